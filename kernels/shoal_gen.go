@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-1777e0fb8cebd10e")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-6b16ae24d58c9987")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

@@ -39,8 +39,9 @@ const (
 )
 
 type gridAxis struct {
-	size   int32
-	period int32 // The size if the axis wraps, else zero.
+	size     int32
+	period   int32 // The size if the axis wraps, else zero.
+	down, up int32 // The farthest offsets that can reach a new cell.
 }
 
 // lattice is the part of a grid that does not depend on its messages.
@@ -70,8 +71,10 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 			return fmt.Errorf("%w: its sides are %v, and must be positive and make at most %d cells", ErrInvalidGrid, sizes, MaxGridCells)
 		}
 		cells *= size
-		if g.axes[i].size = int32(size); wrapping&(WrapX<<i) != 0 {
-			g.axes[i].period = int32(size)
+		n := int32(size)
+		g.axes[i] = gridAxis{size: n, down: n - 1, up: n - 1}
+		if wrapping&(WrapX<<i) != 0 {
+			g.axes[i] = gridAxis{size: n, period: n, down: (n - 1) / 2, up: n / 2}
 		}
 	}
 	if bytes := uint64(cells) * uint64(unsafe.Sizeof(g.cells[0])); bytes > MaxGridBytes {

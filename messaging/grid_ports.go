@@ -81,7 +81,12 @@ func (g *lattice) takeAll(at [3]step.Column[int32], sent []bool) error {
 		if solid {
 			z = at[2][row]
 		}
-		if !g.take(g.cell(true, x, y, z)) {
+		// The call that wraps is too large to inline, and seldom needed.
+		cell := g.index(x, y, z)
+		if !g.holds(true, x, y, z) {
+			cell = g.cell(true, x, y, z)
+		}
+		if !g.take(cell) {
 			return g.refusal(x, y, z)
 		}
 	}

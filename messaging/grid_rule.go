@@ -82,11 +82,18 @@ func (g *grid[M]) around3D(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M, 
 	return func(yield func(*M, CellOffset3D) bool) {
 		x, y, z := g.centre(true, x, y, z, r)
 		a, more := &g.axes[2], true
-		for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-			g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+		for dz := -a.span(r); dz <= a.span(r); dz++ {
+			plane, ok := a.move(z, dz)
+			if !ok {
+				continue
+			}
+			g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 				more = yield(m, CellOffset3D{at.DX, at.DY, dz})
 				return more
 			})
+			if !more {
+				return
+			}
 		}
 	}
 }
@@ -95,15 +102,15 @@ func (g *grid[M]) around3D(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M, 
 func (g *grid[M]) plane(shape neighbourhood, x, y, z, r int32, hollow bool) iter.Seq2[*M, CellOffset2D] {
 	return func(yield func(*M, CellOffset2D) bool) {
 		ax, ay := &g.axes[0], &g.axes[1]
-		for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-			row := g.index(0, ay.shift(y, dy), z)
-			dx, lastX := ax.reach(x, shape.left(r, dy))
-			for column := ax.shift(x, dx); dx <= lastX; dx++ {
-				if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-					return
+		for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+			row, rowOK := ay.move(y, dy)
+			start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+			for dx := -span; dx <= span; dx++ {
+				if hollow && dx|dy == 0 {
+					continue
 				}
-				if column++; column == ax.size {
-					column = 0
+				if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+					return
 				}
 			}
 		}
@@ -151,32 +158,41 @@ func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&
 
 func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 
-// reach returns the first and last offsets within r of a place, such that none leaves the axis or repeats a cell.
-func (a *gridAxis) reach(v, r int32) (first, last int32) {
-	down, up := v, a.size-1-v
-	if a.period != 0 {
-		down, up = (a.size-1)>>1, a.size>>1
+// span returns the farthest offset worth trying. It depends on no place, so that the lanes keep in step, and a small
+// constant radius stays a constant, so that a kernel's loops unroll.
+func (a *gridAxis) span(r int32) int32 {
+	if r <= 1 {
+		return r
 	}
-	return -min(r, down), min(r, up)
+	return min(r, a.up)
 }
 
-// shift moves by less than the axis's size from a place on it.
-func (a *gridAxis) shift(v, d int32) int32 {
-	v += d
+// move returns the place at an offset, unless that leaves the axis or repeats the cell of a shorter offset.
+func (a *gridAxis) move(v, d int32) (to int32, ok bool) {
+	to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	if !a.holds(to) {
+		return a.shift(to), ok && a.period != 0
+	}
+	return to, ok
+}
+
+// shift moves a place that is off the axis one period towards it.
+func (a *gridAxis) shift(v int32) int32 {
 	if v < 0 {
 		return v + a.period
 	}
-	if v >= a.size {
-		return v - a.period
-	}
-	return v
+	return v - a.period
 }
 
 // wrap brings any place onto a wrapped axis. Only one that is over a period away costs a division.
 func (a *gridAxis) wrap(v int32) int32 {
-	v = a.shift(v, 0)
-	if a.period != 0 && !a.holds(v) {
-		v = a.shift(v%a.size, 0)
+	if a.period == 0 || a.holds(v) {
+		return v
+	}
+	if v = a.shift(v); !a.holds(v) {
+		if v %= a.size; v < 0 {
+			v += a.size
+		}
 	}
 	return v
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-1777e0fb8cebd10e")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-6b16ae24d58c9987")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }
@@ -64,6 +64,10 @@ var shoalKernel_readGrid2D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -74,7 +78,7 @@ var shoalKernel_readGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid2D,
 	AVX512:   shoalAVX512_readGrid2D,
 	Portable: shoalPortable_readGrid2D,
-	Scratch:  5056,
+	Scratch:  2368,
 }
 
 func shoalPortable_readGrid2D(f *asm.Frame) {
@@ -88,691 +92,1084 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 	v3 := f.Words[3]
 	v4 := f.Words[4]
 	v5 := f.Words[5]
-	// grid_rule.go:178
-	v6 := v2 == uint32(0x0)
-	v7 := !v6
-	// grid_rule.go:179
-	v8 := v0 == uint32(0x0)
-	v9 := float64(int32(v0))
-	// grid_rule.go:178
-	v10 := v3 == uint32(0x0)
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	// grid_rule.go:191
+	v10 := v2 == uint32(0x0)
 	v11 := !v10
-	// grid_rule.go:179
-	v12 := v1 == uint32(0x0)
-	v13 := float64(int32(v1))
-	// grid_rule.go:156
-	v14 := v1 - uint32(0x1)
-	// grid_rule.go:158
-	v15 := uint32(int32(v14) >> uint32(0x1))
-	v16 := uint32(int32(v1) >> uint32(0x1))
-	// grid_rule.go:156
-	v17 := v0 - uint32(0x1)
-	// grid_rule.go:158
-	v18 := uint32(int32(v17) >> uint32(0x1))
-	v19 := uint32(int32(v0) >> uint32(0x1))
+	// grid_rule.go:192
+	v12 := v0 == uint32(0x0)
+	v13 := float64(int32(v0))
+	// grid_rule.go:191
+	v14 := v3 == uint32(0x0)
+	v15 := !v14
+	// grid_rule.go:192
+	v16 := v1 == uint32(0x0)
+	v17 := float64(int32(v1))
+	// grid_rule.go:173
+	v18 := uint32(0x0) - v6
+	v19 := int32(-1) < int32(v18)
+	v20 := int32(v7) < int32(-1)
+	v21 := uint32(0x0) - v8
+	v22 := int32(-1) < int32(v21)
+	v23 := int32(v9) < int32(-1)
+	v24 := int32(0) < int32(v21)
+	v25 := int32(v9) < int32(0)
+	v26 := int32(1) < int32(v21)
+	v27 := int32(v9) < int32(1)
+	v28 := int32(0) < int32(v18)
+	v29 := int32(v7) < int32(0)
+	v30 := int32(1) < int32(v18)
+	v31 := int32(v7) < int32(1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v20 := uint32(*asm.At[int32](m0.Base, row))
-		v21 := uint32(*asm.At[int32](m1.Base, row))
-		// grid_rule.go:152
-		v22 := v20 < v0
-		// grid_rule.go:135
-		v23 := false
-		if v22 {
-			// grid_rule.go:152
-			v24 := v21 < v1
-			v23 = v24
+		v32 := uint32(*asm.At[int32](m0.Base, row))
+		v33 := uint32(*asm.At[int32](m1.Base, row))
+		// grid_rule.go:159
+		v34 := v32 < v0
+		// grid_rule.go:142
+		v35 := false
+		if v34 {
+			// grid_rule.go:159
+			v36 := v33 < v1
+			v35 = v36
 		}
-		// grid_rule.go:135
-		v25 := v22 && v23
-		v26 := !v25
-		// grid_rule.go:140
-		v27 := false
-		v28 := uint32(0x0)
-		v29 := uint32(0x0)
-		v30 := false
-		if v26 {
-			// grid_rule.go:166
-			v31 := int32(v20) < int32(0)
-			v32 := !v31
-			v33 := uint32(0x0)
-			if v31 {
-				// grid_rule.go:167
-				v34 := v2 + v20
-				v33 = v34
+		// grid_rule.go:142
+		v37 := v34 && v35
+		v38 := !v37
+		// grid_rule.go:147
+		v39 := false
+		v40 := uint32(0x0)
+		v41 := uint32(0x0)
+		v42 := false
+		if v38 {
+			// grid_rule.go:179
+			v43 := int32(v32) < int32(0)
+			v44 := !v43
+			v45 := uint32(0x0)
+			if v43 {
+				// grid_rule.go:180
+				v46 := v2 + v32
+				v45 = v46
 			}
-			// grid_rule.go:177
-			v35 := false
-			v36 := uint32(0x0)
-			if v32 {
-				// grid_rule.go:169
-				v37 := int32(v20) < int32(v0)
-				v38 := !v37
-				v39 := uint32(0x0)
-				if v38 {
-					// grid_rule.go:170
-					v40 := v20 - v2
-					v39 = v40
+			// grid_rule.go:190
+			v47 := false
+			v48 := uint32(0x0)
+			if v44 {
+				// grid_rule.go:182
+				v49 := int32(v32) < int32(v0)
+				v50 := !v49
+				v51 := uint32(0x0)
+				if v50 {
+					// grid_rule.go:183
+					v52 := v32 - v2
+					v51 = v52
 				}
-				v35, v36 = v37, v39
+				v47, v48 = v49, v51
 			}
-			// grid_rule.go:177
-			v41 := v36
-			if v35 {
-				v41 = v20
+			// grid_rule.go:190
+			v53 := v48
+			if v47 {
+				v53 = v32
 			}
-			v42 := v41
-			if v31 {
-				v42 = v33
+			v54 := v53
+			if v43 {
+				v54 = v45
 			}
-			// grid_rule.go:178
-			v43 := false
-			if v7 {
-				// grid_rule.go:152
-				v44 := v42 < v0
-				v43 = v44
-			}
-			// grid_rule.go:178
-			v45 := v6 || v43
-			v46 := !v45
-			v47 := v42
-			if v46 {
-				// grid_rule.go:179
-				if v8 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v48 := float64(int32(v42))
-				v49 := v48 / v9
-				v50 := asm.Truncate(v49)
-				v51 := v0 * v50
-				v52 := v42 - v51
-				// grid_rule.go:166
-				v53 := int32(v52) < int32(0)
-				v54 := !v53
-				v55 := uint32(0x0)
-				if v53 {
-					// grid_rule.go:167
-					v56 := v2 + v52
-					v55 = v56
-				}
-				// grid_rule.go:179
-				v57 := false
-				v58 := uint32(0x0)
-				if v54 {
-					// grid_rule.go:169
-					v59 := int32(v52) < int32(v0)
-					v60 := !v59
-					v61 := uint32(0x0)
-					if v60 {
-						// grid_rule.go:170
-						v62 := v52 - v2
-						v61 = v62
-					}
-					v57, v58 = v59, v61
-				}
-				// grid_rule.go:179
-				v63 := v58
-				if v57 {
-					v63 = v52
-				}
-				v64 := v63
-				if v53 {
-					v64 = v55
-				}
-				v47 = v64
-			}
-			// grid_rule.go:166
-			v65 := int32(v21) < int32(0)
-			v66 := !v65
-			v67 := uint32(0x0)
-			if v65 {
-				// grid_rule.go:167
-				v68 := v3 + v21
-				v67 = v68
-			}
-			// grid_rule.go:177
-			v69 := false
-			v70 := uint32(0x0)
-			if v66 {
-				// grid_rule.go:169
-				v71 := int32(v21) < int32(v1)
-				v72 := !v71
-				v73 := uint32(0x0)
-				if v72 {
-					// grid_rule.go:170
-					v74 := v21 - v3
-					v73 = v74
-				}
-				v69, v70 = v71, v73
-			}
-			// grid_rule.go:177
-			v75 := v70
-			if v69 {
-				v75 = v21
-			}
-			v76 := v75
-			if v65 {
-				v76 = v67
-			}
-			// grid_rule.go:178
-			v77 := false
+			// grid_rule.go:191
+			v55 := false
 			if v11 {
-				// grid_rule.go:152
-				v78 := v76 < v1
-				v77 = v78
+				// grid_rule.go:159
+				v56 := v54 < v0
+				v55 = v56
 			}
-			// grid_rule.go:178
-			v79 := v10 || v77
-			v80 := !v79
-			v81 := v76
-			if v80 {
-				// grid_rule.go:179
+			// grid_rule.go:191
+			v57 := v10 || v55
+			v58 := !v57
+			v59 := v54
+			if v58 {
+				// grid_rule.go:192
 				if v12 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v82 := float64(int32(v76))
-				v83 := v82 / v13
-				v84 := asm.Truncate(v83)
-				v85 := v1 * v84
-				v86 := v76 - v85
-				// grid_rule.go:166
-				v87 := int32(v86) < int32(0)
-				v88 := !v87
-				v89 := uint32(0x0)
-				if v87 {
-					// grid_rule.go:167
-					v90 := v3 + v86
-					v89 = v90
-				}
+				v60 := float64(int32(v54))
+				v61 := v60 / v13
+				v62 := asm.Truncate(v61)
+				v63 := v0 * v62
+				v64 := v54 - v63
 				// grid_rule.go:179
-				v91 := false
-				v92 := uint32(0x0)
-				if v88 {
-					// grid_rule.go:169
-					v93 := int32(v86) < int32(v1)
-					v94 := !v93
-					v95 := uint32(0x0)
-					if v94 {
-						// grid_rule.go:170
-						v96 := v86 - v3
-						v95 = v96
+				v65 := int32(v64) < int32(0)
+				v66 := !v65
+				v67 := uint32(0x0)
+				if v65 {
+					// grid_rule.go:180
+					v68 := v2 + v64
+					v67 = v68
+				}
+				// grid_rule.go:192
+				v69 := false
+				v70 := uint32(0x0)
+				if v66 {
+					// grid_rule.go:182
+					v71 := int32(v64) < int32(v0)
+					v72 := !v71
+					v73 := uint32(0x0)
+					if v72 {
+						// grid_rule.go:183
+						v74 := v64 - v2
+						v73 = v74
 					}
-					v91, v92 = v93, v95
+					v69, v70 = v71, v73
 				}
+				// grid_rule.go:192
+				v75 := v70
+				if v69 {
+					v75 = v64
+				}
+				v76 := v75
+				if v65 {
+					v76 = v67
+				}
+				v59 = v76
+			}
+			// grid_rule.go:179
+			v77 := int32(v33) < int32(0)
+			v78 := !v77
+			v79 := uint32(0x0)
+			if v77 {
+				// grid_rule.go:180
+				v80 := v3 + v33
+				v79 = v80
+			}
+			// grid_rule.go:190
+			v81 := false
+			v82 := uint32(0x0)
+			if v78 {
+				// grid_rule.go:182
+				v83 := int32(v33) < int32(v1)
+				v84 := !v83
+				v85 := uint32(0x0)
+				if v84 {
+					// grid_rule.go:183
+					v86 := v33 - v3
+					v85 = v86
+				}
+				v81, v82 = v83, v85
+			}
+			// grid_rule.go:190
+			v87 := v82
+			if v81 {
+				v87 = v33
+			}
+			v88 := v87
+			if v77 {
+				v88 = v79
+			}
+			// grid_rule.go:191
+			v89 := false
+			if v15 {
+				// grid_rule.go:159
+				v90 := v88 < v1
+				v89 = v90
+			}
+			// grid_rule.go:191
+			v91 := v14 || v89
+			v92 := !v91
+			v93 := v88
+			if v92 {
+				// grid_rule.go:192
+				if v16 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v94 := float64(int32(v88))
+				v95 := v94 / v17
+				v96 := asm.Truncate(v95)
+				v97 := v1 * v96
+				v98 := v88 - v97
 				// grid_rule.go:179
-				v97 := v92
-				if v91 {
-					v97 = v86
+				v99 := int32(v98) < int32(0)
+				v100 := !v99
+				v101 := uint32(0x0)
+				if v99 {
+					// grid_rule.go:180
+					v102 := v3 + v98
+					v101 = v102
 				}
-				v98 := v97
-				if v87 {
-					v98 = v89
+				// grid_rule.go:192
+				v103 := false
+				v104 := uint32(0x0)
+				if v100 {
+					// grid_rule.go:182
+					v105 := int32(v98) < int32(v1)
+					v106 := !v105
+					v107 := uint32(0x0)
+					if v106 {
+						// grid_rule.go:183
+						v108 := v98 - v3
+						v107 = v108
+					}
+					v103, v104 = v105, v107
 				}
-				v81 = v98
+				// grid_rule.go:192
+				v109 := v104
+				if v103 {
+					v109 = v98
+				}
+				v110 := v109
+				if v99 {
+					v110 = v101
+				}
+				v93 = v110
 			}
-			// grid_rule.go:152
-			v99 := v47 < v0
-			// grid_rule.go:135
-			v100 := false
-			if v99 {
-				// grid_rule.go:152
-				v101 := v81 < v1
-				v100 = v101
+			// grid_rule.go:159
+			v111 := v59 < v0
+			// grid_rule.go:142
+			v112 := false
+			if v111 {
+				// grid_rule.go:159
+				v113 := v93 < v1
+				v112 = v113
 			}
-			// grid_rule.go:135
-			v102 := v99 && v100
-			v103 := !v102
-			v27, v28, v29, v30 = v102, v47, v81, v103
+			// grid_rule.go:142
+			v114 := v111 && v112
+			v115 := !v114
+			v39, v40, v41, v42 = v114, v59, v93, v115
 		}
-		// grid_rule.go:140
-		v104 := v26 && v27
-		v105 := v20
-		if v104 {
-			v105 = v28
+		// grid_rule.go:147
+		v116 := v38 && v39
+		v117 := v32
+		if v116 {
+			v117 = v40
 		}
-		v106 := v21
-		if v104 {
-			v106 = v29
+		v118 := v33
+		if v116 {
+			v118 = v41
 		}
-		v107 := v25 || v104
+		v119 := v37 || v116
 		// grid_rule.go:33
-		v108 := v26 && v30
-		v109 := uint32(0x0)
-		if v107 {
-			// grid_rule.go:148
-			v110 := v0 * v106
-			v111 := v105 + v110
-			v109 = v111
-		}
-		// grid_rule.go:33
-		v112 := v109
-		if v108 {
-			v112 = v4
-		}
-		v113 := v112 < v5
-		v114 := !v113
-		if v114 {
-			panic(asm.IndexFault("grid_rule.go:33", v112, v5))
-		}
-		var v115 uint32
-		if v113 {
-			v115 = uint32(*asm.At[int32](m2.Base, int(v112)))
-		}
-		// grid_rule.go:135
-		v116 := false
-		if v22 {
-			// grid_rule.go:152
-			v117 := v21 < v1
-			v116 = v117
-		}
-		// grid_rule.go:135
-		v118 := v22 && v116
-		v119 := !v118
-		// grid_rule.go:118
-		v120 := v20
-		v121 := v21
+		v120 := v38 && v42
+		v121 := uint32(0x0)
 		if v119 {
-			// grid_rule.go:166
-			v122 := int32(v20) < int32(0)
-			v123 := !v122
-			v124 := uint32(0x0)
-			if v122 {
-				// grid_rule.go:167
-				v125 := v2 + v20
-				v124 = v125
+			// grid_rule.go:155
+			v122 := v0 * v118
+			v123 := v117 + v122
+			v121 = v123
+		}
+		// grid_rule.go:33
+		v124 := v121
+		if v120 {
+			v124 = v4
+		}
+		v125 := v124 < v5
+		v126 := !v125
+		if v126 {
+			panic(asm.IndexFault("grid_rule.go:33", v124, v5))
+		}
+		var v127 uint32
+		if v125 {
+			v127 = uint32(*asm.At[int32](m2.Base, int(v124)))
+		}
+		// grid_rule.go:142
+		v128 := false
+		if v34 {
+			// grid_rule.go:159
+			v129 := v33 < v1
+			v128 = v129
+		}
+		// grid_rule.go:142
+		v130 := v34 && v128
+		v131 := !v130
+		// grid_rule.go:125
+		v132 := v32
+		v133 := v33
+		if v131 {
+			// grid_rule.go:179
+			v134 := int32(v32) < int32(0)
+			v135 := !v134
+			v136 := uint32(0x0)
+			if v134 {
+				// grid_rule.go:180
+				v137 := v2 + v32
+				v136 = v137
 			}
-			// grid_rule.go:177
-			v126 := false
-			v127 := uint32(0x0)
-			if v123 {
-				// grid_rule.go:169
-				v128 := int32(v20) < int32(v0)
-				v129 := !v128
-				v130 := uint32(0x0)
-				if v129 {
-					// grid_rule.go:170
-					v131 := v20 - v2
-					v130 = v131
+			// grid_rule.go:190
+			v138 := false
+			v139 := uint32(0x0)
+			if v135 {
+				// grid_rule.go:182
+				v140 := int32(v32) < int32(v0)
+				v141 := !v140
+				v142 := uint32(0x0)
+				if v141 {
+					// grid_rule.go:183
+					v143 := v32 - v2
+					v142 = v143
 				}
-				v126, v127 = v128, v130
+				v138, v139 = v140, v142
 			}
-			// grid_rule.go:177
-			v132 := v127
-			if v126 {
-				v132 = v20
+			// grid_rule.go:190
+			v144 := v139
+			if v138 {
+				v144 = v32
 			}
-			v133 := v132
-			if v122 {
-				v133 = v124
+			v145 := v144
+			if v134 {
+				v145 = v136
 			}
-			// grid_rule.go:178
-			v134 := false
-			if v7 {
-				// grid_rule.go:152
-				v135 := v133 < v0
-				v134 = v135
-			}
-			// grid_rule.go:178
-			v136 := v6 || v134
-			v137 := !v136
-			v138 := v133
-			if v137 {
-				// grid_rule.go:179
-				if v8 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v139 := float64(int32(v133))
-				v140 := v139 / v9
-				v141 := asm.Truncate(v140)
-				v142 := v0 * v141
-				v143 := v133 - v142
-				// grid_rule.go:166
-				v144 := int32(v143) < int32(0)
-				v145 := !v144
-				v146 := uint32(0x0)
-				if v144 {
-					// grid_rule.go:167
-					v147 := v2 + v143
-					v146 = v147
-				}
-				// grid_rule.go:179
-				v148 := false
-				v149 := uint32(0x0)
-				if v145 {
-					// grid_rule.go:169
-					v150 := int32(v143) < int32(v0)
-					v151 := !v150
-					v152 := uint32(0x0)
-					if v151 {
-						// grid_rule.go:170
-						v153 := v143 - v2
-						v152 = v153
-					}
-					v148, v149 = v150, v152
-				}
-				// grid_rule.go:179
-				v154 := v149
-				if v148 {
-					v154 = v143
-				}
-				v155 := v154
-				if v144 {
-					v155 = v146
-				}
-				v138 = v155
-			}
-			// grid_rule.go:166
-			v156 := int32(v21) < int32(0)
-			v157 := !v156
-			v158 := uint32(0x0)
-			if v156 {
-				// grid_rule.go:167
-				v159 := v3 + v21
-				v158 = v159
-			}
-			// grid_rule.go:177
-			v160 := false
-			v161 := uint32(0x0)
-			if v157 {
-				// grid_rule.go:169
-				v162 := int32(v21) < int32(v1)
-				v163 := !v162
-				v164 := uint32(0x0)
-				if v163 {
-					// grid_rule.go:170
-					v165 := v21 - v3
-					v164 = v165
-				}
-				v160, v161 = v162, v164
-			}
-			// grid_rule.go:177
-			v166 := v161
-			if v160 {
-				v166 = v21
-			}
-			v167 := v166
-			if v156 {
-				v167 = v158
-			}
-			// grid_rule.go:178
-			v168 := false
+			// grid_rule.go:191
+			v146 := false
 			if v11 {
-				// grid_rule.go:152
-				v169 := v167 < v1
-				v168 = v169
+				// grid_rule.go:159
+				v147 := v145 < v0
+				v146 = v147
 			}
-			// grid_rule.go:178
-			v170 := v10 || v168
-			v171 := !v170
-			v172 := v167
-			if v171 {
-				// grid_rule.go:179
+			// grid_rule.go:191
+			v148 := v10 || v146
+			v149 := !v148
+			v150 := v145
+			if v149 {
+				// grid_rule.go:192
 				if v12 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v173 := float64(int32(v167))
-				v174 := v173 / v13
-				v175 := asm.Truncate(v174)
-				v176 := v1 * v175
-				v177 := v167 - v176
-				// grid_rule.go:166
-				v178 := int32(v177) < int32(0)
-				v179 := !v178
-				v180 := uint32(0x0)
-				if v178 {
-					// grid_rule.go:167
-					v181 := v3 + v177
-					v180 = v181
-				}
+				v151 := float64(int32(v145))
+				v152 := v151 / v13
+				v153 := asm.Truncate(v152)
+				v154 := v0 * v153
+				v155 := v145 - v154
 				// grid_rule.go:179
-				v182 := false
-				v183 := uint32(0x0)
-				if v179 {
-					// grid_rule.go:169
-					v184 := int32(v177) < int32(v1)
-					v185 := !v184
-					v186 := uint32(0x0)
-					if v185 {
-						// grid_rule.go:170
-						v187 := v177 - v3
-						v186 = v187
+				v156 := int32(v155) < int32(0)
+				v157 := !v156
+				v158 := uint32(0x0)
+				if v156 {
+					// grid_rule.go:180
+					v159 := v2 + v155
+					v158 = v159
+				}
+				// grid_rule.go:192
+				v160 := false
+				v161 := uint32(0x0)
+				if v157 {
+					// grid_rule.go:182
+					v162 := int32(v155) < int32(v0)
+					v163 := !v162
+					v164 := uint32(0x0)
+					if v163 {
+						// grid_rule.go:183
+						v165 := v155 - v2
+						v164 = v165
 					}
-					v182, v183 = v184, v186
+					v160, v161 = v162, v164
 				}
+				// grid_rule.go:192
+				v166 := v161
+				if v160 {
+					v166 = v155
+				}
+				v167 := v166
+				if v156 {
+					v167 = v158
+				}
+				v150 = v167
+			}
+			// grid_rule.go:179
+			v168 := int32(v33) < int32(0)
+			v169 := !v168
+			v170 := uint32(0x0)
+			if v168 {
+				// grid_rule.go:180
+				v171 := v3 + v33
+				v170 = v171
+			}
+			// grid_rule.go:190
+			v172 := false
+			v173 := uint32(0x0)
+			if v169 {
+				// grid_rule.go:182
+				v174 := int32(v33) < int32(v1)
+				v175 := !v174
+				v176 := uint32(0x0)
+				if v175 {
+					// grid_rule.go:183
+					v177 := v33 - v3
+					v176 = v177
+				}
+				v172, v173 = v174, v176
+			}
+			// grid_rule.go:190
+			v178 := v173
+			if v172 {
+				v178 = v33
+			}
+			v179 := v178
+			if v168 {
+				v179 = v170
+			}
+			// grid_rule.go:191
+			v180 := false
+			if v15 {
+				// grid_rule.go:159
+				v181 := v179 < v1
+				v180 = v181
+			}
+			// grid_rule.go:191
+			v182 := v14 || v180
+			v183 := !v182
+			v184 := v179
+			if v183 {
+				// grid_rule.go:192
+				if v16 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v185 := float64(int32(v179))
+				v186 := v185 / v17
+				v187 := asm.Truncate(v186)
+				v188 := v1 * v187
+				v189 := v179 - v188
 				// grid_rule.go:179
-				v188 := v183
-				if v182 {
-					v188 = v177
+				v190 := int32(v189) < int32(0)
+				v191 := !v190
+				v192 := uint32(0x0)
+				if v190 {
+					// grid_rule.go:180
+					v193 := v3 + v189
+					v192 = v193
 				}
-				v189 := v188
-				if v178 {
-					v189 = v180
+				// grid_rule.go:192
+				v194 := false
+				v195 := uint32(0x0)
+				if v191 {
+					// grid_rule.go:182
+					v196 := int32(v189) < int32(v1)
+					v197 := !v196
+					v198 := uint32(0x0)
+					if v197 {
+						// grid_rule.go:183
+						v199 := v189 - v3
+						v198 = v199
+					}
+					v194, v195 = v196, v198
 				}
-				v172 = v189
+				// grid_rule.go:192
+				v200 := v195
+				if v194 {
+					v200 = v189
+				}
+				v201 := v200
+				if v190 {
+					v201 = v192
+				}
+				v184 = v201
 			}
-			// grid_rule.go:152
-			v190 := v138 < v0
-			// grid_rule.go:135
-			v191 := false
-			if v190 {
-				// grid_rule.go:152
-				v192 := v172 < v1
-				v191 = v192
+			// grid_rule.go:159
+			v202 := v150 < v0
+			// grid_rule.go:142
+			v203 := false
+			if v202 {
+				// grid_rule.go:159
+				v204 := v184 < v1
+				v203 = v204
 			}
-			// grid_rule.go:135
-			v193 := v190 && v191
-			v194 := !v193
-			// grid_rule.go:119
-			if v194 {
-				// grid_rule.go:120
+			// grid_rule.go:142
+			v205 := v202 && v203
+			v206 := !v205
+			// grid_rule.go:126
+			if v206 {
+				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v120, v121 = v138, v172
+			v132, v133 = v150, v184
 		}
-		// grid_rule.go:156
-		v195 := v14 - v121
-		// grid_rule.go:157
-		v196 := v15
-		if v10 {
-			v196 = v121
+		// grid_rule.go:178
+		v207 := v133 + uint32(0xffffffff)
+		// grid_rule.go:179
+		v208 := int32(v207) < int32(0)
+		v209 := !v208
+		v210 := uint32(0x0)
+		if v208 {
+			// grid_rule.go:180
+			v211 := v3 + v207
+			v210 = v211
 		}
-		v197 := v16
-		if v10 {
-			v197 = v195
+		// grid_rule.go:172
+		v212 := false
+		v213 := uint32(0x0)
+		if v209 {
+			// grid_rule.go:182
+			v214 := int32(v207) < int32(v1)
+			v215 := !v214
+			v216 := uint32(0x0)
+			if v215 {
+				// grid_rule.go:183
+				v217 := v207 - v3
+				v216 = v217
+			}
+			v212, v213 = v214, v216
 		}
-		// grid_rule.go:160
-		v198 := uint32(asm.Min(int32(v196), int32(1)))
-		v199 := uint32(0x0) - v198
-		v200 := uint32(asm.Min(int32(v197), int32(1)))
-		// grid_rule.go:98
-		v201 := int32(v200) < int32(v199)
-		v202 := !v201
-		v203 := false
-		v204 := uint32(0x0)
-		if v202 {
-			// grid_rule.go:156
-			v205 := v17 - v120
-			// grid_rule.go:157
-			v206 := v18
-			if v6 {
-				v206 = v120
-			}
-			v207 := v19
-			if v6 {
-				v207 = v205
-			}
-			// grid_rule.go:160
-			v208 := uint32(asm.Min(int32(v206), int32(1)))
-			v209 := uint32(0x0) - v208
-			v210 := uint32(asm.Min(int32(v207), int32(1)))
-			// grid_rule.go:165
-			v211 := v120 + v209
-			// grid_rule.go:166
-			v212 := int32(v211) < int32(0)
-			// grid_rule.go:167
-			v213 := v2 + v211
-			// grid_rule.go:169
-			v214 := int32(v211) < int32(v0)
-			// grid_rule.go:170
-			v215 := v211 - v2
-			// grid_rule.go:101
-			v216 := v215
-			if v214 {
-				v216 = v211
-			}
-			v217 := v216
-			if v212 {
-				v217 = v213
-			}
-			v218 := int32(v210) < int32(v209)
-			v219 := !v218
-			// grid_rule.go:98
-			v220 := true
-			v221 := v199
-			v222 := v115
-			v223 := false
-			v224 := v115
-			v225 := true
-			for {
-				// grid_rule.go:165
-				v226 := v121 + v221
-				// grid_rule.go:166
-				v227 := int32(v226) < int32(0)
-				v228 := !v227
-				v229 := v220 && v227
-				v230 := uint32(0x0)
-				if v229 {
-					// grid_rule.go:167
-					v231 := v3 + v226
-					v230 = v231
-				}
-				// grid_rule.go:99
-				v232 := v220 && v228
-				v233 := false
-				v234 := uint32(0x0)
-				if v232 {
-					// grid_rule.go:169
-					v235 := int32(v226) < int32(v1)
-					v236 := !v235
-					v237 := uint32(0x0)
-					if v236 {
-						// grid_rule.go:170
-						v238 := v226 - v3
-						v237 = v238
-					}
-					v233, v234 = v235, v237
-				}
-				// grid_rule.go:99
-				v239 := v234
-				if v233 {
-					v239 = v226
-				}
-				v240 := v239
-				if v227 {
-					v240 = v230
-				}
-				// grid_rule.go:148
-				v241 := v0 * v240
-				// grid_rule.go:101
-				v242 := v219 && v220
-				v243 := false
-				v244 := uint32(0x0)
-				if v242 {
-					v245 := true
-					v246 := v209
-					v247 := v217
-					v248 := v222
-					v249 := false
-					v250 := v222
-					v251 := true
-					for {
-						// grid_rule.go:102
-						v252 := v221 | v246
-						v253 := v252 == uint32(0x0)
-						v254 := !v253
-						v255 := v245 && v254
-						v256 := v248
-						if v255 {
-							v257 := v241 + v247
-							v258 := v257 < v5
-							v259 := !v258
-							if v259 {
-								panic(asm.IndexFault("grid_rule.go:102", v257, v5))
-							}
-							// rules.go:28
-							var v260 uint32
-							if v258 {
-								v260 = uint32(*asm.At[int32](m2.Base, int(v257)))
-							}
-							v261 := v248 + v260
-							v256 = v261
-						}
-						// grid_rule.go:105
-						v262 := v247 + uint32(0x1)
-						v263 := v0 == v262
-						v264 := v262
-						if v263 {
-							v264 = uint32(0x0)
-						}
-						// grid_rule.go:101
-						v265 := v246 + uint32(0x1)
-						v266 := int32(v210) < int32(v265)
-						v267 := !v266
-						v268 := v245 && v267
-						v269 := v245 && v266
-						v270 := v249 || v269
-						v271 := v250
-						if v269 {
-							v271 = v256
-						}
-						v245, v246, v247, v248, v249, v250, v251 = v268, v265, v264, v256, v270, v271, v268
-						if !v251 {
-							break
-						}
-						if f.Budget -= 34; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v272 := v249
-					v273 := v250
-					v243, v244 = v272, v273
-				}
-				v274 := v219 && v243
-				v275 := v222
-				if v274 {
-					v275 = v244
-				}
-				// grid_rule.go:98
-				v276 := v221 + uint32(0x1)
-				v277 := int32(v200) < int32(v276)
-				v278 := !v277
-				v279 := v220 && v278
-				v280 := v220 && v277
-				v281 := v223 || v280
-				v282 := v224
-				if v280 {
-					v282 = v275
-				}
-				v220, v221, v222, v223, v224, v225 = v279, v276, v275, v281, v282, v279
-				if !v225 {
-					break
-				}
-				if f.Budget -= 58; f.Budget < 0 {
-					f.Host.Pause()
-				}
-			}
-			v283 := v223
-			v284 := v224
-			v203, v204 = v283, v284
+		// grid_rule.go:172
+		v218 := v213
+		if v212 {
+			v218 = v207
 		}
-		v285 := v202 && v203
-		v286 := v115
-		if v285 {
-			v286 = v204
+		v219 := v218
+		if v208 {
+			v219 = v210
 		}
-		*asm.At[int32](m3.Base, row) = int32(v286)
+		// grid_rule.go:159
+		v220 := v219 < v1
+		// grid_rule.go:173
+		v221 := !v220
+		v222 := v19 || v221
+		v223 := v20 || v222
+		// grid_rule.go:155
+		v224 := v0 * v219
+		// grid_rule.go:178
+		v225 := v132 + uint32(0xffffffff)
+		// grid_rule.go:179
+		v226 := int32(v225) < int32(0)
+		v227 := !v226
+		v228 := uint32(0x0)
+		if v226 {
+			// grid_rule.go:180
+			v229 := v2 + v225
+			v228 = v229
+		}
+		// grid_rule.go:172
+		v230 := false
+		v231 := uint32(0x0)
+		if v227 {
+			// grid_rule.go:182
+			v232 := int32(v225) < int32(v0)
+			v233 := !v232
+			v234 := uint32(0x0)
+			if v233 {
+				// grid_rule.go:183
+				v235 := v225 - v2
+				v234 = v235
+			}
+			v230, v231 = v232, v234
+		}
+		// grid_rule.go:172
+		v236 := v231
+		if v230 {
+			v236 = v225
+		}
+		v237 := v236
+		if v226 {
+			v237 = v228
+		}
+		// grid_rule.go:159
+		v238 := v237 < v0
+		// grid_rule.go:173
+		v239 := !v238
+		v240 := v22 || v239
+		v241 := v23 || v240
+		// grid_rule.go:112
+		v242 := v223 || v241
+		v243 := !v242
+		v244 := v127
+		if v243 {
+			v245 := v224 + v237
+			v246 := v245 < v5
+			v247 := !v246
+			if v247 {
+				panic(asm.IndexFault("grid_rule.go:112", v245, v5))
+			}
+			// rules.go:28
+			var v248 uint32
+			if v246 {
+				v248 = uint32(*asm.At[int32](m2.Base, int(v245)))
+			}
+			v249 := v127 + v248
+			v244 = v249
+		}
+		// grid_rule.go:179
+		v250 := int32(v132) < int32(0)
+		v251 := !v250
+		v252 := uint32(0x0)
+		if v250 {
+			// grid_rule.go:180
+			v253 := v2 + v132
+			v252 = v253
+		}
+		// grid_rule.go:172
+		v254 := false
+		v255 := uint32(0x0)
+		if v251 {
+			// grid_rule.go:182
+			v256 := int32(v132) < int32(v0)
+			v257 := !v256
+			v258 := uint32(0x0)
+			if v257 {
+				// grid_rule.go:183
+				v259 := v132 - v2
+				v258 = v259
+			}
+			v254, v255 = v256, v258
+		}
+		// grid_rule.go:172
+		v260 := v255
+		if v254 {
+			v260 = v132
+		}
+		v261 := v260
+		if v250 {
+			v261 = v252
+		}
+		// grid_rule.go:159
+		v262 := v261 < v0
+		// grid_rule.go:173
+		v263 := !v262
+		v264 := v24 || v263
+		v265 := v25 || v264
+		// grid_rule.go:112
+		v266 := v223 || v265
+		v267 := !v266
+		v268 := v244
+		if v267 {
+			v269 := v224 + v261
+			v270 := v269 < v5
+			v271 := !v270
+			if v271 {
+				panic(asm.IndexFault("grid_rule.go:112", v269, v5))
+			}
+			// rules.go:28
+			var v272 uint32
+			if v270 {
+				v272 = uint32(*asm.At[int32](m2.Base, int(v269)))
+			}
+			v273 := v244 + v272
+			v268 = v273
+		}
+		// grid_rule.go:178
+		v274 := v132 + uint32(0x1)
+		// grid_rule.go:179
+		v275 := int32(v274) < int32(0)
+		v276 := !v275
+		v277 := uint32(0x0)
+		if v275 {
+			// grid_rule.go:180
+			v278 := v2 + v274
+			v277 = v278
+		}
+		// grid_rule.go:172
+		v279 := false
+		v280 := uint32(0x0)
+		if v276 {
+			// grid_rule.go:182
+			v281 := int32(v274) < int32(v0)
+			v282 := !v281
+			v283 := uint32(0x0)
+			if v282 {
+				// grid_rule.go:183
+				v284 := v274 - v2
+				v283 = v284
+			}
+			v279, v280 = v281, v283
+		}
+		// grid_rule.go:172
+		v285 := v280
+		if v279 {
+			v285 = v274
+		}
+		v286 := v285
+		if v275 {
+			v286 = v277
+		}
+		// grid_rule.go:159
+		v287 := v286 < v0
+		// grid_rule.go:173
+		v288 := !v287
+		v289 := v26 || v288
+		v290 := v27 || v289
+		// grid_rule.go:112
+		v291 := v223 || v290
+		v292 := !v291
+		v293 := v268
+		if v292 {
+			v294 := v224 + v286
+			v295 := v294 < v5
+			v296 := !v295
+			if v296 {
+				panic(asm.IndexFault("grid_rule.go:112", v294, v5))
+			}
+			// rules.go:28
+			var v297 uint32
+			if v295 {
+				v297 = uint32(*asm.At[int32](m2.Base, int(v294)))
+			}
+			v298 := v268 + v297
+			v293 = v298
+		}
+		// grid_rule.go:179
+		v299 := int32(v133) < int32(0)
+		v300 := !v299
+		v301 := uint32(0x0)
+		if v299 {
+			// grid_rule.go:180
+			v302 := v3 + v133
+			v301 = v302
+		}
+		// grid_rule.go:172
+		v303 := false
+		v304 := uint32(0x0)
+		if v300 {
+			// grid_rule.go:182
+			v305 := int32(v133) < int32(v1)
+			v306 := !v305
+			v307 := uint32(0x0)
+			if v306 {
+				// grid_rule.go:183
+				v308 := v133 - v3
+				v307 = v308
+			}
+			v303, v304 = v305, v307
+		}
+		// grid_rule.go:172
+		v309 := v304
+		if v303 {
+			v309 = v133
+		}
+		v310 := v309
+		if v299 {
+			v310 = v301
+		}
+		// grid_rule.go:159
+		v311 := v310 < v1
+		// grid_rule.go:173
+		v312 := !v311
+		v313 := v28 || v312
+		v314 := v29 || v313
+		// grid_rule.go:155
+		v315 := v0 * v310
+		// grid_rule.go:179
+		v316 := uint32(0x0)
+		if v226 {
+			// grid_rule.go:180
+			v317 := v2 + v225
+			v316 = v317
+		}
+		// grid_rule.go:172
+		v318 := false
+		v319 := uint32(0x0)
+		if v227 {
+			// grid_rule.go:182
+			v320 := int32(v225) < int32(v0)
+			v321 := !v320
+			v322 := uint32(0x0)
+			if v321 {
+				// grid_rule.go:183
+				v323 := v225 - v2
+				v322 = v323
+			}
+			v318, v319 = v320, v322
+		}
+		// grid_rule.go:172
+		v324 := v319
+		if v318 {
+			v324 = v225
+		}
+		v325 := v324
+		if v226 {
+			v325 = v316
+		}
+		// grid_rule.go:159
+		v326 := v325 < v0
+		// grid_rule.go:173
+		v327 := !v326
+		v328 := v22 || v327
+		v329 := v23 || v328
+		// grid_rule.go:112
+		v330 := v314 || v329
+		v331 := !v330
+		v332 := v293
+		if v331 {
+			v333 := v315 + v325
+			v334 := v333 < v5
+			v335 := !v334
+			if v335 {
+				panic(asm.IndexFault("grid_rule.go:112", v333, v5))
+			}
+			// rules.go:28
+			var v336 uint32
+			if v334 {
+				v336 = uint32(*asm.At[int32](m2.Base, int(v333)))
+			}
+			v337 := v293 + v336
+			v332 = v337
+		}
+		// grid_rule.go:179
+		v338 := uint32(0x0)
+		if v275 {
+			// grid_rule.go:180
+			v339 := v2 + v274
+			v338 = v339
+		}
+		// grid_rule.go:172
+		v340 := false
+		v341 := uint32(0x0)
+		if v276 {
+			// grid_rule.go:182
+			v342 := int32(v274) < int32(v0)
+			v343 := !v342
+			v344 := uint32(0x0)
+			if v343 {
+				// grid_rule.go:183
+				v345 := v274 - v2
+				v344 = v345
+			}
+			v340, v341 = v342, v344
+		}
+		// grid_rule.go:172
+		v346 := v341
+		if v340 {
+			v346 = v274
+		}
+		v347 := v346
+		if v275 {
+			v347 = v338
+		}
+		// grid_rule.go:159
+		v348 := v347 < v0
+		// grid_rule.go:173
+		v349 := !v348
+		v350 := v26 || v349
+		v351 := v27 || v350
+		// grid_rule.go:112
+		v352 := v314 || v351
+		v353 := !v352
+		v354 := v332
+		if v353 {
+			v355 := v315 + v347
+			v356 := v355 < v5
+			v357 := !v356
+			if v357 {
+				panic(asm.IndexFault("grid_rule.go:112", v355, v5))
+			}
+			// rules.go:28
+			var v358 uint32
+			if v356 {
+				v358 = uint32(*asm.At[int32](m2.Base, int(v355)))
+			}
+			v359 := v332 + v358
+			v354 = v359
+		}
+		// grid_rule.go:178
+		v360 := v133 + uint32(0x1)
+		// grid_rule.go:179
+		v361 := int32(v360) < int32(0)
+		v362 := !v361
+		v363 := uint32(0x0)
+		if v361 {
+			// grid_rule.go:180
+			v364 := v3 + v360
+			v363 = v364
+		}
+		// grid_rule.go:172
+		v365 := false
+		v366 := uint32(0x0)
+		if v362 {
+			// grid_rule.go:182
+			v367 := int32(v360) < int32(v1)
+			v368 := !v367
+			v369 := uint32(0x0)
+			if v368 {
+				// grid_rule.go:183
+				v370 := v360 - v3
+				v369 = v370
+			}
+			v365, v366 = v367, v369
+		}
+		// grid_rule.go:172
+		v371 := v366
+		if v365 {
+			v371 = v360
+		}
+		v372 := v371
+		if v361 {
+			v372 = v363
+		}
+		// grid_rule.go:159
+		v373 := v372 < v1
+		// grid_rule.go:173
+		v374 := !v373
+		v375 := v30 || v374
+		v376 := v31 || v375
+		// grid_rule.go:155
+		v377 := v0 * v372
+		// grid_rule.go:179
+		v378 := uint32(0x0)
+		if v226 {
+			// grid_rule.go:180
+			v379 := v2 + v225
+			v378 = v379
+		}
+		// grid_rule.go:172
+		v380 := false
+		v381 := uint32(0x0)
+		if v227 {
+			// grid_rule.go:182
+			v382 := int32(v225) < int32(v0)
+			v383 := !v382
+			v384 := uint32(0x0)
+			if v383 {
+				// grid_rule.go:183
+				v385 := v225 - v2
+				v384 = v385
+			}
+			v380, v381 = v382, v384
+		}
+		// grid_rule.go:172
+		v386 := v381
+		if v380 {
+			v386 = v225
+		}
+		v387 := v386
+		if v226 {
+			v387 = v378
+		}
+		// grid_rule.go:159
+		v388 := v387 < v0
+		// grid_rule.go:173
+		v389 := !v388
+		v390 := v22 || v389
+		v391 := v23 || v390
+		// grid_rule.go:112
+		v392 := v376 || v391
+		v393 := !v392
+		v394 := v354
+		if v393 {
+			v395 := v377 + v387
+			v396 := v395 < v5
+			v397 := !v396
+			if v397 {
+				panic(asm.IndexFault("grid_rule.go:112", v395, v5))
+			}
+			// rules.go:28
+			var v398 uint32
+			if v396 {
+				v398 = uint32(*asm.At[int32](m2.Base, int(v395)))
+			}
+			v399 := v354 + v398
+			v394 = v399
+		}
+		// grid_rule.go:179
+		v400 := uint32(0x0)
+		if v250 {
+			// grid_rule.go:180
+			v401 := v2 + v132
+			v400 = v401
+		}
+		// grid_rule.go:172
+		v402 := false
+		v403 := uint32(0x0)
+		if v251 {
+			// grid_rule.go:182
+			v404 := int32(v132) < int32(v0)
+			v405 := !v404
+			v406 := uint32(0x0)
+			if v405 {
+				// grid_rule.go:183
+				v407 := v132 - v2
+				v406 = v407
+			}
+			v402, v403 = v404, v406
+		}
+		// grid_rule.go:172
+		v408 := v403
+		if v402 {
+			v408 = v132
+		}
+		v409 := v408
+		if v250 {
+			v409 = v400
+		}
+		// grid_rule.go:159
+		v410 := v409 < v0
+		// grid_rule.go:173
+		v411 := !v410
+		v412 := v24 || v411
+		v413 := v25 || v412
+		// grid_rule.go:112
+		v414 := v376 || v413
+		v415 := !v414
+		v416 := v394
+		if v415 {
+			v417 := v377 + v409
+			v418 := v417 < v5
+			v419 := !v418
+			if v419 {
+				panic(asm.IndexFault("grid_rule.go:112", v417, v5))
+			}
+			// rules.go:28
+			var v420 uint32
+			if v418 {
+				v420 = uint32(*asm.At[int32](m2.Base, int(v417)))
+			}
+			v421 := v394 + v420
+			v416 = v421
+		}
+		// grid_rule.go:179
+		v422 := uint32(0x0)
+		if v275 {
+			// grid_rule.go:180
+			v423 := v2 + v274
+			v422 = v423
+		}
+		// grid_rule.go:172
+		v424 := false
+		v425 := uint32(0x0)
+		if v276 {
+			// grid_rule.go:182
+			v426 := int32(v274) < int32(v0)
+			v427 := !v426
+			v428 := uint32(0x0)
+			if v427 {
+				// grid_rule.go:183
+				v429 := v274 - v2
+				v428 = v429
+			}
+			v424, v425 = v426, v428
+		}
+		// grid_rule.go:172
+		v430 := v425
+		if v424 {
+			v430 = v274
+		}
+		v431 := v430
+		if v275 {
+			v431 = v422
+		}
+		// grid_rule.go:159
+		v432 := v431 < v0
+		// grid_rule.go:173
+		v433 := !v432
+		v434 := v26 || v433
+		v435 := v27 || v434
+		// grid_rule.go:112
+		v436 := v376 || v435
+		v437 := !v436
+		v438 := v416
+		if v437 {
+			v439 := v377 + v431
+			v440 := v439 < v5
+			v441 := !v440
+			if v441 {
+				panic(asm.IndexFault("grid_rule.go:112", v439, v5))
+			}
+			// rules.go:28
+			var v442 uint32
+			if v440 {
+				v442 = uint32(*asm.At[int32](m2.Base, int(v439)))
+			}
+			v443 := v416 + v442
+			v438 = v443
+		}
+		*asm.At[int32](m3.Base, row) = int32(v438)
 	}
 }
 
@@ -835,6 +1232,12 @@ var shoalKernel_readGrid3D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -846,7 +1249,7 @@ var shoalKernel_readGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
 	Portable: shoalPortable_readGrid3D,
-	Scratch:  7168,
+	Scratch:  3008,
 }
 
 func shoalPortable_readGrid3D(f *asm.Frame) {
@@ -863,1051 +1266,1439 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 	v5 := f.Words[5]
 	v6 := f.Words[6]
 	v7 := f.Words[7]
-	// grid_rule.go:178
-	v8 := v3 == uint32(0x0)
-	v9 := !v8
-	// grid_rule.go:179
-	v10 := v2 == uint32(0x0)
-	v11 := float64(int32(v2))
-	// grid_rule.go:178
-	v12 := v4 == uint32(0x0)
-	v13 := !v12
-	// grid_rule.go:179
-	v14 := v0 == uint32(0x0)
-	v15 := float64(int32(v0))
-	// grid_rule.go:178
-	v16 := v5 == uint32(0x0)
-	v17 := !v16
-	// grid_rule.go:179
-	v18 := v1 == uint32(0x0)
-	v19 := float64(int32(v1))
-	// grid_rule.go:156
-	v20 := v2 - uint32(0x1)
-	// grid_rule.go:158
-	v21 := uint32(int32(v20) >> uint32(0x1))
-	v22 := uint32(int32(v2) >> uint32(0x1))
-	// grid_rule.go:156
-	v23 := v1 - uint32(0x1)
-	// grid_rule.go:158
-	v24 := uint32(int32(v23) >> uint32(0x1))
-	v25 := uint32(int32(v1) >> uint32(0x1))
-	// grid_rule.go:156
-	v26 := v0 - uint32(0x1)
-	// grid_rule.go:158
-	v27 := uint32(int32(v26) >> uint32(0x1))
-	v28 := uint32(int32(v0) >> uint32(0x1))
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	// grid_rule.go:191
+	v14 := v3 == uint32(0x0)
+	v15 := !v14
+	// grid_rule.go:192
+	v16 := v2 == uint32(0x0)
+	v17 := float64(int32(v2))
+	// grid_rule.go:191
+	v18 := v4 == uint32(0x0)
+	v19 := !v18
+	// grid_rule.go:192
+	v20 := v0 == uint32(0x0)
+	v21 := float64(int32(v0))
+	// grid_rule.go:191
+	v22 := v5 == uint32(0x0)
+	v23 := !v22
+	// grid_rule.go:192
+	v24 := v1 == uint32(0x0)
+	v25 := float64(int32(v1))
+	// grid_rule.go:173
+	v26 := uint32(0x0) - v8
+	v27 := int32(-1) < int32(v26)
+	v28 := int32(v9) < int32(-1)
+	v29 := uint32(0x0) - v10
+	v30 := int32(0) < int32(v29)
+	v31 := int32(v11) < int32(0)
+	v32 := uint32(0x0) - v12
+	v33 := int32(0) < int32(v32)
+	v34 := int32(v13) < int32(0)
+	v35 := int32(0) < int32(v26)
+	v36 := int32(v9) < int32(0)
+	v37 := int32(-1) < int32(v29)
+	v38 := int32(v11) < int32(-1)
+	v39 := int32(-1) < int32(v32)
+	v40 := int32(v13) < int32(-1)
+	v41 := int32(1) < int32(v32)
+	v42 := int32(v13) < int32(1)
+	v43 := int32(1) < int32(v29)
+	v44 := int32(v11) < int32(1)
+	v45 := int32(1) < int32(v26)
+	v46 := int32(v9) < int32(1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v29 := uint32(*asm.At[int32](m0.Base, row))
-		v30 := uint32(*asm.At[int32](m1.Base, row))
-		v31 := uint32(*asm.At[int32](m2.Base, row))
-		// grid_rule.go:152
-		v32 := v29 < v0
-		// grid_rule.go:135
-		v33 := false
-		if v32 {
-			// grid_rule.go:152
-			v34 := v30 < v1
-			v33 = v34
+		v47 := uint32(*asm.At[int32](m0.Base, row))
+		v48 := uint32(*asm.At[int32](m1.Base, row))
+		v49 := uint32(*asm.At[int32](m2.Base, row))
+		// grid_rule.go:159
+		v50 := v47 < v0
+		// grid_rule.go:142
+		v51 := false
+		if v50 {
+			// grid_rule.go:159
+			v52 := v48 < v1
+			v51 = v52
 		}
-		// grid_rule.go:135
-		v35 := v32 && v33
-		v36 := false
-		if v35 {
-			// grid_rule.go:152
-			v37 := v31 < v2
-			v36 = v37
+		// grid_rule.go:142
+		v53 := v50 && v51
+		v54 := false
+		if v53 {
+			// grid_rule.go:159
+			v55 := v49 < v2
+			v54 = v55
 		}
-		// grid_rule.go:135
-		v38 := v35 && v36
-		v39 := !v38
-		// grid_rule.go:140
-		v40 := false
-		v41 := uint32(0x0)
-		v42 := uint32(0x0)
-		v43 := uint32(0x0)
-		v44 := false
-		if v39 {
-			// grid_rule.go:166
-			v45 := int32(v31) < int32(0)
-			v46 := !v45
-			v47 := uint32(0x0)
-			if v45 {
-				// grid_rule.go:167
-				v48 := v3 + v31
-				v47 = v48
+		// grid_rule.go:142
+		v56 := v53 && v54
+		v57 := !v56
+		// grid_rule.go:147
+		v58 := false
+		v59 := uint32(0x0)
+		v60 := uint32(0x0)
+		v61 := uint32(0x0)
+		v62 := false
+		if v57 {
+			// grid_rule.go:179
+			v63 := int32(v49) < int32(0)
+			v64 := !v63
+			v65 := uint32(0x0)
+			if v63 {
+				// grid_rule.go:180
+				v66 := v3 + v49
+				v65 = v66
 			}
-			// grid_rule.go:177
-			v49 := false
-			v50 := uint32(0x0)
-			if v46 {
-				// grid_rule.go:169
-				v51 := int32(v31) < int32(v2)
-				v52 := !v51
-				v53 := uint32(0x0)
-				if v52 {
-					// grid_rule.go:170
-					v54 := v31 - v3
-					v53 = v54
+			// grid_rule.go:190
+			v67 := false
+			v68 := uint32(0x0)
+			if v64 {
+				// grid_rule.go:182
+				v69 := int32(v49) < int32(v2)
+				v70 := !v69
+				v71 := uint32(0x0)
+				if v70 {
+					// grid_rule.go:183
+					v72 := v49 - v3
+					v71 = v72
 				}
-				v49, v50 = v51, v53
+				v67, v68 = v69, v71
 			}
-			// grid_rule.go:177
-			v55 := v50
-			if v49 {
-				v55 = v31
+			// grid_rule.go:190
+			v73 := v68
+			if v67 {
+				v73 = v49
 			}
-			v56 := v55
-			if v45 {
-				v56 = v47
+			v74 := v73
+			if v63 {
+				v74 = v65
 			}
-			// grid_rule.go:178
-			v57 := false
-			if v9 {
-				// grid_rule.go:152
-				v58 := v56 < v2
-				v57 = v58
+			// grid_rule.go:191
+			v75 := false
+			if v15 {
+				// grid_rule.go:159
+				v76 := v74 < v2
+				v75 = v76
 			}
-			// grid_rule.go:178
-			v59 := v8 || v57
-			v60 := !v59
-			v61 := v56
-			if v60 {
+			// grid_rule.go:191
+			v77 := v14 || v75
+			v78 := !v77
+			v79 := v74
+			if v78 {
+				// grid_rule.go:192
+				if v16 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v80 := float64(int32(v74))
+				v81 := v80 / v17
+				v82 := asm.Truncate(v81)
+				v83 := v2 * v82
+				v84 := v74 - v83
 				// grid_rule.go:179
-				if v10 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v62 := float64(int32(v56))
-				v63 := v62 / v11
-				v64 := asm.Truncate(v63)
-				v65 := v2 * v64
-				v66 := v56 - v65
-				// grid_rule.go:166
-				v67 := int32(v66) < int32(0)
-				v68 := !v67
-				v69 := uint32(0x0)
-				if v67 {
-					// grid_rule.go:167
-					v70 := v3 + v66
-					v69 = v70
-				}
-				// grid_rule.go:179
-				v71 := false
-				v72 := uint32(0x0)
-				if v68 {
-					// grid_rule.go:169
-					v73 := int32(v66) < int32(v2)
-					v74 := !v73
-					v75 := uint32(0x0)
-					if v74 {
-						// grid_rule.go:170
-						v76 := v66 - v3
-						v75 = v76
-					}
-					v71, v72 = v73, v75
-				}
-				// grid_rule.go:179
-				v77 := v72
-				if v71 {
-					v77 = v66
-				}
-				v78 := v77
-				if v67 {
-					v78 = v69
-				}
-				v61 = v78
-			}
-			// grid_rule.go:166
-			v79 := int32(v29) < int32(0)
-			v80 := !v79
-			v81 := uint32(0x0)
-			if v79 {
-				// grid_rule.go:167
-				v82 := v4 + v29
-				v81 = v82
-			}
-			// grid_rule.go:177
-			v83 := false
-			v84 := uint32(0x0)
-			if v80 {
-				// grid_rule.go:169
-				v85 := int32(v29) < int32(v0)
+				v85 := int32(v84) < int32(0)
 				v86 := !v85
 				v87 := uint32(0x0)
-				if v86 {
-					// grid_rule.go:170
-					v88 := v29 - v4
+				if v85 {
+					// grid_rule.go:180
+					v88 := v3 + v84
 					v87 = v88
 				}
-				v83, v84 = v85, v87
-			}
-			// grid_rule.go:177
-			v89 := v84
-			if v83 {
-				v89 = v29
-			}
-			v90 := v89
-			if v79 {
-				v90 = v81
-			}
-			// grid_rule.go:178
-			v91 := false
-			if v13 {
-				// grid_rule.go:152
-				v92 := v90 < v0
-				v91 = v92
-			}
-			// grid_rule.go:178
-			v93 := v12 || v91
-			v94 := !v93
-			v95 := v90
-			if v94 {
-				// grid_rule.go:179
-				if v14 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v96 := float64(int32(v90))
-				v97 := v96 / v15
-				v98 := asm.Truncate(v97)
-				v99 := v0 * v98
-				v100 := v90 - v99
-				// grid_rule.go:166
-				v101 := int32(v100) < int32(0)
-				v102 := !v101
-				v103 := uint32(0x0)
-				if v101 {
-					// grid_rule.go:167
-					v104 := v4 + v100
-					v103 = v104
-				}
-				// grid_rule.go:179
-				v105 := false
-				v106 := uint32(0x0)
-				if v102 {
-					// grid_rule.go:169
-					v107 := int32(v100) < int32(v0)
-					v108 := !v107
-					v109 := uint32(0x0)
-					if v108 {
-						// grid_rule.go:170
-						v110 := v100 - v4
-						v109 = v110
+				// grid_rule.go:192
+				v89 := false
+				v90 := uint32(0x0)
+				if v86 {
+					// grid_rule.go:182
+					v91 := int32(v84) < int32(v2)
+					v92 := !v91
+					v93 := uint32(0x0)
+					if v92 {
+						// grid_rule.go:183
+						v94 := v84 - v3
+						v93 = v94
 					}
-					v105, v106 = v107, v109
+					v89, v90 = v91, v93
 				}
+				// grid_rule.go:192
+				v95 := v90
+				if v89 {
+					v95 = v84
+				}
+				v96 := v95
+				if v85 {
+					v96 = v87
+				}
+				v79 = v96
+			}
+			// grid_rule.go:179
+			v97 := int32(v47) < int32(0)
+			v98 := !v97
+			v99 := uint32(0x0)
+			if v97 {
+				// grid_rule.go:180
+				v100 := v4 + v47
+				v99 = v100
+			}
+			// grid_rule.go:190
+			v101 := false
+			v102 := uint32(0x0)
+			if v98 {
+				// grid_rule.go:182
+				v103 := int32(v47) < int32(v0)
+				v104 := !v103
+				v105 := uint32(0x0)
+				if v104 {
+					// grid_rule.go:183
+					v106 := v47 - v4
+					v105 = v106
+				}
+				v101, v102 = v103, v105
+			}
+			// grid_rule.go:190
+			v107 := v102
+			if v101 {
+				v107 = v47
+			}
+			v108 := v107
+			if v97 {
+				v108 = v99
+			}
+			// grid_rule.go:191
+			v109 := false
+			if v19 {
+				// grid_rule.go:159
+				v110 := v108 < v0
+				v109 = v110
+			}
+			// grid_rule.go:191
+			v111 := v18 || v109
+			v112 := !v111
+			v113 := v108
+			if v112 {
+				// grid_rule.go:192
+				if v20 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v114 := float64(int32(v108))
+				v115 := v114 / v21
+				v116 := asm.Truncate(v115)
+				v117 := v0 * v116
+				v118 := v108 - v117
 				// grid_rule.go:179
-				v111 := v106
-				if v105 {
-					v111 = v100
-				}
-				v112 := v111
-				if v101 {
-					v112 = v103
-				}
-				v95 = v112
-			}
-			// grid_rule.go:166
-			v113 := int32(v30) < int32(0)
-			v114 := !v113
-			v115 := uint32(0x0)
-			if v113 {
-				// grid_rule.go:167
-				v116 := v5 + v30
-				v115 = v116
-			}
-			// grid_rule.go:177
-			v117 := false
-			v118 := uint32(0x0)
-			if v114 {
-				// grid_rule.go:169
-				v119 := int32(v30) < int32(v1)
+				v119 := int32(v118) < int32(0)
 				v120 := !v119
 				v121 := uint32(0x0)
-				if v120 {
-					// grid_rule.go:170
-					v122 := v30 - v5
+				if v119 {
+					// grid_rule.go:180
+					v122 := v4 + v118
 					v121 = v122
 				}
-				v117, v118 = v119, v121
-			}
-			// grid_rule.go:177
-			v123 := v118
-			if v117 {
-				v123 = v30
-			}
-			v124 := v123
-			if v113 {
-				v124 = v115
-			}
-			// grid_rule.go:178
-			v125 := false
-			if v17 {
-				// grid_rule.go:152
-				v126 := v124 < v1
-				v125 = v126
-			}
-			// grid_rule.go:178
-			v127 := v16 || v125
-			v128 := !v127
-			v129 := v124
-			if v128 {
-				// grid_rule.go:179
-				if v18 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v130 := float64(int32(v124))
-				v131 := v130 / v19
-				v132 := asm.Truncate(v131)
-				v133 := v1 * v132
-				v134 := v124 - v133
-				// grid_rule.go:166
-				v135 := int32(v134) < int32(0)
-				v136 := !v135
-				v137 := uint32(0x0)
-				if v135 {
-					// grid_rule.go:167
-					v138 := v5 + v134
-					v137 = v138
-				}
-				// grid_rule.go:179
-				v139 := false
-				v140 := uint32(0x0)
-				if v136 {
-					// grid_rule.go:169
-					v141 := int32(v134) < int32(v1)
-					v142 := !v141
-					v143 := uint32(0x0)
-					if v142 {
-						// grid_rule.go:170
-						v144 := v134 - v5
-						v143 = v144
+				// grid_rule.go:192
+				v123 := false
+				v124 := uint32(0x0)
+				if v120 {
+					// grid_rule.go:182
+					v125 := int32(v118) < int32(v0)
+					v126 := !v125
+					v127 := uint32(0x0)
+					if v126 {
+						// grid_rule.go:183
+						v128 := v118 - v4
+						v127 = v128
 					}
-					v139, v140 = v141, v143
+					v123, v124 = v125, v127
 				}
+				// grid_rule.go:192
+				v129 := v124
+				if v123 {
+					v129 = v118
+				}
+				v130 := v129
+				if v119 {
+					v130 = v121
+				}
+				v113 = v130
+			}
+			// grid_rule.go:179
+			v131 := int32(v48) < int32(0)
+			v132 := !v131
+			v133 := uint32(0x0)
+			if v131 {
+				// grid_rule.go:180
+				v134 := v5 + v48
+				v133 = v134
+			}
+			// grid_rule.go:190
+			v135 := false
+			v136 := uint32(0x0)
+			if v132 {
+				// grid_rule.go:182
+				v137 := int32(v48) < int32(v1)
+				v138 := !v137
+				v139 := uint32(0x0)
+				if v138 {
+					// grid_rule.go:183
+					v140 := v48 - v5
+					v139 = v140
+				}
+				v135, v136 = v137, v139
+			}
+			// grid_rule.go:190
+			v141 := v136
+			if v135 {
+				v141 = v48
+			}
+			v142 := v141
+			if v131 {
+				v142 = v133
+			}
+			// grid_rule.go:191
+			v143 := false
+			if v23 {
+				// grid_rule.go:159
+				v144 := v142 < v1
+				v143 = v144
+			}
+			// grid_rule.go:191
+			v145 := v22 || v143
+			v146 := !v145
+			v147 := v142
+			if v146 {
+				// grid_rule.go:192
+				if v24 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v148 := float64(int32(v142))
+				v149 := v148 / v25
+				v150 := asm.Truncate(v149)
+				v151 := v1 * v150
+				v152 := v142 - v151
 				// grid_rule.go:179
-				v145 := v140
-				if v139 {
-					v145 = v134
+				v153 := int32(v152) < int32(0)
+				v154 := !v153
+				v155 := uint32(0x0)
+				if v153 {
+					// grid_rule.go:180
+					v156 := v5 + v152
+					v155 = v156
 				}
-				v146 := v145
-				if v135 {
-					v146 = v137
-				}
-				v129 = v146
-			}
-			// grid_rule.go:152
-			v147 := v95 < v0
-			// grid_rule.go:135
-			v148 := false
-			if v147 {
-				// grid_rule.go:152
-				v149 := v129 < v1
-				v148 = v149
-			}
-			// grid_rule.go:135
-			v150 := v147 && v148
-			v151 := false
-			if v150 {
-				// grid_rule.go:152
-				v152 := v61 < v2
-				v151 = v152
-			}
-			// grid_rule.go:135
-			v153 := v150 && v151
-			v154 := !v153
-			v40, v41, v42, v43, v44 = v153, v95, v129, v61, v154
-		}
-		// grid_rule.go:140
-		v155 := v39 && v40
-		v156 := v29
-		if v155 {
-			v156 = v41
-		}
-		v157 := v30
-		if v155 {
-			v157 = v42
-		}
-		v158 := v31
-		if v155 {
-			v158 = v43
-		}
-		v159 := v38 || v155
-		// grid_rule.go:36
-		v160 := v39 && v44
-		v161 := uint32(0x0)
-		if v159 {
-			// grid_rule.go:148
-			v162 := v1 * v158
-			v163 := v157 + v162
-			v164 := v0 * v163
-			v165 := v156 + v164
-			v161 = v165
-		}
-		// grid_rule.go:36
-		v166 := v161
-		if v160 {
-			v166 = v6
-		}
-		v167 := v166 < v7
-		v168 := !v167
-		if v168 {
-			panic(asm.IndexFault("grid_rule.go:36", v166, v7))
-		}
-		var v169 uint32
-		if v167 {
-			v169 = uint32(*asm.At[int32](m3.Base, int(v166)))
-		}
-		// grid_rule.go:135
-		v170 := false
-		if v32 {
-			// grid_rule.go:152
-			v171 := v30 < v1
-			v170 = v171
-		}
-		// grid_rule.go:135
-		v172 := v32 && v170
-		v173 := false
-		if v172 {
-			// grid_rule.go:152
-			v174 := v31 < v2
-			v173 = v174
-		}
-		// grid_rule.go:135
-		v175 := v172 && v173
-		v176 := !v175
-		// grid_rule.go:118
-		v177 := v29
-		v178 := v30
-		v179 := v31
-		if v176 {
-			// grid_rule.go:166
-			v180 := int32(v31) < int32(0)
-			v181 := !v180
-			v182 := uint32(0x0)
-			if v180 {
-				// grid_rule.go:167
-				v183 := v3 + v31
-				v182 = v183
-			}
-			// grid_rule.go:177
-			v184 := false
-			v185 := uint32(0x0)
-			if v181 {
-				// grid_rule.go:169
-				v186 := int32(v31) < int32(v2)
-				v187 := !v186
-				v188 := uint32(0x0)
-				if v187 {
-					// grid_rule.go:170
-					v189 := v31 - v3
-					v188 = v189
-				}
-				v184, v185 = v186, v188
-			}
-			// grid_rule.go:177
-			v190 := v185
-			if v184 {
-				v190 = v31
-			}
-			v191 := v190
-			if v180 {
-				v191 = v182
-			}
-			// grid_rule.go:178
-			v192 := false
-			if v9 {
-				// grid_rule.go:152
-				v193 := v191 < v2
-				v192 = v193
-			}
-			// grid_rule.go:178
-			v194 := v8 || v192
-			v195 := !v194
-			v196 := v191
-			if v195 {
-				// grid_rule.go:179
-				if v10 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v197 := float64(int32(v191))
-				v198 := v197 / v11
-				v199 := asm.Truncate(v198)
-				v200 := v2 * v199
-				v201 := v191 - v200
-				// grid_rule.go:166
-				v202 := int32(v201) < int32(0)
-				v203 := !v202
-				v204 := uint32(0x0)
-				if v202 {
-					// grid_rule.go:167
-					v205 := v3 + v201
-					v204 = v205
-				}
-				// grid_rule.go:179
-				v206 := false
-				v207 := uint32(0x0)
-				if v203 {
-					// grid_rule.go:169
-					v208 := int32(v201) < int32(v2)
-					v209 := !v208
-					v210 := uint32(0x0)
-					if v209 {
-						// grid_rule.go:170
-						v211 := v201 - v3
-						v210 = v211
+				// grid_rule.go:192
+				v157 := false
+				v158 := uint32(0x0)
+				if v154 {
+					// grid_rule.go:182
+					v159 := int32(v152) < int32(v1)
+					v160 := !v159
+					v161 := uint32(0x0)
+					if v160 {
+						// grid_rule.go:183
+						v162 := v152 - v5
+						v161 = v162
 					}
-					v206, v207 = v208, v210
+					v157, v158 = v159, v161
 				}
+				// grid_rule.go:192
+				v163 := v158
+				if v157 {
+					v163 = v152
+				}
+				v164 := v163
+				if v153 {
+					v164 = v155
+				}
+				v147 = v164
+			}
+			// grid_rule.go:159
+			v165 := v113 < v0
+			// grid_rule.go:142
+			v166 := false
+			if v165 {
+				// grid_rule.go:159
+				v167 := v147 < v1
+				v166 = v167
+			}
+			// grid_rule.go:142
+			v168 := v165 && v166
+			v169 := false
+			if v168 {
+				// grid_rule.go:159
+				v170 := v79 < v2
+				v169 = v170
+			}
+			// grid_rule.go:142
+			v171 := v168 && v169
+			v172 := !v171
+			v58, v59, v60, v61, v62 = v171, v113, v147, v79, v172
+		}
+		// grid_rule.go:147
+		v173 := v57 && v58
+		v174 := v47
+		if v173 {
+			v174 = v59
+		}
+		v175 := v48
+		if v173 {
+			v175 = v60
+		}
+		v176 := v49
+		if v173 {
+			v176 = v61
+		}
+		v177 := v56 || v173
+		// grid_rule.go:36
+		v178 := v57 && v62
+		v179 := uint32(0x0)
+		if v177 {
+			// grid_rule.go:155
+			v180 := v1 * v176
+			v181 := v175 + v180
+			v182 := v0 * v181
+			v183 := v174 + v182
+			v179 = v183
+		}
+		// grid_rule.go:36
+		v184 := v179
+		if v178 {
+			v184 = v6
+		}
+		v185 := v184 < v7
+		v186 := !v185
+		if v186 {
+			panic(asm.IndexFault("grid_rule.go:36", v184, v7))
+		}
+		var v187 uint32
+		if v185 {
+			v187 = uint32(*asm.At[int32](m3.Base, int(v184)))
+		}
+		// grid_rule.go:142
+		v188 := false
+		if v50 {
+			// grid_rule.go:159
+			v189 := v48 < v1
+			v188 = v189
+		}
+		// grid_rule.go:142
+		v190 := v50 && v188
+		v191 := false
+		if v190 {
+			// grid_rule.go:159
+			v192 := v49 < v2
+			v191 = v192
+		}
+		// grid_rule.go:142
+		v193 := v190 && v191
+		v194 := !v193
+		// grid_rule.go:125
+		v195 := v47
+		v196 := v48
+		v197 := v49
+		if v194 {
+			// grid_rule.go:179
+			v198 := int32(v49) < int32(0)
+			v199 := !v198
+			v200 := uint32(0x0)
+			if v198 {
+				// grid_rule.go:180
+				v201 := v3 + v49
+				v200 = v201
+			}
+			// grid_rule.go:190
+			v202 := false
+			v203 := uint32(0x0)
+			if v199 {
+				// grid_rule.go:182
+				v204 := int32(v49) < int32(v2)
+				v205 := !v204
+				v206 := uint32(0x0)
+				if v205 {
+					// grid_rule.go:183
+					v207 := v49 - v3
+					v206 = v207
+				}
+				v202, v203 = v204, v206
+			}
+			// grid_rule.go:190
+			v208 := v203
+			if v202 {
+				v208 = v49
+			}
+			v209 := v208
+			if v198 {
+				v209 = v200
+			}
+			// grid_rule.go:191
+			v210 := false
+			if v15 {
+				// grid_rule.go:159
+				v211 := v209 < v2
+				v210 = v211
+			}
+			// grid_rule.go:191
+			v212 := v14 || v210
+			v213 := !v212
+			v214 := v209
+			if v213 {
+				// grid_rule.go:192
+				if v16 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v215 := float64(int32(v209))
+				v216 := v215 / v17
+				v217 := asm.Truncate(v216)
+				v218 := v2 * v217
+				v219 := v209 - v218
 				// grid_rule.go:179
-				v212 := v207
-				if v206 {
-					v212 = v201
-				}
-				v213 := v212
-				if v202 {
-					v213 = v204
-				}
-				v196 = v213
-			}
-			// grid_rule.go:166
-			v214 := int32(v29) < int32(0)
-			v215 := !v214
-			v216 := uint32(0x0)
-			if v214 {
-				// grid_rule.go:167
-				v217 := v4 + v29
-				v216 = v217
-			}
-			// grid_rule.go:177
-			v218 := false
-			v219 := uint32(0x0)
-			if v215 {
-				// grid_rule.go:169
-				v220 := int32(v29) < int32(v0)
+				v220 := int32(v219) < int32(0)
 				v221 := !v220
 				v222 := uint32(0x0)
-				if v221 {
-					// grid_rule.go:170
-					v223 := v29 - v4
+				if v220 {
+					// grid_rule.go:180
+					v223 := v3 + v219
 					v222 = v223
 				}
-				v218, v219 = v220, v222
-			}
-			// grid_rule.go:177
-			v224 := v219
-			if v218 {
-				v224 = v29
-			}
-			v225 := v224
-			if v214 {
-				v225 = v216
-			}
-			// grid_rule.go:178
-			v226 := false
-			if v13 {
-				// grid_rule.go:152
-				v227 := v225 < v0
-				v226 = v227
-			}
-			// grid_rule.go:178
-			v228 := v12 || v226
-			v229 := !v228
-			v230 := v225
-			if v229 {
-				// grid_rule.go:179
-				if v14 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v231 := float64(int32(v225))
-				v232 := v231 / v15
-				v233 := asm.Truncate(v232)
-				v234 := v0 * v233
-				v235 := v225 - v234
-				// grid_rule.go:166
-				v236 := int32(v235) < int32(0)
-				v237 := !v236
-				v238 := uint32(0x0)
-				if v236 {
-					// grid_rule.go:167
-					v239 := v4 + v235
-					v238 = v239
-				}
-				// grid_rule.go:179
-				v240 := false
-				v241 := uint32(0x0)
-				if v237 {
-					// grid_rule.go:169
-					v242 := int32(v235) < int32(v0)
-					v243 := !v242
-					v244 := uint32(0x0)
-					if v243 {
-						// grid_rule.go:170
-						v245 := v235 - v4
-						v244 = v245
+				// grid_rule.go:192
+				v224 := false
+				v225 := uint32(0x0)
+				if v221 {
+					// grid_rule.go:182
+					v226 := int32(v219) < int32(v2)
+					v227 := !v226
+					v228 := uint32(0x0)
+					if v227 {
+						// grid_rule.go:183
+						v229 := v219 - v3
+						v228 = v229
 					}
-					v240, v241 = v242, v244
+					v224, v225 = v226, v228
 				}
+				// grid_rule.go:192
+				v230 := v225
+				if v224 {
+					v230 = v219
+				}
+				v231 := v230
+				if v220 {
+					v231 = v222
+				}
+				v214 = v231
+			}
+			// grid_rule.go:179
+			v232 := int32(v47) < int32(0)
+			v233 := !v232
+			v234 := uint32(0x0)
+			if v232 {
+				// grid_rule.go:180
+				v235 := v4 + v47
+				v234 = v235
+			}
+			// grid_rule.go:190
+			v236 := false
+			v237 := uint32(0x0)
+			if v233 {
+				// grid_rule.go:182
+				v238 := int32(v47) < int32(v0)
+				v239 := !v238
+				v240 := uint32(0x0)
+				if v239 {
+					// grid_rule.go:183
+					v241 := v47 - v4
+					v240 = v241
+				}
+				v236, v237 = v238, v240
+			}
+			// grid_rule.go:190
+			v242 := v237
+			if v236 {
+				v242 = v47
+			}
+			v243 := v242
+			if v232 {
+				v243 = v234
+			}
+			// grid_rule.go:191
+			v244 := false
+			if v19 {
+				// grid_rule.go:159
+				v245 := v243 < v0
+				v244 = v245
+			}
+			// grid_rule.go:191
+			v246 := v18 || v244
+			v247 := !v246
+			v248 := v243
+			if v247 {
+				// grid_rule.go:192
+				if v20 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v249 := float64(int32(v243))
+				v250 := v249 / v21
+				v251 := asm.Truncate(v250)
+				v252 := v0 * v251
+				v253 := v243 - v252
 				// grid_rule.go:179
-				v246 := v241
-				if v240 {
-					v246 = v235
-				}
-				v247 := v246
-				if v236 {
-					v247 = v238
-				}
-				v230 = v247
-			}
-			// grid_rule.go:166
-			v248 := int32(v30) < int32(0)
-			v249 := !v248
-			v250 := uint32(0x0)
-			if v248 {
-				// grid_rule.go:167
-				v251 := v5 + v30
-				v250 = v251
-			}
-			// grid_rule.go:177
-			v252 := false
-			v253 := uint32(0x0)
-			if v249 {
-				// grid_rule.go:169
-				v254 := int32(v30) < int32(v1)
+				v254 := int32(v253) < int32(0)
 				v255 := !v254
 				v256 := uint32(0x0)
-				if v255 {
-					// grid_rule.go:170
-					v257 := v30 - v5
+				if v254 {
+					// grid_rule.go:180
+					v257 := v4 + v253
 					v256 = v257
 				}
-				v252, v253 = v254, v256
-			}
-			// grid_rule.go:177
-			v258 := v253
-			if v252 {
-				v258 = v30
-			}
-			v259 := v258
-			if v248 {
-				v259 = v250
-			}
-			// grid_rule.go:178
-			v260 := false
-			if v17 {
-				// grid_rule.go:152
-				v261 := v259 < v1
-				v260 = v261
-			}
-			// grid_rule.go:178
-			v262 := v16 || v260
-			v263 := !v262
-			v264 := v259
-			if v263 {
-				// grid_rule.go:179
-				if v18 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v265 := float64(int32(v259))
-				v266 := v265 / v19
-				v267 := asm.Truncate(v266)
-				v268 := v1 * v267
-				v269 := v259 - v268
-				// grid_rule.go:166
-				v270 := int32(v269) < int32(0)
-				v271 := !v270
-				v272 := uint32(0x0)
-				if v270 {
-					// grid_rule.go:167
-					v273 := v5 + v269
-					v272 = v273
-				}
-				// grid_rule.go:179
-				v274 := false
-				v275 := uint32(0x0)
-				if v271 {
-					// grid_rule.go:169
-					v276 := int32(v269) < int32(v1)
-					v277 := !v276
-					v278 := uint32(0x0)
-					if v277 {
-						// grid_rule.go:170
-						v279 := v269 - v5
-						v278 = v279
+				// grid_rule.go:192
+				v258 := false
+				v259 := uint32(0x0)
+				if v255 {
+					// grid_rule.go:182
+					v260 := int32(v253) < int32(v0)
+					v261 := !v260
+					v262 := uint32(0x0)
+					if v261 {
+						// grid_rule.go:183
+						v263 := v253 - v4
+						v262 = v263
 					}
-					v274, v275 = v276, v278
+					v258, v259 = v260, v262
 				}
+				// grid_rule.go:192
+				v264 := v259
+				if v258 {
+					v264 = v253
+				}
+				v265 := v264
+				if v254 {
+					v265 = v256
+				}
+				v248 = v265
+			}
+			// grid_rule.go:179
+			v266 := int32(v48) < int32(0)
+			v267 := !v266
+			v268 := uint32(0x0)
+			if v266 {
+				// grid_rule.go:180
+				v269 := v5 + v48
+				v268 = v269
+			}
+			// grid_rule.go:190
+			v270 := false
+			v271 := uint32(0x0)
+			if v267 {
+				// grid_rule.go:182
+				v272 := int32(v48) < int32(v1)
+				v273 := !v272
+				v274 := uint32(0x0)
+				if v273 {
+					// grid_rule.go:183
+					v275 := v48 - v5
+					v274 = v275
+				}
+				v270, v271 = v272, v274
+			}
+			// grid_rule.go:190
+			v276 := v271
+			if v270 {
+				v276 = v48
+			}
+			v277 := v276
+			if v266 {
+				v277 = v268
+			}
+			// grid_rule.go:191
+			v278 := false
+			if v23 {
+				// grid_rule.go:159
+				v279 := v277 < v1
+				v278 = v279
+			}
+			// grid_rule.go:191
+			v280 := v22 || v278
+			v281 := !v280
+			v282 := v277
+			if v281 {
+				// grid_rule.go:192
+				if v24 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v283 := float64(int32(v277))
+				v284 := v283 / v25
+				v285 := asm.Truncate(v284)
+				v286 := v1 * v285
+				v287 := v277 - v286
 				// grid_rule.go:179
-				v280 := v275
-				if v274 {
-					v280 = v269
+				v288 := int32(v287) < int32(0)
+				v289 := !v288
+				v290 := uint32(0x0)
+				if v288 {
+					// grid_rule.go:180
+					v291 := v5 + v287
+					v290 = v291
 				}
-				v281 := v280
-				if v270 {
-					v281 = v272
+				// grid_rule.go:192
+				v292 := false
+				v293 := uint32(0x0)
+				if v289 {
+					// grid_rule.go:182
+					v294 := int32(v287) < int32(v1)
+					v295 := !v294
+					v296 := uint32(0x0)
+					if v295 {
+						// grid_rule.go:183
+						v297 := v287 - v5
+						v296 = v297
+					}
+					v292, v293 = v294, v296
 				}
-				v264 = v281
+				// grid_rule.go:192
+				v298 := v293
+				if v292 {
+					v298 = v287
+				}
+				v299 := v298
+				if v288 {
+					v299 = v290
+				}
+				v282 = v299
 			}
-			// grid_rule.go:152
-			v282 := v230 < v0
-			// grid_rule.go:135
-			v283 := false
-			if v282 {
-				// grid_rule.go:152
-				v284 := v264 < v1
-				v283 = v284
+			// grid_rule.go:159
+			v300 := v248 < v0
+			// grid_rule.go:142
+			v301 := false
+			if v300 {
+				// grid_rule.go:159
+				v302 := v282 < v1
+				v301 = v302
 			}
-			// grid_rule.go:135
-			v285 := v282 && v283
-			v286 := false
-			if v285 {
-				// grid_rule.go:152
-				v287 := v196 < v2
-				v286 = v287
+			// grid_rule.go:142
+			v303 := v300 && v301
+			v304 := false
+			if v303 {
+				// grid_rule.go:159
+				v305 := v214 < v2
+				v304 = v305
 			}
-			// grid_rule.go:135
-			v288 := v285 && v286
-			v289 := !v288
-			// grid_rule.go:119
-			if v289 {
-				// grid_rule.go:120
+			// grid_rule.go:142
+			v306 := v303 && v304
+			v307 := !v306
+			// grid_rule.go:126
+			if v307 {
+				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v177, v178, v179 = v230, v264, v196
+			v195, v196, v197 = v248, v282, v214
 		}
-		// grid_rule.go:156
-		v290 := v20 - v179
-		// grid_rule.go:157
-		v291 := v21
-		if v8 {
-			v291 = v179
+		// grid_rule.go:178
+		v308 := v197 + uint32(0xffffffff)
+		// grid_rule.go:179
+		v309 := int32(v308) < int32(0)
+		v310 := !v309
+		v311 := uint32(0x0)
+		if v309 {
+			// grid_rule.go:180
+			v312 := v3 + v308
+			v311 = v312
 		}
-		v292 := v22
-		if v8 {
-			v292 = v290
+		// grid_rule.go:172
+		v313 := false
+		v314 := uint32(0x0)
+		if v310 {
+			// grid_rule.go:182
+			v315 := int32(v308) < int32(v2)
+			v316 := !v315
+			v317 := uint32(0x0)
+			if v316 {
+				// grid_rule.go:183
+				v318 := v308 - v3
+				v317 = v318
+			}
+			v313, v314 = v315, v317
 		}
-		// grid_rule.go:160
-		v293 := uint32(asm.Min(int32(v291), int32(1)))
-		v294 := uint32(0x0) - v293
-		v295 := uint32(asm.Min(int32(v292), int32(1)))
+		// grid_rule.go:172
+		v319 := v314
+		if v313 {
+			v319 = v308
+		}
+		v320 := v319
+		if v309 {
+			v320 = v311
+		}
+		// grid_rule.go:159
+		v321 := v320 < v2
+		// grid_rule.go:173
+		v322 := !v321
+		v323 := v27 || v322
+		v324 := v28 || v323
+		v325 := !v324
 		// grid_rule.go:85
-		v296 := int32(v295) < int32(v294)
-		v297 := !v296
-		v298 := false
-		v299 := uint32(0x0)
-		if v297 {
-			// grid_rule.go:156
-			v300 := v23 - v178
-			// grid_rule.go:157
-			v301 := v24
-			if v16 {
-				v301 = v178
+		v326 := v187
+		if v325 {
+			// grid_rule.go:179
+			v327 := int32(v196) < int32(0)
+			v328 := !v327
+			v329 := uint32(0x0)
+			if v327 {
+				// grid_rule.go:180
+				v330 := v5 + v196
+				v329 = v330
 			}
-			v302 := v25
-			if v16 {
-				v302 = v300
+			// grid_rule.go:172
+			v331 := false
+			v332 := uint32(0x0)
+			if v328 {
+				// grid_rule.go:182
+				v333 := int32(v196) < int32(v1)
+				v334 := !v333
+				v335 := uint32(0x0)
+				if v334 {
+					// grid_rule.go:183
+					v336 := v196 - v5
+					v335 = v336
+				}
+				v331, v332 = v333, v335
 			}
-			// grid_rule.go:156
-			v303 := v26 - v177
-			// grid_rule.go:157
-			v304 := v27
-			if v12 {
-				v304 = v177
+			// grid_rule.go:172
+			v337 := v332
+			if v331 {
+				v337 = v196
 			}
-			v305 := v28
-			if v12 {
-				v305 = v303
+			v338 := v337
+			if v327 {
+				v338 = v329
 			}
-			// grid_rule.go:85
-			v306 := true
-			v307 := v294
-			v308 := v169
-			v309 := false
-			v310 := v169
-			v311 := true
-			for {
-				// grid_rule.go:165
-				v312 := v179 + v307
-				// grid_rule.go:166
-				v313 := int32(v312) < int32(0)
-				v314 := !v313
-				v315 := v306 && v313
-				v316 := uint32(0x0)
-				if v315 {
-					// grid_rule.go:167
-					v317 := v3 + v312
-					v316 = v317
-				}
-				// grid_rule.go:86
-				v318 := v306 && v314
-				v319 := false
-				v320 := uint32(0x0)
-				if v318 {
-					// grid_rule.go:169
-					v321 := int32(v312) < int32(v2)
-					v322 := !v321
-					v323 := uint32(0x0)
-					if v322 {
-						// grid_rule.go:170
-						v324 := v312 - v3
-						v323 = v324
-					}
-					v319, v320 = v321, v323
-				}
-				// grid_rule.go:86
-				v325 := v320
-				if v319 {
-					v325 = v312
-				}
-				v326 := v325
-				if v313 {
-					v326 = v316
-				}
-				// grid_rule.go:70
-				v327 := uint32(0x0) - v307
-				v328 := uint32(asm.Max(int32(v307), int32(v327)))
-				v329 := uint32(0x1) - v328
-				// grid_rule.go:86
-				v330 := v307 == uint32(0x0)
-				// grid_rule.go:160
-				v331 := uint32(asm.Min(int32(v301), int32(v329)))
-				v332 := uint32(0x0) - v331
-				v333 := uint32(asm.Min(int32(v302), int32(v329)))
-				// grid_rule.go:98
-				v334 := int32(v333) < int32(v332)
-				v335 := !v334
-				v336 := v306 && v335
-				v337 := false
-				v338 := uint32(0x0)
-				if v336 {
-					// grid_rule.go:148
-					v339 := v1 * v326
-					// grid_rule.go:98
-					v340 := true
-					v341 := v332
-					v342 := v308
-					v343 := false
-					v344 := v308
-					v345 := true
-					for {
-						// grid_rule.go:165
-						v346 := v178 + v341
-						// grid_rule.go:166
-						v347 := int32(v346) < int32(0)
-						v348 := !v347
-						v349 := v340 && v347
-						v350 := uint32(0x0)
-						if v349 {
-							// grid_rule.go:167
-							v351 := v5 + v346
-							v350 = v351
-						}
-						// grid_rule.go:99
-						v352 := v340 && v348
-						v353 := false
-						v354 := uint32(0x0)
-						if v352 {
-							// grid_rule.go:169
-							v355 := int32(v346) < int32(v1)
-							v356 := !v355
-							v357 := uint32(0x0)
-							if v356 {
-								// grid_rule.go:170
-								v358 := v346 - v5
-								v357 = v358
-							}
-							v353, v354 = v355, v357
-						}
-						// grid_rule.go:99
-						v359 := v354
-						if v353 {
-							v359 = v346
-						}
-						v360 := v359
-						if v347 {
-							v360 = v350
-						}
-						// grid_rule.go:148
-						v361 := v339 + v360
-						v362 := v0 * v361
-						// grid_rule.go:70
-						v363 := uint32(0x0) - v341
-						v364 := uint32(asm.Max(int32(v341), int32(v363)))
-						v365 := v329 - v364
-						// grid_rule.go:160
-						v366 := uint32(asm.Min(int32(v304), int32(v365)))
-						v367 := uint32(0x0) - v366
-						v368 := uint32(asm.Min(int32(v305), int32(v365)))
-						// grid_rule.go:165
-						v369 := v177 + v367
-						// grid_rule.go:166
-						v370 := int32(v369) < int32(0)
-						v371 := !v370
-						v372 := v340 && v370
-						v373 := uint32(0x0)
-						if v372 {
-							// grid_rule.go:167
-							v374 := v4 + v369
-							v373 = v374
-						}
-						// grid_rule.go:101
-						v375 := v340 && v371
-						v376 := false
-						v377 := uint32(0x0)
-						if v375 {
-							// grid_rule.go:169
-							v378 := int32(v369) < int32(v0)
-							v379 := !v378
-							v380 := uint32(0x0)
-							if v379 {
-								// grid_rule.go:170
-								v381 := v369 - v4
-								v380 = v381
-							}
-							v376, v377 = v378, v380
-						}
-						// grid_rule.go:101
-						v382 := v377
-						if v376 {
-							v382 = v369
-						}
-						v383 := v382
-						if v370 {
-							v383 = v373
-						}
-						v384 := int32(v368) < int32(v367)
-						v385 := !v384
-						v386 := v340 && v385
-						v387 := false
-						v388 := uint32(0x0)
-						if v386 {
-							v389 := true
-							v390 := v367
-							v391 := v383
-							v392 := v342
-							v393 := false
-							v394 := v342
-							v395 := true
-							for {
-								// grid_rule.go:102
-								v396 := v341 | v390
-								v397 := v396 == uint32(0x0)
-								v398 := v330 && v397
-								v399 := !v398
-								v400 := v389 && v399
-								v401 := v392
-								if v400 {
-									v402 := v362 + v391
-									v403 := v402 < v7
-									v404 := !v403
-									if v404 {
-										panic(asm.IndexFault("grid_rule.go:102", v402, v7))
-									}
-									// rules.go:43
-									var v405 uint32
-									if v403 {
-										v405 = uint32(*asm.At[int32](m3.Base, int(v402)))
-									}
-									v406 := v392 + v405
-									v401 = v406
-								}
-								// grid_rule.go:105
-								v407 := v391 + uint32(0x1)
-								v408 := v0 == v407
-								v409 := v407
-								if v408 {
-									v409 = uint32(0x0)
-								}
-								// grid_rule.go:101
-								v410 := v390 + uint32(0x1)
-								v411 := int32(v368) < int32(v410)
-								v412 := !v411
-								v413 := v389 && v412
-								v414 := v389 && v411
-								v415 := v393 || v414
-								v416 := v394
-								if v414 {
-									v416 = v401
-								}
-								v389, v390, v391, v392, v393, v394, v395 = v413, v410, v409, v401, v415, v416, v413
-								if !v395 {
-									break
-								}
-								if f.Budget -= 35; f.Budget < 0 {
-									f.Host.Pause()
-								}
-							}
-							v417 := v393
-							v418 := v394
-							v387, v388 = v417, v418
-						}
-						v419 := v385 && v387
-						v420 := v342
-						if v419 {
-							v420 = v388
-						}
-						// grid_rule.go:98
-						v421 := v341 + uint32(0x1)
-						v422 := int32(v333) < int32(v421)
-						v423 := !v422
-						v424 := v340 && v423
-						v425 := v340 && v422
-						v426 := v343 || v425
-						v427 := v344
-						if v425 {
-							v427 = v420
-						}
-						v340, v341, v342, v343, v344, v345 = v424, v421, v420, v426, v427, v424
-						if !v345 {
-							break
-						}
-						if f.Budget -= 79; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v428 := v343
-					v429 := v344
-					v337, v338 = v428, v429
-				}
-				v430 := v335 && v337
-				v431 := v308
-				if v430 {
-					v431 = v338
-				}
-				// grid_rule.go:85
-				v432 := v307 + uint32(0x1)
-				v433 := false
-				if v306 {
-					v434 := int32(v295) < int32(v432)
-					v433 = v434
-				}
-				v435 := !v433
-				v436 := v306 && v435
-				v437 := v306 && v433
-				v438 := v309 || v437
-				v439 := v310
-				if v437 {
-					v439 = v431
-				}
-				v306, v307, v308, v309, v310, v311 = v436, v432, v431, v438, v439, v436
-				if !v311 {
-					break
-				}
-				if f.Budget -= 112; f.Budget < 0 {
-					f.Host.Pause()
-				}
+			// grid_rule.go:159
+			v339 := v338 < v1
+			// grid_rule.go:173
+			v340 := !v339
+			v341 := v30 || v340
+			v342 := v31 || v341
+			// grid_rule.go:155
+			v343 := v1 * v320
+			v344 := v338 + v343
+			v345 := v0 * v344
+			// grid_rule.go:179
+			v346 := int32(v195) < int32(0)
+			v347 := !v346
+			v348 := uint32(0x0)
+			if v346 {
+				// grid_rule.go:180
+				v349 := v4 + v195
+				v348 = v349
 			}
-			v440 := v309
-			v441 := v310
-			v298, v299 = v440, v441
+			// grid_rule.go:172
+			v350 := false
+			v351 := uint32(0x0)
+			if v347 {
+				// grid_rule.go:182
+				v352 := int32(v195) < int32(v0)
+				v353 := !v352
+				v354 := uint32(0x0)
+				if v353 {
+					// grid_rule.go:183
+					v355 := v195 - v4
+					v354 = v355
+				}
+				v350, v351 = v352, v354
+			}
+			// grid_rule.go:172
+			v356 := v351
+			if v350 {
+				v356 = v195
+			}
+			v357 := v356
+			if v346 {
+				v357 = v348
+			}
+			// grid_rule.go:159
+			v358 := v357 < v0
+			// grid_rule.go:173
+			v359 := !v358
+			v360 := v33 || v359
+			v361 := v34 || v360
+			// grid_rule.go:112
+			v362 := v342 || v361
+			v363 := !v362
+			v364 := v187
+			if v363 {
+				v365 := v345 + v357
+				v366 := v365 < v7
+				v367 := !v366
+				if v367 {
+					panic(asm.IndexFault("grid_rule.go:112", v365, v7))
+				}
+				// rules.go:43
+				var v368 uint32
+				if v366 {
+					v368 = uint32(*asm.At[int32](m3.Base, int(v365)))
+				}
+				v369 := v187 + v368
+				v364 = v369
+			}
+			v326 = v364
 		}
-		v442 := v297 && v298
-		v443 := v169
-		if v442 {
-			v443 = v299
+		// grid_rule.go:179
+		v370 := int32(v197) < int32(0)
+		v371 := !v370
+		v372 := uint32(0x0)
+		if v370 {
+			// grid_rule.go:180
+			v373 := v3 + v197
+			v372 = v373
 		}
-		*asm.At[int32](m4.Base, row) = int32(v443)
+		// grid_rule.go:172
+		v374 := false
+		v375 := uint32(0x0)
+		if v371 {
+			// grid_rule.go:182
+			v376 := int32(v197) < int32(v2)
+			v377 := !v376
+			v378 := uint32(0x0)
+			if v377 {
+				// grid_rule.go:183
+				v379 := v197 - v3
+				v378 = v379
+			}
+			v374, v375 = v376, v378
+		}
+		// grid_rule.go:172
+		v380 := v375
+		if v374 {
+			v380 = v197
+		}
+		v381 := v380
+		if v370 {
+			v381 = v372
+		}
+		// grid_rule.go:159
+		v382 := v381 < v2
+		// grid_rule.go:173
+		v383 := !v382
+		v384 := v35 || v383
+		v385 := v36 || v384
+		v386 := !v385
+		// grid_rule.go:85
+		v387 := v326
+		if v386 {
+			// grid_rule.go:178
+			v388 := v196 + uint32(0xffffffff)
+			// grid_rule.go:179
+			v389 := int32(v388) < int32(0)
+			v390 := !v389
+			v391 := uint32(0x0)
+			if v389 {
+				// grid_rule.go:180
+				v392 := v5 + v388
+				v391 = v392
+			}
+			// grid_rule.go:172
+			v393 := false
+			v394 := uint32(0x0)
+			if v390 {
+				// grid_rule.go:182
+				v395 := int32(v388) < int32(v1)
+				v396 := !v395
+				v397 := uint32(0x0)
+				if v396 {
+					// grid_rule.go:183
+					v398 := v388 - v5
+					v397 = v398
+				}
+				v393, v394 = v395, v397
+			}
+			// grid_rule.go:172
+			v399 := v394
+			if v393 {
+				v399 = v388
+			}
+			v400 := v399
+			if v389 {
+				v400 = v391
+			}
+			// grid_rule.go:159
+			v401 := v400 < v1
+			// grid_rule.go:173
+			v402 := !v401
+			v403 := v37 || v402
+			v404 := v38 || v403
+			// grid_rule.go:155
+			v405 := v1 * v381
+			v406 := v400 + v405
+			v407 := v0 * v406
+			// grid_rule.go:179
+			v408 := int32(v195) < int32(0)
+			v409 := !v408
+			v410 := uint32(0x0)
+			if v408 {
+				// grid_rule.go:180
+				v411 := v4 + v195
+				v410 = v411
+			}
+			// grid_rule.go:172
+			v412 := false
+			v413 := uint32(0x0)
+			if v409 {
+				// grid_rule.go:182
+				v414 := int32(v195) < int32(v0)
+				v415 := !v414
+				v416 := uint32(0x0)
+				if v415 {
+					// grid_rule.go:183
+					v417 := v195 - v4
+					v416 = v417
+				}
+				v412, v413 = v414, v416
+			}
+			// grid_rule.go:172
+			v418 := v413
+			if v412 {
+				v418 = v195
+			}
+			v419 := v418
+			if v408 {
+				v419 = v410
+			}
+			// grid_rule.go:159
+			v420 := v419 < v0
+			// grid_rule.go:173
+			v421 := !v420
+			v422 := v33 || v421
+			v423 := v34 || v422
+			// grid_rule.go:112
+			v424 := v404 || v423
+			v425 := !v424
+			v426 := v326
+			if v425 {
+				v427 := v407 + v419
+				v428 := v427 < v7
+				v429 := !v428
+				if v429 {
+					panic(asm.IndexFault("grid_rule.go:112", v427, v7))
+				}
+				// rules.go:43
+				var v430 uint32
+				if v428 {
+					v430 = uint32(*asm.At[int32](m3.Base, int(v427)))
+				}
+				v431 := v326 + v430
+				v426 = v431
+			}
+			// grid_rule.go:179
+			v432 := int32(v196) < int32(0)
+			v433 := !v432
+			v434 := uint32(0x0)
+			if v432 {
+				// grid_rule.go:180
+				v435 := v5 + v196
+				v434 = v435
+			}
+			// grid_rule.go:172
+			v436 := false
+			v437 := uint32(0x0)
+			if v433 {
+				// grid_rule.go:182
+				v438 := int32(v196) < int32(v1)
+				v439 := !v438
+				v440 := uint32(0x0)
+				if v439 {
+					// grid_rule.go:183
+					v441 := v196 - v5
+					v440 = v441
+				}
+				v436, v437 = v438, v440
+			}
+			// grid_rule.go:172
+			v442 := v437
+			if v436 {
+				v442 = v196
+			}
+			v443 := v442
+			if v432 {
+				v443 = v434
+			}
+			// grid_rule.go:159
+			v444 := v443 < v1
+			// grid_rule.go:173
+			v445 := !v444
+			v446 := v30 || v445
+			v447 := v31 || v446
+			// grid_rule.go:155
+			v448 := v405 + v443
+			v449 := v0 * v448
+			// grid_rule.go:178
+			v450 := v195 + uint32(0xffffffff)
+			// grid_rule.go:179
+			v451 := int32(v450) < int32(0)
+			v452 := !v451
+			v453 := uint32(0x0)
+			if v451 {
+				// grid_rule.go:180
+				v454 := v4 + v450
+				v453 = v454
+			}
+			// grid_rule.go:172
+			v455 := false
+			v456 := uint32(0x0)
+			if v452 {
+				// grid_rule.go:182
+				v457 := int32(v450) < int32(v0)
+				v458 := !v457
+				v459 := uint32(0x0)
+				if v458 {
+					// grid_rule.go:183
+					v460 := v450 - v4
+					v459 = v460
+				}
+				v455, v456 = v457, v459
+			}
+			// grid_rule.go:172
+			v461 := v456
+			if v455 {
+				v461 = v450
+			}
+			v462 := v461
+			if v451 {
+				v462 = v453
+			}
+			// grid_rule.go:159
+			v463 := v462 < v0
+			// grid_rule.go:173
+			v464 := !v463
+			v465 := v39 || v464
+			v466 := v40 || v465
+			// grid_rule.go:112
+			v467 := v447 || v466
+			v468 := !v467
+			v469 := v426
+			if v468 {
+				v470 := v449 + v462
+				v471 := v470 < v7
+				v472 := !v471
+				if v472 {
+					panic(asm.IndexFault("grid_rule.go:112", v470, v7))
+				}
+				// rules.go:43
+				var v473 uint32
+				if v471 {
+					v473 = uint32(*asm.At[int32](m3.Base, int(v470)))
+				}
+				v474 := v426 + v473
+				v469 = v474
+			}
+			// grid_rule.go:178
+			v475 := v195 + uint32(0x1)
+			// grid_rule.go:179
+			v476 := int32(v475) < int32(0)
+			v477 := !v476
+			v478 := uint32(0x0)
+			if v476 {
+				// grid_rule.go:180
+				v479 := v4 + v475
+				v478 = v479
+			}
+			// grid_rule.go:172
+			v480 := false
+			v481 := uint32(0x0)
+			if v477 {
+				// grid_rule.go:182
+				v482 := int32(v475) < int32(v0)
+				v483 := !v482
+				v484 := uint32(0x0)
+				if v483 {
+					// grid_rule.go:183
+					v485 := v475 - v4
+					v484 = v485
+				}
+				v480, v481 = v482, v484
+			}
+			// grid_rule.go:172
+			v486 := v481
+			if v480 {
+				v486 = v475
+			}
+			v487 := v486
+			if v476 {
+				v487 = v478
+			}
+			// grid_rule.go:159
+			v488 := v487 < v0
+			// grid_rule.go:173
+			v489 := !v488
+			v490 := v41 || v489
+			v491 := v42 || v490
+			// grid_rule.go:112
+			v492 := v447 || v491
+			v493 := !v492
+			v494 := v469
+			if v493 {
+				v495 := v449 + v487
+				v496 := v495 < v7
+				v497 := !v496
+				if v497 {
+					panic(asm.IndexFault("grid_rule.go:112", v495, v7))
+				}
+				// rules.go:43
+				var v498 uint32
+				if v496 {
+					v498 = uint32(*asm.At[int32](m3.Base, int(v495)))
+				}
+				v499 := v469 + v498
+				v494 = v499
+			}
+			// grid_rule.go:178
+			v500 := v196 + uint32(0x1)
+			// grid_rule.go:179
+			v501 := int32(v500) < int32(0)
+			v502 := !v501
+			v503 := uint32(0x0)
+			if v501 {
+				// grid_rule.go:180
+				v504 := v5 + v500
+				v503 = v504
+			}
+			// grid_rule.go:172
+			v505 := false
+			v506 := uint32(0x0)
+			if v502 {
+				// grid_rule.go:182
+				v507 := int32(v500) < int32(v1)
+				v508 := !v507
+				v509 := uint32(0x0)
+				if v508 {
+					// grid_rule.go:183
+					v510 := v500 - v5
+					v509 = v510
+				}
+				v505, v506 = v507, v509
+			}
+			// grid_rule.go:172
+			v511 := v506
+			if v505 {
+				v511 = v500
+			}
+			v512 := v511
+			if v501 {
+				v512 = v503
+			}
+			// grid_rule.go:159
+			v513 := v512 < v1
+			// grid_rule.go:173
+			v514 := !v513
+			v515 := v43 || v514
+			v516 := v44 || v515
+			// grid_rule.go:155
+			v517 := v405 + v512
+			v518 := v0 * v517
+			// grid_rule.go:179
+			v519 := uint32(0x0)
+			if v408 {
+				// grid_rule.go:180
+				v520 := v4 + v195
+				v519 = v520
+			}
+			// grid_rule.go:172
+			v521 := false
+			v522 := uint32(0x0)
+			if v409 {
+				// grid_rule.go:182
+				v523 := int32(v195) < int32(v0)
+				v524 := !v523
+				v525 := uint32(0x0)
+				if v524 {
+					// grid_rule.go:183
+					v526 := v195 - v4
+					v525 = v526
+				}
+				v521, v522 = v523, v525
+			}
+			// grid_rule.go:172
+			v527 := v522
+			if v521 {
+				v527 = v195
+			}
+			v528 := v527
+			if v408 {
+				v528 = v519
+			}
+			// grid_rule.go:159
+			v529 := v528 < v0
+			// grid_rule.go:173
+			v530 := !v529
+			v531 := v33 || v530
+			v532 := v34 || v531
+			// grid_rule.go:112
+			v533 := v516 || v532
+			v534 := !v533
+			v535 := v494
+			if v534 {
+				v536 := v518 + v528
+				v537 := v536 < v7
+				v538 := !v537
+				if v538 {
+					panic(asm.IndexFault("grid_rule.go:112", v536, v7))
+				}
+				// rules.go:43
+				var v539 uint32
+				if v537 {
+					v539 = uint32(*asm.At[int32](m3.Base, int(v536)))
+				}
+				v540 := v494 + v539
+				v535 = v540
+			}
+			v387 = v535
+		}
+		// grid_rule.go:178
+		v541 := v197 + uint32(0x1)
+		// grid_rule.go:179
+		v542 := int32(v541) < int32(0)
+		v543 := !v542
+		v544 := uint32(0x0)
+		if v542 {
+			// grid_rule.go:180
+			v545 := v3 + v541
+			v544 = v545
+		}
+		// grid_rule.go:172
+		v546 := false
+		v547 := uint32(0x0)
+		if v543 {
+			// grid_rule.go:182
+			v548 := int32(v541) < int32(v2)
+			v549 := !v548
+			v550 := uint32(0x0)
+			if v549 {
+				// grid_rule.go:183
+				v551 := v541 - v3
+				v550 = v551
+			}
+			v546, v547 = v548, v550
+		}
+		// grid_rule.go:172
+		v552 := v547
+		if v546 {
+			v552 = v541
+		}
+		v553 := v552
+		if v542 {
+			v553 = v544
+		}
+		// grid_rule.go:159
+		v554 := v553 < v2
+		// grid_rule.go:173
+		v555 := !v554
+		v556 := v45 || v555
+		v557 := v46 || v556
+		v558 := !v557
+		// grid_rule.go:85
+		v559 := v387
+		if v558 {
+			// grid_rule.go:179
+			v560 := int32(v196) < int32(0)
+			v561 := !v560
+			v562 := uint32(0x0)
+			if v560 {
+				// grid_rule.go:180
+				v563 := v5 + v196
+				v562 = v563
+			}
+			// grid_rule.go:172
+			v564 := false
+			v565 := uint32(0x0)
+			if v561 {
+				// grid_rule.go:182
+				v566 := int32(v196) < int32(v1)
+				v567 := !v566
+				v568 := uint32(0x0)
+				if v567 {
+					// grid_rule.go:183
+					v569 := v196 - v5
+					v568 = v569
+				}
+				v564, v565 = v566, v568
+			}
+			// grid_rule.go:172
+			v570 := v565
+			if v564 {
+				v570 = v196
+			}
+			v571 := v570
+			if v560 {
+				v571 = v562
+			}
+			// grid_rule.go:159
+			v572 := v571 < v1
+			// grid_rule.go:173
+			v573 := !v572
+			v574 := v30 || v573
+			v575 := v31 || v574
+			// grid_rule.go:155
+			v576 := v1 * v553
+			v577 := v571 + v576
+			v578 := v0 * v577
+			// grid_rule.go:179
+			v579 := int32(v195) < int32(0)
+			v580 := !v579
+			v581 := uint32(0x0)
+			if v579 {
+				// grid_rule.go:180
+				v582 := v4 + v195
+				v581 = v582
+			}
+			// grid_rule.go:172
+			v583 := false
+			v584 := uint32(0x0)
+			if v580 {
+				// grid_rule.go:182
+				v585 := int32(v195) < int32(v0)
+				v586 := !v585
+				v587 := uint32(0x0)
+				if v586 {
+					// grid_rule.go:183
+					v588 := v195 - v4
+					v587 = v588
+				}
+				v583, v584 = v585, v587
+			}
+			// grid_rule.go:172
+			v589 := v584
+			if v583 {
+				v589 = v195
+			}
+			v590 := v589
+			if v579 {
+				v590 = v581
+			}
+			// grid_rule.go:159
+			v591 := v590 < v0
+			// grid_rule.go:173
+			v592 := !v591
+			v593 := v33 || v592
+			v594 := v34 || v593
+			// grid_rule.go:112
+			v595 := v575 || v594
+			v596 := !v595
+			v597 := v387
+			if v596 {
+				v598 := v578 + v590
+				v599 := v598 < v7
+				v600 := !v599
+				if v600 {
+					panic(asm.IndexFault("grid_rule.go:112", v598, v7))
+				}
+				// rules.go:43
+				var v601 uint32
+				if v599 {
+					v601 = uint32(*asm.At[int32](m3.Base, int(v598)))
+				}
+				v602 := v387 + v601
+				v597 = v602
+			}
+			v559 = v597
+		}
+		*asm.At[int32](m4.Base, row) = int32(v559)
 	}
 }
 

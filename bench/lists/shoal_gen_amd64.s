@@ -129,281 +129,291 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VBROADCASTSS (AX), Y11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VBROADCASTSS 4(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 64(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y6
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y5
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y2
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  704(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      352(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1248(SI)
-	VPERMPD      $0xd8, 352(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1216(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1184(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  448(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      512(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1152(SI)
-	VPERMPD      $0xd8, 512(SI), Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
+	VMOVUPS      Y14, 992(SI)
+	VPERMPD      $0xd8, Y11, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 928(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 512(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 896(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 512(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 992(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+128(SB), Y4, Y14
+	VMOVUPS      Y14, 896(SI)
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 864(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 352(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 864(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS 352(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 928(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPSUBD   Y6, Y14, Y1
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y6
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y3, Y14, Y7
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPSUBD   Y5, Y14, Y0
+	VPCMPGTD shoalConstants<>+192(SB), Y0, Y5
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y2, Y14, Y8
+	VPCMPGTD shoalConstants<>+128(SB), Y0, Y9
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y2, Y14, Y10
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y0
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y2, Y14, Y2
+	VPCMPGTD shoalConstants<>+128(SB), Y1, Y12
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y3, Y14, Y13
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y1
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y3, Y14, Y3
+	VMOVUPS  Y4, 32(SI)
+	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  288(SI), Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y6, 704(SI)
+	VMOVUPS  Y7, 672(SI)
+	VMOVUPS  320(SI), Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  Y5, 640(SI)
+	VMOVUPS  Y8, 608(SI)
+	VMOVUPS  Y9, 576(SI)
+	VMOVUPS  Y10, 544(SI)
+	VMOVUPS  Y0, 512(SI)
+	VMOVUPS  Y2, 480(SI)
+	VMOVUPS  Y12, 448(SI)
+	VMOVUPS  Y13, 416(SI)
+	VMOVUPS  Y1, 384(SI)
+	VMOVUPS  Y3, 352(SI)
+	PCALIGN  $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y5
+	VMOVUPS      (AX)(R9*4), Y7
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  384(SI), Y14
-	VPMAXUD  512(SI), Y14, Y0
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y9
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y12
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS Y10, Y9, Y8
-	VTESTPS Y8, Y8
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VANDNPS Y13, Y12, Y9
+	VTESTPS Y9, Y9
 	JEQ     arm3
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
+	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y5, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 320(SI), Y7, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y7, Y11, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   704(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   320(SI), Y0, Y0
+	VPSUBD    Y0, Y7, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   832(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y5
+	VANDNPS Y9, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1248(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1216(SI), Y0, Y0
-	VDIVPD       1184(SI), Y1, Y1
+	VDIVPD       960(SI), Y0, Y0
+	VDIVPD       928(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      352(SI), Y0, Y0
+	VPMULLD      Y0, Y11, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 320(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   704(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   320(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y4, Y0, Y4
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
 join4:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 384(SI), Y14, Y2
+	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 448(SI), Y14
-	VPADDD  384(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD 384(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y10, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   448(SI), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   288(SI), Y0, Y0
+	VPSUBD    Y0, Y10, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y7
-	VANDNPS Y8, Y7, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y6
+	VANDNPS Y9, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1152(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1120(SI), Y0, Y0
-	VDIVPD       1088(SI), Y1, Y1
+	VDIVPD       864(SI), Y0, Y0
+	VDIVPD       832(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      512(SI), Y0, Y0
+	VPMULLD      32(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
+	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 448(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 288(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   448(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   288(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y6, Y2, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  512(SI), Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y2
+	VXORPS shoalConstants<>+192(SB), Y0, Y2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS   Y0, Y9, Y0
-	VBLENDVPS Y0, Y4, Y5, Y1
-	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y0
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VANDNPS   Y0, Y12, Y0
+	VBLENDVPS Y0, Y4, Y7, Y1
+	VBLENDVPS Y0, Y3, Y10, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 352(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y0, Y11, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VANDNPS      Y2, Y9, Y0
-	VBLENDVPS    Y0, 1056(SI), Y1, Y2
-	VPMAXUD      736(SI), Y2, Y0
+	VANDNPS      Y2, Y12, Y0
+	VBLENDVPS    Y0, 736(SI), Y1, Y2
+	VPMAXUD      64(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y10, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS      Y13, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y10, Y0
+	VANDPS       Y1, Y13, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         48(R8), AX
@@ -411,35 +421,25 @@ join2:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      (AX)(DX*4), Y4
 	JMP          gathered9
 
 apart8:
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VMOVUPS     Y14, 320(SI)
+	VXORPS      X4, X4, X4
 	MOVL        (SI), DX
-	VMOVUPS     320(SI), Y14
-	VPINSRD     $0x00, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 320(SI)
+	VPINSRD     $0x00, (AX)(DX*4), X4, X4
 	MOVL        4(SI), DX
-	VMOVUPS     320(SI), Y14
-	VPINSRD     $0x01, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 320(SI)
+	VPINSRD     $0x01, (AX)(DX*4), X4, X4
 	MOVL        8(SI), DX
-	VMOVUPS     320(SI), Y14
-	VPINSRD     $0x02, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 320(SI)
+	VPINSRD     $0x02, (AX)(DX*4), X4, X4
 	MOVL        12(SI), DX
-	VMOVUPS     320(SI), Y14
-	VPINSRD     $0x03, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 320(SI)
+	VPINSRD     $0x03, (AX)(DX*4), X4, X4
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*4), X0, X0
@@ -449,325 +449,478 @@ apart8:
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VMOVUPS     320(SI), Y14
-	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 320(SI)
+	VINSERTF128 $0x01, X0, Y4, Y4
 
 gathered9:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VTESTPS Y8, Y8
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VTESTPS Y9, Y9
 	JEQ     arm11
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
+	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y5, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 320(SI), Y7, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y5, Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y7, Y11, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   704(SI), Y0, Y0
-	VPSUBD    Y0, Y5, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   320(SI), Y0, Y0
+	VPSUBD    Y0, Y7, Y0
+	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   832(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y6
+	VANDNPS Y9, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm13
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1248(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1216(SI), Y0, Y0
-	VDIVPD       1184(SI), Y1, Y1
+	VDIVPD       960(SI), Y0, Y0
+	VDIVPD       928(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      352(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      Y0, Y11, Y0
+	VPSUBD       Y0, Y5, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 320(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   704(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   320(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y4, Y0, Y4
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y5, Y0, Y5
 
 join12:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 384(SI), Y14, Y2
+	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 448(SI), Y14
-	VPADDD  384(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD 384(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y10, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   448(SI), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   288(SI), Y0, Y0
+	VPSUBD    Y0, Y10, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y7
-	VANDNPS Y8, Y7, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y8
+	VANDNPS Y9, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1152(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1120(SI), Y0, Y0
-	VDIVPD       1088(SI), Y1, Y1
+	VDIVPD       864(SI), Y0, Y0
+	VDIVPD       832(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      512(SI), Y0, Y0
+	VPMULLD      32(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y6
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 448(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 288(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   448(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   288(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y6, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y8, Y3, Y0, Y3
 
 join14:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  512(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y8, Y0, Y0
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS Y9, Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, Y5, Y4, Y5
-	VBLENDVPS Y9, 384(SI), Y3, Y14
-	VMOVUPS   Y14, 384(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VBLENDVPS Y12, Y7, Y5, Y7
+	VBLENDVPS Y12, Y10, Y3, Y10
 
 join10:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 896(SI), Y14
-	VPSUBD  384(SI), Y14, Y0
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   1024(SI), Y15
-	VBLENDVPS Y14, 384(SI), Y15, Y1
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   992(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y0, Y14, Y11
-	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 640(SI), Y11, Y14
-	VMOVUPS  Y14, 768(SI)
-	VMOVUPS  768(SI), Y14
-	VANDNPS  Y10, Y14, Y14
-	VMOVUPS  Y14, 576(SI)
-	VMOVUPS  576(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm17
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 864(SI), Y14
-	VPSUBD  Y5, Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   832(SI), Y14
-	VMOVUPS   960(SI), Y15
-	VBLENDVPS Y14, Y5, Y15, Y1
-	VMOVUPS   832(SI), Y14
-	VMOVUPS   928(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 544(SI)
-	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:165: v += d
-	VPADDD 544(SI), Y5, Y0
-
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   704(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   544(SI), Y14
-	VPCMPGTD  608(SI), Y14, Y14
-	VMOVUPS   Y14, 480(SI)
+	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 320(SI), Y10
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    704(SI), Y0, Y0
+	VORPS    672(SI), Y0, Y6
 
-loop18:
-	// grid_rule.go:165: v += d
-	VPADDD 384(SI), Y11, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y8
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   576(SI), Y12, Y14
-	VMOVUPS  Y14, 416(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 448(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 192(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   448(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   192(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y12
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 352(SI), Y0, Y6
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y11, Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VORPS    640(SI), Y0, Y0
+	VORPS    608(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 480(SI), Y14
-	VANDNPS 416(SI), Y14, Y1
-	VTESTPS Y1, Y1
-	JEQ     arm20
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 544(SI), Y3
-	VMOVUPS 672(SI), Y4
-	VMOVUPS Y10, Y5
-	VXORPS  X7, X7, X7
-	VMOVUPS Y10, Y8
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y11, 288(SI)
-	VMOVUPS Y1, 256(SI)
-	VMOVUPS Y6, 224(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 352(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 608(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	PCALIGN $0x20
-
-loop21:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    288(SI), Y3, Y0
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y13
-	VANDPS   256(SI), Y2, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDNPS  32(SI), Y13, Y9
-	VPADDD   224(SI), Y4, Y6
-	VPMAXUD  192(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y9, Y1, Y0
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    160(SI), Y6, Y5
+	VANDNPS  Y13, Y5, Y3
+	VPADDD   Y12, Y8, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y9, Y0
+	VANDPS   Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
-	VANDPS       Y6, Y0, Y1
+	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         48(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered17
+
+apart16:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered17:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y5, Y0
+	VPADDD  Y0, Y4, Y5
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y7, Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 192(SI), Y7, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y7, Y11, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   192(SI), Y0, Y0
+	VPSUBD    Y0, Y7, Y0
+	VBLENDVPS Y2, Y1, Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS  96(SI), Y14
+	VPMAXUD  Y11, Y14, Y0
+	VMOVUPS  96(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VORPS    576(SI), Y0, Y0
+	VORPS    544(SI), Y0, Y14
+	VMOVUPS  Y14, 256(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y6, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   96(SI), Y8, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered19
+
+apart18:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered19:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y5, Y5
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 192(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   192(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y11, Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VORPS    512(SI), Y0, Y0
+	VORPS    480(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    128(SI), Y6, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   Y9, Y8, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered21
+
+apart20:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered21:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y5, Y7
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y10, Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y10, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y10, Y14, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y0, Y0
+	VPSUBD    Y0, Y10, Y0
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    448(SI), Y0, Y0
+	VORPS    416(SI), Y0, Y5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y6
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    160(SI), Y5, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   Y6, Y12, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
@@ -796,69 +949,257 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y13, Y0
-	VPADDD  Y0, Y5, Y5
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    128(SI), Y5, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   Y6, Y9, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
 
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+0(SB), Y4, Y0
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y4
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered25
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+0(SB), Y3, Y3
-	VPCMPGTD  128(SI), Y3, Y1
-	VANDNPS   Y2, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y5, Y8, Y8
-	VMOVUPS   Y6, Y2
-	SUBQ      $0x00000026, 152(DI)
-	JS        pause24
+apart24:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
-paused25:
-	VTESTPS Y0, Y0
-	JNE     loop21
+gathered25:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y7, Y7
 
-join19:
-	VMOVUPS   480(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y10, Y10
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Y10, Y0
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Y11, Y11
-	VPCMPGTD  640(SI), Y11, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   416(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause26
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
 
-paused27:
-	VTESTPS Y0, Y0
-	JNE     loop18
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
 
-join16:
-	VMOVUPS   768(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   320(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y0
-	MOVQ      72(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x0000010c, 152(DI)
-	JS        pause28
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
 
-paused29:
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    384(SI), Y0, Y0
+	VORPS    352(SI), Y0, Y5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y6
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    160(SI), Y5, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   Y6, Y12, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart26
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered27
+
+apart26:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered27:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    256(SI), Y5, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   96(SI), Y6, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered29
+
+apart28:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered29:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    128(SI), Y5, Y4
+	VANDNPS  Y13, Y4, Y3
+	VPADDD   Y6, Y9, Y2
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:28: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered31
+
+apart30:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered31:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y7, Y0
+	MOVQ    72(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x000001bd, 152(DI)
+	JS      pause32
+
+paused33:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -867,7 +1208,7 @@ paused29:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -880,7 +1221,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -888,46 +1229,25 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
 	JMP join14
 
-arm17:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join16
-
-arm20:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join19
-
-pause24:
-	VMOVUPS Y0, 1280(SI)
-	VMOVUPS Y2, 1312(SI)
-	VMOVUPS Y3, 1344(SI)
-	VMOVUPS Y4, 1376(SI)
-	VMOVUPS Y5, 1408(SI)
-	VMOVUPS Y7, 1440(SI)
-	VMOVUPS Y8, 1472(SI)
-	VMOVUPS Y10, 1504(SI)
-	VMOVUPS Y11, 1536(SI)
-	VMOVUPS Y12, 1568(SI)
+pause32:
+	VMOVUPS Y11, 1024(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -935,48 +1255,11 @@ pause24:
 	RET
 
 resume1:
-	VMOVUPS 1280(SI), Y0
-	VMOVUPS 1312(SI), Y2
-	VMOVUPS 1344(SI), Y3
-	VMOVUPS 1376(SI), Y4
-	VMOVUPS 1408(SI), Y5
-	VMOVUPS 1440(SI), Y7
-	VMOVUPS 1472(SI), Y8
-	VMOVUPS 1504(SI), Y10
-	VMOVUPS 1536(SI), Y11
-	VMOVUPS 1568(SI), Y12
-	JMP     paused25
-
-pause26:
-	VMOVUPS Y0, 1600(SI)
-	VMOVUPS Y10, 1632(SI)
-	VMOVUPS Y11, 1664(SI)
-	VMOVUPS Y12, 1696(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	VMOVUPS 1600(SI), Y0
-	VMOVUPS 1632(SI), Y10
-	VMOVUPS 1664(SI), Y11
-	VMOVUPS 1696(SI), Y12
-	JMP     paused27
-
-pause28:
-	MOVQ $0x00000003, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	JMP paused29
+	VMOVUPS 1024(SI), Y11
+	JMP     paused33
 
 // func shoalAVX512_readGrid2D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV
 TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -985,191 +1268,225 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z19
+	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z23
+	VBROADCASTSS 4(AX), Z10
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z28
+	VBROADCASTSS 8(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z21
+	VBROADCASTSS 12(AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VBROADCASTSS 16(AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z29
+	VBROADCASTSS 20(AX), Z11
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z5
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z2
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z28, K7
-	KMOVW  K7, 640(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW  K7, 1152(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
-	KMOVW         K7, 1344(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
+	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z19, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1280(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1216(SI)
+	VCVTDQ2PD     Y0, Z26
+	VCVTDQ2PD     Y1, Z25
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z21, K7
-	KMOVW  K7, 576(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z18, K7
+	KMOVW  K7, 1088(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z23, K7
-	KMOVW         K7, 1152(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z10, K7
+	KMOVW         K7, 1216(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z23, Z14, Z0
+	VPERMPD       Z10, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1088(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VCVTDQ2PD     Y0, Z24
+	VCVTDQ2PD     Y1, Z23
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+0(SB), Z23, Z31
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VPSRAD  $0x01, Z31, Z14
-	VMOVUPS Z14, 896(SI)
-	VPSRAD  $0x01, Z23, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+0(SB), Z19, Z30
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VPSRAD  $0x01, Z30, Z14
-	VMOVUPS Z14, 768(SI)
-	VPSRAD  $0x01, Z19, Z14
-	VMOVUPS Z14, 704(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z5, Z14, Z1
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K1
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K2
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z4, Z14, Z0
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K3
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z2, K4
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K5
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z2, K6
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 64(SI)
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z2, K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 192(SI)
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z3, K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 320(SI)
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS shoalConstants<>+256(SB), Z17
+	VMOVUPS shoalConstants<>+192(SB), Z22
+	VMOVUPS Z6, Z20
+	VXORPS  X8, X8, X8
+	VMOVUPS Z18, Z16
+	KMOVW   K1, 1024(SI)
+	KMOVW   K2, 960(SI)
+	VMOVUPS Z19, Z13
+	KMOVW   K3, 896(SI)
+	KMOVW   K4, 832(SI)
+	KMOVW   K5, 768(SI)
+	KMOVW   K6, 704(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z21
+	KMOVW   64(SI), K7
+	KMOVW   K7, 640(SI)
+	KMOVW   128(SI), K7
+	KMOVW   K7, 576(SI)
+	KMOVW   192(SI), K7
+	KMOVW   K7, 512(SI)
+	KMOVW   256(SI), K7
+	KMOVW   K7, 448(SI)
+	KMOVW   384(SI), K7
+	KMOVW   K7, 256(SI)
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z4
+	VMOVUPS      (AX)(R9*4), Z5
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z20
+	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
+	VPCMPD       $0x01, Z0, Z17, K6
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z4, K2
-	VPCMPUD $0x01, Z23, Z20, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z5, K2
+	VPCMPUD $0x01, Z10, Z7, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K5
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KANDNW   K6, K5, K4
 	KORTESTW K4, K4
 	JEQ      arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z5, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z4, Z28, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z5, Z19, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z19, Z4, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z5, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z4, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z5, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z5, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1344(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1280(SI), Z0, Z0
-	VDIVPD        1216(SI), Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z19, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z9, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z19, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z19, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z20, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z20, Z21, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z18, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z23, Z20, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z21, Z20, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z7, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z7, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    576(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1152(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -1178,59 +1495,59 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1088(SI), Z0, Z0
-	VDIVPD        1024(SI), Z1, Z1
+	VDIVPD        Z24, Z0, Z0
+	VDIVPD        Z23, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
+	VPMULLD       Z0, Z10, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z21, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z18, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z21, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z5, K2
-	VPCMPUD $0x01, Z23, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z4, K2
+	VPCMPUD $0x01, Z10, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
+	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KANDNW    K1, K5, K1
-	VBLENDMPS Z5, Z4, K1, Z1
-	VBLENDMPS Z3, Z20, K1, Z0
+	VBLENDMPS Z4, Z5, K1, Z1
+	VBLENDMPS Z3, Z7, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z19, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z9, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
 	KANDNW       K2, K5, K1
-	VBLENDMPS    960(SI), Z0, K1, Z0
-	VPCMPUD      $0x01, Z29, Z0, K2
+	VBLENDMPS    Z20, Z0, K1, Z0
+	VPCMPUD      $0x01, Z11, Z0, K2
 	KANDNW       K6, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -1242,24 +1559,24 @@ join2:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart8
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z17
+	VMOVUPS      (AX)(DX*4), Z3
 	JMP          gathered9
 
 apart8:
-	VXORPS       X17, X17, X17
+	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X17, X17
+	VPINSRD      $0x00, (AX)(DX*4), X3, X3
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X17, X17
+	VPINSRD      $0x01, (AX)(DX*4), X3, X3
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X17, X17
+	VPINSRD      $0x02, (AX)(DX*4), X3, X3
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X17, X17
+	VPINSRD      $0x03, (AX)(DX*4), X3, X3
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1269,7 +1586,7 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z17, Z17
+	VINSERTF32X4 $0x01, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1279,7 +1596,7 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z17, Z17
+	VINSERTF32X4 $0x02, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1289,304 +1606,230 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z17, Z17
+	VINSERTF32X4 $0x03, X0, Z3, Z3
 
 gathered9:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
 	JEQ      arm11
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z4, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z5, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z4, Z28, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z5, Z19, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z19, Z4, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z5, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z4, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z5, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z5, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z6
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z6, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm13
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1344(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
+	VPERMPD       Z6, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1280(SI), Z0, Z0
-	VDIVPD        1216(SI), Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z19, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z9, Z0
+	VPSUBD        Z0, Z6, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z19, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z19, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z6, Z0, K3, Z6
 
 join12:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z20, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z7, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z20, Z21, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z18, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z23, Z20, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z21, Z20, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z7, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    576(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1088(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1152(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1088(SI), Z0, Z0
-	VDIVPD        1024(SI), Z1, Z1
+	VDIVPD        Z24, Z0, Z0
+	VDIVPD        Z23, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z3, Z0
+	VPMULLD       Z0, Z10, Z0
+	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z21, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z18, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z21, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
 join14:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z5, K2
-	VPCMPUD $0x01, Z23, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z6, K2
+	VPCMPUD $0x01, Z10, Z4, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	KANDNW K4, K1, K1
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z4, Z5, K5, Z4
-	VBLENDMPS Z20, Z3, K5, Z20
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VBLENDMPS Z5, Z6, K5, Z5
+	VBLENDMPS Z7, Z4, K5, Z7
 
 join10:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z20, Z31, Z0
+	// grid_rule.go:178: v += d
+	VPADDD Z22, Z7, Z0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   896(SI), Z14
-	KMOVW     576(SI), K7
-	VBLENDMPS Z20, Z14, K7, Z1
-	VMOVUPS   832(SI), Z14
-	KMOVW     576(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z7
-	VPMINSD shoalConstants<>+0(SB), Z2, Z26
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z26, K7
-	KMOVW    K7, 512(SI)
-	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    448(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm17
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z4, Z30, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   768(SI), Z14
-	KMOVW     640(SI), K7
-	VBLENDMPS Z4, Z14, K7, Z1
-	VMOVUPS   704(SI), Z14
-	KMOVW     640(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z24
-	VPMINSD shoalConstants<>+0(SB), Z2, Z25
-
-	// grid_rule.go:165: v += d
-	VPADDD Z24, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z19, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z27
-	VPCMPD    $0x01, Z24, Z25, K7
-	KMOVW     K7, 384(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS Z17, Z6
-	KMOVW   shoalConstants<>+128(SB), K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS Z17, Z8
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop18:
-	// grid_rule.go:165: v += d
-	VPADDD Z7, Z20, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  448(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z19, Z0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   1024(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   960(SI), K7
+	KORW    K1, K7, K5
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    320(SI), K7
-	KMOVW    384(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm20
-	KMOVW    shoalConstants<>+256(SB), K3
-	VMOVUPS  Z24, Z3
-	VMOVUPS  Z27, Z4
-	VMOVUPS  Z6, Z2
-	KMOVW    shoalConstants<>+128(SB), K5
-	VMOVUPS  Z6, Z5
-	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  Z7, Z16
-	VXORPS   X9, X9, X9
-	KMOVW    K2, 256(SI)
-	VMOVUPS  Z0, Z13
-	VMOVUPS  Z29, Z12
-	VMOVUPS  shoalConstants<>+192(SB), Z22
-	VMOVUPS  shoalConstants<>+0(SB), Z18
-	VMOVUPS  Z19, Z11
-	VMOVUPS  Z25, Z10
-	PCALIGN  $0x20
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z9, Z4
 
-loop21:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z3, Z16, Z0
-	VPCMPD   $0x00, Z9, Z0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    256(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
+	// grid_rule.go:178: v += d
+	VPADDD Z22, Z5, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z13, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z6
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z6, K1
+	KMOVW   896(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   832(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 128(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
-	KMOVW    64(SI), K0
-	KANDNW   K7, K0, K4
-	VPADDD   Z4, Z13, Z0
-	VPCMPUD  $0x01, Z12, Z0, K2
-	KANDNW   K4, K2, K1
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z6, Z4, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K4, K1
+	KANDW    K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1596,7 +1839,306 @@ loop21:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered17
+
+apart16:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered17:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K4, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z5, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z5, Z13, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z5, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z5, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z5, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z12
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z12, K1
+	KMOVW   768(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   704(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 192(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    192(SI), K7
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z12, Z4, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered19
+
+apart18:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered19:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD Z21, Z5, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z13, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z5
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z5, K1
+	KMOVW   640(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   576(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 64(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z5, Z4, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered21
+
+apart20:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered21:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K4, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z7, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z16, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z7, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   512(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   448(SI), K7
+	KORW    K1, K7, K5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z9, Z3
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    128(SI), K7
+	KORW     K5, K7, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z3, Z6, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -1648,68 +2190,333 @@ apart22:
 gathered23:
 	VPADDD Z1, Z2, Z0
 
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z2
 	KMOVW     64(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z3, Z5, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z18, Z4, Z0
-	VPCMPD    $0x00, Z0, Z11, K1
-	VBLENDMPS Z9, Z0, K1, Z4
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart24
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered25
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z18, Z3, Z3
-	VPCMPD    $0x01, Z3, Z10, K2
-	KANDNW    K3, K2, K4
-	KMOVW     128(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000026, 152(DI)
-	JS        pause24
+apart24:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-paused25:
+gathered25:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD Z21, Z7, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z8, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   320(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   256(SI), K7
+	KORW    K1, K7, K5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z9, Z4
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    128(SI), K7
+	KORW     K5, K7, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z4, Z6, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
-	JNE      loop21
+	JNE      failed
+	KANDW    K2, K3, K1
 
-join19:
-	KMOVW     384(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z6, K1, Z6
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart26
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered27
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z26, K2
-	KANDNW    K6, K2, K3
-	KMOVW     320(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+apart26:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered27:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K4, Z2
 	KMOVW     192(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z6, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause26
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z4, Z12, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
-paused27:
-	KORTESTW K1, K1
-	JNE      loop18
-	KMOVW    192(SI), K1
-	VMOVUPS  Z8, Z0
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered29
 
-join16:
-	KMOVW     512(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z0, Z17, K1, Z0
+apart28:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered29:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z2
+	KMOVW     64(SI), K7
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z4, Z5, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
+
+	// rules.go:28: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         48(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         56(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z17, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered31
+
+apart30:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered31:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z0
 	MOVQ      72(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x0000010c, 152(DI)
-	JS        pause28
+	SUBQ      $0x000001bd, 152(DI)
+	JS        pause32
 
-paused29:
+paused33:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1718,7 +2525,7 @@ paused29:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1731,76 +2538,48 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	KMOVW  shoalConstants<>+128(SB), K2
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join12
 
 arm15:
 	JMP join14
 
-arm17:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join16
-
-arm20:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+128(SB), K5
-	VXORPS X5, X5, X5
-	JMP    join19
-
-pause24:
-	KMOVW   K1, 1408(SI)
-	KMOVW   K3, 1472(SI)
-	VMOVUPS Z2, 1536(SI)
-	VMOVUPS Z3, 1600(SI)
-	VMOVUPS Z4, 1664(SI)
-	KMOVW   K5, 1728(SI)
-	VMOVUPS Z5, 1792(SI)
-	VMOVUPS Z6, 1856(SI)
-	VMOVUPS Z7, 1920(SI)
-	KMOVW   K6, 1984(SI)
-	VMOVUPS Z8, 2048(SI)
-	VMOVUPS Z9, 2112(SI)
-	VMOVUPS Z10, 2176(SI)
-	VMOVUPS Z11, 2240(SI)
-	VMOVUPS Z12, 2304(SI)
-	VMOVUPS Z13, 2368(SI)
-	VMOVUPS Z16, 2432(SI)
-	VMOVUPS Z17, 2496(SI)
-	VMOVUPS Z18, 2560(SI)
-	VMOVUPS Z19, 2624(SI)
-	VMOVUPS Z20, 2688(SI)
-	VMOVUPS Z21, 2752(SI)
-	VMOVUPS Z22, 2816(SI)
-	VMOVUPS Z23, 2880(SI)
-	VMOVUPS Z24, 2944(SI)
-	VMOVUPS Z25, 3008(SI)
-	VMOVUPS Z26, 3072(SI)
-	VMOVUPS Z27, 3136(SI)
-	VMOVUPS Z28, 3200(SI)
-	VMOVUPS Z29, 3264(SI)
-	VMOVUPS Z30, 3328(SI)
-	VMOVUPS Z31, 3392(SI)
+pause32:
+	VMOVUPS Z8, 1344(SI)
+	VMOVUPS Z9, 1408(SI)
+	VMOVUPS Z10, 1472(SI)
+	VMOVUPS Z11, 1536(SI)
+	VMOVUPS Z13, 1600(SI)
+	VMOVUPS Z16, 1664(SI)
+	VMOVUPS Z17, 1728(SI)
+	VMOVUPS Z18, 1792(SI)
+	VMOVUPS Z19, 1856(SI)
+	VMOVUPS Z20, 1920(SI)
+	VMOVUPS Z21, 1984(SI)
+	VMOVUPS Z22, 2048(SI)
+	VMOVUPS Z23, 2112(SI)
+	VMOVUPS Z24, 2176(SI)
+	VMOVUPS Z25, 2240(SI)
+	VMOVUPS Z26, 2304(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1808,109 +2587,23 @@ pause24:
 	RET
 
 resume1:
-	KMOVW   1408(SI), K1
-	KMOVW   1472(SI), K3
-	VMOVUPS 1536(SI), Z2
-	VMOVUPS 1600(SI), Z3
-	VMOVUPS 1664(SI), Z4
-	KMOVW   1728(SI), K5
-	VMOVUPS 1792(SI), Z5
-	VMOVUPS 1856(SI), Z6
-	VMOVUPS 1920(SI), Z7
-	KMOVW   1984(SI), K6
-	VMOVUPS 2048(SI), Z8
-	VMOVUPS 2112(SI), Z9
-	VMOVUPS 2176(SI), Z10
-	VMOVUPS 2240(SI), Z11
-	VMOVUPS 2304(SI), Z12
-	VMOVUPS 2368(SI), Z13
-	VMOVUPS 2432(SI), Z16
-	VMOVUPS 2496(SI), Z17
-	VMOVUPS 2560(SI), Z18
-	VMOVUPS 2624(SI), Z19
-	VMOVUPS 2688(SI), Z20
-	VMOVUPS 2752(SI), Z21
-	VMOVUPS 2816(SI), Z22
-	VMOVUPS 2880(SI), Z23
-	VMOVUPS 2944(SI), Z24
-	VMOVUPS 3008(SI), Z25
-	VMOVUPS 3072(SI), Z26
-	VMOVUPS 3136(SI), Z27
-	VMOVUPS 3200(SI), Z28
-	VMOVUPS 3264(SI), Z29
-	VMOVUPS 3328(SI), Z30
-	VMOVUPS 3392(SI), Z31
-	JMP     paused25
-
-pause26:
-	KMOVW   K1, 3456(SI)
-	VMOVUPS Z6, 3520(SI)
-	VMOVUPS Z7, 3584(SI)
-	KMOVW   K6, 3648(SI)
-	VMOVUPS Z8, 3712(SI)
-	VMOVUPS Z17, 3776(SI)
-	VMOVUPS Z19, 3840(SI)
-	VMOVUPS Z20, 3904(SI)
-	VMOVUPS Z21, 3968(SI)
-	VMOVUPS Z23, 4032(SI)
-	VMOVUPS Z24, 4096(SI)
-	VMOVUPS Z25, 4160(SI)
-	VMOVUPS Z26, 4224(SI)
-	VMOVUPS Z27, 4288(SI)
-	VMOVUPS Z28, 4352(SI)
-	VMOVUPS Z29, 4416(SI)
-	VMOVUPS Z30, 4480(SI)
-	VMOVUPS Z31, 4544(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	KMOVW   3456(SI), K1
-	VMOVUPS 3520(SI), Z6
-	VMOVUPS 3584(SI), Z7
-	KMOVW   3648(SI), K6
-	VMOVUPS 3712(SI), Z8
-	VMOVUPS 3776(SI), Z17
-	VMOVUPS 3840(SI), Z19
-	VMOVUPS 3904(SI), Z20
-	VMOVUPS 3968(SI), Z21
-	VMOVUPS 4032(SI), Z23
-	VMOVUPS 4096(SI), Z24
-	VMOVUPS 4160(SI), Z25
-	VMOVUPS 4224(SI), Z26
-	VMOVUPS 4288(SI), Z27
-	VMOVUPS 4352(SI), Z28
-	VMOVUPS 4416(SI), Z29
-	VMOVUPS 4480(SI), Z30
-	VMOVUPS 4544(SI), Z31
-	JMP     paused27
-
-pause28:
-	VMOVUPS Z19, 4608(SI)
-	VMOVUPS Z21, 4672(SI)
-	VMOVUPS Z23, 4736(SI)
-	VMOVUPS Z28, 4800(SI)
-	VMOVUPS Z29, 4864(SI)
-	VMOVUPS Z30, 4928(SI)
-	VMOVUPS Z31, 4992(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	VMOVUPS 4608(SI), Z19
-	VMOVUPS 4672(SI), Z21
-	VMOVUPS 4736(SI), Z23
-	VMOVUPS 4800(SI), Z28
-	VMOVUPS 4864(SI), Z29
-	VMOVUPS 4928(SI), Z30
-	VMOVUPS 4992(SI), Z31
-	JMP     paused29
+	VMOVUPS 1344(SI), Z8
+	VMOVUPS 1408(SI), Z9
+	VMOVUPS 1472(SI), Z10
+	VMOVUPS 1536(SI), Z11
+	VMOVUPS 1600(SI), Z13
+	VMOVUPS 1664(SI), Z16
+	VMOVUPS 1728(SI), Z17
+	VMOVUPS 1792(SI), Z18
+	VMOVUPS 1856(SI), Z19
+	VMOVUPS 1920(SI), Z20
+	VMOVUPS 1984(SI), Z21
+	VMOVUPS 2048(SI), Z22
+	VMOVUPS 2112(SI), Z23
+	VMOVUPS 2176(SI), Z24
+	VMOVUPS 2240(SI), Z25
+	VMOVUPS 2304(SI), Z26
+	JMP     paused33
 
 // func shoalAVX2_writeGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -2045,415 +2738,421 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
-	CMPQ         AX, $0x00000004
-	JEQ          resume4
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VBROADCASTSS (AX), Y13
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VBROADCASTSS 4(AX), Y9
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VBROADCASTSS 8(AX), Y6
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VBROADCASTSS 28(AX), Y12
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y2
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y5
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y8
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y4
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y7
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y3
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1152(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  384(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1440(SI)
+	VMOVUPS  Y14, 832(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1184(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 2048(SI)
-	VPERMPD      $0xd8, 1184(SI), Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+128(SB), Y6, Y14
+	VMOVUPS      Y14, 1376(SI)
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2016(SI)
+	VMOVUPS      Y14, 1344(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1984(SI)
+	VMOVUPS      Y14, 1312(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  640(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  160(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      544(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1952(SI)
-	VPERMPD      $0xd8, 544(SI), Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+128(SB), Y13, Y14
+	VMOVUPS      Y14, 1280(SI)
+	VPERMPD      $0xd8, Y13, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1920(SI)
+	VMOVUPS      Y14, 1248(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  608(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  128(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  Y14, 768(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      800(SI), Y14
-	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS      Y14, 1856(SI)
-	VPERMPD      $0xd8, 800(SI), Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
+	VMOVUPS      Y14, 1184(SI)
+	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 1152(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1120(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1184(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1536(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1728(SI)
-	VMOVUPS 1184(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1696(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 800(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1504(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1664(SI)
-	VMOVUPS 800(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1632(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 544(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1472(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1600(SI)
-	VMOVUPS 544(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1568(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPSUBD   Y2, Y14, Y2
+	VPCMPGTD shoalConstants<>+192(SB), Y2, Y10
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y5, Y14, Y11
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPSUBD   Y8, Y14, Y1
+	VPCMPGTD shoalConstants<>+128(SB), Y1, Y14
+	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y4, Y14, Y14
+	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPSUBD   Y7, Y14, Y0
+	VPCMPGTD shoalConstants<>+128(SB), Y0, Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y3, Y14, Y14
+	VMOVUPS  Y14, 416(SI)
+	VPCMPGTD shoalConstants<>+128(SB), Y2, Y7
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y5, Y14, Y8
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y4, Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
+	VPCMPGTD shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y3, Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y3, Y14, Y14
+	VMOVUPS  Y14, 928(SI)
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y4, Y14, Y14
+	VMOVUPS  Y14, 864(SI)
+	VPCMPGTD shoalConstants<>+0(SB), Y2, Y0
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y5, Y14, Y1
+	VMOVUPS  Y9, 32(SI)
+	VMOVUPS  Y6, 64(SI)
+	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  Y12, 352(SI)
+	VMOVUPS  384(SI), Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y10, 704(SI)
+	VMOVUPS  Y11, 672(SI)
+	VMOVUPS  Y7, 640(SI)
+	VMOVUPS  Y8, 608(SI)
+	VMOVUPS  Y0, 576(SI)
+	VMOVUPS  Y1, 544(SI)
+	PCALIGN  $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      (AX)(R9*4), Y12
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y10
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 192(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  768(SI), Y14
-	VPMAXUD  544(SI), Y14, Y0
-	VMOVUPS  768(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  736(SI), Y14
-	VPMAXUD  800(SI), Y14, Y0
-	VMOVUPS  736(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y13, Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1056(SI), Y14
-	VPMAXUD  1184(SI), Y14, Y0
-	VMOVUPS  1056(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y9
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS  Y0, Y1, Y14
+	VMOVUPS Y14, 96(SI)
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS Y10, Y9, Y8
-	VTESTPS Y8, Y8
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS 96(SI), Y14
+	VANDNPS 192(SI), Y14, Y10
+	VTESTPS Y10, Y10
 	JEQ     arm3
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 1056(SI), Y14, Y2
+	VPCMPGTD Y12, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1152(SI), Y14
-	VPADDD  1056(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y12, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1184(SI), Y14
-	VPCMPGTD 1056(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
+	VPCMPGTD Y12, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1152(SI), Y0, Y0
-	VMOVUPS   1056(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   384(SI), Y0, Y0
+	VPSUBD    Y0, Y12, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1184(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1440(SI), Y0, Y4
-	VANDNPS Y8, Y4, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   832(SI), Y0, Y4
+	VANDNPS Y10, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2048(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2016(SI), Y0, Y0
-	VDIVPD       1984(SI), Y1, Y1
+	VDIVPD       1344(SI), Y0, Y0
+	VDIVPD       1312(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1184(SI), Y0, Y0
+	VPMULLD      64(SI), Y0, Y0
 	VPSUBD       Y0, Y7, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1184(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1152(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   384(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
 join4:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 768(SI), Y14, Y2
+	VPCMPGTD Y11, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 640(SI), Y14
-	VPADDD  768(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y11, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 768(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y11, Y13, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   640(SI), Y0, Y0
-	VMOVUPS   768(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   160(SI), Y0, Y0
+	VPSUBD    Y0, Y11, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y13, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1408(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y5
+	VANDNPS Y10, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1952(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1920(SI), Y0, Y0
-	VDIVPD       1888(SI), Y1, Y1
+	VDIVPD       1248(SI), Y0, Y0
+	VDIVPD       1216(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
+	VPMULLD      Y0, Y13, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y13, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   640(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   160(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
 join6:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 736(SI), Y14, Y2
+	VPCMPGTD Y9, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 608(SI), Y14
-	VPADDD  736(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y9, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD 736(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y9, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   608(SI), Y0, Y0
-	VMOVUPS   736(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   128(SI), Y0, Y0
+	VPSUBD    Y0, Y9, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  800(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1376(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y6
+	VANDNPS Y10, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1184(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1152(SI), Y0, Y0
+	VDIVPD       1120(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
+	VPMULLD      32(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   608(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   128(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join8:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y13, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  800(SI), Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1184(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y5
+	VXORPS shoalConstants<>+192(SB), Y0, Y5
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VANDNPS   Y0, Y9, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   736(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1056(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y0
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS   96(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VBLENDVPS Y0, Y4, Y11, Y2
+	VBLENDVPS Y0, Y3, Y9, Y1
+	VBLENDVPS Y0, Y7, Y12, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 800(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 32(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 544(SI), Y0, Y0
+	VPMULLD Y0, Y13, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VANDNPS      Y5, Y9, Y0
-	VBLENDVPS    Y0, 1760(SI), Y1, Y2
-	VPMAXUD      992(SI), Y2, Y0
+	VMOVUPS      96(SI), Y14
+	VANDNPS      Y5, Y14, Y0
+	VBLENDVPS    Y0, 736(SI), Y1, Y2
+	VPMAXUD      352(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y10, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS      192(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y10, Y0
+	VANDPS       192(SI), Y1, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         72(R8), AX
@@ -2461,35 +3160,25 @@ join2:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      (AX)(DX*4), Y6
 	JMP          gathered11
 
 apart10:
-	VMOVUPS     shoalConstants<>+128(SB), Y14
-	VMOVUPS     Y14, 1024(SI)
+	VXORPS      X6, X6, X6
 	MOVL        (SI), DX
-	VMOVUPS     1024(SI), Y14
-	VPINSRD     $0x00, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VPINSRD     $0x00, (AX)(DX*4), X6, X6
 	MOVL        4(SI), DX
-	VMOVUPS     1024(SI), Y14
-	VPINSRD     $0x01, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VPINSRD     $0x01, (AX)(DX*4), X6, X6
 	MOVL        8(SI), DX
-	VMOVUPS     1024(SI), Y14
-	VPINSRD     $0x02, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VPINSRD     $0x02, (AX)(DX*4), X6, X6
 	MOVL        12(SI), DX
-	VMOVUPS     1024(SI), Y14
-	VPINSRD     $0x03, (AX)(DX*4), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VPINSRD     $0x03, (AX)(DX*4), X6, X6
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*4), X0, X0
@@ -2499,501 +3188,347 @@ apart10:
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VMOVUPS     1024(SI), Y14
-	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 1024(SI)
+	VINSERTF128 $0x01, X0, Y6, Y6
 
 gathered11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VTESTPS Y8, Y8
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VTESTPS Y10, Y10
 	JEQ     arm13
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 1056(SI), Y14, Y2
+	VPCMPGTD Y12, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1152(SI), Y14
-	VPADDD  1056(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y12, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1184(SI), Y14
-	VPCMPGTD 1056(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
+	VPCMPGTD Y12, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1152(SI), Y0, Y0
-	VMOVUPS   1056(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   384(SI), Y0, Y0
+	VPSUBD    Y0, Y12, Y0
+	VBLENDVPS Y2, Y1, Y0, Y8
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1184(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1440(SI), Y0, Y4
-	VANDNPS Y8, Y4, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   832(SI), Y0, Y4
+	VANDNPS Y10, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2048(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
+	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       2016(SI), Y0, Y0
-	VDIVPD       1984(SI), Y1, Y1
+	VDIVPD       1344(SI), Y0, Y0
+	VDIVPD       1312(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1184(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      64(SI), Y0, Y0
+	VPSUBD       Y0, Y8, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1184(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1152(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   384(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y8, Y0, Y8
 
 join14:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 768(SI), Y14, Y2
+	VPCMPGTD Y11, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 640(SI), Y14
-	VPADDD  768(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y11, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 768(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y11, Y13, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   640(SI), Y0, Y0
-	VMOVUPS   768(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   160(SI), Y0, Y0
+	VPSUBD    Y0, Y11, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y13, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1408(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y5
+	VANDNPS Y10, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1952(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1920(SI), Y0, Y0
-	VDIVPD       1888(SI), Y1, Y1
+	VDIVPD       1248(SI), Y0, Y0
+	VDIVPD       1216(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
+	VPMULLD      Y0, Y13, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y13, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   640(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   160(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
 join16:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD 736(SI), Y14, Y2
+	VPCMPGTD Y9, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 608(SI), Y14
-	VPADDD  736(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y9, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD 736(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y9, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   608(SI), Y0, Y0
-	VMOVUPS   736(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   128(SI), Y0, Y0
+	VPSUBD    Y0, Y9, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  800(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1376(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   768(SI), Y0, Y7
+	VANDNPS Y10, Y7, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm19
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1184(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1152(SI), Y0, Y0
+	VDIVPD       1120(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      800(SI), Y0, Y0
+	VPMULLD      32(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  800(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   608(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   128(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y7, Y3, Y0, Y3
 
 join18:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y13, Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  800(SI), Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1184(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y8, Y0, Y0
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS Y10, Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, 768(SI), Y4, Y14
-	VMOVUPS   Y14, 768(SI)
-	VBLENDVPS Y9, 736(SI), Y3, Y14
-	VMOVUPS   Y14, 736(SI)
-	VBLENDVPS Y9, 1056(SI), Y7, Y14
-	VMOVUPS   Y14, 1056(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y11, Y4, Y11
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y9, Y3, Y9
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y14, Y12, Y8, Y12
 
 join12:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1536(SI), Y14
-	VPSUBD  1056(SI), Y14, Y0
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y12, Y0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1440(SI), Y14
-	VMOVUPS   1728(SI), Y15
-	VBLENDVPS Y14, 1056(SI), Y15, Y1
-	VMOVUPS   1440(SI), Y14
-	VMOVUPS   1696(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y0, Y14, Y1
-	VPMINSD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1248(SI), Y1, Y14
-	VMOVUPS  Y14, 1344(SI)
-	VMOVUPS  1344(SI), Y14
-	VANDNPS  Y10, Y14, Y14
-	VMOVUPS  Y14, 1216(SI)
-	VMOVUPS  1216(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm21
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1504(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1376(SI), Y14
-	VMOVUPS   1664(SI), Y15
-	VBLENDVPS Y14, 736(SI), Y15, Y14
-	VMOVUPS   Y14, 1312(SI)
-	VMOVUPS   1376(SI), Y14
-	VMOVUPS   1632(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 1280(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Y14
-	VPSUBD  768(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1408(SI), Y14
-	VMOVUPS   1600(SI), Y15
-	VBLENDVPS Y14, 768(SI), Y15, Y14
-	VMOVUPS   Y14, 960(SI)
-	VMOVUPS   1408(SI), Y14
-	VMOVUPS   1568(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 928(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y1, 128(SI)
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop22:
-	// grid_rule.go:165: v += d
-	VMOVUPS 1056(SI), Y14
-	VPADDD  128(SI), Y14, Y0
-
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1216(SI), Y14
-	VANDPS   192(SI), Y14, Y14
-	VMOVUPS  Y14, 1120(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1184(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1152(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	VBLENDVPS Y3, Y2, Y0, Y2
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  128(SI), Y14, Y0
-	VPMAXSD 128(SI), Y0, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 704(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VORPS    704(SI), Y0, Y0
+	VORPS    672(SI), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y7
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  128(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 896(SI)
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VANDNPS 192(SI), Y0, Y3
+	VTESTPS Y3, Y3
+	JEQ     arm21
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VMOVUPS 1312(SI), Y14
-	VPMINSD 704(SI), Y14, Y0
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y0, Y14, Y10
-	VMOVUPS 1280(SI), Y14
-	VPMINSD 704(SI), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 832(SI), Y10, Y14
-	VMOVUPS  Y14, 1088(SI)
-	VMOVUPS  1088(SI), Y14
-	VANDNPS  1120(SI), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  672(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm24
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 800(SI), Y1, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 160(SI), Y11
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop25:
-	// grid_rule.go:165: v += d
-	VPADDD 736(SI), Y10, Y0
-
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   672(SI), Y12, Y14
-	VMOVUPS  Y14, 576(SI)
+	VPCMPGTD Y9, Y14, Y4
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 608(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y9, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y9, Y14, Y0
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   608(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   128(SI), Y0, Y0
+	VPSUBD    Y0, Y9, Y0
+	VBLENDVPS Y4, Y1, Y0, Y1
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  864(SI), Y0, Y0
-	VPMULLD 544(SI), Y0, Y9
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    512(SI), Y0, Y0
+	VORPS    480(SI), Y0, Y5
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y10, Y14, Y0
-	VPMAXSD Y0, Y10, Y0
-	VMOVUPS 704(SI), Y14
-	VPSUBD  Y0, Y14, Y1
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 32(SI), Y2, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD Y0, Y13, Y4
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 960(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VPSUBD  Y0, Y14, Y3
-	VPMINSD 928(SI), Y1, Y6
-
-	// grid_rule.go:165: v += d
-	VPADDD 768(SI), Y3, Y0
-
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
+	VPCMPGTD Y11, Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y11, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y11, Y13, Y0
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   640(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y4, Y2, Y0, Y4
-	VPCMPGTD  Y6, Y3, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   512(SI), Y14
-	VANDNPS   576(SI), Y14, Y1
-	VTESTPS   Y1, Y1
-	JEQ       arm27
-	VMOVUPS   shoalConstants<>+256(SB), Y2
-	VMOVUPS   Y11, Y5
-	VXORPS    X7, X7, X7
-	VMOVUPS   Y11, Y8
-	VMOVUPS   shoalConstants<>+256(SB), Y0
-	VMOVUPS   Y10, 416(SI)
-	VMOVUPS   Y1, 384(SI)
-	VMOVUPS   896(SI), Y14
-	VMOVUPS   Y14, 352(SI)
-	VMOVUPS   Y9, 320(SI)
-	VMOVUPS   992(SI), Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   544(SI), Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   Y6, 224(SI)
-	PCALIGN   $0x20
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   160(SI), Y0, Y0
+	VPSUBD    Y0, Y11, Y0
+	VBLENDVPS Y2, Y1, Y0, Y1
 
-loop28:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    416(SI), Y3, Y0
-	VPCMPEQD shoalConstants<>+128(SB), Y0, Y0
-	VANDPS   384(SI), Y2, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   352(SI), Y0, Y13
-	VANDNPS  32(SI), Y13, Y9
-	VPADDD   320(SI), Y4, Y6
-	VPMAXUD  288(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y9, Y1, Y0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y13, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    448(SI), Y0, Y0
+	VORPS    416(SI), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    Y0, Y5, Y5
+	VANDNPS  Y3, Y5, Y3
+	VPADDD   Y1, Y4, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y9, Y0
+	VANDPS   Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
-	VANDPS       Y6, Y0, Y1
+	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart29
+	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
-	JMP          gathered30
+	JMP          gathered23
 
-apart29:
+apart22:
 	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*4), X1, X1
@@ -3014,101 +3549,567 @@ apart29:
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-gathered30:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y13, Y0
-	VPADDD  Y0, Y5, Y5
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+0(SB), Y4, Y0
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y4
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+0(SB), Y3, Y3
-	VPCMPGTD  224(SI), Y3, Y1
-	VANDNPS   Y2, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y5, Y8, Y8
-	VMOVUPS   Y6, Y2
-	SUBQ      $0x00000027, 152(DI)
-	JS        pause31
-
-paused32:
-	VTESTPS Y0, Y0
-	JNE     loop28
-
-join26:
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y11, Y11
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Y10, Y10
-	VPCMPGTD  832(SI), Y10, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   576(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x0000004b, 152(DI)
-	JS        pause33
-
-paused34:
-	VTESTPS Y0, Y0
-	JNE     loop25
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y1
-
-join23:
-	VMOVUPS   1088(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS   128(SI), Y14
-	VPADDD    shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   128(SI), Y14
-	VPCMPGTD  1248(SI), Y14, Y1
-	VANDNPS   192(SI), Y1, Y2
-	VANDNPS   1120(SI), Y1, Y0
-	VANDPS    192(SI), Y1, Y1
-	VORPS     448(SI), Y1, Y14
-	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 160(SI), Y14, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   Y2, 192(SI)
-	SUBQ      $0x00000068, 152(DI)
-	JS        pause35
-
-paused36:
-	VTESTPS Y0, Y0
-	JNE     loop22
-	VMOVUPS 448(SI), Y0
-	VMOVUPS 480(SI), Y1
+gathered23:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VANDNPS Y7, Y5, Y0
+	VANDPS  Y1, Y0, Y0
+	VPADDD  Y0, Y6, Y6
 
 join20:
-	VMOVUPS   1344(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   1024(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y0
-	MOVQ      96(R8), AX
-	VMOVUPS   Y0, (AX)(R9*4)
-	SUBQ      $0x00000180, 152(DI)
-	JS        pause37
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y12, Y14, Y2
 
-paused38:
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y12, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
+	VPCMPGTD Y12, Y14, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y0, Y0
+	VPSUBD    Y0, Y12, Y0
+	VBLENDVPS Y2, Y1, Y0, Y2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VORPS    640(SI), Y0, Y0
+	VORPS    608(SI), Y0, Y14
+	VMOVUPS  Y14, 256(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS 256(SI), Y14
+	VANDNPS 192(SI), Y14, Y5
+	VTESTPS Y5, Y5
+	JEQ     arm25
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y9, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y0, Y3
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   128(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y4, Y3, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    1088(SI), Y0, Y0
+	VORPS    1056(SI), Y0, Y3
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 32(SI), Y2, Y14
+	VMOVUPS Y14, 288(SI)
+	VPADDD  288(SI), Y1, Y0
+	VPMULLD Y0, Y13, Y4
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y11, Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y11, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y11, Y13, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   160(SI), Y0, Y0
+	VPSUBD    Y0, Y11, Y0
+	VBLENDVPS Y2, Y1, Y0, Y10
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y13, Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VORPS    448(SI), Y0, Y0
+	VORPS    416(SI), Y0, Y14
+	VMOVUPS  Y14, 320(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    320(SI), Y3, Y7
+	VANDNPS  Y5, Y7, Y3
+	VPADDD   Y10, Y4, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:43: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart26
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered27
+
+apart26:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered27:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y7, Y0
+	VPADDD  Y0, Y6, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y9, Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y9, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y9, Y14, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   128(SI), Y0, Y0
+	VPSUBD    Y0, Y9, Y0
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    512(SI), Y0, Y0
+	VORPS    480(SI), Y0, Y7
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  288(SI), Y1, Y0
+	VPMULLD Y0, Y13, Y8
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y11, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y13, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   160(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y13, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    1024(SI), Y0, Y0
+	VORPS    992(SI), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    Y0, Y7, Y4
+	VANDNPS  Y5, Y4, Y3
+	VPADDD   Y1, Y8, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:43: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered29
+
+apart28:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered29:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  96(SI), Y0, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Y11, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y13, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   160(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y13, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    960(SI), Y0, Y0
+	VORPS    928(SI), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    Y0, Y7, Y4
+	VANDNPS  Y5, Y4, Y3
+	VPADDD   Y1, Y8, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:43: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered31
+
+apart30:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered31:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  96(SI), Y0, Y7
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Y9, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   128(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    896(SI), Y0, Y0
+	VORPS    864(SI), Y0, Y2
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  288(SI), Y1, Y0
+	VPMULLD Y0, Y13, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    320(SI), Y2, Y4
+	VANDNPS  Y5, Y4, Y3
+	VPADDD   Y0, Y10, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:43: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart32
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered33
+
+apart32:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered33:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y7, Y0
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   256(SI), Y14
+	VBLENDVPS Y14, Y6, Y0, Y6
+
+join24:
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Y12, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  64(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VORPS    576(SI), Y0, Y0
+	VORPS    544(SI), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VANDNPS 192(SI), Y0, Y3
+	VTESTPS Y3, Y3
+	JEQ     arm35
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y9, Y14, Y4
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 128(SI), Y9, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y9, Y14, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   128(SI), Y0, Y0
+	VPSUBD    Y0, Y9, Y0
+	VBLENDVPS Y4, Y1, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    512(SI), Y0, Y0
+	VORPS    480(SI), Y0, Y5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 32(SI), Y2, Y0
+	VPADDD  Y0, Y1, Y0
+	VPMULLD Y0, Y13, Y4
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y11, Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 160(SI), Y11, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y11, Y13, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   160(SI), Y0, Y0
+	VPSUBD    Y0, Y11, Y0
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y13, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    448(SI), Y0, Y0
+	VORPS    416(SI), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    Y0, Y5, Y5
+	VANDNPS  Y3, Y5, Y3
+	VPADDD   Y1, Y4, Y2
+	VPMAXUD  352(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:43: a.Value += *m
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart36
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered37
+
+apart36:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered37:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VANDNPS Y7, Y5, Y0
+	VANDPS  Y1, Y0, Y0
+	VPADDD  Y0, Y6, Y6
+
+join34:
+	MOVQ    96(R8), AX
+	VMOVUPS Y6, (AX)(R9*4)
+	SUBQ    $0x0000022e, 152(DI)
+	JS      pause38
+
+paused39:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3117,7 +4118,7 @@ paused38:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -3130,7 +4131,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -3139,7 +4140,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -3149,11 +4150,11 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -3163,34 +4164,17 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join20
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	JMP join20
 
-arm24:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join23
+arm25:
+	JMP join24
 
-arm27:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join26
+arm35:
+	JMP join34
 
-pause31:
-	VMOVUPS Y0, 2080(SI)
-	VMOVUPS Y2, 2112(SI)
-	VMOVUPS Y3, 2144(SI)
-	VMOVUPS Y4, 2176(SI)
-	VMOVUPS Y5, 2208(SI)
-	VMOVUPS Y7, 2240(SI)
-	VMOVUPS Y8, 2272(SI)
-	VMOVUPS Y10, 2304(SI)
-	VMOVUPS Y11, 2336(SI)
-	VMOVUPS Y12, 2368(SI)
+pause38:
+	VMOVUPS Y13, 1408(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3198,60 +4182,11 @@ pause31:
 	RET
 
 resume1:
-	VMOVUPS 2080(SI), Y0
-	VMOVUPS 2112(SI), Y2
-	VMOVUPS 2144(SI), Y3
-	VMOVUPS 2176(SI), Y4
-	VMOVUPS 2208(SI), Y5
-	VMOVUPS 2240(SI), Y7
-	VMOVUPS 2272(SI), Y8
-	VMOVUPS 2304(SI), Y10
-	VMOVUPS 2336(SI), Y11
-	VMOVUPS 2368(SI), Y12
-	JMP     paused32
-
-pause33:
-	VMOVUPS Y0, 2400(SI)
-	VMOVUPS Y10, 2432(SI)
-	VMOVUPS Y11, 2464(SI)
-	VMOVUPS Y12, 2496(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	VMOVUPS 2400(SI), Y0
-	VMOVUPS 2432(SI), Y10
-	VMOVUPS 2464(SI), Y11
-	VMOVUPS 2496(SI), Y12
-	JMP     paused34
-
-pause35:
-	VMOVUPS Y0, 2528(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	VMOVUPS 2528(SI), Y0
-	JMP     paused36
-
-pause37:
-	MOVQ $0x00000004, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume4:
-	JMP paused38
+	VMOVUPS 1408(SI), Y13
+	JMP     paused39
 
 // func shoalAVX512_readGrid3D(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV
 TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -3260,182 +4195,194 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
-	CMPQ         AX, $0x00000004
-	JEQ          resume4
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z21
+	VBROADCASTSS (AX), Z10
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z28
+	VBROADCASTSS 4(AX), Z11
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VBROADCASTSS 8(AX), Z12
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
+	VBROADCASTSS 12(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z24
+	VBROADCASTSS 16(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z23
+	VBROADCASTSS 20(AX), Z16
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 2368(SI)
+	VBROADCASTSS 24(AX), Z8
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 896(SI)
+	VBROADCASTSS 28(AX), Z20
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z5
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z7
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z6
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z3
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1152(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 1664(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z21, K7
+	KMOVW  K7, 1024(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       1216(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z14, K7
-	KMOVW         K7, 2944(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
+	KMOVW         K7, 1728(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       1216(SI), Z14, Z0
+	VPERMPD       Z12, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2880(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2816(SI)
+	VCVTDQ2PD     Y0, Z30
+	VCVTDQ2PD     Y1, Z29
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z24, K7
-	KMOVW  K7, 1600(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z17, K7
+	KMOVW  K7, 960(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z21, K7
-	KMOVW         K7, 2752(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z10, K7
+	KMOVW         K7, 1664(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z21, Z14, Z0
+	VPERMPD       Z10, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2688(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2624(SI)
+	VCVTDQ2PD     Y0, Z28
+	VCVTDQ2PD     Y1, Z27
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z23, K7
-	KMOVW  K7, 1536(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K7
+	KMOVW  K7, 896(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z28, K7
-	KMOVW         K7, 2560(SI)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
+	KMOVW         K7, 1600(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z28, Z14, Z0
+	VPERMPD       Z11, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2496(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2432(SI)
+	VCVTDQ2PD     Y0, Z26
+	VCVTDQ2PD     Y1, Z25
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1216(SI), Z14
-	VPSUBD  shoalConstants<>+0(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1920(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2304(SI)
-	VMOVUPS 1216(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2240(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+0(SB), Z28, Z14
-	VMOVUPS Z14, 1856(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1856(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2176(SI)
-	VPSRAD  $0x01, Z28, Z14
-	VMOVUPS Z14, 2112(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+0(SB), Z21, Z14
-	VMOVUPS Z14, 1792(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1792(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 2048(SI)
-	VPSRAD  $0x01, Z21, Z14
-	VMOVUPS Z14, 1984(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z2, Z14, Z2
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z2, Z14, K5
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z5, K6
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z7, Z14, Z1
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 448(SI)
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z4, K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPSUBD  Z6, Z14, Z0
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 320(SI)
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z3, K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VPCMPD  $0x01, Z2, Z14, K3
+	VPCMPD  $0x01, shoalConstants<>+128(SB), Z5, K4
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 1536(SI)
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z4, K7
+	KMOVW   K7, 1472(SI)
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 1408(SI)
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K7
+	KMOVW   K7, 1344(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 1280(SI)
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
+	KMOVW   K7, 1216(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 1152(SI)
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z4, K7
+	KMOVW   K7, 1088(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z2, Z14, K1
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z5, K2
+	VMOVUPS shoalConstants<>+256(SB), Z22
+	VMOVUPS shoalConstants<>+192(SB), Z24
+	VMOVUPS Z8, Z23
+	VXORPS  X13, X13, X13
+	VMOVUPS Z21, Z18
+	KMOVW   K5, 832(SI)
+	KMOVW   K6, 768(SI)
+	KMOVW   K3, 704(SI)
+	KMOVW   K4, 640(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z31
+	KMOVW   K1, 576(SI)
+	KMOVW   K2, 512(SI)
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z27
+	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z26
+	VMOVUPS      (AX)(R9*4), Z6
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      (AX)(R9*4), Z8
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
+	VPCMPD       $0x01, Z0, Z22, K6
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z27, K2
-	VPCMPUD $0x01, Z28, Z26, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z7, K2
+	VPCMPUD $0x01, Z11, Z6, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 960(SI), Z14
-	VPCMPUD $0x01, 1216(SI), Z14, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z8, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K5
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KANDNW   K6, K5, K4
 	KORTESTW K4, K4
 	JEQ      arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1152(SI), Z14
-	VPADDD  960(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z8, Z21, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, 1216(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z8, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 960(SI), Z14
-	VPSUBD  1152(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z8, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 960(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z8, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1216(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z5, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1664(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1024(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2944(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3444,64 +4391,64 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2880(SI), Z0, Z0
-	VDIVPD        2816(SI), Z1, Z1
+	VDIVPD        Z30, Z0, Z0
+	VDIVPD        Z29, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1216(SI), Z0, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1216(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1152(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z27, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z27, Z24, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z17, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z27, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z24, Z27, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z7, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z27, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z7, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1600(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    960(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2752(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1664(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3510,64 +4457,64 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2688(SI), Z0, Z0
-	VDIVPD        2624(SI), Z1, Z1
+	VDIVPD        Z28, Z0, Z0
+	VDIVPD        Z27, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z21, Z0
+	VPMULLD       Z0, Z10, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z24, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z17, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z24, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join6:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z26, Z23, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z6, Z16, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z26, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z6, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z26, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z6, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z26, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z6, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z11, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1536(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    896(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1600(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3576,69 +4523,68 @@ join6:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z4, K2
+	VPCMPUD $0x01, Z11, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1216(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z5, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
+	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KANDNW    K1, K5, K1
-	VBLENDMPS Z4, Z27, K1, Z2
-	VBLENDMPS Z3, Z26, K1, Z1
-	VMOVUPS   960(SI), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
+	VBLENDMPS Z4, Z7, K1, Z2
+	VBLENDMPS Z3, Z6, K1, Z1
+	VBLENDMPS Z5, Z8, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z28, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z11, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z21, Z0
+	VPMULLD Z0, Z10, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
 	KANDNW       K2, K5, K1
-	VBLENDMPS    2368(SI), Z0, K1, Z0
-	VPCMPUD      $0x01, 896(SI), Z0, K2
+	VBLENDMPS    Z23, Z0, K1, Z0
+	VPCMPUD      $0x01, Z20, Z0, K2
 	KANDNW       K6, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -3650,24 +4596,24 @@ join2:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       Z22, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart10
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z31
+	VMOVUPS      (AX)(DX*4), Z4
 	JMP          gathered11
 
 apart10:
-	VXORPS       X31, X31, X31
+	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X31, X31
+	VPINSRD      $0x00, (AX)(DX*4), X4, X4
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X31, X31
+	VPINSRD      $0x01, (AX)(DX*4), X4, X4
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X31, X31
+	VPINSRD      $0x02, (AX)(DX*4), X4, X4
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X31, X31
+	VPINSRD      $0x03, (AX)(DX*4), X4, X4
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -3677,7 +4623,7 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z31, Z31
+	VINSERTF32X4 $0x01, X0, Z4, Z4
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -3687,7 +4633,7 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z31, Z31
+	VINSERTF32X4 $0x02, X0, Z4, Z4
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -3697,45 +4643,107 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z31, Z31
+	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered11:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
 	JEQ      arm13
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z14, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z8, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1152(SI), Z14
-	VPADDD  960(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z8, Z21, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, 1216(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z8, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 960(SI), Z14
-	VPSUBD  1152(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z8, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 960(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z8, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z9
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1216(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z9, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1664(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1024(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2944(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1728(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        Z30, Z0, Z0
+	VDIVPD        Z29, Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z12, Z0
+	VPSUBD        Z0, Z9, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z9, Z0, K3, Z9
+
+join14:
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z7, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z17, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z7, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z5, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    960(SI), K7
+	KORW     K1, K7, K3
+	KANDNW   K4, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1664(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3744,130 +4752,64 @@ gathered11:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2880(SI), Z0, Z0
-	VDIVPD        2816(SI), Z1, Z1
+	VDIVPD        Z28, Z0, Z0
+	VDIVPD        Z27, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1216(SI), Z0, Z0
+	VPMULLD       Z0, Z10, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z17, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1216(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1152(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
-join14:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z27, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z27, Z24, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z27, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z24, Z27, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z27, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1600(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2752(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2688(SI), Z0, Z0
-	VDIVPD        2624(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z21, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z24, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z24, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
 join16:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z26, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z6, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z26, Z23, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z6, Z16, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z26, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z6, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z26, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z6, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z26, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z6, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z11, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1536(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    896(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm19
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2560(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1600(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3876,294 +4818,155 @@ join16:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2496(SI), Z0, Z0
-	VDIVPD        2432(SI), Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join18:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z5, K2
+	VPCMPUD $0x01, Z11, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1216(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z9, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	KANDNW K4, K1, K1
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z27, Z4, K5, Z27
-	VBLENDMPS Z26, Z3, K5, Z26
-	VBLENDMPS 960(SI), Z5, K5, Z14
-	VMOVUPS   Z14, 960(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VBLENDMPS Z7, Z5, K5, Z7
+	VBLENDMPS Z6, Z3, K5, Z6
+	VBLENDMPS Z8, Z9, K5, Z8
 
 join12:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1920(SI), Z14
-	VPSUBD  960(SI), Z14, Z0
+	// grid_rule.go:178: v += d
+	VPADDD Z24, Z8, Z0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   2304(SI), Z14
-	KMOVW     1664(SI), K7
-	VBLENDMPS 960(SI), Z14, K7, Z1
-	VMOVUPS   2240(SI), Z14
-	KMOVW     1664(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+0(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z1
-	VPMINSD shoalConstants<>+0(SB), Z2, Z14
-	VMOVUPS Z14, 1344(SI)
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z18, Z2
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1344(SI), Z14
-	VPCMPD   $0x01, Z1, Z14, K7
-	KMOVW    K7, 1728(SI)
-	KMOVW    1728(SI), K7
-	KANDNW   K6, K7, K7
-	KMOVW    K7, 1280(SI)
-	KMOVW    1280(SI), K7
-	KORTESTW K7, K7
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z12, Z2, K1
+	KMOVW   832(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   768(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K5
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KANDNW   K6, K1, K2
+	KORTESTW K2, K2
 	JEQ      arm21
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1856(SI), Z14
-	VPSUBD  Z26, Z14, Z0
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z6, K3
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   2176(SI), Z14
-	KMOVW     1536(SI), K7
-	VBLENDMPS Z26, Z14, K7, Z14
-	VMOVUPS   Z14, 1472(SI)
-	VMOVUPS   2112(SI), Z14
-	KMOVW     1536(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z14
-	VMOVUPS   Z14, 1408(SI)
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z6, Z16, Z1
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  Z27, Z14, Z0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z6, K1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   2048(SI), Z14
-	KMOVW     1600(SI), K7
-	VBLENDMPS Z27, Z14, K7, Z14
-	VMOVUPS   Z14, 832(SI)
-	VMOVUPS   1984(SI), Z14
-	KMOVW     1600(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z14
-	VMOVUPS   Z14, 768(SI)
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z6, Z0
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS Z1, Z11
-	VMOVUPS Z31, Z13
-	KMOVW   shoalConstants<>+128(SB), K7
-	KMOVW   K7, 448(SI)
-	VMOVUPS Z31, Z20
-	KMOVW   shoalConstants<>+256(SB), K1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z6, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K3, Z1
 
-loop22:
-	// grid_rule.go:165: v += d
-	VPADDD 960(SI), Z11, Z0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z11, Z1, K1
+	KMOVW   448(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   384(SI), K7
+	KORW    K1, K7, K4
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  256(SI), K7
-	KMOVW  1280(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 1088(SI)
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z2, Z11, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1152(SI), Z0, Z2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z7, K3
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1216(SI), Z0, K1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z17, Z1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1152(SI), Z0, Z1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z7, Z0
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z11, Z14, Z0
-	VPMAXSD Z0, Z11, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z25
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K3, Z0
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z11, K7
-	KMOVW  K7, 704(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   320(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   256(SI), K7
+	KORW    K1, K7, K1
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1472(SI), Z25, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z6
-	VPMINSD 1408(SI), Z25, Z29
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z6, Z29, K7
-	KMOVW    K7, 1024(SI)
-	KMOVW    1088(SI), K7
-	KMOVW    1024(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    640(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm24
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z1, Z28, Z30
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS Z13, Z7
-	KMOVW   shoalConstants<>+128(SB), K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS Z13, Z9
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop25:
-	// grid_rule.go:165: v += d
-	VPADDD Z6, Z26, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 576(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z23, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z23, Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z30, Z0
-	VPMULLD Z0, Z21, Z10
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z25, Z1
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 832(SI), Z1, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z0, Z14, Z3
-	VPMINSD 768(SI), Z1, Z8
-
-	// grid_rule.go:165: v += d
-	VPADDD Z3, Z27, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z24, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z21, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z24, Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z4
-	VPCMPD    $0x01, Z3, Z8, K7
-	KMOVW     K7, 512(SI)
-	KMOVW     576(SI), K7
-	KMOVW     512(SI), K0
-	KANDNW    K7, K0, K2
-	KORTESTW  K2, K2
-	JEQ       arm27
-	KMOVW     shoalConstants<>+256(SB), K3
-	VMOVUPS   Z7, Z2
-	KMOVW     shoalConstants<>+128(SB), K5
-	VMOVUPS   Z7, Z5
-	KMOVW     shoalConstants<>+256(SB), K1
-	VMOVUPS   Z6, Z18
-	VXORPS    X12, X12, X12
-	KMOVW     K2, 384(SI)
-	KMOVW     704(SI), K7
-	KMOVW     K7, 320(SI)
-	VMOVUPS   Z10, Z17
-	VMOVUPS   896(SI), Z16
-	VMOVUPS   shoalConstants<>+192(SB), Z22
-	VMOVUPS   shoalConstants<>+0(SB), Z19
-	VMOVUPS   Z21, Z10
-	PCALIGN   $0x20
-
-loop28:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z3, Z18, Z0
-	VPCMPD   $0x00, Z12, Z0, K1
-	KMOVW    384(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    320(SI), K7
-	KANDW    K1, K7, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    128(SI), K7
-	KMOVW    64(SI), K0
-	KANDNW   K7, K0, K4
-	VPADDD   Z4, Z17, Z0
-	VPCMPUD  $0x01, Z16, Z0, K2
-	KANDNW   K4, K2, K1
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KORW     K1, K4, K4
+	KANDNW   K2, K4, K3
+	VPADDD   Z0, Z2, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K4, K1
+	KANDW    K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -4176,12 +4979,12 @@ loop28:
 	VPADDD       Z22, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart29
+	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Z1
-	JMP          gathered30
+	JMP          gathered23
 
-apart29:
+apart22:
 	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X1, X1
@@ -4222,100 +5025,671 @@ apart29:
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-gathered30:
-	VPADDD Z1, Z2, Z0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z19, Z4, Z0
-	VPCMPD    $0x00, Z0, Z10, K1
-	VBLENDMPS Z12, Z0, K1, Z4
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z19, Z3, Z3
-	VPCMPD    $0x01, Z3, Z8, K2
-	KANDNW    K3, K2, K4
-	KMOVW     128(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000027, 152(DI)
-	JS        pause31
-
-paused32:
-	KORTESTW K1, K1
-	JNE      loop28
-
-join26:
-	KMOVW     512(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z7, K1, Z7
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+0(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z29, K2
-	KANDNW    K6, K2, K3
-	KMOVW     576(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
-	KMOVW     192(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z7, Z9, K2, Z9
-	KMOVW     K3, K6
-	SUBQ      $0x0000004b, 152(DI)
-	JS        pause33
-
-paused34:
-	KORTESTW K1, K1
-	JNE      loop25
-	KMOVW    192(SI), K1
-	VMOVUPS  Z9, Z0
-
-join23:
-	KMOVW     1024(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z0, Z13, K1, Z13
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+0(SB), Z11, Z11
-	VMOVUPS   1344(SI), Z14
-	VPCMPD    $0x01, Z11, Z14, K2
-	KMOVW     256(SI), K7
-	KANDNW    K7, K2, K3
-	KMOVW     1088(SI), K7
-	KANDNW    K7, K2, K1
-	KMOVW     256(SI), K7
-	KANDW     K2, K7, K2
-	KMOVW     448(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 448(SI)
-	VBLENDMPS Z13, Z20, K2, Z20
-	KMOVW     K3, 256(SI)
-	SUBQ      $0x00000068, 152(DI)
-	JS        pause35
-
-paused36:
-	KORTESTW K1, K1
-	JNE      loop22
-	KMOVW    448(SI), K1
-	VMOVUPS  Z20, Z0
+gathered23:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KANDNW K5, K4, K1
+	VPADDD Z1, Z4, K1, Z4
 
 join20:
-	KMOVW     1728(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z0, Z31, K1, Z0
-	MOVQ      96(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x00000180, 152(DI)
-	JS        pause37
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z8, K2
 
-paused38:
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z8, Z18, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z8, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z8, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z8, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z12, Z3, K1
+	KMOVW   704(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   640(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 128(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW    128(SI), K7
+	KANDNW   K6, K7, K4
+	KORTESTW K4, K4
+	JEQ      arm25
+
+	// grid_rule.go:178: v += d
+	VPADDD Z24, Z6, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z11, Z0, K1
+	KMOVW   1536(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   1472(SI), K7
+	KORW    K1, K7, K3
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z3, Z11, Z19
+	VPADDD  Z19, Z0, Z0
+	VPMULLD Z0, Z10, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z7, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z17, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z7, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z9, K1
+	KMOVW   320(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   256(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 192(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    192(SI), K7
+	KORW     K7, K3, K5
+	KANDNW   K4, K5, K3
+	VPADDD   Z9, Z2, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:43: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart26
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered27
+
+apart26:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered27:
+	VPADDD Z1, Z4, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z4, Z0, K5, Z3
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z6, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z6, Z16, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z6, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z6, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z6, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z11, Z0, K1
+	KMOVW   448(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   384(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 64(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z19, Z0
+	VPMULLD Z0, Z10, Z5
+
+	// grid_rule.go:178: v += d
+	VPADDD Z24, Z7, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z17, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   1408(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   1344(SI), K7
+	KORW    K1, K7, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KORW     K1, K7, K5
+	KANDNW   K4, K5, K3
+	VPADDD   Z0, Z5, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:43: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart28
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered29
+
+apart28:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered29:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K5, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Z7, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z17, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   1280(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   1216(SI), K7
+	KORW    K1, K7, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KORW     K1, K7, K5
+	KANDNW   K4, K5, K3
+	VPADDD   Z0, Z5, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:43: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart30
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered31
+
+apart30:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered31:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K5, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+0(SB), Z6, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z11, Z0, K1
+	KMOVW   1152(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   1088(SI), K7
+	KORW    K1, K7, K1
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z19, Z0
+	VPMULLD Z0, Z10, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    192(SI), K7
+	KORW     K1, K7, K5
+	KANDNW   K4, K5, K3
+	VPADDD   Z0, Z9, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:43: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart32
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered33
+
+apart32:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered33:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K5, Z0
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     128(SI), K7
+	VBLENDMPS Z4, Z0, K7, Z4
+
+join24:
+	// grid_rule.go:178: v += d
+	VPADDD Z31, Z8, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z18, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z12, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z18, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z12, Z2, K1
+	KMOVW   576(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   512(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K5
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KANDNW   K6, K1, K2
+	KORTESTW K2, K2
+	JEQ      arm35
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z6, K3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z6, Z16, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z11, Z6, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z6, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z6, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K3, Z1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z11, Z1, K1
+	KMOVW   448(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   384(SI), K7
+	KORW    K1, K7, K4
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z2, Z11, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z10, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z13, Z7, K3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z17, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z10, Z7, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z17, Z7, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K3, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z10, Z0, K1
+	KMOVW   320(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   256(SI), K7
+	KORW    K1, K7, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KORW     K1, K4, K4
+	KANDNW   K2, K4, K3
+	VPADDD   Z0, Z2, Z0
+	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:43: a.Value += *m
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z22, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart36
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered37
+
+apart36:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered37:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KANDNW K5, K4, K1
+	VPADDD Z1, Z4, K1, Z4
+
+join34:
+	MOVQ    96(R8), AX
+	VMOVUPS Z4, (AX)(R9*4)
+	SUBQ    $0x0000022e, 152(DI)
+	JS      pause38
+
+paused39:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4324,7 +5698,7 @@ paused38:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4337,7 +5711,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -4346,7 +5720,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -4356,11 +5730,11 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -4370,56 +5744,35 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join20
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	JMP join20
 
-arm24:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+128(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join23
+arm25:
+	JMP join24
 
-arm27:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+128(SB), K5
-	VXORPS X5, X5, X5
-	JMP    join26
+arm35:
+	JMP join34
 
-pause31:
-	KMOVW   K1, 3008(SI)
-	KMOVW   K3, 3072(SI)
-	VMOVUPS Z2, 3136(SI)
-	VMOVUPS Z3, 3200(SI)
-	VMOVUPS Z4, 3264(SI)
-	KMOVW   K5, 3328(SI)
-	VMOVUPS Z5, 3392(SI)
-	VMOVUPS Z6, 3456(SI)
-	VMOVUPS Z7, 3520(SI)
-	KMOVW   K6, 3584(SI)
-	VMOVUPS Z9, 3648(SI)
-	VMOVUPS Z11, 3712(SI)
-	VMOVUPS Z12, 3776(SI)
-	VMOVUPS Z13, 3840(SI)
-	VMOVUPS Z8, 3904(SI)
-	VMOVUPS Z10, 3968(SI)
-	VMOVUPS Z16, 4032(SI)
-	VMOVUPS Z17, 4096(SI)
-	VMOVUPS Z18, 4160(SI)
-	VMOVUPS Z19, 4224(SI)
-	VMOVUPS Z20, 4288(SI)
-	VMOVUPS Z21, 4352(SI)
-	VMOVUPS Z22, 4416(SI)
-	VMOVUPS Z23, 4480(SI)
-	VMOVUPS Z24, 4544(SI)
-	VMOVUPS Z25, 4608(SI)
-	VMOVUPS Z26, 4672(SI)
-	VMOVUPS Z27, 4736(SI)
-	VMOVUPS Z28, 4800(SI)
-	VMOVUPS Z29, 4864(SI)
-	VMOVUPS Z30, 4928(SI)
-	VMOVUPS Z31, 4992(SI)
+pause38:
+	VMOVUPS Z10, 1792(SI)
+	VMOVUPS Z11, 1856(SI)
+	VMOVUPS Z12, 1920(SI)
+	VMOVUPS Z13, 1984(SI)
+	VMOVUPS Z16, 2048(SI)
+	VMOVUPS Z17, 2112(SI)
+	VMOVUPS Z18, 2176(SI)
+	VMOVUPS Z20, 2240(SI)
+	VMOVUPS Z21, 2304(SI)
+	VMOVUPS Z22, 2368(SI)
+	VMOVUPS Z23, 2432(SI)
+	VMOVUPS Z24, 2496(SI)
+	VMOVUPS Z25, 2560(SI)
+	VMOVUPS Z26, 2624(SI)
+	VMOVUPS Z27, 2688(SI)
+	VMOVUPS Z28, 2752(SI)
+	VMOVUPS Z29, 2816(SI)
+	VMOVUPS Z30, 2880(SI)
+	VMOVUPS Z31, 2944(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4427,135 +5780,26 @@ pause31:
 	RET
 
 resume1:
-	KMOVW   3008(SI), K1
-	KMOVW   3072(SI), K3
-	VMOVUPS 3136(SI), Z2
-	VMOVUPS 3200(SI), Z3
-	VMOVUPS 3264(SI), Z4
-	KMOVW   3328(SI), K5
-	VMOVUPS 3392(SI), Z5
-	VMOVUPS 3456(SI), Z6
-	VMOVUPS 3520(SI), Z7
-	KMOVW   3584(SI), K6
-	VMOVUPS 3648(SI), Z9
-	VMOVUPS 3712(SI), Z11
-	VMOVUPS 3776(SI), Z12
-	VMOVUPS 3840(SI), Z13
-	VMOVUPS 3904(SI), Z8
-	VMOVUPS 3968(SI), Z10
-	VMOVUPS 4032(SI), Z16
-	VMOVUPS 4096(SI), Z17
-	VMOVUPS 4160(SI), Z18
-	VMOVUPS 4224(SI), Z19
-	VMOVUPS 4288(SI), Z20
-	VMOVUPS 4352(SI), Z21
-	VMOVUPS 4416(SI), Z22
-	VMOVUPS 4480(SI), Z23
-	VMOVUPS 4544(SI), Z24
-	VMOVUPS 4608(SI), Z25
-	VMOVUPS 4672(SI), Z26
-	VMOVUPS 4736(SI), Z27
-	VMOVUPS 4800(SI), Z28
-	VMOVUPS 4864(SI), Z29
-	VMOVUPS 4928(SI), Z30
-	VMOVUPS 4992(SI), Z31
-	JMP     paused32
-
-pause33:
-	KMOVW   K1, 5056(SI)
-	VMOVUPS Z6, 5120(SI)
-	VMOVUPS Z7, 5184(SI)
-	KMOVW   K6, 5248(SI)
-	VMOVUPS Z9, 5312(SI)
-	VMOVUPS Z11, 5376(SI)
-	VMOVUPS Z13, 5440(SI)
-	VMOVUPS Z20, 5504(SI)
-	VMOVUPS Z21, 5568(SI)
-	VMOVUPS Z23, 5632(SI)
-	VMOVUPS Z24, 5696(SI)
-	VMOVUPS Z25, 5760(SI)
-	VMOVUPS Z26, 5824(SI)
-	VMOVUPS Z27, 5888(SI)
-	VMOVUPS Z28, 5952(SI)
-	VMOVUPS Z29, 6016(SI)
-	VMOVUPS Z30, 6080(SI)
-	VMOVUPS Z31, 6144(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	KMOVW   5056(SI), K1
-	VMOVUPS 5120(SI), Z6
-	VMOVUPS 5184(SI), Z7
-	KMOVW   5248(SI), K6
-	VMOVUPS 5312(SI), Z9
-	VMOVUPS 5376(SI), Z11
-	VMOVUPS 5440(SI), Z13
-	VMOVUPS 5504(SI), Z20
-	VMOVUPS 5568(SI), Z21
-	VMOVUPS 5632(SI), Z23
-	VMOVUPS 5696(SI), Z24
-	VMOVUPS 5760(SI), Z25
-	VMOVUPS 5824(SI), Z26
-	VMOVUPS 5888(SI), Z27
-	VMOVUPS 5952(SI), Z28
-	VMOVUPS 6016(SI), Z29
-	VMOVUPS 6080(SI), Z30
-	VMOVUPS 6144(SI), Z31
-	JMP     paused34
-
-pause35:
-	KMOVW   K1, 6208(SI)
-	VMOVUPS Z11, 6272(SI)
-	VMOVUPS Z13, 6336(SI)
-	VMOVUPS Z20, 6400(SI)
-	VMOVUPS Z21, 6464(SI)
-	VMOVUPS Z23, 6528(SI)
-	VMOVUPS Z24, 6592(SI)
-	VMOVUPS Z26, 6656(SI)
-	VMOVUPS Z27, 6720(SI)
-	VMOVUPS Z28, 6784(SI)
-	VMOVUPS Z31, 6848(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	KMOVW   6208(SI), K1
-	VMOVUPS 6272(SI), Z11
-	VMOVUPS 6336(SI), Z13
-	VMOVUPS 6400(SI), Z20
-	VMOVUPS 6464(SI), Z21
-	VMOVUPS 6528(SI), Z23
-	VMOVUPS 6592(SI), Z24
-	VMOVUPS 6656(SI), Z26
-	VMOVUPS 6720(SI), Z27
-	VMOVUPS 6784(SI), Z28
-	VMOVUPS 6848(SI), Z31
-	JMP     paused36
-
-pause37:
-	VMOVUPS Z21, 6912(SI)
-	VMOVUPS Z23, 6976(SI)
-	VMOVUPS Z24, 7040(SI)
-	VMOVUPS Z28, 7104(SI)
-	MOVQ    $0x00000004, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume4:
-	VMOVUPS 6912(SI), Z21
-	VMOVUPS 6976(SI), Z23
-	VMOVUPS 7040(SI), Z24
-	VMOVUPS 7104(SI), Z28
-	JMP     paused38
+	VMOVUPS 1792(SI), Z10
+	VMOVUPS 1856(SI), Z11
+	VMOVUPS 1920(SI), Z12
+	VMOVUPS 1984(SI), Z13
+	VMOVUPS 2048(SI), Z16
+	VMOVUPS 2112(SI), Z17
+	VMOVUPS 2176(SI), Z18
+	VMOVUPS 2240(SI), Z20
+	VMOVUPS 2304(SI), Z21
+	VMOVUPS 2368(SI), Z22
+	VMOVUPS 2432(SI), Z23
+	VMOVUPS 2496(SI), Z24
+	VMOVUPS 2560(SI), Z25
+	VMOVUPS 2624(SI), Z26
+	VMOVUPS 2688(SI), Z27
+	VMOVUPS 2752(SI), Z28
+	VMOVUPS 2816(SI), Z29
+	VMOVUPS 2880(SI), Z30
+	VMOVUPS 2944(SI), Z31
+	JMP     paused39
 
 // func shoalAVX2_writeBuckets(f *byte) int
 // Requires: AVX, AVX2
@@ -4745,7 +5989,7 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  192(SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 256(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
@@ -4767,7 +6011,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -4775,17 +6019,17 @@ loop1:
 	VPSUBD    384(SI), Y10, Y1
 	VPMAXUD   416(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   288(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   128(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   288(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -4830,10 +6074,10 @@ loop1:
 	VANDPS 224(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS shoalConstants<>+192(SB), Y0
 	VMOVUPS 352(SI), Y13
 	VMOVUPS Y2, Y12
 	VXORPS  X9, X9, X9
@@ -4844,7 +6088,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y13, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VXORPS       shoalConstants<>+192(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -4861,7 +6105,7 @@ loop4:
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
@@ -4913,7 +6157,7 @@ gathered6:
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
@@ -4980,7 +6224,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      352(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -4996,7 +6240,7 @@ join2:
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
@@ -5038,7 +6282,7 @@ gathered12:
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
@@ -5074,12 +6318,12 @@ gathered14:
 	VANDPS   64(SI), Y14, Y8
 	VTESTPS  Y8, Y8
 	JEQ      arm16
-	VMOVUPS  shoalConstants<>+256(SB), Y2
+	VMOVUPS  shoalConstants<>+192(SB), Y2
 	VXORPS   X0, X0, X0
 	VXORPS   X3, X3, X3
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+256(SB), Y1
+	VMOVUPS  shoalConstants<>+192(SB), Y1
 	VMOVUPS  Y7, Y12
 	VMOVUPS  448(SI), Y11
 	VMOVUPS  Y8, Y10
@@ -5094,7 +6338,7 @@ loop17:
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDPS   Y2, Y10, Y7
 	VANDNPS  Y7, Y1, Y0
 	VTESTPS  Y0, Y0
@@ -5109,9 +6353,9 @@ loop17:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
@@ -5316,7 +6560,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  shoalConstants<>+192(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
@@ -5340,7 +6584,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
@@ -5349,7 +6593,7 @@ loop1:
 	VPSUBD    Z18, Z5, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z16, K2
 	VPCMPUD   $0x01, Z11, Z2, K1
@@ -5397,10 +6641,10 @@ loop1:
 	VANDPS Z0, Z13, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
+	KMOVW   shoalConstants<>+192(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
+	KMOVW   shoalConstants<>+192(SB), K1
 	VMOVUPS Z17, Z7
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
@@ -5722,18 +6966,18 @@ gathered14:
 	KANDW    K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm16
-	KMOVW    shoalConstants<>+256(SB), K3
+	KMOVW    shoalConstants<>+192(SB), K3
 	VXORPS   X0, X0, X0
 	VXORPS   X2, X2, X2
 	KMOVW    shoalConstants<>+128(SB), K4
 	VXORPS   X3, X3, X3
-	KMOVW    shoalConstants<>+256(SB), K1
+	KMOVW    shoalConstants<>+192(SB), K1
 	VMOVUPS  shoalConstants<>+0(SB), Z10
 	VMOVUPS  Z4, Z8
 	VMOVUPS  Z20, Z7
 	KMOVW    K2, 64(SI)
 	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+192(SB), Z9
+	VMOVUPS  shoalConstants<>+256(SB), Z9
 	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
@@ -6207,7 +7451,7 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 160(SI)
 	VMOVUPS  160(SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 256(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
@@ -6239,7 +7483,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -6247,17 +7491,17 @@ loop1:
 	VPSUBD    384(SI), Y10, Y1
 	VPMAXUD   416(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   288(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   128(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   288(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -6302,10 +7546,10 @@ loop1:
 	VANDPS 224(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS shoalConstants<>+192(SB), Y0
 	VMOVUPS 352(SI), Y13
 	VMOVUPS Y2, Y12
 	VXORPS  X9, X9, X9
@@ -6316,7 +7560,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y13, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VXORPS       shoalConstants<>+192(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -6333,7 +7577,7 @@ loop4:
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
@@ -6385,7 +7629,7 @@ gathered6:
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
@@ -6452,7 +7696,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      352(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -6468,7 +7712,7 @@ join2:
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
@@ -6510,7 +7754,7 @@ gathered12:
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
@@ -6548,7 +7792,7 @@ gathered14:
 	// keyed_rule.go:109: bidder = l.senders[best]
 	VPMAXUD     640(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+256(SB), Y0, Y2
+	VXORPS      shoalConstants<>+192(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
 	VTESTPS     Y0, Y0
 	JNE         failed
@@ -6748,7 +7992,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+256(SB), K7
+	KMOVW  shoalConstants<>+192(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
@@ -6782,7 +8026,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
@@ -6791,7 +8035,7 @@ loop1:
 	VPSUBD    Z18, Z5, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z16, K2
 	VPCMPUD   $0x01, Z10, Z2, K1
@@ -6839,10 +8083,10 @@ loop1:
 	VANDPS Z0, Z13, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
+	KMOVW   shoalConstants<>+192(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
+	KMOVW   shoalConstants<>+192(SB), K1
 	VMOVUPS Z17, Z7
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
@@ -7691,22 +8935,22 @@ DATA shoalConstants<>+160(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+168(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+176(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+184(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+280(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
 DATA shoalConstants<>+320(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+328(SB)/8, $0x0000000000000002
 DATA shoalConstants<>+336(SB)/8, $0x0000000000000004

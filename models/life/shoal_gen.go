@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-1777e0fb8cebd10e",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-6b16ae24d58c9987",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 
@@ -85,6 +85,10 @@ var shoalKernel_evolve = step.Kernel{
 		{Path: "r.Board.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.cells", Kind: reflect.Slice, High: false},
 	},
 	Views: []step.View{
@@ -97,7 +101,7 @@ var shoalKernel_evolve = step.Kernel{
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
 	Portable: shoalPortable_evolve,
-	Scratch:  5056,
+	Scratch:  2496,
 }
 
 func shoalPortable_evolve(f *asm.Frame) {
@@ -111,466 +115,858 @@ func shoalPortable_evolve(f *asm.Frame) {
 	v2 := f.Words[2]
 	v3 := f.Words[3]
 	v4 := f.Words[4]
-	// grid_rule.go:178
-	v5 := v2 == uint32(0x0)
-	v6 := !v5
-	// grid_rule.go:179
-	v7 := v0 == uint32(0x0)
-	v8 := float64(int32(v0))
-	// grid_rule.go:178
-	v9 := v3 == uint32(0x0)
+	v5 := f.Words[5]
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	// grid_rule.go:191
+	v9 := v2 == uint32(0x0)
 	v10 := !v9
-	// grid_rule.go:179
-	v11 := v1 == uint32(0x0)
-	v12 := float64(int32(v1))
-	// grid_rule.go:156
-	v13 := v1 - uint32(0x1)
-	// grid_rule.go:158
-	v14 := uint32(int32(v13) >> uint32(0x1))
-	v15 := uint32(int32(v1) >> uint32(0x1))
-	// grid_rule.go:156
-	v16 := v0 - uint32(0x1)
-	// grid_rule.go:158
-	v17 := uint32(int32(v16) >> uint32(0x1))
-	v18 := uint32(int32(v0) >> uint32(0x1))
+	// grid_rule.go:192
+	v11 := v0 == uint32(0x0)
+	v12 := float64(int32(v0))
+	// grid_rule.go:191
+	v13 := v3 == uint32(0x0)
+	v14 := !v13
+	// grid_rule.go:192
+	v15 := v1 == uint32(0x0)
+	v16 := float64(int32(v1))
+	// grid_rule.go:173
+	v17 := uint32(0x0) - v4
+	v18 := int32(-1) < int32(v17)
+	v19 := int32(v5) < int32(-1)
+	v20 := uint32(0x0) - v6
+	v21 := int32(-1) < int32(v20)
+	v22 := int32(v7) < int32(-1)
+	v23 := int32(0) < int32(v20)
+	v24 := int32(v7) < int32(0)
+	v25 := int32(1) < int32(v20)
+	v26 := int32(v7) < int32(1)
+	v27 := int32(0) < int32(v17)
+	v28 := int32(v5) < int32(0)
+	v29 := int32(1) < int32(v17)
+	v30 := int32(v5) < int32(1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v19 := uint32(*asm.At[int32](m0.Base, row))
-		v20 := uint32(*asm.At[int32](m1.Base, row))
-		v21 := asm.Bit(*asm.At[bool](m2.Base, row))
-		v22 := v21 == uint32(0x0)
-		// grid_rule.go:152
-		v23 := v19 < v0
-		// grid_rule.go:135
-		v24 := false
-		if v23 {
-			// grid_rule.go:152
-			v25 := v20 < v1
-			v24 = v25
+		v31 := uint32(*asm.At[int32](m0.Base, row))
+		v32 := uint32(*asm.At[int32](m1.Base, row))
+		v33 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v34 := v33 == uint32(0x0)
+		// grid_rule.go:159
+		v35 := v31 < v0
+		// grid_rule.go:142
+		v36 := false
+		if v35 {
+			// grid_rule.go:159
+			v37 := v32 < v1
+			v36 = v37
 		}
-		// grid_rule.go:135
-		v26 := v23 && v24
-		v27 := !v26
-		// grid_rule.go:118
-		v28 := v19
-		v29 := v20
-		if v27 {
-			// grid_rule.go:166
-			v30 := int32(v19) < int32(0)
-			v31 := !v30
-			v32 := uint32(0x0)
-			if v30 {
-				// grid_rule.go:167
-				v33 := v2 + v19
-				v32 = v33
+		// grid_rule.go:142
+		v38 := v35 && v36
+		v39 := !v38
+		// grid_rule.go:125
+		v40 := v31
+		v41 := v32
+		if v39 {
+			// grid_rule.go:179
+			v42 := int32(v31) < int32(0)
+			v43 := !v42
+			v44 := uint32(0x0)
+			if v42 {
+				// grid_rule.go:180
+				v45 := v2 + v31
+				v44 = v45
 			}
-			// grid_rule.go:177
-			v34 := false
-			v35 := uint32(0x0)
-			if v31 {
-				// grid_rule.go:169
-				v36 := int32(v19) < int32(v0)
-				v37 := !v36
-				v38 := uint32(0x0)
-				if v37 {
-					// grid_rule.go:170
-					v39 := v19 - v2
-					v38 = v39
+			// grid_rule.go:190
+			v46 := false
+			v47 := uint32(0x0)
+			if v43 {
+				// grid_rule.go:182
+				v48 := int32(v31) < int32(v0)
+				v49 := !v48
+				v50 := uint32(0x0)
+				if v49 {
+					// grid_rule.go:183
+					v51 := v31 - v2
+					v50 = v51
 				}
-				v34, v35 = v36, v38
+				v46, v47 = v48, v50
 			}
-			// grid_rule.go:177
-			v40 := v35
-			if v34 {
-				v40 = v19
+			// grid_rule.go:190
+			v52 := v47
+			if v46 {
+				v52 = v31
 			}
-			v41 := v40
-			if v30 {
-				v41 = v32
+			v53 := v52
+			if v42 {
+				v53 = v44
 			}
-			// grid_rule.go:178
-			v42 := false
-			if v6 {
-				// grid_rule.go:152
-				v43 := v41 < v0
-				v42 = v43
-			}
-			// grid_rule.go:178
-			v44 := v5 || v42
-			v45 := !v44
-			v46 := v41
-			if v45 {
-				// grid_rule.go:179
-				if v7 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v47 := float64(int32(v41))
-				v48 := v47 / v8
-				v49 := asm.Truncate(v48)
-				v50 := v0 * v49
-				v51 := v41 - v50
-				// grid_rule.go:166
-				v52 := int32(v51) < int32(0)
-				v53 := !v52
-				v54 := uint32(0x0)
-				if v52 {
-					// grid_rule.go:167
-					v55 := v2 + v51
-					v54 = v55
-				}
-				// grid_rule.go:179
-				v56 := false
-				v57 := uint32(0x0)
-				if v53 {
-					// grid_rule.go:169
-					v58 := int32(v51) < int32(v0)
-					v59 := !v58
-					v60 := uint32(0x0)
-					if v59 {
-						// grid_rule.go:170
-						v61 := v51 - v2
-						v60 = v61
-					}
-					v56, v57 = v58, v60
-				}
-				// grid_rule.go:179
-				v62 := v57
-				if v56 {
-					v62 = v51
-				}
-				v63 := v62
-				if v52 {
-					v63 = v54
-				}
-				v46 = v63
-			}
-			// grid_rule.go:166
-			v64 := int32(v20) < int32(0)
-			v65 := !v64
-			v66 := uint32(0x0)
-			if v64 {
-				// grid_rule.go:167
-				v67 := v3 + v20
-				v66 = v67
-			}
-			// grid_rule.go:177
-			v68 := false
-			v69 := uint32(0x0)
-			if v65 {
-				// grid_rule.go:169
-				v70 := int32(v20) < int32(v1)
-				v71 := !v70
-				v72 := uint32(0x0)
-				if v71 {
-					// grid_rule.go:170
-					v73 := v20 - v3
-					v72 = v73
-				}
-				v68, v69 = v70, v72
-			}
-			// grid_rule.go:177
-			v74 := v69
-			if v68 {
-				v74 = v20
-			}
-			v75 := v74
-			if v64 {
-				v75 = v66
-			}
-			// grid_rule.go:178
-			v76 := false
+			// grid_rule.go:191
+			v54 := false
 			if v10 {
-				// grid_rule.go:152
-				v77 := v75 < v1
-				v76 = v77
+				// grid_rule.go:159
+				v55 := v53 < v0
+				v54 = v55
 			}
-			// grid_rule.go:178
-			v78 := v9 || v76
-			v79 := !v78
-			v80 := v75
-			if v79 {
-				// grid_rule.go:179
+			// grid_rule.go:191
+			v56 := v9 || v54
+			v57 := !v56
+			v58 := v53
+			if v57 {
+				// grid_rule.go:192
 				if v11 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v81 := float64(int32(v75))
-				v82 := v81 / v12
-				v83 := asm.Truncate(v82)
-				v84 := v1 * v83
-				v85 := v75 - v84
-				// grid_rule.go:166
-				v86 := int32(v85) < int32(0)
-				v87 := !v86
-				v88 := uint32(0x0)
-				if v86 {
-					// grid_rule.go:167
-					v89 := v3 + v85
-					v88 = v89
-				}
+				v59 := float64(int32(v53))
+				v60 := v59 / v12
+				v61 := asm.Truncate(v60)
+				v62 := v0 * v61
+				v63 := v53 - v62
 				// grid_rule.go:179
-				v90 := false
-				v91 := uint32(0x0)
-				if v87 {
-					// grid_rule.go:169
-					v92 := int32(v85) < int32(v1)
-					v93 := !v92
-					v94 := uint32(0x0)
-					if v93 {
-						// grid_rule.go:170
-						v95 := v85 - v3
-						v94 = v95
+				v64 := int32(v63) < int32(0)
+				v65 := !v64
+				v66 := uint32(0x0)
+				if v64 {
+					// grid_rule.go:180
+					v67 := v2 + v63
+					v66 = v67
+				}
+				// grid_rule.go:192
+				v68 := false
+				v69 := uint32(0x0)
+				if v65 {
+					// grid_rule.go:182
+					v70 := int32(v63) < int32(v0)
+					v71 := !v70
+					v72 := uint32(0x0)
+					if v71 {
+						// grid_rule.go:183
+						v73 := v63 - v2
+						v72 = v73
 					}
-					v90, v91 = v92, v94
+					v68, v69 = v70, v72
 				}
+				// grid_rule.go:192
+				v74 := v69
+				if v68 {
+					v74 = v63
+				}
+				v75 := v74
+				if v64 {
+					v75 = v66
+				}
+				v58 = v75
+			}
+			// grid_rule.go:179
+			v76 := int32(v32) < int32(0)
+			v77 := !v76
+			v78 := uint32(0x0)
+			if v76 {
+				// grid_rule.go:180
+				v79 := v3 + v32
+				v78 = v79
+			}
+			// grid_rule.go:190
+			v80 := false
+			v81 := uint32(0x0)
+			if v77 {
+				// grid_rule.go:182
+				v82 := int32(v32) < int32(v1)
+				v83 := !v82
+				v84 := uint32(0x0)
+				if v83 {
+					// grid_rule.go:183
+					v85 := v32 - v3
+					v84 = v85
+				}
+				v80, v81 = v82, v84
+			}
+			// grid_rule.go:190
+			v86 := v81
+			if v80 {
+				v86 = v32
+			}
+			v87 := v86
+			if v76 {
+				v87 = v78
+			}
+			// grid_rule.go:191
+			v88 := false
+			if v14 {
+				// grid_rule.go:159
+				v89 := v87 < v1
+				v88 = v89
+			}
+			// grid_rule.go:191
+			v90 := v13 || v88
+			v91 := !v90
+			v92 := v87
+			if v91 {
+				// grid_rule.go:192
+				if v15 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v93 := float64(int32(v87))
+				v94 := v93 / v16
+				v95 := asm.Truncate(v94)
+				v96 := v1 * v95
+				v97 := v87 - v96
 				// grid_rule.go:179
-				v96 := v91
-				if v90 {
-					v96 = v85
+				v98 := int32(v97) < int32(0)
+				v99 := !v98
+				v100 := uint32(0x0)
+				if v98 {
+					// grid_rule.go:180
+					v101 := v3 + v97
+					v100 = v101
 				}
-				v97 := v96
-				if v86 {
-					v97 = v88
+				// grid_rule.go:192
+				v102 := false
+				v103 := uint32(0x0)
+				if v99 {
+					// grid_rule.go:182
+					v104 := int32(v97) < int32(v1)
+					v105 := !v104
+					v106 := uint32(0x0)
+					if v105 {
+						// grid_rule.go:183
+						v107 := v97 - v3
+						v106 = v107
+					}
+					v102, v103 = v104, v106
 				}
-				v80 = v97
+				// grid_rule.go:192
+				v108 := v103
+				if v102 {
+					v108 = v97
+				}
+				v109 := v108
+				if v98 {
+					v109 = v100
+				}
+				v92 = v109
 			}
-			// grid_rule.go:152
-			v98 := v46 < v0
-			// grid_rule.go:135
-			v99 := false
-			if v98 {
-				// grid_rule.go:152
-				v100 := v80 < v1
-				v99 = v100
+			// grid_rule.go:159
+			v110 := v58 < v0
+			// grid_rule.go:142
+			v111 := false
+			if v110 {
+				// grid_rule.go:159
+				v112 := v92 < v1
+				v111 = v112
 			}
-			// grid_rule.go:135
-			v101 := v98 && v99
-			v102 := !v101
-			// grid_rule.go:119
-			if v102 {
-				// grid_rule.go:120
+			// grid_rule.go:142
+			v113 := v110 && v111
+			v114 := !v113
+			// grid_rule.go:126
+			if v114 {
+				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v28, v29 = v46, v80
+			v40, v41 = v58, v92
 		}
-		// grid_rule.go:156
-		v103 := v13 - v29
-		// grid_rule.go:157
-		v104 := v14
-		if v9 {
-			v104 = v29
+		// grid_rule.go:178
+		v115 := v41 + uint32(0xffffffff)
+		// grid_rule.go:179
+		v116 := int32(v115) < int32(0)
+		v117 := !v116
+		v118 := uint32(0x0)
+		if v116 {
+			// grid_rule.go:180
+			v119 := v3 + v115
+			v118 = v119
 		}
-		v105 := v15
-		if v9 {
-			v105 = v103
+		// grid_rule.go:172
+		v120 := false
+		v121 := uint32(0x0)
+		if v117 {
+			// grid_rule.go:182
+			v122 := int32(v115) < int32(v1)
+			v123 := !v122
+			v124 := uint32(0x0)
+			if v123 {
+				// grid_rule.go:183
+				v125 := v115 - v3
+				v124 = v125
+			}
+			v120, v121 = v122, v124
 		}
-		// grid_rule.go:160
-		v106 := uint32(asm.Min(int32(v104), int32(1)))
-		v107 := uint32(0x0) - v106
-		v108 := uint32(asm.Min(int32(v105), int32(1)))
-		// grid_rule.go:98
-		v109 := int32(v108) < int32(v107)
-		v110 := !v109
-		v111 := false
-		v112 := uint32(0x0)
-		if v110 {
-			// grid_rule.go:156
-			v113 := v16 - v28
-			// grid_rule.go:157
-			v114 := v17
-			if v5 {
-				v114 = v28
-			}
-			v115 := v18
-			if v5 {
-				v115 = v113
-			}
-			// grid_rule.go:160
-			v116 := uint32(asm.Min(int32(v114), int32(1)))
-			v117 := uint32(0x0) - v116
-			v118 := uint32(asm.Min(int32(v115), int32(1)))
-			// grid_rule.go:165
-			v119 := v28 + v117
-			// grid_rule.go:166
-			v120 := int32(v119) < int32(0)
-			// grid_rule.go:167
-			v121 := v2 + v119
-			// grid_rule.go:169
-			v122 := int32(v119) < int32(v0)
-			// grid_rule.go:170
-			v123 := v119 - v2
-			// grid_rule.go:101
-			v124 := v123
-			if v122 {
-				v124 = v119
-			}
-			v125 := v124
-			if v120 {
-				v125 = v121
-			}
-			v126 := int32(v118) < int32(v117)
-			v127 := !v126
-			// grid_rule.go:98
-			v128 := true
-			v129 := uint32(0x0)
-			v130 := v107
-			v131 := false
-			v132 := uint32(0x0)
-			v133 := true
-			for {
-				// grid_rule.go:165
-				v134 := v29 + v130
-				// grid_rule.go:166
-				v135 := int32(v134) < int32(0)
-				v136 := !v135
-				v137 := v128 && v135
-				v138 := uint32(0x0)
-				if v137 {
-					// grid_rule.go:167
-					v139 := v3 + v134
-					v138 = v139
-				}
-				// grid_rule.go:99
-				v140 := v128 && v136
-				v141 := false
-				v142 := uint32(0x0)
-				if v140 {
-					// grid_rule.go:169
-					v143 := int32(v134) < int32(v1)
-					v144 := !v143
-					v145 := uint32(0x0)
-					if v144 {
-						// grid_rule.go:170
-						v146 := v134 - v3
-						v145 = v146
-					}
-					v141, v142 = v143, v145
-				}
-				// grid_rule.go:99
-				v147 := v142
-				if v141 {
-					v147 = v134
-				}
-				v148 := v147
-				if v135 {
-					v148 = v138
-				}
-				// grid_rule.go:148
-				v149 := v0 * v148
-				// grid_rule.go:101
-				v150 := v127 && v128
-				v151 := false
-				v152 := uint32(0x0)
-				if v150 {
-					v153 := true
-					v154 := v129
-					v155 := v117
-					v156 := v125
-					v157 := false
-					v158 := v129
-					v159 := true
-					for {
-						// grid_rule.go:102
-						v160 := v130 | v155
-						v161 := v160 == uint32(0x0)
-						v162 := !v161
-						v163 := v153 && v162
-						v164 := v154
-						if v163 {
-							v165 := v149 + v156
-							v166 := v165 < v4
-							v167 := !v166
-							if v167 {
-								panic(asm.IndexFault("grid_rule.go:102", v165, v4))
-							}
-							// rules.go:33
-							var v168 uint32
-							if v166 {
-								v168 = uint32(*asm.At[int32](m3.Base, int(v165)))
-							}
-							v169 := v154 + v168
-							v164 = v169
-						}
-						// grid_rule.go:105
-						v170 := v156 + uint32(0x1)
-						v171 := v0 == v170
-						v172 := v170
-						if v171 {
-							v172 = uint32(0x0)
-						}
-						// grid_rule.go:101
-						v173 := v155 + uint32(0x1)
-						v174 := int32(v118) < int32(v173)
-						v175 := !v174
-						v176 := v153 && v175
-						v177 := v153 && v174
-						v178 := v157 || v177
-						v179 := v158
-						if v177 {
-							v179 = v164
-						}
-						v153, v154, v155, v156, v157, v158, v159 = v176, v164, v173, v172, v178, v179, v176
-						if !v159 {
-							break
-						}
-						if f.Budget -= 34; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v180 := v157
-					v181 := v158
-					v151, v152 = v180, v181
-				}
-				v182 := v127 && v151
-				v183 := v129
-				if v182 {
-					v183 = v152
-				}
-				// grid_rule.go:98
-				v184 := v130 + uint32(0x1)
-				v185 := int32(v108) < int32(v184)
-				v186 := !v185
-				v187 := v128 && v186
-				v188 := v128 && v185
-				v189 := v131 || v188
-				v190 := v132
-				if v188 {
-					v190 = v183
-				}
-				v128, v129, v130, v131, v132, v133 = v187, v183, v184, v189, v190, v187
-				if !v133 {
-					break
-				}
-				if f.Budget -= 58; f.Budget < 0 {
-					f.Host.Pause()
-				}
-			}
-			v191 := v131
-			v192 := v132
-			v111, v112 = v191, v192
+		// grid_rule.go:172
+		v126 := v121
+		if v120 {
+			v126 = v115
 		}
-		v193 := v110 && v111
-		v194 := uint32(0x0)
-		if v193 {
-			v194 = v112
+		v127 := v126
+		if v116 {
+			v127 = v118
+		}
+		// grid_rule.go:159
+		v128 := v127 < v1
+		// grid_rule.go:173
+		v129 := !v128
+		v130 := v18 || v129
+		v131 := v19 || v130
+		// grid_rule.go:155
+		v132 := v0 * v127
+		// grid_rule.go:178
+		v133 := v40 + uint32(0xffffffff)
+		// grid_rule.go:179
+		v134 := int32(v133) < int32(0)
+		v135 := !v134
+		v136 := uint32(0x0)
+		if v134 {
+			// grid_rule.go:180
+			v137 := v2 + v133
+			v136 = v137
+		}
+		// grid_rule.go:172
+		v138 := false
+		v139 := uint32(0x0)
+		if v135 {
+			// grid_rule.go:182
+			v140 := int32(v133) < int32(v0)
+			v141 := !v140
+			v142 := uint32(0x0)
+			if v141 {
+				// grid_rule.go:183
+				v143 := v133 - v2
+				v142 = v143
+			}
+			v138, v139 = v140, v142
+		}
+		// grid_rule.go:172
+		v144 := v139
+		if v138 {
+			v144 = v133
+		}
+		v145 := v144
+		if v134 {
+			v145 = v136
+		}
+		// grid_rule.go:159
+		v146 := v145 < v0
+		// grid_rule.go:173
+		v147 := !v146
+		v148 := v21 || v147
+		v149 := v22 || v148
+		// grid_rule.go:112
+		v150 := v131 || v149
+		v151 := !v150
+		v152 := uint32(0x0)
+		if v151 {
+			v153 := v132 + v145
+			v154 := v153 < v8
+			v155 := !v154
+			if v155 {
+				panic(asm.IndexFault("grid_rule.go:112", v153, v8))
+			}
+			// rules.go:33
+			var v156 uint32
+			if v154 {
+				v156 = uint32(*asm.At[int32](m3.Base, int(v153)))
+			}
+			v152 = v156
+		}
+		// grid_rule.go:179
+		v157 := int32(v40) < int32(0)
+		v158 := !v157
+		v159 := uint32(0x0)
+		if v157 {
+			// grid_rule.go:180
+			v160 := v2 + v40
+			v159 = v160
+		}
+		// grid_rule.go:172
+		v161 := false
+		v162 := uint32(0x0)
+		if v158 {
+			// grid_rule.go:182
+			v163 := int32(v40) < int32(v0)
+			v164 := !v163
+			v165 := uint32(0x0)
+			if v164 {
+				// grid_rule.go:183
+				v166 := v40 - v2
+				v165 = v166
+			}
+			v161, v162 = v163, v165
+		}
+		// grid_rule.go:172
+		v167 := v162
+		if v161 {
+			v167 = v40
+		}
+		v168 := v167
+		if v157 {
+			v168 = v159
+		}
+		// grid_rule.go:159
+		v169 := v168 < v0
+		// grid_rule.go:173
+		v170 := !v169
+		v171 := v23 || v170
+		v172 := v24 || v171
+		// grid_rule.go:112
+		v173 := v131 || v172
+		v174 := !v173
+		v175 := v152
+		if v174 {
+			v176 := v132 + v168
+			v177 := v176 < v8
+			v178 := !v177
+			if v178 {
+				panic(asm.IndexFault("grid_rule.go:112", v176, v8))
+			}
+			// rules.go:33
+			var v179 uint32
+			if v177 {
+				v179 = uint32(*asm.At[int32](m3.Base, int(v176)))
+			}
+			v180 := v152 + v179
+			v175 = v180
+		}
+		// grid_rule.go:178
+		v181 := v40 + uint32(0x1)
+		// grid_rule.go:179
+		v182 := int32(v181) < int32(0)
+		v183 := !v182
+		v184 := uint32(0x0)
+		if v182 {
+			// grid_rule.go:180
+			v185 := v2 + v181
+			v184 = v185
+		}
+		// grid_rule.go:172
+		v186 := false
+		v187 := uint32(0x0)
+		if v183 {
+			// grid_rule.go:182
+			v188 := int32(v181) < int32(v0)
+			v189 := !v188
+			v190 := uint32(0x0)
+			if v189 {
+				// grid_rule.go:183
+				v191 := v181 - v2
+				v190 = v191
+			}
+			v186, v187 = v188, v190
+		}
+		// grid_rule.go:172
+		v192 := v187
+		if v186 {
+			v192 = v181
+		}
+		v193 := v192
+		if v182 {
+			v193 = v184
+		}
+		// grid_rule.go:159
+		v194 := v193 < v0
+		// grid_rule.go:173
+		v195 := !v194
+		v196 := v25 || v195
+		v197 := v26 || v196
+		// grid_rule.go:112
+		v198 := v131 || v197
+		v199 := !v198
+		v200 := v175
+		if v199 {
+			v201 := v132 + v193
+			v202 := v201 < v8
+			v203 := !v202
+			if v203 {
+				panic(asm.IndexFault("grid_rule.go:112", v201, v8))
+			}
+			// rules.go:33
+			var v204 uint32
+			if v202 {
+				v204 = uint32(*asm.At[int32](m3.Base, int(v201)))
+			}
+			v205 := v175 + v204
+			v200 = v205
+		}
+		// grid_rule.go:179
+		v206 := int32(v41) < int32(0)
+		v207 := !v206
+		v208 := uint32(0x0)
+		if v206 {
+			// grid_rule.go:180
+			v209 := v3 + v41
+			v208 = v209
+		}
+		// grid_rule.go:172
+		v210 := false
+		v211 := uint32(0x0)
+		if v207 {
+			// grid_rule.go:182
+			v212 := int32(v41) < int32(v1)
+			v213 := !v212
+			v214 := uint32(0x0)
+			if v213 {
+				// grid_rule.go:183
+				v215 := v41 - v3
+				v214 = v215
+			}
+			v210, v211 = v212, v214
+		}
+		// grid_rule.go:172
+		v216 := v211
+		if v210 {
+			v216 = v41
+		}
+		v217 := v216
+		if v206 {
+			v217 = v208
+		}
+		// grid_rule.go:159
+		v218 := v217 < v1
+		// grid_rule.go:173
+		v219 := !v218
+		v220 := v27 || v219
+		v221 := v28 || v220
+		// grid_rule.go:155
+		v222 := v0 * v217
+		// grid_rule.go:179
+		v223 := uint32(0x0)
+		if v134 {
+			// grid_rule.go:180
+			v224 := v2 + v133
+			v223 = v224
+		}
+		// grid_rule.go:172
+		v225 := false
+		v226 := uint32(0x0)
+		if v135 {
+			// grid_rule.go:182
+			v227 := int32(v133) < int32(v0)
+			v228 := !v227
+			v229 := uint32(0x0)
+			if v228 {
+				// grid_rule.go:183
+				v230 := v133 - v2
+				v229 = v230
+			}
+			v225, v226 = v227, v229
+		}
+		// grid_rule.go:172
+		v231 := v226
+		if v225 {
+			v231 = v133
+		}
+		v232 := v231
+		if v134 {
+			v232 = v223
+		}
+		// grid_rule.go:159
+		v233 := v232 < v0
+		// grid_rule.go:173
+		v234 := !v233
+		v235 := v21 || v234
+		v236 := v22 || v235
+		// grid_rule.go:112
+		v237 := v221 || v236
+		v238 := !v237
+		v239 := v200
+		if v238 {
+			v240 := v222 + v232
+			v241 := v240 < v8
+			v242 := !v241
+			if v242 {
+				panic(asm.IndexFault("grid_rule.go:112", v240, v8))
+			}
+			// rules.go:33
+			var v243 uint32
+			if v241 {
+				v243 = uint32(*asm.At[int32](m3.Base, int(v240)))
+			}
+			v244 := v200 + v243
+			v239 = v244
+		}
+		// grid_rule.go:179
+		v245 := uint32(0x0)
+		if v182 {
+			// grid_rule.go:180
+			v246 := v2 + v181
+			v245 = v246
+		}
+		// grid_rule.go:172
+		v247 := false
+		v248 := uint32(0x0)
+		if v183 {
+			// grid_rule.go:182
+			v249 := int32(v181) < int32(v0)
+			v250 := !v249
+			v251 := uint32(0x0)
+			if v250 {
+				// grid_rule.go:183
+				v252 := v181 - v2
+				v251 = v252
+			}
+			v247, v248 = v249, v251
+		}
+		// grid_rule.go:172
+		v253 := v248
+		if v247 {
+			v253 = v181
+		}
+		v254 := v253
+		if v182 {
+			v254 = v245
+		}
+		// grid_rule.go:159
+		v255 := v254 < v0
+		// grid_rule.go:173
+		v256 := !v255
+		v257 := v25 || v256
+		v258 := v26 || v257
+		// grid_rule.go:112
+		v259 := v221 || v258
+		v260 := !v259
+		v261 := v239
+		if v260 {
+			v262 := v222 + v254
+			v263 := v262 < v8
+			v264 := !v263
+			if v264 {
+				panic(asm.IndexFault("grid_rule.go:112", v262, v8))
+			}
+			// rules.go:33
+			var v265 uint32
+			if v263 {
+				v265 = uint32(*asm.At[int32](m3.Base, int(v262)))
+			}
+			v266 := v239 + v265
+			v261 = v266
+		}
+		// grid_rule.go:178
+		v267 := v41 + uint32(0x1)
+		// grid_rule.go:179
+		v268 := int32(v267) < int32(0)
+		v269 := !v268
+		v270 := uint32(0x0)
+		if v268 {
+			// grid_rule.go:180
+			v271 := v3 + v267
+			v270 = v271
+		}
+		// grid_rule.go:172
+		v272 := false
+		v273 := uint32(0x0)
+		if v269 {
+			// grid_rule.go:182
+			v274 := int32(v267) < int32(v1)
+			v275 := !v274
+			v276 := uint32(0x0)
+			if v275 {
+				// grid_rule.go:183
+				v277 := v267 - v3
+				v276 = v277
+			}
+			v272, v273 = v274, v276
+		}
+		// grid_rule.go:172
+		v278 := v273
+		if v272 {
+			v278 = v267
+		}
+		v279 := v278
+		if v268 {
+			v279 = v270
+		}
+		// grid_rule.go:159
+		v280 := v279 < v1
+		// grid_rule.go:173
+		v281 := !v280
+		v282 := v29 || v281
+		v283 := v30 || v282
+		// grid_rule.go:155
+		v284 := v0 * v279
+		// grid_rule.go:179
+		v285 := uint32(0x0)
+		if v134 {
+			// grid_rule.go:180
+			v286 := v2 + v133
+			v285 = v286
+		}
+		// grid_rule.go:172
+		v287 := false
+		v288 := uint32(0x0)
+		if v135 {
+			// grid_rule.go:182
+			v289 := int32(v133) < int32(v0)
+			v290 := !v289
+			v291 := uint32(0x0)
+			if v290 {
+				// grid_rule.go:183
+				v292 := v133 - v2
+				v291 = v292
+			}
+			v287, v288 = v289, v291
+		}
+		// grid_rule.go:172
+		v293 := v288
+		if v287 {
+			v293 = v133
+		}
+		v294 := v293
+		if v134 {
+			v294 = v285
+		}
+		// grid_rule.go:159
+		v295 := v294 < v0
+		// grid_rule.go:173
+		v296 := !v295
+		v297 := v21 || v296
+		v298 := v22 || v297
+		// grid_rule.go:112
+		v299 := v283 || v298
+		v300 := !v299
+		v301 := v261
+		if v300 {
+			v302 := v284 + v294
+			v303 := v302 < v8
+			v304 := !v303
+			if v304 {
+				panic(asm.IndexFault("grid_rule.go:112", v302, v8))
+			}
+			// rules.go:33
+			var v305 uint32
+			if v303 {
+				v305 = uint32(*asm.At[int32](m3.Base, int(v302)))
+			}
+			v306 := v261 + v305
+			v301 = v306
+		}
+		// grid_rule.go:179
+		v307 := uint32(0x0)
+		if v157 {
+			// grid_rule.go:180
+			v308 := v2 + v40
+			v307 = v308
+		}
+		// grid_rule.go:172
+		v309 := false
+		v310 := uint32(0x0)
+		if v158 {
+			// grid_rule.go:182
+			v311 := int32(v40) < int32(v0)
+			v312 := !v311
+			v313 := uint32(0x0)
+			if v312 {
+				// grid_rule.go:183
+				v314 := v40 - v2
+				v313 = v314
+			}
+			v309, v310 = v311, v313
+		}
+		// grid_rule.go:172
+		v315 := v310
+		if v309 {
+			v315 = v40
+		}
+		v316 := v315
+		if v157 {
+			v316 = v307
+		}
+		// grid_rule.go:159
+		v317 := v316 < v0
+		// grid_rule.go:173
+		v318 := !v317
+		v319 := v23 || v318
+		v320 := v24 || v319
+		// grid_rule.go:112
+		v321 := v283 || v320
+		v322 := !v321
+		v323 := v301
+		if v322 {
+			v324 := v284 + v316
+			v325 := v324 < v8
+			v326 := !v325
+			if v326 {
+				panic(asm.IndexFault("grid_rule.go:112", v324, v8))
+			}
+			// rules.go:33
+			var v327 uint32
+			if v325 {
+				v327 = uint32(*asm.At[int32](m3.Base, int(v324)))
+			}
+			v328 := v301 + v327
+			v323 = v328
+		}
+		// grid_rule.go:179
+		v329 := uint32(0x0)
+		if v182 {
+			// grid_rule.go:180
+			v330 := v2 + v181
+			v329 = v330
+		}
+		// grid_rule.go:172
+		v331 := false
+		v332 := uint32(0x0)
+		if v183 {
+			// grid_rule.go:182
+			v333 := int32(v181) < int32(v0)
+			v334 := !v333
+			v335 := uint32(0x0)
+			if v334 {
+				// grid_rule.go:183
+				v336 := v181 - v2
+				v335 = v336
+			}
+			v331, v332 = v333, v335
+		}
+		// grid_rule.go:172
+		v337 := v332
+		if v331 {
+			v337 = v181
+		}
+		v338 := v337
+		if v182 {
+			v338 = v329
+		}
+		// grid_rule.go:159
+		v339 := v338 < v0
+		// grid_rule.go:173
+		v340 := !v339
+		v341 := v25 || v340
+		v342 := v26 || v341
+		// grid_rule.go:112
+		v343 := v283 || v342
+		v344 := !v343
+		v345 := v323
+		if v344 {
+			v346 := v284 + v338
+			v347 := v346 < v8
+			v348 := !v347
+			if v348 {
+				panic(asm.IndexFault("grid_rule.go:112", v346, v8))
+			}
+			// rules.go:33
+			var v349 uint32
+			if v347 {
+				v349 = uint32(*asm.At[int32](m3.Base, int(v346)))
+			}
+			v350 := v323 + v349
+			v345 = v350
 		}
 		// rules.go:35
-		v195 := v194 == uint32(0x3)
-		v196 := !v195
-		v197 := false
-		if v196 {
-			v198 := v194 == uint32(0x2)
-			v199 := !v198
-			v200 := v22 || v199
-			v201 := !v200
-			v197 = v201
+		v351 := v345 == uint32(0x3)
+		v352 := !v351
+		v353 := false
+		if v352 {
+			v354 := v345 == uint32(0x2)
+			v355 := !v354
+			v356 := v34 || v355
+			v357 := !v356
+			v353 = v357
 		}
-		v202 := v195 || v197
-		v203 := uint32(0x0)
-		if v202 {
-			v203 = uint32(0x1)
+		v358 := v351 || v353
+		v359 := uint32(0x0)
+		if v358 {
+			v359 = uint32(0x1)
 		}
-		*asm.At[bool](m4.Base, row) = v203 != 0
+		*asm.At[bool](m4.Base, row) = v359 != 0
 	}
 }

@@ -151,90 +151,108 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VBROADCASTSS (AX), Y11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VBROADCASTSS 4(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VBROADCASTSS 16(AX), Y5
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y7
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y2
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 96(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  704(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  384(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 832(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+0(SB), Y11, Y14
+	VMOVUPS      Y14, 1024(SI)
+	VPERMPD      $0xd8, Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 992(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 960(SI)
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  352(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      352(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1216(SI)
-	VPERMPD      $0xd8, 352(SI), Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y14
+	VMOVUPS      Y14, 928(SI)
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 896(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 864(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  416(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      512(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1120(SI)
-	VPERMPD      $0xd8, 512(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1088(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1056(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 512(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 896(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 512(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 352(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 864(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS 352(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 928(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   Y5, Y14, Y1
+	VPCMPGTD shoalConstants<>+192(SB), Y1, Y5
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y3, Y14, Y6
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   Y7, Y14, Y0
+	VPCMPGTD shoalConstants<>+192(SB), Y0, Y7
+	VMOVUPS  shoalConstants<>+192(SB), Y14
+	VPCMPGTD Y2, Y14, Y8
+	VPCMPGTD shoalConstants<>+0(SB), Y0, Y9
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y2, Y14, Y10
+	VPCMPGTD shoalConstants<>+64(SB), Y0, Y0
+	VMOVUPS  shoalConstants<>+64(SB), Y14
+	VPCMPGTD Y2, Y14, Y2
+	VPCMPGTD shoalConstants<>+0(SB), Y1, Y12
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y3, Y14, Y14
+	VMOVUPS  Y14, 64(SI)
+	VPCMPGTD shoalConstants<>+64(SB), Y1, Y1
+	VMOVUPS  shoalConstants<>+64(SB), Y14
+	VPCMPGTD Y3, Y14, Y3
+	VXORPS   X13, X13, X13
+	VMOVUPS  Y4, 32(SI)
+	VMOVUPS  352(SI), Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  Y5, 768(SI)
+	VMOVUPS  Y6, 736(SI)
+	VMOVUPS  384(SI), Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y7, 704(SI)
+	VMOVUPS  Y8, 672(SI)
+	VMOVUPS  Y9, 640(SI)
+	VMOVUPS  Y10, 608(SI)
+	VMOVUPS  Y0, 576(SI)
+	VMOVUPS  Y2, 544(SI)
+	VMOVUPS  Y12, 512(SI)
+	VMOVUPS  64(SI), Y14
+	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  Y1, 448(SI)
+	VMOVUPS  Y3, 416(SI)
+	PCALIGN  $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y4
+	VMOVUPS      (AX)(R9*4), Y7
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -242,338 +260,482 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y11
-	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 832(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
+	VPCMPEQD     Y13, Y1, Y14
+	VMOVUPS      Y14, 320(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  384(SI), Y14
-	VPMAXUD  512(SI), Y14, Y0
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y9
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VANDNPS Y11, Y9, Y5
-	VTESTPS Y5, Y5
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VANDNPS Y12, Y9, Y4
+	VTESTPS Y4, Y4
 	JEQ     arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y7, Y13, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y4, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y7, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y4, Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y7, Y11, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   704(SI), Y0, Y0
-	VPSUBD    Y0, Y4, Y0
-	VBLENDVPS Y2, Y1, Y0, Y6
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   384(SI), Y0, Y0
+	VPSUBD    Y0, Y7, Y0
+	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y7
-	VANDNPS Y5, Y7, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   832(SI), Y0, Y6
+	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1216(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1024(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y6, Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1184(SI), Y0, Y0
-	VDIVPD       1152(SI), Y1, Y1
+	VDIVPD       992(SI), Y0, Y0
+	VDIVPD       960(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      352(SI), Y0, Y0
-	VPSUBD       Y0, Y6, Y0
+	VPMULLD      Y0, Y11, Y0
+	VPSUBD       Y0, Y5, Y0
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 384(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   704(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   384(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y6, Y0, Y6
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y5, Y0, Y5
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 384(SI), Y14, Y2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y10, Y13, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 416(SI), Y14
-	VPADDD  384(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 352(SI), Y10, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD 384(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y10, Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   416(SI), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   352(SI), Y0, Y0
+	VPSUBD    Y0, Y10, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  512(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y8
-	VANDNPS Y5, Y8, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   800(SI), Y0, Y8
+	VANDNPS Y4, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1120(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       928(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1088(SI), Y0, Y0
-	VDIVPD       1056(SI), Y1, Y1
+	VDIVPD       896(SI), Y0, Y0
+	VDIVPD       864(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      512(SI), Y0, Y0
+	VPMULLD      32(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y7
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y6
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 416(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 352(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   416(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   352(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y7, Y2, Y0, Y0
+	VBLENDVPS Y6, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y8, Y3, Y0, Y3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  352(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  512(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  Y11, Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD  32(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y5, Y0, Y0
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS Y4, Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, Y4, Y6, Y4
-	VBLENDVPS Y9, 384(SI), Y3, Y14
-	VMOVUPS   Y14, 384(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VBLENDVPS Y9, Y7, Y5, Y7
+	VBLENDVPS Y9, Y10, Y3, Y10
 
 join2:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 896(SI), Y14
-	VPSUBD  384(SI), Y14, Y0
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   768(SI), Y14
-	VMOVUPS   1024(SI), Y15
-	VBLENDVPS Y14, 384(SI), Y15, Y1
-	VMOVUPS   768(SI), Y14
-	VMOVUPS   992(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y3
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+64(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y10
-	VPMINSD shoalConstants<>+64(SB), Y2, Y14
-	VMOVUPS Y14, 608(SI)
+	// grid_rule.go:180: return v + a.period
+	VPADDD 256(SI), Y0, Y2
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 608(SI), Y10, Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  736(SI), Y14
-	VANDNPS  Y11, Y14, Y14
-	VMOVUPS  Y14, 544(SI)
-	VMOVUPS  544(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm9
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 864(SI), Y14
-	VPSUBD  Y4, Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   960(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   800(SI), Y14
-	VMOVUPS   928(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+64(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 480(SI)
-	VPMINSD shoalConstants<>+64(SB), Y2, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// grid_rule.go:165: v += d
-	VPADDD 480(SI), Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 704(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  352(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   704(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   256(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   480(SI), Y14
-	VPCMPGTD  576(SI), Y14, Y14
-	VMOVUPS   Y14, 448(SI)
+	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    768(SI), Y0, Y0
+	VORPS    736(SI), Y0, Y5
 
-loop10:
-	// grid_rule.go:165: v += d
-	VPADDD 384(SI), Y10, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y6
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   544(SI), Y12, Y14
-	VMOVUPS  Y14, 320(SI)
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+192(SB), Y7, Y0
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 416(SI), Y0, Y2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y3
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  512(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   416(SI), Y1, Y1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y9
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 352(SI), Y0, Y6
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y11, Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VORPS    704(SI), Y0, Y0
+	VORPS    672(SI), Y0, Y14
+	VMOVUPS  Y14, 192(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 448(SI), Y14
-	VANDNPS 320(SI), Y14, Y1
-	VTESTPS Y1, Y1
-	JEQ     arm12
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS Y11, Y5
-	VMOVUPS 480(SI), Y3
-	VMOVUPS 640(SI), Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS Y11, Y8
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y10, 288(SI)
-	VMOVUPS Y1, 256(SI)
-	VMOVUPS Y6, 224(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 352(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 576(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	PCALIGN $0x20
-
-loop13:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    288(SI), Y3, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y13
-	VANDPS   256(SI), Y2, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDNPS  32(SI), Y13, Y9
-	VPADDD   224(SI), Y4, Y6
-	VPMAXUD  192(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS  Y9, Y1, Y0
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    192(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y9, Y6, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y1, Y9, Y0
+	VANDPS   Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
-	VANDPS       Y6, Y0, Y1
+	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         72(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered9
+
+apart8:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered9:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y8
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y7, Y13, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y7, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y7, Y11, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y0, Y0
+	VPSUBD    Y0, Y7, Y0
+	VBLENDVPS Y2, Y1, Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS  128(SI), Y14
+	VPMAXUD  Y11, Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VORPS    640(SI), Y0, Y0
+	VORPS    608(SI), Y0, Y14
+	VMOVUPS  Y14, 288(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    288(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   128(SI), Y6, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered11
+
+apart10:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered11:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y8, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+64(SB), Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 224(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPGTD Y0, Y11, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   224(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y8
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  Y11, Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VORPS    576(SI), Y0, Y0
+	VORPS    544(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    160(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y8, Y6, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered13
+
+apart12:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered13:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  64(SI), Y0, Y7
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y10, Y13, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 256(SI), Y10, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y10, Y14, Y0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   256(SI), Y0, Y0
+	VPSUBD    Y0, Y10, Y0
+	VBLENDVPS Y2, Y1, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    512(SI), Y0, Y0
+	VORPS    480(SI), Y0, Y5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y6
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    192(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y6, Y9, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart14
 	MOVL         (SI), DX
@@ -602,69 +764,257 @@ apart14:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered15:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y13, Y0
-	VPADDD  Y0, Y5, Y5
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    160(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y6, Y8, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
 
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y4, Y0
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y4
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered17
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y3, Y3
-	VPCMPGTD  128(SI), Y3, Y1
-	VANDNPS   Y2, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y2, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y5, Y8, Y8
-	VMOVUPS   Y6, Y2
-	SUBQ      $0x00000026, 152(DI)
-	JS        pause16
+apart16:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
 
-paused17:
-	VTESTPS Y0, Y0
-	JNE     loop13
+gathered17:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y7, Y7
 
-join11:
-	VMOVUPS   448(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y11, Y11
+	// grid_rule.go:178: v += d
+	VPADDD shoalConstants<>+64(SB), Y10, Y0
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y10, Y10
-	VPCMPGTD  608(SI), Y10, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   320(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause18
+	// grid_rule.go:179: if v < 0 {
+	VPCMPGTD Y0, Y13, Y3
 
-paused19:
-	VTESTPS Y0, Y0
-	JNE     loop10
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 256(SI), Y0, Y2
 
-join8:
-	VMOVUPS 736(SI), Y14
-	VANDNPS Y0, Y14, Y0
-	VANDPS  Y1, Y0, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  32(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   256(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  32(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VORPS    448(SI), Y0, Y0
+	VORPS    416(SI), Y0, Y5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Y1, Y11, Y6
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    192(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y6, Y9, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered19
+
+apart18:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered19:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    288(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   128(SI), Y6, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered21
+
+apart20:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered21:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS  Y1, Y4, Y0
+	VPADDD   Y0, Y7, Y7
+	VORPS    160(SI), Y5, Y4
+	VANDNPS  Y12, Y4, Y3
+	VPADDD   Y6, Y8, Y2
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS  Y3, Y1, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y1, Y3, Y0
+
+	// rules.go:33: neighbours += *alive
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered23
+
+apart22:
+	VXORPS      X1, X1, X1
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered23:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDNPS Y1, Y4, Y0
+	VPADDD  Y0, Y7, Y0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
 	VPCMPEQD     shoalConstants<>+320(SB), Y0, Y1
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VORPS        832(SI), Y0, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VORPS        320(SI), Y0, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
 	MOVQ         96(R8), AX
@@ -672,10 +1022,10 @@ join8:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x000000b0, 152(DI)
-	JS           pause20
+	SUBQ         $0x00000160, 152(DI)
+	JS           pause24
 
-paused21:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -684,7 +1034,7 @@ paused21:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -697,39 +1047,19 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
-arm9:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VXORPS X0, X0, X0
-	VXORPS X1, X1, X1
-	JMP    join8
-
-arm12:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join11
-
-pause16:
-	VMOVUPS Y0, 1248(SI)
-	VMOVUPS Y2, 1280(SI)
-	VMOVUPS Y3, 1312(SI)
-	VMOVUPS Y4, 1344(SI)
-	VMOVUPS Y5, 1376(SI)
-	VMOVUPS Y7, 1408(SI)
-	VMOVUPS Y8, 1440(SI)
-	VMOVUPS Y10, 1472(SI)
-	VMOVUPS Y11, 1504(SI)
-	VMOVUPS Y12, 1536(SI)
+pause24:
+	VMOVUPS Y11, 1056(SI)
+	VMOVUPS Y13, 1088(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -737,48 +1067,12 @@ pause16:
 	RET
 
 resume1:
-	VMOVUPS 1248(SI), Y0
-	VMOVUPS 1280(SI), Y2
-	VMOVUPS 1312(SI), Y3
-	VMOVUPS 1344(SI), Y4
-	VMOVUPS 1376(SI), Y5
-	VMOVUPS 1408(SI), Y7
-	VMOVUPS 1440(SI), Y8
-	VMOVUPS 1472(SI), Y10
-	VMOVUPS 1504(SI), Y11
-	VMOVUPS 1536(SI), Y12
-	JMP     paused17
-
-pause18:
-	VMOVUPS Y0, 1568(SI)
-	VMOVUPS Y10, 1600(SI)
-	VMOVUPS Y11, 1632(SI)
-	VMOVUPS Y12, 1664(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	VMOVUPS 1568(SI), Y0
-	VMOVUPS 1600(SI), Y10
-	VMOVUPS 1632(SI), Y11
-	VMOVUPS 1664(SI), Y12
-	JMP     paused19
-
-pause20:
-	MOVQ $0x00000003, 144(DI)
-	MOVQ R9, 128(DI)
-	MOVQ $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	JMP paused21
+	VMOVUPS 1056(SI), Y11
+	VMOVUPS 1088(SI), Y13
+	JMP     paused25
 
 // func shoalAVX512_evolve(f *byte) int
-// Requires: AVX, AVX512DQ, AVX512F, CMOV
+// Requires: AVX, AVX512F, CMOV
 TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         f+0(FP), DI
 	MOVQ         24(DI), R8
@@ -787,73 +1081,114 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         144(DI), AX
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
-	CMPQ         AX, $0x00000002
-	JEQ          resume2
-	CMPQ         AX, $0x00000003
-	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z18
+	VBROADCASTSS (AX), Z8
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z22
+	VBROADCASTSS 4(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z28
+	VBROADCASTSS 8(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z20
+	VBROADCASTSS 12(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z27
+	VBROADCASTSS 16(AX), Z6
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z5
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z10
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z28, K7
-	KMOVW  K7, 640(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
+	KMOVW  K7, 1216(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z18, K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
+	KMOVW         K7, 1344(SI)
+	VMOVUPS       shoalConstants<>+448(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z28
+	VCVTDQ2PD     Y1, Z27
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K7
+	KMOVW  K7, 1152(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z4, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z18, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1216(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 1152(SI)
+	VCVTDQ2PD     Y0, Z26
+	VCVTDQ2PD     Y1, Z25
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW  K7, 576(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z22, K7
-	KMOVW         K7, 1088(SI)
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z22, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 1024(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 960(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+64(SB), Z22, Z30
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VPSRAD  $0x01, Z30, Z14
-	VMOVUPS Z14, 896(SI)
-	VPSRAD  $0x01, Z22, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD shoalConstants<>+64(SB), Z18, Z29
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VPSRAD  $0x01, Z29, Z14
-	VMOVUPS Z14, 768(SI)
-	VPSRAD  $0x01, Z18, Z31
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z6, Z14, Z1
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K1
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K2
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z5, Z14, Z0
+	VMOVUPS shoalConstants<>+192(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K3
+	VPCMPD  $0x01, shoalConstants<>+192(SB), Z2, K4
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K5
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z2, K6
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K7
+	KMOVW   K7, 64(SI)
+	VPCMPD  $0x01, shoalConstants<>+64(SB), Z2, K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 192(SI)
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K7
+	KMOVW   K7, 320(SI)
+	VPCMPD  $0x01, shoalConstants<>+64(SB), Z3, K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS shoalConstants<>+256(SB), Z18
+	VXORPS  X6, X6, X6
+	VMOVUPS Z4, Z9
+	VMOVUPS shoalConstants<>+192(SB), Z22
+	VMOVUPS Z19, Z16
+	KMOVW   K1, 1088(SI)
+	KMOVW   K2, 1024(SI)
+	VMOVUPS Z20, Z13
+	KMOVW   K3, 960(SI)
+	KMOVW   K4, 896(SI)
+	KMOVW   K5, 832(SI)
+	KMOVW   K6, 768(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z21
+	KMOVW   64(SI), K7
+	KMOVW   K7, 704(SI)
+	KMOVW   128(SI), K7
+	KMOVW   K7, 640(SI)
+	KMOVW   192(SI), K7
+	KMOVW   K7, 576(SI)
+	KMOVW   256(SI), K7
+	KMOVW   K7, 512(SI)
+	KMOVW   320(SI), K7
+	KMOVW   K7, 448(SI)
+	KMOVW   384(SI), K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS shoalConstants<>+320(SB), Z24
+	VMOVUPS shoalConstants<>+384(SB), Z23
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
@@ -861,51 +1196,50 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
-	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
-	KMOVW        K7, 704(SI)
+	VPCMPD       $0x01, Z0, Z18, K6
+	VPCMPD       $0x00, Z6, Z1, K7
+	KMOVW        K7, 256(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z4, K2
-	VPCMPUD $0x01, Z22, Z19, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z8, Z4, K2
+	VPCMPUD $0x01, Z9, Z7, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K5
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	KANDNW   K6, K5, K3
 	KORTESTW K3, K3
 	JEQ      arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z4, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z4, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z4, Z28, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z4, Z20, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z4, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z8, Z4, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z4, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z20, Z4, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VBLENDMPS Z4, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z8, Z5, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    640(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1216(SI), K7
 	KORW     K1, K7, K4
 	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1280(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1344(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -914,64 +1248,64 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1216(SI), Z0, Z0
-	VDIVPD        1152(SI), Z1, Z1
+	VDIVPD        Z28, Z0, Z0
+	VDIVPD        Z27, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z18, Z0
+	VPMULLD       Z0, Z8, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z20, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z8, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z20, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K4, Z5
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z19, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z7, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z19, Z20, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z19, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z22, Z19, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z7, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z19, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z7, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z19, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z7, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    576(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1152(SI), K7
 	KORW     K1, K7, K4
 	KANDNW   K3, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         1088(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -980,194 +1314,121 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        1024(SI), Z0, Z0
-	VDIVPD        960(SI), Z1, Z1
+	VDIVPD        Z26, Z0, Z0
+	VDIVPD        Z25, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z9, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z20, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z19, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z22, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z19, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z18, Z5, K2
-	VPCMPUD $0x01, Z22, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z8, Z5, K2
+	VPCMPUD $0x01, Z9, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	KANDNW K3, K1, K1
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	VBLENDMPS Z4, Z5, K5, Z4
-	VBLENDMPS Z19, Z3, K5, Z19
+	VBLENDMPS Z7, Z3, K5, Z7
 
 join2:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z19, Z30, Z0
+	// grid_rule.go:178: v += d
+	VPADDD Z22, Z7, Z0
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   896(SI), Z14
-	KMOVW     576(SI), K7
-	VBLENDMPS Z19, Z14, K7, Z1
-	VMOVUPS   832(SI), Z14
-	KMOVW     576(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+64(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z6
-	VPMINSD shoalConstants<>+64(SB), Z2, Z25
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z6, Z25, K7
-	KMOVW    K7, 512(SI)
-	KMOVW    512(SI), K7
-	KANDNW   K6, K7, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    448(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm9
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD Z4, Z29, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   768(SI), Z14
-	KMOVW     640(SI), K7
-	VBLENDMPS Z4, Z14, K7, Z1
-	KMOVW     640(SI), K7
-	VBLENDMPS Z0, Z31, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+64(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z23
-	VPMINSD shoalConstants<>+64(SB), Z2, Z24
-
-	// grid_rule.go:165: v += d
-	VPADDD Z23, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z28, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z18, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z28, Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z26
-	VPCMPD    $0x01, Z23, Z24, K7
-	KMOVW     K7, 384(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	VXORPS X7, X7, X7
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 192(SI)
-	VXORPS X8, X8, X8
-	KMOVW  shoalConstants<>+256(SB), K1
-
-loop10:
-	// grid_rule.go:165: v += d
-	VPADDD Z6, Z19, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  448(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z20, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z22, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z20, Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z18, Z0
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z0, K1
+	KMOVW   1088(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   1024(SI), K7
+	KORW    K1, K7, K5
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    320(SI), K7
-	KMOVW    384(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm12
-	KMOVW    shoalConstants<>+256(SB), K3
-	VMOVUPS  Z7, Z3
-	VMOVUPS  Z23, Z2
-	VMOVUPS  Z26, Z4
-	KMOVW    shoalConstants<>+0(SB), K5
-	VMOVUPS  Z7, Z5
-	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  Z6, Z16
-	VXORPS   X9, X9, X9
-	KMOVW    K2, 256(SI)
-	VMOVUPS  Z0, Z13
-	VMOVUPS  Z27, Z12
-	VMOVUPS  shoalConstants<>+192(SB), Z21
-	VMOVUPS  shoalConstants<>+64(SB), Z17
-	VMOVUPS  Z18, Z11
-	VMOVUPS  Z24, Z10
-	PCALIGN  $0x20
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z8, Z5
 
-loop13:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z2, Z16, Z0
-	VPCMPD   $0x00, Z9, Z0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    256(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
+	// grid_rule.go:178: v += d
+	VPADDD Z22, Z4, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z13, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z8, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z12
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z8, Z12, K1
+	KMOVW   960(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   896(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 128(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
-	KMOVW    64(SI), K0
-	KANDNW   K7, K0, K4
-	VPADDD   Z4, Z13, Z0
-	VPCMPUD  $0x01, Z12, Z0, K2
-	KANDNW   K4, K2, K1
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z12, Z5, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K2, K4, K1
+	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1177,7 +1438,304 @@ loop13:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z21, Z0, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart8
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered9
+
+apart8:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered9:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z6, Z1, K4, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z4, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z4, Z13, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z8, Z4, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z4, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z4, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z17
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z8, Z17, K1
+	KMOVW   832(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   768(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 192(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    192(SI), K7
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z17, Z5, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart10
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered11
+
+apart10:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered11:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD Z21, Z4, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z13, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z8, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z13, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z11
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z8, Z11, K1
+	KMOVW   704(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   640(SI), K7
+	KORW    K1, K7, K7
+	KMOVW   K7, 64(SI)
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KORW     K7, K5, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z11, Z5, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart12
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered13
+
+apart12:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered13:
+	VPADDD Z1, Z3, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K4, Z2
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z7, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z7, Z16, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z7, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z7, Z0
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z0, K1
+	KMOVW   576(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   512(SI), K7
+	KORW    K1, K7, K5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z8, Z3
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    128(SI), K7
+	KORW     K5, K7, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z3, Z12, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart14
@@ -1227,83 +1785,346 @@ apart14:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered15:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z2
+	KMOVW     64(SI), K7
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z3, Z11, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart16
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered17
+
+apart16:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered17:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z3
+
+	// grid_rule.go:178: v += d
+	VPADDD Z21, Z7, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z6, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z16, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z9, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z16, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z9, Z0, K1
+	KMOVW   448(SI), K7
+	KORW    K1, K7, K1
+	KMOVW   320(SI), K7
+	KORW    K1, K7, K5
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z8, Z4
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    128(SI), K7
+	KORW     K5, K7, K4
+	KANDNW   K6, K4, K3
+	VPADDD   Z4, Z12, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart18
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered19
+
+apart18:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered19:
 	VPADDD Z1, Z3, Z0
 
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     64(SI), K7
-	VBLENDMPS Z3, Z0, K7, Z3
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z17, Z4, Z0
-	VPCMPD    $0x00, Z0, Z11, K1
-	VBLENDMPS Z9, Z0, K1, Z4
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z17, Z2, Z2
-	VPCMPD    $0x01, Z2, Z10, K2
-	KANDNW    K3, K2, K4
-	KMOVW     128(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z3, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000026, 152(DI)
-	JS        pause16
-
-paused17:
-	KORTESTW K1, K1
-	JNE      loop13
-
-join11:
-	KMOVW     384(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z7, K1, Z7
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z25, K2
-	KANDNW    K6, K2, K3
-	KMOVW     320(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z3, Z0, K4, Z2
 	KMOVW     192(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x0000003b, 152(DI)
-	JS        pause18
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z4, Z17, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
-paused19:
-	KORTESTW K1, K1
-	JNE      loop10
-	KMOVW    192(SI), K1
-	VMOVUPS  Z8, Z0
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart20
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered21
 
-join8:
-	KMOVW     512(SI), K7
-	KANDNW    K1, K7, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
+apart20:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered21:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z2
+	KMOVW     64(SI), K7
+	KORW      K5, K7, K4
+	KANDNW    K6, K4, K3
+	VPADDD    Z4, Z11, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
+
+	// rules.go:33: neighbours += *alive
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         72(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         80(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z18, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart22
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered23
+
+apart22:
+	VXORPS       X1, X1, X1
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered23:
+	VPADDD Z1, Z2, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VBLENDMPS Z2, Z0, K4, Z0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
-	VPCMPD    $0x00, shoalConstants<>+320(SB), Z0, K2
-	VPCMPD    $0x04, shoalConstants<>+384(SB), Z0, K1
-	KMOVW     704(SI), K7
+	VPCMPD    $0x00, Z24, Z0, K2
+	VPCMPD    $0x04, Z23, Z0, K1
+	KMOVW     256(SI), K7
 	KORW      K1, K7, K1
-	KMOVW     shoalConstants<>+256(SB), K7
+	KMOVW     shoalConstants<>+192(SB), K7
 	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z0
+	VBLENDMPS Z21, Z6, K1, Z0
 	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x000000b0, 152(DI)
-	JS        pause20
+	SUBQ      $0x00000160, 152(DI)
+	JS        pause24
 
-paused21:
+paused25:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1312,7 +2133,7 @@ paused21:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1325,61 +2146,34 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
-arm9:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X0, X0, X0
-	JMP    join8
-
-arm12:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X5, X5, X5
-	JMP    join11
-
-pause16:
-	KMOVW   K1, 1344(SI)
-	KMOVW   K3, 1408(SI)
-	VMOVUPS Z2, 1472(SI)
-	VMOVUPS Z3, 1536(SI)
-	VMOVUPS Z4, 1600(SI)
-	KMOVW   K5, 1664(SI)
-	VMOVUPS Z5, 1728(SI)
-	VMOVUPS Z6, 1792(SI)
-	VMOVUPS Z7, 1856(SI)
-	KMOVW   K6, 1920(SI)
-	VMOVUPS Z8, 1984(SI)
-	VMOVUPS Z9, 2048(SI)
-	VMOVUPS Z10, 2112(SI)
-	VMOVUPS Z11, 2176(SI)
-	VMOVUPS Z12, 2240(SI)
-	VMOVUPS Z13, 2304(SI)
-	VMOVUPS Z16, 2368(SI)
-	VMOVUPS Z17, 2432(SI)
-	VMOVUPS Z18, 2496(SI)
-	VMOVUPS Z19, 2560(SI)
-	VMOVUPS Z20, 2624(SI)
-	VMOVUPS Z21, 2688(SI)
-	VMOVUPS Z22, 2752(SI)
-	VMOVUPS Z23, 2816(SI)
-	VMOVUPS Z24, 2880(SI)
-	VMOVUPS Z25, 2944(SI)
-	VMOVUPS Z26, 3008(SI)
-	VMOVUPS Z27, 3072(SI)
-	VMOVUPS Z28, 3136(SI)
-	VMOVUPS Z29, 3200(SI)
-	VMOVUPS Z30, 3264(SI)
-	VMOVUPS Z31, 3328(SI)
+pause24:
+	VMOVUPS Z6, 1408(SI)
+	VMOVUPS Z8, 1472(SI)
+	VMOVUPS Z9, 1536(SI)
+	VMOVUPS Z10, 1600(SI)
+	VMOVUPS Z13, 1664(SI)
+	VMOVUPS Z16, 1728(SI)
+	VMOVUPS Z18, 1792(SI)
+	VMOVUPS Z19, 1856(SI)
+	VMOVUPS Z20, 1920(SI)
+	VMOVUPS Z21, 1984(SI)
+	VMOVUPS Z22, 2048(SI)
+	VMOVUPS Z23, 2112(SI)
+	VMOVUPS Z24, 2176(SI)
+	VMOVUPS Z25, 2240(SI)
+	VMOVUPS Z26, 2304(SI)
+	VMOVUPS Z27, 2368(SI)
+	VMOVUPS Z28, 2432(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1387,111 +2181,24 @@ pause16:
 	RET
 
 resume1:
-	KMOVW   1344(SI), K1
-	KMOVW   1408(SI), K3
-	VMOVUPS 1472(SI), Z2
-	VMOVUPS 1536(SI), Z3
-	VMOVUPS 1600(SI), Z4
-	KMOVW   1664(SI), K5
-	VMOVUPS 1728(SI), Z5
-	VMOVUPS 1792(SI), Z6
-	VMOVUPS 1856(SI), Z7
-	KMOVW   1920(SI), K6
-	VMOVUPS 1984(SI), Z8
-	VMOVUPS 2048(SI), Z9
-	VMOVUPS 2112(SI), Z10
-	VMOVUPS 2176(SI), Z11
-	VMOVUPS 2240(SI), Z12
-	VMOVUPS 2304(SI), Z13
-	VMOVUPS 2368(SI), Z16
-	VMOVUPS 2432(SI), Z17
-	VMOVUPS 2496(SI), Z18
-	VMOVUPS 2560(SI), Z19
-	VMOVUPS 2624(SI), Z20
-	VMOVUPS 2688(SI), Z21
-	VMOVUPS 2752(SI), Z22
-	VMOVUPS 2816(SI), Z23
-	VMOVUPS 2880(SI), Z24
-	VMOVUPS 2944(SI), Z25
-	VMOVUPS 3008(SI), Z26
-	VMOVUPS 3072(SI), Z27
-	VMOVUPS 3136(SI), Z28
-	VMOVUPS 3200(SI), Z29
-	VMOVUPS 3264(SI), Z30
-	VMOVUPS 3328(SI), Z31
-	JMP     paused17
-
-pause18:
-	KMOVW   K1, 3392(SI)
-	VMOVUPS Z6, 3456(SI)
-	VMOVUPS Z7, 3520(SI)
-	KMOVW   K6, 3584(SI)
-	VMOVUPS Z8, 3648(SI)
-	VMOVUPS Z18, 3712(SI)
-	VMOVUPS Z19, 3776(SI)
-	VMOVUPS Z20, 3840(SI)
-	VMOVUPS Z22, 3904(SI)
-	VMOVUPS Z23, 3968(SI)
-	VMOVUPS Z24, 4032(SI)
-	VMOVUPS Z25, 4096(SI)
-	VMOVUPS Z26, 4160(SI)
-	VMOVUPS Z27, 4224(SI)
-	VMOVUPS Z28, 4288(SI)
-	VMOVUPS Z29, 4352(SI)
-	VMOVUPS Z30, 4416(SI)
-	VMOVUPS Z31, 4480(SI)
-	MOVQ    $0x00000002, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume2:
-	KMOVW   3392(SI), K1
-	VMOVUPS 3456(SI), Z6
-	VMOVUPS 3520(SI), Z7
-	KMOVW   3584(SI), K6
-	VMOVUPS 3648(SI), Z8
-	VMOVUPS 3712(SI), Z18
-	VMOVUPS 3776(SI), Z19
-	VMOVUPS 3840(SI), Z20
-	VMOVUPS 3904(SI), Z22
-	VMOVUPS 3968(SI), Z23
-	VMOVUPS 4032(SI), Z24
-	VMOVUPS 4096(SI), Z25
-	VMOVUPS 4160(SI), Z26
-	VMOVUPS 4224(SI), Z27
-	VMOVUPS 4288(SI), Z28
-	VMOVUPS 4352(SI), Z29
-	VMOVUPS 4416(SI), Z30
-	VMOVUPS 4480(SI), Z31
-	JMP     paused19
-
-pause20:
-	VMOVUPS Z18, 4544(SI)
-	VMOVUPS Z20, 4608(SI)
-	VMOVUPS Z22, 4672(SI)
-	VMOVUPS Z27, 4736(SI)
-	VMOVUPS Z28, 4800(SI)
-	VMOVUPS Z29, 4864(SI)
-	VMOVUPS Z30, 4928(SI)
-	VMOVUPS Z31, 4992(SI)
-	MOVQ    $0x00000003, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
-	VZEROUPPER
-	RET
-
-resume3:
-	VMOVUPS 4544(SI), Z18
-	VMOVUPS 4608(SI), Z20
-	VMOVUPS 4672(SI), Z22
-	VMOVUPS 4736(SI), Z27
-	VMOVUPS 4800(SI), Z28
-	VMOVUPS 4864(SI), Z29
-	VMOVUPS 4928(SI), Z30
-	VMOVUPS 4992(SI), Z31
-	JMP     paused21
+	VMOVUPS 1408(SI), Z6
+	VMOVUPS 1472(SI), Z8
+	VMOVUPS 1536(SI), Z9
+	VMOVUPS 1600(SI), Z10
+	VMOVUPS 1664(SI), Z13
+	VMOVUPS 1728(SI), Z16
+	VMOVUPS 1792(SI), Z18
+	VMOVUPS 1856(SI), Z19
+	VMOVUPS 1920(SI), Z20
+	VMOVUPS 1984(SI), Z21
+	VMOVUPS 2048(SI), Z22
+	VMOVUPS 2112(SI), Z23
+	VMOVUPS 2176(SI), Z24
+	VMOVUPS 2240(SI), Z25
+	VMOVUPS 2304(SI), Z26
+	VMOVUPS 2368(SI), Z27
+	VMOVUPS 2432(SI), Z28
+	JMP     paused25
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
@@ -1517,22 +2224,22 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
-DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+280(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+192(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+200(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+208(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+216(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+224(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+232(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+240(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+248(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+256(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+264(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+272(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+280(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+288(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+296(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+304(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+312(SB)/8, $0x0000000f0000000e
 DATA shoalConstants<>+320(SB)/8, $0x0000000300000003
 DATA shoalConstants<>+328(SB)/8, $0x0000000300000003
 DATA shoalConstants<>+336(SB)/8, $0x0000000300000003

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-1777e0fb8cebd10e")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-6b16ae24d58c9987")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -99,6 +99,10 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
 		{Path: "r.From.gridIn.list.lattice.written", Kind: reflect.Slice, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -119,7 +123,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  11584,
+	Scratch:  11968,
 }
 
 func shoalPortable_ReadGrid2D(f *asm.Frame) {
@@ -144,852 +148,844 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 	v4 := f.Words[4]
 	v5 := f.Words[5]
 	v6 := f.Words[6]
-	// grid_rule.go:178
-	v7 := v2 == uint32(0x0)
-	v8 := !v7
-	// grid_rule.go:179
-	v9 := v0 == uint32(0x0)
-	v10 := float64(int32(v0))
-	// grid_rule.go:178
-	v11 := v3 == uint32(0x0)
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	// grid_rule.go:191
+	v11 := v2 == uint32(0x0)
 	v12 := !v11
-	// grid_rule.go:179
-	v13 := v1 == uint32(0x0)
-	v14 := float64(int32(v1))
-	// grid_rule.go:156
-	v15 := v1 - uint32(0x1)
-	// grid_rule.go:158
-	v16 := uint32(int32(v15) >> uint32(0x1))
-	v17 := uint32(int32(v1) >> uint32(0x1))
-	// grid_rule.go:156
-	v18 := v0 - uint32(0x1)
-	// grid_rule.go:158
-	v19 := uint32(int32(v18) >> uint32(0x1))
-	v20 := uint32(int32(v0) >> uint32(0x1))
+	// grid_rule.go:192
+	v13 := v0 == uint32(0x0)
+	v14 := float64(int32(v0))
+	// grid_rule.go:191
+	v15 := v3 == uint32(0x0)
+	v16 := !v15
+	// grid_rule.go:192
+	v17 := v1 == uint32(0x0)
+	v18 := float64(int32(v1))
+	// grid_rule.go:173
+	v19 := uint32(0x0) - v8
+	v20 := uint32(0x0) - v10
+	// grid_rule.go:167
+	v21 := uint32(asm.Min(int32(v7), int32(2)))
+	// grid_rule.go:105
+	v22 := uint32(0x0) - v21
+	v23 := int32(v21) < int32(v22)
+	v24 := !v23
+	// grid_rule.go:167
+	v25 := uint32(asm.Min(int32(v9), int32(2)))
+	// grid_rule.go:108
+	v26 := uint32(0x0) - v25
+	v27 := int32(v25) < int32(v26)
+	v28 := !v27
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v21 := uint32(*asm.At[int32](m0.Base, row))
-		v22 := uint32(*asm.At[int32](m1.Base, row))
-		v23 := uint32(*asm.At[int32](m2.Base, row))
-		v24 := asm.Bit(*asm.At[bool](m3.Base, row))
-		v25 := v24 == uint32(0x0)
-		v26 := !v25
-		// grid_rule.go:152
-		v27 := v21 < v0
-		// grid_rule.go:135
-		v28 := false
-		if v27 {
-			// grid_rule.go:152
-			v29 := v22 < v1
-			v28 = v29
+		v29 := uint32(*asm.At[int32](m0.Base, row))
+		v30 := uint32(*asm.At[int32](m1.Base, row))
+		v31 := uint32(*asm.At[int32](m2.Base, row))
+		v32 := asm.Bit(*asm.At[bool](m3.Base, row))
+		v33 := v32 == uint32(0x0)
+		v34 := !v33
+		// grid_rule.go:159
+		v35 := v29 < v0
+		// grid_rule.go:142
+		v36 := false
+		if v35 {
+			// grid_rule.go:159
+			v37 := v30 < v1
+			v36 = v37
 		}
-		// grid_rule.go:135
-		v30 := v27 && v28
-		v31 := !v30
-		// grid_rule.go:140
-		v32 := false
-		v33 := uint32(0x0)
-		v34 := uint32(0x0)
-		v35 := false
-		if v31 {
-			// grid_rule.go:166
-			v36 := int32(v21) < int32(0)
-			v37 := !v36
-			v38 := uint32(0x0)
-			if v36 {
-				// grid_rule.go:167
-				v39 := v2 + v21
-				v38 = v39
+		// grid_rule.go:142
+		v38 := v35 && v36
+		v39 := !v38
+		// grid_rule.go:147
+		v40 := false
+		v41 := uint32(0x0)
+		v42 := uint32(0x0)
+		v43 := false
+		if v39 {
+			// grid_rule.go:179
+			v44 := int32(v29) < int32(0)
+			v45 := !v44
+			v46 := uint32(0x0)
+			if v44 {
+				// grid_rule.go:180
+				v47 := v2 + v29
+				v46 = v47
 			}
-			// grid_rule.go:177
-			v40 := false
-			v41 := uint32(0x0)
-			if v37 {
-				// grid_rule.go:169
-				v42 := int32(v21) < int32(v0)
-				v43 := !v42
-				v44 := uint32(0x0)
-				if v43 {
-					// grid_rule.go:170
-					v45 := v21 - v2
-					v44 = v45
-				}
-				v40, v41 = v42, v44
-			}
-			// grid_rule.go:177
-			v46 := v41
-			if v40 {
-				v46 = v21
-			}
-			v47 := v46
-			if v36 {
-				v47 = v38
-			}
-			// grid_rule.go:178
+			// grid_rule.go:190
 			v48 := false
-			if v8 {
-				// grid_rule.go:152
-				v49 := v47 < v0
-				v48 = v49
+			v49 := uint32(0x0)
+			if v45 {
+				// grid_rule.go:182
+				v50 := int32(v29) < int32(v0)
+				v51 := !v50
+				v52 := uint32(0x0)
+				if v51 {
+					// grid_rule.go:183
+					v53 := v29 - v2
+					v52 = v53
+				}
+				v48, v49 = v50, v52
 			}
-			// grid_rule.go:178
-			v50 := v7 || v48
-			v51 := !v50
-			v52 := v47
-			if v51 {
-				// grid_rule.go:179
-				if v9 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+			// grid_rule.go:190
+			v54 := v49
+			if v48 {
+				v54 = v29
+			}
+			v55 := v54
+			if v44 {
+				v55 = v46
+			}
+			// grid_rule.go:191
+			v56 := false
+			if v12 {
+				// grid_rule.go:159
+				v57 := v55 < v0
+				v56 = v57
+			}
+			// grid_rule.go:191
+			v58 := v11 || v56
+			v59 := !v58
+			v60 := v55
+			if v59 {
+				// grid_rule.go:192
+				if v13 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v53 := float64(int32(v47))
-				v54 := v53 / v10
-				v55 := asm.Truncate(v54)
-				v56 := v0 * v55
-				v57 := v47 - v56
-				// grid_rule.go:166
-				v58 := int32(v57) < int32(0)
-				v59 := !v58
-				v60 := uint32(0x0)
-				if v58 {
-					// grid_rule.go:167
-					v61 := v2 + v57
-					v60 = v61
-				}
+				v61 := float64(int32(v55))
+				v62 := v61 / v14
+				v63 := asm.Truncate(v62)
+				v64 := v0 * v63
+				v65 := v55 - v64
 				// grid_rule.go:179
-				v62 := false
-				v63 := uint32(0x0)
-				if v59 {
-					// grid_rule.go:169
-					v64 := int32(v57) < int32(v0)
-					v65 := !v64
-					v66 := uint32(0x0)
-					if v65 {
-						// grid_rule.go:170
-						v67 := v57 - v2
-						v66 = v67
+				v66 := int32(v65) < int32(0)
+				v67 := !v66
+				v68 := uint32(0x0)
+				if v66 {
+					// grid_rule.go:180
+					v69 := v2 + v65
+					v68 = v69
+				}
+				// grid_rule.go:192
+				v70 := false
+				v71 := uint32(0x0)
+				if v67 {
+					// grid_rule.go:182
+					v72 := int32(v65) < int32(v0)
+					v73 := !v72
+					v74 := uint32(0x0)
+					if v73 {
+						// grid_rule.go:183
+						v75 := v65 - v2
+						v74 = v75
 					}
-					v62, v63 = v64, v66
+					v70, v71 = v72, v74
 				}
-				// grid_rule.go:179
-				v68 := v63
-				if v62 {
-					v68 = v57
+				// grid_rule.go:192
+				v76 := v71
+				if v70 {
+					v76 = v65
 				}
-				v69 := v68
-				if v58 {
-					v69 = v60
+				v77 := v76
+				if v66 {
+					v77 = v68
 				}
-				v52 = v69
+				v60 = v77
 			}
-			// grid_rule.go:166
-			v70 := int32(v22) < int32(0)
-			v71 := !v70
-			v72 := uint32(0x0)
-			if v70 {
-				// grid_rule.go:167
-				v73 := v3 + v22
-				v72 = v73
+			// grid_rule.go:179
+			v78 := int32(v30) < int32(0)
+			v79 := !v78
+			v80 := uint32(0x0)
+			if v78 {
+				// grid_rule.go:180
+				v81 := v3 + v30
+				v80 = v81
 			}
-			// grid_rule.go:177
-			v74 := false
-			v75 := uint32(0x0)
-			if v71 {
-				// grid_rule.go:169
-				v76 := int32(v22) < int32(v1)
-				v77 := !v76
-				v78 := uint32(0x0)
-				if v77 {
-					// grid_rule.go:170
-					v79 := v22 - v3
-					v78 = v79
-				}
-				v74, v75 = v76, v78
-			}
-			// grid_rule.go:177
-			v80 := v75
-			if v74 {
-				v80 = v22
-			}
-			v81 := v80
-			if v70 {
-				v81 = v72
-			}
-			// grid_rule.go:178
+			// grid_rule.go:190
 			v82 := false
-			if v12 {
-				// grid_rule.go:152
-				v83 := v81 < v1
-				v82 = v83
+			v83 := uint32(0x0)
+			if v79 {
+				// grid_rule.go:182
+				v84 := int32(v30) < int32(v1)
+				v85 := !v84
+				v86 := uint32(0x0)
+				if v85 {
+					// grid_rule.go:183
+					v87 := v30 - v3
+					v86 = v87
+				}
+				v82, v83 = v84, v86
 			}
-			// grid_rule.go:178
-			v84 := v11 || v82
-			v85 := !v84
-			v86 := v81
-			if v85 {
-				// grid_rule.go:179
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+			// grid_rule.go:190
+			v88 := v83
+			if v82 {
+				v88 = v30
+			}
+			v89 := v88
+			if v78 {
+				v89 = v80
+			}
+			// grid_rule.go:191
+			v90 := false
+			if v16 {
+				// grid_rule.go:159
+				v91 := v89 < v1
+				v90 = v91
+			}
+			// grid_rule.go:191
+			v92 := v15 || v90
+			v93 := !v92
+			v94 := v89
+			if v93 {
+				// grid_rule.go:192
+				if v17 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v87 := float64(int32(v81))
-				v88 := v87 / v14
-				v89 := asm.Truncate(v88)
-				v90 := v1 * v89
-				v91 := v81 - v90
-				// grid_rule.go:166
-				v92 := int32(v91) < int32(0)
-				v93 := !v92
-				v94 := uint32(0x0)
-				if v92 {
-					// grid_rule.go:167
-					v95 := v3 + v91
-					v94 = v95
-				}
+				v95 := float64(int32(v89))
+				v96 := v95 / v18
+				v97 := asm.Truncate(v96)
+				v98 := v1 * v97
+				v99 := v89 - v98
 				// grid_rule.go:179
-				v96 := false
-				v97 := uint32(0x0)
-				if v93 {
-					// grid_rule.go:169
-					v98 := int32(v91) < int32(v1)
-					v99 := !v98
-					v100 := uint32(0x0)
-					if v99 {
-						// grid_rule.go:170
-						v101 := v91 - v3
-						v100 = v101
+				v100 := int32(v99) < int32(0)
+				v101 := !v100
+				v102 := uint32(0x0)
+				if v100 {
+					// grid_rule.go:180
+					v103 := v3 + v99
+					v102 = v103
+				}
+				// grid_rule.go:192
+				v104 := false
+				v105 := uint32(0x0)
+				if v101 {
+					// grid_rule.go:182
+					v106 := int32(v99) < int32(v1)
+					v107 := !v106
+					v108 := uint32(0x0)
+					if v107 {
+						// grid_rule.go:183
+						v109 := v99 - v3
+						v108 = v109
 					}
-					v96, v97 = v98, v100
+					v104, v105 = v106, v108
 				}
-				// grid_rule.go:179
-				v102 := v97
-				if v96 {
-					v102 = v91
+				// grid_rule.go:192
+				v110 := v105
+				if v104 {
+					v110 = v99
 				}
-				v103 := v102
-				if v92 {
-					v103 = v94
+				v111 := v110
+				if v100 {
+					v111 = v102
 				}
-				v86 = v103
+				v94 = v111
 			}
-			// grid_rule.go:152
-			v104 := v52 < v0
-			// grid_rule.go:135
-			v105 := false
-			if v104 {
-				// grid_rule.go:152
-				v106 := v86 < v1
-				v105 = v106
+			// grid_rule.go:159
+			v112 := v60 < v0
+			// grid_rule.go:142
+			v113 := false
+			if v112 {
+				// grid_rule.go:159
+				v114 := v94 < v1
+				v113 = v114
 			}
-			// grid_rule.go:135
-			v107 := v104 && v105
-			v108 := !v107
-			v32, v33, v34, v35 = v107, v52, v86, v108
+			// grid_rule.go:142
+			v115 := v112 && v113
+			v116 := !v115
+			v40, v41, v42, v43 = v115, v60, v94, v116
 		}
-		// grid_rule.go:140
-		v109 := v31 && v32
-		v110 := v21
-		if v109 {
-			v110 = v33
+		// grid_rule.go:147
+		v117 := v39 && v40
+		v118 := v29
+		if v117 {
+			v118 = v41
 		}
-		v111 := v22
-		if v109 {
-			v111 = v34
+		v119 := v30
+		if v117 {
+			v119 = v42
 		}
-		v112 := v30 || v109
+		v120 := v38 || v117
 		// grid_rule.go:33
-		v113 := v31 && v35
-		v114 := uint32(0x0)
-		if v112 {
-			// grid_rule.go:148
-			v115 := v0 * v111
-			v116 := v110 + v115
-			v114 = v116
+		v121 := v39 && v43
+		v122 := uint32(0x0)
+		if v120 {
+			// grid_rule.go:155
+			v123 := v0 * v119
+			v124 := v118 + v123
+			v122 = v124
 		}
 		// grid_rule.go:33
-		v117 := v114
-		if v113 {
-			v117 = v4
+		v125 := v122
+		if v121 {
+			v125 = v4
 		}
-		v118 := v117 < v5
-		v119 := !v118
-		if v119 {
-			panic(asm.IndexFault("grid_rule.go:33", v117, v5))
+		v126 := v125 < v5
+		v127 := !v126
+		if v127 {
+			panic(asm.IndexFault("grid_rule.go:33", v125, v5))
 		}
-		var v120 uint32
-		if v118 {
-			v120 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v117)*m4.Stride)))
+		var v128 uint32
+		if v126 {
+			v128 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v125)*m4.Stride)))
 		}
-		var v121 uint32
-		if v118 {
-			v121 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v117)*m5.Stride)))
+		var v129 uint32
+		if v126 {
+			v129 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v125)*m5.Stride)))
 		}
-		// grid_rule.go:135
-		v122 := false
-		if v27 {
-			// grid_rule.go:152
-			v123 := v22 < v1
-			v122 = v123
+		// grid_rule.go:142
+		v130 := false
+		if v35 {
+			// grid_rule.go:159
+			v131 := v30 < v1
+			v130 = v131
 		}
-		// grid_rule.go:135
-		v124 := v27 && v122
-		v125 := !v124
-		// grid_rule.go:140
-		v126 := false
-		v127 := uint32(0x0)
-		v128 := uint32(0x0)
-		v129 := false
-		if v125 {
-			// grid_rule.go:166
-			v130 := int32(v21) < int32(0)
-			v131 := !v130
-			v132 := uint32(0x0)
-			if v130 {
-				// grid_rule.go:167
-				v133 := v2 + v21
-				v132 = v133
+		// grid_rule.go:142
+		v132 := v35 && v130
+		v133 := !v132
+		// grid_rule.go:147
+		v134 := false
+		v135 := uint32(0x0)
+		v136 := uint32(0x0)
+		v137 := false
+		if v133 {
+			// grid_rule.go:179
+			v138 := int32(v29) < int32(0)
+			v139 := !v138
+			v140 := uint32(0x0)
+			if v138 {
+				// grid_rule.go:180
+				v141 := v2 + v29
+				v140 = v141
 			}
-			// grid_rule.go:177
-			v134 := false
-			v135 := uint32(0x0)
-			if v131 {
-				// grid_rule.go:169
-				v136 := int32(v21) < int32(v0)
-				v137 := !v136
-				v138 := uint32(0x0)
-				if v137 {
-					// grid_rule.go:170
-					v139 := v21 - v2
-					v138 = v139
-				}
-				v134, v135 = v136, v138
-			}
-			// grid_rule.go:177
-			v140 := v135
-			if v134 {
-				v140 = v21
-			}
-			v141 := v140
-			if v130 {
-				v141 = v132
-			}
-			// grid_rule.go:178
+			// grid_rule.go:190
 			v142 := false
-			if v8 {
-				// grid_rule.go:152
-				v143 := v141 < v0
-				v142 = v143
-			}
-			// grid_rule.go:178
-			v144 := v7 || v142
-			v145 := !v144
-			v146 := v141
-			if v145 {
-				// grid_rule.go:179
-				if v9 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+			v143 := uint32(0x0)
+			if v139 {
+				// grid_rule.go:182
+				v144 := int32(v29) < int32(v0)
+				v145 := !v144
+				v146 := uint32(0x0)
+				if v145 {
+					// grid_rule.go:183
+					v147 := v29 - v2
+					v146 = v147
 				}
-				v147 := float64(int32(v141))
-				v148 := v147 / v10
-				v149 := asm.Truncate(v148)
-				v150 := v0 * v149
-				v151 := v141 - v150
-				// grid_rule.go:166
-				v152 := int32(v151) < int32(0)
-				v153 := !v152
-				v154 := uint32(0x0)
-				if v152 {
-					// grid_rule.go:167
-					v155 := v2 + v151
-					v154 = v155
-				}
-				// grid_rule.go:179
-				v156 := false
-				v157 := uint32(0x0)
-				if v153 {
-					// grid_rule.go:169
-					v158 := int32(v151) < int32(v0)
-					v159 := !v158
-					v160 := uint32(0x0)
-					if v159 {
-						// grid_rule.go:170
-						v161 := v151 - v2
-						v160 = v161
-					}
-					v156, v157 = v158, v160
-				}
-				// grid_rule.go:179
-				v162 := v157
-				if v156 {
-					v162 = v151
-				}
-				v163 := v162
-				if v152 {
-					v163 = v154
-				}
-				v146 = v163
+				v142, v143 = v144, v146
 			}
-			// grid_rule.go:166
-			v164 := int32(v22) < int32(0)
-			v165 := !v164
-			v166 := uint32(0x0)
-			if v164 {
-				// grid_rule.go:167
-				v167 := v3 + v22
-				v166 = v167
+			// grid_rule.go:190
+			v148 := v143
+			if v142 {
+				v148 = v29
 			}
-			// grid_rule.go:177
-			v168 := false
-			v169 := uint32(0x0)
-			if v165 {
-				// grid_rule.go:169
-				v170 := int32(v22) < int32(v1)
-				v171 := !v170
-				v172 := uint32(0x0)
-				if v171 {
-					// grid_rule.go:170
-					v173 := v22 - v3
-					v172 = v173
-				}
-				v168, v169 = v170, v172
+			v149 := v148
+			if v138 {
+				v149 = v140
 			}
-			// grid_rule.go:177
-			v174 := v169
-			if v168 {
-				v174 = v22
-			}
-			v175 := v174
-			if v164 {
-				v175 = v166
-			}
-			// grid_rule.go:178
-			v176 := false
+			// grid_rule.go:191
+			v150 := false
 			if v12 {
-				// grid_rule.go:152
-				v177 := v175 < v1
-				v176 = v177
+				// grid_rule.go:159
+				v151 := v149 < v0
+				v150 = v151
 			}
-			// grid_rule.go:178
-			v178 := v11 || v176
-			v179 := !v178
-			v180 := v175
-			if v179 {
-				// grid_rule.go:179
+			// grid_rule.go:191
+			v152 := v11 || v150
+			v153 := !v152
+			v154 := v149
+			if v153 {
+				// grid_rule.go:192
 				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 				}
-				v181 := float64(int32(v175))
-				v182 := v181 / v14
-				v183 := asm.Truncate(v182)
-				v184 := v1 * v183
-				v185 := v175 - v184
-				// grid_rule.go:166
-				v186 := int32(v185) < int32(0)
-				v187 := !v186
-				v188 := uint32(0x0)
-				if v186 {
-					// grid_rule.go:167
-					v189 := v3 + v185
-					v188 = v189
-				}
+				v155 := float64(int32(v149))
+				v156 := v155 / v14
+				v157 := asm.Truncate(v156)
+				v158 := v0 * v157
+				v159 := v149 - v158
 				// grid_rule.go:179
-				v190 := false
-				v191 := uint32(0x0)
-				if v187 {
-					// grid_rule.go:169
-					v192 := int32(v185) < int32(v1)
-					v193 := !v192
-					v194 := uint32(0x0)
-					if v193 {
-						// grid_rule.go:170
-						v195 := v185 - v3
-						v194 = v195
+				v160 := int32(v159) < int32(0)
+				v161 := !v160
+				v162 := uint32(0x0)
+				if v160 {
+					// grid_rule.go:180
+					v163 := v2 + v159
+					v162 = v163
+				}
+				// grid_rule.go:192
+				v164 := false
+				v165 := uint32(0x0)
+				if v161 {
+					// grid_rule.go:182
+					v166 := int32(v159) < int32(v0)
+					v167 := !v166
+					v168 := uint32(0x0)
+					if v167 {
+						// grid_rule.go:183
+						v169 := v159 - v2
+						v168 = v169
 					}
-					v190, v191 = v192, v194
+					v164, v165 = v166, v168
 				}
+				// grid_rule.go:192
+				v170 := v165
+				if v164 {
+					v170 = v159
+				}
+				v171 := v170
+				if v160 {
+					v171 = v162
+				}
+				v154 = v171
+			}
+			// grid_rule.go:179
+			v172 := int32(v30) < int32(0)
+			v173 := !v172
+			v174 := uint32(0x0)
+			if v172 {
+				// grid_rule.go:180
+				v175 := v3 + v30
+				v174 = v175
+			}
+			// grid_rule.go:190
+			v176 := false
+			v177 := uint32(0x0)
+			if v173 {
+				// grid_rule.go:182
+				v178 := int32(v30) < int32(v1)
+				v179 := !v178
+				v180 := uint32(0x0)
+				if v179 {
+					// grid_rule.go:183
+					v181 := v30 - v3
+					v180 = v181
+				}
+				v176, v177 = v178, v180
+			}
+			// grid_rule.go:190
+			v182 := v177
+			if v176 {
+				v182 = v30
+			}
+			v183 := v182
+			if v172 {
+				v183 = v174
+			}
+			// grid_rule.go:191
+			v184 := false
+			if v16 {
+				// grid_rule.go:159
+				v185 := v183 < v1
+				v184 = v185
+			}
+			// grid_rule.go:191
+			v186 := v15 || v184
+			v187 := !v186
+			v188 := v183
+			if v187 {
+				// grid_rule.go:192
+				if v17 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v189 := float64(int32(v183))
+				v190 := v189 / v18
+				v191 := asm.Truncate(v190)
+				v192 := v1 * v191
+				v193 := v183 - v192
 				// grid_rule.go:179
-				v196 := v191
-				if v190 {
-					v196 = v185
+				v194 := int32(v193) < int32(0)
+				v195 := !v194
+				v196 := uint32(0x0)
+				if v194 {
+					// grid_rule.go:180
+					v197 := v3 + v193
+					v196 = v197
 				}
-				v197 := v196
-				if v186 {
-					v197 = v188
+				// grid_rule.go:192
+				v198 := false
+				v199 := uint32(0x0)
+				if v195 {
+					// grid_rule.go:182
+					v200 := int32(v193) < int32(v1)
+					v201 := !v200
+					v202 := uint32(0x0)
+					if v201 {
+						// grid_rule.go:183
+						v203 := v193 - v3
+						v202 = v203
+					}
+					v198, v199 = v200, v202
 				}
-				v180 = v197
+				// grid_rule.go:192
+				v204 := v199
+				if v198 {
+					v204 = v193
+				}
+				v205 := v204
+				if v194 {
+					v205 = v196
+				}
+				v188 = v205
 			}
-			// grid_rule.go:152
-			v198 := v146 < v0
-			// grid_rule.go:135
-			v199 := false
-			if v198 {
-				// grid_rule.go:152
-				v200 := v180 < v1
-				v199 = v200
+			// grid_rule.go:159
+			v206 := v154 < v0
+			// grid_rule.go:142
+			v207 := false
+			if v206 {
+				// grid_rule.go:159
+				v208 := v188 < v1
+				v207 = v208
 			}
-			// grid_rule.go:135
-			v201 := v198 && v199
-			v202 := !v201
-			v126, v127, v128, v129 = v201, v146, v180, v202
+			// grid_rule.go:142
+			v209 := v206 && v207
+			v210 := !v209
+			v134, v135, v136, v137 = v209, v154, v188, v210
 		}
-		// grid_rule.go:140
-		v203 := v125 && v126
-		v204 := v21
-		if v203 {
-			v204 = v127
+		// grid_rule.go:147
+		v211 := v133 && v134
+		v212 := v29
+		if v211 {
+			v212 = v135
 		}
-		v205 := v22
-		if v203 {
-			v205 = v128
+		v213 := v30
+		if v211 {
+			v213 = v136
 		}
-		v206 := v124 || v203
+		v214 := v132 || v211
 		// grid_rule.go:39
-		v207 := v125 && v129
-		v208 := uint32(0x0)
-		if v206 {
-			// grid_rule.go:148
-			v209 := v0 * v205
-			v210 := v204 + v209
-			v208 = v210
-		}
-		// grid_rule.go:39
-		v211 := v208
-		if v207 {
-			v211 = v4
-		}
-		// grid_rule.go:150
-		v212 := uint32(int32(v211) >> uint32(0x5))
-		v213 := v212 < v6
-		v214 := !v213
+		v215 := v133 && v137
+		v216 := uint32(0x0)
 		if v214 {
-			panic(asm.IndexFault("grid_rule.go:150", v212, v6))
+			// grid_rule.go:155
+			v217 := v0 * v213
+			v218 := v212 + v217
+			v216 = v218
 		}
-		var v215 uint32
-		if v213 {
-			v215 = *asm.At[uint32](m6.Base, int(v212))
+		// grid_rule.go:39
+		v219 := v216
+		if v215 {
+			v219 = v4
 		}
-		v216 := v211 & uint32(0x1f)
-		v217 := v215 >> v216
-		v218 := v217 & uint32(0x1)
-		v219 := v218 == uint32(0x0)
-		v220 := uint32(0x0)
-		v221 := uint32(0x0)
-		v222 := uint32(0x0)
-		v223 := uint32(0x0)
-		if v26 {
-			// grid_rule.go:115
-			v224 := int32(v23) < int32(0)
-			if v224 {
-				// grid_rule.go:116
+		// grid_rule.go:157
+		v220 := uint32(int32(v219) >> uint32(0x5))
+		v221 := v220 < v6
+		v222 := !v221
+		if v222 {
+			panic(asm.IndexFault("grid_rule.go:157", v220, v6))
+		}
+		var v223 uint32
+		if v221 {
+			v223 = *asm.At[uint32](m6.Base, int(v220))
+		}
+		v224 := v219 & uint32(0x1f)
+		v225 := v223 >> v224
+		v226 := v225 & uint32(0x1)
+		v227 := v226 == uint32(0x0)
+		v228 := uint32(0x0)
+		v229 := uint32(0x0)
+		v230 := uint32(0x0)
+		v231 := uint32(0x0)
+		if v34 {
+			// grid_rule.go:122
+			v232 := int32(v31) < int32(0)
+			if v232 {
+				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:135
-			v225 := false
-			if v27 {
-				// grid_rule.go:152
-				v226 := v22 < v1
-				v225 = v226
+			// grid_rule.go:142
+			v233 := false
+			if v35 {
+				// grid_rule.go:159
+				v234 := v30 < v1
+				v233 = v234
 			}
-			// grid_rule.go:135
-			v227 := v27 && v225
-			v228 := !v227
-			// grid_rule.go:118
-			v229 := v21
-			v230 := v22
-			if v228 {
-				// grid_rule.go:166
-				v231 := int32(v21) < int32(0)
-				v232 := !v231
-				v233 := uint32(0x0)
-				if v231 {
-					// grid_rule.go:167
-					v234 := v2 + v21
-					v233 = v234
+			// grid_rule.go:142
+			v235 := v35 && v233
+			v236 := !v235
+			// grid_rule.go:125
+			v237 := v29
+			v238 := v30
+			if v236 {
+				// grid_rule.go:179
+				v239 := int32(v29) < int32(0)
+				v240 := !v239
+				v241 := uint32(0x0)
+				if v239 {
+					// grid_rule.go:180
+					v242 := v2 + v29
+					v241 = v242
 				}
-				// grid_rule.go:177
-				v235 := false
-				v236 := uint32(0x0)
-				if v232 {
-					// grid_rule.go:169
-					v237 := int32(v21) < int32(v0)
-					v238 := !v237
-					v239 := uint32(0x0)
-					if v238 {
-						// grid_rule.go:170
-						v240 := v21 - v2
-						v239 = v240
-					}
-					v235, v236 = v237, v239
-				}
-				// grid_rule.go:177
-				v241 := v236
-				if v235 {
-					v241 = v21
-				}
-				v242 := v241
-				if v231 {
-					v242 = v233
-				}
-				// grid_rule.go:178
+				// grid_rule.go:190
 				v243 := false
-				if v8 {
-					// grid_rule.go:152
-					v244 := v242 < v0
-					v243 = v244
-				}
-				// grid_rule.go:178
-				v245 := v7 || v243
-				v246 := !v245
-				v247 := v242
-				if v246 {
-					// grid_rule.go:179
-					if v9 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				v244 := uint32(0x0)
+				if v240 {
+					// grid_rule.go:182
+					v245 := int32(v29) < int32(v0)
+					v246 := !v245
+					v247 := uint32(0x0)
+					if v246 {
+						// grid_rule.go:183
+						v248 := v29 - v2
+						v247 = v248
 					}
-					v248 := float64(int32(v242))
-					v249 := v248 / v10
-					v250 := asm.Truncate(v249)
-					v251 := v0 * v250
-					v252 := v242 - v251
-					// grid_rule.go:166
-					v253 := int32(v252) < int32(0)
-					v254 := !v253
-					v255 := uint32(0x0)
-					if v253 {
-						// grid_rule.go:167
-						v256 := v2 + v252
-						v255 = v256
-					}
-					// grid_rule.go:179
-					v257 := false
-					v258 := uint32(0x0)
-					if v254 {
-						// grid_rule.go:169
-						v259 := int32(v252) < int32(v0)
-						v260 := !v259
-						v261 := uint32(0x0)
-						if v260 {
-							// grid_rule.go:170
-							v262 := v252 - v2
-							v261 = v262
-						}
-						v257, v258 = v259, v261
-					}
-					// grid_rule.go:179
-					v263 := v258
-					if v257 {
-						v263 = v252
-					}
-					v264 := v263
-					if v253 {
-						v264 = v255
-					}
-					v247 = v264
+					v243, v244 = v245, v247
 				}
-				// grid_rule.go:166
-				v265 := int32(v22) < int32(0)
-				v266 := !v265
-				v267 := uint32(0x0)
-				if v265 {
-					// grid_rule.go:167
-					v268 := v3 + v22
-					v267 = v268
+				// grid_rule.go:190
+				v249 := v244
+				if v243 {
+					v249 = v29
 				}
-				// grid_rule.go:177
-				v269 := false
-				v270 := uint32(0x0)
-				if v266 {
-					// grid_rule.go:169
-					v271 := int32(v22) < int32(v1)
-					v272 := !v271
-					v273 := uint32(0x0)
-					if v272 {
-						// grid_rule.go:170
-						v274 := v22 - v3
-						v273 = v274
-					}
-					v269, v270 = v271, v273
+				v250 := v249
+				if v239 {
+					v250 = v241
 				}
-				// grid_rule.go:177
-				v275 := v270
-				if v269 {
-					v275 = v22
-				}
-				v276 := v275
-				if v265 {
-					v276 = v267
-				}
-				// grid_rule.go:178
-				v277 := false
+				// grid_rule.go:191
+				v251 := false
 				if v12 {
-					// grid_rule.go:152
-					v278 := v276 < v1
-					v277 = v278
+					// grid_rule.go:159
+					v252 := v250 < v0
+					v251 = v252
 				}
-				// grid_rule.go:178
-				v279 := v11 || v277
-				v280 := !v279
-				v281 := v276
-				if v280 {
-					// grid_rule.go:179
+				// grid_rule.go:191
+				v253 := v11 || v251
+				v254 := !v253
+				v255 := v250
+				if v254 {
+					// grid_rule.go:192
 					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 					}
-					v282 := float64(int32(v276))
-					v283 := v282 / v14
-					v284 := asm.Truncate(v283)
-					v285 := v1 * v284
-					v286 := v276 - v285
-					// grid_rule.go:166
-					v287 := int32(v286) < int32(0)
-					v288 := !v287
-					v289 := uint32(0x0)
-					if v287 {
-						// grid_rule.go:167
-						v290 := v3 + v286
-						v289 = v290
-					}
+					v256 := float64(int32(v250))
+					v257 := v256 / v14
+					v258 := asm.Truncate(v257)
+					v259 := v0 * v258
+					v260 := v250 - v259
 					// grid_rule.go:179
-					v291 := false
-					v292 := uint32(0x0)
-					if v288 {
-						// grid_rule.go:169
-						v293 := int32(v286) < int32(v1)
-						v294 := !v293
-						v295 := uint32(0x0)
-						if v294 {
-							// grid_rule.go:170
-							v296 := v286 - v3
-							v295 = v296
+					v261 := int32(v260) < int32(0)
+					v262 := !v261
+					v263 := uint32(0x0)
+					if v261 {
+						// grid_rule.go:180
+						v264 := v2 + v260
+						v263 = v264
+					}
+					// grid_rule.go:192
+					v265 := false
+					v266 := uint32(0x0)
+					if v262 {
+						// grid_rule.go:182
+						v267 := int32(v260) < int32(v0)
+						v268 := !v267
+						v269 := uint32(0x0)
+						if v268 {
+							// grid_rule.go:183
+							v270 := v260 - v2
+							v269 = v270
 						}
-						v291, v292 = v293, v295
+						v265, v266 = v267, v269
 					}
+					// grid_rule.go:192
+					v271 := v266
+					if v265 {
+						v271 = v260
+					}
+					v272 := v271
+					if v261 {
+						v272 = v263
+					}
+					v255 = v272
+				}
+				// grid_rule.go:179
+				v273 := int32(v30) < int32(0)
+				v274 := !v273
+				v275 := uint32(0x0)
+				if v273 {
+					// grid_rule.go:180
+					v276 := v3 + v30
+					v275 = v276
+				}
+				// grid_rule.go:190
+				v277 := false
+				v278 := uint32(0x0)
+				if v274 {
+					// grid_rule.go:182
+					v279 := int32(v30) < int32(v1)
+					v280 := !v279
+					v281 := uint32(0x0)
+					if v280 {
+						// grid_rule.go:183
+						v282 := v30 - v3
+						v281 = v282
+					}
+					v277, v278 = v279, v281
+				}
+				// grid_rule.go:190
+				v283 := v278
+				if v277 {
+					v283 = v30
+				}
+				v284 := v283
+				if v273 {
+					v284 = v275
+				}
+				// grid_rule.go:191
+				v285 := false
+				if v16 {
+					// grid_rule.go:159
+					v286 := v284 < v1
+					v285 = v286
+				}
+				// grid_rule.go:191
+				v287 := v15 || v285
+				v288 := !v287
+				v289 := v284
+				if v288 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v290 := float64(int32(v284))
+					v291 := v290 / v18
+					v292 := asm.Truncate(v291)
+					v293 := v1 * v292
+					v294 := v284 - v293
 					// grid_rule.go:179
-					v297 := v292
-					if v291 {
-						v297 = v286
+					v295 := int32(v294) < int32(0)
+					v296 := !v295
+					v297 := uint32(0x0)
+					if v295 {
+						// grid_rule.go:180
+						v298 := v3 + v294
+						v297 = v298
 					}
-					v298 := v297
-					if v287 {
-						v298 = v289
+					// grid_rule.go:192
+					v299 := false
+					v300 := uint32(0x0)
+					if v296 {
+						// grid_rule.go:182
+						v301 := int32(v294) < int32(v1)
+						v302 := !v301
+						v303 := uint32(0x0)
+						if v302 {
+							// grid_rule.go:183
+							v304 := v294 - v3
+							v303 = v304
+						}
+						v299, v300 = v301, v303
 					}
-					v281 = v298
+					// grid_rule.go:192
+					v305 := v300
+					if v299 {
+						v305 = v294
+					}
+					v306 := v305
+					if v295 {
+						v306 = v297
+					}
+					v289 = v306
 				}
-				// grid_rule.go:152
-				v299 := v247 < v0
-				// grid_rule.go:135
-				v300 := false
-				if v299 {
-					// grid_rule.go:152
-					v301 := v281 < v1
-					v300 = v301
+				// grid_rule.go:159
+				v307 := v255 < v0
+				// grid_rule.go:142
+				v308 := false
+				if v307 {
+					// grid_rule.go:159
+					v309 := v289 < v1
+					v308 = v309
 				}
-				// grid_rule.go:135
-				v302 := v299 && v300
-				v303 := !v302
-				// grid_rule.go:119
-				if v303 {
-					// grid_rule.go:120
+				// grid_rule.go:142
+				v310 := v307 && v308
+				v311 := !v310
+				// grid_rule.go:126
+				if v311 {
+					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v229, v230 = v247, v281
+				v237, v238 = v255, v289
 			}
-			// grid_rule.go:156
-			v304 := v15 - v230
-			// grid_rule.go:157
-			v305 := v16
-			if v11 {
-				v305 = v230
-			}
-			v306 := v17
-			if v11 {
-				v306 = v304
-			}
-			// grid_rule.go:160
-			v307 := uint32(asm.Min(int32(v23), int32(v305)))
-			v308 := uint32(0x0) - v307
-			v309 := uint32(asm.Min(int32(v23), int32(v306)))
-			// grid_rule.go:98
-			v310 := int32(v309) < int32(v308)
-			v311 := !v310
-			v312 := false
-			v313 := uint32(0x0)
-			if v311 {
-				// grid_rule.go:156
-				v314 := v18 - v229
-				// grid_rule.go:157
-				v315 := v19
-				if v7 {
-					v315 = v229
-				}
-				v316 := v20
-				if v7 {
-					v316 = v314
-				}
-				// grid_rule.go:160
-				v317 := uint32(asm.Min(int32(v23), int32(v315)))
-				v318 := uint32(0x0) - v317
-				v319 := uint32(asm.Min(int32(v23), int32(v316)))
-				// grid_rule.go:165
-				v320 := v229 + v318
-				// grid_rule.go:166
-				v321 := int32(v320) < int32(0)
+			// grid_rule.go:164
+			v312 := int32(1) < int32(v31)
+			// grid_rule.go:105
+			v313 := v31
+			if v312 {
 				// grid_rule.go:167
-				v322 := v2 + v320
-				// grid_rule.go:169
-				v323 := int32(v320) < int32(v0)
-				// grid_rule.go:170
-				v324 := v320 - v2
-				// grid_rule.go:101
-				v325 := v324
-				if v323 {
-					v325 = v320
+				v314 := uint32(asm.Min(int32(v7), int32(v31)))
+				v313 = v314
+			}
+			// grid_rule.go:105
+			v315 := uint32(0x0) - v313
+			v316 := v31
+			if v312 {
+				// grid_rule.go:167
+				v317 := uint32(asm.Min(int32(v7), int32(v31)))
+				v316 = v317
+			}
+			// grid_rule.go:105
+			v318 := int32(v316) < int32(v315)
+			v319 := !v318
+			v320 := false
+			v321 := uint32(0x0)
+			if v319 {
+				// grid_rule.go:167
+				v322 := uint32(asm.Min(int32(v9), int32(v31)))
+				// grid_rule.go:107
+				v323 := v31
+				if v312 {
+					v323 = v322
 				}
-				v326 := v325
-				if v321 {
-					v326 = v322
+				// grid_rule.go:108
+				v324 := uint32(0x0) - v323
+				v325 := int32(v323) < int32(v324)
+				v326 := !v325
+				// grid_rule.go:167
+				v327 := uint32(asm.Min(int32(v7), int32(v31)))
+				// grid_rule.go:105
+				v328 := v31
+				if v312 {
+					v328 = v327
 				}
-				v327 := int32(v319) < int32(v318)
-				v328 := !v327
-				// grid_rule.go:98
 				v329 := true
-				v330 := v308
+				v330 := v315
 				v331 := uint32(0x0)
 				v332 := false
 				v333 := uint32(0x0)
 				v334 := true
 				for {
-					// grid_rule.go:165
-					v335 := v230 + v330
-					// grid_rule.go:166
+					// grid_rule.go:178
+					v335 := v238 + v330
+					// grid_rule.go:179
 					v336 := int32(v335) < int32(0)
 					v337 := !v336
 					v338 := v329 && v336
 					v339 := uint32(0x0)
 					if v338 {
-						// grid_rule.go:167
+						// grid_rule.go:180
 						v340 := v3 + v335
 						v339 = v340
 					}
-					// grid_rule.go:99
+					// grid_rule.go:172
 					v341 := v329 && v337
 					v342 := false
 					v343 := uint32(0x0)
 					if v341 {
-						// grid_rule.go:169
+						// grid_rule.go:182
 						v344 := int32(v335) < int32(v1)
 						v345 := !v344
 						v346 := uint32(0x0)
 						if v345 {
-							// grid_rule.go:170
+							// grid_rule.go:183
 							v347 := v335 - v3
 							v346 = v347
 						}
 						v342, v343 = v344, v346
 					}
-					// grid_rule.go:99
+					// grid_rule.go:172
 					v348 := v343
 					if v342 {
 						v348 = v335
@@ -998,1113 +994,1252 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v336 {
 						v349 = v339
 					}
-					// grid_rule.go:148
-					v350 := v0 * v349
-					// grid_rule.go:101
-					v351 := v328 && v329
-					v352 := false
-					v353 := uint32(0x0)
-					if v351 {
+					// grid_rule.go:159
+					v350 := v349 < v1
+					// grid_rule.go:173
+					v351 := !v350
+					v352 := v329 && v350
+					v353 := false
+					if v352 {
+						v354 := int32(v330) < int32(v19)
+						v353 = v354
+					}
+					v355 := v351 || v353
+					v356 := !v355
+					v357 := v329 && v356
+					v358 := false
+					if v357 {
+						v359 := int32(v7) < int32(v330)
+						v358 = v359
+					}
+					v360 := v355 || v358
+					// grid_rule.go:155
+					v361 := v0 * v349
+					// grid_rule.go:108
+					v362 := v326 && v329
+					v363 := false
+					v364 := uint32(0x0)
+					if v362 {
 						// probe.go:22
-						v354 := v330 * uint32(0x64)
-						// grid_rule.go:101
-						v355 := true
-						v356 := v318
-						v357 := v326
-						v358 := v331
-						v359 := false
-						v360 := v331
-						v361 := true
+						v365 := v330 * uint32(0x64)
+						// grid_rule.go:108
+						v366 := true
+						v367 := v324
+						v368 := v331
+						v369 := false
+						v370 := v331
+						v371 := true
 						for {
-							// grid_rule.go:102
-							v362 := v330 | v356
-							v363 := v362 == uint32(0x0)
-							v364 := !v363
-							v365 := v355 && v364
-							v366 := v358
-							if v365 {
-								v367 := v350 + v357
-								v368 := v367 < v5
-								v369 := !v368
-								if v369 {
-									panic(asm.IndexFault("grid_rule.go:102", v367, v5))
-								}
-								// probe.go:71
-								var v370 uint32
-								if v368 {
-									v370 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v367)*m4.Stride)))
-								}
-								var v371 uint32
-								if v368 {
-									v371 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v367)*m5.Stride)))
-								}
-								// probe.go:16
-								v372 := v358 * uint32(0x1f)
-								v373 := v370 + v372
-								v374 := v373 + uint32(0x1)
-								v375 := v374 * uint32(0x1f)
-								v376 := v371 + v375
-								v377 := v376 + uint32(0x1)
-								// probe.go:22
-								v378 := v354 + v356
-								// probe.go:16
-								v379 := v377 * uint32(0x1f)
-								v380 := v378 + v379
-								v381 := v380 + uint32(0x1)
-								v366 = v381
+							// grid_rule.go:109
+							v372 := false
+							if v366 {
+								v373 := v330 | v367
+								v374 := v373 == uint32(0x0)
+								v372 = v374
 							}
-							// grid_rule.go:105
-							v382 := v357 + uint32(0x1)
-							v383 := v0 == v382
-							v384 := v382
-							if v383 {
-								v384 = uint32(0x0)
+							v375 := !v372
+							// grid_rule.go:108
+							v376 := v366 && v375
+							v377 := v368
+							if v376 {
+								// grid_rule.go:178
+								v378 := v237 + v367
+								// grid_rule.go:179
+								v379 := int32(v378) < int32(0)
+								v380 := !v379
+								v381 := uint32(0x0)
+								if v379 {
+									// grid_rule.go:180
+									v382 := v2 + v378
+									v381 = v382
+								}
+								// grid_rule.go:172
+								v383 := false
+								v384 := uint32(0x0)
+								if v380 {
+									// grid_rule.go:182
+									v385 := int32(v378) < int32(v0)
+									v386 := !v385
+									v387 := uint32(0x0)
+									if v386 {
+										// grid_rule.go:183
+										v388 := v378 - v2
+										v387 = v388
+									}
+									v383, v384 = v385, v387
+								}
+								// grid_rule.go:172
+								v389 := v384
+								if v383 {
+									v389 = v378
+								}
+								v390 := v389
+								if v379 {
+									v390 = v381
+								}
+								// grid_rule.go:159
+								v391 := v390 < v0
+								// grid_rule.go:173
+								v392 := !v391
+								v393 := false
+								if v391 {
+									v394 := int32(v367) < int32(v20)
+									v393 = v394
+								}
+								v395 := v392 || v393
+								v396 := !v395
+								v397 := false
+								if v396 {
+									v398 := int32(v9) < int32(v367)
+									v397 = v398
+								}
+								v399 := v395 || v397
+								// grid_rule.go:112
+								v400 := v360 || v399
+								v401 := !v400
+								v402 := v368
+								if v401 {
+									v403 := v361 + v390
+									v404 := v403 < v5
+									v405 := !v404
+									if v405 {
+										panic(asm.IndexFault("grid_rule.go:112", v403, v5))
+									}
+									// probe.go:71
+									var v406 uint32
+									if v404 {
+										v406 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v403)*m4.Stride)))
+									}
+									var v407 uint32
+									if v404 {
+										v407 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v403)*m5.Stride)))
+									}
+									// probe.go:16
+									v408 := v368 * uint32(0x1f)
+									v409 := v406 + v408
+									v410 := v409 + uint32(0x1)
+									v411 := v410 * uint32(0x1f)
+									v412 := v407 + v411
+									v413 := v412 + uint32(0x1)
+									// probe.go:22
+									v414 := v365 + v367
+									// probe.go:16
+									v415 := v413 * uint32(0x1f)
+									v416 := v414 + v415
+									v417 := v416 + uint32(0x1)
+									v402 = v417
+								}
+								v377 = v402
 							}
-							// grid_rule.go:101
-							v385 := v356 + uint32(0x1)
-							v386 := int32(v319) < int32(v385)
-							v387 := !v386
-							v388 := v355 && v387
-							v389 := v355 && v386
-							v390 := v359 || v389
-							v391 := v360
-							if v389 {
-								v391 = v366
+							// grid_rule.go:108
+							v418 := v367 + uint32(0x1)
+							v419 := int32(v323) < int32(v418)
+							v420 := !v419
+							v421 := v366 && v420
+							v422 := v366 && v419
+							v423 := v369 || v422
+							v424 := v370
+							if v422 {
+								v424 = v377
 							}
-							v355, v356, v357, v358, v359, v360, v361 = v388, v385, v384, v366, v390, v391, v388
-							if !v361 {
+							v366, v367, v368, v369, v370, v371 = v421, v418, v377, v423, v424, v421
+							if !v371 {
 								break
 							}
-							if f.Budget -= 59; f.Budget < 0 {
+							if f.Budget -= 76; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v392 := v359
-						v393 := v360
-						v352, v353 = v392, v393
+						v425 := v369
+						v426 := v370
+						v363, v364 = v425, v426
 					}
-					v394 := v328 && v352
-					v395 := v331
-					if v394 {
-						v395 = v353
+					v427 := v326 && v363
+					v428 := v331
+					if v427 {
+						v428 = v364
 					}
-					// grid_rule.go:98
-					v396 := v330 + uint32(0x1)
-					v397 := int32(v309) < int32(v396)
-					v398 := !v397
-					v399 := v329 && v398
-					v400 := v329 && v397
-					v401 := v332 || v400
-					v402 := v333
-					if v400 {
-						v402 = v395
+					// grid_rule.go:105
+					v429 := v330 + uint32(0x1)
+					v430 := int32(v328) < int32(v429)
+					v431 := !v430
+					v432 := v329 && v431
+					v433 := v329 && v430
+					v434 := v332 || v433
+					v435 := v333
+					if v433 {
+						v435 = v428
 					}
-					v329, v330, v331, v332, v333, v334 = v399, v396, v395, v401, v402, v399
+					v329, v330, v331, v332, v333, v334 = v432, v429, v428, v434, v435, v432
 					if !v334 {
 						break
 					}
-					if f.Budget -= 84; f.Budget < 0 {
+					if f.Budget -= 110; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v403 := v332
-				v404 := v333
-				v312, v313 = v403, v404
+				v436 := v332
+				v437 := v333
+				v320, v321 = v436, v437
 			}
-			v405 := v311 && v312
-			v406 := uint32(0x0)
-			if v405 {
-				v406 = v313
+			v438 := v319 && v320
+			v439 := uint32(0x0)
+			if v438 {
+				v439 = v321
 			}
-			// grid_rule.go:115
-			if v224 {
-				// grid_rule.go:116
+			// grid_rule.go:122
+			if v232 {
+				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:135
-			v407 := false
-			if v27 {
-				// grid_rule.go:152
-				v408 := v22 < v1
-				v407 = v408
+			// grid_rule.go:142
+			v440 := false
+			if v35 {
+				// grid_rule.go:159
+				v441 := v30 < v1
+				v440 = v441
 			}
-			// grid_rule.go:135
-			v409 := v27 && v407
-			v410 := !v409
-			// grid_rule.go:118
-			v411 := v21
-			v412 := v22
-			if v410 {
-				// grid_rule.go:166
-				v413 := int32(v21) < int32(0)
-				v414 := !v413
-				v415 := uint32(0x0)
-				if v413 {
-					// grid_rule.go:167
-					v416 := v2 + v21
-					v415 = v416
+			// grid_rule.go:142
+			v442 := v35 && v440
+			v443 := !v442
+			// grid_rule.go:125
+			v444 := v29
+			v445 := v30
+			if v443 {
+				// grid_rule.go:179
+				v446 := int32(v29) < int32(0)
+				v447 := !v446
+				v448 := uint32(0x0)
+				if v446 {
+					// grid_rule.go:180
+					v449 := v2 + v29
+					v448 = v449
 				}
-				// grid_rule.go:177
-				v417 := false
-				v418 := uint32(0x0)
-				if v414 {
-					// grid_rule.go:169
-					v419 := int32(v21) < int32(v0)
-					v420 := !v419
-					v421 := uint32(0x0)
-					if v420 {
-						// grid_rule.go:170
-						v422 := v21 - v2
-						v421 = v422
-					}
-					v417, v418 = v419, v421
-				}
-				// grid_rule.go:177
-				v423 := v418
-				if v417 {
-					v423 = v21
-				}
-				v424 := v423
-				if v413 {
-					v424 = v415
-				}
-				// grid_rule.go:178
-				v425 := false
-				if v8 {
-					// grid_rule.go:152
-					v426 := v424 < v0
-					v425 = v426
-				}
-				// grid_rule.go:178
-				v427 := v7 || v425
-				v428 := !v427
-				v429 := v424
-				if v428 {
-					// grid_rule.go:179
-					if v9 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v430 := float64(int32(v424))
-					v431 := v430 / v10
-					v432 := asm.Truncate(v431)
-					v433 := v0 * v432
-					v434 := v424 - v433
-					// grid_rule.go:166
-					v435 := int32(v434) < int32(0)
-					v436 := !v435
-					v437 := uint32(0x0)
-					if v435 {
-						// grid_rule.go:167
-						v438 := v2 + v434
-						v437 = v438
-					}
-					// grid_rule.go:179
-					v439 := false
-					v440 := uint32(0x0)
-					if v436 {
-						// grid_rule.go:169
-						v441 := int32(v434) < int32(v0)
-						v442 := !v441
-						v443 := uint32(0x0)
-						if v442 {
-							// grid_rule.go:170
-							v444 := v434 - v2
-							v443 = v444
-						}
-						v439, v440 = v441, v443
-					}
-					// grid_rule.go:179
-					v445 := v440
-					if v439 {
-						v445 = v434
-					}
-					v446 := v445
-					if v435 {
-						v446 = v437
-					}
-					v429 = v446
-				}
-				// grid_rule.go:166
-				v447 := int32(v22) < int32(0)
-				v448 := !v447
-				v449 := uint32(0x0)
+				// grid_rule.go:190
+				v450 := false
+				v451 := uint32(0x0)
 				if v447 {
-					// grid_rule.go:167
-					v450 := v3 + v22
-					v449 = v450
-				}
-				// grid_rule.go:177
-				v451 := false
-				v452 := uint32(0x0)
-				if v448 {
-					// grid_rule.go:169
-					v453 := int32(v22) < int32(v1)
-					v454 := !v453
-					v455 := uint32(0x0)
-					if v454 {
-						// grid_rule.go:170
-						v456 := v22 - v3
-						v455 = v456
+					// grid_rule.go:182
+					v452 := int32(v29) < int32(v0)
+					v453 := !v452
+					v454 := uint32(0x0)
+					if v453 {
+						// grid_rule.go:183
+						v455 := v29 - v2
+						v454 = v455
 					}
-					v451, v452 = v453, v455
+					v450, v451 = v452, v454
 				}
-				// grid_rule.go:177
-				v457 := v452
-				if v451 {
-					v457 = v22
+				// grid_rule.go:190
+				v456 := v451
+				if v450 {
+					v456 = v29
 				}
-				v458 := v457
-				if v447 {
-					v458 = v449
+				v457 := v456
+				if v446 {
+					v457 = v448
 				}
-				// grid_rule.go:178
-				v459 := false
+				// grid_rule.go:191
+				v458 := false
 				if v12 {
-					// grid_rule.go:152
-					v460 := v458 < v1
-					v459 = v460
+					// grid_rule.go:159
+					v459 := v457 < v0
+					v458 = v459
 				}
-				// grid_rule.go:178
-				v461 := v11 || v459
-				v462 := !v461
-				v463 := v458
-				if v462 {
-					// grid_rule.go:179
+				// grid_rule.go:191
+				v460 := v11 || v458
+				v461 := !v460
+				v462 := v457
+				if v461 {
+					// grid_rule.go:192
 					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 					}
-					v464 := float64(int32(v458))
-					v465 := v464 / v14
-					v466 := asm.Truncate(v465)
-					v467 := v1 * v466
-					v468 := v458 - v467
-					// grid_rule.go:166
-					v469 := int32(v468) < int32(0)
-					v470 := !v469
-					v471 := uint32(0x0)
-					if v469 {
-						// grid_rule.go:167
-						v472 := v3 + v468
-						v471 = v472
-					}
+					v463 := float64(int32(v457))
+					v464 := v463 / v14
+					v465 := asm.Truncate(v464)
+					v466 := v0 * v465
+					v467 := v457 - v466
 					// grid_rule.go:179
-					v473 := false
-					v474 := uint32(0x0)
-					if v470 {
-						// grid_rule.go:169
-						v475 := int32(v468) < int32(v1)
-						v476 := !v475
-						v477 := uint32(0x0)
-						if v476 {
-							// grid_rule.go:170
-							v478 := v468 - v3
-							v477 = v478
+					v468 := int32(v467) < int32(0)
+					v469 := !v468
+					v470 := uint32(0x0)
+					if v468 {
+						// grid_rule.go:180
+						v471 := v2 + v467
+						v470 = v471
+					}
+					// grid_rule.go:192
+					v472 := false
+					v473 := uint32(0x0)
+					if v469 {
+						// grid_rule.go:182
+						v474 := int32(v467) < int32(v0)
+						v475 := !v474
+						v476 := uint32(0x0)
+						if v475 {
+							// grid_rule.go:183
+							v477 := v467 - v2
+							v476 = v477
 						}
-						v473, v474 = v475, v477
+						v472, v473 = v474, v476
 					}
-					// grid_rule.go:179
-					v479 := v474
-					if v473 {
-						v479 = v468
+					// grid_rule.go:192
+					v478 := v473
+					if v472 {
+						v478 = v467
 					}
-					v480 := v479
-					if v469 {
-						v480 = v471
+					v479 := v478
+					if v468 {
+						v479 = v470
 					}
-					v463 = v480
+					v462 = v479
 				}
-				// grid_rule.go:152
-				v481 := v429 < v0
-				// grid_rule.go:135
-				v482 := false
-				if v481 {
-					// grid_rule.go:152
-					v483 := v463 < v1
+				// grid_rule.go:179
+				v480 := int32(v30) < int32(0)
+				v481 := !v480
+				v482 := uint32(0x0)
+				if v480 {
+					// grid_rule.go:180
+					v483 := v3 + v30
 					v482 = v483
 				}
-				// grid_rule.go:135
-				v484 := v481 && v482
-				v485 := !v484
-				// grid_rule.go:119
-				if v485 {
-					// grid_rule.go:120
-					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+				// grid_rule.go:190
+				v484 := false
+				v485 := uint32(0x0)
+				if v481 {
+					// grid_rule.go:182
+					v486 := int32(v30) < int32(v1)
+					v487 := !v486
+					v488 := uint32(0x0)
+					if v487 {
+						// grid_rule.go:183
+						v489 := v30 - v3
+						v488 = v489
 					}
+					v484, v485 = v486, v488
 				}
-				v411, v412 = v429, v463
-			}
-			// grid_rule.go:156
-			v486 := v15 - v412
-			// grid_rule.go:157
-			v487 := v16
-			if v11 {
-				v487 = v412
-			}
-			v488 := v17
-			if v11 {
-				v488 = v486
-			}
-			// grid_rule.go:160
-			v489 := uint32(asm.Min(int32(v23), int32(v487)))
-			v490 := uint32(0x0) - v489
-			v491 := uint32(asm.Min(int32(v23), int32(v488)))
-			// grid_rule.go:98
-			v492 := int32(v491) < int32(v490)
-			v493 := !v492
-			v494 := false
-			v495 := uint32(0x0)
-			if v493 {
-				// grid_rule.go:156
-				v496 := v18 - v411
-				// grid_rule.go:157
-				v497 := v19
-				if v7 {
-					v497 = v411
+				// grid_rule.go:190
+				v490 := v485
+				if v484 {
+					v490 = v30
 				}
-				v498 := v20
-				if v7 {
-					v498 = v496
+				v491 := v490
+				if v480 {
+					v491 = v482
 				}
-				// grid_rule.go:98
-				v499 := true
-				v500 := v490
-				v501 := uint32(0x0)
-				v502 := false
-				v503 := uint32(0x0)
-				v504 := true
-				for {
-					// grid_rule.go:165
-					v505 := v412 + v500
-					// grid_rule.go:166
-					v506 := int32(v505) < int32(0)
-					v507 := !v506
-					v508 := v499 && v506
-					v509 := uint32(0x0)
-					if v508 {
-						// grid_rule.go:167
-						v510 := v3 + v505
-						v509 = v510
+				// grid_rule.go:191
+				v492 := false
+				if v16 {
+					// grid_rule.go:159
+					v493 := v491 < v1
+					v492 = v493
+				}
+				// grid_rule.go:191
+				v494 := v15 || v492
+				v495 := !v494
+				v496 := v491
+				if v495 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
 					}
-					// grid_rule.go:99
-					v511 := v499 && v507
-					v512 := false
-					v513 := uint32(0x0)
-					if v511 {
-						// grid_rule.go:169
-						v514 := int32(v505) < int32(v1)
-						v515 := !v514
-						v516 := uint32(0x0)
-						if v515 {
-							// grid_rule.go:170
-							v517 := v505 - v3
-							v516 = v517
+					v497 := float64(int32(v491))
+					v498 := v497 / v18
+					v499 := asm.Truncate(v498)
+					v500 := v1 * v499
+					v501 := v491 - v500
+					// grid_rule.go:179
+					v502 := int32(v501) < int32(0)
+					v503 := !v502
+					v504 := uint32(0x0)
+					if v502 {
+						// grid_rule.go:180
+						v505 := v3 + v501
+						v504 = v505
+					}
+					// grid_rule.go:192
+					v506 := false
+					v507 := uint32(0x0)
+					if v503 {
+						// grid_rule.go:182
+						v508 := int32(v501) < int32(v1)
+						v509 := !v508
+						v510 := uint32(0x0)
+						if v509 {
+							// grid_rule.go:183
+							v511 := v501 - v3
+							v510 = v511
 						}
-						v512, v513 = v514, v516
+						v506, v507 = v508, v510
 					}
-					// grid_rule.go:99
-					v518 := v513
-					if v512 {
-						v518 = v505
-					}
-					v519 := v518
+					// grid_rule.go:192
+					v512 := v507
 					if v506 {
-						v519 = v509
+						v512 = v501
 					}
-					// grid_rule.go:148
-					v520 := v0 * v519
-					// grid_rule.go:70
-					v521 := uint32(0x0) - v500
-					v522 := uint32(asm.Max(int32(v500), int32(v521)))
-					v523 := v23 - v522
-					// grid_rule.go:160
-					v524 := uint32(asm.Min(int32(v497), int32(v523)))
-					v525 := uint32(0x0) - v524
-					v526 := uint32(asm.Min(int32(v498), int32(v523)))
-					// grid_rule.go:165
-					v527 := v411 + v525
-					// grid_rule.go:166
-					v528 := int32(v527) < int32(0)
-					v529 := !v528
-					v530 := v499 && v528
-					v531 := uint32(0x0)
-					if v530 {
-						// grid_rule.go:167
-						v532 := v2 + v527
-						v531 = v532
+					v513 := v512
+					if v502 {
+						v513 = v504
 					}
-					// grid_rule.go:101
-					v533 := v499 && v529
-					v534 := false
-					v535 := uint32(0x0)
-					if v533 {
-						// grid_rule.go:169
-						v536 := int32(v527) < int32(v0)
-						v537 := !v536
-						v538 := uint32(0x0)
-						if v537 {
-							// grid_rule.go:170
-							v539 := v527 - v2
-							v538 = v539
-						}
-						v534, v535 = v536, v538
-					}
-					// grid_rule.go:101
-					v540 := v535
-					if v534 {
-						v540 = v527
-					}
-					v541 := v540
-					if v528 {
-						v541 = v531
-					}
-					v542 := int32(v526) < int32(v525)
-					v543 := !v542
-					v544 := v499 && v543
-					v545 := false
-					v546 := uint32(0x0)
-					if v544 {
-						// probe.go:22
-						v547 := v500 * uint32(0x64)
-						// grid_rule.go:101
-						v548 := true
-						v549 := v525
-						v550 := v541
-						v551 := v501
-						v552 := false
-						v553 := v501
-						v554 := true
-						for {
-							// grid_rule.go:102
-							v555 := v500 | v549
-							v556 := v555 == uint32(0x0)
-							v557 := !v556
-							v558 := v548 && v557
-							v559 := v551
-							if v558 {
-								v560 := v520 + v550
-								v561 := v560 < v5
-								v562 := !v561
-								if v562 {
-									panic(asm.IndexFault("grid_rule.go:102", v560, v5))
-								}
-								// probe.go:74
-								var v563 uint32
-								if v561 {
-									v563 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v560)*m4.Stride)))
-								}
-								var v564 uint32
-								if v561 {
-									v564 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v560)*m5.Stride)))
-								}
-								// probe.go:16
-								v565 := v551 * uint32(0x1f)
-								v566 := v563 + v565
-								v567 := v566 + uint32(0x1)
-								v568 := v567 * uint32(0x1f)
-								v569 := v564 + v568
-								v570 := v569 + uint32(0x1)
-								// probe.go:22
-								v571 := v547 + v549
-								// probe.go:16
-								v572 := v570 * uint32(0x1f)
-								v573 := v571 + v572
-								v574 := v573 + uint32(0x1)
-								v559 = v574
-							}
-							// grid_rule.go:105
-							v575 := v550 + uint32(0x1)
-							v576 := v0 == v575
-							v577 := v575
-							if v576 {
-								v577 = uint32(0x0)
-							}
-							// grid_rule.go:101
-							v578 := v549 + uint32(0x1)
-							v579 := int32(v526) < int32(v578)
-							v580 := !v579
-							v581 := v548 && v580
-							v582 := v548 && v579
-							v583 := v552 || v582
-							v584 := v553
-							if v582 {
-								v584 = v559
-							}
-							v548, v549, v550, v551, v552, v553, v554 = v581, v578, v577, v559, v583, v584, v581
-							if !v554 {
-								break
-							}
-							if f.Budget -= 59; f.Budget < 0 {
-								f.Host.Pause()
-							}
-						}
-						v585 := v552
-						v586 := v553
-						v545, v546 = v585, v586
-					}
-					v587 := v543 && v545
-					v588 := v501
-					if v587 {
-						v588 = v546
-					}
-					// grid_rule.go:98
-					v589 := v500 + uint32(0x1)
-					v590 := int32(v491) < int32(v589)
-					v591 := !v590
-					v592 := v499 && v591
-					v593 := v499 && v590
-					v594 := v502 || v593
-					v595 := v503
-					if v593 {
-						v595 = v588
-					}
-					v499, v500, v501, v502, v503, v504 = v592, v589, v588, v594, v595, v592
-					if !v504 {
-						break
-					}
-					if f.Budget -= 103; f.Budget < 0 {
-						f.Host.Pause()
-					}
+					v496 = v513
 				}
-				v596 := v502
-				v597 := v503
-				v494, v495 = v596, v597
-			}
-			v598 := v493 && v494
-			v599 := uint32(0x0)
-			if v598 {
-				v599 = v495
-			}
-			// grid_rule.go:135
-			v600 := false
-			if v27 {
-				// grid_rule.go:152
-				v601 := v22 < v1
-				v600 = v601
-			}
-			// grid_rule.go:135
-			v602 := v27 && v600
-			v603 := !v602
-			// grid_rule.go:118
-			v604 := v21
-			v605 := v22
-			if v603 {
-				// grid_rule.go:166
-				v606 := int32(v21) < int32(0)
-				v607 := !v606
-				v608 := uint32(0x0)
-				if v606 {
-					// grid_rule.go:167
-					v609 := v2 + v21
-					v608 = v609
+				// grid_rule.go:159
+				v514 := v462 < v0
+				// grid_rule.go:142
+				v515 := false
+				if v514 {
+					// grid_rule.go:159
+					v516 := v496 < v1
+					v515 = v516
 				}
-				// grid_rule.go:177
-				v610 := false
-				v611 := uint32(0x0)
-				if v607 {
-					// grid_rule.go:169
-					v612 := int32(v21) < int32(v0)
-					v613 := !v612
-					v614 := uint32(0x0)
-					if v613 {
-						// grid_rule.go:170
-						v615 := v21 - v2
-						v614 = v615
-					}
-					v610, v611 = v612, v614
-				}
-				// grid_rule.go:177
-				v616 := v611
-				if v610 {
-					v616 = v21
-				}
-				v617 := v616
-				if v606 {
-					v617 = v608
-				}
-				// grid_rule.go:178
-				v618 := false
-				if v8 {
-					// grid_rule.go:152
-					v619 := v617 < v0
-					v618 = v619
-				}
-				// grid_rule.go:178
-				v620 := v7 || v618
-				v621 := !v620
-				v622 := v617
-				if v621 {
-					// grid_rule.go:179
-					if v9 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v623 := float64(int32(v617))
-					v624 := v623 / v10
-					v625 := asm.Truncate(v624)
-					v626 := v0 * v625
-					v627 := v617 - v626
-					// grid_rule.go:166
-					v628 := int32(v627) < int32(0)
-					v629 := !v628
-					v630 := uint32(0x0)
-					if v628 {
-						// grid_rule.go:167
-						v631 := v2 + v627
-						v630 = v631
-					}
-					// grid_rule.go:179
-					v632 := false
-					v633 := uint32(0x0)
-					if v629 {
-						// grid_rule.go:169
-						v634 := int32(v627) < int32(v0)
-						v635 := !v634
-						v636 := uint32(0x0)
-						if v635 {
-							// grid_rule.go:170
-							v637 := v627 - v2
-							v636 = v637
-						}
-						v632, v633 = v634, v636
-					}
-					// grid_rule.go:179
-					v638 := v633
-					if v632 {
-						v638 = v627
-					}
-					v639 := v638
-					if v628 {
-						v639 = v630
-					}
-					v622 = v639
-				}
-				// grid_rule.go:166
-				v640 := int32(v22) < int32(0)
-				v641 := !v640
-				v642 := uint32(0x0)
-				if v640 {
-					// grid_rule.go:167
-					v643 := v3 + v22
-					v642 = v643
-				}
-				// grid_rule.go:177
-				v644 := false
-				v645 := uint32(0x0)
-				if v641 {
-					// grid_rule.go:169
-					v646 := int32(v22) < int32(v1)
-					v647 := !v646
-					v648 := uint32(0x0)
-					if v647 {
-						// grid_rule.go:170
-						v649 := v22 - v3
-						v648 = v649
-					}
-					v644, v645 = v646, v648
-				}
-				// grid_rule.go:177
-				v650 := v645
-				if v644 {
-					v650 = v22
-				}
-				v651 := v650
-				if v640 {
-					v651 = v642
-				}
-				// grid_rule.go:178
-				v652 := false
-				if v12 {
-					// grid_rule.go:152
-					v653 := v651 < v1
-					v652 = v653
-				}
-				// grid_rule.go:178
-				v654 := v11 || v652
-				v655 := !v654
-				v656 := v651
-				if v655 {
-					// grid_rule.go:179
-					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v657 := float64(int32(v651))
-					v658 := v657 / v14
-					v659 := asm.Truncate(v658)
-					v660 := v1 * v659
-					v661 := v651 - v660
-					// grid_rule.go:166
-					v662 := int32(v661) < int32(0)
-					v663 := !v662
-					v664 := uint32(0x0)
-					if v662 {
-						// grid_rule.go:167
-						v665 := v3 + v661
-						v664 = v665
-					}
-					// grid_rule.go:179
-					v666 := false
-					v667 := uint32(0x0)
-					if v663 {
-						// grid_rule.go:169
-						v668 := int32(v661) < int32(v1)
-						v669 := !v668
-						v670 := uint32(0x0)
-						if v669 {
-							// grid_rule.go:170
-							v671 := v661 - v3
-							v670 = v671
-						}
-						v666, v667 = v668, v670
-					}
-					// grid_rule.go:179
-					v672 := v667
-					if v666 {
-						v672 = v661
-					}
-					v673 := v672
-					if v662 {
-						v673 = v664
-					}
-					v656 = v673
-				}
-				// grid_rule.go:152
-				v674 := v622 < v0
-				// grid_rule.go:135
-				v675 := false
-				if v674 {
-					// grid_rule.go:152
-					v676 := v656 < v1
-					v675 = v676
-				}
-				// grid_rule.go:135
-				v677 := v674 && v675
-				v678 := !v677
-				// grid_rule.go:119
-				if v678 {
-					// grid_rule.go:120
+				// grid_rule.go:142
+				v517 := v514 && v515
+				v518 := !v517
+				// grid_rule.go:126
+				if v518 {
+					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v604, v605 = v622, v656
+				v444, v445 = v462, v496
 			}
-			// grid_rule.go:156
-			v679 := v15 - v605
-			// grid_rule.go:157
-			v680 := v16
-			if v11 {
-				v680 = v605
-			}
-			v681 := v17
-			if v11 {
-				v681 = v679
-			}
-			// grid_rule.go:160
-			v682 := uint32(asm.Min(int32(v680), int32(2)))
-			v683 := uint32(0x0) - v682
-			v684 := uint32(asm.Min(int32(v681), int32(2)))
-			// grid_rule.go:98
-			v685 := int32(v684) < int32(v683)
-			v686 := !v685
-			v687 := false
-			v688 := uint32(0x0)
-			v689 := uint32(0x0)
-			v690 := false
-			v691 := uint32(0x0)
-			v692 := uint32(0x0)
-			if v686 {
-				// grid_rule.go:156
-				v693 := v18 - v604
-				// grid_rule.go:157
-				v694 := v19
-				if v7 {
-					v694 = v604
-				}
-				v695 := v20
-				if v7 {
-					v695 = v693
-				}
-				// grid_rule.go:160
-				v696 := uint32(asm.Min(int32(v694), int32(2)))
-				v697 := uint32(0x0) - v696
-				v698 := uint32(asm.Min(int32(v695), int32(2)))
-				// grid_rule.go:165
-				v699 := v604 + v697
-				// grid_rule.go:166
-				v700 := int32(v699) < int32(0)
+			// grid_rule.go:105
+			v519 := v31
+			if v312 {
 				// grid_rule.go:167
-				v701 := v2 + v699
-				// grid_rule.go:169
-				v702 := int32(v699) < int32(v0)
-				// grid_rule.go:170
-				v703 := v699 - v2
-				// grid_rule.go:101
-				v704 := v703
-				if v702 {
-					v704 = v699
+				v520 := uint32(asm.Min(int32(v7), int32(v31)))
+				v519 = v520
+			}
+			// grid_rule.go:105
+			v521 := uint32(0x0) - v519
+			v522 := v31
+			if v312 {
+				// grid_rule.go:167
+				v523 := uint32(asm.Min(int32(v7), int32(v31)))
+				v522 = v523
+			}
+			// grid_rule.go:105
+			v524 := int32(v522) < int32(v521)
+			v525 := !v524
+			v526 := false
+			v527 := uint32(0x0)
+			if v525 {
+				// grid_rule.go:167
+				v528 := uint32(asm.Min(int32(v7), int32(v31)))
+				// grid_rule.go:105
+				v529 := v31
+				if v312 {
+					v529 = v528
 				}
-				v705 := v704
-				if v700 {
-					v705 = v701
-				}
-				v706 := int32(v698) < int32(v697)
-				v707 := !v706
-				// grid_rule.go:98
-				v708 := true
-				v709 := v683
-				v710 := uint32(0x0)
-				v711 := uint32(0x0)
-				v712 := false
-				v713 := uint32(0x0)
-				v714 := uint32(0x0)
-				v715 := false
-				v716 := uint32(0x0)
-				v717 := uint32(0x0)
-				v718 := true
+				v530 := true
+				v531 := v521
+				v532 := uint32(0x0)
+				v533 := false
+				v534 := uint32(0x0)
+				v535 := true
 				for {
-					// grid_rule.go:165
-					v719 := v605 + v709
-					// grid_rule.go:166
-					v720 := int32(v719) < int32(0)
-					v721 := !v720
-					v722 := v708 && v720
-					v723 := uint32(0x0)
-					if v722 {
-						// grid_rule.go:167
-						v724 := v3 + v719
-						v723 = v724
+					// grid_rule.go:178
+					v536 := v445 + v531
+					// grid_rule.go:179
+					v537 := int32(v536) < int32(0)
+					v538 := !v537
+					v539 := v530 && v537
+					v540 := uint32(0x0)
+					if v539 {
+						// grid_rule.go:180
+						v541 := v3 + v536
+						v540 = v541
 					}
-					// grid_rule.go:99
-					v725 := v708 && v721
-					v726 := false
-					v727 := uint32(0x0)
-					if v725 {
-						// grid_rule.go:169
-						v728 := int32(v719) < int32(v1)
-						v729 := !v728
-						v730 := uint32(0x0)
-						if v729 {
-							// grid_rule.go:170
-							v731 := v719 - v3
-							v730 = v731
+					// grid_rule.go:172
+					v542 := v530 && v538
+					v543 := false
+					v544 := uint32(0x0)
+					if v542 {
+						// grid_rule.go:182
+						v545 := int32(v536) < int32(v1)
+						v546 := !v545
+						v547 := uint32(0x0)
+						if v546 {
+							// grid_rule.go:183
+							v548 := v536 - v3
+							v547 = v548
 						}
-						v726, v727 = v728, v730
+						v543, v544 = v545, v547
 					}
-					// grid_rule.go:99
-					v732 := v727
-					if v726 {
-						v732 = v719
+					// grid_rule.go:172
+					v549 := v544
+					if v543 {
+						v549 = v536
 					}
-					v733 := v732
-					if v720 {
-						v733 = v723
+					v550 := v549
+					if v537 {
+						v550 = v540
 					}
-					// grid_rule.go:148
-					v734 := v0 * v733
-					// grid_rule.go:101
-					v735 := v707 && v708
-					v736 := false
-					v737 := uint32(0x0)
-					v738 := uint32(0x0)
-					v739 := false
-					v740 := uint32(0x0)
-					v741 := uint32(0x0)
-					if v735 {
-						v742 := true
-						v743 := v697
-						v744 := v705
-						v745 := v710
-						v746 := v711
-						v747 := false
-						v748 := v710
-						v749 := v711
-						v750 := false
-						v751 := v710
-						v752 := v711
-						v753 := true
+					// grid_rule.go:159
+					v551 := v550 < v1
+					// grid_rule.go:173
+					v552 := !v551
+					v553 := v530 && v551
+					v554 := false
+					if v553 {
+						v555 := int32(v531) < int32(v19)
+						v554 = v555
+					}
+					v556 := v552 || v554
+					v557 := !v556
+					v558 := v530 && v557
+					v559 := false
+					if v558 {
+						v560 := int32(v7) < int32(v531)
+						v559 = v560
+					}
+					v561 := v556 || v559
+					// grid_rule.go:155
+					v562 := v0 * v550
+					// grid_rule.go:70
+					v563 := uint32(0x0) - v531
+					v564 := uint32(asm.Max(int32(v531), int32(v563)))
+					v565 := v31 - v564
+					// grid_rule.go:164
+					v566 := int32(1) < int32(v565)
+					// grid_rule.go:107
+					v567 := v530 && v566
+					v568 := v565
+					if v567 {
+						// grid_rule.go:167
+						v569 := uint32(asm.Min(int32(v9), int32(v565)))
+						v568 = v569
+					}
+					// grid_rule.go:108
+					v570 := uint32(0x0) - v568
+					v571 := int32(v568) < int32(v570)
+					v572 := !v571
+					v573 := v530 && v572
+					v574 := false
+					v575 := uint32(0x0)
+					if v573 {
+						// probe.go:22
+						v576 := v531 * uint32(0x64)
+						// grid_rule.go:108
+						v577 := true
+						v578 := v570
+						v579 := v532
+						v580 := false
+						v581 := v532
+						v582 := true
 						for {
-							// grid_rule.go:102
-							v754 := v709 | v743
-							v755 := v754 == uint32(0x0)
-							v756 := !v755
-							v757 := v742 && v756
-							v758 := v745
-							v759 := v746
-							v760 := false
-							if v757 {
-								v761 := v734 + v744
-								v762 := v761 < v5
-								v763 := !v762
-								if v763 {
-									panic(asm.IndexFault("grid_rule.go:102", v761, v5))
+							// grid_rule.go:109
+							v583 := false
+							if v577 {
+								v584 := v531 | v578
+								v585 := v584 == uint32(0x0)
+								v583 = v585
+							}
+							v586 := !v583
+							// grid_rule.go:108
+							v587 := v577 && v586
+							v588 := v579
+							if v587 {
+								// grid_rule.go:178
+								v589 := v444 + v578
+								// grid_rule.go:179
+								v590 := int32(v589) < int32(0)
+								v591 := !v590
+								v592 := uint32(0x0)
+								if v590 {
+									// grid_rule.go:180
+									v593 := v2 + v589
+									v592 = v593
 								}
-								// probe.go:77
-								var v764 uint32
-								if v762 {
-									v764 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v761)*m4.Stride)))
-								}
-								v765 := v764 == uint32(0x0)
-								v766 := !v765
-								// probe.go:76
-								v767 := v764
-								if v765 {
-									v767 = v745
-								}
-								// probe.go:77
-								v768 := v746
-								if v766 {
-									// probe.go:78
-									var v769 uint32
-									if v762 {
-										v769 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v761)*m5.Stride)))
+								// grid_rule.go:172
+								v594 := false
+								v595 := uint32(0x0)
+								if v591 {
+									// grid_rule.go:182
+									v596 := int32(v589) < int32(v0)
+									v597 := !v596
+									v598 := uint32(0x0)
+									if v597 {
+										// grid_rule.go:183
+										v599 := v589 - v2
+										v598 = v599
 									}
-									v768 = v769
+									v594, v595 = v596, v598
 								}
-								v758, v759, v760 = v767, v768, v765
-							}
-							// grid_rule.go:102
-							v770 := v755 || v760
-							v771 := !v770
-							// grid_rule.go:101
-							v772 := v742 && v770
-							v773 := uint32(0x0)
-							if v772 {
-								// grid_rule.go:105
-								v774 := v744 + uint32(0x1)
-								v775 := v0 == v774
-								v776 := v774
-								if v775 {
-									v776 = uint32(0x0)
+								// grid_rule.go:172
+								v600 := v595
+								if v594 {
+									v600 = v589
 								}
-								v773 = v776
+								v601 := v600
+								if v590 {
+									v601 = v592
+								}
+								// grid_rule.go:159
+								v602 := v601 < v0
+								// grid_rule.go:173
+								v603 := !v602
+								v604 := false
+								if v602 {
+									v605 := int32(v578) < int32(v20)
+									v604 = v605
+								}
+								v606 := v603 || v604
+								v607 := !v606
+								v608 := false
+								if v607 {
+									v609 := int32(v9) < int32(v578)
+									v608 = v609
+								}
+								v610 := v606 || v608
+								// grid_rule.go:112
+								v611 := v561 || v610
+								v612 := !v611
+								v613 := v579
+								if v612 {
+									v614 := v562 + v601
+									v615 := v614 < v5
+									v616 := !v615
+									if v616 {
+										panic(asm.IndexFault("grid_rule.go:112", v614, v5))
+									}
+									// probe.go:74
+									var v617 uint32
+									if v615 {
+										v617 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v614)*m4.Stride)))
+									}
+									var v618 uint32
+									if v615 {
+										v618 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v614)*m5.Stride)))
+									}
+									// probe.go:16
+									v619 := v579 * uint32(0x1f)
+									v620 := v617 + v619
+									v621 := v620 + uint32(0x1)
+									v622 := v621 * uint32(0x1f)
+									v623 := v618 + v622
+									v624 := v623 + uint32(0x1)
+									// probe.go:22
+									v625 := v576 + v578
+									// probe.go:16
+									v626 := v624 * uint32(0x1f)
+									v627 := v625 + v626
+									v628 := v627 + uint32(0x1)
+									v613 = v628
+								}
+								v588 = v613
 							}
-							// grid_rule.go:101
-							v777 := v743 + uint32(0x1)
-							v778 := int32(v698) < int32(v777)
-							v779 := !v778
-							v780 := v772 && v779
-							v781 := v742 && v771
-							v782 := v747 || v781
-							v783 := v748
-							if v781 {
-								v783 = v758
+							// grid_rule.go:108
+							v629 := v578 + uint32(0x1)
+							v630 := int32(v568) < int32(v629)
+							v631 := !v630
+							v632 := v577 && v631
+							v633 := v577 && v630
+							v634 := v580 || v633
+							v635 := v581
+							if v633 {
+								v635 = v588
 							}
-							v784 := v749
-							if v781 {
-								v784 = v759
-							}
-							v785 := v772 && v778
-							v786 := v750 || v785
-							v787 := v751
-							if v785 {
-								v787 = v758
-							}
-							v788 := v752
-							if v785 {
-								v788 = v759
-							}
-							v742, v743, v744, v745, v746, v747, v748, v749, v750, v751, v752, v753 = v780, v777, v773, v758, v759, v782, v783, v784, v786, v787, v788, v780
-							if !v753 {
+							v577, v578, v579, v580, v581, v582 = v632, v629, v588, v634, v635, v632
+							if !v582 {
 								break
 							}
-							if f.Budget -= 60; f.Budget < 0 {
+							if f.Budget -= 76; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v789 := v747
-						v790 := v748
-						v791 := v749
-						v792 := v750
-						v793 := v751
-						v794 := v752
-						v736, v737, v738, v739, v740, v741 = v792, v793, v794, v789, v790, v791
+						v636 := v580
+						v637 := v581
+						v574, v575 = v636, v637
 					}
-					v795 := v707 && v736
-					v796 := v710
-					if v795 {
-						v796 = v737
+					v638 := v572 && v574
+					v639 := v532
+					if v638 {
+						v639 = v575
 					}
-					v797 := v711
-					if v795 {
-						v797 = v738
+					// grid_rule.go:105
+					v640 := v531 + uint32(0x1)
+					v641 := int32(v529) < int32(v640)
+					v642 := !v641
+					v643 := v530 && v642
+					v644 := v530 && v641
+					v645 := v533 || v644
+					v646 := v534
+					if v644 {
+						v646 = v639
 					}
-					v798 := v706 || v795
-					// grid_rule.go:98
-					v799 := v709 + uint32(0x1)
-					v800 := int32(v684) < int32(v799)
-					v801 := !v800
-					v802 := v708 && v798
-					v803 := v801 && v802
-					v804 := v735 && v739
-					v805 := v712 || v804
-					v806 := v713
-					if v804 {
-						v806 = v740
-					}
-					v807 := v714
-					if v804 {
-						v807 = v741
-					}
-					v808 := v800 && v802
-					v809 := v715 || v808
-					v810 := v716
-					if v808 {
-						v810 = v796
-					}
-					v811 := v717
-					if v808 {
-						v811 = v797
-					}
-					v708, v709, v710, v711, v712, v713, v714, v715, v716, v717, v718 = v803, v799, v796, v797, v805, v806, v807, v809, v810, v811, v803
-					if !v718 {
+					v530, v531, v532, v533, v534, v535 = v643, v640, v639, v645, v646, v643
+					if !v535 {
 						break
 					}
-					if f.Budget -= 92; f.Budget < 0 {
+					if f.Budget -= 119; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v812 := v712
-				v813 := v713
-				v814 := v714
-				v815 := v715
-				v816 := v716
-				v817 := v717
-				v687, v688, v689, v690, v691, v692 = v815, v816, v817, v812, v813, v814
+				v647 := v533
+				v648 := v534
+				v526, v527 = v647, v648
 			}
-			v818 := v686 && v687
-			v819 := uint32(0x0)
-			if v818 {
-				v819 = v688
+			v649 := v525 && v526
+			v650 := uint32(0x0)
+			if v649 {
+				v650 = v527
 			}
-			v820 := uint32(0x0)
-			if v818 {
-				v820 = v689
+			// grid_rule.go:142
+			v651 := false
+			if v35 {
+				// grid_rule.go:159
+				v652 := v30 < v1
+				v651 = v652
+			}
+			// grid_rule.go:142
+			v653 := v35 && v651
+			v654 := !v653
+			// grid_rule.go:125
+			v655 := v29
+			v656 := v30
+			if v654 {
+				// grid_rule.go:179
+				v657 := int32(v29) < int32(0)
+				v658 := !v657
+				v659 := uint32(0x0)
+				if v657 {
+					// grid_rule.go:180
+					v660 := v2 + v29
+					v659 = v660
+				}
+				// grid_rule.go:190
+				v661 := false
+				v662 := uint32(0x0)
+				if v658 {
+					// grid_rule.go:182
+					v663 := int32(v29) < int32(v0)
+					v664 := !v663
+					v665 := uint32(0x0)
+					if v664 {
+						// grid_rule.go:183
+						v666 := v29 - v2
+						v665 = v666
+					}
+					v661, v662 = v663, v665
+				}
+				// grid_rule.go:190
+				v667 := v662
+				if v661 {
+					v667 = v29
+				}
+				v668 := v667
+				if v657 {
+					v668 = v659
+				}
+				// grid_rule.go:191
+				v669 := false
+				if v12 {
+					// grid_rule.go:159
+					v670 := v668 < v0
+					v669 = v670
+				}
+				// grid_rule.go:191
+				v671 := v11 || v669
+				v672 := !v671
+				v673 := v668
+				if v672 {
+					// grid_rule.go:192
+					if v13 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v674 := float64(int32(v668))
+					v675 := v674 / v14
+					v676 := asm.Truncate(v675)
+					v677 := v0 * v676
+					v678 := v668 - v677
+					// grid_rule.go:179
+					v679 := int32(v678) < int32(0)
+					v680 := !v679
+					v681 := uint32(0x0)
+					if v679 {
+						// grid_rule.go:180
+						v682 := v2 + v678
+						v681 = v682
+					}
+					// grid_rule.go:192
+					v683 := false
+					v684 := uint32(0x0)
+					if v680 {
+						// grid_rule.go:182
+						v685 := int32(v678) < int32(v0)
+						v686 := !v685
+						v687 := uint32(0x0)
+						if v686 {
+							// grid_rule.go:183
+							v688 := v678 - v2
+							v687 = v688
+						}
+						v683, v684 = v685, v687
+					}
+					// grid_rule.go:192
+					v689 := v684
+					if v683 {
+						v689 = v678
+					}
+					v690 := v689
+					if v679 {
+						v690 = v681
+					}
+					v673 = v690
+				}
+				// grid_rule.go:179
+				v691 := int32(v30) < int32(0)
+				v692 := !v691
+				v693 := uint32(0x0)
+				if v691 {
+					// grid_rule.go:180
+					v694 := v3 + v30
+					v693 = v694
+				}
+				// grid_rule.go:190
+				v695 := false
+				v696 := uint32(0x0)
+				if v692 {
+					// grid_rule.go:182
+					v697 := int32(v30) < int32(v1)
+					v698 := !v697
+					v699 := uint32(0x0)
+					if v698 {
+						// grid_rule.go:183
+						v700 := v30 - v3
+						v699 = v700
+					}
+					v695, v696 = v697, v699
+				}
+				// grid_rule.go:190
+				v701 := v696
+				if v695 {
+					v701 = v30
+				}
+				v702 := v701
+				if v691 {
+					v702 = v693
+				}
+				// grid_rule.go:191
+				v703 := false
+				if v16 {
+					// grid_rule.go:159
+					v704 := v702 < v1
+					v703 = v704
+				}
+				// grid_rule.go:191
+				v705 := v15 || v703
+				v706 := !v705
+				v707 := v702
+				if v706 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v708 := float64(int32(v702))
+					v709 := v708 / v18
+					v710 := asm.Truncate(v709)
+					v711 := v1 * v710
+					v712 := v702 - v711
+					// grid_rule.go:179
+					v713 := int32(v712) < int32(0)
+					v714 := !v713
+					v715 := uint32(0x0)
+					if v713 {
+						// grid_rule.go:180
+						v716 := v3 + v712
+						v715 = v716
+					}
+					// grid_rule.go:192
+					v717 := false
+					v718 := uint32(0x0)
+					if v714 {
+						// grid_rule.go:182
+						v719 := int32(v712) < int32(v1)
+						v720 := !v719
+						v721 := uint32(0x0)
+						if v720 {
+							// grid_rule.go:183
+							v722 := v712 - v3
+							v721 = v722
+						}
+						v717, v718 = v719, v721
+					}
+					// grid_rule.go:192
+					v723 := v718
+					if v717 {
+						v723 = v712
+					}
+					v724 := v723
+					if v713 {
+						v724 = v715
+					}
+					v707 = v724
+				}
+				// grid_rule.go:159
+				v725 := v673 < v0
+				// grid_rule.go:142
+				v726 := false
+				if v725 {
+					// grid_rule.go:159
+					v727 := v707 < v1
+					v726 = v727
+				}
+				// grid_rule.go:142
+				v728 := v725 && v726
+				v729 := !v728
+				// grid_rule.go:126
+				if v729 {
+					// grid_rule.go:127
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v655, v656 = v673, v707
+			}
+			// grid_rule.go:105
+			v730 := false
+			v731 := uint32(0x0)
+			v732 := uint32(0x0)
+			v733 := false
+			v734 := uint32(0x0)
+			v735 := uint32(0x0)
+			if v24 {
+				v736 := true
+				v737 := v22
+				v738 := uint32(0x0)
+				v739 := uint32(0x0)
+				v740 := false
+				v741 := uint32(0x0)
+				v742 := uint32(0x0)
+				v743 := false
+				v744 := uint32(0x0)
+				v745 := uint32(0x0)
+				v746 := true
+				for {
+					// grid_rule.go:178
+					v747 := v656 + v737
+					// grid_rule.go:179
+					v748 := int32(v747) < int32(0)
+					v749 := !v748
+					v750 := v736 && v748
+					v751 := uint32(0x0)
+					if v750 {
+						// grid_rule.go:180
+						v752 := v3 + v747
+						v751 = v752
+					}
+					// grid_rule.go:172
+					v753 := v736 && v749
+					v754 := false
+					v755 := uint32(0x0)
+					if v753 {
+						// grid_rule.go:182
+						v756 := int32(v747) < int32(v1)
+						v757 := !v756
+						v758 := uint32(0x0)
+						if v757 {
+							// grid_rule.go:183
+							v759 := v747 - v3
+							v758 = v759
+						}
+						v754, v755 = v756, v758
+					}
+					// grid_rule.go:172
+					v760 := v755
+					if v754 {
+						v760 = v747
+					}
+					v761 := v760
+					if v748 {
+						v761 = v751
+					}
+					// grid_rule.go:159
+					v762 := v761 < v1
+					// grid_rule.go:173
+					v763 := !v762
+					v764 := v736 && v762
+					v765 := false
+					if v764 {
+						v766 := int32(v737) < int32(v19)
+						v765 = v766
+					}
+					v767 := v763 || v765
+					v768 := !v767
+					v769 := v736 && v768
+					v770 := false
+					if v769 {
+						v771 := int32(v7) < int32(v737)
+						v770 = v771
+					}
+					v772 := v767 || v770
+					// grid_rule.go:155
+					v773 := v0 * v761
+					// grid_rule.go:108
+					v774 := v28 && v736
+					v775 := false
+					v776 := uint32(0x0)
+					v777 := uint32(0x0)
+					v778 := false
+					v779 := uint32(0x0)
+					v780 := uint32(0x0)
+					if v774 {
+						v781 := true
+						v782 := v26
+						v783 := v738
+						v784 := v739
+						v785 := false
+						v786 := v738
+						v787 := v739
+						v788 := false
+						v789 := v738
+						v790 := v739
+						v791 := true
+						for {
+							// grid_rule.go:109
+							v792 := false
+							if v781 {
+								v793 := v737 | v782
+								v794 := v793 == uint32(0x0)
+								v792 = v794
+							}
+							v795 := !v792
+							// grid_rule.go:108
+							v796 := v781 && v795
+							v797 := v783
+							v798 := v784
+							v799 := false
+							v800 := false
+							v801 := uint32(0x0)
+							v802 := uint32(0x0)
+							if v796 {
+								// grid_rule.go:178
+								v803 := v655 + v782
+								// grid_rule.go:179
+								v804 := int32(v803) < int32(0)
+								v805 := !v804
+								v806 := uint32(0x0)
+								if v804 {
+									// grid_rule.go:180
+									v807 := v2 + v803
+									v806 = v807
+								}
+								// grid_rule.go:172
+								v808 := false
+								v809 := uint32(0x0)
+								if v805 {
+									// grid_rule.go:182
+									v810 := int32(v803) < int32(v0)
+									v811 := !v810
+									v812 := uint32(0x0)
+									if v811 {
+										// grid_rule.go:183
+										v813 := v803 - v2
+										v812 = v813
+									}
+									v808, v809 = v810, v812
+								}
+								// grid_rule.go:172
+								v814 := v809
+								if v808 {
+									v814 = v803
+								}
+								v815 := v814
+								if v804 {
+									v815 = v806
+								}
+								// grid_rule.go:159
+								v816 := v815 < v0
+								// grid_rule.go:173
+								v817 := !v816
+								v818 := false
+								if v816 {
+									v819 := int32(v782) < int32(v20)
+									v818 = v819
+								}
+								v820 := v817 || v818
+								v821 := !v820
+								v822 := false
+								if v821 {
+									v823 := int32(v9) < int32(v782)
+									v822 = v823
+								}
+								v824 := v820 || v822
+								// grid_rule.go:112
+								v825 := v772 || v824
+								v826 := !v825
+								v827 := v783
+								v828 := v784
+								v829 := false
+								if v826 {
+									v830 := v773 + v815
+									v831 := v830 < v5
+									v832 := !v831
+									if v832 {
+										panic(asm.IndexFault("grid_rule.go:112", v830, v5))
+									}
+									// probe.go:77
+									var v833 uint32
+									if v831 {
+										v833 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v830)*m4.Stride)))
+									}
+									v834 := v833 == uint32(0x0)
+									v835 := !v834
+									// probe.go:76
+									v836 := v833
+									if v834 {
+										v836 = v783
+									}
+									// probe.go:77
+									v837 := v784
+									if v835 {
+										// probe.go:78
+										var v838 uint32
+										if v831 {
+											v838 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v830)*m5.Stride)))
+										}
+										v837 = v838
+									}
+									v827, v828, v829 = v836, v837, v834
+								}
+								// grid_rule.go:112
+								v839 := v825 || v829
+								v840 := !v839
+								v797, v798, v799, v800, v801, v802 = v827, v828, v839, v840, v827, v828
+							}
+							// grid_rule.go:108
+							v841 := v795 && v799
+							v842 := v792 || v841
+							v843 := v782 + uint32(0x1)
+							v844 := int32(v25) < int32(v843)
+							v845 := !v844
+							v846 := v781 && v842
+							v847 := v845 && v846
+							v848 := v796 && v800
+							v849 := v785 || v848
+							v850 := v786
+							if v848 {
+								v850 = v801
+							}
+							v851 := v787
+							if v848 {
+								v851 = v802
+							}
+							v852 := v844 && v846
+							v853 := v788 || v852
+							v854 := v789
+							if v852 {
+								v854 = v797
+							}
+							v855 := v790
+							if v852 {
+								v855 = v798
+							}
+							v781, v782, v783, v784, v785, v786, v787, v788, v789, v790, v791 = v847, v843, v797, v798, v849, v850, v851, v853, v854, v855, v847
+							if !v791 {
+								break
+							}
+							if f.Budget -= 78; f.Budget < 0 {
+								f.Host.Pause()
+							}
+						}
+						v856 := v785
+						v857 := v786
+						v858 := v787
+						v859 := v788
+						v860 := v789
+						v861 := v790
+						v775, v776, v777, v778, v779, v780 = v859, v860, v861, v856, v857, v858
+					}
+					v862 := v28 && v775
+					v863 := v738
+					if v862 {
+						v863 = v776
+					}
+					v864 := v739
+					if v862 {
+						v864 = v777
+					}
+					v865 := v27 || v862
+					// grid_rule.go:105
+					v866 := v737 + uint32(0x1)
+					v867 := int32(v21) < int32(v866)
+					v868 := !v867
+					v869 := v736 && v865
+					v870 := v868 && v869
+					v871 := v774 && v778
+					v872 := v740 || v871
+					v873 := v741
+					if v871 {
+						v873 = v779
+					}
+					v874 := v742
+					if v871 {
+						v874 = v780
+					}
+					v875 := v867 && v869
+					v876 := v743 || v875
+					v877 := v744
+					if v875 {
+						v877 = v863
+					}
+					v878 := v745
+					if v875 {
+						v878 = v864
+					}
+					v736, v737, v738, v739, v740, v741, v742, v743, v744, v745, v746 = v870, v866, v863, v864, v872, v873, v874, v876, v877, v878, v870
+					if !v746 {
+						break
+					}
+					if f.Budget -= 119; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v879 := v740
+				v880 := v741
+				v881 := v742
+				v882 := v743
+				v883 := v744
+				v884 := v745
+				v730, v731, v732, v733, v734, v735 = v882, v883, v884, v879, v880, v881
+			}
+			v885 := v24 && v730
+			v886 := uint32(0x0)
+			if v885 {
+				v886 = v731
+			}
+			v887 := uint32(0x0)
+			if v885 {
+				v887 = v732
 			}
 			// grid_rule.go:77
-			v821 := v686 && v690
-			v822 := v819
-			if v821 {
-				v822 = v691
+			v888 := v24 && v733
+			v889 := v886
+			if v888 {
+				v889 = v734
 			}
-			v823 := v820
-			if v821 {
-				v823 = v692
+			v890 := v887
+			if v888 {
+				v890 = v735
 			}
-			v220, v221, v222, v223 = v406, v599, v822, v823
+			v228, v229, v230, v231 = v439, v650, v889, v890
 		}
-		*asm.At[int32](m7.Base, row) = int32(v120)
-		*asm.At[uint8](m8.Base, row) = uint8(v121)
-		v824 := uint32(0x1)
-		if v219 {
-			v824 = uint32(0x0)
+		*asm.At[int32](m7.Base, row) = int32(v128)
+		*asm.At[uint8](m8.Base, row) = uint8(v129)
+		v891 := uint32(0x1)
+		if v227 {
+			v891 = uint32(0x0)
 		}
-		*asm.At[bool](m9.Base, row) = v824 != 0
-		*asm.At[uint32](m10.Base, row) = uint32(v220)
-		*asm.At[uint32](m11.Base, row) = uint32(v221)
-		*asm.At[int32](m12.Base, row) = int32(v222)
-		*asm.At[uint8](m13.Base, row) = uint8(v223)
+		*asm.At[bool](m9.Base, row) = v891 != 0
+		*asm.At[uint32](m10.Base, row) = uint32(v228)
+		*asm.At[uint32](m11.Base, row) = uint32(v229)
+		*asm.At[int32](m12.Base, row) = int32(v230)
+		*asm.At[uint8](m13.Base, row) = uint8(v231)
 	}
 }
 
@@ -2206,6 +2341,12 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.outside", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.cells", Kind: reflect.Slice, High: false},
 		{Path: "r.From.gridIn.list.lattice.written", Kind: reflect.Slice, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -2227,7 +2368,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  15232,
+	Scratch:  16512,
 }
 
 func shoalPortable_ReadGrid3D(f *asm.Frame) {
@@ -2255,2915 +2396,3154 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 	v6 := f.Words[6]
 	v7 := f.Words[7]
 	v8 := f.Words[8]
-	// grid_rule.go:178
-	v9 := v3 == uint32(0x0)
-	v10 := !v9
-	// grid_rule.go:179
-	v11 := v2 == uint32(0x0)
-	v12 := float64(int32(v2))
-	// grid_rule.go:178
-	v13 := v4 == uint32(0x0)
-	v14 := !v13
-	// grid_rule.go:179
-	v15 := v0 == uint32(0x0)
-	v16 := float64(int32(v0))
-	// grid_rule.go:178
-	v17 := v5 == uint32(0x0)
-	v18 := !v17
-	// grid_rule.go:179
-	v19 := v1 == uint32(0x0)
-	v20 := float64(int32(v1))
-	// grid_rule.go:156
-	v21 := v2 - uint32(0x1)
-	// grid_rule.go:158
-	v22 := uint32(int32(v21) >> uint32(0x1))
-	v23 := uint32(int32(v2) >> uint32(0x1))
-	// grid_rule.go:156
-	v24 := v1 - uint32(0x1)
-	// grid_rule.go:158
-	v25 := uint32(int32(v24) >> uint32(0x1))
-	v26 := uint32(int32(v1) >> uint32(0x1))
-	// grid_rule.go:156
-	v27 := v0 - uint32(0x1)
-	// grid_rule.go:158
-	v28 := uint32(int32(v27) >> uint32(0x1))
-	v29 := uint32(int32(v0) >> uint32(0x1))
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	// grid_rule.go:191
+	v15 := v3 == uint32(0x0)
+	v16 := !v15
+	// grid_rule.go:192
+	v17 := v2 == uint32(0x0)
+	v18 := float64(int32(v2))
+	// grid_rule.go:191
+	v19 := v4 == uint32(0x0)
+	v20 := !v19
+	// grid_rule.go:192
+	v21 := v0 == uint32(0x0)
+	v22 := float64(int32(v0))
+	// grid_rule.go:191
+	v23 := v5 == uint32(0x0)
+	v24 := !v23
+	// grid_rule.go:192
+	v25 := v1 == uint32(0x0)
+	v26 := float64(int32(v1))
+	// grid_rule.go:173
+	v27 := uint32(0x0) - v10
+	v28 := uint32(0x0) - v12
+	v29 := uint32(0x0) - v14
+	// grid_rule.go:167
+	v30 := uint32(asm.Min(int32(v9), int32(2)))
+	// grid_rule.go:85
+	v31 := uint32(0x0) - v30
+	v32 := int32(v30) < int32(v31)
+	v33 := !v32
+	// grid_rule.go:167
+	v34 := uint32(asm.Min(int32(v11), int32(2)))
+	// grid_rule.go:105
+	v35 := uint32(0x0) - v34
+	v36 := int32(v34) < int32(v35)
+	v37 := !v36
+	// grid_rule.go:167
+	v38 := uint32(asm.Min(int32(v13), int32(2)))
+	// grid_rule.go:108
+	v39 := uint32(0x0) - v38
+	v40 := int32(v38) < int32(v39)
+	v41 := !v40
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v30 := uint32(*asm.At[int32](m0.Base, row))
-		v31 := uint32(*asm.At[int32](m1.Base, row))
-		v32 := uint32(*asm.At[int32](m2.Base, row))
-		v33 := uint32(*asm.At[int32](m3.Base, row))
-		v34 := asm.Bit(*asm.At[bool](m4.Base, row))
-		v35 := v34 == uint32(0x0)
-		v36 := !v35
-		// grid_rule.go:152
-		v37 := v30 < v0
-		// grid_rule.go:135
-		v38 := false
-		if v37 {
-			// grid_rule.go:152
-			v39 := v31 < v1
-			v38 = v39
+		v42 := uint32(*asm.At[int32](m0.Base, row))
+		v43 := uint32(*asm.At[int32](m1.Base, row))
+		v44 := uint32(*asm.At[int32](m2.Base, row))
+		v45 := uint32(*asm.At[int32](m3.Base, row))
+		v46 := asm.Bit(*asm.At[bool](m4.Base, row))
+		v47 := v46 == uint32(0x0)
+		v48 := !v47
+		// grid_rule.go:159
+		v49 := v42 < v0
+		// grid_rule.go:142
+		v50 := false
+		if v49 {
+			// grid_rule.go:159
+			v51 := v43 < v1
+			v50 = v51
 		}
-		// grid_rule.go:135
-		v40 := v37 && v38
-		v41 := false
-		if v40 {
-			// grid_rule.go:152
-			v42 := v32 < v2
-			v41 = v42
+		// grid_rule.go:142
+		v52 := v49 && v50
+		v53 := false
+		if v52 {
+			// grid_rule.go:159
+			v54 := v44 < v2
+			v53 = v54
 		}
-		// grid_rule.go:135
-		v43 := v40 && v41
-		v44 := !v43
-		// grid_rule.go:140
-		v45 := false
-		v46 := uint32(0x0)
-		v47 := uint32(0x0)
-		v48 := uint32(0x0)
-		v49 := false
-		if v44 {
-			// grid_rule.go:166
-			v50 := int32(v32) < int32(0)
-			v51 := !v50
-			v52 := uint32(0x0)
-			if v50 {
-				// grid_rule.go:167
-				v53 := v3 + v32
-				v52 = v53
+		// grid_rule.go:142
+		v55 := v52 && v53
+		v56 := !v55
+		// grid_rule.go:147
+		v57 := false
+		v58 := uint32(0x0)
+		v59 := uint32(0x0)
+		v60 := uint32(0x0)
+		v61 := false
+		if v56 {
+			// grid_rule.go:179
+			v62 := int32(v44) < int32(0)
+			v63 := !v62
+			v64 := uint32(0x0)
+			if v62 {
+				// grid_rule.go:180
+				v65 := v3 + v44
+				v64 = v65
 			}
-			// grid_rule.go:177
-			v54 := false
-			v55 := uint32(0x0)
-			if v51 {
-				// grid_rule.go:169
-				v56 := int32(v32) < int32(v2)
-				v57 := !v56
-				v58 := uint32(0x0)
-				if v57 {
-					// grid_rule.go:170
-					v59 := v32 - v3
-					v58 = v59
+			// grid_rule.go:190
+			v66 := false
+			v67 := uint32(0x0)
+			if v63 {
+				// grid_rule.go:182
+				v68 := int32(v44) < int32(v2)
+				v69 := !v68
+				v70 := uint32(0x0)
+				if v69 {
+					// grid_rule.go:183
+					v71 := v44 - v3
+					v70 = v71
 				}
-				v54, v55 = v56, v58
+				v66, v67 = v68, v70
 			}
-			// grid_rule.go:177
-			v60 := v55
-			if v54 {
-				v60 = v32
+			// grid_rule.go:190
+			v72 := v67
+			if v66 {
+				v72 = v44
 			}
-			v61 := v60
-			if v50 {
-				v61 = v52
+			v73 := v72
+			if v62 {
+				v73 = v64
 			}
-			// grid_rule.go:178
-			v62 := false
-			if v10 {
-				// grid_rule.go:152
-				v63 := v61 < v2
-				v62 = v63
+			// grid_rule.go:191
+			v74 := false
+			if v16 {
+				// grid_rule.go:159
+				v75 := v73 < v2
+				v74 = v75
 			}
-			// grid_rule.go:178
-			v64 := v9 || v62
-			v65 := !v64
-			v66 := v61
-			if v65 {
+			// grid_rule.go:191
+			v76 := v15 || v74
+			v77 := !v76
+			v78 := v73
+			if v77 {
+				// grid_rule.go:192
+				if v17 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v79 := float64(int32(v73))
+				v80 := v79 / v18
+				v81 := asm.Truncate(v80)
+				v82 := v2 * v81
+				v83 := v73 - v82
 				// grid_rule.go:179
-				if v11 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				v84 := int32(v83) < int32(0)
+				v85 := !v84
+				v86 := uint32(0x0)
+				if v84 {
+					// grid_rule.go:180
+					v87 := v3 + v83
+					v86 = v87
 				}
-				v67 := float64(int32(v61))
-				v68 := v67 / v12
-				v69 := asm.Truncate(v68)
-				v70 := v2 * v69
-				v71 := v61 - v70
-				// grid_rule.go:166
-				v72 := int32(v71) < int32(0)
-				v73 := !v72
-				v74 := uint32(0x0)
-				if v72 {
-					// grid_rule.go:167
-					v75 := v3 + v71
-					v74 = v75
-				}
-				// grid_rule.go:179
-				v76 := false
-				v77 := uint32(0x0)
-				if v73 {
-					// grid_rule.go:169
-					v78 := int32(v71) < int32(v2)
-					v79 := !v78
-					v80 := uint32(0x0)
-					if v79 {
-						// grid_rule.go:170
-						v81 := v71 - v3
-						v80 = v81
+				// grid_rule.go:192
+				v88 := false
+				v89 := uint32(0x0)
+				if v85 {
+					// grid_rule.go:182
+					v90 := int32(v83) < int32(v2)
+					v91 := !v90
+					v92 := uint32(0x0)
+					if v91 {
+						// grid_rule.go:183
+						v93 := v83 - v3
+						v92 = v93
 					}
-					v76, v77 = v78, v80
+					v88, v89 = v90, v92
 				}
+				// grid_rule.go:192
+				v94 := v89
+				if v88 {
+					v94 = v83
+				}
+				v95 := v94
+				if v84 {
+					v95 = v86
+				}
+				v78 = v95
+			}
+			// grid_rule.go:179
+			v96 := int32(v42) < int32(0)
+			v97 := !v96
+			v98 := uint32(0x0)
+			if v96 {
+				// grid_rule.go:180
+				v99 := v4 + v42
+				v98 = v99
+			}
+			// grid_rule.go:190
+			v100 := false
+			v101 := uint32(0x0)
+			if v97 {
+				// grid_rule.go:182
+				v102 := int32(v42) < int32(v0)
+				v103 := !v102
+				v104 := uint32(0x0)
+				if v103 {
+					// grid_rule.go:183
+					v105 := v42 - v4
+					v104 = v105
+				}
+				v100, v101 = v102, v104
+			}
+			// grid_rule.go:190
+			v106 := v101
+			if v100 {
+				v106 = v42
+			}
+			v107 := v106
+			if v96 {
+				v107 = v98
+			}
+			// grid_rule.go:191
+			v108 := false
+			if v20 {
+				// grid_rule.go:159
+				v109 := v107 < v0
+				v108 = v109
+			}
+			// grid_rule.go:191
+			v110 := v19 || v108
+			v111 := !v110
+			v112 := v107
+			if v111 {
+				// grid_rule.go:192
+				if v21 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v113 := float64(int32(v107))
+				v114 := v113 / v22
+				v115 := asm.Truncate(v114)
+				v116 := v0 * v115
+				v117 := v107 - v116
 				// grid_rule.go:179
-				v82 := v77
-				if v76 {
-					v82 = v71
+				v118 := int32(v117) < int32(0)
+				v119 := !v118
+				v120 := uint32(0x0)
+				if v118 {
+					// grid_rule.go:180
+					v121 := v4 + v117
+					v120 = v121
 				}
-				v83 := v82
-				if v72 {
-					v83 = v74
-				}
-				v66 = v83
-			}
-			// grid_rule.go:166
-			v84 := int32(v30) < int32(0)
-			v85 := !v84
-			v86 := uint32(0x0)
-			if v84 {
-				// grid_rule.go:167
-				v87 := v4 + v30
-				v86 = v87
-			}
-			// grid_rule.go:177
-			v88 := false
-			v89 := uint32(0x0)
-			if v85 {
-				// grid_rule.go:169
-				v90 := int32(v30) < int32(v0)
-				v91 := !v90
-				v92 := uint32(0x0)
-				if v91 {
-					// grid_rule.go:170
-					v93 := v30 - v4
-					v92 = v93
-				}
-				v88, v89 = v90, v92
-			}
-			// grid_rule.go:177
-			v94 := v89
-			if v88 {
-				v94 = v30
-			}
-			v95 := v94
-			if v84 {
-				v95 = v86
-			}
-			// grid_rule.go:178
-			v96 := false
-			if v14 {
-				// grid_rule.go:152
-				v97 := v95 < v0
-				v96 = v97
-			}
-			// grid_rule.go:178
-			v98 := v13 || v96
-			v99 := !v98
-			v100 := v95
-			if v99 {
-				// grid_rule.go:179
-				if v15 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v101 := float64(int32(v95))
-				v102 := v101 / v16
-				v103 := asm.Truncate(v102)
-				v104 := v0 * v103
-				v105 := v95 - v104
-				// grid_rule.go:166
-				v106 := int32(v105) < int32(0)
-				v107 := !v106
-				v108 := uint32(0x0)
-				if v106 {
-					// grid_rule.go:167
-					v109 := v4 + v105
-					v108 = v109
-				}
-				// grid_rule.go:179
-				v110 := false
-				v111 := uint32(0x0)
-				if v107 {
-					// grid_rule.go:169
-					v112 := int32(v105) < int32(v0)
-					v113 := !v112
-					v114 := uint32(0x0)
-					if v113 {
-						// grid_rule.go:170
-						v115 := v105 - v4
-						v114 = v115
+				// grid_rule.go:192
+				v122 := false
+				v123 := uint32(0x0)
+				if v119 {
+					// grid_rule.go:182
+					v124 := int32(v117) < int32(v0)
+					v125 := !v124
+					v126 := uint32(0x0)
+					if v125 {
+						// grid_rule.go:183
+						v127 := v117 - v4
+						v126 = v127
 					}
-					v110, v111 = v112, v114
+					v122, v123 = v124, v126
 				}
+				// grid_rule.go:192
+				v128 := v123
+				if v122 {
+					v128 = v117
+				}
+				v129 := v128
+				if v118 {
+					v129 = v120
+				}
+				v112 = v129
+			}
+			// grid_rule.go:179
+			v130 := int32(v43) < int32(0)
+			v131 := !v130
+			v132 := uint32(0x0)
+			if v130 {
+				// grid_rule.go:180
+				v133 := v5 + v43
+				v132 = v133
+			}
+			// grid_rule.go:190
+			v134 := false
+			v135 := uint32(0x0)
+			if v131 {
+				// grid_rule.go:182
+				v136 := int32(v43) < int32(v1)
+				v137 := !v136
+				v138 := uint32(0x0)
+				if v137 {
+					// grid_rule.go:183
+					v139 := v43 - v5
+					v138 = v139
+				}
+				v134, v135 = v136, v138
+			}
+			// grid_rule.go:190
+			v140 := v135
+			if v134 {
+				v140 = v43
+			}
+			v141 := v140
+			if v130 {
+				v141 = v132
+			}
+			// grid_rule.go:191
+			v142 := false
+			if v24 {
+				// grid_rule.go:159
+				v143 := v141 < v1
+				v142 = v143
+			}
+			// grid_rule.go:191
+			v144 := v23 || v142
+			v145 := !v144
+			v146 := v141
+			if v145 {
+				// grid_rule.go:192
+				if v25 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v147 := float64(int32(v141))
+				v148 := v147 / v26
+				v149 := asm.Truncate(v148)
+				v150 := v1 * v149
+				v151 := v141 - v150
 				// grid_rule.go:179
-				v116 := v111
-				if v110 {
-					v116 = v105
+				v152 := int32(v151) < int32(0)
+				v153 := !v152
+				v154 := uint32(0x0)
+				if v152 {
+					// grid_rule.go:180
+					v155 := v5 + v151
+					v154 = v155
 				}
-				v117 := v116
-				if v106 {
-					v117 = v108
-				}
-				v100 = v117
-			}
-			// grid_rule.go:166
-			v118 := int32(v31) < int32(0)
-			v119 := !v118
-			v120 := uint32(0x0)
-			if v118 {
-				// grid_rule.go:167
-				v121 := v5 + v31
-				v120 = v121
-			}
-			// grid_rule.go:177
-			v122 := false
-			v123 := uint32(0x0)
-			if v119 {
-				// grid_rule.go:169
-				v124 := int32(v31) < int32(v1)
-				v125 := !v124
-				v126 := uint32(0x0)
-				if v125 {
-					// grid_rule.go:170
-					v127 := v31 - v5
-					v126 = v127
-				}
-				v122, v123 = v124, v126
-			}
-			// grid_rule.go:177
-			v128 := v123
-			if v122 {
-				v128 = v31
-			}
-			v129 := v128
-			if v118 {
-				v129 = v120
-			}
-			// grid_rule.go:178
-			v130 := false
-			if v18 {
-				// grid_rule.go:152
-				v131 := v129 < v1
-				v130 = v131
-			}
-			// grid_rule.go:178
-			v132 := v17 || v130
-			v133 := !v132
-			v134 := v129
-			if v133 {
-				// grid_rule.go:179
-				if v19 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v135 := float64(int32(v129))
-				v136 := v135 / v20
-				v137 := asm.Truncate(v136)
-				v138 := v1 * v137
-				v139 := v129 - v138
-				// grid_rule.go:166
-				v140 := int32(v139) < int32(0)
-				v141 := !v140
-				v142 := uint32(0x0)
-				if v140 {
-					// grid_rule.go:167
-					v143 := v5 + v139
-					v142 = v143
-				}
-				// grid_rule.go:179
-				v144 := false
-				v145 := uint32(0x0)
-				if v141 {
-					// grid_rule.go:169
-					v146 := int32(v139) < int32(v1)
-					v147 := !v146
-					v148 := uint32(0x0)
-					if v147 {
-						// grid_rule.go:170
-						v149 := v139 - v5
-						v148 = v149
+				// grid_rule.go:192
+				v156 := false
+				v157 := uint32(0x0)
+				if v153 {
+					// grid_rule.go:182
+					v158 := int32(v151) < int32(v1)
+					v159 := !v158
+					v160 := uint32(0x0)
+					if v159 {
+						// grid_rule.go:183
+						v161 := v151 - v5
+						v160 = v161
 					}
-					v144, v145 = v146, v148
+					v156, v157 = v158, v160
 				}
-				// grid_rule.go:179
-				v150 := v145
-				if v144 {
-					v150 = v139
+				// grid_rule.go:192
+				v162 := v157
+				if v156 {
+					v162 = v151
 				}
-				v151 := v150
-				if v140 {
-					v151 = v142
+				v163 := v162
+				if v152 {
+					v163 = v154
 				}
-				v134 = v151
+				v146 = v163
 			}
-			// grid_rule.go:152
-			v152 := v100 < v0
-			// grid_rule.go:135
-			v153 := false
-			if v152 {
-				// grid_rule.go:152
-				v154 := v134 < v1
-				v153 = v154
+			// grid_rule.go:159
+			v164 := v112 < v0
+			// grid_rule.go:142
+			v165 := false
+			if v164 {
+				// grid_rule.go:159
+				v166 := v146 < v1
+				v165 = v166
 			}
-			// grid_rule.go:135
-			v155 := v152 && v153
-			v156 := false
-			if v155 {
-				// grid_rule.go:152
-				v157 := v66 < v2
-				v156 = v157
+			// grid_rule.go:142
+			v167 := v164 && v165
+			v168 := false
+			if v167 {
+				// grid_rule.go:159
+				v169 := v78 < v2
+				v168 = v169
 			}
-			// grid_rule.go:135
-			v158 := v155 && v156
-			v159 := !v158
-			v45, v46, v47, v48, v49 = v158, v100, v134, v66, v159
+			// grid_rule.go:142
+			v170 := v167 && v168
+			v171 := !v170
+			v57, v58, v59, v60, v61 = v170, v112, v146, v78, v171
 		}
-		// grid_rule.go:140
-		v160 := v44 && v45
-		v161 := v30
-		if v160 {
-			v161 = v46
-		}
-		v162 := v31
-		if v160 {
-			v162 = v47
-		}
-		v163 := v32
-		if v160 {
-			v163 = v48
-		}
-		v164 := v43 || v160
-		// grid_rule.go:36
-		v165 := v44 && v49
-		v166 := uint32(0x0)
-		if v164 {
-			// grid_rule.go:148
-			v167 := v1 * v163
-			v168 := v162 + v167
-			v169 := v0 * v168
-			v170 := v161 + v169
-			v166 = v170
-		}
-		// grid_rule.go:36
-		v171 := v166
-		if v165 {
-			v171 = v6
-		}
-		v172 := v171 < v7
-		v173 := !v172
-		if v173 {
-			panic(asm.IndexFault("grid_rule.go:36", v171, v7))
-		}
-		var v174 uint32
+		// grid_rule.go:147
+		v172 := v56 && v57
+		v173 := v42
 		if v172 {
-			v174 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v171)*m5.Stride)))
+			v173 = v58
 		}
-		var v175 uint32
+		v174 := v43
 		if v172 {
-			v175 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v171)*m6.Stride)))
+			v174 = v59
 		}
-		// grid_rule.go:135
-		v176 := false
-		if v37 {
-			// grid_rule.go:152
-			v177 := v31 < v1
-			v176 = v177
+		v175 := v44
+		if v172 {
+			v175 = v60
 		}
-		// grid_rule.go:135
-		v178 := v37 && v176
-		v179 := false
-		if v178 {
-			// grid_rule.go:152
-			v180 := v32 < v2
-			v179 = v180
+		v176 := v55 || v172
+		// grid_rule.go:36
+		v177 := v56 && v61
+		v178 := uint32(0x0)
+		if v176 {
+			// grid_rule.go:155
+			v179 := v1 * v175
+			v180 := v174 + v179
+			v181 := v0 * v180
+			v182 := v173 + v181
+			v178 = v182
 		}
-		// grid_rule.go:135
-		v181 := v178 && v179
-		v182 := !v181
-		// grid_rule.go:140
-		v183 := false
-		v184 := uint32(0x0)
-		v185 := uint32(0x0)
-		v186 := uint32(0x0)
-		v187 := false
-		if v182 {
-			// grid_rule.go:166
-			v188 := int32(v32) < int32(0)
-			v189 := !v188
-			v190 := uint32(0x0)
-			if v188 {
-				// grid_rule.go:167
-				v191 := v3 + v32
-				v190 = v191
+		// grid_rule.go:36
+		v183 := v178
+		if v177 {
+			v183 = v6
+		}
+		v184 := v183 < v7
+		v185 := !v184
+		if v185 {
+			panic(asm.IndexFault("grid_rule.go:36", v183, v7))
+		}
+		var v186 uint32
+		if v184 {
+			v186 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v183)*m5.Stride)))
+		}
+		var v187 uint32
+		if v184 {
+			v187 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v183)*m6.Stride)))
+		}
+		// grid_rule.go:142
+		v188 := false
+		if v49 {
+			// grid_rule.go:159
+			v189 := v43 < v1
+			v188 = v189
+		}
+		// grid_rule.go:142
+		v190 := v49 && v188
+		v191 := false
+		if v190 {
+			// grid_rule.go:159
+			v192 := v44 < v2
+			v191 = v192
+		}
+		// grid_rule.go:142
+		v193 := v190 && v191
+		v194 := !v193
+		// grid_rule.go:147
+		v195 := false
+		v196 := uint32(0x0)
+		v197 := uint32(0x0)
+		v198 := uint32(0x0)
+		v199 := false
+		if v194 {
+			// grid_rule.go:179
+			v200 := int32(v44) < int32(0)
+			v201 := !v200
+			v202 := uint32(0x0)
+			if v200 {
+				// grid_rule.go:180
+				v203 := v3 + v44
+				v202 = v203
 			}
-			// grid_rule.go:177
-			v192 := false
-			v193 := uint32(0x0)
-			if v189 {
-				// grid_rule.go:169
-				v194 := int32(v32) < int32(v2)
-				v195 := !v194
-				v196 := uint32(0x0)
-				if v195 {
-					// grid_rule.go:170
-					v197 := v32 - v3
-					v196 = v197
+			// grid_rule.go:190
+			v204 := false
+			v205 := uint32(0x0)
+			if v201 {
+				// grid_rule.go:182
+				v206 := int32(v44) < int32(v2)
+				v207 := !v206
+				v208 := uint32(0x0)
+				if v207 {
+					// grid_rule.go:183
+					v209 := v44 - v3
+					v208 = v209
 				}
-				v192, v193 = v194, v196
+				v204, v205 = v206, v208
 			}
-			// grid_rule.go:177
-			v198 := v193
-			if v192 {
-				v198 = v32
+			// grid_rule.go:190
+			v210 := v205
+			if v204 {
+				v210 = v44
 			}
-			v199 := v198
-			if v188 {
-				v199 = v190
+			v211 := v210
+			if v200 {
+				v211 = v202
 			}
-			// grid_rule.go:178
-			v200 := false
-			if v10 {
-				// grid_rule.go:152
-				v201 := v199 < v2
-				v200 = v201
+			// grid_rule.go:191
+			v212 := false
+			if v16 {
+				// grid_rule.go:159
+				v213 := v211 < v2
+				v212 = v213
 			}
-			// grid_rule.go:178
-			v202 := v9 || v200
-			v203 := !v202
-			v204 := v199
-			if v203 {
+			// grid_rule.go:191
+			v214 := v15 || v212
+			v215 := !v214
+			v216 := v211
+			if v215 {
+				// grid_rule.go:192
+				if v17 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v217 := float64(int32(v211))
+				v218 := v217 / v18
+				v219 := asm.Truncate(v218)
+				v220 := v2 * v219
+				v221 := v211 - v220
 				// grid_rule.go:179
-				if v11 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+				v222 := int32(v221) < int32(0)
+				v223 := !v222
+				v224 := uint32(0x0)
+				if v222 {
+					// grid_rule.go:180
+					v225 := v3 + v221
+					v224 = v225
 				}
-				v205 := float64(int32(v199))
-				v206 := v205 / v12
-				v207 := asm.Truncate(v206)
-				v208 := v2 * v207
-				v209 := v199 - v208
-				// grid_rule.go:166
-				v210 := int32(v209) < int32(0)
-				v211 := !v210
-				v212 := uint32(0x0)
-				if v210 {
-					// grid_rule.go:167
-					v213 := v3 + v209
-					v212 = v213
-				}
-				// grid_rule.go:179
-				v214 := false
-				v215 := uint32(0x0)
-				if v211 {
-					// grid_rule.go:169
-					v216 := int32(v209) < int32(v2)
-					v217 := !v216
-					v218 := uint32(0x0)
-					if v217 {
-						// grid_rule.go:170
-						v219 := v209 - v3
-						v218 = v219
+				// grid_rule.go:192
+				v226 := false
+				v227 := uint32(0x0)
+				if v223 {
+					// grid_rule.go:182
+					v228 := int32(v221) < int32(v2)
+					v229 := !v228
+					v230 := uint32(0x0)
+					if v229 {
+						// grid_rule.go:183
+						v231 := v221 - v3
+						v230 = v231
 					}
-					v214, v215 = v216, v218
+					v226, v227 = v228, v230
 				}
+				// grid_rule.go:192
+				v232 := v227
+				if v226 {
+					v232 = v221
+				}
+				v233 := v232
+				if v222 {
+					v233 = v224
+				}
+				v216 = v233
+			}
+			// grid_rule.go:179
+			v234 := int32(v42) < int32(0)
+			v235 := !v234
+			v236 := uint32(0x0)
+			if v234 {
+				// grid_rule.go:180
+				v237 := v4 + v42
+				v236 = v237
+			}
+			// grid_rule.go:190
+			v238 := false
+			v239 := uint32(0x0)
+			if v235 {
+				// grid_rule.go:182
+				v240 := int32(v42) < int32(v0)
+				v241 := !v240
+				v242 := uint32(0x0)
+				if v241 {
+					// grid_rule.go:183
+					v243 := v42 - v4
+					v242 = v243
+				}
+				v238, v239 = v240, v242
+			}
+			// grid_rule.go:190
+			v244 := v239
+			if v238 {
+				v244 = v42
+			}
+			v245 := v244
+			if v234 {
+				v245 = v236
+			}
+			// grid_rule.go:191
+			v246 := false
+			if v20 {
+				// grid_rule.go:159
+				v247 := v245 < v0
+				v246 = v247
+			}
+			// grid_rule.go:191
+			v248 := v19 || v246
+			v249 := !v248
+			v250 := v245
+			if v249 {
+				// grid_rule.go:192
+				if v21 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v251 := float64(int32(v245))
+				v252 := v251 / v22
+				v253 := asm.Truncate(v252)
+				v254 := v0 * v253
+				v255 := v245 - v254
 				// grid_rule.go:179
-				v220 := v215
-				if v214 {
-					v220 = v209
+				v256 := int32(v255) < int32(0)
+				v257 := !v256
+				v258 := uint32(0x0)
+				if v256 {
+					// grid_rule.go:180
+					v259 := v4 + v255
+					v258 = v259
 				}
-				v221 := v220
-				if v210 {
-					v221 = v212
-				}
-				v204 = v221
-			}
-			// grid_rule.go:166
-			v222 := int32(v30) < int32(0)
-			v223 := !v222
-			v224 := uint32(0x0)
-			if v222 {
-				// grid_rule.go:167
-				v225 := v4 + v30
-				v224 = v225
-			}
-			// grid_rule.go:177
-			v226 := false
-			v227 := uint32(0x0)
-			if v223 {
-				// grid_rule.go:169
-				v228 := int32(v30) < int32(v0)
-				v229 := !v228
-				v230 := uint32(0x0)
-				if v229 {
-					// grid_rule.go:170
-					v231 := v30 - v4
-					v230 = v231
-				}
-				v226, v227 = v228, v230
-			}
-			// grid_rule.go:177
-			v232 := v227
-			if v226 {
-				v232 = v30
-			}
-			v233 := v232
-			if v222 {
-				v233 = v224
-			}
-			// grid_rule.go:178
-			v234 := false
-			if v14 {
-				// grid_rule.go:152
-				v235 := v233 < v0
-				v234 = v235
-			}
-			// grid_rule.go:178
-			v236 := v13 || v234
-			v237 := !v236
-			v238 := v233
-			if v237 {
-				// grid_rule.go:179
-				if v15 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v239 := float64(int32(v233))
-				v240 := v239 / v16
-				v241 := asm.Truncate(v240)
-				v242 := v0 * v241
-				v243 := v233 - v242
-				// grid_rule.go:166
-				v244 := int32(v243) < int32(0)
-				v245 := !v244
-				v246 := uint32(0x0)
-				if v244 {
-					// grid_rule.go:167
-					v247 := v4 + v243
-					v246 = v247
-				}
-				// grid_rule.go:179
-				v248 := false
-				v249 := uint32(0x0)
-				if v245 {
-					// grid_rule.go:169
-					v250 := int32(v243) < int32(v0)
-					v251 := !v250
-					v252 := uint32(0x0)
-					if v251 {
-						// grid_rule.go:170
-						v253 := v243 - v4
-						v252 = v253
+				// grid_rule.go:192
+				v260 := false
+				v261 := uint32(0x0)
+				if v257 {
+					// grid_rule.go:182
+					v262 := int32(v255) < int32(v0)
+					v263 := !v262
+					v264 := uint32(0x0)
+					if v263 {
+						// grid_rule.go:183
+						v265 := v255 - v4
+						v264 = v265
 					}
-					v248, v249 = v250, v252
+					v260, v261 = v262, v264
 				}
+				// grid_rule.go:192
+				v266 := v261
+				if v260 {
+					v266 = v255
+				}
+				v267 := v266
+				if v256 {
+					v267 = v258
+				}
+				v250 = v267
+			}
+			// grid_rule.go:179
+			v268 := int32(v43) < int32(0)
+			v269 := !v268
+			v270 := uint32(0x0)
+			if v268 {
+				// grid_rule.go:180
+				v271 := v5 + v43
+				v270 = v271
+			}
+			// grid_rule.go:190
+			v272 := false
+			v273 := uint32(0x0)
+			if v269 {
+				// grid_rule.go:182
+				v274 := int32(v43) < int32(v1)
+				v275 := !v274
+				v276 := uint32(0x0)
+				if v275 {
+					// grid_rule.go:183
+					v277 := v43 - v5
+					v276 = v277
+				}
+				v272, v273 = v274, v276
+			}
+			// grid_rule.go:190
+			v278 := v273
+			if v272 {
+				v278 = v43
+			}
+			v279 := v278
+			if v268 {
+				v279 = v270
+			}
+			// grid_rule.go:191
+			v280 := false
+			if v24 {
+				// grid_rule.go:159
+				v281 := v279 < v1
+				v280 = v281
+			}
+			// grid_rule.go:191
+			v282 := v23 || v280
+			v283 := !v282
+			v284 := v279
+			if v283 {
+				// grid_rule.go:192
+				if v25 {
+					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+				}
+				v285 := float64(int32(v279))
+				v286 := v285 / v26
+				v287 := asm.Truncate(v286)
+				v288 := v1 * v287
+				v289 := v279 - v288
 				// grid_rule.go:179
-				v254 := v249
-				if v248 {
-					v254 = v243
+				v290 := int32(v289) < int32(0)
+				v291 := !v290
+				v292 := uint32(0x0)
+				if v290 {
+					// grid_rule.go:180
+					v293 := v5 + v289
+					v292 = v293
 				}
-				v255 := v254
-				if v244 {
-					v255 = v246
-				}
-				v238 = v255
-			}
-			// grid_rule.go:166
-			v256 := int32(v31) < int32(0)
-			v257 := !v256
-			v258 := uint32(0x0)
-			if v256 {
-				// grid_rule.go:167
-				v259 := v5 + v31
-				v258 = v259
-			}
-			// grid_rule.go:177
-			v260 := false
-			v261 := uint32(0x0)
-			if v257 {
-				// grid_rule.go:169
-				v262 := int32(v31) < int32(v1)
-				v263 := !v262
-				v264 := uint32(0x0)
-				if v263 {
-					// grid_rule.go:170
-					v265 := v31 - v5
-					v264 = v265
-				}
-				v260, v261 = v262, v264
-			}
-			// grid_rule.go:177
-			v266 := v261
-			if v260 {
-				v266 = v31
-			}
-			v267 := v266
-			if v256 {
-				v267 = v258
-			}
-			// grid_rule.go:178
-			v268 := false
-			if v18 {
-				// grid_rule.go:152
-				v269 := v267 < v1
-				v268 = v269
-			}
-			// grid_rule.go:178
-			v270 := v17 || v268
-			v271 := !v270
-			v272 := v267
-			if v271 {
-				// grid_rule.go:179
-				if v19 {
-					panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-				}
-				v273 := float64(int32(v267))
-				v274 := v273 / v20
-				v275 := asm.Truncate(v274)
-				v276 := v1 * v275
-				v277 := v267 - v276
-				// grid_rule.go:166
-				v278 := int32(v277) < int32(0)
-				v279 := !v278
-				v280 := uint32(0x0)
-				if v278 {
-					// grid_rule.go:167
-					v281 := v5 + v277
-					v280 = v281
-				}
-				// grid_rule.go:179
-				v282 := false
-				v283 := uint32(0x0)
-				if v279 {
-					// grid_rule.go:169
-					v284 := int32(v277) < int32(v1)
-					v285 := !v284
-					v286 := uint32(0x0)
-					if v285 {
-						// grid_rule.go:170
-						v287 := v277 - v5
-						v286 = v287
+				// grid_rule.go:192
+				v294 := false
+				v295 := uint32(0x0)
+				if v291 {
+					// grid_rule.go:182
+					v296 := int32(v289) < int32(v1)
+					v297 := !v296
+					v298 := uint32(0x0)
+					if v297 {
+						// grid_rule.go:183
+						v299 := v289 - v5
+						v298 = v299
 					}
-					v282, v283 = v284, v286
+					v294, v295 = v296, v298
 				}
-				// grid_rule.go:179
-				v288 := v283
-				if v282 {
-					v288 = v277
+				// grid_rule.go:192
+				v300 := v295
+				if v294 {
+					v300 = v289
 				}
-				v289 := v288
-				if v278 {
-					v289 = v280
+				v301 := v300
+				if v290 {
+					v301 = v292
 				}
-				v272 = v289
+				v284 = v301
 			}
-			// grid_rule.go:152
-			v290 := v238 < v0
-			// grid_rule.go:135
-			v291 := false
-			if v290 {
-				// grid_rule.go:152
-				v292 := v272 < v1
-				v291 = v292
+			// grid_rule.go:159
+			v302 := v250 < v0
+			// grid_rule.go:142
+			v303 := false
+			if v302 {
+				// grid_rule.go:159
+				v304 := v284 < v1
+				v303 = v304
 			}
-			// grid_rule.go:135
-			v293 := v290 && v291
-			v294 := false
-			if v293 {
-				// grid_rule.go:152
-				v295 := v204 < v2
-				v294 = v295
+			// grid_rule.go:142
+			v305 := v302 && v303
+			v306 := false
+			if v305 {
+				// grid_rule.go:159
+				v307 := v216 < v2
+				v306 = v307
 			}
-			// grid_rule.go:135
-			v296 := v293 && v294
-			v297 := !v296
-			v183, v184, v185, v186, v187 = v296, v238, v272, v204, v297
+			// grid_rule.go:142
+			v308 := v305 && v306
+			v309 := !v308
+			v195, v196, v197, v198, v199 = v308, v250, v284, v216, v309
 		}
-		// grid_rule.go:140
-		v298 := v182 && v183
-		v299 := v30
-		if v298 {
-			v299 = v184
+		// grid_rule.go:147
+		v310 := v194 && v195
+		v311 := v42
+		if v310 {
+			v311 = v196
 		}
-		v300 := v31
-		if v298 {
-			v300 = v185
+		v312 := v43
+		if v310 {
+			v312 = v197
 		}
-		v301 := v32
-		if v298 {
-			v301 = v186
+		v313 := v44
+		if v310 {
+			v313 = v198
 		}
-		v302 := v181 || v298
+		v314 := v193 || v310
 		// grid_rule.go:42
-		v303 := v182 && v187
-		v304 := uint32(0x0)
-		if v302 {
-			// grid_rule.go:148
-			v305 := v1 * v301
-			v306 := v300 + v305
-			v307 := v0 * v306
-			v308 := v299 + v307
-			v304 = v308
+		v315 := v194 && v199
+		v316 := uint32(0x0)
+		if v314 {
+			// grid_rule.go:155
+			v317 := v1 * v313
+			v318 := v312 + v317
+			v319 := v0 * v318
+			v320 := v311 + v319
+			v316 = v320
 		}
 		// grid_rule.go:42
-		v309 := v304
-		if v303 {
-			v309 = v6
+		v321 := v316
+		if v315 {
+			v321 = v6
 		}
-		// grid_rule.go:150
-		v310 := uint32(int32(v309) >> uint32(0x5))
-		v311 := v310 < v8
-		v312 := !v311
-		if v312 {
-			panic(asm.IndexFault("grid_rule.go:150", v310, v8))
+		// grid_rule.go:157
+		v322 := uint32(int32(v321) >> uint32(0x5))
+		v323 := v322 < v8
+		v324 := !v323
+		if v324 {
+			panic(asm.IndexFault("grid_rule.go:157", v322, v8))
 		}
-		var v313 uint32
-		if v311 {
-			v313 = *asm.At[uint32](m7.Base, int(v310))
+		var v325 uint32
+		if v323 {
+			v325 = *asm.At[uint32](m7.Base, int(v322))
 		}
-		v314 := v309 & uint32(0x1f)
-		v315 := v313 >> v314
-		v316 := v315 & uint32(0x1)
-		v317 := v316 == uint32(0x0)
-		v318 := uint32(0x0)
-		v319 := uint32(0x0)
-		v320 := uint32(0x0)
-		v321 := uint32(0x0)
-		if v36 {
-			// grid_rule.go:115
-			v322 := int32(v33) < int32(0)
-			if v322 {
-				// grid_rule.go:116
+		v326 := v321 & uint32(0x1f)
+		v327 := v325 >> v326
+		v328 := v327 & uint32(0x1)
+		v329 := v328 == uint32(0x0)
+		v330 := uint32(0x0)
+		v331 := uint32(0x0)
+		v332 := uint32(0x0)
+		v333 := uint32(0x0)
+		if v48 {
+			// grid_rule.go:122
+			v334 := int32(v45) < int32(0)
+			if v334 {
+				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:135
-			v323 := false
-			if v37 {
-				// grid_rule.go:152
-				v324 := v31 < v1
-				v323 = v324
+			// grid_rule.go:142
+			v335 := false
+			if v49 {
+				// grid_rule.go:159
+				v336 := v43 < v1
+				v335 = v336
 			}
-			// grid_rule.go:135
-			v325 := v37 && v323
-			v326 := false
-			if v325 {
-				// grid_rule.go:152
-				v327 := v32 < v2
-				v326 = v327
+			// grid_rule.go:142
+			v337 := v49 && v335
+			v338 := false
+			if v337 {
+				// grid_rule.go:159
+				v339 := v44 < v2
+				v338 = v339
 			}
-			// grid_rule.go:135
-			v328 := v325 && v326
-			v329 := !v328
-			// grid_rule.go:118
-			v330 := v30
-			v331 := v31
-			v332 := v32
-			if v329 {
-				// grid_rule.go:166
-				v333 := int32(v32) < int32(0)
-				v334 := !v333
-				v335 := uint32(0x0)
-				if v333 {
-					// grid_rule.go:167
-					v336 := v3 + v32
-					v335 = v336
+			// grid_rule.go:142
+			v340 := v337 && v338
+			v341 := !v340
+			// grid_rule.go:125
+			v342 := v42
+			v343 := v43
+			v344 := v44
+			if v341 {
+				// grid_rule.go:179
+				v345 := int32(v44) < int32(0)
+				v346 := !v345
+				v347 := uint32(0x0)
+				if v345 {
+					// grid_rule.go:180
+					v348 := v3 + v44
+					v347 = v348
 				}
-				// grid_rule.go:177
-				v337 := false
-				v338 := uint32(0x0)
-				if v334 {
-					// grid_rule.go:169
-					v339 := int32(v32) < int32(v2)
-					v340 := !v339
-					v341 := uint32(0x0)
-					if v340 {
-						// grid_rule.go:170
-						v342 := v32 - v3
-						v341 = v342
+				// grid_rule.go:190
+				v349 := false
+				v350 := uint32(0x0)
+				if v346 {
+					// grid_rule.go:182
+					v351 := int32(v44) < int32(v2)
+					v352 := !v351
+					v353 := uint32(0x0)
+					if v352 {
+						// grid_rule.go:183
+						v354 := v44 - v3
+						v353 = v354
 					}
-					v337, v338 = v339, v341
+					v349, v350 = v351, v353
 				}
-				// grid_rule.go:177
-				v343 := v338
-				if v337 {
-					v343 = v32
+				// grid_rule.go:190
+				v355 := v350
+				if v349 {
+					v355 = v44
 				}
-				v344 := v343
-				if v333 {
-					v344 = v335
+				v356 := v355
+				if v345 {
+					v356 = v347
 				}
-				// grid_rule.go:178
-				v345 := false
-				if v10 {
-					// grid_rule.go:152
-					v346 := v344 < v2
-					v345 = v346
+				// grid_rule.go:191
+				v357 := false
+				if v16 {
+					// grid_rule.go:159
+					v358 := v356 < v2
+					v357 = v358
 				}
-				// grid_rule.go:178
-				v347 := v9 || v345
-				v348 := !v347
-				v349 := v344
-				if v348 {
+				// grid_rule.go:191
+				v359 := v15 || v357
+				v360 := !v359
+				v361 := v356
+				if v360 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v362 := float64(int32(v356))
+					v363 := v362 / v18
+					v364 := asm.Truncate(v363)
+					v365 := v2 * v364
+					v366 := v356 - v365
 					// grid_rule.go:179
-					if v11 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
+					v367 := int32(v366) < int32(0)
+					v368 := !v367
+					v369 := uint32(0x0)
+					if v367 {
+						// grid_rule.go:180
+						v370 := v3 + v366
+						v369 = v370
 					}
-					v350 := float64(int32(v344))
-					v351 := v350 / v12
-					v352 := asm.Truncate(v351)
-					v353 := v2 * v352
-					v354 := v344 - v353
-					// grid_rule.go:166
-					v355 := int32(v354) < int32(0)
-					v356 := !v355
-					v357 := uint32(0x0)
-					if v355 {
-						// grid_rule.go:167
-						v358 := v3 + v354
-						v357 = v358
-					}
-					// grid_rule.go:179
-					v359 := false
-					v360 := uint32(0x0)
-					if v356 {
-						// grid_rule.go:169
-						v361 := int32(v354) < int32(v2)
-						v362 := !v361
-						v363 := uint32(0x0)
-						if v362 {
-							// grid_rule.go:170
-							v364 := v354 - v3
-							v363 = v364
+					// grid_rule.go:192
+					v371 := false
+					v372 := uint32(0x0)
+					if v368 {
+						// grid_rule.go:182
+						v373 := int32(v366) < int32(v2)
+						v374 := !v373
+						v375 := uint32(0x0)
+						if v374 {
+							// grid_rule.go:183
+							v376 := v366 - v3
+							v375 = v376
 						}
-						v359, v360 = v361, v363
+						v371, v372 = v373, v375
 					}
+					// grid_rule.go:192
+					v377 := v372
+					if v371 {
+						v377 = v366
+					}
+					v378 := v377
+					if v367 {
+						v378 = v369
+					}
+					v361 = v378
+				}
+				// grid_rule.go:179
+				v379 := int32(v42) < int32(0)
+				v380 := !v379
+				v381 := uint32(0x0)
+				if v379 {
+					// grid_rule.go:180
+					v382 := v4 + v42
+					v381 = v382
+				}
+				// grid_rule.go:190
+				v383 := false
+				v384 := uint32(0x0)
+				if v380 {
+					// grid_rule.go:182
+					v385 := int32(v42) < int32(v0)
+					v386 := !v385
+					v387 := uint32(0x0)
+					if v386 {
+						// grid_rule.go:183
+						v388 := v42 - v4
+						v387 = v388
+					}
+					v383, v384 = v385, v387
+				}
+				// grid_rule.go:190
+				v389 := v384
+				if v383 {
+					v389 = v42
+				}
+				v390 := v389
+				if v379 {
+					v390 = v381
+				}
+				// grid_rule.go:191
+				v391 := false
+				if v20 {
+					// grid_rule.go:159
+					v392 := v390 < v0
+					v391 = v392
+				}
+				// grid_rule.go:191
+				v393 := v19 || v391
+				v394 := !v393
+				v395 := v390
+				if v394 {
+					// grid_rule.go:192
+					if v21 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v396 := float64(int32(v390))
+					v397 := v396 / v22
+					v398 := asm.Truncate(v397)
+					v399 := v0 * v398
+					v400 := v390 - v399
 					// grid_rule.go:179
-					v365 := v360
-					if v359 {
-						v365 = v354
+					v401 := int32(v400) < int32(0)
+					v402 := !v401
+					v403 := uint32(0x0)
+					if v401 {
+						// grid_rule.go:180
+						v404 := v4 + v400
+						v403 = v404
 					}
-					v366 := v365
-					if v355 {
-						v366 = v357
-					}
-					v349 = v366
-				}
-				// grid_rule.go:166
-				v367 := int32(v30) < int32(0)
-				v368 := !v367
-				v369 := uint32(0x0)
-				if v367 {
-					// grid_rule.go:167
-					v370 := v4 + v30
-					v369 = v370
-				}
-				// grid_rule.go:177
-				v371 := false
-				v372 := uint32(0x0)
-				if v368 {
-					// grid_rule.go:169
-					v373 := int32(v30) < int32(v0)
-					v374 := !v373
-					v375 := uint32(0x0)
-					if v374 {
-						// grid_rule.go:170
-						v376 := v30 - v4
-						v375 = v376
-					}
-					v371, v372 = v373, v375
-				}
-				// grid_rule.go:177
-				v377 := v372
-				if v371 {
-					v377 = v30
-				}
-				v378 := v377
-				if v367 {
-					v378 = v369
-				}
-				// grid_rule.go:178
-				v379 := false
-				if v14 {
-					// grid_rule.go:152
-					v380 := v378 < v0
-					v379 = v380
-				}
-				// grid_rule.go:178
-				v381 := v13 || v379
-				v382 := !v381
-				v383 := v378
-				if v382 {
-					// grid_rule.go:179
-					if v15 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v384 := float64(int32(v378))
-					v385 := v384 / v16
-					v386 := asm.Truncate(v385)
-					v387 := v0 * v386
-					v388 := v378 - v387
-					// grid_rule.go:166
-					v389 := int32(v388) < int32(0)
-					v390 := !v389
-					v391 := uint32(0x0)
-					if v389 {
-						// grid_rule.go:167
-						v392 := v4 + v388
-						v391 = v392
-					}
-					// grid_rule.go:179
-					v393 := false
-					v394 := uint32(0x0)
-					if v390 {
-						// grid_rule.go:169
-						v395 := int32(v388) < int32(v0)
-						v396 := !v395
-						v397 := uint32(0x0)
-						if v396 {
-							// grid_rule.go:170
-							v398 := v388 - v4
-							v397 = v398
+					// grid_rule.go:192
+					v405 := false
+					v406 := uint32(0x0)
+					if v402 {
+						// grid_rule.go:182
+						v407 := int32(v400) < int32(v0)
+						v408 := !v407
+						v409 := uint32(0x0)
+						if v408 {
+							// grid_rule.go:183
+							v410 := v400 - v4
+							v409 = v410
 						}
-						v393, v394 = v395, v397
+						v405, v406 = v407, v409
 					}
+					// grid_rule.go:192
+					v411 := v406
+					if v405 {
+						v411 = v400
+					}
+					v412 := v411
+					if v401 {
+						v412 = v403
+					}
+					v395 = v412
+				}
+				// grid_rule.go:179
+				v413 := int32(v43) < int32(0)
+				v414 := !v413
+				v415 := uint32(0x0)
+				if v413 {
+					// grid_rule.go:180
+					v416 := v5 + v43
+					v415 = v416
+				}
+				// grid_rule.go:190
+				v417 := false
+				v418 := uint32(0x0)
+				if v414 {
+					// grid_rule.go:182
+					v419 := int32(v43) < int32(v1)
+					v420 := !v419
+					v421 := uint32(0x0)
+					if v420 {
+						// grid_rule.go:183
+						v422 := v43 - v5
+						v421 = v422
+					}
+					v417, v418 = v419, v421
+				}
+				// grid_rule.go:190
+				v423 := v418
+				if v417 {
+					v423 = v43
+				}
+				v424 := v423
+				if v413 {
+					v424 = v415
+				}
+				// grid_rule.go:191
+				v425 := false
+				if v24 {
+					// grid_rule.go:159
+					v426 := v424 < v1
+					v425 = v426
+				}
+				// grid_rule.go:191
+				v427 := v23 || v425
+				v428 := !v427
+				v429 := v424
+				if v428 {
+					// grid_rule.go:192
+					if v25 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v430 := float64(int32(v424))
+					v431 := v430 / v26
+					v432 := asm.Truncate(v431)
+					v433 := v1 * v432
+					v434 := v424 - v433
 					// grid_rule.go:179
-					v399 := v394
-					if v393 {
-						v399 = v388
+					v435 := int32(v434) < int32(0)
+					v436 := !v435
+					v437 := uint32(0x0)
+					if v435 {
+						// grid_rule.go:180
+						v438 := v5 + v434
+						v437 = v438
 					}
-					v400 := v399
-					if v389 {
-						v400 = v391
-					}
-					v383 = v400
-				}
-				// grid_rule.go:166
-				v401 := int32(v31) < int32(0)
-				v402 := !v401
-				v403 := uint32(0x0)
-				if v401 {
-					// grid_rule.go:167
-					v404 := v5 + v31
-					v403 = v404
-				}
-				// grid_rule.go:177
-				v405 := false
-				v406 := uint32(0x0)
-				if v402 {
-					// grid_rule.go:169
-					v407 := int32(v31) < int32(v1)
-					v408 := !v407
-					v409 := uint32(0x0)
-					if v408 {
-						// grid_rule.go:170
-						v410 := v31 - v5
-						v409 = v410
-					}
-					v405, v406 = v407, v409
-				}
-				// grid_rule.go:177
-				v411 := v406
-				if v405 {
-					v411 = v31
-				}
-				v412 := v411
-				if v401 {
-					v412 = v403
-				}
-				// grid_rule.go:178
-				v413 := false
-				if v18 {
-					// grid_rule.go:152
-					v414 := v412 < v1
-					v413 = v414
-				}
-				// grid_rule.go:178
-				v415 := v17 || v413
-				v416 := !v415
-				v417 := v412
-				if v416 {
-					// grid_rule.go:179
-					if v19 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v418 := float64(int32(v412))
-					v419 := v418 / v20
-					v420 := asm.Truncate(v419)
-					v421 := v1 * v420
-					v422 := v412 - v421
-					// grid_rule.go:166
-					v423 := int32(v422) < int32(0)
-					v424 := !v423
-					v425 := uint32(0x0)
-					if v423 {
-						// grid_rule.go:167
-						v426 := v5 + v422
-						v425 = v426
-					}
-					// grid_rule.go:179
-					v427 := false
-					v428 := uint32(0x0)
-					if v424 {
-						// grid_rule.go:169
-						v429 := int32(v422) < int32(v1)
-						v430 := !v429
-						v431 := uint32(0x0)
-						if v430 {
-							// grid_rule.go:170
-							v432 := v422 - v5
-							v431 = v432
+					// grid_rule.go:192
+					v439 := false
+					v440 := uint32(0x0)
+					if v436 {
+						// grid_rule.go:182
+						v441 := int32(v434) < int32(v1)
+						v442 := !v441
+						v443 := uint32(0x0)
+						if v442 {
+							// grid_rule.go:183
+							v444 := v434 - v5
+							v443 = v444
 						}
-						v427, v428 = v429, v431
+						v439, v440 = v441, v443
 					}
-					// grid_rule.go:179
-					v433 := v428
-					if v427 {
-						v433 = v422
+					// grid_rule.go:192
+					v445 := v440
+					if v439 {
+						v445 = v434
 					}
-					v434 := v433
-					if v423 {
-						v434 = v425
+					v446 := v445
+					if v435 {
+						v446 = v437
 					}
-					v417 = v434
+					v429 = v446
 				}
-				// grid_rule.go:152
-				v435 := v383 < v0
-				// grid_rule.go:135
-				v436 := false
-				if v435 {
-					// grid_rule.go:152
-					v437 := v417 < v1
-					v436 = v437
+				// grid_rule.go:159
+				v447 := v395 < v0
+				// grid_rule.go:142
+				v448 := false
+				if v447 {
+					// grid_rule.go:159
+					v449 := v429 < v1
+					v448 = v449
 				}
-				// grid_rule.go:135
-				v438 := v435 && v436
-				v439 := false
-				if v438 {
-					// grid_rule.go:152
-					v440 := v349 < v2
-					v439 = v440
+				// grid_rule.go:142
+				v450 := v447 && v448
+				v451 := false
+				if v450 {
+					// grid_rule.go:159
+					v452 := v361 < v2
+					v451 = v452
 				}
-				// grid_rule.go:135
-				v441 := v438 && v439
-				v442 := !v441
-				// grid_rule.go:119
-				if v442 {
-					// grid_rule.go:120
+				// grid_rule.go:142
+				v453 := v450 && v451
+				v454 := !v453
+				// grid_rule.go:126
+				if v454 {
+					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v330, v331, v332 = v383, v417, v349
+				v342, v343, v344 = v395, v429, v361
 			}
-			// grid_rule.go:156
-			v443 := v21 - v332
-			// grid_rule.go:157
-			v444 := v22
-			if v9 {
-				v444 = v332
-			}
-			v445 := v23
-			if v9 {
-				v445 = v443
-			}
-			// grid_rule.go:160
-			v446 := uint32(asm.Min(int32(v33), int32(v444)))
-			v447 := uint32(0x0) - v446
-			v448 := uint32(asm.Min(int32(v33), int32(v445)))
+			// grid_rule.go:164
+			v455 := int32(1) < int32(v45)
 			// grid_rule.go:85
-			v449 := int32(v448) < int32(v447)
-			v450 := !v449
-			v451 := false
-			v452 := uint32(0x0)
-			if v450 {
-				// grid_rule.go:156
-				v453 := v24 - v331
-				// grid_rule.go:157
-				v454 := v25
-				if v17 {
-					v454 = v331
-				}
-				v455 := v26
-				if v17 {
-					v455 = v453
-				}
-				// grid_rule.go:160
-				v456 := uint32(asm.Min(int32(v33), int32(v454)))
-				v457 := uint32(0x0) - v456
-				v458 := uint32(asm.Min(int32(v33), int32(v455)))
-				// grid_rule.go:98
-				v459 := int32(v458) < int32(v457)
-				v460 := !v459
-				// grid_rule.go:156
-				v461 := v27 - v330
-				// grid_rule.go:157
-				v462 := v28
-				if v13 {
-					v462 = v330
-				}
-				v463 := v29
-				if v13 {
-					v463 = v461
-				}
-				// grid_rule.go:160
-				v464 := uint32(asm.Min(int32(v33), int32(v462)))
-				v465 := uint32(0x0) - v464
-				v466 := uint32(asm.Min(int32(v33), int32(v463)))
-				// grid_rule.go:165
-				v467 := v330 + v465
-				// grid_rule.go:166
-				v468 := int32(v467) < int32(0)
+			v456 := v45
+			if v455 {
 				// grid_rule.go:167
-				v469 := v4 + v467
-				// grid_rule.go:169
-				v470 := int32(v467) < int32(v0)
-				// grid_rule.go:170
-				v471 := v467 - v4
-				// grid_rule.go:101
-				v472 := v471
-				if v470 {
-					v472 = v467
+				v457 := uint32(asm.Min(int32(v9), int32(v45)))
+				v456 = v457
+			}
+			// grid_rule.go:85
+			v458 := uint32(0x0) - v456
+			v459 := v45
+			if v455 {
+				// grid_rule.go:167
+				v460 := uint32(asm.Min(int32(v9), int32(v45)))
+				v459 = v460
+			}
+			// grid_rule.go:85
+			v461 := int32(v459) < int32(v458)
+			v462 := !v461
+			v463 := false
+			v464 := uint32(0x0)
+			if v462 {
+				// grid_rule.go:167
+				v465 := uint32(asm.Min(int32(v11), int32(v45)))
+				// grid_rule.go:105
+				v466 := v45
+				if v455 {
+					v466 = v465
 				}
-				v473 := v472
-				if v468 {
-					v473 = v469
+				v467 := uint32(0x0) - v466
+				v468 := int32(v466) < int32(v467)
+				v469 := !v468
+				// grid_rule.go:167
+				v470 := uint32(asm.Min(int32(v13), int32(v45)))
+				// grid_rule.go:107
+				v471 := v45
+				if v455 {
+					v471 = v470
 				}
-				v474 := int32(v466) < int32(v465)
-				v475 := !v474
+				// grid_rule.go:108
+				v472 := uint32(0x0) - v471
+				v473 := int32(v471) < int32(v472)
+				v474 := !v473
+				// grid_rule.go:167
+				v475 := uint32(asm.Min(int32(v9), int32(v45)))
 				// grid_rule.go:85
-				v476 := true
-				v477 := v447
-				v478 := uint32(0x0)
-				v479 := false
-				v480 := uint32(0x0)
-				v481 := true
+				v476 := v45
+				if v455 {
+					v476 = v475
+				}
+				v477 := true
+				v478 := v458
+				v479 := uint32(0x0)
+				v480 := false
+				v481 := uint32(0x0)
+				v482 := true
 				for {
-					// grid_rule.go:165
-					v482 := v332 + v477
-					// grid_rule.go:166
-					v483 := int32(v482) < int32(0)
-					v484 := !v483
-					v485 := v476 && v483
-					v486 := uint32(0x0)
-					if v485 {
-						// grid_rule.go:167
-						v487 := v3 + v482
-						v486 = v487
+					// grid_rule.go:178
+					v483 := v344 + v478
+					// grid_rule.go:179
+					v484 := int32(v483) < int32(0)
+					v485 := !v484
+					v486 := v477 && v484
+					v487 := uint32(0x0)
+					if v486 {
+						// grid_rule.go:180
+						v488 := v3 + v483
+						v487 = v488
 					}
-					// grid_rule.go:86
-					v488 := v476 && v484
-					v489 := false
-					v490 := uint32(0x0)
-					if v488 {
-						// grid_rule.go:169
-						v491 := int32(v482) < int32(v2)
-						v492 := !v491
-						v493 := uint32(0x0)
-						if v492 {
-							// grid_rule.go:170
-							v494 := v482 - v3
-							v493 = v494
-						}
-						v489, v490 = v491, v493
-					}
-					// grid_rule.go:86
-					v495 := v490
+					// grid_rule.go:172
+					v489 := v477 && v485
+					v490 := false
+					v491 := uint32(0x0)
 					if v489 {
-						v495 = v482
-					}
-					v496 := v495
-					if v483 {
-						v496 = v486
-					}
-					v497 := v477 == uint32(0x0)
-					// grid_rule.go:98
-					v498 := v460 && v476
-					v499 := false
-					v500 := uint32(0x0)
-					if v498 {
-						// grid_rule.go:148
-						v501 := v1 * v496
-						// probe.go:22
-						v502 := v477 * uint32(0x2710)
-						// grid_rule.go:98
-						v503 := true
-						v504 := v457
-						v505 := v478
-						v506 := false
-						v507 := v478
-						v508 := true
-						for {
-							// grid_rule.go:165
-							v509 := v331 + v504
-							// grid_rule.go:166
-							v510 := int32(v509) < int32(0)
-							v511 := !v510
-							v512 := v503 && v510
-							v513 := uint32(0x0)
-							if v512 {
-								// grid_rule.go:167
-								v514 := v5 + v509
-								v513 = v514
-							}
-							// grid_rule.go:99
-							v515 := v503 && v511
-							v516 := false
-							v517 := uint32(0x0)
-							if v515 {
-								// grid_rule.go:169
-								v518 := int32(v509) < int32(v1)
-								v519 := !v518
-								v520 := uint32(0x0)
-								if v519 {
-									// grid_rule.go:170
-									v521 := v509 - v5
-									v520 = v521
-								}
-								v516, v517 = v518, v520
-							}
-							// grid_rule.go:99
-							v522 := v517
-							if v516 {
-								v522 = v509
-							}
-							v523 := v522
-							if v510 {
-								v523 = v513
-							}
-							// grid_rule.go:148
-							v524 := v501 + v523
-							v525 := v0 * v524
-							// grid_rule.go:101
-							v526 := v475 && v503
-							v527 := false
-							v528 := uint32(0x0)
-							if v526 {
-								// probe.go:22
-								v529 := v504 * uint32(0x64)
-								// grid_rule.go:101
-								v530 := true
-								v531 := v465
-								v532 := v473
-								v533 := v505
-								v534 := false
-								v535 := v505
-								v536 := true
-								for {
-									// grid_rule.go:102
-									v537 := v504 | v531
-									v538 := v537 == uint32(0x0)
-									v539 := v497 && v538
-									v540 := !v539
-									v541 := v530 && v540
-									v542 := v533
-									if v541 {
-										v543 := v525 + v532
-										v544 := v543 < v7
-										v545 := !v544
-										if v545 {
-											panic(asm.IndexFault("grid_rule.go:102", v543, v7))
-										}
-										// probe.go:108
-										var v546 uint32
-										if v544 {
-											v546 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v543)*m5.Stride)))
-										}
-										var v547 uint32
-										if v544 {
-											v547 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v543)*m6.Stride)))
-										}
-										// probe.go:16
-										v548 := v533 * uint32(0x1f)
-										v549 := v546 + v548
-										v550 := v549 + uint32(0x1)
-										v551 := v550 * uint32(0x1f)
-										v552 := v547 + v551
-										v553 := v552 + uint32(0x1)
-										// probe.go:22
-										v554 := v529 + v531
-										v555 := v502 + v554
-										// probe.go:16
-										v556 := v553 * uint32(0x1f)
-										v557 := v555 + v556
-										v558 := v557 + uint32(0x1)
-										v542 = v558
-									}
-									// grid_rule.go:105
-									v559 := v532 + uint32(0x1)
-									v560 := v0 == v559
-									v561 := v559
-									if v560 {
-										v561 = uint32(0x0)
-									}
-									// grid_rule.go:101
-									v562 := v531 + uint32(0x1)
-									v563 := int32(v466) < int32(v562)
-									v564 := !v563
-									v565 := v530 && v564
-									v566 := v530 && v563
-									v567 := v534 || v566
-									v568 := v535
-									if v566 {
-										v568 = v542
-									}
-									v530, v531, v532, v533, v534, v535, v536 = v565, v562, v561, v542, v567, v568, v565
-									if !v536 {
-										break
-									}
-									if f.Budget -= 61; f.Budget < 0 {
-										f.Host.Pause()
-									}
-								}
-								v569 := v534
-								v570 := v535
-								v527, v528 = v569, v570
-							}
-							v571 := v475 && v527
-							v572 := v505
-							if v571 {
-								v572 = v528
-							}
-							// grid_rule.go:98
-							v573 := v504 + uint32(0x1)
-							v574 := int32(v458) < int32(v573)
-							v575 := !v574
-							v576 := v503 && v575
-							v577 := v503 && v574
-							v578 := v506 || v577
-							v579 := v507
-							if v577 {
-								v579 = v572
-							}
-							v503, v504, v505, v506, v507, v508 = v576, v573, v572, v578, v579, v576
-							if !v508 {
-								break
-							}
-							if f.Budget -= 87; f.Budget < 0 {
-								f.Host.Pause()
-							}
+						// grid_rule.go:182
+						v492 := int32(v483) < int32(v2)
+						v493 := !v492
+						v494 := uint32(0x0)
+						if v493 {
+							// grid_rule.go:183
+							v495 := v483 - v3
+							v494 = v495
 						}
-						v580 := v506
-						v581 := v507
-						v499, v500 = v580, v581
+						v490, v491 = v492, v494
 					}
-					v582 := v460 && v499
-					v583 := v478
-					if v582 {
-						v583 = v500
+					// grid_rule.go:172
+					v496 := v491
+					if v490 {
+						v496 = v483
 					}
+					v497 := v496
+					if v484 {
+						v497 = v487
+					}
+					// grid_rule.go:159
+					v498 := v497 < v2
+					// grid_rule.go:173
+					v499 := !v498
+					v500 := v477 && v498
+					v501 := false
+					if v500 {
+						v502 := int32(v478) < int32(v27)
+						v501 = v502
+					}
+					v503 := v499 || v501
+					v504 := !v503
+					v505 := v477 && v504
+					v506 := false
+					if v505 {
+						v507 := int32(v9) < int32(v478)
+						v506 = v507
+					}
+					v508 := v503 || v506
+					v509 := !v508
 					// grid_rule.go:85
-					v584 := v477 + uint32(0x1)
-					v585 := false
-					if v476 {
-						v586 := int32(v448) < int32(v584)
-						v585 = v586
-					}
-					v587 := !v585
-					v588 := v476 && v587
-					v589 := v476 && v585
-					v590 := v479 || v589
-					v591 := v480
-					if v589 {
-						v591 = v583
-					}
-					v476, v477, v478, v479, v480, v481 = v588, v584, v583, v590, v591, v588
-					if !v481 {
-						break
-					}
-					if f.Budget -= 114; f.Budget < 0 {
-						f.Host.Pause()
-					}
-				}
-				v592 := v479
-				v593 := v480
-				v451, v452 = v592, v593
-			}
-			v594 := v450 && v451
-			v595 := uint32(0x0)
-			if v594 {
-				v595 = v452
-			}
-			// grid_rule.go:115
-			if v322 {
-				// grid_rule.go:116
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:116", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
-			}
-			// grid_rule.go:135
-			v596 := false
-			if v37 {
-				// grid_rule.go:152
-				v597 := v31 < v1
-				v596 = v597
-			}
-			// grid_rule.go:135
-			v598 := v37 && v596
-			v599 := false
-			if v598 {
-				// grid_rule.go:152
-				v600 := v32 < v2
-				v599 = v600
-			}
-			// grid_rule.go:135
-			v601 := v598 && v599
-			v602 := !v601
-			// grid_rule.go:118
-			v603 := v30
-			v604 := v31
-			v605 := v32
-			if v602 {
-				// grid_rule.go:166
-				v606 := int32(v32) < int32(0)
-				v607 := !v606
-				v608 := uint32(0x0)
-				if v606 {
-					// grid_rule.go:167
-					v609 := v3 + v32
-					v608 = v609
-				}
-				// grid_rule.go:177
-				v610 := false
-				v611 := uint32(0x0)
-				if v607 {
-					// grid_rule.go:169
-					v612 := int32(v32) < int32(v2)
-					v613 := !v612
-					v614 := uint32(0x0)
-					if v613 {
-						// grid_rule.go:170
-						v615 := v32 - v3
-						v614 = v615
-					}
-					v610, v611 = v612, v614
-				}
-				// grid_rule.go:177
-				v616 := v611
-				if v610 {
-					v616 = v32
-				}
-				v617 := v616
-				if v606 {
-					v617 = v608
-				}
-				// grid_rule.go:178
-				v618 := false
-				if v10 {
-					// grid_rule.go:152
-					v619 := v617 < v2
-					v618 = v619
-				}
-				// grid_rule.go:178
-				v620 := v9 || v618
-				v621 := !v620
-				v622 := v617
-				if v621 {
-					// grid_rule.go:179
-					if v11 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v623 := float64(int32(v617))
-					v624 := v623 / v12
-					v625 := asm.Truncate(v624)
-					v626 := v2 * v625
-					v627 := v617 - v626
-					// grid_rule.go:166
-					v628 := int32(v627) < int32(0)
-					v629 := !v628
-					v630 := uint32(0x0)
-					if v628 {
-						// grid_rule.go:167
-						v631 := v3 + v627
-						v630 = v631
-					}
-					// grid_rule.go:179
-					v632 := false
-					v633 := uint32(0x0)
-					if v629 {
-						// grid_rule.go:169
-						v634 := int32(v627) < int32(v2)
-						v635 := !v634
-						v636 := uint32(0x0)
-						if v635 {
-							// grid_rule.go:170
-							v637 := v627 - v3
-							v636 = v637
-						}
-						v632, v633 = v634, v636
-					}
-					// grid_rule.go:179
-					v638 := v633
-					if v632 {
-						v638 = v627
-					}
-					v639 := v638
-					if v628 {
-						v639 = v630
-					}
-					v622 = v639
-				}
-				// grid_rule.go:166
-				v640 := int32(v30) < int32(0)
-				v641 := !v640
-				v642 := uint32(0x0)
-				if v640 {
-					// grid_rule.go:167
-					v643 := v4 + v30
-					v642 = v643
-				}
-				// grid_rule.go:177
-				v644 := false
-				v645 := uint32(0x0)
-				if v641 {
-					// grid_rule.go:169
-					v646 := int32(v30) < int32(v0)
-					v647 := !v646
-					v648 := uint32(0x0)
-					if v647 {
-						// grid_rule.go:170
-						v649 := v30 - v4
-						v648 = v649
-					}
-					v644, v645 = v646, v648
-				}
-				// grid_rule.go:177
-				v650 := v645
-				if v644 {
-					v650 = v30
-				}
-				v651 := v650
-				if v640 {
-					v651 = v642
-				}
-				// grid_rule.go:178
-				v652 := false
-				if v14 {
-					// grid_rule.go:152
-					v653 := v651 < v0
-					v652 = v653
-				}
-				// grid_rule.go:178
-				v654 := v13 || v652
-				v655 := !v654
-				v656 := v651
-				if v655 {
-					// grid_rule.go:179
-					if v15 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v657 := float64(int32(v651))
-					v658 := v657 / v16
-					v659 := asm.Truncate(v658)
-					v660 := v0 * v659
-					v661 := v651 - v660
-					// grid_rule.go:166
-					v662 := int32(v661) < int32(0)
-					v663 := !v662
-					v664 := uint32(0x0)
-					if v662 {
-						// grid_rule.go:167
-						v665 := v4 + v661
-						v664 = v665
-					}
-					// grid_rule.go:179
-					v666 := false
-					v667 := uint32(0x0)
-					if v663 {
-						// grid_rule.go:169
-						v668 := int32(v661) < int32(v0)
-						v669 := !v668
-						v670 := uint32(0x0)
-						if v669 {
-							// grid_rule.go:170
-							v671 := v661 - v4
-							v670 = v671
-						}
-						v666, v667 = v668, v670
-					}
-					// grid_rule.go:179
-					v672 := v667
-					if v666 {
-						v672 = v661
-					}
-					v673 := v672
-					if v662 {
-						v673 = v664
-					}
-					v656 = v673
-				}
-				// grid_rule.go:166
-				v674 := int32(v31) < int32(0)
-				v675 := !v674
-				v676 := uint32(0x0)
-				if v674 {
-					// grid_rule.go:167
-					v677 := v5 + v31
-					v676 = v677
-				}
-				// grid_rule.go:177
-				v678 := false
-				v679 := uint32(0x0)
-				if v675 {
-					// grid_rule.go:169
-					v680 := int32(v31) < int32(v1)
-					v681 := !v680
-					v682 := uint32(0x0)
-					if v681 {
-						// grid_rule.go:170
-						v683 := v31 - v5
-						v682 = v683
-					}
-					v678, v679 = v680, v682
-				}
-				// grid_rule.go:177
-				v684 := v679
-				if v678 {
-					v684 = v31
-				}
-				v685 := v684
-				if v674 {
-					v685 = v676
-				}
-				// grid_rule.go:178
-				v686 := false
-				if v18 {
-					// grid_rule.go:152
-					v687 := v685 < v1
-					v686 = v687
-				}
-				// grid_rule.go:178
-				v688 := v17 || v686
-				v689 := !v688
-				v690 := v685
-				if v689 {
-					// grid_rule.go:179
-					if v19 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v691 := float64(int32(v685))
-					v692 := v691 / v20
-					v693 := asm.Truncate(v692)
-					v694 := v1 * v693
-					v695 := v685 - v694
-					// grid_rule.go:166
-					v696 := int32(v695) < int32(0)
-					v697 := !v696
-					v698 := uint32(0x0)
-					if v696 {
-						// grid_rule.go:167
-						v699 := v5 + v695
-						v698 = v699
-					}
-					// grid_rule.go:179
-					v700 := false
-					v701 := uint32(0x0)
-					if v697 {
-						// grid_rule.go:169
-						v702 := int32(v695) < int32(v1)
-						v703 := !v702
-						v704 := uint32(0x0)
-						if v703 {
-							// grid_rule.go:170
-							v705 := v695 - v5
-							v704 = v705
-						}
-						v700, v701 = v702, v704
-					}
-					// grid_rule.go:179
-					v706 := v701
-					if v700 {
-						v706 = v695
-					}
-					v707 := v706
-					if v696 {
-						v707 = v698
-					}
-					v690 = v707
-				}
-				// grid_rule.go:152
-				v708 := v656 < v0
-				// grid_rule.go:135
-				v709 := false
-				if v708 {
-					// grid_rule.go:152
-					v710 := v690 < v1
-					v709 = v710
-				}
-				// grid_rule.go:135
-				v711 := v708 && v709
-				v712 := false
-				if v711 {
-					// grid_rule.go:152
-					v713 := v622 < v2
-					v712 = v713
-				}
-				// grid_rule.go:135
-				v714 := v711 && v712
-				v715 := !v714
-				// grid_rule.go:119
-				if v715 {
-					// grid_rule.go:120
-					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-					}
-				}
-				v603, v604, v605 = v656, v690, v622
-			}
-			// grid_rule.go:156
-			v716 := v21 - v605
-			// grid_rule.go:157
-			v717 := v22
-			if v9 {
-				v717 = v605
-			}
-			v718 := v23
-			if v9 {
-				v718 = v716
-			}
-			// grid_rule.go:160
-			v719 := uint32(asm.Min(int32(v33), int32(v717)))
-			v720 := uint32(0x0) - v719
-			v721 := uint32(asm.Min(int32(v33), int32(v718)))
-			// grid_rule.go:85
-			v722 := int32(v721) < int32(v720)
-			v723 := !v722
-			v724 := false
-			v725 := uint32(0x0)
-			if v723 {
-				// grid_rule.go:156
-				v726 := v24 - v604
-				// grid_rule.go:157
-				v727 := v25
-				if v17 {
-					v727 = v604
-				}
-				v728 := v26
-				if v17 {
-					v728 = v726
-				}
-				// grid_rule.go:156
-				v729 := v27 - v603
-				// grid_rule.go:157
-				v730 := v28
-				if v13 {
-					v730 = v603
-				}
-				v731 := v29
-				if v13 {
-					v731 = v729
-				}
-				// grid_rule.go:85
-				v732 := true
-				v733 := v720
-				v734 := uint32(0x0)
-				v735 := false
-				v736 := uint32(0x0)
-				v737 := true
-				for {
-					// grid_rule.go:165
-					v738 := v605 + v733
-					// grid_rule.go:166
-					v739 := int32(v738) < int32(0)
-					v740 := !v739
-					v741 := v732 && v739
-					v742 := uint32(0x0)
-					if v741 {
-						// grid_rule.go:167
-						v743 := v3 + v738
-						v742 = v743
-					}
-					// grid_rule.go:86
-					v744 := v732 && v740
-					v745 := false
-					v746 := uint32(0x0)
-					if v744 {
-						// grid_rule.go:169
-						v747 := int32(v738) < int32(v2)
-						v748 := !v747
-						v749 := uint32(0x0)
-						if v748 {
-							// grid_rule.go:170
-							v750 := v738 - v3
-							v749 = v750
-						}
-						v745, v746 = v747, v749
-					}
-					// grid_rule.go:86
-					v751 := v746
-					if v745 {
-						v751 = v738
-					}
-					v752 := v751
-					if v739 {
-						v752 = v742
-					}
-					// grid_rule.go:70
-					v753 := uint32(0x0) - v733
-					v754 := uint32(asm.Max(int32(v733), int32(v753)))
-					v755 := v33 - v754
-					// grid_rule.go:86
-					v756 := v733 == uint32(0x0)
-					// grid_rule.go:160
-					v757 := uint32(asm.Min(int32(v727), int32(v755)))
-					v758 := uint32(0x0) - v757
-					v759 := uint32(asm.Min(int32(v728), int32(v755)))
-					// grid_rule.go:98
-					v760 := int32(v759) < int32(v758)
-					v761 := !v760
-					v762 := v732 && v761
-					v763 := false
-					v764 := uint32(0x0)
-					if v762 {
-						// grid_rule.go:148
-						v765 := v1 * v752
-						// probe.go:22
-						v766 := v733 * uint32(0x2710)
-						// grid_rule.go:98
-						v767 := true
-						v768 := v758
-						v769 := v734
-						v770 := false
-						v771 := v734
-						v772 := true
-						for {
-							// grid_rule.go:165
-							v773 := v604 + v768
-							// grid_rule.go:166
-							v774 := int32(v773) < int32(0)
-							v775 := !v774
-							v776 := v767 && v774
-							v777 := uint32(0x0)
-							if v776 {
-								// grid_rule.go:167
-								v778 := v5 + v773
-								v777 = v778
-							}
-							// grid_rule.go:99
-							v779 := v767 && v775
-							v780 := false
-							v781 := uint32(0x0)
-							if v779 {
-								// grid_rule.go:169
-								v782 := int32(v773) < int32(v1)
-								v783 := !v782
-								v784 := uint32(0x0)
-								if v783 {
-									// grid_rule.go:170
-									v785 := v773 - v5
-									v784 = v785
+					v510 := v477 && v509
+					v511 := v479
+					if v510 {
+						// grid_rule.go:90
+						v512 := v478 == uint32(0x0)
+						// grid_rule.go:105
+						v513 := false
+						v514 := uint32(0x0)
+						if v469 {
+							// grid_rule.go:155
+							v515 := v1 * v497
+							// probe.go:22
+							v516 := v478 * uint32(0x2710)
+							// grid_rule.go:105
+							v517 := true
+							v518 := v467
+							v519 := v479
+							v520 := false
+							v521 := v479
+							v522 := true
+							for {
+								// grid_rule.go:178
+								v523 := v343 + v518
+								// grid_rule.go:179
+								v524 := int32(v523) < int32(0)
+								v525 := !v524
+								v526 := v517 && v524
+								v527 := uint32(0x0)
+								if v526 {
+									// grid_rule.go:180
+									v528 := v5 + v523
+									v527 = v528
 								}
-								v780, v781 = v782, v784
-							}
-							// grid_rule.go:99
-							v786 := v781
-							if v780 {
-								v786 = v773
-							}
-							v787 := v786
-							if v774 {
-								v787 = v777
-							}
-							// grid_rule.go:148
-							v788 := v765 + v787
-							v789 := v0 * v788
-							// grid_rule.go:70
-							v790 := uint32(0x0) - v768
-							v791 := uint32(asm.Max(int32(v768), int32(v790)))
-							v792 := v755 - v791
-							// grid_rule.go:160
-							v793 := uint32(asm.Min(int32(v730), int32(v792)))
-							v794 := uint32(0x0) - v793
-							v795 := uint32(asm.Min(int32(v731), int32(v792)))
-							// grid_rule.go:165
-							v796 := v603 + v794
-							// grid_rule.go:166
-							v797 := int32(v796) < int32(0)
-							v798 := !v797
-							v799 := v767 && v797
-							v800 := uint32(0x0)
-							if v799 {
-								// grid_rule.go:167
-								v801 := v4 + v796
-								v800 = v801
-							}
-							// grid_rule.go:101
-							v802 := v767 && v798
-							v803 := false
-							v804 := uint32(0x0)
-							if v802 {
-								// grid_rule.go:169
-								v805 := int32(v796) < int32(v0)
-								v806 := !v805
-								v807 := uint32(0x0)
-								if v806 {
-									// grid_rule.go:170
-									v808 := v796 - v4
-									v807 = v808
+								// grid_rule.go:172
+								v529 := v517 && v525
+								v530 := false
+								v531 := uint32(0x0)
+								if v529 {
+									// grid_rule.go:182
+									v532 := int32(v523) < int32(v1)
+									v533 := !v532
+									v534 := uint32(0x0)
+									if v533 {
+										// grid_rule.go:183
+										v535 := v523 - v5
+										v534 = v535
+									}
+									v530, v531 = v532, v534
 								}
-								v803, v804 = v805, v807
-							}
-							// grid_rule.go:101
-							v809 := v804
-							if v803 {
-								v809 = v796
-							}
-							v810 := v809
-							if v797 {
-								v810 = v800
-							}
-							v811 := int32(v795) < int32(v794)
-							v812 := !v811
-							v813 := v767 && v812
-							v814 := false
-							v815 := uint32(0x0)
-							if v813 {
-								// probe.go:22
-								v816 := v768 * uint32(0x64)
-								// grid_rule.go:101
-								v817 := true
-								v818 := v794
-								v819 := v810
-								v820 := v769
-								v821 := false
-								v822 := v769
-								v823 := true
-								for {
-									// grid_rule.go:102
-									v824 := v768 | v818
-									v825 := v824 == uint32(0x0)
-									v826 := v756 && v825
-									v827 := !v826
-									v828 := v817 && v827
-									v829 := v820
-									if v828 {
-										v830 := v789 + v819
-										v831 := v830 < v7
-										v832 := !v831
-										if v832 {
-											panic(asm.IndexFault("grid_rule.go:102", v830, v7))
-										}
-										// probe.go:111
-										var v833 uint32
-										if v831 {
-											v833 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v830)*m5.Stride)))
-										}
-										var v834 uint32
-										if v831 {
-											v834 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v830)*m6.Stride)))
-										}
-										// probe.go:16
-										v835 := v820 * uint32(0x1f)
-										v836 := v833 + v835
-										v837 := v836 + uint32(0x1)
-										v838 := v837 * uint32(0x1f)
-										v839 := v834 + v838
-										v840 := v839 + uint32(0x1)
-										// probe.go:22
-										v841 := v816 + v818
-										v842 := v766 + v841
-										// probe.go:16
-										v843 := v840 * uint32(0x1f)
-										v844 := v842 + v843
-										v845 := v844 + uint32(0x1)
-										v829 = v845
-									}
-									// grid_rule.go:105
-									v846 := v819 + uint32(0x1)
-									v847 := v0 == v846
-									v848 := v846
-									if v847 {
-										v848 = uint32(0x0)
-									}
-									// grid_rule.go:101
-									v849 := v818 + uint32(0x1)
-									v850 := int32(v795) < int32(v849)
-									v851 := !v850
-									v852 := v817 && v851
-									v853 := v817 && v850
-									v854 := v821 || v853
-									v855 := v822
-									if v853 {
-										v855 = v829
-									}
-									v817, v818, v819, v820, v821, v822, v823 = v852, v849, v848, v829, v854, v855, v852
-									if !v823 {
-										break
-									}
-									if f.Budget -= 61; f.Budget < 0 {
-										f.Host.Pause()
-									}
+								// grid_rule.go:172
+								v536 := v531
+								if v530 {
+									v536 = v523
 								}
-								v856 := v821
-								v857 := v822
-								v814, v815 = v856, v857
-							}
-							v858 := v812 && v814
-							v859 := v769
-							if v858 {
-								v859 = v815
-							}
-							// grid_rule.go:98
-							v860 := v768 + uint32(0x1)
-							v861 := int32(v759) < int32(v860)
-							v862 := !v861
-							v863 := v767 && v862
-							v864 := v767 && v861
-							v865 := v770 || v864
-							v866 := v771
-							if v864 {
-								v866 = v859
-							}
-							v767, v768, v769, v770, v771, v772 = v863, v860, v859, v865, v866, v863
-							if !v772 {
-								break
-							}
-							if f.Budget -= 106; f.Budget < 0 {
-								f.Host.Pause()
-							}
-						}
-						v867 := v770
-						v868 := v771
-						v763, v764 = v867, v868
-					}
-					v869 := v761 && v763
-					v870 := v734
-					if v869 {
-						v870 = v764
-					}
-					// grid_rule.go:85
-					v871 := v733 + uint32(0x1)
-					v872 := false
-					if v732 {
-						v873 := int32(v721) < int32(v871)
-						v872 = v873
-					}
-					v874 := !v872
-					v875 := v732 && v874
-					v876 := v732 && v872
-					v877 := v735 || v876
-					v878 := v736
-					if v876 {
-						v878 = v870
-					}
-					v732, v733, v734, v735, v736, v737 = v875, v871, v870, v877, v878, v875
-					if !v737 {
-						break
-					}
-					if f.Budget -= 140; f.Budget < 0 {
-						f.Host.Pause()
-					}
-				}
-				v879 := v735
-				v880 := v736
-				v724, v725 = v879, v880
-			}
-			v881 := v723 && v724
-			v882 := uint32(0x0)
-			if v881 {
-				v882 = v725
-			}
-			// grid_rule.go:135
-			v883 := false
-			if v37 {
-				// grid_rule.go:152
-				v884 := v31 < v1
-				v883 = v884
-			}
-			// grid_rule.go:135
-			v885 := v37 && v883
-			v886 := false
-			if v885 {
-				// grid_rule.go:152
-				v887 := v32 < v2
-				v886 = v887
-			}
-			// grid_rule.go:135
-			v888 := v885 && v886
-			v889 := !v888
-			// grid_rule.go:118
-			v890 := v30
-			v891 := v31
-			v892 := v32
-			if v889 {
-				// grid_rule.go:166
-				v893 := int32(v32) < int32(0)
-				v894 := !v893
-				v895 := uint32(0x0)
-				if v893 {
-					// grid_rule.go:167
-					v896 := v3 + v32
-					v895 = v896
-				}
-				// grid_rule.go:177
-				v897 := false
-				v898 := uint32(0x0)
-				if v894 {
-					// grid_rule.go:169
-					v899 := int32(v32) < int32(v2)
-					v900 := !v899
-					v901 := uint32(0x0)
-					if v900 {
-						// grid_rule.go:170
-						v902 := v32 - v3
-						v901 = v902
-					}
-					v897, v898 = v899, v901
-				}
-				// grid_rule.go:177
-				v903 := v898
-				if v897 {
-					v903 = v32
-				}
-				v904 := v903
-				if v893 {
-					v904 = v895
-				}
-				// grid_rule.go:178
-				v905 := false
-				if v10 {
-					// grid_rule.go:152
-					v906 := v904 < v2
-					v905 = v906
-				}
-				// grid_rule.go:178
-				v907 := v9 || v905
-				v908 := !v907
-				v909 := v904
-				if v908 {
-					// grid_rule.go:179
-					if v11 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v910 := float64(int32(v904))
-					v911 := v910 / v12
-					v912 := asm.Truncate(v911)
-					v913 := v2 * v912
-					v914 := v904 - v913
-					// grid_rule.go:166
-					v915 := int32(v914) < int32(0)
-					v916 := !v915
-					v917 := uint32(0x0)
-					if v915 {
-						// grid_rule.go:167
-						v918 := v3 + v914
-						v917 = v918
-					}
-					// grid_rule.go:179
-					v919 := false
-					v920 := uint32(0x0)
-					if v916 {
-						// grid_rule.go:169
-						v921 := int32(v914) < int32(v2)
-						v922 := !v921
-						v923 := uint32(0x0)
-						if v922 {
-							// grid_rule.go:170
-							v924 := v914 - v3
-							v923 = v924
-						}
-						v919, v920 = v921, v923
-					}
-					// grid_rule.go:179
-					v925 := v920
-					if v919 {
-						v925 = v914
-					}
-					v926 := v925
-					if v915 {
-						v926 = v917
-					}
-					v909 = v926
-				}
-				// grid_rule.go:166
-				v927 := int32(v30) < int32(0)
-				v928 := !v927
-				v929 := uint32(0x0)
-				if v927 {
-					// grid_rule.go:167
-					v930 := v4 + v30
-					v929 = v930
-				}
-				// grid_rule.go:177
-				v931 := false
-				v932 := uint32(0x0)
-				if v928 {
-					// grid_rule.go:169
-					v933 := int32(v30) < int32(v0)
-					v934 := !v933
-					v935 := uint32(0x0)
-					if v934 {
-						// grid_rule.go:170
-						v936 := v30 - v4
-						v935 = v936
-					}
-					v931, v932 = v933, v935
-				}
-				// grid_rule.go:177
-				v937 := v932
-				if v931 {
-					v937 = v30
-				}
-				v938 := v937
-				if v927 {
-					v938 = v929
-				}
-				// grid_rule.go:178
-				v939 := false
-				if v14 {
-					// grid_rule.go:152
-					v940 := v938 < v0
-					v939 = v940
-				}
-				// grid_rule.go:178
-				v941 := v13 || v939
-				v942 := !v941
-				v943 := v938
-				if v942 {
-					// grid_rule.go:179
-					if v15 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v944 := float64(int32(v938))
-					v945 := v944 / v16
-					v946 := asm.Truncate(v945)
-					v947 := v0 * v946
-					v948 := v938 - v947
-					// grid_rule.go:166
-					v949 := int32(v948) < int32(0)
-					v950 := !v949
-					v951 := uint32(0x0)
-					if v949 {
-						// grid_rule.go:167
-						v952 := v4 + v948
-						v951 = v952
-					}
-					// grid_rule.go:179
-					v953 := false
-					v954 := uint32(0x0)
-					if v950 {
-						// grid_rule.go:169
-						v955 := int32(v948) < int32(v0)
-						v956 := !v955
-						v957 := uint32(0x0)
-						if v956 {
-							// grid_rule.go:170
-							v958 := v948 - v4
-							v957 = v958
-						}
-						v953, v954 = v955, v957
-					}
-					// grid_rule.go:179
-					v959 := v954
-					if v953 {
-						v959 = v948
-					}
-					v960 := v959
-					if v949 {
-						v960 = v951
-					}
-					v943 = v960
-				}
-				// grid_rule.go:166
-				v961 := int32(v31) < int32(0)
-				v962 := !v961
-				v963 := uint32(0x0)
-				if v961 {
-					// grid_rule.go:167
-					v964 := v5 + v31
-					v963 = v964
-				}
-				// grid_rule.go:177
-				v965 := false
-				v966 := uint32(0x0)
-				if v962 {
-					// grid_rule.go:169
-					v967 := int32(v31) < int32(v1)
-					v968 := !v967
-					v969 := uint32(0x0)
-					if v968 {
-						// grid_rule.go:170
-						v970 := v31 - v5
-						v969 = v970
-					}
-					v965, v966 = v967, v969
-				}
-				// grid_rule.go:177
-				v971 := v966
-				if v965 {
-					v971 = v31
-				}
-				v972 := v971
-				if v961 {
-					v972 = v963
-				}
-				// grid_rule.go:178
-				v973 := false
-				if v18 {
-					// grid_rule.go:152
-					v974 := v972 < v1
-					v973 = v974
-				}
-				// grid_rule.go:178
-				v975 := v17 || v973
-				v976 := !v975
-				v977 := v972
-				if v976 {
-					// grid_rule.go:179
-					if v19 {
-						panic(asm.Fault{Place: "grid_rule.go:179", Text: "integer divide by zero"})
-					}
-					v978 := float64(int32(v972))
-					v979 := v978 / v20
-					v980 := asm.Truncate(v979)
-					v981 := v1 * v980
-					v982 := v972 - v981
-					// grid_rule.go:166
-					v983 := int32(v982) < int32(0)
-					v984 := !v983
-					v985 := uint32(0x0)
-					if v983 {
-						// grid_rule.go:167
-						v986 := v5 + v982
-						v985 = v986
-					}
-					// grid_rule.go:179
-					v987 := false
-					v988 := uint32(0x0)
-					if v984 {
-						// grid_rule.go:169
-						v989 := int32(v982) < int32(v1)
-						v990 := !v989
-						v991 := uint32(0x0)
-						if v990 {
-							// grid_rule.go:170
-							v992 := v982 - v5
-							v991 = v992
-						}
-						v987, v988 = v989, v991
-					}
-					// grid_rule.go:179
-					v993 := v988
-					if v987 {
-						v993 = v982
-					}
-					v994 := v993
-					if v983 {
-						v994 = v985
-					}
-					v977 = v994
-				}
-				// grid_rule.go:152
-				v995 := v943 < v0
-				// grid_rule.go:135
-				v996 := false
-				if v995 {
-					// grid_rule.go:152
-					v997 := v977 < v1
-					v996 = v997
-				}
-				// grid_rule.go:135
-				v998 := v995 && v996
-				v999 := false
-				if v998 {
-					// grid_rule.go:152
-					v1000 := v909 < v2
-					v999 = v1000
-				}
-				// grid_rule.go:135
-				v1001 := v998 && v999
-				v1002 := !v1001
-				// grid_rule.go:119
-				if v1002 {
-					// grid_rule.go:120
-					if true {
-						panic(asm.Fault{Place: "grid_rule.go:120", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-					}
-				}
-				v890, v891, v892 = v943, v977, v909
-			}
-			// grid_rule.go:156
-			v1003 := v21 - v892
-			// grid_rule.go:157
-			v1004 := v22
-			if v9 {
-				v1004 = v892
-			}
-			v1005 := v23
-			if v9 {
-				v1005 = v1003
-			}
-			// grid_rule.go:160
-			v1006 := uint32(asm.Min(int32(v1004), int32(2)))
-			v1007 := uint32(0x0) - v1006
-			v1008 := uint32(asm.Min(int32(v1005), int32(2)))
-			// grid_rule.go:85
-			v1009 := int32(v1008) < int32(v1007)
-			v1010 := !v1009
-			v1011 := false
-			v1012 := uint32(0x0)
-			v1013 := uint32(0x0)
-			if v1010 {
-				// grid_rule.go:156
-				v1014 := v24 - v891
-				// grid_rule.go:157
-				v1015 := v25
-				if v17 {
-					v1015 = v891
-				}
-				v1016 := v26
-				if v17 {
-					v1016 = v1014
-				}
-				// grid_rule.go:160
-				v1017 := uint32(asm.Min(int32(v1015), int32(2)))
-				v1018 := uint32(0x0) - v1017
-				v1019 := uint32(asm.Min(int32(v1016), int32(2)))
-				// grid_rule.go:98
-				v1020 := int32(v1019) < int32(v1018)
-				v1021 := !v1020
-				// grid_rule.go:156
-				v1022 := v27 - v890
-				// grid_rule.go:157
-				v1023 := v28
-				if v13 {
-					v1023 = v890
-				}
-				v1024 := v29
-				if v13 {
-					v1024 = v1022
-				}
-				// grid_rule.go:160
-				v1025 := uint32(asm.Min(int32(v1023), int32(2)))
-				v1026 := uint32(0x0) - v1025
-				v1027 := uint32(asm.Min(int32(v1024), int32(2)))
-				// grid_rule.go:165
-				v1028 := v890 + v1026
-				// grid_rule.go:166
-				v1029 := int32(v1028) < int32(0)
-				// grid_rule.go:167
-				v1030 := v4 + v1028
-				// grid_rule.go:169
-				v1031 := int32(v1028) < int32(v0)
-				// grid_rule.go:170
-				v1032 := v1028 - v4
-				// grid_rule.go:101
-				v1033 := v1032
-				if v1031 {
-					v1033 = v1028
-				}
-				v1034 := v1033
-				if v1029 {
-					v1034 = v1030
-				}
-				v1035 := int32(v1027) < int32(v1026)
-				v1036 := !v1035
-				// grid_rule.go:85
-				v1037 := true
-				v1038 := true
-				v1039 := v1007
-				v1040 := uint32(0x0)
-				v1041 := uint32(0x0)
-				v1042 := false
-				v1043 := uint32(0x0)
-				v1044 := uint32(0x0)
-				v1045 := true
-				for {
-					// grid_rule.go:165
-					v1046 := v892 + v1039
-					// grid_rule.go:166
-					v1047 := int32(v1046) < int32(0)
-					v1048 := !v1047
-					v1049 := v1037 && v1047
-					v1050 := uint32(0x0)
-					if v1049 {
-						// grid_rule.go:167
-						v1051 := v3 + v1046
-						v1050 = v1051
-					}
-					// grid_rule.go:86
-					v1052 := v1037 && v1048
-					v1053 := false
-					v1054 := uint32(0x0)
-					if v1052 {
-						// grid_rule.go:169
-						v1055 := int32(v1046) < int32(v2)
-						v1056 := !v1055
-						v1057 := uint32(0x0)
-						if v1056 {
-							// grid_rule.go:170
-							v1058 := v1046 - v3
-							v1057 = v1058
-						}
-						v1053, v1054 = v1055, v1057
-					}
-					// grid_rule.go:86
-					v1059 := v1054
-					if v1053 {
-						v1059 = v1046
-					}
-					v1060 := v1059
-					if v1047 {
-						v1060 = v1050
-					}
-					v1061 := v1039 == uint32(0x0)
-					// grid_rule.go:98
-					v1062 := v1021 && v1037
-					v1063 := false
-					v1064 := false
-					v1065 := uint32(0x0)
-					v1066 := uint32(0x0)
-					v1067 := false
-					v1068 := false
-					v1069 := uint32(0x0)
-					v1070 := uint32(0x0)
-					if v1062 {
-						// grid_rule.go:148
-						v1071 := v1 * v1060
-						// grid_rule.go:98
-						v1072 := true
-						v1073 := v1038
-						v1074 := v1018
-						v1075 := v1040
-						v1076 := v1041
-						v1077 := false
-						v1078 := v1038
-						v1079 := v1040
-						v1080 := v1041
-						v1081 := false
-						v1082 := v1038
-						v1083 := v1040
-						v1084 := v1041
-						v1085 := true
-						for {
-							// grid_rule.go:165
-							v1086 := v891 + v1074
-							// grid_rule.go:166
-							v1087 := int32(v1086) < int32(0)
-							v1088 := !v1087
-							v1089 := v1072 && v1087
-							v1090 := uint32(0x0)
-							if v1089 {
-								// grid_rule.go:167
-								v1091 := v5 + v1086
-								v1090 = v1091
-							}
-							// grid_rule.go:99
-							v1092 := v1072 && v1088
-							v1093 := false
-							v1094 := uint32(0x0)
-							if v1092 {
-								// grid_rule.go:169
-								v1095 := int32(v1086) < int32(v1)
-								v1096 := !v1095
-								v1097 := uint32(0x0)
-								if v1096 {
-									// grid_rule.go:170
-									v1098 := v1086 - v5
-									v1097 = v1098
+								v537 := v536
+								if v524 {
+									v537 = v527
 								}
-								v1093, v1094 = v1095, v1097
-							}
-							// grid_rule.go:99
-							v1099 := v1094
-							if v1093 {
-								v1099 = v1086
-							}
-							v1100 := v1099
-							if v1087 {
-								v1100 = v1090
-							}
-							// grid_rule.go:148
-							v1101 := v1071 + v1100
-							v1102 := v0 * v1101
-							// grid_rule.go:101
-							v1103 := v1036 && v1072
-							v1104 := false
-							v1105 := false
-							v1106 := uint32(0x0)
-							v1107 := uint32(0x0)
-							v1108 := false
-							v1109 := false
-							v1110 := uint32(0x0)
-							v1111 := uint32(0x0)
-							if v1103 {
-								v1112 := true
-								v1113 := v1073
-								v1114 := v1026
-								v1115 := v1034
-								v1116 := v1075
-								v1117 := v1076
-								v1118 := false
-								v1119 := v1073
-								v1120 := v1075
-								v1121 := v1076
-								v1122 := false
-								v1123 := v1073
-								v1124 := v1075
-								v1125 := v1076
-								v1126 := true
-								for {
-									// grid_rule.go:102
-									v1127 := v1074 | v1114
-									v1128 := v1127 == uint32(0x0)
-									v1129 := v1061 && v1128
-									v1130 := !v1129
-									v1131 := v1112 && v1130
-									v1132 := false
-									v1133 := uint32(0x0)
-									v1134 := uint32(0x0)
-									if v1131 {
-										v1135 := v1102 + v1115
-										v1136 := v1135 < v7
-										v1137 := !v1136
-										if v1137 {
-											panic(asm.IndexFault("grid_rule.go:102", v1135, v7))
+								// grid_rule.go:159
+								v538 := v537 < v1
+								// grid_rule.go:173
+								v539 := !v538
+								v540 := v517 && v538
+								v541 := false
+								if v540 {
+									v542 := int32(v518) < int32(v28)
+									v541 = v542
+								}
+								v543 := v539 || v541
+								v544 := !v543
+								v545 := v517 && v544
+								v546 := false
+								if v545 {
+									v547 := int32(v11) < int32(v518)
+									v546 = v547
+								}
+								v548 := v543 || v546
+								// grid_rule.go:155
+								v549 := v515 + v537
+								v550 := v0 * v549
+								// grid_rule.go:108
+								v551 := v474 && v517
+								v552 := false
+								v553 := uint32(0x0)
+								if v551 {
+									// probe.go:22
+									v554 := v518 * uint32(0x64)
+									// grid_rule.go:108
+									v555 := true
+									v556 := v472
+									v557 := v519
+									v558 := false
+									v559 := v519
+									v560 := true
+									for {
+										// grid_rule.go:109
+										v561 := v512 && v555
+										v562 := false
+										if v561 {
+											v563 := v518 | v556
+											v564 := v563 == uint32(0x0)
+											v562 = v564
 										}
-										// probe.go:114
-										var v1138 uint32
-										if v1136 {
-											v1138 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1135)*m5.Stride)))
-										}
-										v1139 := v1138 == uint32(0x0)
-										v1140 := !v1139
-										// probe.go:113
-										v1141 := v1138
-										if v1139 {
-											v1141 = v1116
-										}
-										// probe.go:114
-										v1142 := v1117
-										if v1140 {
-											// probe.go:115
-											var v1143 uint32
-											if v1136 {
-												v1143 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1135)*m6.Stride)))
+										v565 := v512 && v562
+										v566 := !v565
+										// grid_rule.go:108
+										v567 := v555 && v566
+										v568 := v557
+										if v567 {
+											// grid_rule.go:178
+											v569 := v342 + v556
+											// grid_rule.go:179
+											v570 := int32(v569) < int32(0)
+											v571 := !v570
+											v572 := uint32(0x0)
+											if v570 {
+												// grid_rule.go:180
+												v573 := v4 + v569
+												v572 = v573
 											}
-											v1142 = v1143
+											// grid_rule.go:172
+											v574 := false
+											v575 := uint32(0x0)
+											if v571 {
+												// grid_rule.go:182
+												v576 := int32(v569) < int32(v0)
+												v577 := !v576
+												v578 := uint32(0x0)
+												if v577 {
+													// grid_rule.go:183
+													v579 := v569 - v4
+													v578 = v579
+												}
+												v574, v575 = v576, v578
+											}
+											// grid_rule.go:172
+											v580 := v575
+											if v574 {
+												v580 = v569
+											}
+											v581 := v580
+											if v570 {
+												v581 = v572
+											}
+											// grid_rule.go:159
+											v582 := v581 < v0
+											// grid_rule.go:173
+											v583 := !v582
+											v584 := false
+											if v582 {
+												v585 := int32(v556) < int32(v29)
+												v584 = v585
+											}
+											v586 := v583 || v584
+											v587 := !v586
+											v588 := false
+											if v587 {
+												v589 := int32(v13) < int32(v556)
+												v588 = v589
+											}
+											v590 := v586 || v588
+											// grid_rule.go:112
+											v591 := v548 || v590
+											v592 := !v591
+											v593 := v557
+											if v592 {
+												v594 := v550 + v581
+												v595 := v594 < v7
+												v596 := !v595
+												if v596 {
+													panic(asm.IndexFault("grid_rule.go:112", v594, v7))
+												}
+												// probe.go:108
+												var v597 uint32
+												if v595 {
+													v597 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v594)*m5.Stride)))
+												}
+												var v598 uint32
+												if v595 {
+													v598 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v594)*m6.Stride)))
+												}
+												// probe.go:16
+												v599 := v557 * uint32(0x1f)
+												v600 := v597 + v599
+												v601 := v600 + uint32(0x1)
+												v602 := v601 * uint32(0x1f)
+												v603 := v598 + v602
+												v604 := v603 + uint32(0x1)
+												// probe.go:22
+												v605 := v554 + v556
+												v606 := v516 + v605
+												// probe.go:16
+												v607 := v604 * uint32(0x1f)
+												v608 := v606 + v607
+												v609 := v608 + uint32(0x1)
+												v593 = v609
+											}
+											v568 = v593
 										}
-										v1132, v1133, v1134 = v1139, v1141, v1142
-									}
-									// grid_rule.go:102
-									v1144 := v1113 && v1129
-									v1145 := v1130 && v1132
-									v1146 := v1144 || v1145
-									v1147 := v1133
-									if v1129 {
-										v1147 = v1116
-									}
-									v1148 := v1134
-									if v1129 {
-										v1148 = v1117
-									}
-									v1149 := v1129 || v1132
-									v1150 := !v1149
-									// grid_rule.go:101
-									v1151 := v1112 && v1149
-									v1152 := uint32(0x0)
-									if v1151 {
-										// grid_rule.go:105
-										v1153 := v1115 + uint32(0x1)
-										v1154 := v0 == v1153
-										v1155 := v1153
-										if v1154 {
-											v1155 = uint32(0x0)
+										// grid_rule.go:108
+										v610 := v556 + uint32(0x1)
+										v611 := int32(v471) < int32(v610)
+										v612 := !v611
+										v613 := v555 && v612
+										v614 := v555 && v611
+										v615 := v558 || v614
+										v616 := v559
+										if v614 {
+											v616 = v568
 										}
-										v1152 = v1155
+										v555, v556, v557, v558, v559, v560 = v613, v610, v568, v615, v616, v613
+										if !v560 {
+											break
+										}
+										if f.Budget -= 79; f.Budget < 0 {
+											f.Host.Pause()
+										}
 									}
-									// grid_rule.go:101
-									v1156 := v1114 + uint32(0x1)
-									v1157 := int32(v1027) < int32(v1156)
-									v1158 := !v1157
-									v1159 := v1151 && v1158
-									v1160 := v1112 && v1150
-									v1161 := v1118 || v1160
-									v1162 := v1146 && v1160
-									v1163 := !v1160
-									v1164 := v1119 && v1163
-									v1165 := v1162 || v1164
-									v1166 := v1120
-									if v1160 {
-										v1166 = v1147
-									}
-									v1167 := v1121
-									if v1160 {
-										v1167 = v1148
-									}
-									v1168 := v1151 && v1157
-									v1169 := v1122 || v1168
-									v1170 := v1146 && v1168
-									v1171 := !v1168
-									v1172 := v1123 && v1171
-									v1173 := v1170 || v1172
-									v1174 := v1124
-									if v1168 {
-										v1174 = v1147
-									}
-									v1175 := v1125
-									if v1168 {
-										v1175 = v1148
-									}
-									v1112, v1113, v1114, v1115, v1116, v1117, v1118, v1119, v1120, v1121, v1122, v1123, v1124, v1125, v1126 = v1159, v1146, v1156, v1152, v1147, v1148, v1161, v1165, v1166, v1167, v1169, v1173, v1174, v1175, v1159
-									if !v1126 {
-										break
-									}
-									if f.Budget -= 72; f.Budget < 0 {
-										f.Host.Pause()
-									}
+									v617 := v558
+									v618 := v559
+									v552, v553 = v617, v618
 								}
-								v1176 := v1118
-								v1177 := v1119
-								v1178 := v1120
-								v1179 := v1121
-								v1180 := v1122
-								v1181 := v1123
-								v1182 := v1124
-								v1183 := v1125
-								v1104, v1105, v1106, v1107, v1108, v1109, v1110, v1111 = v1180, v1181, v1182, v1183, v1176, v1177, v1178, v1179
+								v619 := v474 && v552
+								v620 := v519
+								if v619 {
+									v620 = v553
+								}
+								// grid_rule.go:105
+								v621 := v518 + uint32(0x1)
+								v622 := int32(v466) < int32(v621)
+								v623 := !v622
+								v624 := v517 && v623
+								v625 := v517 && v622
+								v626 := v520 || v625
+								v627 := v521
+								if v625 {
+									v627 = v620
+								}
+								v517, v518, v519, v520, v521, v522 = v624, v621, v620, v626, v627, v624
+								if !v522 {
+									break
+								}
+								if f.Budget -= 114; f.Budget < 0 {
+									f.Host.Pause()
+								}
 							}
-							v1184 := v1036 && v1104
-							v1185 := v1105 && v1184
-							v1186 := !v1184
-							v1187 := v1073 && v1186
-							v1188 := v1185 || v1187
-							v1189 := v1075
-							if v1184 {
-								v1189 = v1106
-							}
-							v1190 := v1076
-							if v1184 {
-								v1190 = v1107
-							}
-							v1191 := v1035 || v1184
-							// grid_rule.go:98
-							v1192 := v1074 + uint32(0x1)
-							v1193 := int32(v1019) < int32(v1192)
-							v1194 := !v1193
-							v1195 := v1072 && v1191
-							v1196 := v1194 && v1195
-							v1197 := v1103 && v1108
-							v1198 := v1077 || v1197
-							v1199 := v1109 && v1197
-							v1200 := !v1197
-							v1201 := v1078 && v1200
-							v1202 := v1199 || v1201
-							v1203 := v1079
-							if v1197 {
-								v1203 = v1110
-							}
-							v1204 := v1080
-							if v1197 {
-								v1204 = v1111
-							}
-							v1205 := v1193 && v1195
-							v1206 := v1081 || v1205
-							v1207 := v1188 && v1205
-							v1208 := !v1205
-							v1209 := v1082 && v1208
-							v1210 := v1207 || v1209
-							v1211 := v1083
-							if v1205 {
-								v1211 = v1189
-							}
-							v1212 := v1084
-							if v1205 {
-								v1212 = v1190
-							}
-							v1072, v1073, v1074, v1075, v1076, v1077, v1078, v1079, v1080, v1081, v1082, v1083, v1084, v1085 = v1196, v1188, v1192, v1189, v1190, v1198, v1202, v1203, v1204, v1206, v1210, v1211, v1212, v1196
-							if !v1085 {
-								break
-							}
-							if f.Budget -= 114; f.Budget < 0 {
-								f.Host.Pause()
-							}
+							v628 := v520
+							v629 := v521
+							v513, v514 = v628, v629
 						}
-						v1213 := v1077
-						v1214 := v1078
-						v1215 := v1079
-						v1216 := v1080
-						v1217 := v1081
-						v1218 := v1082
-						v1219 := v1083
-						v1220 := v1084
-						v1063, v1064, v1065, v1066, v1067, v1068, v1069, v1070 = v1217, v1218, v1219, v1220, v1213, v1214, v1215, v1216
-					}
-					v1221 := v1021 && v1063
-					v1222 := v1064 && v1221
-					v1223 := !v1221
-					v1224 := v1038 && v1223
-					v1225 := v1222 || v1224
-					v1226 := v1040
-					if v1221 {
-						v1226 = v1065
-					}
-					v1227 := v1041
-					if v1221 {
-						v1227 = v1066
-					}
-					// grid_rule.go:86
-					v1228 := v1021 && v1067
-					v1229 := v1068 && v1228
-					v1230 := !v1228
-					v1231 := v1225 && v1230
-					v1232 := v1229 || v1231
-					v1233 := v1226
-					if v1228 {
-						v1233 = v1069
-					}
-					v1234 := v1227
-					if v1228 {
-						v1234 = v1070
+						v630 := v469 && v513
+						v631 := v479
+						if v630 {
+							v631 = v514
+						}
+						v511 = v631
 					}
 					// grid_rule.go:85
-					v1235 := v1039 + uint32(0x1)
-					v1236 := !v1232
-					v1237 := v1037 && v1232
-					v1238 := false
-					if v1237 {
-						v1239 := int32(v1008) < int32(v1235)
-						v1238 = v1239
+					v632 := v478 + uint32(0x1)
+					v633 := int32(v476) < int32(v632)
+					v634 := !v633
+					v635 := v477 && v634
+					v636 := v477 && v633
+					v637 := v480 || v636
+					v638 := v481
+					if v636 {
+						v638 = v511
 					}
-					v1240 := v1236 || v1238
-					v1241 := !v1240
-					v1242 := v1037 && v1241
-					v1243 := v1037 && v1240
-					v1244 := v1042 || v1243
-					v1245 := v1043
-					if v1243 {
-						v1245 = v1233
-					}
-					v1246 := v1044
-					if v1243 {
-						v1246 = v1234
-					}
-					v1037, v1038, v1039, v1040, v1041, v1042, v1043, v1044, v1045 = v1242, v1232, v1235, v1233, v1234, v1244, v1245, v1246, v1242
-					if !v1045 {
+					v477, v478, v479, v480, v481, v482 = v635, v632, v511, v637, v638, v635
+					if !v482 {
 						break
 					}
-					if f.Budget -= 153; f.Budget < 0 {
+					if f.Budget -= 150; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v1247 := v1042
-				v1248 := v1043
-				v1249 := v1044
-				v1011, v1012, v1013 = v1247, v1248, v1249
+				v639 := v480
+				v640 := v481
+				v463, v464 = v639, v640
 			}
-			v1250 := v1010 && v1011
-			v1251 := uint32(0x0)
-			if v1250 {
-				v1251 = v1012
+			v641 := v462 && v463
+			v642 := uint32(0x0)
+			if v641 {
+				v642 = v464
 			}
-			v1252 := uint32(0x0)
-			if v1250 {
-				v1252 = v1013
+			// grid_rule.go:122
+			if v334 {
+				// grid_rule.go:123
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+				}
 			}
-			v318, v319, v320, v321 = v595, v882, v1251, v1252
+			// grid_rule.go:142
+			v643 := false
+			if v49 {
+				// grid_rule.go:159
+				v644 := v43 < v1
+				v643 = v644
+			}
+			// grid_rule.go:142
+			v645 := v49 && v643
+			v646 := false
+			if v645 {
+				// grid_rule.go:159
+				v647 := v44 < v2
+				v646 = v647
+			}
+			// grid_rule.go:142
+			v648 := v645 && v646
+			v649 := !v648
+			// grid_rule.go:125
+			v650 := v42
+			v651 := v43
+			v652 := v44
+			if v649 {
+				// grid_rule.go:179
+				v653 := int32(v44) < int32(0)
+				v654 := !v653
+				v655 := uint32(0x0)
+				if v653 {
+					// grid_rule.go:180
+					v656 := v3 + v44
+					v655 = v656
+				}
+				// grid_rule.go:190
+				v657 := false
+				v658 := uint32(0x0)
+				if v654 {
+					// grid_rule.go:182
+					v659 := int32(v44) < int32(v2)
+					v660 := !v659
+					v661 := uint32(0x0)
+					if v660 {
+						// grid_rule.go:183
+						v662 := v44 - v3
+						v661 = v662
+					}
+					v657, v658 = v659, v661
+				}
+				// grid_rule.go:190
+				v663 := v658
+				if v657 {
+					v663 = v44
+				}
+				v664 := v663
+				if v653 {
+					v664 = v655
+				}
+				// grid_rule.go:191
+				v665 := false
+				if v16 {
+					// grid_rule.go:159
+					v666 := v664 < v2
+					v665 = v666
+				}
+				// grid_rule.go:191
+				v667 := v15 || v665
+				v668 := !v667
+				v669 := v664
+				if v668 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v670 := float64(int32(v664))
+					v671 := v670 / v18
+					v672 := asm.Truncate(v671)
+					v673 := v2 * v672
+					v674 := v664 - v673
+					// grid_rule.go:179
+					v675 := int32(v674) < int32(0)
+					v676 := !v675
+					v677 := uint32(0x0)
+					if v675 {
+						// grid_rule.go:180
+						v678 := v3 + v674
+						v677 = v678
+					}
+					// grid_rule.go:192
+					v679 := false
+					v680 := uint32(0x0)
+					if v676 {
+						// grid_rule.go:182
+						v681 := int32(v674) < int32(v2)
+						v682 := !v681
+						v683 := uint32(0x0)
+						if v682 {
+							// grid_rule.go:183
+							v684 := v674 - v3
+							v683 = v684
+						}
+						v679, v680 = v681, v683
+					}
+					// grid_rule.go:192
+					v685 := v680
+					if v679 {
+						v685 = v674
+					}
+					v686 := v685
+					if v675 {
+						v686 = v677
+					}
+					v669 = v686
+				}
+				// grid_rule.go:179
+				v687 := int32(v42) < int32(0)
+				v688 := !v687
+				v689 := uint32(0x0)
+				if v687 {
+					// grid_rule.go:180
+					v690 := v4 + v42
+					v689 = v690
+				}
+				// grid_rule.go:190
+				v691 := false
+				v692 := uint32(0x0)
+				if v688 {
+					// grid_rule.go:182
+					v693 := int32(v42) < int32(v0)
+					v694 := !v693
+					v695 := uint32(0x0)
+					if v694 {
+						// grid_rule.go:183
+						v696 := v42 - v4
+						v695 = v696
+					}
+					v691, v692 = v693, v695
+				}
+				// grid_rule.go:190
+				v697 := v692
+				if v691 {
+					v697 = v42
+				}
+				v698 := v697
+				if v687 {
+					v698 = v689
+				}
+				// grid_rule.go:191
+				v699 := false
+				if v20 {
+					// grid_rule.go:159
+					v700 := v698 < v0
+					v699 = v700
+				}
+				// grid_rule.go:191
+				v701 := v19 || v699
+				v702 := !v701
+				v703 := v698
+				if v702 {
+					// grid_rule.go:192
+					if v21 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v704 := float64(int32(v698))
+					v705 := v704 / v22
+					v706 := asm.Truncate(v705)
+					v707 := v0 * v706
+					v708 := v698 - v707
+					// grid_rule.go:179
+					v709 := int32(v708) < int32(0)
+					v710 := !v709
+					v711 := uint32(0x0)
+					if v709 {
+						// grid_rule.go:180
+						v712 := v4 + v708
+						v711 = v712
+					}
+					// grid_rule.go:192
+					v713 := false
+					v714 := uint32(0x0)
+					if v710 {
+						// grid_rule.go:182
+						v715 := int32(v708) < int32(v0)
+						v716 := !v715
+						v717 := uint32(0x0)
+						if v716 {
+							// grid_rule.go:183
+							v718 := v708 - v4
+							v717 = v718
+						}
+						v713, v714 = v715, v717
+					}
+					// grid_rule.go:192
+					v719 := v714
+					if v713 {
+						v719 = v708
+					}
+					v720 := v719
+					if v709 {
+						v720 = v711
+					}
+					v703 = v720
+				}
+				// grid_rule.go:179
+				v721 := int32(v43) < int32(0)
+				v722 := !v721
+				v723 := uint32(0x0)
+				if v721 {
+					// grid_rule.go:180
+					v724 := v5 + v43
+					v723 = v724
+				}
+				// grid_rule.go:190
+				v725 := false
+				v726 := uint32(0x0)
+				if v722 {
+					// grid_rule.go:182
+					v727 := int32(v43) < int32(v1)
+					v728 := !v727
+					v729 := uint32(0x0)
+					if v728 {
+						// grid_rule.go:183
+						v730 := v43 - v5
+						v729 = v730
+					}
+					v725, v726 = v727, v729
+				}
+				// grid_rule.go:190
+				v731 := v726
+				if v725 {
+					v731 = v43
+				}
+				v732 := v731
+				if v721 {
+					v732 = v723
+				}
+				// grid_rule.go:191
+				v733 := false
+				if v24 {
+					// grid_rule.go:159
+					v734 := v732 < v1
+					v733 = v734
+				}
+				// grid_rule.go:191
+				v735 := v23 || v733
+				v736 := !v735
+				v737 := v732
+				if v736 {
+					// grid_rule.go:192
+					if v25 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v738 := float64(int32(v732))
+					v739 := v738 / v26
+					v740 := asm.Truncate(v739)
+					v741 := v1 * v740
+					v742 := v732 - v741
+					// grid_rule.go:179
+					v743 := int32(v742) < int32(0)
+					v744 := !v743
+					v745 := uint32(0x0)
+					if v743 {
+						// grid_rule.go:180
+						v746 := v5 + v742
+						v745 = v746
+					}
+					// grid_rule.go:192
+					v747 := false
+					v748 := uint32(0x0)
+					if v744 {
+						// grid_rule.go:182
+						v749 := int32(v742) < int32(v1)
+						v750 := !v749
+						v751 := uint32(0x0)
+						if v750 {
+							// grid_rule.go:183
+							v752 := v742 - v5
+							v751 = v752
+						}
+						v747, v748 = v749, v751
+					}
+					// grid_rule.go:192
+					v753 := v748
+					if v747 {
+						v753 = v742
+					}
+					v754 := v753
+					if v743 {
+						v754 = v745
+					}
+					v737 = v754
+				}
+				// grid_rule.go:159
+				v755 := v703 < v0
+				// grid_rule.go:142
+				v756 := false
+				if v755 {
+					// grid_rule.go:159
+					v757 := v737 < v1
+					v756 = v757
+				}
+				// grid_rule.go:142
+				v758 := v755 && v756
+				v759 := false
+				if v758 {
+					// grid_rule.go:159
+					v760 := v669 < v2
+					v759 = v760
+				}
+				// grid_rule.go:142
+				v761 := v758 && v759
+				v762 := !v761
+				// grid_rule.go:126
+				if v762 {
+					// grid_rule.go:127
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v650, v651, v652 = v703, v737, v669
+			}
+			// grid_rule.go:85
+			v763 := v45
+			if v455 {
+				// grid_rule.go:167
+				v764 := uint32(asm.Min(int32(v9), int32(v45)))
+				v763 = v764
+			}
+			// grid_rule.go:85
+			v765 := uint32(0x0) - v763
+			v766 := v45
+			if v455 {
+				// grid_rule.go:167
+				v767 := uint32(asm.Min(int32(v9), int32(v45)))
+				v766 = v767
+			}
+			// grid_rule.go:85
+			v768 := int32(v766) < int32(v765)
+			v769 := !v768
+			v770 := false
+			v771 := uint32(0x0)
+			if v769 {
+				// grid_rule.go:167
+				v772 := uint32(asm.Min(int32(v9), int32(v45)))
+				// grid_rule.go:85
+				v773 := v45
+				if v455 {
+					v773 = v772
+				}
+				v774 := true
+				v775 := v765
+				v776 := uint32(0x0)
+				v777 := false
+				v778 := uint32(0x0)
+				v779 := true
+				for {
+					// grid_rule.go:178
+					v780 := v652 + v775
+					// grid_rule.go:179
+					v781 := int32(v780) < int32(0)
+					v782 := !v781
+					v783 := v774 && v781
+					v784 := uint32(0x0)
+					if v783 {
+						// grid_rule.go:180
+						v785 := v3 + v780
+						v784 = v785
+					}
+					// grid_rule.go:172
+					v786 := v774 && v782
+					v787 := false
+					v788 := uint32(0x0)
+					if v786 {
+						// grid_rule.go:182
+						v789 := int32(v780) < int32(v2)
+						v790 := !v789
+						v791 := uint32(0x0)
+						if v790 {
+							// grid_rule.go:183
+							v792 := v780 - v3
+							v791 = v792
+						}
+						v787, v788 = v789, v791
+					}
+					// grid_rule.go:172
+					v793 := v788
+					if v787 {
+						v793 = v780
+					}
+					v794 := v793
+					if v781 {
+						v794 = v784
+					}
+					// grid_rule.go:159
+					v795 := v794 < v2
+					// grid_rule.go:173
+					v796 := !v795
+					v797 := v774 && v795
+					v798 := false
+					if v797 {
+						v799 := int32(v775) < int32(v27)
+						v798 = v799
+					}
+					v800 := v796 || v798
+					v801 := !v800
+					v802 := v774 && v801
+					v803 := false
+					if v802 {
+						v804 := int32(v9) < int32(v775)
+						v803 = v804
+					}
+					v805 := v800 || v803
+					v806 := !v805
+					// grid_rule.go:85
+					v807 := v774 && v806
+					v808 := v776
+					if v807 {
+						// grid_rule.go:70
+						v809 := uint32(0x0) - v775
+						v810 := uint32(asm.Max(int32(v775), int32(v809)))
+						v811 := v45 - v810
+						// grid_rule.go:90
+						v812 := v775 == uint32(0x0)
+						// grid_rule.go:164
+						v813 := int32(1) < int32(v811)
+						// grid_rule.go:105
+						v814 := v811
+						if v813 {
+							// grid_rule.go:167
+							v815 := uint32(asm.Min(int32(v11), int32(v811)))
+							v814 = v815
+						}
+						// grid_rule.go:105
+						v816 := uint32(0x0) - v814
+						v817 := v811
+						if v813 {
+							// grid_rule.go:167
+							v818 := uint32(asm.Min(int32(v11), int32(v811)))
+							v817 = v818
+						}
+						// grid_rule.go:105
+						v819 := int32(v817) < int32(v816)
+						v820 := !v819
+						v821 := false
+						v822 := uint32(0x0)
+						if v820 {
+							// grid_rule.go:155
+							v823 := v1 * v794
+							// probe.go:22
+							v824 := v775 * uint32(0x2710)
+							// grid_rule.go:167
+							v825 := uint32(asm.Min(int32(v11), int32(v811)))
+							// grid_rule.go:105
+							v826 := v811
+							if v813 {
+								v826 = v825
+							}
+							v827 := true
+							v828 := v816
+							v829 := v776
+							v830 := false
+							v831 := v776
+							v832 := true
+							for {
+								// grid_rule.go:178
+								v833 := v651 + v828
+								// grid_rule.go:179
+								v834 := int32(v833) < int32(0)
+								v835 := !v834
+								v836 := v827 && v834
+								v837 := uint32(0x0)
+								if v836 {
+									// grid_rule.go:180
+									v838 := v5 + v833
+									v837 = v838
+								}
+								// grid_rule.go:172
+								v839 := v827 && v835
+								v840 := false
+								v841 := uint32(0x0)
+								if v839 {
+									// grid_rule.go:182
+									v842 := int32(v833) < int32(v1)
+									v843 := !v842
+									v844 := uint32(0x0)
+									if v843 {
+										// grid_rule.go:183
+										v845 := v833 - v5
+										v844 = v845
+									}
+									v840, v841 = v842, v844
+								}
+								// grid_rule.go:172
+								v846 := v841
+								if v840 {
+									v846 = v833
+								}
+								v847 := v846
+								if v834 {
+									v847 = v837
+								}
+								// grid_rule.go:159
+								v848 := v847 < v1
+								// grid_rule.go:173
+								v849 := !v848
+								v850 := v827 && v848
+								v851 := false
+								if v850 {
+									v852 := int32(v828) < int32(v28)
+									v851 = v852
+								}
+								v853 := v849 || v851
+								v854 := !v853
+								v855 := v827 && v854
+								v856 := false
+								if v855 {
+									v857 := int32(v11) < int32(v828)
+									v856 = v857
+								}
+								v858 := v853 || v856
+								// grid_rule.go:155
+								v859 := v823 + v847
+								v860 := v0 * v859
+								// grid_rule.go:70
+								v861 := uint32(0x0) - v828
+								v862 := uint32(asm.Max(int32(v828), int32(v861)))
+								v863 := v811 - v862
+								// grid_rule.go:164
+								v864 := int32(1) < int32(v863)
+								// grid_rule.go:107
+								v865 := v827 && v864
+								v866 := v863
+								if v865 {
+									// grid_rule.go:167
+									v867 := uint32(asm.Min(int32(v13), int32(v863)))
+									v866 = v867
+								}
+								// grid_rule.go:108
+								v868 := uint32(0x0) - v866
+								v869 := int32(v866) < int32(v868)
+								v870 := !v869
+								v871 := v827 && v870
+								v872 := false
+								v873 := uint32(0x0)
+								if v871 {
+									// probe.go:22
+									v874 := v828 * uint32(0x64)
+									// grid_rule.go:108
+									v875 := true
+									v876 := v868
+									v877 := v829
+									v878 := false
+									v879 := v829
+									v880 := true
+									for {
+										// grid_rule.go:109
+										v881 := v812 && v875
+										v882 := false
+										if v881 {
+											v883 := v828 | v876
+											v884 := v883 == uint32(0x0)
+											v882 = v884
+										}
+										v885 := v812 && v882
+										v886 := !v885
+										// grid_rule.go:108
+										v887 := v875 && v886
+										v888 := v877
+										if v887 {
+											// grid_rule.go:178
+											v889 := v650 + v876
+											// grid_rule.go:179
+											v890 := int32(v889) < int32(0)
+											v891 := !v890
+											v892 := uint32(0x0)
+											if v890 {
+												// grid_rule.go:180
+												v893 := v4 + v889
+												v892 = v893
+											}
+											// grid_rule.go:172
+											v894 := false
+											v895 := uint32(0x0)
+											if v891 {
+												// grid_rule.go:182
+												v896 := int32(v889) < int32(v0)
+												v897 := !v896
+												v898 := uint32(0x0)
+												if v897 {
+													// grid_rule.go:183
+													v899 := v889 - v4
+													v898 = v899
+												}
+												v894, v895 = v896, v898
+											}
+											// grid_rule.go:172
+											v900 := v895
+											if v894 {
+												v900 = v889
+											}
+											v901 := v900
+											if v890 {
+												v901 = v892
+											}
+											// grid_rule.go:159
+											v902 := v901 < v0
+											// grid_rule.go:173
+											v903 := !v902
+											v904 := false
+											if v902 {
+												v905 := int32(v876) < int32(v29)
+												v904 = v905
+											}
+											v906 := v903 || v904
+											v907 := !v906
+											v908 := false
+											if v907 {
+												v909 := int32(v13) < int32(v876)
+												v908 = v909
+											}
+											v910 := v906 || v908
+											// grid_rule.go:112
+											v911 := v858 || v910
+											v912 := !v911
+											v913 := v877
+											if v912 {
+												v914 := v860 + v901
+												v915 := v914 < v7
+												v916 := !v915
+												if v916 {
+													panic(asm.IndexFault("grid_rule.go:112", v914, v7))
+												}
+												// probe.go:111
+												var v917 uint32
+												if v915 {
+													v917 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v914)*m5.Stride)))
+												}
+												var v918 uint32
+												if v915 {
+													v918 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v914)*m6.Stride)))
+												}
+												// probe.go:16
+												v919 := v877 * uint32(0x1f)
+												v920 := v917 + v919
+												v921 := v920 + uint32(0x1)
+												v922 := v921 * uint32(0x1f)
+												v923 := v918 + v922
+												v924 := v923 + uint32(0x1)
+												// probe.go:22
+												v925 := v874 + v876
+												v926 := v824 + v925
+												// probe.go:16
+												v927 := v924 * uint32(0x1f)
+												v928 := v926 + v927
+												v929 := v928 + uint32(0x1)
+												v913 = v929
+											}
+											v888 = v913
+										}
+										// grid_rule.go:108
+										v930 := v876 + uint32(0x1)
+										v931 := int32(v866) < int32(v930)
+										v932 := !v931
+										v933 := v875 && v932
+										v934 := v875 && v931
+										v935 := v878 || v934
+										v936 := v879
+										if v934 {
+											v936 = v888
+										}
+										v875, v876, v877, v878, v879, v880 = v933, v930, v888, v935, v936, v933
+										if !v880 {
+											break
+										}
+										if f.Budget -= 79; f.Budget < 0 {
+											f.Host.Pause()
+										}
+									}
+									v937 := v878
+									v938 := v879
+									v872, v873 = v937, v938
+								}
+								v939 := v870 && v872
+								v940 := v829
+								if v939 {
+									v940 = v873
+								}
+								// grid_rule.go:105
+								v941 := v828 + uint32(0x1)
+								v942 := int32(v826) < int32(v941)
+								v943 := !v942
+								v944 := v827 && v943
+								v945 := v827 && v942
+								v946 := v830 || v945
+								v947 := v831
+								if v945 {
+									v947 = v940
+								}
+								v827, v828, v829, v830, v831, v832 = v944, v941, v940, v946, v947, v944
+								if !v832 {
+									break
+								}
+								if f.Budget -= 123; f.Budget < 0 {
+									f.Host.Pause()
+								}
+							}
+							v948 := v830
+							v949 := v831
+							v821, v822 = v948, v949
+						}
+						v950 := v820 && v821
+						v951 := v776
+						if v950 {
+							v951 = v822
+						}
+						v808 = v951
+					}
+					// grid_rule.go:85
+					v952 := v775 + uint32(0x1)
+					v953 := int32(v773) < int32(v952)
+					v954 := !v953
+					v955 := v774 && v954
+					v956 := v774 && v953
+					v957 := v777 || v956
+					v958 := v778
+					if v956 {
+						v958 = v808
+					}
+					v774, v775, v776, v777, v778, v779 = v955, v952, v808, v957, v958, v955
+					if !v779 {
+						break
+					}
+					if f.Budget -= 171; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v959 := v777
+				v960 := v778
+				v770, v771 = v959, v960
+			}
+			v961 := v769 && v770
+			v962 := uint32(0x0)
+			if v961 {
+				v962 = v771
+			}
+			// grid_rule.go:142
+			v963 := false
+			if v49 {
+				// grid_rule.go:159
+				v964 := v43 < v1
+				v963 = v964
+			}
+			// grid_rule.go:142
+			v965 := v49 && v963
+			v966 := false
+			if v965 {
+				// grid_rule.go:159
+				v967 := v44 < v2
+				v966 = v967
+			}
+			// grid_rule.go:142
+			v968 := v965 && v966
+			v969 := !v968
+			// grid_rule.go:125
+			v970 := v42
+			v971 := v43
+			v972 := v44
+			if v969 {
+				// grid_rule.go:179
+				v973 := int32(v44) < int32(0)
+				v974 := !v973
+				v975 := uint32(0x0)
+				if v973 {
+					// grid_rule.go:180
+					v976 := v3 + v44
+					v975 = v976
+				}
+				// grid_rule.go:190
+				v977 := false
+				v978 := uint32(0x0)
+				if v974 {
+					// grid_rule.go:182
+					v979 := int32(v44) < int32(v2)
+					v980 := !v979
+					v981 := uint32(0x0)
+					if v980 {
+						// grid_rule.go:183
+						v982 := v44 - v3
+						v981 = v982
+					}
+					v977, v978 = v979, v981
+				}
+				// grid_rule.go:190
+				v983 := v978
+				if v977 {
+					v983 = v44
+				}
+				v984 := v983
+				if v973 {
+					v984 = v975
+				}
+				// grid_rule.go:191
+				v985 := false
+				if v16 {
+					// grid_rule.go:159
+					v986 := v984 < v2
+					v985 = v986
+				}
+				// grid_rule.go:191
+				v987 := v15 || v985
+				v988 := !v987
+				v989 := v984
+				if v988 {
+					// grid_rule.go:192
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v990 := float64(int32(v984))
+					v991 := v990 / v18
+					v992 := asm.Truncate(v991)
+					v993 := v2 * v992
+					v994 := v984 - v993
+					// grid_rule.go:179
+					v995 := int32(v994) < int32(0)
+					v996 := !v995
+					v997 := uint32(0x0)
+					if v995 {
+						// grid_rule.go:180
+						v998 := v3 + v994
+						v997 = v998
+					}
+					// grid_rule.go:192
+					v999 := false
+					v1000 := uint32(0x0)
+					if v996 {
+						// grid_rule.go:182
+						v1001 := int32(v994) < int32(v2)
+						v1002 := !v1001
+						v1003 := uint32(0x0)
+						if v1002 {
+							// grid_rule.go:183
+							v1004 := v994 - v3
+							v1003 = v1004
+						}
+						v999, v1000 = v1001, v1003
+					}
+					// grid_rule.go:192
+					v1005 := v1000
+					if v999 {
+						v1005 = v994
+					}
+					v1006 := v1005
+					if v995 {
+						v1006 = v997
+					}
+					v989 = v1006
+				}
+				// grid_rule.go:179
+				v1007 := int32(v42) < int32(0)
+				v1008 := !v1007
+				v1009 := uint32(0x0)
+				if v1007 {
+					// grid_rule.go:180
+					v1010 := v4 + v42
+					v1009 = v1010
+				}
+				// grid_rule.go:190
+				v1011 := false
+				v1012 := uint32(0x0)
+				if v1008 {
+					// grid_rule.go:182
+					v1013 := int32(v42) < int32(v0)
+					v1014 := !v1013
+					v1015 := uint32(0x0)
+					if v1014 {
+						// grid_rule.go:183
+						v1016 := v42 - v4
+						v1015 = v1016
+					}
+					v1011, v1012 = v1013, v1015
+				}
+				// grid_rule.go:190
+				v1017 := v1012
+				if v1011 {
+					v1017 = v42
+				}
+				v1018 := v1017
+				if v1007 {
+					v1018 = v1009
+				}
+				// grid_rule.go:191
+				v1019 := false
+				if v20 {
+					// grid_rule.go:159
+					v1020 := v1018 < v0
+					v1019 = v1020
+				}
+				// grid_rule.go:191
+				v1021 := v19 || v1019
+				v1022 := !v1021
+				v1023 := v1018
+				if v1022 {
+					// grid_rule.go:192
+					if v21 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v1024 := float64(int32(v1018))
+					v1025 := v1024 / v22
+					v1026 := asm.Truncate(v1025)
+					v1027 := v0 * v1026
+					v1028 := v1018 - v1027
+					// grid_rule.go:179
+					v1029 := int32(v1028) < int32(0)
+					v1030 := !v1029
+					v1031 := uint32(0x0)
+					if v1029 {
+						// grid_rule.go:180
+						v1032 := v4 + v1028
+						v1031 = v1032
+					}
+					// grid_rule.go:192
+					v1033 := false
+					v1034 := uint32(0x0)
+					if v1030 {
+						// grid_rule.go:182
+						v1035 := int32(v1028) < int32(v0)
+						v1036 := !v1035
+						v1037 := uint32(0x0)
+						if v1036 {
+							// grid_rule.go:183
+							v1038 := v1028 - v4
+							v1037 = v1038
+						}
+						v1033, v1034 = v1035, v1037
+					}
+					// grid_rule.go:192
+					v1039 := v1034
+					if v1033 {
+						v1039 = v1028
+					}
+					v1040 := v1039
+					if v1029 {
+						v1040 = v1031
+					}
+					v1023 = v1040
+				}
+				// grid_rule.go:179
+				v1041 := int32(v43) < int32(0)
+				v1042 := !v1041
+				v1043 := uint32(0x0)
+				if v1041 {
+					// grid_rule.go:180
+					v1044 := v5 + v43
+					v1043 = v1044
+				}
+				// grid_rule.go:190
+				v1045 := false
+				v1046 := uint32(0x0)
+				if v1042 {
+					// grid_rule.go:182
+					v1047 := int32(v43) < int32(v1)
+					v1048 := !v1047
+					v1049 := uint32(0x0)
+					if v1048 {
+						// grid_rule.go:183
+						v1050 := v43 - v5
+						v1049 = v1050
+					}
+					v1045, v1046 = v1047, v1049
+				}
+				// grid_rule.go:190
+				v1051 := v1046
+				if v1045 {
+					v1051 = v43
+				}
+				v1052 := v1051
+				if v1041 {
+					v1052 = v1043
+				}
+				// grid_rule.go:191
+				v1053 := false
+				if v24 {
+					// grid_rule.go:159
+					v1054 := v1052 < v1
+					v1053 = v1054
+				}
+				// grid_rule.go:191
+				v1055 := v23 || v1053
+				v1056 := !v1055
+				v1057 := v1052
+				if v1056 {
+					// grid_rule.go:192
+					if v25 {
+						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
+					}
+					v1058 := float64(int32(v1052))
+					v1059 := v1058 / v26
+					v1060 := asm.Truncate(v1059)
+					v1061 := v1 * v1060
+					v1062 := v1052 - v1061
+					// grid_rule.go:179
+					v1063 := int32(v1062) < int32(0)
+					v1064 := !v1063
+					v1065 := uint32(0x0)
+					if v1063 {
+						// grid_rule.go:180
+						v1066 := v5 + v1062
+						v1065 = v1066
+					}
+					// grid_rule.go:192
+					v1067 := false
+					v1068 := uint32(0x0)
+					if v1064 {
+						// grid_rule.go:182
+						v1069 := int32(v1062) < int32(v1)
+						v1070 := !v1069
+						v1071 := uint32(0x0)
+						if v1070 {
+							// grid_rule.go:183
+							v1072 := v1062 - v5
+							v1071 = v1072
+						}
+						v1067, v1068 = v1069, v1071
+					}
+					// grid_rule.go:192
+					v1073 := v1068
+					if v1067 {
+						v1073 = v1062
+					}
+					v1074 := v1073
+					if v1063 {
+						v1074 = v1065
+					}
+					v1057 = v1074
+				}
+				// grid_rule.go:159
+				v1075 := v1023 < v0
+				// grid_rule.go:142
+				v1076 := false
+				if v1075 {
+					// grid_rule.go:159
+					v1077 := v1057 < v1
+					v1076 = v1077
+				}
+				// grid_rule.go:142
+				v1078 := v1075 && v1076
+				v1079 := false
+				if v1078 {
+					// grid_rule.go:159
+					v1080 := v989 < v2
+					v1079 = v1080
+				}
+				// grid_rule.go:142
+				v1081 := v1078 && v1079
+				v1082 := !v1081
+				// grid_rule.go:126
+				if v1082 {
+					// grid_rule.go:127
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v970, v971, v972 = v1023, v1057, v989
+			}
+			// grid_rule.go:85
+			v1083 := false
+			v1084 := uint32(0x0)
+			v1085 := uint32(0x0)
+			v1086 := false
+			v1087 := uint32(0x0)
+			v1088 := uint32(0x0)
+			if v33 {
+				v1089 := true
+				v1090 := true
+				v1091 := v31
+				v1092 := uint32(0x0)
+				v1093 := uint32(0x0)
+				v1094 := false
+				v1095 := uint32(0x0)
+				v1096 := uint32(0x0)
+				v1097 := false
+				v1098 := uint32(0x0)
+				v1099 := uint32(0x0)
+				v1100 := true
+				for {
+					// grid_rule.go:178
+					v1101 := v972 + v1091
+					// grid_rule.go:179
+					v1102 := int32(v1101) < int32(0)
+					v1103 := !v1102
+					v1104 := v1089 && v1102
+					v1105 := uint32(0x0)
+					if v1104 {
+						// grid_rule.go:180
+						v1106 := v3 + v1101
+						v1105 = v1106
+					}
+					// grid_rule.go:172
+					v1107 := v1089 && v1103
+					v1108 := false
+					v1109 := uint32(0x0)
+					if v1107 {
+						// grid_rule.go:182
+						v1110 := int32(v1101) < int32(v2)
+						v1111 := !v1110
+						v1112 := uint32(0x0)
+						if v1111 {
+							// grid_rule.go:183
+							v1113 := v1101 - v3
+							v1112 = v1113
+						}
+						v1108, v1109 = v1110, v1112
+					}
+					// grid_rule.go:172
+					v1114 := v1109
+					if v1108 {
+						v1114 = v1101
+					}
+					v1115 := v1114
+					if v1102 {
+						v1115 = v1105
+					}
+					// grid_rule.go:159
+					v1116 := v1115 < v2
+					// grid_rule.go:173
+					v1117 := !v1116
+					v1118 := v1089 && v1116
+					v1119 := false
+					if v1118 {
+						v1120 := int32(v1091) < int32(v27)
+						v1119 = v1120
+					}
+					v1121 := v1117 || v1119
+					v1122 := !v1121
+					v1123 := v1089 && v1122
+					v1124 := false
+					if v1123 {
+						v1125 := int32(v9) < int32(v1091)
+						v1124 = v1125
+					}
+					v1126 := v1121 || v1124
+					v1127 := !v1126
+					// grid_rule.go:85
+					v1128 := v1089 && v1127
+					v1129 := false
+					v1130 := uint32(0x0)
+					v1131 := uint32(0x0)
+					v1132 := false
+					if v1128 {
+						// grid_rule.go:90
+						v1133 := v1091 == uint32(0x0)
+						// grid_rule.go:105
+						v1134 := false
+						v1135 := false
+						v1136 := uint32(0x0)
+						v1137 := uint32(0x0)
+						v1138 := false
+						v1139 := false
+						v1140 := uint32(0x0)
+						v1141 := uint32(0x0)
+						if v37 {
+							// grid_rule.go:155
+							v1142 := v1 * v1115
+							// grid_rule.go:105
+							v1143 := true
+							v1144 := v1090
+							v1145 := v35
+							v1146 := v1092
+							v1147 := v1093
+							v1148 := false
+							v1149 := v1090
+							v1150 := v1092
+							v1151 := v1093
+							v1152 := false
+							v1153 := v1090
+							v1154 := v1092
+							v1155 := v1093
+							v1156 := true
+							for {
+								// grid_rule.go:178
+								v1157 := v971 + v1145
+								// grid_rule.go:179
+								v1158 := int32(v1157) < int32(0)
+								v1159 := !v1158
+								v1160 := v1143 && v1158
+								v1161 := uint32(0x0)
+								if v1160 {
+									// grid_rule.go:180
+									v1162 := v5 + v1157
+									v1161 = v1162
+								}
+								// grid_rule.go:172
+								v1163 := v1143 && v1159
+								v1164 := false
+								v1165 := uint32(0x0)
+								if v1163 {
+									// grid_rule.go:182
+									v1166 := int32(v1157) < int32(v1)
+									v1167 := !v1166
+									v1168 := uint32(0x0)
+									if v1167 {
+										// grid_rule.go:183
+										v1169 := v1157 - v5
+										v1168 = v1169
+									}
+									v1164, v1165 = v1166, v1168
+								}
+								// grid_rule.go:172
+								v1170 := v1165
+								if v1164 {
+									v1170 = v1157
+								}
+								v1171 := v1170
+								if v1158 {
+									v1171 = v1161
+								}
+								// grid_rule.go:159
+								v1172 := v1171 < v1
+								// grid_rule.go:173
+								v1173 := !v1172
+								v1174 := v1143 && v1172
+								v1175 := false
+								if v1174 {
+									v1176 := int32(v1145) < int32(v28)
+									v1175 = v1176
+								}
+								v1177 := v1173 || v1175
+								v1178 := !v1177
+								v1179 := v1143 && v1178
+								v1180 := false
+								if v1179 {
+									v1181 := int32(v11) < int32(v1145)
+									v1180 = v1181
+								}
+								v1182 := v1177 || v1180
+								// grid_rule.go:155
+								v1183 := v1142 + v1171
+								v1184 := v0 * v1183
+								// grid_rule.go:108
+								v1185 := v41 && v1143
+								v1186 := false
+								v1187 := false
+								v1188 := uint32(0x0)
+								v1189 := uint32(0x0)
+								v1190 := false
+								v1191 := false
+								v1192 := uint32(0x0)
+								v1193 := uint32(0x0)
+								if v1185 {
+									v1194 := true
+									v1195 := v1144
+									v1196 := v39
+									v1197 := v1146
+									v1198 := v1147
+									v1199 := false
+									v1200 := v1144
+									v1201 := v1146
+									v1202 := v1147
+									v1203 := false
+									v1204 := v1144
+									v1205 := v1146
+									v1206 := v1147
+									v1207 := true
+									for {
+										// grid_rule.go:109
+										v1208 := v1133 && v1194
+										v1209 := false
+										if v1208 {
+											v1210 := v1145 | v1196
+											v1211 := v1210 == uint32(0x0)
+											v1209 = v1211
+										}
+										v1212 := v1133 && v1209
+										v1213 := !v1212
+										// grid_rule.go:108
+										v1214 := v1194 && v1213
+										v1215 := false
+										v1216 := uint32(0x0)
+										v1217 := uint32(0x0)
+										v1218 := false
+										v1219 := false
+										if v1214 {
+											// grid_rule.go:178
+											v1220 := v970 + v1196
+											// grid_rule.go:179
+											v1221 := int32(v1220) < int32(0)
+											v1222 := !v1221
+											v1223 := uint32(0x0)
+											if v1221 {
+												// grid_rule.go:180
+												v1224 := v4 + v1220
+												v1223 = v1224
+											}
+											// grid_rule.go:172
+											v1225 := false
+											v1226 := uint32(0x0)
+											if v1222 {
+												// grid_rule.go:182
+												v1227 := int32(v1220) < int32(v0)
+												v1228 := !v1227
+												v1229 := uint32(0x0)
+												if v1228 {
+													// grid_rule.go:183
+													v1230 := v1220 - v4
+													v1229 = v1230
+												}
+												v1225, v1226 = v1227, v1229
+											}
+											// grid_rule.go:172
+											v1231 := v1226
+											if v1225 {
+												v1231 = v1220
+											}
+											v1232 := v1231
+											if v1221 {
+												v1232 = v1223
+											}
+											// grid_rule.go:159
+											v1233 := v1232 < v0
+											// grid_rule.go:173
+											v1234 := !v1233
+											v1235 := false
+											if v1233 {
+												v1236 := int32(v1196) < int32(v29)
+												v1235 = v1236
+											}
+											v1237 := v1234 || v1235
+											v1238 := !v1237
+											v1239 := false
+											if v1238 {
+												v1240 := int32(v13) < int32(v1196)
+												v1239 = v1240
+											}
+											v1241 := v1237 || v1239
+											// grid_rule.go:112
+											v1242 := v1182 || v1241
+											v1243 := !v1242
+											v1244 := false
+											v1245 := uint32(0x0)
+											v1246 := uint32(0x0)
+											if v1243 {
+												v1247 := v1184 + v1232
+												v1248 := v1247 < v7
+												v1249 := !v1248
+												if v1249 {
+													panic(asm.IndexFault("grid_rule.go:112", v1247, v7))
+												}
+												// probe.go:114
+												var v1250 uint32
+												if v1248 {
+													v1250 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1247)*m5.Stride)))
+												}
+												v1251 := v1250 == uint32(0x0)
+												v1252 := !v1251
+												// probe.go:113
+												v1253 := v1250
+												if v1251 {
+													v1253 = v1197
+												}
+												// probe.go:114
+												v1254 := v1198
+												if v1252 {
+													// probe.go:115
+													var v1255 uint32
+													if v1248 {
+														v1255 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1247)*m6.Stride)))
+													}
+													v1254 = v1255
+												}
+												v1244, v1245, v1246 = v1251, v1253, v1254
+											}
+											// grid_rule.go:112
+											v1256 := v1195 && v1242
+											v1257 := v1243 && v1244
+											v1258 := v1256 || v1257
+											v1259 := v1245
+											if v1242 {
+												v1259 = v1197
+											}
+											v1260 := v1246
+											if v1242 {
+												v1260 = v1198
+											}
+											v1261 := v1242 || v1244
+											v1262 := !v1261
+											v1215, v1216, v1217, v1218, v1219 = v1258, v1259, v1260, v1261, v1262
+										}
+										// grid_rule.go:108
+										v1263 := v1195 && v1212
+										v1264 := v1213 && v1215
+										v1265 := v1263 || v1264
+										v1266 := v1216
+										if v1212 {
+											v1266 = v1197
+										}
+										v1267 := v1217
+										if v1212 {
+											v1267 = v1198
+										}
+										v1268 := v1213 && v1218
+										v1269 := v1212 || v1268
+										v1270 := v1196 + uint32(0x1)
+										v1271 := int32(v38) < int32(v1270)
+										v1272 := !v1271
+										v1273 := v1194 && v1269
+										v1274 := v1272 && v1273
+										v1275 := v1214 && v1219
+										v1276 := v1199 || v1275
+										v1277 := v1215 && v1275
+										v1278 := !v1275
+										v1279 := v1200 && v1278
+										v1280 := v1277 || v1279
+										v1281 := v1201
+										if v1275 {
+											v1281 = v1216
+										}
+										v1282 := v1202
+										if v1275 {
+											v1282 = v1217
+										}
+										v1283 := v1271 && v1273
+										v1284 := v1203 || v1283
+										v1285 := v1265 && v1283
+										v1286 := !v1283
+										v1287 := v1204 && v1286
+										v1288 := v1285 || v1287
+										v1289 := v1205
+										if v1283 {
+											v1289 = v1266
+										}
+										v1290 := v1206
+										if v1283 {
+											v1290 = v1267
+										}
+										v1194, v1195, v1196, v1197, v1198, v1199, v1200, v1201, v1202, v1203, v1204, v1205, v1206, v1207 = v1274, v1265, v1270, v1266, v1267, v1276, v1280, v1281, v1282, v1284, v1288, v1289, v1290, v1274
+										if !v1207 {
+											break
+										}
+										if f.Budget -= 96; f.Budget < 0 {
+											f.Host.Pause()
+										}
+									}
+									v1291 := v1199
+									v1292 := v1200
+									v1293 := v1201
+									v1294 := v1202
+									v1295 := v1203
+									v1296 := v1204
+									v1297 := v1205
+									v1298 := v1206
+									v1186, v1187, v1188, v1189, v1190, v1191, v1192, v1193 = v1295, v1296, v1297, v1298, v1291, v1292, v1293, v1294
+								}
+								v1299 := v41 && v1186
+								v1300 := v1187 && v1299
+								v1301 := !v1299
+								v1302 := v1144 && v1301
+								v1303 := v1300 || v1302
+								v1304 := v1146
+								if v1299 {
+									v1304 = v1188
+								}
+								v1305 := v1147
+								if v1299 {
+									v1305 = v1189
+								}
+								v1306 := v40 || v1299
+								// grid_rule.go:105
+								v1307 := v1145 + uint32(0x1)
+								v1308 := int32(v34) < int32(v1307)
+								v1309 := !v1308
+								v1310 := v1143 && v1306
+								v1311 := v1309 && v1310
+								v1312 := v1185 && v1190
+								v1313 := v1148 || v1312
+								v1314 := v1191 && v1312
+								v1315 := !v1312
+								v1316 := v1149 && v1315
+								v1317 := v1314 || v1316
+								v1318 := v1150
+								if v1312 {
+									v1318 = v1192
+								}
+								v1319 := v1151
+								if v1312 {
+									v1319 = v1193
+								}
+								v1320 := v1308 && v1310
+								v1321 := v1152 || v1320
+								v1322 := v1303 && v1320
+								v1323 := !v1320
+								v1324 := v1153 && v1323
+								v1325 := v1322 || v1324
+								v1326 := v1154
+								if v1320 {
+									v1326 = v1304
+								}
+								v1327 := v1155
+								if v1320 {
+									v1327 = v1305
+								}
+								v1143, v1144, v1145, v1146, v1147, v1148, v1149, v1150, v1151, v1152, v1153, v1154, v1155, v1156 = v1311, v1303, v1307, v1304, v1305, v1313, v1317, v1318, v1319, v1321, v1325, v1326, v1327, v1311
+								if !v1156 {
+									break
+								}
+								if f.Budget -= 147; f.Budget < 0 {
+									f.Host.Pause()
+								}
+							}
+							v1328 := v1148
+							v1329 := v1149
+							v1330 := v1150
+							v1331 := v1151
+							v1332 := v1152
+							v1333 := v1153
+							v1334 := v1154
+							v1335 := v1155
+							v1134, v1135, v1136, v1137, v1138, v1139, v1140, v1141 = v1332, v1333, v1334, v1335, v1328, v1329, v1330, v1331
+						}
+						v1336 := v37 && v1134
+						v1337 := v1135 && v1336
+						v1338 := !v1336
+						v1339 := v1090 && v1338
+						v1340 := v1337 || v1339
+						v1341 := v1092
+						if v1336 {
+							v1341 = v1136
+						}
+						v1342 := v1093
+						if v1336 {
+							v1342 = v1137
+						}
+						// grid_rule.go:90
+						v1343 := v37 && v1138
+						v1344 := v1139 && v1343
+						v1345 := !v1343
+						v1346 := v1340 && v1345
+						v1347 := v1344 || v1346
+						v1348 := v1341
+						if v1343 {
+							v1348 = v1140
+						}
+						v1349 := v1342
+						if v1343 {
+							v1349 = v1141
+						}
+						// grid_rule.go:94
+						v1350 := !v1347
+						v1129, v1130, v1131, v1132 = v1347, v1348, v1349, v1350
+					}
+					// grid_rule.go:85
+					v1351 := v1090 && v1126
+					v1352 := v1127 && v1129
+					v1353 := v1351 || v1352
+					v1354 := v1130
+					if v1126 {
+						v1354 = v1092
+					}
+					v1355 := v1131
+					if v1126 {
+						v1355 = v1093
+					}
+					v1356 := v1126 || v1352
+					v1357 := v1091 + uint32(0x1)
+					v1358 := int32(v30) < int32(v1357)
+					v1359 := !v1358
+					v1360 := v1089 && v1356
+					v1361 := v1359 && v1360
+					v1362 := v1128 && v1132
+					v1363 := v1094 || v1362
+					v1364 := v1095
+					if v1362 {
+						v1364 = v1130
+					}
+					v1365 := v1096
+					if v1362 {
+						v1365 = v1131
+					}
+					v1366 := v1358 && v1360
+					v1367 := v1097 || v1366
+					v1368 := v1098
+					if v1366 {
+						v1368 = v1354
+					}
+					v1369 := v1099
+					if v1366 {
+						v1369 = v1355
+					}
+					v1089, v1090, v1091, v1092, v1093, v1094, v1095, v1096, v1097, v1098, v1099, v1100 = v1361, v1353, v1357, v1354, v1355, v1363, v1364, v1365, v1367, v1368, v1369, v1361
+					if !v1100 {
+						break
+					}
+					if f.Budget -= 204; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v1370 := v1094
+				v1371 := v1095
+				v1372 := v1096
+				v1373 := v1097
+				v1374 := v1098
+				v1375 := v1099
+				v1083, v1084, v1085, v1086, v1087, v1088 = v1373, v1374, v1375, v1370, v1371, v1372
+			}
+			v1376 := v33 && v1083
+			v1377 := uint32(0x0)
+			if v1376 {
+				v1377 = v1084
+			}
+			v1378 := uint32(0x0)
+			if v1376 {
+				v1378 = v1085
+			}
+			// probe.go:113
+			v1379 := v33 && v1086
+			v1380 := v1377
+			if v1379 {
+				v1380 = v1087
+			}
+			v1381 := v1378
+			if v1379 {
+				v1381 = v1088
+			}
+			v330, v331, v332, v333 = v642, v962, v1380, v1381
 		}
-		*asm.At[int32](m8.Base, row) = int32(v174)
-		*asm.At[uint8](m9.Base, row) = uint8(v175)
-		v1253 := uint32(0x1)
-		if v317 {
-			v1253 = uint32(0x0)
+		*asm.At[int32](m8.Base, row) = int32(v186)
+		*asm.At[uint8](m9.Base, row) = uint8(v187)
+		v1382 := uint32(0x1)
+		if v329 {
+			v1382 = uint32(0x0)
 		}
-		*asm.At[bool](m10.Base, row) = v1253 != 0
-		*asm.At[uint32](m11.Base, row) = uint32(v318)
-		*asm.At[uint32](m12.Base, row) = uint32(v319)
-		*asm.At[int32](m13.Base, row) = int32(v320)
-		*asm.At[uint8](m14.Base, row) = uint8(v321)
+		*asm.At[bool](m10.Base, row) = v1382 != 0
+		*asm.At[uint32](m11.Base, row) = uint32(v330)
+		*asm.At[uint32](m12.Base, row) = uint32(v331)
+		*asm.At[int32](m13.Base, row) = int32(v332)
+		*asm.At[uint8](m14.Base, row) = uint8(v333)
 	}
 }
 

@@ -185,94 +185,112 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	JEQ          resume7
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1888(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1184(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      672(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1856(SI)
-	VPERMPD      $0xd8, 672(SI), Y0
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y2
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1536(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS      544(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1792(SI)
+	VPERMPD      $0xd8, 544(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 1760(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1728(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  736(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  Y14, 1504(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      896(SI), Y14
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS      704(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1760(SI)
-	VPERMPD      $0xd8, 896(SI), Y0
+	VMOVUPS      Y14, 1696(SI)
+	VPERMPD      $0xd8, 704(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1664(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1632(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 896(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y3, Y14, Y14
+	VMOVUPS Y14, 1152(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y2, Y14, Y14
+	VMOVUPS Y14, 896(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1376(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-	VMOVUPS 896(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1472(SI)
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1088(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 672(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   1312(SI), Y14, Y14
+	VMOVUPS  Y14, 1824(SI)
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1312(SI), Y14, Y14
+	VMOVUPS  Y14, 1408(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1344(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-	VMOVUPS 672(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 1408(SI)
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 768(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   1280(SI), Y14, Y14
+	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  1344(SI), Y14
+	VPCMPGTD 1280(SI), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -280,194 +298,194 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y8
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  416(SI), Y14
-	VPMAXUD  672(SI), Y14, Y0
-	VMOVUPS  416(SI), Y14
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  832(SI), Y14
+	VPMAXUD  544(SI), Y14, Y0
+	VMOVUPS  832(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  864(SI), Y14
-	VPMAXUD  896(SI), Y14, Y0
-	VMOVUPS  864(SI), Y14
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  704(SI), Y14, Y0
+	VMOVUPS  928(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 704(SI)
+	VMOVUPS Y14, 800(SI)
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS 704(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS 800(SI), Y14
 	VANDNPS Y8, Y14, Y7
 	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
+	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1184(SI), Y0, Y5
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1536(SI), Y0, Y5
 	VANDNPS Y7, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1792(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1760(SI), Y0, Y0
+	VDIVPD       1728(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
 join4:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
+	VPCMPGTD 928(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
+	VPADDD  928(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y6
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1504(SI), Y0, Y6
 	VANDNPS Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
+	VPMULLD      704(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS   800(SI), Y14
 	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   416(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y1
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 544(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      704(SI), Y14
+	VMOVUPS      800(SI), Y14
 	VANDNPS      Y2, Y14, Y0
-	VBLENDVPS    Y0, 1664(SI), Y1, Y2
-	VPMAXUD      832(SI), Y2, Y0
+	VBLENDVPS    Y0, 1600(SI), Y1, Y2
+	VPMAXUD      1120(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y8, Y1, Y0
@@ -483,35 +501,35 @@ join2:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 1056(SI)
 	JMP          gathered9
 
 apart8:
 	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 	MOVL        (SI), DX
-	VMOVUPS     1024(SI), Y14
+	VMOVUPS     1056(SI), Y14
 	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     1024(SI), Y14
+	VMOVUPS     1056(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     1024(SI), Y14
+	VMOVUPS     1056(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     1024(SI), Y14
+	VMOVUPS     1056(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -521,9 +539,9 @@ apart8:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     1024(SI), Y14
+	VMOVUPS     1056(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 1024(SI)
+	VMOVUPS     Y14, 1056(SI)
 
 gathered9:
 	VANDPS       Y2, Y3, Y1
@@ -535,14 +553,14 @@ gathered9:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1376(SI)
 	JMP          gathered11
 
 apart10:
@@ -564,178 +582,178 @@ apart10:
 	MOVL      28(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Y14
-	VMOVUPS   Y14, 1536(SI)
+	VMOVUPS   Y14, 1376(SI)
 
 gathered11:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VTESTPS Y7, Y7
 	JEQ     arm13
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
+	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1184(SI), Y0, Y5
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1536(SI), Y0, Y5
 	VANDNPS Y7, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1792(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1760(SI), Y0, Y0
+	VDIVPD       1728(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
 join14:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
+	VPCMPGTD 928(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
+	VPADDD  928(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y6
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1504(SI), Y0, Y6
 	VANDNPS Y7, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
+	VPMULLD      704(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join16:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y2
 
 join12:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS   800(SI), Y14
 	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   416(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y1
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 544(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   704(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VANDNPS   Y2, Y14, Y0
-	VBLENDVPS Y0, 1664(SI), Y1, Y3
+	VBLENDVPS Y0, 1600(SI), Y1, Y3
 
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
-	VPMAXUD      1888(SI), Y2, Y0
+	VPMAXUD      1856(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y8, Y1, Y0
@@ -749,7 +767,7 @@ join12:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -780,270 +798,242 @@ apart18:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered19:
-	VANDPS   shoalConstants<>+384(SB), Y3, Y0
+	VANDPS   shoalConstants<>+448(SB), Y3, Y0
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 1632(SI)
-	VMOVUPS  1248(SI), Y14
+	VMOVUPS  Y14, 1568(SI)
+	VMOVUPS  1216(SI), Y14
 	VANDNPS  Y8, Y14, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  960(SI), Y14
+	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  1024(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm21
 
-	// grid_rule.go:115: if r < 0 {
+	// grid_rule.go:122: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 512(SI), Y14, Y0
-	VANDPS   960(SI), Y0, Y14
-	VMOVUPS  Y14, 800(SI)
+	VPCMPGTD 640(SI), Y14, Y0
+	VANDPS   1024(SI), Y0, Y14
+	VMOVUPS  Y14, 864(SI)
 
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 800(SI), Y14
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 864(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 704(SI), Y14
-	VANDNPS 960(SI), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS 544(SI), Y14
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 800(SI), Y14
+	VANDNPS 1024(SI), Y14, Y14
+	VMOVUPS Y14, 512(SI)
+	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm23
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
+	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1184(SI), Y0, Y5
-	VANDNPS 544(SI), Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1536(SI), Y0, Y5
+	VANDNPS 512(SI), Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm25
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1792(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1760(SI), Y0, Y0
+	VDIVPD       1728(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
 join24:
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
+	VPCMPGTD 928(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
+	VPADDD  928(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y6
-	VANDNPS 544(SI), Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1504(SI), Y0, Y6
+	VANDNPS 512(SI), Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm27
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
+	VPMULLD      704(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join26:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 544(SI), Y0, Y0
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 512(SI), Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 416(SI), Y4, Y4
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 864(SI), Y3, Y14
-	VMOVUPS   Y14, 576(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 832(SI), Y4, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y3, Y14
+	VMOVUPS   Y14, 960(SI)
 
 join22:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1376(SI), Y14
-	VPSUBD  576(SI), Y14, Y0
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS  640(SI), Y14
+	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1504(SI), Y15
-	VBLENDVPS Y14, 576(SI), Y15, Y1
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1472(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1088(SI), Y14
+	VPMINSD 640(SI), Y14, Y0
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 512(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y9
-	VPMINSD 512(SI), Y2, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 640(SI), Y9, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  992(SI), Y14
-	VANDNPS  960(SI), Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-	VMOVUPS  480(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm29
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
-	VPSUBD  Y4, Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   640(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    608(SI), Y14, Y14
+	VMOVUPS   Y14, 1184(SI)
 	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1440(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1408(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 512(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 448(SI)
-	VPMINSD 512(SI), Y2, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:165: v += d
-	VPADDD 448(SI), Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   448(SI), Y14
 	VPCMPGTD  608(SI), Y14, Y14
-	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   1248(SI), Y14
+	VANDNPS   1024(SI), Y14, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   448(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm29
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y11
-	VXORPS  X10, X10, X10
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 768(SI), Y14
+	VPMINSD 640(SI), Y14, Y0
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS   640(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   480(SI), Y14, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  672(SI), Y14
+	VPCMPGTD 480(SI), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1184(SI), Y8
+	VXORPS  X11, X11, X11
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -1051,584 +1041,150 @@ join22:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop30:
-	// grid_rule.go:165: v += d
-	VPADDD 576(SI), Y9, Y0
+	// grid_rule.go:178: v += d
+	VPADDD 960(SI), Y8, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   480(SI), Y11, Y14
-	VMOVUPS  Y14, 352(SI)
+	VANDPS   448(SI), Y12, Y14
+	VMOVUPS  Y14, 288(SI)
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  704(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y8, Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VPCMPGTD 1088(SI), Y8, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 256(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 384(SI), Y14
-	VANDNPS 352(SI), Y14, Y1
-	VTESTPS Y1, Y1
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 544(SI), Y1, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 320(SI), Y14
+	VANDNPS 288(SI), Y14, Y3
+	VTESTPS Y3, Y3
 	JEQ     arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y9, Y14
-	VMOVUPS Y14, 288(SI)
+	VPMULLD shoalConstants<>+512(SB), Y8, Y14
+	VMOVUPS Y14, 352(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 448(SI), Y2
-	VMOVUPS 768(SI), Y5
-	VMOVUPS Y10, Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS Y10, Y8
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 672(SI), Y1
+	VMOVUPS Y11, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y11, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 256(SI)
-	VMOVUPS Y1, 224(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS 608(SI), Y14
+	VMOVUPS Y3, 224(SI)
+	VMOVUPS Y8, 192(SI)
+	VMOVUPS 480(SI), Y14
 	VMOVUPS Y14, 160(SI)
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y2, Y0
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   224(SI), Y2, Y13
+	VORPS    192(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VANDPS   224(SI), Y3, Y14
 	VMOVUPS  Y14, 32(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 32(SI), Y14
+	VANDNPS Y13, Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm35
+
+	// grid_rule.go:178: v += d
+	VPADDD 416(SI), Y1, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y10
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y9
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   576(SI), Y3, Y3
+	VPSUBD    Y3, Y0, Y0
+	VBLENDVPS Y10, Y9, Y0, Y9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  544(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y3
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y1, Y14, Y0
+	VORPS    Y0, Y3, Y3
+	VPCMPGTD 768(SI), Y1, Y0
+	VORPS    Y0, Y3, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
 	VMOVUPS  128(SI), Y14
-	VANDNPS  32(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm35
-	VPADDD   320(SI), Y5, Y12
-	VPMAXUD  832(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
+	VANDNPS  Y7, Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm37
+	VPADDD   384(SI), Y9, Y9
+	VPMAXUD  1120(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y3, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y1, Y13
+	VANDPS   Y7, Y3, Y10
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
-	VANDPS       Y12, Y13, Y1
+	VANDPS       Y9, Y10, Y3
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart36
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered37
-
-apart36:
-	VXORPS      X6, X6, X6
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
-
-gathered37:
-	VANDPS       Y12, Y13, Y1
-	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart38
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y1
+	VMOVUPS      (AX)(DX*1), Y7
 	JMP          gathered39
 
 apart38:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y1
-
-gathered39:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  Y0, Y6, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 288(SI), Y2, Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y4
-
-join34:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y5, Y0
-	VMOVUPS  192(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  160(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y4, Y8, Y8
-	VMOVUPS   Y6, Y3
-	SUBQ      $0x00000040, 152(DI)
-	JS        pause76
-
-paused77:
-	VTESTPS Y0, Y0
-	JNE     loop33
-
-join31:
-	VMOVUPS   384(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y10, Y10
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  640(SI), Y9, Y1
-	VANDNPS   Y11, Y1, Y2
-	VANDNPS   352(SI), Y1, Y0
-	VANDPS    Y1, Y11, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y11
-	SUBQ      $0x00000056, 152(DI)
-	JS        pause78
-
-paused79:
-	VTESTPS Y0, Y0
-	JNE     loop30
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 1568(SI)
-
-join28:
-	VMOVUPS 992(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1600(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 800(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 544(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm41
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1184(SI), Y0, Y5
-	VANDNPS 544(SI), Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm43
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join42:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y6
-	VANDNPS 544(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm45
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
-
-join44:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 544(SI), Y0, Y0
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 416(SI), Y4, Y14
-	VMOVUPS   Y14, 576(SI)
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 864(SI), Y3, Y14
-	VMOVUPS   Y14, 480(SI)
-
-join40:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1376(SI), Y14
-	VPSUBD  480(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1504(SI), Y15
-	VBLENDVPS Y14, 480(SI), Y15, Y1
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1472(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 512(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y9
-	VPMINSD 512(SI), Y2, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 608(SI), Y9, Y14
-	VMOVUPS  Y14, 800(SI)
-	VMOVUPS  800(SI), Y14
-	VANDNPS  960(SI), Y14, Y14
-	VMOVUPS  Y14, 448(SI)
-	VMOVUPS  448(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm47
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
-	VPSUBD  576(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1440(SI), Y15
-	VBLENDVPS Y14, 576(SI), Y15, Y14
-	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1408(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 640(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y11
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop48:
-	// grid_rule.go:165: v += d
-	VPADDD 480(SI), Y9, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   448(SI), Y11, Y14
-	VMOVUPS  Y14, 384(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y9, Y14, Y0
-	VPMAXSD Y0, Y9, Y0
-	VMOVUPS 512(SI), Y14
-	VPSUBD  Y0, Y14, Y1
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 768(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y4
-	VPMINSD 640(SI), Y1, Y6
-
-	// grid_rule.go:165: v += d
-	VPADDD 576(SI), Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y5
-	VPCMPGTD  Y6, Y4, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   320(SI), Y14
-	VANDNPS   384(SI), Y14, Y1
-	VTESTPS   Y1, Y1
-	JEQ       arm50
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y9, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS Y10, Y8
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 256(SI)
-	VMOVUPS Y1, 224(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y6, 160(SI)
-	PCALIGN $0x20
-
-loop51:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y2, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   224(SI), Y3, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  64(SI), Y14
-	VANDNPS  32(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm53
-	VPADDD   352(SI), Y5, Y12
-	VPMAXUD  832(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y6, Y1, Y13
-
-	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
-	VANDPS       Y12, Y13, Y1
-	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         104(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart54
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered55
-
-apart54:
-	VXORPS      X6, X6, X6
+	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -1638,28 +1194,28 @@ apart54:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
+	VINSERTF128 $0x01, X0, Y7, Y7
 
-gathered55:
-	VANDPS       Y12, Y13, Y1
+gathered39:
+	VANDPS       Y9, Y10, Y3
 	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart56
+	JNE          apart40
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y1
-	JMP          gathered57
+	VPMOVZXBD    (AX)(DX*1), Y3
+	JMP          gathered41
 
-apart56:
+apart40:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -1677,331 +1233,730 @@ apart56:
 	VPINSRB   $0x06, (AX)(DX*1), X0, X0
 	MOVL      28(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y1
+	VPMOVZXBD X0, Y3
 
-gathered57:
+gathered41:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  Y0, Y6, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  Y0, Y7, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 288(SI), Y2, Y1
+	VPADDD 352(SI), Y1, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   64(SI), Y14
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y0
+
+join36:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
-join52:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y5, Y0
-	VMOVUPS  192(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  160(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y4, Y8, Y8
-	VMOVUPS   Y6, Y3
-	SUBQ      $0x00000040, 152(DI)
-	JS        pause80
-
-paused81:
-	VTESTPS Y0, Y0
-	JNE     loop51
-
-join49:
-	VMOVUPS   320(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y10, Y10
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  608(SI), Y9, Y1
-	VANDNPS   Y11, Y1, Y2
-	VANDNPS   384(SI), Y1, Y0
-	VANDPS    Y1, Y11, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y11
-	SUBQ      $0x00000064, 152(DI)
+join34:
+	VPADDD    shoalConstants<>+64(SB), Y1, Y1
+	VPCMPGTD  160(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y7
+	VANDNPS   Y13, Y3, Y0
+	VANDPS    Y3, Y2, Y2
+	VORPS     Y2, Y5, Y5
+	VBLENDVPS Y2, Y4, Y6, Y6
+	VMOVUPS   Y7, Y2
+	SUBQ      $0x0000004d, 152(DI)
 	JS        pause82
 
 paused83:
 	VTESTPS Y0, Y0
-	JNE     loop48
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y14
-	VMOVUPS Y14, 1280(SI)
+	JNE     loop33
 
-join46:
-	VMOVUPS 800(SI), Y14
+join31:
+	VMOVUPS   320(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y11, Y11
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y8, Y8
+	VPCMPGTD  608(SI), Y8, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   288(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x00000068, 152(DI)
+	JS        pause84
+
+paused85:
+	VTESTPS Y0, Y0
+	JNE     loop30
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 1440(SI)
+
+join28:
+	VMOVUPS 1248(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1472(SI)
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 544(SI), Y14
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 864(SI), Y14
 	VTESTPS Y14, Y14
-	JEQ     arm59
+	JNE     failed
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 512(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm43
+
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 416(SI), Y14, Y2
+	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  416(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 416(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   416(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1184(SI), Y0, Y5
-	VANDNPS 544(SI), Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1536(SI), Y0, Y5
+	VANDNPS 512(SI), Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm61
+	JEQ     arm45
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1856(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1792(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1824(SI), Y0, Y0
-	VDIVPD       1792(SI), Y1, Y1
+	VDIVPD       1760(SI), Y0, Y0
+	VDIVPD       1728(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      672(SI), Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
 	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-join60:
-	// grid_rule.go:166: if v < 0 {
+join44:
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 864(SI), Y14, Y2
+	VPCMPGTD 928(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  864(SI), Y14, Y1
+	VPADDD  928(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 864(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y3, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1152(SI), Y0, Y6
-	VANDNPS 544(SI), Y6, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1504(SI), Y0, Y6
+	VANDNPS 512(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm63
+	JEQ     arm47
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       1760(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1728(SI), Y0, Y0
-	VDIVPD       1696(SI), Y1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
+	VPMULLD      704(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-join62:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  672(SI), Y4, Y0
+join46:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  896(SI), Y3, Y0
+	VPMAXUD  704(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 544(SI), Y0, Y0
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 512(SI), Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 416(SI), Y4, Y14
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 832(SI), Y4, Y14
 	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y14, 864(SI), Y3, Y14
-	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y3, Y14
+	VMOVUPS   Y14, 480(SI)
 
-join58:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1376(SI), Y14
-	VPSUBD  864(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1504(SI), Y15
-	VBLENDVPS Y14, 864(SI), Y15, Y1
-	VMOVUPS   1152(SI), Y14
-	VMOVUPS   1472(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+join42:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS 448(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm49
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1184(SI), Y7
+	VXORPS  X11, X11, X11
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y4
-	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 1088(SI), Y4, Y14
-	VMOVUPS  Y14, 1216(SI)
-	VMOVUPS  1216(SI), Y14
-	VANDNPS  960(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  992(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm65
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1344(SI), Y14
-	VPSUBD  416(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1440(SI), Y15
-	VBLENDVPS Y14, 416(SI), Y15, Y1
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   1408(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Y1, Y0
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 960(SI)
-	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1056(SI)
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
 
-	// grid_rule.go:165: v += d
-	VMOVUPS 416(SI), Y14
-	VPADDD  960(SI), Y14, Y0
+loop50:
+	// grid_rule.go:178: v += d
+	VPADDD 480(SI), Y7, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   448(SI), Y12, Y14
+	VMOVUPS  Y14, 320(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  704(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD Y7, Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VPCMPGTD 1088(SI), Y7, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 256(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 544(SI), Y1, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y7, Y14, Y0
+	VPMAXSD Y0, Y7, Y0
+	VMOVUPS 640(SI), Y14
+	VPSUBD  Y0, Y14, Y0
+
+	// grid_rule.go:164: if r <= 1 {
+	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
+
+	// grid_rule.go:167: return min(r, a.up)
+	VPMINSD 768(SI), Y0, Y1
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VBLENDVPS Y2, Y1, Y0, Y8
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   Y8, Y14, Y1
+	VPCMPGTD Y8, Y1, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  288(SI), Y14
+	VANDNPS  320(SI), Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm52
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+512(SB), Y7, Y14
+	VMOVUPS Y14, 352(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS Y11, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y11, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y3, 224(SI)
+	VMOVUPS Y7, 192(SI)
+	VMOVUPS Y8, 160(SI)
+	PCALIGN $0x20
+
+loop53:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   224(SI), Y2, Y13
+	VORPS    192(SI), Y1, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 32(SI), Y14
+	VANDNPS Y13, Y14, Y8
+	VTESTPS Y8, Y8
+	JEQ     arm55
+
+	// grid_rule.go:178: v += d
+	VPADDD 416(SI), Y1, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y10
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y9
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   576(SI), Y3, Y3
+	VPSUBD    Y3, Y0, Y0
+	VBLENDVPS Y10, Y9, Y0, Y9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  544(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y3
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y1, Y14, Y0
+	VORPS    Y0, Y3, Y3
+	VPCMPGTD 768(SI), Y1, Y0
+	VORPS    Y0, Y3, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    256(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  128(SI), Y14
+	VANDNPS  Y8, Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm57
+	VPADDD   384(SI), Y9, Y9
+	VPMAXUD  1120(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y3, Y8, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y8, Y3, Y10
+
+	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
+	VANDPS       Y9, Y10, Y3
+	VPBROADCASTD 112(R8), Y0
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart58
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y8
+	JMP          gathered59
+
+apart58:
+	VXORPS      X8, X8, X8
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X8, X8
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X8, X8
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X8, X8
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X8, X8
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y8, Y8
+
+gathered59:
+	VANDPS       Y9, Y10, Y3
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart60
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y3
+	JMP          gathered61
+
+apart60:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y3
+
+gathered61:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD 352(SI), Y1, Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y0
+
+join56:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+
+join54:
+	VPADDD    shoalConstants<>+64(SB), Y1, Y1
+	VPCMPGTD  160(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y8
+	VANDNPS   Y13, Y3, Y0
+	VANDPS    Y3, Y2, Y2
+	VORPS     Y2, Y5, Y5
+	VBLENDVPS Y2, Y4, Y6, Y6
+	VMOVUPS   Y8, Y2
+	SUBQ      $0x0000004d, 152(DI)
+	JS        pause86
+
+paused87:
+	VTESTPS Y0, Y0
+	JNE     loop53
+
+join51:
+	VMOVUPS   288(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y11, Y11
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y7, Y7
+	VPCMPGTD  608(SI), Y7, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   320(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x00000070, 152(DI)
+	JS        pause88
+
+paused89:
+	VTESTPS Y0, Y0
+	JNE     loop50
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 1184(SI)
+
+join48:
+	VMOVUPS 1248(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 512(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm63
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 832(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 576(SI), Y14
+	VPADDD  832(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   576(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1536(SI), Y0, Y5
+	VANDNPS 512(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm65
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1792(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1760(SI), Y0, Y0
+	VDIVPD       1728(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      544(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 928(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  672(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   928(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   576(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 1120(SI)
-	VMOVUPS   960(SI), Y14
-	VPCMPGTD  1056(SI), Y14, Y14
-	VMOVUPS   Y14, 704(SI)
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join64:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 928(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 736(SI), Y14
+	VPADDD  928(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD 928(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   736(SI), Y0, Y0
+	VMOVUPS   928(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  704(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   1504(SI), Y0, Y6
+	VANDNPS 512(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm67
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       1696(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1664(SI), Y0, Y0
+	VDIVPD       1632(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      704(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 736(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   736(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join66:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  544(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  704(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 512(SI), Y0, Y0
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	VTESTPS Y0, Y0
+	JNE     failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 832(SI), Y4, Y14
+	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y14, 928(SI), Y3, Y14
+	VMOVUPS   Y14, 928(SI)
+
+join62:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS 1408(SI), Y14
+	VANDNPS 1024(SI), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 1024(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm69
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y4, 160(SI)
+	VMOVUPS 1824(SI), Y14
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 352(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -2012,116 +1967,165 @@ join58:
 	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 480(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 512(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
-loop66:
-	// grid_rule.go:165: v += d
-	VMOVUPS 864(SI), Y14
-	VPADDD  160(SI), Y14, Y0
+loop70:
+	// grid_rule.go:178: v += d
+	VMOVUPS 928(SI), Y14
+	VPADDD  64(SI), Y14, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  992(SI), Y14
+	VMOVUPS  1024(SI), Y14
 	VANDPS   192(SI), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  Y14, 864(SI)
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VPADDD 736(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  896(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  704(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VANDNPS   736(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 672(SI), Y0, Y14
-	VMOVUPS Y14, 768(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  704(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1152(SI), Y14
+	VPCMPGTD 64(SI), Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VMOVUPS  64(SI), Y14
+	VPCMPGTD 1088(SI), Y14, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 704(SI), Y14
-	VANDNPS 800(SI), Y14, Y2
-	VTESTPS Y2, Y2
-	JEQ     arm68
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 960(SI), Y3
-	VMOVUPS 1120(SI), Y7
-	VMOVUPS 128(SI), Y5
-	VMOVUPS 96(SI), Y4
-	VXORPS  X9, X9, X9
-	VMOVUPS 128(SI), Y10
-	VMOVUPS 96(SI), Y11
-	VXORPS  X12, X12, X12
-	VMOVUPS 128(SI), Y13
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 32(SI)
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 544(SI), Y1, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 992(SI), Y14
+	VANDNPS 864(SI), Y14, Y3
+	VTESTPS Y3, Y3
+	JEQ     arm72
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 1344(SI), Y1
+	VMOVUPS 128(SI), Y6
+	VMOVUPS 96(SI), Y5
+	VXORPS  X7, X7, X7
+	VMOVUPS 128(SI), Y8
+	VMOVUPS 96(SI), Y9
+	VXORPS  X10, X10, X10
+	VMOVUPS 128(SI), Y11
+	VMOVUPS 96(SI), Y12
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 160(SI), Y14
+	VMOVUPS Y3, 672(SI)
+	VMOVUPS 64(SI), Y14
 	VMOVUPS Y14, 640(SI)
-	VMOVUPS Y2, 608(SI)
-	VMOVUPS 672(SI), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 544(SI)
+	VMOVUPS 1280(SI), Y14
+	VMOVUPS Y14, 608(SI)
 	PCALIGN $0x20
 
-loop69:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    640(SI), Y3, Y0
+loop73:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   672(SI), Y2, Y14
+	VMOVUPS  Y14, 320(SI)
+	VORPS    640(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  64(SI), Y14
+	VMOVUPS  Y14, 160(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 160(SI), Y14
+	VANDNPS 320(SI), Y14, Y4
+	VTESTPS Y4, Y4
+	JEQ     arm75
+
+	// grid_rule.go:178: v += d
+	VPADDD 832(SI), Y1, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y14
+	VMOVUPS  Y14, 32(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 576(SI), Y0, Y13
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  544(SI), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   576(SI), Y3, Y3
+	VPSUBD    Y3, Y0, Y0
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y13, Y0, Y13
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  544(SI), Y13, Y0
+	VPCMPEQD Y0, Y13, Y3
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y1, Y14, Y0
+	VORPS    Y0, Y3, Y3
+	VPCMPGTD 768(SI), Y1, Y0
+	VORPS    Y0, Y3, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    800(SI), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  32(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 512(SI)
-	VANDPS   608(SI), Y1, Y14
 	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  64(SI), Y14
-	VANDNPS  256(SI), Y14, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm71
-	VPADDD   768(SI), Y7, Y8
-	VPMAXUD  832(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y2, Y6, Y0
+	VMOVUPS  32(SI), Y14
+	VANDNPS  Y4, Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm77
+	VPADDD   960(SI), Y13, Y13
+	VPMAXUD  1120(SI), Y13, Y0
+	VPCMPEQD Y0, Y13, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS  Y3, Y4, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y2, Y14
-	VMOVUPS  Y14, 288(SI)
+	VANDPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 224(SI)
 
 	// probe.go:77: if m.Value != 0 {
-	VANDPS       288(SI), Y8, Y2
+	VANDPS       224(SI), Y13, Y3
 	VPBROADCASTD 112(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart72
+	JNE          apart78
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered73
+	VMOVUPS      (AX)(DX*1), Y4
+	JMP          gathered79
 
-apart72:
-	VXORPS      X6, X6, X6
+apart78:
+	VXORPS      X4, X4, X4
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	VPINSRD     $0x00, (AX)(DX*1), X4, X4
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
+	VPINSRD     $0x01, (AX)(DX*1), X4, X4
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
+	VPINSRD     $0x02, (AX)(DX*1), X4, X4
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
+	VPINSRD     $0x03, (AX)(DX*1), X4, X4
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -2131,32 +2135,32 @@ apart72:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
+	VINSERTF128 $0x01, X0, Y4, Y4
 
-gathered73:
-	VPCMPEQD shoalConstants<>+0(SB), Y6, Y14
-	VMOVUPS  Y14, 224(SI)
+gathered79:
+	VPCMPEQD shoalConstants<>+0(SB), Y4, Y14
+	VMOVUPS  Y14, 288(SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
-	VANDPS       288(SI), Y8, Y2
+	VANDPS       224(SI), Y13, Y3
 	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y2, Y2
-	VMOVUPS      Y2, (SI)
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart74
+	JNE          apart80
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y2
-	JMP          gathered75
+	VPMOVZXBD    (AX)(DX*1), Y3
+	JMP          gathered81
 
-apart74:
+apart80:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -2174,144 +2178,144 @@ apart74:
 	VPINSRB   $0x06, (AX)(DX*1), X0, X0
 	MOVL      28(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y2
+	VPMOVZXBD X0, Y3
 
-gathered75:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   224(SI), Y14
-	VANDNPS   512(SI), Y14, Y0
-	VBLENDVPS Y0, Y6, Y5, Y5
-	VBLENDVPS Y0, Y2, Y4, Y4
-
-join70:
-	VMOVUPS 64(SI), Y14
-	VORPS   224(SI), Y14, Y6
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDPS  256(SI), Y6, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y7, Y0
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y2
-	VANDNPS  Y0, Y2, Y7
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y3, Y3
-	VPCMPGTD  544(SI), Y3, Y2
-	VANDPS    Y6, Y1, Y8
-	VANDNPS   Y8, Y2, Y14
+gathered81:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   288(SI), Y14
+	VANDNPS   256(SI), Y14, Y0
+	VBLENDVPS Y0, Y4, Y6, Y14
 	VMOVUPS   Y14, 224(SI)
-	VANDNPS   64(SI), Y2, Y0
-	VANDNPS   Y1, Y6, Y1
-	VORPS     Y1, Y9, Y9
-	VBLENDVPS Y1, Y5, Y10, Y10
-	VBLENDVPS Y1, Y4, Y11, Y11
-	VANDPS    Y8, Y2, Y1
-	VORPS     Y1, Y12, Y12
-	VBLENDVPS Y1, Y5, Y13, Y13
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y1, Y4, Y14, Y14
+	VBLENDVPS Y0, Y3, Y5, Y14
+	VMOVUPS   Y14, 256(SI)
+
+join76:
+	VMOVUPS 32(SI), Y14
+	VORPS   288(SI), Y14, Y0
+	VXORPS  shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 224(SI), Y6
+	VMOVUPS 256(SI), Y5
+
+join74:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS   160(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VORPS     160(SI), Y0, Y0
+	VPADDD    shoalConstants<>+64(SB), Y1, Y1
+	VPCMPGTD  608(SI), Y1, Y3
+	VANDPS    320(SI), Y0, Y4
+	VANDPS    Y0, Y2, Y13
+	VANDNPS   Y13, Y3, Y14
 	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   224(SI), Y1
-	SUBQ      $0x00000041, 152(DI)
-	JS        pause84
+	VANDNPS   Y4, Y3, Y0
+	VMOVUPS   160(SI), Y14
+	VANDNPS   Y2, Y14, Y2
+	VANDPS    288(SI), Y2, Y2
+	VORPS     Y2, Y7, Y7
+	VBLENDVPS Y2, 224(SI), Y8, Y8
+	VBLENDVPS Y2, 256(SI), Y9, Y9
+	VANDPS    Y13, Y3, Y2
+	VORPS     Y2, Y10, Y10
+	VBLENDVPS Y2, Y6, Y11, Y11
+	VBLENDVPS Y2, Y5, Y12, Y12
+	VMOVUPS   32(SI), Y2
+	SUBQ      $0x00000050, 152(DI)
+	JS        pause90
 
-paused85:
+paused91:
 	VTESTPS Y0, Y0
-	JNE     loop69
-	VMOVUPS 32(SI), Y1
+	JNE     loop73
 
-join67:
-	VMOVUPS   704(SI), Y14
-	VANDNPS   Y12, Y14, Y0
+join71:
+	VMOVUPS   992(SI), Y14
+	VANDNPS   Y10, Y14, Y0
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
+	VBLENDVPS Y0, Y11, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VORPS     704(SI), Y0, Y0
+	VORPS     992(SI), Y0, Y0
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS   160(SI), Y14
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   64(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   160(SI), Y14
-	VPCMPGTD  1088(SI), Y14, Y2
-	VANDPS    800(SI), Y0, Y1
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   64(SI), Y14
+	VPCMPGTD  1312(SI), Y14, Y2
+	VANDPS    864(SI), Y0, Y1
 	VANDPS    192(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
 	VANDNPS   Y1, Y2, Y0
-	VMOVUPS   704(SI), Y14
+	VMOVUPS   992(SI), Y14
 	VANDNPS   192(SI), Y14, Y1
-	VANDPS    Y1, Y9, Y1
-	VORPS     320(SI), Y1, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   352(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
+	VANDPS    Y1, Y7, Y1
+	VORPS     352(SI), Y1, Y14
 	VMOVUPS   Y14, 352(SI)
 	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
+	VBLENDVPS Y1, Y8, Y14, Y14
 	VMOVUPS   Y14, 384(SI)
-	VANDPS    Y3, Y2, Y1
-	VORPS     416(SI), Y1, Y14
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y1, Y9, Y14, Y14
 	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y1, 128(SI), Y14, Y14
+	VANDPS    Y3, Y2, Y1
+	VORPS     448(SI), Y1, Y14
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 96(SI), Y14, Y14
+	VBLENDVPS Y1, 128(SI), Y14, Y14
 	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   512(SI), Y14
+	VBLENDVPS Y1, 96(SI), Y14, Y14
+	VMOVUPS   Y14, 512(SI)
 	VMOVUPS   Y4, 192(SI)
-	SUBQ      $0x00000060, 152(DI)
-	JS        pause86
+	SUBQ      $0x00000074, 152(DI)
+	JS        pause92
 
-paused87:
+paused93:
 	VTESTPS Y0, Y0
-	JNE     loop66
-	VMOVUPS 320(SI), Y5
-	VMOVUPS 352(SI), Y4
-	VMOVUPS 384(SI), Y3
-	VMOVUPS 416(SI), Y0
-	VMOVUPS 448(SI), Y1
-	VMOVUPS 480(SI), Y2
+	JNE     loop70
+	VMOVUPS 352(SI), Y5
+	VMOVUPS 384(SI), Y4
+	VMOVUPS 416(SI), Y3
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y1
+	VMOVUPS 512(SI), Y2
 
-join64:
-	VMOVUPS 1216(SI), Y14
+join68:
+	VMOVUPS 1408(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	VMOVUPS   1216(SI), Y14
+	VMOVUPS   1408(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   1248(SI), Y14
-	VANDNPS   1600(SI), Y14, Y0
-	VANDPS    1568(SI), Y0, Y4
-	VMOVUPS   1248(SI), Y14
-	VANDNPS   1312(SI), Y14, Y0
-	VANDPS    1280(SI), Y0, Y3
-	VMOVUPS   1248(SI), Y14
+	VMOVUPS   1216(SI), Y14
+	VANDNPS   1472(SI), Y14, Y0
+	VANDPS    1440(SI), Y0, Y4
+	VMOVUPS   1216(SI), Y14
+	VANDNPS   1248(SI), Y14, Y0
+	VANDPS    1184(SI), Y0, Y3
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y1, Y14, Y5
-	VMOVUPS   1248(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
 join20:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         168(R8), AX
-	VMOVUPS      1024(SI), Y14
+	VMOVUPS      1056(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      1536(SI), Y14
+	VMOVUPS      1376(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1632(SI), Y14
+	VMOVUPS      1568(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         216(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -2329,10 +2333,10 @@ join20:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x0000033b, 152(DI)
-	JS           pause88
+	SUBQ         $0x00000341, 152(DI)
+	JS           pause94
 
-paused89:
+paused95:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2341,7 +2345,7 @@ paused89:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2354,7 +2358,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -2362,14 +2366,14 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -2377,14 +2381,14 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -2392,116 +2396,136 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 416(SI), Y4
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 576(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 960(SI)
 	JMP     join22
 
 arm25:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1568(SI)
+	VMOVUPS Y14, 1440(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
 	JMP    join31
 
 arm35:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join34
 
-arm41:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 480(SI)
-	JMP     join40
+arm37:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Y4, Y0
+	JMP     join36
 
 arm43:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join42
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 480(SI)
+	JMP     join42
 
 arm45:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join44
 
 arm47:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	JMP join46
+
+arm49:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1280(SI)
-	JMP     join46
+	VMOVUPS Y14, 1184(SI)
+	JMP     join48
 
-arm50:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join49
+arm52:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join51
 
-arm53:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join52
+arm55:
+	JMP join54
 
-arm59:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join58
-
-arm61:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join60
+arm57:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Y4, Y0
+	JMP     join56
 
 arm63:
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	JMP join64
+
+arm67:
+	JMP join66
+
+arm69:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X5, X5, X5
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
-	JMP    join64
+	JMP    join68
 
-arm68:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X12, X12, X12
-	VXORPS X13, X13, X13
-	VXORPS X1, X1, X1
-	VXORPS X9, X9, X9
+arm72:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
-	JMP    join67
+	VXORPS X12, X12, X12
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
+	JMP    join71
 
-arm71:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+arm75:
+	VXORPS  X0, X0, X0
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 288(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	JMP     join70
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 256(SI)
+	JMP     join74
 
-pause76:
-	VMOVUPS Y0, 1920(SI)
+arm77:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y6, 224(SI)
+	VMOVUPS Y5, 256(SI)
+	JMP     join76
+
+pause82:
+	VMOVUPS Y0, 1888(SI)
+	VMOVUPS Y1, 1920(SI)
 	VMOVUPS Y2, 1952(SI)
-	VMOVUPS Y3, 1984(SI)
-	VMOVUPS Y4, 2016(SI)
-	VMOVUPS Y5, 2048(SI)
-	VMOVUPS Y7, 2080(SI)
-	VMOVUPS Y8, 2112(SI)
-	VMOVUPS Y9, 2144(SI)
-	VMOVUPS Y10, 2176(SI)
-	VMOVUPS Y11, 2208(SI)
+	VMOVUPS Y4, 1984(SI)
+	VMOVUPS Y5, 2016(SI)
+	VMOVUPS Y6, 2048(SI)
+	VMOVUPS Y8, 2080(SI)
+	VMOVUPS Y11, 2112(SI)
+	VMOVUPS Y12, 2144(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2509,23 +2533,22 @@ pause76:
 	RET
 
 resume1:
-	VMOVUPS 1920(SI), Y0
+	VMOVUPS 1888(SI), Y0
+	VMOVUPS 1920(SI), Y1
 	VMOVUPS 1952(SI), Y2
-	VMOVUPS 1984(SI), Y3
-	VMOVUPS 2016(SI), Y4
-	VMOVUPS 2048(SI), Y5
-	VMOVUPS 2080(SI), Y7
-	VMOVUPS 2112(SI), Y8
-	VMOVUPS 2144(SI), Y9
-	VMOVUPS 2176(SI), Y10
-	VMOVUPS 2208(SI), Y11
-	JMP     paused77
+	VMOVUPS 1984(SI), Y4
+	VMOVUPS 2016(SI), Y5
+	VMOVUPS 2048(SI), Y6
+	VMOVUPS 2080(SI), Y8
+	VMOVUPS 2112(SI), Y11
+	VMOVUPS 2144(SI), Y12
+	JMP     paused83
 
-pause78:
-	VMOVUPS Y0, 2240(SI)
-	VMOVUPS Y9, 2272(SI)
-	VMOVUPS Y10, 2304(SI)
-	VMOVUPS Y11, 2336(SI)
+pause84:
+	VMOVUPS Y0, 2176(SI)
+	VMOVUPS Y8, 2208(SI)
+	VMOVUPS Y11, 2240(SI)
+	VMOVUPS Y12, 2272(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2533,23 +2556,22 @@ pause78:
 	RET
 
 resume2:
-	VMOVUPS 2240(SI), Y0
-	VMOVUPS 2272(SI), Y9
-	VMOVUPS 2304(SI), Y10
-	VMOVUPS 2336(SI), Y11
-	JMP     paused79
+	VMOVUPS 2176(SI), Y0
+	VMOVUPS 2208(SI), Y8
+	VMOVUPS 2240(SI), Y11
+	VMOVUPS 2272(SI), Y12
+	JMP     paused85
 
-pause80:
-	VMOVUPS Y0, 2368(SI)
-	VMOVUPS Y2, 2400(SI)
-	VMOVUPS Y3, 2432(SI)
-	VMOVUPS Y4, 2464(SI)
-	VMOVUPS Y5, 2496(SI)
-	VMOVUPS Y7, 2528(SI)
-	VMOVUPS Y8, 2560(SI)
-	VMOVUPS Y9, 2592(SI)
-	VMOVUPS Y10, 2624(SI)
-	VMOVUPS Y11, 2656(SI)
+pause86:
+	VMOVUPS Y0, 2304(SI)
+	VMOVUPS Y1, 2336(SI)
+	VMOVUPS Y2, 2368(SI)
+	VMOVUPS Y4, 2400(SI)
+	VMOVUPS Y5, 2432(SI)
+	VMOVUPS Y6, 2464(SI)
+	VMOVUPS Y7, 2496(SI)
+	VMOVUPS Y11, 2528(SI)
+	VMOVUPS Y12, 2560(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2557,23 +2579,22 @@ pause80:
 	RET
 
 resume3:
-	VMOVUPS 2368(SI), Y0
-	VMOVUPS 2400(SI), Y2
-	VMOVUPS 2432(SI), Y3
-	VMOVUPS 2464(SI), Y4
-	VMOVUPS 2496(SI), Y5
-	VMOVUPS 2528(SI), Y7
-	VMOVUPS 2560(SI), Y8
-	VMOVUPS 2592(SI), Y9
-	VMOVUPS 2624(SI), Y10
-	VMOVUPS 2656(SI), Y11
-	JMP     paused81
+	VMOVUPS 2304(SI), Y0
+	VMOVUPS 2336(SI), Y1
+	VMOVUPS 2368(SI), Y2
+	VMOVUPS 2400(SI), Y4
+	VMOVUPS 2432(SI), Y5
+	VMOVUPS 2464(SI), Y6
+	VMOVUPS 2496(SI), Y7
+	VMOVUPS 2528(SI), Y11
+	VMOVUPS 2560(SI), Y12
+	JMP     paused87
 
-pause82:
-	VMOVUPS Y0, 2688(SI)
-	VMOVUPS Y9, 2720(SI)
-	VMOVUPS Y10, 2752(SI)
-	VMOVUPS Y11, 2784(SI)
+pause88:
+	VMOVUPS Y0, 2592(SI)
+	VMOVUPS Y7, 2624(SI)
+	VMOVUPS Y11, 2656(SI)
+	VMOVUPS Y12, 2688(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2581,24 +2602,24 @@ pause82:
 	RET
 
 resume4:
-	VMOVUPS 2688(SI), Y0
-	VMOVUPS 2720(SI), Y9
-	VMOVUPS 2752(SI), Y10
-	VMOVUPS 2784(SI), Y11
-	JMP     paused83
+	VMOVUPS 2592(SI), Y0
+	VMOVUPS 2624(SI), Y7
+	VMOVUPS 2656(SI), Y11
+	VMOVUPS 2688(SI), Y12
+	JMP     paused89
 
-pause84:
-	VMOVUPS Y0, 2816(SI)
-	VMOVUPS Y1, 2848(SI)
-	VMOVUPS Y3, 2880(SI)
-	VMOVUPS Y4, 2912(SI)
-	VMOVUPS Y5, 2944(SI)
-	VMOVUPS Y7, 2976(SI)
-	VMOVUPS Y9, 3008(SI)
-	VMOVUPS Y10, 3040(SI)
-	VMOVUPS Y11, 3072(SI)
-	VMOVUPS Y12, 3104(SI)
-	VMOVUPS Y13, 3136(SI)
+pause90:
+	VMOVUPS Y0, 2720(SI)
+	VMOVUPS Y1, 2752(SI)
+	VMOVUPS Y2, 2784(SI)
+	VMOVUPS Y5, 2816(SI)
+	VMOVUPS Y6, 2848(SI)
+	VMOVUPS Y7, 2880(SI)
+	VMOVUPS Y8, 2912(SI)
+	VMOVUPS Y9, 2944(SI)
+	VMOVUPS Y10, 2976(SI)
+	VMOVUPS Y11, 3008(SI)
+	VMOVUPS Y12, 3040(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2606,21 +2627,21 @@ pause84:
 	RET
 
 resume5:
-	VMOVUPS 2816(SI), Y0
-	VMOVUPS 2848(SI), Y1
-	VMOVUPS 2880(SI), Y3
-	VMOVUPS 2912(SI), Y4
-	VMOVUPS 2944(SI), Y5
-	VMOVUPS 2976(SI), Y7
-	VMOVUPS 3008(SI), Y9
-	VMOVUPS 3040(SI), Y10
-	VMOVUPS 3072(SI), Y11
-	VMOVUPS 3104(SI), Y12
-	VMOVUPS 3136(SI), Y13
-	JMP     paused85
+	VMOVUPS 2720(SI), Y0
+	VMOVUPS 2752(SI), Y1
+	VMOVUPS 2784(SI), Y2
+	VMOVUPS 2816(SI), Y5
+	VMOVUPS 2848(SI), Y6
+	VMOVUPS 2880(SI), Y7
+	VMOVUPS 2912(SI), Y8
+	VMOVUPS 2944(SI), Y9
+	VMOVUPS 2976(SI), Y10
+	VMOVUPS 3008(SI), Y11
+	VMOVUPS 3040(SI), Y12
+	JMP     paused91
 
-pause86:
-	VMOVUPS Y0, 3168(SI)
+pause92:
+	VMOVUPS Y0, 3072(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2628,10 +2649,10 @@ pause86:
 	RET
 
 resume6:
-	VMOVUPS 3168(SI), Y0
-	JMP     paused87
+	VMOVUPS 3072(SI), Y0
+	JMP     paused93
 
-pause88:
+pause94:
 	MOVQ $0x00000007, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2639,7 +2660,7 @@ pause88:
 	RET
 
 resume7:
-	JMP paused89
+	JMP paused95
 
 // func shoalAVX512_ReadGrid2D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -2664,83 +2685,101 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000007
 	JEQ          resume7
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z25
+	VBROADCASTSS (AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z31
+	VBROADCASTSS 4(AX), Z25
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VBROADCASTSS 8(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z27
+	VBROADCASTSS 12(AX), Z26
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z30
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
 	VMOVUPS      Z14, 2560(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z27
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z2
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 640(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 1152(SI)
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z21, K7
+	KMOVW  K7, 1920(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z20, K7
+	KMOVW         K7, 2432(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z20, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 2368(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 2304(SI)
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z26, K7
+	KMOVW  K7, 1856(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z25, K7
-	KMOVW         K7, 2496(SI)
+	KMOVW         K7, 2240(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       Z25, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2432(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2368(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z27, K7
-	KMOVW  K7, 1088(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z31, K7
-	KMOVW         K7, 2304(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z31, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2240(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2176(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 2112(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+64(SB), Z31, Z14
-	VMOVUPS Z14, 1536(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z3, Z14, Z14
+	VMOVUPS Z14, 1088(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z2, Z14, Z29
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 1536(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 1792(SI)
-	VPSRAD  $0x01, Z31, Z14
-	VMOVUPS Z14, 1728(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+64(SB), Z25, Z14
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 960(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1472(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  1472(SI), Z14, Z14
+	VMOVUPS Z14, 2496(SI)
 	VMOVUPS 1472(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 1664(SI)
-	VPSRAD  $0x01, Z25, Z14
-	VMOVUPS Z14, 1600(SI)
+	VPCMPD  $0x01, 2496(SI), Z14, K7
+	KMOVW   K7, 1664(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VPMINSD shoalConstants<>+192(SB), Z27, Z14
+	VMOVUPS Z14, 1408(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  1408(SI), Z14, Z14
+	VMOVUPS Z14, 1536(SI)
+	VMOVUPS 1408(SI), Z14
+	VPCMPD  $0x01, 1536(SI), Z14, K7
+	KMOVW   K7, 832(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z20
+	VMOVUPS      (AX)(R9*4), Z28
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z29
+	VMOVUPS      (AX)(R9*4), Z30
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z21
+	VMOVUPS      (AX)(R9*4), Z24
 	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
@@ -2748,53 +2787,53 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 1280(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z20, K2
-	VPCMPUD $0x01, Z31, Z29, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z28, K2
+	VPCMPUD $0x01, Z25, Z30, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K7
-	KMOVW K7, 576(SI)
+	KMOVW K7, 704(SI)
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    576(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW    704(SI), K7
 	KANDNW   K5, K7, K4
 	KORTESTW K4, K4
 	JEQ      arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z20, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z28, Z21, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z20, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z28, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z20, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z28, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z28, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1920(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2432(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -2803,64 +2842,64 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
+	VDIVPD        2368(SI), Z0, Z0
+	VDIVPD        2304(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z20, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z29, Z27, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z30, Z26, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z29, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z30, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z29, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z30, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z29, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1856(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -2869,61 +2908,61 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
+	VDIVPD        2176(SI), Z0, Z0
+	VDIVPD        2112(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K2
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K2
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW     704(SI), K7
 	KANDNW    K1, K7, K1
-	VBLENDMPS Z4, Z20, K1, Z1
-	VBLENDMPS Z3, Z29, K1, Z0
+	VBLENDMPS Z4, Z28, K1, Z1
+	VBLENDMPS Z3, Z30, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z25, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z20, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	KMOVW        576(SI), K7
+	KMOVW        704(SI), K7
 	KANDNW       K2, K7, K1
-	VBLENDMPS    2112(SI), Z0, K1, Z2
-	VPCMPUD      $0x01, Z30, Z2, K2
+	VBLENDMPS    2048(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, 1024(SI), Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -2937,34 +2976,34 @@ join2:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	JMP          gathered9
 
 apart8:
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	MOVL         (SI), DX
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -2974,9 +3013,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -2986,9 +3025,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -2998,9 +3037,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      704(SI), Z14
+	VMOVUPS      768(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 768(SI)
 
 gathered9:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -3012,13 +3051,13 @@ gathered9:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart10
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 1600(SI)
 	JMP          gathered11
 
 apart10:
@@ -3056,41 +3095,41 @@ apart10:
 	MOVL      60(SI), DX
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z14
-	VMOVUPS   Z14, 1856(SI)
+	VMOVUPS   Z14, 1600(SI)
 
 gathered11:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
 	JEQ      arm13
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z20, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z28, Z21, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z20, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z28, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z20, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z28, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z28, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1920(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2432(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3099,64 +3138,64 @@ gathered11:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
+	VDIVPD        2368(SI), Z0, Z0
+	VDIVPD        2304(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z20, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join14:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z29, Z27, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z30, Z26, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z29, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z30, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z29, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z30, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z29, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1856(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3165,62 +3204,62 @@ join14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
+	VDIVPD        2176(SI), Z0, Z0
+	VDIVPD        2112(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join16:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K2
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K2
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join12:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW     704(SI), K7
 	KANDNW    K1, K7, K1
-	VBLENDMPS Z4, Z20, K1, Z1
-	VBLENDMPS Z3, Z29, K1, Z0
+	VBLENDMPS Z4, Z28, K1, Z1
+	VBLENDMPS Z3, Z30, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z25, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z20, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	KMOVW     576(SI), K7
+	KMOVW     704(SI), K7
 	KANDNW    K2, K7, K1
-	VBLENDMPS 2112(SI), Z0, K1, Z2
+	VBLENDMPS 2048(SI), Z0, K1, Z2
 
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
 	VPCMPUD      $0x01, 2560(SI), Z0, K2
 	KANDNW       K5, K2, K1
@@ -3234,7 +3273,7 @@ join12:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -3284,67 +3323,67 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	VANDPS   shoalConstants<>+384(SB), Z2, Z0
+	VANDPS   shoalConstants<>+448(SB), Z2, Z0
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
-	KMOVW    K7, 2048(SI)
+	KMOVW    K7, 1984(SI)
 	KMOVW    1280(SI), K7
 	KANDNW   K5, K7, K7
-	KMOVW    K7, 832(SI)
-	KMOVW    832(SI), K7
+	KMOVW    K7, 1152(SI)
+	KMOVW    1152(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm21
 
-	// grid_rule.go:115: if r < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z21, K1
-	KMOVW  832(SI), K7
+	// grid_rule.go:122: if r < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z24, K1
+	KMOVW  1152(SI), K7
 	KANDW  K1, K7, K7
-	KMOVW  K7, 768(SI)
+	KMOVW  K7, 896(SI)
 
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    768(SI), K7
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    896(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    832(SI), K7
-	KMOVW    576(SI), K0
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    1152(SI), K7
+	KMOVW    704(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    448(SI), K7
+	KMOVW    K7, 640(SI)
+	KMOVW    640(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm23
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z20, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z28, Z21, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z20, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z28, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z20, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z28, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z28, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1920(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
+	KMOVW    640(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm25
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2432(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3353,65 +3392,65 @@ gathered19:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
+	VDIVPD        2368(SI), Z0, Z0
+	VDIVPD        2304(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z20, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join24:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z29, Z27, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z30, Z26, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z29, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z30, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z29, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z30, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z29, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1856(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
+	KMOVW    640(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm27
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3420,731 +3459,232 @@ join24:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
+	VDIVPD        2176(SI), Z0, Z0
+	VDIVPD        2112(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join26:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K2
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K2
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  448(SI), K7
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  640(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K7
-	VBLENDMPS Z20, Z4, K7, Z4
-	KMOVW     576(SI), K7
-	VBLENDMPS Z29, Z3, K7, Z23
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     704(SI), K7
+	VBLENDMPS Z28, Z4, K7, Z19
+	KMOVW     704(SI), K7
+	VBLENDMPS Z30, Z3, K7, Z31
 
 join22:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z23, Z14, Z0
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z24, Z14, K1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z23, Z14, K7, Z1
-	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z21, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z7
-	VPMINSD Z2, Z21, Z26
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z26, K7
-	KMOVW    K7, 896(SI)
-	KMOVW    832(SI), K7
-	KMOVW    896(SI), K0
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  Z24, Z22
+	VPMINSD  960(SI), Z22, K1, Z22
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z22, Z14, Z14
+	VMOVUPS  Z14, 1216(SI)
+	VPCMPD   $0x01, 1216(SI), Z22, K7
+	KMOVW    K7, 1344(SI)
+	KMOVW    1152(SI), K7
+	KMOVW    1344(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 512(SI)
-	KMOVW    512(SI), K7
+	KMOVW    K7, 576(SI)
+	KMOVW    576(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm29
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Z14
-	VPSUBD  Z4, Z14, Z0
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS Z24, Z16
+	VPMINSD Z16, Z27, K1, Z16
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z4, Z14, K7, Z1
-	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z21, Z0
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z22
-	VPMINSD Z2, Z21, Z24
+	VPSUBD  Z16, Z14, Z23
+	VPCMPD  $0x01, Z23, Z16, K7
+	KMOVW   K7, 512(SI)
 
-	// grid_rule.go:165: v += d
-	VPADDD Z22, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z28
-	VPCMPD    $0x01, Z22, Z24, K7
-	KMOVW     K7, 384(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	VXORPS X8, X8, X8
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 64(SI)
-	VXORPS X10, X10, X10
-	KMOVW  shoalConstants<>+256(SB), K1
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	VMOVUPS 1216(SI), Z5
+	VXORPS  X7, X7, X7
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 192(SI)
+	VXORPS  X8, X8, X8
+	KMOVW   shoalConstants<>+256(SB), K1
 
 loop30:
-	// grid_rule.go:165: v += d
-	VPADDD Z7, Z23, Z0
+	// grid_rule.go:178: v += d
+	VPADDD Z5, Z31, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  512(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K6, K7, K7
-	KMOVW  K7, 320(SI)
+	KMOVW  K7, 448(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z25, Z19
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z25, Z0, K2
+	VPCMPD  $0x01, 1088(SI), Z5, K1
+	KORW    K1, K2, K2
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, Z5, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 384(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    320(SI), K7
-	KMOVW    384(SI), K0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z20, Z18
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    448(SI), K7
+	KMOVW    512(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z18
+	VPMULLD shoalConstants<>+512(SB), Z5, Z17
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z22, Z1
-	VMOVUPS Z28, Z3
-	VMOVUPS Z8, Z2
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z8, Z5
+	VMOVUPS Z23, Z0
+	VMOVUPS Z7, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z16
-	VXORPS  X11, X11, X11
-	KMOVW   K2, 256(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z17
-	VMOVUPS Z25, Z13
-	VMOVUPS Z24, Z12
+	KMOVW   K2, 320(SI)
+	VMOVUPS Z5, Z11
+	VXORPS  X12, X12, X12
+	VMOVUPS shoalConstants<>+64(SB), Z13
+	VMOVUPS Z16, Z10
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z16, Z0
-	VPCMPD   $0x00, Z11, Z0, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    256(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KMOVW    192(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	KMOVW  320(SI), K7
+	KANDW  K3, K7, K7
+	KMOVW  K7, 64(SI)
+	VORPS  Z0, Z11, Z1
+	VPCMPD $0x00, Z12, Z1, K7
+	KMOVW  K7, 128(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KANDNW   K7, K0, K5
+	KORTESTW K5, K5
 	JEQ      arm35
-	VPADDD   Z3, Z19, Z9
-	VPCMPUD  $0x01, Z30, Z9, K4
-	KANDNW   K2, K4, K1
+
+	// grid_rule.go:178: v += d
+	VPADDD Z0, Z19, Z1
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z12, Z1, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z1, Z21, Z6
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z1, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z1, Z3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z1, Z3, K1, Z1
+	VBLENDMPS Z6, Z1, K2, Z1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z20, Z1, K2
+	VPCMPD  $0x01, Z29, Z0, K1
+	KORW    K1, K2, K2
+	VPCMPD  $0x01, Z0, Z27, K1
+	KORW    K1, K2, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    384(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K5, K7, K2
+	KORTESTW K2, K2
+	JEQ      arm37
+	VPADDD   Z1, Z18, Z9
+	VPCMPUD  $0x01, 1024(SI), Z9, K5
+	KANDNW   K2, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K4, K2, K2
+	KANDW    K5, K2, K2
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
+	VMOVUPS.Z    Z9, K2, Z3
+	VPBROADCASTD 112(R8), Z1
+	VPMULLD      Z1, Z3, Z3
+	VMOVUPS      Z3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart36
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
-	JMP          gathered37
-
-apart36:
-	VXORPS       X6, X6, X6
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
-
-gathered37:
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
+	VPBROADCASTD X3, Z1
+	VPADDD       shoalConstants<>+384(SB), Z1, Z1
+	VPCMPD       $0x04, Z1, Z3, K1
 	KORTESTW     K1, K1
 	JNE          apart38
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Z4
+	VMOVUPS      (AX)(DX*1), Z6
 	JMP          gathered39
 
 apart38:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X0, X0
-	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X0, X0
-	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
-	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
-	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
-	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
-	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
-	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Z4
-
-gathered39:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z18, Z4
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     192(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
-
-join34:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z17, Z3, Z0
-	VPCMPD    $0x00, Z0, Z13, K1
-	VBLENDMPS Z11, Z0, K1, Z3
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z17, Z1, Z1
-	VPCMPD    $0x01, Z1, Z12, K2
-	KANDNW    K3, K2, K4
-	KMOVW     128(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000040, 152(DI)
-	JS        pause76
-
-paused77:
-	KORTESTW K1, K1
-	JNE      loop33
-
-join31:
-	KMOVW     384(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z8, K1, Z8
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z26, K2
-	KANDNW    K6, K2, K3
-	KMOVW     320(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
-	KMOVW     64(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
-	KMOVW     K3, K6
-	SUBQ      $0x00000056, 152(DI)
-	JS        pause78
-
-paused79:
-	KORTESTW K1, K1
-	JNE      loop30
-	KMOVW    64(SI), K1
-	VMOVUPS  Z10, 1920(SI)
-
-join28:
-	KMOVW  896(SI), K7
-	KANDNW K1, K7, K7
-	KMOVW  K7, 1984(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    768(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    448(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm41
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z20, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z20, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z20, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm43
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join42:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z29, Z27, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z29, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z29, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z29, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm45
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
-
-join44:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K2
-	VPCMPUD $0x01, Z31, Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  448(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K7
-	VBLENDMPS Z20, Z4, K7, Z23
-	KMOVW     576(SI), K7
-	VBLENDMPS Z29, Z3, K7, Z22
-
-join40:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z22, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z22, Z14, K7, Z1
-	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z21, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z7
-	VPMINSD Z2, Z21, Z24
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z24, K7
-	KMOVW    K7, 768(SI)
-	KMOVW    832(SI), K7
-	KMOVW    768(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 512(SI)
-	KMOVW    512(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm47
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z23, Z14, K7, Z28
-	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z26
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+256(SB), K6
-	VXORPS X8, X8, X8
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 128(SI)
-	VXORPS X10, X10, X10
-	KMOVW  shoalConstants<>+256(SB), K1
-
-loop48:
-	// grid_rule.go:165: v += d
-	VPADDD Z7, Z22, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  512(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 384(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z25, Z19
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z7, Z14, Z0
-	VPMAXSD Z0, Z7, Z0
-	VPSUBD  Z0, Z21, Z1
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z28, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z3
-	VPMINSD Z1, Z26, Z4
-
-	// grid_rule.go:165: v += d
-	VPADDD Z3, Z23, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x01, Z3, Z4, K7
-	KMOVW     K7, 320(SI)
-	KMOVW     384(SI), K7
-	KMOVW     320(SI), K0
-	KANDNW    K7, K0, K2
-	KORTESTW  K2, K2
-	JEQ       arm50
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z18
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z3, Z1
-	VMOVUPS Z0, Z3
-	VMOVUPS Z8, Z2
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z8, Z5
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z16
-	VXORPS  X11, X11, X11
-	KMOVW   K2, 256(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z17
-	VMOVUPS Z25, Z13
-	VMOVUPS Z4, Z12
-	PCALIGN $0x20
-
-loop51:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z16, Z0
-	VPCMPD   $0x00, Z11, Z0, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    256(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    64(SI), K7
-	KMOVW    192(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm53
-	VPADDD   Z3, Z19, Z9
-	VPCMPUD  $0x01, Z30, Z9, K4
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K2, K2
-
-	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         96(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         104(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart54
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
-	JMP          gathered55
-
-apart54:
 	VXORPS       X6, X6, X6
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X6, X6
@@ -4154,200 +3694,204 @@ apart54:
 	VPINSRD      $0x02, (AX)(DX*1), X6, X6
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X0, X0, X0
+	VXORPS       X1, X1, X1
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
 	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
-	VXORPS       X0, X0, X0
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z6, Z6
+	VXORPS       X1, X1, X1
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
 	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
-	VXORPS       X0, X0, X0
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z6, Z6
+	VXORPS       X1, X1, X1
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
 	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z6, Z6
 
-gathered55:
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
+gathered39:
+	VMOVUPS.Z    Z9, K2, Z3
+	VPBROADCASTD 136(R8), Z1
+	VPMULLD      Z1, Z3, Z3
+	VMOVUPS      Z3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
+	VPBROADCASTD X3, Z1
+	VPADDD       shoalConstants<>+320(SB), Z1, Z1
+	VPCMPD       $0x04, Z1, Z3, K1
 	KORTESTW     K1, K1
-	JNE          apart56
+	JNE          apart40
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Z4
-	JMP          gathered57
+	VPMOVZXBD    (AX)(DX*1), Z3
+	JMP          gathered41
 
-apart56:
-	VXORPS    X0, X0, X0
+apart40:
+	VXORPS    X1, X1, X1
 	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	VPINSRB   $0x00, (AX)(DX*1), X1, X1
 	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	VPINSRB   $0x01, (AX)(DX*1), X1, X1
 	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	VPINSRB   $0x02, (AX)(DX*1), X1, X1
 	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	VPINSRB   $0x03, (AX)(DX*1), X1, X1
 	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	VPINSRB   $0x04, (AX)(DX*1), X1, X1
 	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	VPINSRB   $0x05, (AX)(DX*1), X1, X1
 	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	VPINSRB   $0x06, (AX)(DX*1), X1, X1
 	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPINSRB   $0x07, (AX)(DX*1), X1, X1
 	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	VPINSRB   $0x08, (AX)(DX*1), X1, X1
 	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	VPINSRB   $0x09, (AX)(DX*1), X1, X1
 	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	VPINSRB   $0x0a, (AX)(DX*1), X1, X1
 	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	VPINSRB   $0x0b, (AX)(DX*1), X1, X1
 	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	VPINSRB   $0x0c, (AX)(DX*1), X1, X1
 	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	VPINSRB   $0x0d, (AX)(DX*1), X1, X1
 	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	VPINSRB   $0x0e, (AX)(DX*1), X1, X1
 	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Z4
+	VPINSRB   $0x0f, (AX)(DX*1), X1, X1
+	VPMOVZXBD X1, Z3
 
-gathered57:
+gathered41:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z2, Z1
+	VPADDD  Z1, Z6, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z18, Z4
+	VPADDD Z0, Z17, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
 
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     192(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z2, Z1, K7, Z1
 
-join52:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z17, Z3, Z0
-	VPCMPD    $0x00, Z0, Z13, K1
-	VBLENDMPS Z11, Z0, K1, Z3
+join36:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW     128(SI), K7
+	VBLENDMPS Z2, Z1, K7, Z2
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z17, Z1, Z1
-	VPCMPD    $0x01, Z1, Z12, K2
-	KANDNW    K3, K2, K4
+join34:
+	VPADDD    Z13, Z0, Z0
+	VPCMPD    $0x01, Z0, Z10, K2
+	KANDNW    K3, K2, K5
 	KMOVW     64(SI), K7
 	KANDNW    K7, K2, K1
 	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000040, 152(DI)
-	JS        pause80
-
-paused81:
-	KORTESTW K1, K1
-	JNE      loop51
-
-join49:
-	KMOVW     320(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z8, K1, Z8
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z24, K2
-	KANDNW    K6, K2, K3
-	KMOVW     384(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
-	KMOVW     128(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 128(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
-	KMOVW     K3, K6
-	SUBQ      $0x00000064, 152(DI)
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K3
+	SUBQ      $0x0000004d, 152(DI)
 	JS        pause82
 
 paused83:
 	KORTESTW K1, K1
-	JNE      loop48
-	KMOVW    128(SI), K1
-	VMOVUPS  Z10, 1344(SI)
+	JNE      loop33
 
-join46:
-	KMOVW  768(SI), K7
+join31:
+	KMOVW     512(SI), K7
+	KANDNW    K4, K7, K1
+	VBLENDMPS Z4, Z7, K1, Z7
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z22, K2
+	KANDNW    K6, K2, K3
+	KMOVW     448(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x00000068, 152(DI)
+	JS        pause84
+
+paused85:
+	KORTESTW K1, K1
+	JNE      loop30
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, 1728(SI)
+
+join28:
+	KMOVW  1344(SI), K7
 	KANDNW K1, K7, K7
-	KMOVW  K7, 1408(SI)
+	KMOVW  K7, 1792(SI)
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    448(SI), K7
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    896(SI), K7
 	KORTESTW K7, K7
-	JEQ      arm59
+	JNE      failed
 
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z20, K2
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm43
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z20, Z1
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z20, K1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z28, Z21, Z1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z20, Z0
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z28, K1
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z20, Z0, K1, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z28, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z28, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1920(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
+	KMOVW    640(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm61
+	JEQ      arm45
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2496(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2432(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4356,65 +3900,65 @@ join46:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2432(SI), Z0, Z0
-	VDIVPD        2368(SI), Z1, Z1
+	VDIVPD        2368(SI), Z0, Z0
+	VDIVPD        2304(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z20, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
-join60:
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K2
+join44:
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z29, Z27, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z30, Z26, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z29, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z30, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z29, Z0
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z30, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS Z29, Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z31, Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1856(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    448(SI), K7
+	KMOVW    640(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm63
+	JEQ      arm47
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         2304(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2240(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4423,241 +3967,221 @@ join60:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2240(SI), Z0, Z0
-	VDIVPD        2176(SI), Z1, Z1
+	VDIVPD        2176(SI), Z0, Z0
+	VDIVPD        2112(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z31, Z0
+	VPMULLD       Z0, Z25, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
-
-join62:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z4, K2
-	VPCMPUD $0x01, Z31, Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  448(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     576(SI), K7
-	VBLENDMPS Z20, Z4, K7, Z20
-	KMOVW     576(SI), K7
-	VBLENDMPS Z29, Z3, K7, Z29
-
-join58:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1536(SI), Z14
-	VPSUBD  Z29, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1792(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z29, Z14, K7, Z1
-	VMOVUPS   1728(SI), Z14
-	KMOVW     1088(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z13
-	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 960(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS  960(SI), Z14
-	VPCMPD   $0x01, Z13, Z14, K7
-	KMOVW    K7, 1216(SI)
-	KMOVW    832(SI), K7
-	KMOVW    1216(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 832(SI)
-	KMOVW    832(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm65
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Z14
-	VPSUBD  Z20, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1664(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z20, Z14, K7, Z1
-	VMOVUPS   1600(SI), Z14
-	KMOVW     1152(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 768(SI)
-	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 896(SI)
-
-	// grid_rule.go:165: v += d
-	VPADDD 768(SI), Z20, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 640(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
+	// grid_rule.go:182: if v >= a.size {
 	VPCMPD $0x01, Z25, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 640(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z14
-	VMOVUPS   Z14, 1024(SI)
-	VMOVUPS   896(SI), Z14
-	VPCMPD    $0x01, 768(SI), Z14, K7
-	KMOVW     K7, 512(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+256(SB), K7
-	KMOVW  K7, 256(SI)
-	VXORPS X12, X12, X12
-	VXORPS X11, X11, X11
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 320(SI)
-	VXORPS X17, X17, X17
-	VXORPS X18, X18, X18
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 384(SI)
-	VXORPS X19, X19, X19
-	VXORPS X20, X20, X20
-	KMOVW  shoalConstants<>+256(SB), K1
-
-loop66:
-	// grid_rule.go:165: v += d
-	VPADDD Z13, Z29, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K7
-	KMOVW  832(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 576(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD Z0, Z27, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z31, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD Z27, Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z25, Z28
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    576(SI), K7
-	KMOVW    512(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm68
-	KMOVW    shoalConstants<>+256(SB), K3
-	VMOVUPS  768(SI), Z1
-	VMOVUPS  1024(SI), Z5
-	VMOVUPS  Z12, Z3
-	VMOVUPS  Z11, Z2
-	KMOVW    shoalConstants<>+0(SB), K6
-	VMOVUPS  Z12, Z7
-	VMOVUPS  Z11, Z8
-	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 64(SI)
-	VMOVUPS  Z12, Z9
-	VMOVUPS  Z11, Z10
-	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  Z13, Z24
-	VXORPS   X21, X21, X21
-	KMOVW    K2, 448(SI)
-	VMOVUPS  shoalConstants<>+64(SB), Z26
-	VMOVUPS  Z25, Z23
-	VMOVUPS  896(SI), Z22
-	PCALIGN  $0x20
+join46:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K2
+	VPCMPUD $0x01, Z25, Z3, K1
 
-loop69:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z24, Z0
-	VPCMPD   $0x00, Z21, Z0, K5
-	KMOVW    shoalConstants<>+256(SB), K7
-	KXORW    K7, K5, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    448(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KANDNW   K7, K5, K2
-	KORTESTW K2, K2
-	JEQ      arm71
-	VPADDD   Z5, Z28, Z16
-	VPCMPUD  $0x01, Z30, Z16, K4
-	KANDNW   K2, K4, K1
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  640(SI), K7
+	KANDNW K7, K1, K1
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
-	KANDW    K4, K2, K4
 
-	// probe.go:77: if m.Value != 0 {
-	VMOVUPS.Z    Z16, K4, Z4
-	VPBROADCASTD 112(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     704(SI), K7
+	VBLENDMPS Z28, Z4, K7, Z18
+	KMOVW     704(SI), K7
+	VBLENDMPS Z30, Z3, K7, Z19
+
+join42:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW    576(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm49
+	KMOVW    shoalConstants<>+256(SB), K6
+	VMOVUPS  1216(SI), Z5
+	VXORPS   X7, X7, X7
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 192(SI)
+	VXORPS   X8, X8, X8
+	KMOVW    shoalConstants<>+256(SB), K1
+
+loop50:
+	// grid_rule.go:178: v += d
+	VPADDD Z5, Z19, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  576(SI), K7
+	KANDW  K6, K7, K7
+	KMOVW  K7, 512(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z25, Z0, K2
+	VPCMPD  $0x01, 1088(SI), Z5, K1
+	KORW    K1, K2, K2
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, Z5, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 384(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z20, Z17
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z5, Z14, Z0
+	VPMAXSD Z0, Z5, Z0
+	VPSUBD  Z0, Z24, Z1
+
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z1, Z14, K1
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VPMINSD Z1, Z27, K1, Z1
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z1, Z14, Z0
+	VPCMPD   $0x01, Z0, Z1, K7
+	KMOVW    K7, 448(SI)
+	KMOVW    512(SI), K7
+	KMOVW    448(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm52
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+512(SB), Z5, Z16
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z7, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z7, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	KMOVW   K2, 320(SI)
+	VMOVUPS Z5, Z11
+	VXORPS  X12, X12, X12
+	VMOVUPS shoalConstants<>+64(SB), Z13
+	VMOVUPS Z1, Z10
+	PCALIGN $0x20
+
+loop53:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	KMOVW  320(SI), K7
+	KANDW  K3, K7, K7
+	KMOVW  K7, 64(SI)
+	VORPS  Z0, Z11, Z1
+	VPCMPD $0x00, Z12, Z1, K7
+	KMOVW  K7, 128(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KANDNW   K7, K0, K5
+	KORTESTW K5, K5
+	JEQ      arm55
+
+	// grid_rule.go:178: v += d
+	VPADDD Z0, Z18, Z1
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z12, Z1, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z1, Z21, Z6
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z1, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z1, Z3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z1, Z3, K1, Z1
+	VBLENDMPS Z6, Z1, K2, Z1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z20, Z1, K2
+	VPCMPD  $0x01, Z29, Z0, K1
+	KORW    K1, K2, K2
+	VPCMPD  $0x01, Z0, Z27, K1
+	KORW    K1, K2, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    384(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K5, K7, K2
+	KORTESTW K2, K2
+	JEQ      arm57
+	VPADDD   Z1, Z17, Z9
+	VPCMPUD  $0x01, 1024(SI), Z9, K5
+	KANDNW   K2, K5, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K5, K2, K2
+
+	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
+	VMOVUPS.Z    Z9, K2, Z3
+	VPBROADCASTD 112(R8), Z1
+	VPMULLD      Z1, Z3, Z3
+	VMOVUPS      Z3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
+	VPBROADCASTD X3, Z1
+	VPADDD       shoalConstants<>+384(SB), Z1, Z1
+	VPCMPD       $0x04, Z1, Z3, K1
 	KORTESTW     K1, K1
-	JNE          apart72
+	JNE          apart58
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z6
-	JMP          gathered73
+	JMP          gathered59
 
-apart72:
+apart58:
 	VXORPS       X6, X6, X6
 	MOVL         (SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X6, X6
@@ -4667,6 +4191,499 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X6, X6
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X1, X1, X1
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x01, X1, Z6, Z6
+	VXORPS       X1, X1, X1
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x02, X1, Z6, Z6
+	VXORPS       X1, X1, X1
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X1, X1
+	VINSERTF32X4 $0x03, X1, Z6, Z6
+
+gathered59:
+	VMOVUPS.Z    Z9, K2, Z3
+	VPBROADCASTD 136(R8), Z1
+	VPMULLD      Z1, Z3, Z3
+	VMOVUPS      Z3, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Z1
+	VPADDD       shoalConstants<>+320(SB), Z1, Z1
+	VPCMPD       $0x04, Z1, Z3, K1
+	KORTESTW     K1, K1
+	JNE          apart60
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z3
+	JMP          gathered61
+
+apart60:
+	VXORPS    X1, X1, X1
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X1, X1
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X1, X1
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X1, X1
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X1, X1
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X1, X1
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X1, X1
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X1, X1
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X1, X1
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X1, X1
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X1, X1
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X1, X1
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X1, X1
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X1, X1
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X1, X1
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X1, X1
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X1, X1
+	VPMOVZXBD X1, Z3
+
+gathered61:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z2, Z1
+	VPADDD  Z1, Z6, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD Z0, Z16, Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z1, Z1
+	VPADDD  Z1, Z3, Z1
+	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z2, Z1, K7, Z1
+
+join56:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW     128(SI), K7
+	VBLENDMPS Z2, Z1, K7, Z2
+
+join54:
+	VPADDD    Z13, Z0, Z0
+	VPCMPD    $0x01, Z0, Z10, K2
+	KANDNW    K3, K2, K5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K3
+	SUBQ      $0x0000004d, 152(DI)
+	JS        pause86
+
+paused87:
+	KORTESTW K1, K1
+	JNE      loop53
+
+join51:
+	KMOVW     448(SI), K7
+	KANDNW    K4, K7, K1
+	VBLENDMPS Z4, Z7, K1, Z7
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z22, K2
+	KANDNW    K6, K2, K3
+	KMOVW     512(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x00000070, 152(DI)
+	JS        pause88
+
+paused89:
+	KORTESTW K1, K1
+	JNE      loop50
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, 1216(SI)
+
+join48:
+	KMOVW  1344(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 1344(SI)
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    640(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm63
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z28, Z21, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z28, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z28, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z28, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1920(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    640(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm65
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2432(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2368(SI), Z0, Z0
+	VDIVPD        2304(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z20, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join64:
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z30, Z26, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z30, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z30, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS Z30, Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z25, Z3, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    1856(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    640(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm67
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         2240(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2176(SI), Z0, Z0
+	VDIVPD        2112(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z25, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join66:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z20, Z4, K2
+	VPCMPUD $0x01, Z25, Z3, K1
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  640(SI), K7
+	KANDNW K7, K1, K1
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     704(SI), K7
+	VBLENDMPS Z28, Z4, K7, Z28
+	KMOVW     704(SI), K7
+	VBLENDMPS Z30, Z3, K7, Z30
+
+join62:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW    1152(SI), K7
+	KMOVW    1664(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 896(SI)
+	KMOVW    896(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm69
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 192(SI)
+	VMOVUPS  2496(SI), Z10
+	VXORPS   X12, X12, X12
+	VXORPS   X11, X11, X11
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 384(SI)
+	VXORPS   X16, X16, X16
+	VXORPS   X17, X17, X17
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 448(SI)
+	VXORPS   X18, X18, X18
+	VXORPS   X19, X19, X19
+	KMOVW    shoalConstants<>+256(SB), K1
+
+loop70:
+	// grid_rule.go:178: v += d
+	VPADDD Z10, Z30, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  192(SI), K7
+	KMOVW  896(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 640(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z26, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z25, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z26, Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z25, Z0, K2
+	VPCMPD  $0x01, 1088(SI), Z10, K1
+	KORW    K1, K2, K2
+	VMOVUPS 960(SI), Z14
+	VPCMPD  $0x01, Z10, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 576(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z20, Z14
+	VMOVUPS Z14, 704(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    640(SI), K7
+	KMOVW    832(SI), K0
+	KANDNW   K7, K0, K3
+	KORTESTW K3, K3
+	JEQ      arm72
+	KMOVW    shoalConstants<>+256(SB), K2
+	VMOVUPS  1536(SI), Z1
+	VMOVUPS  Z12, Z4
+	VMOVUPS  Z11, Z3
+	KMOVW    shoalConstants<>+0(SB), K5
+	VMOVUPS  Z12, Z5
+	VMOVUPS  Z11, Z6
+	KMOVW    shoalConstants<>+0(SB), K6
+	VMOVUPS  Z12, Z7
+	VMOVUPS  Z11, Z8
+	KMOVW    shoalConstants<>+256(SB), K1
+	KMOVW    K3, 512(SI)
+	VMOVUPS  Z10, Z24
+	VXORPS   X22, X22, X22
+	VMOVUPS  shoalConstants<>+64(SB), Z31
+	VMOVUPS  1408(SI), Z23
+	PCALIGN  $0x20
+
+loop73:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	KMOVW  512(SI), K7
+	KANDW  K2, K7, K7
+	KMOVW  K7, 64(SI)
+	VORPS  Z1, Z24, Z0
+	VPCMPD $0x00, Z22, Z0, K7
+	KMOVW  K7, 128(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KANDNW   K7, K0, K4
+	KORTESTW K4, K4
+	JEQ      arm75
+
+	// grid_rule.go:178: v += d
+	VPADDD Z1, Z28, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z22, Z0, K3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z21, Z9
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z20, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z21, Z0, Z2
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z2, K1, Z0
+	VBLENDMPS Z9, Z0, K3, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z20, Z0, K3
+	VPCMPD  $0x01, Z29, Z1, K1
+	KORW    K1, K3, K3
+	VPCMPD  $0x01, Z1, Z27, K1
+	KORW    K1, K3, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    256(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, 320(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K4, K7, K3
+	KORTESTW K3, K3
+	JEQ      arm77
+	VPADDD   704(SI), Z0, Z13
+	VPCMPUD  $0x01, 1024(SI), Z13, K4
+	KANDNW   K3, K4, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K4, K3, K4
+
+	// probe.go:77: if m.Value != 0 {
+	VMOVUPS.Z    Z13, K4, Z2
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
+	MOVQ         96(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         104(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X2, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
+	KORTESTW     K1, K1
+	JNE          apart78
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z9
+	JMP          gathered79
+
+apart78:
+	VXORPS       X9, X9, X9
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X9, X9
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X9, X9
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X9, X9
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X9, X9
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4676,7 +4693,7 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VINSERTF32X4 $0x01, X0, Z9, Z9
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4686,7 +4703,7 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VINSERTF32X4 $0x02, X0, Z9, Z9
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4696,30 +4713,30 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
+	VINSERTF32X4 $0x03, X0, Z9, Z9
 
-gathered73:
-	VPCMPD $0x00, Z21, Z6, K2
+gathered79:
+	VPCMPD $0x00, Z22, Z9, K3
 
 	// probe.go:78: a.Got.FirstFull = *m
-	VMOVUPS.Z    Z16, K4, Z4
+	VMOVUPS.Z    Z13, K4, Z2
 	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
+	VPMULLD      Z0, Z2, Z2
+	VMOVUPS      Z2, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
+	VPBROADCASTD X2, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
-	JNE          apart74
+	JNE          apart80
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z0
-	JMP          gathered75
+	JMP          gathered81
 
-apart74:
+apart80:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -4755,135 +4772,142 @@ apart74:
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z0
 
-gathered75:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     192(SI), K7
-	KANDNW    K7, K2, K1
-	VBLENDMPS Z6, Z3, K1, Z3
-	VBLENDMPS Z0, Z2, K1, Z2
+gathered81:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW     320(SI), K7
+	KANDNW    K7, K3, K1
+	VBLENDMPS Z9, Z4, K1, Z2
+	VBLENDMPS Z0, Z3, K1, Z0
 
-join70:
-	KORW K2, K5, K2
+join76:
+	KMOVW   256(SI), K7
+	KORW    K3, K7, K1
+	KMOVW   shoalConstants<>+256(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, Z3
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW 128(SI), K7
-	KANDW K2, K7, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z26, Z5, Z0
-	VPCMPD    $0x00, Z0, Z23, K1
-	VBLENDMPS Z21, Z0, K1, Z5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z26, Z1, Z1
-	VPCMPD    $0x01, Z1, Z22, K4
-	KANDW     K2, K3, K5
-	KANDNW    K5, K4, K7
-	KMOVW     K7, 192(SI)
+join74:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW     128(SI), K7
-	KANDNW    K7, K4, K1
-	KANDNW    K3, K2, K2
-	KORW      K2, K6, K6
-	VBLENDMPS Z3, Z7, K2, Z7
-	VBLENDMPS Z2, Z8, K2, Z8
-	KANDW     K5, K4, K2
-	KMOVW     64(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z3, Z9, K2, Z9
-	VBLENDMPS Z2, Z10, K2, Z10
-	KMOVW     192(SI), K3
-	SUBQ      $0x00000041, 152(DI)
-	JS        pause84
-
-paused85:
-	KORTESTW K1, K1
-	JNE      loop69
-	KMOVW    64(SI), K1
-
-join67:
-	KMOVW     512(SI), K7
 	KANDNW    K1, K7, K1
-	VBLENDMPS Z9, Z12, K1, Z12
-	VBLENDMPS Z10, Z11, K1, Z11
-	KMOVW     512(SI), K7
+	KMOVW     128(SI), K7
+	KORW      K1, K7, K1
+	VPADDD    Z31, Z1, Z1
+	VPCMPD    $0x01, Z1, Z23, K3
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K4
+	KANDW     K1, K2, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     64(SI), K7
+	KANDNW    K7, K3, K7
+	KMOVW     K7, 256(SI)
+	KANDNW    K4, K3, K1
+	KMOVW     128(SI), K7
+	KANDNW    K2, K7, K2
+	KMOVW     320(SI), K7
+	KANDW     K2, K7, K2
+	KORW      K2, K5, K5
+	VBLENDMPS Z2, Z5, K2, Z5
+	VBLENDMPS Z0, Z6, K2, Z6
+	KMOVW     64(SI), K7
+	KANDW     K7, K3, K2
+	KORW      K2, K6, K6
+	VBLENDMPS Z4, Z7, K2, Z7
+	VBLENDMPS Z3, Z8, K2, Z8
+	KMOVW     256(SI), K2
+	SUBQ      $0x00000050, 152(DI)
+	JS        pause90
+
+paused91:
+	KORTESTW K1, K1
+	JNE      loop73
+	KMOVW    K5, 64(SI)
+
+join71:
+	KMOVW     832(SI), K7
+	KANDNW    K6, K7, K1
+	VBLENDMPS Z7, Z12, K1, Z12
+	VBLENDMPS Z8, Z11, K1, Z11
+	KMOVW     832(SI), K7
 	KORW      K1, K7, K1
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z13, Z13
-	VMOVUPS   960(SI), Z14
-	VPCMPD    $0x01, Z13, Z14, K3
-	KMOVW     576(SI), K7
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z10, Z10
+	VMOVUPS   1472(SI), Z14
+	VPCMPD    $0x01, Z10, Z14, K3
+	KMOVW     640(SI), K7
 	KANDW     K1, K7, K2
-	KMOVW     256(SI), K7
+	KMOVW     192(SI), K7
 	KANDW     K1, K7, K4
 	KANDNW    K4, K3, K5
 	KANDNW    K2, K3, K1
-	KMOVW     256(SI), K7
-	KMOVW     512(SI), K0
+	KMOVW     192(SI), K7
+	KMOVW     832(SI), K0
 	KANDNW    K7, K0, K2
-	KANDW     K2, K6, K2
-	KMOVW     320(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 320(SI)
-	VBLENDMPS Z7, Z17, K2, Z17
-	VBLENDMPS Z8, Z18, K2, Z18
-	KANDW     K4, K3, K2
+	KMOVW     64(SI), K7
+	KANDW     K2, K7, K2
 	KMOVW     384(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 384(SI)
-	VBLENDMPS Z12, Z19, K2, Z19
-	VBLENDMPS Z11, Z20, K2, Z20
-	KMOVW     K5, 256(SI)
-	SUBQ      $0x00000060, 152(DI)
-	JS        pause86
+	VBLENDMPS Z5, Z16, K2, Z16
+	VBLENDMPS Z6, Z17, K2, Z17
+	KANDW     K4, K3, K2
+	KMOVW     448(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z12, Z18, K2, Z18
+	VBLENDMPS Z11, Z19, K2, Z19
+	KMOVW     K5, 192(SI)
+	SUBQ      $0x00000074, 152(DI)
+	JS        pause92
 
-paused87:
+paused93:
 	KORTESTW K1, K1
-	JNE      loop66
-	KMOVW    320(SI), K2
-	KMOVW    384(SI), K1
+	JNE      loop70
+	KMOVW    384(SI), K2
+	KMOVW    448(SI), K1
 
-join64:
-	KMOVW     1216(SI), K7
+join68:
+	KMOVW     1664(SI), K7
 	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z19, Z14, K1, Z0
+	VBLENDMPS Z18, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z20, Z14, K1, Z1
+	VBLENDMPS Z19, Z14, K1, Z1
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	KMOVW     1216(SI), K7
+	KMOVW     1664(SI), K7
 	KANDNW    K2, K7, K1
-	VBLENDMPS Z17, Z0, K1, Z0
-	VBLENDMPS Z18, Z1, K1, Z1
-	KMOVW     1984(SI), K7
+	VBLENDMPS Z16, Z0, K1, Z0
+	VBLENDMPS Z17, Z1, K1, Z1
+	KMOVW     1792(SI), K7
 	KMOVW     1280(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1920(SI), Z14, K1, Z3
-	KMOVW     1408(SI), K7
+	VBLENDMPS 1728(SI), Z14, K1, Z3
+	KMOVW     1344(SI), K7
 	KMOVW     1280(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1344(SI), Z14, K1, Z2
+	VBLENDMPS 1216(SI), Z14, K1, Z2
 	KMOVW     1280(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z0, K7, Z4
 	KMOVW     1280(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join20:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      168(R8), AX
-	VMOVUPS   704(SI), Z14
+	VMOVUPS   768(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      192(R8), AX
-	VMOVUPS   1856(SI), Z14
+	VMOVUPS   1600(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     2048(SI), K7
+	KMOVW     1984(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
 	MOVQ      216(R8), AX
 	VPMOVDB   Z0, X0
@@ -4897,10 +4921,10 @@ join20:
 	MOVQ      312(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x0000033b, 152(DI)
-	JS        pause88
+	SUBQ      $0x00000341, 152(DI)
+	JS        pause94
 
-paused89:
+paused95:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4909,7 +4933,7 @@ paused89:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4922,7 +4946,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -4930,14 +4954,14 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -4945,14 +4969,14 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -4960,132 +4984,151 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z20, Z4
-	VMOVUPS Z29, Z23
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z28, Z19
+	VMOVUPS Z30, Z31
 	JMP     join22
 
 arm25:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1920(SI)
+	VMOVUPS Z14, 1728(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X5, X5, X5
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
 	JMP    join31
 
 arm35:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join34
 
-arm41:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z20, Z23
-	VMOVUPS Z29, Z22
-	JMP     join40
+arm37:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Z2, Z1
+	JMP     join36
 
 arm43:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join42
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS Z28, Z18
+	VMOVUPS Z30, Z19
+	JMP     join42
 
 arm45:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join44
 
 arm47:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	JMP join46
+
+arm49:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1344(SI)
-	JMP     join46
+	VMOVUPS Z14, 1216(SI)
+	JMP     join48
 
-arm50:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X5, X5, X5
-	JMP    join49
+arm52:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join51
 
-arm53:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join52
+arm55:
+	JMP join54
 
-arm59:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join58
-
-arm61:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join60
+arm57:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Z2, Z1
+	JMP     join56
 
 arm63:
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X19, X19, X19
-	VXORPS X20, X20, X20
-	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X17, X17, X17
-	VXORPS X18, X18, X18
-	JMP    join64
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	JMP join64
 
-arm68:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+arm67:
+	JMP join66
+
+arm69:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X9, X9, X9
-	VXORPS X10, X10, X10
+	VXORPS X18, X18, X18
+	VXORPS X19, X19, X19
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X16, X16, X16
+	VXORPS X17, X17, X17
+	JMP    join68
+
+arm72:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K6
 	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
-	JMP    join67
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 64(SI)
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join71
 
-arm71:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW shoalConstants<>+0(SB), K2
-	JMP   join70
+arm75:
+	KMOVW  shoalConstants<>+0(SB), K1
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 320(SI)
+	VXORPS X2, X2, X2
+	VXORPS X0, X0, X0
+	JMP    join74
 
-pause76:
+arm77:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW   shoalConstants<>+0(SB), K3
+	VMOVUPS Z4, Z2
+	VMOVUPS Z3, Z0
+	JMP     join76
+
+pause82:
 	KMOVW   K1, 2624(SI)
-	VMOVUPS Z1, 2688(SI)
+	VMOVUPS Z0, 2688(SI)
 	KMOVW   K3, 2752(SI)
 	VMOVUPS Z2, 2816(SI)
-	VMOVUPS Z3, 2880(SI)
-	KMOVW   K5, 2944(SI)
+	KMOVW   K4, 2880(SI)
+	VMOVUPS Z4, 2944(SI)
 	VMOVUPS Z5, 3008(SI)
 	VMOVUPS Z7, 3072(SI)
-	VMOVUPS Z8, 3136(SI)
-	KMOVW   K6, 3200(SI)
-	VMOVUPS Z10, 3264(SI)
-	VMOVUPS Z11, 3328(SI)
-	VMOVUPS Z12, 3392(SI)
-	VMOVUPS Z13, 3456(SI)
-	VMOVUPS Z16, 3520(SI)
+	KMOVW   K6, 3136(SI)
+	VMOVUPS Z8, 3200(SI)
+	VMOVUPS Z20, 3264(SI)
+	VMOVUPS Z21, 3328(SI)
+	VMOVUPS Z10, 3392(SI)
+	VMOVUPS Z11, 3456(SI)
+	VMOVUPS Z12, 3520(SI)
 	VMOVUPS Z25, 3584(SI)
-	VMOVUPS Z17, 3648(SI)
+	VMOVUPS Z26, 3648(SI)
 	VMOVUPS Z27, 3712(SI)
-	VMOVUPS Z18, 3776(SI)
-	VMOVUPS Z19, 3840(SI)
-	VMOVUPS Z20, 3904(SI)
-	VMOVUPS Z29, 3968(SI)
-	VMOVUPS Z30, 4032(SI)
-	VMOVUPS Z31, 4096(SI)
-	VMOVUPS Z21, 4160(SI)
-	VMOVUPS Z22, 4224(SI)
-	VMOVUPS Z23, 4288(SI)
-	VMOVUPS Z24, 4352(SI)
-	VMOVUPS Z26, 4416(SI)
-	VMOVUPS Z28, 4480(SI)
+	VMOVUPS Z28, 3776(SI)
+	VMOVUPS Z29, 3840(SI)
+	VMOVUPS Z30, 3904(SI)
+	VMOVUPS Z13, 3968(SI)
+	VMOVUPS Z16, 4032(SI)
+	VMOVUPS Z17, 4096(SI)
+	VMOVUPS Z18, 4160(SI)
+	VMOVUPS Z19, 4224(SI)
+	VMOVUPS Z22, 4288(SI)
+	VMOVUPS Z23, 4352(SI)
+	VMOVUPS Z24, 4416(SI)
+	VMOVUPS Z31, 4480(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5094,55 +5137,57 @@ pause76:
 
 resume1:
 	KMOVW   2624(SI), K1
-	VMOVUPS 2688(SI), Z1
+	VMOVUPS 2688(SI), Z0
 	KMOVW   2752(SI), K3
 	VMOVUPS 2816(SI), Z2
-	VMOVUPS 2880(SI), Z3
-	KMOVW   2944(SI), K5
+	KMOVW   2880(SI), K4
+	VMOVUPS 2944(SI), Z4
 	VMOVUPS 3008(SI), Z5
 	VMOVUPS 3072(SI), Z7
-	VMOVUPS 3136(SI), Z8
-	KMOVW   3200(SI), K6
-	VMOVUPS 3264(SI), Z10
-	VMOVUPS 3328(SI), Z11
-	VMOVUPS 3392(SI), Z12
-	VMOVUPS 3456(SI), Z13
-	VMOVUPS 3520(SI), Z16
+	KMOVW   3136(SI), K6
+	VMOVUPS 3200(SI), Z8
+	VMOVUPS 3264(SI), Z20
+	VMOVUPS 3328(SI), Z21
+	VMOVUPS 3392(SI), Z10
+	VMOVUPS 3456(SI), Z11
+	VMOVUPS 3520(SI), Z12
 	VMOVUPS 3584(SI), Z25
-	VMOVUPS 3648(SI), Z17
+	VMOVUPS 3648(SI), Z26
 	VMOVUPS 3712(SI), Z27
-	VMOVUPS 3776(SI), Z18
-	VMOVUPS 3840(SI), Z19
-	VMOVUPS 3904(SI), Z20
-	VMOVUPS 3968(SI), Z29
-	VMOVUPS 4032(SI), Z30
-	VMOVUPS 4096(SI), Z31
-	VMOVUPS 4160(SI), Z21
-	VMOVUPS 4224(SI), Z22
-	VMOVUPS 4288(SI), Z23
-	VMOVUPS 4352(SI), Z24
-	VMOVUPS 4416(SI), Z26
-	VMOVUPS 4480(SI), Z28
-	JMP     paused77
+	VMOVUPS 3776(SI), Z28
+	VMOVUPS 3840(SI), Z29
+	VMOVUPS 3904(SI), Z30
+	VMOVUPS 3968(SI), Z13
+	VMOVUPS 4032(SI), Z16
+	VMOVUPS 4096(SI), Z17
+	VMOVUPS 4160(SI), Z18
+	VMOVUPS 4224(SI), Z19
+	VMOVUPS 4288(SI), Z22
+	VMOVUPS 4352(SI), Z23
+	VMOVUPS 4416(SI), Z24
+	VMOVUPS 4480(SI), Z31
+	JMP     paused83
 
-pause78:
+pause84:
 	KMOVW   K1, 4544(SI)
-	VMOVUPS Z7, 4608(SI)
-	VMOVUPS Z8, 4672(SI)
+	VMOVUPS Z5, 4608(SI)
+	VMOVUPS Z7, 4672(SI)
 	KMOVW   K6, 4736(SI)
-	VMOVUPS Z10, 4800(SI)
-	VMOVUPS Z25, 4864(SI)
-	VMOVUPS Z27, 4928(SI)
-	VMOVUPS Z20, 4992(SI)
-	VMOVUPS Z29, 5056(SI)
-	VMOVUPS Z30, 5120(SI)
-	VMOVUPS Z31, 5184(SI)
-	VMOVUPS Z21, 5248(SI)
-	VMOVUPS Z22, 5312(SI)
-	VMOVUPS Z23, 5376(SI)
-	VMOVUPS Z24, 5440(SI)
-	VMOVUPS Z26, 5504(SI)
-	VMOVUPS Z28, 5568(SI)
+	VMOVUPS Z8, 4800(SI)
+	VMOVUPS Z20, 4864(SI)
+	VMOVUPS Z21, 4928(SI)
+	VMOVUPS Z25, 4992(SI)
+	VMOVUPS Z26, 5056(SI)
+	VMOVUPS Z27, 5120(SI)
+	VMOVUPS Z28, 5184(SI)
+	VMOVUPS Z29, 5248(SI)
+	VMOVUPS Z30, 5312(SI)
+	VMOVUPS Z16, 5376(SI)
+	VMOVUPS Z19, 5440(SI)
+	VMOVUPS Z22, 5504(SI)
+	VMOVUPS Z23, 5568(SI)
+	VMOVUPS Z24, 5632(SI)
+	VMOVUPS Z31, 5696(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5151,55 +5196,55 @@ pause78:
 
 resume2:
 	KMOVW   4544(SI), K1
-	VMOVUPS 4608(SI), Z7
-	VMOVUPS 4672(SI), Z8
+	VMOVUPS 4608(SI), Z5
+	VMOVUPS 4672(SI), Z7
 	KMOVW   4736(SI), K6
-	VMOVUPS 4800(SI), Z10
-	VMOVUPS 4864(SI), Z25
-	VMOVUPS 4928(SI), Z27
-	VMOVUPS 4992(SI), Z20
-	VMOVUPS 5056(SI), Z29
-	VMOVUPS 5120(SI), Z30
-	VMOVUPS 5184(SI), Z31
-	VMOVUPS 5248(SI), Z21
-	VMOVUPS 5312(SI), Z22
-	VMOVUPS 5376(SI), Z23
-	VMOVUPS 5440(SI), Z24
-	VMOVUPS 5504(SI), Z26
-	VMOVUPS 5568(SI), Z28
-	JMP     paused79
+	VMOVUPS 4800(SI), Z8
+	VMOVUPS 4864(SI), Z20
+	VMOVUPS 4928(SI), Z21
+	VMOVUPS 4992(SI), Z25
+	VMOVUPS 5056(SI), Z26
+	VMOVUPS 5120(SI), Z27
+	VMOVUPS 5184(SI), Z28
+	VMOVUPS 5248(SI), Z29
+	VMOVUPS 5312(SI), Z30
+	VMOVUPS 5376(SI), Z16
+	VMOVUPS 5440(SI), Z19
+	VMOVUPS 5504(SI), Z22
+	VMOVUPS 5568(SI), Z23
+	VMOVUPS 5632(SI), Z24
+	VMOVUPS 5696(SI), Z31
+	JMP     paused85
 
-pause80:
-	KMOVW   K1, 5632(SI)
-	VMOVUPS Z1, 5696(SI)
-	KMOVW   K3, 5760(SI)
-	VMOVUPS Z2, 5824(SI)
-	VMOVUPS Z3, 5888(SI)
-	KMOVW   K5, 5952(SI)
-	VMOVUPS Z5, 6016(SI)
-	VMOVUPS Z7, 6080(SI)
-	VMOVUPS Z8, 6144(SI)
-	KMOVW   K6, 6208(SI)
-	VMOVUPS Z10, 6272(SI)
-	VMOVUPS Z11, 6336(SI)
-	VMOVUPS Z12, 6400(SI)
-	VMOVUPS Z13, 6464(SI)
-	VMOVUPS Z16, 6528(SI)
-	VMOVUPS Z25, 6592(SI)
-	VMOVUPS Z17, 6656(SI)
-	VMOVUPS Z27, 6720(SI)
-	VMOVUPS Z18, 6784(SI)
-	VMOVUPS Z20, 6848(SI)
-	VMOVUPS Z19, 6912(SI)
+pause86:
+	KMOVW   K1, 5760(SI)
+	VMOVUPS Z0, 5824(SI)
+	KMOVW   K3, 5888(SI)
+	VMOVUPS Z2, 5952(SI)
+	KMOVW   K4, 6016(SI)
+	VMOVUPS Z4, 6080(SI)
+	VMOVUPS Z5, 6144(SI)
+	VMOVUPS Z7, 6208(SI)
+	KMOVW   K6, 6272(SI)
+	VMOVUPS Z8, 6336(SI)
+	VMOVUPS Z20, 6400(SI)
+	VMOVUPS Z21, 6464(SI)
+	VMOVUPS Z10, 6528(SI)
+	VMOVUPS Z11, 6592(SI)
+	VMOVUPS Z12, 6656(SI)
+	VMOVUPS Z25, 6720(SI)
+	VMOVUPS Z26, 6784(SI)
+	VMOVUPS Z27, 6848(SI)
+	VMOVUPS Z28, 6912(SI)
 	VMOVUPS Z29, 6976(SI)
 	VMOVUPS Z30, 7040(SI)
-	VMOVUPS Z31, 7104(SI)
-	VMOVUPS Z21, 7168(SI)
-	VMOVUPS Z22, 7232(SI)
-	VMOVUPS Z23, 7296(SI)
-	VMOVUPS Z24, 7360(SI)
-	VMOVUPS Z26, 7424(SI)
-	VMOVUPS Z28, 7488(SI)
+	VMOVUPS Z13, 7104(SI)
+	VMOVUPS Z16, 7168(SI)
+	VMOVUPS Z17, 7232(SI)
+	VMOVUPS Z18, 7296(SI)
+	VMOVUPS Z22, 7360(SI)
+	VMOVUPS Z24, 7424(SI)
+	VMOVUPS Z19, 7488(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5207,56 +5252,54 @@ pause80:
 	RET
 
 resume3:
-	KMOVW   5632(SI), K1
-	VMOVUPS 5696(SI), Z1
-	KMOVW   5760(SI), K3
-	VMOVUPS 5824(SI), Z2
-	VMOVUPS 5888(SI), Z3
-	KMOVW   5952(SI), K5
-	VMOVUPS 6016(SI), Z5
-	VMOVUPS 6080(SI), Z7
-	VMOVUPS 6144(SI), Z8
-	KMOVW   6208(SI), K6
-	VMOVUPS 6272(SI), Z10
-	VMOVUPS 6336(SI), Z11
-	VMOVUPS 6400(SI), Z12
-	VMOVUPS 6464(SI), Z13
-	VMOVUPS 6528(SI), Z16
-	VMOVUPS 6592(SI), Z25
-	VMOVUPS 6656(SI), Z17
-	VMOVUPS 6720(SI), Z27
-	VMOVUPS 6784(SI), Z18
-	VMOVUPS 6848(SI), Z20
-	VMOVUPS 6912(SI), Z19
+	KMOVW   5760(SI), K1
+	VMOVUPS 5824(SI), Z0
+	KMOVW   5888(SI), K3
+	VMOVUPS 5952(SI), Z2
+	KMOVW   6016(SI), K4
+	VMOVUPS 6080(SI), Z4
+	VMOVUPS 6144(SI), Z5
+	VMOVUPS 6208(SI), Z7
+	KMOVW   6272(SI), K6
+	VMOVUPS 6336(SI), Z8
+	VMOVUPS 6400(SI), Z20
+	VMOVUPS 6464(SI), Z21
+	VMOVUPS 6528(SI), Z10
+	VMOVUPS 6592(SI), Z11
+	VMOVUPS 6656(SI), Z12
+	VMOVUPS 6720(SI), Z25
+	VMOVUPS 6784(SI), Z26
+	VMOVUPS 6848(SI), Z27
+	VMOVUPS 6912(SI), Z28
 	VMOVUPS 6976(SI), Z29
 	VMOVUPS 7040(SI), Z30
-	VMOVUPS 7104(SI), Z31
-	VMOVUPS 7168(SI), Z21
-	VMOVUPS 7232(SI), Z22
-	VMOVUPS 7296(SI), Z23
-	VMOVUPS 7360(SI), Z24
-	VMOVUPS 7424(SI), Z26
-	VMOVUPS 7488(SI), Z28
-	JMP     paused81
+	VMOVUPS 7104(SI), Z13
+	VMOVUPS 7168(SI), Z16
+	VMOVUPS 7232(SI), Z17
+	VMOVUPS 7296(SI), Z18
+	VMOVUPS 7360(SI), Z22
+	VMOVUPS 7424(SI), Z24
+	VMOVUPS 7488(SI), Z19
+	JMP     paused87
 
-pause82:
+pause88:
 	KMOVW   K1, 7552(SI)
-	VMOVUPS Z7, 7616(SI)
-	VMOVUPS Z8, 7680(SI)
+	VMOVUPS Z5, 7616(SI)
+	VMOVUPS Z7, 7680(SI)
 	KMOVW   K6, 7744(SI)
-	VMOVUPS Z10, 7808(SI)
-	VMOVUPS Z25, 7872(SI)
-	VMOVUPS Z27, 7936(SI)
-	VMOVUPS Z20, 8000(SI)
-	VMOVUPS Z29, 8064(SI)
-	VMOVUPS Z30, 8128(SI)
-	VMOVUPS Z31, 8192(SI)
-	VMOVUPS Z21, 8256(SI)
-	VMOVUPS Z22, 8320(SI)
-	VMOVUPS Z23, 8384(SI)
-	VMOVUPS Z24, 8448(SI)
-	VMOVUPS Z26, 8512(SI)
-	VMOVUPS Z28, 8576(SI)
+	VMOVUPS Z8, 7808(SI)
+	VMOVUPS Z20, 7872(SI)
+	VMOVUPS Z21, 7936(SI)
+	VMOVUPS Z25, 8000(SI)
+	VMOVUPS Z26, 8064(SI)
+	VMOVUPS Z27, 8128(SI)
+	VMOVUPS Z28, 8192(SI)
+	VMOVUPS Z29, 8256(SI)
+	VMOVUPS Z30, 8320(SI)
+	VMOVUPS Z18, 8384(SI)
+	VMOVUPS Z22, 8448(SI)
+	VMOVUPS Z24, 8512(SI)
+	VMOVUPS Z19, 8576(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5265,54 +5308,55 @@ pause82:
 
 resume4:
 	KMOVW   7552(SI), K1
-	VMOVUPS 7616(SI), Z7
-	VMOVUPS 7680(SI), Z8
+	VMOVUPS 7616(SI), Z5
+	VMOVUPS 7680(SI), Z7
 	KMOVW   7744(SI), K6
-	VMOVUPS 7808(SI), Z10
-	VMOVUPS 7872(SI), Z25
-	VMOVUPS 7936(SI), Z27
-	VMOVUPS 8000(SI), Z20
-	VMOVUPS 8064(SI), Z29
-	VMOVUPS 8128(SI), Z30
-	VMOVUPS 8192(SI), Z31
-	VMOVUPS 8256(SI), Z21
-	VMOVUPS 8320(SI), Z22
-	VMOVUPS 8384(SI), Z23
-	VMOVUPS 8448(SI), Z24
-	VMOVUPS 8512(SI), Z26
-	VMOVUPS 8576(SI), Z28
-	JMP     paused83
+	VMOVUPS 7808(SI), Z8
+	VMOVUPS 7872(SI), Z20
+	VMOVUPS 7936(SI), Z21
+	VMOVUPS 8000(SI), Z25
+	VMOVUPS 8064(SI), Z26
+	VMOVUPS 8128(SI), Z27
+	VMOVUPS 8192(SI), Z28
+	VMOVUPS 8256(SI), Z29
+	VMOVUPS 8320(SI), Z30
+	VMOVUPS 8384(SI), Z18
+	VMOVUPS 8448(SI), Z22
+	VMOVUPS 8512(SI), Z24
+	VMOVUPS 8576(SI), Z19
+	JMP     paused89
 
-pause84:
+pause90:
 	KMOVW   K1, 8640(SI)
-	KMOVW   K3, 8704(SI)
-	VMOVUPS Z1, 8768(SI)
-	VMOVUPS Z2, 8832(SI)
-	VMOVUPS Z3, 8896(SI)
-	VMOVUPS Z5, 8960(SI)
-	KMOVW   K6, 9024(SI)
-	VMOVUPS Z7, 9088(SI)
-	VMOVUPS Z8, 9152(SI)
-	VMOVUPS Z9, 9216(SI)
-	VMOVUPS Z10, 9280(SI)
-	VMOVUPS Z11, 9344(SI)
-	VMOVUPS Z12, 9408(SI)
-	VMOVUPS Z13, 9472(SI)
-	VMOVUPS Z17, 9536(SI)
-	VMOVUPS Z18, 9600(SI)
-	VMOVUPS Z19, 9664(SI)
-	VMOVUPS Z20, 9728(SI)
-	VMOVUPS Z21, 9792(SI)
-	VMOVUPS Z22, 9856(SI)
-	VMOVUPS Z23, 9920(SI)
-	VMOVUPS Z24, 9984(SI)
-	VMOVUPS Z25, 10048(SI)
-	VMOVUPS Z26, 10112(SI)
-	VMOVUPS Z27, 10176(SI)
-	VMOVUPS Z28, 10240(SI)
-	VMOVUPS Z29, 10304(SI)
-	VMOVUPS Z30, 10368(SI)
-	VMOVUPS Z31, 10432(SI)
+	VMOVUPS Z1, 8704(SI)
+	KMOVW   K2, 8768(SI)
+	VMOVUPS Z3, 8832(SI)
+	VMOVUPS Z4, 8896(SI)
+	KMOVW   K5, 8960(SI)
+	VMOVUPS Z5, 9024(SI)
+	VMOVUPS Z6, 9088(SI)
+	KMOVW   K6, 9152(SI)
+	VMOVUPS Z7, 9216(SI)
+	VMOVUPS Z8, 9280(SI)
+	VMOVUPS Z10, 9344(SI)
+	VMOVUPS Z11, 9408(SI)
+	VMOVUPS Z12, 9472(SI)
+	VMOVUPS Z16, 9536(SI)
+	VMOVUPS Z17, 9600(SI)
+	VMOVUPS Z18, 9664(SI)
+	VMOVUPS Z19, 9728(SI)
+	VMOVUPS Z20, 9792(SI)
+	VMOVUPS Z21, 9856(SI)
+	VMOVUPS Z22, 9920(SI)
+	VMOVUPS Z23, 9984(SI)
+	VMOVUPS Z24, 10048(SI)
+	VMOVUPS Z25, 10112(SI)
+	VMOVUPS Z26, 10176(SI)
+	VMOVUPS Z27, 10240(SI)
+	VMOVUPS Z28, 10304(SI)
+	VMOVUPS Z29, 10368(SI)
+	VMOVUPS Z30, 10432(SI)
+	VMOVUPS Z31, 10496(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5321,50 +5365,54 @@ pause84:
 
 resume5:
 	KMOVW   8640(SI), K1
-	KMOVW   8704(SI), K3
-	VMOVUPS 8768(SI), Z1
-	VMOVUPS 8832(SI), Z2
-	VMOVUPS 8896(SI), Z3
-	VMOVUPS 8960(SI), Z5
-	KMOVW   9024(SI), K6
-	VMOVUPS 9088(SI), Z7
-	VMOVUPS 9152(SI), Z8
-	VMOVUPS 9216(SI), Z9
-	VMOVUPS 9280(SI), Z10
-	VMOVUPS 9344(SI), Z11
-	VMOVUPS 9408(SI), Z12
-	VMOVUPS 9472(SI), Z13
-	VMOVUPS 9536(SI), Z17
-	VMOVUPS 9600(SI), Z18
-	VMOVUPS 9664(SI), Z19
-	VMOVUPS 9728(SI), Z20
-	VMOVUPS 9792(SI), Z21
-	VMOVUPS 9856(SI), Z22
-	VMOVUPS 9920(SI), Z23
-	VMOVUPS 9984(SI), Z24
-	VMOVUPS 10048(SI), Z25
-	VMOVUPS 10112(SI), Z26
-	VMOVUPS 10176(SI), Z27
-	VMOVUPS 10240(SI), Z28
-	VMOVUPS 10304(SI), Z29
-	VMOVUPS 10368(SI), Z30
-	VMOVUPS 10432(SI), Z31
-	JMP     paused85
+	VMOVUPS 8704(SI), Z1
+	KMOVW   8768(SI), K2
+	VMOVUPS 8832(SI), Z3
+	VMOVUPS 8896(SI), Z4
+	KMOVW   8960(SI), K5
+	VMOVUPS 9024(SI), Z5
+	VMOVUPS 9088(SI), Z6
+	KMOVW   9152(SI), K6
+	VMOVUPS 9216(SI), Z7
+	VMOVUPS 9280(SI), Z8
+	VMOVUPS 9344(SI), Z10
+	VMOVUPS 9408(SI), Z11
+	VMOVUPS 9472(SI), Z12
+	VMOVUPS 9536(SI), Z16
+	VMOVUPS 9600(SI), Z17
+	VMOVUPS 9664(SI), Z18
+	VMOVUPS 9728(SI), Z19
+	VMOVUPS 9792(SI), Z20
+	VMOVUPS 9856(SI), Z21
+	VMOVUPS 9920(SI), Z22
+	VMOVUPS 9984(SI), Z23
+	VMOVUPS 10048(SI), Z24
+	VMOVUPS 10112(SI), Z25
+	VMOVUPS 10176(SI), Z26
+	VMOVUPS 10240(SI), Z27
+	VMOVUPS 10304(SI), Z28
+	VMOVUPS 10368(SI), Z29
+	VMOVUPS 10432(SI), Z30
+	VMOVUPS 10496(SI), Z31
+	JMP     paused91
 
-pause86:
-	KMOVW   K1, 10496(SI)
-	VMOVUPS Z11, 10560(SI)
-	VMOVUPS Z12, 10624(SI)
-	VMOVUPS Z13, 10688(SI)
-	VMOVUPS Z17, 10752(SI)
-	VMOVUPS Z18, 10816(SI)
-	VMOVUPS Z19, 10880(SI)
-	VMOVUPS Z20, 10944(SI)
-	VMOVUPS Z25, 11008(SI)
-	VMOVUPS Z27, 11072(SI)
-	VMOVUPS Z29, 11136(SI)
-	VMOVUPS Z30, 11200(SI)
-	VMOVUPS Z31, 11264(SI)
+pause92:
+	KMOVW   K1, 10560(SI)
+	VMOVUPS Z10, 10624(SI)
+	VMOVUPS Z11, 10688(SI)
+	VMOVUPS Z12, 10752(SI)
+	VMOVUPS Z16, 10816(SI)
+	VMOVUPS Z17, 10880(SI)
+	VMOVUPS Z18, 10944(SI)
+	VMOVUPS Z19, 11008(SI)
+	VMOVUPS Z20, 11072(SI)
+	VMOVUPS Z21, 11136(SI)
+	VMOVUPS Z25, 11200(SI)
+	VMOVUPS Z26, 11264(SI)
+	VMOVUPS Z27, 11328(SI)
+	VMOVUPS Z28, 11392(SI)
+	VMOVUPS Z29, 11456(SI)
+	VMOVUPS Z30, 11520(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5372,26 +5420,31 @@ pause86:
 	RET
 
 resume6:
-	KMOVW   10496(SI), K1
-	VMOVUPS 10560(SI), Z11
-	VMOVUPS 10624(SI), Z12
-	VMOVUPS 10688(SI), Z13
-	VMOVUPS 10752(SI), Z17
-	VMOVUPS 10816(SI), Z18
-	VMOVUPS 10880(SI), Z19
-	VMOVUPS 10944(SI), Z20
-	VMOVUPS 11008(SI), Z25
-	VMOVUPS 11072(SI), Z27
-	VMOVUPS 11136(SI), Z29
-	VMOVUPS 11200(SI), Z30
-	VMOVUPS 11264(SI), Z31
-	JMP     paused87
+	KMOVW   10560(SI), K1
+	VMOVUPS 10624(SI), Z10
+	VMOVUPS 10688(SI), Z11
+	VMOVUPS 10752(SI), Z12
+	VMOVUPS 10816(SI), Z16
+	VMOVUPS 10880(SI), Z17
+	VMOVUPS 10944(SI), Z18
+	VMOVUPS 11008(SI), Z19
+	VMOVUPS 11072(SI), Z20
+	VMOVUPS 11136(SI), Z21
+	VMOVUPS 11200(SI), Z25
+	VMOVUPS 11264(SI), Z26
+	VMOVUPS 11328(SI), Z27
+	VMOVUPS 11392(SI), Z28
+	VMOVUPS 11456(SI), Z29
+	VMOVUPS 11520(SI), Z30
+	JMP     paused93
 
-pause88:
-	VMOVUPS Z25, 11328(SI)
-	VMOVUPS Z27, 11392(SI)
-	VMOVUPS Z30, 11456(SI)
-	VMOVUPS Z31, 11520(SI)
+pause94:
+	VMOVUPS Z20, 11584(SI)
+	VMOVUPS Z21, 11648(SI)
+	VMOVUPS Z25, 11712(SI)
+	VMOVUPS Z26, 11776(SI)
+	VMOVUPS Z27, 11840(SI)
+	VMOVUPS Z29, 11904(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5399,11 +5452,13 @@ pause88:
 	RET
 
 resume7:
-	VMOVUPS 11328(SI), Z25
-	VMOVUPS 11392(SI), Z27
-	VMOVUPS 11456(SI), Z30
-	VMOVUPS 11520(SI), Z31
-	JMP     paused89
+	VMOVUPS 11584(SI), Z20
+	VMOVUPS 11648(SI), Z21
+	VMOVUPS 11712(SI), Z25
+	VMOVUPS 11776(SI), Z26
+	VMOVUPS 11840(SI), Z27
+	VMOVUPS 11904(SI), Z29
+	JMP     paused95
 
 // func shoalAVX2_WriteGrid3D(f *byte) int
 // Requires: AVX, AVX2
@@ -5602,132 +5657,158 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	JEQ          resume10
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1824(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1888(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2528(SI)
+	VMOVUPS      Y14, 2624(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 3008(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 2080(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y4
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 1600(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y2
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  1888(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 2560(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS      1824(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 2944(SI)
+	VPERMPD      $0xd8, 1824(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 2912(SI)
+	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2880(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1600(SI), Y14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS  928(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1984(SI)
+	VMOVUPS  Y14, 2528(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1728(SI), Y14
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS      896(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2848(SI)
-	VPERMPD      $0xd8, 1728(SI), Y0
+	VPERMPD      $0xd8, 896(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2816(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2784(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VMOVUPS  1376(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1952(SI)
+	VMOVUPS  Y14, 2496(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1024(SI), Y14
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS      1120(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2752(SI)
-	VPERMPD      $0xd8, 1024(SI), Y0
+	VPERMPD      $0xd8, 1120(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2720(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2688(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1184(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1920(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS      1312(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2656(SI)
-	VPERMPD      $0xd8, 1312(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2624(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2592(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 2208(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 2208(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2400(SI)
-	VMOVUPS 1728(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2368(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1312(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y4, Y14, Y14
 	VMOVUPS Y14, 2176(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y3, Y14, Y14
+	VMOVUPS Y14, 1728(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y2, Y14, Y14
+	VMOVUPS Y14, 1440(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 2176(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2336(SI)
-	VMOVUPS 1312(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2304(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1024(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 2144(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 2144(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 2080(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 2272(SI)
-	VMOVUPS 1024(SI), Y14
-	VPSRAD  $0x01, Y14, Y14
-	VMOVUPS Y14, 2240(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   2272(SI), Y14, Y14
+	VMOVUPS  Y14, 2976(SI)
+	VMOVUPS  2976(SI), Y14
+	VPCMPGTD 2272(SI), Y14, Y14
+	VMOVUPS  Y14, 2400(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1600(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 2016(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   2016(SI), Y14, Y14
+	VMOVUPS  Y14, 2304(SI)
+	VMOVUPS  2304(SI), Y14
+	VPCMPGTD 2016(SI), Y14, Y14
+	VMOVUPS  Y14, 2144(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1152(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1984(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   1984(SI), Y14, Y14
+	VMOVUPS  Y14, 2048(SI)
+	VMOVUPS  2048(SI), Y14
+	VPCMPGTD 1984(SI), Y14, Y14
+	VMOVUPS  Y14, 1536(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 1632(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1856(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1920(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -5735,76 +5816,142 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y9
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y9
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 2048(SI)
+	VMOVUPS      Y14, 2240(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  1024(SI), Y14, Y0
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  1632(SI), Y14
+	VPMAXUD  896(SI), Y14, Y0
+	VMOVUPS  1632(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  1472(SI), Y14
-	VPMAXUD  1312(SI), Y14, Y0
-	VMOVUPS  1472(SI), Y14
+	VMOVUPS  1856(SI), Y14
+	VPMAXUD  1120(SI), Y14, Y0
+	VMOVUPS  1856(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1664(SI), Y14
-	VPMAXUD  1728(SI), Y14, Y0
-	VMOVUPS  1664(SI), Y14
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS  1920(SI), Y14
+	VPMAXUD  1824(SI), Y14, Y0
+	VMOVUPS  1920(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1120(SI)
+	VMOVUPS Y14, 1216(SI)
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1120(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1216(SI), Y14
 	VANDNPS Y9, Y14, Y8
 	VTESTPS Y8, Y8
 	JEQ     arm3
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1664(SI), Y14, Y2
+	VPCMPGTD 1920(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Y14
-	VPADDD  1664(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1888(SI), Y14
+	VPADDD  1920(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 1664(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1920(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1600(SI), Y0, Y0
-	VMOVUPS   1664(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1888(SI), Y0, Y0
+	VMOVUPS   1920(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y4
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2560(SI), Y0, Y4
 	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2848(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2912(SI), Y0, Y0
+	VDIVPD       2880(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1824(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join4:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1632(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  1632(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 1632(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2528(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -5814,63 +5961,63 @@ loop1:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1728(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1600(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
-join4:
-	// grid_rule.go:166: if v < 0 {
+join6:
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 1856(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 1376(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  1856(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 1856(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2496(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm7
+	JEQ     arm9
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -5880,137 +6027,71 @@ join4:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1024(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join6:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1472(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1184(SI), Y14
-	VPADDD  1472(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1184(SI), Y0, Y0
-	VMOVUPS   1472(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm9
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
+	VPMULLD      1120(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1184(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join8:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1312(SI), Y3, Y0
+	VPMAXUD  1120(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y5
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1120(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   1632(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   1472(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1664(SI), Y14
+	VMOVUPS   1920(SI), Y14
 	VBLENDVPS Y0, Y7, Y14, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1312(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 1024(SI), Y0, Y0
+	VPMULLD 896(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      1120(SI), Y14
+	VMOVUPS      1216(SI), Y14
 	VANDNPS      Y5, Y14, Y0
-	VBLENDVPS    Y0, 2528(SI), Y1, Y2
-	VPMAXUD      1248(SI), Y2, Y0
+	VBLENDVPS    Y0, 2624(SI), Y1, Y2
+	VPMAXUD      1696(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y9, Y1, Y0
@@ -6026,35 +6107,35 @@ join2:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 2112(SI)
 	JMP          gathered11
 
 apart10:
 	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 	MOVL        (SI), DX
-	VMOVUPS     1792(SI), Y14
+	VMOVUPS     2112(SI), Y14
 	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     1792(SI), Y14
+	VMOVUPS     2112(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     1792(SI), Y14
+	VMOVUPS     2112(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     1792(SI), Y14
+	VMOVUPS     2112(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -6064,9 +6145,9 @@ apart10:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     1792(SI), Y14
+	VMOVUPS     2112(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     Y14, 2112(SI)
 
 gathered11:
 	VANDPS       Y2, Y3, Y1
@@ -6078,7 +6159,7 @@ gathered11:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -6110,44 +6191,110 @@ apart12:
 	VMOVUPS   Y14, 2432(SI)
 
 gathered13:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VTESTPS Y8, Y8
 	JEQ     arm15
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1664(SI), Y14, Y2
+	VPCMPGTD 1920(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Y14
-	VPADDD  1664(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1888(SI), Y14
+	VPADDD  1920(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 1664(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1920(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1600(SI), Y0, Y0
-	VMOVUPS   1664(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1888(SI), Y0, Y0
+	VMOVUPS   1920(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y4
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2560(SI), Y0, Y4
 	VANDNPS Y8, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2848(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2912(SI), Y0, Y0
+	VDIVPD       2880(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1824(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join16:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1632(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  1632(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 1632(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2528(SI), Y0, Y5
+	VANDNPS Y8, Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm19
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6157,63 +6304,63 @@ gathered13:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1728(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1600(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
-join16:
-	// grid_rule.go:166: if v < 0 {
+join18:
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 1856(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 1376(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  1856(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 1856(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2496(SI), Y0, Y6
+	VANDNPS Y8, Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm19
+	JEQ     arm21
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6223,140 +6370,74 @@ join16:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1024(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join18:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1472(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1184(SI), Y14
-	VPADDD  1472(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1184(SI), Y0, Y0
-	VMOVUPS   1472(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm21
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
+	VPMULLD      1120(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1184(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join20:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1312(SI), Y3, Y0
+	VPMAXUD  1120(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y5
 
 join14:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1120(SI), Y14
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   1632(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   1472(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1664(SI), Y14
+	VMOVUPS   1920(SI), Y14
 	VBLENDVPS Y0, Y7, Y14, Y0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1312(SI), Y0, Y0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 1024(SI), Y0, Y0
+	VPMULLD 896(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, 2528(SI), Y1, Y3
+	VBLENDVPS Y0, 2624(SI), Y1, Y3
 
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
-	VPMAXUD      2880(SI), Y2, Y0
+	VPMAXUD      3008(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y9, Y1, Y0
@@ -6370,7 +6451,7 @@ join14:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -6401,71 +6482,137 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	VANDPS   shoalConstants<>+384(SB), Y3, Y0
+	VANDPS   shoalConstants<>+448(SB), Y3, Y0
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 2560(SI)
-	VMOVUPS  2048(SI), Y14
+	VMOVUPS  Y14, 2656(SI)
+	VMOVUPS  2240(SI), Y14
 	VANDNPS  Y9, Y14, Y14
 	VMOVUPS  Y14, 1408(SI)
 	VMOVUPS  1408(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm25
 
-	// grid_rule.go:115: if r < 0 {
+	// grid_rule.go:122: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1056(SI), Y14, Y0
+	VPCMPGTD 1184(SI), Y14, Y0
 	VANDPS   1408(SI), Y0, Y14
-	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  Y14, 1312(SI)
 
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1344(SI), Y14
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 1312(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1120(SI), Y14
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1216(SI), Y14
 	VANDNPS 1408(SI), Y14, Y14
 	VMOVUPS Y14, 1088(SI)
 	VMOVUPS 1088(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm27
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1664(SI), Y14, Y2
+	VPCMPGTD 1920(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Y14
-	VPADDD  1664(SI), Y14, Y1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1888(SI), Y14
+	VPADDD  1920(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 1664(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1920(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1600(SI), Y0, Y0
-	VMOVUPS   1664(SI), Y14
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1888(SI), Y0, Y0
+	VMOVUPS   1920(SI), Y14
 	VPSUBD    Y0, Y14, Y0
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y4
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2560(SI), Y0, Y4
 	VANDNPS 1088(SI), Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm29
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2848(SI), Y0, Y0
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2912(SI), Y0, Y0
+	VDIVPD       2880(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1824(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join28:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1632(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  1632(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 1632(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2528(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm31
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6475,63 +6622,63 @@ gathered23:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1728(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1600(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
 
-join28:
-	// grid_rule.go:166: if v < 0 {
+join30:
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 1856(SI), Y14, Y2
 
-	// grid_rule.go:167: return v + a.period
+	// grid_rule.go:180: return v + a.period
 	VMOVUPS 1376(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  1856(SI), Y14, Y1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 1856(SI), Y14, Y0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
+	// grid_rule.go:190: v = a.shift(v, 0)
 	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   1856(SI), Y14
 	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2496(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm31
+	JEQ     arm33
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VANDPS       2752(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6541,1773 +6688,348 @@ join28:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1024(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join30:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1472(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1184(SI), Y14
-	VPADDD  1472(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1184(SI), Y0, Y0
-	VMOVUPS   1472(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm33
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
+	VPMULLD      1120(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y5
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1184(SI), Y1, Y1
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
 	VBLENDVPS Y5, Y2, Y0, Y0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join32:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
 	VPCMPEQD Y0, Y4, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1312(SI), Y3, Y0
+	VPMAXUD  1120(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	VANDNPS 1088(SI), Y0, Y0
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y4, Y4
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1472(SI), Y3, Y14
-	VMOVUPS   Y14, 768(SI)
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1664(SI), Y7, Y14
-	VMOVUPS   Y14, 1152(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1632(SI), Y4, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1856(SI), Y3, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1920(SI), Y7, Y14
+	VMOVUPS   Y14, 1344(SI)
 
 join26:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2208(SI), Y14
-	VPSUBD  1152(SI), Y14, Y0
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS  1184(SI), Y14
+	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2400(SI), Y15
-	VBLENDVPS Y14, 1152(SI), Y15, Y1
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2368(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 2080(SI), Y14
+	VPMINSD 1184(SI), Y14, Y0
 
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1056(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y5
-	VPMINSD 1056(SI), Y2, Y14
-	VMOVUPS Y14, 1280(SI)
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    1248(SI), Y14, Y14
+	VMOVUPS   Y14, 1472(SI)
+	VMOVUPS   1472(SI), Y14
+	VPCMPGTD  1248(SI), Y14, Y14
+	VMOVUPS   Y14, 1504(SI)
+	VMOVUPS   1504(SI), Y14
+	VANDNPS   1408(SI), Y14, Y14
+	VMOVUPS   Y14, 1056(SI)
+	VMOVUPS   1056(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm35
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1280(SI), Y5, Y14
-	VMOVUPS  Y14, 1440(SI)
-	VMOVUPS  1440(SI), Y14
-	VANDNPS  1408(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
-	VMOVUPS  992(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm35
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1600(SI), Y14
+	VPMINSD 1184(SI), Y14, Y0
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
-	VPSUBD  768(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2336(SI), Y15
-	VBLENDVPS Y14, 768(SI), Y15, Y1
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2304(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1056(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-	VPMINSD 1056(SI), Y2, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS  1216(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y14
-	VMOVUPS  Y14, 960(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
-	VPSUBD  Y4, Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2272(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y1
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2240(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1056(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 736(SI)
-	VPMINSD 1056(SI), Y2, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// grid_rule.go:165: v += d
-	VPADDD 736(SI), Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 864(SI)
-	VMOVUPS   736(SI), Y14
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    800(SI), Y14, Y14
+	VMOVUPS   Y14, 1280(SI)
+	VMOVUPS   1280(SI), Y14
 	VPCMPGTD  800(SI), Y14, Y14
-	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   Y14, 1024(SI)
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1152(SI), Y14
+	VPMINSD 1184(SI), Y14, Y0
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 768(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   768(SI), Y14, Y14
+	VMOVUPS  Y14, 832(SI)
+	VMOVUPS  832(SI), Y14
+	VPCMPGTD 768(SI), Y14, Y14
+	VMOVUPS  Y14, 576(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS Y5, 160(SI)
+	VMOVUPS 1472(SI), Y14
+	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 384(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 448(SI)
+	VMOVUPS Y14, 416(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop36:
-	// grid_rule.go:165: v += d
-	VMOVUPS 1152(SI), Y14
-	VPADDD  160(SI), Y14, Y0
+	// grid_rule.go:178: v += d
+	VMOVUPS 1344(SI), Y14
+	VPADDD  128(SI), Y14, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  992(SI), Y14
+	VMOVUPS  1056(SI), Y14
 	VANDPS   224(SI), Y14, Y14
-	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  Y14, 992(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1600(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1888(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VMOVUPS   160(SI), Y14
-	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS   Y14, 704(SI)
+	VBLENDVPS Y3, Y2, Y0, Y2
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1824(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y1
+	VMOVUPS  2176(SI), Y14
+	VPCMPGTD 128(SI), Y14, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  128(SI), Y14
+	VPCMPGTD 2080(SI), Y14, Y0
+	VORPS    Y0, Y1, Y14
+	VMOVUPS  Y14, 960(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 960(SI), Y14
-	VANDNPS 896(SI), Y14, Y14
+	VANDNPS 992(SI), Y14, Y0
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 736(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS 1024(SI), Y14
+	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 640(SI)
 	VMOVUPS 640(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm38
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1312(SI), Y0, Y14
-	VMOVUPS Y14, 672(SI)
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1120(SI), Y2, Y14
+	VMOVUPS Y14, 704(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 160(SI), Y14
+	VMOVUPS 128(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
+	VMOVUPS Y14, 672(SI)
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y11
-	VMOVUPS 1216(SI), Y9
-	VMOVUPS 192(SI), Y10
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 1280(SI), Y8
+	VMOVUPS 192(SI), Y11
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y14, 64(SI)
 	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop39:
-	// grid_rule.go:165: v += d
-	VPADDD 768(SI), Y9, Y0
+	// grid_rule.go:178: v += d
+	VPADDD 864(SI), Y8, Y0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y11, Y14
-	VMOVUPS  Y14, 544(SI)
+	VANDPS   640(SI), Y12, Y14
+	VMOVUPS  Y14, 480(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   1184(SI), Y1, Y1
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1376(SI), Y1, Y1
 	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  672(SI), Y0, Y0
-	VPMULLD 1024(SI), Y0, Y14
-	VMOVUPS Y14, 512(SI)
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1120(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1728(SI), Y14
+	VPCMPGTD Y8, Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VPCMPGTD 1600(SI), Y8, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 448(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 608(SI), Y14
-	VANDNPS 544(SI), Y14, Y1
-	VTESTPS Y1, Y1
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  704(SI), Y1, Y0
+	VPMULLD 896(SI), Y0, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 576(SI), Y14
+	VANDNPS 480(SI), Y14, Y3
+	VTESTPS Y3, Y3
 	JEQ     arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y9, Y14
-	VMOVUPS Y14, 480(SI)
+	VPMULLD shoalConstants<>+512(SB), Y8, Y14
+	VMOVUPS Y14, 512(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 736(SI), Y2
-	VMOVUPS 864(SI), Y5
-	VMOVUPS Y10, Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS Y10, Y8
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS 832(SI), Y1
+	VMOVUPS Y11, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y11, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 384(SI)
-	VMOVUPS Y1, 352(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS Y3, 352(SI)
+	VMOVUPS Y8, 320(SI)
+	VMOVUPS 736(SI), Y14
 	VMOVUPS Y14, 288(SI)
-	VMOVUPS 800(SI), Y14
+	VMOVUPS 768(SI), Y14
 	VMOVUPS Y14, 256(SI)
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    384(SI), Y2, Y0
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   352(SI), Y2, Y13
+	VORPS    320(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   352(SI), Y3, Y14
+	VANDPS   288(SI), Y0, Y14
 	VMOVUPS  Y14, 32(SI)
-	VANDPS   320(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  64(SI), Y14
-	VANDNPS  32(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm44
-	VPADDD   512(SI), Y5, Y12
-	VPMAXUD  1248(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 32(SI), Y14
+	VANDNPS Y13, Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm44
+
+	// grid_rule.go:178: v += d
+	VPADDD 608(SI), Y1, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y10
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y9
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   928(SI), Y3, Y3
+	VPSUBD    Y3, Y0, Y0
+	VBLENDVPS Y10, Y9, Y0, Y9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  896(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y3
+	VMOVUPS  1440(SI), Y14
+	VPCMPGTD Y1, Y14, Y0
+	VORPS    Y0, Y3, Y3
+	VPCMPGTD 1152(SI), Y1, Y0
+	VORPS    Y0, Y3, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    448(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  160(SI), Y14
+	VANDNPS  Y7, Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm46
+	VPADDD   544(SI), Y9, Y9
+	VPMAXUD  1696(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y3, Y7, Y0
 	VTESTPS  Y0, Y0
 	JNE      failed
-	VANDPS   Y6, Y1, Y13
+	VANDPS   Y7, Y3, Y10
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
-	VANDPS       Y12, Y13, Y1
+	VANDPS       Y9, Y10, Y3
 	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart45
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered46
-
-apart45:
-	VXORPS      X6, X6, X6
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
-
-gathered46:
-	VANDPS       Y12, Y13, Y1
-	VPBROADCASTD 160(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart47
 	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y1
+	VMOVUPS      (AX)(DX*1), Y7
 	JMP          gathered48
 
 apart47:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y1
-
-gathered48:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  Y0, Y6, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y6
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 480(SI), Y2, Y0
-	VPADDD 576(SI), Y0, Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y6, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y4
-
-join43:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y5, Y0
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  256(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y4, Y8, Y8
-	VMOVUPS   Y6, Y3
-	SUBQ      $0x00000042, 152(DI)
-	JS        pause95
-
-paused96:
-	VTESTPS Y0, Y0
-	JNE     loop42
-
-join40:
-	VMOVUPS   608(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y10, Y10
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  832(SI), Y9, Y1
-	VANDNPS   Y11, Y1, Y2
-	VANDNPS   544(SI), Y1, Y0
-	VANDPS    Y1, Y11, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y11
-	SUBQ      $0x00000059, 152(DI)
-	JS        pause97
-
-paused98:
-	VTESTPS Y0, Y0
-	JNE     loop39
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
-
-join37:
-	VMOVUPS   960(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS   160(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   160(SI), Y14
-	VPCMPGTD  1280(SI), Y14, Y1
-	VANDNPS   224(SI), Y1, Y2
-	VANDNPS   896(SI), Y1, Y0
-	VANDPS    224(SI), Y1, Y1
-	VORPS     416(SI), Y1, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y1, 192(SI), Y14, Y14
-	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   Y2, 224(SI)
-	SUBQ      $0x00000070, 152(DI)
-	JS        pause99
-
-paused100:
-	VTESTPS Y0, Y0
-	JNE     loop36
-	VMOVUPS 416(SI), Y0
-	VMOVUPS 448(SI), Y14
-	VMOVUPS Y14, 2464(SI)
-
-join34:
-	VMOVUPS 1440(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2496(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1344(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm50
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1664(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Y14
-	VPADDD  1664(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 1664(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1600(SI), Y0, Y0
-	VMOVUPS   1664(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y4
-	VANDNPS 1088(SI), Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm52
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2848(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2816(SI), Y0, Y0
-	VDIVPD       2784(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1728(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1600(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join51:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  928(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm54
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1024(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join53:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1472(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1184(SI), Y14
-	VPADDD  1472(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1184(SI), Y0, Y0
-	VMOVUPS   1472(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm56
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1184(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
-
-join55:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 1088(SI), Y0, Y0
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y4, Y14
-	VMOVUPS   Y14, 832(SI)
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1472(SI), Y3, Y14
-	VMOVUPS   Y14, 800(SI)
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1664(SI), Y7, Y14
-	VMOVUPS   Y14, 1216(SI)
-
-join49:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2208(SI), Y14
-	VPSUBD  1216(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2400(SI), Y15
-	VBLENDVPS Y14, 1216(SI), Y15, Y1
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2368(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1056(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y1
-	VPMINSD 1056(SI), Y2, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1280(SI), Y1, Y14
-	VMOVUPS  Y14, 1504(SI)
-	VMOVUPS  1504(SI), Y14
-	VANDNPS  1408(SI), Y14, Y14
-	VMOVUPS  Y14, 1152(SI)
-	VMOVUPS  1152(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm58
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
-	VPSUBD  800(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2336(SI), Y15
-	VBLENDVPS Y14, 800(SI), Y15, Y14
-	VMOVUPS   Y14, 1440(SI)
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2304(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 1344(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
-	VPSUBD  832(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2272(SI), Y15
-	VBLENDVPS Y14, 832(SI), Y15, Y14
-	VMOVUPS   Y14, 896(SI)
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2240(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS   Y14, 864(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS Y1, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop59:
-	// grid_rule.go:165: v += d
-	VMOVUPS 1216(SI), Y14
-	VPADDD  160(SI), Y14, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1152(SI), Y14
-	VANDPS   224(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1600(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  160(SI), Y14, Y0
-	VPMAXSD 160(SI), Y0, Y0
-	VMOVUPS 1056(SI), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VMOVUPS 1440(SI), Y14
-	VPMINSD 672(SI), Y14, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y9
-	VMOVUPS 1344(SI), Y14
-	VPMINSD 672(SI), Y14, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPGTD 704(SI), Y9, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  960(SI), Y14
-	VANDNPS  992(SI), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-	VMOVUPS  640(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm61
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1312(SI), Y1, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 160(SI), Y14
-	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 192(SI), Y10
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop62:
-	// grid_rule.go:165: v += d
-	VPADDD 800(SI), Y9, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y12, Y14
-	VMOVUPS  Y14, 576(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   1184(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  736(SI), Y0, Y0
-	VPMULLD 1024(SI), Y0, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y9, Y14, Y0
-	VPMAXSD Y0, Y9, Y0
-	VMOVUPS 672(SI), Y14
-	VPSUBD  Y0, Y14, Y1
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 896(SI), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y4
-	VPMINSD 864(SI), Y1, Y6
-
-	// grid_rule.go:165: v += d
-	VPADDD 832(SI), Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y5
-	VPCMPGTD  Y6, Y4, Y14
-	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   512(SI), Y14
-	VANDNPS   576(SI), Y14, Y1
-	VTESTPS   Y1, Y1
-	JEQ       arm64
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Y9, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y4, Y2
-	VMOVUPS Y10, Y4
-	VXORPS  X7, X7, X7
-	VMOVUPS Y10, Y8
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y9, 384(SI)
-	VMOVUPS Y1, 352(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y6, 256(SI)
-	PCALIGN $0x20
-
-loop65:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    384(SI), Y2, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   352(SI), Y3, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   320(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  64(SI), Y14
-	VANDNPS  32(SI), Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm67
-	VPADDD   544(SI), Y5, Y11
-	VPMAXUD  1248(SI), Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-	VANDNPS  Y1, Y6, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y6, Y1, Y13
-
-	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VANDPS       Y11, Y13, Y1
-	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart68
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y6
-	JMP          gathered69
-
-apart68:
-	VXORPS      X6, X6, X6
-	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
-	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X6, X6
-	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X6, X6
-	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	VXORPS      X0, X0, X0
-	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
-	MOVL        20(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X0, X0
-	MOVL        24(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X0, X0
-	MOVL        28(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
-
-gathered69:
-	VANDPS       Y11, Y13, Y1
-	VPBROADCASTD 160(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart70
-	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Y1
-	JMP          gathered71
-
-apart70:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Y1
-
-gathered71:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y4, Y0
-	VPADDD  Y0, Y6, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-	VPMULLD shoalConstants<>+384(SB), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y6
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 480(SI), Y2, Y0
-	VPADDD 608(SI), Y0, Y1
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y6, Y0
-	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y4
-
-join66:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y5, Y0
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y2, Y2
-	VPCMPGTD  256(SI), Y2, Y1
-	VANDNPS   Y3, Y1, Y6
-	VANDNPS   32(SI), Y1, Y0
-	VANDPS    Y1, Y3, Y1
-	VORPS     Y1, Y7, Y7
-	VBLENDVPS Y1, Y4, Y8, Y8
-	VMOVUPS   Y6, Y3
-	SUBQ      $0x00000042, 152(DI)
-	JS        pause101
-
-paused102:
-	VTESTPS Y0, Y0
-	JNE     loop65
-
-join63:
-	VMOVUPS   512(SI), Y14
-	VANDNPS   Y7, Y14, Y0
-	VBLENDVPS Y0, Y8, Y10, Y10
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y9, Y9
-	VPCMPGTD  704(SI), Y9, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   576(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     96(SI), Y1, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y1, Y10, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause103
-
-paused104:
-	VTESTPS Y0, Y0
-	JNE     loop62
-	VMOVUPS 96(SI), Y0
-	VMOVUPS 128(SI), Y1
-
-join60:
-	VMOVUPS   960(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS   160(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   160(SI), Y14
-	VPCMPGTD  1280(SI), Y14, Y1
-	VANDNPS   224(SI), Y1, Y2
-	VANDNPS   992(SI), Y1, Y0
-	VANDPS    224(SI), Y1, Y1
-	VORPS     416(SI), Y1, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y1, 192(SI), Y14, Y14
-	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   Y2, 224(SI)
-	SUBQ      $0x00000085, 152(DI)
-	JS        pause105
-
-paused106:
-	VTESTPS Y0, Y0
-	JNE     loop59
-	VMOVUPS 416(SI), Y0
-	VMOVUPS 448(SI), Y14
-	VMOVUPS Y14, 2080(SI)
-
-join57:
-	VMOVUPS 1504(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2112(SI)
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1088(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm73
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1664(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Y14
-	VPADDD  1664(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 1664(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1600(SI), Y0, Y0
-	VMOVUPS   1664(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1984(SI), Y0, Y4
-	VANDNPS 1088(SI), Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm75
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2848(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2816(SI), Y0, Y0
-	VDIVPD       2784(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1728(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1600(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join74:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  928(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1952(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm77
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1024(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join76:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1472(SI), Y14, Y2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1184(SI), Y14
-	VPADDD  1472(SI), Y14, Y1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD 1472(SI), Y14, Y0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VANDNPS   1184(SI), Y0, Y0
-	VMOVUPS   1472(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VORPS   1920(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm79
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDPS       2656(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2624(SI), Y0, Y0
-	VDIVPD       2592(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1312(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VANDNPS   1184(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
-
-join78:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1024(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1312(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1728(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 1088(SI), Y0, Y0
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y4, Y14
-	VMOVUPS   Y14, 928(SI)
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1472(SI), Y3, Y14
-	VMOVUPS   Y14, 1472(SI)
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y14, 1664(SI), Y7, Y14
-	VMOVUPS   Y14, 1664(SI)
-
-join72:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2208(SI), Y14
-	VPSUBD  1664(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2400(SI), Y15
-	VBLENDVPS Y14, 1664(SI), Y15, Y1
-	VMOVUPS   1984(SI), Y14
-	VMOVUPS   2368(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y4
-	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1888(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPCMPGTD 1888(SI), Y4, Y14
-	VMOVUPS  Y14, 2016(SI)
-	VMOVUPS  2016(SI), Y14
-	VANDNPS  1408(SI), Y14, Y14
-	VMOVUPS  Y14, 1824(SI)
-	VMOVUPS  1824(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm81
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2176(SI), Y14
-	VPSUBD  1472(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2336(SI), Y15
-	VBLENDVPS Y14, 1472(SI), Y15, Y1
-	VMOVUPS   1920(SI), Y14
-	VMOVUPS   2304(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 1856(SI)
-	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1568(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS  1856(SI), Y14
-	VPCMPGTD 1568(SI), Y14, Y14
-	VMOVUPS  Y14, 1696(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2144(SI), Y14
-	VPSUBD  928(SI), Y14, Y0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2272(SI), Y15
-	VBLENDVPS Y14, 928(SI), Y15, Y1
-	VMOVUPS   1952(SI), Y14
-	VMOVUPS   2240(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Y1, Y0
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-	VPMINSD shoalConstants<>+512(SB), Y2, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// grid_rule.go:165: v += d
-	VMOVUPS 928(SI), Y14
-	VPADDD  1504(SI), Y14, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1024(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y14
-	VMOVUPS   Y14, 1632(SI)
-	VMOVUPS   1504(SI), Y14
-	VPCMPGTD  1536(SI), Y14, Y14
-	VMOVUPS   Y14, 1056(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 832(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS Y4, 800(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1120(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1152(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
-
-loop82:
-	// grid_rule.go:165: v += d
-	VMOVUPS 1664(SI), Y14
-	VPADDD  800(SI), Y14, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1824(SI), Y14
-	VANDPS   832(SI), Y14, Y14
-	VMOVUPS  Y14, 1760(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VANDNPS   1600(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-	VMOVUPS   800(SI), Y14
-	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS   Y14, 1440(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS 1696(SI), Y14
-	VANDNPS 1760(SI), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-	VMOVUPS 1344(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm84
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1312(SI), Y0, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1856(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-
-loop85:
-	// grid_rule.go:165: v += d
-	VMOVUPS 1472(SI), Y14
-	VPADDD  320(SI), Y14, Y0
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1344(SI), Y14
-	VANDPS   352(SI), Y14, Y14
-	VMOVUPS  Y14, 1280(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1184(SI), Y0, Y2
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS  1312(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VANDNPS   1184(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1408(SI), Y0, Y0
-	VPMULLD 1024(SI), Y0, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VMOVUPS 1056(SI), Y14
-	VANDNPS 1280(SI), Y14, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm87
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 288(SI), Y5
-	VMOVUPS 1504(SI), Y6
-	VMOVUPS 1632(SI), Y9
-	VMOVUPS 256(SI), Y4
-	VMOVUPS 224(SI), Y3
-	VXORPS  X10, X10, X10
-	VMOVUPS 288(SI), Y11
-	VMOVUPS 256(SI), Y12
-	VMOVUPS 224(SI), Y13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 256(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	VMOVUPS Y0, 960(SI)
-	VMOVUPS 1440(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS 1024(SI), Y14
-	VMOVUPS Y14, 896(SI)
-	VMOVUPS 1536(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	PCALIGN $0x20
-
-loop88:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    992(SI), Y6, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   960(SI), Y2, Y14
-	VMOVUPS  Y14, 416(SI)
-	VANDPS   928(SI), Y0, Y8
-	VANDNPS  416(SI), Y8, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm90
-	VPADDD   1216(SI), Y9, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  192(SI), Y14
-	VPMAXUD  1248(SI), Y14, Y0
-	VMOVUPS  192(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y1, Y14
-	VMOVUPS  Y14, 384(SI)
-
-	// probe.go:114: if m.Value != 0 {
-	VMOVUPS      384(SI), Y14
-	VANDPS       192(SI), Y14, Y1
-	VPBROADCASTD 136(R8), Y0
-	VPMULLD      Y0, Y1, Y1
-	VMOVUPS      Y1, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          apart91
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y7
-	JMP          gathered92
-
-apart91:
 	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X7, X7
@@ -8328,13 +7050,1373 @@ apart91:
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
 	VINSERTF128 $0x01, X0, Y7, Y7
 
-gathered92:
-	VPCMPEQD shoalConstants<>+0(SB), Y7, Y14
+gathered48:
+	VANDPS       Y9, Y10, Y3
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart49
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y3
+	JMP          gathered50
+
+apart49:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y3
+
+gathered50:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y7
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD 512(SI), Y1, Y0
+	VPADDD 672(SI), Y0, Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y7, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y0
+
+join45:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+
+join43:
+	VPADDD    shoalConstants<>+64(SB), Y1, Y1
+	VPCMPGTD  256(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y7
+	VANDNPS   Y13, Y3, Y0
+	VANDPS    Y3, Y2, Y2
+	VORPS     Y2, Y5, Y5
+	VBLENDVPS Y2, Y4, Y6, Y6
+	VMOVUPS   Y7, Y2
+	SUBQ      $0x0000004f, 152(DI)
+	JS        pause101
+
+paused102:
+	VTESTPS Y0, Y0
+	JNE     loop42
+
+join40:
+	VMOVUPS   576(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y11, Y11
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y8, Y8
+	VPCMPGTD  800(SI), Y8, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   480(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x0000006b, 152(DI)
+	JS        pause103
+
+paused104:
+	VTESTPS Y0, Y0
+	JNE     loop39
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y1
+
+join37:
+	VMOVUPS 1024(SI), Y14
+	VANDNPS Y0, Y14, Y0
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   960(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   128(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VPCMPGTD  1248(SI), Y14, Y1
+	VANDNPS   224(SI), Y1, Y2
+	VANDNPS   992(SI), Y1, Y0
+	VANDPS    224(SI), Y1, Y1
+	VORPS     384(SI), Y1, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y1, 192(SI), Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   Y2, 224(SI)
+	SUBQ      $0x00000089, 152(DI)
+	JS        pause105
+
+paused106:
+	VTESTPS Y0, Y0
+	JNE     loop36
+	VMOVUPS 384(SI), Y0
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 2464(SI)
+
+join34:
+	VMOVUPS 1504(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 2592(SI)
+
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	VMOVUPS 1312(SI), Y14
+	VTESTPS Y14, Y14
+	JNE     failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1088(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm52
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1920(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1888(SI), Y14
+	VPADDD  1920(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1920(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1888(SI), Y0, Y0
+	VMOVUPS   1920(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2560(SI), Y0, Y4
+	VANDNPS 1088(SI), Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm54
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2944(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2912(SI), Y0, Y0
+	VDIVPD       2880(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1824(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join53:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1632(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  1632(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 1632(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2528(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm56
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join55:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1856(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  1856(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 1856(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   1856(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2496(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm58
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join57:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 1088(SI), Y0, Y0
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	VTESTPS Y0, Y0
+	JNE     failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1632(SI), Y4, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1856(SI), Y3, Y14
+	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1920(SI), Y7, Y14
+	VMOVUPS   Y14, 1024(SI)
+
+join51:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS 1056(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm60
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 1472(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop61:
+	// grid_rule.go:178: v += d
+	VMOVUPS 1024(SI), Y14
+	VPADDD  128(SI), Y14, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1056(SI), Y14
+	VANDPS   224(SI), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1824(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y1
+	VMOVUPS  2176(SI), Y14
+	VPCMPGTD 128(SI), Y14, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  128(SI), Y14
+	VPCMPGTD 2080(SI), Y14, Y0
+	VORPS    Y0, Y1, Y14
+	VMOVUPS  Y14, 960(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS 960(SI), Y14
+	VANDNPS 992(SI), Y14, Y3
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  128(SI), Y14, Y0
+	VPMAXSD 128(SI), Y0, Y0
+	VMOVUPS 1184(SI), Y14
+	VPSUBD  Y0, Y14, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 800(SI)
+
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS  608(SI), Y14
+	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1600(SI), Y14
+	VPMINSD 608(SI), Y14, Y0
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   608(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    704(SI), Y14, Y7
+	VPCMPGTD  704(SI), Y7, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   864(SI), Y14
+	VANDNPS   Y3, Y14, Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   672(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm63
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1120(SI), Y2, Y14
+	VMOVUPS Y14, 768(SI)
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VMOVUPS 128(SI), Y14
+	VPMULLD shoalConstants<>+704(SB), Y14, Y14
+	VMOVUPS Y14, 736(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y12
+	VMOVUPS 192(SI), Y11
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop64:
+	// grid_rule.go:178: v += d
+	VPADDD 832(SI), Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VANDPS   672(SI), Y12, Y14
+	VMOVUPS  Y14, 512(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1120(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1728(SI), Y14
+	VPCMPGTD Y7, Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VPCMPGTD 1600(SI), Y7, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 448(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  768(SI), Y1, Y0
+	VPMULLD 896(SI), Y0, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VPSUBD  Y7, Y14, Y0
+	VPMAXSD Y0, Y7, Y0
+	VMOVUPS 608(SI), Y14
+	VPSUBD  Y0, Y14, Y0
+
+	// grid_rule.go:164: if r <= 1 {
+	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
+
+	// grid_rule.go:167: return min(r, a.up)
+	VPMINSD 1152(SI), Y0, Y1
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VBLENDVPS Y2, Y1, Y0, Y8
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   Y8, Y14, Y1
+	VPCMPGTD Y8, Y1, Y14
+	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  480(SI), Y14
+	VANDNPS  512(SI), Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm66
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+512(SB), Y7, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+256(SB), Y2
+	VMOVUPS Y11, Y4
+	VXORPS  X5, X5, X5
+	VMOVUPS Y11, Y6
+	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS Y3, 352(SI)
+	VMOVUPS Y7, 320(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y8, 256(SI)
+	PCALIGN $0x20
+
+loop67:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   352(SI), Y2, Y13
+	VORPS    320(SI), Y1, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VANDPS   288(SI), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 32(SI), Y14
+	VANDNPS Y13, Y14, Y8
+	VTESTPS Y8, Y8
+	JEQ     arm69
+
+	// grid_rule.go:178: v += d
+	VPADDD 640(SI), Y1, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y10
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y9
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   928(SI), Y3, Y3
+	VPSUBD    Y3, Y0, Y0
+	VBLENDVPS Y10, Y9, Y0, Y9
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  896(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y3
+	VMOVUPS  1440(SI), Y14
+	VPCMPGTD Y1, Y14, Y0
+	VORPS    Y0, Y3, Y3
+	VPCMPGTD 1152(SI), Y1, Y0
+	VORPS    Y0, Y3, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    448(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  160(SI), Y14
+	VANDNPS  Y8, Y14, Y3
+	VTESTPS  Y3, Y3
+	JEQ      arm71
+	VPADDD   576(SI), Y9, Y9
+	VPMAXUD  1696(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+	VANDNPS  Y3, Y8, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y8, Y3, Y10
+
+	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
+	VANDPS       Y9, Y10, Y3
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart72
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y8
+	JMP          gathered73
+
+apart72:
+	VXORPS      X8, X8, X8
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X8, X8
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X8, X8
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X8, X8
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X8, X8
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y8, Y8
+
+gathered73:
+	VANDPS       Y9, Y10, Y3
+	VPBROADCASTD 160(R8), Y0
+	VPMULLD      Y0, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart74
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Y3
+	JMP          gathered75
+
+apart74:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Y3
+
+gathered75:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y8
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD 544(SI), Y1, Y0
+	VPADDD 736(SI), Y0, Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y8, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y0
+
+join70:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y4
+
+join68:
+	VPADDD    shoalConstants<>+64(SB), Y1, Y1
+	VPCMPGTD  256(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y8
+	VANDNPS   Y13, Y3, Y0
+	VANDPS    Y3, Y2, Y2
+	VORPS     Y2, Y5, Y5
+	VBLENDVPS Y2, Y4, Y6, Y6
+	VMOVUPS   Y8, Y2
+	SUBQ      $0x0000004f, 152(DI)
+	JS        pause107
+
+paused108:
+	VTESTPS Y0, Y0
+	JNE     loop67
+
+join65:
+	VMOVUPS   480(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y6, Y11, Y11
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Y7, Y7
+	VPCMPGTD  704(SI), Y7, Y1
+	VANDNPS   Y12, Y1, Y2
+	VANDNPS   512(SI), Y1, Y0
+	VANDPS    Y1, Y12, Y1
+	VORPS     64(SI), Y1, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y1, Y11, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y2, Y12
+	SUBQ      $0x00000073, 152(DI)
+	JS        pause109
+
+paused110:
+	VTESTPS Y0, Y0
+	JNE     loop64
+	VMOVUPS 64(SI), Y0
+	VMOVUPS 96(SI), Y1
+
+join62:
+	VMOVUPS 864(SI), Y14
+	VANDNPS Y0, Y14, Y0
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   960(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y1, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   128(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VPCMPGTD  1248(SI), Y14, Y1
+	VANDNPS   224(SI), Y1, Y2
+	VANDNPS   992(SI), Y1, Y0
+	VANDPS    224(SI), Y1, Y1
+	VORPS     384(SI), Y1, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   416(SI), Y14
+	VBLENDVPS Y1, 192(SI), Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   Y2, 224(SI)
+	SUBQ      $0x00000099, 152(DI)
+	JS        pause111
+
+paused112:
+	VTESTPS Y0, Y0
+	JNE     loop61
+	VMOVUPS 384(SI), Y0
+	VMOVUPS 416(SI), Y14
+	VMOVUPS Y14, 2336(SI)
+
+join59:
+	VMOVUPS 1504(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 2368(SI)
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1088(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm77
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1920(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1888(SI), Y14
+	VPADDD  1920(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD 1920(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1888(SI), Y0, Y0
+	VMOVUPS   1920(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y7
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2560(SI), Y0, Y4
+	VANDNPS 1088(SI), Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm79
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2944(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2912(SI), Y0, Y0
+	VDIVPD       2880(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1824(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join78:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1632(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 928(SI), Y14
+	VPADDD  1632(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD 1632(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   928(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2528(SI), Y0, Y5
+	VANDNPS 1088(SI), Y5, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm81
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2848(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2816(SI), Y0, Y0
+	VDIVPD       2784(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      896(SI), Y0, Y0
+	VPSUBD       Y0, Y4, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y5, Y4, Y0, Y4
+
+join80:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1856(SI), Y14, Y2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1376(SI), Y14
+	VPADDD  1856(SI), Y14, Y1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD 1856(SI), Y14, Y0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VANDNPS   1376(SI), Y0, Y0
+	VMOVUPS   1856(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VBLENDVPS Y2, Y1, Y0, Y3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VORPS   2496(SI), Y0, Y6
+	VANDNPS 1088(SI), Y6, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm83
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDPS       2752(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       2720(SI), Y0, Y0
+	VDIVPD       2688(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y5
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y5, Y2, Y0, Y0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDVPS Y6, Y3, Y0, Y3
+
+join82:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  896(SI), Y4, Y0
+	VPCMPEQD Y0, Y4, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y1
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1824(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	VANDPS Y0, Y1, Y0
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	VANDNPS 1088(SI), Y0, Y0
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	VTESTPS Y0, Y0
+	JNE     failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1632(SI), Y4, Y14
+	VMOVUPS   Y14, 1632(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1856(SI), Y3, Y14
+	VMOVUPS   Y14, 1856(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y14, 1920(SI), Y7, Y14
+	VMOVUPS   Y14, 1920(SI)
+
+join76:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS 2400(SI), Y14
+	VANDNPS 1408(SI), Y14, Y14
+	VMOVUPS Y14, 2208(SI)
+	VMOVUPS 2208(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm85
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 2976(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1184(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1216(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1248(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1280(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1312(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1344(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y0
+
+loop86:
+	// grid_rule.go:178: v += d
+	VMOVUPS 1920(SI), Y14
+	VPADDD  832(SI), Y14, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  2208(SI), Y14
+	VANDPS   960(SI), Y14, Y14
+	VMOVUPS  Y14, 1952(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1888(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1824(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1888(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y2
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1824(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y1
+	VMOVUPS  2176(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y0
+	VORPS    Y0, Y1, Y1
+	VMOVUPS  832(SI), Y14
+	VPCMPGTD 2080(SI), Y14, Y0
+	VORPS    Y0, Y1, Y14
+	VMOVUPS  Y14, 1568(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS 1568(SI), Y14
+	VANDNPS 1952(SI), Y14, Y0
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS  832(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1792(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS 2144(SI), Y14
+	VANDNPS Y0, Y14, Y14
+	VMOVUPS Y14, 1664(SI)
+	VMOVUPS 1664(SI), Y14
+	VTESTPS Y14, Y14
+	JEQ     arm88
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD 1120(SI), Y2, Y14
+	VMOVUPS Y14, 1760(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 416(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 2304(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 512(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 576(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y1
+
+loop89:
+	// grid_rule.go:178: v += d
+	VMOVUPS 1856(SI), Y14
+	VPADDD  192(SI), Y14, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y3
+	VMOVUPS  1664(SI), Y14
+	VANDPS   416(SI), Y14, Y14
+	VMOVUPS  Y14, 1472(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1376(SI), Y0, Y2
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  1120(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   1376(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VBLENDVPS Y3, Y2, Y0, Y1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  1120(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y2
+	VMOVUPS  1728(SI), Y14
+	VPCMPGTD 192(SI), Y14, Y0
+	VORPS    Y0, Y2, Y2
+	VMOVUPS  192(SI), Y14
+	VPCMPGTD 1600(SI), Y14, Y0
+	VORPS    Y0, Y2, Y14
+	VMOVUPS  Y14, 1408(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  1760(SI), Y1, Y0
+	VPMULLD 896(SI), Y0, Y14
+	VMOVUPS Y14, 1504(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 1536(SI), Y14
+	VANDNPS 1472(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm91
+	VMOVUPS shoalConstants<>+256(SB), Y3
+	VMOVUPS 288(SI), Y6
+	VMOVUPS 2048(SI), Y2
+	VMOVUPS 256(SI), Y5
+	VMOVUPS 224(SI), Y4
+	VXORPS  X9, X9, X9
+	VMOVUPS 288(SI), Y10
+	VMOVUPS 256(SI), Y11
+	VMOVUPS 224(SI), Y12
+	VXORPS  X13, X13, X13
+	VMOVUPS 288(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS Y0, 1088(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 1056(SI)
+	VMOVUPS 1792(SI), Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 1984(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	PCALIGN $0x20
+
+loop92:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	VANDPS   1088(SI), Y3, Y14
+	VMOVUPS  Y14, 480(SI)
+	VORPS    1056(SI), Y2, Y0
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
+	VANDPS   1024(SI), Y0, Y14
 	VMOVUPS  Y14, 160(SI)
 
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 160(SI), Y14
+	VANDNPS 480(SI), Y14, Y7
+	VTESTPS Y7, Y7
+	JEQ     arm94
+
+	// grid_rule.go:178: v += d
+	VPADDD 1632(SI), Y2, Y0
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y14
+	VMOVUPS  Y14, 128(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 928(SI), Y0, Y8
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS  896(SI), Y14
+	VPCMPGTD Y0, Y14, Y1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VANDNPS   928(SI), Y1, Y1
+	VPSUBD    Y1, Y0, Y0
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y8, Y0, Y8
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPMAXUD  896(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y1
+	VMOVUPS  1440(SI), Y14
+	VPCMPGTD Y2, Y14, Y0
+	VORPS    Y0, Y1, Y1
+	VPCMPGTD 1152(SI), Y2, Y0
+	VORPS    Y0, Y1, Y0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VORPS    1408(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  128(SI), Y14
+	VANDNPS  Y7, Y14, Y1
+	VTESTPS  Y1, Y1
+	JEQ      arm96
+	VPADDD   1504(SI), Y8, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  320(SI), Y14
+	VPMAXUD  1696(SI), Y14, Y0
+	VMOVUPS  320(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS  Y1, Y7, Y0
+	VTESTPS  Y0, Y0
+	JNE      failed
+	VANDPS   Y7, Y1, Y14
+	VMOVUPS  Y14, 352(SI)
+
+	// probe.go:114: if m.Value != 0 {
+	VMOVUPS      352(SI), Y14
+	VANDPS       320(SI), Y14, Y1
+	VPBROADCASTD 136(R8), Y0
+	VPMULLD      Y0, Y1, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          apart97
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Y7
+	JMP          gathered98
+
+apart97:
+	VXORPS      X7, X7, X7
+	MOVL        (SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
+	VXORPS      X0, X0, X0
+	MOVL        16(SI), DX
+	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*1), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*1), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*1), X0, X0
+	VINSERTF128 $0x01, X0, Y7, Y7
+
+gathered98:
+	VPCMPEQD shoalConstants<>+0(SB), Y7, Y8
+
 	// probe.go:115: a.Got.FirstFull = *m
-	VMOVUPS      384(SI), Y14
-	VANDPS       192(SI), Y14, Y1
+	VMOVUPS      352(SI), Y14
+	VANDPS       320(SI), Y14, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -8343,16 +8425,16 @@ gathered92:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart93
+	JNE          apart99
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y0
-	JMP          gathered94
+	JMP          gathered100
 
-apart93:
+apart99:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -8372,77 +8454,88 @@ apart93:
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Y0
 
-gathered94:
+gathered100:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, Y4, Y7, Y7
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, Y3, Y0, Y14
-	VMOVUPS   Y14, 192(SI)
+	VBLENDVPS Y8, Y5, Y7, Y7
+	VBLENDVPS Y8, Y4, Y0, Y14
+	VMOVUPS   Y14, 352(SI)
 
-join89:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VANDPS    Y8, Y5, Y1
-	VANDNPS   160(SI), Y8, Y0
-	VORPS     Y0, Y1, Y5
-	VBLENDVPS Y8, Y4, Y7, Y4
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y8, Y3, Y14, Y3
-	VORPS     160(SI), Y8, Y7
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VANDPS  416(SI), Y7, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD   shoalConstants<>+64(SB), Y9, Y0
-	VMOVUPS  896(SI), Y14
-	VPCMPEQD Y0, Y14, Y1
-	VANDNPS  Y0, Y1, Y9
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    shoalConstants<>+64(SB), Y6, Y6
-	VPCMPGTD  864(SI), Y6, Y8
-	VANDPS    Y7, Y2, Y14
-	VMOVUPS   Y14, 160(SI)
-	VANDNPS   160(SI), Y8, Y14
+join95:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VANDPS    128(SI), Y6, Y1
+	VMOVUPS   128(SI), Y14
+	VANDNPS   Y8, Y14, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y5, Y7, Y14
 	VMOVUPS   Y14, 384(SI)
-	VANDNPS   192(SI), Y8, Y1
-	VANDNPS   Y2, Y7, Y0
-	VORPS     Y0, Y10, Y10
-	VANDPS    Y0, Y5, Y7
-	VANDNPS   Y11, Y0, Y2
-	VORPS     Y2, Y7, Y11
-	VBLENDVPS Y0, Y4, Y12, Y12
-	VBLENDVPS Y0, Y3, Y13, Y13
-	VANDPS    160(SI), Y8, Y0
-	VORPS     32(SI), Y0, Y14
+	VMOVUPS   128(SI), Y14
+	VMOVUPS   352(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y14
+	VMOVUPS   Y14, 352(SI)
+	VORPS     128(SI), Y8, Y7
+	VXORPS    shoalConstants<>+256(SB), Y7, Y14
+	VMOVUPS   Y14, 448(SI)
+
+join93:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VANDPS    160(SI), Y6, Y1
+	VMOVUPS   160(SI), Y14
+	VANDNPS   320(SI), Y14, Y0
+	VORPS     Y0, Y1, Y6
+	VMOVUPS   160(SI), Y14
+	VMOVUPS   384(SI), Y15
+	VBLENDVPS Y14, Y5, Y15, Y5
+	VMOVUPS   160(SI), Y14
+	VMOVUPS   352(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y4
+	VMOVUPS   160(SI), Y14
+	VANDNPS   Y7, Y14, Y0
+	VORPS     160(SI), Y0, Y0
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  992(SI), Y2, Y8
+	VANDPS    480(SI), Y0, Y1
+	VANDPS    Y0, Y3, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDNPS   128(SI), Y8, Y14
+	VMOVUPS   Y14, 480(SI)
+	VANDNPS   Y1, Y8, Y1
+	VMOVUPS   160(SI), Y14
+	VANDNPS   Y3, Y14, Y0
+	VANDPS    448(SI), Y0, Y0
+	VORPS     Y0, Y9, Y9
+	VANDPS    320(SI), Y0, Y7
+	VANDNPS   Y10, Y0, Y3
+	VORPS     Y3, Y7, Y10
+	VBLENDVPS Y0, 384(SI), Y11, Y11
+	VBLENDVPS Y0, 352(SI), Y12, Y12
+	VANDPS    128(SI), Y8, Y0
+	VORPS     Y0, Y13, Y13
+	VANDPS    Y0, Y6, Y7
+	VANDNPS   32(SI), Y0, Y3
+	VORPS     Y3, Y7, Y14
 	VMOVUPS   Y14, 32(SI)
-	VANDPS    Y0, Y5, Y7
-	VANDNPS   64(SI), Y0, Y2
-	VORPS     Y2, Y7, Y14
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   384(SI), Y2
-	SUBQ      $0x0000004c, 152(DI)
-	JS        pause107
+	VMOVUPS   480(SI), Y3
+	SUBQ      $0x00000060, 152(DI)
+	JS        pause113
 
-paused108:
+paused114:
 	VTESTPS Y1, Y1
-	JNE     loop88
-	VMOVUPS 32(SI), Y0
-	VMOVUPS 64(SI), Y1
-	VMOVUPS 96(SI), Y4
-	VMOVUPS 128(SI), Y3
+	JNE     loop92
+	VMOVUPS 32(SI), Y1
+	VMOVUPS 64(SI), Y4
+	VMOVUPS 96(SI), Y3
 
-join86:
-	VMOVUPS   1056(SI), Y14
-	VANDNPS   Y0, Y14, Y0
+join90:
+	VMOVUPS   1536(SI), Y14
+	VANDNPS   Y13, Y14, Y0
 	VANDPS    Y0, Y1, Y2
 	VANDNPS   288(SI), Y0, Y1
 	VORPS     Y1, Y2, Y14
@@ -8453,134 +8546,165 @@ join86:
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VORPS     1056(SI), Y0, Y0
+	VORPS     1536(SI), Y0, Y0
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS   320(SI), Y14
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   192(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   320(SI), Y14
-	VPCMPGTD  1568(SI), Y14, Y4
-	VANDPS    1280(SI), Y0, Y1
-	VANDPS    352(SI), Y0, Y5
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   192(SI), Y14
+	VPCMPGTD  2016(SI), Y14, Y4
+	VANDPS    1472(SI), Y0, Y1
+	VANDPS    416(SI), Y0, Y5
 	VANDNPS   Y5, Y4, Y6
 	VANDNPS   Y1, Y4, Y1
-	VMOVUPS   1056(SI), Y14
-	VANDNPS   352(SI), Y14, Y0
-	VANDPS    Y0, Y10, Y0
-	VORPS     448(SI), Y0, Y14
-	VMOVUPS   Y14, 448(SI)
-	VANDPS    Y0, Y11, Y3
-	VANDNPS   480(SI), Y0, Y2
-	VORPS     Y2, Y3, Y14
-	VMOVUPS   Y14, 480(SI)
-	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y14
+	VMOVUPS   1536(SI), Y14
+	VANDNPS   416(SI), Y14, Y0
+	VANDPS    Y0, Y9, Y0
+	VORPS     512(SI), Y0, Y14
 	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y0, Y13, Y14, Y14
-	VMOVUPS   Y14, 544(SI)
-	VANDPS    Y5, Y4, Y0
-	VORPS     576(SI), Y0, Y14
-	VMOVUPS   Y14, 576(SI)
-	VANDPS    288(SI), Y0, Y3
-	VANDNPS   608(SI), Y0, Y2
+	VANDPS    Y0, Y10, Y3
+	VANDNPS   544(SI), Y0, Y2
 	VORPS     Y2, Y3, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   576(SI), Y14
+	VBLENDVPS Y0, Y11, Y14, Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   608(SI), Y14
+	VBLENDVPS Y0, Y12, Y14, Y14
 	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y14
+	VANDPS    Y5, Y4, Y0
+	VORPS     640(SI), Y0, Y14
 	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   672(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y14
+	VANDPS    288(SI), Y0, Y3
+	VANDNPS   672(SI), Y0, Y2
+	VORPS     Y2, Y3, Y14
 	VMOVUPS   Y14, 672(SI)
-	VMOVUPS   Y6, 352(SI)
-	SUBQ      $0x00000075, 152(DI)
-	JS        pause109
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y0, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y0, 224(SI), Y14, Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   Y6, 416(SI)
+	SUBQ      $0x0000008e, 152(DI)
+	JS        pause115
 
-paused110:
+paused116:
 	VTESTPS Y1, Y1
-	JNE     loop85
-	VMOVUPS 448(SI), Y6
-	VMOVUPS 480(SI), Y5
-	VMOVUPS 512(SI), Y8
-	VMOVUPS 544(SI), Y7
-	VMOVUPS 576(SI), Y0
-	VMOVUPS 608(SI), Y1
-	VMOVUPS 640(SI), Y3
-	VMOVUPS 672(SI), Y4
+	JNE     loop89
+	VMOVUPS 512(SI), Y6
+	VMOVUPS 544(SI), Y5
+	VMOVUPS 576(SI), Y8
+	VMOVUPS 608(SI), Y7
+	VMOVUPS 640(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 704(SI), Y3
+	VMOVUPS 736(SI), Y4
 
-join83:
-	VMOVUPS   1696(SI), Y14
+join87:
+	VMOVUPS   2144(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDNPS   704(SI), Y0, Y1
+	VANDNPS   864(SI), Y0, Y1
 	VORPS     Y1, Y2, Y1
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y3
-	VMOVUPS   736(SI), Y14
+	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y4
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS   1696(SI), Y14
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VMOVUPS   2144(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
 	VANDNPS   Y1, Y0, Y1
-	VORPS     Y1, Y2, Y14
-	VMOVUPS   Y14, 704(SI)
-	VBLENDVPS Y0, Y8, Y3, Y14
-	VMOVUPS   Y14, 768(SI)
-	VBLENDVPS Y0, Y7, Y4, Y14
-	VMOVUPS   Y14, 736(SI)
+	VORPS     Y1, Y2, Y5
+	VBLENDVPS Y0, Y8, Y3, Y6
+	VBLENDVPS Y0, Y7, Y4, Y4
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS   800(SI), Y14
-	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   864(SI), Y14
+	VANDPS    1568(SI), Y14, Y1
+	VMOVUPS   1568(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   1568(SI), Y14
+	VBLENDVPS Y14, 800(SI), Y6, Y14
 	VMOVUPS   Y14, 800(SI)
-	VMOVUPS   704(SI), Y14
-	VXORPS    shoalConstants<>+256(SB), Y14, Y1
-	VMOVUPS   800(SI), Y14
-	VPCMPGTD  1888(SI), Y14, Y0
-	VORPS     Y0, Y1, Y1
-	VANDNPS   832(SI), Y1, Y2
-	VANDNPS   1760(SI), Y1, Y0
-	VANDPS    832(SI), Y1, Y1
-	VORPS     1088(SI), Y1, Y14
-	VMOVUPS   Y14, 1088(SI)
-	VMOVUPS   1120(SI), Y14
+	VMOVUPS   1568(SI), Y14
+	VBLENDVPS Y14, 768(SI), Y4, Y14
+	VMOVUPS   Y14, 768(SI)
+	VORPS     1568(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
+	VPADDD    shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   832(SI), Y14
+	VPCMPGTD  2272(SI), Y14, Y2
+	VANDPS    1952(SI), Y0, Y1
+	VANDPS    960(SI), Y0, Y3
+	VANDNPS   Y3, Y2, Y7
+	VANDNPS   Y1, Y2, Y0
+	VMOVUPS   1568(SI), Y14
+	VANDNPS   960(SI), Y14, Y1
+	VANDNPS   Y1, Y5, Y1
+	VORPS     1184(SI), Y1, Y14
+	VMOVUPS   Y14, 1184(SI)
+	VMOVUPS   1216(SI), Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
+	VMOVUPS   Y14, 1216(SI)
+	VMOVUPS   1248(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y14
+	VMOVUPS   Y14, 1248(SI)
+	VANDPS    Y3, Y2, Y1
+	VORPS     1280(SI), Y1, Y14
+	VMOVUPS   Y14, 1280(SI)
+	VMOVUPS   1312(SI), Y14
+	VBLENDVPS Y1, 800(SI), Y14, Y14
+	VMOVUPS   Y14, 1312(SI)
+	VMOVUPS   1344(SI), Y14
 	VBLENDVPS Y1, 768(SI), Y14, Y14
-	VMOVUPS   Y14, 1120(SI)
-	VMOVUPS   1152(SI), Y14
-	VBLENDVPS Y1, 736(SI), Y14, Y14
-	VMOVUPS   Y14, 1152(SI)
-	VMOVUPS   Y2, 832(SI)
-	SUBQ      $0x00000097, 152(DI)
-	JS        pause111
+	VMOVUPS   Y14, 1344(SI)
+	VMOVUPS   Y7, 960(SI)
+	SUBQ      $0x000000c2, 152(DI)
+	JS        pause117
 
-paused112:
+paused118:
 	VTESTPS Y0, Y0
-	JNE     loop82
-	VMOVUPS 1088(SI), Y0
-	VMOVUPS 1120(SI), Y3
-	VMOVUPS 1152(SI), Y2
+	JNE     loop86
+	VMOVUPS 1184(SI), Y5
+	VMOVUPS 1216(SI), Y4
+	VMOVUPS 1248(SI), Y3
+	VMOVUPS 1280(SI), Y0
+	VMOVUPS 1312(SI), Y1
+	VMOVUPS 1344(SI), Y2
 
-join80:
-	VMOVUPS 2016(SI), Y14
-	VANDNPS Y0, Y14, Y1
-	VMOVUPS 2048(SI), Y14
-	VANDNPS 2496(SI), Y14, Y0
-	VANDPS  2464(SI), Y0, Y5
-	VMOVUPS 2048(SI), Y14
-	VANDNPS 2112(SI), Y14, Y0
-	VANDPS  2080(SI), Y0, Y4
-	VMOVUPS 2048(SI), Y14
-	VANDNPS Y1, Y14, Y0
-	VANDPS  Y3, Y0, Y3
+join84:
+	VMOVUPS 2400(SI), Y14
+	VANDNPS Y0, Y14, Y0
+	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	VMOVUPS   2400(SI), Y14
+	VANDNPS   Y5, Y14, Y0
+	VBLENDVPS Y0, Y4, Y1, Y1
+	VBLENDVPS Y0, Y3, Y2, Y2
+	VMOVUPS   2240(SI), Y14
+	VANDNPS   2592(SI), Y14, Y0
+	VANDPS    2464(SI), Y0, Y4
+	VMOVUPS   2240(SI), Y14
+	VANDNPS   2368(SI), Y14, Y0
+	VANDPS    2336(SI), Y0, Y3
+	VMOVUPS   2240(SI), Y14
+	VANDNPS   Y1, Y14, Y5
+	VMOVUPS   2240(SI), Y14
+	VANDNPS   Y2, Y14, Y2
+
 join24:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         192(R8), AX
-	VMOVUPS      1792(SI), Y14
+	VMOVUPS      2112(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         216(R8), AX
 	VMOVUPS      2432(SI), Y14
@@ -8588,7 +8712,7 @@ join24:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      2560(SI), Y14
+	VMOVUPS      2656(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         240(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -8596,20 +8720,20 @@ join24:
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         264(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
-	MOVQ         288(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	MOVQ         312(R8), AX
+	MOVQ         288(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
+	MOVQ         312(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         336(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y2, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x0000047a, 152(DI)
-	JS           pause113
+	SUBQ         $0x0000049d, 152(DI)
+	JS           pause119
 
-paused114:
+paused120:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -8618,7 +8742,7 @@ paused114:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -8631,7 +8755,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -8640,7 +8764,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -8650,7 +8774,7 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -8659,7 +8783,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -8669,24 +8793,25 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
-	VXORPS X5, X5, X5
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
 	JMP    join24
 
 arm27:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 928(SI), Y4
-	VMOVUPS 1472(SI), Y14
-	VMOVUPS Y14, 768(SI)
-	VMOVUPS 1664(SI), Y14
-	VMOVUPS Y14, 1152(SI)
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 608(SI)
+	VMOVUPS 1856(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 1344(SI)
 	JMP     join26
 
 arm29:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -8696,94 +8821,105 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 2464(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join37
 
 arm41:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
 	JMP    join40
 
 arm44:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join43
 
-arm50:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 832(SI)
-	VMOVUPS 1472(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS 1664(SI), Y14
-	VMOVUPS Y14, 1216(SI)
-	JMP     join49
+arm46:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Y4, Y0
+	JMP     join45
 
 arm52:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join51
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS 1856(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	VMOVUPS 1920(SI), Y14
+	VMOVUPS Y14, 1024(SI)
+	JMP     join51
 
 arm54:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join53
 
 arm56:
 	JMP join55
 
 arm58:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	JMP join57
+
+arm60:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2080(SI)
-	JMP     join57
+	VMOVUPS Y14, 2336(SI)
+	JMP     join59
 
-arm61:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+arm63:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
-	JMP    join60
+	JMP    join62
 
-arm64:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join63
+arm66:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join65
 
-arm67:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join66
+arm69:
+	JMP join68
 
-arm73:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join72
-
-arm75:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join74
+arm71:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Y4, Y0
+	JMP     join70
 
 arm77:
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join76
 
 arm79:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join78
 
 arm81:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VXORPS X0, X0, X0
-	VXORPS X3, X3, X3
-	VXORPS X2, X2, X2
-	JMP    join80
+	JMP join80
 
-arm84:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+arm83:
+	JMP join82
+
+arm85:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	VXORPS X2, X2, X2
+	VXORPS X5, X5, X5
+	VXORPS X4, X4, X4
+	VXORPS X3, X3, X3
+	JMP    join84
+
+arm88:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X3, X3, X3
@@ -8792,40 +8928,50 @@ arm84:
 	VXORPS X5, X5, X5
 	VXORPS X8, X8, X8
 	VXORPS X7, X7, X7
-	JMP    join83
+	JMP    join87
 
-arm87:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VXORPS X0, X0, X0
+arm91:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VXORPS X13, X13, X13
 	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
+	VXORPS X9, X9, X9
 	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
-	VXORPS X13, X13, X13
-	JMP    join86
+	JMP    join90
 
-arm90:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
+arm94:
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 320(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
 	VXORPS  X7, X7, X7
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	JMP     join89
+	VMOVUPS Y14, 448(SI)
+	JMP     join93
 
-pause95:
-	VMOVUPS Y0, 2912(SI)
-	VMOVUPS Y2, 2944(SI)
-	VMOVUPS Y3, 2976(SI)
-	VMOVUPS Y4, 3008(SI)
-	VMOVUPS Y5, 3040(SI)
-	VMOVUPS Y7, 3072(SI)
-	VMOVUPS Y8, 3104(SI)
-	VMOVUPS Y9, 3136(SI)
-	VMOVUPS Y10, 3168(SI)
-	VMOVUPS Y11, 3200(SI)
+arm96:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VXORPS  X8, X8, X8
+	VXORPS  X7, X7, X7
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 352(SI)
+	JMP     join95
+
+pause101:
+	VMOVUPS Y0, 3040(SI)
+	VMOVUPS Y1, 3072(SI)
+	VMOVUPS Y2, 3104(SI)
+	VMOVUPS Y4, 3136(SI)
+	VMOVUPS Y5, 3168(SI)
+	VMOVUPS Y6, 3200(SI)
+	VMOVUPS Y8, 3232(SI)
+	VMOVUPS Y11, 3264(SI)
+	VMOVUPS Y12, 3296(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8833,23 +8979,22 @@ pause95:
 	RET
 
 resume1:
-	VMOVUPS 2912(SI), Y0
-	VMOVUPS 2944(SI), Y2
-	VMOVUPS 2976(SI), Y3
-	VMOVUPS 3008(SI), Y4
-	VMOVUPS 3040(SI), Y5
-	VMOVUPS 3072(SI), Y7
-	VMOVUPS 3104(SI), Y8
-	VMOVUPS 3136(SI), Y9
-	VMOVUPS 3168(SI), Y10
-	VMOVUPS 3200(SI), Y11
-	JMP     paused96
+	VMOVUPS 3040(SI), Y0
+	VMOVUPS 3072(SI), Y1
+	VMOVUPS 3104(SI), Y2
+	VMOVUPS 3136(SI), Y4
+	VMOVUPS 3168(SI), Y5
+	VMOVUPS 3200(SI), Y6
+	VMOVUPS 3232(SI), Y8
+	VMOVUPS 3264(SI), Y11
+	VMOVUPS 3296(SI), Y12
+	JMP     paused102
 
-pause97:
-	VMOVUPS Y0, 3232(SI)
-	VMOVUPS Y9, 3264(SI)
-	VMOVUPS Y10, 3296(SI)
-	VMOVUPS Y11, 3328(SI)
+pause103:
+	VMOVUPS Y0, 3328(SI)
+	VMOVUPS Y8, 3360(SI)
+	VMOVUPS Y11, 3392(SI)
+	VMOVUPS Y12, 3424(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8857,14 +9002,14 @@ pause97:
 	RET
 
 resume2:
-	VMOVUPS 3232(SI), Y0
-	VMOVUPS 3264(SI), Y9
-	VMOVUPS 3296(SI), Y10
-	VMOVUPS 3328(SI), Y11
-	JMP     paused98
+	VMOVUPS 3328(SI), Y0
+	VMOVUPS 3360(SI), Y8
+	VMOVUPS 3392(SI), Y11
+	VMOVUPS 3424(SI), Y12
+	JMP     paused104
 
-pause99:
-	VMOVUPS Y0, 3360(SI)
+pause105:
+	VMOVUPS Y0, 3456(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8872,20 +9017,19 @@ pause99:
 	RET
 
 resume3:
-	VMOVUPS 3360(SI), Y0
-	JMP     paused100
+	VMOVUPS 3456(SI), Y0
+	JMP     paused106
 
-pause101:
-	VMOVUPS Y0, 3392(SI)
-	VMOVUPS Y2, 3424(SI)
-	VMOVUPS Y3, 3456(SI)
-	VMOVUPS Y4, 3488(SI)
-	VMOVUPS Y5, 3520(SI)
-	VMOVUPS Y7, 3552(SI)
-	VMOVUPS Y8, 3584(SI)
-	VMOVUPS Y9, 3616(SI)
-	VMOVUPS Y10, 3648(SI)
-	VMOVUPS Y12, 3680(SI)
+pause107:
+	VMOVUPS Y0, 3488(SI)
+	VMOVUPS Y1, 3520(SI)
+	VMOVUPS Y2, 3552(SI)
+	VMOVUPS Y4, 3584(SI)
+	VMOVUPS Y5, 3616(SI)
+	VMOVUPS Y6, 3648(SI)
+	VMOVUPS Y7, 3680(SI)
+	VMOVUPS Y11, 3712(SI)
+	VMOVUPS Y12, 3744(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8893,23 +9037,22 @@ pause101:
 	RET
 
 resume4:
-	VMOVUPS 3392(SI), Y0
-	VMOVUPS 3424(SI), Y2
-	VMOVUPS 3456(SI), Y3
-	VMOVUPS 3488(SI), Y4
-	VMOVUPS 3520(SI), Y5
-	VMOVUPS 3552(SI), Y7
-	VMOVUPS 3584(SI), Y8
-	VMOVUPS 3616(SI), Y9
-	VMOVUPS 3648(SI), Y10
-	VMOVUPS 3680(SI), Y12
-	JMP     paused102
+	VMOVUPS 3488(SI), Y0
+	VMOVUPS 3520(SI), Y1
+	VMOVUPS 3552(SI), Y2
+	VMOVUPS 3584(SI), Y4
+	VMOVUPS 3616(SI), Y5
+	VMOVUPS 3648(SI), Y6
+	VMOVUPS 3680(SI), Y7
+	VMOVUPS 3712(SI), Y11
+	VMOVUPS 3744(SI), Y12
+	JMP     paused108
 
-pause103:
-	VMOVUPS Y0, 3712(SI)
-	VMOVUPS Y9, 3744(SI)
-	VMOVUPS Y10, 3776(SI)
-	VMOVUPS Y12, 3808(SI)
+pause109:
+	VMOVUPS Y0, 3776(SI)
+	VMOVUPS Y7, 3808(SI)
+	VMOVUPS Y11, 3840(SI)
+	VMOVUPS Y12, 3872(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8917,14 +9060,14 @@ pause103:
 	RET
 
 resume5:
-	VMOVUPS 3712(SI), Y0
-	VMOVUPS 3744(SI), Y9
-	VMOVUPS 3776(SI), Y10
-	VMOVUPS 3808(SI), Y12
-	JMP     paused104
+	VMOVUPS 3776(SI), Y0
+	VMOVUPS 3808(SI), Y7
+	VMOVUPS 3840(SI), Y11
+	VMOVUPS 3872(SI), Y12
+	JMP     paused110
 
-pause105:
-	VMOVUPS Y0, 3840(SI)
+pause111:
+	VMOVUPS Y0, 3904(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8932,21 +9075,21 @@ pause105:
 	RET
 
 resume6:
-	VMOVUPS 3840(SI), Y0
-	JMP     paused106
+	VMOVUPS 3904(SI), Y0
+	JMP     paused112
 
-pause107:
-	VMOVUPS Y1, 3872(SI)
-	VMOVUPS Y2, 3904(SI)
-	VMOVUPS Y3, 3936(SI)
-	VMOVUPS Y4, 3968(SI)
-	VMOVUPS Y5, 4000(SI)
-	VMOVUPS Y6, 4032(SI)
-	VMOVUPS Y9, 4064(SI)
-	VMOVUPS Y10, 4096(SI)
-	VMOVUPS Y11, 4128(SI)
-	VMOVUPS Y12, 4160(SI)
-	VMOVUPS Y13, 4192(SI)
+pause113:
+	VMOVUPS Y1, 3936(SI)
+	VMOVUPS Y2, 3968(SI)
+	VMOVUPS Y3, 4000(SI)
+	VMOVUPS Y4, 4032(SI)
+	VMOVUPS Y5, 4064(SI)
+	VMOVUPS Y6, 4096(SI)
+	VMOVUPS Y9, 4128(SI)
+	VMOVUPS Y10, 4160(SI)
+	VMOVUPS Y11, 4192(SI)
+	VMOVUPS Y12, 4224(SI)
+	VMOVUPS Y13, 4256(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8954,21 +9097,21 @@ pause107:
 	RET
 
 resume7:
-	VMOVUPS 3872(SI), Y1
-	VMOVUPS 3904(SI), Y2
-	VMOVUPS 3936(SI), Y3
-	VMOVUPS 3968(SI), Y4
-	VMOVUPS 4000(SI), Y5
-	VMOVUPS 4032(SI), Y6
-	VMOVUPS 4064(SI), Y9
-	VMOVUPS 4096(SI), Y10
-	VMOVUPS 4128(SI), Y11
-	VMOVUPS 4160(SI), Y12
-	VMOVUPS 4192(SI), Y13
-	JMP     paused108
+	VMOVUPS 3936(SI), Y1
+	VMOVUPS 3968(SI), Y2
+	VMOVUPS 4000(SI), Y3
+	VMOVUPS 4032(SI), Y4
+	VMOVUPS 4064(SI), Y5
+	VMOVUPS 4096(SI), Y6
+	VMOVUPS 4128(SI), Y9
+	VMOVUPS 4160(SI), Y10
+	VMOVUPS 4192(SI), Y11
+	VMOVUPS 4224(SI), Y12
+	VMOVUPS 4256(SI), Y13
+	JMP     paused114
 
-pause109:
-	VMOVUPS Y1, 4224(SI)
+pause115:
+	VMOVUPS Y1, 4288(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8976,11 +9119,11 @@ pause109:
 	RET
 
 resume8:
-	VMOVUPS 4224(SI), Y1
-	JMP     paused110
+	VMOVUPS 4288(SI), Y1
+	JMP     paused116
 
-pause111:
-	VMOVUPS Y0, 4256(SI)
+pause117:
+	VMOVUPS Y0, 4320(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8988,10 +9131,10 @@ pause111:
 	RET
 
 resume9:
-	VMOVUPS 4256(SI), Y0
-	JMP     paused112
+	VMOVUPS 4320(SI), Y0
+	JMP     paused118
 
-pause113:
+pause119:
 	MOVQ $0x0000000a, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -8999,7 +9142,7 @@ pause113:
 	RET
 
 resume10:
-	JMP paused114
+	JMP paused120
 
 // func shoalAVX512_ReadGrid3D(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -9030,132 +9173,154 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         AX, $0x0000000a
 	JEQ          resume10
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z28
+	VBROADCASTSS (AX), Z23
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VBROADCASTSS 4(AX), Z28
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2304(SI)
+	VMOVUPS      Z14, 2432(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VBROADCASTSS 16(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 3904(SI)
+	VMOVUPS      Z14, 4032(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      Z14, 2176(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 4608(SI)
+	VMOVUPS      Z14, 4800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 3008(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 1984(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z29
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z2
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2048(SI), Z14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 2816(SI)
+	KMOVW   K7, 3904(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       2304(SI), Z14
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VMOVUPS       2432(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW         K7, 4544(SI)
+	KMOVW         K7, 4672(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2304(SI), Z14, Z0
+	VPERMPD       2432(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4480(SI)
+	VMOVUPS       Z14, 4608(SI)
 	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4544(SI)
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z25, K7
+	KMOVW  K7, 3840(SI)
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z23, K7
+	KMOVW         K7, 4480(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z23, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
 	VMOVUPS       Z14, 4416(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4352(SI)
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1600(SI), Z14
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VMOVUPS 1536(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 2752(SI)
+	KMOVW   K7, 3776(SI)
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K7
-	KMOVW         K7, 4352(SI)
+	KMOVW         K7, 4288(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       Z28, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4288(SI)
-	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4224(SI)
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1216(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 2688(SI)
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VMOVUPS       1472(SI), Z14
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW         K7, 4160(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       1472(SI), Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4096(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 4032(SI)
+	VMOVUPS       Z14, 4160(SI)
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 2304(SI), Z14
-	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 3264(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 3264(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 3648(SI)
-	VMOVUPS 2304(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 3584(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 1472(SI), Z14
-	VPSUBD  shoalConstants<>+64(SB), Z14, Z14
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z4, Z14, Z14
 	VMOVUPS Z14, 3200(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z3, Z14, Z14
+	VMOVUPS Z14, 2240(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z2, Z14, Z14
+	VMOVUPS Z14, 1664(SI)
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 3200(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 3520(SI)
-	VMOVUPS 1472(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 3456(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VPSUBD  shoalConstants<>+64(SB), Z28, Z14
-	VMOVUPS Z14, 3136(SI)
-
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
-	VMOVUPS 3136(SI), Z14
-	VPSRAD  $0x01, Z14, Z14
-	VMOVUPS Z14, 3392(SI)
-	VPSRAD  $0x01, Z28, Z14
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 3008(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 3328(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  3328(SI), Z14, Z14
+	VMOVUPS Z14, 4736(SI)
+	VMOVUPS 3328(SI), Z14
+	VPCMPD  $0x01, 4736(SI), Z14, K7
+	KMOVW   K7, 3584(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 1984(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 2880(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  2880(SI), Z14, Z14
+	VMOVUPS Z14, 3392(SI)
+	VMOVUPS 2880(SI), Z14
+	VPCMPD  $0x01, 3392(SI), Z14, K7
+	KMOVW   K7, 3136(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VPMINSD shoalConstants<>+192(SB), Z29, Z14
+	VMOVUPS Z14, 2816(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  2816(SI), Z14, Z14
+	VMOVUPS Z14, 2944(SI)
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, 2944(SI), Z14, K7
+	KMOVW   K7, 1856(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 2496(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2176(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
@@ -9163,66 +9328,66 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K5
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
-	KMOVW        K7, 2944(SI)
+	KMOVW        K7, 3264(SI)
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 768(SI), Z14
-	VPCMPUD $0x01, Z28, Z14, K2
-	VMOVUPS 1792(SI), Z14
-	VPCMPUD $0x01, 1472(SI), Z14, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 2048(SI), Z14
+	VPCMPUD $0x01, Z23, Z14, K2
+	VMOVUPS 2496(SI), Z14
+	VPCMPUD $0x01, Z28, Z14, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2176(SI), Z14
-	VPCMPUD $0x01, 2304(SI), Z14, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VMOVUPS 2624(SI), Z14
+	VPCMPUD $0x01, 2432(SI), Z14, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K7
-	KMOVW K7, 1088(SI)
+	KMOVW K7, 1280(SI)
 
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW    1088(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW    1280(SI), K7
 	KANDNW   K5, K7, K4
 	KORTESTW K4, K4
 	JEQ      arm3
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2176(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2624(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 2048(SI), Z14
-	VPADDD  2176(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 2560(SI), Z14
+	VPADDD  2624(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, 2432(SI), Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2176(SI), Z14
-	VPSUBD  2048(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2624(SI), Z14
+	VPSUBD  2560(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2176(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2624(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3904(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4544(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9231,68 +9396,67 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4480(SI), Z0, Z0
-	VDIVPD        4416(SI), Z1, Z1
+	VDIVPD        4608(SI), Z0, Z0
+	VDIVPD        4544(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
+	VPMULLD       2432(SI), Z0, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join4:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 768(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2048(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Z14
-	VPADDD  768(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2048(SI), Z25, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, Z23, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 768(SI), Z14
-	VPSUBD  1600(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z25, Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 768(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2048(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3840(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4352(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9301,68 +9465,68 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4288(SI), Z0, Z0
-	VDIVPD        4224(SI), Z1, Z1
+	VDIVPD        4416(SI), Z0, Z0
+	VDIVPD        4352(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       Z0, Z23, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join6:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1792(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2496(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1216(SI), Z14
-	VPADDD  1792(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1536(SI), Z14
+	VPADDD  2496(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, 1472(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2496(SI), Z14
+	VPSUBD  1536(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1792(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2496(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3776(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4288(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9371,73 +9535,73 @@ join6:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        4224(SI), Z0, Z0
+	VDIVPD        4160(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1472(SI), Z0, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K2
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K2
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     1088(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW     1280(SI), K7
 	KANDNW    K1, K7, K1
-	VMOVUPS   768(SI), Z14
+	VMOVUPS   2048(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   1792(SI), Z14
+	VMOVUPS   2496(SI), Z14
 	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2176(SI), Z14
+	VMOVUPS   2624(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1472(SI), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z28, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z23, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	KMOVW        1088(SI), K7
+	KMOVW        1280(SI), K7
 	KANDNW       K2, K7, K1
-	VBLENDMPS    3904(SI), Z0, K1, Z2
-	VPCMPUD      $0x01, 1344(SI), Z2, K2
+	VBLENDMPS    4032(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, 2176(SI), Z2, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -9451,34 +9615,34 @@ join2:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	JMP          gathered11
 
 apart10:
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	MOVL         (SI), DX
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9488,9 +9652,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9500,9 +9664,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9512,9 +9676,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2432(SI), Z14
+	VMOVUPS      2752(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 
 gathered11:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -9526,13 +9690,13 @@ gathered11:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart12
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z14
-	VMOVUPS      Z14, 3712(SI)
+	VMOVUPS      Z14, 3648(SI)
 	JMP          gathered13
 
 apart12:
@@ -9570,45 +9734,45 @@ apart12:
 	MOVL      60(SI), DX
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z14
-	VMOVUPS   Z14, 3712(SI)
+	VMOVUPS   Z14, 3648(SI)
 
 gathered13:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KORTESTW K4, K4
 	JEQ      arm15
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2176(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2624(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 2048(SI), Z14
-	VPADDD  2176(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 2560(SI), Z14
+	VPADDD  2624(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, 2432(SI), Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2176(SI), Z14
-	VPSUBD  2048(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2624(SI), Z14
+	VPSUBD  2560(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2176(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2624(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3904(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4544(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9617,68 +9781,67 @@ gathered13:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4480(SI), Z0, Z0
-	VDIVPD        4416(SI), Z1, Z1
+	VDIVPD        4608(SI), Z0, Z0
+	VDIVPD        4544(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
+	VPMULLD       2432(SI), Z0, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join16:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 768(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2048(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Z14
-	VPADDD  768(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2048(SI), Z25, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, Z23, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 768(SI), Z14
-	VPSUBD  1600(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z25, Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 768(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2048(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3840(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm19
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4352(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9687,68 +9850,68 @@ join16:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4288(SI), Z0, Z0
-	VDIVPD        4224(SI), Z1, Z1
+	VDIVPD        4416(SI), Z0, Z0
+	VDIVPD        4352(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       Z0, Z23, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join18:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1792(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2496(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1216(SI), Z14
-	VPADDD  1792(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1536(SI), Z14
+	VPADDD  2496(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, 1472(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2496(SI), Z14
+	VPSUBD  1536(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1792(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2496(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3776(SI), K7
 	KORW     K1, K7, K3
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm21
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4288(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9757,76 +9920,76 @@ join18:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        4224(SI), Z0, Z0
+	VDIVPD        4160(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1472(SI), Z0, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join20:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K2
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K2
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join14:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
-	KMOVW     1088(SI), K7
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	KMOVW     1280(SI), K7
 	KANDNW    K1, K7, K1
-	VMOVUPS   768(SI), Z14
+	VMOVUPS   2048(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   1792(SI), Z14
+	VMOVUPS   2496(SI), Z14
 	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2176(SI), Z14
+	VMOVUPS   2624(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1472(SI), Z0, Z0
-	VPADDD  Z0, Z1, Z0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z28, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z23, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	KMOVW     1088(SI), K7
+	KMOVW     1280(SI), K7
 	KANDNW    K2, K7, K1
-	VBLENDMPS 3904(SI), Z0, K1, Z2
+	VBLENDMPS 4032(SI), Z0, K1, Z2
 
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
-	VPCMPUD      $0x01, 4608(SI), Z0, K2
+	VPCMPUD      $0x01, 4800(SI), Z0, K2
 	KANDNW       K5, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -9838,7 +10001,7 @@ join14:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -9888,72 +10051,72 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	VANDPS   shoalConstants<>+384(SB), Z2, Z0
+	VANDPS   shoalConstants<>+448(SB), Z2, Z0
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
-	KMOVW    K7, 3968(SI)
-	KMOVW    2944(SI), K7
+	KMOVW    K7, 4096(SI)
+	KMOVW    3264(SI), K7
 	KANDNW   K5, K7, K7
-	KMOVW    K7, 1664(SI)
-	KMOVW    1664(SI), K7
+	KMOVW    K7, 1728(SI)
+	KMOVW    1728(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm25
 
-	// grid_rule.go:115: if r < 0 {
-	VMOVUPS 960(SI), Z14
+	// grid_rule.go:122: if r < 0 {
+	VMOVUPS 1344(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-	KMOVW   1664(SI), K7
+	KMOVW   1728(SI), K7
 	KANDW   K1, K7, K7
-	KMOVW   K7, 1536(SI)
+	KMOVW   K7, 1472(SI)
 
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1536(SI), K7
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    1472(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1664(SI), K7
-	KMOVW    1088(SI), K0
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    1728(SI), K7
+	KMOVW    1280(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 1024(SI)
-	KMOVW    1024(SI), K7
+	KMOVW    K7, 1216(SI)
+	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm27
 
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2176(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2624(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 2048(SI), Z14
-	VPADDD  2176(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 2560(SI), Z14
+	VPADDD  2624(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, 2432(SI), Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2176(SI), Z14
-	VPSUBD  2048(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2624(SI), Z14
+	VPSUBD  2560(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2176(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2624(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z5
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3904(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
+	KMOVW    1216(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm29
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4544(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -9962,69 +10125,68 @@ gathered23:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4480(SI), Z0, Z0
-	VDIVPD        4416(SI), Z1, Z1
+	VDIVPD        4608(SI), Z0, Z0
+	VDIVPD        4544(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
+	VPMULLD       2432(SI), Z0, Z0
 	VPSUBD        Z0, Z5, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join28:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 768(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2048(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Z14
-	VPADDD  768(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2048(SI), Z25, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, Z23, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 768(SI), Z14
-	VPSUBD  1600(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z25, Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 768(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2048(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z4
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3840(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
+	KMOVW    1216(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm31
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4352(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -10033,69 +10195,69 @@ join28:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4288(SI), Z0, Z0
-	VDIVPD        4224(SI), Z1, Z1
+	VDIVPD        4416(SI), Z0, Z0
+	VDIVPD        4352(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       Z0, Z23, Z0
 	VPSUBD        Z0, Z4, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join30:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1792(SI), Z14
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2496(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
 
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1216(SI), Z14
-	VPADDD  1792(SI), Z14, Z1
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1536(SI), Z14
+	VPADDD  2496(SI), Z14, Z1
 
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, 1472(SI), Z14, K1
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
 
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2496(SI), Z14
+	VPSUBD  1536(SI), Z14, Z0
 
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1792(SI), Z0, K1, Z0
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2496(SI), Z0, K1, Z0
 	VBLENDMPS Z1, Z0, K2, Z3
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K7
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3776(SI), K7
 	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
+	KMOVW    1216(SI), K7
 	KANDNW   K7, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm33
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K7
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4288(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -10104,1764 +10266,335 @@ join30:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
+	VDIVPD        4224(SI), Z0, Z0
+	VDIVPD        4160(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1472(SI), Z0, Z0
+	VPMULLD       Z0, Z28, Z0
 	VPSUBD        Z0, Z3, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
 
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join32:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K2
-	VPCMPUD $0x01, 1472(SI), Z3, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K2
+	VPCMPUD $0x01, Z28, Z3, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
 
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1024(SI), K7
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1216(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1088(SI), K7
-	VBLENDMPS 768(SI), Z4, K7, Z4
-	KMOVW     1088(SI), K7
-	VBLENDMPS 1792(SI), Z3, K7, Z26
-	KMOVW     1088(SI), K7
-	VBLENDMPS 2176(SI), Z5, K7, Z31
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2048(SI), Z4, K7, Z21
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2496(SI), Z3, K7, Z31
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2624(SI), Z5, K7, Z14
+	VMOVUPS   Z14, 1600(SI)
 
 join26:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3264(SI), Z14
-	VPSUBD  Z31, Z14, Z0
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, 1344(SI), Z14, K1
 
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS Z31, Z14, K7, Z1
-	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 960(SI), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z11
-	VPMINSD 960(SI), Z2, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1408(SI), Z14
-	VPCMPD   $0x01, Z11, Z14, K7
-	KMOVW    K7, 1728(SI)
-	KMOVW    1664(SI), K7
-	KMOVW    1728(SI), K0
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS  1344(SI), Z14
+	VMOVUPS  Z14, 1152(SI)
+	VMOVUPS  3008(SI), Z14
+	VMOVUPS  1152(SI), Z15
+	VPMINSD  1152(SI), Z14, K1, Z15
+	VMOVUPS  Z15, 1152(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   1152(SI), Z14, Z14
+	VMOVUPS  Z14, 1792(SI)
+	VMOVUPS  1152(SI), Z14
+	VPCMPD   $0x01, 1792(SI), Z14, K7
+	KMOVW    K7, 1920(SI)
+	KMOVW    1728(SI), K7
+	KMOVW    1920(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 1152(SI)
-	KMOVW    1152(SI), K7
+	KMOVW    K7, 1088(SI)
+	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm35
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3200(SI), Z14
-	VPSUBD  Z26, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS Z26, Z14, K7, Z1
-	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 960(SI), Z1, Z0
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS 1344(SI), Z24
+	VPMINSD 1984(SI), Z24, K1, Z24
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1280(SI)
-	VPMINSD 960(SI), Z2, Z29
+	VPSUBD  Z24, Z14, Z14
+	VMOVUPS Z14, 1408(SI)
+	VPCMPD  $0x01, 1408(SI), Z24, K7
+	KMOVW   K7, 1024(SI)
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD $0x01, 1280(SI), Z29, K7
-	KMOVW  K7, 896(SI)
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS 1344(SI), Z22
+	VPMINSD Z22, Z29, K1, Z22
 
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3136(SI), Z14
-	VPSUBD  Z4, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS Z4, Z14, K7, Z1
-	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 960(SI), Z1, Z0
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z25
-	VPMINSD 960(SI), Z2, Z27
+	VPSUBD  Z22, Z14, Z30
+	VPCMPD  $0x01, Z30, Z22, K7
+	KMOVW   K7, 704(SI)
 
-	// grid_rule.go:165: v += d
-	VPADDD Z25, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z30
-	VPCMPD    $0x01, Z25, Z27, K7
-	KMOVW     K7, 576(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW  shoalConstants<>+256(SB), K7
-	KMOVW  K7, 256(SI)
-	VXORPS X13, X13, X13
-	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 448(SI)
-	VXORPS X20, X20, X20
-	KMOVW  shoalConstants<>+256(SB), K1
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 320(SI)
+	VMOVUPS 1792(SI), Z10
+	VXORPS  X11, X11, X11
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 512(SI)
+	VXORPS  X17, X17, X17
+	KMOVW   shoalConstants<>+256(SB), K1
 
 loop36:
-	// grid_rule.go:165: v += d
-	VPADDD Z11, Z31, Z0
+	// grid_rule.go:178: v += d
+	VPADDD 1600(SI), Z10, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K7
-	KMOVW  1152(SI), K0
+	KMOVW  320(SI), K7
+	KMOVW  1088(SI), K0
 	KANDW  K7, K0, K7
-	KMOVW  K7, 832(SI)
+	KMOVW  K7, 960(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:172: to = a.shift(v, d)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x00, shoalConstants<>+0(SB), Z11, K7
-	KMOVW     K7, 704(SI)
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW    832(SI), K7
-	KMOVW    896(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    640(SI), K7
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, 2432(SI), Z0, K2
+	VPCMPD  $0x01, 3200(SI), Z10, K1
+	KORW    K1, K2, K2
+	VMOVUPS 3008(SI), Z14
+	VPCMPD  $0x01, Z10, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 896(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW  960(SI), K7
+	KMOVW  896(SI), K0
+	KANDNW K7, K0, K1
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K7
+	KMOVW  K7, 832(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW    1024(SI), K7
+	KANDNW   K1, K7, K7
+	KMOVW    K7, 768(SI)
+	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm38
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1472(SI), Z0, Z24
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z28, Z27
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z11, Z23
+	VPMULLD shoalConstants<>+704(SB), Z10, Z26
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS 1280(SI), Z7
-	VMOVUPS Z13, Z8
+	VMOVUPS 1408(SI), Z5
+	VMOVUPS Z11, Z7
 	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 64(SI)
-	VMOVUPS Z13, Z10
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z11, Z8
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop39:
-	// grid_rule.go:165: v += d
-	VPADDD Z7, Z26, Z0
+	// grid_rule.go:178: v += d
+	VPADDD Z5, Z31, Z0
 
-	// grid_rule.go:166: if v < 0 {
+	// grid_rule.go:179: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  640(SI), K7
+	KMOVW  768(SI), K7
 	KANDW  K6, K7, K7
-	KMOVW  K7, 512(SI)
+	KMOVW  K7, 640(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
 
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
 
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
 
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
+	// grid_rule.go:172: to = a.shift(v, d)
 	VBLENDMPS Z0, Z1, K1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z24, Z0
-	VPMULLD Z0, Z28, Z22
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z28, Z0, K2
+	VPCMPD  $0x01, 2240(SI), Z5, K1
+	KORW    K1, K2, K2
+	VMOVUPS 1984(SI), Z14
+	VPCMPD  $0x01, Z5, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 576(SI)
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    512(SI), K7
-	KMOVW    576(SI), K0
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z27, Z0
+	VPMULLD Z0, Z23, Z20
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    640(SI), K7
+	KMOVW    704(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z21
+	VPMULLD shoalConstants<>+512(SB), Z5, Z19
 
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z25, Z1
-	VMOVUPS Z30, Z3
-	VMOVUPS Z8, Z2
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z8, Z5
+	VMOVUPS Z30, Z1
+	VMOVUPS Z7, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z18
-	VXORPS  X12, X12, X12
-	KMOVW   K2, 384(SI)
-	KMOVW   704(SI), K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z19
-	VMOVUPS Z28, Z17
-	VMOVUPS Z27, Z16
+	KMOVW   K2, 448(SI)
+	VMOVUPS Z5, Z13
+	VXORPS  X16, X16, X16
+	KMOVW   832(SI), K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z18
+	VMOVUPS Z22, Z12
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z18, Z0
-	VPCMPD   $0x00, Z12, Z0, K1
-	KMOVW    384(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    320(SI), K7
-	KANDW    K1, K7, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    128(SI), K7
-	KMOVW    192(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm44
-	VPADDD   Z3, Z22, Z9
-	VPCMPUD  $0x01, 1344(SI), Z9, K4
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K2, K2
-
-	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart45
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
-	JMP          gathered46
-
-apart45:
-	VXORPS       X6, X6, X6
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
-
-gathered46:
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 160(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart47
-	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Z4
-	JMP          gathered48
-
-apart47:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X0, X0
-	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X0, X0
-	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
-	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
-	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
-	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
-	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
-	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Z4
-
-gathered48:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z6
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z21, Z0
-	VPADDD Z0, Z23, Z4
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z6, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     192(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
-
-join43:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z19, Z3, Z0
-	VPCMPD    $0x00, Z0, Z17, K1
-	VBLENDMPS Z12, Z0, K1, Z3
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z19, Z1, Z1
-	VPCMPD    $0x01, Z1, Z16, K2
-	KANDNW    K3, K2, K4
-	KMOVW     128(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000042, 152(DI)
-	JS        pause95
-
-paused96:
-	KORTESTW K1, K1
-	JNE      loop42
-
-join40:
-	KMOVW     576(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z8, K1, Z8
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z29, K2
-	KANDNW    K6, K2, K3
-	KMOVW     512(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
-	KMOVW     64(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
-	KMOVW     K3, K6
-	SUBQ      $0x00000059, 152(DI)
-	JS        pause97
-
-paused98:
-	KORTESTW K1, K1
-	JNE      loop39
-	KMOVW    64(SI), K1
-	VMOVUPS  Z10, Z0
-
-join37:
-	KMOVW     896(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z0, Z13, K1, Z13
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z11, Z11
-	VMOVUPS   1408(SI), Z14
-	VPCMPD    $0x01, Z11, Z14, K2
-	KMOVW     256(SI), K7
-	KANDNW    K7, K2, K3
-	KMOVW     832(SI), K7
-	KANDNW    K7, K2, K1
-	KMOVW     256(SI), K7
-	KANDW     K2, K7, K2
-	KMOVW     448(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 448(SI)
-	VBLENDMPS Z13, Z20, K2, Z20
-	KMOVW     K3, 256(SI)
-	SUBQ      $0x00000070, 152(DI)
-	JS        pause99
-
-paused100:
-	KORTESTW K1, K1
-	JNE      loop36
-	KMOVW    448(SI), K1
-	VMOVUPS  Z20, 3776(SI)
-
-join34:
-	KMOVW  1728(SI), K7
-	KANDNW K1, K7, K7
-	KMOVW  K7, 3840(SI)
-
-	// grid_rule.go:116: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1536(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1024(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm50
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 2048(SI), Z14
-	VPADDD  2176(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2176(SI), Z14
-	VPSUBD  2048(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2176(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm52
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4544(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4480(SI), Z0, Z0
-	VDIVPD        4416(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
-
-join51:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Z14
-	VPADDD  768(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 768(SI), Z14
-	VPSUBD  1600(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 768(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm54
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4352(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4288(SI), Z0, Z0
-	VDIVPD        4224(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join53:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1216(SI), Z14
-	VPADDD  1792(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, 1472(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1792(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1472(SI), Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm56
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1472(SI), Z0, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
-
-join55:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K2
-	VPCMPUD $0x01, 1472(SI), Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1024(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1088(SI), K7
-	VBLENDMPS 768(SI), Z4, K7, Z29
-	KMOVW     1088(SI), K7
-	VBLENDMPS 1792(SI), Z3, K7, Z27
-	KMOVW     1088(SI), K7
-	VBLENDMPS 2176(SI), Z5, K7, Z14
-	VMOVUPS   Z14, 1280(SI)
-
-join49:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3264(SI), Z14
-	VPSUBD  1280(SI), Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS 1280(SI), Z14, K7, Z1
-	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 960(SI), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z1
-	VPMINSD 960(SI), Z2, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  1408(SI), Z14
-	VPCMPD   $0x01, Z1, Z14, K7
-	KMOVW    K7, 1856(SI)
-	KMOVW    1664(SI), K7
-	KMOVW    1856(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 1152(SI)
-	KMOVW    1152(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm58
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3200(SI), Z14
-	VPSUBD  Z27, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS Z27, Z14, K7, Z14
-	VMOVUPS   Z14, 1728(SI)
-	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z14
-	VMOVUPS   Z14, 1536(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3136(SI), Z14
-	VPSUBD  Z29, Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS Z29, Z14, K7, Z31
-	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z30
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS Z1, Z11
-	VXORPS  X13, X13, X13
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 448(SI)
-	VXORPS  X20, X20, X20
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop59:
-	// grid_rule.go:165: v += d
-	VPADDD 1280(SI), Z11, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  256(SI), K7
-	KMOVW  1152(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 896(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z11, Z14, Z0
-	VPMAXSD Z0, Z11, Z0
-	VMOVUPS 960(SI), Z14
-	VPSUBD  Z0, Z14, Z24
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z11, K7
-	KMOVW  K7, 704(SI)
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD 1728(SI), Z24, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z7
-	VPMINSD 1536(SI), Z24, Z25
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPCMPD   $0x01, Z7, Z25, K7
-	KMOVW    K7, 832(SI)
-	KMOVW    896(SI), K7
-	KMOVW    832(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    640(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm61
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1472(SI), Z1, Z26
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z11, Z23
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS Z13, Z8
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS Z13, Z10
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop62:
-	// grid_rule.go:165: v += d
-	VPADDD Z7, Z27, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  640(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 576(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z26, Z0
-	VPMULLD Z0, Z28, Z22
-
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z7, Z14, Z0
-	VPMAXSD Z0, Z7, Z0
-	VPSUBD  Z0, Z24, Z1
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD Z1, Z31, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z3
-	VPMINSD Z1, Z30, Z4
-
-	// grid_rule.go:165: v += d
-	VPADDD Z3, Z29, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x01, Z3, Z4, K7
-	KMOVW     K7, 512(SI)
-	KMOVW     576(SI), K7
-	KMOVW     512(SI), K0
-	KANDNW    K7, K0, K2
-	KORTESTW  K2, K2
-	JEQ       arm64
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+448(SB), Z7, Z21
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z3, Z1
-	VMOVUPS Z0, Z3
-	VMOVUPS Z8, Z2
-	KMOVW   shoalConstants<>+0(SB), K5
-	VMOVUPS Z8, Z5
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z7, Z18
-	VXORPS  X12, X12, X12
-	KMOVW   K2, 384(SI)
-	KMOVW   704(SI), K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z19
-	VMOVUPS Z28, Z17
-	VMOVUPS Z4, Z16
-	PCALIGN $0x20
-
-loop65:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z1, Z18, Z0
-	VPCMPD   $0x00, Z12, Z0, K1
-	KMOVW    384(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    320(SI), K7
-	KANDW    K1, K7, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    64(SI), K7
-	KMOVW    192(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm67
-	VPADDD   Z3, Z22, Z9
-	VPCMPUD  $0x01, 1344(SI), Z9, K4
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K2, K2
-
-	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         120(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         128(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart68
-	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
-	JMP          gathered69
-
-apart68:
-	VXORPS       X6, X6, X6
-	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
-	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
-	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
-	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X0, X0, X0
-	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
-	VXORPS       X0, X0, X0
-	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
-	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X0, X0
-	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X0, X0
-	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
-
-gathered69:
-	VMOVUPS.Z    Z9, K2, Z4
-	VPBROADCASTD 160(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
-	MOVQ         144(R8), AX
-	LEAQ         shoalConstants<>+0(SB), DX
-	CMPQ         152(R8), $0x00
-	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
-	KORTESTW     K1, K1
-	JNE          apart70
-	MOVL         (SI), DX
-	VPMOVZXBD    (AX)(DX*1), Z4
-	JMP          gathered71
-
-apart70:
-	VXORPS    X0, X0, X0
-	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X0, X0
-	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X0, X0
-	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X0, X0
-	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X0, X0
-	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X0, X0
-	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X0, X0
-	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X0, X0
-	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X0, X0
-	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X0, X0
-	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X0, X0
-	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
-	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
-	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
-	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
-	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
-	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
-	VPMOVZXBD X0, Z4
-
-gathered71:
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-	VPMULLD shoalConstants<>+384(SB), Z0, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z6
-
-	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z1, Z21, Z0
-	VPADDD Z0, Z23, Z4
-
-	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Z6, Z0
-	VPADDD  Z0, Z4, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z0
-
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW     192(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z2
-
-join66:
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z19, Z3, Z0
-	VPCMPD    $0x00, Z0, Z17, K1
-	VBLENDMPS Z12, Z0, K1, Z3
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z19, Z1, Z1
-	VPCMPD    $0x01, Z1, Z16, K2
-	KANDNW    K3, K2, K4
-	KMOVW     64(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K3, K2
-	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	KMOVW     K4, K3
-	SUBQ      $0x00000042, 152(DI)
-	JS        pause101
-
-paused102:
-	KORTESTW K1, K1
-	JNE      loop65
-
-join63:
-	KMOVW     512(SI), K7
-	KANDNW    K5, K7, K1
-	VBLENDMPS Z5, Z8, K1, Z8
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z7, Z7
-	VPCMPD    $0x01, Z7, Z25, K2
-	KANDNW    K6, K2, K3
-	KMOVW     576(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
-	KMOVW     128(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 128(SI)
-	VBLENDMPS Z8, Z10, K2, Z10
-	KMOVW     K3, K6
-	SUBQ      $0x00000067, 152(DI)
-	JS        pause103
-
-paused104:
-	KORTESTW K1, K1
-	JNE      loop62
-	KMOVW    128(SI), K1
-	VMOVUPS  Z10, Z0
-
-join60:
-	KMOVW     832(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z0, Z13, K1, Z13
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z11, Z11
-	VMOVUPS   1408(SI), Z14
-	VPCMPD    $0x01, Z11, Z14, K2
-	KMOVW     256(SI), K7
-	KANDNW    K7, K2, K3
-	KMOVW     896(SI), K7
-	KANDNW    K7, K2, K1
-	KMOVW     256(SI), K7
-	KANDW     K2, K7, K2
-	KMOVW     448(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 448(SI)
-	VBLENDMPS Z13, Z20, K2, Z20
-	KMOVW     K3, 256(SI)
-	SUBQ      $0x00000085, 152(DI)
-	JS        pause105
-
-paused106:
-	KORTESTW K1, K1
-	JNE      loop59
-	KMOVW    448(SI), K1
-	VMOVUPS  Z20, 3008(SI)
-
-join57:
-	KMOVW  1856(SI), K7
-	KANDNW K1, K7, K7
-	KMOVW  K7, 3072(SI)
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW    1024(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm73
-
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 2048(SI), Z14
-	VPADDD  2176(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 2176(SI), Z14
-	VPCMPD  $0x01, 2304(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 2176(SI), Z14
-	VPSUBD  2048(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 2176(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2816(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm75
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4544(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4480(SI), Z0, Z0
-	VDIVPD        4416(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2304(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
-
-join74:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1600(SI), Z14
-	VPADDD  768(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 768(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 768(SI), Z14
-	VPSUBD  1600(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 768(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2752(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm77
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4352(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4288(SI), Z0, Z0
-	VDIVPD        4224(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join76:
-	// grid_rule.go:166: if v < 0 {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:167: return v + a.period
-	VMOVUPS 1216(SI), Z14
-	VPADDD  1792(SI), Z14, Z1
-
-	// grid_rule.go:169: if v >= a.size {
-	VMOVUPS 1792(SI), Z14
-	VPCMPD  $0x01, 1472(SI), Z14, K1
-
-	// grid_rule.go:170: return v - a.period
-	VMOVUPS 1792(SI), Z14
-	VPSUBD  1216(SI), Z14, Z0
-
-	// grid_rule.go:177: v = a.shift(v, 0)
-	VBLENDMPS 1792(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1472(SI), Z3, K1
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	KMOVW    2688(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1024(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm79
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	KMOVW         4160(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4096(SI), Z0, Z0
-	VDIVPD        4032(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       1472(SI), Z0, Z0
-	VPSUBD        Z0, Z3, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:179: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
-
-join78:
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z4, K2
-	VPCMPUD $0x01, 1472(SI), Z3, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:152: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2304(SI), Z5, K1
-
-	// grid_rule.go:135: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:119: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1024(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:120: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	KMOVW     1088(SI), K7
-	VBLENDMPS 768(SI), Z4, K7, Z14
-	VMOVUPS   Z14, 768(SI)
-	KMOVW     1088(SI), K7
-	VBLENDMPS 1792(SI), Z3, K7, Z14
-	VMOVUPS   Z14, 1792(SI)
-	KMOVW     1088(SI), K7
-	VBLENDMPS 2176(SI), Z5, K7, Z14
-	VMOVUPS   Z14, 2176(SI)
-
-join72:
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3264(SI), Z14
-	VPSUBD  2176(SI), Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3648(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS 2176(SI), Z14, K7, Z1
-	VMOVUPS   3584(SI), Z14
-	KMOVW     2816(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z3
-	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 2624(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VMOVUPS  2624(SI), Z14
-	VPCMPD   $0x01, Z3, Z14, K7
-	KMOVW    K7, 2880(SI)
-	KMOVW    1664(SI), K7
-	KMOVW    2880(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 2496(SI)
-	KMOVW    2496(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm81
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3200(SI), Z14
-	VPSUBD  1792(SI), Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3520(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS 1792(SI), Z14, K7, Z1
-	VMOVUPS   3456(SI), Z14
-	KMOVW     2688(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 2560(SI)
-	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 1984(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VMOVUPS 1984(SI), Z14
-	VPCMPD  $0x01, 2560(SI), Z14, K7
-	KMOVW   K7, 2240(SI)
-
-	// grid_rule.go:156: down, up := v, a.size-1-v
-	VMOVUPS 3136(SI), Z14
-	VPSUBD  768(SI), Z14, Z0
-
-	// grid_rule.go:157: if a.period != 0 {
-	VMOVUPS   3392(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS 768(SI), Z14, K7, Z1
-	VMOVUPS   3328(SI), Z14
-	KMOVW     2752(SI), K7
-	VBLENDMPS Z0, Z14, K7, Z2
-
-	// grid_rule.go:160: return -min(r, down), min(r, up)
-	VPMINSD shoalConstants<>+512(SB), Z1, Z0
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z0, Z14, Z14
-	VMOVUPS Z14, 1856(SI)
-	VPMINSD shoalConstants<>+512(SB), Z2, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// grid_rule.go:165: v += d
-	VMOVUPS 768(SI), Z14
-	VPADDD  1856(SI), Z14, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1600(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1600(SI), Z0, Z1
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z14
-	VMOVUPS   Z14, 2112(SI)
-	VMOVUPS   1920(SI), Z14
-	VPCMPD    $0x01, 1856(SI), Z14, K7
-	KMOVW     K7, 1088(SI)
-
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 896(SI)
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 832(SI)
-	VMOVUPS Z3, Z24
-	VXORPS  X23, X23, X23
-	VXORPS  X22, X22, X22
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 1152(SI)
-	VXORPS  X30, X30, X30
-	VXORPS  X31, X31, X31
-	KMOVW   shoalConstants<>+256(SB), K1
-
-loop82:
-	// grid_rule.go:165: v += d
-	VPADDD 2176(SI), Z24, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  896(SI), K7
-	KMOVW  2496(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 2368(SI)
-
-	// grid_rule.go:167: return v + a.period
-	VPADDD 2048(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 2304(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 2048(SI), Z0, Z1
-
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-	VPCMPD    $0x00, shoalConstants<>+0(SB), Z24, K7
-	KMOVW     K7, 1728(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW    2368(SI), K7
-	KMOVW    2240(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 1536(SI)
-	KMOVW    1536(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm84
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1472(SI), Z0, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 448(SI)
-	KMOVW   832(SI), K7
-	KMOVW   K7, 384(SI)
-	VMOVUPS 2560(SI), Z13
-	VMOVUPS Z23, Z12
-	VMOVUPS Z22, Z11
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 576(SI)
-	KMOVW   832(SI), K7
-	KMOVW   K7, 640(SI)
-	VMOVUPS Z23, Z17
-	VMOVUPS Z22, Z18
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 704(SI)
-	KMOVW   832(SI), K7
-	KMOVW   K7, 768(SI)
-	VMOVUPS Z23, Z19
-	VMOVUPS Z22, Z20
-	KMOVW   shoalConstants<>+256(SB), K2
-
-loop85:
-	// grid_rule.go:165: v += d
-	VPADDD 1792(SI), Z13, Z0
-
-	// grid_rule.go:166: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
 	KMOVW  448(SI), K7
-	KMOVW  1536(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 1408(SI)
+	KANDW  K3, K7, K7
+	KMOVW  K7, 64(SI)
+	VORPS  Z1, Z13, Z0
+	VPCMPD $0x00, Z16, Z0, K1
+	KMOVW  384(SI), K7
+	KANDW  K1, K7, K7
+	KMOVW  K7, 128(SI)
 
-	// grid_rule.go:167: return v + a.period
-	VPADDD 1216(SI), Z0, Z2
-
-	// grid_rule.go:169: if v >= a.size {
-	VPCMPD $0x01, 1472(SI), Z0, K1
-
-	// grid_rule.go:170: return v - a.period
-	VPSUBD 1216(SI), Z0, Z1
-
-	// grid_rule.go:99: row := g.index(0, ay.shift(y, dy), z)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:148: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1664(SI), Z0, Z0
-	VPMULLD Z0, Z28, Z14
-	VMOVUPS Z14, 1280(SI)
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW    1408(SI), K7
-	KMOVW    1088(SI), K0
-	KANDNW   K7, K0, K1
-	KORTESTW K1, K1
-	JEQ      arm87
-	KMOVW    shoalConstants<>+256(SB), K3
-	KMOVW    384(SI), K4
-	VMOVUPS  1856(SI), Z3
-	VMOVUPS  2112(SI), Z6
-	VMOVUPS  Z12, Z2
-	VMOVUPS  Z11, Z1
-	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 128(SI)
-	KMOVW    384(SI), K7
-	KMOVW    K7, 192(SI)
-	VMOVUPS  Z12, Z7
-	VMOVUPS  Z11, Z8
-	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 256(SI)
-	KMOVW    384(SI), K7
-	KMOVW    K7, 320(SI)
-	VMOVUPS  Z12, Z9
-	VMOVUPS  Z11, Z10
-	KMOVW    shoalConstants<>+256(SB), K2
-	VMOVUPS  Z13, Z27
-	VXORPS   X21, X21, X21
-	KMOVW    K1, 1024(SI)
-	KMOVW    1728(SI), K7
-	KMOVW    K7, 960(SI)
-	VMOVUPS  shoalConstants<>+64(SB), Z29
-	VMOVUPS  Z28, Z26
-	VMOVUPS  1920(SI), Z25
-	PCALIGN  $0x20
-
-loop88:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	VORPS    Z3, Z27, Z0
-	VPCMPD   $0x00, Z21, Z0, K1
-	KMOVW    1024(SI), K7
-	KANDW    K3, K7, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    960(SI), K7
-	KANDW    K1, K7, K6
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW    64(SI), K7
-	KANDNW   K7, K6, K2
+	KMOVW    128(SI), K0
+	KANDNW   K7, K0, K5
+	KORTESTW K5, K5
+	JEQ      arm44
+
+	// grid_rule.go:178: v += d
+	VPADDD Z1, Z21, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z16, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z6
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z6, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z23, Z0, K2
+	VPCMPD  $0x01, 1664(SI), Z1, K1
+	KORW    K1, K2, K2
+	VPCMPD  $0x01, Z1, Z29, K1
+	KORW    K1, K2, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K5, K7, K2
 	KORTESTW K2, K2
-	JEQ      arm90
-	VPADDD   1280(SI), Z6, Z16
-	VPCMPUD  $0x01, 1344(SI), Z16, K5
+	JEQ      arm46
+	VPADDD   Z0, Z20, Z9
+	VPCMPUD  $0x01, 2176(SI), Z9, K5
 	KANDNW   K2, K5, K1
 	KORTESTW K1, K1
 	JNE      failed
 	KANDW    K5, K2, K2
 
-	// probe.go:114: if m.Value != 0 {
-	VMOVUPS.Z    Z16, K2, Z4
+	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
+	VMOVUPS.Z    Z9, K2, Z3
 	VPBROADCASTD 136(R8), Z0
-	VPMULLD      Z0, Z4, Z4
-	VMOVUPS      Z4, (SI)
+	VPMULLD      Z0, Z3, Z3
+	VMOVUPS      Z3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
-	VPCMPD       $0x04, Z0, Z4, K1
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
 	KORTESTW     K1, K1
-	JNE          apart91
+	JNE          apart47
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z5
-	JMP          gathered92
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered48
 
-apart91:
-	VXORPS       X5, X5, X5
+apart47:
+	VXORPS       X6, X6, X6
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X5, X5
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X5, X5
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X5, X5
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11871,7 +10604,7 @@ apart91:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z5, Z5
+	VINSERTF32X4 $0x01, X0, Z6, Z6
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11881,7 +10614,7 @@ apart91:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z5, Z5
+	VINSERTF32X4 $0x02, X0, Z6, Z6
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11891,13 +10624,1414 @@ apart91:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z5, Z5
+	VINSERTF32X4 $0x03, X0, Z6, Z6
 
-gathered92:
-	VPCMPD $0x00, Z21, Z5, K5
+gathered48:
+	VMOVUPS.Z    Z9, K2, Z3
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z3, Z3
+	VMOVUPS      Z3, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
+	KORTESTW     K1, K1
+	JNE          apart49
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z3
+	JMP          gathered50
+
+apart49:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z3
+
+gathered50:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z6
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD Z1, Z19, Z0
+	VPADDD Z0, Z26, Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z6, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z0
+
+join45:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW     128(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
+
+join43:
+	VPADDD    Z18, Z1, Z1
+	VPCMPD    $0x01, Z1, Z12, K2
+	KANDNW    K3, K2, K5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K3
+	SUBQ      $0x0000004f, 152(DI)
+	JS        pause101
+
+paused102:
+	KORTESTW K1, K1
+	JNE      loop42
+
+join40:
+	KMOVW     704(SI), K7
+	KANDNW    K4, K7, K1
+	VBLENDMPS Z4, Z7, K1, Z7
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z24, K2
+	KANDNW    K6, K2, K3
+	KMOVW     640(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x0000006b, 152(DI)
+	JS        pause103
+
+paused104:
+	KORTESTW K1, K1
+	JNE      loop39
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, Z0
+
+join37:
+	KMOVW  1024(SI), K7
+	KANDNW K1, K7, K1
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     896(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z11, K1, Z11
+	VPADDD    shoalConstants<>+64(SB), Z10, Z10
+	VMOVUPS   1152(SI), Z14
+	VPCMPD    $0x01, Z10, Z14, K2
+	KMOVW     320(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     960(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     320(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     512(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 512(SI)
+	VBLENDMPS Z11, Z17, K2, Z17
+	KMOVW     K3, 320(SI)
+	SUBQ      $0x00000089, 152(DI)
+	JS        pause105
+
+paused106:
+	KORTESTW K1, K1
+	JNE      loop36
+	KMOVW    512(SI), K1
+	VMOVUPS  Z17, 3712(SI)
+
+join34:
+	KMOVW  1920(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 3968(SI)
+
+	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	KMOVW    1472(SI), K7
+	KORTESTW K7, K7
+	JNE      failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    1216(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm52
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 2560(SI), Z14
+	VPADDD  2624(SI), Z14, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, 2432(SI), Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2624(SI), Z14
+	VPSUBD  2560(SI), Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2624(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3904(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm54
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4672(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4608(SI), Z0, Z0
+	VDIVPD        4544(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2432(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join53:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2048(SI), Z25, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, Z23, Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z25, Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2048(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3840(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm56
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4480(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4416(SI), Z0, Z0
+	VDIVPD        4352(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z23, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join55:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1536(SI), Z14
+	VPADDD  2496(SI), Z14, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2496(SI), Z14
+	VPSUBD  1536(SI), Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2496(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3776(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm58
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4288(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4224(SI), Z0, Z0
+	VDIVPD        4160(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join57:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K2
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1216(SI), K7
+	KANDNW K7, K1, K1
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2048(SI), Z4, K7, Z22
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2496(SI), Z3, K7, Z30
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2624(SI), Z5, K7, Z31
+
+join51:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW    1088(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm60
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 320(SI)
+	VMOVUPS  1792(SI), Z9
+	VXORPS   X11, X11, X11
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 512(SI)
+	VXORPS   X17, X17, X17
+	KMOVW    shoalConstants<>+256(SB), K1
+
+loop61:
+	// grid_rule.go:178: v += d
+	VPADDD Z9, Z31, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  320(SI), K7
+	KMOVW  1088(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 1024(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z1
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, 2432(SI), Z1, K2
+	VPCMPD  $0x01, 3200(SI), Z9, K1
+	KORW    K1, K2, K2
+	VMOVUPS 3008(SI), Z14
+	VPCMPD  $0x01, Z9, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 960(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW  1024(SI), K7
+	KMOVW  960(SI), K0
+	KANDNW K7, K0, K2
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z9, Z14, Z0
+	VPMAXSD Z0, Z9, Z0
+	VMOVUPS 1344(SI), Z14
+	VPSUBD  Z0, Z14, Z24
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z9, K7
+	KMOVW  K7, 832(SI)
+
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z24, Z14, K1
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  Z24, Z20
+	VPMINSD  1984(SI), Z20, K1, Z20
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z20, Z14, Z5
+	VPCMPD   $0x01, Z5, Z20, K7
+	KMOVW    K7, 896(SI)
+	KMOVW    896(SI), K7
+	KANDNW   K2, K7, K7
+	KMOVW    K7, 768(SI)
+	KMOVW    768(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm63
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z1, Z28, Z27
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+704(SB), Z9, Z26
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW   shoalConstants<>+256(SB), K6
+	VMOVUPS Z11, Z7
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z11, Z8
+	KMOVW   shoalConstants<>+256(SB), K1
+
+loop64:
+	// grid_rule.go:178: v += d
+	VPADDD Z5, Z30, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  768(SI), K7
+	KANDW  K6, K7, K7
+	KMOVW  K7, 704(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z28, Z0, K2
+	VPCMPD  $0x01, 2240(SI), Z5, K1
+	KORW    K1, K2, K2
+	VMOVUPS 1984(SI), Z14
+	VPCMPD  $0x01, Z5, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 576(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  Z0, Z27, Z0
+	VPMULLD Z0, Z23, Z21
+
+	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	VMOVUPS shoalConstants<>+0(SB), Z14
+	VPSUBD  Z5, Z14, Z0
+	VPMAXSD Z0, Z5, Z0
+	VPSUBD  Z0, Z24, Z0
+
+	// grid_rule.go:164: if r <= 1 {
+	VMOVUPS shoalConstants<>+64(SB), Z14
+	VPCMPD  $0x01, Z0, Z14, K1
+
+	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VPMINSD Z0, Z29, K1, Z0
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z0, Z14, Z1
+	VPCMPD   $0x01, Z1, Z0, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    704(SI), K7
+	KMOVW    640(SI), K0
+	KANDNW   K7, K0, K2
+	KORTESTW K2, K2
+	JEQ      arm66
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPMULLD shoalConstants<>+512(SB), Z5, Z19
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW   shoalConstants<>+256(SB), K3
+	VMOVUPS Z7, Z2
+	KMOVW   shoalConstants<>+0(SB), K4
+	VMOVUPS Z7, Z4
+	KMOVW   shoalConstants<>+256(SB), K1
+	KMOVW   K2, 448(SI)
+	VMOVUPS Z5, Z13
+	VXORPS  X16, X16, X16
+	KMOVW   832(SI), K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z18
+	VMOVUPS Z0, Z12
+	PCALIGN $0x20
+
+loop67:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	KMOVW  448(SI), K7
+	KANDW  K3, K7, K7
+	KMOVW  K7, 64(SI)
+	VORPS  Z1, Z13, Z0
+	VPCMPD $0x00, Z16, Z0, K1
+	KMOVW  384(SI), K7
+	KANDW  K1, K7, K7
+	KMOVW  K7, 128(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KANDNW   K7, K0, K5
+	KORTESTW K5, K5
+	JEQ      arm69
+
+	// grid_rule.go:178: v += d
+	VPADDD Z1, Z22, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z16, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z6
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z3
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z6, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z23, Z0, K2
+	VPCMPD  $0x01, 1664(SI), Z1, K1
+	KORW    K1, K2, K2
+	VPCMPD  $0x01, Z1, Z29, K1
+	KORW    K1, K2, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    576(SI), K7
+	KORW     K1, K7, K7
+	KMOVW    K7, 256(SI)
+	KMOVW    256(SI), K7
+	KANDNW   K5, K7, K2
+	KORTESTW K2, K2
+	JEQ      arm71
+	VPADDD   Z0, Z21, Z10
+	VPCMPUD  $0x01, 2176(SI), Z10, K5
+	KANDNW   K2, K5, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K5, K2, K2
+
+	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
+	VMOVUPS.Z    Z10, K2, Z3
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z3, Z3
+	VMOVUPS      Z3, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
+	KORTESTW     K1, K1
+	JNE          apart72
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z6
+	JMP          gathered73
+
+apart72:
+	VXORPS       X6, X6, X6
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z6, Z6
+
+gathered73:
+	VMOVUPS.Z    Z10, K2, Z3
+	VPBROADCASTD 160(R8), Z0
+	VPMULLD      Z0, Z3, Z3
+	VMOVUPS      Z3, (SI)
+	MOVQ         144(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         152(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
+	KORTESTW     K1, K1
+	JNE          apart74
+	MOVL         (SI), DX
+	VPMOVZXBD    (AX)(DX*1), Z3
+	JMP          gathered75
+
+apart74:
+	VXORPS    X0, X0, X0
+	MOVL      (SI), DX
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
+	MOVL      4(SI), DX
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
+	MOVL      8(SI), DX
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
+	MOVL      12(SI), DX
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
+	MOVL      16(SI), DX
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
+	MOVL      20(SI), DX
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
+	MOVL      24(SI), DX
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
+	MOVL      28(SI), DX
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
+	MOVL      32(SI), DX
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
+	MOVL      36(SI), DX
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
+	MOVL      40(SI), DX
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
+	MOVL      44(SI), DX
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
+	MOVL      48(SI), DX
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
+	MOVL      52(SI), DX
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
+	MOVL      56(SI), DX
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
+	MOVL      60(SI), DX
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z3
+
+gathered75:
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z6
+
+	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
+	VPADDD Z1, Z19, Z0
+	VPADDD Z0, Z26, Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z6, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW     256(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z0
+
+join70:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW     128(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
+
+join68:
+	VPADDD    Z18, Z1, Z1
+	VPCMPD    $0x01, Z1, Z12, K2
+	KANDNW    K3, K2, K5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K3, K2
+	KORW      K2, K4, K4
+	VBLENDMPS Z2, Z4, K2, Z4
+	KMOVW     K5, K3
+	SUBQ      $0x0000004f, 152(DI)
+	JS        pause107
+
+paused108:
+	KORTESTW K1, K1
+	JNE      loop67
+
+join65:
+	KMOVW     640(SI), K7
+	KANDNW    K4, K7, K1
+	VBLENDMPS Z4, Z7, K1, Z7
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z5, Z5
+	VPCMPD    $0x01, Z5, Z20, K2
+	KANDNW    K6, K2, K3
+	KMOVW     704(SI), K7
+	KANDNW    K7, K2, K1
+	KANDW     K2, K6, K2
+	KMOVW     192(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 192(SI)
+	VBLENDMPS Z7, Z8, K2, Z8
+	KMOVW     K3, K6
+	SUBQ      $0x00000073, 152(DI)
+	JS        pause109
+
+paused110:
+	KORTESTW K1, K1
+	JNE      loop64
+	KMOVW    192(SI), K1
+	VMOVUPS  Z8, Z0
+
+join62:
+	KMOVW  896(SI), K7
+	KANDNW K1, K7, K1
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     960(SI), K7
+	KANDNW    K1, K7, K1
+	VBLENDMPS Z0, Z11, K1, Z11
+	VPADDD    shoalConstants<>+64(SB), Z9, Z9
+	VMOVUPS   1152(SI), Z14
+	VPCMPD    $0x01, Z9, Z14, K2
+	KMOVW     320(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     1024(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     320(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     512(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 512(SI)
+	VBLENDMPS Z11, Z17, K2, Z17
+	KMOVW     K3, 320(SI)
+	SUBQ      $0x00000099, 152(DI)
+	JS        pause111
+
+paused112:
+	KORTESTW K1, K1
+	JNE      loop61
+	KMOVW    512(SI), K1
+	VMOVUPS  Z17, 3456(SI)
+
+join59:
+	KMOVW  1920(SI), K7
+	KANDNW K1, K7, K7
+	KMOVW  K7, 3520(SI)
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW    1216(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm77
+
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 2560(SI), Z14
+	VPADDD  2624(SI), Z14, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2624(SI), Z14
+	VPCMPD  $0x01, 2432(SI), Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2624(SI), Z14
+	VPSUBD  2560(SI), Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2624(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z5
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3904(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm79
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4672(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4608(SI), Z0, Z0
+	VDIVPD        4544(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2432(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join78:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2048(SI), Z25, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2048(SI), Z14
+	VPCMPD  $0x01, Z23, Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2048(SI), Z14
+	VPSUBD  Z25, Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2048(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3840(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm81
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4480(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4416(SI), Z0, Z0
+	VDIVPD        4352(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z23, Z0
+	VPSUBD        Z0, Z4, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
+
+join80:
+	// grid_rule.go:179: if v < 0 {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+
+	// grid_rule.go:180: return v + a.period
+	VMOVUPS 1536(SI), Z14
+	VPADDD  2496(SI), Z14, Z1
+
+	// grid_rule.go:182: if v >= a.size {
+	VMOVUPS 2496(SI), Z14
+	VPCMPD  $0x01, Z28, Z14, K1
+
+	// grid_rule.go:183: return v - a.period
+	VMOVUPS 2496(SI), Z14
+	VPSUBD  1536(SI), Z14, Z0
+
+	// grid_rule.go:190: v = a.shift(v, 0)
+	VBLENDMPS 2496(SI), Z0, K1, Z0
+	VBLENDMPS Z1, Z0, K2, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	KMOVW    3776(SI), K7
+	KORW     K1, K7, K3
+	KMOVW    1216(SI), K7
+	KANDNW   K7, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm83
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	KMOVW         4288(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4224(SI), Z0, Z0
+	VDIVPD        4160(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z28, Z0
+	VPSUBD        Z0, Z3, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
+
+	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join82:
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z23, Z4, K2
+	VPCMPUD $0x01, Z28, Z3, K1
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K2
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2432(SI), Z5, K1
+
+	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	KANDW K1, K2, K1
+
+	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	KMOVW  1216(SI), K7
+	KANDNW K7, K1, K1
+
+	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	KORTESTW K1, K1
+	JNE      failed
+
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2048(SI), Z4, K7, Z14
+	VMOVUPS   Z14, 2048(SI)
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2496(SI), Z3, K7, Z14
+	VMOVUPS   Z14, 2496(SI)
+	KMOVW     1280(SI), K7
+	VBLENDMPS 2624(SI), Z5, K7, Z14
+	VMOVUPS   Z14, 2624(SI)
+
+join76:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW    1728(SI), K7
+	KMOVW    3584(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 3072(SI)
+	KMOVW    3072(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm85
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 1088(SI)
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 1024(SI)
+	VMOVUPS  4736(SI), Z22
+	VXORPS   X21, X21, X21
+	VXORPS   X20, X20, X20
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 1280(SI)
+	VXORPS   X30, X30, X30
+	VXORPS   X31, X31, X31
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 1344(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VMOVUPS  Z14, 1408(SI)
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VMOVUPS  Z14, 1472(SI)
+	KMOVW    shoalConstants<>+256(SB), K1
+
+loop86:
+	// grid_rule.go:178: v += d
+	VPADDD 2624(SI), Z22, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  1088(SI), K7
+	KMOVW  3072(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 2688(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 2560(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, 2432(SI), Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 2560(SI), Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, 2432(SI), Z0, K2
+	VPCMPD  $0x01, 3200(SI), Z22, K1
+	KORW    K1, K2, K2
+	VMOVUPS 3008(SI), Z14
+	VPCMPD  $0x01, Z22, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 1920(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW  2688(SI), K7
+	KMOVW  1920(SI), K0
+	KANDNW K7, K0, K1
+
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z22, K7
+	KMOVW  K7, 2368(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW    3136(SI), K7
+	KANDNW   K1, K7, K7
+	KMOVW    K7, 2112(SI)
+	KMOVW    2112(SI), K7
+	KORTESTW K7, K7
+	JEQ      arm88
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPMULLD Z0, Z28, Z14
+	VMOVUPS Z14, 2304(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 576(SI)
+	KMOVW   1024(SI), K7
+	KMOVW   K7, 448(SI)
+	VMOVUPS 3392(SI), Z10
+	VMOVUPS Z21, Z12
+	VMOVUPS Z20, Z11
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 768(SI)
+	KMOVW   1024(SI), K7
+	KMOVW   K7, 832(SI)
+	VMOVUPS Z21, Z16
+	VMOVUPS Z20, Z17
+	KMOVW   shoalConstants<>+0(SB), K7
+	KMOVW   K7, 896(SI)
+	KMOVW   1024(SI), K7
+	KMOVW   K7, 960(SI)
+	VMOVUPS Z21, Z18
+	VMOVUPS Z20, Z19
+	KMOVW   shoalConstants<>+256(SB), K2
+
+loop89:
+	// grid_rule.go:178: v += d
+	VPADDD 2496(SI), Z10, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	KMOVW  576(SI), K7
+	KMOVW  2112(SI), K0
+	KANDW  K7, K0, K7
+	KMOVW  K7, 1728(SI)
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD 1536(SI), Z0, Z2
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z28, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD 1536(SI), Z0, Z1
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z1, K1, Z0
+	VBLENDMPS Z2, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z28, Z0, K2
+	VPCMPD  $0x01, 2240(SI), Z10, K1
+	KORW    K1, K2, K2
+	VMOVUPS 1984(SI), Z14
+	VPCMPD  $0x01, Z10, Z14, K1
+	KORW    K1, K2, K7
+	KMOVW   K7, 1600(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  2304(SI), Z0, Z0
+	VPMULLD Z0, Z23, Z14
+	VMOVUPS Z14, 1792(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    1728(SI), K7
+	KMOVW    1856(SI), K0
+	KANDNW   K7, K0, K1
+	KORTESTW K1, K1
+	JEQ      arm91
+	KMOVW    shoalConstants<>+256(SB), K3
+	KMOVW    448(SI), K5
+	VMOVUPS  2944(SI), Z1
+	VMOVUPS  Z12, Z3
+	VMOVUPS  Z11, Z2
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 64(SI)
+	KMOVW    448(SI), K7
+	KMOVW    K7, 128(SI)
+	VMOVUPS  Z12, Z5
+	VMOVUPS  Z11, Z6
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 192(SI)
+	KMOVW    448(SI), K7
+	KMOVW    K7, 256(SI)
+	VMOVUPS  Z12, Z7
+	VMOVUPS  Z11, Z8
+	KMOVW    shoalConstants<>+256(SB), K2
+	KMOVW    K1, 1216(SI)
+	VMOVUPS  Z10, Z27
+	VXORPS   X24, X24, X24
+	KMOVW    2368(SI), K7
+	KMOVW    K7, 1152(SI)
+	VMOVUPS  2816(SI), Z26
+	PCALIGN  $0x20
+
+loop92:
+	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	KMOVW  1216(SI), K7
+	KANDW  K3, K7, K7
+	KMOVW  K7, 320(SI)
+	VORPS  Z1, Z27, Z0
+	VPCMPD $0x00, Z24, Z0, K1
+	KMOVW  1152(SI), K7
+	KANDW  K1, K7, K7
+	KMOVW  K7, 384(SI)
+
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
+	KANDNW   K7, K0, K4
+	KORTESTW K4, K4
+	JEQ      arm94
+
+	// grid_rule.go:178: v += d
+	VPADDD 2048(SI), Z1, Z0
+
+	// grid_rule.go:179: if v < 0 {
+	VPCMPD $0x01, Z24, Z0, K2
+
+	// grid_rule.go:180: return v + a.period
+	VPADDD Z0, Z25, Z9
+
+	// grid_rule.go:182: if v >= a.size {
+	VPCMPD $0x01, Z23, Z0, K1
+
+	// grid_rule.go:183: return v - a.period
+	VPSUBD Z25, Z0, Z4
+
+	// grid_rule.go:172: to = a.shift(v, d)
+	VBLENDMPS Z0, Z4, K1, Z0
+	VBLENDMPS Z9, Z0, K2, Z0
+
+	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	VPCMPUD $0x05, Z23, Z0, K2
+	VPCMPD  $0x01, 1664(SI), Z1, K1
+	KORW    K1, K2, K2
+	VPCMPD  $0x01, Z1, Z29, K1
+	KORW    K1, K2, K1
+
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    1600(SI), K7
+	KORW     K1, K7, K6
+	KANDNW   K4, K6, K2
+	KORTESTW K2, K2
+	JEQ      arm96
+	VPADDD   1792(SI), Z0, Z13
+	VPCMPUD  $0x01, 2176(SI), Z13, K4
+	KANDNW   K2, K4, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K4, K2, K2
+
+	// probe.go:114: if m.Value != 0 {
+	VMOVUPS.Z    Z13, K2, Z4
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z4, Z4
+	VMOVUPS      Z4, (SI)
+	MOVQ         120(R8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         128(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X4, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z4, K1
+	KORTESTW     K1, K1
+	JNE          apart97
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*1), Z9
+	JMP          gathered98
+
+apart97:
+	VXORPS       X9, X9, X9
+	MOVL         (SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X9, X9
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X9, X9
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X9, X9
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X9, X9
+	VXORPS       X0, X0, X0
+	MOVL         16(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z9, Z9
+	VXORPS       X0, X0, X0
+	MOVL         32(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z9, Z9
+	VXORPS       X0, X0, X0
+	MOVL         48(SI), DX
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z9, Z9
+
+gathered98:
+	VPCMPD $0x00, Z24, Z9, K4
 
 	// probe.go:115: a.Got.FirstFull = *m
-	VMOVUPS.Z    Z16, K2, Z4
+	VMOVUPS.Z    Z13, K2, Z4
 	VPBROADCASTD 160(R8), Z0
 	VPMULLD      Z0, Z4, Z4
 	VMOVUPS      Z4, (SI)
@@ -11906,15 +12040,15 @@ gathered92:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X4, Z0
-	VPADDD       shoalConstants<>+192(SB), Z0, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z4, K1
 	KORTESTW     K1, K1
-	JNE          apart93
+	JNE          apart99
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z0
-	JMP          gathered94
+	JMP          gathered100
 
-apart93:
+apart99:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -11950,219 +12084,266 @@ apart93:
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z0
 
-gathered94:
+gathered100:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VBLENDMPS Z2, Z5, K5, Z4
-	VBLENDMPS Z1, Z0, K5, Z0
+	VBLENDMPS Z3, Z9, K4, Z4
+	VBLENDMPS Z2, Z0, K4, Z0
 
-join89:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KANDW     K6, K4, K2
-	KANDNW    K5, K6, K1
-	KORW      K1, K2, K4
-	VBLENDMPS Z2, Z4, K6, Z2
-	VBLENDMPS Z1, Z0, K6, Z1
-	KORW      K5, K6, K5
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW 64(SI), K7
-	KANDW K5, K7, K2
-
-	// grid_rule.go:105: if column++; column == ax.size {
-	VPADDD    Z29, Z6, Z0
-	VPCMPD    $0x00, Z0, Z26, K1
-	VBLENDMPS Z21, Z0, K1, Z6
-
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	VPADDD    Z29, Z3, Z3
-	VPCMPD    $0x01, Z3, Z25, K6
-	KANDW     K5, K3, K7
-	KMOVW     K7, 64(SI)
-	KMOVW     64(SI), K7
-	KANDNW    K7, K6, K7
+join95:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KANDW     K6, K5, K2
+	KANDNW    K4, K6, K1
+	KORW      K1, K2, K7
 	KMOVW     K7, 512(SI)
-	KANDNW    K2, K6, K2
-	KANDNW    K3, K5, K1
-	KMOVW     128(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 128(SI)
-	KANDW     K1, K4, K5
-	KMOVW     192(SI), K7
-	KANDNW    K7, K1, K3
-	KORW      K3, K5, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z1, Z8, K1, Z8
-	KMOVW     64(SI), K7
-	KANDW     K7, K6, K1
-	KMOVW     256(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 256(SI)
-	KANDW     K1, K4, K5
+	VBLENDMPS Z3, Z4, K6, Z4
+	VBLENDMPS Z2, Z0, K6, Z0
+	KORW      K4, K6, K4
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K4, K7
+	KMOVW     K7, 640(SI)
+
+join93:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW     384(SI), K7
+	KANDW     K7, K5, K2
+	KMOVW     512(SI), K7
+	KMOVW     384(SI), K0
+	KANDNW    K7, K0, K1
+	KORW      K1, K2, K5
+	KMOVW     384(SI), K7
+	VBLENDMPS Z3, Z4, K7, Z3
+	KMOVW     384(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
+	KMOVW     384(SI), K7
+	KANDNW    K4, K7, K1
+	KMOVW     384(SI), K7
+	KORW      K1, K7, K1
+	VPADDD    shoalConstants<>+64(SB), Z1, Z1
+	VPCMPD    $0x01, Z1, Z26, K6
 	KMOVW     320(SI), K7
-	KANDNW    K7, K1, K3
-	KORW      K3, K5, K7
+	KANDW     K1, K7, K2
+	KANDW     K1, K3, K7
 	KMOVW     K7, 320(SI)
-	VBLENDMPS Z2, Z9, K1, Z9
-	VBLENDMPS Z1, Z10, K1, Z10
-	KMOVW     512(SI), K3
-	SUBQ      $0x0000004c, 152(DI)
-	JS        pause107
+	KMOVW     320(SI), K7
+	KANDNW    K7, K6, K7
+	KMOVW     K7, 704(SI)
+	KANDNW    K2, K6, K2
+	KMOVW     384(SI), K7
+	KANDNW    K3, K7, K1
+	KMOVW     640(SI), K7
+	KANDW     K1, K7, K1
+	KMOVW     64(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     512(SI), K7
+	KANDW     K1, K7, K4
+	KMOVW     128(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K4, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPS Z4, Z5, K1, Z5
+	VBLENDMPS Z0, Z6, K1, Z6
+	KMOVW     320(SI), K7
+	KANDW     K7, K6, K1
+	KMOVW     192(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 192(SI)
+	KANDW     K1, K5, K4
+	KMOVW     256(SI), K7
+	KANDNW    K7, K1, K3
+	KORW      K3, K4, K7
+	KMOVW     K7, 256(SI)
+	VBLENDMPS Z3, Z7, K1, Z7
+	VBLENDMPS Z2, Z8, K1, Z8
+	KMOVW     704(SI), K3
+	SUBQ      $0x00000060, 152(DI)
+	JS        pause113
 
-paused108:
+paused114:
 	KORTESTW K2, K2
-	JNE      loop88
-	KMOVW    128(SI), K4
-	KMOVW    192(SI), K7
-	KMOVW    K7, 128(SI)
-	KMOVW    256(SI), K1
-	KMOVW    320(SI), K2
+	JNE      loop92
+	KMOVW    64(SI), K4
+	KMOVW    192(SI), K1
+	KMOVW    256(SI), K2
 
-join86:
-	KMOVW     1088(SI), K7
+join90:
+	KMOVW     1856(SI), K7
 	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
-	KMOVW     384(SI), K7
+	KMOVW     448(SI), K7
 	KANDNW    K7, K1, K2
 	KORW      K2, K3, K7
-	KMOVW     K7, 384(SI)
-	VBLENDMPS Z9, Z12, K1, Z12
-	VBLENDMPS Z10, Z11, K1, Z11
-	KMOVW     1088(SI), K7
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z7, Z12, K1, Z12
+	VBLENDMPS Z8, Z11, K1, Z11
+	KMOVW     1856(SI), K7
 	KORW      K1, K7, K1
 
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z13, Z13
-	VMOVUPS   1984(SI), Z14
-	VPCMPD    $0x01, Z13, Z14, K5
-	KMOVW     1408(SI), K7
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VPADDD    shoalConstants<>+64(SB), Z10, Z10
+	VMOVUPS   2880(SI), Z14
+	VPCMPD    $0x01, Z10, Z14, K5
+	KMOVW     1728(SI), K7
 	KANDW     K1, K7, K2
-	KMOVW     448(SI), K7
+	KMOVW     576(SI), K7
 	KANDW     K1, K7, K6
 	KANDNW    K6, K5, K7
 	KMOVW     K7, 64(SI)
 	KANDNW    K2, K5, K2
-	KMOVW     448(SI), K7
-	KMOVW     1088(SI), K0
+	KMOVW     576(SI), K7
+	KMOVW     1856(SI), K0
 	KANDNW    K7, K0, K1
 	KANDW     K1, K4, K1
-	KMOVW     576(SI), K7
+	KMOVW     768(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 576(SI)
+	KMOVW     K7, 768(SI)
 	KMOVW     128(SI), K7
 	KANDW     K1, K7, K4
-	KMOVW     640(SI), K7
+	KMOVW     832(SI), K7
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
-	KMOVW     K7, 640(SI)
-	VBLENDMPS Z7, Z17, K1, Z17
-	VBLENDMPS Z8, Z18, K1, Z18
+	KMOVW     K7, 832(SI)
+	VBLENDMPS Z5, Z16, K1, Z16
+	VBLENDMPS Z6, Z17, K1, Z17
 	KANDW     K6, K5, K1
-	KMOVW     704(SI), K7
+	KMOVW     896(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 704(SI)
-	KMOVW     384(SI), K7
+	KMOVW     K7, 896(SI)
+	KMOVW     448(SI), K7
 	KANDW     K1, K7, K4
-	KMOVW     768(SI), K7
+	KMOVW     960(SI), K7
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
-	KMOVW     K7, 768(SI)
-	VBLENDMPS Z12, Z19, K1, Z19
-	VBLENDMPS Z11, Z20, K1, Z20
+	KMOVW     K7, 960(SI)
+	VBLENDMPS Z12, Z18, K1, Z18
+	VBLENDMPS Z11, Z19, K1, Z19
 	KMOVW     64(SI), K7
-	KMOVW     K7, 448(SI)
-	SUBQ      $0x00000075, 152(DI)
-	JS        pause109
+	KMOVW     K7, 576(SI)
+	SUBQ      $0x0000008e, 152(DI)
+	JS        pause115
 
-paused110:
+paused116:
 	KORTESTW K2, K2
-	JNE      loop85
-	KMOVW    576(SI), K5
-	KMOVW    640(SI), K4
-	KMOVW    704(SI), K1
-	KMOVW    768(SI), K2
+	JNE      loop89
+	KMOVW    768(SI), K5
+	KMOVW    832(SI), K4
+	KMOVW    896(SI), K1
+	KMOVW    960(SI), K2
 
-join83:
-	KMOVW     2240(SI), K7
+join87:
+	KMOVW     3136(SI), K7
 	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
-	KMOVW     832(SI), K7
+	KMOVW     1024(SI), K7
 	KANDNW    K7, K1, K2
 	KORW      K2, K3, K2
-	VBLENDMPS Z19, Z23, K1, Z0
-	VBLENDMPS Z20, Z22, K1, Z1
+	VBLENDMPS Z18, Z21, K1, Z0
+	VBLENDMPS Z19, Z20, K1, Z1
 
-	// grid_rule.go:86: g.plane(shape, x, y, a.shift(z, dz), shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	KMOVW     2240(SI), K7
+	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	KMOVW     3136(SI), K7
 	KANDNW    K5, K7, K1
 	KANDW     K1, K4, K3
 	KANDNW    K2, K1, K2
-	KORW      K2, K3, K7
-	KMOVW     K7, 832(SI)
-	VBLENDMPS Z17, Z0, K1, Z23
-	VBLENDMPS Z18, Z1, K1, Z22
+	KORW      K2, K3, K5
+	VBLENDMPS Z16, Z0, K1, Z0
+	VBLENDMPS Z17, Z1, K1, Z1
 
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	VPADDD    shoalConstants<>+64(SB), Z24, Z24
-	KMOVW     shoalConstants<>+256(SB), K7
-	KMOVW     832(SI), K0
-	KXORW     K7, K0, K2
-	VMOVUPS   2624(SI), Z14
-	VPCMPD    $0x01, Z24, Z14, K1
-	KORW      K1, K2, K2
-	KMOVW     896(SI), K7
-	KANDNW    K7, K2, K3
-	KMOVW     2368(SI), K7
-	KANDNW    K7, K2, K1
-	KMOVW     896(SI), K7
-	KANDW     K2, K7, K2
-	KMOVW     1152(SI), K7
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     1920(SI), K7
+	KMOVW     1024(SI), K0
+	KANDW     K7, K0, K2
+	KMOVW     1920(SI), K7
+	KANDNW    K5, K7, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 1024(SI)
+	KMOVW     1920(SI), K7
+	VBLENDMPS Z21, Z0, K7, Z21
+	KMOVW     1920(SI), K7
+	VBLENDMPS Z20, Z1, K7, Z20
+	KMOVW     1920(SI), K7
+	KORW      K1, K7, K1
+	VPADDD    shoalConstants<>+64(SB), Z22, Z22
+	VMOVUPS   3328(SI), Z14
+	VPCMPD    $0x01, Z22, Z14, K3
+	KMOVW     2688(SI), K7
+	KANDW     K1, K7, K2
+	KMOVW     1088(SI), K7
+	KANDW     K1, K7, K4
+	KANDNW    K4, K3, K6
+	KANDNW    K2, K3, K1
+	KMOVW     1088(SI), K7
+	KMOVW     1920(SI), K0
+	KANDNW    K7, K0, K2
+	KANDNW    K2, K5, K2
+	KMOVW     1280(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 1152(SI)
-	VBLENDMPS Z23, Z30, K2, Z30
-	VBLENDMPS Z22, Z31, K2, Z31
-	KMOVW     K3, 896(SI)
-	SUBQ      $0x00000097, 152(DI)
-	JS        pause111
+	KMOVW     K7, 1280(SI)
+	VBLENDMPS Z0, Z30, K2, Z30
+	VBLENDMPS Z1, Z31, K2, Z31
+	KANDW     K4, K3, K2
+	KMOVW     1344(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 1344(SI)
+	VMOVUPS   1408(SI), Z14
+	VBLENDMPS Z21, Z14, K2, Z14
+	VMOVUPS   Z14, 1408(SI)
+	VMOVUPS   1472(SI), Z14
+	VBLENDMPS Z20, Z14, K2, Z14
+	VMOVUPS   Z14, 1472(SI)
+	KMOVW     K6, 1088(SI)
+	SUBQ      $0x000000c2, 152(DI)
+	JS        pause117
 
-paused112:
+paused118:
 	KORTESTW K1, K1
-	JNE      loop82
-	KMOVW    1152(SI), K1
-	VMOVUPS  Z30, Z1
-	VMOVUPS  Z31, Z0
+	JNE      loop86
+	KMOVW    1280(SI), K2
+	VMOVUPS  Z30, Z3
+	VMOVUPS  Z31, Z2
+	KMOVW    1344(SI), K1
+	VMOVUPS  1408(SI), Z0
+	VMOVUPS  1472(SI), Z1
 
-join80:
-	KMOVW     2880(SI), K7
-	KANDNW    K1, K7, K2
-	KMOVW     3840(SI), K7
-	KMOVW     2944(SI), K0
-	KANDNW    K7, K0, K1
+join84:
+	KMOVW     3584(SI), K7
+	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3776(SI), Z14, K1, Z3
-	KMOVW     3072(SI), K7
-	KMOVW     2944(SI), K0
-	KANDNW    K7, K0, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3008(SI), Z14, K1, Z2
-	KMOVW     2944(SI), K7
-	KANDNW    K2, K7, K1
+	VBLENDMPS Z0, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
+
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	KMOVW     3584(SI), K7
+	KANDNW    K2, K7, K1
+	VBLENDMPS Z3, Z0, K1, Z0
+	VBLENDMPS Z2, Z1, K1, Z1
+	KMOVW     3968(SI), K7
+	KMOVW     3264(SI), K0
+	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z0, Z14, K1, Z4
+	VBLENDMPS 3712(SI), Z14, K1, Z3
+	KMOVW     3520(SI), K7
+	KMOVW     3264(SI), K0
+	KANDNW    K7, K0, K1
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VBLENDMPS 3456(SI), Z14, K1, Z2
+	KMOVW     3264(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z0, K7, Z4
+	KMOVW     3264(SI), K7
+	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join24:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      192(R8), AX
-	VMOVUPS   2432(SI), Z14
+	VMOVUPS   2752(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      216(R8), AX
-	VMOVUPS   3712(SI), Z14
+	VMOVUPS   3648(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     3968(SI), K7
+	KMOVW     4096(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
 	MOVQ      240(R8), AX
 	VPMOVDB   Z0, X0
@@ -12172,14 +12353,14 @@ join24:
 	MOVQ      288(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
 	MOVQ      312(R8), AX
-	VMOVUPS   Z1, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      336(R8), AX
-	VPMOVDB   Z4, X0
+	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x0000047a, 152(DI)
-	JS        pause113
+	SUBQ      $0x0000049d, 152(DI)
+	JS        pause119
 
-paused114:
+paused120:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -12188,7 +12369,7 @@ paused114:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:158: down, up = (a.size-1)>>1, a.size>>1
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -12201,7 +12382,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -12210,7 +12391,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -12220,7 +12401,7 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:140: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
@@ -12229,7 +12410,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -12239,22 +12420,23 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:150: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
-	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
+	VXORPS X1, X1, X1
 	JMP    join24
 
 arm27:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 768(SI), Z4
-	VMOVUPS 1792(SI), Z26
-	VMOVUPS 2176(SI), Z31
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 2048(SI), Z21
+	VMOVUPS 2496(SI), Z31
+	VMOVUPS 2624(SI), Z14
+	VMOVUPS Z14, 1600(SI)
 	JMP     join26
 
 arm29:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -12264,153 +12446,173 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3776(SI)
+	VMOVUPS Z14, 3712(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	JMP    join37
 
 arm41:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X5, X5, X5
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
 	JMP    join40
 
 arm44:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
 	JMP join43
 
-arm50:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	VMOVUPS 768(SI), Z29
-	VMOVUPS 1792(SI), Z27
-	VMOVUPS 2176(SI), Z14
-	VMOVUPS Z14, 1280(SI)
-	JMP     join49
+arm46:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Z2, Z0
+	JMP     join45
 
 arm52:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join51
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	VMOVUPS 2048(SI), Z22
+	VMOVUPS 2496(SI), Z30
+	VMOVUPS 2624(SI), Z31
+	JMP     join51
 
 arm54:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join53
 
 arm56:
 	JMP join55
 
 arm58:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
+	JMP join57
+
+arm60:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3008(SI)
-	JMP     join57
+	VMOVUPS Z14, 3456(SI)
+	JMP     join59
 
-arm61:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+arm63:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
-	JMP    join60
+	JMP    join62
 
-arm64:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
-	KMOVW  shoalConstants<>+0(SB), K5
-	VXORPS X5, X5, X5
-	JMP    join63
+arm66:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	JMP    join65
 
-arm67:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	JMP join66
+arm69:
+	JMP join68
 
-arm73:
-	// grid_rule.go:118: if !g.holds(solid, x, y, z) {
-	JMP join72
-
-arm75:
-	// grid_rule.go:178: if a.period != 0 && !a.holds(v) {
-	JMP join74
+arm71:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VMOVUPS Z2, Z0
+	JMP     join70
 
 arm77:
+	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	JMP join76
 
 arm79:
+	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
 	JMP join78
 
 arm81:
-	// grid_rule.go:85: for dz, last := a.reach(z, r); more && dz <= last; dz++ {
-	KMOVW  shoalConstants<>+0(SB), K1
-	VXORPS X1, X1, X1
-	VXORPS X0, X0, X0
-	JMP    join80
+	JMP join80
 
-arm84:
-	// grid_rule.go:98: for dy, lastY := ay.reach(y, r); dy <= lastY; dy++ {
+arm83:
+	JMP join82
+
+arm85:
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X0, X0, X0
+	VXORPS X1, X1, X1
+	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X3, X3, X3
+	VXORPS X2, X2, X2
+	JMP    join84
+
+arm88:
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
+	VXORPS X18, X18, X18
 	VXORPS X19, X19, X19
-	VXORPS X20, X20, X20
 	KMOVW  shoalConstants<>+0(SB), K5
 	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X16, X16, X16
 	VXORPS X17, X17, X17
-	VXORPS X18, X18, X18
-	JMP    join83
+	JMP    join87
 
-arm87:
-	// grid_rule.go:101: for column := ax.shift(x, dx); dx <= lastX; dx++ {
+arm91:
+	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X9, X9, X9
-	VXORPS X10, X10, X10
+	VXORPS X7, X7, X7
+	VXORPS X8, X8, X8
 	KMOVW  shoalConstants<>+0(SB), K4
 	KMOVW  shoalConstants<>+0(SB), K7
 	KMOVW  K7, 128(SI)
-	VXORPS X7, X7, X7
-	VXORPS X8, X8, X8
-	JMP    join86
+	VXORPS X5, X5, X5
+	VXORPS X6, X6, X6
+	JMP    join90
 
-arm90:
-	// grid_rule.go:102: if (dx|dy != 0 || !hollow) && !yield(&g.cells[row+column], CellOffset2D{dx, dy}) {
-	KMOVW  shoalConstants<>+0(SB), K5
+arm94:
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 512(SI)
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
-	JMP    join89
+	KMOVW  shoalConstants<>+0(SB), K4
+	KMOVW  shoalConstants<>+0(SB), K7
+	KMOVW  K7, 640(SI)
+	JMP    join93
 
-pause95:
-	KMOVW   K1, 4672(SI)
-	VMOVUPS Z1, 4736(SI)
-	KMOVW   K3, 4800(SI)
-	VMOVUPS Z2, 4864(SI)
-	VMOVUPS Z3, 4928(SI)
-	KMOVW   K5, 4992(SI)
-	VMOVUPS Z5, 5056(SI)
-	VMOVUPS Z7, 5120(SI)
-	VMOVUPS Z8, 5184(SI)
-	KMOVW   K6, 5248(SI)
-	VMOVUPS Z10, 5312(SI)
-	VMOVUPS Z11, 5376(SI)
-	VMOVUPS Z12, 5440(SI)
-	VMOVUPS Z13, 5504(SI)
-	VMOVUPS Z16, 5568(SI)
-	VMOVUPS Z17, 5632(SI)
-	VMOVUPS Z18, 5696(SI)
-	VMOVUPS Z19, 5760(SI)
-	VMOVUPS Z20, 5824(SI)
-	VMOVUPS Z28, 5888(SI)
-	VMOVUPS Z21, 5952(SI)
-	VMOVUPS Z22, 6016(SI)
-	VMOVUPS Z23, 6080(SI)
-	VMOVUPS Z24, 6144(SI)
-	VMOVUPS Z25, 6208(SI)
-	VMOVUPS Z26, 6272(SI)
-	VMOVUPS Z27, 6336(SI)
-	VMOVUPS Z29, 6400(SI)
-	VMOVUPS Z30, 6464(SI)
-	VMOVUPS Z31, 6528(SI)
+arm96:
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW  shoalConstants<>+0(SB), K4
+	VXORPS X4, X4, X4
+	VXORPS X0, X0, X0
+	JMP    join95
+
+pause101:
+	KMOVW   K1, 4864(SI)
+	VMOVUPS Z1, 4928(SI)
+	KMOVW   K3, 4992(SI)
+	VMOVUPS Z2, 5056(SI)
+	KMOVW   K4, 5120(SI)
+	VMOVUPS Z4, 5184(SI)
+	VMOVUPS Z5, 5248(SI)
+	VMOVUPS Z7, 5312(SI)
+	KMOVW   K6, 5376(SI)
+	VMOVUPS Z8, 5440(SI)
+	VMOVUPS Z10, 5504(SI)
+	VMOVUPS Z11, 5568(SI)
+	VMOVUPS Z23, 5632(SI)
+	VMOVUPS Z12, 5696(SI)
+	VMOVUPS Z13, 5760(SI)
+	VMOVUPS Z16, 5824(SI)
+	VMOVUPS Z25, 5888(SI)
+	VMOVUPS Z17, 5952(SI)
+	VMOVUPS Z28, 6016(SI)
+	VMOVUPS Z29, 6080(SI)
+	VMOVUPS Z18, 6144(SI)
+	VMOVUPS Z19, 6208(SI)
+	VMOVUPS Z20, 6272(SI)
+	VMOVUPS Z21, 6336(SI)
+	VMOVUPS Z22, 6400(SI)
+	VMOVUPS Z24, 6464(SI)
+	VMOVUPS Z26, 6528(SI)
+	VMOVUPS Z27, 6592(SI)
+	VMOVUPS Z30, 6656(SI)
+	VMOVUPS Z31, 6720(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12418,56 +12620,58 @@ pause95:
 	RET
 
 resume1:
-	KMOVW   4672(SI), K1
-	VMOVUPS 4736(SI), Z1
-	KMOVW   4800(SI), K3
-	VMOVUPS 4864(SI), Z2
-	VMOVUPS 4928(SI), Z3
-	KMOVW   4992(SI), K5
-	VMOVUPS 5056(SI), Z5
-	VMOVUPS 5120(SI), Z7
-	VMOVUPS 5184(SI), Z8
-	KMOVW   5248(SI), K6
-	VMOVUPS 5312(SI), Z10
-	VMOVUPS 5376(SI), Z11
-	VMOVUPS 5440(SI), Z12
-	VMOVUPS 5504(SI), Z13
-	VMOVUPS 5568(SI), Z16
-	VMOVUPS 5632(SI), Z17
-	VMOVUPS 5696(SI), Z18
-	VMOVUPS 5760(SI), Z19
-	VMOVUPS 5824(SI), Z20
-	VMOVUPS 5888(SI), Z28
-	VMOVUPS 5952(SI), Z21
-	VMOVUPS 6016(SI), Z22
-	VMOVUPS 6080(SI), Z23
-	VMOVUPS 6144(SI), Z24
-	VMOVUPS 6208(SI), Z25
-	VMOVUPS 6272(SI), Z26
-	VMOVUPS 6336(SI), Z27
-	VMOVUPS 6400(SI), Z29
-	VMOVUPS 6464(SI), Z30
-	VMOVUPS 6528(SI), Z31
-	JMP     paused96
+	KMOVW   4864(SI), K1
+	VMOVUPS 4928(SI), Z1
+	KMOVW   4992(SI), K3
+	VMOVUPS 5056(SI), Z2
+	KMOVW   5120(SI), K4
+	VMOVUPS 5184(SI), Z4
+	VMOVUPS 5248(SI), Z5
+	VMOVUPS 5312(SI), Z7
+	KMOVW   5376(SI), K6
+	VMOVUPS 5440(SI), Z8
+	VMOVUPS 5504(SI), Z10
+	VMOVUPS 5568(SI), Z11
+	VMOVUPS 5632(SI), Z23
+	VMOVUPS 5696(SI), Z12
+	VMOVUPS 5760(SI), Z13
+	VMOVUPS 5824(SI), Z16
+	VMOVUPS 5888(SI), Z25
+	VMOVUPS 5952(SI), Z17
+	VMOVUPS 6016(SI), Z28
+	VMOVUPS 6080(SI), Z29
+	VMOVUPS 6144(SI), Z18
+	VMOVUPS 6208(SI), Z19
+	VMOVUPS 6272(SI), Z20
+	VMOVUPS 6336(SI), Z21
+	VMOVUPS 6400(SI), Z22
+	VMOVUPS 6464(SI), Z24
+	VMOVUPS 6528(SI), Z26
+	VMOVUPS 6592(SI), Z27
+	VMOVUPS 6656(SI), Z30
+	VMOVUPS 6720(SI), Z31
+	JMP     paused102
 
-pause97:
-	KMOVW   K1, 6592(SI)
-	VMOVUPS Z7, 6656(SI)
-	VMOVUPS Z8, 6720(SI)
-	KMOVW   K6, 6784(SI)
-	VMOVUPS Z10, 6848(SI)
-	VMOVUPS Z11, 6912(SI)
-	VMOVUPS Z13, 6976(SI)
-	VMOVUPS Z20, 7040(SI)
-	VMOVUPS Z28, 7104(SI)
-	VMOVUPS Z23, 7168(SI)
-	VMOVUPS Z24, 7232(SI)
+pause103:
+	KMOVW   K1, 6784(SI)
+	VMOVUPS Z5, 6848(SI)
+	VMOVUPS Z7, 6912(SI)
+	KMOVW   K6, 6976(SI)
+	VMOVUPS Z8, 7040(SI)
+	VMOVUPS Z10, 7104(SI)
+	VMOVUPS Z11, 7168(SI)
+	VMOVUPS Z23, 7232(SI)
 	VMOVUPS Z25, 7296(SI)
-	VMOVUPS Z26, 7360(SI)
-	VMOVUPS Z27, 7424(SI)
+	VMOVUPS Z17, 7360(SI)
+	VMOVUPS Z28, 7424(SI)
 	VMOVUPS Z29, 7488(SI)
-	VMOVUPS Z30, 7552(SI)
-	VMOVUPS Z31, 7616(SI)
+	VMOVUPS Z21, 7552(SI)
+	VMOVUPS Z22, 7616(SI)
+	VMOVUPS Z24, 7680(SI)
+	VMOVUPS Z26, 7744(SI)
+	VMOVUPS Z27, 7808(SI)
+	VMOVUPS Z30, 7872(SI)
+	VMOVUPS Z31, 7936(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12475,37 +12679,41 @@ pause97:
 	RET
 
 resume2:
-	KMOVW   6592(SI), K1
-	VMOVUPS 6656(SI), Z7
-	VMOVUPS 6720(SI), Z8
-	KMOVW   6784(SI), K6
-	VMOVUPS 6848(SI), Z10
-	VMOVUPS 6912(SI), Z11
-	VMOVUPS 6976(SI), Z13
-	VMOVUPS 7040(SI), Z20
-	VMOVUPS 7104(SI), Z28
-	VMOVUPS 7168(SI), Z23
-	VMOVUPS 7232(SI), Z24
+	KMOVW   6784(SI), K1
+	VMOVUPS 6848(SI), Z5
+	VMOVUPS 6912(SI), Z7
+	KMOVW   6976(SI), K6
+	VMOVUPS 7040(SI), Z8
+	VMOVUPS 7104(SI), Z10
+	VMOVUPS 7168(SI), Z11
+	VMOVUPS 7232(SI), Z23
 	VMOVUPS 7296(SI), Z25
-	VMOVUPS 7360(SI), Z26
-	VMOVUPS 7424(SI), Z27
+	VMOVUPS 7360(SI), Z17
+	VMOVUPS 7424(SI), Z28
 	VMOVUPS 7488(SI), Z29
-	VMOVUPS 7552(SI), Z30
-	VMOVUPS 7616(SI), Z31
-	JMP     paused98
+	VMOVUPS 7552(SI), Z21
+	VMOVUPS 7616(SI), Z22
+	VMOVUPS 7680(SI), Z24
+	VMOVUPS 7744(SI), Z26
+	VMOVUPS 7808(SI), Z27
+	VMOVUPS 7872(SI), Z30
+	VMOVUPS 7936(SI), Z31
+	JMP     paused104
 
-pause99:
-	KMOVW   K1, 7680(SI)
-	VMOVUPS Z11, 7744(SI)
-	VMOVUPS Z13, 7808(SI)
-	VMOVUPS Z20, 7872(SI)
-	VMOVUPS Z28, 7936(SI)
-	VMOVUPS Z25, 8000(SI)
-	VMOVUPS Z26, 8064(SI)
-	VMOVUPS Z27, 8128(SI)
-	VMOVUPS Z29, 8192(SI)
-	VMOVUPS Z30, 8256(SI)
-	VMOVUPS Z31, 8320(SI)
+pause105:
+	KMOVW   K1, 8000(SI)
+	VMOVUPS Z10, 8064(SI)
+	VMOVUPS Z11, 8128(SI)
+	VMOVUPS Z23, 8192(SI)
+	VMOVUPS Z25, 8256(SI)
+	VMOVUPS Z17, 8320(SI)
+	VMOVUPS Z28, 8384(SI)
+	VMOVUPS Z29, 8448(SI)
+	VMOVUPS Z21, 8512(SI)
+	VMOVUPS Z22, 8576(SI)
+	VMOVUPS Z24, 8640(SI)
+	VMOVUPS Z30, 8704(SI)
+	VMOVUPS Z31, 8768(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12513,50 +12721,52 @@ pause99:
 	RET
 
 resume3:
-	KMOVW   7680(SI), K1
-	VMOVUPS 7744(SI), Z11
-	VMOVUPS 7808(SI), Z13
-	VMOVUPS 7872(SI), Z20
-	VMOVUPS 7936(SI), Z28
-	VMOVUPS 8000(SI), Z25
-	VMOVUPS 8064(SI), Z26
-	VMOVUPS 8128(SI), Z27
-	VMOVUPS 8192(SI), Z29
-	VMOVUPS 8256(SI), Z30
-	VMOVUPS 8320(SI), Z31
-	JMP     paused100
+	KMOVW   8000(SI), K1
+	VMOVUPS 8064(SI), Z10
+	VMOVUPS 8128(SI), Z11
+	VMOVUPS 8192(SI), Z23
+	VMOVUPS 8256(SI), Z25
+	VMOVUPS 8320(SI), Z17
+	VMOVUPS 8384(SI), Z28
+	VMOVUPS 8448(SI), Z29
+	VMOVUPS 8512(SI), Z21
+	VMOVUPS 8576(SI), Z22
+	VMOVUPS 8640(SI), Z24
+	VMOVUPS 8704(SI), Z30
+	VMOVUPS 8768(SI), Z31
+	JMP     paused106
 
-pause101:
-	KMOVW   K1, 8384(SI)
-	VMOVUPS Z1, 8448(SI)
-	KMOVW   K3, 8512(SI)
-	VMOVUPS Z2, 8576(SI)
-	VMOVUPS Z3, 8640(SI)
-	KMOVW   K5, 8704(SI)
-	VMOVUPS Z5, 8768(SI)
-	VMOVUPS Z7, 8832(SI)
-	VMOVUPS Z8, 8896(SI)
-	KMOVW   K6, 8960(SI)
-	VMOVUPS Z10, 9024(SI)
-	VMOVUPS Z11, 9088(SI)
-	VMOVUPS Z12, 9152(SI)
-	VMOVUPS Z13, 9216(SI)
-	VMOVUPS Z16, 9280(SI)
-	VMOVUPS Z17, 9344(SI)
-	VMOVUPS Z18, 9408(SI)
-	VMOVUPS Z19, 9472(SI)
-	VMOVUPS Z20, 9536(SI)
-	VMOVUPS Z28, 9600(SI)
-	VMOVUPS Z21, 9664(SI)
-	VMOVUPS Z22, 9728(SI)
-	VMOVUPS Z23, 9792(SI)
-	VMOVUPS Z24, 9856(SI)
-	VMOVUPS Z25, 9920(SI)
-	VMOVUPS Z26, 9984(SI)
-	VMOVUPS Z27, 10048(SI)
-	VMOVUPS Z29, 10112(SI)
-	VMOVUPS Z30, 10176(SI)
-	VMOVUPS Z31, 10240(SI)
+pause107:
+	KMOVW   K1, 8832(SI)
+	VMOVUPS Z1, 8896(SI)
+	KMOVW   K3, 8960(SI)
+	VMOVUPS Z2, 9024(SI)
+	KMOVW   K4, 9088(SI)
+	VMOVUPS Z4, 9152(SI)
+	VMOVUPS Z5, 9216(SI)
+	VMOVUPS Z7, 9280(SI)
+	KMOVW   K6, 9344(SI)
+	VMOVUPS Z8, 9408(SI)
+	VMOVUPS Z9, 9472(SI)
+	VMOVUPS Z11, 9536(SI)
+	VMOVUPS Z23, 9600(SI)
+	VMOVUPS Z12, 9664(SI)
+	VMOVUPS Z13, 9728(SI)
+	VMOVUPS Z16, 9792(SI)
+	VMOVUPS Z25, 9856(SI)
+	VMOVUPS Z17, 9920(SI)
+	VMOVUPS Z28, 9984(SI)
+	VMOVUPS Z29, 10048(SI)
+	VMOVUPS Z18, 10112(SI)
+	VMOVUPS Z19, 10176(SI)
+	VMOVUPS Z20, 10240(SI)
+	VMOVUPS Z21, 10304(SI)
+	VMOVUPS Z22, 10368(SI)
+	VMOVUPS Z24, 10432(SI)
+	VMOVUPS Z26, 10496(SI)
+	VMOVUPS Z27, 10560(SI)
+	VMOVUPS Z30, 10624(SI)
+	VMOVUPS Z31, 10688(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12564,56 +12774,58 @@ pause101:
 	RET
 
 resume4:
-	KMOVW   8384(SI), K1
-	VMOVUPS 8448(SI), Z1
-	KMOVW   8512(SI), K3
-	VMOVUPS 8576(SI), Z2
-	VMOVUPS 8640(SI), Z3
-	KMOVW   8704(SI), K5
-	VMOVUPS 8768(SI), Z5
-	VMOVUPS 8832(SI), Z7
-	VMOVUPS 8896(SI), Z8
-	KMOVW   8960(SI), K6
-	VMOVUPS 9024(SI), Z10
-	VMOVUPS 9088(SI), Z11
-	VMOVUPS 9152(SI), Z12
-	VMOVUPS 9216(SI), Z13
-	VMOVUPS 9280(SI), Z16
-	VMOVUPS 9344(SI), Z17
-	VMOVUPS 9408(SI), Z18
-	VMOVUPS 9472(SI), Z19
-	VMOVUPS 9536(SI), Z20
-	VMOVUPS 9600(SI), Z28
-	VMOVUPS 9664(SI), Z21
-	VMOVUPS 9728(SI), Z22
-	VMOVUPS 9792(SI), Z23
-	VMOVUPS 9856(SI), Z24
-	VMOVUPS 9920(SI), Z25
-	VMOVUPS 9984(SI), Z26
-	VMOVUPS 10048(SI), Z27
-	VMOVUPS 10112(SI), Z29
-	VMOVUPS 10176(SI), Z30
-	VMOVUPS 10240(SI), Z31
-	JMP     paused102
+	KMOVW   8832(SI), K1
+	VMOVUPS 8896(SI), Z1
+	KMOVW   8960(SI), K3
+	VMOVUPS 9024(SI), Z2
+	KMOVW   9088(SI), K4
+	VMOVUPS 9152(SI), Z4
+	VMOVUPS 9216(SI), Z5
+	VMOVUPS 9280(SI), Z7
+	KMOVW   9344(SI), K6
+	VMOVUPS 9408(SI), Z8
+	VMOVUPS 9472(SI), Z9
+	VMOVUPS 9536(SI), Z11
+	VMOVUPS 9600(SI), Z23
+	VMOVUPS 9664(SI), Z12
+	VMOVUPS 9728(SI), Z13
+	VMOVUPS 9792(SI), Z16
+	VMOVUPS 9856(SI), Z25
+	VMOVUPS 9920(SI), Z17
+	VMOVUPS 9984(SI), Z28
+	VMOVUPS 10048(SI), Z29
+	VMOVUPS 10112(SI), Z18
+	VMOVUPS 10176(SI), Z19
+	VMOVUPS 10240(SI), Z20
+	VMOVUPS 10304(SI), Z21
+	VMOVUPS 10368(SI), Z22
+	VMOVUPS 10432(SI), Z24
+	VMOVUPS 10496(SI), Z26
+	VMOVUPS 10560(SI), Z27
+	VMOVUPS 10624(SI), Z30
+	VMOVUPS 10688(SI), Z31
+	JMP     paused108
 
-pause103:
-	KMOVW   K1, 10304(SI)
-	VMOVUPS Z7, 10368(SI)
-	VMOVUPS Z8, 10432(SI)
-	KMOVW   K6, 10496(SI)
-	VMOVUPS Z10, 10560(SI)
-	VMOVUPS Z11, 10624(SI)
-	VMOVUPS Z13, 10688(SI)
-	VMOVUPS Z20, 10752(SI)
-	VMOVUPS Z28, 10816(SI)
-	VMOVUPS Z23, 10880(SI)
-	VMOVUPS Z24, 10944(SI)
-	VMOVUPS Z25, 11008(SI)
-	VMOVUPS Z26, 11072(SI)
-	VMOVUPS Z27, 11136(SI)
-	VMOVUPS Z29, 11200(SI)
-	VMOVUPS Z30, 11264(SI)
-	VMOVUPS Z31, 11328(SI)
+pause109:
+	KMOVW   K1, 10752(SI)
+	VMOVUPS Z5, 10816(SI)
+	VMOVUPS Z7, 10880(SI)
+	KMOVW   K6, 10944(SI)
+	VMOVUPS Z8, 11008(SI)
+	VMOVUPS Z9, 11072(SI)
+	VMOVUPS Z11, 11136(SI)
+	VMOVUPS Z23, 11200(SI)
+	VMOVUPS Z25, 11264(SI)
+	VMOVUPS Z17, 11328(SI)
+	VMOVUPS Z28, 11392(SI)
+	VMOVUPS Z29, 11456(SI)
+	VMOVUPS Z20, 11520(SI)
+	VMOVUPS Z22, 11584(SI)
+	VMOVUPS Z24, 11648(SI)
+	VMOVUPS Z26, 11712(SI)
+	VMOVUPS Z27, 11776(SI)
+	VMOVUPS Z30, 11840(SI)
+	VMOVUPS Z31, 11904(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12621,35 +12833,39 @@ pause103:
 	RET
 
 resume5:
-	KMOVW   10304(SI), K1
-	VMOVUPS 10368(SI), Z7
-	VMOVUPS 10432(SI), Z8
-	KMOVW   10496(SI), K6
-	VMOVUPS 10560(SI), Z10
-	VMOVUPS 10624(SI), Z11
-	VMOVUPS 10688(SI), Z13
-	VMOVUPS 10752(SI), Z20
-	VMOVUPS 10816(SI), Z28
-	VMOVUPS 10880(SI), Z23
-	VMOVUPS 10944(SI), Z24
-	VMOVUPS 11008(SI), Z25
-	VMOVUPS 11072(SI), Z26
-	VMOVUPS 11136(SI), Z27
-	VMOVUPS 11200(SI), Z29
-	VMOVUPS 11264(SI), Z30
-	VMOVUPS 11328(SI), Z31
-	JMP     paused104
+	KMOVW   10752(SI), K1
+	VMOVUPS 10816(SI), Z5
+	VMOVUPS 10880(SI), Z7
+	KMOVW   10944(SI), K6
+	VMOVUPS 11008(SI), Z8
+	VMOVUPS 11072(SI), Z9
+	VMOVUPS 11136(SI), Z11
+	VMOVUPS 11200(SI), Z23
+	VMOVUPS 11264(SI), Z25
+	VMOVUPS 11328(SI), Z17
+	VMOVUPS 11392(SI), Z28
+	VMOVUPS 11456(SI), Z29
+	VMOVUPS 11520(SI), Z20
+	VMOVUPS 11584(SI), Z22
+	VMOVUPS 11648(SI), Z24
+	VMOVUPS 11712(SI), Z26
+	VMOVUPS 11776(SI), Z27
+	VMOVUPS 11840(SI), Z30
+	VMOVUPS 11904(SI), Z31
+	JMP     paused110
 
-pause105:
-	KMOVW   K1, 11392(SI)
-	VMOVUPS Z11, 11456(SI)
-	VMOVUPS Z13, 11520(SI)
-	VMOVUPS Z20, 11584(SI)
-	VMOVUPS Z28, 11648(SI)
-	VMOVUPS Z27, 11712(SI)
-	VMOVUPS Z29, 11776(SI)
-	VMOVUPS Z30, 11840(SI)
-	VMOVUPS Z31, 11904(SI)
+pause111:
+	KMOVW   K1, 11968(SI)
+	VMOVUPS Z9, 12032(SI)
+	VMOVUPS Z11, 12096(SI)
+	VMOVUPS Z23, 12160(SI)
+	VMOVUPS Z25, 12224(SI)
+	VMOVUPS Z17, 12288(SI)
+	VMOVUPS Z28, 12352(SI)
+	VMOVUPS Z29, 12416(SI)
+	VMOVUPS Z22, 12480(SI)
+	VMOVUPS Z30, 12544(SI)
+	VMOVUPS Z31, 12608(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12657,47 +12873,49 @@ pause105:
 	RET
 
 resume6:
-	KMOVW   11392(SI), K1
-	VMOVUPS 11456(SI), Z11
-	VMOVUPS 11520(SI), Z13
-	VMOVUPS 11584(SI), Z20
-	VMOVUPS 11648(SI), Z28
-	VMOVUPS 11712(SI), Z27
-	VMOVUPS 11776(SI), Z29
-	VMOVUPS 11840(SI), Z30
-	VMOVUPS 11904(SI), Z31
-	JMP     paused106
+	KMOVW   11968(SI), K1
+	VMOVUPS 12032(SI), Z9
+	VMOVUPS 12096(SI), Z11
+	VMOVUPS 12160(SI), Z23
+	VMOVUPS 12224(SI), Z25
+	VMOVUPS 12288(SI), Z17
+	VMOVUPS 12352(SI), Z28
+	VMOVUPS 12416(SI), Z29
+	VMOVUPS 12480(SI), Z22
+	VMOVUPS 12544(SI), Z30
+	VMOVUPS 12608(SI), Z31
+	JMP     paused112
 
-pause107:
-	KMOVW   K2, 11968(SI)
-	KMOVW   K3, 12032(SI)
-	VMOVUPS Z1, 12096(SI)
-	VMOVUPS Z2, 12160(SI)
-	KMOVW   K4, 12224(SI)
-	VMOVUPS Z3, 12288(SI)
-	VMOVUPS Z6, 12352(SI)
-	VMOVUPS Z7, 12416(SI)
-	VMOVUPS Z8, 12480(SI)
-	VMOVUPS Z9, 12544(SI)
-	VMOVUPS Z10, 12608(SI)
-	VMOVUPS Z11, 12672(SI)
-	VMOVUPS Z12, 12736(SI)
-	VMOVUPS Z13, 12800(SI)
-	VMOVUPS Z17, 12864(SI)
-	VMOVUPS Z18, 12928(SI)
-	VMOVUPS Z19, 12992(SI)
-	VMOVUPS Z20, 13056(SI)
-	VMOVUPS Z21, 13120(SI)
-	VMOVUPS Z22, 13184(SI)
-	VMOVUPS Z23, 13248(SI)
-	VMOVUPS Z24, 13312(SI)
-	VMOVUPS Z25, 13376(SI)
-	VMOVUPS Z26, 13440(SI)
-	VMOVUPS Z27, 13504(SI)
-	VMOVUPS Z28, 13568(SI)
-	VMOVUPS Z29, 13632(SI)
-	VMOVUPS Z30, 13696(SI)
-	VMOVUPS Z31, 13760(SI)
+pause113:
+	KMOVW   K2, 12672(SI)
+	VMOVUPS Z1, 12736(SI)
+	KMOVW   K3, 12800(SI)
+	VMOVUPS Z2, 12864(SI)
+	VMOVUPS Z3, 12928(SI)
+	KMOVW   K5, 12992(SI)
+	VMOVUPS Z5, 13056(SI)
+	VMOVUPS Z6, 13120(SI)
+	VMOVUPS Z7, 13184(SI)
+	VMOVUPS Z8, 13248(SI)
+	VMOVUPS Z10, 13312(SI)
+	VMOVUPS Z11, 13376(SI)
+	VMOVUPS Z12, 13440(SI)
+	VMOVUPS Z16, 13504(SI)
+	VMOVUPS Z17, 13568(SI)
+	VMOVUPS Z18, 13632(SI)
+	VMOVUPS Z19, 13696(SI)
+	VMOVUPS Z20, 13760(SI)
+	VMOVUPS Z21, 13824(SI)
+	VMOVUPS Z22, 13888(SI)
+	VMOVUPS Z23, 13952(SI)
+	VMOVUPS Z24, 14016(SI)
+	VMOVUPS Z25, 14080(SI)
+	VMOVUPS Z26, 14144(SI)
+	VMOVUPS Z27, 14208(SI)
+	VMOVUPS Z28, 14272(SI)
+	VMOVUPS Z29, 14336(SI)
+	VMOVUPS Z30, 14400(SI)
+	VMOVUPS Z31, 14464(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12705,52 +12923,55 @@ pause107:
 	RET
 
 resume7:
-	KMOVW   11968(SI), K2
-	KMOVW   12032(SI), K3
-	VMOVUPS 12096(SI), Z1
-	VMOVUPS 12160(SI), Z2
-	KMOVW   12224(SI), K4
-	VMOVUPS 12288(SI), Z3
-	VMOVUPS 12352(SI), Z6
-	VMOVUPS 12416(SI), Z7
-	VMOVUPS 12480(SI), Z8
-	VMOVUPS 12544(SI), Z9
-	VMOVUPS 12608(SI), Z10
-	VMOVUPS 12672(SI), Z11
-	VMOVUPS 12736(SI), Z12
-	VMOVUPS 12800(SI), Z13
-	VMOVUPS 12864(SI), Z17
-	VMOVUPS 12928(SI), Z18
-	VMOVUPS 12992(SI), Z19
-	VMOVUPS 13056(SI), Z20
-	VMOVUPS 13120(SI), Z21
-	VMOVUPS 13184(SI), Z22
-	VMOVUPS 13248(SI), Z23
-	VMOVUPS 13312(SI), Z24
-	VMOVUPS 13376(SI), Z25
-	VMOVUPS 13440(SI), Z26
-	VMOVUPS 13504(SI), Z27
-	VMOVUPS 13568(SI), Z28
-	VMOVUPS 13632(SI), Z29
-	VMOVUPS 13696(SI), Z30
-	VMOVUPS 13760(SI), Z31
-	JMP     paused108
+	KMOVW   12672(SI), K2
+	VMOVUPS 12736(SI), Z1
+	KMOVW   12800(SI), K3
+	VMOVUPS 12864(SI), Z2
+	VMOVUPS 12928(SI), Z3
+	KMOVW   12992(SI), K5
+	VMOVUPS 13056(SI), Z5
+	VMOVUPS 13120(SI), Z6
+	VMOVUPS 13184(SI), Z7
+	VMOVUPS 13248(SI), Z8
+	VMOVUPS 13312(SI), Z10
+	VMOVUPS 13376(SI), Z11
+	VMOVUPS 13440(SI), Z12
+	VMOVUPS 13504(SI), Z16
+	VMOVUPS 13568(SI), Z17
+	VMOVUPS 13632(SI), Z18
+	VMOVUPS 13696(SI), Z19
+	VMOVUPS 13760(SI), Z20
+	VMOVUPS 13824(SI), Z21
+	VMOVUPS 13888(SI), Z22
+	VMOVUPS 13952(SI), Z23
+	VMOVUPS 14016(SI), Z24
+	VMOVUPS 14080(SI), Z25
+	VMOVUPS 14144(SI), Z26
+	VMOVUPS 14208(SI), Z27
+	VMOVUPS 14272(SI), Z28
+	VMOVUPS 14336(SI), Z29
+	VMOVUPS 14400(SI), Z30
+	VMOVUPS 14464(SI), Z31
+	JMP     paused114
 
-pause109:
-	KMOVW   K2, 13824(SI)
-	VMOVUPS Z11, 13888(SI)
-	VMOVUPS Z12, 13952(SI)
-	VMOVUPS Z13, 14016(SI)
-	VMOVUPS Z17, 14080(SI)
-	VMOVUPS Z18, 14144(SI)
-	VMOVUPS Z19, 14208(SI)
-	VMOVUPS Z20, 14272(SI)
-	VMOVUPS Z22, 14336(SI)
-	VMOVUPS Z23, 14400(SI)
-	VMOVUPS Z24, 14464(SI)
-	VMOVUPS Z28, 14528(SI)
-	VMOVUPS Z30, 14592(SI)
-	VMOVUPS Z31, 14656(SI)
+pause115:
+	KMOVW   K2, 14528(SI)
+	VMOVUPS Z10, 14592(SI)
+	VMOVUPS Z11, 14656(SI)
+	VMOVUPS Z12, 14720(SI)
+	VMOVUPS Z16, 14784(SI)
+	VMOVUPS Z17, 14848(SI)
+	VMOVUPS Z18, 14912(SI)
+	VMOVUPS Z19, 14976(SI)
+	VMOVUPS Z20, 15040(SI)
+	VMOVUPS Z21, 15104(SI)
+	VMOVUPS Z22, 15168(SI)
+	VMOVUPS Z23, 15232(SI)
+	VMOVUPS Z25, 15296(SI)
+	VMOVUPS Z28, 15360(SI)
+	VMOVUPS Z29, 15424(SI)
+	VMOVUPS Z30, 15488(SI)
+	VMOVUPS Z31, 15552(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12758,30 +12979,36 @@ pause109:
 	RET
 
 resume8:
-	KMOVW   13824(SI), K2
-	VMOVUPS 13888(SI), Z11
-	VMOVUPS 13952(SI), Z12
-	VMOVUPS 14016(SI), Z13
-	VMOVUPS 14080(SI), Z17
-	VMOVUPS 14144(SI), Z18
-	VMOVUPS 14208(SI), Z19
-	VMOVUPS 14272(SI), Z20
-	VMOVUPS 14336(SI), Z22
-	VMOVUPS 14400(SI), Z23
-	VMOVUPS 14464(SI), Z24
-	VMOVUPS 14528(SI), Z28
-	VMOVUPS 14592(SI), Z30
-	VMOVUPS 14656(SI), Z31
-	JMP     paused110
+	KMOVW   14528(SI), K2
+	VMOVUPS 14592(SI), Z10
+	VMOVUPS 14656(SI), Z11
+	VMOVUPS 14720(SI), Z12
+	VMOVUPS 14784(SI), Z16
+	VMOVUPS 14848(SI), Z17
+	VMOVUPS 14912(SI), Z18
+	VMOVUPS 14976(SI), Z19
+	VMOVUPS 15040(SI), Z20
+	VMOVUPS 15104(SI), Z21
+	VMOVUPS 15168(SI), Z22
+	VMOVUPS 15232(SI), Z23
+	VMOVUPS 15296(SI), Z25
+	VMOVUPS 15360(SI), Z28
+	VMOVUPS 15424(SI), Z29
+	VMOVUPS 15488(SI), Z30
+	VMOVUPS 15552(SI), Z31
+	JMP     paused116
 
-pause111:
-	KMOVW   K1, 14720(SI)
-	VMOVUPS Z22, 14784(SI)
-	VMOVUPS Z23, 14848(SI)
-	VMOVUPS Z24, 14912(SI)
-	VMOVUPS Z28, 14976(SI)
-	VMOVUPS Z30, 15040(SI)
-	VMOVUPS Z31, 15104(SI)
+pause117:
+	KMOVW   K1, 15616(SI)
+	VMOVUPS Z20, 15680(SI)
+	VMOVUPS Z21, 15744(SI)
+	VMOVUPS Z22, 15808(SI)
+	VMOVUPS Z23, 15872(SI)
+	VMOVUPS Z25, 15936(SI)
+	VMOVUPS Z28, 16000(SI)
+	VMOVUPS Z29, 16064(SI)
+	VMOVUPS Z30, 16128(SI)
+	VMOVUPS Z31, 16192(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12789,17 +13016,23 @@ pause111:
 	RET
 
 resume9:
-	KMOVW   14720(SI), K1
-	VMOVUPS 14784(SI), Z22
-	VMOVUPS 14848(SI), Z23
-	VMOVUPS 14912(SI), Z24
-	VMOVUPS 14976(SI), Z28
-	VMOVUPS 15040(SI), Z30
-	VMOVUPS 15104(SI), Z31
-	JMP     paused112
+	KMOVW   15616(SI), K1
+	VMOVUPS 15680(SI), Z20
+	VMOVUPS 15744(SI), Z21
+	VMOVUPS 15808(SI), Z22
+	VMOVUPS 15872(SI), Z23
+	VMOVUPS 15936(SI), Z25
+	VMOVUPS 16000(SI), Z28
+	VMOVUPS 16064(SI), Z29
+	VMOVUPS 16128(SI), Z30
+	VMOVUPS 16192(SI), Z31
+	JMP     paused118
 
-pause113:
-	VMOVUPS Z28, 15168(SI)
+pause119:
+	VMOVUPS Z23, 16256(SI)
+	VMOVUPS Z25, 16320(SI)
+	VMOVUPS Z28, 16384(SI)
+	VMOVUPS Z29, 16448(SI)
 	MOVQ    $0x0000000a, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12807,8 +13040,11 @@ pause113:
 	RET
 
 resume10:
-	VMOVUPS 15168(SI), Z28
-	JMP     paused114
+	VMOVUPS 16256(SI), Z23
+	VMOVUPS 16320(SI), Z25
+	VMOVUPS 16384(SI), Z28
+	VMOVUPS 16448(SI), Z29
+	JMP     paused120
 
 // func shoalAVX2_WriteKeys(f *byte) int
 // Requires: AVX, AVX2
@@ -12840,7 +13076,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y1
 	VANDNPS      Y0, Y1, Y0
 	VANDNPS      Y5, Y1, Y13
@@ -13028,7 +13264,7 @@ TEXT ·shoalAVX512_WriteKeys(SB), $0-16
 	CMPQ    AX, $0x00000001
 	JEQ     resume1
 	VMOVUPS shoalConstants<>+576(SB), Z19
-	VMOVUPS shoalConstants<>+192(SB), Z20
+	VMOVUPS shoalConstants<>+320(SB), Z20
 	VXORPS  X12, X12, X12
 	VMOVUPS shoalConstants<>+256(SB), Z21
 	VMOVUPS shoalConstants<>+640(SB), Z13
@@ -13395,7 +13631,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 64(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
@@ -13493,7 +13729,7 @@ loop4:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13545,7 +13781,7 @@ gathered6:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13631,7 +13867,7 @@ join2:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13771,7 +14007,7 @@ loop15:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13823,7 +14059,7 @@ gathered17:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13907,7 +14143,7 @@ join13:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -13949,7 +14185,7 @@ gathered23:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14153,7 +14389,7 @@ loop30:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14205,7 +14441,7 @@ gathered32:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14291,7 +14527,7 @@ join28:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14383,7 +14619,7 @@ loop41:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14435,7 +14671,7 @@ gathered43:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14519,7 +14755,7 @@ join39:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14561,7 +14797,7 @@ gathered49:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14722,7 +14958,7 @@ loop56:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14774,7 +15010,7 @@ gathered58:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14858,7 +15094,7 @@ join54:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14900,7 +15136,7 @@ gathered64:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -14973,7 +15209,7 @@ loop69:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15005,7 +15241,7 @@ apart70:
 
 gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y3, Y0
+	VPMULLD shoalConstants<>+448(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y3
 
@@ -15123,7 +15359,7 @@ loop74:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15175,7 +15411,7 @@ gathered76:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15259,7 +15495,7 @@ join72:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15301,7 +15537,7 @@ gathered82:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+320(SB), Y0, Y0
+	VPADDD       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15382,7 +15618,7 @@ loop87:
 	CMPQ         320(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       Y12, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15492,7 +15728,7 @@ gathered89:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       shoalConstants<>+320(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       Y12, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -15524,7 +15760,7 @@ apart90:
 
 gathered91:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+384(SB), Y4, Y0
+	VPMULLD shoalConstants<>+448(SB), Y4, Y0
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
@@ -16083,7 +16319,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 256(SI)
 
@@ -16153,7 +16389,7 @@ loop1:
 	KMOVW   448(SI), K7
 	KMOVW   K7, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+384(SB), Z8
 	VMOVUPS shoalConstants<>+64(SB), Z10
 	VMOVUPS Z24, Z5
 	PCALIGN $0x20
@@ -16353,7 +16589,7 @@ join2:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart11
@@ -16465,7 +16701,7 @@ gathered12:
 	VMOVUPS Z25, Z6
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z11
+	VMOVUPS shoalConstants<>+384(SB), Z11
 	VMOVUPS shoalConstants<>+64(SB), Z16
 	VMOVUPS Z23, Z5
 	PCALIGN $0x20
@@ -16663,7 +16899,7 @@ join13:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -16724,7 +16960,7 @@ gathered23:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart24
@@ -16956,7 +17192,7 @@ join26:
 	KMOVW   128(SI), K7
 	KMOVW   K7, 192(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z9
+	VMOVUPS shoalConstants<>+384(SB), Z9
 	VMOVUPS shoalConstants<>+64(SB), Z11
 	VMOVUPS Z23, Z5
 	PCALIGN $0x20
@@ -17156,7 +17392,7 @@ join28:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart37
@@ -17243,7 +17479,7 @@ gathered38:
 	KMOVW   shoalConstants<>+256(SB), K1
 	VMOVUPS Z25, Z6
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z9
+	VMOVUPS shoalConstants<>+384(SB), Z9
 	VMOVUPS shoalConstants<>+64(SB), Z11
 	VMOVUPS Z23, Z5
 	PCALIGN $0x20
@@ -17441,7 +17677,7 @@ join39:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart48
@@ -17502,7 +17738,7 @@ gathered49:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart50
@@ -17700,7 +17936,7 @@ join52:
 	KMOVW   448(SI), K7
 	KMOVW   K7, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+384(SB), Z8
 	VMOVUPS shoalConstants<>+64(SB), Z9
 	VMOVUPS Z24, Z5
 	PCALIGN $0x20
@@ -17898,7 +18134,7 @@ join54:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart63
@@ -17959,7 +18195,7 @@ gathered64:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart65
@@ -18029,8 +18265,8 @@ gathered66:
 	VMOVUPS  1472(SI), Z7
 	KMOVW    K2, 64(SI)
 	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+192(SB), Z13
-	VMOVUPS  shoalConstants<>+384(SB), Z11
+	VMOVUPS  shoalConstants<>+320(SB), Z13
+	VMOVUPS  shoalConstants<>+448(SB), Z11
 	VMOVUPS  Z1, Z6
 	PCALIGN  $0x20
 
@@ -18189,7 +18425,7 @@ join67:
 	VMOVUPS Z26, Z6
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+320(SB), Z8
+	VMOVUPS shoalConstants<>+384(SB), Z8
 	VMOVUPS shoalConstants<>+64(SB), Z9
 	VMOVUPS Z24, Z5
 	PCALIGN $0x20
@@ -18387,7 +18623,7 @@ join72:
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart81
@@ -18448,7 +18684,7 @@ gathered82:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart83
@@ -18518,12 +18754,12 @@ gathered84:
 	VMOVUPS  1728(SI), Z16
 	KMOVW    K2, 128(SI)
 	VXORPS   X6, X6, X6
-	VMOVUPS  shoalConstants<>+192(SB), Z18
+	VMOVUPS  shoalConstants<>+320(SB), Z18
 	VMOVUPS  1664(SI), Z13
 	VMOVUPS  Z22, Z12
 	VMOVUPS  Z27, Z11
 	VMOVUPS  1472(SI), Z9
-	VMOVUPS  shoalConstants<>+384(SB), Z22
+	VMOVUPS  shoalConstants<>+448(SB), Z22
 	VMOVUPS  Z1, Z8
 	PCALIGN  $0x20
 
@@ -19494,14 +19730,14 @@ DATA shoalConstants<>+160(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+168(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+176(SB)/8, $0x000000000c080400
 DATA shoalConstants<>+184(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+192(SB)/8, $0x0000000100000000
-DATA shoalConstants<>+200(SB)/8, $0x0000000300000002
-DATA shoalConstants<>+208(SB)/8, $0x0000000500000004
-DATA shoalConstants<>+216(SB)/8, $0x0000000700000006
-DATA shoalConstants<>+224(SB)/8, $0x0000000900000008
-DATA shoalConstants<>+232(SB)/8, $0x0000000b0000000a
-DATA shoalConstants<>+240(SB)/8, $0x0000000d0000000c
-DATA shoalConstants<>+248(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+192(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+200(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+208(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+216(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+224(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+232(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+240(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+248(SB)/8, $0x0000000200000002
 DATA shoalConstants<>+256(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+264(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+272(SB)/8, $0xffffffffffffffff
@@ -19510,38 +19746,38 @@ DATA shoalConstants<>+288(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+296(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+304(SB)/8, $0xffffffffffffffff
 DATA shoalConstants<>+312(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+320(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+328(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+336(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+344(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+352(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+360(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+368(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+376(SB)/8, $0x0000003c00000038
-DATA shoalConstants<>+384(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+392(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+400(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+408(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+416(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+424(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+432(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+440(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+448(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+456(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+464(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+472(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+480(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+488(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+496(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+504(SB)/8, $0x0000006400000064
-DATA shoalConstants<>+512(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+520(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+528(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+536(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+544(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+552(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+560(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+568(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+320(SB)/8, $0x0000000100000000
+DATA shoalConstants<>+328(SB)/8, $0x0000000300000002
+DATA shoalConstants<>+336(SB)/8, $0x0000000500000004
+DATA shoalConstants<>+344(SB)/8, $0x0000000700000006
+DATA shoalConstants<>+352(SB)/8, $0x0000000900000008
+DATA shoalConstants<>+360(SB)/8, $0x0000000b0000000a
+DATA shoalConstants<>+368(SB)/8, $0x0000000d0000000c
+DATA shoalConstants<>+376(SB)/8, $0x0000000f0000000e
+DATA shoalConstants<>+384(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+392(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+400(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+408(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+416(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+424(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+432(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+440(SB)/8, $0x0000003c00000038
+DATA shoalConstants<>+448(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+456(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+464(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+472(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+480(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+488(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+496(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+504(SB)/8, $0x0000001f0000001f
+DATA shoalConstants<>+512(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+520(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+528(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+536(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+544(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+552(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+560(SB)/8, $0x0000006400000064
+DATA shoalConstants<>+568(SB)/8, $0x0000006400000064
 DATA shoalConstants<>+576(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+584(SB)/8, $0x0000000000000002
 DATA shoalConstants<>+592(SB)/8, $0x0000000000000004
