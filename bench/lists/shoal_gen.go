@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-6b16ae24d58c9987")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-0289c41b2de36a43")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }
@@ -96,1080 +96,799 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 	v7 := f.Words[7]
 	v8 := f.Words[8]
 	v9 := f.Words[9]
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v10 := v2 == uint32(0x0)
-	v11 := !v10
-	// grid_rule.go:192
-	v12 := v0 == uint32(0x0)
-	v13 := float64(int32(v0))
-	// grid_rule.go:191
-	v14 := v3 == uint32(0x0)
-	v15 := !v14
-	// grid_rule.go:192
-	v16 := v1 == uint32(0x0)
-	v17 := float64(int32(v1))
-	// grid_rule.go:173
-	v18 := uint32(0x0) - v6
-	v19 := int32(-1) < int32(v18)
-	v20 := int32(v7) < int32(-1)
-	v21 := uint32(0x0) - v8
-	v22 := int32(-1) < int32(v21)
-	v23 := int32(v9) < int32(-1)
-	v24 := int32(0) < int32(v21)
-	v25 := int32(v9) < int32(0)
-	v26 := int32(1) < int32(v21)
-	v27 := int32(v9) < int32(1)
-	v28 := int32(0) < int32(v18)
-	v29 := int32(v7) < int32(0)
-	v30 := int32(1) < int32(v18)
-	v31 := int32(v7) < int32(1)
+	// grid_rule.go:193
+	v11 := v0 == uint32(0x0)
+	v12 := float64(int32(v0))
+	// grid_rule.go:189
+	v13 := v3 == uint32(0x0)
+	v14 := !v13
+	// grid_rule.go:193
+	v15 := v1 == uint32(0x0)
+	v16 := float64(int32(v1))
+	// grid_rule.go:172
+	v17 := v6 + uint32(0xffffffff)
+	v18 := v6 + v7
+	v19 := v18 < v17
+	v20 := !v19
+	// grid_rule.go:174
+	v21 := v13 || v19
+	v22 := !v21
+	// grid_rule.go:172
+	v23 := v8 + uint32(0xffffffff)
+	v24 := v8 + v9
+	v25 := v24 < v23
+	v26 := !v25
+	// grid_rule.go:174
+	v27 := v10 || v25
+	v28 := !v27
+	// grid_rule.go:172
+	v29 := v24 < v8
+	v30 := !v29
+	// grid_rule.go:174
+	v31 := v10 || v29
+	v32 := !v31
+	// grid_rule.go:172
+	v33 := v8 + uint32(0x1)
+	v34 := v24 < v33
+	v35 := !v34
+	// grid_rule.go:174
+	v36 := v10 || v34
+	v37 := !v36
+	// grid_rule.go:172
+	v38 := v18 < v6
+	v39 := !v38
+	// grid_rule.go:174
+	v40 := v13 || v38
+	v41 := !v40
+	// grid_rule.go:172
+	v42 := v6 + uint32(0x1)
+	v43 := v18 < v42
+	v44 := !v43
+	// grid_rule.go:174
+	v45 := v13 || v43
+	v46 := !v45
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v32 := uint32(*asm.At[int32](m0.Base, row))
-		v33 := uint32(*asm.At[int32](m1.Base, row))
+		v47 := uint32(*asm.At[int32](m0.Base, row))
+		v48 := uint32(*asm.At[int32](m1.Base, row))
 		// grid_rule.go:159
-		v34 := v32 < v0
+		v49 := v47 < v0
 		// grid_rule.go:142
-		v35 := false
-		if v34 {
+		v50 := false
+		if v49 {
 			// grid_rule.go:159
-			v36 := v33 < v1
-			v35 = v36
+			v51 := v48 < v1
+			v50 = v51
 		}
 		// grid_rule.go:142
-		v37 := v34 && v35
-		v38 := !v37
+		v52 := v49 && v50
+		v53 := !v52
 		// grid_rule.go:147
-		v39 := false
-		v40 := uint32(0x0)
-		v41 := uint32(0x0)
-		v42 := false
-		if v38 {
-			// grid_rule.go:179
-			v43 := int32(v32) < int32(0)
-			v44 := !v43
-			v45 := uint32(0x0)
-			if v43 {
-				// grid_rule.go:180
-				v46 := v2 + v32
-				v45 = v46
-			}
-			// grid_rule.go:190
-			v47 := false
-			v48 := uint32(0x0)
-			if v44 {
-				// grid_rule.go:182
-				v49 := int32(v32) < int32(v0)
-				v50 := !v49
-				v51 := uint32(0x0)
-				if v50 {
-					// grid_rule.go:183
-					v52 := v32 - v2
-					v51 = v52
-				}
-				v47, v48 = v49, v51
-			}
-			// grid_rule.go:190
-			v53 := v48
-			if v47 {
-				v53 = v32
-			}
-			v54 := v53
-			if v43 {
-				v54 = v45
-			}
-			// grid_rule.go:191
-			v55 := false
-			if v11 {
-				// grid_rule.go:159
-				v56 := v54 < v0
-				v55 = v56
-			}
-			// grid_rule.go:191
-			v57 := v10 || v55
-			v58 := !v57
-			v59 := v54
-			if v58 {
-				// grid_rule.go:192
-				if v12 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v60 := float64(int32(v54))
-				v61 := v60 / v13
-				v62 := asm.Truncate(v61)
-				v63 := v0 * v62
-				v64 := v54 - v63
-				// grid_rule.go:179
-				v65 := int32(v64) < int32(0)
-				v66 := !v65
-				v67 := uint32(0x0)
-				if v65 {
-					// grid_rule.go:180
-					v68 := v2 + v64
-					v67 = v68
-				}
-				// grid_rule.go:192
-				v69 := false
-				v70 := uint32(0x0)
-				if v66 {
+		v54 := false
+		v55 := uint32(0x0)
+		v56 := uint32(0x0)
+		v57 := false
+		if v53 {
+			// grid_rule.go:189
+			v58 := v10 || v49
+			v59 := !v58
+			// grid_rule.go:138
+			v60 := v47
+			if v59 {
+				// grid_rule.go:181
+				v61 := int32(v47) < int32(0)
+				v62 := !v61
+				v63 := uint32(0x0)
+				if v61 {
 					// grid_rule.go:182
-					v71 := int32(v64) < int32(v0)
-					v72 := !v71
-					v73 := uint32(0x0)
-					if v72 {
-						// grid_rule.go:183
-						v74 := v64 - v2
-						v73 = v74
-					}
-					v69, v70 = v71, v73
+					v64 := v2 + v47
+					v63 = v64
 				}
 				// grid_rule.go:192
-				v75 := v70
-				if v69 {
-					v75 = v64
+				v65 := v63
+				if v62 {
+					// grid_rule.go:184
+					v66 := v47 - v2
+					v65 = v66
 				}
-				v76 := v75
-				if v65 {
-					v76 = v67
+				// grid_rule.go:159
+				v67 := v65 < v0
+				// grid_rule.go:192
+				v68 := !v67
+				v69 := v65
+				if v68 {
+					// grid_rule.go:193
+					if v11 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v70 := float64(int32(v65))
+					v71 := v70 / v12
+					v72 := asm.Truncate(v71)
+					v73 := v0 * v72
+					v74 := v65 - v73
+					v75 := int32(v74) < int32(0)
+					v76 := v74
+					if v75 {
+						// grid_rule.go:194
+						v77 := v0 + v74
+						v76 = v77
+					}
+					v69 = v76
 				}
-				v59 = v76
+				v60 = v69
 			}
-			// grid_rule.go:179
-			v77 := int32(v33) < int32(0)
-			v78 := !v77
-			v79 := uint32(0x0)
-			if v77 {
-				// grid_rule.go:180
-				v80 := v3 + v33
-				v79 = v80
+			// grid_rule.go:189
+			v78 := false
+			if v14 {
+				// grid_rule.go:159
+				v79 := v48 < v1
+				v78 = v79
 			}
-			// grid_rule.go:190
-			v81 := false
-			v82 := uint32(0x0)
-			if v78 {
-				// grid_rule.go:182
-				v83 := int32(v33) < int32(v1)
+			// grid_rule.go:189
+			v80 := v13 || v78
+			v81 := !v80
+			// grid_rule.go:138
+			v82 := v48
+			if v81 {
+				// grid_rule.go:181
+				v83 := int32(v48) < int32(0)
 				v84 := !v83
 				v85 := uint32(0x0)
-				if v84 {
-					// grid_rule.go:183
-					v86 := v33 - v3
+				if v83 {
+					// grid_rule.go:182
+					v86 := v3 + v48
 					v85 = v86
 				}
-				v81, v82 = v83, v85
-			}
-			// grid_rule.go:190
-			v87 := v82
-			if v81 {
-				v87 = v33
-			}
-			v88 := v87
-			if v77 {
-				v88 = v79
-			}
-			// grid_rule.go:191
-			v89 := false
-			if v15 {
+				// grid_rule.go:192
+				v87 := v85
+				if v84 {
+					// grid_rule.go:184
+					v88 := v48 - v3
+					v87 = v88
+				}
 				// grid_rule.go:159
-				v90 := v88 < v1
-				v89 = v90
-			}
-			// grid_rule.go:191
-			v91 := v14 || v89
-			v92 := !v91
-			v93 := v88
-			if v92 {
+				v89 := v87 < v1
 				// grid_rule.go:192
-				if v16 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v94 := float64(int32(v88))
-				v95 := v94 / v17
-				v96 := asm.Truncate(v95)
-				v97 := v1 * v96
-				v98 := v88 - v97
-				// grid_rule.go:179
-				v99 := int32(v98) < int32(0)
-				v100 := !v99
-				v101 := uint32(0x0)
-				if v99 {
-					// grid_rule.go:180
-					v102 := v3 + v98
-					v101 = v102
-				}
-				// grid_rule.go:192
-				v103 := false
-				v104 := uint32(0x0)
-				if v100 {
-					// grid_rule.go:182
-					v105 := int32(v98) < int32(v1)
-					v106 := !v105
-					v107 := uint32(0x0)
-					if v106 {
-						// grid_rule.go:183
-						v108 := v98 - v3
-						v107 = v108
+				v90 := !v89
+				v91 := v87
+				if v90 {
+					// grid_rule.go:193
+					if v15 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v103, v104 = v105, v107
+					v92 := float64(int32(v87))
+					v93 := v92 / v16
+					v94 := asm.Truncate(v93)
+					v95 := v1 * v94
+					v96 := v87 - v95
+					v97 := int32(v96) < int32(0)
+					v98 := v96
+					if v97 {
+						// grid_rule.go:194
+						v99 := v1 + v96
+						v98 = v99
+					}
+					v91 = v98
 				}
-				// grid_rule.go:192
-				v109 := v104
-				if v103 {
-					v109 = v98
-				}
-				v110 := v109
-				if v99 {
-					v110 = v101
-				}
-				v93 = v110
+				v82 = v91
 			}
 			// grid_rule.go:159
-			v111 := v59 < v0
+			v100 := v60 < v0
 			// grid_rule.go:142
-			v112 := false
-			if v111 {
+			v101 := false
+			if v100 {
 				// grid_rule.go:159
-				v113 := v93 < v1
-				v112 = v113
+				v102 := v82 < v1
+				v101 = v102
 			}
 			// grid_rule.go:142
-			v114 := v111 && v112
-			v115 := !v114
-			v39, v40, v41, v42 = v114, v59, v93, v115
+			v103 := v100 && v101
+			v104 := !v103
+			v54, v55, v56, v57 = v103, v60, v82, v104
 		}
 		// grid_rule.go:147
-		v116 := v38 && v39
-		v117 := v32
-		if v116 {
-			v117 = v40
+		v105 := v53 && v54
+		v106 := v47
+		if v105 {
+			v106 = v55
 		}
-		v118 := v33
-		if v116 {
-			v118 = v41
+		v107 := v48
+		if v105 {
+			v107 = v56
 		}
-		v119 := v37 || v116
+		v108 := v52 || v105
 		// grid_rule.go:33
-		v120 := v38 && v42
-		v121 := uint32(0x0)
-		if v119 {
+		v109 := v53 && v57
+		v110 := uint32(0x0)
+		if v108 {
 			// grid_rule.go:155
-			v122 := v0 * v118
-			v123 := v117 + v122
-			v121 = v123
+			v111 := v0 * v107
+			v112 := v106 + v111
+			v110 = v112
 		}
 		// grid_rule.go:33
-		v124 := v121
-		if v120 {
-			v124 = v4
+		v113 := v110
+		if v109 {
+			v113 = v4
 		}
-		v125 := v124 < v5
-		v126 := !v125
-		if v126 {
-			panic(asm.IndexFault("grid_rule.go:33", v124, v5))
+		v114 := v113 < v5
+		v115 := !v114
+		if v115 {
+			panic(asm.IndexFault("grid_rule.go:33", v113, v5))
 		}
-		var v127 uint32
-		if v125 {
-			v127 = uint32(*asm.At[int32](m2.Base, int(v124)))
+		var v116 uint32
+		if v114 {
+			v116 = uint32(*asm.At[int32](m2.Base, int(v113)))
 		}
 		// grid_rule.go:142
-		v128 := false
-		if v34 {
+		v117 := false
+		if v49 {
 			// grid_rule.go:159
-			v129 := v33 < v1
-			v128 = v129
+			v118 := v48 < v1
+			v117 = v118
 		}
 		// grid_rule.go:142
-		v130 := v34 && v128
-		v131 := !v130
+		v119 := v49 && v117
+		v120 := !v119
 		// grid_rule.go:125
-		v132 := v32
-		v133 := v33
-		if v131 {
-			// grid_rule.go:179
-			v134 := int32(v32) < int32(0)
-			v135 := !v134
-			v136 := uint32(0x0)
-			if v134 {
-				// grid_rule.go:180
-				v137 := v2 + v32
-				v136 = v137
-			}
-			// grid_rule.go:190
-			v138 := false
-			v139 := uint32(0x0)
-			if v135 {
-				// grid_rule.go:182
-				v140 := int32(v32) < int32(v0)
-				v141 := !v140
-				v142 := uint32(0x0)
-				if v141 {
-					// grid_rule.go:183
-					v143 := v32 - v2
-					v142 = v143
-				}
-				v138, v139 = v140, v142
-			}
-			// grid_rule.go:190
-			v144 := v139
-			if v138 {
-				v144 = v32
-			}
-			v145 := v144
-			if v134 {
-				v145 = v136
-			}
-			// grid_rule.go:191
-			v146 := false
-			if v11 {
-				// grid_rule.go:159
-				v147 := v145 < v0
-				v146 = v147
-			}
-			// grid_rule.go:191
-			v148 := v10 || v146
-			v149 := !v148
-			v150 := v145
-			if v149 {
-				// grid_rule.go:192
-				if v12 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v151 := float64(int32(v145))
-				v152 := v151 / v13
-				v153 := asm.Truncate(v152)
-				v154 := v0 * v153
-				v155 := v145 - v154
-				// grid_rule.go:179
-				v156 := int32(v155) < int32(0)
-				v157 := !v156
-				v158 := uint32(0x0)
-				if v156 {
-					// grid_rule.go:180
-					v159 := v2 + v155
-					v158 = v159
-				}
-				// grid_rule.go:192
-				v160 := false
-				v161 := uint32(0x0)
-				if v157 {
+		v121 := v47
+		v122 := v48
+		if v120 {
+			// grid_rule.go:189
+			v123 := v10 || v49
+			v124 := !v123
+			// grid_rule.go:138
+			v125 := v47
+			if v124 {
+				// grid_rule.go:181
+				v126 := int32(v47) < int32(0)
+				v127 := !v126
+				v128 := uint32(0x0)
+				if v126 {
 					// grid_rule.go:182
-					v162 := int32(v155) < int32(v0)
-					v163 := !v162
-					v164 := uint32(0x0)
-					if v163 {
-						// grid_rule.go:183
-						v165 := v155 - v2
-						v164 = v165
-					}
-					v160, v161 = v162, v164
+					v129 := v2 + v47
+					v128 = v129
 				}
 				// grid_rule.go:192
-				v166 := v161
-				if v160 {
-					v166 = v155
+				v130 := v128
+				if v127 {
+					// grid_rule.go:184
+					v131 := v47 - v2
+					v130 = v131
 				}
-				v167 := v166
-				if v156 {
-					v167 = v158
-				}
-				v150 = v167
-			}
-			// grid_rule.go:179
-			v168 := int32(v33) < int32(0)
-			v169 := !v168
-			v170 := uint32(0x0)
-			if v168 {
-				// grid_rule.go:180
-				v171 := v3 + v33
-				v170 = v171
-			}
-			// grid_rule.go:190
-			v172 := false
-			v173 := uint32(0x0)
-			if v169 {
-				// grid_rule.go:182
-				v174 := int32(v33) < int32(v1)
-				v175 := !v174
-				v176 := uint32(0x0)
-				if v175 {
-					// grid_rule.go:183
-					v177 := v33 - v3
-					v176 = v177
-				}
-				v172, v173 = v174, v176
-			}
-			// grid_rule.go:190
-			v178 := v173
-			if v172 {
-				v178 = v33
-			}
-			v179 := v178
-			if v168 {
-				v179 = v170
-			}
-			// grid_rule.go:191
-			v180 := false
-			if v15 {
 				// grid_rule.go:159
-				v181 := v179 < v1
-				v180 = v181
-			}
-			// grid_rule.go:191
-			v182 := v14 || v180
-			v183 := !v182
-			v184 := v179
-			if v183 {
+				v132 := v130 < v0
 				// grid_rule.go:192
-				if v16 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v185 := float64(int32(v179))
-				v186 := v185 / v17
-				v187 := asm.Truncate(v186)
-				v188 := v1 * v187
-				v189 := v179 - v188
-				// grid_rule.go:179
-				v190 := int32(v189) < int32(0)
-				v191 := !v190
-				v192 := uint32(0x0)
-				if v190 {
-					// grid_rule.go:180
-					v193 := v3 + v189
-					v192 = v193
-				}
-				// grid_rule.go:192
-				v194 := false
-				v195 := uint32(0x0)
-				if v191 {
-					// grid_rule.go:182
-					v196 := int32(v189) < int32(v1)
-					v197 := !v196
-					v198 := uint32(0x0)
-					if v197 {
-						// grid_rule.go:183
-						v199 := v189 - v3
-						v198 = v199
+				v133 := !v132
+				v134 := v130
+				if v133 {
+					// grid_rule.go:193
+					if v11 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v194, v195 = v196, v198
+					v135 := float64(int32(v130))
+					v136 := v135 / v12
+					v137 := asm.Truncate(v136)
+					v138 := v0 * v137
+					v139 := v130 - v138
+					v140 := int32(v139) < int32(0)
+					v141 := v139
+					if v140 {
+						// grid_rule.go:194
+						v142 := v0 + v139
+						v141 = v142
+					}
+					v134 = v141
+				}
+				v125 = v134
+			}
+			// grid_rule.go:189
+			v143 := false
+			if v14 {
+				// grid_rule.go:159
+				v144 := v48 < v1
+				v143 = v144
+			}
+			// grid_rule.go:189
+			v145 := v13 || v143
+			v146 := !v145
+			// grid_rule.go:138
+			v147 := v48
+			if v146 {
+				// grid_rule.go:181
+				v148 := int32(v48) < int32(0)
+				v149 := !v148
+				v150 := uint32(0x0)
+				if v148 {
+					// grid_rule.go:182
+					v151 := v3 + v48
+					v150 = v151
 				}
 				// grid_rule.go:192
-				v200 := v195
-				if v194 {
-					v200 = v189
+				v152 := v150
+				if v149 {
+					// grid_rule.go:184
+					v153 := v48 - v3
+					v152 = v153
 				}
-				v201 := v200
-				if v190 {
-					v201 = v192
+				// grid_rule.go:159
+				v154 := v152 < v1
+				// grid_rule.go:192
+				v155 := !v154
+				v156 := v152
+				if v155 {
+					// grid_rule.go:193
+					if v15 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v157 := float64(int32(v152))
+					v158 := v157 / v16
+					v159 := asm.Truncate(v158)
+					v160 := v1 * v159
+					v161 := v152 - v160
+					v162 := int32(v161) < int32(0)
+					v163 := v161
+					if v162 {
+						// grid_rule.go:194
+						v164 := v1 + v161
+						v163 = v164
+					}
+					v156 = v163
 				}
-				v184 = v201
+				v147 = v156
 			}
 			// grid_rule.go:159
-			v202 := v150 < v0
+			v165 := v125 < v0
 			// grid_rule.go:142
-			v203 := false
-			if v202 {
+			v166 := false
+			if v165 {
 				// grid_rule.go:159
-				v204 := v184 < v1
-				v203 = v204
+				v167 := v147 < v1
+				v166 = v167
 			}
 			// grid_rule.go:142
-			v205 := v202 && v203
-			v206 := !v205
+			v168 := v165 && v166
+			v169 := !v168
 			// grid_rule.go:126
-			if v206 {
+			if v169 {
 				// grid_rule.go:127
 				if true {
 					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v132, v133 = v150, v184
-		}
-		// grid_rule.go:178
-		v207 := v133 + uint32(0xffffffff)
-		// grid_rule.go:179
-		v208 := int32(v207) < int32(0)
-		v209 := !v208
-		v210 := uint32(0x0)
-		if v208 {
-			// grid_rule.go:180
-			v211 := v3 + v207
-			v210 = v211
+			v121, v122 = v125, v147
 		}
 		// grid_rule.go:172
-		v212 := false
-		v213 := uint32(0x0)
-		if v209 {
-			// grid_rule.go:182
-			v214 := int32(v207) < int32(v1)
-			v215 := !v214
-			v216 := uint32(0x0)
-			if v215 {
-				// grid_rule.go:183
-				v217 := v207 - v3
-				v216 = v217
-			}
-			v212, v213 = v214, v216
-		}
-		// grid_rule.go:172
-		v218 := v213
-		if v212 {
-			v218 = v207
-		}
-		v219 := v218
-		if v208 {
-			v219 = v210
-		}
+		v170 := v122 + uint32(0xffffffff)
 		// grid_rule.go:159
-		v220 := v219 < v1
+		v171 := v170 < v1
 		// grid_rule.go:173
-		v221 := !v220
-		v222 := v19 || v221
-		v223 := v20 || v222
+		v172 := !v171
+		v173 := v170
+		if v172 {
+			// grid_rule.go:181
+			v174 := int32(v170) < int32(0)
+			v175 := !v174
+			v176 := uint32(0x0)
+			if v174 {
+				// grid_rule.go:182
+				v177 := v3 + v170
+				v176 = v177
+			}
+			// grid_rule.go:174
+			v178 := v176
+			if v175 {
+				// grid_rule.go:184
+				v179 := v170 - v3
+				v178 = v179
+			}
+			v173 = v178
+		}
+		// grid_rule.go:106
+		v180 := v20 && v171
+		v181 := v22 && v172
+		v182 := v180 || v181
 		// grid_rule.go:155
-		v224 := v0 * v219
-		// grid_rule.go:178
-		v225 := v132 + uint32(0xffffffff)
-		// grid_rule.go:179
-		v226 := int32(v225) < int32(0)
-		v227 := !v226
-		v228 := uint32(0x0)
-		if v226 {
-			// grid_rule.go:180
-			v229 := v2 + v225
-			v228 = v229
-		}
+		v183 := v0 * v173
 		// grid_rule.go:172
-		v230 := false
-		v231 := uint32(0x0)
-		if v227 {
-			// grid_rule.go:182
-			v232 := int32(v225) < int32(v0)
-			v233 := !v232
-			v234 := uint32(0x0)
-			if v233 {
-				// grid_rule.go:183
-				v235 := v225 - v2
-				v234 = v235
+		v184 := v121 + uint32(0xffffffff)
+		// grid_rule.go:159
+		v185 := v184 < v0
+		// grid_rule.go:173
+		v186 := !v185
+		v187 := v184
+		if v186 {
+			// grid_rule.go:181
+			v188 := int32(v184) < int32(0)
+			v189 := !v188
+			v190 := uint32(0x0)
+			if v188 {
+				// grid_rule.go:182
+				v191 := v2 + v184
+				v190 = v191
 			}
-			v230, v231 = v232, v234
+			// grid_rule.go:174
+			v192 := v190
+			if v189 {
+				// grid_rule.go:184
+				v193 := v184 - v2
+				v192 = v193
+			}
+			v187 = v192
 		}
-		// grid_rule.go:172
-		v236 := v231
-		if v230 {
-			v236 = v225
-		}
-		v237 := v236
-		if v226 {
-			v237 = v228
+		// grid_rule.go:112
+		v194 := v26 && v185
+		v195 := v28 && v186
+		v196 := v194 || v195
+		v197 := v182 && v196
+		v198 := v116
+		if v197 {
+			v199 := v183 + v187
+			v200 := v199 < v5
+			v201 := !v200
+			if v201 {
+				panic(asm.IndexFault("grid_rule.go:112", v199, v5))
+			}
+			// rules.go:28
+			var v202 uint32
+			if v200 {
+				v202 = uint32(*asm.At[int32](m2.Base, int(v199)))
+			}
+			v203 := v116 + v202
+			v198 = v203
 		}
 		// grid_rule.go:159
-		v238 := v237 < v0
+		v204 := v121 < v0
 		// grid_rule.go:173
-		v239 := !v238
-		v240 := v22 || v239
-		v241 := v23 || v240
+		v205 := !v204
+		v206 := v121
+		if v205 {
+			// grid_rule.go:181
+			v207 := int32(v121) < int32(0)
+			v208 := !v207
+			v209 := uint32(0x0)
+			if v207 {
+				// grid_rule.go:182
+				v210 := v2 + v121
+				v209 = v210
+			}
+			// grid_rule.go:174
+			v211 := v209
+			if v208 {
+				// grid_rule.go:184
+				v212 := v121 - v2
+				v211 = v212
+			}
+			v206 = v211
+		}
 		// grid_rule.go:112
-		v242 := v223 || v241
-		v243 := !v242
-		v244 := v127
-		if v243 {
-			v245 := v224 + v237
-			v246 := v245 < v5
+		v213 := v30 && v204
+		v214 := v32 && v205
+		v215 := v213 || v214
+		v216 := v182 && v215
+		v217 := v198
+		if v216 {
+			v218 := v183 + v206
+			v219 := v218 < v5
+			v220 := !v219
+			if v220 {
+				panic(asm.IndexFault("grid_rule.go:112", v218, v5))
+			}
+			// rules.go:28
+			var v221 uint32
+			if v219 {
+				v221 = uint32(*asm.At[int32](m2.Base, int(v218)))
+			}
+			v222 := v198 + v221
+			v217 = v222
+		}
+		// grid_rule.go:172
+		v223 := v121 + uint32(0x1)
+		// grid_rule.go:159
+		v224 := v223 < v0
+		// grid_rule.go:173
+		v225 := !v224
+		v226 := v223
+		if v225 {
+			// grid_rule.go:181
+			v227 := int32(v223) < int32(0)
+			v228 := !v227
+			v229 := uint32(0x0)
+			if v227 {
+				// grid_rule.go:182
+				v230 := v2 + v223
+				v229 = v230
+			}
+			// grid_rule.go:174
+			v231 := v229
+			if v228 {
+				// grid_rule.go:184
+				v232 := v223 - v2
+				v231 = v232
+			}
+			v226 = v231
+		}
+		// grid_rule.go:112
+		v233 := v35 && v224
+		v234 := v37 && v225
+		v235 := v233 || v234
+		v236 := v182 && v235
+		v237 := v217
+		if v236 {
+			v238 := v183 + v226
+			v239 := v238 < v5
+			v240 := !v239
+			if v240 {
+				panic(asm.IndexFault("grid_rule.go:112", v238, v5))
+			}
+			// rules.go:28
+			var v241 uint32
+			if v239 {
+				v241 = uint32(*asm.At[int32](m2.Base, int(v238)))
+			}
+			v242 := v217 + v241
+			v237 = v242
+		}
+		// grid_rule.go:159
+		v243 := v122 < v1
+		// grid_rule.go:173
+		v244 := !v243
+		v245 := v122
+		if v244 {
+			// grid_rule.go:181
+			v246 := int32(v122) < int32(0)
 			v247 := !v246
-			if v247 {
-				panic(asm.IndexFault("grid_rule.go:112", v245, v5))
-			}
-			// rules.go:28
-			var v248 uint32
+			v248 := uint32(0x0)
 			if v246 {
-				v248 = uint32(*asm.At[int32](m2.Base, int(v245)))
+				// grid_rule.go:182
+				v249 := v3 + v122
+				v248 = v249
 			}
-			v249 := v127 + v248
-			v244 = v249
+			// grid_rule.go:174
+			v250 := v248
+			if v247 {
+				// grid_rule.go:184
+				v251 := v122 - v3
+				v250 = v251
+			}
+			v245 = v250
 		}
-		// grid_rule.go:179
-		v250 := int32(v132) < int32(0)
-		v251 := !v250
-		v252 := uint32(0x0)
-		if v250 {
-			// grid_rule.go:180
-			v253 := v2 + v132
-			v252 = v253
-		}
-		// grid_rule.go:172
-		v254 := false
-		v255 := uint32(0x0)
-		if v251 {
-			// grid_rule.go:182
-			v256 := int32(v132) < int32(v0)
-			v257 := !v256
-			v258 := uint32(0x0)
+		// grid_rule.go:106
+		v252 := v39 && v243
+		v253 := v41 && v244
+		v254 := v252 || v253
+		// grid_rule.go:155
+		v255 := v0 * v245
+		// grid_rule.go:173
+		v256 := v184
+		if v186 {
+			// grid_rule.go:181
+			v257 := int32(v184) < int32(0)
+			v258 := !v257
+			v259 := uint32(0x0)
 			if v257 {
-				// grid_rule.go:183
-				v259 := v132 - v2
-				v258 = v259
+				// grid_rule.go:182
+				v260 := v2 + v184
+				v259 = v260
 			}
-			v254, v255 = v256, v258
+			// grid_rule.go:174
+			v261 := v259
+			if v258 {
+				// grid_rule.go:184
+				v262 := v184 - v2
+				v261 = v262
+			}
+			v256 = v261
 		}
-		// grid_rule.go:172
-		v260 := v255
-		if v254 {
-			v260 = v132
-		}
-		v261 := v260
-		if v250 {
-			v261 = v252
-		}
-		// grid_rule.go:159
-		v262 := v261 < v0
-		// grid_rule.go:173
-		v263 := !v262
-		v264 := v24 || v263
-		v265 := v25 || v264
 		// grid_rule.go:112
-		v266 := v223 || v265
-		v267 := !v266
-		v268 := v244
-		if v267 {
-			v269 := v224 + v261
-			v270 := v269 < v5
-			v271 := !v270
+		v263 := v196 && v254
+		v264 := v237
+		if v263 {
+			v265 := v255 + v256
+			v266 := v265 < v5
+			v267 := !v266
+			if v267 {
+				panic(asm.IndexFault("grid_rule.go:112", v265, v5))
+			}
+			// rules.go:28
+			var v268 uint32
+			if v266 {
+				v268 = uint32(*asm.At[int32](m2.Base, int(v265)))
+			}
+			v269 := v237 + v268
+			v264 = v269
+		}
+		// grid_rule.go:173
+		v270 := v223
+		if v225 {
+			// grid_rule.go:181
+			v271 := int32(v223) < int32(0)
+			v272 := !v271
+			v273 := uint32(0x0)
 			if v271 {
-				panic(asm.IndexFault("grid_rule.go:112", v269, v5))
+				// grid_rule.go:182
+				v274 := v2 + v223
+				v273 = v274
 			}
-			// rules.go:28
-			var v272 uint32
-			if v270 {
-				v272 = uint32(*asm.At[int32](m2.Base, int(v269)))
+			// grid_rule.go:174
+			v275 := v273
+			if v272 {
+				// grid_rule.go:184
+				v276 := v223 - v2
+				v275 = v276
 			}
-			v273 := v244 + v272
-			v268 = v273
+			v270 = v275
 		}
-		// grid_rule.go:178
-		v274 := v132 + uint32(0x1)
-		// grid_rule.go:179
-		v275 := int32(v274) < int32(0)
-		v276 := !v275
-		v277 := uint32(0x0)
-		if v275 {
-			// grid_rule.go:180
-			v278 := v2 + v274
-			v277 = v278
-		}
-		// grid_rule.go:172
-		v279 := false
-		v280 := uint32(0x0)
-		if v276 {
-			// grid_rule.go:182
-			v281 := int32(v274) < int32(v0)
-			v282 := !v281
-			v283 := uint32(0x0)
-			if v282 {
-				// grid_rule.go:183
-				v284 := v274 - v2
-				v283 = v284
-			}
-			v279, v280 = v281, v283
-		}
-		// grid_rule.go:172
-		v285 := v280
-		if v279 {
-			v285 = v274
-		}
-		v286 := v285
-		if v275 {
-			v286 = v277
-		}
-		// grid_rule.go:159
-		v287 := v286 < v0
-		// grid_rule.go:173
-		v288 := !v287
-		v289 := v26 || v288
-		v290 := v27 || v289
 		// grid_rule.go:112
-		v291 := v223 || v290
-		v292 := !v291
-		v293 := v268
-		if v292 {
-			v294 := v224 + v286
-			v295 := v294 < v5
-			v296 := !v295
-			if v296 {
-				panic(asm.IndexFault("grid_rule.go:112", v294, v5))
+		v277 := v235 && v254
+		v278 := v264
+		if v277 {
+			v279 := v255 + v270
+			v280 := v279 < v5
+			v281 := !v280
+			if v281 {
+				panic(asm.IndexFault("grid_rule.go:112", v279, v5))
 			}
 			// rules.go:28
-			var v297 uint32
-			if v295 {
-				v297 = uint32(*asm.At[int32](m2.Base, int(v294)))
+			var v282 uint32
+			if v280 {
+				v282 = uint32(*asm.At[int32](m2.Base, int(v279)))
 			}
-			v298 := v268 + v297
-			v293 = v298
-		}
-		// grid_rule.go:179
-		v299 := int32(v133) < int32(0)
-		v300 := !v299
-		v301 := uint32(0x0)
-		if v299 {
-			// grid_rule.go:180
-			v302 := v3 + v133
-			v301 = v302
+			v283 := v264 + v282
+			v278 = v283
 		}
 		// grid_rule.go:172
-		v303 := false
-		v304 := uint32(0x0)
-		if v300 {
-			// grid_rule.go:182
-			v305 := int32(v133) < int32(v1)
-			v306 := !v305
-			v307 := uint32(0x0)
-			if v306 {
-				// grid_rule.go:183
-				v308 := v133 - v3
-				v307 = v308
-			}
-			v303, v304 = v305, v307
-		}
-		// grid_rule.go:172
-		v309 := v304
-		if v303 {
-			v309 = v133
-		}
-		v310 := v309
-		if v299 {
-			v310 = v301
-		}
+		v284 := v122 + uint32(0x1)
 		// grid_rule.go:159
-		v311 := v310 < v1
+		v285 := v284 < v1
 		// grid_rule.go:173
-		v312 := !v311
-		v313 := v28 || v312
-		v314 := v29 || v313
+		v286 := !v285
+		v287 := v284
+		if v286 {
+			// grid_rule.go:181
+			v288 := int32(v284) < int32(0)
+			v289 := !v288
+			v290 := uint32(0x0)
+			if v288 {
+				// grid_rule.go:182
+				v291 := v3 + v284
+				v290 = v291
+			}
+			// grid_rule.go:174
+			v292 := v290
+			if v289 {
+				// grid_rule.go:184
+				v293 := v284 - v3
+				v292 = v293
+			}
+			v287 = v292
+		}
+		// grid_rule.go:106
+		v294 := v44 && v285
+		v295 := v46 && v286
+		v296 := v294 || v295
 		// grid_rule.go:155
-		v315 := v0 * v310
-		// grid_rule.go:179
-		v316 := uint32(0x0)
-		if v226 {
-			// grid_rule.go:180
-			v317 := v2 + v225
-			v316 = v317
-		}
-		// grid_rule.go:172
-		v318 := false
-		v319 := uint32(0x0)
-		if v227 {
-			// grid_rule.go:182
-			v320 := int32(v225) < int32(v0)
-			v321 := !v320
-			v322 := uint32(0x0)
-			if v321 {
-				// grid_rule.go:183
-				v323 := v225 - v2
-				v322 = v323
-			}
-			v318, v319 = v320, v322
-		}
-		// grid_rule.go:172
-		v324 := v319
-		if v318 {
-			v324 = v225
-		}
-		v325 := v324
-		if v226 {
-			v325 = v316
-		}
-		// grid_rule.go:159
-		v326 := v325 < v0
+		v297 := v0 * v287
 		// grid_rule.go:173
-		v327 := !v326
-		v328 := v22 || v327
-		v329 := v23 || v328
+		v298 := v184
+		if v186 {
+			// grid_rule.go:181
+			v299 := int32(v184) < int32(0)
+			v300 := !v299
+			v301 := uint32(0x0)
+			if v299 {
+				// grid_rule.go:182
+				v302 := v2 + v184
+				v301 = v302
+			}
+			// grid_rule.go:174
+			v303 := v301
+			if v300 {
+				// grid_rule.go:184
+				v304 := v184 - v2
+				v303 = v304
+			}
+			v298 = v303
+		}
 		// grid_rule.go:112
-		v330 := v314 || v329
-		v331 := !v330
-		v332 := v293
-		if v331 {
-			v333 := v315 + v325
-			v334 := v333 < v5
-			v335 := !v334
-			if v335 {
-				panic(asm.IndexFault("grid_rule.go:112", v333, v5))
+		v305 := v196 && v296
+		v306 := v278
+		if v305 {
+			v307 := v297 + v298
+			v308 := v307 < v5
+			v309 := !v308
+			if v309 {
+				panic(asm.IndexFault("grid_rule.go:112", v307, v5))
 			}
 			// rules.go:28
-			var v336 uint32
-			if v334 {
-				v336 = uint32(*asm.At[int32](m2.Base, int(v333)))
+			var v310 uint32
+			if v308 {
+				v310 = uint32(*asm.At[int32](m2.Base, int(v307)))
 			}
-			v337 := v293 + v336
-			v332 = v337
+			v311 := v278 + v310
+			v306 = v311
 		}
-		// grid_rule.go:179
-		v338 := uint32(0x0)
-		if v275 {
-			// grid_rule.go:180
-			v339 := v2 + v274
-			v338 = v339
-		}
-		// grid_rule.go:172
-		v340 := false
-		v341 := uint32(0x0)
-		if v276 {
-			// grid_rule.go:182
-			v342 := int32(v274) < int32(v0)
-			v343 := !v342
-			v344 := uint32(0x0)
-			if v343 {
-				// grid_rule.go:183
-				v345 := v274 - v2
-				v344 = v345
-			}
-			v340, v341 = v342, v344
-		}
-		// grid_rule.go:172
-		v346 := v341
-		if v340 {
-			v346 = v274
-		}
-		v347 := v346
-		if v275 {
-			v347 = v338
-		}
-		// grid_rule.go:159
-		v348 := v347 < v0
 		// grid_rule.go:173
-		v349 := !v348
-		v350 := v26 || v349
-		v351 := v27 || v350
+		v312 := v121
+		if v205 {
+			// grid_rule.go:181
+			v313 := int32(v121) < int32(0)
+			v314 := !v313
+			v315 := uint32(0x0)
+			if v313 {
+				// grid_rule.go:182
+				v316 := v2 + v121
+				v315 = v316
+			}
+			// grid_rule.go:174
+			v317 := v315
+			if v314 {
+				// grid_rule.go:184
+				v318 := v121 - v2
+				v317 = v318
+			}
+			v312 = v317
+		}
 		// grid_rule.go:112
-		v352 := v314 || v351
-		v353 := !v352
-		v354 := v332
-		if v353 {
-			v355 := v315 + v347
-			v356 := v355 < v5
-			v357 := !v356
-			if v357 {
-				panic(asm.IndexFault("grid_rule.go:112", v355, v5))
+		v319 := v215 && v296
+		v320 := v306
+		if v319 {
+			v321 := v297 + v312
+			v322 := v321 < v5
+			v323 := !v322
+			if v323 {
+				panic(asm.IndexFault("grid_rule.go:112", v321, v5))
 			}
 			// rules.go:28
-			var v358 uint32
-			if v356 {
-				v358 = uint32(*asm.At[int32](m2.Base, int(v355)))
+			var v324 uint32
+			if v322 {
+				v324 = uint32(*asm.At[int32](m2.Base, int(v321)))
 			}
-			v359 := v332 + v358
-			v354 = v359
+			v325 := v306 + v324
+			v320 = v325
 		}
-		// grid_rule.go:178
-		v360 := v133 + uint32(0x1)
-		// grid_rule.go:179
-		v361 := int32(v360) < int32(0)
-		v362 := !v361
-		v363 := uint32(0x0)
-		if v361 {
-			// grid_rule.go:180
-			v364 := v3 + v360
-			v363 = v364
-		}
-		// grid_rule.go:172
-		v365 := false
-		v366 := uint32(0x0)
-		if v362 {
-			// grid_rule.go:182
-			v367 := int32(v360) < int32(v1)
-			v368 := !v367
-			v369 := uint32(0x0)
-			if v368 {
-				// grid_rule.go:183
-				v370 := v360 - v3
-				v369 = v370
-			}
-			v365, v366 = v367, v369
-		}
-		// grid_rule.go:172
-		v371 := v366
-		if v365 {
-			v371 = v360
-		}
-		v372 := v371
-		if v361 {
-			v372 = v363
-		}
-		// grid_rule.go:159
-		v373 := v372 < v1
 		// grid_rule.go:173
-		v374 := !v373
-		v375 := v30 || v374
-		v376 := v31 || v375
-		// grid_rule.go:155
-		v377 := v0 * v372
-		// grid_rule.go:179
-		v378 := uint32(0x0)
-		if v226 {
-			// grid_rule.go:180
-			v379 := v2 + v225
-			v378 = v379
-		}
-		// grid_rule.go:172
-		v380 := false
-		v381 := uint32(0x0)
-		if v227 {
-			// grid_rule.go:182
-			v382 := int32(v225) < int32(v0)
-			v383 := !v382
-			v384 := uint32(0x0)
-			if v383 {
-				// grid_rule.go:183
-				v385 := v225 - v2
-				v384 = v385
+		v326 := v223
+		if v225 {
+			// grid_rule.go:181
+			v327 := int32(v223) < int32(0)
+			v328 := !v327
+			v329 := uint32(0x0)
+			if v327 {
+				// grid_rule.go:182
+				v330 := v2 + v223
+				v329 = v330
 			}
-			v380, v381 = v382, v384
+			// grid_rule.go:174
+			v331 := v329
+			if v328 {
+				// grid_rule.go:184
+				v332 := v223 - v2
+				v331 = v332
+			}
+			v326 = v331
 		}
-		// grid_rule.go:172
-		v386 := v381
-		if v380 {
-			v386 = v225
-		}
-		v387 := v386
-		if v226 {
-			v387 = v378
-		}
-		// grid_rule.go:159
-		v388 := v387 < v0
-		// grid_rule.go:173
-		v389 := !v388
-		v390 := v22 || v389
-		v391 := v23 || v390
 		// grid_rule.go:112
-		v392 := v376 || v391
-		v393 := !v392
-		v394 := v354
-		if v393 {
-			v395 := v377 + v387
-			v396 := v395 < v5
-			v397 := !v396
-			if v397 {
-				panic(asm.IndexFault("grid_rule.go:112", v395, v5))
+		v333 := v235 && v296
+		v334 := v320
+		if v333 {
+			v335 := v297 + v326
+			v336 := v335 < v5
+			v337 := !v336
+			if v337 {
+				panic(asm.IndexFault("grid_rule.go:112", v335, v5))
 			}
 			// rules.go:28
-			var v398 uint32
-			if v396 {
-				v398 = uint32(*asm.At[int32](m2.Base, int(v395)))
+			var v338 uint32
+			if v336 {
+				v338 = uint32(*asm.At[int32](m2.Base, int(v335)))
 			}
-			v399 := v354 + v398
-			v394 = v399
+			v339 := v320 + v338
+			v334 = v339
 		}
-		// grid_rule.go:179
-		v400 := uint32(0x0)
-		if v250 {
-			// grid_rule.go:180
-			v401 := v2 + v132
-			v400 = v401
-		}
-		// grid_rule.go:172
-		v402 := false
-		v403 := uint32(0x0)
-		if v251 {
-			// grid_rule.go:182
-			v404 := int32(v132) < int32(v0)
-			v405 := !v404
-			v406 := uint32(0x0)
-			if v405 {
-				// grid_rule.go:183
-				v407 := v132 - v2
-				v406 = v407
-			}
-			v402, v403 = v404, v406
-		}
-		// grid_rule.go:172
-		v408 := v403
-		if v402 {
-			v408 = v132
-		}
-		v409 := v408
-		if v250 {
-			v409 = v400
-		}
-		// grid_rule.go:159
-		v410 := v409 < v0
-		// grid_rule.go:173
-		v411 := !v410
-		v412 := v24 || v411
-		v413 := v25 || v412
-		// grid_rule.go:112
-		v414 := v376 || v413
-		v415 := !v414
-		v416 := v394
-		if v415 {
-			v417 := v377 + v409
-			v418 := v417 < v5
-			v419 := !v418
-			if v419 {
-				panic(asm.IndexFault("grid_rule.go:112", v417, v5))
-			}
-			// rules.go:28
-			var v420 uint32
-			if v418 {
-				v420 = uint32(*asm.At[int32](m2.Base, int(v417)))
-			}
-			v421 := v394 + v420
-			v416 = v421
-		}
-		// grid_rule.go:179
-		v422 := uint32(0x0)
-		if v275 {
-			// grid_rule.go:180
-			v423 := v2 + v274
-			v422 = v423
-		}
-		// grid_rule.go:172
-		v424 := false
-		v425 := uint32(0x0)
-		if v276 {
-			// grid_rule.go:182
-			v426 := int32(v274) < int32(v0)
-			v427 := !v426
-			v428 := uint32(0x0)
-			if v427 {
-				// grid_rule.go:183
-				v429 := v274 - v2
-				v428 = v429
-			}
-			v424, v425 = v426, v428
-		}
-		// grid_rule.go:172
-		v430 := v425
-		if v424 {
-			v430 = v274
-		}
-		v431 := v430
-		if v275 {
-			v431 = v422
-		}
-		// grid_rule.go:159
-		v432 := v431 < v0
-		// grid_rule.go:173
-		v433 := !v432
-		v434 := v26 || v433
-		v435 := v27 || v434
-		// grid_rule.go:112
-		v436 := v376 || v435
-		v437 := !v436
-		v438 := v416
-		if v437 {
-			v439 := v377 + v431
-			v440 := v439 < v5
-			v441 := !v440
-			if v441 {
-				panic(asm.IndexFault("grid_rule.go:112", v439, v5))
-			}
-			// rules.go:28
-			var v442 uint32
-			if v440 {
-				v442 = uint32(*asm.At[int32](m2.Base, int(v439)))
-			}
-			v443 := v416 + v442
-			v438 = v443
-		}
-		*asm.At[int32](m3.Base, row) = int32(v438)
+		*asm.At[int32](m3.Base, row) = int32(v334)
 	}
 }
 
@@ -1249,7 +968,7 @@ var shoalKernel_readGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
 	Portable: shoalPortable_readGrid3D,
-	Scratch:  3008,
+	Scratch:  3072,
 }
 
 func shoalPortable_readGrid3D(f *asm.Frame) {
@@ -1272,1433 +991,1082 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 	v11 := f.Words[11]
 	v12 := f.Words[12]
 	v13 := f.Words[13]
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v14 := v3 == uint32(0x0)
 	v15 := !v14
-	// grid_rule.go:192
+	// grid_rule.go:193
 	v16 := v2 == uint32(0x0)
 	v17 := float64(int32(v2))
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v18 := v4 == uint32(0x0)
-	v19 := !v18
-	// grid_rule.go:192
-	v20 := v0 == uint32(0x0)
-	v21 := float64(int32(v0))
-	// grid_rule.go:191
-	v22 := v5 == uint32(0x0)
-	v23 := !v22
-	// grid_rule.go:192
-	v24 := v1 == uint32(0x0)
-	v25 := float64(int32(v1))
-	// grid_rule.go:173
-	v26 := uint32(0x0) - v8
-	v27 := int32(-1) < int32(v26)
-	v28 := int32(v9) < int32(-1)
-	v29 := uint32(0x0) - v10
-	v30 := int32(0) < int32(v29)
-	v31 := int32(v11) < int32(0)
-	v32 := uint32(0x0) - v12
-	v33 := int32(0) < int32(v32)
-	v34 := int32(v13) < int32(0)
-	v35 := int32(0) < int32(v26)
-	v36 := int32(v9) < int32(0)
-	v37 := int32(-1) < int32(v29)
-	v38 := int32(v11) < int32(-1)
-	v39 := int32(-1) < int32(v32)
-	v40 := int32(v13) < int32(-1)
-	v41 := int32(1) < int32(v32)
-	v42 := int32(v13) < int32(1)
-	v43 := int32(1) < int32(v29)
-	v44 := int32(v11) < int32(1)
-	v45 := int32(1) < int32(v26)
-	v46 := int32(v9) < int32(1)
+	// grid_rule.go:193
+	v19 := v0 == uint32(0x0)
+	v20 := float64(int32(v0))
+	// grid_rule.go:189
+	v21 := v5 == uint32(0x0)
+	v22 := !v21
+	// grid_rule.go:193
+	v23 := v1 == uint32(0x0)
+	v24 := float64(int32(v1))
+	// grid_rule.go:172
+	v25 := v8 + uint32(0xffffffff)
+	v26 := v8 + v9
+	v27 := v26 < v25
+	v28 := !v27
+	// grid_rule.go:174
+	v29 := v14 || v27
+	v30 := !v29
+	// grid_rule.go:172
+	v31 := v10 + v11
+	v32 := v31 < v10
+	v33 := !v32
+	// grid_rule.go:174
+	v34 := v21 || v32
+	v35 := !v34
+	// grid_rule.go:172
+	v36 := v12 + v13
+	v37 := v36 < v12
+	v38 := !v37
+	// grid_rule.go:174
+	v39 := v18 || v37
+	v40 := !v39
+	// grid_rule.go:172
+	v41 := v26 < v8
+	v42 := !v41
+	// grid_rule.go:174
+	v43 := v14 || v41
+	v44 := !v43
+	// grid_rule.go:172
+	v45 := v10 + uint32(0xffffffff)
+	v46 := v31 < v45
+	v47 := !v46
+	// grid_rule.go:174
+	v48 := v21 || v46
+	v49 := !v48
+	// grid_rule.go:172
+	v50 := v12 + uint32(0xffffffff)
+	v51 := v36 < v50
+	v52 := !v51
+	// grid_rule.go:174
+	v53 := v18 || v51
+	v54 := !v53
+	// grid_rule.go:172
+	v55 := v12 + uint32(0x1)
+	v56 := v36 < v55
+	v57 := !v56
+	// grid_rule.go:174
+	v58 := v18 || v56
+	v59 := !v58
+	// grid_rule.go:172
+	v60 := v10 + uint32(0x1)
+	v61 := v31 < v60
+	v62 := !v61
+	// grid_rule.go:174
+	v63 := v21 || v61
+	v64 := !v63
+	// grid_rule.go:172
+	v65 := v8 + uint32(0x1)
+	v66 := v26 < v65
+	v67 := !v66
+	// grid_rule.go:174
+	v68 := v14 || v66
+	v69 := !v68
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v47 := uint32(*asm.At[int32](m0.Base, row))
-		v48 := uint32(*asm.At[int32](m1.Base, row))
-		v49 := uint32(*asm.At[int32](m2.Base, row))
+		v70 := uint32(*asm.At[int32](m0.Base, row))
+		v71 := uint32(*asm.At[int32](m1.Base, row))
+		v72 := uint32(*asm.At[int32](m2.Base, row))
 		// grid_rule.go:159
-		v50 := v47 < v0
+		v73 := v70 < v0
 		// grid_rule.go:142
-		v51 := false
-		if v50 {
+		v74 := false
+		if v73 {
 			// grid_rule.go:159
-			v52 := v48 < v1
-			v51 = v52
+			v75 := v71 < v1
+			v74 = v75
 		}
 		// grid_rule.go:142
-		v53 := v50 && v51
-		v54 := false
-		if v53 {
+		v76 := v73 && v74
+		v77 := false
+		if v76 {
 			// grid_rule.go:159
-			v55 := v49 < v2
-			v54 = v55
+			v78 := v72 < v2
+			v77 = v78
 		}
 		// grid_rule.go:142
-		v56 := v53 && v54
-		v57 := !v56
+		v79 := v76 && v77
+		v80 := !v79
 		// grid_rule.go:147
-		v58 := false
-		v59 := uint32(0x0)
-		v60 := uint32(0x0)
-		v61 := uint32(0x0)
-		v62 := false
-		if v57 {
-			// grid_rule.go:179
-			v63 := int32(v49) < int32(0)
-			v64 := !v63
-			v65 := uint32(0x0)
-			if v63 {
-				// grid_rule.go:180
-				v66 := v3 + v49
-				v65 = v66
-			}
-			// grid_rule.go:190
-			v67 := false
-			v68 := uint32(0x0)
-			if v64 {
-				// grid_rule.go:182
-				v69 := int32(v49) < int32(v2)
-				v70 := !v69
-				v71 := uint32(0x0)
-				if v70 {
-					// grid_rule.go:183
-					v72 := v49 - v3
-					v71 = v72
-				}
-				v67, v68 = v69, v71
-			}
-			// grid_rule.go:190
-			v73 := v68
-			if v67 {
-				v73 = v49
-			}
-			v74 := v73
-			if v63 {
-				v74 = v65
-			}
-			// grid_rule.go:191
-			v75 := false
+		v81 := false
+		v82 := uint32(0x0)
+		v83 := uint32(0x0)
+		v84 := uint32(0x0)
+		v85 := false
+		if v80 {
+			// grid_rule.go:189
+			v86 := false
 			if v15 {
 				// grid_rule.go:159
-				v76 := v74 < v2
-				v75 = v76
+				v87 := v72 < v2
+				v86 = v87
 			}
-			// grid_rule.go:191
-			v77 := v14 || v75
-			v78 := !v77
-			v79 := v74
-			if v78 {
-				// grid_rule.go:192
-				if v16 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v80 := float64(int32(v74))
-				v81 := v80 / v17
-				v82 := asm.Truncate(v81)
-				v83 := v2 * v82
-				v84 := v74 - v83
-				// grid_rule.go:179
-				v85 := int32(v84) < int32(0)
-				v86 := !v85
-				v87 := uint32(0x0)
-				if v85 {
-					// grid_rule.go:180
-					v88 := v3 + v84
-					v87 = v88
-				}
-				// grid_rule.go:192
-				v89 := false
-				v90 := uint32(0x0)
-				if v86 {
+			// grid_rule.go:189
+			v88 := v14 || v86
+			v89 := !v88
+			// grid_rule.go:136
+			v90 := v72
+			if v89 {
+				// grid_rule.go:181
+				v91 := int32(v72) < int32(0)
+				v92 := !v91
+				v93 := uint32(0x0)
+				if v91 {
 					// grid_rule.go:182
-					v91 := int32(v84) < int32(v2)
-					v92 := !v91
-					v93 := uint32(0x0)
-					if v92 {
-						// grid_rule.go:183
-						v94 := v84 - v3
-						v93 = v94
-					}
-					v89, v90 = v91, v93
+					v94 := v3 + v72
+					v93 = v94
 				}
 				// grid_rule.go:192
-				v95 := v90
-				if v89 {
-					v95 = v84
+				v95 := v93
+				if v92 {
+					// grid_rule.go:184
+					v96 := v72 - v3
+					v95 = v96
 				}
-				v96 := v95
-				if v85 {
-					v96 = v87
-				}
-				v79 = v96
-			}
-			// grid_rule.go:179
-			v97 := int32(v47) < int32(0)
-			v98 := !v97
-			v99 := uint32(0x0)
-			if v97 {
-				// grid_rule.go:180
-				v100 := v4 + v47
-				v99 = v100
-			}
-			// grid_rule.go:190
-			v101 := false
-			v102 := uint32(0x0)
-			if v98 {
-				// grid_rule.go:182
-				v103 := int32(v47) < int32(v0)
-				v104 := !v103
-				v105 := uint32(0x0)
-				if v104 {
-					// grid_rule.go:183
-					v106 := v47 - v4
-					v105 = v106
-				}
-				v101, v102 = v103, v105
-			}
-			// grid_rule.go:190
-			v107 := v102
-			if v101 {
-				v107 = v47
-			}
-			v108 := v107
-			if v97 {
-				v108 = v99
-			}
-			// grid_rule.go:191
-			v109 := false
-			if v19 {
 				// grid_rule.go:159
-				v110 := v108 < v0
-				v109 = v110
-			}
-			// grid_rule.go:191
-			v111 := v18 || v109
-			v112 := !v111
-			v113 := v108
-			if v112 {
+				v97 := v95 < v2
 				// grid_rule.go:192
-				if v20 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v114 := float64(int32(v108))
-				v115 := v114 / v21
-				v116 := asm.Truncate(v115)
-				v117 := v0 * v116
-				v118 := v108 - v117
-				// grid_rule.go:179
-				v119 := int32(v118) < int32(0)
-				v120 := !v119
-				v121 := uint32(0x0)
-				if v119 {
-					// grid_rule.go:180
-					v122 := v4 + v118
-					v121 = v122
-				}
-				// grid_rule.go:192
-				v123 := false
-				v124 := uint32(0x0)
-				if v120 {
-					// grid_rule.go:182
-					v125 := int32(v118) < int32(v0)
-					v126 := !v125
-					v127 := uint32(0x0)
-					if v126 {
-						// grid_rule.go:183
-						v128 := v118 - v4
-						v127 = v128
+				v98 := !v97
+				v99 := v95
+				if v98 {
+					// grid_rule.go:193
+					if v16 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v123, v124 = v125, v127
+					v100 := float64(int32(v95))
+					v101 := v100 / v17
+					v102 := asm.Truncate(v101)
+					v103 := v2 * v102
+					v104 := v95 - v103
+					v105 := int32(v104) < int32(0)
+					v106 := v104
+					if v105 {
+						// grid_rule.go:194
+						v107 := v2 + v104
+						v106 = v107
+					}
+					v99 = v106
+				}
+				v90 = v99
+			}
+			// grid_rule.go:189
+			v108 := v18 || v73
+			v109 := !v108
+			// grid_rule.go:138
+			v110 := v70
+			if v109 {
+				// grid_rule.go:181
+				v111 := int32(v70) < int32(0)
+				v112 := !v111
+				v113 := uint32(0x0)
+				if v111 {
+					// grid_rule.go:182
+					v114 := v4 + v70
+					v113 = v114
 				}
 				// grid_rule.go:192
-				v129 := v124
-				if v123 {
-					v129 = v118
+				v115 := v113
+				if v112 {
+					// grid_rule.go:184
+					v116 := v70 - v4
+					v115 = v116
 				}
-				v130 := v129
-				if v119 {
-					v130 = v121
-				}
-				v113 = v130
-			}
-			// grid_rule.go:179
-			v131 := int32(v48) < int32(0)
-			v132 := !v131
-			v133 := uint32(0x0)
-			if v131 {
-				// grid_rule.go:180
-				v134 := v5 + v48
-				v133 = v134
-			}
-			// grid_rule.go:190
-			v135 := false
-			v136 := uint32(0x0)
-			if v132 {
-				// grid_rule.go:182
-				v137 := int32(v48) < int32(v1)
-				v138 := !v137
-				v139 := uint32(0x0)
-				if v138 {
-					// grid_rule.go:183
-					v140 := v48 - v5
-					v139 = v140
-				}
-				v135, v136 = v137, v139
-			}
-			// grid_rule.go:190
-			v141 := v136
-			if v135 {
-				v141 = v48
-			}
-			v142 := v141
-			if v131 {
-				v142 = v133
-			}
-			// grid_rule.go:191
-			v143 := false
-			if v23 {
 				// grid_rule.go:159
-				v144 := v142 < v1
-				v143 = v144
-			}
-			// grid_rule.go:191
-			v145 := v22 || v143
-			v146 := !v145
-			v147 := v142
-			if v146 {
+				v117 := v115 < v0
 				// grid_rule.go:192
-				if v24 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v148 := float64(int32(v142))
-				v149 := v148 / v25
-				v150 := asm.Truncate(v149)
-				v151 := v1 * v150
-				v152 := v142 - v151
-				// grid_rule.go:179
-				v153 := int32(v152) < int32(0)
-				v154 := !v153
-				v155 := uint32(0x0)
-				if v153 {
-					// grid_rule.go:180
-					v156 := v5 + v152
-					v155 = v156
-				}
-				// grid_rule.go:192
-				v157 := false
-				v158 := uint32(0x0)
-				if v154 {
-					// grid_rule.go:182
-					v159 := int32(v152) < int32(v1)
-					v160 := !v159
-					v161 := uint32(0x0)
-					if v160 {
-						// grid_rule.go:183
-						v162 := v152 - v5
-						v161 = v162
+				v118 := !v117
+				v119 := v115
+				if v118 {
+					// grid_rule.go:193
+					if v19 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v157, v158 = v159, v161
+					v120 := float64(int32(v115))
+					v121 := v120 / v20
+					v122 := asm.Truncate(v121)
+					v123 := v0 * v122
+					v124 := v115 - v123
+					v125 := int32(v124) < int32(0)
+					v126 := v124
+					if v125 {
+						// grid_rule.go:194
+						v127 := v0 + v124
+						v126 = v127
+					}
+					v119 = v126
+				}
+				v110 = v119
+			}
+			// grid_rule.go:189
+			v128 := false
+			if v22 {
+				// grid_rule.go:159
+				v129 := v71 < v1
+				v128 = v129
+			}
+			// grid_rule.go:189
+			v130 := v21 || v128
+			v131 := !v130
+			// grid_rule.go:138
+			v132 := v71
+			if v131 {
+				// grid_rule.go:181
+				v133 := int32(v71) < int32(0)
+				v134 := !v133
+				v135 := uint32(0x0)
+				if v133 {
+					// grid_rule.go:182
+					v136 := v5 + v71
+					v135 = v136
 				}
 				// grid_rule.go:192
-				v163 := v158
-				if v157 {
-					v163 = v152
+				v137 := v135
+				if v134 {
+					// grid_rule.go:184
+					v138 := v71 - v5
+					v137 = v138
 				}
-				v164 := v163
-				if v153 {
-					v164 = v155
+				// grid_rule.go:159
+				v139 := v137 < v1
+				// grid_rule.go:192
+				v140 := !v139
+				v141 := v137
+				if v140 {
+					// grid_rule.go:193
+					if v23 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v142 := float64(int32(v137))
+					v143 := v142 / v24
+					v144 := asm.Truncate(v143)
+					v145 := v1 * v144
+					v146 := v137 - v145
+					v147 := int32(v146) < int32(0)
+					v148 := v146
+					if v147 {
+						// grid_rule.go:194
+						v149 := v1 + v146
+						v148 = v149
+					}
+					v141 = v148
 				}
-				v147 = v164
+				v132 = v141
 			}
 			// grid_rule.go:159
-			v165 := v113 < v0
+			v150 := v110 < v0
 			// grid_rule.go:142
-			v166 := false
-			if v165 {
+			v151 := false
+			if v150 {
 				// grid_rule.go:159
-				v167 := v147 < v1
-				v166 = v167
+				v152 := v132 < v1
+				v151 = v152
 			}
 			// grid_rule.go:142
-			v168 := v165 && v166
-			v169 := false
-			if v168 {
+			v153 := v150 && v151
+			v154 := false
+			if v153 {
 				// grid_rule.go:159
-				v170 := v79 < v2
-				v169 = v170
+				v155 := v90 < v2
+				v154 = v155
 			}
 			// grid_rule.go:142
-			v171 := v168 && v169
-			v172 := !v171
-			v58, v59, v60, v61, v62 = v171, v113, v147, v79, v172
+			v156 := v153 && v154
+			v157 := !v156
+			v81, v82, v83, v84, v85 = v156, v110, v132, v90, v157
 		}
 		// grid_rule.go:147
-		v173 := v57 && v58
-		v174 := v47
-		if v173 {
-			v174 = v59
+		v158 := v80 && v81
+		v159 := v70
+		if v158 {
+			v159 = v82
 		}
-		v175 := v48
-		if v173 {
-			v175 = v60
+		v160 := v71
+		if v158 {
+			v160 = v83
 		}
-		v176 := v49
-		if v173 {
-			v176 = v61
+		v161 := v72
+		if v158 {
+			v161 = v84
 		}
-		v177 := v56 || v173
+		v162 := v79 || v158
 		// grid_rule.go:36
-		v178 := v57 && v62
-		v179 := uint32(0x0)
-		if v177 {
+		v163 := v80 && v85
+		v164 := uint32(0x0)
+		if v162 {
 			// grid_rule.go:155
-			v180 := v1 * v176
-			v181 := v175 + v180
-			v182 := v0 * v181
-			v183 := v174 + v182
-			v179 = v183
+			v165 := v1 * v161
+			v166 := v160 + v165
+			v167 := v0 * v166
+			v168 := v159 + v167
+			v164 = v168
 		}
 		// grid_rule.go:36
-		v184 := v179
-		if v178 {
-			v184 = v6
+		v169 := v164
+		if v163 {
+			v169 = v6
 		}
-		v185 := v184 < v7
-		v186 := !v185
-		if v186 {
-			panic(asm.IndexFault("grid_rule.go:36", v184, v7))
+		v170 := v169 < v7
+		v171 := !v170
+		if v171 {
+			panic(asm.IndexFault("grid_rule.go:36", v169, v7))
 		}
-		var v187 uint32
-		if v185 {
-			v187 = uint32(*asm.At[int32](m3.Base, int(v184)))
+		var v172 uint32
+		if v170 {
+			v172 = uint32(*asm.At[int32](m3.Base, int(v169)))
 		}
 		// grid_rule.go:142
-		v188 := false
-		if v50 {
+		v173 := false
+		if v73 {
 			// grid_rule.go:159
-			v189 := v48 < v1
-			v188 = v189
+			v174 := v71 < v1
+			v173 = v174
 		}
 		// grid_rule.go:142
-		v190 := v50 && v188
-		v191 := false
-		if v190 {
+		v175 := v73 && v173
+		v176 := false
+		if v175 {
 			// grid_rule.go:159
-			v192 := v49 < v2
-			v191 = v192
+			v177 := v72 < v2
+			v176 = v177
 		}
 		// grid_rule.go:142
-		v193 := v190 && v191
-		v194 := !v193
+		v178 := v175 && v176
+		v179 := !v178
 		// grid_rule.go:125
-		v195 := v47
-		v196 := v48
-		v197 := v49
-		if v194 {
-			// grid_rule.go:179
-			v198 := int32(v49) < int32(0)
-			v199 := !v198
-			v200 := uint32(0x0)
-			if v198 {
-				// grid_rule.go:180
-				v201 := v3 + v49
-				v200 = v201
-			}
-			// grid_rule.go:190
-			v202 := false
-			v203 := uint32(0x0)
-			if v199 {
-				// grid_rule.go:182
-				v204 := int32(v49) < int32(v2)
-				v205 := !v204
-				v206 := uint32(0x0)
-				if v205 {
-					// grid_rule.go:183
-					v207 := v49 - v3
-					v206 = v207
-				}
-				v202, v203 = v204, v206
-			}
-			// grid_rule.go:190
-			v208 := v203
-			if v202 {
-				v208 = v49
-			}
-			v209 := v208
-			if v198 {
-				v209 = v200
-			}
-			// grid_rule.go:191
-			v210 := false
+		v180 := v70
+		v181 := v71
+		v182 := v72
+		if v179 {
+			// grid_rule.go:189
+			v183 := false
 			if v15 {
 				// grid_rule.go:159
-				v211 := v209 < v2
-				v210 = v211
+				v184 := v72 < v2
+				v183 = v184
 			}
-			// grid_rule.go:191
-			v212 := v14 || v210
-			v213 := !v212
-			v214 := v209
-			if v213 {
-				// grid_rule.go:192
-				if v16 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v215 := float64(int32(v209))
-				v216 := v215 / v17
-				v217 := asm.Truncate(v216)
-				v218 := v2 * v217
-				v219 := v209 - v218
-				// grid_rule.go:179
-				v220 := int32(v219) < int32(0)
-				v221 := !v220
-				v222 := uint32(0x0)
-				if v220 {
-					// grid_rule.go:180
-					v223 := v3 + v219
-					v222 = v223
-				}
-				// grid_rule.go:192
-				v224 := false
-				v225 := uint32(0x0)
-				if v221 {
+			// grid_rule.go:189
+			v185 := v14 || v183
+			v186 := !v185
+			// grid_rule.go:136
+			v187 := v72
+			if v186 {
+				// grid_rule.go:181
+				v188 := int32(v72) < int32(0)
+				v189 := !v188
+				v190 := uint32(0x0)
+				if v188 {
 					// grid_rule.go:182
-					v226 := int32(v219) < int32(v2)
-					v227 := !v226
-					v228 := uint32(0x0)
-					if v227 {
-						// grid_rule.go:183
-						v229 := v219 - v3
-						v228 = v229
-					}
-					v224, v225 = v226, v228
+					v191 := v3 + v72
+					v190 = v191
 				}
 				// grid_rule.go:192
-				v230 := v225
-				if v224 {
-					v230 = v219
+				v192 := v190
+				if v189 {
+					// grid_rule.go:184
+					v193 := v72 - v3
+					v192 = v193
 				}
-				v231 := v230
-				if v220 {
-					v231 = v222
-				}
-				v214 = v231
-			}
-			// grid_rule.go:179
-			v232 := int32(v47) < int32(0)
-			v233 := !v232
-			v234 := uint32(0x0)
-			if v232 {
-				// grid_rule.go:180
-				v235 := v4 + v47
-				v234 = v235
-			}
-			// grid_rule.go:190
-			v236 := false
-			v237 := uint32(0x0)
-			if v233 {
-				// grid_rule.go:182
-				v238 := int32(v47) < int32(v0)
-				v239 := !v238
-				v240 := uint32(0x0)
-				if v239 {
-					// grid_rule.go:183
-					v241 := v47 - v4
-					v240 = v241
-				}
-				v236, v237 = v238, v240
-			}
-			// grid_rule.go:190
-			v242 := v237
-			if v236 {
-				v242 = v47
-			}
-			v243 := v242
-			if v232 {
-				v243 = v234
-			}
-			// grid_rule.go:191
-			v244 := false
-			if v19 {
 				// grid_rule.go:159
-				v245 := v243 < v0
-				v244 = v245
-			}
-			// grid_rule.go:191
-			v246 := v18 || v244
-			v247 := !v246
-			v248 := v243
-			if v247 {
+				v194 := v192 < v2
 				// grid_rule.go:192
-				if v20 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v249 := float64(int32(v243))
-				v250 := v249 / v21
-				v251 := asm.Truncate(v250)
-				v252 := v0 * v251
-				v253 := v243 - v252
-				// grid_rule.go:179
-				v254 := int32(v253) < int32(0)
-				v255 := !v254
-				v256 := uint32(0x0)
-				if v254 {
-					// grid_rule.go:180
-					v257 := v4 + v253
-					v256 = v257
-				}
-				// grid_rule.go:192
-				v258 := false
-				v259 := uint32(0x0)
-				if v255 {
-					// grid_rule.go:182
-					v260 := int32(v253) < int32(v0)
-					v261 := !v260
-					v262 := uint32(0x0)
-					if v261 {
-						// grid_rule.go:183
-						v263 := v253 - v4
-						v262 = v263
+				v195 := !v194
+				v196 := v192
+				if v195 {
+					// grid_rule.go:193
+					if v16 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v258, v259 = v260, v262
+					v197 := float64(int32(v192))
+					v198 := v197 / v17
+					v199 := asm.Truncate(v198)
+					v200 := v2 * v199
+					v201 := v192 - v200
+					v202 := int32(v201) < int32(0)
+					v203 := v201
+					if v202 {
+						// grid_rule.go:194
+						v204 := v2 + v201
+						v203 = v204
+					}
+					v196 = v203
+				}
+				v187 = v196
+			}
+			// grid_rule.go:189
+			v205 := v18 || v73
+			v206 := !v205
+			// grid_rule.go:138
+			v207 := v70
+			if v206 {
+				// grid_rule.go:181
+				v208 := int32(v70) < int32(0)
+				v209 := !v208
+				v210 := uint32(0x0)
+				if v208 {
+					// grid_rule.go:182
+					v211 := v4 + v70
+					v210 = v211
 				}
 				// grid_rule.go:192
-				v264 := v259
-				if v258 {
-					v264 = v253
+				v212 := v210
+				if v209 {
+					// grid_rule.go:184
+					v213 := v70 - v4
+					v212 = v213
 				}
-				v265 := v264
-				if v254 {
-					v265 = v256
-				}
-				v248 = v265
-			}
-			// grid_rule.go:179
-			v266 := int32(v48) < int32(0)
-			v267 := !v266
-			v268 := uint32(0x0)
-			if v266 {
-				// grid_rule.go:180
-				v269 := v5 + v48
-				v268 = v269
-			}
-			// grid_rule.go:190
-			v270 := false
-			v271 := uint32(0x0)
-			if v267 {
-				// grid_rule.go:182
-				v272 := int32(v48) < int32(v1)
-				v273 := !v272
-				v274 := uint32(0x0)
-				if v273 {
-					// grid_rule.go:183
-					v275 := v48 - v5
-					v274 = v275
-				}
-				v270, v271 = v272, v274
-			}
-			// grid_rule.go:190
-			v276 := v271
-			if v270 {
-				v276 = v48
-			}
-			v277 := v276
-			if v266 {
-				v277 = v268
-			}
-			// grid_rule.go:191
-			v278 := false
-			if v23 {
 				// grid_rule.go:159
-				v279 := v277 < v1
-				v278 = v279
-			}
-			// grid_rule.go:191
-			v280 := v22 || v278
-			v281 := !v280
-			v282 := v277
-			if v281 {
+				v214 := v212 < v0
 				// grid_rule.go:192
-				if v24 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v283 := float64(int32(v277))
-				v284 := v283 / v25
-				v285 := asm.Truncate(v284)
-				v286 := v1 * v285
-				v287 := v277 - v286
-				// grid_rule.go:179
-				v288 := int32(v287) < int32(0)
-				v289 := !v288
-				v290 := uint32(0x0)
-				if v288 {
-					// grid_rule.go:180
-					v291 := v5 + v287
-					v290 = v291
-				}
-				// grid_rule.go:192
-				v292 := false
-				v293 := uint32(0x0)
-				if v289 {
-					// grid_rule.go:182
-					v294 := int32(v287) < int32(v1)
-					v295 := !v294
-					v296 := uint32(0x0)
-					if v295 {
-						// grid_rule.go:183
-						v297 := v287 - v5
-						v296 = v297
+				v215 := !v214
+				v216 := v212
+				if v215 {
+					// grid_rule.go:193
+					if v19 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v292, v293 = v294, v296
+					v217 := float64(int32(v212))
+					v218 := v217 / v20
+					v219 := asm.Truncate(v218)
+					v220 := v0 * v219
+					v221 := v212 - v220
+					v222 := int32(v221) < int32(0)
+					v223 := v221
+					if v222 {
+						// grid_rule.go:194
+						v224 := v0 + v221
+						v223 = v224
+					}
+					v216 = v223
+				}
+				v207 = v216
+			}
+			// grid_rule.go:189
+			v225 := false
+			if v22 {
+				// grid_rule.go:159
+				v226 := v71 < v1
+				v225 = v226
+			}
+			// grid_rule.go:189
+			v227 := v21 || v225
+			v228 := !v227
+			// grid_rule.go:138
+			v229 := v71
+			if v228 {
+				// grid_rule.go:181
+				v230 := int32(v71) < int32(0)
+				v231 := !v230
+				v232 := uint32(0x0)
+				if v230 {
+					// grid_rule.go:182
+					v233 := v5 + v71
+					v232 = v233
 				}
 				// grid_rule.go:192
-				v298 := v293
-				if v292 {
-					v298 = v287
+				v234 := v232
+				if v231 {
+					// grid_rule.go:184
+					v235 := v71 - v5
+					v234 = v235
 				}
-				v299 := v298
-				if v288 {
-					v299 = v290
+				// grid_rule.go:159
+				v236 := v234 < v1
+				// grid_rule.go:192
+				v237 := !v236
+				v238 := v234
+				if v237 {
+					// grid_rule.go:193
+					if v23 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v239 := float64(int32(v234))
+					v240 := v239 / v24
+					v241 := asm.Truncate(v240)
+					v242 := v1 * v241
+					v243 := v234 - v242
+					v244 := int32(v243) < int32(0)
+					v245 := v243
+					if v244 {
+						// grid_rule.go:194
+						v246 := v1 + v243
+						v245 = v246
+					}
+					v238 = v245
 				}
-				v282 = v299
+				v229 = v238
 			}
 			// grid_rule.go:159
-			v300 := v248 < v0
+			v247 := v207 < v0
 			// grid_rule.go:142
-			v301 := false
-			if v300 {
+			v248 := false
+			if v247 {
 				// grid_rule.go:159
-				v302 := v282 < v1
-				v301 = v302
+				v249 := v229 < v1
+				v248 = v249
 			}
 			// grid_rule.go:142
-			v303 := v300 && v301
-			v304 := false
-			if v303 {
+			v250 := v247 && v248
+			v251 := false
+			if v250 {
 				// grid_rule.go:159
-				v305 := v214 < v2
-				v304 = v305
+				v252 := v187 < v2
+				v251 = v252
 			}
 			// grid_rule.go:142
-			v306 := v303 && v304
-			v307 := !v306
+			v253 := v250 && v251
+			v254 := !v253
 			// grid_rule.go:126
-			if v307 {
+			if v254 {
 				// grid_rule.go:127
 				if true {
 					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v195, v196, v197 = v248, v282, v214
-		}
-		// grid_rule.go:178
-		v308 := v197 + uint32(0xffffffff)
-		// grid_rule.go:179
-		v309 := int32(v308) < int32(0)
-		v310 := !v309
-		v311 := uint32(0x0)
-		if v309 {
-			// grid_rule.go:180
-			v312 := v3 + v308
-			v311 = v312
+			v180, v181, v182 = v207, v229, v187
 		}
 		// grid_rule.go:172
-		v313 := false
-		v314 := uint32(0x0)
-		if v310 {
-			// grid_rule.go:182
-			v315 := int32(v308) < int32(v2)
-			v316 := !v315
-			v317 := uint32(0x0)
-			if v316 {
-				// grid_rule.go:183
-				v318 := v308 - v3
-				v317 = v318
-			}
-			v313, v314 = v315, v317
-		}
-		// grid_rule.go:172
-		v319 := v314
-		if v313 {
-			v319 = v308
-		}
-		v320 := v319
-		if v309 {
-			v320 = v311
-		}
+		v255 := v182 + uint32(0xffffffff)
 		// grid_rule.go:159
-		v321 := v320 < v2
+		v256 := v255 < v2
 		// grid_rule.go:173
-		v322 := !v321
-		v323 := v27 || v322
-		v324 := v28 || v323
-		v325 := !v324
+		v257 := !v256
+		v258 := v255
+		if v257 {
+			// grid_rule.go:181
+			v259 := int32(v255) < int32(0)
+			v260 := !v259
+			v261 := uint32(0x0)
+			if v259 {
+				// grid_rule.go:182
+				v262 := v3 + v255
+				v261 = v262
+			}
+			// grid_rule.go:174
+			v263 := v261
+			if v260 {
+				// grid_rule.go:184
+				v264 := v255 - v3
+				v263 = v264
+			}
+			v258 = v263
+		}
+		// grid_rule.go:86
+		v265 := v28 && v256
+		v266 := v30 && v257
+		v267 := v265 || v266
 		// grid_rule.go:85
-		v326 := v187
-		if v325 {
-			// grid_rule.go:179
-			v327 := int32(v196) < int32(0)
-			v328 := !v327
-			v329 := uint32(0x0)
-			if v327 {
-				// grid_rule.go:180
-				v330 := v5 + v196
-				v329 = v330
-			}
-			// grid_rule.go:172
-			v331 := false
-			v332 := uint32(0x0)
-			if v328 {
-				// grid_rule.go:182
-				v333 := int32(v196) < int32(v1)
-				v334 := !v333
-				v335 := uint32(0x0)
-				if v334 {
-					// grid_rule.go:183
-					v336 := v196 - v5
-					v335 = v336
-				}
-				v331, v332 = v333, v335
-			}
-			// grid_rule.go:172
-			v337 := v332
-			if v331 {
-				v337 = v196
-			}
-			v338 := v337
-			if v327 {
-				v338 = v329
-			}
+		v268 := v172
+		if v267 {
 			// grid_rule.go:159
-			v339 := v338 < v1
+			v269 := v181 < v1
 			// grid_rule.go:173
-			v340 := !v339
-			v341 := v30 || v340
-			v342 := v31 || v341
+			v270 := !v269
+			v271 := v181
+			if v270 {
+				// grid_rule.go:181
+				v272 := int32(v181) < int32(0)
+				v273 := !v272
+				v274 := uint32(0x0)
+				if v272 {
+					// grid_rule.go:182
+					v275 := v5 + v181
+					v274 = v275
+				}
+				// grid_rule.go:174
+				v276 := v274
+				if v273 {
+					// grid_rule.go:184
+					v277 := v181 - v5
+					v276 = v277
+				}
+				v271 = v276
+			}
+			// grid_rule.go:106
+			v278 := v33 && v269
+			v279 := v35 && v270
+			v280 := v278 || v279
 			// grid_rule.go:155
-			v343 := v1 * v320
-			v344 := v338 + v343
-			v345 := v0 * v344
-			// grid_rule.go:179
-			v346 := int32(v195) < int32(0)
-			v347 := !v346
-			v348 := uint32(0x0)
-			if v346 {
-				// grid_rule.go:180
-				v349 := v4 + v195
-				v348 = v349
-			}
-			// grid_rule.go:172
-			v350 := false
-			v351 := uint32(0x0)
-			if v347 {
-				// grid_rule.go:182
-				v352 := int32(v195) < int32(v0)
-				v353 := !v352
-				v354 := uint32(0x0)
-				if v353 {
-					// grid_rule.go:183
-					v355 := v195 - v4
-					v354 = v355
-				}
-				v350, v351 = v352, v354
-			}
-			// grid_rule.go:172
-			v356 := v351
-			if v350 {
-				v356 = v195
-			}
-			v357 := v356
-			if v346 {
-				v357 = v348
-			}
+			v281 := v1 * v258
+			v282 := v271 + v281
+			v283 := v0 * v282
 			// grid_rule.go:159
-			v358 := v357 < v0
+			v284 := v180 < v0
 			// grid_rule.go:173
-			v359 := !v358
-			v360 := v33 || v359
-			v361 := v34 || v360
+			v285 := !v284
+			v286 := v180
+			if v285 {
+				// grid_rule.go:181
+				v287 := int32(v180) < int32(0)
+				v288 := !v287
+				v289 := uint32(0x0)
+				if v287 {
+					// grid_rule.go:182
+					v290 := v4 + v180
+					v289 = v290
+				}
+				// grid_rule.go:174
+				v291 := v289
+				if v288 {
+					// grid_rule.go:184
+					v292 := v180 - v4
+					v291 = v292
+				}
+				v286 = v291
+			}
 			// grid_rule.go:112
-			v362 := v342 || v361
-			v363 := !v362
-			v364 := v187
-			if v363 {
-				v365 := v345 + v357
-				v366 := v365 < v7
-				v367 := !v366
-				if v367 {
-					panic(asm.IndexFault("grid_rule.go:112", v365, v7))
+			v293 := v38 && v284
+			v294 := v40 && v285
+			v295 := v293 || v294
+			v296 := v280 && v295
+			v297 := v172
+			if v296 {
+				v298 := v283 + v286
+				v299 := v298 < v7
+				v300 := !v299
+				if v300 {
+					panic(asm.IndexFault("grid_rule.go:112", v298, v7))
 				}
 				// rules.go:43
-				var v368 uint32
-				if v366 {
-					v368 = uint32(*asm.At[int32](m3.Base, int(v365)))
+				var v301 uint32
+				if v299 {
+					v301 = uint32(*asm.At[int32](m3.Base, int(v298)))
 				}
-				v369 := v187 + v368
-				v364 = v369
+				v302 := v172 + v301
+				v297 = v302
 			}
-			v326 = v364
-		}
-		// grid_rule.go:179
-		v370 := int32(v197) < int32(0)
-		v371 := !v370
-		v372 := uint32(0x0)
-		if v370 {
-			// grid_rule.go:180
-			v373 := v3 + v197
-			v372 = v373
-		}
-		// grid_rule.go:172
-		v374 := false
-		v375 := uint32(0x0)
-		if v371 {
-			// grid_rule.go:182
-			v376 := int32(v197) < int32(v2)
-			v377 := !v376
-			v378 := uint32(0x0)
-			if v377 {
-				// grid_rule.go:183
-				v379 := v197 - v3
-				v378 = v379
-			}
-			v374, v375 = v376, v378
-		}
-		// grid_rule.go:172
-		v380 := v375
-		if v374 {
-			v380 = v197
-		}
-		v381 := v380
-		if v370 {
-			v381 = v372
+			v268 = v297
 		}
 		// grid_rule.go:159
-		v382 := v381 < v2
+		v303 := v182 < v2
 		// grid_rule.go:173
-		v383 := !v382
-		v384 := v35 || v383
-		v385 := v36 || v384
-		v386 := !v385
+		v304 := !v303
+		v305 := v182
+		if v304 {
+			// grid_rule.go:181
+			v306 := int32(v182) < int32(0)
+			v307 := !v306
+			v308 := uint32(0x0)
+			if v306 {
+				// grid_rule.go:182
+				v309 := v3 + v182
+				v308 = v309
+			}
+			// grid_rule.go:174
+			v310 := v308
+			if v307 {
+				// grid_rule.go:184
+				v311 := v182 - v3
+				v310 = v311
+			}
+			v305 = v310
+		}
+		// grid_rule.go:86
+		v312 := v42 && v303
+		v313 := v44 && v304
+		v314 := v312 || v313
 		// grid_rule.go:85
-		v387 := v326
-		if v386 {
-			// grid_rule.go:178
-			v388 := v196 + uint32(0xffffffff)
-			// grid_rule.go:179
-			v389 := int32(v388) < int32(0)
-			v390 := !v389
-			v391 := uint32(0x0)
-			if v389 {
-				// grid_rule.go:180
-				v392 := v5 + v388
-				v391 = v392
-			}
+		v315 := v268
+		if v314 {
 			// grid_rule.go:172
-			v393 := false
-			v394 := uint32(0x0)
-			if v390 {
-				// grid_rule.go:182
-				v395 := int32(v388) < int32(v1)
-				v396 := !v395
-				v397 := uint32(0x0)
-				if v396 {
-					// grid_rule.go:183
-					v398 := v388 - v5
-					v397 = v398
-				}
-				v393, v394 = v395, v397
-			}
-			// grid_rule.go:172
-			v399 := v394
-			if v393 {
-				v399 = v388
-			}
-			v400 := v399
-			if v389 {
-				v400 = v391
-			}
+			v316 := v181 + uint32(0xffffffff)
 			// grid_rule.go:159
-			v401 := v400 < v1
+			v317 := v316 < v1
 			// grid_rule.go:173
-			v402 := !v401
-			v403 := v37 || v402
-			v404 := v38 || v403
+			v318 := !v317
+			v319 := v316
+			if v318 {
+				// grid_rule.go:181
+				v320 := int32(v316) < int32(0)
+				v321 := !v320
+				v322 := uint32(0x0)
+				if v320 {
+					// grid_rule.go:182
+					v323 := v5 + v316
+					v322 = v323
+				}
+				// grid_rule.go:174
+				v324 := v322
+				if v321 {
+					// grid_rule.go:184
+					v325 := v316 - v5
+					v324 = v325
+				}
+				v319 = v324
+			}
+			// grid_rule.go:106
+			v326 := v47 && v317
+			v327 := v49 && v318
+			v328 := v326 || v327
 			// grid_rule.go:155
-			v405 := v1 * v381
-			v406 := v400 + v405
-			v407 := v0 * v406
-			// grid_rule.go:179
-			v408 := int32(v195) < int32(0)
-			v409 := !v408
-			v410 := uint32(0x0)
-			if v408 {
-				// grid_rule.go:180
-				v411 := v4 + v195
-				v410 = v411
-			}
-			// grid_rule.go:172
-			v412 := false
-			v413 := uint32(0x0)
-			if v409 {
-				// grid_rule.go:182
-				v414 := int32(v195) < int32(v0)
-				v415 := !v414
-				v416 := uint32(0x0)
-				if v415 {
-					// grid_rule.go:183
-					v417 := v195 - v4
-					v416 = v417
-				}
-				v412, v413 = v414, v416
-			}
-			// grid_rule.go:172
-			v418 := v413
-			if v412 {
-				v418 = v195
-			}
-			v419 := v418
-			if v408 {
-				v419 = v410
-			}
+			v329 := v1 * v305
+			v330 := v319 + v329
+			v331 := v0 * v330
 			// grid_rule.go:159
-			v420 := v419 < v0
+			v332 := v180 < v0
 			// grid_rule.go:173
-			v421 := !v420
-			v422 := v33 || v421
-			v423 := v34 || v422
+			v333 := !v332
+			v334 := v180
+			if v333 {
+				// grid_rule.go:181
+				v335 := int32(v180) < int32(0)
+				v336 := !v335
+				v337 := uint32(0x0)
+				if v335 {
+					// grid_rule.go:182
+					v338 := v4 + v180
+					v337 = v338
+				}
+				// grid_rule.go:174
+				v339 := v337
+				if v336 {
+					// grid_rule.go:184
+					v340 := v180 - v4
+					v339 = v340
+				}
+				v334 = v339
+			}
 			// grid_rule.go:112
-			v424 := v404 || v423
-			v425 := !v424
-			v426 := v326
-			if v425 {
-				v427 := v407 + v419
-				v428 := v427 < v7
-				v429 := !v428
-				if v429 {
-					panic(asm.IndexFault("grid_rule.go:112", v427, v7))
+			v341 := v38 && v332
+			v342 := v40 && v333
+			v343 := v341 || v342
+			v344 := v328 && v343
+			v345 := v268
+			if v344 {
+				v346 := v331 + v334
+				v347 := v346 < v7
+				v348 := !v347
+				if v348 {
+					panic(asm.IndexFault("grid_rule.go:112", v346, v7))
 				}
 				// rules.go:43
-				var v430 uint32
-				if v428 {
-					v430 = uint32(*asm.At[int32](m3.Base, int(v427)))
+				var v349 uint32
+				if v347 {
+					v349 = uint32(*asm.At[int32](m3.Base, int(v346)))
 				}
-				v431 := v326 + v430
-				v426 = v431
-			}
-			// grid_rule.go:179
-			v432 := int32(v196) < int32(0)
-			v433 := !v432
-			v434 := uint32(0x0)
-			if v432 {
-				// grid_rule.go:180
-				v435 := v5 + v196
-				v434 = v435
-			}
-			// grid_rule.go:172
-			v436 := false
-			v437 := uint32(0x0)
-			if v433 {
-				// grid_rule.go:182
-				v438 := int32(v196) < int32(v1)
-				v439 := !v438
-				v440 := uint32(0x0)
-				if v439 {
-					// grid_rule.go:183
-					v441 := v196 - v5
-					v440 = v441
-				}
-				v436, v437 = v438, v440
-			}
-			// grid_rule.go:172
-			v442 := v437
-			if v436 {
-				v442 = v196
-			}
-			v443 := v442
-			if v432 {
-				v443 = v434
+				v350 := v268 + v349
+				v345 = v350
 			}
 			// grid_rule.go:159
-			v444 := v443 < v1
+			v351 := v181 < v1
 			// grid_rule.go:173
-			v445 := !v444
-			v446 := v30 || v445
-			v447 := v31 || v446
-			// grid_rule.go:155
-			v448 := v405 + v443
-			v449 := v0 * v448
-			// grid_rule.go:178
-			v450 := v195 + uint32(0xffffffff)
-			// grid_rule.go:179
-			v451 := int32(v450) < int32(0)
-			v452 := !v451
-			v453 := uint32(0x0)
-			if v451 {
-				// grid_rule.go:180
-				v454 := v4 + v450
-				v453 = v454
-			}
-			// grid_rule.go:172
-			v455 := false
-			v456 := uint32(0x0)
-			if v452 {
-				// grid_rule.go:182
-				v457 := int32(v450) < int32(v0)
-				v458 := !v457
-				v459 := uint32(0x0)
-				if v458 {
-					// grid_rule.go:183
-					v460 := v450 - v4
-					v459 = v460
+			v352 := !v351
+			v353 := v181
+			if v352 {
+				// grid_rule.go:181
+				v354 := int32(v181) < int32(0)
+				v355 := !v354
+				v356 := uint32(0x0)
+				if v354 {
+					// grid_rule.go:182
+					v357 := v5 + v181
+					v356 = v357
 				}
-				v455, v456 = v457, v459
+				// grid_rule.go:174
+				v358 := v356
+				if v355 {
+					// grid_rule.go:184
+					v359 := v181 - v5
+					v358 = v359
+				}
+				v353 = v358
+			}
+			// grid_rule.go:106
+			v360 := v33 && v351
+			v361 := v35 && v352
+			v362 := v360 || v361
+			// grid_rule.go:155
+			v363 := v329 + v353
+			v364 := v0 * v363
+			// grid_rule.go:172
+			v365 := v180 + uint32(0xffffffff)
+			// grid_rule.go:159
+			v366 := v365 < v0
+			// grid_rule.go:173
+			v367 := !v366
+			v368 := v365
+			if v367 {
+				// grid_rule.go:181
+				v369 := int32(v365) < int32(0)
+				v370 := !v369
+				v371 := uint32(0x0)
+				if v369 {
+					// grid_rule.go:182
+					v372 := v4 + v365
+					v371 = v372
+				}
+				// grid_rule.go:174
+				v373 := v371
+				if v370 {
+					// grid_rule.go:184
+					v374 := v365 - v4
+					v373 = v374
+				}
+				v368 = v373
+			}
+			// grid_rule.go:112
+			v375 := v52 && v366
+			v376 := v54 && v367
+			v377 := v375 || v376
+			v378 := v362 && v377
+			v379 := v345
+			if v378 {
+				v380 := v364 + v368
+				v381 := v380 < v7
+				v382 := !v381
+				if v382 {
+					panic(asm.IndexFault("grid_rule.go:112", v380, v7))
+				}
+				// rules.go:43
+				var v383 uint32
+				if v381 {
+					v383 = uint32(*asm.At[int32](m3.Base, int(v380)))
+				}
+				v384 := v345 + v383
+				v379 = v384
 			}
 			// grid_rule.go:172
-			v461 := v456
-			if v455 {
-				v461 = v450
-			}
-			v462 := v461
-			if v451 {
-				v462 = v453
-			}
+			v385 := v180 + uint32(0x1)
 			// grid_rule.go:159
-			v463 := v462 < v0
+			v386 := v385 < v0
+			// grid_rule.go:173
+			v387 := !v386
+			v388 := v385
+			if v387 {
+				// grid_rule.go:181
+				v389 := int32(v385) < int32(0)
+				v390 := !v389
+				v391 := uint32(0x0)
+				if v389 {
+					// grid_rule.go:182
+					v392 := v4 + v385
+					v391 = v392
+				}
+				// grid_rule.go:174
+				v393 := v391
+				if v390 {
+					// grid_rule.go:184
+					v394 := v385 - v4
+					v393 = v394
+				}
+				v388 = v393
+			}
+			// grid_rule.go:112
+			v395 := v57 && v386
+			v396 := v59 && v387
+			v397 := v395 || v396
+			v398 := v362 && v397
+			v399 := v379
+			if v398 {
+				v400 := v364 + v388
+				v401 := v400 < v7
+				v402 := !v401
+				if v402 {
+					panic(asm.IndexFault("grid_rule.go:112", v400, v7))
+				}
+				// rules.go:43
+				var v403 uint32
+				if v401 {
+					v403 = uint32(*asm.At[int32](m3.Base, int(v400)))
+				}
+				v404 := v379 + v403
+				v399 = v404
+			}
+			// grid_rule.go:172
+			v405 := v181 + uint32(0x1)
+			// grid_rule.go:159
+			v406 := v405 < v1
+			// grid_rule.go:173
+			v407 := !v406
+			v408 := v405
+			if v407 {
+				// grid_rule.go:181
+				v409 := int32(v405) < int32(0)
+				v410 := !v409
+				v411 := uint32(0x0)
+				if v409 {
+					// grid_rule.go:182
+					v412 := v5 + v405
+					v411 = v412
+				}
+				// grid_rule.go:174
+				v413 := v411
+				if v410 {
+					// grid_rule.go:184
+					v414 := v405 - v5
+					v413 = v414
+				}
+				v408 = v413
+			}
+			// grid_rule.go:106
+			v415 := v62 && v406
+			v416 := v64 && v407
+			v417 := v415 || v416
+			// grid_rule.go:155
+			v418 := v329 + v408
+			v419 := v0 * v418
+			// grid_rule.go:173
+			v420 := v180
+			if v333 {
+				// grid_rule.go:181
+				v421 := int32(v180) < int32(0)
+				v422 := !v421
+				v423 := uint32(0x0)
+				if v421 {
+					// grid_rule.go:182
+					v424 := v4 + v180
+					v423 = v424
+				}
+				// grid_rule.go:174
+				v425 := v423
+				if v422 {
+					// grid_rule.go:184
+					v426 := v180 - v4
+					v425 = v426
+				}
+				v420 = v425
+			}
+			// grid_rule.go:112
+			v427 := v343 && v417
+			v428 := v399
+			if v427 {
+				v429 := v419 + v420
+				v430 := v429 < v7
+				v431 := !v430
+				if v431 {
+					panic(asm.IndexFault("grid_rule.go:112", v429, v7))
+				}
+				// rules.go:43
+				var v432 uint32
+				if v430 {
+					v432 = uint32(*asm.At[int32](m3.Base, int(v429)))
+				}
+				v433 := v399 + v432
+				v428 = v433
+			}
+			v315 = v428
+		}
+		// grid_rule.go:172
+		v434 := v182 + uint32(0x1)
+		// grid_rule.go:159
+		v435 := v434 < v2
+		// grid_rule.go:173
+		v436 := !v435
+		v437 := v434
+		if v436 {
+			// grid_rule.go:181
+			v438 := int32(v434) < int32(0)
+			v439 := !v438
+			v440 := uint32(0x0)
+			if v438 {
+				// grid_rule.go:182
+				v441 := v3 + v434
+				v440 = v441
+			}
+			// grid_rule.go:174
+			v442 := v440
+			if v439 {
+				// grid_rule.go:184
+				v443 := v434 - v3
+				v442 = v443
+			}
+			v437 = v442
+		}
+		// grid_rule.go:86
+		v444 := v67 && v435
+		v445 := v69 && v436
+		v446 := v444 || v445
+		// grid_rule.go:85
+		v447 := v315
+		if v446 {
+			// grid_rule.go:159
+			v448 := v181 < v1
+			// grid_rule.go:173
+			v449 := !v448
+			v450 := v181
+			if v449 {
+				// grid_rule.go:181
+				v451 := int32(v181) < int32(0)
+				v452 := !v451
+				v453 := uint32(0x0)
+				if v451 {
+					// grid_rule.go:182
+					v454 := v5 + v181
+					v453 = v454
+				}
+				// grid_rule.go:174
+				v455 := v453
+				if v452 {
+					// grid_rule.go:184
+					v456 := v181 - v5
+					v455 = v456
+				}
+				v450 = v455
+			}
+			// grid_rule.go:106
+			v457 := v33 && v448
+			v458 := v35 && v449
+			v459 := v457 || v458
+			// grid_rule.go:155
+			v460 := v1 * v437
+			v461 := v450 + v460
+			v462 := v0 * v461
+			// grid_rule.go:159
+			v463 := v180 < v0
 			// grid_rule.go:173
 			v464 := !v463
-			v465 := v39 || v464
-			v466 := v40 || v465
+			v465 := v180
+			if v464 {
+				// grid_rule.go:181
+				v466 := int32(v180) < int32(0)
+				v467 := !v466
+				v468 := uint32(0x0)
+				if v466 {
+					// grid_rule.go:182
+					v469 := v4 + v180
+					v468 = v469
+				}
+				// grid_rule.go:174
+				v470 := v468
+				if v467 {
+					// grid_rule.go:184
+					v471 := v180 - v4
+					v470 = v471
+				}
+				v465 = v470
+			}
 			// grid_rule.go:112
-			v467 := v447 || v466
-			v468 := !v467
-			v469 := v426
-			if v468 {
-				v470 := v449 + v462
-				v471 := v470 < v7
-				v472 := !v471
-				if v472 {
-					panic(asm.IndexFault("grid_rule.go:112", v470, v7))
+			v472 := v38 && v463
+			v473 := v40 && v464
+			v474 := v472 || v473
+			v475 := v459 && v474
+			v476 := v315
+			if v475 {
+				v477 := v462 + v465
+				v478 := v477 < v7
+				v479 := !v478
+				if v479 {
+					panic(asm.IndexFault("grid_rule.go:112", v477, v7))
 				}
 				// rules.go:43
-				var v473 uint32
-				if v471 {
-					v473 = uint32(*asm.At[int32](m3.Base, int(v470)))
+				var v480 uint32
+				if v478 {
+					v480 = uint32(*asm.At[int32](m3.Base, int(v477)))
 				}
-				v474 := v426 + v473
-				v469 = v474
+				v481 := v315 + v480
+				v476 = v481
 			}
-			// grid_rule.go:178
-			v475 := v195 + uint32(0x1)
-			// grid_rule.go:179
-			v476 := int32(v475) < int32(0)
-			v477 := !v476
-			v478 := uint32(0x0)
-			if v476 {
-				// grid_rule.go:180
-				v479 := v4 + v475
-				v478 = v479
-			}
-			// grid_rule.go:172
-			v480 := false
-			v481 := uint32(0x0)
-			if v477 {
-				// grid_rule.go:182
-				v482 := int32(v475) < int32(v0)
-				v483 := !v482
-				v484 := uint32(0x0)
-				if v483 {
-					// grid_rule.go:183
-					v485 := v475 - v4
-					v484 = v485
-				}
-				v480, v481 = v482, v484
-			}
-			// grid_rule.go:172
-			v486 := v481
-			if v480 {
-				v486 = v475
-			}
-			v487 := v486
-			if v476 {
-				v487 = v478
-			}
-			// grid_rule.go:159
-			v488 := v487 < v0
-			// grid_rule.go:173
-			v489 := !v488
-			v490 := v41 || v489
-			v491 := v42 || v490
-			// grid_rule.go:112
-			v492 := v447 || v491
-			v493 := !v492
-			v494 := v469
-			if v493 {
-				v495 := v449 + v487
-				v496 := v495 < v7
-				v497 := !v496
-				if v497 {
-					panic(asm.IndexFault("grid_rule.go:112", v495, v7))
-				}
-				// rules.go:43
-				var v498 uint32
-				if v496 {
-					v498 = uint32(*asm.At[int32](m3.Base, int(v495)))
-				}
-				v499 := v469 + v498
-				v494 = v499
-			}
-			// grid_rule.go:178
-			v500 := v196 + uint32(0x1)
-			// grid_rule.go:179
-			v501 := int32(v500) < int32(0)
-			v502 := !v501
-			v503 := uint32(0x0)
-			if v501 {
-				// grid_rule.go:180
-				v504 := v5 + v500
-				v503 = v504
-			}
-			// grid_rule.go:172
-			v505 := false
-			v506 := uint32(0x0)
-			if v502 {
-				// grid_rule.go:182
-				v507 := int32(v500) < int32(v1)
-				v508 := !v507
-				v509 := uint32(0x0)
-				if v508 {
-					// grid_rule.go:183
-					v510 := v500 - v5
-					v509 = v510
-				}
-				v505, v506 = v507, v509
-			}
-			// grid_rule.go:172
-			v511 := v506
-			if v505 {
-				v511 = v500
-			}
-			v512 := v511
-			if v501 {
-				v512 = v503
-			}
-			// grid_rule.go:159
-			v513 := v512 < v1
-			// grid_rule.go:173
-			v514 := !v513
-			v515 := v43 || v514
-			v516 := v44 || v515
-			// grid_rule.go:155
-			v517 := v405 + v512
-			v518 := v0 * v517
-			// grid_rule.go:179
-			v519 := uint32(0x0)
-			if v408 {
-				// grid_rule.go:180
-				v520 := v4 + v195
-				v519 = v520
-			}
-			// grid_rule.go:172
-			v521 := false
-			v522 := uint32(0x0)
-			if v409 {
-				// grid_rule.go:182
-				v523 := int32(v195) < int32(v0)
-				v524 := !v523
-				v525 := uint32(0x0)
-				if v524 {
-					// grid_rule.go:183
-					v526 := v195 - v4
-					v525 = v526
-				}
-				v521, v522 = v523, v525
-			}
-			// grid_rule.go:172
-			v527 := v522
-			if v521 {
-				v527 = v195
-			}
-			v528 := v527
-			if v408 {
-				v528 = v519
-			}
-			// grid_rule.go:159
-			v529 := v528 < v0
-			// grid_rule.go:173
-			v530 := !v529
-			v531 := v33 || v530
-			v532 := v34 || v531
-			// grid_rule.go:112
-			v533 := v516 || v532
-			v534 := !v533
-			v535 := v494
-			if v534 {
-				v536 := v518 + v528
-				v537 := v536 < v7
-				v538 := !v537
-				if v538 {
-					panic(asm.IndexFault("grid_rule.go:112", v536, v7))
-				}
-				// rules.go:43
-				var v539 uint32
-				if v537 {
-					v539 = uint32(*asm.At[int32](m3.Base, int(v536)))
-				}
-				v540 := v494 + v539
-				v535 = v540
-			}
-			v387 = v535
+			v447 = v476
 		}
-		// grid_rule.go:178
-		v541 := v197 + uint32(0x1)
-		// grid_rule.go:179
-		v542 := int32(v541) < int32(0)
-		v543 := !v542
-		v544 := uint32(0x0)
-		if v542 {
-			// grid_rule.go:180
-			v545 := v3 + v541
-			v544 = v545
-		}
-		// grid_rule.go:172
-		v546 := false
-		v547 := uint32(0x0)
-		if v543 {
-			// grid_rule.go:182
-			v548 := int32(v541) < int32(v2)
-			v549 := !v548
-			v550 := uint32(0x0)
-			if v549 {
-				// grid_rule.go:183
-				v551 := v541 - v3
-				v550 = v551
-			}
-			v546, v547 = v548, v550
-		}
-		// grid_rule.go:172
-		v552 := v547
-		if v546 {
-			v552 = v541
-		}
-		v553 := v552
-		if v542 {
-			v553 = v544
-		}
-		// grid_rule.go:159
-		v554 := v553 < v2
-		// grid_rule.go:173
-		v555 := !v554
-		v556 := v45 || v555
-		v557 := v46 || v556
-		v558 := !v557
-		// grid_rule.go:85
-		v559 := v387
-		if v558 {
-			// grid_rule.go:179
-			v560 := int32(v196) < int32(0)
-			v561 := !v560
-			v562 := uint32(0x0)
-			if v560 {
-				// grid_rule.go:180
-				v563 := v5 + v196
-				v562 = v563
-			}
-			// grid_rule.go:172
-			v564 := false
-			v565 := uint32(0x0)
-			if v561 {
-				// grid_rule.go:182
-				v566 := int32(v196) < int32(v1)
-				v567 := !v566
-				v568 := uint32(0x0)
-				if v567 {
-					// grid_rule.go:183
-					v569 := v196 - v5
-					v568 = v569
-				}
-				v564, v565 = v566, v568
-			}
-			// grid_rule.go:172
-			v570 := v565
-			if v564 {
-				v570 = v196
-			}
-			v571 := v570
-			if v560 {
-				v571 = v562
-			}
-			// grid_rule.go:159
-			v572 := v571 < v1
-			// grid_rule.go:173
-			v573 := !v572
-			v574 := v30 || v573
-			v575 := v31 || v574
-			// grid_rule.go:155
-			v576 := v1 * v553
-			v577 := v571 + v576
-			v578 := v0 * v577
-			// grid_rule.go:179
-			v579 := int32(v195) < int32(0)
-			v580 := !v579
-			v581 := uint32(0x0)
-			if v579 {
-				// grid_rule.go:180
-				v582 := v4 + v195
-				v581 = v582
-			}
-			// grid_rule.go:172
-			v583 := false
-			v584 := uint32(0x0)
-			if v580 {
-				// grid_rule.go:182
-				v585 := int32(v195) < int32(v0)
-				v586 := !v585
-				v587 := uint32(0x0)
-				if v586 {
-					// grid_rule.go:183
-					v588 := v195 - v4
-					v587 = v588
-				}
-				v583, v584 = v585, v587
-			}
-			// grid_rule.go:172
-			v589 := v584
-			if v583 {
-				v589 = v195
-			}
-			v590 := v589
-			if v579 {
-				v590 = v581
-			}
-			// grid_rule.go:159
-			v591 := v590 < v0
-			// grid_rule.go:173
-			v592 := !v591
-			v593 := v33 || v592
-			v594 := v34 || v593
-			// grid_rule.go:112
-			v595 := v575 || v594
-			v596 := !v595
-			v597 := v387
-			if v596 {
-				v598 := v578 + v590
-				v599 := v598 < v7
-				v600 := !v599
-				if v600 {
-					panic(asm.IndexFault("grid_rule.go:112", v598, v7))
-				}
-				// rules.go:43
-				var v601 uint32
-				if v599 {
-					v601 = uint32(*asm.At[int32](m3.Base, int(v598)))
-				}
-				v602 := v387 + v601
-				v597 = v602
-			}
-			v559 = v597
-		}
-		*asm.At[int32](m4.Base, row) = int32(v559)
+		*asm.At[int32](m4.Base, row) = int32(v447)
 	}
 }
 

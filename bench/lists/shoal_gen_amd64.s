@@ -130,9 +130,9 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y11
+	VBROADCASTSS (AX), Y9
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y4
+	VBROADCASTSS 4(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 320(SI)
@@ -141,96 +141,137 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y6
+	VBROADCASTSS 24(AX), Y4
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y3
+	VBROADCASTSS 28(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y5
+	VBROADCASTSS 32(AX), Y3
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y2
+	VBROADCASTSS 36(AX), Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  Y14, 384(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
-	VPERMPD      $0xd8, Y11, Y0
+	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 928(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS  288(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  Y14, 352(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y4, Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
 	VMOVUPS      Y14, 896(SI)
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 864(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y6, Y14, Y1
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y6
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y3, Y14, Y7
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y5, Y14, Y0
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y5
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y2, Y14, Y8
-	VPCMPGTD shoalConstants<>+128(SB), Y0, Y9
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y2, Y14, Y10
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y2, Y14, Y2
-	VPCMPGTD shoalConstants<>+128(SB), Y1, Y12
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y3, Y14, Y13
-	VPCMPGTD shoalConstants<>+0(SB), Y1, Y1
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y3
-	VMOVUPS  Y4, 32(SI)
-	VMOVUPS  96(SI), Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  288(SI), Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  Y6, 704(SI)
-	VMOVUPS  Y7, 672(SI)
-	VMOVUPS  320(SI), Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  Y5, 640(SI)
-	VMOVUPS  Y8, 608(SI)
-	VMOVUPS  Y9, 576(SI)
-	VMOVUPS  Y10, 544(SI)
-	VMOVUPS  Y0, 512(SI)
-	VMOVUPS  Y2, 480(SI)
-	VMOVUPS  Y12, 448(SI)
-	VMOVUPS  Y13, 416(SI)
-	VMOVUPS  Y1, 384(SI)
-	VMOVUPS  Y3, 352(SI)
-	PCALIGN  $0x20
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y4, Y0
+	VPADDD   Y2, Y4, Y2
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   352(SI), Y8, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y3, Y0
+	VPADDD   Y5, Y3, Y1
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   384(SI), Y7, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPMAXUD  Y3, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y6
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  384(SI), Y6, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y13
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+0(SB), Y3, Y0
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y5
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  384(SI), Y5, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y12
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPMAXUD  Y4, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y3
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  352(SI), Y3, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y11
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+0(SB), Y4, Y0
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   352(SI), Y1, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS Y9, 64(SI)
+	VMOVUPS Y10, 160(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 288(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y8, 768(SI)
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 736(SI)
+	VMOVUPS 320(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y7, 704(SI)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y6, 640(SI)
+	VMOVUPS Y13, 608(SI)
+	VMOVUPS Y5, 576(SI)
+	VMOVUPS Y12, 544(SI)
+	VMOVUPS Y3, 512(SI)
+	VMOVUPS Y11, 480(SI)
+	VMOVUPS Y1, 448(SI)
+	VMOVUPS Y0, 416(SI)
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y7
+	VMOVUPS      (AX)(R9*4), Y6
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         96(DI), AX
@@ -238,182 +279,175 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y10, Y0
+	VPMAXUD  64(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y11
+	VPMAXUD  160(SI), Y10, Y0
 	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y12
+	VANDPS  96(SI), Y11, Y4
+	VXORPS  shoalConstants<>+192(SB), Y4, Y14
+	VMOVUPS Y14, 256(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VANDNPS Y13, Y12, Y9
+	VANDNPS 32(SI), Y4, Y9
 	VTESTPS Y9, Y9
 	JEQ     arm3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS 384(SI), Y11, Y7
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y9, Y7, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y2
+	VPCMPGTD Y6, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 320(SI), Y7, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 320(SI), Y6, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y7, Y11, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 320(SI), Y6, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   320(SI), Y0, Y0
-	VPSUBD    Y0, Y7, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  64(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y5
-	VANDNPS Y9, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       960(SI), Y0, Y0
 	VDIVPD       928(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y11, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      64(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       64(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 320(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   320(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y7, Y6, Y2, Y7
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 352(SI), Y14
+	VORPS   96(SI), Y14, Y8
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y9, Y8, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y10, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y10, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   288(SI), Y0, Y0
-	VPSUBD    Y0, Y10, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  160(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y6
-	VANDNPS Y9, Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       864(SI), Y0, Y0
 	VDIVPD       832(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      160(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       160(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 288(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   288(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y2, Y0, Y2
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y8, Y10, Y2, Y2
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  64(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  160(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y2
+	VXORPS shoalConstants<>+192(SB), Y0, Y3
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VANDNPS   Y0, Y12, Y0
-	VBLENDVPS Y0, Y4, Y7, Y1
-	VBLENDVPS Y0, Y3, Y10, Y0
+	VANDNPS   Y0, Y4, Y0
+	VBLENDVPS Y0, Y7, Y6, Y1
+	VBLENDVPS Y0, Y2, Y10, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y0, Y11, Y0
+	VPMULLD 64(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VANDNPS      Y2, Y12, Y0
-	VBLENDVPS    Y0, 736(SI), Y1, Y2
-	VPMAXUD      64(SI), Y2, Y0
+	VANDNPS      Y3, Y4, Y0
+	VBLENDVPS    Y0, 800(SI), Y1, Y2
+	VPMAXUD      128(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS      Y13, Y1, Y0
+	VANDNPS      32(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y13, Y0
+	VANDPS       32(SI), Y1, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         48(R8), AX
@@ -427,19 +461,19 @@ join2:
 	VTESTPS      Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y4
+	VMOVUPS      (AX)(DX*4), Y5
 	JMP          gathered9
 
 apart8:
-	VXORPS      X4, X4, X4
+	VXORPS      X5, X5, X5
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X4, X4
+	VPINSRD     $0x00, (AX)(DX*4), X5, X5
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X4, X4
+	VPINSRD     $0x01, (AX)(DX*4), X5, X5
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X4, X4
+	VPINSRD     $0x02, (AX)(DX*4), X5, X5
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X4, X4
+	VPINSRD     $0x03, (AX)(DX*4), X5, X5
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*4), X0, X0
@@ -449,44 +483,47 @@ apart8:
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y4, Y4
+	VINSERTF128 $0x01, X0, Y5, Y5
 
 gathered9:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	VTESTPS Y9, Y9
 	JEQ     arm11
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS 384(SI), Y11, Y13
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y9, Y13, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y2
+	VPCMPGTD Y6, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 320(SI), Y7, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 320(SI), Y6, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y7, Y11, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 320(SI), Y6, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   320(SI), Y0, Y0
-	VPSUBD    Y0, Y7, Y0
-	VBLENDVPS Y2, Y1, Y0, Y5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  64(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y6
-	VANDNPS Y9, Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm13
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y5, Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -496,56 +533,51 @@ gathered9:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y11, Y0
-	VPSUBD       Y0, Y5, Y0
+	VPMULLD      64(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       64(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 320(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   320(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y5, Y0, Y5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
 
 join12:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y13, Y6, Y7, Y12
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 352(SI), Y14
+	VORPS   96(SI), Y14, Y11
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y9, Y11, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y10, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y10, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   288(SI), Y0, Y0
-	VPSUBD    Y0, Y10, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y3, Y0
+	VPMAXUD  160(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y8
-	VANDNPS Y9, Y8, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -559,39 +591,30 @@ join12:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      160(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       160(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 288(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   288(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y6, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y8, Y3, Y0, Y3
 
 join14:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y11, Y10, Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  64(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD  160(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	VANDNPS Y9, Y0, Y0
@@ -601,74 +624,80 @@ join14:
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y12, Y7, Y5, Y7
-	VBLENDVPS Y12, Y10, Y3, Y10
+	VANDNPS   256(SI), Y13, Y0
+	VBLENDVPS Y0, Y7, Y6, Y6
+	VANDNPS   256(SI), Y11, Y0
+	VBLENDVPS Y0, Y3, Y10, Y10
 
 join10:
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  160(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 224(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 224(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    704(SI), Y0, Y0
-	VORPS    672(SI), Y0, Y6
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   736(SI), Y2, Y0
+	VORPS     Y0, Y1, Y7
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y8
+	VPMULLD 64(SI), Y3, Y8
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+192(SB), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+192(SB), Y6, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 192(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 192(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   192(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y12
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y11, Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VORPS    640(SI), Y0, Y0
-	VORPS    608(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    160(SI), Y6, Y5
-	VANDNPS  Y13, Y5, Y3
-	VPADDD   Y12, Y8, Y2
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y13
+	VMOVUPS   704(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   672(SI), Y2, Y0
+	VORPS     Y0, Y1, Y12
+	VANDPS    Y12, Y7, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y13, Y8, Y2
+	VPMAXUD   128(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -710,45 +739,45 @@ apart16:
 
 gathered17:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y5, Y0
-	VPADDD  Y0, Y4, Y5
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y5, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y2
+	VPCMPGTD Y6, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 192(SI), Y7, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 192(SI), Y6, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y7, Y11, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 192(SI), Y6, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   192(SI), Y0, Y0
-	VPSUBD    Y0, Y7, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 96(SI)
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS  96(SI), Y14
-	VPMAXUD  Y11, Y14, Y0
-	VMOVUPS  96(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VORPS    576(SI), Y0, Y0
-	VORPS    544(SI), Y0, Y14
-	VMOVUPS  Y14, 256(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y6, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   96(SI), Y8, Y2
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y1, Y6, Y0, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   640(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   608(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 96(SI)
+	VANDPS    96(SI), Y7, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    256(SI), Y8, Y2
+	VPMAXUD   128(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -790,45 +819,46 @@ apart18:
 
 gathered19:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y5, Y5
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y5, Y5
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+0(SB), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+0(SB), Y6, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 192(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 192(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 192(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   192(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y11, Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VORPS    512(SI), Y0, Y0
-	VORPS    480(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    128(SI), Y6, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   Y9, Y8, Y2
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y11
+	VMOVUPS   576(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   544(SI), Y2, Y0
+	VORPS     Y0, Y1, Y9
+	VANDPS    Y9, Y7, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y11, Y8, Y2
+	VPMAXUD   128(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -870,39 +900,42 @@ apart20:
 
 gathered21:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y5, Y7
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y5, Y7
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  160(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
+	VPCMPGTD Y10, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y10, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 224(SI), Y10, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y10, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 224(SI), Y10, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y0, Y0
-	VPSUBD    Y0, Y10, Y0
-	VBLENDVPS Y2, Y1, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    448(SI), Y0, Y0
-	VORPS    416(SI), Y0, Y5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y1, Y10, Y0, Y3
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   480(SI), Y1, Y0
+	VORPS     Y0, Y2, Y5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y6
+	VPMULLD 64(SI), Y3, Y6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    160(SI), Y5, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   Y6, Y12, Y2
-	VPMAXUD  64(SI), Y2, Y0
+	VANDPS   Y5, Y12, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y13, Y2
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -950,12 +983,12 @@ apart22:
 
 gathered23:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    128(SI), Y5, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   Y6, Y9, Y2
-	VPMAXUD  64(SI), Y2, Y0
+	VANDPS   Y5, Y9, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y11, Y2
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -1003,42 +1036,45 @@ apart24:
 
 gathered25:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y7, Y7
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y7, Y7
 
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  160(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 224(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 224(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    384(SI), Y0, Y0
-	VORPS    352(SI), Y0, Y5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   448(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   416(SI), Y2, Y0
+	VORPS     Y0, Y1, Y5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y6
+	VPMULLD 64(SI), Y3, Y6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    160(SI), Y5, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   Y6, Y12, Y2
-	VPMAXUD  64(SI), Y2, Y0
+	VANDPS   Y5, Y12, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y13, Y2
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -1086,12 +1122,12 @@ apart26:
 
 gathered27:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    256(SI), Y5, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   96(SI), Y6, Y2
-	VPMAXUD  64(SI), Y2, Y0
+	VANDPS   96(SI), Y5, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   256(SI), Y6, Y2
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -1139,12 +1175,12 @@ apart28:
 
 gathered29:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    128(SI), Y5, Y4
-	VANDNPS  Y13, Y4, Y3
-	VPADDD   Y6, Y9, Y2
-	VPMAXUD  64(SI), Y2, Y0
+	VANDPS   Y5, Y9, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y11, Y2
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -1192,11 +1228,11 @@ apart30:
 
 gathered31:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
+	VANDPS  Y1, Y4, Y0
 	VPADDD  Y0, Y7, Y0
 	MOVQ    72(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000001bd, 152(DI)
+	SUBQ    $0x000001b3, 152(DI)
 	JS      pause32
 
 paused33:
@@ -1208,7 +1244,7 @@ paused33:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1223,13 +1259,13 @@ failed:
 arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X7, X7, X7
 	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -1240,23 +1276,21 @@ arm11:
 	JMP join10
 
 arm13:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
 	JMP join14
 
 pause32:
-	VMOVUPS Y11, 1024(SI)
-	MOVQ    $0x00000001, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume1:
-	VMOVUPS 1024(SI), Y11
-	JMP     paused33
+	JMP paused33
 
 // func shoalAVX512_readGrid2D(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -1269,109 +1303,149 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z10
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z10
+	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z19
+	VBROADCASTSS 8(AX), Z20
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z18
+	VBROADCASTSS 12(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z6
+	VBROADCASTSS 16(AX), Z7
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z11
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z5
+	VBROADCASTSS 24(AX), Z4
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z3
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z4
+	VBROADCASTSS 32(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z2
+	VBROADCASTSS 36(AX), Z6
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z19, K7
-	KMOVW  K7, 1152(SI)
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z20, K7
+	KMOVW  K7, 512(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
-	KMOVW         K7, 1280(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z9, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z26
-	VCVTDQ2PD     Y1, Z25
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z18, K7
-	KMOVW  K7, 1088(SI)
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z10, K7
-	KMOVW         K7, 1216(SI)
+	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
 	VPERMPD       Z10, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z24
-	VCVTDQ2PD     Y1, Z23
+	VCVTDQ2PD     Y0, Z27
+	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z5, Z14, Z1
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K1
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K2
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z4, Z14, Z0
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K3
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z2, K4
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K5
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z2, K6
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW  K7, 448(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z5, K7
+	KMOVW         K7, 1216(SI)
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z25
+	VCVTDQ2PD     Y1, Z24
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z4, Z0
+	VPADDD  Z3, Z4, Z3
+	VPCMPUD $0x01, Z0, Z3, K7
 	KMOVW   K7, 64(SI)
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z2, K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 192(SI)
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z3, K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 320(SI)
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
-	KMOVW   K7, 384(SI)
-	VMOVUPS shoalConstants<>+256(SB), Z17
-	VMOVUPS shoalConstants<>+192(SB), Z22
-	VMOVUPS Z6, Z20
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 64(SI), K7
+	KMOVW 448(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 384(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z2, Z0
+	VPADDD  Z6, Z2, Z1
+	VPCMPUD $0x01, Z0, Z1, K6
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 512(SI), K7
+	KORW  K6, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 320(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPCMPUD $0x01, Z2, Z1, K5
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 512(SI), K7
+	KORW  K5, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 256(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+0(SB), Z2, Z0
+	VPCMPUD $0x01, Z0, Z1, K4
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 512(SI), K7
+	KORW  K4, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 192(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPCMPUD $0x01, Z4, Z3, K3
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 448(SI), K7
+	KORW  K3, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+0(SB), Z4, Z0
+	VPCMPUD $0x01, Z0, Z3, K2
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW   448(SI), K7
+	KORW    K2, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K1
+	VMOVUPS shoalConstants<>+256(SB), Z18
+	VMOVUPS Z5, Z12
+	VMOVUPS shoalConstants<>+192(SB), Z23
+	VMOVUPS Z7, Z21
 	VXORPS  X8, X8, X8
-	VMOVUPS Z18, Z16
-	KMOVW   K1, 1024(SI)
-	KMOVW   K2, 960(SI)
-	VMOVUPS Z19, Z13
-	KMOVW   K3, 896(SI)
-	KMOVW   K4, 832(SI)
-	KMOVW   K5, 768(SI)
-	KMOVW   K6, 704(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z21
+	VMOVUPS Z19, Z16
 	KMOVW   64(SI), K7
-	KMOVW   K7, 640(SI)
+	KMOVW   K7, 1152(SI)
+	KMOVW   384(SI), K7
+	KMOVW   K7, 1088(SI)
+	VMOVUPS Z20, Z13
+	KMOVW   K6, 1024(SI)
+	KMOVW   320(SI), K7
+	KMOVW   K7, 960(SI)
+	KMOVW   K5, 896(SI)
+	KMOVW   256(SI), K7
+	KMOVW   K7, 832(SI)
+	VMOVUPS shoalConstants<>+0(SB), Z22
+	KMOVW   K4, 768(SI)
+	KMOVW   192(SI), K7
+	KMOVW   K7, 704(SI)
+	KMOVW   K3, 640(SI)
 	KMOVW   128(SI), K7
 	KMOVW   K7, 576(SI)
-	KMOVW   192(SI), K7
-	KMOVW   K7, 512(SI)
-	KMOVW   256(SI), K7
-	KMOVW   K7, 448(SI)
-	KMOVW   384(SI), K7
-	KMOVW   K7, 256(SI)
+	KMOVW   K2, 384(SI)
+	KMOVW   K1, 320(SI)
 	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z5
+	VMOVUPS      (AX)(R9*4), Z6
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         96(DI), AX
@@ -1379,113 +1453,115 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z17, K6
+	VPCMPD       $0x01, Z0, Z18, K7
+	KMOVW        K7, 64(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z5, K2
-	VPCMPUD $0x01, Z10, Z7, K1
+	VPCMPUD $0x01, Z10, Z6, K7
+	KMOVW   K7, 128(SI)
+	VPCMPUD $0x01, Z12, Z7, K7
+	KMOVW   K7, 192(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K5
+	KMOVW 192(SI), K7
+	KMOVW 128(SI), K0
+	KANDW K7, K0, K3
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K3, K7
+	KMOVW K7, 256(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KANDNW   K6, K5, K4
-	KORTESTW K4, K4
+	KMOVW    64(SI), K7
+	KANDNW   K7, K3, K5
+	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z5, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 128(SI), K7
+	KMOVW 512(SI), K0
+	KORW  K7, K0, K6
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z5, Z19, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z5, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z19, Z5, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z20, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z5, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z6, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z4, K1
+	VPCMPUD $0x01, Z10, Z3, K4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z9, Z0
-	VPSUBD        Z0, Z4, Z0
+	VPMULLD       Z0, Z10, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z10, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z19, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z19, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
 
 join4:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z6, Z3, K6, Z4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z18, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KORW  K7, K0, K6
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K6, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z19, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z19, Z7, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z3, K1
+	VPCMPUD $0x01, Z12, Z3, K4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1495,39 +1571,28 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z24, Z0, Z0
-	VDIVPD        Z23, Z1, Z1
+	VDIVPD        Z25, Z0, Z0
+	VDIVPD        Z24, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z10, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z18, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z7, Z3, K6, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z4, K2
-	VPCMPUD $0x01, Z10, Z3, K1
+	VPCMPUD $0x01, Z10, Z4, K2
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -1536,22 +1601,24 @@ join6:
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KANDNW    K1, K5, K1
-	VBLENDMPS Z4, Z5, K1, Z1
-	VBLENDMPS Z3, Z7, K1, Z0
+	KANDNW    K1, K3, K1
+	VBLENDMPS Z4, Z6, K1, Z1
+	VBLENDMPS Z0, Z7, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z0
+	VPMULLD Z0, Z10, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	KANDNW       K2, K5, K1
-	VBLENDMPS    Z20, Z0, K1, Z0
+	KANDNW       K2, K3, K1
+	VBLENDMPS    Z21, Z0, K1, Z0
 	VPCMPUD      $0x01, Z11, Z0, K2
-	KANDNW       K6, K2, K1
+	KMOVW        64(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K6, K1
+	KMOVW        64(SI), K7
+	KANDW        K2, K7, K1
 	VMOVUPS.Z    Z0, K1, Z1
 	VMOVUPS      Z1, (SI)
 	MOVQ         48(R8), AX
@@ -1559,24 +1626,24 @@ join2:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart8
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Z3
+	VMOVUPS      (AX)(DX*4), Z4
 	JMP          gathered9
 
 apart8:
-	VXORPS       X3, X3, X3
+	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X3, X3
+	VPINSRD      $0x00, (AX)(DX*4), X4, X4
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*4), X3, X3
+	VPINSRD      $0x01, (AX)(DX*4), X4, X4
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*4), X3, X3
+	VPINSRD      $0x02, (AX)(DX*4), X4, X4
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*4), X3, X3
+	VPINSRD      $0x03, (AX)(DX*4), X4, X4
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1586,7 +1653,7 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x01, X0, Z3, Z3
+	VINSERTF32X4 $0x01, X0, Z4, Z4
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1596,7 +1663,7 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x02, X0, Z3, Z3
+	VINSERTF32X4 $0x02, X0, Z4, Z4
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*4), X0, X0
@@ -1606,230 +1673,215 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*4), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
-	VINSERTF32X4 $0x03, X0, Z3, Z3
+	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered9:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ      arm11
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z8, Z5, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 128(SI), K7
+	KMOVW 512(SI), K0
+	KORW  K7, K0, K6
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z5, Z19, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z5, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z8, Z6, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z19, Z5, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z20, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z5, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z6
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z6, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z6, K1
+	VPCMPUD $0x01, Z10, Z5, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm13
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z6, Z14, Z0
+	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z9, Z0
-	VPSUBD        Z0, Z6, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z19, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z19, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z6, Z0, K3, Z6
-
-join12:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z8, Z7, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z18, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z7, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z4, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1088(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm15
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1216(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z24, Z0, Z0
-	VDIVPD        Z23, Z1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VPMULLD       Z0, Z10, Z0
-	VPSUBD        Z0, Z4, Z0
+	VPSUBD        Z0, Z5, Z0
+	VPCMPD        $0x01, Z8, Z0, K1
+	VPADDD        Z0, Z10, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z18, Z2
+join12:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z6, Z5, K6, Z9
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 192(SI), K7
+	KMOVW 448(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z8, Z7, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z19, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z19, Z7, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm15
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1216(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        Z25, Z0, Z0
+	VDIVPD        Z24, Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z12, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, Z8, Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
 join14:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z7, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z6, K2
-	VPCMPUD $0x01, Z10, Z4, K1
+	VPCMPUD $0x01, Z10, Z9, K2
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KANDNW K4, K1, K1
+	KANDNW K5, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z5, Z6, K5, Z5
-	VBLENDMPS Z7, Z4, K5, Z7
+	KMOVW     256(SI), K7
+	KANDNW    K7, K6, K1
+	VBLENDMPS Z5, Z6, K1, Z6
+	KMOVW     256(SI), K7
+	KANDNW    K7, K4, K1
+	VBLENDMPS Z3, Z7, K1, Z7
 
 join10:
-	// grid_rule.go:178: v += d
-	VPADDD Z22, Z7, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z23, Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   1024(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   960(SI), K7
-	KORW    K1, K7, K5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1152(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1088(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z4
+	VPMULLD Z0, Z10, Z3
 
-	// grid_rule.go:178: v += d
-	VPADDD Z22, Z5, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z23, Z6, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z6
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z6, K1
-	KMOVW   896(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   832(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 128(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    128(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z6, Z4, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z9
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     960(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 128(SI)
+	KMOVW     128(SI), K7
+	KANDW     K7, K5, K4
+	KMOVW     64(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z9, Z3, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1839,7 +1891,7 @@ join10:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart16
@@ -1889,45 +1941,42 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	VPADDD Z1, Z3, Z0
+	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	VPADDD Z1, Z4, K4, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z6, K1
+
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z8, Z6, K2
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z13, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z13, Z6, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K4, Z2
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z8, Z5, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z5, Z13, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z5, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z13, Z5, Z0
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z5, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z12
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z12, K1
-	KMOVW   768(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   704(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 192(SI)
-
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    192(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z12, Z4, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z6, Z0, K1, Z17
+	KMOVW     896(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KANDW     K7, K5, K4
+	KMOVW     64(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z17, Z3, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1937,7 +1986,7 @@ gathered17:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -1987,48 +2036,43 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z3
+	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:178: v += d
-	VPADDD Z21, Z5, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z22, Z6, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z10, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z5
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z5, K1
-	KMOVW   640(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   576(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 64(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z5, Z4, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z5
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     704(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K6
+	KANDW     K6, K5, K4
+	KMOVW     64(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z5, Z3, Z0
+	VPCMPUD   $0x01, Z11, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2038,7 +2082,7 @@ gathered19:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart20
@@ -2088,42 +2132,41 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K4, Z2
+	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z7, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z8, Z7, K2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z7, Z0, K1, Z0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   512(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   448(SI), K7
-	KORW    K1, K7, K5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     640(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     576(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z3
+	VPMULLD Z0, Z10, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
-	KORW     K5, K7, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z3, Z6, Z0
+	KANDW    K5, K7, K4
+	KMOVW    64(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z9, Z0
 	VPCMPUD  $0x01, Z11, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -2138,7 +2181,7 @@ gathered21:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -2188,19 +2231,17 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z2
-	KMOVW     64(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z3, Z5, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z4, K4, Z4
+	KANDW    K5, K6, K4
+	KMOVW    64(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z5, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2210,7 +2251,7 @@ gathered23:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart24
@@ -2260,45 +2301,44 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered25:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z3
+	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:178: v += d
-	VPADDD Z21, Z7, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z22, Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z8, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   320(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   256(SI), K7
-	KORW    K1, K7, K5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     384(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     320(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z4
+	VPMULLD Z0, Z10, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
-	KORW     K5, K7, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z4, Z6, Z0
+	KANDW    K5, K7, K4
+	KMOVW    64(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z9, Z0
 	VPCMPUD  $0x01, Z11, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -2313,7 +2353,7 @@ gathered25:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart26
@@ -2363,19 +2403,18 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K4, Z2
-	KMOVW     192(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z4, Z12, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z4, K4, Z4
+	KMOVW    192(SI), K7
+	KANDW    K5, K7, K4
+	KMOVW    64(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z17, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2385,7 +2424,7 @@ gathered27:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart28
@@ -2435,19 +2474,17 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z2
-	KMOVW     64(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z4, Z5, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z4, K4, Z4
+	KANDW    K5, K6, K4
+	KMOVW    64(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z5, Z0
+	VPCMPUD  $0x01, Z11, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2457,7 +2494,7 @@ gathered29:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z17, Z0, Z0
+	VPADDD       Z18, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart30
@@ -2507,14 +2544,12 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z0
-	MOVQ      72(R8), AX
-	VMOVUPS   Z0, (AX)(R9*4)
-	SUBQ      $0x000001bd, 152(DI)
-	JS        pause32
+	VPADDD  Z1, Z4, K4, Z4
+	MOVQ    72(R8), AX
+	VMOVUPS Z4, (AX)(R9*4)
+	SUBQ    $0x000001b3, 152(DI)
+	JS      pause32
 
 paused33:
 	MOVQ    96(DI), AX
@@ -2525,7 +2560,7 @@ paused33:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2541,12 +2576,12 @@ arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	KMOVW  shoalConstants<>+128(SB), K2
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -2557,7 +2592,7 @@ arm11:
 	JMP join10
 
 arm13:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
@@ -2565,21 +2600,21 @@ arm15:
 
 pause32:
 	VMOVUPS Z8, 1344(SI)
-	VMOVUPS Z9, 1408(SI)
-	VMOVUPS Z10, 1472(SI)
-	VMOVUPS Z11, 1536(SI)
+	VMOVUPS Z10, 1408(SI)
+	VMOVUPS Z11, 1472(SI)
+	VMOVUPS Z12, 1536(SI)
 	VMOVUPS Z13, 1600(SI)
 	VMOVUPS Z16, 1664(SI)
-	VMOVUPS Z17, 1728(SI)
-	VMOVUPS Z18, 1792(SI)
-	VMOVUPS Z19, 1856(SI)
-	VMOVUPS Z20, 1920(SI)
-	VMOVUPS Z21, 1984(SI)
-	VMOVUPS Z22, 2048(SI)
-	VMOVUPS Z23, 2112(SI)
-	VMOVUPS Z24, 2176(SI)
-	VMOVUPS Z25, 2240(SI)
-	VMOVUPS Z26, 2304(SI)
+	VMOVUPS Z18, 1728(SI)
+	VMOVUPS Z19, 1792(SI)
+	VMOVUPS Z20, 1856(SI)
+	VMOVUPS Z21, 1920(SI)
+	VMOVUPS Z22, 1984(SI)
+	VMOVUPS Z23, 2048(SI)
+	VMOVUPS Z24, 2112(SI)
+	VMOVUPS Z25, 2176(SI)
+	VMOVUPS Z26, 2240(SI)
+	VMOVUPS Z27, 2304(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2588,21 +2623,21 @@ pause32:
 
 resume1:
 	VMOVUPS 1344(SI), Z8
-	VMOVUPS 1408(SI), Z9
-	VMOVUPS 1472(SI), Z10
-	VMOVUPS 1536(SI), Z11
+	VMOVUPS 1408(SI), Z10
+	VMOVUPS 1472(SI), Z11
+	VMOVUPS 1536(SI), Z12
 	VMOVUPS 1600(SI), Z13
 	VMOVUPS 1664(SI), Z16
-	VMOVUPS 1728(SI), Z17
-	VMOVUPS 1792(SI), Z18
-	VMOVUPS 1856(SI), Z19
-	VMOVUPS 1920(SI), Z20
-	VMOVUPS 1984(SI), Z21
-	VMOVUPS 2048(SI), Z22
-	VMOVUPS 2112(SI), Z23
-	VMOVUPS 2176(SI), Z24
-	VMOVUPS 2240(SI), Z25
-	VMOVUPS 2304(SI), Z26
+	VMOVUPS 1728(SI), Z18
+	VMOVUPS 1792(SI), Z19
+	VMOVUPS 1856(SI), Z20
+	VMOVUPS 1920(SI), Z21
+	VMOVUPS 1984(SI), Z22
+	VMOVUPS 2048(SI), Z23
+	VMOVUPS 2112(SI), Z24
+	VMOVUPS 2176(SI), Z25
+	VMOVUPS 2240(SI), Z26
+	VMOVUPS 2304(SI), Z27
 	JMP     paused33
 
 // func shoalAVX2_writeGrid3D(f *byte) int
@@ -2739,380 +2774,430 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y13
+	VBROADCASTSS (AX), Y11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y9
+	VBROADCASTSS 4(AX), Y12
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y6
+	VBROADCASTSS 8(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 64(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y12
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 32(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y2
+	VBROADCASTSS 32(AX), Y6
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y5
+	VBROADCASTSS 36(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y8
+	VBROADCASTSS 40(AX), Y5
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y4
+	VBROADCASTSS 44(AX), Y7
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y7
+	VBROADCASTSS 48(AX), Y4
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y3
+	VBROADCASTSS 52(AX), Y9
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  384(SI), Y14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  480(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
+	VMOVUPS  Y14, 704(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y6, Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
+	VMOVUPS      Y14, 1472(SI)
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 1440(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 1408(SI)
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  288(SI), Y14
+	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 672(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
 	VMOVUPS      Y14, 1376(SI)
-	VPERMPD      $0xd8, Y6, Y0
+	VPERMPD      $0xd8, Y11, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 1344(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1312(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  160(SI), Y14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  256(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  Y14, 640(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y13, Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+128(SB), Y12, Y14
 	VMOVUPS      Y14, 1280(SI)
-	VPERMPD      $0xd8, Y13, Y0
+	VPERMPD      $0xd8, Y12, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 1248(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  128(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y6, Y0
+	VPADDD   Y2, Y6, Y3
+	VPMAXUD  Y0, Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
-	VMOVUPS      Y14, 1184(SI)
-	VPERMPD      $0xd8, Y9, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1152(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1120(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  704(SI), Y8, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y2, Y14, Y2
-	VPCMPGTD shoalConstants<>+192(SB), Y2, Y10
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y5, Y14, Y11
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y8, Y14, Y1
-	VPCMPGTD shoalConstants<>+128(SB), Y1, Y14
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   Y7, Y5, Y2
+	VPMAXUD  Y5, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 544(SI)
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 640(SI), Y14
+	VORPS   544(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 608(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   Y9, Y4, Y1
+	VPMAXUD  Y4, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 512(SI)
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y4, Y14, Y14
-	VMOVUPS  Y14, 480(SI)
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPSUBD   Y7, Y14, Y0
-	VPCMPGTD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 448(SI)
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y3, Y14, Y14
-	VMOVUPS  Y14, 416(SI)
-	VPCMPGTD shoalConstants<>+128(SB), Y2, Y7
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y5, Y14, Y8
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 1088(SI)
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y4, Y14, Y14
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 672(SI), Y14
+	VORPS   512(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPMAXUD  Y6, Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  704(SI), Y7, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y9
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y5, Y0
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1056(SI)
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y14
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 640(SI), Y14
+	VORPS   1056(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y4, Y0
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1024(SI)
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y3, Y14, Y14
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 672(SI), Y14
+	VORPS   1024(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 1152(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+0(SB), Y4, Y0
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 992(SI)
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y14
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 672(SI), Y14
+	VORPS   992(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 1120(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+0(SB), Y5, Y0
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y14
-	VMOVUPS  Y14, 928(SI)
-	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 896(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y4, Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-	VPCMPGTD shoalConstants<>+0(SB), Y2, Y0
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y1
-	VMOVUPS  Y9, 32(SI)
-	VMOVUPS  Y6, 64(SI)
-	VMOVUPS  96(SI), Y14
-	VMOVUPS  Y14, 736(SI)
-	VMOVUPS  Y12, 352(SI)
-	VMOVUPS  384(SI), Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  Y10, 704(SI)
-	VMOVUPS  Y11, 672(SI)
-	VMOVUPS  Y7, 640(SI)
-	VMOVUPS  Y8, 608(SI)
-	VMOVUPS  Y0, 576(SI)
-	VMOVUPS  Y1, 544(SI)
-	PCALIGN  $0x20
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VMOVUPS 640(SI), Y14
+	VORPS   960(SI), Y14, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+0(SB), Y6, Y0
+	VPMAXUD  Y0, Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   704(SI), Y1, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS Y11, 96(SI)
+	VMOVUPS Y12, 192(SI)
+	VMOVUPS Y10, 320(SI)
+	VMOVUPS 64(SI), Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 448(SI)
+	VMOVUPS 480(SI), Y14
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y8, 896(SI)
+	VMOVUPS Y13, 864(SI)
+	VMOVUPS Y7, 832(SI)
+	VMOVUPS Y9, 800(SI)
+	VMOVUPS Y1, 768(SI)
+	VMOVUPS Y0, 736(SI)
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y11
+	VMOVUPS      (AX)(R9*4), Y8
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y9
+	VMOVUPS      (AX)(R9*4), Y7
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Y12
+	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 224(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y13, Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  96(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 352(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VMOVUPS 32(SI), Y14
+	VANDPS  352(SI), Y14, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  320(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y13
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 96(SI)
+	VANDPS  Y13, Y1, Y5
+	VXORPS  shoalConstants<>+192(SB), Y5, Y14
+	VMOVUPS Y14, 416(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS 96(SI), Y14
-	VANDNPS 192(SI), Y14, Y10
-	VTESTPS Y10, Y10
+	VANDNPS 224(SI), Y5, Y11
+	VTESTPS Y11, Y11
 	JEQ     arm3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS 704(SI), Y13, Y6
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS Y11, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y12, Y14, Y2
+	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y12, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 480(SI), Y10, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y12, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 480(SI), Y10, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   384(SI), Y0, Y0
-	VPSUBD    Y0, Y12, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  320(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   832(SI), Y0, Y4
-	VANDNPS Y10, Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1472(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1440(SI), Y0, Y0
+	VDIVPD       1408(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      320(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       320(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join4:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y6, Y10, Y2, Y12
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 672(SI), Y14
+	VORPS   32(SI), Y14, Y6
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y11, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y8, Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y8, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y8, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       1344(SI), Y0, Y0
 	VDIVPD       1312(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      96(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       96(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y6, Y8, Y2, Y6
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 640(SI), Y14
+	VORPS   352(SI), Y14, Y9
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y11, Y9, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y7, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   384(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join4:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y11, Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y11, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y11, Y13, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   160(SI), Y0, Y0
-	VPSUBD    Y0, Y11, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y13, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  192(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y5
-	VANDNPS Y10, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm7
+	JEQ     arm9
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       1248(SI), Y0, Y0
 	VDIVPD       1216(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y13, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      192(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       192(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y13, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   160(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join6:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y9, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y9, Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y9, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y6
-	VANDNPS Y10, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm9
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1184(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1152(SI), Y0, Y0
-	VDIVPD       1120(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   128(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join8:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y9, Y7, Y2, Y3
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y13, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  96(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y3, Y0
+	VPMAXUD  192(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3120,39 +3205,37 @@ join8:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  320(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y5
+	VXORPS shoalConstants<>+192(SB), Y0, Y4
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS   96(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VBLENDVPS Y0, Y4, Y11, Y2
-	VBLENDVPS Y0, Y3, Y9, Y1
-	VBLENDVPS Y0, Y7, Y12, Y0
+	VANDNPS   Y0, Y5, Y0
+	VBLENDVPS Y0, Y6, Y8, Y2
+	VBLENDVPS Y0, Y3, Y7, Y1
+	VBLENDVPS Y0, Y12, Y10, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 32(SI), Y0, Y0
+	VPMULLD 192(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD Y0, Y13, Y0
+	VPMULLD 96(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      96(SI), Y14
-	VANDNPS      Y5, Y14, Y0
-	VBLENDVPS    Y0, 736(SI), Y1, Y2
-	VPMAXUD      352(SI), Y2, Y0
+	VANDNPS      Y4, Y5, Y0
+	VBLENDVPS    Y0, 928(SI), Y1, Y2
+	VPMAXUD      448(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS      192(SI), Y1, Y0
+	VANDNPS      224(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       192(SI), Y1, Y0
+	VANDPS       224(SI), Y1, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         72(R8), AX
@@ -3166,19 +3249,19 @@ join2:
 	VTESTPS      Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y6
+	VMOVUPS      (AX)(DX*4), Y9
 	JMP          gathered11
 
 apart10:
-	VXORPS      X6, X6, X6
+	VXORPS      X9, X9, X9
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X6, X6
+	VPINSRD     $0x00, (AX)(DX*4), X9, X9
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X6, X6
+	VPINSRD     $0x01, (AX)(DX*4), X9, X9
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X6, X6
+	VPINSRD     $0x02, (AX)(DX*4), X9, X9
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X6, X6
+	VPINSRD     $0x03, (AX)(DX*4), X9, X9
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*4), X0, X0
@@ -3188,45 +3271,111 @@ apart10:
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y6, Y6
+	VINSERTF128 $0x01, X0, Y9, Y9
 
 gathered11:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VTESTPS Y10, Y10
+	VTESTPS Y11, Y11
 	JEQ     arm13
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS   704(SI), Y13, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VMOVUPS 160(SI), Y14
+	VANDNPS Y11, Y14, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y12, Y14, Y2
+	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y12, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 480(SI), Y10, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y12, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 480(SI), Y10, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   384(SI), Y0, Y0
-	VPSUBD    Y0, Y12, Y0
-	VBLENDVPS Y2, Y1, Y0, Y8
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y12
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  320(SI), Y12, Y0
+	VPCMPEQD Y0, Y12, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   832(SI), Y0, Y4
-	VANDNPS Y10, Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1472(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y12, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       1440(SI), Y0, Y0
+	VDIVPD       1408(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      320(SI), Y0, Y0
+	VPSUBD       Y0, Y12, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       320(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y12, Y0, Y12
+
+join14:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y14, Y10, Y12, Y14
+	VMOVUPS   Y14, 128(SI)
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 672(SI), Y14
+	VORPS   32(SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VMOVUPS 64(SI), Y14
+	VANDNPS Y11, Y14, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+128(SB), Y14
+	VPCMPGTD Y8, Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y8, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y8, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y6
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm17
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y8, Y0
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -3236,60 +3385,57 @@ gathered11:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      64(SI), Y0, Y0
-	VPSUBD       Y0, Y8, Y0
+	VPMULLD      96(SI), Y0, Y0
+	VPSUBD       Y0, Y6, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       96(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y6, Y0, Y6
+
+join16:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y14, Y8, Y6, Y14
+	VMOVUPS   Y14, 32(SI)
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 640(SI), Y14
+	VORPS   352(SI), Y14, Y13
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y11, Y13, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y7, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   384(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y8, Y0, Y8
-
-join14:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y11, Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y11, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y11, Y13, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   160(SI), Y0, Y0
-	VPSUBD    Y0, Y11, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y13, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  192(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y5
-	VANDNPS Y10, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm17
+	JEQ     arm19
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -3299,217 +3445,158 @@ join14:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y13, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      192(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       192(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y13, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   160(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join16:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y9, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y9, Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y9, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   768(SI), Y0, Y7
-	VANDNPS Y10, Y7, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm19
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1184(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       1152(SI), Y0, Y0
-	VDIVPD       1120(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   128(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y7, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y3, Y0, Y3
 
 join18:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y13, Y7, Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y13, Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VMOVUPS  32(SI), Y14
+	VPMAXUD  96(SI), Y14, Y0
+	VMOVUPS  32(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD  192(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VANDPS Y0, Y2, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
+	VMOVUPS  128(SI), Y14
+	VPMAXUD  320(SI), Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS Y10, Y0, Y0
+	VANDNPS Y11, Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, Y11, Y4, Y11
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, Y9, Y3, Y9
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y14, Y12, Y8, Y12
+	VMOVUPS   64(SI), Y14
+	VANDNPS   416(SI), Y14, Y0
+	VBLENDVPS Y0, Y6, Y8, Y8
+	VANDNPS   416(SI), Y13, Y0
+	VBLENDVPS Y0, Y3, Y7, Y7
+	VMOVUPS   160(SI), Y14
+	VANDNPS   416(SI), Y14, Y0
+	VBLENDVPS Y0, Y12, Y10, Y10
 
 join12:
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+192(SB), Y12, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  320(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 384(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 384(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VORPS    704(SI), Y0, Y0
-	VORPS    672(SI), Y0, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y2, Y0, Y1, Y5
+	VMOVUPS   896(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   864(SI), Y2, Y0
+	VORPS     Y0, Y1, Y12
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDNPS 192(SI), Y0, Y3
-	VTESTPS Y3, Y3
+	VANDPS  224(SI), Y12, Y4
+	VTESTPS Y4, Y4
 	JEQ     arm21
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y4
+	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y9, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y9, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y9, Y0
-	VBLENDVPS Y4, Y1, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    512(SI), Y0, Y0
-	VORPS    480(SI), Y0, Y5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y1, Y7, Y0, Y3
+	VMOVUPS   544(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   608(SI), Y1, Y0
+	VORPS     Y0, Y2, Y11
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 32(SI), Y2, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD Y0, Y13, Y4
+	VPMULLD 192(SI), Y5, Y0
+	VPADDD  Y0, Y3, Y0
+	VPMULLD 96(SI), Y0, Y6
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y11, Y14, Y2
+	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y11, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y11, Y13, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   160(SI), Y0, Y0
-	VPSUBD    Y0, Y11, Y0
-	VBLENDVPS Y2, Y1, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y13, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    448(SI), Y0, Y0
-	VORPS    416(SI), Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    Y0, Y5, Y5
-	VANDNPS  Y3, Y5, Y3
-	VPADDD   Y1, Y4, Y2
-	VPMAXUD  352(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y1, Y8, Y0, Y5
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VORPS     Y0, Y2, Y0
+	VANDPS    Y0, Y11, Y11
+	VANDPS    Y11, Y4, Y3
+	VPADDD    Y5, Y6, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -3551,104 +3638,113 @@ apart22:
 
 gathered23:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDNPS Y7, Y5, Y0
-	VANDPS  Y1, Y0, Y0
-	VPADDD  Y0, Y6, Y6
+	VANDPS Y11, Y12, Y0
+	VANDPS Y1, Y0, Y0
+	VPADDD Y0, Y9, Y9
 
 join20:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  320(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y12, Y14, Y2
+	VPCMPGTD Y10, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y12, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 384(SI), Y10, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y12, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 384(SI), Y10, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y0, Y0
-	VPSUBD    Y0, Y12, Y0
-	VBLENDVPS Y2, Y1, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VORPS    640(SI), Y0, Y0
-	VORPS    608(SI), Y0, Y14
-	VMOVUPS  Y14, 256(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y1, Y10, Y0, Y5
+	VMOVUPS   832(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   800(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 32(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 256(SI), Y14
-	VANDNPS 192(SI), Y14, Y5
-	VTESTPS Y5, Y5
+	VMOVUPS 224(SI), Y14
+	VANDPS  32(SI), Y14, Y11
+	VTESTPS Y11, Y11
 	JEQ     arm25
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+192(SB), Y9, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+192(SB), Y7, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y0, Y3
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   128(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y4, Y3, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    1088(SI), Y0, Y0
-	VORPS    1056(SI), Y0, Y3
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1184(SI), Y2, Y0
+	VORPS     Y0, Y1, Y6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 32(SI), Y2, Y14
-	VMOVUPS Y14, 288(SI)
-	VPADDD  288(SI), Y1, Y0
-	VPMULLD Y0, Y13, Y4
+	VPMULLD 192(SI), Y5, Y14
+	VMOVUPS Y14, 64(SI)
+	VPADDD  64(SI), Y3, Y0
+	VPMULLD 96(SI), Y0, Y4
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y11, Y14, Y2
+	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y11, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y11, Y13, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   160(SI), Y0, Y0
-	VPSUBD    Y0, Y11, Y0
-	VBLENDVPS Y2, Y1, Y0, Y10
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y13, Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VORPS    448(SI), Y0, Y0
-	VORPS    416(SI), Y0, Y14
-	VMOVUPS  Y14, 320(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    320(SI), Y3, Y7
-	VANDNPS  Y5, Y7, Y3
-	VPADDD   Y10, Y4, Y2
-	VPMAXUD  352(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y1, Y8, Y0, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 128(SI)
+	VANDPS    128(SI), Y6, Y5
+	VANDPS    Y5, Y11, Y3
+	VPADDD    160(SI), Y4, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -3690,71 +3786,75 @@ apart26:
 
 gathered27:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y7, Y0
-	VPADDD  Y0, Y6, Y14
-	VMOVUPS Y14, 96(SI)
+	VANDPS Y1, Y5, Y0
+	VPADDD Y0, Y9, Y13
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
+	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y9, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y9, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y9, Y0
-	VBLENDVPS Y2, Y1, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    512(SI), Y0, Y0
-	VORPS    480(SI), Y0, Y7
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y1, Y7, Y0, Y3
+	VMOVUPS   544(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   608(SI), Y1, Y0
+	VORPS     Y0, Y2, Y6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  288(SI), Y1, Y0
-	VPMULLD Y0, Y13, Y8
+	VPADDD  64(SI), Y3, Y0
+	VPMULLD 96(SI), Y0, Y12
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+192(SB), Y11, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+192(SB), Y8, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y13, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   160(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y13, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    1024(SI), Y0, Y0
-	VORPS    992(SI), Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    Y0, Y7, Y4
-	VANDNPS  Y5, Y4, Y3
-	VPADDD   Y1, Y8, Y2
-	VPMAXUD  352(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y4
+	VMOVUPS   1024(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1152(SI), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VANDPS    Y0, Y6, Y5
+	VANDPS    Y5, Y11, Y3
+	VPADDD    Y4, Y12, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -3796,45 +3896,46 @@ apart28:
 
 gathered29:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  96(SI), Y0, Y14
-	VMOVUPS Y14, 96(SI)
+	VANDPS Y1, Y5, Y0
+	VPADDD Y0, Y13, Y13
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+0(SB), Y11, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+0(SB), Y8, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y13, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   160(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y13, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    960(SI), Y0, Y0
-	VORPS    928(SI), Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    Y0, Y7, Y4
-	VANDNPS  Y5, Y4, Y3
-	VPADDD   Y1, Y8, Y2
-	VPMAXUD  352(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y4
+	VMOVUPS   992(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1120(SI), Y2, Y0
+	VORPS     Y0, Y1, Y0
+	VANDPS    Y0, Y6, Y5
+	VANDPS    Y5, Y11, Y3
+	VPADDD    Y4, Y12, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -3876,43 +3977,46 @@ apart30:
 
 gathered31:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  96(SI), Y0, Y7
+	VANDPS Y1, Y5, Y0
+	VPADDD Y0, Y13, Y5
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+0(SB), Y9, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+0(SB), Y7, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   128(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    896(SI), Y0, Y0
-	VORPS    864(SI), Y0, Y2
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   960(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   1088(SI), Y2, Y0
+	VORPS     Y0, Y1, Y1
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  288(SI), Y1, Y0
-	VPMULLD Y0, Y13, Y0
+	VPADDD  64(SI), Y3, Y0
+	VPMULLD 96(SI), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    320(SI), Y2, Y4
-	VANDNPS  Y5, Y4, Y3
-	VPADDD   Y0, Y10, Y2
-	VPMAXUD  352(SI), Y2, Y0
+	VANDPS   128(SI), Y1, Y4
+	VANDPS   Y4, Y11, Y3
+	VPADDD   160(SI), Y0, Y2
+	VPMAXUD  448(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 	VANDNPS  Y3, Y1, Y0
@@ -3960,104 +4064,111 @@ apart32:
 
 gathered33:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y7, Y0
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y5, Y0
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y14, Y6, Y0, Y6
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y14, Y0, Y9, Y9
 
 join24:
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+0(SB), Y12, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+0(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  320(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 384(SI), Y0, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 384(SI), Y0, Y1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VORPS    576(SI), Y0, Y0
-	VORPS    544(SI), Y0, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y2, Y0, Y1, Y5
+	VMOVUPS   768(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   736(SI), Y2, Y0
+	VORPS     Y0, Y1, Y10
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDNPS 192(SI), Y0, Y3
-	VTESTPS Y3, Y3
+	VANDPS  224(SI), Y10, Y4
+	VTESTPS Y4, Y4
 	JEQ     arm35
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y4
+	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 128(SI), Y9, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y9, Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   128(SI), Y0, Y0
-	VPSUBD    Y0, Y9, Y0
-	VBLENDVPS Y4, Y1, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    512(SI), Y0, Y0
-	VORPS    480(SI), Y0, Y5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y1, Y7, Y0, Y3
+	VMOVUPS   544(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   608(SI), Y1, Y0
+	VORPS     Y0, Y2, Y7
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 32(SI), Y2, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD Y0, Y13, Y4
+	VPMULLD 192(SI), Y5, Y0
+	VPADDD  Y0, Y3, Y0
+	VPMULLD 96(SI), Y0, Y6
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  96(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y11, Y14, Y2
+	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 160(SI), Y11, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y11, Y13, Y0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   160(SI), Y0, Y0
-	VPSUBD    Y0, Y11, Y0
-	VBLENDVPS Y2, Y1, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y13, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    448(SI), Y0, Y0
-	VORPS    416(SI), Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    Y0, Y5, Y5
-	VANDNPS  Y3, Y5, Y3
-	VPADDD   Y1, Y4, Y2
-	VPMAXUD  352(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y1, Y8, Y0, Y5
+	VMOVUPS   512(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VORPS     Y0, Y2, Y0
+	VANDPS    Y0, Y7, Y7
+	VANDPS    Y7, Y4, Y3
+	VPADDD    Y5, Y6, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -4099,14 +4210,14 @@ apart36:
 
 gathered37:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDNPS Y7, Y5, Y0
-	VANDPS  Y1, Y0, Y0
-	VPADDD  Y0, Y6, Y6
+	VANDPS Y7, Y10, Y0
+	VANDPS Y1, Y0, Y0
+	VPADDD Y0, Y9, Y9
 
 join34:
 	MOVQ    96(R8), AX
-	VMOVUPS Y6, (AX)(R9*4)
-	SUBQ    $0x0000022e, 152(DI)
+	VMOVUPS Y9, (AX)(R9*4)
+	SUBQ    $0x0000021f, 152(DI)
 	JS      pause38
 
 paused39:
@@ -4118,7 +4229,7 @@ paused39:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4133,14 +4244,14 @@ failed:
 arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
+	VXORPS X6, X6, X6
 	VXORPS X3, X3, X3
-	VXORPS X7, X7, X7
-	VXORPS X5, X5, X5
+	VXORPS X12, X12, X12
+	VXORPS X4, X4, X4
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -4154,7 +4265,7 @@ arm13:
 	JMP join12
 
 arm15:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -4174,16 +4285,14 @@ arm35:
 	JMP join34
 
 pause38:
-	VMOVUPS Y13, 1408(SI)
-	MOVQ    $0x00000001, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume1:
-	VMOVUPS 1408(SI), Y13
-	JMP     paused39
+	JMP paused39
 
 // func shoalAVX512_readGrid3D(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -4196,131 +4305,191 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z12
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z11
+	VBROADCASTSS 4(AX), Z13
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z12
+	VBROADCASTSS 8(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z21
+	VBROADCASTSS 12(AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z17
+	VBROADCASTSS 16(AX), Z18
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z16
+	VBROADCASTSS 20(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z8
+	VBROADCASTSS 24(AX), Z9
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z20
+	VBROADCASTSS 28(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z2
+	VBROADCASTSS 32(AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z5
+	VBROADCASTSS 36(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z7
+	VBROADCASTSS 40(AX), Z5
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z4
+	VBROADCASTSS 44(AX), Z7
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z6
+	VBROADCASTSS 48(AX), Z3
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z3
+	VBROADCASTSS 52(AX), Z8
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z21, K7
-	KMOVW  K7, 1024(SI)
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z22, K7
+	KMOVW  K7, 768(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW         K7, 1856(SI)
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z19, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z31
+	VCVTDQ2PD     Y1, Z30
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z18, K7
+	KMOVW  K7, 704(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
-	KMOVW         K7, 1728(SI)
+	KMOVW         K7, 1792(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
 	VPERMPD       Z12, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z30
-	VCVTDQ2PD     Y1, Z29
+	VCVTDQ2PD     Y0, Z29
+	VCVTDQ2PD     Y1, Z28
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z17, K7
-	KMOVW  K7, 960(SI)
+	KMOVW  K7, 640(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z10, K7
-	KMOVW         K7, 1664(SI)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z13, K7
+	KMOVW         K7, 1728(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z10, Z14, Z0
+	VPERMPD       Z13, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z28
-	VCVTDQ2PD     Y1, Z27
+	VCVTDQ2PD     Y0, Z27
+	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K7
-	KMOVW  K7, 896(SI)
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z6, Z0
+	VPADDD  Z2, Z6, Z4
+	VPCMPUD $0x01, Z0, Z4, K4
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
-	KMOVW         K7, 1600(SI)
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z11, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z26
-	VCVTDQ2PD     Y1, Z25
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 768(SI), K7
+	KORW  K4, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K6
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z2, Z14, Z2
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z2, Z14, K5
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z5, K6
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z7, Z14, Z1
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z7, Z5, Z2
+	VPCMPUD $0x01, Z5, Z2, K7
 	KMOVW   K7, 448(SI)
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z4, K7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 448(SI), K7
+	KMOVW 640(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 576(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z8, Z3, Z1
+	VPCMPUD $0x01, Z3, Z1, K7
 	KMOVW   K7, 384(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
-	KMOVW   K7, 320(SI)
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z3, K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VPCMPD  $0x01, Z2, Z14, K3
-	VPCMPD  $0x01, shoalConstants<>+128(SB), Z5, K4
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 1536(SI)
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z4, K7
-	KMOVW   K7, 1472(SI)
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 384(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 512(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPCMPUD $0x01, Z6, Z4, K3
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 768(SI), K7
+	KORW  K3, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K5
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z5, Z0
+	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1408(SI)
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1408(SI), K7
+	KMOVW 640(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 1664(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z3, Z0
+	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1344(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1344(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 1600(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+0(SB), Z3, Z0
+	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1280(SI)
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1280(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 1536(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+0(SB), Z5, Z0
+	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1216(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 1152(SI)
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z4, K7
-	KMOVW   K7, 1088(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z2, Z14, K1
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z5, K2
-	VMOVUPS shoalConstants<>+256(SB), Z22
-	VMOVUPS shoalConstants<>+192(SB), Z24
-	VMOVUPS Z8, Z23
-	VXORPS  X13, X13, X13
-	VMOVUPS Z21, Z18
-	KMOVW   K5, 832(SI)
-	KMOVW   K6, 768(SI)
-	KMOVW   K3, 704(SI)
-	KMOVW   K4, 640(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z31
-	KMOVW   K1, 576(SI)
-	KMOVW   K2, 512(SI)
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1216(SI), K7
+	KMOVW 640(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 1472(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+0(SB), Z6, Z0
+	VPCMPUD $0x01, Z0, Z4, K2
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW   768(SI), K7
+	KORW    K2, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K1
+	VMOVUPS shoalConstants<>+256(SB), Z23
+	VMOVUPS shoalConstants<>+192(SB), Z25
+	VMOVUPS Z9, Z24
+	VXORPS  X11, X11, X11
+	VMOVUPS Z22, Z20
+	KMOVW   K4, 1152(SI)
+	KMOVW   K6, 1088(SI)
+	KMOVW   K3, 1024(SI)
+	KMOVW   K5, 960(SI)
+	KMOVW   K2, 896(SI)
+	KMOVW   K1, 832(SI)
 	PCALIGN $0x20
 
 loop1:
@@ -4335,186 +4504,67 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z22, K6
+	VPCMPD       $0x01, Z0, Z23, K7
+	KMOVW        K7, 128(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z7, K2
-	VPCMPUD $0x01, Z11, Z6, K1
+	VPCMPUD $0x01, Z12, Z7, K7
+	KMOVW   K7, 192(SI)
+	VPCMPUD $0x01, Z13, Z6, K7
+	KMOVW   K7, 256(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
+	KMOVW 256(SI), K7
+	KMOVW 192(SI), K0
+	KANDW K7, K0, K1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z8, K1
+	VPCMPUD $0x01, Z19, Z8, K7
+	KMOVW   K7, 64(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K5
+	KMOVW 64(SI), K7
+	KANDW K7, K1, K4
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K4, K7
+	KMOVW K7, 320(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KANDNW   K6, K5, K4
-	KORTESTW K4, K4
+	KMOVW    128(SI), K7
+	KANDNW   K7, K4, K6
+	KORTESTW K6, K6
 	JEQ      arm3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 64(SI), K7
+	KMOVW 768(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z8, Z21, Z1
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KANDNW K6, K5, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z8, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z8, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z8, Z22, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z8, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z22, Z8, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z5, K1
+	VPCMPUD $0x01, Z19, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1024(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1728(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z5, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z30, Z0, Z0
-	VDIVPD        Z29, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
-	VPSUBD        Z0, Z5, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
-
-join4:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z17, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z7, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z4, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    960(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1664(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z28, Z0, Z0
-	VDIVPD        Z27, Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+384(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z10, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z17, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join6:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z6, Z16, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z6, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z6, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z6, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    896(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm9
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1600(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4523,45 +4573,148 @@ join6:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
+	VDIVPD        Z31, Z0, Z0
+	VDIVPD        Z30, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z11, Z0
+	VPMULLD       Z0, Z19, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z19, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
+join4:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS Z8, Z3, K5, Z5
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 192(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K6, K5, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z18, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z7, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1792(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        Z29, Z0, Z0
+	VDIVPD        Z28, Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z12, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z7, Z3, K5, Z4
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 256(SI), K7
+	KMOVW 640(SI), K0
+	KORW  K7, K0, K5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K6, K5, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z17, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z6, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm9
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1728(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+320(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+384(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z13, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
+	VPADDD        Z0, Z13, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z6, Z3, K5, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z4, K2
-	VPCMPUD $0x01, Z11, Z3, K1
+	VPCMPUD $0x01, Z12, Z4, K2
+	VPCMPUD $0x01, Z13, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z5, K1
+	VPCMPUD $0x01, Z19, Z5, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -4570,25 +4723,27 @@ join8:
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KANDNW    K1, K5, K1
+	KANDNW    K1, K4, K1
 	VBLENDMPS Z4, Z7, K1, Z2
-	VBLENDMPS Z3, Z6, K1, Z1
+	VBLENDMPS Z0, Z6, K1, Z1
 	VBLENDMPS Z5, Z8, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z11, Z0
+	VPMULLD Z0, Z13, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
+	VPMULLD Z0, Z12, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	KANDNW       K2, K5, K1
-	VBLENDMPS    Z23, Z0, K1, Z0
-	VPCMPUD      $0x01, Z20, Z0, K2
-	KANDNW       K6, K2, K1
+	KANDNW       K2, K4, K1
+	VBLENDMPS    Z24, Z0, K1, Z0
+	VPCMPUD      $0x01, Z21, Z0, K2
+	KMOVW        128(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K6, K1
+	KMOVW        128(SI), K7
+	KANDW        K2, K7, K1
 	VMOVUPS.Z    Z0, K1, Z1
 	VMOVUPS      Z1, (SI)
 	MOVQ         72(R8), AX
@@ -4596,7 +4751,7 @@ join2:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart10
@@ -4647,37 +4802,41 @@ apart10:
 
 gathered11:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KORTESTW K4, K4
+	KORTESTW K6, K6
 	JEQ      arm13
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z8, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 64(SI), K7
+	KMOVW 768(SI), K0
+	KORW  K7, K0, K7
+	KMOVW K7, 64(SI)
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z8, Z21, Z1
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KMOVW  64(SI), K7
+	KANDNW K6, K7, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z8, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z8, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z8, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z8, Z22, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z8, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z9
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z22, Z8, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z9
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z9, K1
+	VPCMPUD $0x01, Z19, Z9, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1024(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1728(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4686,64 +4845,56 @@ gathered11:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z30, Z0, Z0
-	VDIVPD        Z29, Z1, Z1
+	VDIVPD        Z31, Z0, Z0
+	VDIVPD        Z30, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
+	VPMULLD       Z0, Z19, Z0
 	VPSUBD        Z0, Z9, Z0
+	VPCMPD        $0x01, Z11, Z0, K1
+	VPADDD        Z0, Z19, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z9, Z0, K3, Z9
 
 join14:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z7, K2
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KMOVW     64(SI), K7
+	VBLENDMPS Z8, Z9, K7, Z16
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z17, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 192(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K6, K5, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z7, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z7, K1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z18, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z7, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z5, K1
+	VPCMPUD $0x01, Z12, Z5, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    960(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1664(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1792(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4752,64 +4903,55 @@ join14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z28, Z0, Z0
-	VDIVPD        Z27, Z1, Z1
+	VDIVPD        Z29, Z0, Z0
+	VDIVPD        Z28, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z10, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z5, Z0
+	VPCMPD        $0x01, Z11, Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z17, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join16:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z6, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z7, Z5, K5, Z10
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z6, Z16, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 256(SI), K7
+	KMOVW 640(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:182: if v >= a.size {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K6, K4, K2
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z11, Z6, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z6, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z17, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z6, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z6, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z3, K1
+	VPCMPUD $0x01, Z13, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    896(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm19
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1600(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4818,155 +4960,148 @@ join16:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z11, Z0
+	VPMULLD       Z0, Z13, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, Z11, Z0, K1
+	VPADDD        Z0, Z13, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join18:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z6, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z5, K2
-	VPCMPUD $0x01, Z11, Z3, K1
+	VPCMPUD $0x01, Z12, Z10, K2
+	VPCMPUD $0x01, Z13, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z9, K1
+	VPCMPUD $0x01, Z19, Z16, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KANDNW K4, K1, K1
+	KANDNW K6, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z7, Z5, K5, Z7
-	VBLENDMPS Z6, Z3, K5, Z6
-	VBLENDMPS Z8, Z9, K5, Z8
+	KMOVW     320(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z5, Z7, K1, Z7
+	KMOVW     320(SI), K7
+	KANDNW    K7, K4, K1
+	VBLENDMPS Z3, Z6, K1, Z6
+	KMOVW     320(SI), K7
+	KMOVW     64(SI), K0
+	KANDNW    K7, K0, K1
+	VBLENDMPS Z9, Z8, K1, Z8
 
 join12:
-	// grid_rule.go:178: v += d
-	VPADDD Z24, Z8, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z25, Z8, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z19, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z18, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z20, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z12, Z2, K1
-	KMOVW   832(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   768(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
-	KXORW   K7, K1, K5
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z0, Z1, K1, Z2
+	KMOVW     1152(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1088(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KANDNW   K6, K1, K2
-	KORTESTW K2, K2
+	KMOVW    128(SI), K7
+	KANDW    K5, K7, K3
+	KORTESTW K3, K3
 	JEQ      arm21
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z6, K3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z6, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z6, Z16, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z6, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z17, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z6, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z6, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z6, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K3, Z1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z11, Z1, K1
-	KMOVW   448(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   384(SI), K7
-	KORW    K1, K7, K4
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z6, Z0, K1, Z1
+	KMOVW     448(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     576(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z11, Z0
+	VPMULLD Z2, Z13, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z2
+	VPMULLD Z0, Z12, Z2
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z7, K3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z7, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z17, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z7, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z18, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z7, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z7, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K3, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   320(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   256(SI), K7
-	KORW    K1, K7, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KORW     K1, K4, K4
-	KANDNW   K2, K4, K3
-	VPADDD   Z0, Z2, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     384(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     512(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K4, K4
+	KANDW     K4, K3, K3
+	VPADDD    Z0, Z2, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -4976,7 +5111,7 @@ join12:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -5027,105 +5162,104 @@ apart22:
 
 gathered23:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KANDNW K5, K4, K1
+	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
 join20:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z8, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z19, Z8, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z8, Z18, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z8, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z8, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z8, Z20, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z8, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z8, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z8, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z12, Z3, K1
-	KMOVW   704(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   640(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 128(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z8, Z0, K1, Z3
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     960(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 64(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    128(SI), K7
-	KANDNW   K6, K7, K4
+	KMOVW    64(SI), K7
+	KMOVW    128(SI), K0
+	KANDW    K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm25
 
-	// grid_rule.go:178: v += d
-	VPADDD Z24, Z6, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z25, Z6, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z17, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z11, Z0, K1
-	KMOVW   1536(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   1472(SI), K7
-	KORW    K1, K7, K3
+	KMOVW     1408(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1664(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K3
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z3, Z11, Z19
-	VPADDD  Z19, Z0, Z0
-	VPMULLD Z0, Z10, Z2
+	VPMULLD Z3, Z13, Z9
+	VPADDD  Z9, Z0, Z0
+	VPMULLD Z0, Z12, Z2
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z7, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z7, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z17, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z7, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z18, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z7, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z7, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z9, K1
-	KMOVW   320(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   256(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 192(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    192(SI), K7
-	KORW     K7, K3, K5
-	KANDNW   K4, K5, K3
-	VPADDD   Z9, Z2, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z7, Z0, K1, Z10
+	KMOVW     384(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     512(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KANDW     K7, K3, K5
+	KANDW     K5, K4, K3
+	VPADDD    Z10, Z2, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -5135,7 +5269,7 @@ join20:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart26
@@ -5185,75 +5319,70 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	VPADDD Z1, Z4, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z4, Z0, K5, Z3
+	VMOVUPS Z4, Z3
+	VPADDD  Z1, Z3, K5, Z3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z6, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z6, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z6, Z16, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z6, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z17, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z6, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z6, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z6, Z0, K1, Z0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z11, Z0, K1
-	KMOVW   448(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   384(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 64(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z6, Z0, K1, Z0
+	KMOVW     448(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     576(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z19, Z0
-	VPMULLD Z0, Z10, Z5
+	VPADDD  Z0, Z9, Z0
+	VPMULLD Z0, Z12, Z5
 
-	// grid_rule.go:178: v += d
-	VPADDD Z24, Z7, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z25, Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z18, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   1408(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   1344(SI), K7
-	KORW    K1, K7, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KORW     K1, K7, K5
-	KANDNW   K4, K5, K3
-	VPADDD   Z0, Z5, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1344(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1600(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K6, K5
+	KANDW     K5, K4, K3
+	VPADDD    Z0, Z5, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -5263,7 +5392,7 @@ gathered27:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart28
@@ -5313,47 +5442,42 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K5, Z3
+	VPADDD Z1, Z3, K5, Z3
 
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z17, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z18, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   1280(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   1216(SI), K7
-	KORW    K1, K7, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KORW     K1, K7, K5
-	KANDNW   K4, K5, K3
-	VPADDD   Z0, Z5, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z0
+	KMOVW     1280(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1536(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K6, K5
+	KANDW     K5, K4, K3
+	VPADDD    Z0, Z5, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -5363,7 +5487,7 @@ gathered29:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart30
@@ -5413,47 +5537,45 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K5, Z3
+	VPADDD Z1, Z3, K5, Z3
 
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Z6, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z17, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z11, Z0, K1
-	KMOVW   1152(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   1088(SI), K7
-	KORW    K1, K7, K1
+	KMOVW     1216(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     1472(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z19, Z0
-	VPMULLD Z0, Z10, Z0
+	VPADDD  Z0, Z9, Z0
+	VPMULLD Z0, Z12, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    192(SI), K7
-	KORW     K1, K7, K5
-	KANDNW   K4, K5, K3
-	VPADDD   Z0, Z9, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
+	KANDW    K1, K7, K5
+	KANDW    K5, K4, K3
+	VPADDD   Z0, Z10, Z0
+	VPCMPUD  $0x01, Z21, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -5467,7 +5589,7 @@ gathered31:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart32
@@ -5517,109 +5639,104 @@ apart32:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered33:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K5, Z0
+	VPADDD Z1, Z3, K5, Z3
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW     128(SI), K7
-	VBLENDMPS Z4, Z0, K7, Z4
+	KMOVW     64(SI), K7
+	VBLENDMPS Z3, Z4, K7, Z4
 
 join24:
-	// grid_rule.go:178: v += d
-	VPADDD Z31, Z8, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+0(SB), Z8, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z19, Z0, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z18, Z2
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z0, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z12, Z0, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z20, Z2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z18, Z0, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z0, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z12, Z2, K1
-	KMOVW   576(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   512(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
-	KXORW   K7, K1, K5
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z0, Z1, K1, Z2
+	KMOVW     896(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KANDNW   K6, K1, K2
-	KORTESTW K2, K2
+	KMOVW    128(SI), K7
+	KANDW    K5, K7, K3
+	KORTESTW K3, K3
 	JEQ      arm35
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z6, K3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z6, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z6, Z16, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z11, Z6, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z6, Z17, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z6, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z17, Z6, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z6, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K3, Z1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z11, Z1, K1
-	KMOVW   448(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   384(SI), K7
-	KORW    K1, K7, K4
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z6, Z0, K1, Z1
+	KMOVW     448(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     576(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K4
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z11, Z0
+	VPMULLD Z2, Z13, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z2
+	VPMULLD Z0, Z12, Z2
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z13, Z7, K3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z12, Z7, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z17, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z11, Z7, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z10, Z7, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z18, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z17, Z7, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z18, Z7, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K3, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z10, Z0, K1
-	KMOVW   320(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   256(SI), K7
-	KORW    K1, K7, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KORW     K1, K4, K4
-	KANDNW   K2, K4, K3
-	VPADDD   Z0, Z2, Z0
-	VPCMPUD  $0x01, Z20, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     384(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     512(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K1
+	KANDW     K1, K4, K4
+	KANDW     K4, K3, K3
+	VPADDD    Z0, Z2, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -5629,7 +5746,7 @@ join24:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z22, Z0, Z0
+	VPADDD       Z23, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart36
@@ -5680,13 +5797,13 @@ apart36:
 
 gathered37:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KANDNW K5, K4, K1
+	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
 join34:
 	MOVQ    96(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
-	SUBQ    $0x0000022e, 152(DI)
+	SUBQ    $0x0000021f, 152(DI)
 	JS      pause38
 
 paused39:
@@ -5698,7 +5815,7 @@ paused39:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -5714,13 +5831,13 @@ arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	KMOVW  shoalConstants<>+128(SB), K2
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -5734,7 +5851,7 @@ arm13:
 	JMP join12
 
 arm15:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -5754,25 +5871,24 @@ arm35:
 	JMP join34
 
 pause38:
-	VMOVUPS Z10, 1792(SI)
-	VMOVUPS Z11, 1856(SI)
-	VMOVUPS Z12, 1920(SI)
-	VMOVUPS Z13, 1984(SI)
-	VMOVUPS Z16, 2048(SI)
+	VMOVUPS Z11, 1920(SI)
+	VMOVUPS Z12, 1984(SI)
+	VMOVUPS Z13, 2048(SI)
 	VMOVUPS Z17, 2112(SI)
 	VMOVUPS Z18, 2176(SI)
-	VMOVUPS Z20, 2240(SI)
-	VMOVUPS Z21, 2304(SI)
-	VMOVUPS Z22, 2368(SI)
-	VMOVUPS Z23, 2432(SI)
-	VMOVUPS Z24, 2496(SI)
-	VMOVUPS Z25, 2560(SI)
-	VMOVUPS Z26, 2624(SI)
-	VMOVUPS Z27, 2688(SI)
-	VMOVUPS Z28, 2752(SI)
-	VMOVUPS Z29, 2816(SI)
-	VMOVUPS Z30, 2880(SI)
-	VMOVUPS Z31, 2944(SI)
+	VMOVUPS Z19, 2240(SI)
+	VMOVUPS Z20, 2304(SI)
+	VMOVUPS Z21, 2368(SI)
+	VMOVUPS Z22, 2432(SI)
+	VMOVUPS Z23, 2496(SI)
+	VMOVUPS Z24, 2560(SI)
+	VMOVUPS Z25, 2624(SI)
+	VMOVUPS Z26, 2688(SI)
+	VMOVUPS Z27, 2752(SI)
+	VMOVUPS Z28, 2816(SI)
+	VMOVUPS Z29, 2880(SI)
+	VMOVUPS Z30, 2944(SI)
+	VMOVUPS Z31, 3008(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5780,25 +5896,24 @@ pause38:
 	RET
 
 resume1:
-	VMOVUPS 1792(SI), Z10
-	VMOVUPS 1856(SI), Z11
-	VMOVUPS 1920(SI), Z12
-	VMOVUPS 1984(SI), Z13
-	VMOVUPS 2048(SI), Z16
+	VMOVUPS 1920(SI), Z11
+	VMOVUPS 1984(SI), Z12
+	VMOVUPS 2048(SI), Z13
 	VMOVUPS 2112(SI), Z17
 	VMOVUPS 2176(SI), Z18
-	VMOVUPS 2240(SI), Z20
-	VMOVUPS 2304(SI), Z21
-	VMOVUPS 2368(SI), Z22
-	VMOVUPS 2432(SI), Z23
-	VMOVUPS 2496(SI), Z24
-	VMOVUPS 2560(SI), Z25
-	VMOVUPS 2624(SI), Z26
-	VMOVUPS 2688(SI), Z27
-	VMOVUPS 2752(SI), Z28
-	VMOVUPS 2816(SI), Z29
-	VMOVUPS 2880(SI), Z30
-	VMOVUPS 2944(SI), Z31
+	VMOVUPS 2240(SI), Z19
+	VMOVUPS 2304(SI), Z20
+	VMOVUPS 2368(SI), Z21
+	VMOVUPS 2432(SI), Z22
+	VMOVUPS 2496(SI), Z23
+	VMOVUPS 2560(SI), Z24
+	VMOVUPS 2624(SI), Z25
+	VMOVUPS 2688(SI), Z26
+	VMOVUPS 2752(SI), Z27
+	VMOVUPS 2816(SI), Z28
+	VMOVUPS 2880(SI), Z29
+	VMOVUPS 2944(SI), Z30
+	VMOVUPS 3008(SI), Z31
 	JMP     paused39
 
 // func shoalAVX2_writeBuckets(f *byte) int

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-6b16ae24d58c9987",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-0289c41b2de36a43",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
 )
 

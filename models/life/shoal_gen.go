@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-6b16ae24d58c9987",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-0289c41b2de36a43",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 
@@ -101,7 +101,7 @@ var shoalKernel_evolve = step.Kernel{
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
 	Portable: shoalPortable_evolve,
-	Scratch:  2496,
+	Scratch:  2432,
 }
 
 func shoalPortable_evolve(f *asm.Frame) {
@@ -119,558 +119,541 @@ func shoalPortable_evolve(f *asm.Frame) {
 	v6 := f.Words[6]
 	v7 := f.Words[7]
 	v8 := f.Words[8]
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v9 := v2 == uint32(0x0)
-	v10 := !v9
-	// grid_rule.go:192
-	v11 := v0 == uint32(0x0)
-	v12 := float64(int32(v0))
-	// grid_rule.go:191
-	v13 := v3 == uint32(0x0)
-	v14 := !v13
-	// grid_rule.go:192
-	v15 := v1 == uint32(0x0)
-	v16 := float64(int32(v1))
-	// grid_rule.go:173
-	v17 := uint32(0x0) - v4
-	v18 := int32(-1) < int32(v17)
-	v19 := int32(v5) < int32(-1)
-	v20 := uint32(0x0) - v6
-	v21 := int32(-1) < int32(v20)
-	v22 := int32(v7) < int32(-1)
-	v23 := int32(0) < int32(v20)
-	v24 := int32(v7) < int32(0)
-	v25 := int32(1) < int32(v20)
-	v26 := int32(v7) < int32(1)
-	v27 := int32(0) < int32(v17)
-	v28 := int32(v5) < int32(0)
-	v29 := int32(1) < int32(v17)
-	v30 := int32(v5) < int32(1)
+	// grid_rule.go:193
+	v10 := v0 == uint32(0x0)
+	v11 := float64(int32(v0))
+	// grid_rule.go:189
+	v12 := v3 == uint32(0x0)
+	v13 := !v12
+	// grid_rule.go:193
+	v14 := v1 == uint32(0x0)
+	v15 := float64(int32(v1))
+	// grid_rule.go:172
+	v16 := v4 + uint32(0xffffffff)
+	v17 := v4 + v5
+	v18 := v17 < v16
+	v19 := !v18
+	// grid_rule.go:174
+	v20 := v12 || v18
+	v21 := !v20
+	// grid_rule.go:172
+	v22 := v6 + uint32(0xffffffff)
+	v23 := v6 + v7
+	v24 := v23 < v22
+	v25 := !v24
+	// grid_rule.go:174
+	v26 := v9 || v24
+	v27 := !v26
+	// grid_rule.go:172
+	v28 := v23 < v6
+	v29 := !v28
+	// grid_rule.go:174
+	v30 := v9 || v28
+	v31 := !v30
+	// grid_rule.go:172
+	v32 := v6 + uint32(0x1)
+	v33 := v23 < v32
+	v34 := !v33
+	// grid_rule.go:174
+	v35 := v9 || v33
+	v36 := !v35
+	// grid_rule.go:172
+	v37 := v17 < v4
+	v38 := !v37
+	// grid_rule.go:174
+	v39 := v12 || v37
+	v40 := !v39
+	// grid_rule.go:172
+	v41 := v4 + uint32(0x1)
+	v42 := v17 < v41
+	v43 := !v42
+	// grid_rule.go:174
+	v44 := v12 || v42
+	v45 := !v44
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v31 := uint32(*asm.At[int32](m0.Base, row))
-		v32 := uint32(*asm.At[int32](m1.Base, row))
-		v33 := asm.Bit(*asm.At[bool](m2.Base, row))
-		v34 := v33 == uint32(0x0)
+		v46 := uint32(*asm.At[int32](m0.Base, row))
+		v47 := uint32(*asm.At[int32](m1.Base, row))
+		v48 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v49 := v48 == uint32(0x0)
 		// grid_rule.go:159
-		v35 := v31 < v0
+		v50 := v46 < v0
 		// grid_rule.go:142
-		v36 := false
-		if v35 {
+		v51 := false
+		if v50 {
 			// grid_rule.go:159
-			v37 := v32 < v1
-			v36 = v37
+			v52 := v47 < v1
+			v51 = v52
 		}
 		// grid_rule.go:142
-		v38 := v35 && v36
-		v39 := !v38
+		v53 := v50 && v51
+		v54 := !v53
 		// grid_rule.go:125
-		v40 := v31
-		v41 := v32
-		if v39 {
-			// grid_rule.go:179
-			v42 := int32(v31) < int32(0)
-			v43 := !v42
-			v44 := uint32(0x0)
-			if v42 {
-				// grid_rule.go:180
-				v45 := v2 + v31
-				v44 = v45
-			}
-			// grid_rule.go:190
-			v46 := false
-			v47 := uint32(0x0)
-			if v43 {
-				// grid_rule.go:182
-				v48 := int32(v31) < int32(v0)
-				v49 := !v48
-				v50 := uint32(0x0)
-				if v49 {
-					// grid_rule.go:183
-					v51 := v31 - v2
-					v50 = v51
-				}
-				v46, v47 = v48, v50
-			}
-			// grid_rule.go:190
-			v52 := v47
-			if v46 {
-				v52 = v31
-			}
-			v53 := v52
-			if v42 {
-				v53 = v44
-			}
-			// grid_rule.go:191
-			v54 := false
-			if v10 {
-				// grid_rule.go:159
-				v55 := v53 < v0
-				v54 = v55
-			}
-			// grid_rule.go:191
-			v56 := v9 || v54
-			v57 := !v56
-			v58 := v53
-			if v57 {
-				// grid_rule.go:192
-				if v11 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v59 := float64(int32(v53))
-				v60 := v59 / v12
-				v61 := asm.Truncate(v60)
-				v62 := v0 * v61
-				v63 := v53 - v62
-				// grid_rule.go:179
-				v64 := int32(v63) < int32(0)
-				v65 := !v64
-				v66 := uint32(0x0)
-				if v64 {
-					// grid_rule.go:180
-					v67 := v2 + v63
-					v66 = v67
-				}
-				// grid_rule.go:192
-				v68 := false
-				v69 := uint32(0x0)
-				if v65 {
+		v55 := v46
+		v56 := v47
+		if v54 {
+			// grid_rule.go:189
+			v57 := v9 || v50
+			v58 := !v57
+			// grid_rule.go:138
+			v59 := v46
+			if v58 {
+				// grid_rule.go:181
+				v60 := int32(v46) < int32(0)
+				v61 := !v60
+				v62 := uint32(0x0)
+				if v60 {
 					// grid_rule.go:182
-					v70 := int32(v63) < int32(v0)
-					v71 := !v70
-					v72 := uint32(0x0)
-					if v71 {
-						// grid_rule.go:183
-						v73 := v63 - v2
-						v72 = v73
-					}
-					v68, v69 = v70, v72
+					v63 := v2 + v46
+					v62 = v63
 				}
 				// grid_rule.go:192
-				v74 := v69
-				if v68 {
-					v74 = v63
+				v64 := v62
+				if v61 {
+					// grid_rule.go:184
+					v65 := v46 - v2
+					v64 = v65
 				}
-				v75 := v74
-				if v64 {
-					v75 = v66
+				// grid_rule.go:159
+				v66 := v64 < v0
+				// grid_rule.go:192
+				v67 := !v66
+				v68 := v64
+				if v67 {
+					// grid_rule.go:193
+					if v10 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v69 := float64(int32(v64))
+					v70 := v69 / v11
+					v71 := asm.Truncate(v70)
+					v72 := v0 * v71
+					v73 := v64 - v72
+					v74 := int32(v73) < int32(0)
+					v75 := v73
+					if v74 {
+						// grid_rule.go:194
+						v76 := v0 + v73
+						v75 = v76
+					}
+					v68 = v75
 				}
-				v58 = v75
+				v59 = v68
 			}
-			// grid_rule.go:179
-			v76 := int32(v32) < int32(0)
-			v77 := !v76
-			v78 := uint32(0x0)
-			if v76 {
-				// grid_rule.go:180
-				v79 := v3 + v32
-				v78 = v79
+			// grid_rule.go:189
+			v77 := false
+			if v13 {
+				// grid_rule.go:159
+				v78 := v47 < v1
+				v77 = v78
 			}
-			// grid_rule.go:190
-			v80 := false
-			v81 := uint32(0x0)
-			if v77 {
-				// grid_rule.go:182
-				v82 := int32(v32) < int32(v1)
+			// grid_rule.go:189
+			v79 := v12 || v77
+			v80 := !v79
+			// grid_rule.go:138
+			v81 := v47
+			if v80 {
+				// grid_rule.go:181
+				v82 := int32(v47) < int32(0)
 				v83 := !v82
 				v84 := uint32(0x0)
-				if v83 {
-					// grid_rule.go:183
-					v85 := v32 - v3
+				if v82 {
+					// grid_rule.go:182
+					v85 := v3 + v47
 					v84 = v85
 				}
-				v80, v81 = v82, v84
-			}
-			// grid_rule.go:190
-			v86 := v81
-			if v80 {
-				v86 = v32
-			}
-			v87 := v86
-			if v76 {
-				v87 = v78
-			}
-			// grid_rule.go:191
-			v88 := false
-			if v14 {
+				// grid_rule.go:192
+				v86 := v84
+				if v83 {
+					// grid_rule.go:184
+					v87 := v47 - v3
+					v86 = v87
+				}
 				// grid_rule.go:159
-				v89 := v87 < v1
-				v88 = v89
-			}
-			// grid_rule.go:191
-			v90 := v13 || v88
-			v91 := !v90
-			v92 := v87
-			if v91 {
+				v88 := v86 < v1
 				// grid_rule.go:192
-				if v15 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v93 := float64(int32(v87))
-				v94 := v93 / v16
-				v95 := asm.Truncate(v94)
-				v96 := v1 * v95
-				v97 := v87 - v96
-				// grid_rule.go:179
-				v98 := int32(v97) < int32(0)
-				v99 := !v98
-				v100 := uint32(0x0)
-				if v98 {
-					// grid_rule.go:180
-					v101 := v3 + v97
-					v100 = v101
-				}
-				// grid_rule.go:192
-				v102 := false
-				v103 := uint32(0x0)
-				if v99 {
-					// grid_rule.go:182
-					v104 := int32(v97) < int32(v1)
-					v105 := !v104
-					v106 := uint32(0x0)
-					if v105 {
-						// grid_rule.go:183
-						v107 := v97 - v3
-						v106 = v107
+				v89 := !v88
+				v90 := v86
+				if v89 {
+					// grid_rule.go:193
+					if v14 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v102, v103 = v104, v106
+					v91 := float64(int32(v86))
+					v92 := v91 / v15
+					v93 := asm.Truncate(v92)
+					v94 := v1 * v93
+					v95 := v86 - v94
+					v96 := int32(v95) < int32(0)
+					v97 := v95
+					if v96 {
+						// grid_rule.go:194
+						v98 := v1 + v95
+						v97 = v98
+					}
+					v90 = v97
 				}
-				// grid_rule.go:192
-				v108 := v103
-				if v102 {
-					v108 = v97
-				}
-				v109 := v108
-				if v98 {
-					v109 = v100
-				}
-				v92 = v109
+				v81 = v90
 			}
 			// grid_rule.go:159
-			v110 := v58 < v0
+			v99 := v59 < v0
 			// grid_rule.go:142
-			v111 := false
-			if v110 {
+			v100 := false
+			if v99 {
 				// grid_rule.go:159
-				v112 := v92 < v1
-				v111 = v112
+				v101 := v81 < v1
+				v100 = v101
 			}
 			// grid_rule.go:142
-			v113 := v110 && v111
-			v114 := !v113
+			v102 := v99 && v100
+			v103 := !v102
 			// grid_rule.go:126
-			if v114 {
+			if v103 {
 				// grid_rule.go:127
 				if true {
 					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
-			v40, v41 = v58, v92
-		}
-		// grid_rule.go:178
-		v115 := v41 + uint32(0xffffffff)
-		// grid_rule.go:179
-		v116 := int32(v115) < int32(0)
-		v117 := !v116
-		v118 := uint32(0x0)
-		if v116 {
-			// grid_rule.go:180
-			v119 := v3 + v115
-			v118 = v119
+			v55, v56 = v59, v81
 		}
 		// grid_rule.go:172
-		v120 := false
-		v121 := uint32(0x0)
-		if v117 {
-			// grid_rule.go:182
-			v122 := int32(v115) < int32(v1)
+		v104 := v56 + uint32(0xffffffff)
+		// grid_rule.go:159
+		v105 := v104 < v1
+		// grid_rule.go:173
+		v106 := !v105
+		v107 := v104
+		if v106 {
+			// grid_rule.go:181
+			v108 := int32(v104) < int32(0)
+			v109 := !v108
+			v110 := uint32(0x0)
+			if v108 {
+				// grid_rule.go:182
+				v111 := v3 + v104
+				v110 = v111
+			}
+			// grid_rule.go:174
+			v112 := v110
+			if v109 {
+				// grid_rule.go:184
+				v113 := v104 - v3
+				v112 = v113
+			}
+			v107 = v112
+		}
+		// grid_rule.go:106
+		v114 := v19 && v105
+		v115 := v21 && v106
+		v116 := v114 || v115
+		// grid_rule.go:155
+		v117 := v0 * v107
+		// grid_rule.go:172
+		v118 := v55 + uint32(0xffffffff)
+		// grid_rule.go:159
+		v119 := v118 < v0
+		// grid_rule.go:173
+		v120 := !v119
+		v121 := v118
+		if v120 {
+			// grid_rule.go:181
+			v122 := int32(v118) < int32(0)
 			v123 := !v122
 			v124 := uint32(0x0)
-			if v123 {
-				// grid_rule.go:183
-				v125 := v115 - v3
+			if v122 {
+				// grid_rule.go:182
+				v125 := v2 + v118
 				v124 = v125
 			}
-			v120, v121 = v122, v124
+			// grid_rule.go:174
+			v126 := v124
+			if v123 {
+				// grid_rule.go:184
+				v127 := v118 - v2
+				v126 = v127
+			}
+			v121 = v126
 		}
-		// grid_rule.go:172
-		v126 := v121
-		if v120 {
-			v126 = v115
-		}
-		v127 := v126
-		if v116 {
-			v127 = v118
+		// grid_rule.go:112
+		v128 := v25 && v119
+		v129 := v27 && v120
+		v130 := v128 || v129
+		v131 := v116 && v130
+		v132 := uint32(0x0)
+		if v131 {
+			v133 := v117 + v121
+			v134 := v133 < v8
+			v135 := !v134
+			if v135 {
+				panic(asm.IndexFault("grid_rule.go:112", v133, v8))
+			}
+			// rules.go:33
+			var v136 uint32
+			if v134 {
+				v136 = uint32(*asm.At[int32](m3.Base, int(v133)))
+			}
+			v132 = v136
 		}
 		// grid_rule.go:159
-		v128 := v127 < v1
+		v137 := v55 < v0
 		// grid_rule.go:173
-		v129 := !v128
-		v130 := v18 || v129
-		v131 := v19 || v130
-		// grid_rule.go:155
-		v132 := v0 * v127
-		// grid_rule.go:178
-		v133 := v40 + uint32(0xffffffff)
-		// grid_rule.go:179
-		v134 := int32(v133) < int32(0)
-		v135 := !v134
-		v136 := uint32(0x0)
-		if v134 {
-			// grid_rule.go:180
-			v137 := v2 + v133
-			v136 = v137
-		}
-		// grid_rule.go:172
-		v138 := false
-		v139 := uint32(0x0)
-		if v135 {
-			// grid_rule.go:182
-			v140 := int32(v133) < int32(v0)
+		v138 := !v137
+		v139 := v55
+		if v138 {
+			// grid_rule.go:181
+			v140 := int32(v55) < int32(0)
 			v141 := !v140
 			v142 := uint32(0x0)
-			if v141 {
-				// grid_rule.go:183
-				v143 := v133 - v2
+			if v140 {
+				// grid_rule.go:182
+				v143 := v2 + v55
 				v142 = v143
 			}
-			v138, v139 = v140, v142
+			// grid_rule.go:174
+			v144 := v142
+			if v141 {
+				// grid_rule.go:184
+				v145 := v55 - v2
+				v144 = v145
+			}
+			v139 = v144
 		}
-		// grid_rule.go:172
-		v144 := v139
-		if v138 {
-			v144 = v133
-		}
-		v145 := v144
-		if v134 {
-			v145 = v136
-		}
-		// grid_rule.go:159
-		v146 := v145 < v0
-		// grid_rule.go:173
-		v147 := !v146
-		v148 := v21 || v147
-		v149 := v22 || v148
 		// grid_rule.go:112
-		v150 := v131 || v149
-		v151 := !v150
-		v152 := uint32(0x0)
-		if v151 {
-			v153 := v132 + v145
-			v154 := v153 < v8
-			v155 := !v154
-			if v155 {
-				panic(asm.IndexFault("grid_rule.go:112", v153, v8))
+		v146 := v29 && v137
+		v147 := v31 && v138
+		v148 := v146 || v147
+		v149 := v116 && v148
+		v150 := v132
+		if v149 {
+			v151 := v117 + v139
+			v152 := v151 < v8
+			v153 := !v152
+			if v153 {
+				panic(asm.IndexFault("grid_rule.go:112", v151, v8))
 			}
 			// rules.go:33
-			var v156 uint32
-			if v154 {
-				v156 = uint32(*asm.At[int32](m3.Base, int(v153)))
+			var v154 uint32
+			if v152 {
+				v154 = uint32(*asm.At[int32](m3.Base, int(v151)))
 			}
-			v152 = v156
+			v155 := v132 + v154
+			v150 = v155
 		}
-		// grid_rule.go:179
-		v157 := int32(v40) < int32(0)
+		// grid_rule.go:172
+		v156 := v55 + uint32(0x1)
+		// grid_rule.go:159
+		v157 := v156 < v0
+		// grid_rule.go:173
 		v158 := !v157
-		v159 := uint32(0x0)
-		if v157 {
-			// grid_rule.go:180
-			v160 := v2 + v40
-			v159 = v160
-		}
-		// grid_rule.go:172
-		v161 := false
-		v162 := uint32(0x0)
+		v159 := v156
 		if v158 {
-			// grid_rule.go:182
-			v163 := int32(v40) < int32(v0)
-			v164 := !v163
-			v165 := uint32(0x0)
-			if v164 {
-				// grid_rule.go:183
-				v166 := v40 - v2
-				v165 = v166
+			// grid_rule.go:181
+			v160 := int32(v156) < int32(0)
+			v161 := !v160
+			v162 := uint32(0x0)
+			if v160 {
+				// grid_rule.go:182
+				v163 := v2 + v156
+				v162 = v163
 			}
-			v161, v162 = v163, v165
+			// grid_rule.go:174
+			v164 := v162
+			if v161 {
+				// grid_rule.go:184
+				v165 := v156 - v2
+				v164 = v165
+			}
+			v159 = v164
 		}
-		// grid_rule.go:172
-		v167 := v162
-		if v161 {
-			v167 = v40
-		}
-		v168 := v167
-		if v157 {
-			v168 = v159
-		}
-		// grid_rule.go:159
-		v169 := v168 < v0
-		// grid_rule.go:173
-		v170 := !v169
-		v171 := v23 || v170
-		v172 := v24 || v171
 		// grid_rule.go:112
-		v173 := v131 || v172
-		v174 := !v173
-		v175 := v152
-		if v174 {
-			v176 := v132 + v168
-			v177 := v176 < v8
-			v178 := !v177
-			if v178 {
-				panic(asm.IndexFault("grid_rule.go:112", v176, v8))
+		v166 := v34 && v157
+		v167 := v36 && v158
+		v168 := v166 || v167
+		v169 := v116 && v168
+		v170 := v150
+		if v169 {
+			v171 := v117 + v159
+			v172 := v171 < v8
+			v173 := !v172
+			if v173 {
+				panic(asm.IndexFault("grid_rule.go:112", v171, v8))
 			}
 			// rules.go:33
-			var v179 uint32
-			if v177 {
-				v179 = uint32(*asm.At[int32](m3.Base, int(v176)))
+			var v174 uint32
+			if v172 {
+				v174 = uint32(*asm.At[int32](m3.Base, int(v171)))
 			}
-			v180 := v152 + v179
-			v175 = v180
-		}
-		// grid_rule.go:178
-		v181 := v40 + uint32(0x1)
-		// grid_rule.go:179
-		v182 := int32(v181) < int32(0)
-		v183 := !v182
-		v184 := uint32(0x0)
-		if v182 {
-			// grid_rule.go:180
-			v185 := v2 + v181
-			v184 = v185
-		}
-		// grid_rule.go:172
-		v186 := false
-		v187 := uint32(0x0)
-		if v183 {
-			// grid_rule.go:182
-			v188 := int32(v181) < int32(v0)
-			v189 := !v188
-			v190 := uint32(0x0)
-			if v189 {
-				// grid_rule.go:183
-				v191 := v181 - v2
-				v190 = v191
-			}
-			v186, v187 = v188, v190
-		}
-		// grid_rule.go:172
-		v192 := v187
-		if v186 {
-			v192 = v181
-		}
-		v193 := v192
-		if v182 {
-			v193 = v184
+			v175 := v150 + v174
+			v170 = v175
 		}
 		// grid_rule.go:159
-		v194 := v193 < v0
+		v176 := v56 < v1
 		// grid_rule.go:173
-		v195 := !v194
-		v196 := v25 || v195
-		v197 := v26 || v196
+		v177 := !v176
+		v178 := v56
+		if v177 {
+			// grid_rule.go:181
+			v179 := int32(v56) < int32(0)
+			v180 := !v179
+			v181 := uint32(0x0)
+			if v179 {
+				// grid_rule.go:182
+				v182 := v3 + v56
+				v181 = v182
+			}
+			// grid_rule.go:174
+			v183 := v181
+			if v180 {
+				// grid_rule.go:184
+				v184 := v56 - v3
+				v183 = v184
+			}
+			v178 = v183
+		}
+		// grid_rule.go:106
+		v185 := v38 && v176
+		v186 := v40 && v177
+		v187 := v185 || v186
+		// grid_rule.go:155
+		v188 := v0 * v178
+		// grid_rule.go:173
+		v189 := v118
+		if v120 {
+			// grid_rule.go:181
+			v190 := int32(v118) < int32(0)
+			v191 := !v190
+			v192 := uint32(0x0)
+			if v190 {
+				// grid_rule.go:182
+				v193 := v2 + v118
+				v192 = v193
+			}
+			// grid_rule.go:174
+			v194 := v192
+			if v191 {
+				// grid_rule.go:184
+				v195 := v118 - v2
+				v194 = v195
+			}
+			v189 = v194
+		}
 		// grid_rule.go:112
-		v198 := v131 || v197
-		v199 := !v198
-		v200 := v175
-		if v199 {
-			v201 := v132 + v193
-			v202 := v201 < v8
-			v203 := !v202
-			if v203 {
-				panic(asm.IndexFault("grid_rule.go:112", v201, v8))
+		v196 := v130 && v187
+		v197 := v170
+		if v196 {
+			v198 := v188 + v189
+			v199 := v198 < v8
+			v200 := !v199
+			if v200 {
+				panic(asm.IndexFault("grid_rule.go:112", v198, v8))
 			}
 			// rules.go:33
-			var v204 uint32
-			if v202 {
-				v204 = uint32(*asm.At[int32](m3.Base, int(v201)))
+			var v201 uint32
+			if v199 {
+				v201 = uint32(*asm.At[int32](m3.Base, int(v198)))
 			}
-			v205 := v175 + v204
-			v200 = v205
+			v202 := v170 + v201
+			v197 = v202
 		}
-		// grid_rule.go:179
-		v206 := int32(v41) < int32(0)
-		v207 := !v206
-		v208 := uint32(0x0)
-		if v206 {
-			// grid_rule.go:180
-			v209 := v3 + v41
-			v208 = v209
-		}
-		// grid_rule.go:172
-		v210 := false
-		v211 := uint32(0x0)
-		if v207 {
-			// grid_rule.go:182
-			v212 := int32(v41) < int32(v1)
-			v213 := !v212
-			v214 := uint32(0x0)
-			if v213 {
-				// grid_rule.go:183
-				v215 := v41 - v3
-				v214 = v215
+		// grid_rule.go:173
+		v203 := v156
+		if v158 {
+			// grid_rule.go:181
+			v204 := int32(v156) < int32(0)
+			v205 := !v204
+			v206 := uint32(0x0)
+			if v204 {
+				// grid_rule.go:182
+				v207 := v2 + v156
+				v206 = v207
 			}
-			v210, v211 = v212, v214
+			// grid_rule.go:174
+			v208 := v206
+			if v205 {
+				// grid_rule.go:184
+				v209 := v156 - v2
+				v208 = v209
+			}
+			v203 = v208
 		}
-		// grid_rule.go:172
-		v216 := v211
+		// grid_rule.go:112
+		v210 := v168 && v187
+		v211 := v197
 		if v210 {
-			v216 = v41
+			v212 := v188 + v203
+			v213 := v212 < v8
+			v214 := !v213
+			if v214 {
+				panic(asm.IndexFault("grid_rule.go:112", v212, v8))
+			}
+			// rules.go:33
+			var v215 uint32
+			if v213 {
+				v215 = uint32(*asm.At[int32](m3.Base, int(v212)))
+			}
+			v216 := v197 + v215
+			v211 = v216
 		}
-		v217 := v216
-		if v206 {
-			v217 = v208
-		}
+		// grid_rule.go:172
+		v217 := v56 + uint32(0x1)
 		// grid_rule.go:159
 		v218 := v217 < v1
 		// grid_rule.go:173
 		v219 := !v218
-		v220 := v27 || v219
-		v221 := v28 || v220
-		// grid_rule.go:155
-		v222 := v0 * v217
-		// grid_rule.go:179
-		v223 := uint32(0x0)
-		if v134 {
-			// grid_rule.go:180
-			v224 := v2 + v133
-			v223 = v224
-		}
-		// grid_rule.go:172
-		v225 := false
-		v226 := uint32(0x0)
-		if v135 {
-			// grid_rule.go:182
-			v227 := int32(v133) < int32(v0)
-			v228 := !v227
-			v229 := uint32(0x0)
-			if v228 {
-				// grid_rule.go:183
-				v230 := v133 - v2
-				v229 = v230
+		v220 := v217
+		if v219 {
+			// grid_rule.go:181
+			v221 := int32(v217) < int32(0)
+			v222 := !v221
+			v223 := uint32(0x0)
+			if v221 {
+				// grid_rule.go:182
+				v224 := v3 + v217
+				v223 = v224
 			}
-			v225, v226 = v227, v229
+			// grid_rule.go:174
+			v225 := v223
+			if v222 {
+				// grid_rule.go:184
+				v226 := v217 - v3
+				v225 = v226
+			}
+			v220 = v225
 		}
-		// grid_rule.go:172
-		v231 := v226
-		if v225 {
-			v231 = v133
-		}
-		v232 := v231
-		if v134 {
-			v232 = v223
-		}
-		// grid_rule.go:159
-		v233 := v232 < v0
+		// grid_rule.go:106
+		v227 := v43 && v218
+		v228 := v45 && v219
+		v229 := v227 || v228
+		// grid_rule.go:155
+		v230 := v0 * v220
 		// grid_rule.go:173
-		v234 := !v233
-		v235 := v21 || v234
-		v236 := v22 || v235
+		v231 := v118
+		if v120 {
+			// grid_rule.go:181
+			v232 := int32(v118) < int32(0)
+			v233 := !v232
+			v234 := uint32(0x0)
+			if v232 {
+				// grid_rule.go:182
+				v235 := v2 + v118
+				v234 = v235
+			}
+			// grid_rule.go:174
+			v236 := v234
+			if v233 {
+				// grid_rule.go:184
+				v237 := v118 - v2
+				v236 = v237
+			}
+			v231 = v236
+		}
 		// grid_rule.go:112
-		v237 := v221 || v236
-		v238 := !v237
-		v239 := v200
+		v238 := v130 && v229
+		v239 := v211
 		if v238 {
-			v240 := v222 + v232
+			v240 := v230 + v231
 			v241 := v240 < v8
 			v242 := !v241
 			if v242 {
@@ -681,292 +664,103 @@ func shoalPortable_evolve(f *asm.Frame) {
 			if v241 {
 				v243 = uint32(*asm.At[int32](m3.Base, int(v240)))
 			}
-			v244 := v200 + v243
+			v244 := v211 + v243
 			v239 = v244
 		}
-		// grid_rule.go:179
-		v245 := uint32(0x0)
-		if v182 {
-			// grid_rule.go:180
-			v246 := v2 + v181
-			v245 = v246
-		}
-		// grid_rule.go:172
-		v247 := false
-		v248 := uint32(0x0)
-		if v183 {
-			// grid_rule.go:182
-			v249 := int32(v181) < int32(v0)
-			v250 := !v249
-			v251 := uint32(0x0)
-			if v250 {
-				// grid_rule.go:183
-				v252 := v181 - v2
-				v251 = v252
-			}
-			v247, v248 = v249, v251
-		}
-		// grid_rule.go:172
-		v253 := v248
-		if v247 {
-			v253 = v181
-		}
-		v254 := v253
-		if v182 {
-			v254 = v245
-		}
-		// grid_rule.go:159
-		v255 := v254 < v0
 		// grid_rule.go:173
-		v256 := !v255
-		v257 := v25 || v256
-		v258 := v26 || v257
+		v245 := v55
+		if v138 {
+			// grid_rule.go:181
+			v246 := int32(v55) < int32(0)
+			v247 := !v246
+			v248 := uint32(0x0)
+			if v246 {
+				// grid_rule.go:182
+				v249 := v2 + v55
+				v248 = v249
+			}
+			// grid_rule.go:174
+			v250 := v248
+			if v247 {
+				// grid_rule.go:184
+				v251 := v55 - v2
+				v250 = v251
+			}
+			v245 = v250
+		}
 		// grid_rule.go:112
-		v259 := v221 || v258
-		v260 := !v259
-		v261 := v239
-		if v260 {
-			v262 := v222 + v254
-			v263 := v262 < v8
-			v264 := !v263
-			if v264 {
-				panic(asm.IndexFault("grid_rule.go:112", v262, v8))
+		v252 := v148 && v229
+		v253 := v239
+		if v252 {
+			v254 := v230 + v245
+			v255 := v254 < v8
+			v256 := !v255
+			if v256 {
+				panic(asm.IndexFault("grid_rule.go:112", v254, v8))
 			}
 			// rules.go:33
-			var v265 uint32
-			if v263 {
-				v265 = uint32(*asm.At[int32](m3.Base, int(v262)))
+			var v257 uint32
+			if v255 {
+				v257 = uint32(*asm.At[int32](m3.Base, int(v254)))
 			}
-			v266 := v239 + v265
-			v261 = v266
+			v258 := v239 + v257
+			v253 = v258
 		}
-		// grid_rule.go:178
-		v267 := v41 + uint32(0x1)
-		// grid_rule.go:179
-		v268 := int32(v267) < int32(0)
-		v269 := !v268
-		v270 := uint32(0x0)
-		if v268 {
-			// grid_rule.go:180
-			v271 := v3 + v267
-			v270 = v271
-		}
-		// grid_rule.go:172
-		v272 := false
-		v273 := uint32(0x0)
-		if v269 {
-			// grid_rule.go:182
-			v274 := int32(v267) < int32(v1)
-			v275 := !v274
-			v276 := uint32(0x0)
-			if v275 {
-				// grid_rule.go:183
-				v277 := v267 - v3
-				v276 = v277
-			}
-			v272, v273 = v274, v276
-		}
-		// grid_rule.go:172
-		v278 := v273
-		if v272 {
-			v278 = v267
-		}
-		v279 := v278
-		if v268 {
-			v279 = v270
-		}
-		// grid_rule.go:159
-		v280 := v279 < v1
 		// grid_rule.go:173
-		v281 := !v280
-		v282 := v29 || v281
-		v283 := v30 || v282
-		// grid_rule.go:155
-		v284 := v0 * v279
-		// grid_rule.go:179
-		v285 := uint32(0x0)
-		if v134 {
-			// grid_rule.go:180
-			v286 := v2 + v133
-			v285 = v286
-		}
-		// grid_rule.go:172
-		v287 := false
-		v288 := uint32(0x0)
-		if v135 {
-			// grid_rule.go:182
-			v289 := int32(v133) < int32(v0)
-			v290 := !v289
-			v291 := uint32(0x0)
-			if v290 {
-				// grid_rule.go:183
-				v292 := v133 - v2
-				v291 = v292
-			}
-			v287, v288 = v289, v291
-		}
-		// grid_rule.go:172
-		v293 := v288
-		if v287 {
-			v293 = v133
-		}
-		v294 := v293
-		if v134 {
-			v294 = v285
-		}
-		// grid_rule.go:159
-		v295 := v294 < v0
-		// grid_rule.go:173
-		v296 := !v295
-		v297 := v21 || v296
-		v298 := v22 || v297
-		// grid_rule.go:112
-		v299 := v283 || v298
-		v300 := !v299
-		v301 := v261
-		if v300 {
-			v302 := v284 + v294
-			v303 := v302 < v8
-			v304 := !v303
-			if v304 {
-				panic(asm.IndexFault("grid_rule.go:112", v302, v8))
-			}
-			// rules.go:33
-			var v305 uint32
-			if v303 {
-				v305 = uint32(*asm.At[int32](m3.Base, int(v302)))
-			}
-			v306 := v261 + v305
-			v301 = v306
-		}
-		// grid_rule.go:179
-		v307 := uint32(0x0)
-		if v157 {
-			// grid_rule.go:180
-			v308 := v2 + v40
-			v307 = v308
-		}
-		// grid_rule.go:172
-		v309 := false
-		v310 := uint32(0x0)
+		v259 := v156
 		if v158 {
-			// grid_rule.go:182
-			v311 := int32(v40) < int32(v0)
-			v312 := !v311
-			v313 := uint32(0x0)
-			if v312 {
-				// grid_rule.go:183
-				v314 := v40 - v2
-				v313 = v314
+			// grid_rule.go:181
+			v260 := int32(v156) < int32(0)
+			v261 := !v260
+			v262 := uint32(0x0)
+			if v260 {
+				// grid_rule.go:182
+				v263 := v2 + v156
+				v262 = v263
 			}
-			v309, v310 = v311, v313
+			// grid_rule.go:174
+			v264 := v262
+			if v261 {
+				// grid_rule.go:184
+				v265 := v156 - v2
+				v264 = v265
+			}
+			v259 = v264
 		}
-		// grid_rule.go:172
-		v315 := v310
-		if v309 {
-			v315 = v40
-		}
-		v316 := v315
-		if v157 {
-			v316 = v307
-		}
-		// grid_rule.go:159
-		v317 := v316 < v0
-		// grid_rule.go:173
-		v318 := !v317
-		v319 := v23 || v318
-		v320 := v24 || v319
 		// grid_rule.go:112
-		v321 := v283 || v320
-		v322 := !v321
-		v323 := v301
-		if v322 {
-			v324 := v284 + v316
-			v325 := v324 < v8
-			v326 := !v325
-			if v326 {
-				panic(asm.IndexFault("grid_rule.go:112", v324, v8))
+		v266 := v168 && v229
+		v267 := v253
+		if v266 {
+			v268 := v230 + v259
+			v269 := v268 < v8
+			v270 := !v269
+			if v270 {
+				panic(asm.IndexFault("grid_rule.go:112", v268, v8))
 			}
 			// rules.go:33
-			var v327 uint32
-			if v325 {
-				v327 = uint32(*asm.At[int32](m3.Base, int(v324)))
+			var v271 uint32
+			if v269 {
+				v271 = uint32(*asm.At[int32](m3.Base, int(v268)))
 			}
-			v328 := v301 + v327
-			v323 = v328
-		}
-		// grid_rule.go:179
-		v329 := uint32(0x0)
-		if v182 {
-			// grid_rule.go:180
-			v330 := v2 + v181
-			v329 = v330
-		}
-		// grid_rule.go:172
-		v331 := false
-		v332 := uint32(0x0)
-		if v183 {
-			// grid_rule.go:182
-			v333 := int32(v181) < int32(v0)
-			v334 := !v333
-			v335 := uint32(0x0)
-			if v334 {
-				// grid_rule.go:183
-				v336 := v181 - v2
-				v335 = v336
-			}
-			v331, v332 = v333, v335
-		}
-		// grid_rule.go:172
-		v337 := v332
-		if v331 {
-			v337 = v181
-		}
-		v338 := v337
-		if v182 {
-			v338 = v329
-		}
-		// grid_rule.go:159
-		v339 := v338 < v0
-		// grid_rule.go:173
-		v340 := !v339
-		v341 := v25 || v340
-		v342 := v26 || v341
-		// grid_rule.go:112
-		v343 := v283 || v342
-		v344 := !v343
-		v345 := v323
-		if v344 {
-			v346 := v284 + v338
-			v347 := v346 < v8
-			v348 := !v347
-			if v348 {
-				panic(asm.IndexFault("grid_rule.go:112", v346, v8))
-			}
-			// rules.go:33
-			var v349 uint32
-			if v347 {
-				v349 = uint32(*asm.At[int32](m3.Base, int(v346)))
-			}
-			v350 := v323 + v349
-			v345 = v350
+			v272 := v253 + v271
+			v267 = v272
 		}
 		// rules.go:35
-		v351 := v345 == uint32(0x3)
-		v352 := !v351
-		v353 := false
-		if v352 {
-			v354 := v345 == uint32(0x2)
-			v355 := !v354
-			v356 := v34 || v355
-			v357 := !v356
-			v353 = v357
+		v273 := v267 == uint32(0x3)
+		v274 := !v273
+		v275 := false
+		if v274 {
+			v276 := v267 == uint32(0x2)
+			v277 := !v276
+			v278 := v49 || v277
+			v279 := !v278
+			v275 = v279
 		}
-		v358 := v351 || v353
-		v359 := uint32(0x0)
-		if v358 {
-			v359 = uint32(0x1)
+		v280 := v273 || v275
+		v281 := uint32(0x0)
+		if v280 {
+			v281 = uint32(0x1)
 		}
-		*asm.At[bool](m4.Base, row) = v359 != 0
+		*asm.At[bool](m4.Base, row) = v281 != 0
 	}
 }

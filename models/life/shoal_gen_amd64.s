@@ -152,105 +152,145 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Y11
+	VBROADCASTSS (AX), Y9
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y4
+	VBROADCASTSS 4(AX), Y10
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 384(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y5
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y3
+	VBROADCASTSS 16(AX), Y4
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y7
+	VBROADCASTSS 20(AX), Y2
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y2
+	VBROADCASTSS 24(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y14, 224(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+0(SB), Y11, Y14
-	VMOVUPS      Y14, 1024(SI)
-	VPERMPD      $0xd8, Y11, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 992(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 960(SI)
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS  352(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPEQD     shoalConstants<>+0(SB), Y4, Y14
-	VMOVUPS      Y14, 928(SI)
-	VPERMPD      $0xd8, Y4, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+0(SB), Y9, Y14
+	VMOVUPS      Y14, 992(SI)
+	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 928(SI)
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y5, Y14, Y1
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y5
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y3, Y14, Y6
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y7, Y14, Y0
-	VPCMPGTD shoalConstants<>+192(SB), Y0, Y7
-	VMOVUPS  shoalConstants<>+192(SB), Y14
-	VPCMPGTD Y2, Y14, Y8
-	VPCMPGTD shoalConstants<>+0(SB), Y0, Y9
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y2, Y14, Y10
-	VPCMPGTD shoalConstants<>+64(SB), Y0, Y0
-	VMOVUPS  shoalConstants<>+64(SB), Y14
-	VPCMPGTD Y2, Y14, Y2
-	VPCMPGTD shoalConstants<>+0(SB), Y1, Y12
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y14
-	VMOVUPS  Y14, 64(SI)
-	VPCMPGTD shoalConstants<>+64(SB), Y1, Y1
-	VMOVUPS  shoalConstants<>+64(SB), Y14
-	VPCMPGTD Y3, Y14, Y3
-	VXORPS   X13, X13, X13
-	VMOVUPS  Y4, 32(SI)
-	VMOVUPS  352(SI), Y14
-	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  Y5, 768(SI)
-	VMOVUPS  Y6, 736(SI)
-	VMOVUPS  384(SI), Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  Y7, 704(SI)
-	VMOVUPS  Y8, 672(SI)
-	VMOVUPS  Y9, 640(SI)
-	VMOVUPS  Y10, 608(SI)
-	VMOVUPS  Y0, 576(SI)
-	VMOVUPS  Y2, 544(SI)
-	VMOVUPS  Y12, 512(SI)
-	VMOVUPS  64(SI), Y14
-	VMOVUPS  Y14, 480(SI)
-	VMOVUPS  Y1, 448(SI)
-	VMOVUPS  Y3, 416(SI)
-	PCALIGN  $0x20
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  320(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y14
+	VMOVUPS      Y14, 896(SI)
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 864(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 832(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y4, Y0
+	VPADDD   Y2, Y4, Y2
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   768(SI), Y8, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+192(SB), Y3, Y0
+	VPADDD   Y5, Y3, Y1
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y7
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   800(SI), Y7, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPMAXUD  Y3, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y6
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  800(SI), Y6, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y13
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+64(SB), Y3, Y0
+	VPMAXUD  Y0, Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y5
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  800(SI), Y5, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y12
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPMAXUD  Y4, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y3
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS  768(SI), Y3, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y11
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   shoalConstants<>+64(SB), Y4, Y0
+	VPMAXUD  Y0, Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VORPS   768(SI), Y1, Y0
+	VXORPS  shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS Y9, 64(SI)
+	VMOVUPS Y10, 192(SI)
+	VMOVUPS 320(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y8, 736(SI)
+	VMOVUPS 96(SI), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 352(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS Y7, 672(SI)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 640(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y6, 608(SI)
+	VMOVUPS Y13, 576(SI)
+	VMOVUPS Y5, 544(SI)
+	VMOVUPS Y12, 512(SI)
+	VMOVUPS Y3, 480(SI)
+	VMOVUPS Y11, 448(SI)
+	VMOVUPS Y1, 416(SI)
+	VMOVUPS Y0, 384(SI)
+	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Y7
+	VMOVUPS      (AX)(R9*4), Y5
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y10
 	MOVQ         48(R8), AX
@@ -260,158 +300,152 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
-	VPCMPEQD     Y13, Y1, Y14
-	VMOVUPS      Y14, 320(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS      Y14, 288(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  64(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y10, Y0
+	VPMAXUD  192(SI), Y10, Y0
 	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y9
+	VANDPS Y8, Y1, Y0
+	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VANDNPS Y12, Y9, Y4
+	VANDNPS 32(SI), Y0, Y4
 	VTESTPS Y4, Y4
 	JEQ     arm3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y7, Y13, Y2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS 800(SI), Y1, Y12
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y7, Y1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y4, Y12, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y7, Y11, Y0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y5, Y14, Y2
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   384(SI), Y0, Y0
-	VPSUBD    Y0, Y7, Y0
-	VBLENDVPS Y2, Y1, Y0, Y5
+	// grid_rule.go:182: return v + a.period
+	VPADDD 352(SI), Y5, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 352(SI), Y5, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VPMAXUD  64(SI), Y7, Y0
+	VPCMPEQD Y0, Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y6
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   832(SI), Y0, Y6
-	VANDNPS Y4, Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1024(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y5, Y0
+	VPERMPD      $0xd8, Y7, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       992(SI), Y0, Y0
-	VDIVPD       960(SI), Y1, Y1
+	VDIVPD       960(SI), Y0, Y0
+	VDIVPD       928(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      Y0, Y11, Y0
-	VPSUBD       Y0, Y5, Y0
+	VPMULLD      64(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       64(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 384(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   384(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y5, Y0, Y5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y6, Y7, Y0, Y7
 
 join4:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y10, Y13, Y2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y12, Y5, Y7, Y11
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 352(SI), Y10, Y1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VORPS 768(SI), Y8, Y9
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y10, Y14, Y0
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y4, Y9, Y6
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   352(SI), Y0, Y0
-	VPSUBD    Y0, Y10, Y0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y10, Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 320(SI), Y10, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 320(SI), Y10, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  32(SI), Y3, Y0
+	VPMAXUD  192(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   800(SI), Y0, Y8
-	VANDNPS Y4, Y8, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y6, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       928(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       896(SI), Y0, Y0
-	VDIVPD       864(SI), Y1, Y1
+	VDIVPD       864(SI), Y0, Y0
+	VDIVPD       832(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      32(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      192(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       192(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y6
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 352(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   352(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y6, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y8, Y3, Y0, Y3
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y9, Y10, Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  Y11, Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  32(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  64(SI), Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD  192(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
 	VANDNPS Y4, Y0, Y0
@@ -421,72 +455,80 @@ join6:
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VBLENDVPS Y9, Y7, Y5, Y7
-	VBLENDVPS Y9, Y10, Y3, Y10
+	VANDNPS   Y13, Y12, Y0
+	VBLENDVPS Y0, Y7, Y5, Y5
+	VANDNPS   Y13, Y9, Y0
+	VBLENDVPS Y0, Y3, Y10, Y10
 
 join2:
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 256(SI), Y0, Y2
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 160(SI), Y0, Y3
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   256(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 160(SI), Y0, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    768(SI), Y0, Y0
-	VORPS    736(SI), Y0, Y5
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   736(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   704(SI), Y2, Y0
+	VORPS     Y0, Y1, Y6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y6
+	VPMULLD 64(SI), Y3, Y7
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+192(SB), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+192(SB), Y5, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 128(SI), Y0, Y3
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y9
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 128(SI), Y0, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y11, Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VORPS    704(SI), Y0, Y0
-	VORPS    672(SI), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    192(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y9, Y6, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y13
+	VMOVUPS   672(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   640(SI), Y2, Y0
+	VORPS     Y0, Y1, Y12
+	VANDPS    Y12, Y6, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y13, Y7, Y2
+	VPMAXUD   96(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
 	VANDPS       Y2, Y0, Y1
@@ -528,43 +570,44 @@ apart8:
 
 gathered9:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y8
+	VANDPS Y1, Y4, Y8
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y7, Y13, Y2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y7, Y1
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y5, Y14, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y7, Y11, Y0
+	// grid_rule.go:182: return v + a.period
+	VPADDD 128(SI), Y5, Y2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y0, Y0
-	VPSUBD    Y0, Y7, Y0
-	VBLENDVPS Y2, Y1, Y0, Y14
-	VMOVUPS   Y14, 128(SI)
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 128(SI), Y5, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS  128(SI), Y14
-	VPMAXUD  Y11, Y14, Y0
-	VMOVUPS  128(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VORPS    640(SI), Y0, Y0
-	VORPS    608(SI), Y0, Y14
-	VMOVUPS  Y14, 288(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    288(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   128(SI), Y6, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y1, Y5, Y0, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   608(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VORPS     Y0, Y2, Y14
+	VMOVUPS   Y14, 224(SI)
+	VANDPS    224(SI), Y6, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    256(SI), Y7, Y2
+	VPMAXUD   96(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
 	VANDPS       Y2, Y0, Y1
@@ -606,45 +649,46 @@ apart10:
 
 gathered11:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y8, Y14
-	VMOVUPS Y14, 64(SI)
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y8, Y8
 
-	// grid_rule.go:178: v += d
-	VPADDD shoalConstants<>+64(SB), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD shoalConstants<>+64(SB), Y5, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  64(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 224(SI), Y0, Y2
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPGTD Y0, Y11, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 128(SI), Y0, Y3
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   224(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y8
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 128(SI), Y0, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  Y11, Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VORPS    576(SI), Y0, Y0
-	VORPS    544(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    160(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y8, Y6, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VBLENDVPS Y2, Y0, Y1, Y11
+	VMOVUPS   544(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   512(SI), Y2, Y0
+	VORPS     Y0, Y1, Y9
+	VANDPS    Y9, Y6, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y11, Y7, Y2
+	VPMAXUD   96(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
 	VANDPS       Y2, Y0, Y1
@@ -686,37 +730,41 @@ apart12:
 
 gathered13:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  64(SI), Y0, Y7
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y8, Y7
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y10, Y13, Y2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y10, Y0
+	VPCMPEQD Y0, Y10, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 256(SI), Y10, Y1
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y10, Y14, Y3
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y10, Y14, Y0
+	// grid_rule.go:182: return v + a.period
+	VPADDD 160(SI), Y10, Y2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   256(SI), Y0, Y0
-	VPSUBD    Y0, Y10, Y0
-	VBLENDVPS Y2, Y1, Y0, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 160(SI), Y10, Y0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    512(SI), Y0, Y0
-	VORPS    480(SI), Y0, Y5
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y3, Y2, Y0, Y0
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y1, Y10, Y0, Y3
+	VMOVUPS   480(SI), Y14
+	VANDNPS   Y1, Y14, Y2
+	VANDNPS   448(SI), Y1, Y0
+	VORPS     Y0, Y2, Y5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y6
+	VPMULLD 64(SI), Y3, Y6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    192(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y6, Y9, Y2
+	VANDPS   Y5, Y12, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y13, Y2
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -765,11 +813,11 @@ apart14:
 
 gathered15:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    160(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y6, Y8, Y2
+	VANDPS   Y5, Y9, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y11, Y2
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -818,40 +866,44 @@ apart16:
 
 gathered17:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y7, Y7
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y7, Y7
 
-	// grid_rule.go:178: v += d
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+64(SB), Y10, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPGTD Y0, Y13, Y3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  192(SI), Y0, Y1
+	VPCMPEQD Y1, Y0, Y1
+	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 256(SI), Y0, Y2
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  32(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 160(SI), Y0, Y3
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   256(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 160(SI), Y0, Y1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  32(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VORPS    448(SI), Y0, Y0
-	VORPS    416(SI), Y0, Y5
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y3, Y1, Y1
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y2, Y0, Y1, Y3
+	VMOVUPS   416(SI), Y14
+	VANDNPS   Y2, Y14, Y1
+	VANDNPS   384(SI), Y2, Y0
+	VORPS     Y0, Y1, Y5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Y1, Y11, Y6
+	VPMULLD 64(SI), Y3, Y6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    192(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y6, Y9, Y2
+	VANDPS   Y5, Y12, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y13, Y2
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -900,11 +952,11 @@ apart18:
 
 gathered19:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    288(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   128(SI), Y6, Y2
+	VANDPS   224(SI), Y5, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   256(SI), Y6, Y2
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -953,11 +1005,11 @@ apart20:
 
 gathered21:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS  Y1, Y4, Y0
+	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VORPS    160(SI), Y5, Y4
-	VANDNPS  Y12, Y4, Y3
-	VPADDD   Y6, Y8, Y2
+	VANDPS   Y5, Y9, Y4
+	VANDPS   32(SI), Y4, Y3
+	VPADDD   Y6, Y11, Y2
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -1006,14 +1058,14 @@ apart22:
 
 gathered23:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDNPS Y1, Y4, Y0
-	VPADDD  Y0, Y7, Y0
+	VANDPS Y1, Y4, Y0
+	VPADDD Y0, Y7, Y0
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
 	VPCMPEQD     shoalConstants<>+320(SB), Y0, Y1
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VORPS        320(SI), Y0, Y0
+	VORPS        288(SI), Y0, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VANDPS       shoalConstants<>+64(SB), Y0, Y0
@@ -1022,7 +1074,7 @@ gathered23:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000160, 152(DI)
+	SUBQ         $0x0000015c, 152(DI)
 	JS           pause24
 
 paused25:
@@ -1034,7 +1086,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1051,25 +1103,21 @@ arm3:
 	JMP join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 pause24:
-	VMOVUPS Y11, 1056(SI)
-	VMOVUPS Y13, 1088(SI)
-	MOVQ    $0x00000001, 144(DI)
-	MOVQ    R9, 128(DI)
-	MOVQ    $-2, ret+8(FP)
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
 	VZEROUPPER
 	RET
 
 resume1:
-	VMOVUPS 1056(SI), Y11
-	VMOVUPS 1088(SI), Y13
-	JMP     paused25
+	JMP paused25
 
 // func shoalAVX512_evolve(f *byte) int
 // Requires: AVX, AVX512F, CMOV
@@ -1082,111 +1130,148 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z8
+	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z4
+	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z19
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z6
+	VBROADCASTSS 16(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z3
+	VBROADCASTSS 20(AX), Z2
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z5
+	VBROADCASTSS 24(AX), Z3
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z2
+	VBROADCASTSS 28(AX), Z6
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z10
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW  K7, 1216(SI)
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
-	KMOVW         K7, 1344(SI)
-	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z28
-	VCVTDQ2PD     Y1, Z27
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K7
 	KMOVW  K7, 1152(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z4, K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z9, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z26
-	VCVTDQ2PD     Y1, Z25
+	VCVTDQ2PD     Y0, Z27
+	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z6, Z14, Z1
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K1
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z3, K2
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z5, Z14, Z0
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K3
-	VPCMPD  $0x01, shoalConstants<>+192(SB), Z2, K4
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K5
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z2, K6
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K7
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K7
+	KMOVW  K7, 1088(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z5, K7
+	KMOVW         K7, 1216(SI)
+	VMOVUPS       shoalConstants<>+448(SB), Z14
+	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z25
+	VCVTDQ2PD     Y1, Z24
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z4, Z0
+	VPADDD  Z2, Z4, Z2
+	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 64(SI)
-	VPCMPD  $0x01, shoalConstants<>+64(SB), Z2, K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 192(SI)
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z3, K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 320(SI)
-	VPCMPD  $0x01, shoalConstants<>+64(SB), Z3, K7
-	KMOVW   K7, 384(SI)
-	VMOVUPS shoalConstants<>+256(SB), Z18
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 64(SI), K7
+	KMOVW 1088(SI), K0
+	KORW  K7, K0, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 384(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+192(SB), Z3, Z0
+	VPADDD  Z6, Z3, Z1
+	VPCMPUD $0x01, Z0, Z1, K5
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1152(SI), K7
+	KORW  K5, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 256(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPCMPUD $0x01, Z3, Z1, K6
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1152(SI), K7
+	KORW  K6, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 320(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+64(SB), Z3, Z0
+	VPCMPUD $0x01, Z0, Z1, K4
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1152(SI), K7
+	KORW  K4, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 192(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPCMPUD $0x01, Z4, Z2, K3
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW 1088(SI), K7
+	KORW  K3, K7, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
+
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  shoalConstants<>+64(SB), Z4, Z0
+	VPCMPUD $0x01, Z0, Z2, K2
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	KMOVW   1088(SI), K7
+	KORW    K2, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K1
+	VMOVUPS shoalConstants<>+256(SB), Z17
 	VXORPS  X6, X6, X6
-	VMOVUPS Z4, Z9
-	VMOVUPS shoalConstants<>+192(SB), Z22
-	VMOVUPS Z19, Z16
-	KMOVW   K1, 1088(SI)
-	KMOVW   K2, 1024(SI)
-	VMOVUPS Z20, Z13
-	KMOVW   K3, 960(SI)
-	KMOVW   K4, 896(SI)
-	KMOVW   K5, 832(SI)
-	KMOVW   K6, 768(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z21
+	VMOVUPS Z5, Z13
+	VMOVUPS shoalConstants<>+192(SB), Z21
+	VMOVUPS Z19, Z12
 	KMOVW   64(SI), K7
+	KMOVW   K7, 1024(SI)
+	KMOVW   384(SI), K7
+	KMOVW   K7, 960(SI)
+	VMOVUPS Z20, Z11
+	KMOVW   K5, 896(SI)
+	KMOVW   256(SI), K7
+	KMOVW   K7, 832(SI)
+	KMOVW   K6, 768(SI)
+	KMOVW   320(SI), K7
 	KMOVW   K7, 704(SI)
-	KMOVW   128(SI), K7
-	KMOVW   K7, 640(SI)
+	VMOVUPS shoalConstants<>+64(SB), Z18
+	KMOVW   K4, 640(SI)
 	KMOVW   192(SI), K7
 	KMOVW   K7, 576(SI)
-	KMOVW   256(SI), K7
-	KMOVW   K7, 512(SI)
-	KMOVW   320(SI), K7
+	KMOVW   K3, 512(SI)
+	KMOVW   128(SI), K7
 	KMOVW   K7, 448(SI)
-	KMOVW   384(SI), K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS shoalConstants<>+320(SB), Z24
-	VMOVUPS shoalConstants<>+384(SB), Z23
+	KMOVW   K2, 384(SI)
+	KMOVW   K1, 320(SI)
+	VMOVUPS shoalConstants<>+320(SB), Z23
+	VMOVUPS shoalConstants<>+384(SB), Z22
 	PCALIGN $0x20
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z4
+	VMOVUPS      (AX)(R9*4), Z5
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z7
 	MOVQ         48(R8), AX
@@ -1196,116 +1281,112 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z18, K6
+	VPCMPD       $0x01, Z0, Z17, K7
+	KMOVW        K7, 128(SI)
 	VPCMPD       $0x00, Z6, Z1, K7
 	KMOVW        K7, 256(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z4, K2
-	VPCMPUD $0x01, Z9, Z7, K1
+	VPCMPUD $0x01, Z9, Z5, K2
+	VPCMPUD $0x01, Z13, Z7, K4
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K5
+	KANDW K4, K2, K1
+	KMOVW shoalConstants<>+192(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 64(SI)
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KANDNW   K6, K5, K3
+	KMOVW    128(SI), K7
+	KANDNW   K7, K1, K3
 	KORTESTW K3, K3
 	JEQ      arm3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z6, Z4, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1152(SI), K7
+	KORW  K2, K7, K6
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z4, Z20, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K3, K6, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z8, Z4, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z6, Z5, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z20, Z4, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z5, Z20, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z20, Z5, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z5, K1
+	VPCMPUD $0x01, Z9, Z4, K5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1216(SI), K7
-	KORW     K1, K7, K4
-	KANDNW   K3, K4, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K5, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1344(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z5, Z14, Z0
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z28, Z0, Z0
-	VDIVPD        Z27, Z1, Z1
+	VDIVPD        Z27, Z0, Z0
+	VDIVPD        Z26, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z8, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z9, Z0
+	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, Z6, Z0, K1
+	VPADDD        Z0, Z9, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z20, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z8, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z20, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K4, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z4, Z0, K5, Z4
 
 join4:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z6, Z7, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z5, Z4, K6, Z8
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1088(SI), K7
+	KORW  K4, K7, K5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K3, K5, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z6, Z7, K1
+
+	// grid_rule.go:182: return v + a.period
 	VPADDD Z7, Z19, Z1
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z7, K1
-
-	// grid_rule.go:183: return v - a.period
+	// grid_rule.go:184: return v - a.period
 	VPSUBD Z19, Z7, Z0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z7, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z3, K1
+	VPCMPUD $0x01, Z13, Z3, K4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1152(SI), K7
-	KORW     K1, K7, K4
-	KANDNW   K3, K4, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         1280(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -1314,39 +1395,28 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        Z26, Z0, Z0
-	VDIVPD        Z25, Z1, Z1
+	VDIVPD        Z25, Z0, Z0
+	VDIVPD        Z24, Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z9, Z0
+	VPMULLD       Z0, Z13, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, Z6, Z0, K1
+	VPADDD        Z0, Z13, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z19, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z19, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z7, Z3, K5, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z5, K2
-	VPCMPUD $0x01, Z9, Z3, K1
+	VPCMPUD $0x01, Z9, Z8, K2
+	VPCMPUD $0x01, Z13, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -1359,76 +1429,79 @@ join6:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VBLENDMPS Z4, Z5, K5, Z4
-	VBLENDMPS Z7, Z3, K5, Z7
+	KMOVW     64(SI), K7
+	KANDNW    K7, K6, K1
+	VBLENDMPS Z4, Z5, K1, Z5
+	KMOVW     64(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z3, Z7, K1, Z7
 
 join2:
-	// grid_rule.go:178: v += d
-	VPADDD Z22, Z7, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z21, Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z12, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z12, Z0, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z0, K1
-	KMOVW   1088(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   1024(SI), K7
-	KORW    K1, K7, K5
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     960(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z5
+	VPMULLD Z0, Z9, Z4
 
-	// grid_rule.go:178: v += d
-	VPADDD Z22, Z4, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z21, Z5, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z13, Z2
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z11, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z8, Z0, K1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z11, Z0, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z12
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z8, Z12, K1
-	KMOVW   960(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   896(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 128(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    128(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z12, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z8
+	KMOVW     896(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     64(SI), K7
+	KANDW     K7, K5, K4
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z8, Z4, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1438,7 +1511,7 @@ join2:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart8
@@ -1489,42 +1562,41 @@ apart8:
 
 gathered9:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z6, Z1, K4, Z2
+	VBLENDMPS Z1, Z6, K4, Z3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z6, Z4, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z5, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z4, Z13, Z1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z6, Z5, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z8, Z4, K1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z5, Z11, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z13, Z4, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z11, Z5, Z0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z4, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z17
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z8, Z17, K1
-	KMOVW   832(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   768(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 192(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    192(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z17, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z5, Z0, K1, Z16
+	KMOVW     768(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     704(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KANDW     K7, K5, K4
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z16, Z4, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1534,7 +1606,7 @@ gathered9:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart10
@@ -1584,48 +1656,43 @@ apart10:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered11:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z3
+	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:178: v += d
-	VPADDD Z21, Z4, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z18, Z5, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z9, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z13, Z2
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z11, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z8, Z0, K1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z11, Z0, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z11
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z8, Z11, K1
-	KMOVW   704(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   640(SI), K7
-	KORW    K1, K7, K7
-	KMOVW   K7, 64(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KORW     K7, K5, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z11, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VBLENDMPS Z0, Z1, K1, Z5
+	KMOVW     640(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     576(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K6
+	KANDW     K6, K5, K4
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z5, Z4, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1635,7 +1702,7 @@ gathered11:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart12
@@ -1685,42 +1752,41 @@ apart12:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered13:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K4, Z2
+	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z7, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z6, Z7, K2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z7, Z16, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z7, Z12, Z1
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z7, K1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z12, Z7, Z0
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z7, Z0, K1, Z0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z0, K1
-	KMOVW   576(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   512(SI), K7
-	KORW    K1, K7, K5
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z7, Z0, K1, Z0
+	KMOVW     512(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     448(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z3
+	VPMULLD Z0, Z9, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
-	KORW     K5, K7, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z3, Z12, Z0
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z8, Z0
 	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -1735,7 +1801,7 @@ gathered13:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart14
@@ -1785,19 +1851,17 @@ apart14:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered15:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z2
-	KMOVW     64(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z3, Z11, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z3, K4, Z3
+	KANDW    K5, K6, K4
+	KMOVW    128(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z5, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1807,7 +1871,7 @@ gathered15:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart16
@@ -1857,45 +1921,44 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z3
+	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:178: v += d
-	VPADDD Z21, Z7, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD Z18, Z7, Z0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z13, Z0, K1
+
+	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, Z6, Z0, K2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z16, Z2
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z0, Z12, Z2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z9, Z0, K1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z12, Z0, Z1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:172: to = a.shift(v, d)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z9, Z0, K1
-	KMOVW   448(SI), K7
-	KORW    K1, K7, K1
-	KMOVW   320(SI), K7
-	KORW    K1, K7, K5
+	KMOVW     384(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     320(SI), K7
+	KANDNW    K7, K1, K1
+	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z4
+	VPMULLD Z0, Z9, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	KMOVW    64(SI), K7
+	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
-	KORW     K5, K7, K4
-	KANDNW   K6, K4, K3
-	VPADDD   Z4, Z12, Z0
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z8, Z0
 	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -1910,7 +1973,7 @@ gathered17:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -1960,19 +2023,18 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	VPADDD Z1, Z3, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z3, Z0, K4, Z2
-	KMOVW     192(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z4, Z17, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z3, K4, Z3
+	KMOVW    192(SI), K7
+	KANDW    K5, K7, K4
+	KMOVW    128(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z16, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1982,7 +2044,7 @@ gathered19:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart20
@@ -2032,19 +2094,17 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z2
-	KMOVW     64(SI), K7
-	KORW      K5, K7, K4
-	KANDNW    K6, K4, K3
-	VPADDD    Z4, Z11, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
-	KANDNW    K3, K2, K1
-	KORTESTW  K1, K1
-	JNE       failed
-	KANDW     K2, K3, K1
+	VPADDD   Z1, Z3, K4, Z3
+	KANDW    K5, K6, K4
+	KMOVW    128(SI), K7
+	KANDW    K4, K7, K3
+	VPADDD   Z2, Z5, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
+	KANDNW   K3, K2, K1
+	KORTESTW K1, K1
+	JNE      failed
+	KANDW    K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2054,7 +2114,7 @@ gathered21:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -2104,24 +2164,22 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	VPADDD Z1, Z2, Z0
-
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z2, Z0, K4, Z0
+	VPADDD Z1, Z3, K4, Z3
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
-	VPCMPD    $0x00, Z24, Z0, K2
-	VPCMPD    $0x04, Z23, Z0, K1
+	VPCMPD    $0x00, Z23, Z3, K2
+	VPCMPD    $0x04, Z22, Z3, K1
 	KMOVW     256(SI), K7
 	KORW      K1, K7, K1
 	KMOVW     shoalConstants<>+192(SB), K7
 	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z21, Z6, K1, Z0
+	VBLENDMPS Z18, Z6, K1, Z0
 	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000160, 152(DI)
+	SUBQ      $0x0000015c, 152(DI)
 	JS        pause24
 
 paused25:
@@ -2133,7 +2191,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2150,19 +2208,20 @@ arm3:
 	JMP join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 pause24:
-	VMOVUPS Z6, 1408(SI)
-	VMOVUPS Z8, 1472(SI)
-	VMOVUPS Z9, 1536(SI)
-	VMOVUPS Z10, 1600(SI)
+	VMOVUPS Z6, 1344(SI)
+	VMOVUPS Z9, 1408(SI)
+	VMOVUPS Z10, 1472(SI)
+	VMOVUPS Z11, 1536(SI)
+	VMOVUPS Z12, 1600(SI)
 	VMOVUPS Z13, 1664(SI)
-	VMOVUPS Z16, 1728(SI)
+	VMOVUPS Z17, 1728(SI)
 	VMOVUPS Z18, 1792(SI)
 	VMOVUPS Z19, 1856(SI)
 	VMOVUPS Z20, 1920(SI)
@@ -2173,7 +2232,6 @@ pause24:
 	VMOVUPS Z25, 2240(SI)
 	VMOVUPS Z26, 2304(SI)
 	VMOVUPS Z27, 2368(SI)
-	VMOVUPS Z28, 2432(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2181,12 +2239,13 @@ pause24:
 	RET
 
 resume1:
-	VMOVUPS 1408(SI), Z6
-	VMOVUPS 1472(SI), Z8
-	VMOVUPS 1536(SI), Z9
-	VMOVUPS 1600(SI), Z10
+	VMOVUPS 1344(SI), Z6
+	VMOVUPS 1408(SI), Z9
+	VMOVUPS 1472(SI), Z10
+	VMOVUPS 1536(SI), Z11
+	VMOVUPS 1600(SI), Z12
 	VMOVUPS 1664(SI), Z13
-	VMOVUPS 1728(SI), Z16
+	VMOVUPS 1728(SI), Z17
 	VMOVUPS 1792(SI), Z18
 	VMOVUPS 1856(SI), Z19
 	VMOVUPS 1920(SI), Z20
@@ -2197,7 +2256,6 @@ resume1:
 	VMOVUPS 2240(SI), Z25
 	VMOVUPS 2304(SI), Z26
 	VMOVUPS 2368(SI), Z27
-	VMOVUPS 2432(SI), Z28
 	JMP     paused25
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000

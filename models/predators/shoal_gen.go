@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-6b16ae24d58c9987",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-0289c41b2de36a43",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "4f37bd7e7c12d78b", Now: asm.Digest(shoalSources)},
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-6b16ae24d58c9987")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-0289c41b2de36a43")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
@@ -123,7 +123,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
 	Portable: shoalPortable_ReadGrid2D,
-	Scratch:  11968,
+	Scratch:  12096,
 }
 
 func shoalPortable_ReadGrid2D(f *asm.Frame) {
@@ -152,2094 +152,1614 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 	v8 := f.Words[8]
 	v9 := f.Words[9]
 	v10 := f.Words[10]
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v11 := v2 == uint32(0x0)
-	v12 := !v11
-	// grid_rule.go:192
-	v13 := v0 == uint32(0x0)
-	v14 := float64(int32(v0))
-	// grid_rule.go:191
-	v15 := v3 == uint32(0x0)
-	v16 := !v15
-	// grid_rule.go:192
-	v17 := v1 == uint32(0x0)
-	v18 := float64(int32(v1))
-	// grid_rule.go:173
-	v19 := uint32(0x0) - v8
-	v20 := uint32(0x0) - v10
+	// grid_rule.go:193
+	v12 := v0 == uint32(0x0)
+	v13 := float64(int32(v0))
+	// grid_rule.go:189
+	v14 := v3 == uint32(0x0)
+	v15 := !v14
+	// grid_rule.go:193
+	v16 := v1 == uint32(0x0)
+	v17 := float64(int32(v1))
+	// grid_rule.go:172
+	v18 := v7 + v8
+	v19 := v9 + v10
 	// grid_rule.go:167
-	v21 := uint32(asm.Min(int32(v7), int32(2)))
+	v20 := uint32(asm.Min(int32(v7), int32(2)))
 	// grid_rule.go:105
-	v22 := uint32(0x0) - v21
-	v23 := int32(v21) < int32(v22)
-	v24 := !v23
+	v21 := uint32(0x0) - v20
+	v22 := int32(v20) < int32(v21)
+	v23 := !v22
 	// grid_rule.go:167
-	v25 := uint32(asm.Min(int32(v9), int32(2)))
+	v24 := uint32(asm.Min(int32(v9), int32(2)))
 	// grid_rule.go:108
-	v26 := uint32(0x0) - v25
-	v27 := int32(v25) < int32(v26)
-	v28 := !v27
+	v25 := uint32(0x0) - v24
+	v26 := int32(v24) < int32(v25)
+	v27 := !v26
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v29 := uint32(*asm.At[int32](m0.Base, row))
-		v30 := uint32(*asm.At[int32](m1.Base, row))
-		v31 := uint32(*asm.At[int32](m2.Base, row))
-		v32 := asm.Bit(*asm.At[bool](m3.Base, row))
-		v33 := v32 == uint32(0x0)
-		v34 := !v33
+		v28 := uint32(*asm.At[int32](m0.Base, row))
+		v29 := uint32(*asm.At[int32](m1.Base, row))
+		v30 := uint32(*asm.At[int32](m2.Base, row))
+		v31 := asm.Bit(*asm.At[bool](m3.Base, row))
+		v32 := v31 == uint32(0x0)
+		v33 := !v32
 		// grid_rule.go:159
-		v35 := v29 < v0
+		v34 := v28 < v0
 		// grid_rule.go:142
-		v36 := false
-		if v35 {
+		v35 := false
+		if v34 {
 			// grid_rule.go:159
-			v37 := v30 < v1
-			v36 = v37
+			v36 := v29 < v1
+			v35 = v36
 		}
 		// grid_rule.go:142
-		v38 := v35 && v36
-		v39 := !v38
+		v37 := v34 && v35
+		v38 := !v37
 		// grid_rule.go:147
-		v40 := false
+		v39 := false
+		v40 := uint32(0x0)
 		v41 := uint32(0x0)
-		v42 := uint32(0x0)
-		v43 := false
-		if v39 {
-			// grid_rule.go:179
-			v44 := int32(v29) < int32(0)
-			v45 := !v44
-			v46 := uint32(0x0)
+		v42 := false
+		if v38 {
+			// grid_rule.go:189
+			v43 := v11 || v34
+			v44 := !v43
+			// grid_rule.go:138
+			v45 := v28
 			if v44 {
-				// grid_rule.go:180
-				v47 := v2 + v29
-				v46 = v47
-			}
-			// grid_rule.go:190
-			v48 := false
-			v49 := uint32(0x0)
-			if v45 {
-				// grid_rule.go:182
-				v50 := int32(v29) < int32(v0)
-				v51 := !v50
-				v52 := uint32(0x0)
-				if v51 {
-					// grid_rule.go:183
-					v53 := v29 - v2
-					v52 = v53
-				}
-				v48, v49 = v50, v52
-			}
-			// grid_rule.go:190
-			v54 := v49
-			if v48 {
-				v54 = v29
-			}
-			v55 := v54
-			if v44 {
-				v55 = v46
-			}
-			// grid_rule.go:191
-			v56 := false
-			if v12 {
-				// grid_rule.go:159
-				v57 := v55 < v0
-				v56 = v57
-			}
-			// grid_rule.go:191
-			v58 := v11 || v56
-			v59 := !v58
-			v60 := v55
-			if v59 {
-				// grid_rule.go:192
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v61 := float64(int32(v55))
-				v62 := v61 / v14
-				v63 := asm.Truncate(v62)
-				v64 := v0 * v63
-				v65 := v55 - v64
-				// grid_rule.go:179
-				v66 := int32(v65) < int32(0)
-				v67 := !v66
-				v68 := uint32(0x0)
-				if v66 {
-					// grid_rule.go:180
-					v69 := v2 + v65
-					v68 = v69
-				}
-				// grid_rule.go:192
-				v70 := false
-				v71 := uint32(0x0)
-				if v67 {
+				// grid_rule.go:181
+				v46 := int32(v28) < int32(0)
+				v47 := !v46
+				v48 := uint32(0x0)
+				if v46 {
 					// grid_rule.go:182
-					v72 := int32(v65) < int32(v0)
-					v73 := !v72
-					v74 := uint32(0x0)
-					if v73 {
-						// grid_rule.go:183
-						v75 := v65 - v2
-						v74 = v75
-					}
-					v70, v71 = v72, v74
+					v49 := v2 + v28
+					v48 = v49
 				}
 				// grid_rule.go:192
-				v76 := v71
-				if v70 {
-					v76 = v65
+				v50 := v48
+				if v47 {
+					// grid_rule.go:184
+					v51 := v28 - v2
+					v50 = v51
 				}
-				v77 := v76
-				if v66 {
-					v77 = v68
-				}
-				v60 = v77
-			}
-			// grid_rule.go:179
-			v78 := int32(v30) < int32(0)
-			v79 := !v78
-			v80 := uint32(0x0)
-			if v78 {
-				// grid_rule.go:180
-				v81 := v3 + v30
-				v80 = v81
-			}
-			// grid_rule.go:190
-			v82 := false
-			v83 := uint32(0x0)
-			if v79 {
-				// grid_rule.go:182
-				v84 := int32(v30) < int32(v1)
-				v85 := !v84
-				v86 := uint32(0x0)
-				if v85 {
-					// grid_rule.go:183
-					v87 := v30 - v3
-					v86 = v87
-				}
-				v82, v83 = v84, v86
-			}
-			// grid_rule.go:190
-			v88 := v83
-			if v82 {
-				v88 = v30
-			}
-			v89 := v88
-			if v78 {
-				v89 = v80
-			}
-			// grid_rule.go:191
-			v90 := false
-			if v16 {
 				// grid_rule.go:159
-				v91 := v89 < v1
-				v90 = v91
-			}
-			// grid_rule.go:191
-			v92 := v15 || v90
-			v93 := !v92
-			v94 := v89
-			if v93 {
+				v52 := v50 < v0
 				// grid_rule.go:192
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v95 := float64(int32(v89))
-				v96 := v95 / v18
-				v97 := asm.Truncate(v96)
-				v98 := v1 * v97
-				v99 := v89 - v98
-				// grid_rule.go:179
-				v100 := int32(v99) < int32(0)
-				v101 := !v100
-				v102 := uint32(0x0)
-				if v100 {
-					// grid_rule.go:180
-					v103 := v3 + v99
-					v102 = v103
-				}
-				// grid_rule.go:192
-				v104 := false
-				v105 := uint32(0x0)
-				if v101 {
-					// grid_rule.go:182
-					v106 := int32(v99) < int32(v1)
-					v107 := !v106
-					v108 := uint32(0x0)
-					if v107 {
-						// grid_rule.go:183
-						v109 := v99 - v3
-						v108 = v109
+				v53 := !v52
+				v54 := v50
+				if v53 {
+					// grid_rule.go:193
+					if v12 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v104, v105 = v106, v108
+					v55 := float64(int32(v50))
+					v56 := v55 / v13
+					v57 := asm.Truncate(v56)
+					v58 := v0 * v57
+					v59 := v50 - v58
+					v60 := int32(v59) < int32(0)
+					v61 := v59
+					if v60 {
+						// grid_rule.go:194
+						v62 := v0 + v59
+						v61 = v62
+					}
+					v54 = v61
+				}
+				v45 = v54
+			}
+			// grid_rule.go:189
+			v63 := false
+			if v15 {
+				// grid_rule.go:159
+				v64 := v29 < v1
+				v63 = v64
+			}
+			// grid_rule.go:189
+			v65 := v14 || v63
+			v66 := !v65
+			// grid_rule.go:138
+			v67 := v29
+			if v66 {
+				// grid_rule.go:181
+				v68 := int32(v29) < int32(0)
+				v69 := !v68
+				v70 := uint32(0x0)
+				if v68 {
+					// grid_rule.go:182
+					v71 := v3 + v29
+					v70 = v71
 				}
 				// grid_rule.go:192
-				v110 := v105
-				if v104 {
-					v110 = v99
+				v72 := v70
+				if v69 {
+					// grid_rule.go:184
+					v73 := v29 - v3
+					v72 = v73
 				}
-				v111 := v110
-				if v100 {
-					v111 = v102
+				// grid_rule.go:159
+				v74 := v72 < v1
+				// grid_rule.go:192
+				v75 := !v74
+				v76 := v72
+				if v75 {
+					// grid_rule.go:193
+					if v16 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v77 := float64(int32(v72))
+					v78 := v77 / v17
+					v79 := asm.Truncate(v78)
+					v80 := v1 * v79
+					v81 := v72 - v80
+					v82 := int32(v81) < int32(0)
+					v83 := v81
+					if v82 {
+						// grid_rule.go:194
+						v84 := v1 + v81
+						v83 = v84
+					}
+					v76 = v83
 				}
-				v94 = v111
+				v67 = v76
 			}
 			// grid_rule.go:159
-			v112 := v60 < v0
+			v85 := v45 < v0
 			// grid_rule.go:142
-			v113 := false
+			v86 := false
+			if v85 {
+				// grid_rule.go:159
+				v87 := v67 < v1
+				v86 = v87
+			}
+			// grid_rule.go:142
+			v88 := v85 && v86
+			v89 := !v88
+			v39, v40, v41, v42 = v88, v45, v67, v89
+		}
+		// grid_rule.go:147
+		v90 := v38 && v39
+		v91 := v28
+		if v90 {
+			v91 = v40
+		}
+		v92 := v29
+		if v90 {
+			v92 = v41
+		}
+		v93 := v37 || v90
+		// grid_rule.go:33
+		v94 := v38 && v42
+		v95 := uint32(0x0)
+		if v93 {
+			// grid_rule.go:155
+			v96 := v0 * v92
+			v97 := v91 + v96
+			v95 = v97
+		}
+		// grid_rule.go:33
+		v98 := v95
+		if v94 {
+			v98 = v4
+		}
+		v99 := v98 < v5
+		v100 := !v99
+		if v100 {
+			panic(asm.IndexFault("grid_rule.go:33", v98, v5))
+		}
+		var v101 uint32
+		if v99 {
+			v101 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v98)*m4.Stride)))
+		}
+		var v102 uint32
+		if v99 {
+			v102 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v98)*m5.Stride)))
+		}
+		// grid_rule.go:142
+		v103 := false
+		if v34 {
+			// grid_rule.go:159
+			v104 := v29 < v1
+			v103 = v104
+		}
+		// grid_rule.go:142
+		v105 := v34 && v103
+		v106 := !v105
+		// grid_rule.go:147
+		v107 := false
+		v108 := uint32(0x0)
+		v109 := uint32(0x0)
+		v110 := false
+		if v106 {
+			// grid_rule.go:189
+			v111 := v11 || v34
+			v112 := !v111
+			// grid_rule.go:138
+			v113 := v28
 			if v112 {
-				// grid_rule.go:159
-				v114 := v94 < v1
-				v113 = v114
-			}
-			// grid_rule.go:142
-			v115 := v112 && v113
-			v116 := !v115
-			v40, v41, v42, v43 = v115, v60, v94, v116
-		}
-		// grid_rule.go:147
-		v117 := v39 && v40
-		v118 := v29
-		if v117 {
-			v118 = v41
-		}
-		v119 := v30
-		if v117 {
-			v119 = v42
-		}
-		v120 := v38 || v117
-		// grid_rule.go:33
-		v121 := v39 && v43
-		v122 := uint32(0x0)
-		if v120 {
-			// grid_rule.go:155
-			v123 := v0 * v119
-			v124 := v118 + v123
-			v122 = v124
-		}
-		// grid_rule.go:33
-		v125 := v122
-		if v121 {
-			v125 = v4
-		}
-		v126 := v125 < v5
-		v127 := !v126
-		if v127 {
-			panic(asm.IndexFault("grid_rule.go:33", v125, v5))
-		}
-		var v128 uint32
-		if v126 {
-			v128 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v125)*m4.Stride)))
-		}
-		var v129 uint32
-		if v126 {
-			v129 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v125)*m5.Stride)))
-		}
-		// grid_rule.go:142
-		v130 := false
-		if v35 {
-			// grid_rule.go:159
-			v131 := v30 < v1
-			v130 = v131
-		}
-		// grid_rule.go:142
-		v132 := v35 && v130
-		v133 := !v132
-		// grid_rule.go:147
-		v134 := false
-		v135 := uint32(0x0)
-		v136 := uint32(0x0)
-		v137 := false
-		if v133 {
-			// grid_rule.go:179
-			v138 := int32(v29) < int32(0)
-			v139 := !v138
-			v140 := uint32(0x0)
-			if v138 {
-				// grid_rule.go:180
-				v141 := v2 + v29
-				v140 = v141
-			}
-			// grid_rule.go:190
-			v142 := false
-			v143 := uint32(0x0)
-			if v139 {
-				// grid_rule.go:182
-				v144 := int32(v29) < int32(v0)
-				v145 := !v144
-				v146 := uint32(0x0)
-				if v145 {
-					// grid_rule.go:183
-					v147 := v29 - v2
-					v146 = v147
+				// grid_rule.go:181
+				v114 := int32(v28) < int32(0)
+				v115 := !v114
+				v116 := uint32(0x0)
+				if v114 {
+					// grid_rule.go:182
+					v117 := v2 + v28
+					v116 = v117
 				}
-				v142, v143 = v144, v146
-			}
-			// grid_rule.go:190
-			v148 := v143
-			if v142 {
-				v148 = v29
-			}
-			v149 := v148
-			if v138 {
-				v149 = v140
-			}
-			// grid_rule.go:191
-			v150 := false
-			if v12 {
+				// grid_rule.go:192
+				v118 := v116
+				if v115 {
+					// grid_rule.go:184
+					v119 := v28 - v2
+					v118 = v119
+				}
 				// grid_rule.go:159
-				v151 := v149 < v0
-				v150 = v151
+				v120 := v118 < v0
+				// grid_rule.go:192
+				v121 := !v120
+				v122 := v118
+				if v121 {
+					// grid_rule.go:193
+					if v12 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v123 := float64(int32(v118))
+					v124 := v123 / v13
+					v125 := asm.Truncate(v124)
+					v126 := v0 * v125
+					v127 := v118 - v126
+					v128 := int32(v127) < int32(0)
+					v129 := v127
+					if v128 {
+						// grid_rule.go:194
+						v130 := v0 + v127
+						v129 = v130
+					}
+					v122 = v129
+				}
+				v113 = v122
 			}
-			// grid_rule.go:191
-			v152 := v11 || v150
-			v153 := !v152
-			v154 := v149
+			// grid_rule.go:189
+			v131 := false
+			if v15 {
+				// grid_rule.go:159
+				v132 := v29 < v1
+				v131 = v132
+			}
+			// grid_rule.go:189
+			v133 := v14 || v131
+			v134 := !v133
+			// grid_rule.go:138
+			v135 := v29
+			if v134 {
+				// grid_rule.go:181
+				v136 := int32(v29) < int32(0)
+				v137 := !v136
+				v138 := uint32(0x0)
+				if v136 {
+					// grid_rule.go:182
+					v139 := v3 + v29
+					v138 = v139
+				}
+				// grid_rule.go:192
+				v140 := v138
+				if v137 {
+					// grid_rule.go:184
+					v141 := v29 - v3
+					v140 = v141
+				}
+				// grid_rule.go:159
+				v142 := v140 < v1
+				// grid_rule.go:192
+				v143 := !v142
+				v144 := v140
+				if v143 {
+					// grid_rule.go:193
+					if v16 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v145 := float64(int32(v140))
+					v146 := v145 / v17
+					v147 := asm.Truncate(v146)
+					v148 := v1 * v147
+					v149 := v140 - v148
+					v150 := int32(v149) < int32(0)
+					v151 := v149
+					if v150 {
+						// grid_rule.go:194
+						v152 := v1 + v149
+						v151 = v152
+					}
+					v144 = v151
+				}
+				v135 = v144
+			}
+			// grid_rule.go:159
+			v153 := v113 < v0
+			// grid_rule.go:142
+			v154 := false
 			if v153 {
-				// grid_rule.go:192
-				if v13 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v155 := float64(int32(v149))
-				v156 := v155 / v14
-				v157 := asm.Truncate(v156)
-				v158 := v0 * v157
-				v159 := v149 - v158
-				// grid_rule.go:179
-				v160 := int32(v159) < int32(0)
-				v161 := !v160
-				v162 := uint32(0x0)
-				if v160 {
-					// grid_rule.go:180
-					v163 := v2 + v159
-					v162 = v163
-				}
-				// grid_rule.go:192
-				v164 := false
-				v165 := uint32(0x0)
-				if v161 {
-					// grid_rule.go:182
-					v166 := int32(v159) < int32(v0)
-					v167 := !v166
-					v168 := uint32(0x0)
-					if v167 {
-						// grid_rule.go:183
-						v169 := v159 - v2
-						v168 = v169
-					}
-					v164, v165 = v166, v168
-				}
-				// grid_rule.go:192
-				v170 := v165
-				if v164 {
-					v170 = v159
-				}
-				v171 := v170
-				if v160 {
-					v171 = v162
-				}
-				v154 = v171
-			}
-			// grid_rule.go:179
-			v172 := int32(v30) < int32(0)
-			v173 := !v172
-			v174 := uint32(0x0)
-			if v172 {
-				// grid_rule.go:180
-				v175 := v3 + v30
-				v174 = v175
-			}
-			// grid_rule.go:190
-			v176 := false
-			v177 := uint32(0x0)
-			if v173 {
-				// grid_rule.go:182
-				v178 := int32(v30) < int32(v1)
-				v179 := !v178
-				v180 := uint32(0x0)
-				if v179 {
-					// grid_rule.go:183
-					v181 := v30 - v3
-					v180 = v181
-				}
-				v176, v177 = v178, v180
-			}
-			// grid_rule.go:190
-			v182 := v177
-			if v176 {
-				v182 = v30
-			}
-			v183 := v182
-			if v172 {
-				v183 = v174
-			}
-			// grid_rule.go:191
-			v184 := false
-			if v16 {
 				// grid_rule.go:159
-				v185 := v183 < v1
-				v184 = v185
-			}
-			// grid_rule.go:191
-			v186 := v15 || v184
-			v187 := !v186
-			v188 := v183
-			if v187 {
-				// grid_rule.go:192
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v189 := float64(int32(v183))
-				v190 := v189 / v18
-				v191 := asm.Truncate(v190)
-				v192 := v1 * v191
-				v193 := v183 - v192
-				// grid_rule.go:179
-				v194 := int32(v193) < int32(0)
-				v195 := !v194
-				v196 := uint32(0x0)
-				if v194 {
-					// grid_rule.go:180
-					v197 := v3 + v193
-					v196 = v197
-				}
-				// grid_rule.go:192
-				v198 := false
-				v199 := uint32(0x0)
-				if v195 {
-					// grid_rule.go:182
-					v200 := int32(v193) < int32(v1)
-					v201 := !v200
-					v202 := uint32(0x0)
-					if v201 {
-						// grid_rule.go:183
-						v203 := v193 - v3
-						v202 = v203
-					}
-					v198, v199 = v200, v202
-				}
-				// grid_rule.go:192
-				v204 := v199
-				if v198 {
-					v204 = v193
-				}
-				v205 := v204
-				if v194 {
-					v205 = v196
-				}
-				v188 = v205
-			}
-			// grid_rule.go:159
-			v206 := v154 < v0
-			// grid_rule.go:142
-			v207 := false
-			if v206 {
-				// grid_rule.go:159
-				v208 := v188 < v1
-				v207 = v208
+				v155 := v135 < v1
+				v154 = v155
 			}
 			// grid_rule.go:142
-			v209 := v206 && v207
-			v210 := !v209
-			v134, v135, v136, v137 = v209, v154, v188, v210
+			v156 := v153 && v154
+			v157 := !v156
+			v107, v108, v109, v110 = v156, v113, v135, v157
 		}
 		// grid_rule.go:147
-		v211 := v133 && v134
-		v212 := v29
-		if v211 {
-			v212 = v135
+		v158 := v106 && v107
+		v159 := v28
+		if v158 {
+			v159 = v108
 		}
-		v213 := v30
-		if v211 {
-			v213 = v136
+		v160 := v29
+		if v158 {
+			v160 = v109
 		}
-		v214 := v132 || v211
+		v161 := v105 || v158
 		// grid_rule.go:39
-		v215 := v133 && v137
-		v216 := uint32(0x0)
-		if v214 {
+		v162 := v106 && v110
+		v163 := uint32(0x0)
+		if v161 {
 			// grid_rule.go:155
-			v217 := v0 * v213
-			v218 := v212 + v217
-			v216 = v218
+			v164 := v0 * v160
+			v165 := v159 + v164
+			v163 = v165
 		}
 		// grid_rule.go:39
-		v219 := v216
-		if v215 {
-			v219 = v4
+		v166 := v163
+		if v162 {
+			v166 = v4
 		}
 		// grid_rule.go:157
-		v220 := uint32(int32(v219) >> uint32(0x5))
-		v221 := v220 < v6
-		v222 := !v221
-		if v222 {
-			panic(asm.IndexFault("grid_rule.go:157", v220, v6))
+		v167 := uint32(int32(v166) >> uint32(0x5))
+		v168 := v167 < v6
+		v169 := !v168
+		if v169 {
+			panic(asm.IndexFault("grid_rule.go:157", v167, v6))
 		}
-		var v223 uint32
-		if v221 {
-			v223 = *asm.At[uint32](m6.Base, int(v220))
+		var v170 uint32
+		if v168 {
+			v170 = *asm.At[uint32](m6.Base, int(v167))
 		}
-		v224 := v219 & uint32(0x1f)
-		v225 := v223 >> v224
-		v226 := v225 & uint32(0x1)
-		v227 := v226 == uint32(0x0)
-		v228 := uint32(0x0)
-		v229 := uint32(0x0)
-		v230 := uint32(0x0)
-		v231 := uint32(0x0)
-		if v34 {
+		v171 := v166 & uint32(0x1f)
+		v172 := v170 >> v171
+		v173 := v172 & uint32(0x1)
+		v174 := v173 == uint32(0x0)
+		v175 := uint32(0x0)
+		v176 := uint32(0x0)
+		v177 := uint32(0x0)
+		v178 := uint32(0x0)
+		if v33 {
 			// grid_rule.go:122
-			v232 := int32(v31) < int32(0)
-			if v232 {
+			v179 := int32(v30) < int32(0)
+			if v179 {
 				// grid_rule.go:123
 				if true {
 					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
-			v233 := false
-			if v35 {
+			v180 := false
+			if v34 {
 				// grid_rule.go:159
-				v234 := v30 < v1
-				v233 = v234
+				v181 := v29 < v1
+				v180 = v181
 			}
 			// grid_rule.go:142
-			v235 := v35 && v233
-			v236 := !v235
+			v182 := v34 && v180
+			v183 := !v182
 			// grid_rule.go:125
-			v237 := v29
-			v238 := v30
-			if v236 {
-				// grid_rule.go:179
-				v239 := int32(v29) < int32(0)
-				v240 := !v239
-				v241 := uint32(0x0)
-				if v239 {
-					// grid_rule.go:180
-					v242 := v2 + v29
-					v241 = v242
-				}
-				// grid_rule.go:190
-				v243 := false
-				v244 := uint32(0x0)
-				if v240 {
-					// grid_rule.go:182
-					v245 := int32(v29) < int32(v0)
-					v246 := !v245
-					v247 := uint32(0x0)
-					if v246 {
-						// grid_rule.go:183
-						v248 := v29 - v2
-						v247 = v248
-					}
-					v243, v244 = v245, v247
-				}
-				// grid_rule.go:190
-				v249 := v244
-				if v243 {
-					v249 = v29
-				}
-				v250 := v249
-				if v239 {
-					v250 = v241
-				}
-				// grid_rule.go:191
-				v251 := false
-				if v12 {
-					// grid_rule.go:159
-					v252 := v250 < v0
-					v251 = v252
-				}
-				// grid_rule.go:191
-				v253 := v11 || v251
-				v254 := !v253
-				v255 := v250
-				if v254 {
-					// grid_rule.go:192
-					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v256 := float64(int32(v250))
-					v257 := v256 / v14
-					v258 := asm.Truncate(v257)
-					v259 := v0 * v258
-					v260 := v250 - v259
-					// grid_rule.go:179
-					v261 := int32(v260) < int32(0)
-					v262 := !v261
-					v263 := uint32(0x0)
-					if v261 {
-						// grid_rule.go:180
-						v264 := v2 + v260
-						v263 = v264
-					}
-					// grid_rule.go:192
-					v265 := false
-					v266 := uint32(0x0)
-					if v262 {
+			v184 := v28
+			v185 := v29
+			if v183 {
+				// grid_rule.go:189
+				v186 := v11 || v34
+				v187 := !v186
+				// grid_rule.go:138
+				v188 := v28
+				if v187 {
+					// grid_rule.go:181
+					v189 := int32(v28) < int32(0)
+					v190 := !v189
+					v191 := uint32(0x0)
+					if v189 {
 						// grid_rule.go:182
-						v267 := int32(v260) < int32(v0)
-						v268 := !v267
-						v269 := uint32(0x0)
-						if v268 {
-							// grid_rule.go:183
-							v270 := v260 - v2
-							v269 = v270
-						}
-						v265, v266 = v267, v269
+						v192 := v2 + v28
+						v191 = v192
 					}
 					// grid_rule.go:192
-					v271 := v266
-					if v265 {
-						v271 = v260
+					v193 := v191
+					if v190 {
+						// grid_rule.go:184
+						v194 := v28 - v2
+						v193 = v194
 					}
-					v272 := v271
-					if v261 {
-						v272 = v263
-					}
-					v255 = v272
-				}
-				// grid_rule.go:179
-				v273 := int32(v30) < int32(0)
-				v274 := !v273
-				v275 := uint32(0x0)
-				if v273 {
-					// grid_rule.go:180
-					v276 := v3 + v30
-					v275 = v276
-				}
-				// grid_rule.go:190
-				v277 := false
-				v278 := uint32(0x0)
-				if v274 {
-					// grid_rule.go:182
-					v279 := int32(v30) < int32(v1)
-					v280 := !v279
-					v281 := uint32(0x0)
-					if v280 {
-						// grid_rule.go:183
-						v282 := v30 - v3
-						v281 = v282
-					}
-					v277, v278 = v279, v281
-				}
-				// grid_rule.go:190
-				v283 := v278
-				if v277 {
-					v283 = v30
-				}
-				v284 := v283
-				if v273 {
-					v284 = v275
-				}
-				// grid_rule.go:191
-				v285 := false
-				if v16 {
 					// grid_rule.go:159
-					v286 := v284 < v1
-					v285 = v286
-				}
-				// grid_rule.go:191
-				v287 := v15 || v285
-				v288 := !v287
-				v289 := v284
-				if v288 {
+					v195 := v193 < v0
 					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v290 := float64(int32(v284))
-					v291 := v290 / v18
-					v292 := asm.Truncate(v291)
-					v293 := v1 * v292
-					v294 := v284 - v293
-					// grid_rule.go:179
-					v295 := int32(v294) < int32(0)
-					v296 := !v295
-					v297 := uint32(0x0)
-					if v295 {
-						// grid_rule.go:180
-						v298 := v3 + v294
-						v297 = v298
-					}
-					// grid_rule.go:192
-					v299 := false
-					v300 := uint32(0x0)
-					if v296 {
-						// grid_rule.go:182
-						v301 := int32(v294) < int32(v1)
-						v302 := !v301
-						v303 := uint32(0x0)
-						if v302 {
-							// grid_rule.go:183
-							v304 := v294 - v3
-							v303 = v304
+					v196 := !v195
+					v197 := v193
+					if v196 {
+						// grid_rule.go:193
+						if v12 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v299, v300 = v301, v303
+						v198 := float64(int32(v193))
+						v199 := v198 / v13
+						v200 := asm.Truncate(v199)
+						v201 := v0 * v200
+						v202 := v193 - v201
+						v203 := int32(v202) < int32(0)
+						v204 := v202
+						if v203 {
+							// grid_rule.go:194
+							v205 := v0 + v202
+							v204 = v205
+						}
+						v197 = v204
+					}
+					v188 = v197
+				}
+				// grid_rule.go:189
+				v206 := false
+				if v15 {
+					// grid_rule.go:159
+					v207 := v29 < v1
+					v206 = v207
+				}
+				// grid_rule.go:189
+				v208 := v14 || v206
+				v209 := !v208
+				// grid_rule.go:138
+				v210 := v29
+				if v209 {
+					// grid_rule.go:181
+					v211 := int32(v29) < int32(0)
+					v212 := !v211
+					v213 := uint32(0x0)
+					if v211 {
+						// grid_rule.go:182
+						v214 := v3 + v29
+						v213 = v214
 					}
 					// grid_rule.go:192
-					v305 := v300
-					if v299 {
-						v305 = v294
+					v215 := v213
+					if v212 {
+						// grid_rule.go:184
+						v216 := v29 - v3
+						v215 = v216
 					}
-					v306 := v305
-					if v295 {
-						v306 = v297
+					// grid_rule.go:159
+					v217 := v215 < v1
+					// grid_rule.go:192
+					v218 := !v217
+					v219 := v215
+					if v218 {
+						// grid_rule.go:193
+						if v16 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v220 := float64(int32(v215))
+						v221 := v220 / v17
+						v222 := asm.Truncate(v221)
+						v223 := v1 * v222
+						v224 := v215 - v223
+						v225 := int32(v224) < int32(0)
+						v226 := v224
+						if v225 {
+							// grid_rule.go:194
+							v227 := v1 + v224
+							v226 = v227
+						}
+						v219 = v226
 					}
-					v289 = v306
+					v210 = v219
 				}
 				// grid_rule.go:159
-				v307 := v255 < v0
+				v228 := v188 < v0
 				// grid_rule.go:142
-				v308 := false
-				if v307 {
+				v229 := false
+				if v228 {
 					// grid_rule.go:159
-					v309 := v289 < v1
-					v308 = v309
+					v230 := v210 < v1
+					v229 = v230
 				}
 				// grid_rule.go:142
-				v310 := v307 && v308
-				v311 := !v310
+				v231 := v228 && v229
+				v232 := !v231
 				// grid_rule.go:126
-				if v311 {
+				if v232 {
 					// grid_rule.go:127
 					if true {
 						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v237, v238 = v255, v289
+				v184, v185 = v188, v210
 			}
 			// grid_rule.go:164
-			v312 := int32(1) < int32(v31)
+			v233 := int32(1) < int32(v30)
 			// grid_rule.go:105
-			v313 := v31
-			if v312 {
+			v234 := v30
+			if v233 {
 				// grid_rule.go:167
-				v314 := uint32(asm.Min(int32(v7), int32(v31)))
-				v313 = v314
+				v235 := uint32(asm.Min(int32(v7), int32(v30)))
+				v234 = v235
 			}
 			// grid_rule.go:105
-			v315 := uint32(0x0) - v313
-			v316 := v31
-			if v312 {
+			v236 := uint32(0x0) - v234
+			v237 := v30
+			if v233 {
 				// grid_rule.go:167
-				v317 := uint32(asm.Min(int32(v7), int32(v31)))
-				v316 = v317
+				v238 := uint32(asm.Min(int32(v7), int32(v30)))
+				v237 = v238
 			}
 			// grid_rule.go:105
-			v318 := int32(v316) < int32(v315)
-			v319 := !v318
-			v320 := false
-			v321 := uint32(0x0)
-			if v319 {
+			v239 := int32(v237) < int32(v236)
+			v240 := !v239
+			v241 := false
+			v242 := uint32(0x0)
+			if v240 {
 				// grid_rule.go:167
-				v322 := uint32(asm.Min(int32(v9), int32(v31)))
+				v243 := uint32(asm.Min(int32(v9), int32(v30)))
 				// grid_rule.go:107
-				v323 := v31
-				if v312 {
-					v323 = v322
+				v244 := v30
+				if v233 {
+					v244 = v243
 				}
 				// grid_rule.go:108
-				v324 := uint32(0x0) - v323
-				v325 := int32(v323) < int32(v324)
-				v326 := !v325
+				v245 := uint32(0x0) - v244
+				v246 := int32(v244) < int32(v245)
+				v247 := !v246
 				// grid_rule.go:167
-				v327 := uint32(asm.Min(int32(v7), int32(v31)))
+				v248 := uint32(asm.Min(int32(v7), int32(v30)))
 				// grid_rule.go:105
-				v328 := v31
-				if v312 {
-					v328 = v327
+				v249 := v30
+				if v233 {
+					v249 = v248
 				}
-				v329 := true
-				v330 := v315
-				v331 := uint32(0x0)
-				v332 := false
-				v333 := uint32(0x0)
-				v334 := true
+				v250 := true
+				v251 := v236
+				v252 := uint32(0x0)
+				v253 := false
+				v254 := uint32(0x0)
+				v255 := true
 				for {
-					// grid_rule.go:178
-					v335 := v238 + v330
-					// grid_rule.go:179
-					v336 := int32(v335) < int32(0)
-					v337 := !v336
-					v338 := v329 && v336
-					v339 := uint32(0x0)
-					if v338 {
-						// grid_rule.go:180
-						v340 := v3 + v335
-						v339 = v340
-					}
 					// grid_rule.go:172
-					v341 := v329 && v337
-					v342 := false
-					v343 := uint32(0x0)
-					if v341 {
-						// grid_rule.go:182
-						v344 := int32(v335) < int32(v1)
-						v345 := !v344
-						v346 := uint32(0x0)
-						if v345 {
-							// grid_rule.go:183
-							v347 := v335 - v3
-							v346 = v347
-						}
-						v342, v343 = v344, v346
-					}
-					// grid_rule.go:172
-					v348 := v343
-					if v342 {
-						v348 = v335
-					}
-					v349 := v348
-					if v336 {
-						v349 = v339
-					}
+					v256 := v185 + v251
+					v257 := v8 + v251
+					v258 := v18 < v257
+					v259 := !v258
 					// grid_rule.go:159
-					v350 := v349 < v1
+					v260 := v256 < v1
 					// grid_rule.go:173
-					v351 := !v350
-					v352 := v329 && v350
-					v353 := false
-					if v352 {
-						v354 := int32(v330) < int32(v19)
-						v353 = v354
+					v261 := !v260
+					v262 := v250 && v261
+					v263 := v256
+					v264 := false
+					if v262 {
+						// grid_rule.go:181
+						v265 := int32(v256) < int32(0)
+						v266 := !v265
+						v267 := uint32(0x0)
+						if v265 {
+							// grid_rule.go:182
+							v268 := v3 + v256
+							v267 = v268
+						}
+						// grid_rule.go:174
+						v269 := v267
+						if v266 {
+							// grid_rule.go:184
+							v270 := v256 - v3
+							v269 = v270
+						}
+						// grid_rule.go:174
+						v271 := v14 || v258
+						v272 := !v271
+						v263, v264 = v269, v272
 					}
-					v355 := v351 || v353
-					v356 := !v355
-					v357 := v329 && v356
-					v358 := false
-					if v357 {
-						v359 := int32(v7) < int32(v330)
-						v358 = v359
-					}
-					v360 := v355 || v358
+					// grid_rule.go:106
+					v273 := v259 && v260
+					v274 := v261 && v264
+					v275 := v273 || v274
 					// grid_rule.go:155
-					v361 := v0 * v349
+					v276 := v0 * v263
 					// grid_rule.go:108
-					v362 := v326 && v329
-					v363 := false
-					v364 := uint32(0x0)
-					if v362 {
+					v277 := v247 && v250
+					v278 := false
+					v279 := uint32(0x0)
+					if v277 {
 						// probe.go:22
-						v365 := v330 * uint32(0x64)
+						v280 := v251 * uint32(0x64)
 						// grid_rule.go:108
-						v366 := true
-						v367 := v324
-						v368 := v331
-						v369 := false
-						v370 := v331
-						v371 := true
+						v281 := true
+						v282 := v245
+						v283 := v252
+						v284 := false
+						v285 := v252
+						v286 := true
 						for {
 							// grid_rule.go:109
-							v372 := false
-							if v366 {
-								v373 := v330 | v367
-								v374 := v373 == uint32(0x0)
-								v372 = v374
+							v287 := false
+							if v281 {
+								v288 := v251 | v282
+								v289 := v288 == uint32(0x0)
+								v287 = v289
 							}
-							v375 := !v372
+							v290 := !v287
 							// grid_rule.go:108
-							v376 := v366 && v375
-							v377 := v368
-							if v376 {
-								// grid_rule.go:178
-								v378 := v237 + v367
-								// grid_rule.go:179
-								v379 := int32(v378) < int32(0)
-								v380 := !v379
-								v381 := uint32(0x0)
-								if v379 {
-									// grid_rule.go:180
-									v382 := v2 + v378
-									v381 = v382
-								}
+							v291 := v281 && v290
+							v292 := v283
+							if v291 {
 								// grid_rule.go:172
-								v383 := false
-								v384 := uint32(0x0)
-								if v380 {
-									// grid_rule.go:182
-									v385 := int32(v378) < int32(v0)
-									v386 := !v385
-									v387 := uint32(0x0)
-									if v386 {
-										// grid_rule.go:183
-										v388 := v378 - v2
-										v387 = v388
-									}
-									v383, v384 = v385, v387
-								}
-								// grid_rule.go:172
-								v389 := v384
-								if v383 {
-									v389 = v378
-								}
-								v390 := v389
-								if v379 {
-									v390 = v381
-								}
+								v293 := v184 + v282
+								v294 := v10 + v282
+								v295 := v19 < v294
+								v296 := !v295
 								// grid_rule.go:159
-								v391 := v390 < v0
+								v297 := v293 < v0
 								// grid_rule.go:173
-								v392 := !v391
-								v393 := false
-								if v391 {
-									v394 := int32(v367) < int32(v20)
-									v393 = v394
+								v298 := !v297
+								v299 := v293
+								v300 := false
+								if v298 {
+									// grid_rule.go:181
+									v301 := int32(v293) < int32(0)
+									v302 := !v301
+									v303 := uint32(0x0)
+									if v301 {
+										// grid_rule.go:182
+										v304 := v2 + v293
+										v303 = v304
+									}
+									// grid_rule.go:174
+									v305 := v303
+									if v302 {
+										// grid_rule.go:184
+										v306 := v293 - v2
+										v305 = v306
+									}
+									// grid_rule.go:174
+									v307 := v11 || v295
+									v308 := !v307
+									v299, v300 = v305, v308
 								}
-								v395 := v392 || v393
-								v396 := !v395
-								v397 := false
-								if v396 {
-									v398 := int32(v9) < int32(v367)
-									v397 = v398
-								}
-								v399 := v395 || v397
 								// grid_rule.go:112
-								v400 := v360 || v399
-								v401 := !v400
-								v402 := v368
-								if v401 {
-									v403 := v361 + v390
-									v404 := v403 < v5
-									v405 := !v404
-									if v405 {
-										panic(asm.IndexFault("grid_rule.go:112", v403, v5))
+								v309 := v296 && v297
+								v310 := v298 && v300
+								v311 := v309 || v310
+								v312 := v275 && v311
+								v313 := v283
+								if v312 {
+									v314 := v276 + v299
+									v315 := v314 < v5
+									v316 := !v315
+									if v316 {
+										panic(asm.IndexFault("grid_rule.go:112", v314, v5))
 									}
 									// probe.go:71
-									var v406 uint32
-									if v404 {
-										v406 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v403)*m4.Stride)))
+									var v317 uint32
+									if v315 {
+										v317 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v314)*m4.Stride)))
 									}
-									var v407 uint32
-									if v404 {
-										v407 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v403)*m5.Stride)))
+									var v318 uint32
+									if v315 {
+										v318 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v314)*m5.Stride)))
 									}
 									// probe.go:16
-									v408 := v368 * uint32(0x1f)
-									v409 := v406 + v408
-									v410 := v409 + uint32(0x1)
-									v411 := v410 * uint32(0x1f)
-									v412 := v407 + v411
-									v413 := v412 + uint32(0x1)
+									v319 := v283 * uint32(0x1f)
+									v320 := v317 + v319
+									v321 := v320 + uint32(0x1)
+									v322 := v321 * uint32(0x1f)
+									v323 := v318 + v322
+									v324 := v323 + uint32(0x1)
 									// probe.go:22
-									v414 := v365 + v367
+									v325 := v280 + v282
 									// probe.go:16
-									v415 := v413 * uint32(0x1f)
-									v416 := v414 + v415
-									v417 := v416 + uint32(0x1)
-									v402 = v417
+									v326 := v324 * uint32(0x1f)
+									v327 := v325 + v326
+									v328 := v327 + uint32(0x1)
+									v313 = v328
 								}
-								v377 = v402
+								v292 = v313
 							}
 							// grid_rule.go:108
-							v418 := v367 + uint32(0x1)
-							v419 := int32(v323) < int32(v418)
-							v420 := !v419
-							v421 := v366 && v420
-							v422 := v366 && v419
-							v423 := v369 || v422
-							v424 := v370
-							if v422 {
-								v424 = v377
+							v329 := v282 + uint32(0x1)
+							v330 := int32(v244) < int32(v329)
+							v331 := !v330
+							v332 := v281 && v331
+							v333 := v281 && v330
+							v334 := v284 || v333
+							v335 := v285
+							if v333 {
+								v335 = v292
 							}
-							v366, v367, v368, v369, v370, v371 = v421, v418, v377, v423, v424, v421
-							if !v371 {
+							v281, v282, v283, v284, v285, v286 = v332, v329, v292, v334, v335, v332
+							if !v286 {
 								break
 							}
-							if f.Budget -= 76; f.Budget < 0 {
+							if f.Budget -= 73; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v425 := v369
-						v426 := v370
-						v363, v364 = v425, v426
+						v336 := v284
+						v337 := v285
+						v278, v279 = v336, v337
 					}
-					v427 := v326 && v363
-					v428 := v331
-					if v427 {
-						v428 = v364
+					v338 := v247 && v278
+					v339 := v252
+					if v338 {
+						v339 = v279
 					}
 					// grid_rule.go:105
-					v429 := v330 + uint32(0x1)
-					v430 := int32(v328) < int32(v429)
-					v431 := !v430
-					v432 := v329 && v431
-					v433 := v329 && v430
-					v434 := v332 || v433
-					v435 := v333
-					if v433 {
-						v435 = v428
+					v340 := v251 + uint32(0x1)
+					v341 := int32(v249) < int32(v340)
+					v342 := !v341
+					v343 := v250 && v342
+					v344 := v250 && v341
+					v345 := v253 || v344
+					v346 := v254
+					if v344 {
+						v346 = v339
 					}
-					v329, v330, v331, v332, v333, v334 = v432, v429, v428, v434, v435, v432
-					if !v334 {
+					v250, v251, v252, v253, v254, v255 = v343, v340, v339, v345, v346, v343
+					if !v255 {
+						break
+					}
+					if f.Budget -= 101; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v347 := v253
+				v348 := v254
+				v241, v242 = v347, v348
+			}
+			v349 := v240 && v241
+			v350 := uint32(0x0)
+			if v349 {
+				v350 = v242
+			}
+			// grid_rule.go:122
+			if v179 {
+				// grid_rule.go:123
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+				}
+			}
+			// grid_rule.go:142
+			v351 := false
+			if v34 {
+				// grid_rule.go:159
+				v352 := v29 < v1
+				v351 = v352
+			}
+			// grid_rule.go:142
+			v353 := v34 && v351
+			v354 := !v353
+			// grid_rule.go:125
+			v355 := v28
+			v356 := v29
+			if v354 {
+				// grid_rule.go:189
+				v357 := v11 || v34
+				v358 := !v357
+				// grid_rule.go:138
+				v359 := v28
+				if v358 {
+					// grid_rule.go:181
+					v360 := int32(v28) < int32(0)
+					v361 := !v360
+					v362 := uint32(0x0)
+					if v360 {
+						// grid_rule.go:182
+						v363 := v2 + v28
+						v362 = v363
+					}
+					// grid_rule.go:192
+					v364 := v362
+					if v361 {
+						// grid_rule.go:184
+						v365 := v28 - v2
+						v364 = v365
+					}
+					// grid_rule.go:159
+					v366 := v364 < v0
+					// grid_rule.go:192
+					v367 := !v366
+					v368 := v364
+					if v367 {
+						// grid_rule.go:193
+						if v12 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v369 := float64(int32(v364))
+						v370 := v369 / v13
+						v371 := asm.Truncate(v370)
+						v372 := v0 * v371
+						v373 := v364 - v372
+						v374 := int32(v373) < int32(0)
+						v375 := v373
+						if v374 {
+							// grid_rule.go:194
+							v376 := v0 + v373
+							v375 = v376
+						}
+						v368 = v375
+					}
+					v359 = v368
+				}
+				// grid_rule.go:189
+				v377 := false
+				if v15 {
+					// grid_rule.go:159
+					v378 := v29 < v1
+					v377 = v378
+				}
+				// grid_rule.go:189
+				v379 := v14 || v377
+				v380 := !v379
+				// grid_rule.go:138
+				v381 := v29
+				if v380 {
+					// grid_rule.go:181
+					v382 := int32(v29) < int32(0)
+					v383 := !v382
+					v384 := uint32(0x0)
+					if v382 {
+						// grid_rule.go:182
+						v385 := v3 + v29
+						v384 = v385
+					}
+					// grid_rule.go:192
+					v386 := v384
+					if v383 {
+						// grid_rule.go:184
+						v387 := v29 - v3
+						v386 = v387
+					}
+					// grid_rule.go:159
+					v388 := v386 < v1
+					// grid_rule.go:192
+					v389 := !v388
+					v390 := v386
+					if v389 {
+						// grid_rule.go:193
+						if v16 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v391 := float64(int32(v386))
+						v392 := v391 / v17
+						v393 := asm.Truncate(v392)
+						v394 := v1 * v393
+						v395 := v386 - v394
+						v396 := int32(v395) < int32(0)
+						v397 := v395
+						if v396 {
+							// grid_rule.go:194
+							v398 := v1 + v395
+							v397 = v398
+						}
+						v390 = v397
+					}
+					v381 = v390
+				}
+				// grid_rule.go:159
+				v399 := v359 < v0
+				// grid_rule.go:142
+				v400 := false
+				if v399 {
+					// grid_rule.go:159
+					v401 := v381 < v1
+					v400 = v401
+				}
+				// grid_rule.go:142
+				v402 := v399 && v400
+				v403 := !v402
+				// grid_rule.go:126
+				if v403 {
+					// grid_rule.go:127
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v355, v356 = v359, v381
+			}
+			// grid_rule.go:105
+			v404 := v30
+			if v233 {
+				// grid_rule.go:167
+				v405 := uint32(asm.Min(int32(v7), int32(v30)))
+				v404 = v405
+			}
+			// grid_rule.go:105
+			v406 := uint32(0x0) - v404
+			v407 := v30
+			if v233 {
+				// grid_rule.go:167
+				v408 := uint32(asm.Min(int32(v7), int32(v30)))
+				v407 = v408
+			}
+			// grid_rule.go:105
+			v409 := int32(v407) < int32(v406)
+			v410 := !v409
+			v411 := false
+			v412 := uint32(0x0)
+			if v410 {
+				// grid_rule.go:167
+				v413 := uint32(asm.Min(int32(v7), int32(v30)))
+				// grid_rule.go:105
+				v414 := v30
+				if v233 {
+					v414 = v413
+				}
+				v415 := true
+				v416 := v406
+				v417 := uint32(0x0)
+				v418 := false
+				v419 := uint32(0x0)
+				v420 := true
+				for {
+					// grid_rule.go:172
+					v421 := v356 + v416
+					v422 := v8 + v416
+					v423 := v18 < v422
+					v424 := !v423
+					// grid_rule.go:159
+					v425 := v421 < v1
+					// grid_rule.go:173
+					v426 := !v425
+					v427 := v415 && v426
+					v428 := v421
+					v429 := false
+					if v427 {
+						// grid_rule.go:181
+						v430 := int32(v421) < int32(0)
+						v431 := !v430
+						v432 := uint32(0x0)
+						if v430 {
+							// grid_rule.go:182
+							v433 := v3 + v421
+							v432 = v433
+						}
+						// grid_rule.go:174
+						v434 := v432
+						if v431 {
+							// grid_rule.go:184
+							v435 := v421 - v3
+							v434 = v435
+						}
+						// grid_rule.go:174
+						v436 := v14 || v423
+						v437 := !v436
+						v428, v429 = v434, v437
+					}
+					// grid_rule.go:106
+					v438 := v424 && v425
+					v439 := v426 && v429
+					v440 := v438 || v439
+					// grid_rule.go:155
+					v441 := v0 * v428
+					// grid_rule.go:70
+					v442 := uint32(0x0) - v416
+					v443 := uint32(asm.Max(int32(v416), int32(v442)))
+					v444 := v30 - v443
+					// grid_rule.go:164
+					v445 := int32(1) < int32(v444)
+					// grid_rule.go:107
+					v446 := v415 && v445
+					v447 := v444
+					if v446 {
+						// grid_rule.go:167
+						v448 := uint32(asm.Min(int32(v9), int32(v444)))
+						v447 = v448
+					}
+					// grid_rule.go:108
+					v449 := uint32(0x0) - v447
+					v450 := int32(v447) < int32(v449)
+					v451 := !v450
+					v452 := v415 && v451
+					v453 := false
+					v454 := uint32(0x0)
+					if v452 {
+						// probe.go:22
+						v455 := v416 * uint32(0x64)
+						// grid_rule.go:108
+						v456 := true
+						v457 := v449
+						v458 := v417
+						v459 := false
+						v460 := v417
+						v461 := true
+						for {
+							// grid_rule.go:109
+							v462 := false
+							if v456 {
+								v463 := v416 | v457
+								v464 := v463 == uint32(0x0)
+								v462 = v464
+							}
+							v465 := !v462
+							// grid_rule.go:108
+							v466 := v456 && v465
+							v467 := v458
+							if v466 {
+								// grid_rule.go:172
+								v468 := v355 + v457
+								v469 := v10 + v457
+								v470 := v19 < v469
+								v471 := !v470
+								// grid_rule.go:159
+								v472 := v468 < v0
+								// grid_rule.go:173
+								v473 := !v472
+								v474 := v468
+								v475 := false
+								if v473 {
+									// grid_rule.go:181
+									v476 := int32(v468) < int32(0)
+									v477 := !v476
+									v478 := uint32(0x0)
+									if v476 {
+										// grid_rule.go:182
+										v479 := v2 + v468
+										v478 = v479
+									}
+									// grid_rule.go:174
+									v480 := v478
+									if v477 {
+										// grid_rule.go:184
+										v481 := v468 - v2
+										v480 = v481
+									}
+									// grid_rule.go:174
+									v482 := v11 || v470
+									v483 := !v482
+									v474, v475 = v480, v483
+								}
+								// grid_rule.go:112
+								v484 := v471 && v472
+								v485 := v473 && v475
+								v486 := v484 || v485
+								v487 := v440 && v486
+								v488 := v458
+								if v487 {
+									v489 := v441 + v474
+									v490 := v489 < v5
+									v491 := !v490
+									if v491 {
+										panic(asm.IndexFault("grid_rule.go:112", v489, v5))
+									}
+									// probe.go:74
+									var v492 uint32
+									if v490 {
+										v492 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v489)*m4.Stride)))
+									}
+									var v493 uint32
+									if v490 {
+										v493 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v489)*m5.Stride)))
+									}
+									// probe.go:16
+									v494 := v458 * uint32(0x1f)
+									v495 := v492 + v494
+									v496 := v495 + uint32(0x1)
+									v497 := v496 * uint32(0x1f)
+									v498 := v493 + v497
+									v499 := v498 + uint32(0x1)
+									// probe.go:22
+									v500 := v455 + v457
+									// probe.go:16
+									v501 := v499 * uint32(0x1f)
+									v502 := v500 + v501
+									v503 := v502 + uint32(0x1)
+									v488 = v503
+								}
+								v467 = v488
+							}
+							// grid_rule.go:108
+							v504 := v457 + uint32(0x1)
+							v505 := int32(v447) < int32(v504)
+							v506 := !v505
+							v507 := v456 && v506
+							v508 := v456 && v505
+							v509 := v459 || v508
+							v510 := v460
+							if v508 {
+								v510 = v467
+							}
+							v456, v457, v458, v459, v460, v461 = v507, v504, v467, v509, v510, v507
+							if !v461 {
+								break
+							}
+							if f.Budget -= 73; f.Budget < 0 {
+								f.Host.Pause()
+							}
+						}
+						v511 := v459
+						v512 := v460
+						v453, v454 = v511, v512
+					}
+					v513 := v451 && v453
+					v514 := v417
+					if v513 {
+						v514 = v454
+					}
+					// grid_rule.go:105
+					v515 := v416 + uint32(0x1)
+					v516 := int32(v414) < int32(v515)
+					v517 := !v516
+					v518 := v415 && v517
+					v519 := v415 && v516
+					v520 := v418 || v519
+					v521 := v419
+					if v519 {
+						v521 = v514
+					}
+					v415, v416, v417, v418, v419, v420 = v518, v515, v514, v520, v521, v518
+					if !v420 {
 						break
 					}
 					if f.Budget -= 110; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v436 := v332
-				v437 := v333
-				v320, v321 = v436, v437
+				v522 := v418
+				v523 := v419
+				v411, v412 = v522, v523
 			}
-			v438 := v319 && v320
-			v439 := uint32(0x0)
-			if v438 {
-				v439 = v321
-			}
-			// grid_rule.go:122
-			if v232 {
-				// grid_rule.go:123
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
+			v524 := v410 && v411
+			v525 := uint32(0x0)
+			if v524 {
+				v525 = v412
 			}
 			// grid_rule.go:142
-			v440 := false
-			if v35 {
-				// grid_rule.go:159
-				v441 := v30 < v1
-				v440 = v441
-			}
-			// grid_rule.go:142
-			v442 := v35 && v440
-			v443 := !v442
-			// grid_rule.go:125
-			v444 := v29
-			v445 := v30
-			if v443 {
-				// grid_rule.go:179
-				v446 := int32(v29) < int32(0)
-				v447 := !v446
-				v448 := uint32(0x0)
-				if v446 {
-					// grid_rule.go:180
-					v449 := v2 + v29
-					v448 = v449
-				}
-				// grid_rule.go:190
-				v450 := false
-				v451 := uint32(0x0)
-				if v447 {
-					// grid_rule.go:182
-					v452 := int32(v29) < int32(v0)
-					v453 := !v452
-					v454 := uint32(0x0)
-					if v453 {
-						// grid_rule.go:183
-						v455 := v29 - v2
-						v454 = v455
-					}
-					v450, v451 = v452, v454
-				}
-				// grid_rule.go:190
-				v456 := v451
-				if v450 {
-					v456 = v29
-				}
-				v457 := v456
-				if v446 {
-					v457 = v448
-				}
-				// grid_rule.go:191
-				v458 := false
-				if v12 {
-					// grid_rule.go:159
-					v459 := v457 < v0
-					v458 = v459
-				}
-				// grid_rule.go:191
-				v460 := v11 || v458
-				v461 := !v460
-				v462 := v457
-				if v461 {
-					// grid_rule.go:192
-					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v463 := float64(int32(v457))
-					v464 := v463 / v14
-					v465 := asm.Truncate(v464)
-					v466 := v0 * v465
-					v467 := v457 - v466
-					// grid_rule.go:179
-					v468 := int32(v467) < int32(0)
-					v469 := !v468
-					v470 := uint32(0x0)
-					if v468 {
-						// grid_rule.go:180
-						v471 := v2 + v467
-						v470 = v471
-					}
-					// grid_rule.go:192
-					v472 := false
-					v473 := uint32(0x0)
-					if v469 {
-						// grid_rule.go:182
-						v474 := int32(v467) < int32(v0)
-						v475 := !v474
-						v476 := uint32(0x0)
-						if v475 {
-							// grid_rule.go:183
-							v477 := v467 - v2
-							v476 = v477
-						}
-						v472, v473 = v474, v476
-					}
-					// grid_rule.go:192
-					v478 := v473
-					if v472 {
-						v478 = v467
-					}
-					v479 := v478
-					if v468 {
-						v479 = v470
-					}
-					v462 = v479
-				}
-				// grid_rule.go:179
-				v480 := int32(v30) < int32(0)
-				v481 := !v480
-				v482 := uint32(0x0)
-				if v480 {
-					// grid_rule.go:180
-					v483 := v3 + v30
-					v482 = v483
-				}
-				// grid_rule.go:190
-				v484 := false
-				v485 := uint32(0x0)
-				if v481 {
-					// grid_rule.go:182
-					v486 := int32(v30) < int32(v1)
-					v487 := !v486
-					v488 := uint32(0x0)
-					if v487 {
-						// grid_rule.go:183
-						v489 := v30 - v3
-						v488 = v489
-					}
-					v484, v485 = v486, v488
-				}
-				// grid_rule.go:190
-				v490 := v485
-				if v484 {
-					v490 = v30
-				}
-				v491 := v490
-				if v480 {
-					v491 = v482
-				}
-				// grid_rule.go:191
-				v492 := false
-				if v16 {
-					// grid_rule.go:159
-					v493 := v491 < v1
-					v492 = v493
-				}
-				// grid_rule.go:191
-				v494 := v15 || v492
-				v495 := !v494
-				v496 := v491
-				if v495 {
-					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v497 := float64(int32(v491))
-					v498 := v497 / v18
-					v499 := asm.Truncate(v498)
-					v500 := v1 * v499
-					v501 := v491 - v500
-					// grid_rule.go:179
-					v502 := int32(v501) < int32(0)
-					v503 := !v502
-					v504 := uint32(0x0)
-					if v502 {
-						// grid_rule.go:180
-						v505 := v3 + v501
-						v504 = v505
-					}
-					// grid_rule.go:192
-					v506 := false
-					v507 := uint32(0x0)
-					if v503 {
-						// grid_rule.go:182
-						v508 := int32(v501) < int32(v1)
-						v509 := !v508
-						v510 := uint32(0x0)
-						if v509 {
-							// grid_rule.go:183
-							v511 := v501 - v3
-							v510 = v511
-						}
-						v506, v507 = v508, v510
-					}
-					// grid_rule.go:192
-					v512 := v507
-					if v506 {
-						v512 = v501
-					}
-					v513 := v512
-					if v502 {
-						v513 = v504
-					}
-					v496 = v513
-				}
-				// grid_rule.go:159
-				v514 := v462 < v0
-				// grid_rule.go:142
-				v515 := false
-				if v514 {
-					// grid_rule.go:159
-					v516 := v496 < v1
-					v515 = v516
-				}
-				// grid_rule.go:142
-				v517 := v514 && v515
-				v518 := !v517
-				// grid_rule.go:126
-				if v518 {
-					// grid_rule.go:127
-					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-					}
-				}
-				v444, v445 = v462, v496
-			}
-			// grid_rule.go:105
-			v519 := v31
-			if v312 {
-				// grid_rule.go:167
-				v520 := uint32(asm.Min(int32(v7), int32(v31)))
-				v519 = v520
-			}
-			// grid_rule.go:105
-			v521 := uint32(0x0) - v519
-			v522 := v31
-			if v312 {
-				// grid_rule.go:167
-				v523 := uint32(asm.Min(int32(v7), int32(v31)))
-				v522 = v523
-			}
-			// grid_rule.go:105
-			v524 := int32(v522) < int32(v521)
-			v525 := !v524
 			v526 := false
-			v527 := uint32(0x0)
-			if v525 {
-				// grid_rule.go:167
-				v528 := uint32(asm.Min(int32(v7), int32(v31)))
-				// grid_rule.go:105
-				v529 := v31
-				if v312 {
-					v529 = v528
-				}
-				v530 := true
-				v531 := v521
-				v532 := uint32(0x0)
-				v533 := false
-				v534 := uint32(0x0)
-				v535 := true
-				for {
-					// grid_rule.go:178
-					v536 := v445 + v531
-					// grid_rule.go:179
-					v537 := int32(v536) < int32(0)
-					v538 := !v537
-					v539 := v530 && v537
-					v540 := uint32(0x0)
-					if v539 {
-						// grid_rule.go:180
-						v541 := v3 + v536
-						v540 = v541
-					}
-					// grid_rule.go:172
-					v542 := v530 && v538
-					v543 := false
-					v544 := uint32(0x0)
-					if v542 {
+			if v34 {
+				// grid_rule.go:159
+				v527 := v29 < v1
+				v526 = v527
+			}
+			// grid_rule.go:142
+			v528 := v34 && v526
+			v529 := !v528
+			// grid_rule.go:125
+			v530 := v28
+			v531 := v29
+			if v529 {
+				// grid_rule.go:189
+				v532 := v11 || v34
+				v533 := !v532
+				// grid_rule.go:138
+				v534 := v28
+				if v533 {
+					// grid_rule.go:181
+					v535 := int32(v28) < int32(0)
+					v536 := !v535
+					v537 := uint32(0x0)
+					if v535 {
 						// grid_rule.go:182
-						v545 := int32(v536) < int32(v1)
-						v546 := !v545
-						v547 := uint32(0x0)
-						if v546 {
-							// grid_rule.go:183
-							v548 := v536 - v3
-							v547 = v548
-						}
-						v543, v544 = v545, v547
+						v538 := v2 + v28
+						v537 = v538
 					}
-					// grid_rule.go:172
-					v549 := v544
-					if v543 {
-						v549 = v536
-					}
-					v550 := v549
-					if v537 {
-						v550 = v540
+					// grid_rule.go:192
+					v539 := v537
+					if v536 {
+						// grid_rule.go:184
+						v540 := v28 - v2
+						v539 = v540
 					}
 					// grid_rule.go:159
-					v551 := v550 < v1
-					// grid_rule.go:173
-					v552 := !v551
-					v553 := v530 && v551
-					v554 := false
-					if v553 {
-						v555 := int32(v531) < int32(v19)
-						v554 = v555
+					v541 := v539 < v0
+					// grid_rule.go:192
+					v542 := !v541
+					v543 := v539
+					if v542 {
+						// grid_rule.go:193
+						if v12 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v544 := float64(int32(v539))
+						v545 := v544 / v13
+						v546 := asm.Truncate(v545)
+						v547 := v0 * v546
+						v548 := v539 - v547
+						v549 := int32(v548) < int32(0)
+						v550 := v548
+						if v549 {
+							// grid_rule.go:194
+							v551 := v0 + v548
+							v550 = v551
+						}
+						v543 = v550
 					}
-					v556 := v552 || v554
-					v557 := !v556
-					v558 := v530 && v557
-					v559 := false
-					if v558 {
-						v560 := int32(v7) < int32(v531)
+					v534 = v543
+				}
+				// grid_rule.go:189
+				v552 := false
+				if v15 {
+					// grid_rule.go:159
+					v553 := v29 < v1
+					v552 = v553
+				}
+				// grid_rule.go:189
+				v554 := v14 || v552
+				v555 := !v554
+				// grid_rule.go:138
+				v556 := v29
+				if v555 {
+					// grid_rule.go:181
+					v557 := int32(v29) < int32(0)
+					v558 := !v557
+					v559 := uint32(0x0)
+					if v557 {
+						// grid_rule.go:182
+						v560 := v3 + v29
 						v559 = v560
 					}
-					v561 := v556 || v559
-					// grid_rule.go:155
-					v562 := v0 * v550
-					// grid_rule.go:70
-					v563 := uint32(0x0) - v531
-					v564 := uint32(asm.Max(int32(v531), int32(v563)))
-					v565 := v31 - v564
-					// grid_rule.go:164
-					v566 := int32(1) < int32(v565)
-					// grid_rule.go:107
-					v567 := v530 && v566
-					v568 := v565
-					if v567 {
-						// grid_rule.go:167
-						v569 := uint32(asm.Min(int32(v9), int32(v565)))
-						v568 = v569
+					// grid_rule.go:192
+					v561 := v559
+					if v558 {
+						// grid_rule.go:184
+						v562 := v29 - v3
+						v561 = v562
 					}
-					// grid_rule.go:108
-					v570 := uint32(0x0) - v568
-					v571 := int32(v568) < int32(v570)
-					v572 := !v571
-					v573 := v530 && v572
-					v574 := false
-					v575 := uint32(0x0)
-					if v573 {
-						// probe.go:22
-						v576 := v531 * uint32(0x64)
-						// grid_rule.go:108
-						v577 := true
-						v578 := v570
-						v579 := v532
-						v580 := false
-						v581 := v532
-						v582 := true
-						for {
-							// grid_rule.go:109
-							v583 := false
-							if v577 {
-								v584 := v531 | v578
-								v585 := v584 == uint32(0x0)
-								v583 = v585
-							}
-							v586 := !v583
-							// grid_rule.go:108
-							v587 := v577 && v586
-							v588 := v579
-							if v587 {
-								// grid_rule.go:178
-								v589 := v444 + v578
-								// grid_rule.go:179
-								v590 := int32(v589) < int32(0)
-								v591 := !v590
-								v592 := uint32(0x0)
-								if v590 {
-									// grid_rule.go:180
-									v593 := v2 + v589
-									v592 = v593
-								}
-								// grid_rule.go:172
-								v594 := false
-								v595 := uint32(0x0)
-								if v591 {
-									// grid_rule.go:182
-									v596 := int32(v589) < int32(v0)
-									v597 := !v596
-									v598 := uint32(0x0)
-									if v597 {
-										// grid_rule.go:183
-										v599 := v589 - v2
-										v598 = v599
-									}
-									v594, v595 = v596, v598
-								}
-								// grid_rule.go:172
-								v600 := v595
-								if v594 {
-									v600 = v589
-								}
-								v601 := v600
-								if v590 {
-									v601 = v592
-								}
-								// grid_rule.go:159
-								v602 := v601 < v0
-								// grid_rule.go:173
-								v603 := !v602
-								v604 := false
-								if v602 {
-									v605 := int32(v578) < int32(v20)
-									v604 = v605
-								}
-								v606 := v603 || v604
-								v607 := !v606
-								v608 := false
-								if v607 {
-									v609 := int32(v9) < int32(v578)
-									v608 = v609
-								}
-								v610 := v606 || v608
-								// grid_rule.go:112
-								v611 := v561 || v610
-								v612 := !v611
-								v613 := v579
-								if v612 {
-									v614 := v562 + v601
-									v615 := v614 < v5
-									v616 := !v615
-									if v616 {
-										panic(asm.IndexFault("grid_rule.go:112", v614, v5))
-									}
-									// probe.go:74
-									var v617 uint32
-									if v615 {
-										v617 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v614)*m4.Stride)))
-									}
-									var v618 uint32
-									if v615 {
-										v618 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v614)*m5.Stride)))
-									}
-									// probe.go:16
-									v619 := v579 * uint32(0x1f)
-									v620 := v617 + v619
-									v621 := v620 + uint32(0x1)
-									v622 := v621 * uint32(0x1f)
-									v623 := v618 + v622
-									v624 := v623 + uint32(0x1)
-									// probe.go:22
-									v625 := v576 + v578
-									// probe.go:16
-									v626 := v624 * uint32(0x1f)
-									v627 := v625 + v626
-									v628 := v627 + uint32(0x1)
-									v613 = v628
-								}
-								v588 = v613
-							}
-							// grid_rule.go:108
-							v629 := v578 + uint32(0x1)
-							v630 := int32(v568) < int32(v629)
-							v631 := !v630
-							v632 := v577 && v631
-							v633 := v577 && v630
-							v634 := v580 || v633
-							v635 := v581
-							if v633 {
-								v635 = v588
-							}
-							v577, v578, v579, v580, v581, v582 = v632, v629, v588, v634, v635, v632
-							if !v582 {
-								break
-							}
-							if f.Budget -= 76; f.Budget < 0 {
-								f.Host.Pause()
-							}
-						}
-						v636 := v580
-						v637 := v581
-						v574, v575 = v636, v637
-					}
-					v638 := v572 && v574
-					v639 := v532
-					if v638 {
-						v639 = v575
-					}
-					// grid_rule.go:105
-					v640 := v531 + uint32(0x1)
-					v641 := int32(v529) < int32(v640)
-					v642 := !v641
-					v643 := v530 && v642
-					v644 := v530 && v641
-					v645 := v533 || v644
-					v646 := v534
-					if v644 {
-						v646 = v639
-					}
-					v530, v531, v532, v533, v534, v535 = v643, v640, v639, v645, v646, v643
-					if !v535 {
-						break
-					}
-					if f.Budget -= 119; f.Budget < 0 {
-						f.Host.Pause()
-					}
-				}
-				v647 := v533
-				v648 := v534
-				v526, v527 = v647, v648
-			}
-			v649 := v525 && v526
-			v650 := uint32(0x0)
-			if v649 {
-				v650 = v527
-			}
-			// grid_rule.go:142
-			v651 := false
-			if v35 {
-				// grid_rule.go:159
-				v652 := v30 < v1
-				v651 = v652
-			}
-			// grid_rule.go:142
-			v653 := v35 && v651
-			v654 := !v653
-			// grid_rule.go:125
-			v655 := v29
-			v656 := v30
-			if v654 {
-				// grid_rule.go:179
-				v657 := int32(v29) < int32(0)
-				v658 := !v657
-				v659 := uint32(0x0)
-				if v657 {
-					// grid_rule.go:180
-					v660 := v2 + v29
-					v659 = v660
-				}
-				// grid_rule.go:190
-				v661 := false
-				v662 := uint32(0x0)
-				if v658 {
-					// grid_rule.go:182
-					v663 := int32(v29) < int32(v0)
-					v664 := !v663
-					v665 := uint32(0x0)
-					if v664 {
-						// grid_rule.go:183
-						v666 := v29 - v2
-						v665 = v666
-					}
-					v661, v662 = v663, v665
-				}
-				// grid_rule.go:190
-				v667 := v662
-				if v661 {
-					v667 = v29
-				}
-				v668 := v667
-				if v657 {
-					v668 = v659
-				}
-				// grid_rule.go:191
-				v669 := false
-				if v12 {
 					// grid_rule.go:159
-					v670 := v668 < v0
-					v669 = v670
-				}
-				// grid_rule.go:191
-				v671 := v11 || v669
-				v672 := !v671
-				v673 := v668
-				if v672 {
+					v563 := v561 < v1
 					// grid_rule.go:192
-					if v13 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v674 := float64(int32(v668))
-					v675 := v674 / v14
-					v676 := asm.Truncate(v675)
-					v677 := v0 * v676
-					v678 := v668 - v677
-					// grid_rule.go:179
-					v679 := int32(v678) < int32(0)
-					v680 := !v679
-					v681 := uint32(0x0)
-					if v679 {
-						// grid_rule.go:180
-						v682 := v2 + v678
-						v681 = v682
-					}
-					// grid_rule.go:192
-					v683 := false
-					v684 := uint32(0x0)
-					if v680 {
-						// grid_rule.go:182
-						v685 := int32(v678) < int32(v0)
-						v686 := !v685
-						v687 := uint32(0x0)
-						if v686 {
-							// grid_rule.go:183
-							v688 := v678 - v2
-							v687 = v688
+					v564 := !v563
+					v565 := v561
+					if v564 {
+						// grid_rule.go:193
+						if v16 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v683, v684 = v685, v687
-					}
-					// grid_rule.go:192
-					v689 := v684
-					if v683 {
-						v689 = v678
-					}
-					v690 := v689
-					if v679 {
-						v690 = v681
-					}
-					v673 = v690
-				}
-				// grid_rule.go:179
-				v691 := int32(v30) < int32(0)
-				v692 := !v691
-				v693 := uint32(0x0)
-				if v691 {
-					// grid_rule.go:180
-					v694 := v3 + v30
-					v693 = v694
-				}
-				// grid_rule.go:190
-				v695 := false
-				v696 := uint32(0x0)
-				if v692 {
-					// grid_rule.go:182
-					v697 := int32(v30) < int32(v1)
-					v698 := !v697
-					v699 := uint32(0x0)
-					if v698 {
-						// grid_rule.go:183
-						v700 := v30 - v3
-						v699 = v700
-					}
-					v695, v696 = v697, v699
-				}
-				// grid_rule.go:190
-				v701 := v696
-				if v695 {
-					v701 = v30
-				}
-				v702 := v701
-				if v691 {
-					v702 = v693
-				}
-				// grid_rule.go:191
-				v703 := false
-				if v16 {
-					// grid_rule.go:159
-					v704 := v702 < v1
-					v703 = v704
-				}
-				// grid_rule.go:191
-				v705 := v15 || v703
-				v706 := !v705
-				v707 := v702
-				if v706 {
-					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v708 := float64(int32(v702))
-					v709 := v708 / v18
-					v710 := asm.Truncate(v709)
-					v711 := v1 * v710
-					v712 := v702 - v711
-					// grid_rule.go:179
-					v713 := int32(v712) < int32(0)
-					v714 := !v713
-					v715 := uint32(0x0)
-					if v713 {
-						// grid_rule.go:180
-						v716 := v3 + v712
-						v715 = v716
-					}
-					// grid_rule.go:192
-					v717 := false
-					v718 := uint32(0x0)
-					if v714 {
-						// grid_rule.go:182
-						v719 := int32(v712) < int32(v1)
-						v720 := !v719
-						v721 := uint32(0x0)
-						if v720 {
-							// grid_rule.go:183
-							v722 := v712 - v3
-							v721 = v722
+						v566 := float64(int32(v561))
+						v567 := v566 / v17
+						v568 := asm.Truncate(v567)
+						v569 := v1 * v568
+						v570 := v561 - v569
+						v571 := int32(v570) < int32(0)
+						v572 := v570
+						if v571 {
+							// grid_rule.go:194
+							v573 := v1 + v570
+							v572 = v573
 						}
-						v717, v718 = v719, v721
+						v565 = v572
 					}
-					// grid_rule.go:192
-					v723 := v718
-					if v717 {
-						v723 = v712
-					}
-					v724 := v723
-					if v713 {
-						v724 = v715
-					}
-					v707 = v724
+					v556 = v565
 				}
 				// grid_rule.go:159
-				v725 := v673 < v0
+				v574 := v534 < v0
 				// grid_rule.go:142
-				v726 := false
-				if v725 {
+				v575 := false
+				if v574 {
 					// grid_rule.go:159
-					v727 := v707 < v1
-					v726 = v727
+					v576 := v556 < v1
+					v575 = v576
 				}
 				// grid_rule.go:142
-				v728 := v725 && v726
-				v729 := !v728
+				v577 := v574 && v575
+				v578 := !v577
 				// grid_rule.go:126
-				if v729 {
+				if v578 {
 					// grid_rule.go:127
 					if true {
 						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v655, v656 = v673, v707
+				v530, v531 = v534, v556
 			}
 			// grid_rule.go:105
-			v730 := false
-			v731 := uint32(0x0)
-			v732 := uint32(0x0)
-			v733 := false
-			v734 := uint32(0x0)
-			v735 := uint32(0x0)
-			if v24 {
-				v736 := true
-				v737 := v22
-				v738 := uint32(0x0)
-				v739 := uint32(0x0)
-				v740 := false
-				v741 := uint32(0x0)
-				v742 := uint32(0x0)
-				v743 := false
-				v744 := uint32(0x0)
-				v745 := uint32(0x0)
-				v746 := true
+			v579 := false
+			v580 := uint32(0x0)
+			v581 := uint32(0x0)
+			v582 := false
+			v583 := uint32(0x0)
+			v584 := uint32(0x0)
+			if v23 {
+				v585 := true
+				v586 := v21
+				v587 := uint32(0x0)
+				v588 := uint32(0x0)
+				v589 := false
+				v590 := uint32(0x0)
+				v591 := uint32(0x0)
+				v592 := false
+				v593 := uint32(0x0)
+				v594 := uint32(0x0)
+				v595 := true
 				for {
-					// grid_rule.go:178
-					v747 := v656 + v737
-					// grid_rule.go:179
-					v748 := int32(v747) < int32(0)
-					v749 := !v748
-					v750 := v736 && v748
-					v751 := uint32(0x0)
-					if v750 {
-						// grid_rule.go:180
-						v752 := v3 + v747
-						v751 = v752
-					}
 					// grid_rule.go:172
-					v753 := v736 && v749
-					v754 := false
-					v755 := uint32(0x0)
-					if v753 {
-						// grid_rule.go:182
-						v756 := int32(v747) < int32(v1)
-						v757 := !v756
-						v758 := uint32(0x0)
-						if v757 {
-							// grid_rule.go:183
-							v759 := v747 - v3
-							v758 = v759
-						}
-						v754, v755 = v756, v758
-					}
-					// grid_rule.go:172
-					v760 := v755
-					if v754 {
-						v760 = v747
-					}
-					v761 := v760
-					if v748 {
-						v761 = v751
-					}
+					v596 := v531 + v586
+					v597 := v8 + v586
+					v598 := v18 < v597
+					v599 := !v598
 					// grid_rule.go:159
-					v762 := v761 < v1
+					v600 := v596 < v1
 					// grid_rule.go:173
-					v763 := !v762
-					v764 := v736 && v762
-					v765 := false
-					if v764 {
-						v766 := int32(v737) < int32(v19)
-						v765 = v766
+					v601 := !v600
+					v602 := v585 && v601
+					v603 := v596
+					v604 := false
+					if v602 {
+						// grid_rule.go:181
+						v605 := int32(v596) < int32(0)
+						v606 := !v605
+						v607 := uint32(0x0)
+						if v605 {
+							// grid_rule.go:182
+							v608 := v3 + v596
+							v607 = v608
+						}
+						// grid_rule.go:174
+						v609 := v607
+						if v606 {
+							// grid_rule.go:184
+							v610 := v596 - v3
+							v609 = v610
+						}
+						// grid_rule.go:174
+						v611 := v14 || v598
+						v612 := !v611
+						v603, v604 = v609, v612
 					}
-					v767 := v763 || v765
-					v768 := !v767
-					v769 := v736 && v768
-					v770 := false
-					if v769 {
-						v771 := int32(v7) < int32(v737)
-						v770 = v771
-					}
-					v772 := v767 || v770
+					// grid_rule.go:106
+					v613 := v599 && v600
+					v614 := v601 && v604
+					v615 := v613 || v614
 					// grid_rule.go:155
-					v773 := v0 * v761
+					v616 := v0 * v603
 					// grid_rule.go:108
-					v774 := v28 && v736
-					v775 := false
-					v776 := uint32(0x0)
-					v777 := uint32(0x0)
-					v778 := false
-					v779 := uint32(0x0)
-					v780 := uint32(0x0)
-					if v774 {
-						v781 := true
-						v782 := v26
-						v783 := v738
-						v784 := v739
-						v785 := false
-						v786 := v738
-						v787 := v739
-						v788 := false
-						v789 := v738
-						v790 := v739
-						v791 := true
+					v617 := v27 && v585
+					v618 := false
+					v619 := uint32(0x0)
+					v620 := uint32(0x0)
+					v621 := false
+					v622 := uint32(0x0)
+					v623 := uint32(0x0)
+					if v617 {
+						v624 := true
+						v625 := v25
+						v626 := v587
+						v627 := v588
+						v628 := false
+						v629 := v587
+						v630 := v588
+						v631 := false
+						v632 := v587
+						v633 := v588
+						v634 := true
 						for {
 							// grid_rule.go:109
-							v792 := false
-							if v781 {
-								v793 := v737 | v782
-								v794 := v793 == uint32(0x0)
-								v792 = v794
+							v635 := false
+							if v624 {
+								v636 := v586 | v625
+								v637 := v636 == uint32(0x0)
+								v635 = v637
 							}
-							v795 := !v792
+							v638 := !v635
 							// grid_rule.go:108
-							v796 := v781 && v795
-							v797 := v783
-							v798 := v784
-							v799 := false
-							v800 := false
-							v801 := uint32(0x0)
-							v802 := uint32(0x0)
-							if v796 {
-								// grid_rule.go:178
-								v803 := v655 + v782
-								// grid_rule.go:179
-								v804 := int32(v803) < int32(0)
-								v805 := !v804
-								v806 := uint32(0x0)
-								if v804 {
-									// grid_rule.go:180
-									v807 := v2 + v803
-									v806 = v807
-								}
+							v639 := v624 && v638
+							v640 := v626
+							v641 := v627
+							v642 := false
+							v643 := false
+							v644 := uint32(0x0)
+							v645 := uint32(0x0)
+							if v639 {
 								// grid_rule.go:172
-								v808 := false
-								v809 := uint32(0x0)
-								if v805 {
-									// grid_rule.go:182
-									v810 := int32(v803) < int32(v0)
-									v811 := !v810
-									v812 := uint32(0x0)
-									if v811 {
-										// grid_rule.go:183
-										v813 := v803 - v2
-										v812 = v813
-									}
-									v808, v809 = v810, v812
-								}
-								// grid_rule.go:172
-								v814 := v809
-								if v808 {
-									v814 = v803
-								}
-								v815 := v814
-								if v804 {
-									v815 = v806
-								}
+								v646 := v530 + v625
+								v647 := v10 + v625
+								v648 := v19 < v647
+								v649 := !v648
 								// grid_rule.go:159
-								v816 := v815 < v0
+								v650 := v646 < v0
 								// grid_rule.go:173
-								v817 := !v816
-								v818 := false
-								if v816 {
-									v819 := int32(v782) < int32(v20)
-									v818 = v819
+								v651 := !v650
+								v652 := v646
+								v653 := false
+								if v651 {
+									// grid_rule.go:181
+									v654 := int32(v646) < int32(0)
+									v655 := !v654
+									v656 := uint32(0x0)
+									if v654 {
+										// grid_rule.go:182
+										v657 := v2 + v646
+										v656 = v657
+									}
+									// grid_rule.go:174
+									v658 := v656
+									if v655 {
+										// grid_rule.go:184
+										v659 := v646 - v2
+										v658 = v659
+									}
+									// grid_rule.go:174
+									v660 := v11 || v648
+									v661 := !v660
+									v652, v653 = v658, v661
 								}
-								v820 := v817 || v818
-								v821 := !v820
-								v822 := false
-								if v821 {
-									v823 := int32(v9) < int32(v782)
-									v822 = v823
-								}
-								v824 := v820 || v822
 								// grid_rule.go:112
-								v825 := v772 || v824
-								v826 := !v825
-								v827 := v783
-								v828 := v784
-								v829 := false
-								if v826 {
-									v830 := v773 + v815
-									v831 := v830 < v5
-									v832 := !v831
-									if v832 {
-										panic(asm.IndexFault("grid_rule.go:112", v830, v5))
+								v662 := v649 && v650
+								v663 := v651 && v653
+								v664 := v662 || v663
+								v665 := v615 && v664
+								v666 := !v665
+								v667 := v626
+								v668 := v627
+								v669 := false
+								if v665 {
+									v670 := v616 + v652
+									v671 := v670 < v5
+									v672 := !v671
+									if v672 {
+										panic(asm.IndexFault("grid_rule.go:112", v670, v5))
 									}
 									// probe.go:77
-									var v833 uint32
-									if v831 {
-										v833 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v830)*m4.Stride)))
+									var v673 uint32
+									if v671 {
+										v673 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v670)*m4.Stride)))
 									}
-									v834 := v833 == uint32(0x0)
-									v835 := !v834
+									v674 := v673 == uint32(0x0)
+									v675 := !v674
 									// probe.go:76
-									v836 := v833
-									if v834 {
-										v836 = v783
+									v676 := v673
+									if v674 {
+										v676 = v626
 									}
 									// probe.go:77
-									v837 := v784
-									if v835 {
+									v677 := v627
+									if v675 {
 										// probe.go:78
-										var v838 uint32
-										if v831 {
-											v838 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v830)*m5.Stride)))
+										var v678 uint32
+										if v671 {
+											v678 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v670)*m5.Stride)))
 										}
-										v837 = v838
+										v677 = v678
 									}
-									v827, v828, v829 = v836, v837, v834
+									v667, v668, v669 = v676, v677, v674
 								}
 								// grid_rule.go:112
-								v839 := v825 || v829
-								v840 := !v839
-								v797, v798, v799, v800, v801, v802 = v827, v828, v839, v840, v827, v828
+								v679 := v666 || v669
+								v680 := !v679
+								v640, v641, v642, v643, v644, v645 = v667, v668, v679, v680, v667, v668
 							}
 							// grid_rule.go:108
-							v841 := v795 && v799
-							v842 := v792 || v841
-							v843 := v782 + uint32(0x1)
-							v844 := int32(v25) < int32(v843)
-							v845 := !v844
-							v846 := v781 && v842
-							v847 := v845 && v846
-							v848 := v796 && v800
-							v849 := v785 || v848
-							v850 := v786
-							if v848 {
-								v850 = v801
+							v681 := v638 && v642
+							v682 := v635 || v681
+							v683 := v625 + uint32(0x1)
+							v684 := int32(v24) < int32(v683)
+							v685 := !v684
+							v686 := v624 && v682
+							v687 := v685 && v686
+							v688 := v639 && v643
+							v689 := v628 || v688
+							v690 := v629
+							if v688 {
+								v690 = v644
 							}
-							v851 := v787
-							if v848 {
-								v851 = v802
+							v691 := v630
+							if v688 {
+								v691 = v645
 							}
-							v852 := v844 && v846
-							v853 := v788 || v852
-							v854 := v789
-							if v852 {
-								v854 = v797
+							v692 := v684 && v686
+							v693 := v631 || v692
+							v694 := v632
+							if v692 {
+								v694 = v640
 							}
-							v855 := v790
-							if v852 {
-								v855 = v798
+							v695 := v633
+							if v692 {
+								v695 = v641
 							}
-							v781, v782, v783, v784, v785, v786, v787, v788, v789, v790, v791 = v847, v843, v797, v798, v849, v850, v851, v853, v854, v855, v847
-							if !v791 {
+							v624, v625, v626, v627, v628, v629, v630, v631, v632, v633, v634 = v687, v683, v640, v641, v689, v690, v691, v693, v694, v695, v687
+							if !v634 {
 								break
 							}
-							if f.Budget -= 78; f.Budget < 0 {
+							if f.Budget -= 75; f.Budget < 0 {
 								f.Host.Pause()
 							}
 						}
-						v856 := v785
-						v857 := v786
-						v858 := v787
-						v859 := v788
-						v860 := v789
-						v861 := v790
-						v775, v776, v777, v778, v779, v780 = v859, v860, v861, v856, v857, v858
+						v696 := v628
+						v697 := v629
+						v698 := v630
+						v699 := v631
+						v700 := v632
+						v701 := v633
+						v618, v619, v620, v621, v622, v623 = v699, v700, v701, v696, v697, v698
 					}
-					v862 := v28 && v775
-					v863 := v738
-					if v862 {
-						v863 = v776
+					v702 := v27 && v618
+					v703 := v587
+					if v702 {
+						v703 = v619
 					}
-					v864 := v739
-					if v862 {
-						v864 = v777
+					v704 := v588
+					if v702 {
+						v704 = v620
 					}
-					v865 := v27 || v862
+					v705 := v26 || v702
 					// grid_rule.go:105
-					v866 := v737 + uint32(0x1)
-					v867 := int32(v21) < int32(v866)
-					v868 := !v867
-					v869 := v736 && v865
-					v870 := v868 && v869
-					v871 := v774 && v778
-					v872 := v740 || v871
-					v873 := v741
-					if v871 {
-						v873 = v779
+					v706 := v586 + uint32(0x1)
+					v707 := int32(v20) < int32(v706)
+					v708 := !v707
+					v709 := v585 && v705
+					v710 := v708 && v709
+					v711 := v617 && v621
+					v712 := v589 || v711
+					v713 := v590
+					if v711 {
+						v713 = v622
 					}
-					v874 := v742
-					if v871 {
-						v874 = v780
+					v714 := v591
+					if v711 {
+						v714 = v623
 					}
-					v875 := v867 && v869
-					v876 := v743 || v875
-					v877 := v744
-					if v875 {
-						v877 = v863
+					v715 := v707 && v709
+					v716 := v592 || v715
+					v717 := v593
+					if v715 {
+						v717 = v703
 					}
-					v878 := v745
-					if v875 {
-						v878 = v864
+					v718 := v594
+					if v715 {
+						v718 = v704
 					}
-					v736, v737, v738, v739, v740, v741, v742, v743, v744, v745, v746 = v870, v866, v863, v864, v872, v873, v874, v876, v877, v878, v870
-					if !v746 {
+					v585, v586, v587, v588, v589, v590, v591, v592, v593, v594, v595 = v710, v706, v703, v704, v712, v713, v714, v716, v717, v718, v710
+					if !v595 {
 						break
 					}
-					if f.Budget -= 119; f.Budget < 0 {
+					if f.Budget -= 110; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v879 := v740
-				v880 := v741
-				v881 := v742
-				v882 := v743
-				v883 := v744
-				v884 := v745
-				v730, v731, v732, v733, v734, v735 = v882, v883, v884, v879, v880, v881
+				v719 := v589
+				v720 := v590
+				v721 := v591
+				v722 := v592
+				v723 := v593
+				v724 := v594
+				v579, v580, v581, v582, v583, v584 = v722, v723, v724, v719, v720, v721
 			}
-			v885 := v24 && v730
-			v886 := uint32(0x0)
-			if v885 {
-				v886 = v731
+			v725 := v23 && v579
+			v726 := uint32(0x0)
+			if v725 {
+				v726 = v580
 			}
-			v887 := uint32(0x0)
-			if v885 {
-				v887 = v732
+			v727 := uint32(0x0)
+			if v725 {
+				v727 = v581
 			}
 			// grid_rule.go:77
-			v888 := v24 && v733
-			v889 := v886
-			if v888 {
-				v889 = v734
+			v728 := v23 && v582
+			v729 := v726
+			if v728 {
+				v729 = v583
 			}
-			v890 := v887
-			if v888 {
-				v890 = v735
+			v730 := v727
+			if v728 {
+				v730 = v584
 			}
-			v228, v229, v230, v231 = v439, v650, v889, v890
+			v175, v176, v177, v178 = v350, v525, v729, v730
 		}
-		*asm.At[int32](m7.Base, row) = int32(v128)
-		*asm.At[uint8](m8.Base, row) = uint8(v129)
-		v891 := uint32(0x1)
-		if v227 {
-			v891 = uint32(0x0)
+		*asm.At[int32](m7.Base, row) = int32(v101)
+		*asm.At[uint8](m8.Base, row) = uint8(v102)
+		v731 := uint32(0x1)
+		if v174 {
+			v731 = uint32(0x0)
 		}
-		*asm.At[bool](m9.Base, row) = v891 != 0
-		*asm.At[uint32](m10.Base, row) = uint32(v228)
-		*asm.At[uint32](m11.Base, row) = uint32(v229)
-		*asm.At[int32](m12.Base, row) = int32(v230)
-		*asm.At[uint8](m13.Base, row) = uint8(v231)
+		*asm.At[bool](m9.Base, row) = v731 != 0
+		*asm.At[uint32](m10.Base, row) = uint32(v175)
+		*asm.At[uint32](m11.Base, row) = uint32(v176)
+		*asm.At[int32](m12.Base, row) = int32(v177)
+		*asm.At[uint8](m13.Base, row) = uint8(v178)
 	}
 }
 
@@ -2368,7 +1888,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
 	Portable: shoalPortable_ReadGrid3D,
-	Scratch:  16512,
+	Scratch:  16384,
 }
 
 func shoalPortable_ReadGrid3D(f *asm.Frame) {
@@ -2402,3148 +1922,2443 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 	v12 := f.Words[12]
 	v13 := f.Words[13]
 	v14 := f.Words[14]
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v15 := v3 == uint32(0x0)
 	v16 := !v15
-	// grid_rule.go:192
+	// grid_rule.go:193
 	v17 := v2 == uint32(0x0)
 	v18 := float64(int32(v2))
-	// grid_rule.go:191
+	// grid_rule.go:189
 	v19 := v4 == uint32(0x0)
-	v20 := !v19
-	// grid_rule.go:192
-	v21 := v0 == uint32(0x0)
-	v22 := float64(int32(v0))
-	// grid_rule.go:191
-	v23 := v5 == uint32(0x0)
-	v24 := !v23
-	// grid_rule.go:192
-	v25 := v1 == uint32(0x0)
-	v26 := float64(int32(v1))
-	// grid_rule.go:173
-	v27 := uint32(0x0) - v10
-	v28 := uint32(0x0) - v12
-	v29 := uint32(0x0) - v14
+	// grid_rule.go:193
+	v20 := v0 == uint32(0x0)
+	v21 := float64(int32(v0))
+	// grid_rule.go:189
+	v22 := v5 == uint32(0x0)
+	v23 := !v22
+	// grid_rule.go:193
+	v24 := v1 == uint32(0x0)
+	v25 := float64(int32(v1))
+	// grid_rule.go:172
+	v26 := v9 + v10
+	v27 := v11 + v12
+	v28 := v13 + v14
 	// grid_rule.go:167
-	v30 := uint32(asm.Min(int32(v9), int32(2)))
+	v29 := uint32(asm.Min(int32(v9), int32(2)))
 	// grid_rule.go:85
-	v31 := uint32(0x0) - v30
-	v32 := int32(v30) < int32(v31)
-	v33 := !v32
+	v30 := uint32(0x0) - v29
+	v31 := int32(v29) < int32(v30)
+	v32 := !v31
 	// grid_rule.go:167
-	v34 := uint32(asm.Min(int32(v11), int32(2)))
+	v33 := uint32(asm.Min(int32(v11), int32(2)))
 	// grid_rule.go:105
-	v35 := uint32(0x0) - v34
-	v36 := int32(v34) < int32(v35)
-	v37 := !v36
+	v34 := uint32(0x0) - v33
+	v35 := int32(v33) < int32(v34)
+	v36 := !v35
 	// grid_rule.go:167
-	v38 := uint32(asm.Min(int32(v13), int32(2)))
+	v37 := uint32(asm.Min(int32(v13), int32(2)))
 	// grid_rule.go:108
-	v39 := uint32(0x0) - v38
-	v40 := int32(v38) < int32(v39)
-	v41 := !v40
+	v38 := uint32(0x0) - v37
+	v39 := int32(v37) < int32(v38)
+	v40 := !v39
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v42 := uint32(*asm.At[int32](m0.Base, row))
-		v43 := uint32(*asm.At[int32](m1.Base, row))
-		v44 := uint32(*asm.At[int32](m2.Base, row))
-		v45 := uint32(*asm.At[int32](m3.Base, row))
-		v46 := asm.Bit(*asm.At[bool](m4.Base, row))
-		v47 := v46 == uint32(0x0)
-		v48 := !v47
+		v41 := uint32(*asm.At[int32](m0.Base, row))
+		v42 := uint32(*asm.At[int32](m1.Base, row))
+		v43 := uint32(*asm.At[int32](m2.Base, row))
+		v44 := uint32(*asm.At[int32](m3.Base, row))
+		v45 := asm.Bit(*asm.At[bool](m4.Base, row))
+		v46 := v45 == uint32(0x0)
+		v47 := !v46
 		// grid_rule.go:159
-		v49 := v42 < v0
+		v48 := v41 < v0
 		// grid_rule.go:142
-		v50 := false
-		if v49 {
+		v49 := false
+		if v48 {
 			// grid_rule.go:159
-			v51 := v43 < v1
-			v50 = v51
+			v50 := v42 < v1
+			v49 = v50
 		}
 		// grid_rule.go:142
-		v52 := v49 && v50
-		v53 := false
-		if v52 {
+		v51 := v48 && v49
+		v52 := false
+		if v51 {
 			// grid_rule.go:159
-			v54 := v44 < v2
-			v53 = v54
+			v53 := v43 < v2
+			v52 = v53
 		}
 		// grid_rule.go:142
-		v55 := v52 && v53
-		v56 := !v55
+		v54 := v51 && v52
+		v55 := !v54
 		// grid_rule.go:147
-		v57 := false
+		v56 := false
+		v57 := uint32(0x0)
 		v58 := uint32(0x0)
 		v59 := uint32(0x0)
-		v60 := uint32(0x0)
-		v61 := false
-		if v56 {
-			// grid_rule.go:179
-			v62 := int32(v44) < int32(0)
-			v63 := !v62
-			v64 := uint32(0x0)
-			if v62 {
-				// grid_rule.go:180
-				v65 := v3 + v44
-				v64 = v65
+		v60 := false
+		if v55 {
+			// grid_rule.go:189
+			v61 := false
+			if v16 {
+				// grid_rule.go:159
+				v62 := v43 < v2
+				v61 = v62
 			}
-			// grid_rule.go:190
-			v66 := false
-			v67 := uint32(0x0)
-			if v63 {
-				// grid_rule.go:182
-				v68 := int32(v44) < int32(v2)
-				v69 := !v68
-				v70 := uint32(0x0)
-				if v69 {
-					// grid_rule.go:183
-					v71 := v44 - v3
+			// grid_rule.go:189
+			v63 := v15 || v61
+			v64 := !v63
+			// grid_rule.go:136
+			v65 := v43
+			if v64 {
+				// grid_rule.go:181
+				v66 := int32(v43) < int32(0)
+				v67 := !v66
+				v68 := uint32(0x0)
+				if v66 {
+					// grid_rule.go:182
+					v69 := v3 + v43
+					v68 = v69
+				}
+				// grid_rule.go:192
+				v70 := v68
+				if v67 {
+					// grid_rule.go:184
+					v71 := v43 - v3
 					v70 = v71
 				}
-				v66, v67 = v68, v70
-			}
-			// grid_rule.go:190
-			v72 := v67
-			if v66 {
-				v72 = v44
-			}
-			v73 := v72
-			if v62 {
-				v73 = v64
-			}
-			// grid_rule.go:191
-			v74 := false
-			if v16 {
 				// grid_rule.go:159
-				v75 := v73 < v2
-				v74 = v75
-			}
-			// grid_rule.go:191
-			v76 := v15 || v74
-			v77 := !v76
-			v78 := v73
-			if v77 {
+				v72 := v70 < v2
 				// grid_rule.go:192
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v79 := float64(int32(v73))
-				v80 := v79 / v18
-				v81 := asm.Truncate(v80)
-				v82 := v2 * v81
-				v83 := v73 - v82
-				// grid_rule.go:179
-				v84 := int32(v83) < int32(0)
-				v85 := !v84
-				v86 := uint32(0x0)
-				if v84 {
-					// grid_rule.go:180
-					v87 := v3 + v83
-					v86 = v87
-				}
-				// grid_rule.go:192
-				v88 := false
-				v89 := uint32(0x0)
-				if v85 {
-					// grid_rule.go:182
-					v90 := int32(v83) < int32(v2)
-					v91 := !v90
-					v92 := uint32(0x0)
-					if v91 {
-						// grid_rule.go:183
-						v93 := v83 - v3
-						v92 = v93
+				v73 := !v72
+				v74 := v70
+				if v73 {
+					// grid_rule.go:193
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v88, v89 = v90, v92
+					v75 := float64(int32(v70))
+					v76 := v75 / v18
+					v77 := asm.Truncate(v76)
+					v78 := v2 * v77
+					v79 := v70 - v78
+					v80 := int32(v79) < int32(0)
+					v81 := v79
+					if v80 {
+						// grid_rule.go:194
+						v82 := v2 + v79
+						v81 = v82
+					}
+					v74 = v81
+				}
+				v65 = v74
+			}
+			// grid_rule.go:189
+			v83 := v19 || v48
+			v84 := !v83
+			// grid_rule.go:138
+			v85 := v41
+			if v84 {
+				// grid_rule.go:181
+				v86 := int32(v41) < int32(0)
+				v87 := !v86
+				v88 := uint32(0x0)
+				if v86 {
+					// grid_rule.go:182
+					v89 := v4 + v41
+					v88 = v89
 				}
 				// grid_rule.go:192
-				v94 := v89
-				if v88 {
-					v94 = v83
+				v90 := v88
+				if v87 {
+					// grid_rule.go:184
+					v91 := v41 - v4
+					v90 = v91
 				}
-				v95 := v94
-				if v84 {
-					v95 = v86
-				}
-				v78 = v95
-			}
-			// grid_rule.go:179
-			v96 := int32(v42) < int32(0)
-			v97 := !v96
-			v98 := uint32(0x0)
-			if v96 {
-				// grid_rule.go:180
-				v99 := v4 + v42
-				v98 = v99
-			}
-			// grid_rule.go:190
-			v100 := false
-			v101 := uint32(0x0)
-			if v97 {
-				// grid_rule.go:182
-				v102 := int32(v42) < int32(v0)
-				v103 := !v102
-				v104 := uint32(0x0)
-				if v103 {
-					// grid_rule.go:183
-					v105 := v42 - v4
-					v104 = v105
-				}
-				v100, v101 = v102, v104
-			}
-			// grid_rule.go:190
-			v106 := v101
-			if v100 {
-				v106 = v42
-			}
-			v107 := v106
-			if v96 {
-				v107 = v98
-			}
-			// grid_rule.go:191
-			v108 := false
-			if v20 {
 				// grid_rule.go:159
-				v109 := v107 < v0
-				v108 = v109
-			}
-			// grid_rule.go:191
-			v110 := v19 || v108
-			v111 := !v110
-			v112 := v107
-			if v111 {
+				v92 := v90 < v0
 				// grid_rule.go:192
-				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v113 := float64(int32(v107))
-				v114 := v113 / v22
-				v115 := asm.Truncate(v114)
-				v116 := v0 * v115
-				v117 := v107 - v116
-				// grid_rule.go:179
-				v118 := int32(v117) < int32(0)
-				v119 := !v118
-				v120 := uint32(0x0)
-				if v118 {
-					// grid_rule.go:180
-					v121 := v4 + v117
-					v120 = v121
-				}
-				// grid_rule.go:192
-				v122 := false
-				v123 := uint32(0x0)
-				if v119 {
-					// grid_rule.go:182
-					v124 := int32(v117) < int32(v0)
-					v125 := !v124
-					v126 := uint32(0x0)
-					if v125 {
-						// grid_rule.go:183
-						v127 := v117 - v4
-						v126 = v127
+				v93 := !v92
+				v94 := v90
+				if v93 {
+					// grid_rule.go:193
+					if v20 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v122, v123 = v124, v126
+					v95 := float64(int32(v90))
+					v96 := v95 / v21
+					v97 := asm.Truncate(v96)
+					v98 := v0 * v97
+					v99 := v90 - v98
+					v100 := int32(v99) < int32(0)
+					v101 := v99
+					if v100 {
+						// grid_rule.go:194
+						v102 := v0 + v99
+						v101 = v102
+					}
+					v94 = v101
 				}
-				// grid_rule.go:192
-				v128 := v123
-				if v122 {
-					v128 = v117
-				}
-				v129 := v128
-				if v118 {
-					v129 = v120
-				}
-				v112 = v129
+				v85 = v94
 			}
-			// grid_rule.go:179
-			v130 := int32(v43) < int32(0)
-			v131 := !v130
-			v132 := uint32(0x0)
-			if v130 {
-				// grid_rule.go:180
-				v133 := v5 + v43
-				v132 = v133
-			}
-			// grid_rule.go:190
-			v134 := false
-			v135 := uint32(0x0)
-			if v131 {
-				// grid_rule.go:182
-				v136 := int32(v43) < int32(v1)
-				v137 := !v136
-				v138 := uint32(0x0)
-				if v137 {
-					// grid_rule.go:183
-					v139 := v43 - v5
-					v138 = v139
-				}
-				v134, v135 = v136, v138
-			}
-			// grid_rule.go:190
-			v140 := v135
-			if v134 {
-				v140 = v43
-			}
-			v141 := v140
-			if v130 {
-				v141 = v132
-			}
-			// grid_rule.go:191
-			v142 := false
-			if v24 {
+			// grid_rule.go:189
+			v103 := false
+			if v23 {
 				// grid_rule.go:159
-				v143 := v141 < v1
-				v142 = v143
+				v104 := v42 < v1
+				v103 = v104
 			}
-			// grid_rule.go:191
-			v144 := v23 || v142
-			v145 := !v144
-			v146 := v141
-			if v145 {
-				// grid_rule.go:192
-				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v147 := float64(int32(v141))
-				v148 := v147 / v26
-				v149 := asm.Truncate(v148)
-				v150 := v1 * v149
-				v151 := v141 - v150
-				// grid_rule.go:179
-				v152 := int32(v151) < int32(0)
-				v153 := !v152
-				v154 := uint32(0x0)
-				if v152 {
-					// grid_rule.go:180
-					v155 := v5 + v151
-					v154 = v155
-				}
-				// grid_rule.go:192
-				v156 := false
-				v157 := uint32(0x0)
-				if v153 {
+			// grid_rule.go:189
+			v105 := v22 || v103
+			v106 := !v105
+			// grid_rule.go:138
+			v107 := v42
+			if v106 {
+				// grid_rule.go:181
+				v108 := int32(v42) < int32(0)
+				v109 := !v108
+				v110 := uint32(0x0)
+				if v108 {
 					// grid_rule.go:182
-					v158 := int32(v151) < int32(v1)
-					v159 := !v158
-					v160 := uint32(0x0)
-					if v159 {
-						// grid_rule.go:183
-						v161 := v151 - v5
-						v160 = v161
-					}
-					v156, v157 = v158, v160
+					v111 := v5 + v42
+					v110 = v111
 				}
 				// grid_rule.go:192
-				v162 := v157
-				if v156 {
-					v162 = v151
+				v112 := v110
+				if v109 {
+					// grid_rule.go:184
+					v113 := v42 - v5
+					v112 = v113
 				}
-				v163 := v162
-				if v152 {
-					v163 = v154
+				// grid_rule.go:159
+				v114 := v112 < v1
+				// grid_rule.go:192
+				v115 := !v114
+				v116 := v112
+				if v115 {
+					// grid_rule.go:193
+					if v24 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v117 := float64(int32(v112))
+					v118 := v117 / v25
+					v119 := asm.Truncate(v118)
+					v120 := v1 * v119
+					v121 := v112 - v120
+					v122 := int32(v121) < int32(0)
+					v123 := v121
+					if v122 {
+						// grid_rule.go:194
+						v124 := v1 + v121
+						v123 = v124
+					}
+					v116 = v123
 				}
-				v146 = v163
+				v107 = v116
 			}
 			// grid_rule.go:159
-			v164 := v112 < v0
+			v125 := v85 < v0
 			// grid_rule.go:142
-			v165 := false
+			v126 := false
+			if v125 {
+				// grid_rule.go:159
+				v127 := v107 < v1
+				v126 = v127
+			}
+			// grid_rule.go:142
+			v128 := v125 && v126
+			v129 := false
+			if v128 {
+				// grid_rule.go:159
+				v130 := v65 < v2
+				v129 = v130
+			}
+			// grid_rule.go:142
+			v131 := v128 && v129
+			v132 := !v131
+			v56, v57, v58, v59, v60 = v131, v85, v107, v65, v132
+		}
+		// grid_rule.go:147
+		v133 := v55 && v56
+		v134 := v41
+		if v133 {
+			v134 = v57
+		}
+		v135 := v42
+		if v133 {
+			v135 = v58
+		}
+		v136 := v43
+		if v133 {
+			v136 = v59
+		}
+		v137 := v54 || v133
+		// grid_rule.go:36
+		v138 := v55 && v60
+		v139 := uint32(0x0)
+		if v137 {
+			// grid_rule.go:155
+			v140 := v1 * v136
+			v141 := v135 + v140
+			v142 := v0 * v141
+			v143 := v134 + v142
+			v139 = v143
+		}
+		// grid_rule.go:36
+		v144 := v139
+		if v138 {
+			v144 = v6
+		}
+		v145 := v144 < v7
+		v146 := !v145
+		if v146 {
+			panic(asm.IndexFault("grid_rule.go:36", v144, v7))
+		}
+		var v147 uint32
+		if v145 {
+			v147 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v144)*m5.Stride)))
+		}
+		var v148 uint32
+		if v145 {
+			v148 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v144)*m6.Stride)))
+		}
+		// grid_rule.go:142
+		v149 := false
+		if v48 {
+			// grid_rule.go:159
+			v150 := v42 < v1
+			v149 = v150
+		}
+		// grid_rule.go:142
+		v151 := v48 && v149
+		v152 := false
+		if v151 {
+			// grid_rule.go:159
+			v153 := v43 < v2
+			v152 = v153
+		}
+		// grid_rule.go:142
+		v154 := v151 && v152
+		v155 := !v154
+		// grid_rule.go:147
+		v156 := false
+		v157 := uint32(0x0)
+		v158 := uint32(0x0)
+		v159 := uint32(0x0)
+		v160 := false
+		if v155 {
+			// grid_rule.go:189
+			v161 := false
+			if v16 {
+				// grid_rule.go:159
+				v162 := v43 < v2
+				v161 = v162
+			}
+			// grid_rule.go:189
+			v163 := v15 || v161
+			v164 := !v163
+			// grid_rule.go:136
+			v165 := v43
 			if v164 {
-				// grid_rule.go:159
-				v166 := v146 < v1
-				v165 = v166
-			}
-			// grid_rule.go:142
-			v167 := v164 && v165
-			v168 := false
-			if v167 {
-				// grid_rule.go:159
-				v169 := v78 < v2
-				v168 = v169
-			}
-			// grid_rule.go:142
-			v170 := v167 && v168
-			v171 := !v170
-			v57, v58, v59, v60, v61 = v170, v112, v146, v78, v171
-		}
-		// grid_rule.go:147
-		v172 := v56 && v57
-		v173 := v42
-		if v172 {
-			v173 = v58
-		}
-		v174 := v43
-		if v172 {
-			v174 = v59
-		}
-		v175 := v44
-		if v172 {
-			v175 = v60
-		}
-		v176 := v55 || v172
-		// grid_rule.go:36
-		v177 := v56 && v61
-		v178 := uint32(0x0)
-		if v176 {
-			// grid_rule.go:155
-			v179 := v1 * v175
-			v180 := v174 + v179
-			v181 := v0 * v180
-			v182 := v173 + v181
-			v178 = v182
-		}
-		// grid_rule.go:36
-		v183 := v178
-		if v177 {
-			v183 = v6
-		}
-		v184 := v183 < v7
-		v185 := !v184
-		if v185 {
-			panic(asm.IndexFault("grid_rule.go:36", v183, v7))
-		}
-		var v186 uint32
-		if v184 {
-			v186 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v183)*m5.Stride)))
-		}
-		var v187 uint32
-		if v184 {
-			v187 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v183)*m6.Stride)))
-		}
-		// grid_rule.go:142
-		v188 := false
-		if v49 {
-			// grid_rule.go:159
-			v189 := v43 < v1
-			v188 = v189
-		}
-		// grid_rule.go:142
-		v190 := v49 && v188
-		v191 := false
-		if v190 {
-			// grid_rule.go:159
-			v192 := v44 < v2
-			v191 = v192
-		}
-		// grid_rule.go:142
-		v193 := v190 && v191
-		v194 := !v193
-		// grid_rule.go:147
-		v195 := false
-		v196 := uint32(0x0)
-		v197 := uint32(0x0)
-		v198 := uint32(0x0)
-		v199 := false
-		if v194 {
-			// grid_rule.go:179
-			v200 := int32(v44) < int32(0)
-			v201 := !v200
-			v202 := uint32(0x0)
-			if v200 {
-				// grid_rule.go:180
-				v203 := v3 + v44
-				v202 = v203
-			}
-			// grid_rule.go:190
-			v204 := false
-			v205 := uint32(0x0)
-			if v201 {
-				// grid_rule.go:182
-				v206 := int32(v44) < int32(v2)
-				v207 := !v206
-				v208 := uint32(0x0)
-				if v207 {
-					// grid_rule.go:183
-					v209 := v44 - v3
-					v208 = v209
-				}
-				v204, v205 = v206, v208
-			}
-			// grid_rule.go:190
-			v210 := v205
-			if v204 {
-				v210 = v44
-			}
-			v211 := v210
-			if v200 {
-				v211 = v202
-			}
-			// grid_rule.go:191
-			v212 := false
-			if v16 {
-				// grid_rule.go:159
-				v213 := v211 < v2
-				v212 = v213
-			}
-			// grid_rule.go:191
-			v214 := v15 || v212
-			v215 := !v214
-			v216 := v211
-			if v215 {
-				// grid_rule.go:192
-				if v17 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v217 := float64(int32(v211))
-				v218 := v217 / v18
-				v219 := asm.Truncate(v218)
-				v220 := v2 * v219
-				v221 := v211 - v220
-				// grid_rule.go:179
-				v222 := int32(v221) < int32(0)
-				v223 := !v222
-				v224 := uint32(0x0)
-				if v222 {
-					// grid_rule.go:180
-					v225 := v3 + v221
-					v224 = v225
-				}
-				// grid_rule.go:192
-				v226 := false
-				v227 := uint32(0x0)
-				if v223 {
+				// grid_rule.go:181
+				v166 := int32(v43) < int32(0)
+				v167 := !v166
+				v168 := uint32(0x0)
+				if v166 {
 					// grid_rule.go:182
-					v228 := int32(v221) < int32(v2)
-					v229 := !v228
-					v230 := uint32(0x0)
-					if v229 {
-						// grid_rule.go:183
-						v231 := v221 - v3
-						v230 = v231
-					}
-					v226, v227 = v228, v230
+					v169 := v3 + v43
+					v168 = v169
 				}
 				// grid_rule.go:192
-				v232 := v227
-				if v226 {
-					v232 = v221
+				v170 := v168
+				if v167 {
+					// grid_rule.go:184
+					v171 := v43 - v3
+					v170 = v171
 				}
-				v233 := v232
-				if v222 {
-					v233 = v224
-				}
-				v216 = v233
-			}
-			// grid_rule.go:179
-			v234 := int32(v42) < int32(0)
-			v235 := !v234
-			v236 := uint32(0x0)
-			if v234 {
-				// grid_rule.go:180
-				v237 := v4 + v42
-				v236 = v237
-			}
-			// grid_rule.go:190
-			v238 := false
-			v239 := uint32(0x0)
-			if v235 {
-				// grid_rule.go:182
-				v240 := int32(v42) < int32(v0)
-				v241 := !v240
-				v242 := uint32(0x0)
-				if v241 {
-					// grid_rule.go:183
-					v243 := v42 - v4
-					v242 = v243
-				}
-				v238, v239 = v240, v242
-			}
-			// grid_rule.go:190
-			v244 := v239
-			if v238 {
-				v244 = v42
-			}
-			v245 := v244
-			if v234 {
-				v245 = v236
-			}
-			// grid_rule.go:191
-			v246 := false
-			if v20 {
 				// grid_rule.go:159
-				v247 := v245 < v0
-				v246 = v247
-			}
-			// grid_rule.go:191
-			v248 := v19 || v246
-			v249 := !v248
-			v250 := v245
-			if v249 {
+				v172 := v170 < v2
 				// grid_rule.go:192
-				if v21 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v251 := float64(int32(v245))
-				v252 := v251 / v22
-				v253 := asm.Truncate(v252)
-				v254 := v0 * v253
-				v255 := v245 - v254
-				// grid_rule.go:179
-				v256 := int32(v255) < int32(0)
-				v257 := !v256
-				v258 := uint32(0x0)
-				if v256 {
-					// grid_rule.go:180
-					v259 := v4 + v255
-					v258 = v259
-				}
-				// grid_rule.go:192
-				v260 := false
-				v261 := uint32(0x0)
-				if v257 {
-					// grid_rule.go:182
-					v262 := int32(v255) < int32(v0)
-					v263 := !v262
-					v264 := uint32(0x0)
-					if v263 {
-						// grid_rule.go:183
-						v265 := v255 - v4
-						v264 = v265
+				v173 := !v172
+				v174 := v170
+				if v173 {
+					// grid_rule.go:193
+					if v17 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v260, v261 = v262, v264
+					v175 := float64(int32(v170))
+					v176 := v175 / v18
+					v177 := asm.Truncate(v176)
+					v178 := v2 * v177
+					v179 := v170 - v178
+					v180 := int32(v179) < int32(0)
+					v181 := v179
+					if v180 {
+						// grid_rule.go:194
+						v182 := v2 + v179
+						v181 = v182
+					}
+					v174 = v181
+				}
+				v165 = v174
+			}
+			// grid_rule.go:189
+			v183 := v19 || v48
+			v184 := !v183
+			// grid_rule.go:138
+			v185 := v41
+			if v184 {
+				// grid_rule.go:181
+				v186 := int32(v41) < int32(0)
+				v187 := !v186
+				v188 := uint32(0x0)
+				if v186 {
+					// grid_rule.go:182
+					v189 := v4 + v41
+					v188 = v189
 				}
 				// grid_rule.go:192
-				v266 := v261
-				if v260 {
-					v266 = v255
+				v190 := v188
+				if v187 {
+					// grid_rule.go:184
+					v191 := v41 - v4
+					v190 = v191
 				}
-				v267 := v266
-				if v256 {
-					v267 = v258
-				}
-				v250 = v267
-			}
-			// grid_rule.go:179
-			v268 := int32(v43) < int32(0)
-			v269 := !v268
-			v270 := uint32(0x0)
-			if v268 {
-				// grid_rule.go:180
-				v271 := v5 + v43
-				v270 = v271
-			}
-			// grid_rule.go:190
-			v272 := false
-			v273 := uint32(0x0)
-			if v269 {
-				// grid_rule.go:182
-				v274 := int32(v43) < int32(v1)
-				v275 := !v274
-				v276 := uint32(0x0)
-				if v275 {
-					// grid_rule.go:183
-					v277 := v43 - v5
-					v276 = v277
-				}
-				v272, v273 = v274, v276
-			}
-			// grid_rule.go:190
-			v278 := v273
-			if v272 {
-				v278 = v43
-			}
-			v279 := v278
-			if v268 {
-				v279 = v270
-			}
-			// grid_rule.go:191
-			v280 := false
-			if v24 {
 				// grid_rule.go:159
-				v281 := v279 < v1
-				v280 = v281
-			}
-			// grid_rule.go:191
-			v282 := v23 || v280
-			v283 := !v282
-			v284 := v279
-			if v283 {
+				v192 := v190 < v0
 				// grid_rule.go:192
-				if v25 {
-					panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-				}
-				v285 := float64(int32(v279))
-				v286 := v285 / v26
-				v287 := asm.Truncate(v286)
-				v288 := v1 * v287
-				v289 := v279 - v288
-				// grid_rule.go:179
-				v290 := int32(v289) < int32(0)
-				v291 := !v290
-				v292 := uint32(0x0)
-				if v290 {
-					// grid_rule.go:180
-					v293 := v5 + v289
-					v292 = v293
-				}
-				// grid_rule.go:192
-				v294 := false
-				v295 := uint32(0x0)
-				if v291 {
-					// grid_rule.go:182
-					v296 := int32(v289) < int32(v1)
-					v297 := !v296
-					v298 := uint32(0x0)
-					if v297 {
-						// grid_rule.go:183
-						v299 := v289 - v5
-						v298 = v299
+				v193 := !v192
+				v194 := v190
+				if v193 {
+					// grid_rule.go:193
+					if v20 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
-					v294, v295 = v296, v298
+					v195 := float64(int32(v190))
+					v196 := v195 / v21
+					v197 := asm.Truncate(v196)
+					v198 := v0 * v197
+					v199 := v190 - v198
+					v200 := int32(v199) < int32(0)
+					v201 := v199
+					if v200 {
+						// grid_rule.go:194
+						v202 := v0 + v199
+						v201 = v202
+					}
+					v194 = v201
+				}
+				v185 = v194
+			}
+			// grid_rule.go:189
+			v203 := false
+			if v23 {
+				// grid_rule.go:159
+				v204 := v42 < v1
+				v203 = v204
+			}
+			// grid_rule.go:189
+			v205 := v22 || v203
+			v206 := !v205
+			// grid_rule.go:138
+			v207 := v42
+			if v206 {
+				// grid_rule.go:181
+				v208 := int32(v42) < int32(0)
+				v209 := !v208
+				v210 := uint32(0x0)
+				if v208 {
+					// grid_rule.go:182
+					v211 := v5 + v42
+					v210 = v211
 				}
 				// grid_rule.go:192
-				v300 := v295
-				if v294 {
-					v300 = v289
+				v212 := v210
+				if v209 {
+					// grid_rule.go:184
+					v213 := v42 - v5
+					v212 = v213
 				}
-				v301 := v300
-				if v290 {
-					v301 = v292
+				// grid_rule.go:159
+				v214 := v212 < v1
+				// grid_rule.go:192
+				v215 := !v214
+				v216 := v212
+				if v215 {
+					// grid_rule.go:193
+					if v24 {
+						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+					}
+					v217 := float64(int32(v212))
+					v218 := v217 / v25
+					v219 := asm.Truncate(v218)
+					v220 := v1 * v219
+					v221 := v212 - v220
+					v222 := int32(v221) < int32(0)
+					v223 := v221
+					if v222 {
+						// grid_rule.go:194
+						v224 := v1 + v221
+						v223 = v224
+					}
+					v216 = v223
 				}
-				v284 = v301
+				v207 = v216
 			}
 			// grid_rule.go:159
-			v302 := v250 < v0
+			v225 := v185 < v0
 			// grid_rule.go:142
-			v303 := false
-			if v302 {
+			v226 := false
+			if v225 {
 				// grid_rule.go:159
-				v304 := v284 < v1
-				v303 = v304
+				v227 := v207 < v1
+				v226 = v227
 			}
 			// grid_rule.go:142
-			v305 := v302 && v303
-			v306 := false
-			if v305 {
+			v228 := v225 && v226
+			v229 := false
+			if v228 {
 				// grid_rule.go:159
-				v307 := v216 < v2
-				v306 = v307
+				v230 := v165 < v2
+				v229 = v230
 			}
 			// grid_rule.go:142
-			v308 := v305 && v306
-			v309 := !v308
-			v195, v196, v197, v198, v199 = v308, v250, v284, v216, v309
+			v231 := v228 && v229
+			v232 := !v231
+			v156, v157, v158, v159, v160 = v231, v185, v207, v165, v232
 		}
 		// grid_rule.go:147
-		v310 := v194 && v195
-		v311 := v42
-		if v310 {
-			v311 = v196
+		v233 := v155 && v156
+		v234 := v41
+		if v233 {
+			v234 = v157
 		}
-		v312 := v43
-		if v310 {
-			v312 = v197
+		v235 := v42
+		if v233 {
+			v235 = v158
 		}
-		v313 := v44
-		if v310 {
-			v313 = v198
+		v236 := v43
+		if v233 {
+			v236 = v159
 		}
-		v314 := v193 || v310
+		v237 := v154 || v233
 		// grid_rule.go:42
-		v315 := v194 && v199
-		v316 := uint32(0x0)
-		if v314 {
+		v238 := v155 && v160
+		v239 := uint32(0x0)
+		if v237 {
 			// grid_rule.go:155
-			v317 := v1 * v313
-			v318 := v312 + v317
-			v319 := v0 * v318
-			v320 := v311 + v319
-			v316 = v320
+			v240 := v1 * v236
+			v241 := v235 + v240
+			v242 := v0 * v241
+			v243 := v234 + v242
+			v239 = v243
 		}
 		// grid_rule.go:42
-		v321 := v316
-		if v315 {
-			v321 = v6
+		v244 := v239
+		if v238 {
+			v244 = v6
 		}
 		// grid_rule.go:157
-		v322 := uint32(int32(v321) >> uint32(0x5))
-		v323 := v322 < v8
-		v324 := !v323
-		if v324 {
-			panic(asm.IndexFault("grid_rule.go:157", v322, v8))
+		v245 := uint32(int32(v244) >> uint32(0x5))
+		v246 := v245 < v8
+		v247 := !v246
+		if v247 {
+			panic(asm.IndexFault("grid_rule.go:157", v245, v8))
 		}
-		var v325 uint32
-		if v323 {
-			v325 = *asm.At[uint32](m7.Base, int(v322))
+		var v248 uint32
+		if v246 {
+			v248 = *asm.At[uint32](m7.Base, int(v245))
 		}
-		v326 := v321 & uint32(0x1f)
-		v327 := v325 >> v326
-		v328 := v327 & uint32(0x1)
-		v329 := v328 == uint32(0x0)
-		v330 := uint32(0x0)
-		v331 := uint32(0x0)
-		v332 := uint32(0x0)
-		v333 := uint32(0x0)
-		if v48 {
+		v249 := v244 & uint32(0x1f)
+		v250 := v248 >> v249
+		v251 := v250 & uint32(0x1)
+		v252 := v251 == uint32(0x0)
+		v253 := uint32(0x0)
+		v254 := uint32(0x0)
+		v255 := uint32(0x0)
+		v256 := uint32(0x0)
+		if v47 {
 			// grid_rule.go:122
-			v334 := int32(v45) < int32(0)
-			if v334 {
+			v257 := int32(v44) < int32(0)
+			if v257 {
 				// grid_rule.go:123
 				if true {
 					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
-			v335 := false
-			if v49 {
+			v258 := false
+			if v48 {
 				// grid_rule.go:159
-				v336 := v43 < v1
-				v335 = v336
+				v259 := v42 < v1
+				v258 = v259
 			}
 			// grid_rule.go:142
-			v337 := v49 && v335
-			v338 := false
-			if v337 {
+			v260 := v48 && v258
+			v261 := false
+			if v260 {
 				// grid_rule.go:159
-				v339 := v44 < v2
-				v338 = v339
+				v262 := v43 < v2
+				v261 = v262
 			}
 			// grid_rule.go:142
-			v340 := v337 && v338
-			v341 := !v340
+			v263 := v260 && v261
+			v264 := !v263
 			// grid_rule.go:125
-			v342 := v42
-			v343 := v43
-			v344 := v44
-			if v341 {
-				// grid_rule.go:179
-				v345 := int32(v44) < int32(0)
-				v346 := !v345
-				v347 := uint32(0x0)
-				if v345 {
-					// grid_rule.go:180
-					v348 := v3 + v44
-					v347 = v348
-				}
-				// grid_rule.go:190
-				v349 := false
-				v350 := uint32(0x0)
-				if v346 {
-					// grid_rule.go:182
-					v351 := int32(v44) < int32(v2)
-					v352 := !v351
-					v353 := uint32(0x0)
-					if v352 {
-						// grid_rule.go:183
-						v354 := v44 - v3
-						v353 = v354
-					}
-					v349, v350 = v351, v353
-				}
-				// grid_rule.go:190
-				v355 := v350
-				if v349 {
-					v355 = v44
-				}
-				v356 := v355
-				if v345 {
-					v356 = v347
-				}
-				// grid_rule.go:191
-				v357 := false
+			v265 := v41
+			v266 := v42
+			v267 := v43
+			if v264 {
+				// grid_rule.go:189
+				v268 := false
 				if v16 {
 					// grid_rule.go:159
-					v358 := v356 < v2
-					v357 = v358
+					v269 := v43 < v2
+					v268 = v269
 				}
-				// grid_rule.go:191
-				v359 := v15 || v357
-				v360 := !v359
-				v361 := v356
-				if v360 {
-					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v362 := float64(int32(v356))
-					v363 := v362 / v18
-					v364 := asm.Truncate(v363)
-					v365 := v2 * v364
-					v366 := v356 - v365
-					// grid_rule.go:179
-					v367 := int32(v366) < int32(0)
-					v368 := !v367
-					v369 := uint32(0x0)
-					if v367 {
-						// grid_rule.go:180
-						v370 := v3 + v366
-						v369 = v370
-					}
-					// grid_rule.go:192
-					v371 := false
-					v372 := uint32(0x0)
-					if v368 {
+				// grid_rule.go:189
+				v270 := v15 || v268
+				v271 := !v270
+				// grid_rule.go:136
+				v272 := v43
+				if v271 {
+					// grid_rule.go:181
+					v273 := int32(v43) < int32(0)
+					v274 := !v273
+					v275 := uint32(0x0)
+					if v273 {
 						// grid_rule.go:182
-						v373 := int32(v366) < int32(v2)
-						v374 := !v373
-						v375 := uint32(0x0)
-						if v374 {
-							// grid_rule.go:183
-							v376 := v366 - v3
-							v375 = v376
-						}
-						v371, v372 = v373, v375
+						v276 := v3 + v43
+						v275 = v276
 					}
 					// grid_rule.go:192
-					v377 := v372
-					if v371 {
-						v377 = v366
+					v277 := v275
+					if v274 {
+						// grid_rule.go:184
+						v278 := v43 - v3
+						v277 = v278
 					}
-					v378 := v377
-					if v367 {
-						v378 = v369
-					}
-					v361 = v378
-				}
-				// grid_rule.go:179
-				v379 := int32(v42) < int32(0)
-				v380 := !v379
-				v381 := uint32(0x0)
-				if v379 {
-					// grid_rule.go:180
-					v382 := v4 + v42
-					v381 = v382
-				}
-				// grid_rule.go:190
-				v383 := false
-				v384 := uint32(0x0)
-				if v380 {
-					// grid_rule.go:182
-					v385 := int32(v42) < int32(v0)
-					v386 := !v385
-					v387 := uint32(0x0)
-					if v386 {
-						// grid_rule.go:183
-						v388 := v42 - v4
-						v387 = v388
-					}
-					v383, v384 = v385, v387
-				}
-				// grid_rule.go:190
-				v389 := v384
-				if v383 {
-					v389 = v42
-				}
-				v390 := v389
-				if v379 {
-					v390 = v381
-				}
-				// grid_rule.go:191
-				v391 := false
-				if v20 {
 					// grid_rule.go:159
-					v392 := v390 < v0
-					v391 = v392
-				}
-				// grid_rule.go:191
-				v393 := v19 || v391
-				v394 := !v393
-				v395 := v390
-				if v394 {
+					v279 := v277 < v2
 					// grid_rule.go:192
-					if v21 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v396 := float64(int32(v390))
-					v397 := v396 / v22
-					v398 := asm.Truncate(v397)
-					v399 := v0 * v398
-					v400 := v390 - v399
-					// grid_rule.go:179
-					v401 := int32(v400) < int32(0)
-					v402 := !v401
-					v403 := uint32(0x0)
-					if v401 {
-						// grid_rule.go:180
-						v404 := v4 + v400
-						v403 = v404
-					}
-					// grid_rule.go:192
-					v405 := false
-					v406 := uint32(0x0)
-					if v402 {
-						// grid_rule.go:182
-						v407 := int32(v400) < int32(v0)
-						v408 := !v407
-						v409 := uint32(0x0)
-						if v408 {
-							// grid_rule.go:183
-							v410 := v400 - v4
-							v409 = v410
+					v280 := !v279
+					v281 := v277
+					if v280 {
+						// grid_rule.go:193
+						if v17 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v405, v406 = v407, v409
+						v282 := float64(int32(v277))
+						v283 := v282 / v18
+						v284 := asm.Truncate(v283)
+						v285 := v2 * v284
+						v286 := v277 - v285
+						v287 := int32(v286) < int32(0)
+						v288 := v286
+						if v287 {
+							// grid_rule.go:194
+							v289 := v2 + v286
+							v288 = v289
+						}
+						v281 = v288
+					}
+					v272 = v281
+				}
+				// grid_rule.go:189
+				v290 := v19 || v48
+				v291 := !v290
+				// grid_rule.go:138
+				v292 := v41
+				if v291 {
+					// grid_rule.go:181
+					v293 := int32(v41) < int32(0)
+					v294 := !v293
+					v295 := uint32(0x0)
+					if v293 {
+						// grid_rule.go:182
+						v296 := v4 + v41
+						v295 = v296
 					}
 					// grid_rule.go:192
-					v411 := v406
-					if v405 {
-						v411 = v400
+					v297 := v295
+					if v294 {
+						// grid_rule.go:184
+						v298 := v41 - v4
+						v297 = v298
 					}
-					v412 := v411
-					if v401 {
-						v412 = v403
-					}
-					v395 = v412
-				}
-				// grid_rule.go:179
-				v413 := int32(v43) < int32(0)
-				v414 := !v413
-				v415 := uint32(0x0)
-				if v413 {
-					// grid_rule.go:180
-					v416 := v5 + v43
-					v415 = v416
-				}
-				// grid_rule.go:190
-				v417 := false
-				v418 := uint32(0x0)
-				if v414 {
-					// grid_rule.go:182
-					v419 := int32(v43) < int32(v1)
-					v420 := !v419
-					v421 := uint32(0x0)
-					if v420 {
-						// grid_rule.go:183
-						v422 := v43 - v5
-						v421 = v422
-					}
-					v417, v418 = v419, v421
-				}
-				// grid_rule.go:190
-				v423 := v418
-				if v417 {
-					v423 = v43
-				}
-				v424 := v423
-				if v413 {
-					v424 = v415
-				}
-				// grid_rule.go:191
-				v425 := false
-				if v24 {
 					// grid_rule.go:159
-					v426 := v424 < v1
-					v425 = v426
-				}
-				// grid_rule.go:191
-				v427 := v23 || v425
-				v428 := !v427
-				v429 := v424
-				if v428 {
+					v299 := v297 < v0
 					// grid_rule.go:192
-					if v25 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v430 := float64(int32(v424))
-					v431 := v430 / v26
-					v432 := asm.Truncate(v431)
-					v433 := v1 * v432
-					v434 := v424 - v433
-					// grid_rule.go:179
-					v435 := int32(v434) < int32(0)
-					v436 := !v435
-					v437 := uint32(0x0)
-					if v435 {
-						// grid_rule.go:180
-						v438 := v5 + v434
-						v437 = v438
-					}
-					// grid_rule.go:192
-					v439 := false
-					v440 := uint32(0x0)
-					if v436 {
-						// grid_rule.go:182
-						v441 := int32(v434) < int32(v1)
-						v442 := !v441
-						v443 := uint32(0x0)
-						if v442 {
-							// grid_rule.go:183
-							v444 := v434 - v5
-							v443 = v444
+					v300 := !v299
+					v301 := v297
+					if v300 {
+						// grid_rule.go:193
+						if v20 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v439, v440 = v441, v443
+						v302 := float64(int32(v297))
+						v303 := v302 / v21
+						v304 := asm.Truncate(v303)
+						v305 := v0 * v304
+						v306 := v297 - v305
+						v307 := int32(v306) < int32(0)
+						v308 := v306
+						if v307 {
+							// grid_rule.go:194
+							v309 := v0 + v306
+							v308 = v309
+						}
+						v301 = v308
+					}
+					v292 = v301
+				}
+				// grid_rule.go:189
+				v310 := false
+				if v23 {
+					// grid_rule.go:159
+					v311 := v42 < v1
+					v310 = v311
+				}
+				// grid_rule.go:189
+				v312 := v22 || v310
+				v313 := !v312
+				// grid_rule.go:138
+				v314 := v42
+				if v313 {
+					// grid_rule.go:181
+					v315 := int32(v42) < int32(0)
+					v316 := !v315
+					v317 := uint32(0x0)
+					if v315 {
+						// grid_rule.go:182
+						v318 := v5 + v42
+						v317 = v318
 					}
 					// grid_rule.go:192
-					v445 := v440
-					if v439 {
-						v445 = v434
+					v319 := v317
+					if v316 {
+						// grid_rule.go:184
+						v320 := v42 - v5
+						v319 = v320
 					}
-					v446 := v445
-					if v435 {
-						v446 = v437
+					// grid_rule.go:159
+					v321 := v319 < v1
+					// grid_rule.go:192
+					v322 := !v321
+					v323 := v319
+					if v322 {
+						// grid_rule.go:193
+						if v24 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v324 := float64(int32(v319))
+						v325 := v324 / v25
+						v326 := asm.Truncate(v325)
+						v327 := v1 * v326
+						v328 := v319 - v327
+						v329 := int32(v328) < int32(0)
+						v330 := v328
+						if v329 {
+							// grid_rule.go:194
+							v331 := v1 + v328
+							v330 = v331
+						}
+						v323 = v330
 					}
-					v429 = v446
+					v314 = v323
 				}
 				// grid_rule.go:159
-				v447 := v395 < v0
+				v332 := v292 < v0
 				// grid_rule.go:142
-				v448 := false
-				if v447 {
+				v333 := false
+				if v332 {
 					// grid_rule.go:159
-					v449 := v429 < v1
-					v448 = v449
+					v334 := v314 < v1
+					v333 = v334
 				}
 				// grid_rule.go:142
-				v450 := v447 && v448
-				v451 := false
-				if v450 {
+				v335 := v332 && v333
+				v336 := false
+				if v335 {
 					// grid_rule.go:159
-					v452 := v361 < v2
-					v451 = v452
+					v337 := v272 < v2
+					v336 = v337
 				}
 				// grid_rule.go:142
-				v453 := v450 && v451
-				v454 := !v453
+				v338 := v335 && v336
+				v339 := !v338
 				// grid_rule.go:126
-				if v454 {
+				if v339 {
 					// grid_rule.go:127
 					if true {
 						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v342, v343, v344 = v395, v429, v361
+				v265, v266, v267 = v292, v314, v272
 			}
 			// grid_rule.go:164
-			v455 := int32(1) < int32(v45)
+			v340 := int32(1) < int32(v44)
 			// grid_rule.go:85
-			v456 := v45
-			if v455 {
+			v341 := v44
+			if v340 {
 				// grid_rule.go:167
-				v457 := uint32(asm.Min(int32(v9), int32(v45)))
-				v456 = v457
+				v342 := uint32(asm.Min(int32(v9), int32(v44)))
+				v341 = v342
 			}
 			// grid_rule.go:85
-			v458 := uint32(0x0) - v456
-			v459 := v45
-			if v455 {
+			v343 := uint32(0x0) - v341
+			v344 := v44
+			if v340 {
 				// grid_rule.go:167
-				v460 := uint32(asm.Min(int32(v9), int32(v45)))
-				v459 = v460
+				v345 := uint32(asm.Min(int32(v9), int32(v44)))
+				v344 = v345
 			}
 			// grid_rule.go:85
-			v461 := int32(v459) < int32(v458)
-			v462 := !v461
-			v463 := false
-			v464 := uint32(0x0)
-			if v462 {
+			v346 := int32(v344) < int32(v343)
+			v347 := !v346
+			v348 := false
+			v349 := uint32(0x0)
+			if v347 {
 				// grid_rule.go:167
-				v465 := uint32(asm.Min(int32(v11), int32(v45)))
+				v350 := uint32(asm.Min(int32(v11), int32(v44)))
 				// grid_rule.go:105
-				v466 := v45
-				if v455 {
-					v466 = v465
+				v351 := v44
+				if v340 {
+					v351 = v350
 				}
-				v467 := uint32(0x0) - v466
-				v468 := int32(v466) < int32(v467)
-				v469 := !v468
+				v352 := uint32(0x0) - v351
+				v353 := int32(v351) < int32(v352)
+				v354 := !v353
 				// grid_rule.go:167
-				v470 := uint32(asm.Min(int32(v13), int32(v45)))
+				v355 := uint32(asm.Min(int32(v13), int32(v44)))
 				// grid_rule.go:107
-				v471 := v45
-				if v455 {
-					v471 = v470
+				v356 := v44
+				if v340 {
+					v356 = v355
 				}
 				// grid_rule.go:108
-				v472 := uint32(0x0) - v471
-				v473 := int32(v471) < int32(v472)
-				v474 := !v473
+				v357 := uint32(0x0) - v356
+				v358 := int32(v356) < int32(v357)
+				v359 := !v358
 				// grid_rule.go:167
-				v475 := uint32(asm.Min(int32(v9), int32(v45)))
+				v360 := uint32(asm.Min(int32(v9), int32(v44)))
 				// grid_rule.go:85
-				v476 := v45
-				if v455 {
-					v476 = v475
+				v361 := v44
+				if v340 {
+					v361 = v360
 				}
-				v477 := true
-				v478 := v458
-				v479 := uint32(0x0)
-				v480 := false
-				v481 := uint32(0x0)
-				v482 := true
+				v362 := true
+				v363 := v343
+				v364 := uint32(0x0)
+				v365 := false
+				v366 := uint32(0x0)
+				v367 := true
 				for {
-					// grid_rule.go:178
-					v483 := v344 + v478
-					// grid_rule.go:179
-					v484 := int32(v483) < int32(0)
-					v485 := !v484
-					v486 := v477 && v484
-					v487 := uint32(0x0)
-					if v486 {
-						// grid_rule.go:180
-						v488 := v3 + v483
-						v487 = v488
-					}
 					// grid_rule.go:172
-					v489 := v477 && v485
-					v490 := false
-					v491 := uint32(0x0)
-					if v489 {
-						// grid_rule.go:182
-						v492 := int32(v483) < int32(v2)
-						v493 := !v492
-						v494 := uint32(0x0)
-						if v493 {
-							// grid_rule.go:183
-							v495 := v483 - v3
-							v494 = v495
-						}
-						v490, v491 = v492, v494
-					}
-					// grid_rule.go:172
-					v496 := v491
-					if v490 {
-						v496 = v483
-					}
-					v497 := v496
-					if v484 {
-						v497 = v487
-					}
+					v368 := v267 + v363
+					v369 := v10 + v363
+					v370 := v26 < v369
+					v371 := !v370
 					// grid_rule.go:159
-					v498 := v497 < v2
+					v372 := v368 < v2
 					// grid_rule.go:173
-					v499 := !v498
-					v500 := v477 && v498
-					v501 := false
-					if v500 {
-						v502 := int32(v478) < int32(v27)
-						v501 = v502
+					v373 := !v372
+					v374 := v362 && v373
+					v375 := v368
+					v376 := false
+					if v374 {
+						// grid_rule.go:181
+						v377 := int32(v368) < int32(0)
+						v378 := !v377
+						v379 := uint32(0x0)
+						if v377 {
+							// grid_rule.go:182
+							v380 := v3 + v368
+							v379 = v380
+						}
+						// grid_rule.go:174
+						v381 := v379
+						if v378 {
+							// grid_rule.go:184
+							v382 := v368 - v3
+							v381 = v382
+						}
+						// grid_rule.go:174
+						v383 := v15 || v370
+						v384 := !v383
+						v375, v376 = v381, v384
 					}
-					v503 := v499 || v501
-					v504 := !v503
-					v505 := v477 && v504
-					v506 := false
-					if v505 {
-						v507 := int32(v9) < int32(v478)
-						v506 = v507
-					}
-					v508 := v503 || v506
-					v509 := !v508
+					// grid_rule.go:86
+					v385 := v371 && v372
+					v386 := v373 && v376
+					v387 := v385 || v386
 					// grid_rule.go:85
-					v510 := v477 && v509
-					v511 := v479
-					if v510 {
+					v388 := v362 && v387
+					v389 := v364
+					if v388 {
 						// grid_rule.go:90
-						v512 := v478 == uint32(0x0)
+						v390 := v363 == uint32(0x0)
 						// grid_rule.go:105
-						v513 := false
-						v514 := uint32(0x0)
-						if v469 {
+						v391 := false
+						v392 := uint32(0x0)
+						if v354 {
 							// grid_rule.go:155
-							v515 := v1 * v497
+							v393 := v1 * v375
 							// probe.go:22
-							v516 := v478 * uint32(0x2710)
+							v394 := v363 * uint32(0x2710)
 							// grid_rule.go:105
-							v517 := true
-							v518 := v467
-							v519 := v479
-							v520 := false
-							v521 := v479
-							v522 := true
+							v395 := true
+							v396 := v352
+							v397 := v364
+							v398 := false
+							v399 := v364
+							v400 := true
 							for {
-								// grid_rule.go:178
-								v523 := v343 + v518
-								// grid_rule.go:179
-								v524 := int32(v523) < int32(0)
-								v525 := !v524
-								v526 := v517 && v524
-								v527 := uint32(0x0)
-								if v526 {
-									// grid_rule.go:180
-									v528 := v5 + v523
-									v527 = v528
-								}
 								// grid_rule.go:172
-								v529 := v517 && v525
-								v530 := false
-								v531 := uint32(0x0)
-								if v529 {
-									// grid_rule.go:182
-									v532 := int32(v523) < int32(v1)
-									v533 := !v532
-									v534 := uint32(0x0)
-									if v533 {
-										// grid_rule.go:183
-										v535 := v523 - v5
-										v534 = v535
-									}
-									v530, v531 = v532, v534
-								}
-								// grid_rule.go:172
-								v536 := v531
-								if v530 {
-									v536 = v523
-								}
-								v537 := v536
-								if v524 {
-									v537 = v527
-								}
+								v401 := v266 + v396
+								v402 := v12 + v396
+								v403 := v27 < v402
+								v404 := !v403
 								// grid_rule.go:159
-								v538 := v537 < v1
+								v405 := v401 < v1
 								// grid_rule.go:173
-								v539 := !v538
-								v540 := v517 && v538
-								v541 := false
-								if v540 {
-									v542 := int32(v518) < int32(v28)
-									v541 = v542
+								v406 := !v405
+								v407 := v395 && v406
+								v408 := v401
+								v409 := false
+								if v407 {
+									// grid_rule.go:181
+									v410 := int32(v401) < int32(0)
+									v411 := !v410
+									v412 := uint32(0x0)
+									if v410 {
+										// grid_rule.go:182
+										v413 := v5 + v401
+										v412 = v413
+									}
+									// grid_rule.go:174
+									v414 := v412
+									if v411 {
+										// grid_rule.go:184
+										v415 := v401 - v5
+										v414 = v415
+									}
+									// grid_rule.go:174
+									v416 := v22 || v403
+									v417 := !v416
+									v408, v409 = v414, v417
 								}
-								v543 := v539 || v541
-								v544 := !v543
-								v545 := v517 && v544
-								v546 := false
-								if v545 {
-									v547 := int32(v11) < int32(v518)
-									v546 = v547
-								}
-								v548 := v543 || v546
+								// grid_rule.go:106
+								v418 := v404 && v405
+								v419 := v406 && v409
+								v420 := v418 || v419
 								// grid_rule.go:155
-								v549 := v515 + v537
-								v550 := v0 * v549
+								v421 := v393 + v408
+								v422 := v0 * v421
 								// grid_rule.go:108
-								v551 := v474 && v517
-								v552 := false
-								v553 := uint32(0x0)
-								if v551 {
+								v423 := v359 && v395
+								v424 := false
+								v425 := uint32(0x0)
+								if v423 {
 									// probe.go:22
-									v554 := v518 * uint32(0x64)
+									v426 := v396 * uint32(0x64)
 									// grid_rule.go:108
-									v555 := true
-									v556 := v472
-									v557 := v519
-									v558 := false
-									v559 := v519
-									v560 := true
+									v427 := true
+									v428 := v357
+									v429 := v397
+									v430 := false
+									v431 := v397
+									v432 := true
 									for {
 										// grid_rule.go:109
-										v561 := v512 && v555
-										v562 := false
-										if v561 {
-											v563 := v518 | v556
-											v564 := v563 == uint32(0x0)
-											v562 = v564
+										v433 := v390 && v427
+										v434 := false
+										if v433 {
+											v435 := v396 | v428
+											v436 := v435 == uint32(0x0)
+											v434 = v436
 										}
-										v565 := v512 && v562
-										v566 := !v565
+										v437 := v390 && v434
+										v438 := !v437
 										// grid_rule.go:108
-										v567 := v555 && v566
-										v568 := v557
-										if v567 {
-											// grid_rule.go:178
-											v569 := v342 + v556
-											// grid_rule.go:179
-											v570 := int32(v569) < int32(0)
-											v571 := !v570
-											v572 := uint32(0x0)
-											if v570 {
-												// grid_rule.go:180
-												v573 := v4 + v569
-												v572 = v573
-											}
+										v439 := v427 && v438
+										v440 := v429
+										if v439 {
 											// grid_rule.go:172
-											v574 := false
-											v575 := uint32(0x0)
-											if v571 {
-												// grid_rule.go:182
-												v576 := int32(v569) < int32(v0)
-												v577 := !v576
-												v578 := uint32(0x0)
-												if v577 {
-													// grid_rule.go:183
-													v579 := v569 - v4
-													v578 = v579
-												}
-												v574, v575 = v576, v578
-											}
-											// grid_rule.go:172
-											v580 := v575
-											if v574 {
-												v580 = v569
-											}
-											v581 := v580
-											if v570 {
-												v581 = v572
-											}
+											v441 := v265 + v428
+											v442 := v14 + v428
+											v443 := v28 < v442
+											v444 := !v443
 											// grid_rule.go:159
-											v582 := v581 < v0
+											v445 := v441 < v0
 											// grid_rule.go:173
-											v583 := !v582
-											v584 := false
-											if v582 {
-												v585 := int32(v556) < int32(v29)
-												v584 = v585
+											v446 := !v445
+											v447 := v441
+											v448 := false
+											if v446 {
+												// grid_rule.go:181
+												v449 := int32(v441) < int32(0)
+												v450 := !v449
+												v451 := uint32(0x0)
+												if v449 {
+													// grid_rule.go:182
+													v452 := v4 + v441
+													v451 = v452
+												}
+												// grid_rule.go:174
+												v453 := v451
+												if v450 {
+													// grid_rule.go:184
+													v454 := v441 - v4
+													v453 = v454
+												}
+												// grid_rule.go:174
+												v455 := v19 || v443
+												v456 := !v455
+												v447, v448 = v453, v456
 											}
-											v586 := v583 || v584
-											v587 := !v586
-											v588 := false
-											if v587 {
-												v589 := int32(v13) < int32(v556)
-												v588 = v589
-											}
-											v590 := v586 || v588
 											// grid_rule.go:112
-											v591 := v548 || v590
-											v592 := !v591
-											v593 := v557
-											if v592 {
-												v594 := v550 + v581
-												v595 := v594 < v7
-												v596 := !v595
-												if v596 {
-													panic(asm.IndexFault("grid_rule.go:112", v594, v7))
+											v457 := v444 && v445
+											v458 := v446 && v448
+											v459 := v457 || v458
+											v460 := v420 && v459
+											v461 := v429
+											if v460 {
+												v462 := v422 + v447
+												v463 := v462 < v7
+												v464 := !v463
+												if v464 {
+													panic(asm.IndexFault("grid_rule.go:112", v462, v7))
 												}
 												// probe.go:108
-												var v597 uint32
-												if v595 {
-													v597 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v594)*m5.Stride)))
+												var v465 uint32
+												if v463 {
+													v465 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v462)*m5.Stride)))
 												}
-												var v598 uint32
-												if v595 {
-													v598 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v594)*m6.Stride)))
+												var v466 uint32
+												if v463 {
+													v466 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v462)*m6.Stride)))
 												}
 												// probe.go:16
-												v599 := v557 * uint32(0x1f)
-												v600 := v597 + v599
-												v601 := v600 + uint32(0x1)
-												v602 := v601 * uint32(0x1f)
-												v603 := v598 + v602
-												v604 := v603 + uint32(0x1)
+												v467 := v429 * uint32(0x1f)
+												v468 := v465 + v467
+												v469 := v468 + uint32(0x1)
+												v470 := v469 * uint32(0x1f)
+												v471 := v466 + v470
+												v472 := v471 + uint32(0x1)
 												// probe.go:22
-												v605 := v554 + v556
-												v606 := v516 + v605
+												v473 := v426 + v428
+												v474 := v394 + v473
 												// probe.go:16
-												v607 := v604 * uint32(0x1f)
-												v608 := v606 + v607
-												v609 := v608 + uint32(0x1)
-												v593 = v609
+												v475 := v472 * uint32(0x1f)
+												v476 := v474 + v475
+												v477 := v476 + uint32(0x1)
+												v461 = v477
 											}
-											v568 = v593
+											v440 = v461
 										}
 										// grid_rule.go:108
-										v610 := v556 + uint32(0x1)
-										v611 := int32(v471) < int32(v610)
-										v612 := !v611
-										v613 := v555 && v612
-										v614 := v555 && v611
-										v615 := v558 || v614
-										v616 := v559
-										if v614 {
-											v616 = v568
+										v478 := v428 + uint32(0x1)
+										v479 := int32(v356) < int32(v478)
+										v480 := !v479
+										v481 := v427 && v480
+										v482 := v427 && v479
+										v483 := v430 || v482
+										v484 := v431
+										if v482 {
+											v484 = v440
 										}
-										v555, v556, v557, v558, v559, v560 = v613, v610, v568, v615, v616, v613
-										if !v560 {
+										v427, v428, v429, v430, v431, v432 = v481, v478, v440, v483, v484, v481
+										if !v432 {
 											break
 										}
-										if f.Budget -= 79; f.Budget < 0 {
+										if f.Budget -= 76; f.Budget < 0 {
 											f.Host.Pause()
 										}
 									}
-									v617 := v558
-									v618 := v559
-									v552, v553 = v617, v618
+									v485 := v430
+									v486 := v431
+									v424, v425 = v485, v486
 								}
-								v619 := v474 && v552
-								v620 := v519
-								if v619 {
-									v620 = v553
+								v487 := v359 && v424
+								v488 := v397
+								if v487 {
+									v488 = v425
 								}
 								// grid_rule.go:105
-								v621 := v518 + uint32(0x1)
-								v622 := int32(v466) < int32(v621)
-								v623 := !v622
-								v624 := v517 && v623
-								v625 := v517 && v622
-								v626 := v520 || v625
-								v627 := v521
-								if v625 {
-									v627 = v620
+								v489 := v396 + uint32(0x1)
+								v490 := int32(v351) < int32(v489)
+								v491 := !v490
+								v492 := v395 && v491
+								v493 := v395 && v490
+								v494 := v398 || v493
+								v495 := v399
+								if v493 {
+									v495 = v488
 								}
-								v517, v518, v519, v520, v521, v522 = v624, v621, v620, v626, v627, v624
-								if !v522 {
+								v395, v396, v397, v398, v399, v400 = v492, v489, v488, v494, v495, v492
+								if !v400 {
+									break
+								}
+								if f.Budget -= 105; f.Budget < 0 {
+									f.Host.Pause()
+								}
+							}
+							v496 := v398
+							v497 := v399
+							v391, v392 = v496, v497
+						}
+						v498 := v354 && v391
+						v499 := v364
+						if v498 {
+							v499 = v392
+						}
+						v389 = v499
+					}
+					// grid_rule.go:85
+					v500 := v363 + uint32(0x1)
+					v501 := int32(v361) < int32(v500)
+					v502 := !v501
+					v503 := v362 && v502
+					v504 := v362 && v501
+					v505 := v365 || v504
+					v506 := v366
+					if v504 {
+						v506 = v389
+					}
+					v362, v363, v364, v365, v366, v367 = v503, v500, v389, v505, v506, v503
+					if !v367 {
+						break
+					}
+					if f.Budget -= 135; f.Budget < 0 {
+						f.Host.Pause()
+					}
+				}
+				v507 := v365
+				v508 := v366
+				v348, v349 = v507, v508
+			}
+			v509 := v347 && v348
+			v510 := uint32(0x0)
+			if v509 {
+				v510 = v349
+			}
+			// grid_rule.go:122
+			if v257 {
+				// grid_rule.go:123
+				if true {
+					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+				}
+			}
+			// grid_rule.go:142
+			v511 := false
+			if v48 {
+				// grid_rule.go:159
+				v512 := v42 < v1
+				v511 = v512
+			}
+			// grid_rule.go:142
+			v513 := v48 && v511
+			v514 := false
+			if v513 {
+				// grid_rule.go:159
+				v515 := v43 < v2
+				v514 = v515
+			}
+			// grid_rule.go:142
+			v516 := v513 && v514
+			v517 := !v516
+			// grid_rule.go:125
+			v518 := v41
+			v519 := v42
+			v520 := v43
+			if v517 {
+				// grid_rule.go:189
+				v521 := false
+				if v16 {
+					// grid_rule.go:159
+					v522 := v43 < v2
+					v521 = v522
+				}
+				// grid_rule.go:189
+				v523 := v15 || v521
+				v524 := !v523
+				// grid_rule.go:136
+				v525 := v43
+				if v524 {
+					// grid_rule.go:181
+					v526 := int32(v43) < int32(0)
+					v527 := !v526
+					v528 := uint32(0x0)
+					if v526 {
+						// grid_rule.go:182
+						v529 := v3 + v43
+						v528 = v529
+					}
+					// grid_rule.go:192
+					v530 := v528
+					if v527 {
+						// grid_rule.go:184
+						v531 := v43 - v3
+						v530 = v531
+					}
+					// grid_rule.go:159
+					v532 := v530 < v2
+					// grid_rule.go:192
+					v533 := !v532
+					v534 := v530
+					if v533 {
+						// grid_rule.go:193
+						if v17 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v535 := float64(int32(v530))
+						v536 := v535 / v18
+						v537 := asm.Truncate(v536)
+						v538 := v2 * v537
+						v539 := v530 - v538
+						v540 := int32(v539) < int32(0)
+						v541 := v539
+						if v540 {
+							// grid_rule.go:194
+							v542 := v2 + v539
+							v541 = v542
+						}
+						v534 = v541
+					}
+					v525 = v534
+				}
+				// grid_rule.go:189
+				v543 := v19 || v48
+				v544 := !v543
+				// grid_rule.go:138
+				v545 := v41
+				if v544 {
+					// grid_rule.go:181
+					v546 := int32(v41) < int32(0)
+					v547 := !v546
+					v548 := uint32(0x0)
+					if v546 {
+						// grid_rule.go:182
+						v549 := v4 + v41
+						v548 = v549
+					}
+					// grid_rule.go:192
+					v550 := v548
+					if v547 {
+						// grid_rule.go:184
+						v551 := v41 - v4
+						v550 = v551
+					}
+					// grid_rule.go:159
+					v552 := v550 < v0
+					// grid_rule.go:192
+					v553 := !v552
+					v554 := v550
+					if v553 {
+						// grid_rule.go:193
+						if v20 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v555 := float64(int32(v550))
+						v556 := v555 / v21
+						v557 := asm.Truncate(v556)
+						v558 := v0 * v557
+						v559 := v550 - v558
+						v560 := int32(v559) < int32(0)
+						v561 := v559
+						if v560 {
+							// grid_rule.go:194
+							v562 := v0 + v559
+							v561 = v562
+						}
+						v554 = v561
+					}
+					v545 = v554
+				}
+				// grid_rule.go:189
+				v563 := false
+				if v23 {
+					// grid_rule.go:159
+					v564 := v42 < v1
+					v563 = v564
+				}
+				// grid_rule.go:189
+				v565 := v22 || v563
+				v566 := !v565
+				// grid_rule.go:138
+				v567 := v42
+				if v566 {
+					// grid_rule.go:181
+					v568 := int32(v42) < int32(0)
+					v569 := !v568
+					v570 := uint32(0x0)
+					if v568 {
+						// grid_rule.go:182
+						v571 := v5 + v42
+						v570 = v571
+					}
+					// grid_rule.go:192
+					v572 := v570
+					if v569 {
+						// grid_rule.go:184
+						v573 := v42 - v5
+						v572 = v573
+					}
+					// grid_rule.go:159
+					v574 := v572 < v1
+					// grid_rule.go:192
+					v575 := !v574
+					v576 := v572
+					if v575 {
+						// grid_rule.go:193
+						if v24 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v577 := float64(int32(v572))
+						v578 := v577 / v25
+						v579 := asm.Truncate(v578)
+						v580 := v1 * v579
+						v581 := v572 - v580
+						v582 := int32(v581) < int32(0)
+						v583 := v581
+						if v582 {
+							// grid_rule.go:194
+							v584 := v1 + v581
+							v583 = v584
+						}
+						v576 = v583
+					}
+					v567 = v576
+				}
+				// grid_rule.go:159
+				v585 := v545 < v0
+				// grid_rule.go:142
+				v586 := false
+				if v585 {
+					// grid_rule.go:159
+					v587 := v567 < v1
+					v586 = v587
+				}
+				// grid_rule.go:142
+				v588 := v585 && v586
+				v589 := false
+				if v588 {
+					// grid_rule.go:159
+					v590 := v525 < v2
+					v589 = v590
+				}
+				// grid_rule.go:142
+				v591 := v588 && v589
+				v592 := !v591
+				// grid_rule.go:126
+				if v592 {
+					// grid_rule.go:127
+					if true {
+						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					}
+				}
+				v518, v519, v520 = v545, v567, v525
+			}
+			// grid_rule.go:85
+			v593 := v44
+			if v340 {
+				// grid_rule.go:167
+				v594 := uint32(asm.Min(int32(v9), int32(v44)))
+				v593 = v594
+			}
+			// grid_rule.go:85
+			v595 := uint32(0x0) - v593
+			v596 := v44
+			if v340 {
+				// grid_rule.go:167
+				v597 := uint32(asm.Min(int32(v9), int32(v44)))
+				v596 = v597
+			}
+			// grid_rule.go:85
+			v598 := int32(v596) < int32(v595)
+			v599 := !v598
+			v600 := false
+			v601 := uint32(0x0)
+			if v599 {
+				// grid_rule.go:167
+				v602 := uint32(asm.Min(int32(v9), int32(v44)))
+				// grid_rule.go:85
+				v603 := v44
+				if v340 {
+					v603 = v602
+				}
+				v604 := true
+				v605 := v595
+				v606 := uint32(0x0)
+				v607 := false
+				v608 := uint32(0x0)
+				v609 := true
+				for {
+					// grid_rule.go:172
+					v610 := v520 + v605
+					v611 := v10 + v605
+					v612 := v26 < v611
+					v613 := !v612
+					// grid_rule.go:159
+					v614 := v610 < v2
+					// grid_rule.go:173
+					v615 := !v614
+					v616 := v604 && v615
+					v617 := v610
+					v618 := false
+					if v616 {
+						// grid_rule.go:181
+						v619 := int32(v610) < int32(0)
+						v620 := !v619
+						v621 := uint32(0x0)
+						if v619 {
+							// grid_rule.go:182
+							v622 := v3 + v610
+							v621 = v622
+						}
+						// grid_rule.go:174
+						v623 := v621
+						if v620 {
+							// grid_rule.go:184
+							v624 := v610 - v3
+							v623 = v624
+						}
+						// grid_rule.go:174
+						v625 := v15 || v612
+						v626 := !v625
+						v617, v618 = v623, v626
+					}
+					// grid_rule.go:86
+					v627 := v613 && v614
+					v628 := v615 && v618
+					v629 := v627 || v628
+					// grid_rule.go:85
+					v630 := v604 && v629
+					v631 := v606
+					if v630 {
+						// grid_rule.go:70
+						v632 := uint32(0x0) - v605
+						v633 := uint32(asm.Max(int32(v605), int32(v632)))
+						v634 := v44 - v633
+						// grid_rule.go:90
+						v635 := v605 == uint32(0x0)
+						// grid_rule.go:164
+						v636 := int32(1) < int32(v634)
+						// grid_rule.go:105
+						v637 := v634
+						if v636 {
+							// grid_rule.go:167
+							v638 := uint32(asm.Min(int32(v11), int32(v634)))
+							v637 = v638
+						}
+						// grid_rule.go:105
+						v639 := uint32(0x0) - v637
+						v640 := v634
+						if v636 {
+							// grid_rule.go:167
+							v641 := uint32(asm.Min(int32(v11), int32(v634)))
+							v640 = v641
+						}
+						// grid_rule.go:105
+						v642 := int32(v640) < int32(v639)
+						v643 := !v642
+						v644 := false
+						v645 := uint32(0x0)
+						if v643 {
+							// grid_rule.go:155
+							v646 := v1 * v617
+							// probe.go:22
+							v647 := v605 * uint32(0x2710)
+							// grid_rule.go:167
+							v648 := uint32(asm.Min(int32(v11), int32(v634)))
+							// grid_rule.go:105
+							v649 := v634
+							if v636 {
+								v649 = v648
+							}
+							v650 := true
+							v651 := v639
+							v652 := v606
+							v653 := false
+							v654 := v606
+							v655 := true
+							for {
+								// grid_rule.go:172
+								v656 := v519 + v651
+								v657 := v12 + v651
+								v658 := v27 < v657
+								v659 := !v658
+								// grid_rule.go:159
+								v660 := v656 < v1
+								// grid_rule.go:173
+								v661 := !v660
+								v662 := v650 && v661
+								v663 := v656
+								v664 := false
+								if v662 {
+									// grid_rule.go:181
+									v665 := int32(v656) < int32(0)
+									v666 := !v665
+									v667 := uint32(0x0)
+									if v665 {
+										// grid_rule.go:182
+										v668 := v5 + v656
+										v667 = v668
+									}
+									// grid_rule.go:174
+									v669 := v667
+									if v666 {
+										// grid_rule.go:184
+										v670 := v656 - v5
+										v669 = v670
+									}
+									// grid_rule.go:174
+									v671 := v22 || v658
+									v672 := !v671
+									v663, v664 = v669, v672
+								}
+								// grid_rule.go:106
+								v673 := v659 && v660
+								v674 := v661 && v664
+								v675 := v673 || v674
+								// grid_rule.go:155
+								v676 := v646 + v663
+								v677 := v0 * v676
+								// grid_rule.go:70
+								v678 := uint32(0x0) - v651
+								v679 := uint32(asm.Max(int32(v651), int32(v678)))
+								v680 := v634 - v679
+								// grid_rule.go:164
+								v681 := int32(1) < int32(v680)
+								// grid_rule.go:107
+								v682 := v650 && v681
+								v683 := v680
+								if v682 {
+									// grid_rule.go:167
+									v684 := uint32(asm.Min(int32(v13), int32(v680)))
+									v683 = v684
+								}
+								// grid_rule.go:108
+								v685 := uint32(0x0) - v683
+								v686 := int32(v683) < int32(v685)
+								v687 := !v686
+								v688 := v650 && v687
+								v689 := false
+								v690 := uint32(0x0)
+								if v688 {
+									// probe.go:22
+									v691 := v651 * uint32(0x64)
+									// grid_rule.go:108
+									v692 := true
+									v693 := v685
+									v694 := v652
+									v695 := false
+									v696 := v652
+									v697 := true
+									for {
+										// grid_rule.go:109
+										v698 := v635 && v692
+										v699 := false
+										if v698 {
+											v700 := v651 | v693
+											v701 := v700 == uint32(0x0)
+											v699 = v701
+										}
+										v702 := v635 && v699
+										v703 := !v702
+										// grid_rule.go:108
+										v704 := v692 && v703
+										v705 := v694
+										if v704 {
+											// grid_rule.go:172
+											v706 := v518 + v693
+											v707 := v14 + v693
+											v708 := v28 < v707
+											v709 := !v708
+											// grid_rule.go:159
+											v710 := v706 < v0
+											// grid_rule.go:173
+											v711 := !v710
+											v712 := v706
+											v713 := false
+											if v711 {
+												// grid_rule.go:181
+												v714 := int32(v706) < int32(0)
+												v715 := !v714
+												v716 := uint32(0x0)
+												if v714 {
+													// grid_rule.go:182
+													v717 := v4 + v706
+													v716 = v717
+												}
+												// grid_rule.go:174
+												v718 := v716
+												if v715 {
+													// grid_rule.go:184
+													v719 := v706 - v4
+													v718 = v719
+												}
+												// grid_rule.go:174
+												v720 := v19 || v708
+												v721 := !v720
+												v712, v713 = v718, v721
+											}
+											// grid_rule.go:112
+											v722 := v709 && v710
+											v723 := v711 && v713
+											v724 := v722 || v723
+											v725 := v675 && v724
+											v726 := v694
+											if v725 {
+												v727 := v677 + v712
+												v728 := v727 < v7
+												v729 := !v728
+												if v729 {
+													panic(asm.IndexFault("grid_rule.go:112", v727, v7))
+												}
+												// probe.go:111
+												var v730 uint32
+												if v728 {
+													v730 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v727)*m5.Stride)))
+												}
+												var v731 uint32
+												if v728 {
+													v731 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v727)*m6.Stride)))
+												}
+												// probe.go:16
+												v732 := v694 * uint32(0x1f)
+												v733 := v730 + v732
+												v734 := v733 + uint32(0x1)
+												v735 := v734 * uint32(0x1f)
+												v736 := v731 + v735
+												v737 := v736 + uint32(0x1)
+												// probe.go:22
+												v738 := v691 + v693
+												v739 := v647 + v738
+												// probe.go:16
+												v740 := v737 * uint32(0x1f)
+												v741 := v739 + v740
+												v742 := v741 + uint32(0x1)
+												v726 = v742
+											}
+											v705 = v726
+										}
+										// grid_rule.go:108
+										v743 := v693 + uint32(0x1)
+										v744 := int32(v683) < int32(v743)
+										v745 := !v744
+										v746 := v692 && v745
+										v747 := v692 && v744
+										v748 := v695 || v747
+										v749 := v696
+										if v747 {
+											v749 = v705
+										}
+										v692, v693, v694, v695, v696, v697 = v746, v743, v705, v748, v749, v746
+										if !v697 {
+											break
+										}
+										if f.Budget -= 76; f.Budget < 0 {
+											f.Host.Pause()
+										}
+									}
+									v750 := v695
+									v751 := v696
+									v689, v690 = v750, v751
+								}
+								v752 := v687 && v689
+								v753 := v652
+								if v752 {
+									v753 = v690
+								}
+								// grid_rule.go:105
+								v754 := v651 + uint32(0x1)
+								v755 := int32(v649) < int32(v754)
+								v756 := !v755
+								v757 := v650 && v756
+								v758 := v650 && v755
+								v759 := v653 || v758
+								v760 := v654
+								if v758 {
+									v760 = v753
+								}
+								v650, v651, v652, v653, v654, v655 = v757, v754, v753, v759, v760, v757
+								if !v655 {
 									break
 								}
 								if f.Budget -= 114; f.Budget < 0 {
 									f.Host.Pause()
 								}
 							}
-							v628 := v520
-							v629 := v521
-							v513, v514 = v628, v629
+							v761 := v653
+							v762 := v654
+							v644, v645 = v761, v762
 						}
-						v630 := v469 && v513
-						v631 := v479
-						if v630 {
-							v631 = v514
+						v763 := v643 && v644
+						v764 := v606
+						if v763 {
+							v764 = v645
 						}
-						v511 = v631
+						v631 = v764
 					}
 					// grid_rule.go:85
-					v632 := v478 + uint32(0x1)
-					v633 := int32(v476) < int32(v632)
-					v634 := !v633
-					v635 := v477 && v634
-					v636 := v477 && v633
-					v637 := v480 || v636
-					v638 := v481
-					if v636 {
-						v638 = v511
+					v765 := v605 + uint32(0x1)
+					v766 := int32(v603) < int32(v765)
+					v767 := !v766
+					v768 := v604 && v767
+					v769 := v604 && v766
+					v770 := v607 || v769
+					v771 := v608
+					if v769 {
+						v771 = v631
 					}
-					v477, v478, v479, v480, v481, v482 = v635, v632, v511, v637, v638, v635
-					if !v482 {
+					v604, v605, v606, v607, v608, v609 = v768, v765, v631, v770, v771, v768
+					if !v609 {
 						break
 					}
-					if f.Budget -= 150; f.Budget < 0 {
+					if f.Budget -= 156; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v639 := v480
-				v640 := v481
-				v463, v464 = v639, v640
+				v772 := v607
+				v773 := v608
+				v600, v601 = v772, v773
 			}
-			v641 := v462 && v463
-			v642 := uint32(0x0)
-			if v641 {
-				v642 = v464
-			}
-			// grid_rule.go:122
-			if v334 {
-				// grid_rule.go:123
-				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
-				}
+			v774 := v599 && v600
+			v775 := uint32(0x0)
+			if v774 {
+				v775 = v601
 			}
 			// grid_rule.go:142
-			v643 := false
-			if v49 {
+			v776 := false
+			if v48 {
 				// grid_rule.go:159
-				v644 := v43 < v1
-				v643 = v644
+				v777 := v42 < v1
+				v776 = v777
 			}
 			// grid_rule.go:142
-			v645 := v49 && v643
-			v646 := false
-			if v645 {
+			v778 := v48 && v776
+			v779 := false
+			if v778 {
 				// grid_rule.go:159
-				v647 := v44 < v2
-				v646 = v647
+				v780 := v43 < v2
+				v779 = v780
 			}
 			// grid_rule.go:142
-			v648 := v645 && v646
-			v649 := !v648
+			v781 := v778 && v779
+			v782 := !v781
 			// grid_rule.go:125
-			v650 := v42
-			v651 := v43
-			v652 := v44
-			if v649 {
-				// grid_rule.go:179
-				v653 := int32(v44) < int32(0)
-				v654 := !v653
-				v655 := uint32(0x0)
-				if v653 {
-					// grid_rule.go:180
-					v656 := v3 + v44
-					v655 = v656
-				}
-				// grid_rule.go:190
-				v657 := false
-				v658 := uint32(0x0)
-				if v654 {
-					// grid_rule.go:182
-					v659 := int32(v44) < int32(v2)
-					v660 := !v659
-					v661 := uint32(0x0)
-					if v660 {
-						// grid_rule.go:183
-						v662 := v44 - v3
-						v661 = v662
-					}
-					v657, v658 = v659, v661
-				}
-				// grid_rule.go:190
-				v663 := v658
-				if v657 {
-					v663 = v44
-				}
-				v664 := v663
-				if v653 {
-					v664 = v655
-				}
-				// grid_rule.go:191
-				v665 := false
+			v783 := v41
+			v784 := v42
+			v785 := v43
+			if v782 {
+				// grid_rule.go:189
+				v786 := false
 				if v16 {
 					// grid_rule.go:159
-					v666 := v664 < v2
-					v665 = v666
+					v787 := v43 < v2
+					v786 = v787
 				}
-				// grid_rule.go:191
-				v667 := v15 || v665
-				v668 := !v667
-				v669 := v664
-				if v668 {
-					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v670 := float64(int32(v664))
-					v671 := v670 / v18
-					v672 := asm.Truncate(v671)
-					v673 := v2 * v672
-					v674 := v664 - v673
-					// grid_rule.go:179
-					v675 := int32(v674) < int32(0)
-					v676 := !v675
-					v677 := uint32(0x0)
-					if v675 {
-						// grid_rule.go:180
-						v678 := v3 + v674
-						v677 = v678
-					}
-					// grid_rule.go:192
-					v679 := false
-					v680 := uint32(0x0)
-					if v676 {
+				// grid_rule.go:189
+				v788 := v15 || v786
+				v789 := !v788
+				// grid_rule.go:136
+				v790 := v43
+				if v789 {
+					// grid_rule.go:181
+					v791 := int32(v43) < int32(0)
+					v792 := !v791
+					v793 := uint32(0x0)
+					if v791 {
 						// grid_rule.go:182
-						v681 := int32(v674) < int32(v2)
-						v682 := !v681
-						v683 := uint32(0x0)
-						if v682 {
-							// grid_rule.go:183
-							v684 := v674 - v3
-							v683 = v684
-						}
-						v679, v680 = v681, v683
+						v794 := v3 + v43
+						v793 = v794
 					}
 					// grid_rule.go:192
-					v685 := v680
-					if v679 {
-						v685 = v674
+					v795 := v793
+					if v792 {
+						// grid_rule.go:184
+						v796 := v43 - v3
+						v795 = v796
 					}
-					v686 := v685
-					if v675 {
-						v686 = v677
-					}
-					v669 = v686
-				}
-				// grid_rule.go:179
-				v687 := int32(v42) < int32(0)
-				v688 := !v687
-				v689 := uint32(0x0)
-				if v687 {
-					// grid_rule.go:180
-					v690 := v4 + v42
-					v689 = v690
-				}
-				// grid_rule.go:190
-				v691 := false
-				v692 := uint32(0x0)
-				if v688 {
-					// grid_rule.go:182
-					v693 := int32(v42) < int32(v0)
-					v694 := !v693
-					v695 := uint32(0x0)
-					if v694 {
-						// grid_rule.go:183
-						v696 := v42 - v4
-						v695 = v696
-					}
-					v691, v692 = v693, v695
-				}
-				// grid_rule.go:190
-				v697 := v692
-				if v691 {
-					v697 = v42
-				}
-				v698 := v697
-				if v687 {
-					v698 = v689
-				}
-				// grid_rule.go:191
-				v699 := false
-				if v20 {
 					// grid_rule.go:159
-					v700 := v698 < v0
-					v699 = v700
-				}
-				// grid_rule.go:191
-				v701 := v19 || v699
-				v702 := !v701
-				v703 := v698
-				if v702 {
+					v797 := v795 < v2
 					// grid_rule.go:192
-					if v21 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v704 := float64(int32(v698))
-					v705 := v704 / v22
-					v706 := asm.Truncate(v705)
-					v707 := v0 * v706
-					v708 := v698 - v707
-					// grid_rule.go:179
-					v709 := int32(v708) < int32(0)
-					v710 := !v709
-					v711 := uint32(0x0)
-					if v709 {
-						// grid_rule.go:180
-						v712 := v4 + v708
-						v711 = v712
-					}
-					// grid_rule.go:192
-					v713 := false
-					v714 := uint32(0x0)
-					if v710 {
-						// grid_rule.go:182
-						v715 := int32(v708) < int32(v0)
-						v716 := !v715
-						v717 := uint32(0x0)
-						if v716 {
-							// grid_rule.go:183
-							v718 := v708 - v4
-							v717 = v718
+					v798 := !v797
+					v799 := v795
+					if v798 {
+						// grid_rule.go:193
+						if v17 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v713, v714 = v715, v717
+						v800 := float64(int32(v795))
+						v801 := v800 / v18
+						v802 := asm.Truncate(v801)
+						v803 := v2 * v802
+						v804 := v795 - v803
+						v805 := int32(v804) < int32(0)
+						v806 := v804
+						if v805 {
+							// grid_rule.go:194
+							v807 := v2 + v804
+							v806 = v807
+						}
+						v799 = v806
+					}
+					v790 = v799
+				}
+				// grid_rule.go:189
+				v808 := v19 || v48
+				v809 := !v808
+				// grid_rule.go:138
+				v810 := v41
+				if v809 {
+					// grid_rule.go:181
+					v811 := int32(v41) < int32(0)
+					v812 := !v811
+					v813 := uint32(0x0)
+					if v811 {
+						// grid_rule.go:182
+						v814 := v4 + v41
+						v813 = v814
 					}
 					// grid_rule.go:192
-					v719 := v714
-					if v713 {
-						v719 = v708
+					v815 := v813
+					if v812 {
+						// grid_rule.go:184
+						v816 := v41 - v4
+						v815 = v816
 					}
-					v720 := v719
-					if v709 {
-						v720 = v711
-					}
-					v703 = v720
-				}
-				// grid_rule.go:179
-				v721 := int32(v43) < int32(0)
-				v722 := !v721
-				v723 := uint32(0x0)
-				if v721 {
-					// grid_rule.go:180
-					v724 := v5 + v43
-					v723 = v724
-				}
-				// grid_rule.go:190
-				v725 := false
-				v726 := uint32(0x0)
-				if v722 {
-					// grid_rule.go:182
-					v727 := int32(v43) < int32(v1)
-					v728 := !v727
-					v729 := uint32(0x0)
-					if v728 {
-						// grid_rule.go:183
-						v730 := v43 - v5
-						v729 = v730
-					}
-					v725, v726 = v727, v729
-				}
-				// grid_rule.go:190
-				v731 := v726
-				if v725 {
-					v731 = v43
-				}
-				v732 := v731
-				if v721 {
-					v732 = v723
-				}
-				// grid_rule.go:191
-				v733 := false
-				if v24 {
 					// grid_rule.go:159
-					v734 := v732 < v1
-					v733 = v734
-				}
-				// grid_rule.go:191
-				v735 := v23 || v733
-				v736 := !v735
-				v737 := v732
-				if v736 {
+					v817 := v815 < v0
 					// grid_rule.go:192
-					if v25 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v738 := float64(int32(v732))
-					v739 := v738 / v26
-					v740 := asm.Truncate(v739)
-					v741 := v1 * v740
-					v742 := v732 - v741
-					// grid_rule.go:179
-					v743 := int32(v742) < int32(0)
-					v744 := !v743
-					v745 := uint32(0x0)
-					if v743 {
-						// grid_rule.go:180
-						v746 := v5 + v742
-						v745 = v746
-					}
-					// grid_rule.go:192
-					v747 := false
-					v748 := uint32(0x0)
-					if v744 {
-						// grid_rule.go:182
-						v749 := int32(v742) < int32(v1)
-						v750 := !v749
-						v751 := uint32(0x0)
-						if v750 {
-							// grid_rule.go:183
-							v752 := v742 - v5
-							v751 = v752
+					v818 := !v817
+					v819 := v815
+					if v818 {
+						// grid_rule.go:193
+						if v20 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
-						v747, v748 = v749, v751
+						v820 := float64(int32(v815))
+						v821 := v820 / v21
+						v822 := asm.Truncate(v821)
+						v823 := v0 * v822
+						v824 := v815 - v823
+						v825 := int32(v824) < int32(0)
+						v826 := v824
+						if v825 {
+							// grid_rule.go:194
+							v827 := v0 + v824
+							v826 = v827
+						}
+						v819 = v826
+					}
+					v810 = v819
+				}
+				// grid_rule.go:189
+				v828 := false
+				if v23 {
+					// grid_rule.go:159
+					v829 := v42 < v1
+					v828 = v829
+				}
+				// grid_rule.go:189
+				v830 := v22 || v828
+				v831 := !v830
+				// grid_rule.go:138
+				v832 := v42
+				if v831 {
+					// grid_rule.go:181
+					v833 := int32(v42) < int32(0)
+					v834 := !v833
+					v835 := uint32(0x0)
+					if v833 {
+						// grid_rule.go:182
+						v836 := v5 + v42
+						v835 = v836
 					}
 					// grid_rule.go:192
-					v753 := v748
-					if v747 {
-						v753 = v742
+					v837 := v835
+					if v834 {
+						// grid_rule.go:184
+						v838 := v42 - v5
+						v837 = v838
 					}
-					v754 := v753
-					if v743 {
-						v754 = v745
+					// grid_rule.go:159
+					v839 := v837 < v1
+					// grid_rule.go:192
+					v840 := !v839
+					v841 := v837
+					if v840 {
+						// grid_rule.go:193
+						if v24 {
+							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						}
+						v842 := float64(int32(v837))
+						v843 := v842 / v25
+						v844 := asm.Truncate(v843)
+						v845 := v1 * v844
+						v846 := v837 - v845
+						v847 := int32(v846) < int32(0)
+						v848 := v846
+						if v847 {
+							// grid_rule.go:194
+							v849 := v1 + v846
+							v848 = v849
+						}
+						v841 = v848
 					}
-					v737 = v754
+					v832 = v841
 				}
 				// grid_rule.go:159
-				v755 := v703 < v0
+				v850 := v810 < v0
 				// grid_rule.go:142
-				v756 := false
-				if v755 {
+				v851 := false
+				if v850 {
 					// grid_rule.go:159
-					v757 := v737 < v1
-					v756 = v757
+					v852 := v832 < v1
+					v851 = v852
 				}
 				// grid_rule.go:142
-				v758 := v755 && v756
-				v759 := false
-				if v758 {
+				v853 := v850 && v851
+				v854 := false
+				if v853 {
 					// grid_rule.go:159
-					v760 := v669 < v2
-					v759 = v760
+					v855 := v790 < v2
+					v854 = v855
 				}
 				// grid_rule.go:142
-				v761 := v758 && v759
-				v762 := !v761
+				v856 := v853 && v854
+				v857 := !v856
 				// grid_rule.go:126
-				if v762 {
+				if v857 {
 					// grid_rule.go:127
 					if true {
 						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
-				v650, v651, v652 = v703, v737, v669
+				v783, v784, v785 = v810, v832, v790
 			}
 			// grid_rule.go:85
-			v763 := v45
-			if v455 {
-				// grid_rule.go:167
-				v764 := uint32(asm.Min(int32(v9), int32(v45)))
-				v763 = v764
-			}
-			// grid_rule.go:85
-			v765 := uint32(0x0) - v763
-			v766 := v45
-			if v455 {
-				// grid_rule.go:167
-				v767 := uint32(asm.Min(int32(v9), int32(v45)))
-				v766 = v767
-			}
-			// grid_rule.go:85
-			v768 := int32(v766) < int32(v765)
-			v769 := !v768
-			v770 := false
-			v771 := uint32(0x0)
-			if v769 {
-				// grid_rule.go:167
-				v772 := uint32(asm.Min(int32(v9), int32(v45)))
-				// grid_rule.go:85
-				v773 := v45
-				if v455 {
-					v773 = v772
-				}
-				v774 := true
-				v775 := v765
-				v776 := uint32(0x0)
-				v777 := false
-				v778 := uint32(0x0)
-				v779 := true
+			v858 := false
+			v859 := uint32(0x0)
+			v860 := uint32(0x0)
+			v861 := false
+			v862 := uint32(0x0)
+			v863 := uint32(0x0)
+			if v32 {
+				v864 := true
+				v865 := true
+				v866 := v30
+				v867 := uint32(0x0)
+				v868 := uint32(0x0)
+				v869 := false
+				v870 := uint32(0x0)
+				v871 := uint32(0x0)
+				v872 := false
+				v873 := uint32(0x0)
+				v874 := uint32(0x0)
+				v875 := true
 				for {
-					// grid_rule.go:178
-					v780 := v652 + v775
-					// grid_rule.go:179
-					v781 := int32(v780) < int32(0)
-					v782 := !v781
-					v783 := v774 && v781
-					v784 := uint32(0x0)
-					if v783 {
-						// grid_rule.go:180
-						v785 := v3 + v780
-						v784 = v785
-					}
 					// grid_rule.go:172
-					v786 := v774 && v782
-					v787 := false
-					v788 := uint32(0x0)
-					if v786 {
-						// grid_rule.go:182
-						v789 := int32(v780) < int32(v2)
-						v790 := !v789
-						v791 := uint32(0x0)
-						if v790 {
-							// grid_rule.go:183
-							v792 := v780 - v3
-							v791 = v792
-						}
-						v787, v788 = v789, v791
-					}
-					// grid_rule.go:172
-					v793 := v788
-					if v787 {
-						v793 = v780
-					}
-					v794 := v793
-					if v781 {
-						v794 = v784
-					}
+					v876 := v785 + v866
+					v877 := v10 + v866
+					v878 := v26 < v877
+					v879 := !v878
 					// grid_rule.go:159
-					v795 := v794 < v2
+					v880 := v876 < v2
 					// grid_rule.go:173
-					v796 := !v795
-					v797 := v774 && v795
-					v798 := false
-					if v797 {
-						v799 := int32(v775) < int32(v27)
-						v798 = v799
+					v881 := !v880
+					v882 := v864 && v881
+					v883 := v876
+					v884 := false
+					if v882 {
+						// grid_rule.go:181
+						v885 := int32(v876) < int32(0)
+						v886 := !v885
+						v887 := uint32(0x0)
+						if v885 {
+							// grid_rule.go:182
+							v888 := v3 + v876
+							v887 = v888
+						}
+						// grid_rule.go:174
+						v889 := v887
+						if v886 {
+							// grid_rule.go:184
+							v890 := v876 - v3
+							v889 = v890
+						}
+						// grid_rule.go:174
+						v891 := v15 || v878
+						v892 := !v891
+						v883, v884 = v889, v892
 					}
-					v800 := v796 || v798
-					v801 := !v800
-					v802 := v774 && v801
-					v803 := false
-					if v802 {
-						v804 := int32(v9) < int32(v775)
-						v803 = v804
-					}
-					v805 := v800 || v803
-					v806 := !v805
+					// grid_rule.go:86
+					v893 := v879 && v880
+					v894 := v881 && v884
+					v895 := v893 || v894
+					// grid_rule.go:87
+					v896 := !v895
 					// grid_rule.go:85
-					v807 := v774 && v806
-					v808 := v776
-					if v807 {
-						// grid_rule.go:70
-						v809 := uint32(0x0) - v775
-						v810 := uint32(asm.Max(int32(v775), int32(v809)))
-						v811 := v45 - v810
+					v897 := v864 && v895
+					v898 := false
+					v899 := uint32(0x0)
+					v900 := uint32(0x0)
+					v901 := false
+					if v897 {
 						// grid_rule.go:90
-						v812 := v775 == uint32(0x0)
-						// grid_rule.go:164
-						v813 := int32(1) < int32(v811)
+						v902 := v866 == uint32(0x0)
 						// grid_rule.go:105
-						v814 := v811
-						if v813 {
-							// grid_rule.go:167
-							v815 := uint32(asm.Min(int32(v11), int32(v811)))
-							v814 = v815
-						}
-						// grid_rule.go:105
-						v816 := uint32(0x0) - v814
-						v817 := v811
-						if v813 {
-							// grid_rule.go:167
-							v818 := uint32(asm.Min(int32(v11), int32(v811)))
-							v817 = v818
-						}
-						// grid_rule.go:105
-						v819 := int32(v817) < int32(v816)
-						v820 := !v819
-						v821 := false
-						v822 := uint32(0x0)
-						if v820 {
+						v903 := false
+						v904 := false
+						v905 := uint32(0x0)
+						v906 := uint32(0x0)
+						v907 := false
+						v908 := false
+						v909 := uint32(0x0)
+						v910 := uint32(0x0)
+						if v36 {
 							// grid_rule.go:155
-							v823 := v1 * v794
-							// probe.go:22
-							v824 := v775 * uint32(0x2710)
-							// grid_rule.go:167
-							v825 := uint32(asm.Min(int32(v11), int32(v811)))
+							v911 := v1 * v883
 							// grid_rule.go:105
-							v826 := v811
-							if v813 {
-								v826 = v825
-							}
-							v827 := true
-							v828 := v816
-							v829 := v776
-							v830 := false
-							v831 := v776
-							v832 := true
+							v912 := true
+							v913 := v865
+							v914 := v34
+							v915 := v867
+							v916 := v868
+							v917 := false
+							v918 := v865
+							v919 := v867
+							v920 := v868
+							v921 := false
+							v922 := v865
+							v923 := v867
+							v924 := v868
+							v925 := true
 							for {
-								// grid_rule.go:178
-								v833 := v651 + v828
-								// grid_rule.go:179
-								v834 := int32(v833) < int32(0)
-								v835 := !v834
-								v836 := v827 && v834
-								v837 := uint32(0x0)
-								if v836 {
-									// grid_rule.go:180
-									v838 := v5 + v833
-									v837 = v838
-								}
 								// grid_rule.go:172
-								v839 := v827 && v835
-								v840 := false
-								v841 := uint32(0x0)
-								if v839 {
-									// grid_rule.go:182
-									v842 := int32(v833) < int32(v1)
-									v843 := !v842
-									v844 := uint32(0x0)
-									if v843 {
-										// grid_rule.go:183
-										v845 := v833 - v5
-										v844 = v845
-									}
-									v840, v841 = v842, v844
-								}
-								// grid_rule.go:172
-								v846 := v841
-								if v840 {
-									v846 = v833
-								}
-								v847 := v846
-								if v834 {
-									v847 = v837
-								}
+								v926 := v784 + v914
+								v927 := v12 + v914
+								v928 := v27 < v927
+								v929 := !v928
 								// grid_rule.go:159
-								v848 := v847 < v1
+								v930 := v926 < v1
 								// grid_rule.go:173
-								v849 := !v848
-								v850 := v827 && v848
-								v851 := false
-								if v850 {
-									v852 := int32(v828) < int32(v28)
-									v851 = v852
+								v931 := !v930
+								v932 := v912 && v931
+								v933 := v926
+								v934 := false
+								if v932 {
+									// grid_rule.go:181
+									v935 := int32(v926) < int32(0)
+									v936 := !v935
+									v937 := uint32(0x0)
+									if v935 {
+										// grid_rule.go:182
+										v938 := v5 + v926
+										v937 = v938
+									}
+									// grid_rule.go:174
+									v939 := v937
+									if v936 {
+										// grid_rule.go:184
+										v940 := v926 - v5
+										v939 = v940
+									}
+									// grid_rule.go:174
+									v941 := v22 || v928
+									v942 := !v941
+									v933, v934 = v939, v942
 								}
-								v853 := v849 || v851
-								v854 := !v853
-								v855 := v827 && v854
-								v856 := false
-								if v855 {
-									v857 := int32(v11) < int32(v828)
-									v856 = v857
-								}
-								v858 := v853 || v856
+								// grid_rule.go:106
+								v943 := v929 && v930
+								v944 := v931 && v934
+								v945 := v943 || v944
 								// grid_rule.go:155
-								v859 := v823 + v847
-								v860 := v0 * v859
-								// grid_rule.go:70
-								v861 := uint32(0x0) - v828
-								v862 := uint32(asm.Max(int32(v828), int32(v861)))
-								v863 := v811 - v862
-								// grid_rule.go:164
-								v864 := int32(1) < int32(v863)
-								// grid_rule.go:107
-								v865 := v827 && v864
-								v866 := v863
-								if v865 {
-									// grid_rule.go:167
-									v867 := uint32(asm.Min(int32(v13), int32(v863)))
-									v866 = v867
-								}
+								v946 := v911 + v933
+								v947 := v0 * v946
 								// grid_rule.go:108
-								v868 := uint32(0x0) - v866
-								v869 := int32(v866) < int32(v868)
-								v870 := !v869
-								v871 := v827 && v870
-								v872 := false
-								v873 := uint32(0x0)
-								if v871 {
-									// probe.go:22
-									v874 := v828 * uint32(0x64)
-									// grid_rule.go:108
-									v875 := true
-									v876 := v868
-									v877 := v829
-									v878 := false
-									v879 := v829
-									v880 := true
+								v948 := v40 && v912
+								v949 := false
+								v950 := false
+								v951 := uint32(0x0)
+								v952 := uint32(0x0)
+								v953 := false
+								v954 := false
+								v955 := uint32(0x0)
+								v956 := uint32(0x0)
+								if v948 {
+									v957 := true
+									v958 := v913
+									v959 := v38
+									v960 := v915
+									v961 := v916
+									v962 := false
+									v963 := v913
+									v964 := v915
+									v965 := v916
+									v966 := false
+									v967 := v913
+									v968 := v915
+									v969 := v916
+									v970 := true
 									for {
 										// grid_rule.go:109
-										v881 := v812 && v875
-										v882 := false
-										if v881 {
-											v883 := v828 | v876
-											v884 := v883 == uint32(0x0)
-											v882 = v884
+										v971 := v902 && v957
+										v972 := false
+										if v971 {
+											v973 := v914 | v959
+											v974 := v973 == uint32(0x0)
+											v972 = v974
 										}
-										v885 := v812 && v882
-										v886 := !v885
+										v975 := v902 && v972
+										v976 := !v975
 										// grid_rule.go:108
-										v887 := v875 && v886
-										v888 := v877
-										if v887 {
-											// grid_rule.go:178
-											v889 := v650 + v876
-											// grid_rule.go:179
-											v890 := int32(v889) < int32(0)
-											v891 := !v890
-											v892 := uint32(0x0)
-											if v890 {
-												// grid_rule.go:180
-												v893 := v4 + v889
-												v892 = v893
-											}
+										v977 := v957 && v976
+										v978 := false
+										v979 := uint32(0x0)
+										v980 := uint32(0x0)
+										v981 := false
+										v982 := false
+										if v977 {
 											// grid_rule.go:172
-											v894 := false
-											v895 := uint32(0x0)
-											if v891 {
-												// grid_rule.go:182
-												v896 := int32(v889) < int32(v0)
-												v897 := !v896
-												v898 := uint32(0x0)
-												if v897 {
-													// grid_rule.go:183
-													v899 := v889 - v4
-													v898 = v899
-												}
-												v894, v895 = v896, v898
-											}
-											// grid_rule.go:172
-											v900 := v895
-											if v894 {
-												v900 = v889
-											}
-											v901 := v900
-											if v890 {
-												v901 = v892
-											}
+											v983 := v783 + v959
+											v984 := v14 + v959
+											v985 := v28 < v984
+											v986 := !v985
 											// grid_rule.go:159
-											v902 := v901 < v0
+											v987 := v983 < v0
 											// grid_rule.go:173
-											v903 := !v902
-											v904 := false
-											if v902 {
-												v905 := int32(v876) < int32(v29)
-												v904 = v905
+											v988 := !v987
+											v989 := v983
+											v990 := false
+											if v988 {
+												// grid_rule.go:181
+												v991 := int32(v983) < int32(0)
+												v992 := !v991
+												v993 := uint32(0x0)
+												if v991 {
+													// grid_rule.go:182
+													v994 := v4 + v983
+													v993 = v994
+												}
+												// grid_rule.go:174
+												v995 := v993
+												if v992 {
+													// grid_rule.go:184
+													v996 := v983 - v4
+													v995 = v996
+												}
+												// grid_rule.go:174
+												v997 := v19 || v985
+												v998 := !v997
+												v989, v990 = v995, v998
 											}
-											v906 := v903 || v904
-											v907 := !v906
-											v908 := false
-											if v907 {
-												v909 := int32(v13) < int32(v876)
-												v908 = v909
-											}
-											v910 := v906 || v908
 											// grid_rule.go:112
-											v911 := v858 || v910
-											v912 := !v911
-											v913 := v877
-											if v912 {
-												v914 := v860 + v901
-												v915 := v914 < v7
-												v916 := !v915
-												if v916 {
-													panic(asm.IndexFault("grid_rule.go:112", v914, v7))
-												}
-												// probe.go:111
-												var v917 uint32
-												if v915 {
-													v917 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v914)*m5.Stride)))
-												}
-												var v918 uint32
-												if v915 {
-													v918 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v914)*m6.Stride)))
-												}
-												// probe.go:16
-												v919 := v877 * uint32(0x1f)
-												v920 := v917 + v919
-												v921 := v920 + uint32(0x1)
-												v922 := v921 * uint32(0x1f)
-												v923 := v918 + v922
-												v924 := v923 + uint32(0x1)
-												// probe.go:22
-												v925 := v874 + v876
-												v926 := v824 + v925
-												// probe.go:16
-												v927 := v924 * uint32(0x1f)
-												v928 := v926 + v927
-												v929 := v928 + uint32(0x1)
-												v913 = v929
-											}
-											v888 = v913
-										}
-										// grid_rule.go:108
-										v930 := v876 + uint32(0x1)
-										v931 := int32(v866) < int32(v930)
-										v932 := !v931
-										v933 := v875 && v932
-										v934 := v875 && v931
-										v935 := v878 || v934
-										v936 := v879
-										if v934 {
-											v936 = v888
-										}
-										v875, v876, v877, v878, v879, v880 = v933, v930, v888, v935, v936, v933
-										if !v880 {
-											break
-										}
-										if f.Budget -= 79; f.Budget < 0 {
-											f.Host.Pause()
-										}
-									}
-									v937 := v878
-									v938 := v879
-									v872, v873 = v937, v938
-								}
-								v939 := v870 && v872
-								v940 := v829
-								if v939 {
-									v940 = v873
-								}
-								// grid_rule.go:105
-								v941 := v828 + uint32(0x1)
-								v942 := int32(v826) < int32(v941)
-								v943 := !v942
-								v944 := v827 && v943
-								v945 := v827 && v942
-								v946 := v830 || v945
-								v947 := v831
-								if v945 {
-									v947 = v940
-								}
-								v827, v828, v829, v830, v831, v832 = v944, v941, v940, v946, v947, v944
-								if !v832 {
-									break
-								}
-								if f.Budget -= 123; f.Budget < 0 {
-									f.Host.Pause()
-								}
-							}
-							v948 := v830
-							v949 := v831
-							v821, v822 = v948, v949
-						}
-						v950 := v820 && v821
-						v951 := v776
-						if v950 {
-							v951 = v822
-						}
-						v808 = v951
-					}
-					// grid_rule.go:85
-					v952 := v775 + uint32(0x1)
-					v953 := int32(v773) < int32(v952)
-					v954 := !v953
-					v955 := v774 && v954
-					v956 := v774 && v953
-					v957 := v777 || v956
-					v958 := v778
-					if v956 {
-						v958 = v808
-					}
-					v774, v775, v776, v777, v778, v779 = v955, v952, v808, v957, v958, v955
-					if !v779 {
-						break
-					}
-					if f.Budget -= 171; f.Budget < 0 {
-						f.Host.Pause()
-					}
-				}
-				v959 := v777
-				v960 := v778
-				v770, v771 = v959, v960
-			}
-			v961 := v769 && v770
-			v962 := uint32(0x0)
-			if v961 {
-				v962 = v771
-			}
-			// grid_rule.go:142
-			v963 := false
-			if v49 {
-				// grid_rule.go:159
-				v964 := v43 < v1
-				v963 = v964
-			}
-			// grid_rule.go:142
-			v965 := v49 && v963
-			v966 := false
-			if v965 {
-				// grid_rule.go:159
-				v967 := v44 < v2
-				v966 = v967
-			}
-			// grid_rule.go:142
-			v968 := v965 && v966
-			v969 := !v968
-			// grid_rule.go:125
-			v970 := v42
-			v971 := v43
-			v972 := v44
-			if v969 {
-				// grid_rule.go:179
-				v973 := int32(v44) < int32(0)
-				v974 := !v973
-				v975 := uint32(0x0)
-				if v973 {
-					// grid_rule.go:180
-					v976 := v3 + v44
-					v975 = v976
-				}
-				// grid_rule.go:190
-				v977 := false
-				v978 := uint32(0x0)
-				if v974 {
-					// grid_rule.go:182
-					v979 := int32(v44) < int32(v2)
-					v980 := !v979
-					v981 := uint32(0x0)
-					if v980 {
-						// grid_rule.go:183
-						v982 := v44 - v3
-						v981 = v982
-					}
-					v977, v978 = v979, v981
-				}
-				// grid_rule.go:190
-				v983 := v978
-				if v977 {
-					v983 = v44
-				}
-				v984 := v983
-				if v973 {
-					v984 = v975
-				}
-				// grid_rule.go:191
-				v985 := false
-				if v16 {
-					// grid_rule.go:159
-					v986 := v984 < v2
-					v985 = v986
-				}
-				// grid_rule.go:191
-				v987 := v15 || v985
-				v988 := !v987
-				v989 := v984
-				if v988 {
-					// grid_rule.go:192
-					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v990 := float64(int32(v984))
-					v991 := v990 / v18
-					v992 := asm.Truncate(v991)
-					v993 := v2 * v992
-					v994 := v984 - v993
-					// grid_rule.go:179
-					v995 := int32(v994) < int32(0)
-					v996 := !v995
-					v997 := uint32(0x0)
-					if v995 {
-						// grid_rule.go:180
-						v998 := v3 + v994
-						v997 = v998
-					}
-					// grid_rule.go:192
-					v999 := false
-					v1000 := uint32(0x0)
-					if v996 {
-						// grid_rule.go:182
-						v1001 := int32(v994) < int32(v2)
-						v1002 := !v1001
-						v1003 := uint32(0x0)
-						if v1002 {
-							// grid_rule.go:183
-							v1004 := v994 - v3
-							v1003 = v1004
-						}
-						v999, v1000 = v1001, v1003
-					}
-					// grid_rule.go:192
-					v1005 := v1000
-					if v999 {
-						v1005 = v994
-					}
-					v1006 := v1005
-					if v995 {
-						v1006 = v997
-					}
-					v989 = v1006
-				}
-				// grid_rule.go:179
-				v1007 := int32(v42) < int32(0)
-				v1008 := !v1007
-				v1009 := uint32(0x0)
-				if v1007 {
-					// grid_rule.go:180
-					v1010 := v4 + v42
-					v1009 = v1010
-				}
-				// grid_rule.go:190
-				v1011 := false
-				v1012 := uint32(0x0)
-				if v1008 {
-					// grid_rule.go:182
-					v1013 := int32(v42) < int32(v0)
-					v1014 := !v1013
-					v1015 := uint32(0x0)
-					if v1014 {
-						// grid_rule.go:183
-						v1016 := v42 - v4
-						v1015 = v1016
-					}
-					v1011, v1012 = v1013, v1015
-				}
-				// grid_rule.go:190
-				v1017 := v1012
-				if v1011 {
-					v1017 = v42
-				}
-				v1018 := v1017
-				if v1007 {
-					v1018 = v1009
-				}
-				// grid_rule.go:191
-				v1019 := false
-				if v20 {
-					// grid_rule.go:159
-					v1020 := v1018 < v0
-					v1019 = v1020
-				}
-				// grid_rule.go:191
-				v1021 := v19 || v1019
-				v1022 := !v1021
-				v1023 := v1018
-				if v1022 {
-					// grid_rule.go:192
-					if v21 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v1024 := float64(int32(v1018))
-					v1025 := v1024 / v22
-					v1026 := asm.Truncate(v1025)
-					v1027 := v0 * v1026
-					v1028 := v1018 - v1027
-					// grid_rule.go:179
-					v1029 := int32(v1028) < int32(0)
-					v1030 := !v1029
-					v1031 := uint32(0x0)
-					if v1029 {
-						// grid_rule.go:180
-						v1032 := v4 + v1028
-						v1031 = v1032
-					}
-					// grid_rule.go:192
-					v1033 := false
-					v1034 := uint32(0x0)
-					if v1030 {
-						// grid_rule.go:182
-						v1035 := int32(v1028) < int32(v0)
-						v1036 := !v1035
-						v1037 := uint32(0x0)
-						if v1036 {
-							// grid_rule.go:183
-							v1038 := v1028 - v4
-							v1037 = v1038
-						}
-						v1033, v1034 = v1035, v1037
-					}
-					// grid_rule.go:192
-					v1039 := v1034
-					if v1033 {
-						v1039 = v1028
-					}
-					v1040 := v1039
-					if v1029 {
-						v1040 = v1031
-					}
-					v1023 = v1040
-				}
-				// grid_rule.go:179
-				v1041 := int32(v43) < int32(0)
-				v1042 := !v1041
-				v1043 := uint32(0x0)
-				if v1041 {
-					// grid_rule.go:180
-					v1044 := v5 + v43
-					v1043 = v1044
-				}
-				// grid_rule.go:190
-				v1045 := false
-				v1046 := uint32(0x0)
-				if v1042 {
-					// grid_rule.go:182
-					v1047 := int32(v43) < int32(v1)
-					v1048 := !v1047
-					v1049 := uint32(0x0)
-					if v1048 {
-						// grid_rule.go:183
-						v1050 := v43 - v5
-						v1049 = v1050
-					}
-					v1045, v1046 = v1047, v1049
-				}
-				// grid_rule.go:190
-				v1051 := v1046
-				if v1045 {
-					v1051 = v43
-				}
-				v1052 := v1051
-				if v1041 {
-					v1052 = v1043
-				}
-				// grid_rule.go:191
-				v1053 := false
-				if v24 {
-					// grid_rule.go:159
-					v1054 := v1052 < v1
-					v1053 = v1054
-				}
-				// grid_rule.go:191
-				v1055 := v23 || v1053
-				v1056 := !v1055
-				v1057 := v1052
-				if v1056 {
-					// grid_rule.go:192
-					if v25 {
-						panic(asm.Fault{Place: "grid_rule.go:192", Text: "integer divide by zero"})
-					}
-					v1058 := float64(int32(v1052))
-					v1059 := v1058 / v26
-					v1060 := asm.Truncate(v1059)
-					v1061 := v1 * v1060
-					v1062 := v1052 - v1061
-					// grid_rule.go:179
-					v1063 := int32(v1062) < int32(0)
-					v1064 := !v1063
-					v1065 := uint32(0x0)
-					if v1063 {
-						// grid_rule.go:180
-						v1066 := v5 + v1062
-						v1065 = v1066
-					}
-					// grid_rule.go:192
-					v1067 := false
-					v1068 := uint32(0x0)
-					if v1064 {
-						// grid_rule.go:182
-						v1069 := int32(v1062) < int32(v1)
-						v1070 := !v1069
-						v1071 := uint32(0x0)
-						if v1070 {
-							// grid_rule.go:183
-							v1072 := v1062 - v5
-							v1071 = v1072
-						}
-						v1067, v1068 = v1069, v1071
-					}
-					// grid_rule.go:192
-					v1073 := v1068
-					if v1067 {
-						v1073 = v1062
-					}
-					v1074 := v1073
-					if v1063 {
-						v1074 = v1065
-					}
-					v1057 = v1074
-				}
-				// grid_rule.go:159
-				v1075 := v1023 < v0
-				// grid_rule.go:142
-				v1076 := false
-				if v1075 {
-					// grid_rule.go:159
-					v1077 := v1057 < v1
-					v1076 = v1077
-				}
-				// grid_rule.go:142
-				v1078 := v1075 && v1076
-				v1079 := false
-				if v1078 {
-					// grid_rule.go:159
-					v1080 := v989 < v2
-					v1079 = v1080
-				}
-				// grid_rule.go:142
-				v1081 := v1078 && v1079
-				v1082 := !v1081
-				// grid_rule.go:126
-				if v1082 {
-					// grid_rule.go:127
-					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
-					}
-				}
-				v970, v971, v972 = v1023, v1057, v989
-			}
-			// grid_rule.go:85
-			v1083 := false
-			v1084 := uint32(0x0)
-			v1085 := uint32(0x0)
-			v1086 := false
-			v1087 := uint32(0x0)
-			v1088 := uint32(0x0)
-			if v33 {
-				v1089 := true
-				v1090 := true
-				v1091 := v31
-				v1092 := uint32(0x0)
-				v1093 := uint32(0x0)
-				v1094 := false
-				v1095 := uint32(0x0)
-				v1096 := uint32(0x0)
-				v1097 := false
-				v1098 := uint32(0x0)
-				v1099 := uint32(0x0)
-				v1100 := true
-				for {
-					// grid_rule.go:178
-					v1101 := v972 + v1091
-					// grid_rule.go:179
-					v1102 := int32(v1101) < int32(0)
-					v1103 := !v1102
-					v1104 := v1089 && v1102
-					v1105 := uint32(0x0)
-					if v1104 {
-						// grid_rule.go:180
-						v1106 := v3 + v1101
-						v1105 = v1106
-					}
-					// grid_rule.go:172
-					v1107 := v1089 && v1103
-					v1108 := false
-					v1109 := uint32(0x0)
-					if v1107 {
-						// grid_rule.go:182
-						v1110 := int32(v1101) < int32(v2)
-						v1111 := !v1110
-						v1112 := uint32(0x0)
-						if v1111 {
-							// grid_rule.go:183
-							v1113 := v1101 - v3
-							v1112 = v1113
-						}
-						v1108, v1109 = v1110, v1112
-					}
-					// grid_rule.go:172
-					v1114 := v1109
-					if v1108 {
-						v1114 = v1101
-					}
-					v1115 := v1114
-					if v1102 {
-						v1115 = v1105
-					}
-					// grid_rule.go:159
-					v1116 := v1115 < v2
-					// grid_rule.go:173
-					v1117 := !v1116
-					v1118 := v1089 && v1116
-					v1119 := false
-					if v1118 {
-						v1120 := int32(v1091) < int32(v27)
-						v1119 = v1120
-					}
-					v1121 := v1117 || v1119
-					v1122 := !v1121
-					v1123 := v1089 && v1122
-					v1124 := false
-					if v1123 {
-						v1125 := int32(v9) < int32(v1091)
-						v1124 = v1125
-					}
-					v1126 := v1121 || v1124
-					v1127 := !v1126
-					// grid_rule.go:85
-					v1128 := v1089 && v1127
-					v1129 := false
-					v1130 := uint32(0x0)
-					v1131 := uint32(0x0)
-					v1132 := false
-					if v1128 {
-						// grid_rule.go:90
-						v1133 := v1091 == uint32(0x0)
-						// grid_rule.go:105
-						v1134 := false
-						v1135 := false
-						v1136 := uint32(0x0)
-						v1137 := uint32(0x0)
-						v1138 := false
-						v1139 := false
-						v1140 := uint32(0x0)
-						v1141 := uint32(0x0)
-						if v37 {
-							// grid_rule.go:155
-							v1142 := v1 * v1115
-							// grid_rule.go:105
-							v1143 := true
-							v1144 := v1090
-							v1145 := v35
-							v1146 := v1092
-							v1147 := v1093
-							v1148 := false
-							v1149 := v1090
-							v1150 := v1092
-							v1151 := v1093
-							v1152 := false
-							v1153 := v1090
-							v1154 := v1092
-							v1155 := v1093
-							v1156 := true
-							for {
-								// grid_rule.go:178
-								v1157 := v971 + v1145
-								// grid_rule.go:179
-								v1158 := int32(v1157) < int32(0)
-								v1159 := !v1158
-								v1160 := v1143 && v1158
-								v1161 := uint32(0x0)
-								if v1160 {
-									// grid_rule.go:180
-									v1162 := v5 + v1157
-									v1161 = v1162
-								}
-								// grid_rule.go:172
-								v1163 := v1143 && v1159
-								v1164 := false
-								v1165 := uint32(0x0)
-								if v1163 {
-									// grid_rule.go:182
-									v1166 := int32(v1157) < int32(v1)
-									v1167 := !v1166
-									v1168 := uint32(0x0)
-									if v1167 {
-										// grid_rule.go:183
-										v1169 := v1157 - v5
-										v1168 = v1169
-									}
-									v1164, v1165 = v1166, v1168
-								}
-								// grid_rule.go:172
-								v1170 := v1165
-								if v1164 {
-									v1170 = v1157
-								}
-								v1171 := v1170
-								if v1158 {
-									v1171 = v1161
-								}
-								// grid_rule.go:159
-								v1172 := v1171 < v1
-								// grid_rule.go:173
-								v1173 := !v1172
-								v1174 := v1143 && v1172
-								v1175 := false
-								if v1174 {
-									v1176 := int32(v1145) < int32(v28)
-									v1175 = v1176
-								}
-								v1177 := v1173 || v1175
-								v1178 := !v1177
-								v1179 := v1143 && v1178
-								v1180 := false
-								if v1179 {
-									v1181 := int32(v11) < int32(v1145)
-									v1180 = v1181
-								}
-								v1182 := v1177 || v1180
-								// grid_rule.go:155
-								v1183 := v1142 + v1171
-								v1184 := v0 * v1183
-								// grid_rule.go:108
-								v1185 := v41 && v1143
-								v1186 := false
-								v1187 := false
-								v1188 := uint32(0x0)
-								v1189 := uint32(0x0)
-								v1190 := false
-								v1191 := false
-								v1192 := uint32(0x0)
-								v1193 := uint32(0x0)
-								if v1185 {
-									v1194 := true
-									v1195 := v1144
-									v1196 := v39
-									v1197 := v1146
-									v1198 := v1147
-									v1199 := false
-									v1200 := v1144
-									v1201 := v1146
-									v1202 := v1147
-									v1203 := false
-									v1204 := v1144
-									v1205 := v1146
-									v1206 := v1147
-									v1207 := true
-									for {
-										// grid_rule.go:109
-										v1208 := v1133 && v1194
-										v1209 := false
-										if v1208 {
-											v1210 := v1145 | v1196
-											v1211 := v1210 == uint32(0x0)
-											v1209 = v1211
-										}
-										v1212 := v1133 && v1209
-										v1213 := !v1212
-										// grid_rule.go:108
-										v1214 := v1194 && v1213
-										v1215 := false
-										v1216 := uint32(0x0)
-										v1217 := uint32(0x0)
-										v1218 := false
-										v1219 := false
-										if v1214 {
-											// grid_rule.go:178
-											v1220 := v970 + v1196
-											// grid_rule.go:179
-											v1221 := int32(v1220) < int32(0)
-											v1222 := !v1221
-											v1223 := uint32(0x0)
-											if v1221 {
-												// grid_rule.go:180
-												v1224 := v4 + v1220
-												v1223 = v1224
-											}
-											// grid_rule.go:172
-											v1225 := false
-											v1226 := uint32(0x0)
-											if v1222 {
-												// grid_rule.go:182
-												v1227 := int32(v1220) < int32(v0)
-												v1228 := !v1227
-												v1229 := uint32(0x0)
-												if v1228 {
-													// grid_rule.go:183
-													v1230 := v1220 - v4
-													v1229 = v1230
-												}
-												v1225, v1226 = v1227, v1229
-											}
-											// grid_rule.go:172
-											v1231 := v1226
-											if v1225 {
-												v1231 = v1220
-											}
-											v1232 := v1231
-											if v1221 {
-												v1232 = v1223
-											}
-											// grid_rule.go:159
-											v1233 := v1232 < v0
-											// grid_rule.go:173
-											v1234 := !v1233
-											v1235 := false
-											if v1233 {
-												v1236 := int32(v1196) < int32(v29)
-												v1235 = v1236
-											}
-											v1237 := v1234 || v1235
-											v1238 := !v1237
-											v1239 := false
-											if v1238 {
-												v1240 := int32(v13) < int32(v1196)
-												v1239 = v1240
-											}
-											v1241 := v1237 || v1239
-											// grid_rule.go:112
-											v1242 := v1182 || v1241
-											v1243 := !v1242
-											v1244 := false
-											v1245 := uint32(0x0)
-											v1246 := uint32(0x0)
-											if v1243 {
-												v1247 := v1184 + v1232
-												v1248 := v1247 < v7
-												v1249 := !v1248
-												if v1249 {
-													panic(asm.IndexFault("grid_rule.go:112", v1247, v7))
+											v999 := v986 && v987
+											v1000 := v988 && v990
+											v1001 := v999 || v1000
+											v1002 := v945 && v1001
+											v1003 := !v1002
+											v1004 := false
+											v1005 := uint32(0x0)
+											v1006 := uint32(0x0)
+											if v1002 {
+												v1007 := v947 + v989
+												v1008 := v1007 < v7
+												v1009 := !v1008
+												if v1009 {
+													panic(asm.IndexFault("grid_rule.go:112", v1007, v7))
 												}
 												// probe.go:114
-												var v1250 uint32
-												if v1248 {
-													v1250 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1247)*m5.Stride)))
+												var v1010 uint32
+												if v1008 {
+													v1010 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v1007)*m5.Stride)))
 												}
-												v1251 := v1250 == uint32(0x0)
-												v1252 := !v1251
+												v1011 := v1010 == uint32(0x0)
+												v1012 := !v1011
 												// probe.go:113
-												v1253 := v1250
-												if v1251 {
-													v1253 = v1197
+												v1013 := v1010
+												if v1011 {
+													v1013 = v960
 												}
 												// probe.go:114
-												v1254 := v1198
-												if v1252 {
+												v1014 := v961
+												if v1012 {
 													// probe.go:115
-													var v1255 uint32
-													if v1248 {
-														v1255 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1247)*m6.Stride)))
+													var v1015 uint32
+													if v1008 {
+														v1015 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v1007)*m6.Stride)))
 													}
-													v1254 = v1255
+													v1014 = v1015
 												}
-												v1244, v1245, v1246 = v1251, v1253, v1254
+												v1004, v1005, v1006 = v1011, v1013, v1014
 											}
 											// grid_rule.go:112
-											v1256 := v1195 && v1242
-											v1257 := v1243 && v1244
-											v1258 := v1256 || v1257
-											v1259 := v1245
-											if v1242 {
-												v1259 = v1197
+											v1016 := v1002 && v1004
+											v1017 := v958 && v1003
+											v1018 := v1016 || v1017
+											v1019 := v960
+											if v1002 {
+												v1019 = v1005
 											}
-											v1260 := v1246
-											if v1242 {
-												v1260 = v1198
+											v1020 := v961
+											if v1002 {
+												v1020 = v1006
 											}
-											v1261 := v1242 || v1244
-											v1262 := !v1261
-											v1215, v1216, v1217, v1218, v1219 = v1258, v1259, v1260, v1261, v1262
+											v1021 := v1003 || v1004
+											v1022 := !v1021
+											v978, v979, v980, v981, v982 = v1018, v1019, v1020, v1021, v1022
 										}
 										// grid_rule.go:108
-										v1263 := v1195 && v1212
-										v1264 := v1213 && v1215
-										v1265 := v1263 || v1264
-										v1266 := v1216
-										if v1212 {
-											v1266 = v1197
+										v1023 := v958 && v975
+										v1024 := v976 && v978
+										v1025 := v1023 || v1024
+										v1026 := v979
+										if v975 {
+											v1026 = v960
 										}
-										v1267 := v1217
-										if v1212 {
-											v1267 = v1198
+										v1027 := v980
+										if v975 {
+											v1027 = v961
 										}
-										v1268 := v1213 && v1218
-										v1269 := v1212 || v1268
-										v1270 := v1196 + uint32(0x1)
-										v1271 := int32(v38) < int32(v1270)
-										v1272 := !v1271
-										v1273 := v1194 && v1269
-										v1274 := v1272 && v1273
-										v1275 := v1214 && v1219
-										v1276 := v1199 || v1275
-										v1277 := v1215 && v1275
-										v1278 := !v1275
-										v1279 := v1200 && v1278
-										v1280 := v1277 || v1279
-										v1281 := v1201
-										if v1275 {
-											v1281 = v1216
+										v1028 := v976 && v981
+										v1029 := v975 || v1028
+										v1030 := v959 + uint32(0x1)
+										v1031 := int32(v37) < int32(v1030)
+										v1032 := !v1031
+										v1033 := v957 && v1029
+										v1034 := v1032 && v1033
+										v1035 := v977 && v982
+										v1036 := v962 || v1035
+										v1037 := v978 && v1035
+										v1038 := !v1035
+										v1039 := v963 && v1038
+										v1040 := v1037 || v1039
+										v1041 := v964
+										if v1035 {
+											v1041 = v979
 										}
-										v1282 := v1202
-										if v1275 {
-											v1282 = v1217
+										v1042 := v965
+										if v1035 {
+											v1042 = v980
 										}
-										v1283 := v1271 && v1273
-										v1284 := v1203 || v1283
-										v1285 := v1265 && v1283
-										v1286 := !v1283
-										v1287 := v1204 && v1286
-										v1288 := v1285 || v1287
-										v1289 := v1205
-										if v1283 {
-											v1289 = v1266
+										v1043 := v1031 && v1033
+										v1044 := v966 || v1043
+										v1045 := v1025 && v1043
+										v1046 := !v1043
+										v1047 := v967 && v1046
+										v1048 := v1045 || v1047
+										v1049 := v968
+										if v1043 {
+											v1049 = v1026
 										}
-										v1290 := v1206
-										if v1283 {
-											v1290 = v1267
+										v1050 := v969
+										if v1043 {
+											v1050 = v1027
 										}
-										v1194, v1195, v1196, v1197, v1198, v1199, v1200, v1201, v1202, v1203, v1204, v1205, v1206, v1207 = v1274, v1265, v1270, v1266, v1267, v1276, v1280, v1281, v1282, v1284, v1288, v1289, v1290, v1274
-										if !v1207 {
+										v957, v958, v959, v960, v961, v962, v963, v964, v965, v966, v967, v968, v969, v970 = v1034, v1025, v1030, v1026, v1027, v1036, v1040, v1041, v1042, v1044, v1048, v1049, v1050, v1034
+										if !v970 {
 											break
 										}
-										if f.Budget -= 96; f.Budget < 0 {
+										if f.Budget -= 93; f.Budget < 0 {
 											f.Host.Pause()
 										}
 									}
-									v1291 := v1199
-									v1292 := v1200
-									v1293 := v1201
-									v1294 := v1202
-									v1295 := v1203
-									v1296 := v1204
-									v1297 := v1205
-									v1298 := v1206
-									v1186, v1187, v1188, v1189, v1190, v1191, v1192, v1193 = v1295, v1296, v1297, v1298, v1291, v1292, v1293, v1294
+									v1051 := v962
+									v1052 := v963
+									v1053 := v964
+									v1054 := v965
+									v1055 := v966
+									v1056 := v967
+									v1057 := v968
+									v1058 := v969
+									v949, v950, v951, v952, v953, v954, v955, v956 = v1055, v1056, v1057, v1058, v1051, v1052, v1053, v1054
 								}
-								v1299 := v41 && v1186
-								v1300 := v1187 && v1299
-								v1301 := !v1299
-								v1302 := v1144 && v1301
-								v1303 := v1300 || v1302
-								v1304 := v1146
-								if v1299 {
-									v1304 = v1188
+								v1059 := v40 && v949
+								v1060 := v950 && v1059
+								v1061 := !v1059
+								v1062 := v913 && v1061
+								v1063 := v1060 || v1062
+								v1064 := v915
+								if v1059 {
+									v1064 = v951
 								}
-								v1305 := v1147
-								if v1299 {
-									v1305 = v1189
+								v1065 := v916
+								if v1059 {
+									v1065 = v952
 								}
-								v1306 := v40 || v1299
+								v1066 := v39 || v1059
 								// grid_rule.go:105
-								v1307 := v1145 + uint32(0x1)
-								v1308 := int32(v34) < int32(v1307)
-								v1309 := !v1308
-								v1310 := v1143 && v1306
-								v1311 := v1309 && v1310
-								v1312 := v1185 && v1190
-								v1313 := v1148 || v1312
-								v1314 := v1191 && v1312
-								v1315 := !v1312
-								v1316 := v1149 && v1315
-								v1317 := v1314 || v1316
-								v1318 := v1150
-								if v1312 {
-									v1318 = v1192
+								v1067 := v914 + uint32(0x1)
+								v1068 := int32(v33) < int32(v1067)
+								v1069 := !v1068
+								v1070 := v912 && v1066
+								v1071 := v1069 && v1070
+								v1072 := v948 && v953
+								v1073 := v917 || v1072
+								v1074 := v954 && v1072
+								v1075 := !v1072
+								v1076 := v918 && v1075
+								v1077 := v1074 || v1076
+								v1078 := v919
+								if v1072 {
+									v1078 = v955
 								}
-								v1319 := v1151
-								if v1312 {
-									v1319 = v1193
+								v1079 := v920
+								if v1072 {
+									v1079 = v956
 								}
-								v1320 := v1308 && v1310
-								v1321 := v1152 || v1320
-								v1322 := v1303 && v1320
-								v1323 := !v1320
-								v1324 := v1153 && v1323
-								v1325 := v1322 || v1324
-								v1326 := v1154
-								if v1320 {
-									v1326 = v1304
+								v1080 := v1068 && v1070
+								v1081 := v921 || v1080
+								v1082 := v1063 && v1080
+								v1083 := !v1080
+								v1084 := v922 && v1083
+								v1085 := v1082 || v1084
+								v1086 := v923
+								if v1080 {
+									v1086 = v1064
 								}
-								v1327 := v1155
-								if v1320 {
-									v1327 = v1305
+								v1087 := v924
+								if v1080 {
+									v1087 = v1065
 								}
-								v1143, v1144, v1145, v1146, v1147, v1148, v1149, v1150, v1151, v1152, v1153, v1154, v1155, v1156 = v1311, v1303, v1307, v1304, v1305, v1313, v1317, v1318, v1319, v1321, v1325, v1326, v1327, v1311
-								if !v1156 {
+								v912, v913, v914, v915, v916, v917, v918, v919, v920, v921, v922, v923, v924, v925 = v1071, v1063, v1067, v1064, v1065, v1073, v1077, v1078, v1079, v1081, v1085, v1086, v1087, v1071
+								if !v925 {
 									break
 								}
-								if f.Budget -= 147; f.Budget < 0 {
+								if f.Budget -= 138; f.Budget < 0 {
 									f.Host.Pause()
 								}
 							}
-							v1328 := v1148
-							v1329 := v1149
-							v1330 := v1150
-							v1331 := v1151
-							v1332 := v1152
-							v1333 := v1153
-							v1334 := v1154
-							v1335 := v1155
-							v1134, v1135, v1136, v1137, v1138, v1139, v1140, v1141 = v1332, v1333, v1334, v1335, v1328, v1329, v1330, v1331
+							v1088 := v917
+							v1089 := v918
+							v1090 := v919
+							v1091 := v920
+							v1092 := v921
+							v1093 := v922
+							v1094 := v923
+							v1095 := v924
+							v903, v904, v905, v906, v907, v908, v909, v910 = v1092, v1093, v1094, v1095, v1088, v1089, v1090, v1091
 						}
-						v1336 := v37 && v1134
-						v1337 := v1135 && v1336
-						v1338 := !v1336
-						v1339 := v1090 && v1338
-						v1340 := v1337 || v1339
-						v1341 := v1092
-						if v1336 {
-							v1341 = v1136
+						v1096 := v36 && v903
+						v1097 := v904 && v1096
+						v1098 := !v1096
+						v1099 := v865 && v1098
+						v1100 := v1097 || v1099
+						v1101 := v867
+						if v1096 {
+							v1101 = v905
 						}
-						v1342 := v1093
-						if v1336 {
-							v1342 = v1137
+						v1102 := v868
+						if v1096 {
+							v1102 = v906
 						}
 						// grid_rule.go:90
-						v1343 := v37 && v1138
-						v1344 := v1139 && v1343
-						v1345 := !v1343
-						v1346 := v1340 && v1345
-						v1347 := v1344 || v1346
-						v1348 := v1341
-						if v1343 {
-							v1348 = v1140
+						v1103 := v36 && v907
+						v1104 := v908 && v1103
+						v1105 := !v1103
+						v1106 := v1100 && v1105
+						v1107 := v1104 || v1106
+						v1108 := v1101
+						if v1103 {
+							v1108 = v909
 						}
-						v1349 := v1342
-						if v1343 {
-							v1349 = v1141
+						v1109 := v1102
+						if v1103 {
+							v1109 = v910
 						}
 						// grid_rule.go:94
-						v1350 := !v1347
-						v1129, v1130, v1131, v1132 = v1347, v1348, v1349, v1350
+						v1110 := !v1107
+						v898, v899, v900, v901 = v1107, v1108, v1109, v1110
 					}
 					// grid_rule.go:85
-					v1351 := v1090 && v1126
-					v1352 := v1127 && v1129
-					v1353 := v1351 || v1352
-					v1354 := v1130
+					v1111 := v895 && v898
+					v1112 := v865 && v896
+					v1113 := v1111 || v1112
+					v1114 := v867
+					if v895 {
+						v1114 = v899
+					}
+					v1115 := v868
+					if v895 {
+						v1115 = v900
+					}
+					v1116 := v896 || v1111
+					v1117 := v866 + uint32(0x1)
+					v1118 := int32(v29) < int32(v1117)
+					v1119 := !v1118
+					v1120 := v864 && v1116
+					v1121 := v1119 && v1120
+					v1122 := v897 && v901
+					v1123 := v869 || v1122
+					v1124 := v870
+					if v1122 {
+						v1124 = v899
+					}
+					v1125 := v871
+					if v1122 {
+						v1125 = v900
+					}
+					v1126 := v1118 && v1120
+					v1127 := v872 || v1126
+					v1128 := v873
 					if v1126 {
-						v1354 = v1092
+						v1128 = v1114
 					}
-					v1355 := v1131
+					v1129 := v874
 					if v1126 {
-						v1355 = v1093
+						v1129 = v1115
 					}
-					v1356 := v1126 || v1352
-					v1357 := v1091 + uint32(0x1)
-					v1358 := int32(v30) < int32(v1357)
-					v1359 := !v1358
-					v1360 := v1089 && v1356
-					v1361 := v1359 && v1360
-					v1362 := v1128 && v1132
-					v1363 := v1094 || v1362
-					v1364 := v1095
-					if v1362 {
-						v1364 = v1130
-					}
-					v1365 := v1096
-					if v1362 {
-						v1365 = v1131
-					}
-					v1366 := v1358 && v1360
-					v1367 := v1097 || v1366
-					v1368 := v1098
-					if v1366 {
-						v1368 = v1354
-					}
-					v1369 := v1099
-					if v1366 {
-						v1369 = v1355
-					}
-					v1089, v1090, v1091, v1092, v1093, v1094, v1095, v1096, v1097, v1098, v1099, v1100 = v1361, v1353, v1357, v1354, v1355, v1363, v1364, v1365, v1367, v1368, v1369, v1361
-					if !v1100 {
+					v864, v865, v866, v867, v868, v869, v870, v871, v872, v873, v874, v875 = v1121, v1113, v1117, v1114, v1115, v1123, v1124, v1125, v1127, v1128, v1129, v1121
+					if !v875 {
 						break
 					}
-					if f.Budget -= 204; f.Budget < 0 {
+					if f.Budget -= 189; f.Budget < 0 {
 						f.Host.Pause()
 					}
 				}
-				v1370 := v1094
-				v1371 := v1095
-				v1372 := v1096
-				v1373 := v1097
-				v1374 := v1098
-				v1375 := v1099
-				v1083, v1084, v1085, v1086, v1087, v1088 = v1373, v1374, v1375, v1370, v1371, v1372
+				v1130 := v869
+				v1131 := v870
+				v1132 := v871
+				v1133 := v872
+				v1134 := v873
+				v1135 := v874
+				v858, v859, v860, v861, v862, v863 = v1133, v1134, v1135, v1130, v1131, v1132
 			}
-			v1376 := v33 && v1083
-			v1377 := uint32(0x0)
-			if v1376 {
-				v1377 = v1084
+			v1136 := v32 && v858
+			v1137 := uint32(0x0)
+			if v1136 {
+				v1137 = v859
 			}
-			v1378 := uint32(0x0)
-			if v1376 {
-				v1378 = v1085
+			v1138 := uint32(0x0)
+			if v1136 {
+				v1138 = v860
 			}
 			// probe.go:113
-			v1379 := v33 && v1086
-			v1380 := v1377
-			if v1379 {
-				v1380 = v1087
+			v1139 := v32 && v861
+			v1140 := v1137
+			if v1139 {
+				v1140 = v862
 			}
-			v1381 := v1378
-			if v1379 {
-				v1381 = v1088
+			v1141 := v1138
+			if v1139 {
+				v1141 = v863
 			}
-			v330, v331, v332, v333 = v642, v962, v1380, v1381
+			v253, v254, v255, v256 = v510, v775, v1140, v1141
 		}
-		*asm.At[int32](m8.Base, row) = int32(v186)
-		*asm.At[uint8](m9.Base, row) = uint8(v187)
-		v1382 := uint32(0x1)
-		if v329 {
-			v1382 = uint32(0x0)
+		*asm.At[int32](m8.Base, row) = int32(v147)
+		*asm.At[uint8](m9.Base, row) = uint8(v148)
+		v1142 := uint32(0x1)
+		if v252 {
+			v1142 = uint32(0x0)
 		}
-		*asm.At[bool](m10.Base, row) = v1382 != 0
-		*asm.At[uint32](m11.Base, row) = uint32(v330)
-		*asm.At[uint32](m12.Base, row) = uint32(v331)
-		*asm.At[int32](m13.Base, row) = int32(v332)
-		*asm.At[uint8](m14.Base, row) = uint8(v333)
+		*asm.At[bool](m10.Base, row) = v1142 != 0
+		*asm.At[uint32](m11.Base, row) = uint32(v253)
+		*asm.At[uint32](m12.Base, row) = uint32(v254)
+		*asm.At[int32](m13.Base, row) = int32(v255)
+		*asm.At[uint8](m14.Base, row) = uint8(v256)
 	}
 }
 

@@ -185,101 +185,103 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	JEQ          resume7
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 2048(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1984(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y3
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y2
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 896(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  576(SI), Y14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  544(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1536(SI)
+	VMOVUPS  Y14, 768(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS      544(SI), Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS      608(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1792(SI)
-	VPERMPD      $0xd8, 544(SI), Y0
+	VMOVUPS      Y14, 1952(SI)
+	VPERMPD      $0xd8, 608(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1760(SI)
+	VMOVUPS      Y14, 1920(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1888(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS  736(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  Y14, 1088(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS      704(SI), Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS      992(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 1696(SI)
-	VPERMPD      $0xd8, 704(SI), Y0
+	VMOVUPS      Y14, 1856(SI)
+	VPERMPD      $0xd8, 992(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      Y14, 1824(SI)
 	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1792(SI)
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y3, Y14, Y14
-	VMOVUPS Y14, 1152(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y2, Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS 1984(SI), Y14
+	VPADDD  1216(SI), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+	VMOVUPS 1472(SI), Y14
+	VPADDD  896(SI), Y14, Y14
+	VMOVUPS Y14, 576(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1088(SI), Y14
+	VMOVUPS 1984(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1536(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   1312(SI), Y14, Y14
-	VMOVUPS  Y14, 1824(SI)
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1312(SI), Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
+	VPSUBD   1536(SI), Y14, Y14
+	VMOVUPS  Y14, 2016(SI)
+	VMOVUPS  2016(SI), Y14
+	VPCMPGTD 1536(SI), Y14, Y14
+	VMOVUPS  Y14, 1632(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 768(SI), Y14
+	VMOVUPS 1472(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS Y14, 1504(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   1280(SI), Y14, Y14
-	VMOVUPS  Y14, 1344(SI)
-	VMOVUPS  1344(SI), Y14
-	VPCMPGTD 1280(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
+	VPSUBD   1504(SI), Y14, Y14
+	VMOVUPS  Y14, 1568(SI)
+	VMOVUPS  1568(SI), Y14
+	VPCMPGTD 1504(SI), Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -287,10 +289,10 @@ loop1:
 	VMOVUPS      Y14, 832(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 960(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -298,200 +300,189 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y8
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y9
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1376(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  832(SI), Y14
-	VPMAXUD  544(SI), Y14, Y0
+	VPMAXUD  608(SI), Y14, Y0
 	VMOVUPS  832(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  704(SI), Y14, Y0
-	VMOVUPS  928(SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 1312(SI)
+	VMOVUPS  960(SI), Y14
+	VPMAXUD  992(SI), Y14, Y0
+	VMOVUPS  960(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 1344(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
+	VMOVUPS 1312(SI), Y14
+	VANDPS  1344(SI), Y14, Y8
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 1440(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS 800(SI), Y14
-	VANDNPS Y8, Y14, Y7
+	VANDNPS Y9, Y8, Y7
 	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 768(SI), Y14
+	VORPS   1312(SI), Y14, Y5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 576(SI), Y14
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 832(SI), Y14
+	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  608(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1536(SI), Y0, Y5
-	VANDNPS Y7, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1792(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1760(SI), Y0, Y0
-	VDIVPD       1728(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y5, 832(SI), Y2, Y5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1088(SI), Y14
+	VORPS   1344(SI), Y14, Y6
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 960(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  992(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1504(SI), Y0, Y6
-	VANDNPS Y7, Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      704(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      992(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       992(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y6, 960(SI), Y2, Y2
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  608(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  992(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y2
+	VXORPS shoalConstants<>+256(SB), Y0, Y3
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS   800(SI), Y14
-	VANDNPS   Y0, Y14, Y0
+	VANDNPS   Y0, Y8, Y0
 	VMOVUPS   832(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y1
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y1
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 544(SI), Y0, Y0
+	VPMULLD 608(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	VMOVUPS      800(SI), Y14
-	VANDNPS      Y2, Y14, Y0
-	VBLENDVPS    Y0, 1600(SI), Y1, Y2
-	VPMAXUD      1120(SI), Y2, Y0
+	VANDNPS      Y3, Y8, Y0
+	VBLENDVPS    Y0, 1760(SI), Y1, Y2
+	VPMAXUD      1184(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y8, Y1, Y0
+	VANDNPS      Y9, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y8, Y3
+	VANDPS       Y1, Y9, Y3
 	VANDPS       Y2, Y3, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -508,28 +499,28 @@ join2:
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1152(SI)
 	JMP          gathered9
 
 apart8:
 	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 	MOVL        (SI), DX
-	VMOVUPS     1056(SI), Y14
+	VMOVUPS     1152(SI), Y14
 	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     1056(SI), Y14
+	VMOVUPS     1152(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     1056(SI), Y14
+	VMOVUPS     1152(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     1056(SI), Y14
+	VMOVUPS     1152(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -539,9 +530,9 @@ apart8:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     1056(SI), Y14
+	VMOVUPS     1152(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 1056(SI)
+	VMOVUPS     Y14, 1152(SI)
 
 gathered9:
 	VANDPS       Y2, Y3, Y1
@@ -560,7 +551,7 @@ gathered9:
 	JNE          apart10
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1600(SI)
 	JMP          gathered11
 
 apart10:
@@ -582,184 +573,170 @@ apart10:
 	MOVL      28(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Y14
-	VMOVUPS   Y14, 1376(SI)
+	VMOVUPS   Y14, 1600(SI)
 
 gathered11:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VTESTPS Y7, Y7
 	JEQ     arm13
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 768(SI), Y14
+	VORPS   1312(SI), Y14, Y5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 576(SI), Y14
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 832(SI), Y14
+	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  608(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1536(SI), Y0, Y5
-	VANDNPS Y7, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1792(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1760(SI), Y0, Y0
-	VDIVPD       1728(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join14:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y5, 832(SI), Y2, Y5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1088(SI), Y14
+	VORPS   1344(SI), Y14, Y6
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 960(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  992(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1504(SI), Y0, Y6
-	VANDNPS Y7, Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      704(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      992(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       992(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join16:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y6, 960(SI), Y2, Y2
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  608(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  992(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y2
+	VXORPS shoalConstants<>+256(SB), Y0, Y3
 
 join12:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS   800(SI), Y14
-	VANDNPS   Y0, Y14, Y0
+	VANDNPS   Y0, Y8, Y0
 	VMOVUPS   832(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y1
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y0
+	VBLENDVPS Y0, Y5, Y14, Y1
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 544(SI), Y0, Y0
+	VPMULLD 608(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	VMOVUPS   800(SI), Y14
-	VANDNPS   Y2, Y14, Y0
-	VBLENDVPS Y0, 1600(SI), Y1, Y3
+	VANDNPS   Y3, Y8, Y0
+	VBLENDVPS Y0, 1760(SI), Y1, Y3
 
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
-	VPMAXUD      1856(SI), Y2, Y0
+	VPMAXUD      2048(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y8, Y1, Y0
+	VANDNPS      Y9, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y8, Y0
+	VANDPS       Y1, Y9, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         144(R8), AX
@@ -802,362 +779,369 @@ gathered19:
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 1568(SI)
-	VMOVUPS  1216(SI), Y14
-	VANDNPS  Y8, Y14, Y14
-	VMOVUPS  Y14, 1024(SI)
-	VMOVUPS  1024(SI), Y14
+	VMOVUPS  Y14, 1728(SI)
+	VMOVUPS  1376(SI), Y14
+	VANDNPS  Y9, Y14, Y14
+	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  1248(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm21
 
 	// grid_rule.go:122: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 640(SI), Y14, Y0
-	VANDPS   1024(SI), Y0, Y14
-	VMOVUPS  Y14, 864(SI)
+	VPCMPGTD 800(SI), Y14, Y0
+	VANDPS   1248(SI), Y0, Y14
+	VMOVUPS  Y14, 1024(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 1024(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 800(SI), Y14
-	VANDNPS 1024(SI), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 512(SI), Y14
+	VANDNPS 1248(SI), Y8, Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm23
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 768(SI), Y14
+	VORPS   1312(SI), Y14, Y9
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y9, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 576(SI), Y14
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 832(SI), Y14
+	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  608(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1536(SI), Y0, Y5
-	VANDNPS 512(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm25
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1792(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1760(SI), Y0, Y0
-	VDIVPD       1728(SI), Y1, Y1
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPSUBD       Y0, Y5, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y5, Y0, Y5
 
 join24:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y9, 832(SI), Y5, Y8
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1088(SI), Y14
+	VORPS   1344(SI), Y14, Y7
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y7, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 960(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  704(SI), Y3, Y0
+	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1504(SI), Y0, Y6
-	VANDNPS 512(SI), Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm27
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      704(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      992(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       992(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join26:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y7, 960(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  608(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 512(SI), Y0, Y0
+	VANDNPS 672(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 832(SI), Y4, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y3, Y14
-	VMOVUPS   Y14, 960(SI)
+	VANDNPS   1440(SI), Y9, Y0
+	VMOVUPS   832(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VANDNPS   1440(SI), Y7, Y0
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 1120(SI)
 
 join22:
 	// grid_rule.go:164: if r <= 1 {
-	VMOVUPS  640(SI), Y14
+	VMOVUPS  800(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1088(SI), Y14
-	VPMINSD 640(SI), Y14, Y0
+	VMOVUPS 1984(SI), Y14
+	VPMINSD 800(SI), Y14, Y0
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS   640(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   Y14, 704(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
-	VPSUBD    608(SI), Y14, Y14
-	VMOVUPS   Y14, 1184(SI)
-	VMOVUPS   1184(SI), Y14
-	VPCMPGTD  608(SI), Y14, Y14
-	VMOVUPS   Y14, 1248(SI)
-	VMOVUPS   1248(SI), Y14
-	VANDNPS   1024(SI), Y14, Y14
-	VMOVUPS   Y14, 448(SI)
-	VMOVUPS   448(SI), Y14
+	VPSUBD    704(SI), Y14, Y14
+	VMOVUPS   Y14, 1280(SI)
+	VMOVUPS   1280(SI), Y14
+	VPCMPGTD  704(SI), Y14, Y14
+	VMOVUPS   Y14, 1408(SI)
+	VMOVUPS   1408(SI), Y14
+	VANDNPS   1248(SI), Y14, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   512(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm29
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 768(SI), Y14
-	VPMINSD 640(SI), Y14, Y0
+	VMOVUPS 1472(SI), Y14
+	VPMINSD 800(SI), Y14, Y0
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VMOVUPS   640(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   Y14, 640(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   480(SI), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD 480(SI), Y14, Y14
-	VMOVUPS  Y14, 320(SI)
+	VPSUBD   640(SI), Y14, Y14
+	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  864(SI), Y14
+	VPCMPGTD 640(SI), Y14, Y14
+	VMOVUPS  Y14, 416(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1184(SI), Y8
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1280(SI), Y11
+	VXORPS  X13, X13, X13
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop30:
-	// grid_rule.go:178: v += d
-	VPADDD 960(SI), Y8, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   1120(SI), Y11, Y1
+	VPADDD   1216(SI), Y11, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 512(SI), Y14
+	VANDPS  64(SI), Y14, Y14
+	VMOVUPS Y14, 352(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   448(SI), Y12, Y14
-	VMOVUPS  Y14, 288(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  704(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y8, Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VPCMPGTD 1088(SI), Y8, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 256(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 320(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 544(SI), Y1, Y14
-	VMOVUPS Y14, 384(SI)
+	VPMULLD 608(SI), Y4, Y14
+	VMOVUPS Y14, 448(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 320(SI), Y14
-	VANDNPS 288(SI), Y14, Y3
+	VMOVUPS 416(SI), Y14
+	VANDNPS 352(SI), Y14, Y3
 	VTESTPS Y3, Y3
 	JEQ     arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y8, Y14
-	VMOVUPS Y14, 352(SI)
+	VPMULLD shoalConstants<>+512(SB), Y11, Y14
+	VMOVUPS Y14, 384(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 672(SI), Y1
-	VMOVUPS Y11, Y4
+	VMOVUPS 864(SI), Y1
+	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
-	VMOVUPS Y11, Y6
+	VMOVUPS Y13, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 224(SI)
-	VMOVUPS Y8, 192(SI)
-	VMOVUPS 480(SI), Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y3, 288(SI)
+	VMOVUPS Y11, 256(SI)
+	VMOVUPS 640(SI), Y14
+	VMOVUPS Y14, 224(SI)
 	PCALIGN $0x20
 
 loop33:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	VANDPS   224(SI), Y2, Y13
-	VORPS    192(SI), Y1, Y0
+	VANDPS   288(SI), Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+	VORPS    256(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  Y14, 128(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS Y13, Y14, Y7
-	VTESTPS Y7, Y7
+	VMOVUPS 128(SI), Y14
+	VANDNPS 96(SI), Y14, Y9
+	VTESTPS Y9, Y9
 	JEQ     arm35
 
-	// grid_rule.go:178: v += d
-	VPADDD 416(SI), Y1, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   480(SI), Y1, Y3
+	VPADDD   896(SI), Y1, Y0
+	VMOVUPS  576(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  608(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y10
+	VPCMPGTD Y3, Y14, Y10
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y9
+	// grid_rule.go:182: return v + a.period
+	VPADDD 544(SI), Y3, Y7
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   576(SI), Y3, Y3
-	VPSUBD    Y3, Y0, Y0
-	VBLENDVPS Y10, Y9, Y0, Y9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  544(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y3
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-	VORPS    Y0, Y3, Y3
-	VPCMPGTD 768(SI), Y1, Y0
-	VORPS    Y0, Y3, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y10, Y7, Y0, Y0
+	VORPS     768(SI), Y12, Y7
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
-	VANDNPS  Y7, Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm37
-	VPADDD   384(SI), Y9, Y9
-	VPMAXUD  1120(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y3, Y7, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y3, Y10
+	VBLENDVPS Y8, Y3, Y0, Y10
+	VANDNPS   Y8, Y12, Y3
+	VANDNPS   32(SI), Y7, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    320(SI), Y0, Y12
+	VANDPS    Y12, Y9, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm37
+	VPADDD    448(SI), Y10, Y8
+	VPMAXUD   1184(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS   Y3, Y7, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y7, Y3, Y9
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y9, Y3
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -1197,7 +1181,7 @@ apart38:
 	VINSERTF128 $0x01, X0, Y7, Y7
 
 gathered39:
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y9, Y3
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -1245,7 +1229,7 @@ gathered41:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 352(SI), Y1, Y3
+	VPADDD 384(SI), Y1, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
@@ -1253,24 +1237,23 @@ gathered41:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y0
+	VBLENDVPS Y12, Y0, Y4, Y0
 
 join36:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
 join34:
 	VPADDD    shoalConstants<>+64(SB), Y1, Y1
-	VPCMPGTD  160(SI), Y1, Y3
+	VPCMPGTD  224(SI), Y1, Y3
 	VANDNPS   Y2, Y3, Y7
-	VANDNPS   Y13, Y3, Y0
+	VANDNPS   96(SI), Y3, Y0
 	VANDPS    Y3, Y2, Y2
 	VORPS     Y2, Y5, Y5
 	VBLENDVPS Y2, Y4, Y6, Y6
 	VMOVUPS   Y7, Y2
-	SUBQ      $0x0000004d, 152(DI)
+	SUBQ      $0x0000004e, 152(DI)
 	JS        pause82
 
 paused83:
@@ -1278,355 +1261,363 @@ paused83:
 	JNE     loop33
 
 join31:
-	VMOVUPS   320(SI), Y14
+	VMOVUPS   416(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y11, Y11
+	VBLENDVPS Y0, Y6, Y13, Y13
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y8, Y8
-	VPCMPGTD  608(SI), Y8, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   288(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000068, 152(DI)
+	VPADDD    shoalConstants<>+64(SB), Y11, Y11
+	VPCMPGTD  704(SI), Y11, Y1
+	VANDNPS   64(SI), Y1, Y2
+	VANDNPS   352(SI), Y1, Y0
+	VANDPS    64(SI), Y1, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y2, 64(SI)
+	SUBQ      $0x0000006a, 152(DI)
 	JS        pause84
 
 paused85:
 	VTESTPS Y0, Y0
 	JNE     loop30
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 1440(SI)
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 1664(SI)
 
 join28:
-	VMOVUPS 1248(SI), Y14
+	VMOVUPS 1408(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1472(SI)
+	VMOVUPS Y14, 1696(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 1024(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm43
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 768(SI), Y14
+	VORPS   1312(SI), Y14, Y9
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y9, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 576(SI), Y14
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 832(SI), Y14
+	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  608(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1536(SI), Y0, Y5
-	VANDNPS 512(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm45
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1792(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1760(SI), Y0, Y0
-	VDIVPD       1728(SI), Y1, Y1
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPSUBD       Y0, Y5, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y5, Y0, Y5
 
 join44:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y9, 832(SI), Y5, Y8
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1088(SI), Y14
+	VORPS   1344(SI), Y14, Y7
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y7, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 960(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  704(SI), Y3, Y0
+	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1504(SI), Y0, Y6
-	VANDNPS 512(SI), Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm47
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      704(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      992(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       992(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join46:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y7, 960(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  608(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 512(SI), Y0, Y0
+	VANDNPS 672(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 832(SI), Y4, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y3, Y14
+	VANDNPS   1440(SI), Y9, Y0
+	VMOVUPS   832(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
 	VMOVUPS   Y14, 480(SI)
+	VANDNPS   1440(SI), Y7, Y0
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 640(SI)
 
 join42:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 448(SI), Y14
+	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm49
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1184(SI), Y7
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1280(SI), Y9
+	VXORPS  X13, X13, X13
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop50:
-	// grid_rule.go:178: v += d
-	VPADDD 480(SI), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   640(SI), Y9, Y1
+	VPADDD   1216(SI), Y9, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 512(SI), Y14
+	VANDPS  64(SI), Y14, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   448(SI), Y12, Y14
-	VMOVUPS  Y14, 320(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  704(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD Y7, Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VPCMPGTD 1088(SI), Y7, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 256(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 320(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 544(SI), Y1, Y14
-	VMOVUPS Y14, 384(SI)
+	VPMULLD 608(SI), Y4, Y14
+	VMOVUPS Y14, 448(SI)
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y7, Y14, Y0
-	VPMAXSD Y0, Y7, Y0
-	VMOVUPS 640(SI), Y14
+	VPSUBD  Y9, Y14, Y0
+	VPMAXSD Y0, Y9, Y0
+	VMOVUPS 800(SI), Y14
 	VPSUBD  Y0, Y14, Y0
 
 	// grid_rule.go:164: if r <= 1 {
 	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
 
 	// grid_rule.go:167: return min(r, a.up)
-	VPMINSD 768(SI), Y0, Y1
+	VPMINSD 1472(SI), Y0, Y1
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VBLENDVPS Y2, Y1, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y8, Y14, Y1
-	VPCMPGTD Y8, Y1, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  288(SI), Y14
-	VANDNPS  320(SI), Y14, Y3
+	VPSUBD   Y7, Y14, Y1
+	VPCMPGTD Y7, Y1, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  352(SI), Y14
+	VANDNPS  384(SI), Y14, Y3
 	VTESTPS  Y3, Y3
 	JEQ      arm52
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y7, Y14
-	VMOVUPS Y14, 352(SI)
+	VPMULLD shoalConstants<>+512(SB), Y9, Y14
+	VMOVUPS Y14, 416(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS Y11, Y4
+	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
-	VMOVUPS Y11, Y6
+	VMOVUPS Y13, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 224(SI)
-	VMOVUPS Y7, 192(SI)
-	VMOVUPS Y8, 160(SI)
+	VMOVUPS Y3, 288(SI)
+	VMOVUPS Y9, 256(SI)
+	VMOVUPS Y7, 224(SI)
 	PCALIGN $0x20
 
 loop53:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	VANDPS   224(SI), Y2, Y13
-	VORPS    192(SI), Y1, Y0
+	VANDPS   288(SI), Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+	VORPS    256(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  Y14, 128(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS Y13, Y14, Y8
-	VTESTPS Y8, Y8
+	VMOVUPS 128(SI), Y14
+	VANDNPS 96(SI), Y14, Y10
+	VTESTPS Y10, Y10
 	JEQ     arm55
 
-	// grid_rule.go:178: v += d
-	VPADDD 416(SI), Y1, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   480(SI), Y1, Y3
+	VPADDD   896(SI), Y1, Y0
+	VMOVUPS  576(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  608(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y10
+	VPCMPGTD Y3, Y14, Y11
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y9
+	// grid_rule.go:182: return v + a.period
+	VPADDD 544(SI), Y3, Y7
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   576(SI), Y3, Y3
-	VPSUBD    Y3, Y0, Y0
-	VBLENDVPS Y10, Y9, Y0, Y9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  544(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y3
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-	VORPS    Y0, Y3, Y3
-	VPCMPGTD 768(SI), Y1, Y0
-	VORPS    Y0, Y3, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y11, Y7, Y0, Y0
+	VORPS     768(SI), Y12, Y7
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    256(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
-	VANDNPS  Y8, Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm57
-	VPADDD   384(SI), Y9, Y9
-	VPMAXUD  1120(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y3, Y8, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y3, Y10
+	VBLENDVPS Y8, Y3, Y0, Y11
+	VANDNPS   Y8, Y12, Y3
+	VANDNPS   32(SI), Y7, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    320(SI), Y0, Y12
+	VANDPS    Y12, Y10, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm57
+	VPADDD    448(SI), Y11, Y8
+	VPMAXUD   1184(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS   Y3, Y7, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y7, Y3, Y10
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y10, Y3
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -1641,19 +1632,19 @@ loop53:
 	VTESTPS      Y0, Y0
 	JNE          apart58
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y8
+	VMOVUPS      (AX)(DX*1), Y7
 	JMP          gathered59
 
 apart58:
-	VXORPS      X8, X8, X8
+	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X8, X8
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X8, X8
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X8, X8
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X8, X8
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -1663,10 +1654,10 @@ apart58:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y8, Y8
+	VINSERTF128 $0x01, X0, Y7, Y7
 
 gathered59:
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y10, Y3
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -1707,14 +1698,14 @@ apart60:
 gathered61:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  Y0, Y8, Y0
+	VPADDD  Y0, Y7, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 352(SI), Y1, Y3
+	VPADDD 416(SI), Y1, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
@@ -1722,24 +1713,23 @@ gathered61:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y0
+	VBLENDVPS Y12, Y0, Y4, Y0
 
 join56:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
 join54:
 	VPADDD    shoalConstants<>+64(SB), Y1, Y1
-	VPCMPGTD  160(SI), Y1, Y3
-	VANDNPS   Y2, Y3, Y8
-	VANDNPS   Y13, Y3, Y0
+	VPCMPGTD  224(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y7
+	VANDNPS   96(SI), Y3, Y0
 	VANDPS    Y3, Y2, Y2
 	VORPS     Y2, Y5, Y5
 	VBLENDVPS Y2, Y4, Y6, Y6
-	VMOVUPS   Y8, Y2
-	SUBQ      $0x0000004d, 152(DI)
+	VMOVUPS   Y7, Y2
+	SUBQ      $0x0000004e, 152(DI)
 	JS        pause86
 
 paused87:
@@ -1747,216 +1737,206 @@ paused87:
 	JNE     loop53
 
 join51:
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   352(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y11, Y11
+	VBLENDVPS Y0, Y6, Y13, Y13
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y7, Y7
-	VPCMPGTD  608(SI), Y7, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   320(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000070, 152(DI)
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  704(SI), Y9, Y1
+	VANDNPS   64(SI), Y1, Y2
+	VANDNPS   384(SI), Y1, Y0
+	VANDPS    64(SI), Y1, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y2, 64(SI)
+	SUBQ      $0x00000072, 152(DI)
 	JS        pause88
 
 paused89:
 	VTESTPS Y0, Y0
 	JNE     loop50
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 1280(SI)
 
 join48:
-	VMOVUPS 1248(SI), Y14
+	VMOVUPS 1408(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1248(SI)
+	VMOVUPS Y14, 1408(SI)
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 512(SI), Y14
+	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm63
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 768(SI), Y14
+	VORPS   1312(SI), Y14, Y9
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y9, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 576(SI), Y14
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 832(SI), Y14
+	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  608(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1536(SI), Y0, Y5
-	VANDNPS 512(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm65
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1792(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y5, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1760(SI), Y0, Y0
-	VDIVPD       1728(SI), Y1, Y1
+	VDIVPD       1920(SI), Y0, Y0
+	VDIVPD       1888(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      544(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPSUBD       Y0, Y5, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   576(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y5, Y0, Y5
 
 join64:
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y9, 832(SI), Y5, Y8
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1088(SI), Y14
+	VORPS   1344(SI), Y14, Y7
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 672(SI), Y7, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 928(SI), Y14, Y2
+	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 736(SI), Y14
-	VPADDD  928(SI), Y14, Y1
+	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD 928(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 960(SI), Y14
+	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   736(SI), Y0, Y0
-	VMOVUPS   928(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  704(SI), Y3, Y0
+	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   1504(SI), Y0, Y6
-	VANDNPS 512(SI), Y6, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm67
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       1696(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
-	VDIVPD       1664(SI), Y0, Y0
-	VDIVPD       1632(SI), Y1, Y1
+	VDIVPD       1824(SI), Y0, Y0
+	VDIVPD       1792(SI), Y1, Y1
 	VCVTTPD2DQY  Y0, X2
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      704(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
+	VPMULLD      992(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       992(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join66:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y7, 960(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  544(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  704(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  608(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
+	VANDPS Y0, Y2, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 512(SI), Y0, Y0
+	VANDNPS 672(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 832(SI), Y4, Y14
+	VANDNPS   1440(SI), Y9, Y0
+	VMOVUPS   832(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y14
 	VMOVUPS   Y14, 832(SI)
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y14, 928(SI), Y3, Y14
-	VMOVUPS   Y14, 928(SI)
+	VANDNPS   1440(SI), Y7, Y0
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 960(SI)
 
 join62:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 1408(SI), Y14
-	VANDNPS 1024(SI), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 1632(SI), Y14
+	VANDNPS 1248(SI), Y14, Y14
+	VMOVUPS Y14, 1120(SI)
+	VMOVUPS 1120(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm69
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 2016(SI), Y14
 	VMOVUPS Y14, 192(SI)
-	VMOVUPS 1824(SI), Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 352(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -1972,133 +1952,157 @@ join62:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop70:
-	// grid_rule.go:178: v += d
-	VMOVUPS 928(SI), Y14
-	VPADDD  64(SI), Y14, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  960(SI), Y14
+	VPADDD   192(SI), Y14, Y1
+	VMOVUPS  1216(SI), Y14
+	VPADDD   192(SI), Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  992(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 1120(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1024(SI), Y14
-	VANDPS   192(SI), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 736(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  704(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   736(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  704(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1152(SI), Y14
-	VPCMPGTD 64(SI), Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VMOVUPS  64(SI), Y14
-	VPCMPGTD 1088(SI), Y14, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 800(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 800(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 544(SI), Y1, Y14
-	VMOVUPS Y14, 960(SI)
+	VPMULLD 608(SI), Y4, Y14
+	VMOVUPS Y14, 1024(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 992(SI), Y14
+	VMOVUPS 1056(SI), Y14
 	VANDNPS 864(SI), Y14, Y3
 	VTESTPS Y3, Y3
 	JEQ     arm72
-	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 1344(SI), Y1
-	VMOVUPS 128(SI), Y6
-	VMOVUPS 96(SI), Y5
-	VXORPS  X7, X7, X7
-	VMOVUPS 128(SI), Y8
-	VMOVUPS 96(SI), Y9
-	VXORPS  X10, X10, X10
-	VMOVUPS 128(SI), Y11
-	VMOVUPS 96(SI), Y12
+	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS 1568(SI), Y2
+	VMOVUPS 160(SI), Y6
+	VMOVUPS 128(SI), Y5
+	VXORPS  X8, X8, X8
+	VMOVUPS 160(SI), Y9
+	VMOVUPS 128(SI), Y10
+	VXORPS  X11, X11, X11
+	VMOVUPS 160(SI), Y12
+	VMOVUPS 128(SI), Y13
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 672(SI)
-	VMOVUPS 64(SI), Y14
+	VMOVUPS Y3, 704(SI)
+	VMOVUPS 192(SI), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS 1504(SI), Y14
 	VMOVUPS Y14, 640(SI)
-	VMOVUPS 1280(SI), Y14
-	VMOVUPS Y14, 608(SI)
 	PCALIGN $0x20
 
 loop73:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	VANDPS   672(SI), Y2, Y14
+	VANDPS   704(SI), Y1, Y14
 	VMOVUPS  Y14, 320(SI)
-	VORPS    640(SI), Y1, Y0
+	VORPS    672(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  Y14, 256(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 160(SI), Y14
-	VANDNPS 320(SI), Y14, Y4
-	VTESTPS Y4, Y4
+	VMOVUPS 256(SI), Y14
+	VANDNPS 320(SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 64(SI), Y14
+	VTESTPS Y14, Y14
 	JEQ     arm75
 
-	// grid_rule.go:178: v += d
-	VPADDD 832(SI), Y1, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   832(SI), Y2, Y3
+	VPADDD   896(SI), Y2, Y0
+	VMOVUPS  576(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  608(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y7
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y7, Y14
+	VMOVUPS Y14, 224(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y14
+	VPCMPGTD Y3, Y14, Y14
 	VMOVUPS  Y14, 32(SI)
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 576(SI), Y0, Y13
+	// grid_rule.go:182: return v + a.period
+	VPADDD 544(SI), Y3, Y4
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  544(SI), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   576(SI), Y3, Y3
-	VPSUBD    Y3, Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y13, Y0, Y13
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  544(SI), Y13, Y0
-	VPCMPEQD Y0, Y13, Y3
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-	VORPS    Y0, Y3, Y3
-	VPCMPGTD 768(SI), Y1, Y0
-	VORPS    Y0, Y3, Y0
+	VBLENDVPS Y14, Y4, Y0, Y0
+	VMOVUPS   768(SI), Y14
+	VORPS     96(SI), Y14, Y4
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    800(SI), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  32(SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  32(SI), Y14
-	VANDNPS  Y4, Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm77
-	VPADDD   960(SI), Y13, Y13
-	VPMAXUD  1120(SI), Y13, Y0
-	VPCMPEQD Y0, Y13, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-	VANDNPS  Y3, Y4, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y4, Y3, Y14
-	VMOVUPS  Y14, 224(SI)
+	VBLENDVPS Y7, Y3, Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   96(SI), Y14
+	VANDNPS   Y7, Y14, Y3
+	VANDNPS   224(SI), Y4, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    800(SI), Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   96(SI), Y14
+	VXORPS    shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   64(SI), Y14
+	VANDPS    96(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm77
+	VMOVUPS   1024(SI), Y14
+	VPADDD    32(SI), Y14, Y7
+	VPMAXUD   1184(SI), Y7, Y0
+	VPCMPEQD  Y0, Y7, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS   Y3, Y4, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y4, Y3, Y14
+	VMOVUPS   Y14, 64(SI)
 
 	// probe.go:77: if m.Value != 0 {
-	VANDPS       224(SI), Y13, Y3
+	VANDPS       64(SI), Y7, Y3
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -2139,10 +2143,10 @@ apart78:
 
 gathered79:
 	VPCMPEQD shoalConstants<>+0(SB), Y4, Y14
-	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  Y14, 32(SI)
 
 	// probe.go:78: a.Got.FirstFull = *m
-	VANDPS       224(SI), Y13, Y3
+	VANDPS       64(SI), Y7, Y3
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -2182,45 +2186,45 @@ apart80:
 
 gathered81:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   288(SI), Y14
-	VANDNPS   256(SI), Y14, Y0
+	VMOVUPS   32(SI), Y14
+	VANDNPS   96(SI), Y14, Y0
 	VBLENDVPS Y0, Y4, Y6, Y14
-	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   Y14, 64(SI)
 	VBLENDVPS Y0, Y3, Y5, Y14
-	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   Y14, 96(SI)
 
 join76:
-	VMOVUPS 32(SI), Y14
-	VORPS   288(SI), Y14, Y0
+	VMOVUPS 224(SI), Y14
+	VORPS   32(SI), Y14, Y0
 	VXORPS  shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 224(SI), Y6
-	VMOVUPS 256(SI), Y5
+	VMOVUPS Y14, 224(SI)
+	VMOVUPS 64(SI), Y6
+	VMOVUPS 96(SI), Y5
 
 join74:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   256(SI), Y14
 	VANDNPS   Y0, Y14, Y0
-	VORPS     160(SI), Y0, Y0
-	VPADDD    shoalConstants<>+64(SB), Y1, Y1
-	VPCMPGTD  608(SI), Y1, Y3
+	VORPS     256(SI), Y0, Y0
+	VPADDD    shoalConstants<>+64(SB), Y2, Y2
+	VPCMPGTD  640(SI), Y2, Y3
 	VANDPS    320(SI), Y0, Y4
-	VANDPS    Y0, Y2, Y13
-	VANDNPS   Y13, Y3, Y14
+	VANDPS    Y0, Y1, Y7
+	VANDNPS   Y7, Y3, Y14
 	VMOVUPS   Y14, 32(SI)
 	VANDNPS   Y4, Y3, Y0
-	VMOVUPS   160(SI), Y14
-	VANDNPS   Y2, Y14, Y2
-	VANDPS    288(SI), Y2, Y2
-	VORPS     Y2, Y7, Y7
-	VBLENDVPS Y2, 224(SI), Y8, Y8
-	VBLENDVPS Y2, 256(SI), Y9, Y9
-	VANDPS    Y13, Y3, Y2
-	VORPS     Y2, Y10, Y10
-	VBLENDVPS Y2, Y6, Y11, Y11
-	VBLENDVPS Y2, Y5, Y12, Y12
-	VMOVUPS   32(SI), Y2
-	SUBQ      $0x00000050, 152(DI)
+	VMOVUPS   256(SI), Y14
+	VANDNPS   Y1, Y14, Y1
+	VANDPS    224(SI), Y1, Y1
+	VORPS     Y1, Y8, Y8
+	VBLENDVPS Y1, 64(SI), Y9, Y9
+	VBLENDVPS Y1, 96(SI), Y10, Y10
+	VANDPS    Y7, Y3, Y1
+	VORPS     Y1, Y11, Y11
+	VBLENDVPS Y1, Y6, Y12, Y12
+	VBLENDVPS Y1, Y5, Y13, Y13
+	VMOVUPS   32(SI), Y1
+	SUBQ      $0x00000051, 152(DI)
 	JS        pause90
 
 paused91:
@@ -2228,48 +2232,48 @@ paused91:
 	JNE     loop73
 
 join71:
-	VMOVUPS   992(SI), Y14
-	VANDNPS   Y10, Y14, Y0
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y11, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   Y11, Y14, Y0
+	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y0, Y12, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VORPS     992(SI), Y0, Y0
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y13, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VORPS     1056(SI), Y0, Y0
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS   64(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   64(SI), Y14
-	VPCMPGTD  1312(SI), Y14, Y2
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   192(SI), Y14
+	VPCMPGTD  1536(SI), Y14, Y2
 	VANDPS    864(SI), Y0, Y1
-	VANDPS    192(SI), Y0, Y3
+	VANDPS    288(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y4
 	VANDNPS   Y1, Y2, Y0
-	VMOVUPS   992(SI), Y14
-	VANDNPS   192(SI), Y14, Y1
-	VANDPS    Y1, Y7, Y1
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   288(SI), Y14, Y1
+	VANDPS    Y1, Y8, Y1
 	VORPS     352(SI), Y1, Y14
 	VMOVUPS   Y14, 352(SI)
 	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y1, Y8, Y14, Y14
+	VBLENDVPS Y1, Y9, Y14, Y14
 	VMOVUPS   Y14, 384(SI)
 	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, Y9, Y14, Y14
+	VBLENDVPS Y1, Y10, Y14, Y14
 	VMOVUPS   Y14, 416(SI)
 	VANDPS    Y3, Y2, Y1
 	VORPS     448(SI), Y1, Y14
 	VMOVUPS   Y14, 448(SI)
 	VMOVUPS   480(SI), Y14
-	VBLENDVPS Y1, 128(SI), Y14, Y14
+	VBLENDVPS Y1, 160(SI), Y14, Y14
 	VMOVUPS   Y14, 480(SI)
 	VMOVUPS   512(SI), Y14
-	VBLENDVPS Y1, 96(SI), Y14, Y14
+	VBLENDVPS Y1, 128(SI), Y14, Y14
 	VMOVUPS   Y14, 512(SI)
-	VMOVUPS   Y4, 192(SI)
-	SUBQ      $0x00000074, 152(DI)
+	VMOVUPS   Y4, 288(SI)
+	SUBQ      $0x00000076, 152(DI)
 	JS        pause92
 
 paused93:
@@ -2283,39 +2287,39 @@ paused93:
 	VMOVUPS 512(SI), Y2
 
 join68:
-	VMOVUPS 1408(SI), Y14
+	VMOVUPS 1632(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	VMOVUPS   1408(SI), Y14
+	VMOVUPS   1632(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   1472(SI), Y14, Y0
-	VANDPS    1440(SI), Y0, Y4
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   1248(SI), Y14, Y0
-	VANDPS    1184(SI), Y0, Y3
-	VMOVUPS   1216(SI), Y14
+	VMOVUPS   1376(SI), Y14
+	VANDNPS   1696(SI), Y14, Y0
+	VANDPS    1664(SI), Y0, Y4
+	VMOVUPS   1376(SI), Y14
+	VANDNPS   1408(SI), Y14, Y0
+	VANDPS    1280(SI), Y0, Y3
+	VMOVUPS   1376(SI), Y14
 	VANDNPS   Y1, Y14, Y5
-	VMOVUPS   1216(SI), Y14
+	VMOVUPS   1376(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
 join20:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         168(R8), AX
-	VMOVUPS      1056(SI), Y14
+	VMOVUPS      1152(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      1376(SI), Y14
+	VMOVUPS      1600(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1568(SI), Y14
+	VMOVUPS      1728(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         216(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -2333,7 +2337,7 @@ join20:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x00000341, 152(DI)
+	SUBQ         $0x0000032f, 152(DI)
 	JS           pause94
 
 paused95:
@@ -2360,13 +2364,13 @@ failed:
 arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -2375,13 +2379,13 @@ arm7:
 arm13:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
 	JMP    join12
 
 arm15:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -2398,13 +2402,13 @@ arm21:
 arm23:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y14, 480(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 1120(SI)
 	JMP     join22
 
 arm25:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
@@ -2414,7 +2418,7 @@ arm29:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1440(SI)
+	VMOVUPS Y14, 1664(SI)
 	JMP     join28
 
 arm32:
@@ -2434,13 +2438,13 @@ arm37:
 arm43:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 928(SI), Y14
 	VMOVUPS Y14, 480(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 640(SI)
 	JMP     join42
 
 arm45:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
@@ -2450,7 +2454,7 @@ arm49:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS Y14, 1280(SI)
 	JMP     join48
 
 arm52:
@@ -2472,7 +2476,7 @@ arm63:
 	JMP join62
 
 arm65:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
@@ -2490,42 +2494,41 @@ arm69:
 
 arm72:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VXORPS X10, X10, X10
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
-	VXORPS X7, X7, X7
+	VXORPS X13, X13, X13
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
+	VXORPS X10, X10, X10
 	JMP    join71
 
 arm75:
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 224(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 96(SI)
 	JMP     join74
 
 arm77:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y6, 224(SI)
-	VMOVUPS Y5, 256(SI)
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y6, 64(SI)
+	VMOVUPS Y5, 96(SI)
 	JMP     join76
 
 pause82:
-	VMOVUPS Y0, 1888(SI)
-	VMOVUPS Y1, 1920(SI)
-	VMOVUPS Y2, 1952(SI)
-	VMOVUPS Y4, 1984(SI)
-	VMOVUPS Y5, 2016(SI)
-	VMOVUPS Y6, 2048(SI)
-	VMOVUPS Y8, 2080(SI)
-	VMOVUPS Y11, 2112(SI)
-	VMOVUPS Y12, 2144(SI)
+	VMOVUPS Y0, 2080(SI)
+	VMOVUPS Y1, 2112(SI)
+	VMOVUPS Y2, 2144(SI)
+	VMOVUPS Y4, 2176(SI)
+	VMOVUPS Y5, 2208(SI)
+	VMOVUPS Y6, 2240(SI)
+	VMOVUPS Y11, 2272(SI)
+	VMOVUPS Y13, 2304(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2533,22 +2536,20 @@ pause82:
 	RET
 
 resume1:
-	VMOVUPS 1888(SI), Y0
-	VMOVUPS 1920(SI), Y1
-	VMOVUPS 1952(SI), Y2
-	VMOVUPS 1984(SI), Y4
-	VMOVUPS 2016(SI), Y5
-	VMOVUPS 2048(SI), Y6
-	VMOVUPS 2080(SI), Y8
-	VMOVUPS 2112(SI), Y11
-	VMOVUPS 2144(SI), Y12
+	VMOVUPS 2080(SI), Y0
+	VMOVUPS 2112(SI), Y1
+	VMOVUPS 2144(SI), Y2
+	VMOVUPS 2176(SI), Y4
+	VMOVUPS 2208(SI), Y5
+	VMOVUPS 2240(SI), Y6
+	VMOVUPS 2272(SI), Y11
+	VMOVUPS 2304(SI), Y13
 	JMP     paused83
 
 pause84:
-	VMOVUPS Y0, 2176(SI)
-	VMOVUPS Y8, 2208(SI)
-	VMOVUPS Y11, 2240(SI)
-	VMOVUPS Y12, 2272(SI)
+	VMOVUPS Y0, 2336(SI)
+	VMOVUPS Y11, 2368(SI)
+	VMOVUPS Y13, 2400(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2556,22 +2557,20 @@ pause84:
 	RET
 
 resume2:
-	VMOVUPS 2176(SI), Y0
-	VMOVUPS 2208(SI), Y8
-	VMOVUPS 2240(SI), Y11
-	VMOVUPS 2272(SI), Y12
+	VMOVUPS 2336(SI), Y0
+	VMOVUPS 2368(SI), Y11
+	VMOVUPS 2400(SI), Y13
 	JMP     paused85
 
 pause86:
-	VMOVUPS Y0, 2304(SI)
-	VMOVUPS Y1, 2336(SI)
-	VMOVUPS Y2, 2368(SI)
-	VMOVUPS Y4, 2400(SI)
-	VMOVUPS Y5, 2432(SI)
-	VMOVUPS Y6, 2464(SI)
-	VMOVUPS Y7, 2496(SI)
-	VMOVUPS Y11, 2528(SI)
-	VMOVUPS Y12, 2560(SI)
+	VMOVUPS Y0, 2432(SI)
+	VMOVUPS Y1, 2464(SI)
+	VMOVUPS Y2, 2496(SI)
+	VMOVUPS Y4, 2528(SI)
+	VMOVUPS Y5, 2560(SI)
+	VMOVUPS Y6, 2592(SI)
+	VMOVUPS Y9, 2624(SI)
+	VMOVUPS Y13, 2656(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2579,22 +2578,20 @@ pause86:
 	RET
 
 resume3:
-	VMOVUPS 2304(SI), Y0
-	VMOVUPS 2336(SI), Y1
-	VMOVUPS 2368(SI), Y2
-	VMOVUPS 2400(SI), Y4
-	VMOVUPS 2432(SI), Y5
-	VMOVUPS 2464(SI), Y6
-	VMOVUPS 2496(SI), Y7
-	VMOVUPS 2528(SI), Y11
-	VMOVUPS 2560(SI), Y12
+	VMOVUPS 2432(SI), Y0
+	VMOVUPS 2464(SI), Y1
+	VMOVUPS 2496(SI), Y2
+	VMOVUPS 2528(SI), Y4
+	VMOVUPS 2560(SI), Y5
+	VMOVUPS 2592(SI), Y6
+	VMOVUPS 2624(SI), Y9
+	VMOVUPS 2656(SI), Y13
 	JMP     paused87
 
 pause88:
-	VMOVUPS Y0, 2592(SI)
-	VMOVUPS Y7, 2624(SI)
-	VMOVUPS Y11, 2656(SI)
-	VMOVUPS Y12, 2688(SI)
+	VMOVUPS Y0, 2688(SI)
+	VMOVUPS Y9, 2720(SI)
+	VMOVUPS Y13, 2752(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2602,24 +2599,23 @@ pause88:
 	RET
 
 resume4:
-	VMOVUPS 2592(SI), Y0
-	VMOVUPS 2624(SI), Y7
-	VMOVUPS 2656(SI), Y11
-	VMOVUPS 2688(SI), Y12
+	VMOVUPS 2688(SI), Y0
+	VMOVUPS 2720(SI), Y9
+	VMOVUPS 2752(SI), Y13
 	JMP     paused89
 
 pause90:
-	VMOVUPS Y0, 2720(SI)
-	VMOVUPS Y1, 2752(SI)
-	VMOVUPS Y2, 2784(SI)
-	VMOVUPS Y5, 2816(SI)
-	VMOVUPS Y6, 2848(SI)
-	VMOVUPS Y7, 2880(SI)
-	VMOVUPS Y8, 2912(SI)
-	VMOVUPS Y9, 2944(SI)
-	VMOVUPS Y10, 2976(SI)
-	VMOVUPS Y11, 3008(SI)
-	VMOVUPS Y12, 3040(SI)
+	VMOVUPS Y0, 2784(SI)
+	VMOVUPS Y2, 2816(SI)
+	VMOVUPS Y1, 2848(SI)
+	VMOVUPS Y5, 2880(SI)
+	VMOVUPS Y6, 2912(SI)
+	VMOVUPS Y8, 2944(SI)
+	VMOVUPS Y9, 2976(SI)
+	VMOVUPS Y10, 3008(SI)
+	VMOVUPS Y11, 3040(SI)
+	VMOVUPS Y12, 3072(SI)
+	VMOVUPS Y13, 3104(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2627,21 +2623,21 @@ pause90:
 	RET
 
 resume5:
-	VMOVUPS 2720(SI), Y0
-	VMOVUPS 2752(SI), Y1
-	VMOVUPS 2784(SI), Y2
-	VMOVUPS 2816(SI), Y5
-	VMOVUPS 2848(SI), Y6
-	VMOVUPS 2880(SI), Y7
-	VMOVUPS 2912(SI), Y8
-	VMOVUPS 2944(SI), Y9
-	VMOVUPS 2976(SI), Y10
-	VMOVUPS 3008(SI), Y11
-	VMOVUPS 3040(SI), Y12
+	VMOVUPS 2784(SI), Y0
+	VMOVUPS 2816(SI), Y2
+	VMOVUPS 2848(SI), Y1
+	VMOVUPS 2880(SI), Y5
+	VMOVUPS 2912(SI), Y6
+	VMOVUPS 2944(SI), Y8
+	VMOVUPS 2976(SI), Y9
+	VMOVUPS 3008(SI), Y10
+	VMOVUPS 3040(SI), Y11
+	VMOVUPS 3072(SI), Y12
+	VMOVUPS 3104(SI), Y13
 	JMP     paused91
 
 pause92:
-	VMOVUPS Y0, 3072(SI)
+	VMOVUPS Y0, 3136(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2649,7 +2645,7 @@ pause92:
 	RET
 
 resume6:
-	VMOVUPS 3072(SI), Y0
+	VMOVUPS 3136(SI), Y0
 	JMP     paused93
 
 pause94:
@@ -2685,99 +2681,101 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000007
 	JEQ          resume7
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z20
+	VBROADCASTSS (AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z25
+	VBROADCASTSS 4(AX), Z30
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z21
 	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z26
+	VBROADCASTSS 12(AX), Z25
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 2368(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      Z14, 2816(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z3
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z27
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z2
+	VBROADCASTSS 40(AX), Z27
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z21, K7
-	KMOVW  K7, 1920(SI)
+	KMOVW  K7, 704(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW         K7, 2432(SI)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z22, K7
+	KMOVW         K7, 2752(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z20, Z14, Z0
+	VPERMPD       Z22, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2368(SI)
+	VMOVUPS       Z14, 2688(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2304(SI)
+	VMOVUPS       Z14, 2624(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z26, K7
-	KMOVW  K7, 1856(SI)
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z25, K7
+	KMOVW  K7, 1024(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z25, K7
-	KMOVW         K7, 2240(SI)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z30, K7
+	KMOVW         K7, 2560(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z25, Z14, Z0
+	VPERMPD       Z30, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 2176(SI)
+	VMOVUPS       Z14, 2496(SI)
 	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 2112(SI)
+	VMOVUPS       Z14, 2432(SI)
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z3, Z14, Z14
-	VMOVUPS Z14, 1088(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z2, Z14, Z29
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS 2816(SI), Z14
+	VPADDD  1216(SI), Z14, Z14
+	VMOVUPS Z14, 1280(SI)
+	VPADDD  1792(SI), Z27, Z28
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 960(SI), Z14
+	VMOVUPS 2816(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
+	VMOVUPS Z14, 1920(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  1472(SI), Z14, Z14
-	VMOVUPS Z14, 2496(SI)
-	VMOVUPS 1472(SI), Z14
-	VPCMPD  $0x01, 2496(SI), Z14, K7
-	KMOVW   K7, 1664(SI)
+	VPSUBD  1920(SI), Z14, Z14
+	VMOVUPS Z14, 2880(SI)
+	VMOVUPS 1920(SI), Z14
+	VPCMPD  $0x01, 2880(SI), Z14, K7
+	KMOVW   K7, 2112(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VPMINSD shoalConstants<>+192(SB), Z27, Z14
-	VMOVUPS Z14, 1408(SI)
+	VMOVUPS 1792(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1856(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  1408(SI), Z14, Z14
-	VMOVUPS Z14, 1536(SI)
-	VMOVUPS 1408(SI), Z14
-	VPCMPD  $0x01, 1536(SI), Z14, K7
-	KMOVW   K7, 832(SI)
+	VPSUBD  1856(SI), Z14, Z14
+	VMOVUPS Z14, 1984(SI)
+	VMOVUPS 1856(SI), Z14
+	VPCMPD  $0x01, 1984(SI), Z14, K7
+	KMOVW   K7, 960(SI)
 
 loop1:
 	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z28
+	VMOVUPS      (AX)(R9*4), Z26
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z30
+	VMOVUPS      (AX)(R9*4), Z29
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
 	MOVQ         72(R8), AX
@@ -2788,118 +2786,61 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K5
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 64(SI)
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
-	KMOVW        K7, 1280(SI)
+	KMOVW        K7, 1600(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z28, K2
-	VPCMPUD $0x01, Z25, Z30, K1
+	VPCMPUD $0x01, Z22, Z26, K7
+	KMOVW   K7, 1472(SI)
+	VPCMPUD $0x01, Z30, Z29, K7
+	KMOVW   K7, 1536(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K7
-	KMOVW K7, 704(SI)
+	KMOVW 1536(SI), K7
+	KMOVW 1472(SI), K0
+	KANDW K7, K0, K6
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K6, K7
+	KMOVW K7, 1728(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW    704(SI), K7
-	KANDNW   K5, K7, K4
-	KORTESTW K4, K4
+	KMOVW    64(SI), K7
+	KANDNW   K7, K6, K5
+	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1472(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z28, Z21, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z28, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z28, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z26, Z21, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z28, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z26, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K1
+	VPCMPUD $0x01, Z22, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1920(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z20, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join4:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z30, Z26, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z30, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z30, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1856(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -2908,39 +2849,85 @@ join4:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2176(SI), Z0, Z0
-	VDIVPD        2112(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z22, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z22, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
+join4:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z26, Z3, K4, Z4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1536(SI), K7
+	KMOVW 1024(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z29, Z25, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z29, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z30, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2560(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z30, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z30, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z29, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K2
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z22, Z4, K2
+	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -2949,24 +2936,24 @@ join6:
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW     704(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z4, Z28, K1, Z1
-	VBLENDMPS Z3, Z30, K1, Z0
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z4, Z26, K1, Z1
+	VBLENDMPS Z0, Z29, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z20, Z0
+	VPMULLD Z0, Z22, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
-	KMOVW        704(SI), K7
-	KANDNW       K2, K7, K1
-	VBLENDMPS    2048(SI), Z0, K1, Z2
-	VPCMPUD      $0x01, 1024(SI), Z2, K2
-	KANDNW       K5, K2, K1
+	KANDNW       K2, K6, K1
+	VBLENDMPS    2368(SI), Z0, K1, Z2
+	VPCMPUD      $0x01, 1152(SI), Z2, K2
+	KMOVW        64(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K5, K2
+	KMOVW        64(SI), K7
+	KANDW        K2, K7, K2
 	VMOVUPS.Z    Z2, K2, Z1
 	VPBROADCASTD 112(R8), Z0
 	VPMULLD      Z0, Z1, Z1
@@ -2982,28 +2969,28 @@ join2:
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	JMP          gathered9
 
 apart8:
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVL         (SI), DX
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -3013,9 +3000,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -3025,9 +3012,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -3037,9 +3024,9 @@ apart8:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      768(SI), Z14
+	VMOVUPS      896(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      Z14, 896(SI)
 
 gathered9:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -3057,7 +3044,7 @@ gathered9:
 	JNE          apart10
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 2048(SI)
 	JMP          gathered11
 
 apart10:
@@ -3095,107 +3082,43 @@ apart10:
 	MOVL      60(SI), DX
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z14
-	VMOVUPS   Z14, 1600(SI)
+	VMOVUPS   Z14, 2048(SI)
 
 gathered11:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ      arm13
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1472(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z28, Z21, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z28, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z28, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z26, Z21, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z28, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z26, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K1
+	VPCMPUD $0x01, Z22, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1920(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z20, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join14:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z30, Z26, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z30, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z30, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1856(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3204,39 +3127,85 @@ join14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2176(SI), Z0, Z0
-	VDIVPD        2112(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z22, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z22, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
+join14:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z26, Z3, K4, Z4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1536(SI), K7
+	KMOVW 1024(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z29, Z25, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z29, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z30, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2560(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       Z0, Z30, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z30, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join16:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z29, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K2
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z22, Z4, K2
+	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -3245,27 +3214,27 @@ join16:
 
 join12:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW     704(SI), K7
-	KANDNW    K1, K7, K1
-	VBLENDMPS Z4, Z28, K1, Z1
-	VBLENDMPS Z3, Z30, K1, Z0
+	KANDNW    K1, K6, K1
+	VBLENDMPS Z4, Z26, K1, Z1
+	VBLENDMPS Z0, Z29, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z20, Z0
+	VPMULLD Z0, Z22, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
-	KMOVW     704(SI), K7
-	KANDNW    K2, K7, K1
-	VBLENDMPS 2048(SI), Z0, K1, Z2
+	KANDNW    K2, K6, K1
+	VBLENDMPS 2368(SI), Z0, K1, Z2
 
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
-	VPCMPUD      $0x01, 2560(SI), Z0, K2
-	KANDNW       K5, K2, K1
+	VPCMPUD      $0x01, 2944(SI), Z0, K2
+	KMOVW        64(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K5, K1
+	KMOVW        64(SI), K7
+	KANDW        K2, K7, K1
 	VMOVUPS.Z    Z0, K1, Z1
 	VMOVUPS      Z1, (SI)
 	MOVQ         144(R8), AX
@@ -3327,63 +3296,65 @@ gathered19:
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
-	KMOVW    K7, 1984(SI)
-	KMOVW    1280(SI), K7
-	KANDNW   K5, K7, K7
-	KMOVW    K7, 1152(SI)
-	KMOVW    1152(SI), K7
+	KMOVW    K7, 2304(SI)
+	KMOVW    64(SI), K7
+	KMOVW    1600(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1344(SI)
+	KMOVW    1344(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm21
 
 	// grid_rule.go:122: if r < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z24, K1
-	KMOVW  1152(SI), K7
+	KMOVW  1344(SI), K7
 	KANDW  K1, K7, K7
-	KMOVW  K7, 896(SI)
+	KMOVW  K7, 1088(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    896(SI), K7
+	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    1152(SI), K7
-	KMOVW    704(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    640(SI), K7
+	KMOVW    1344(SI), K7
+	KANDNW   K7, K6, K7
+	KMOVW    K7, 832(SI)
+	KMOVW    832(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm23
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1472(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z28, Z21, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K5, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z28, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z28, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z26, Z21, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z28, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z26, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K1
+	VPCMPUD $0x01, Z22, Z4, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1920(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm25
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3392,65 +3363,56 @@ gathered19:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z20, Z0
+	VPMULLD       Z0, Z22, Z0
 	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z22, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join24:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z30, Z26, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1536(SI), K7
+	KMOVW 1024(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z30, K1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z30, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z29, Z25, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z29, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1856(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm27
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3459,45 +3421,34 @@ join24:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2176(SI), Z0, Z0
-	VDIVPD        2112(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z30, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join26:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z29, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K2
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K7
+	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -3505,10 +3456,12 @@ join26:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     704(SI), K7
-	VBLENDMPS Z28, Z4, K7, Z19
-	KMOVW     704(SI), K7
-	VBLENDMPS Z30, Z3, K7, Z31
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z4, Z26, K1, Z19
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K4, K1
+	VBLENDMPS Z3, Z29, K1, Z31
 
 join22:
 	// grid_rule.go:164: if r <= 1 {
@@ -3516,94 +3469,102 @@ join22:
 	VPCMPD  $0x01, Z24, Z14, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  Z24, Z22
-	VPMINSD  960(SI), Z22, K1, Z22
+	VMOVUPS  Z24, Z20
+	VPMINSD  2816(SI), Z20, K1, Z20
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z22, Z14, Z14
-	VMOVUPS  Z14, 1216(SI)
-	VPCMPD   $0x01, 1216(SI), Z22, K7
-	KMOVW    K7, 1344(SI)
-	KMOVW    1152(SI), K7
-	KMOVW    1344(SI), K0
+	VPSUBD   Z20, Z14, Z14
+	VMOVUPS  Z14, 1408(SI)
+	VPCMPD   $0x01, 1408(SI), Z20, K7
+	KMOVW    K7, 1664(SI)
+	KMOVW    1344(SI), K7
+	KMOVW    1664(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 576(SI)
-	KMOVW    576(SI), K7
+	KMOVW    K7, 768(SI)
+	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm29
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VMOVUPS Z24, Z16
-	VPMINSD Z16, Z27, K1, Z16
+	VPMINSD 1792(SI), Z16, K1, Z16
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z16, Z14, Z23
 	VPCMPD  $0x01, Z23, Z16, K7
-	KMOVW   K7, 512(SI)
+	KMOVW   K7, 640(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS 1216(SI), Z5
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS 1408(SI), Z6
 	VXORPS  X7, X7, X7
 	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 192(SI)
+	KMOVW   K7, 384(SI)
 	VXORPS  X8, X8, X8
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop30:
-	// grid_rule.go:178: v += d
-	VPADDD Z5, Z31, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z6, Z31, Z1
+	VPADDD  1216(SI), Z6, Z0
+	VMOVUPS 1280(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 448(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 192(SI), K7
+	KMOVW 768(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 576(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     1024(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z25, Z0, K2
-	VPCMPD  $0x01, 1088(SI), Z5, K1
-	KORW    K1, K2, K2
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, Z5, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 384(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 512(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z20, Z18
+	VPMULLD Z0, Z22, Z18
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    448(SI), K7
-	KMOVW    512(SI), K0
+	KMOVW    576(SI), K7
+	KMOVW    640(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z5, Z17
+	VPMULLD shoalConstants<>+512(SB), Z6, Z17
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z23, Z0
+	VMOVUPS Z23, Z1
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
 	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	KMOVW   K2, 320(SI)
-	VMOVUPS Z5, Z11
+	KMOVW   K2, 448(SI)
+	VMOVUPS Z6, Z11
 	VXORPS  X12, X12, X12
 	VMOVUPS shoalConstants<>+64(SB), Z13
 	VMOVUPS Z16, Z10
@@ -3611,132 +3572,139 @@ loop30:
 
 loop33:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	KMOVW  320(SI), K7
+	KMOVW  448(SI), K7
 	KANDW  K3, K7, K7
-	KMOVW  K7, 64(SI)
-	VORPS  Z0, Z11, Z1
-	VPCMPD $0x00, Z12, Z1, K7
-	KMOVW  K7, 128(SI)
+	KMOVW  K7, 256(SI)
+	VORPS  Z1, Z11, Z0
+	VPCMPD $0x00, Z12, Z0, K7
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    256(SI), K7
+	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm35
 
-	// grid_rule.go:178: v += d
-	VPADDD Z0, Z19, Z1
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z1, Z19, Z3
+	VPADDD  Z1, Z27, Z0
+	VPCMPUD $0x01, Z0, Z28, K7
+	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z12, Z1, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z22, Z3, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z1, Z21, Z6
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z1, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z12, Z3, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z1, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z3, Z21, Z5
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z1, Z3, K1, Z1
-	VBLENDMPS Z6, Z1, K2, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z3, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z20, Z1, K2
-	VPCMPD  $0x01, Z29, Z0, K1
-	KORW    K1, K2, K2
-	VPCMPD  $0x01, Z0, Z27, K1
-	KORW    K1, K2, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z5, Z0, K2, Z0
+	KMOVW     64(SI), K7
+	KMOVW     704(SI), K0
+	KORW      K7, K0, K6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    384(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K5, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm37
-	VPADDD   Z1, Z18, Z9
-	VPCMPUD  $0x01, 1024(SI), Z9, K5
-	KANDNW   K2, K5, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K2, K2
+	VBLENDMPS Z3, Z0, K1, Z0
+	KMOVW     64(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     128(SI), K7
+	KANDNW    K7, K6, K1
+	KORW      K1, K2, K1
+	KMOVW     512(SI), K7
+	KANDW     K1, K7, K6
+	KANDW     K6, K5, K2
+	KORTESTW  K2, K2
+	JEQ       arm37
+	VPADDD    Z0, Z18, Z9
+	VPCMPUD   $0x01, 1152(SI), Z9, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K5, K2, K2
 
 	// probe.go:71: a.Got.Moore.AddCell(*m, at.DX, at.DY, 0)
 	VMOVUPS.Z    Z9, K2, Z3
-	VPBROADCASTD 112(R8), Z1
-	VPMULLD      Z1, Z3, Z3
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z3, Z3
 	VMOVUPS      Z3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X3, Z1
-	VPADDD       shoalConstants<>+384(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z3, K1
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
 	KORTESTW     K1, K1
 	JNE          apart38
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
+	VMOVUPS      (AX)(DX*1), Z5
 	JMP          gathered39
 
 apart38:
-	VXORPS       X6, X6, X6
+	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
+	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x01, X1, Z6, Z6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z5, Z5
+	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x02, X1, Z6, Z6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z5, Z5
+	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x03, X1, Z6, Z6
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered39:
 	VMOVUPS.Z    Z9, K2, Z3
-	VPBROADCASTD 136(R8), Z1
-	VPMULLD      Z1, Z3, Z3
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z3, Z3
 	VMOVUPS      Z3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X3, Z1
-	VPADDD       shoalConstants<>+320(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z3, K1
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
 	KORTESTW     K1, K1
 	JNE          apart40
 	MOVL         (SI), DX
@@ -3744,78 +3712,77 @@ gathered39:
 	JMP          gathered41
 
 apart40:
-	VXORPS    X1, X1, X1
+	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X1, X1
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
 	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X1, X1
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
 	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X1, X1
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
 	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X1, X1
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
 	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X1, X1
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
 	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X1, X1
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
 	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X1, X1
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
 	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X1, X1
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X1, X1
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
 	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X1, X1
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
 	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
 	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
 	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
 	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
 	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
 	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X1, X1
-	VPMOVZXBD X1, Z3
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z3
 
 gathered41:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z1
-	VPADDD  Z1, Z6, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
-	VPMULLD shoalConstants<>+448(SB), Z1, Z1
-	VPADDD  Z1, Z3, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z0, Z17, Z3
+	VPADDD Z1, Z17, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z1, Z1
-	VPADDD  Z1, Z3, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW     256(SI), K7
-	VBLENDMPS Z2, Z1, K7, Z1
+	VBLENDMPS Z0, Z2, K6, Z0
 
 join36:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW     128(SI), K7
-	VBLENDMPS Z2, Z1, K7, Z2
+	KMOVW     320(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
 join34:
-	VPADDD    Z13, Z0, Z0
-	VPCMPD    $0x01, Z0, Z10, K2
+	VPADDD    Z13, Z1, Z1
+	VPCMPD    $0x01, Z1, Z10, K2
 	KANDNW    K3, K2, K5
-	KMOVW     64(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K7, K2, K1
 	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K3
-	SUBQ      $0x0000004d, 152(DI)
+	SUBQ      $0x0000004e, 152(DI)
 	JS        pause82
 
 paused83:
@@ -3823,75 +3790,79 @@ paused83:
 	JNE      loop33
 
 join31:
-	KMOVW     512(SI), K7
+	KMOVW     640(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z22, K2
-	KANDNW    K6, K2, K3
-	KMOVW     448(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z20, K2
 	KMOVW     192(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     576(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     192(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     384(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
+	KMOVW     K7, 384(SI)
 	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x00000068, 152(DI)
+	KMOVW     K3, 192(SI)
+	SUBQ      $0x0000006a, 152(DI)
 	JS        pause84
 
 paused85:
 	KORTESTW K1, K1
 	JNE      loop30
-	KMOVW    192(SI), K1
-	VMOVUPS  Z8, 1728(SI)
+	KMOVW    384(SI), K1
+	VMOVUPS  Z8, 2176(SI)
 
 join28:
-	KMOVW  1344(SI), K7
+	KMOVW  1664(SI), K7
 	KANDNW K1, K7, K7
-	KMOVW  K7, 1792(SI)
+	KMOVW  K7, 2240(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    896(SI), K7
+	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    640(SI), K7
+	KMOVW    832(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm43
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1472(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z28, Z21, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K5, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z28, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z28, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z26, Z21, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z28, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z26, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K1
+	VPCMPUD $0x01, Z22, Z4, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1920(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm45
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3900,65 +3871,56 @@ join28:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z20, Z0
+	VPMULLD       Z0, Z22, Z0
 	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z22, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join44:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z30, Z26, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1536(SI), K7
+	KMOVW 1024(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z30, K1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z30, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z29, Z25, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z29, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1856(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm47
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -3967,45 +3929,34 @@ join44:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2176(SI), Z0, Z0
-	VDIVPD        2112(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z30, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join46:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z29, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K2
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K7
+	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -4013,85 +3964,95 @@ join46:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     704(SI), K7
-	VBLENDMPS Z28, Z4, K7, Z18
-	KMOVW     704(SI), K7
-	VBLENDMPS Z30, Z3, K7, Z19
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z4, Z26, K1, Z18
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K4, K1
+	VBLENDMPS Z3, Z29, K1, Z19
 
 join42:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    576(SI), K7
+	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm49
-	KMOVW    shoalConstants<>+256(SB), K6
-	VMOVUPS  1216(SI), Z5
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 192(SI)
+	VMOVUPS  1408(SI), Z6
 	VXORPS   X7, X7, X7
 	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 192(SI)
+	KMOVW    K7, 384(SI)
 	VXORPS   X8, X8, X8
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop50:
-	// grid_rule.go:178: v += d
-	VPADDD Z5, Z19, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z6, Z19, Z1
+	VPADDD  1216(SI), Z6, Z0
+	VMOVUPS 1280(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  576(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 512(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 192(SI), K7
+	KMOVW 768(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 640(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     1024(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z25, Z0, K2
-	VPCMPD  $0x01, 1088(SI), Z5, K1
-	KORW    K1, K2, K2
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, Z5, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 384(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 512(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z20, Z17
+	VPMULLD Z0, Z22, Z17
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z5, Z14, Z0
-	VPMAXSD Z0, Z5, Z0
-	VPSUBD  Z0, Z24, Z1
+	VPSUBD  Z6, Z14, Z0
+	VPMAXSD Z0, Z6, Z0
+	VPSUBD  Z0, Z24, Z0
 
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K1
+	VPCMPD  $0x01, Z0, Z14, K1
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VPMINSD Z1, Z27, K1, Z1
+	VPMINSD 1792(SI), Z0, K1, Z0
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z1, Z14, Z0
-	VPCMPD   $0x01, Z0, Z1, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    512(SI), K7
-	KMOVW    448(SI), K0
+	VPSUBD   Z0, Z14, Z1
+	VPCMPD   $0x01, Z1, Z0, K7
+	KMOVW    K7, 576(SI)
+	KMOVW    640(SI), K7
+	KMOVW    576(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm52
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z5, Z16
+	VPMULLD shoalConstants<>+512(SB), Z6, Z16
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
@@ -4099,141 +4060,148 @@ loop50:
 	KMOVW   shoalConstants<>+0(SB), K4
 	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	KMOVW   K2, 320(SI)
-	VMOVUPS Z5, Z11
+	KMOVW   K2, 448(SI)
+	VMOVUPS Z6, Z11
 	VXORPS  X12, X12, X12
 	VMOVUPS shoalConstants<>+64(SB), Z13
-	VMOVUPS Z1, Z10
+	VMOVUPS Z0, Z10
 	PCALIGN $0x20
 
 loop53:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	KMOVW  320(SI), K7
+	KMOVW  448(SI), K7
 	KANDW  K3, K7, K7
-	KMOVW  K7, 64(SI)
-	VORPS  Z0, Z11, Z1
-	VPCMPD $0x00, Z12, Z1, K7
-	KMOVW  K7, 128(SI)
+	KMOVW  K7, 256(SI)
+	VORPS  Z1, Z11, Z0
+	VPCMPD $0x00, Z12, Z0, K7
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    256(SI), K7
+	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm55
 
-	// grid_rule.go:178: v += d
-	VPADDD Z0, Z18, Z1
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z1, Z18, Z3
+	VPADDD  Z1, Z27, Z0
+	VPCMPUD $0x01, Z0, Z28, K7
+	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z12, Z1, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z22, Z3, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z1, Z21, Z6
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z1, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z12, Z3, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z1, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z3, Z21, Z5
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z1, Z3, K1, Z1
-	VBLENDMPS Z6, Z1, K2, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z3, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z20, Z1, K2
-	VPCMPD  $0x01, Z29, Z0, K1
-	KORW    K1, K2, K2
-	VPCMPD  $0x01, Z0, Z27, K1
-	KORW    K1, K2, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z5, Z0, K2, Z0
+	KMOVW     64(SI), K7
+	KMOVW     704(SI), K0
+	KORW      K7, K0, K6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    384(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K5, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm57
-	VPADDD   Z1, Z17, Z9
-	VPCMPUD  $0x01, 1024(SI), Z9, K5
-	KANDNW   K2, K5, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K2, K2
+	VBLENDMPS Z3, Z0, K1, Z0
+	KMOVW     64(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     128(SI), K7
+	KANDNW    K7, K6, K1
+	KORW      K1, K2, K1
+	KMOVW     512(SI), K7
+	KANDW     K1, K7, K6
+	KANDW     K6, K5, K2
+	KORTESTW  K2, K2
+	JEQ       arm57
+	VPADDD    Z0, Z17, Z9
+	VPCMPUD   $0x01, 1152(SI), Z9, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K5, K2, K2
 
 	// probe.go:74: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, 0)
 	VMOVUPS.Z    Z9, K2, Z3
-	VPBROADCASTD 112(R8), Z1
-	VPMULLD      Z1, Z3, Z3
+	VPBROADCASTD 112(R8), Z0
+	VPMULLD      Z0, Z3, Z3
 	VMOVUPS      Z3, (SI)
 	MOVQ         96(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X3, Z1
-	VPADDD       shoalConstants<>+384(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z3, K1
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+384(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
 	KORTESTW     K1, K1
 	JNE          apart58
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
+	VMOVUPS      (AX)(DX*1), Z5
 	JMP          gathered59
 
 apart58:
-	VXORPS       X6, X6, X6
+	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
+	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         20(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x01, X1, Z6, Z6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x01, X0, Z5, Z5
+	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         36(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x02, X1, Z6, Z6
-	VXORPS       X1, X1, X1
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x02, X0, Z5, Z5
+	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VPINSRD      $0x00, (AX)(DX*1), X0, X0
 	MOVL         52(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X1, X1
+	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X1, X1
+	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VINSERTF32X4 $0x03, X1, Z6, Z6
+	VPINSRD      $0x03, (AX)(DX*1), X0, X0
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered59:
 	VMOVUPS.Z    Z9, K2, Z3
-	VPBROADCASTD 136(R8), Z1
-	VPMULLD      Z1, Z3, Z3
+	VPBROADCASTD 136(R8), Z0
+	VPMULLD      Z0, Z3, Z3
 	VMOVUPS      Z3, (SI)
 	MOVQ         120(R8), AX
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
-	VPBROADCASTD X3, Z1
-	VPADDD       shoalConstants<>+320(SB), Z1, Z1
-	VPCMPD       $0x04, Z1, Z3, K1
+	VPBROADCASTD X3, Z0
+	VPADDD       shoalConstants<>+320(SB), Z0, Z0
+	VPCMPD       $0x04, Z0, Z3, K1
 	KORTESTW     K1, K1
 	JNE          apart60
 	MOVL         (SI), DX
@@ -4241,78 +4209,77 @@ gathered59:
 	JMP          gathered61
 
 apart60:
-	VXORPS    X1, X1, X1
+	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
-	VPINSRB   $0x00, (AX)(DX*1), X1, X1
+	VPINSRB   $0x00, (AX)(DX*1), X0, X0
 	MOVL      4(SI), DX
-	VPINSRB   $0x01, (AX)(DX*1), X1, X1
+	VPINSRB   $0x01, (AX)(DX*1), X0, X0
 	MOVL      8(SI), DX
-	VPINSRB   $0x02, (AX)(DX*1), X1, X1
+	VPINSRB   $0x02, (AX)(DX*1), X0, X0
 	MOVL      12(SI), DX
-	VPINSRB   $0x03, (AX)(DX*1), X1, X1
+	VPINSRB   $0x03, (AX)(DX*1), X0, X0
 	MOVL      16(SI), DX
-	VPINSRB   $0x04, (AX)(DX*1), X1, X1
+	VPINSRB   $0x04, (AX)(DX*1), X0, X0
 	MOVL      20(SI), DX
-	VPINSRB   $0x05, (AX)(DX*1), X1, X1
+	VPINSRB   $0x05, (AX)(DX*1), X0, X0
 	MOVL      24(SI), DX
-	VPINSRB   $0x06, (AX)(DX*1), X1, X1
+	VPINSRB   $0x06, (AX)(DX*1), X0, X0
 	MOVL      28(SI), DX
-	VPINSRB   $0x07, (AX)(DX*1), X1, X1
+	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	MOVL      32(SI), DX
-	VPINSRB   $0x08, (AX)(DX*1), X1, X1
+	VPINSRB   $0x08, (AX)(DX*1), X0, X0
 	MOVL      36(SI), DX
-	VPINSRB   $0x09, (AX)(DX*1), X1, X1
+	VPINSRB   $0x09, (AX)(DX*1), X0, X0
 	MOVL      40(SI), DX
-	VPINSRB   $0x0a, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0a, (AX)(DX*1), X0, X0
 	MOVL      44(SI), DX
-	VPINSRB   $0x0b, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0b, (AX)(DX*1), X0, X0
 	MOVL      48(SI), DX
-	VPINSRB   $0x0c, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0c, (AX)(DX*1), X0, X0
 	MOVL      52(SI), DX
-	VPINSRB   $0x0d, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0d, (AX)(DX*1), X0, X0
 	MOVL      56(SI), DX
-	VPINSRB   $0x0e, (AX)(DX*1), X1, X1
+	VPINSRB   $0x0e, (AX)(DX*1), X0, X0
 	MOVL      60(SI), DX
-	VPINSRB   $0x0f, (AX)(DX*1), X1, X1
-	VPMOVZXBD X1, Z3
+	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
+	VPMOVZXBD X0, Z3
 
 gathered61:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z2, Z1
-	VPADDD  Z1, Z6, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
-	VPMULLD shoalConstants<>+448(SB), Z1, Z1
-	VPADDD  Z1, Z3, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z2, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD Z0, Z16, Z3
+	VPADDD Z1, Z16, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z1, Z1
-	VPADDD  Z1, Z3, Z1
-	VPADDD  shoalConstants<>+64(SB), Z1, Z1
+	VPMULLD shoalConstants<>+448(SB), Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW     256(SI), K7
-	VBLENDMPS Z2, Z1, K7, Z1
+	VBLENDMPS Z0, Z2, K6, Z0
 
 join56:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW     128(SI), K7
-	VBLENDMPS Z2, Z1, K7, Z2
+	KMOVW     320(SI), K7
+	VBLENDMPS Z2, Z0, K7, Z2
 
 join54:
-	VPADDD    Z13, Z0, Z0
-	VPCMPD    $0x01, Z0, Z10, K2
+	VPADDD    Z13, Z1, Z1
+	VPCMPD    $0x01, Z1, Z10, K2
 	KANDNW    K3, K2, K5
-	KMOVW     64(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K7, K2, K1
 	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K3
-	SUBQ      $0x0000004d, 152(DI)
+	SUBQ      $0x0000004e, 152(DI)
 	JS        pause86
 
 paused87:
@@ -4320,70 +4287,74 @@ paused87:
 	JNE      loop53
 
 join51:
-	KMOVW     448(SI), K7
+	KMOVW     576(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z22, K2
-	KANDNW    K6, K2, K3
-	KMOVW     512(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z20, K2
 	KMOVW     192(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     640(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     192(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     384(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
+	KMOVW     K7, 384(SI)
 	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x00000070, 152(DI)
+	KMOVW     K3, 192(SI)
+	SUBQ      $0x00000072, 152(DI)
 	JS        pause88
 
 paused89:
 	KORTESTW K1, K1
 	JNE      loop50
-	KMOVW    192(SI), K1
-	VMOVUPS  Z8, 1216(SI)
+	KMOVW    384(SI), K1
+	VMOVUPS  Z8, 1408(SI)
 
 join48:
-	KMOVW  1344(SI), K7
+	KMOVW  1664(SI), K7
 	KANDNW K1, K7, K7
-	KMOVW  K7, 1344(SI)
+	KMOVW  K7, 1664(SI)
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    640(SI), K7
+	KMOVW    832(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm63
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z28, K2
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1472(SI), K7
+	KMOVW 704(SI), K0
+	KORW  K7, K0, K5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z28, Z21, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K5, K2
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z28, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z28, Z0
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z26, Z21, Z1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z28, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z26, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K1
+	VPCMPUD $0x01, Z22, Z4, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1920(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm65
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2432(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4392,65 +4363,56 @@ join48:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2368(SI), Z0, Z0
-	VDIVPD        2304(SI), Z1, Z1
+	VDIVPD        2688(SI), Z0, Z0
+	VDIVPD        2624(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z20, Z0
+	VPMULLD       Z0, Z22, Z0
 	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z22, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join64:
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z30, K2
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z30, Z26, Z1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 1536(SI), K7
+	KMOVW 1024(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z30, K1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  832(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z30, Z0
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS Z30, Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z29, Z25, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z29, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    1856(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    640(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm67
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         2240(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
@@ -4459,45 +4421,34 @@ join64:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
-	VDIVPD        2176(SI), Z0, Z0
-	VDIVPD        2112(SI), Z1, Z1
+	VDIVPD        2496(SI), Z0, Z0
+	VDIVPD        2432(SI), Z1, Z1
 	VCVTTPD2DQ    Z0, Y2
 	VCVTTPD2DQ    Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z25, Z0
+	VPMULLD       Z0, Z30, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join66:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS Z29, Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z20, Z4, K2
-	VPCMPUD $0x01, Z25, Z3, K1
+	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  640(SI), K7
+	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -4505,156 +4456,175 @@ join66:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     704(SI), K7
-	VBLENDMPS Z28, Z4, K7, Z28
-	KMOVW     704(SI), K7
-	VBLENDMPS Z30, Z3, K7, Z30
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K5, K1
+	VBLENDMPS Z4, Z26, K1, Z26
+	KMOVW     1728(SI), K7
+	KANDNW    K7, K4, K1
+	VBLENDMPS Z3, Z29, K1, Z29
 
 join62:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    1152(SI), K7
-	KMOVW    1664(SI), K0
+	KMOVW    1344(SI), K7
+	KMOVW    2112(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 896(SI)
-	KMOVW    896(SI), K7
+	KMOVW    K7, 1088(SI)
+	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm69
 	KMOVW    shoalConstants<>+256(SB), K7
-	KMOVW    K7, 192(SI)
-	VMOVUPS  2496(SI), Z10
-	VXORPS   X12, X12, X12
+	KMOVW    K7, 320(SI)
+	VMOVUPS  2880(SI), Z12
 	VXORPS   X11, X11, X11
+	VXORPS   X10, X10, X10
 	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 384(SI)
+	KMOVW    K7, 448(SI)
 	VXORPS   X16, X16, X16
 	VXORPS   X17, X17, X17
 	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 448(SI)
+	KMOVW    K7, 512(SI)
 	VXORPS   X18, X18, X18
 	VXORPS   X19, X19, X19
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop70:
-	// grid_rule.go:178: v += d
-	VPADDD Z10, Z30, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z12, Z29, Z1
+	VPADDD  1216(SI), Z12, Z0
+	VMOVUPS 1280(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  192(SI), K7
-	KMOVW  896(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 640(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z26, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 320(SI), K7
+	KMOVW 1088(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 768(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z25, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z26, Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z25, Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     1024(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z25, Z0, K2
-	VPCMPD  $0x01, 1088(SI), Z10, K1
-	KORW    K1, K2, K2
-	VMOVUPS 960(SI), Z14
-	VPCMPD  $0x01, Z10, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 576(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 640(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z20, Z14
-	VMOVUPS Z14, 704(SI)
+	VPMULLD Z0, Z22, Z14
+	VMOVUPS Z14, 832(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    640(SI), K7
-	KMOVW    832(SI), K0
+	KMOVW    768(SI), K7
+	KMOVW    960(SI), K0
 	KANDNW   K7, K0, K3
 	KORTESTW K3, K3
 	JEQ      arm72
 	KMOVW    shoalConstants<>+256(SB), K2
-	VMOVUPS  1536(SI), Z1
-	VMOVUPS  Z12, Z4
-	VMOVUPS  Z11, Z3
+	VMOVUPS  1984(SI), Z1
+	VMOVUPS  Z11, Z5
+	VMOVUPS  Z10, Z4
 	KMOVW    shoalConstants<>+0(SB), K5
-	VMOVUPS  Z12, Z5
 	VMOVUPS  Z11, Z6
+	VMOVUPS  Z10, Z7
 	KMOVW    shoalConstants<>+0(SB), K6
-	VMOVUPS  Z12, Z7
 	VMOVUPS  Z11, Z8
+	VMOVUPS  Z10, Z9
 	KMOVW    shoalConstants<>+256(SB), K1
-	KMOVW    K3, 512(SI)
-	VMOVUPS  Z10, Z24
-	VXORPS   X22, X22, X22
+	KMOVW    K3, 576(SI)
+	VMOVUPS  Z12, Z24
+	VXORPS   X20, X20, X20
 	VMOVUPS  shoalConstants<>+64(SB), Z31
-	VMOVUPS  1408(SI), Z23
+	VMOVUPS  1856(SI), Z23
 	PCALIGN  $0x20
 
 loop73:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	KMOVW  512(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K2, K7, K7
-	KMOVW  K7, 64(SI)
+	KMOVW  K7, 384(SI)
 	VORPS  Z1, Z24, Z0
-	VPCMPD $0x00, Z22, Z0, K7
-	KMOVW  K7, 128(SI)
+	VPCMPD $0x00, Z20, Z0, K7
+	KMOVW  K7, 256(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    384(SI), K7
+	KMOVW    256(SI), K0
 	KANDNW   K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm75
 
-	// grid_rule.go:178: v += d
-	VPADDD Z1, Z28, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z1, Z26, Z2
+	VPADDD  Z1, Z27, Z0
+	VPCMPUD $0x01, Z0, Z28, K7
+	KMOVW   K7, 128(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z22, Z0, K3
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z22, Z2, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z21, Z9
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 192(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z20, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z20, Z2, K3
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z21, Z0, Z2
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z2, Z21, Z3
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z2, K1, Z0
-	VBLENDMPS Z9, Z0, K3, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z21, Z2, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z20, Z0, K3
-	VPCMPD  $0x01, Z29, Z1, K1
-	KORW    K1, K3, K3
-	VPCMPD  $0x01, Z1, Z27, K1
-	KORW    K1, K3, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z3, Z0, K3, Z0
+	KMOVW     128(SI), K7
+	KMOVW     704(SI), K0
+	KORW      K7, K0, K7
+	KMOVW     K7, 64(SI)
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    576(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    shoalConstants<>+256(SB), K7
-	KMOVW    256(SI), K0
-	KXORW    K7, K0, K7
-	KMOVW    K7, 320(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K4, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm77
-	VPADDD   704(SI), Z0, Z13
-	VPCMPUD  $0x01, 1024(SI), Z13, K4
-	KANDNW   K3, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K3, K4
+	VBLENDMPS Z2, Z0, K1, Z0
+	KMOVW     128(SI), K7
+	KANDNW    K1, K7, K3
+	KMOVW     192(SI), K7
+	KMOVW     64(SI), K0
+	KANDNW    K7, K0, K1
+	KORW      K1, K3, K1
+	KMOVW     640(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 64(SI)
+	KMOVW     shoalConstants<>+256(SB), K7
+	KMOVW     64(SI), K0
+	KXORW     K7, K0, K7
+	KMOVW     K7, 128(SI)
+	KMOVW     64(SI), K7
+	KANDW     K7, K4, K3
+	KORTESTW  K3, K3
+	JEQ       arm77
+	VPADDD    832(SI), Z0, Z13
+	VPCMPUD   $0x01, 1152(SI), Z13, K4
+	KANDNW    K3, K4, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K4, K3, K4
 
 	// probe.go:77: if m.Value != 0 {
 	VMOVUPS.Z    Z13, K4, Z2
@@ -4671,19 +4641,19 @@ loop73:
 	KORTESTW     K1, K1
 	JNE          apart78
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z9
+	VMOVUPS      (AX)(DX*1), Z3
 	JMP          gathered79
 
 apart78:
-	VXORPS       X9, X9, X9
+	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X9, X9
+	VPINSRD      $0x00, (AX)(DX*1), X3, X3
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X9, X9
+	VPINSRD      $0x01, (AX)(DX*1), X3, X3
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X9, X9
+	VPINSRD      $0x02, (AX)(DX*1), X3, X3
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X9, X9
+	VPINSRD      $0x03, (AX)(DX*1), X3, X3
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4693,7 +4663,7 @@ apart78:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z9, Z9
+	VINSERTF32X4 $0x01, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4703,7 +4673,7 @@ apart78:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z9, Z9
+	VINSERTF32X4 $0x02, X0, Z3, Z3
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -4713,10 +4683,10 @@ apart78:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z9, Z9
+	VINSERTF32X4 $0x03, X0, Z3, Z3
 
 gathered79:
-	VPCMPD $0x00, Z22, Z9, K3
+	VPCMPD $0x00, Z20, Z3, K3
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VMOVUPS.Z    Z13, K4, Z2
@@ -4774,50 +4744,50 @@ apart80:
 
 gathered81:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW     320(SI), K7
+	KMOVW     64(SI), K7
 	KANDNW    K7, K3, K1
-	VBLENDMPS Z9, Z4, K1, Z2
-	VBLENDMPS Z0, Z3, K1, Z0
+	VBLENDMPS Z3, Z5, K1, Z2
+	VBLENDMPS Z0, Z4, K1, Z0
 
 join76:
-	KMOVW   256(SI), K7
+	KMOVW   128(SI), K7
 	KORW    K3, K7, K1
 	KMOVW   shoalConstants<>+256(SB), K7
 	KXORW   K7, K1, K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS Z2, Z4
-	VMOVUPS Z0, Z3
+	KMOVW   K7, 192(SI)
+	VMOVUPS Z2, Z5
+	VMOVUPS Z0, Z4
 
 join74:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW     128(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K1, K7, K1
-	KMOVW     128(SI), K7
+	KMOVW     256(SI), K7
 	KORW      K1, K7, K1
 	VPADDD    Z31, Z1, Z1
 	VPCMPD    $0x01, Z1, Z23, K3
-	KMOVW     64(SI), K7
+	KMOVW     384(SI), K7
 	KANDW     K1, K7, K4
 	KANDW     K1, K2, K7
 	KMOVW     K7, 64(SI)
 	KMOVW     64(SI), K7
 	KANDNW    K7, K3, K7
-	KMOVW     K7, 256(SI)
+	KMOVW     K7, 128(SI)
 	KANDNW    K4, K3, K1
-	KMOVW     128(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K2, K7, K2
-	KMOVW     320(SI), K7
+	KMOVW     192(SI), K7
 	KANDW     K2, K7, K2
 	KORW      K2, K5, K5
-	VBLENDMPS Z2, Z5, K2, Z5
-	VBLENDMPS Z0, Z6, K2, Z6
+	VBLENDMPS Z2, Z6, K2, Z6
+	VBLENDMPS Z0, Z7, K2, Z7
 	KMOVW     64(SI), K7
 	KANDW     K7, K3, K2
 	KORW      K2, K6, K6
-	VBLENDMPS Z4, Z7, K2, Z7
-	VBLENDMPS Z3, Z8, K2, Z8
-	KMOVW     256(SI), K2
-	SUBQ      $0x00000050, 152(DI)
+	VBLENDMPS Z5, Z8, K2, Z8
+	VBLENDMPS Z4, Z9, K2, Z9
+	KMOVW     128(SI), K2
+	SUBQ      $0x00000051, 152(DI)
 	JS        pause90
 
 paused91:
@@ -4826,51 +4796,51 @@ paused91:
 	KMOVW    K5, 64(SI)
 
 join71:
-	KMOVW     832(SI), K7
+	KMOVW     960(SI), K7
 	KANDNW    K6, K7, K1
-	VBLENDMPS Z7, Z12, K1, Z12
 	VBLENDMPS Z8, Z11, K1, Z11
-	KMOVW     832(SI), K7
+	VBLENDMPS Z9, Z10, K1, Z10
+	KMOVW     960(SI), K7
 	KORW      K1, K7, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z10, Z10
-	VMOVUPS   1472(SI), Z14
-	VPCMPD    $0x01, Z10, Z14, K3
-	KMOVW     640(SI), K7
+	VPADDD    shoalConstants<>+64(SB), Z12, Z12
+	VMOVUPS   1920(SI), Z14
+	VPCMPD    $0x01, Z12, Z14, K3
+	KMOVW     768(SI), K7
 	KANDW     K1, K7, K2
-	KMOVW     192(SI), K7
+	KMOVW     320(SI), K7
 	KANDW     K1, K7, K4
 	KANDNW    K4, K3, K5
 	KANDNW    K2, K3, K1
-	KMOVW     192(SI), K7
-	KMOVW     832(SI), K0
+	KMOVW     320(SI), K7
+	KMOVW     960(SI), K0
 	KANDNW    K7, K0, K2
 	KMOVW     64(SI), K7
 	KANDW     K2, K7, K2
-	KMOVW     384(SI), K7
-	KORW      K2, K7, K7
-	KMOVW     K7, 384(SI)
-	VBLENDMPS Z5, Z16, K2, Z16
-	VBLENDMPS Z6, Z17, K2, Z17
-	KANDW     K4, K3, K2
 	KMOVW     448(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 448(SI)
-	VBLENDMPS Z12, Z18, K2, Z18
-	VBLENDMPS Z11, Z19, K2, Z19
-	KMOVW     K5, 192(SI)
-	SUBQ      $0x00000074, 152(DI)
+	VBLENDMPS Z6, Z16, K2, Z16
+	VBLENDMPS Z7, Z17, K2, Z17
+	KANDW     K4, K3, K2
+	KMOVW     512(SI), K7
+	KORW      K2, K7, K7
+	KMOVW     K7, 512(SI)
+	VBLENDMPS Z11, Z18, K2, Z18
+	VBLENDMPS Z10, Z19, K2, Z19
+	KMOVW     K5, 320(SI)
+	SUBQ      $0x00000076, 152(DI)
 	JS        pause92
 
 paused93:
 	KORTESTW K1, K1
 	JNE      loop70
-	KMOVW    384(SI), K2
-	KMOVW    448(SI), K1
+	KMOVW    448(SI), K2
+	KMOVW    512(SI), K1
 
 join68:
-	KMOVW     1664(SI), K7
+	KMOVW     2112(SI), K7
 	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z18, Z14, K1, Z0
@@ -4878,36 +4848,36 @@ join68:
 	VBLENDMPS Z19, Z14, K1, Z1
 
 	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
-	KMOVW     1664(SI), K7
+	KMOVW     2112(SI), K7
 	KANDNW    K2, K7, K1
 	VBLENDMPS Z16, Z0, K1, Z0
 	VBLENDMPS Z17, Z1, K1, Z1
-	KMOVW     1792(SI), K7
-	KMOVW     1280(SI), K0
+	KMOVW     2240(SI), K7
+	KMOVW     1600(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1728(SI), Z14, K1, Z3
-	KMOVW     1344(SI), K7
-	KMOVW     1280(SI), K0
+	VBLENDMPS 2176(SI), Z14, K1, Z3
+	KMOVW     1664(SI), K7
+	KMOVW     1600(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 1216(SI), Z14, K1, Z2
-	KMOVW     1280(SI), K7
+	VBLENDMPS 1408(SI), Z14, K1, Z2
+	KMOVW     1600(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z0, K7, Z4
-	KMOVW     1280(SI), K7
+	KMOVW     1600(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join20:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      168(R8), AX
-	VMOVUPS   768(SI), Z14
+	VMOVUPS   896(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      192(R8), AX
-	VMOVUPS   1600(SI), Z14
+	VMOVUPS   2048(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     1984(SI), K7
+	KMOVW     2304(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
 	MOVQ      216(R8), AX
 	VPMOVDB   Z0, X0
@@ -4921,7 +4891,7 @@ join20:
 	MOVQ      312(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x00000341, 152(DI)
+	SUBQ      $0x0000032f, 152(DI)
 	JS        pause94
 
 paused95:
@@ -4949,12 +4919,12 @@ arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	KMOVW  shoalConstants<>+0(SB), K2
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -4964,12 +4934,12 @@ arm13:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	KMOVW  shoalConstants<>+0(SB), K2
 	JMP    join12
 
 arm15:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -4985,12 +4955,12 @@ arm21:
 
 arm23:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z28, Z19
-	VMOVUPS Z30, Z31
+	VMOVUPS Z26, Z19
+	VMOVUPS Z29, Z31
 	JMP     join22
 
 arm25:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
@@ -5000,7 +4970,7 @@ arm29:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 2176(SI)
 	JMP     join28
 
 arm32:
@@ -5014,17 +4984,17 @@ arm35:
 
 arm37:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z0
 	JMP     join36
 
 arm43:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS Z28, Z18
-	VMOVUPS Z30, Z19
+	VMOVUPS Z26, Z18
+	VMOVUPS Z29, Z19
 	JMP     join42
 
 arm45:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
@@ -5034,7 +5004,7 @@ arm49:
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 1216(SI)
+	VMOVUPS Z14, 1408(SI)
 	JMP     join48
 
 arm52:
@@ -5048,7 +5018,7 @@ arm55:
 
 arm57:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z0
 	JMP     join56
 
 arm63:
@@ -5056,7 +5026,7 @@ arm63:
 	JMP join62
 
 arm65:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
@@ -5075,18 +5045,18 @@ arm69:
 arm72:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K6
-	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
 	KMOVW  shoalConstants<>+0(SB), K7
 	KMOVW  K7, 64(SI)
-	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
 	JMP    join71
 
 arm75:
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 320(SI)
+	KMOVW  K7, 192(SI)
 	VXORPS X2, X2, X2
 	VXORPS X0, X0, X0
 	JMP    join74
@@ -5094,41 +5064,40 @@ arm75:
 arm77:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW   shoalConstants<>+0(SB), K3
-	VMOVUPS Z4, Z2
-	VMOVUPS Z3, Z0
+	VMOVUPS Z5, Z2
+	VMOVUPS Z4, Z0
 	JMP     join76
 
 pause82:
-	KMOVW   K1, 2624(SI)
-	VMOVUPS Z0, 2688(SI)
-	KMOVW   K3, 2752(SI)
-	VMOVUPS Z2, 2816(SI)
-	KMOVW   K4, 2880(SI)
-	VMOVUPS Z4, 2944(SI)
-	VMOVUPS Z5, 3008(SI)
-	VMOVUPS Z7, 3072(SI)
-	KMOVW   K6, 3136(SI)
-	VMOVUPS Z8, 3200(SI)
-	VMOVUPS Z20, 3264(SI)
-	VMOVUPS Z21, 3328(SI)
-	VMOVUPS Z10, 3392(SI)
-	VMOVUPS Z11, 3456(SI)
-	VMOVUPS Z12, 3520(SI)
-	VMOVUPS Z25, 3584(SI)
-	VMOVUPS Z26, 3648(SI)
-	VMOVUPS Z27, 3712(SI)
-	VMOVUPS Z28, 3776(SI)
-	VMOVUPS Z29, 3840(SI)
-	VMOVUPS Z30, 3904(SI)
-	VMOVUPS Z13, 3968(SI)
-	VMOVUPS Z16, 4032(SI)
-	VMOVUPS Z17, 4096(SI)
-	VMOVUPS Z18, 4160(SI)
-	VMOVUPS Z19, 4224(SI)
-	VMOVUPS Z22, 4288(SI)
-	VMOVUPS Z23, 4352(SI)
-	VMOVUPS Z24, 4416(SI)
-	VMOVUPS Z31, 4480(SI)
+	KMOVW   K1, 3008(SI)
+	VMOVUPS Z1, 3072(SI)
+	KMOVW   K3, 3136(SI)
+	VMOVUPS Z2, 3200(SI)
+	KMOVW   K4, 3264(SI)
+	VMOVUPS Z4, 3328(SI)
+	VMOVUPS Z6, 3392(SI)
+	VMOVUPS Z7, 3456(SI)
+	VMOVUPS Z8, 3520(SI)
+	VMOVUPS Z10, 3584(SI)
+	VMOVUPS Z11, 3648(SI)
+	VMOVUPS Z21, 3712(SI)
+	VMOVUPS Z12, 3776(SI)
+	VMOVUPS Z22, 3840(SI)
+	VMOVUPS Z25, 3904(SI)
+	VMOVUPS Z26, 3968(SI)
+	VMOVUPS Z27, 4032(SI)
+	VMOVUPS Z28, 4096(SI)
+	VMOVUPS Z13, 4160(SI)
+	VMOVUPS Z16, 4224(SI)
+	VMOVUPS Z17, 4288(SI)
+	VMOVUPS Z18, 4352(SI)
+	VMOVUPS Z19, 4416(SI)
+	VMOVUPS Z29, 4480(SI)
+	VMOVUPS Z30, 4544(SI)
+	VMOVUPS Z20, 4608(SI)
+	VMOVUPS Z23, 4672(SI)
+	VMOVUPS Z24, 4736(SI)
+	VMOVUPS Z31, 4800(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5136,58 +5105,56 @@ pause82:
 	RET
 
 resume1:
-	KMOVW   2624(SI), K1
-	VMOVUPS 2688(SI), Z0
-	KMOVW   2752(SI), K3
-	VMOVUPS 2816(SI), Z2
-	KMOVW   2880(SI), K4
-	VMOVUPS 2944(SI), Z4
-	VMOVUPS 3008(SI), Z5
-	VMOVUPS 3072(SI), Z7
-	KMOVW   3136(SI), K6
-	VMOVUPS 3200(SI), Z8
-	VMOVUPS 3264(SI), Z20
-	VMOVUPS 3328(SI), Z21
-	VMOVUPS 3392(SI), Z10
-	VMOVUPS 3456(SI), Z11
-	VMOVUPS 3520(SI), Z12
-	VMOVUPS 3584(SI), Z25
-	VMOVUPS 3648(SI), Z26
-	VMOVUPS 3712(SI), Z27
-	VMOVUPS 3776(SI), Z28
-	VMOVUPS 3840(SI), Z29
-	VMOVUPS 3904(SI), Z30
-	VMOVUPS 3968(SI), Z13
-	VMOVUPS 4032(SI), Z16
-	VMOVUPS 4096(SI), Z17
-	VMOVUPS 4160(SI), Z18
-	VMOVUPS 4224(SI), Z19
-	VMOVUPS 4288(SI), Z22
-	VMOVUPS 4352(SI), Z23
-	VMOVUPS 4416(SI), Z24
-	VMOVUPS 4480(SI), Z31
+	KMOVW   3008(SI), K1
+	VMOVUPS 3072(SI), Z1
+	KMOVW   3136(SI), K3
+	VMOVUPS 3200(SI), Z2
+	KMOVW   3264(SI), K4
+	VMOVUPS 3328(SI), Z4
+	VMOVUPS 3392(SI), Z6
+	VMOVUPS 3456(SI), Z7
+	VMOVUPS 3520(SI), Z8
+	VMOVUPS 3584(SI), Z10
+	VMOVUPS 3648(SI), Z11
+	VMOVUPS 3712(SI), Z21
+	VMOVUPS 3776(SI), Z12
+	VMOVUPS 3840(SI), Z22
+	VMOVUPS 3904(SI), Z25
+	VMOVUPS 3968(SI), Z26
+	VMOVUPS 4032(SI), Z27
+	VMOVUPS 4096(SI), Z28
+	VMOVUPS 4160(SI), Z13
+	VMOVUPS 4224(SI), Z16
+	VMOVUPS 4288(SI), Z17
+	VMOVUPS 4352(SI), Z18
+	VMOVUPS 4416(SI), Z19
+	VMOVUPS 4480(SI), Z29
+	VMOVUPS 4544(SI), Z30
+	VMOVUPS 4608(SI), Z20
+	VMOVUPS 4672(SI), Z23
+	VMOVUPS 4736(SI), Z24
+	VMOVUPS 4800(SI), Z31
 	JMP     paused83
 
 pause84:
-	KMOVW   K1, 4544(SI)
-	VMOVUPS Z5, 4608(SI)
-	VMOVUPS Z7, 4672(SI)
-	KMOVW   K6, 4736(SI)
-	VMOVUPS Z8, 4800(SI)
-	VMOVUPS Z20, 4864(SI)
-	VMOVUPS Z21, 4928(SI)
-	VMOVUPS Z25, 4992(SI)
-	VMOVUPS Z26, 5056(SI)
-	VMOVUPS Z27, 5120(SI)
-	VMOVUPS Z28, 5184(SI)
-	VMOVUPS Z29, 5248(SI)
-	VMOVUPS Z30, 5312(SI)
-	VMOVUPS Z16, 5376(SI)
-	VMOVUPS Z19, 5440(SI)
-	VMOVUPS Z22, 5504(SI)
-	VMOVUPS Z23, 5568(SI)
-	VMOVUPS Z24, 5632(SI)
-	VMOVUPS Z31, 5696(SI)
+	KMOVW   K1, 4864(SI)
+	VMOVUPS Z6, 4928(SI)
+	VMOVUPS Z7, 4992(SI)
+	VMOVUPS Z8, 5056(SI)
+	VMOVUPS Z21, 5120(SI)
+	VMOVUPS Z22, 5184(SI)
+	VMOVUPS Z25, 5248(SI)
+	VMOVUPS Z26, 5312(SI)
+	VMOVUPS Z27, 5376(SI)
+	VMOVUPS Z28, 5440(SI)
+	VMOVUPS Z16, 5504(SI)
+	VMOVUPS Z19, 5568(SI)
+	VMOVUPS Z29, 5632(SI)
+	VMOVUPS Z30, 5696(SI)
+	VMOVUPS Z20, 5760(SI)
+	VMOVUPS Z23, 5824(SI)
+	VMOVUPS Z24, 5888(SI)
+	VMOVUPS Z31, 5952(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5195,56 +5162,54 @@ pause84:
 	RET
 
 resume2:
-	KMOVW   4544(SI), K1
-	VMOVUPS 4608(SI), Z5
-	VMOVUPS 4672(SI), Z7
-	KMOVW   4736(SI), K6
-	VMOVUPS 4800(SI), Z8
-	VMOVUPS 4864(SI), Z20
-	VMOVUPS 4928(SI), Z21
-	VMOVUPS 4992(SI), Z25
-	VMOVUPS 5056(SI), Z26
-	VMOVUPS 5120(SI), Z27
-	VMOVUPS 5184(SI), Z28
-	VMOVUPS 5248(SI), Z29
-	VMOVUPS 5312(SI), Z30
-	VMOVUPS 5376(SI), Z16
-	VMOVUPS 5440(SI), Z19
-	VMOVUPS 5504(SI), Z22
-	VMOVUPS 5568(SI), Z23
-	VMOVUPS 5632(SI), Z24
-	VMOVUPS 5696(SI), Z31
+	KMOVW   4864(SI), K1
+	VMOVUPS 4928(SI), Z6
+	VMOVUPS 4992(SI), Z7
+	VMOVUPS 5056(SI), Z8
+	VMOVUPS 5120(SI), Z21
+	VMOVUPS 5184(SI), Z22
+	VMOVUPS 5248(SI), Z25
+	VMOVUPS 5312(SI), Z26
+	VMOVUPS 5376(SI), Z27
+	VMOVUPS 5440(SI), Z28
+	VMOVUPS 5504(SI), Z16
+	VMOVUPS 5568(SI), Z19
+	VMOVUPS 5632(SI), Z29
+	VMOVUPS 5696(SI), Z30
+	VMOVUPS 5760(SI), Z20
+	VMOVUPS 5824(SI), Z23
+	VMOVUPS 5888(SI), Z24
+	VMOVUPS 5952(SI), Z31
 	JMP     paused85
 
 pause86:
-	KMOVW   K1, 5760(SI)
-	VMOVUPS Z0, 5824(SI)
-	KMOVW   K3, 5888(SI)
-	VMOVUPS Z2, 5952(SI)
-	KMOVW   K4, 6016(SI)
-	VMOVUPS Z4, 6080(SI)
-	VMOVUPS Z5, 6144(SI)
-	VMOVUPS Z7, 6208(SI)
-	KMOVW   K6, 6272(SI)
-	VMOVUPS Z8, 6336(SI)
-	VMOVUPS Z20, 6400(SI)
-	VMOVUPS Z21, 6464(SI)
-	VMOVUPS Z10, 6528(SI)
-	VMOVUPS Z11, 6592(SI)
-	VMOVUPS Z12, 6656(SI)
-	VMOVUPS Z25, 6720(SI)
-	VMOVUPS Z26, 6784(SI)
-	VMOVUPS Z27, 6848(SI)
-	VMOVUPS Z28, 6912(SI)
-	VMOVUPS Z29, 6976(SI)
-	VMOVUPS Z30, 7040(SI)
-	VMOVUPS Z13, 7104(SI)
-	VMOVUPS Z16, 7168(SI)
-	VMOVUPS Z17, 7232(SI)
-	VMOVUPS Z18, 7296(SI)
-	VMOVUPS Z22, 7360(SI)
-	VMOVUPS Z24, 7424(SI)
-	VMOVUPS Z19, 7488(SI)
+	KMOVW   K1, 6016(SI)
+	VMOVUPS Z1, 6080(SI)
+	KMOVW   K3, 6144(SI)
+	VMOVUPS Z2, 6208(SI)
+	KMOVW   K4, 6272(SI)
+	VMOVUPS Z4, 6336(SI)
+	VMOVUPS Z6, 6400(SI)
+	VMOVUPS Z7, 6464(SI)
+	VMOVUPS Z8, 6528(SI)
+	VMOVUPS Z10, 6592(SI)
+	VMOVUPS Z11, 6656(SI)
+	VMOVUPS Z21, 6720(SI)
+	VMOVUPS Z12, 6784(SI)
+	VMOVUPS Z22, 6848(SI)
+	VMOVUPS Z25, 6912(SI)
+	VMOVUPS Z26, 6976(SI)
+	VMOVUPS Z27, 7040(SI)
+	VMOVUPS Z28, 7104(SI)
+	VMOVUPS Z13, 7168(SI)
+	VMOVUPS Z16, 7232(SI)
+	VMOVUPS Z17, 7296(SI)
+	VMOVUPS Z18, 7360(SI)
+	VMOVUPS Z29, 7424(SI)
+	VMOVUPS Z30, 7488(SI)
+	VMOVUPS Z20, 7552(SI)
+	VMOVUPS Z24, 7616(SI)
+	VMOVUPS Z19, 7680(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5252,54 +5217,52 @@ pause86:
 	RET
 
 resume3:
-	KMOVW   5760(SI), K1
-	VMOVUPS 5824(SI), Z0
-	KMOVW   5888(SI), K3
-	VMOVUPS 5952(SI), Z2
-	KMOVW   6016(SI), K4
-	VMOVUPS 6080(SI), Z4
-	VMOVUPS 6144(SI), Z5
-	VMOVUPS 6208(SI), Z7
-	KMOVW   6272(SI), K6
-	VMOVUPS 6336(SI), Z8
-	VMOVUPS 6400(SI), Z20
-	VMOVUPS 6464(SI), Z21
-	VMOVUPS 6528(SI), Z10
-	VMOVUPS 6592(SI), Z11
-	VMOVUPS 6656(SI), Z12
-	VMOVUPS 6720(SI), Z25
-	VMOVUPS 6784(SI), Z26
-	VMOVUPS 6848(SI), Z27
-	VMOVUPS 6912(SI), Z28
-	VMOVUPS 6976(SI), Z29
-	VMOVUPS 7040(SI), Z30
-	VMOVUPS 7104(SI), Z13
-	VMOVUPS 7168(SI), Z16
-	VMOVUPS 7232(SI), Z17
-	VMOVUPS 7296(SI), Z18
-	VMOVUPS 7360(SI), Z22
-	VMOVUPS 7424(SI), Z24
-	VMOVUPS 7488(SI), Z19
+	KMOVW   6016(SI), K1
+	VMOVUPS 6080(SI), Z1
+	KMOVW   6144(SI), K3
+	VMOVUPS 6208(SI), Z2
+	KMOVW   6272(SI), K4
+	VMOVUPS 6336(SI), Z4
+	VMOVUPS 6400(SI), Z6
+	VMOVUPS 6464(SI), Z7
+	VMOVUPS 6528(SI), Z8
+	VMOVUPS 6592(SI), Z10
+	VMOVUPS 6656(SI), Z11
+	VMOVUPS 6720(SI), Z21
+	VMOVUPS 6784(SI), Z12
+	VMOVUPS 6848(SI), Z22
+	VMOVUPS 6912(SI), Z25
+	VMOVUPS 6976(SI), Z26
+	VMOVUPS 7040(SI), Z27
+	VMOVUPS 7104(SI), Z28
+	VMOVUPS 7168(SI), Z13
+	VMOVUPS 7232(SI), Z16
+	VMOVUPS 7296(SI), Z17
+	VMOVUPS 7360(SI), Z18
+	VMOVUPS 7424(SI), Z29
+	VMOVUPS 7488(SI), Z30
+	VMOVUPS 7552(SI), Z20
+	VMOVUPS 7616(SI), Z24
+	VMOVUPS 7680(SI), Z19
 	JMP     paused87
 
 pause88:
-	KMOVW   K1, 7552(SI)
-	VMOVUPS Z5, 7616(SI)
-	VMOVUPS Z7, 7680(SI)
-	KMOVW   K6, 7744(SI)
-	VMOVUPS Z8, 7808(SI)
-	VMOVUPS Z20, 7872(SI)
-	VMOVUPS Z21, 7936(SI)
-	VMOVUPS Z25, 8000(SI)
-	VMOVUPS Z26, 8064(SI)
-	VMOVUPS Z27, 8128(SI)
-	VMOVUPS Z28, 8192(SI)
-	VMOVUPS Z29, 8256(SI)
-	VMOVUPS Z30, 8320(SI)
+	KMOVW   K1, 7744(SI)
+	VMOVUPS Z6, 7808(SI)
+	VMOVUPS Z7, 7872(SI)
+	VMOVUPS Z8, 7936(SI)
+	VMOVUPS Z21, 8000(SI)
+	VMOVUPS Z22, 8064(SI)
+	VMOVUPS Z25, 8128(SI)
+	VMOVUPS Z26, 8192(SI)
+	VMOVUPS Z27, 8256(SI)
+	VMOVUPS Z28, 8320(SI)
 	VMOVUPS Z18, 8384(SI)
-	VMOVUPS Z22, 8448(SI)
-	VMOVUPS Z24, 8512(SI)
-	VMOVUPS Z19, 8576(SI)
+	VMOVUPS Z29, 8448(SI)
+	VMOVUPS Z30, 8512(SI)
+	VMOVUPS Z20, 8576(SI)
+	VMOVUPS Z24, 8640(SI)
+	VMOVUPS Z19, 8704(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5307,56 +5270,55 @@ pause88:
 	RET
 
 resume4:
-	KMOVW   7552(SI), K1
-	VMOVUPS 7616(SI), Z5
-	VMOVUPS 7680(SI), Z7
-	KMOVW   7744(SI), K6
-	VMOVUPS 7808(SI), Z8
-	VMOVUPS 7872(SI), Z20
-	VMOVUPS 7936(SI), Z21
-	VMOVUPS 8000(SI), Z25
-	VMOVUPS 8064(SI), Z26
-	VMOVUPS 8128(SI), Z27
-	VMOVUPS 8192(SI), Z28
-	VMOVUPS 8256(SI), Z29
-	VMOVUPS 8320(SI), Z30
+	KMOVW   7744(SI), K1
+	VMOVUPS 7808(SI), Z6
+	VMOVUPS 7872(SI), Z7
+	VMOVUPS 7936(SI), Z8
+	VMOVUPS 8000(SI), Z21
+	VMOVUPS 8064(SI), Z22
+	VMOVUPS 8128(SI), Z25
+	VMOVUPS 8192(SI), Z26
+	VMOVUPS 8256(SI), Z27
+	VMOVUPS 8320(SI), Z28
 	VMOVUPS 8384(SI), Z18
-	VMOVUPS 8448(SI), Z22
-	VMOVUPS 8512(SI), Z24
-	VMOVUPS 8576(SI), Z19
+	VMOVUPS 8448(SI), Z29
+	VMOVUPS 8512(SI), Z30
+	VMOVUPS 8576(SI), Z20
+	VMOVUPS 8640(SI), Z24
+	VMOVUPS 8704(SI), Z19
 	JMP     paused89
 
 pause90:
-	KMOVW   K1, 8640(SI)
-	VMOVUPS Z1, 8704(SI)
-	KMOVW   K2, 8768(SI)
-	VMOVUPS Z3, 8832(SI)
-	VMOVUPS Z4, 8896(SI)
-	KMOVW   K5, 8960(SI)
+	KMOVW   K1, 8768(SI)
+	VMOVUPS Z1, 8832(SI)
+	KMOVW   K2, 8896(SI)
+	VMOVUPS Z4, 8960(SI)
 	VMOVUPS Z5, 9024(SI)
-	VMOVUPS Z6, 9088(SI)
-	KMOVW   K6, 9152(SI)
+	KMOVW   K5, 9088(SI)
+	VMOVUPS Z6, 9152(SI)
 	VMOVUPS Z7, 9216(SI)
-	VMOVUPS Z8, 9280(SI)
-	VMOVUPS Z10, 9344(SI)
-	VMOVUPS Z11, 9408(SI)
-	VMOVUPS Z12, 9472(SI)
-	VMOVUPS Z16, 9536(SI)
-	VMOVUPS Z17, 9600(SI)
-	VMOVUPS Z18, 9664(SI)
-	VMOVUPS Z19, 9728(SI)
-	VMOVUPS Z20, 9792(SI)
-	VMOVUPS Z21, 9856(SI)
-	VMOVUPS Z22, 9920(SI)
-	VMOVUPS Z23, 9984(SI)
-	VMOVUPS Z24, 10048(SI)
-	VMOVUPS Z25, 10112(SI)
-	VMOVUPS Z26, 10176(SI)
-	VMOVUPS Z27, 10240(SI)
-	VMOVUPS Z28, 10304(SI)
-	VMOVUPS Z29, 10368(SI)
-	VMOVUPS Z30, 10432(SI)
-	VMOVUPS Z31, 10496(SI)
+	KMOVW   K6, 9280(SI)
+	VMOVUPS Z8, 9344(SI)
+	VMOVUPS Z9, 9408(SI)
+	VMOVUPS Z10, 9472(SI)
+	VMOVUPS Z11, 9536(SI)
+	VMOVUPS Z12, 9600(SI)
+	VMOVUPS Z16, 9664(SI)
+	VMOVUPS Z17, 9728(SI)
+	VMOVUPS Z18, 9792(SI)
+	VMOVUPS Z19, 9856(SI)
+	VMOVUPS Z20, 9920(SI)
+	VMOVUPS Z21, 9984(SI)
+	VMOVUPS Z22, 10048(SI)
+	VMOVUPS Z23, 10112(SI)
+	VMOVUPS Z24, 10176(SI)
+	VMOVUPS Z25, 10240(SI)
+	VMOVUPS Z26, 10304(SI)
+	VMOVUPS Z27, 10368(SI)
+	VMOVUPS Z28, 10432(SI)
+	VMOVUPS Z29, 10496(SI)
+	VMOVUPS Z30, 10560(SI)
+	VMOVUPS Z31, 10624(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5364,55 +5326,55 @@ pause90:
 	RET
 
 resume5:
-	KMOVW   8640(SI), K1
-	VMOVUPS 8704(SI), Z1
-	KMOVW   8768(SI), K2
-	VMOVUPS 8832(SI), Z3
-	VMOVUPS 8896(SI), Z4
-	KMOVW   8960(SI), K5
+	KMOVW   8768(SI), K1
+	VMOVUPS 8832(SI), Z1
+	KMOVW   8896(SI), K2
+	VMOVUPS 8960(SI), Z4
 	VMOVUPS 9024(SI), Z5
-	VMOVUPS 9088(SI), Z6
-	KMOVW   9152(SI), K6
+	KMOVW   9088(SI), K5
+	VMOVUPS 9152(SI), Z6
 	VMOVUPS 9216(SI), Z7
-	VMOVUPS 9280(SI), Z8
-	VMOVUPS 9344(SI), Z10
-	VMOVUPS 9408(SI), Z11
-	VMOVUPS 9472(SI), Z12
-	VMOVUPS 9536(SI), Z16
-	VMOVUPS 9600(SI), Z17
-	VMOVUPS 9664(SI), Z18
-	VMOVUPS 9728(SI), Z19
-	VMOVUPS 9792(SI), Z20
-	VMOVUPS 9856(SI), Z21
-	VMOVUPS 9920(SI), Z22
-	VMOVUPS 9984(SI), Z23
-	VMOVUPS 10048(SI), Z24
-	VMOVUPS 10112(SI), Z25
-	VMOVUPS 10176(SI), Z26
-	VMOVUPS 10240(SI), Z27
-	VMOVUPS 10304(SI), Z28
-	VMOVUPS 10368(SI), Z29
-	VMOVUPS 10432(SI), Z30
-	VMOVUPS 10496(SI), Z31
+	KMOVW   9280(SI), K6
+	VMOVUPS 9344(SI), Z8
+	VMOVUPS 9408(SI), Z9
+	VMOVUPS 9472(SI), Z10
+	VMOVUPS 9536(SI), Z11
+	VMOVUPS 9600(SI), Z12
+	VMOVUPS 9664(SI), Z16
+	VMOVUPS 9728(SI), Z17
+	VMOVUPS 9792(SI), Z18
+	VMOVUPS 9856(SI), Z19
+	VMOVUPS 9920(SI), Z20
+	VMOVUPS 9984(SI), Z21
+	VMOVUPS 10048(SI), Z22
+	VMOVUPS 10112(SI), Z23
+	VMOVUPS 10176(SI), Z24
+	VMOVUPS 10240(SI), Z25
+	VMOVUPS 10304(SI), Z26
+	VMOVUPS 10368(SI), Z27
+	VMOVUPS 10432(SI), Z28
+	VMOVUPS 10496(SI), Z29
+	VMOVUPS 10560(SI), Z30
+	VMOVUPS 10624(SI), Z31
 	JMP     paused91
 
 pause92:
-	KMOVW   K1, 10560(SI)
-	VMOVUPS Z10, 10624(SI)
-	VMOVUPS Z11, 10688(SI)
-	VMOVUPS Z12, 10752(SI)
-	VMOVUPS Z16, 10816(SI)
-	VMOVUPS Z17, 10880(SI)
-	VMOVUPS Z18, 10944(SI)
-	VMOVUPS Z19, 11008(SI)
-	VMOVUPS Z20, 11072(SI)
-	VMOVUPS Z21, 11136(SI)
-	VMOVUPS Z25, 11200(SI)
-	VMOVUPS Z26, 11264(SI)
-	VMOVUPS Z27, 11328(SI)
-	VMOVUPS Z28, 11392(SI)
-	VMOVUPS Z29, 11456(SI)
-	VMOVUPS Z30, 11520(SI)
+	KMOVW   K1, 10688(SI)
+	VMOVUPS Z10, 10752(SI)
+	VMOVUPS Z11, 10816(SI)
+	VMOVUPS Z12, 10880(SI)
+	VMOVUPS Z16, 10944(SI)
+	VMOVUPS Z17, 11008(SI)
+	VMOVUPS Z18, 11072(SI)
+	VMOVUPS Z19, 11136(SI)
+	VMOVUPS Z21, 11200(SI)
+	VMOVUPS Z22, 11264(SI)
+	VMOVUPS Z25, 11328(SI)
+	VMOVUPS Z26, 11392(SI)
+	VMOVUPS Z27, 11456(SI)
+	VMOVUPS Z28, 11520(SI)
+	VMOVUPS Z29, 11584(SI)
+	VMOVUPS Z30, 11648(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5420,31 +5382,31 @@ pause92:
 	RET
 
 resume6:
-	KMOVW   10560(SI), K1
-	VMOVUPS 10624(SI), Z10
-	VMOVUPS 10688(SI), Z11
-	VMOVUPS 10752(SI), Z12
-	VMOVUPS 10816(SI), Z16
-	VMOVUPS 10880(SI), Z17
-	VMOVUPS 10944(SI), Z18
-	VMOVUPS 11008(SI), Z19
-	VMOVUPS 11072(SI), Z20
-	VMOVUPS 11136(SI), Z21
-	VMOVUPS 11200(SI), Z25
-	VMOVUPS 11264(SI), Z26
-	VMOVUPS 11328(SI), Z27
-	VMOVUPS 11392(SI), Z28
-	VMOVUPS 11456(SI), Z29
-	VMOVUPS 11520(SI), Z30
+	KMOVW   10688(SI), K1
+	VMOVUPS 10752(SI), Z10
+	VMOVUPS 10816(SI), Z11
+	VMOVUPS 10880(SI), Z12
+	VMOVUPS 10944(SI), Z16
+	VMOVUPS 11008(SI), Z17
+	VMOVUPS 11072(SI), Z18
+	VMOVUPS 11136(SI), Z19
+	VMOVUPS 11200(SI), Z21
+	VMOVUPS 11264(SI), Z22
+	VMOVUPS 11328(SI), Z25
+	VMOVUPS 11392(SI), Z26
+	VMOVUPS 11456(SI), Z27
+	VMOVUPS 11520(SI), Z28
+	VMOVUPS 11584(SI), Z29
+	VMOVUPS 11648(SI), Z30
 	JMP     paused93
 
 pause94:
-	VMOVUPS Z20, 11584(SI)
-	VMOVUPS Z21, 11648(SI)
-	VMOVUPS Z25, 11712(SI)
-	VMOVUPS Z26, 11776(SI)
-	VMOVUPS Z27, 11840(SI)
-	VMOVUPS Z29, 11904(SI)
+	VMOVUPS Z21, 11712(SI)
+	VMOVUPS Z22, 11776(SI)
+	VMOVUPS Z25, 11840(SI)
+	VMOVUPS Z27, 11904(SI)
+	VMOVUPS Z28, 11968(SI)
+	VMOVUPS Z30, 12032(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5452,12 +5414,12 @@ pause94:
 	RET
 
 resume7:
-	VMOVUPS 11584(SI), Z20
-	VMOVUPS 11648(SI), Z21
-	VMOVUPS 11712(SI), Z25
-	VMOVUPS 11776(SI), Z26
-	VMOVUPS 11840(SI), Z27
-	VMOVUPS 11904(SI), Z29
+	VMOVUPS 11712(SI), Z21
+	VMOVUPS 11776(SI), Z22
+	VMOVUPS 11840(SI), Z25
+	VMOVUPS 11904(SI), Z27
+	VMOVUPS 11968(SI), Z28
+	VMOVUPS 12032(SI), Z30
 	JMP     paused95
 
 // func shoalAVX2_WriteGrid3D(f *byte) int
@@ -5657,158 +5619,161 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	JEQ          resume10
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 896(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 1536(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      Y14, 2048(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1888(SI)
+	VMOVUPS      Y14, 1920(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 2624(SI)
+	VMOVUPS      Y14, 2720(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 3008(SI)
+	VMOVUPS      Y14, 3136(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 2080(SI)
+	VMOVUPS      Y14, 3072(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y4
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 2304(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 2432(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y3
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 2080(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y2
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1440(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1888(SI), Y14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  1920(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2560(SI)
+	VMOVUPS  Y14, 2208(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS      1824(SI), Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS      2048(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 3040(SI)
+	VPERMPD      $0xd8, 2048(SI), Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y14
+	VMOVUPS      Y14, 3008(SI)
+	VCVTDQ2PD    X1, Y14
+	VMOVUPS      Y14, 2976(SI)
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  896(SI), Y14
+	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS      1120(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2944(SI)
-	VPERMPD      $0xd8, 1824(SI), Y0
+	VPERMPD      $0xd8, 1120(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2912(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2880(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  928(SI), Y14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS  1344(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2528(SI)
+	VMOVUPS  Y14, 1664(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS      896(SI), Y14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS      1536(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2848(SI)
-	VPERMPD      $0xd8, 896(SI), Y0
+	VPERMPD      $0xd8, 1536(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y14
 	VMOVUPS      Y14, 2816(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2784(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS  1376(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS 3072(SI), Y14
+	VPADDD  2304(SI), Y14, Y14
+	VMOVUPS Y14, 1952(SI)
+	VMOVUPS 2432(SI), Y14
+	VPADDD  1792(SI), Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+	VMOVUPS 2080(SI), Y14
+	VPADDD  1440(SI), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 3072(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 2464(SI)
+
+	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   2464(SI), Y14, Y14
+	VMOVUPS  Y14, 3104(SI)
+	VMOVUPS  3104(SI), Y14
+	VPCMPGTD 2464(SI), Y14, Y14
+	VMOVUPS  Y14, 2592(SI)
+
+	// grid_rule.go:167: return min(r, a.up)
+	VMOVUPS 2432(SI), Y14
+	VPMINSD shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 2144(SI)
+
+	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPSUBD   2144(SI), Y14, Y14
 	VMOVUPS  Y14, 2496(SI)
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS      1120(SI), Y14
-	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS      Y14, 2752(SI)
-	VPERMPD      $0xd8, 1120(SI), Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y14
-	VMOVUPS      Y14, 2720(SI)
-	VCVTDQ2PD    X1, Y14
-	VMOVUPS      Y14, 2688(SI)
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y4, Y14, Y14
-	VMOVUPS Y14, 2176(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y3, Y14, Y14
-	VMOVUPS Y14, 1728(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y2, Y14, Y14
-	VMOVUPS Y14, 1440(SI)
+	VMOVUPS  2496(SI), Y14
+	VPCMPGTD 2144(SI), Y14, Y14
+	VMOVUPS  Y14, 2336(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
 	VMOVUPS 2080(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2272(SI)
-
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   2272(SI), Y14, Y14
-	VMOVUPS  Y14, 2976(SI)
-	VMOVUPS  2976(SI), Y14
-	VPCMPGTD 2272(SI), Y14, Y14
-	VMOVUPS  Y14, 2400(SI)
-
-	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1600(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2016(SI)
-
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   2016(SI), Y14, Y14
-	VMOVUPS  Y14, 2304(SI)
-	VMOVUPS  2304(SI), Y14
-	VPCMPGTD 2016(SI), Y14, Y14
-	VMOVUPS  Y14, 2144(SI)
-
-	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1152(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1984(SI)
+	VMOVUPS Y14, 2112(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   1984(SI), Y14, Y14
-	VMOVUPS  Y14, 2048(SI)
-	VMOVUPS  2048(SI), Y14
-	VPCMPGTD 1984(SI), Y14, Y14
-	VMOVUPS  Y14, 1536(SI)
+	VPSUBD   2112(SI), Y14, Y14
+	VMOVUPS  Y14, 2176(SI)
+	VMOVUPS  2176(SI), Y14
+	VPCMPGTD 2112(SI), Y14, Y14
+	VMOVUPS  Y14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      Y14, 1728(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      Y14, 1888(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1920(SI)
+	VMOVUPS      Y14, 1984(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -5816,245 +5781,231 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y9
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y10
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS      Y14, 2240(SI)
+	VMOVUPS      Y14, 2400(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1632(SI), Y14
-	VPMAXUD  896(SI), Y14, Y0
-	VMOVUPS  1632(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VMOVUPS  1856(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPMAXUD  1120(SI), Y14, Y0
-	VMOVUPS  1856(SI), Y14
+	VMOVUPS  1728(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 1824(SI)
+	VMOVUPS  1888(SI), Y14
+	VPMAXUD  1536(SI), Y14, Y0
+	VMOVUPS  1888(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 1856(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VMOVUPS 1824(SI), Y14
+	VANDPS  1856(SI), Y14, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1920(SI), Y14
-	VPMAXUD  1824(SI), Y14, Y0
-	VMOVUPS  1920(SI), Y14
+	VMOVUPS  1984(SI), Y14
+	VPMAXUD  2048(SI), Y14, Y0
+	VMOVUPS  1984(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 1696(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1216(SI)
+	VANDPS  1696(SI), Y1, Y9
+	VXORPS  shoalConstants<>+256(SB), Y9, Y14
+	VMOVUPS Y14, 1632(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1216(SI), Y14
-	VANDNPS Y9, Y14, Y8
-	VTESTPS Y8, Y8
+	VANDNPS Y10, Y9, Y7
+	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2208(SI), Y14
+	VORPS   1696(SI), Y14, Y5
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1920(SI), Y14, Y2
+	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1888(SI), Y14
-	VPADDD  1920(SI), Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1920(SI), Y14
+	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1920(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1984(SI), Y14
+	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1888(SI), Y0, Y0
-	VMOVUPS   1920(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  2048(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2560(SI), Y0, Y4
-	VANDNPS Y8, Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       3040(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       3008(SI), Y0, Y0
+	VDIVPD       2976(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      2048(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       2048(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join4:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y5, 1984(SI), Y2, Y8
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1376(SI), Y14
+	VORPS   1824(SI), Y14, Y5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1728(SI), Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 896(SI), Y14
+	VPADDD  1728(SI), Y14, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  896(SI), Y14, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm7
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       2912(SI), Y0, Y0
 	VDIVPD       2880(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1824(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1120(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y5, 1728(SI), Y2, Y5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1664(SI), Y14
+	VORPS   1856(SI), Y14, Y6
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1344(SI), Y14
+	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1888(SI), Y14
+	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join4:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1632(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  1632(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 1632(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   1632(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  1536(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2528(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm7
+	JEQ     arm9
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       2816(SI), Y0, Y0
 	VDIVPD       2784(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join6:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1856(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  1856(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 1856(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   1856(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2496(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm9
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join8:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y6, 1888(SI), Y2, Y3
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  1120(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1120(SI), Y3, Y0
+	VPMAXUD  1536(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -6062,42 +6013,40 @@ join8:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  2048(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y5
+	VXORPS shoalConstants<>+256(SB), Y0, Y4
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   1632(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   1856(SI), Y14
+	VANDNPS   Y0, Y9, Y0
+	VMOVUPS   1728(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y2
+	VMOVUPS   1888(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1920(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y0
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1120(SI), Y0, Y0
+	VPMULLD 1536(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 896(SI), Y0, Y0
+	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	VMOVUPS      1216(SI), Y14
-	VANDNPS      Y5, Y14, Y0
-	VBLENDVPS    Y0, 2624(SI), Y1, Y2
-	VPMAXUD      1696(SI), Y2, Y0
+	VANDNPS      Y4, Y9, Y0
+	VBLENDVPS    Y0, 2720(SI), Y1, Y2
+	VPMAXUD      1760(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y9, Y1, Y0
+	VANDNPS      Y10, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y9, Y3
+	VANDPS       Y1, Y10, Y3
 	VANDPS       Y2, Y3, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -6114,28 +6063,28 @@ join2:
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 2112(SI)
+	VMOVUPS      Y14, 2272(SI)
 	JMP          gathered11
 
 apart10:
 	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 	MOVL        (SI), DX
-	VMOVUPS     2112(SI), Y14
+	VMOVUPS     2272(SI), Y14
 	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     2112(SI), Y14
+	VMOVUPS     2272(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     2112(SI), Y14
+	VMOVUPS     2272(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     2112(SI), Y14
+	VMOVUPS     2272(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -6145,9 +6094,9 @@ apart10:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     2112(SI), Y14
+	VMOVUPS     2272(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     Y14, 2272(SI)
 
 gathered11:
 	VANDPS       Y2, Y3, Y1
@@ -6166,7 +6115,7 @@ gathered11:
 	JNE          apart12
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y14
-	VMOVUPS      Y14, 2432(SI)
+	VMOVUPS      Y14, 2624(SI)
 	JMP          gathered13
 
 apart12:
@@ -6188,216 +6137,198 @@ apart12:
 	MOVL      28(SI), DX
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Y14
-	VMOVUPS   Y14, 2432(SI)
+	VMOVUPS   Y14, 2624(SI)
 
 gathered13:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VTESTPS Y8, Y8
+	VTESTPS Y7, Y7
 	JEQ     arm15
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2208(SI), Y14
+	VORPS   1696(SI), Y14, Y5
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1920(SI), Y14, Y2
+	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1888(SI), Y14
-	VPADDD  1920(SI), Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1920(SI), Y14
+	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1920(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1984(SI), Y14
+	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1888(SI), Y0, Y0
-	VMOVUPS   1920(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y7
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  2048(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2560(SI), Y0, Y4
-	VANDNPS Y8, Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       3040(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       3008(SI), Y0, Y0
+	VDIVPD       2976(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X3
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y3, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      2048(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       2048(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join16:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y5, 1984(SI), Y2, Y8
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1376(SI), Y14
+	VORPS   1824(SI), Y14, Y5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y5, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1728(SI), Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 896(SI), Y14
+	VPADDD  1728(SI), Y14, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  896(SI), Y14, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm19
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y7, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       2912(SI), Y0, Y0
 	VDIVPD       2880(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1824(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1120(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
+
+join18:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y5, 1728(SI), Y2, Y5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1664(SI), Y14
+	VORPS   1856(SI), Y14, Y6
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS Y7, Y6, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1344(SI), Y14
+	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1888(SI), Y14
+	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join16:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1632(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  1632(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 1632(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   1632(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  1536(SI), Y2, Y0
+	VPCMPEQD Y0, Y2, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2528(SI), Y0, Y5
-	VANDNPS Y8, Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm19
+	JEQ     arm21
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
 	VDIVPD       2816(SI), Y0, Y0
 	VDIVPD       2784(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y0, X3
 	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
+	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPSUBD       Y0, Y2, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join18:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1856(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  1856(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 1856(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   1856(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2496(SI), Y0, Y6
-	VANDNPS Y8, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm21
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y2, Y0, Y2
 
 join20:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y6, 1888(SI), Y2, Y3
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
+	VPMAXUD  1120(SI), Y5, Y0
+	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1120(SI), Y3, Y0
+	VPMAXUD  1536(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
@@ -6405,45 +6336,43 @@ join20:
 	VANDPS Y0, Y1, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  2048(SI), Y8, Y0
+	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y5
+	VXORPS shoalConstants<>+256(SB), Y0, Y4
 
 join14:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   1632(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y2
-	VMOVUPS   1856(SI), Y14
+	VANDNPS   Y0, Y9, Y0
+	VMOVUPS   1728(SI), Y14
+	VBLENDVPS Y0, Y5, Y14, Y2
+	VMOVUPS   1888(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1920(SI), Y14
-	VBLENDVPS Y0, Y7, Y14, Y0
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y0, Y8, Y14, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1120(SI), Y0, Y0
+	VPMULLD 1536(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD 896(SI), Y0, Y0
+	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	VMOVUPS   1216(SI), Y14
-	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, 2624(SI), Y1, Y3
+	VANDNPS   Y4, Y9, Y0
+	VBLENDVPS Y0, 2720(SI), Y1, Y3
 
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
-	VPMAXUD      3008(SI), Y2, Y0
+	VPMAXUD      3136(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      Y9, Y1, Y0
+	VANDNPS      Y10, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y9, Y0
+	VANDPS       Y1, Y10, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         168(R8), AX
@@ -6486,18 +6415,18 @@ gathered23:
 	VPSRLVD  Y0, Y1, Y0
 	VANDPS   shoalConstants<>+64(SB), Y0, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 2656(SI)
-	VMOVUPS  2240(SI), Y14
-	VANDNPS  Y9, Y14, Y14
-	VMOVUPS  Y14, 1408(SI)
-	VMOVUPS  1408(SI), Y14
+	VMOVUPS  Y14, 2752(SI)
+	VMOVUPS  2400(SI), Y14
+	VANDNPS  Y10, Y14, Y14
+	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  1504(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm25
 
 	// grid_rule.go:122: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1184(SI), Y14, Y0
-	VANDPS   1408(SI), Y0, Y14
+	VPCMPGTD 1216(SI), Y14, Y0
+	VANDPS   1504(SI), Y0, Y14
 	VMOVUPS  Y14, 1312(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
@@ -6506,47 +6435,109 @@ gathered23:
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1216(SI), Y14
-	VANDNPS 1408(SI), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS 1088(SI), Y14
+	VANDNPS 1504(SI), Y9, Y14
+	VMOVUPS Y14, 1184(SI)
+	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm27
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2208(SI), Y14
+	VORPS   1696(SI), Y14, Y12
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS 1184(SI), Y12, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1920(SI), Y14, Y2
+	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1888(SI), Y14
-	VPADDD  1920(SI), Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1920(SI), Y14
+	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1920(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1984(SI), Y14
+	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1888(SI), Y0, Y0
-	VMOVUPS   1920(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
+	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2560(SI), Y0, Y4
-	VANDNPS 1088(SI), Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm29
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2944(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       3008(SI), Y0, Y0
+	VDIVPD       2976(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      2048(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       2048(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join28:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y12, 1984(SI), Y7, Y11
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1376(SI), Y14
+	VORPS   1824(SI), Y14, Y10
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y10, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1728(SI), Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 896(SI), Y14
+	VPADDD  1728(SI), Y14, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  896(SI), Y14, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y6
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm31
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       2944(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6556,63 +6547,57 @@ gathered23:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1824(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y6, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1120(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y6, Y0, Y6
+
+join30:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y10, 1728(SI), Y6, Y9
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1664(SI), Y14
+	VORPS   1856(SI), Y14, Y8
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y8, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1344(SI), Y14
+	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1888(SI), Y14
+	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join28:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1632(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  1632(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 1632(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   1632(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  1536(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2528(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm31
+	JEQ     arm33
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -6622,396 +6607,351 @@ join28:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join30:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1856(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  1856(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 1856(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   1856(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2496(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm33
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y3, Y0, Y3
 
 join32:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y8, 1888(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  1120(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VANDPS Y0, Y2, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  2048(SI), Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 1088(SI), Y0, Y0
+	VANDNPS 1184(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y4, Y14
-	VMOVUPS   Y14, 608(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1856(SI), Y3, Y14
-	VMOVUPS   Y14, 864(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1920(SI), Y7, Y14
-	VMOVUPS   Y14, 1344(SI)
+	VANDNPS   1632(SI), Y10, Y0
+	VMOVUPS   1728(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 672(SI)
+	VANDNPS   1632(SI), Y8, Y0
+	VMOVUPS   1888(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 992(SI)
+	VANDNPS   1632(SI), Y12, Y0
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 1408(SI)
 
 join26:
 	// grid_rule.go:164: if r <= 1 {
-	VMOVUPS  1184(SI), Y14
+	VMOVUPS  1216(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 2080(SI), Y14
-	VPMINSD 1184(SI), Y14, Y0
+	VMOVUPS 3072(SI), Y14
+	VPMINSD 1216(SI), Y14, Y0
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 1248(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
 	VPSUBD    1248(SI), Y14, Y14
-	VMOVUPS   Y14, 1472(SI)
-	VMOVUPS   1472(SI), Y14
+	VMOVUPS   Y14, 1568(SI)
+	VMOVUPS   1568(SI), Y14
 	VPCMPGTD  1248(SI), Y14, Y14
-	VMOVUPS   Y14, 1504(SI)
-	VMOVUPS   1504(SI), Y14
-	VANDNPS   1408(SI), Y14, Y14
-	VMOVUPS   Y14, 1056(SI)
-	VMOVUPS   1056(SI), Y14
+	VMOVUPS   Y14, 2016(SI)
+	VMOVUPS   2016(SI), Y14
+	VANDNPS   1504(SI), Y14, Y14
+	VMOVUPS   Y14, 1152(SI)
+	VMOVUPS   1152(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm35
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1600(SI), Y14
-	VPMINSD 1184(SI), Y14, Y0
+	VMOVUPS 2432(SI), Y14
+	VPMINSD 1216(SI), Y14, Y0
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   Y14, 864(SI)
 	VMOVUPS   shoalConstants<>+0(SB), Y14
-	VPSUBD    800(SI), Y14, Y14
+	VPSUBD    864(SI), Y14, Y14
 	VMOVUPS   Y14, 1280(SI)
 	VMOVUPS   1280(SI), Y14
-	VPCMPGTD  800(SI), Y14, Y14
-	VMOVUPS   Y14, 1024(SI)
+	VPCMPGTD  864(SI), Y14, Y14
+	VMOVUPS   Y14, 1088(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1152(SI), Y14
-	VPMINSD 1184(SI), Y14, Y0
+	VMOVUPS 2080(SI), Y14
+	VPMINSD 1216(SI), Y14, Y0
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VMOVUPS   1184(SI), Y14
+	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   Y14, 832(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   768(SI), Y14, Y14
-	VMOVUPS  Y14, 832(SI)
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD 768(SI), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
+	VPSUBD   832(SI), Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  960(SI), Y14
+	VPCMPGTD 832(SI), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 1568(SI), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS 1472(SI), Y14
-	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 480(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop36:
-	// grid_rule.go:178: v += d
-	VMOVUPS 1344(SI), Y14
-	VPADDD  128(SI), Y14, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  1408(SI), Y14
+	VPADDD   224(SI), Y14, Y1
+	VMOVUPS  2304(SI), Y14
+	VPADDD   224(SI), Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  2048(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 1152(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1056(SI), Y14
-	VANDPS   224(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1824(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y1
-	VMOVUPS  2176(SI), Y14
-	VPCMPGTD 128(SI), Y14, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  128(SI), Y14
-	VPCMPGTD 2080(SI), Y14, Y0
-	VORPS    Y0, Y1, Y14
-	VMOVUPS  Y14, 960(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 1024(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 960(SI), Y14
-	VANDNPS 992(SI), Y14, Y0
+	VMOVUPS 1056(SI), Y14
+	VANDPS  1024(SI), Y14, Y0
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  224(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  Y14, 800(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 640(SI), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 704(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm38
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1120(SI), Y2, Y14
-	VMOVUPS Y14, 704(SI)
+	VPMULLD 1536(SI), Y4, Y14
+	VMOVUPS Y14, 768(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 224(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 736(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 1280(SI), Y8
-	VMOVUPS 192(SI), Y11
-	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS 1280(SI), Y11
+	VMOVUPS 256(SI), Y13
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop39:
-	// grid_rule.go:178: v += d
-	VPADDD 864(SI), Y8, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   992(SI), Y11, Y1
+	VPADDD   1792(SI), Y11, Y0
+	VMOVUPS  1472(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   640(SI), Y12, Y14
-	VMOVUPS  Y14, 480(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1120(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y8, Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VPCMPGTD 1600(SI), Y8, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 448(SI)
-
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  704(SI), Y1, Y0
-	VPMULLD 896(SI), Y0, Y14
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 704(SI), Y14
+	VANDPS  64(SI), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y1, Y14, Y4
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1344(SI), Y1, Y2
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1344(SI), Y1, Y0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1664(SI), Y5, Y2
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 512(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  768(SI), Y4, Y0
+	VPMULLD 1120(SI), Y0, Y14
+	VMOVUPS Y14, 608(SI)
+
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 576(SI), Y14
-	VANDNPS 480(SI), Y14, Y3
+	VMOVUPS 640(SI), Y14
+	VANDNPS 544(SI), Y14, Y3
 	VTESTPS Y3, Y3
 	JEQ     arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y8, Y14
-	VMOVUPS Y14, 512(SI)
+	VPMULLD shoalConstants<>+512(SB), Y11, Y14
+	VMOVUPS Y14, 576(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS 832(SI), Y1
-	VMOVUPS Y11, Y4
+	VMOVUPS 960(SI), Y1
+	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
-	VMOVUPS Y11, Y6
+	VMOVUPS Y13, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 352(SI)
-	VMOVUPS Y8, 320(SI)
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y3, 416(SI)
+	VMOVUPS Y11, 384(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 320(SI)
 	PCALIGN $0x20
 
 loop42:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	VANDPS   352(SI), Y2, Y13
-	VORPS    320(SI), Y1, Y0
+	VANDPS   416(SI), Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+	VORPS    384(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   288(SI), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VANDPS   352(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS Y13, Y14, Y7
-	VTESTPS Y7, Y7
+	VMOVUPS 128(SI), Y14
+	VANDNPS 96(SI), Y14, Y9
+	VTESTPS Y9, Y9
 	JEQ     arm44
 
-	// grid_rule.go:178: v += d
-	VPADDD 608(SI), Y1, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   672(SI), Y1, Y3
+	VPADDD   1440(SI), Y1, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y10
+	VPCMPGTD Y3, Y14, Y10
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y9
+	// grid_rule.go:182: return v + a.period
+	VPADDD 896(SI), Y3, Y7
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 896(SI), Y3, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   928(SI), Y3, Y3
-	VPSUBD    Y3, Y0, Y0
-	VBLENDVPS Y10, Y9, Y0, Y9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  896(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y3
-	VMOVUPS  1440(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-	VORPS    Y0, Y3, Y3
-	VPCMPGTD 1152(SI), Y1, Y0
-	VORPS    Y0, Y3, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y10, Y7, Y0, Y0
+	VORPS     1376(SI), Y12, Y7
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    448(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
-	VANDNPS  Y7, Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm46
-	VPADDD   544(SI), Y9, Y9
-	VPMAXUD  1696(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y3, Y7, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y3, Y10
+	VBLENDVPS Y8, Y3, Y0, Y10
+	VANDNPS   Y8, Y12, Y3
+	VANDNPS   32(SI), Y7, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    512(SI), Y0, Y12
+	VANDPS    Y12, Y9, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm46
+	VPADDD    608(SI), Y10, Y8
+	VPMAXUD   1760(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS   Y3, Y7, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y7, Y3, Y9
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y9, Y3
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -7051,7 +6991,7 @@ apart47:
 	VINSERTF128 $0x01, X0, Y7, Y7
 
 gathered48:
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y9, Y3
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -7099,8 +7039,8 @@ gathered50:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y7
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 512(SI), Y1, Y0
-	VPADDD 672(SI), Y0, Y3
+	VPADDD 576(SI), Y1, Y0
+	VPADDD 736(SI), Y0, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y7, Y0
@@ -7108,24 +7048,23 @@ gathered50:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y0
+	VBLENDVPS Y12, Y0, Y4, Y0
 
 join45:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
 join43:
 	VPADDD    shoalConstants<>+64(SB), Y1, Y1
-	VPCMPGTD  256(SI), Y1, Y3
+	VPCMPGTD  320(SI), Y1, Y3
 	VANDNPS   Y2, Y3, Y7
-	VANDNPS   Y13, Y3, Y0
+	VANDNPS   96(SI), Y3, Y0
 	VANDPS    Y3, Y2, Y2
 	VORPS     Y2, Y5, Y5
 	VBLENDVPS Y2, Y4, Y6, Y6
 	VMOVUPS   Y7, Y2
-	SUBQ      $0x0000004f, 152(DI)
+	SUBQ      $0x00000050, 152(DI)
 	JS        pause101
 
 paused102:
@@ -7133,69 +7072,68 @@ paused102:
 	JNE     loop42
 
 join40:
-	VMOVUPS   576(SI), Y14
+	VMOVUPS   640(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y11, Y11
+	VBLENDVPS Y0, Y6, Y13, Y13
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y8, Y8
-	VPCMPGTD  800(SI), Y8, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   480(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x0000006b, 152(DI)
+	VPADDD    shoalConstants<>+64(SB), Y11, Y11
+	VPCMPGTD  864(SI), Y11, Y1
+	VANDNPS   64(SI), Y1, Y2
+	VANDNPS   544(SI), Y1, Y0
+	VANDPS    64(SI), Y1, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y2, 64(SI)
+	SUBQ      $0x0000006d, 152(DI)
 	JS        pause103
 
 paused104:
 	VTESTPS Y0, Y0
 	JNE     loop39
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y1
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y1
 
 join37:
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 1088(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS   960(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   192(SI), Y14
+	VANDPS    1024(SI), Y0, Y0
+	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   224(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   224(SI), Y14
 	VPCMPGTD  1248(SI), Y14, Y1
-	VANDNPS   224(SI), Y1, Y2
-	VANDNPS   992(SI), Y1, Y0
-	VANDPS    224(SI), Y1, Y1
-	VORPS     384(SI), Y1, Y14
-	VMOVUPS   Y14, 384(SI)
-	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, 192(SI), Y14, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   Y2, 224(SI)
-	SUBQ      $0x00000089, 152(DI)
+	VANDNPS   288(SI), Y1, Y2
+	VANDNPS   1056(SI), Y1, Y0
+	VANDPS    288(SI), Y1, Y1
+	VORPS     448(SI), Y1, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y1, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   Y2, 288(SI)
+	SUBQ      $0x0000008c, 152(DI)
 	JS        pause105
 
 paused106:
 	VTESTPS Y0, Y0
 	JNE     loop36
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 2464(SI)
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y14
+	VMOVUPS Y14, 2656(SI)
 
 join34:
-	VMOVUPS 1504(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2592(SI)
+	VMOVUPS Y14, 2688(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1312(SI), Y14
@@ -7203,44 +7141,107 @@ join34:
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1088(SI), Y14
+	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm52
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2208(SI), Y14
+	VORPS   1696(SI), Y14, Y12
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS 1184(SI), Y12, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1920(SI), Y14, Y2
+	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1888(SI), Y14
-	VPADDD  1920(SI), Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1920(SI), Y14
+	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1920(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1984(SI), Y14
+	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1888(SI), Y0, Y0
-	VMOVUPS   1920(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
+	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2560(SI), Y0, Y4
-	VANDNPS 1088(SI), Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm54
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2944(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       3008(SI), Y0, Y0
+	VDIVPD       2976(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      2048(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       2048(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join53:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y12, 1984(SI), Y7, Y11
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1376(SI), Y14
+	VORPS   1824(SI), Y14, Y10
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y10, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1728(SI), Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 896(SI), Y14
+	VPADDD  1728(SI), Y14, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  896(SI), Y14, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y6
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm56
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       2944(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -7250,63 +7251,57 @@ join34:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1824(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y6, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1120(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y6, Y0, Y6
+
+join55:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y10, 1728(SI), Y6, Y9
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1664(SI), Y14
+	VORPS   1856(SI), Y14, Y8
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y8, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1344(SI), Y14
+	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1888(SI), Y14
+	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join53:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1632(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  1632(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 1632(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   1632(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  1536(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2528(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm56
+	JEQ     arm58
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -7316,382 +7311,337 @@ join53:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join55:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1856(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  1856(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 1856(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   1856(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2496(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm58
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y3, Y0, Y3
 
 join57:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y8, 1888(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  1120(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VANDPS Y0, Y2, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  2048(SI), Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 1088(SI), Y0, Y0
+	VANDNPS 1184(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y4, Y14
-	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1856(SI), Y3, Y14
-	VMOVUPS   Y14, 832(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1920(SI), Y7, Y14
-	VMOVUPS   Y14, 1024(SI)
+	VANDNPS   1632(SI), Y10, Y0
+	VMOVUPS   1728(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VANDNPS   1632(SI), Y8, Y0
+	VMOVUPS   1888(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 960(SI)
+	VANDNPS   1632(SI), Y12, Y0
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 1088(SI)
 
 join51:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 1056(SI), Y14
+	VMOVUPS 1152(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm60
 	VMOVUPS shoalConstants<>+256(SB), Y14
+	VMOVUPS Y14, 288(SI)
+	VMOVUPS 1568(SI), Y14
 	VMOVUPS Y14, 224(SI)
-	VMOVUPS 1472(SI), Y14
-	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 448(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 416(SI)
+	VMOVUPS Y14, 480(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop61:
-	// grid_rule.go:178: v += d
-	VMOVUPS 1024(SI), Y14
-	VPADDD  128(SI), Y14, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  1088(SI), Y14
+	VPADDD   224(SI), Y14, Y1
+	VMOVUPS  2304(SI), Y14
+	VPADDD   224(SI), Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  2048(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 1152(SI), Y14
+	VANDPS  288(SI), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1056(SI), Y14
-	VANDPS   224(SI), Y14, Y14
-	VMOVUPS  Y14, 992(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1824(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y1
-	VMOVUPS  2176(SI), Y14
-	VPCMPGTD 128(SI), Y14, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  128(SI), Y14
-	VPCMPGTD 2080(SI), Y14, Y0
-	VORPS    Y0, Y1, Y14
-	VMOVUPS  Y14, 960(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 1024(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 960(SI), Y14
-	VANDNPS 992(SI), Y14, Y3
+	VMOVUPS 1056(SI), Y14
+	VANDPS  1024(SI), Y14, Y2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  128(SI), Y14, Y0
-	VPMAXSD 128(SI), Y0, Y0
-	VMOVUPS 1184(SI), Y14
+	VPSUBD  224(SI), Y14, Y0
+	VPMAXSD 224(SI), Y0, Y0
+	VMOVUPS 1216(SI), Y14
 	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 608(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  224(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  Y14, 864(SI)
 
 	// grid_rule.go:164: if r <= 1 {
-	VMOVUPS  608(SI), Y14
+	VMOVUPS  672(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1600(SI), Y14
-	VPMINSD 608(SI), Y14, Y0
+	VMOVUPS 2432(SI), Y14
+	VPMINSD 672(SI), Y14, Y0
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS   608(SI), Y14
-	VBLENDVPS Y1, Y0, Y14, Y14
-	VMOVUPS   Y14, 704(SI)
-	VMOVUPS   shoalConstants<>+0(SB), Y14
-	VPSUBD    704(SI), Y14, Y7
-	VPCMPGTD  704(SI), Y7, Y14
-	VMOVUPS   Y14, 864(SI)
-	VMOVUPS   864(SI), Y14
-	VANDNPS   Y3, Y14, Y14
-	VMOVUPS   Y14, 672(SI)
 	VMOVUPS   672(SI), Y14
+	VBLENDVPS Y1, Y0, Y14, Y14
+	VMOVUPS   Y14, 768(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    768(SI), Y14, Y9
+	VPCMPGTD  768(SI), Y9, Y14
+	VMOVUPS   Y14, 992(SI)
+	VMOVUPS   992(SI), Y14
+	VANDNPS   Y2, Y14, Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   736(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm63
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1120(SI), Y2, Y14
-	VMOVUPS Y14, 768(SI)
+	VPMULLD 1536(SI), Y4, Y14
+	VMOVUPS Y14, 832(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 224(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 800(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y12
-	VMOVUPS 192(SI), Y11
-	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS 256(SI), Y13
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS 256(SI), Y14
+	VMOVUPS Y14, 192(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop64:
-	// grid_rule.go:178: v += d
-	VPADDD 832(SI), Y7, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   960(SI), Y9, Y1
+	VPADDD   1792(SI), Y9, Y0
+	VMOVUPS  1472(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 736(SI), Y14
+	VANDPS  64(SI), Y14, Y14
+	VMOVUPS Y14, 576(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VANDPS   672(SI), Y12, Y14
-	VMOVUPS  Y14, 512(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1344(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1344(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1664(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1120(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD Y7, Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VPCMPGTD 1600(SI), Y7, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 448(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 512(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  768(SI), Y1, Y0
-	VPMULLD 896(SI), Y0, Y14
-	VMOVUPS Y14, 576(SI)
+	VPADDD  832(SI), Y4, Y0
+	VPMULLD 1120(SI), Y0, Y14
+	VMOVUPS Y14, 640(SI)
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y7, Y14, Y0
-	VPMAXSD Y0, Y7, Y0
-	VMOVUPS 608(SI), Y14
+	VPSUBD  Y9, Y14, Y0
+	VPMAXSD Y0, Y9, Y0
+	VMOVUPS 672(SI), Y14
 	VPSUBD  Y0, Y14, Y0
 
 	// grid_rule.go:164: if r <= 1 {
 	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
 
 	// grid_rule.go:167: return min(r, a.up)
-	VPMINSD 1152(SI), Y0, Y1
+	VPMINSD 2080(SI), Y0, Y1
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VBLENDVPS Y2, Y1, Y0, Y8
+	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y8, Y14, Y1
-	VPCMPGTD Y8, Y1, Y14
-	VMOVUPS  Y14, 480(SI)
-	VMOVUPS  480(SI), Y14
-	VANDNPS  512(SI), Y14, Y3
+	VPSUBD   Y7, Y14, Y1
+	VPCMPGTD Y7, Y1, Y14
+	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  544(SI), Y14
+	VANDNPS  576(SI), Y14, Y3
 	VTESTPS  Y3, Y3
 	JEQ      arm66
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Y7, Y14
-	VMOVUPS Y14, 544(SI)
+	VPMULLD shoalConstants<>+512(SB), Y9, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
-	VMOVUPS Y11, Y4
+	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
-	VMOVUPS Y11, Y6
+	VMOVUPS Y13, Y6
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 352(SI)
+	VMOVUPS Y3, 416(SI)
+	VMOVUPS Y9, 384(SI)
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 352(SI)
 	VMOVUPS Y7, 320(SI)
-	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS Y8, 256(SI)
 	PCALIGN $0x20
 
 loop67:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	VANDPS   352(SI), Y2, Y13
-	VORPS    320(SI), Y1, Y0
+	VANDPS   416(SI), Y2, Y14
+	VMOVUPS  Y14, 96(SI)
+	VORPS    384(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   288(SI), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
+	VANDPS   352(SI), Y0, Y14
+	VMOVUPS  Y14, 128(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 32(SI), Y14
-	VANDNPS Y13, Y14, Y8
-	VTESTPS Y8, Y8
+	VMOVUPS 128(SI), Y14
+	VANDNPS 96(SI), Y14, Y10
+	VTESTPS Y10, Y10
 	JEQ     arm69
 
-	// grid_rule.go:178: v += d
-	VPADDD 640(SI), Y1, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   704(SI), Y1, Y3
+	VPADDD   1440(SI), Y1, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y10
+	VPCMPGTD Y3, Y14, Y11
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y9
+	// grid_rule.go:182: return v + a.period
+	VPADDD 896(SI), Y3, Y7
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y3
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 896(SI), Y3, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   928(SI), Y3, Y3
-	VPSUBD    Y3, Y0, Y0
-	VBLENDVPS Y10, Y9, Y0, Y9
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  896(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y3
-	VMOVUPS  1440(SI), Y14
-	VPCMPGTD Y1, Y14, Y0
-	VORPS    Y0, Y3, Y3
-	VPCMPGTD 1152(SI), Y1, Y0
-	VORPS    Y0, Y3, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y11, Y7, Y0, Y0
+	VORPS     1376(SI), Y12, Y7
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    448(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
-	VANDNPS  Y8, Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm71
-	VPADDD   576(SI), Y9, Y9
-	VPMAXUD  1696(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-	VANDNPS  Y3, Y8, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y8, Y3, Y10
+	VBLENDVPS Y8, Y3, Y0, Y11
+	VANDNPS   Y8, Y12, Y3
+	VANDNPS   32(SI), Y7, Y0
+	VORPS     Y0, Y3, Y0
+	VANDPS    512(SI), Y0, Y12
+	VANDPS    Y12, Y10, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm71
+	VPADDD    640(SI), Y11, Y8
+	VPMAXUD   1760(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS   Y3, Y7, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y7, Y3, Y10
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y10, Y3
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -7706,19 +7656,19 @@ loop67:
 	VTESTPS      Y0, Y0
 	JNE          apart72
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y8
+	VMOVUPS      (AX)(DX*1), Y7
 	JMP          gathered73
 
 apart72:
-	VXORPS      X8, X8, X8
+	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X8, X8
+	VPINSRD     $0x00, (AX)(DX*1), X7, X7
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X8, X8
+	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X8, X8
+	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X8, X8
+	VPINSRD     $0x03, (AX)(DX*1), X7, X7
 	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
 	VPINSRD     $0x00, (AX)(DX*1), X0, X0
@@ -7728,10 +7678,10 @@ apart72:
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y8, Y8
+	VINSERTF128 $0x01, X0, Y7, Y7
 
 gathered73:
-	VANDPS       Y9, Y10, Y3
+	VANDPS       Y8, Y10, Y3
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y3, Y3
 	VMOVUPS      Y3, (SI)
@@ -7772,40 +7722,39 @@ apart74:
 gathered75:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y4, Y0
-	VPADDD  Y0, Y8, Y0
+	VPADDD  Y0, Y7, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 	VPMULLD shoalConstants<>+448(SB), Y0, Y0
 	VPADDD  Y0, Y3, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y8
+	VPADDD  shoalConstants<>+64(SB), Y0, Y7
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPADDD 544(SI), Y1, Y0
-	VPADDD 736(SI), Y0, Y3
+	VPADDD 608(SI), Y1, Y0
+	VPADDD 800(SI), Y0, Y3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Y8, Y0
+	VPMULLD shoalConstants<>+448(SB), Y7, Y0
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y14, Y4, Y0, Y0
+	VBLENDVPS Y12, Y0, Y4, Y0
 
 join70:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
 join68:
 	VPADDD    shoalConstants<>+64(SB), Y1, Y1
-	VPCMPGTD  256(SI), Y1, Y3
-	VANDNPS   Y2, Y3, Y8
-	VANDNPS   Y13, Y3, Y0
+	VPCMPGTD  320(SI), Y1, Y3
+	VANDNPS   Y2, Y3, Y7
+	VANDNPS   96(SI), Y3, Y0
 	VANDPS    Y3, Y2, Y2
 	VORPS     Y2, Y5, Y5
 	VBLENDVPS Y2, Y4, Y6, Y6
-	VMOVUPS   Y8, Y2
-	SUBQ      $0x0000004f, 152(DI)
+	VMOVUPS   Y7, Y2
+	SUBQ      $0x00000050, 152(DI)
 	JS        pause107
 
 paused108:
@@ -7813,109 +7762,171 @@ paused108:
 	JNE     loop67
 
 join65:
-	VMOVUPS   480(SI), Y14
+	VMOVUPS   544(SI), Y14
 	VANDNPS   Y5, Y14, Y0
-	VBLENDVPS Y0, Y6, Y11, Y11
+	VBLENDVPS Y0, Y6, Y13, Y13
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Y7, Y7
-	VPCMPGTD  704(SI), Y7, Y1
-	VANDNPS   Y12, Y1, Y2
-	VANDNPS   512(SI), Y1, Y0
-	VANDPS    Y1, Y12, Y1
-	VORPS     64(SI), Y1, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y1, Y11, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   Y2, Y12
-	SUBQ      $0x00000073, 152(DI)
+	VPADDD    shoalConstants<>+64(SB), Y9, Y9
+	VPCMPGTD  768(SI), Y9, Y1
+	VANDNPS   64(SI), Y1, Y2
+	VANDNPS   576(SI), Y1, Y0
+	VANDPS    64(SI), Y1, Y1
+	VORPS     160(SI), Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y1, Y13, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y2, 64(SI)
+	SUBQ      $0x00000075, 152(DI)
 	JS        pause109
 
 paused110:
 	VTESTPS Y0, Y0
 	JNE     loop64
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 96(SI), Y1
+	VMOVUPS 160(SI), Y0
+	VMOVUPS 192(SI), Y1
 
 join62:
-	VMOVUPS 864(SI), Y14
+	VMOVUPS 992(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS   960(SI), Y14
-	VANDNPS   Y0, Y14, Y0
-	VMOVUPS   192(SI), Y14
+	VANDPS    1024(SI), Y0, Y0
+	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   224(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   224(SI), Y14
 	VPCMPGTD  1248(SI), Y14, Y1
-	VANDNPS   224(SI), Y1, Y2
-	VANDNPS   992(SI), Y1, Y0
-	VANDPS    224(SI), Y1, Y1
-	VORPS     384(SI), Y1, Y14
-	VMOVUPS   Y14, 384(SI)
-	VMOVUPS   416(SI), Y14
-	VBLENDVPS Y1, 192(SI), Y14, Y14
-	VMOVUPS   Y14, 416(SI)
-	VMOVUPS   Y2, 224(SI)
-	SUBQ      $0x00000099, 152(DI)
+	VANDNPS   288(SI), Y1, Y2
+	VANDNPS   1056(SI), Y1, Y0
+	VANDPS    288(SI), Y1, Y1
+	VORPS     448(SI), Y1, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y1, 256(SI), Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   Y2, 288(SI)
+	SUBQ      $0x0000009c, 152(DI)
 	JS        pause111
 
 paused112:
 	VTESTPS Y0, Y0
 	JNE     loop61
-	VMOVUPS 384(SI), Y0
-	VMOVUPS 416(SI), Y14
-	VMOVUPS Y14, 2336(SI)
+	VMOVUPS 448(SI), Y0
+	VMOVUPS 480(SI), Y14
+	VMOVUPS Y14, 2528(SI)
 
 join59:
-	VMOVUPS 1504(SI), Y14
+	VMOVUPS 2016(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 2368(SI)
+	VMOVUPS Y14, 2560(SI)
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1088(SI), Y14
+	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm77
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2208(SI), Y14
+	VORPS   1696(SI), Y14, Y12
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VANDNPS 1184(SI), Y12, Y3
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1920(SI), Y14, Y2
+	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1888(SI), Y14
-	VPADDD  1920(SI), Y14, Y1
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1920(SI), Y14
+	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD 1920(SI), Y14, Y0
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1984(SI), Y14
+	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1888(SI), Y0, Y0
-	VMOVUPS   1920(SI), Y14
-	VPSUBD    Y0, Y14, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
+	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2560(SI), Y0, Y4
-	VANDNPS 1088(SI), Y4, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm79
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2944(SI), Y0, Y0
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VCVTDQ2PD    X1, Y1
+	VDIVPD       3008(SI), Y0, Y0
+	VDIVPD       2976(SI), Y1, Y1
+	VCVTTPD2DQY  Y0, X2
+	VCVTTPD2DQY  Y1, X0
+	VINSERTF128  $0x01, X0, Y2, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VPMULLD      2048(SI), Y0, Y0
+	VPSUBD       Y0, Y7, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       2048(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y7, Y0, Y7
+
+join78:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDVPS Y12, 1984(SI), Y7, Y11
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1376(SI), Y14
+	VORPS   1824(SI), Y14, Y10
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y10, Y3
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD 1728(SI), Y14, Y2
+
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 896(SI), Y14
+	VPADDD  1728(SI), Y14, Y1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1728(SI), Y14
+	VPSUBD  896(SI), Y14, Y0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y6
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y6, Y0
+	VPCMPEQD Y0, Y6, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y4
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y3, Y4, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm81
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VANDPS       2944(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VPERMPD      $0xd8, Y6, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -7925,63 +7936,57 @@ join59:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1824(SI), Y0, Y0
-	VPSUBD       Y0, Y7, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPSUBD       Y0, Y6, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1120(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y4, Y6, Y0, Y6
+
+join80:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y10, 1728(SI), Y6, Y9
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1664(SI), Y14
+	VORPS   1856(SI), Y14, Y8
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VANDNPS 1184(SI), Y8, Y4
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
+	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1344(SI), Y14
+	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 1888(SI), Y14
+	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
-
-join78:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1632(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 928(SI), Y14
-	VPADDD  1632(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD 1632(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   928(SI), Y0, Y0
-	VMOVUPS   1632(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
+	VPMAXUD  1536(SI), Y3, Y0
+	VPCMPEQD Y0, Y3, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2528(SI), Y0, Y5
-	VANDNPS 1088(SI), Y5, Y0
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm81
+	JEQ     arm83
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VPERMPD      $0xd8, Y4, Y0
+	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y1
@@ -7991,150 +7996,80 @@ join78:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      896(SI), Y0, Y0
-	VPSUBD       Y0, Y4, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPSUBD       Y0, Y3, Y1
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y1, Y14, Y0
+	VANDPS       1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y5, Y4, Y0, Y4
-
-join80:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1856(SI), Y14, Y2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1376(SI), Y14
-	VPADDD  1856(SI), Y14, Y1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD 1856(SI), Y14, Y0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VANDNPS   1376(SI), Y0, Y0
-	VMOVUPS   1856(SI), Y14
-	VPSUBD    Y0, Y14, Y0
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VORPS   2496(SI), Y0, Y6
-	VANDNPS 1088(SI), Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm83
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDPS       2752(SI), Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VPERMPD      $0xd8, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y0
-	VCVTDQ2PD    X1, Y1
-	VDIVPD       2720(SI), Y0, Y0
-	VDIVPD       2688(SI), Y1, Y1
-	VCVTTPD2DQY  Y0, X2
-	VCVTTPD2DQY  Y1, X0
-	VINSERTF128  $0x01, X0, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      1120(SI), Y0, Y0
-	VPSUBD       Y0, Y3, Y0
-
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y5
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y5, Y2, Y0, Y0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDVPS Y5, Y3, Y0, Y3
 
 join82:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDVPS Y8, 1888(SI), Y3, Y1
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  896(SI), Y4, Y0
-	VPCMPEQD Y0, Y4, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
+	VPMAXUD  1120(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
+	VANDPS Y0, Y2, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1824(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
+	VPMAXUD  2048(SI), Y11, Y0
+	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	VANDNPS 1088(SI), Y0, Y0
+	VANDNPS 1184(SI), Y0, Y0
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1632(SI), Y4, Y14
-	VMOVUPS   Y14, 1632(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1856(SI), Y3, Y14
-	VMOVUPS   Y14, 1856(SI)
-	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y14, 1920(SI), Y7, Y14
-	VMOVUPS   Y14, 1920(SI)
+	VANDNPS   1632(SI), Y10, Y0
+	VMOVUPS   1728(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 1728(SI)
+	VANDNPS   1632(SI), Y8, Y0
+	VMOVUPS   1888(SI), Y14
+	VBLENDVPS Y0, Y3, Y14, Y14
+	VMOVUPS   Y14, 1888(SI)
+	VANDNPS   1632(SI), Y12, Y0
+	VMOVUPS   1984(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 1984(SI)
 
 join76:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 2400(SI), Y14
-	VANDNPS 1408(SI), Y14, Y14
-	VMOVUPS Y14, 2208(SI)
-	VMOVUPS 2208(SI), Y14
+	VMOVUPS 2592(SI), Y14
+	VANDNPS 1504(SI), Y14, Y14
+	VMOVUPS Y14, 2368(SI)
+	VMOVUPS 2368(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm85
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 960(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 864(SI)
-	VMOVUPS 2976(SI), Y14
+	VMOVUPS 3104(SI), Y14
 	VMOVUPS Y14, 832(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 800(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 768(SI)
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 1152(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1184(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -8145,77 +8080,89 @@ join76:
 	VMOVUPS Y14, 1280(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1312(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1344(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop86:
-	// grid_rule.go:178: v += d
-	VMOVUPS 1920(SI), Y14
-	VPADDD  832(SI), Y14, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  1984(SI), Y14
+	VPADDD   832(SI), Y14, Y1
+	VMOVUPS  2304(SI), Y14
+	VPADDD   832(SI), Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1952(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  2048(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 2368(SI), Y14
+	VANDPS  960(SI), Y14, Y14
+	VMOVUPS Y14, 2016(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  2208(SI), Y14
-	VANDPS   960(SI), Y14, Y14
-	VMOVUPS  Y14, 1952(SI)
+	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1888(SI), Y0, Y2
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1824(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1888(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y2
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1824(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y1
-	VMOVUPS  2176(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  832(SI), Y14
-	VPCMPGTD 2080(SI), Y14, Y0
-	VORPS    Y0, Y1, Y14
-	VMOVUPS  Y14, 1568(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 1632(SI)
+
+	// grid_rule.go:87: if !ok {
+	VMOVUPS 1632(SI), Y14
+	VXORPS  shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS Y14, 2240(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 1568(SI), Y14
-	VANDNPS 1952(SI), Y14, Y0
+	VMOVUPS 2016(SI), Y14
+	VANDPS  1632(SI), Y14, Y0
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS  832(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1792(SI)
+	VMOVUPS  Y14, 1856(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 2144(SI), Y14
+	VMOVUPS 2336(SI), Y14
 	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1664(SI)
-	VMOVUPS 1664(SI), Y14
+	VMOVUPS Y14, 1696(SI)
+	VMOVUPS 1696(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm88
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1120(SI), Y2, Y14
-	VMOVUPS Y14, 1760(SI)
+	VPMULLD 1536(SI), Y4, Y14
+	VMOVUPS Y14, 1824(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 416(SI)
 	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 2304(SI), Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y14, 384(SI)
+	VMOVUPS 2496(SI), Y14
+	VMOVUPS Y14, 352(SI)
 	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y14, 320(SI)
 	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 288(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 512(SI)
 	VMOVUPS 864(SI), Y14
@@ -8235,73 +8182,82 @@ loop86:
 	VMOVUPS shoalConstants<>+256(SB), Y1
 
 loop89:
-	// grid_rule.go:178: v += d
-	VMOVUPS 1856(SI), Y14
-	VPADDD  192(SI), Y14, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  1888(SI), Y14
+	VPADDD   352(SI), Y14, Y1
+	VMOVUPS  1792(SI), Y14
+	VPADDD   352(SI), Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  1472(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y3
-	VMOVUPS  1664(SI), Y14
-	VANDPS   416(SI), Y14, Y14
-	VMOVUPS  Y14, 1472(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1536(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1376(SI), Y0, Y2
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  1120(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
-
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   1376(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
-	VBLENDVPS Y3, Y2, Y0, Y1
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  1120(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y2
-	VMOVUPS  1728(SI), Y14
-	VPCMPGTD 192(SI), Y14, Y0
-	VORPS    Y0, Y2, Y2
-	VMOVUPS  192(SI), Y14
-	VPCMPGTD 1600(SI), Y14, Y0
-	VORPS    Y0, Y2, Y14
-	VMOVUPS  Y14, 1408(SI)
-
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1760(SI), Y1, Y0
-	VPMULLD 896(SI), Y0, Y14
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS 1696(SI), Y14
+	VANDPS  416(SI), Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS  shoalConstants<>+0(SB), Y14
+	VPCMPGTD Y1, Y14, Y4
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1344(SI), Y1, Y2
+
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1344(SI), Y1, Y0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDVPS Y4, Y2, Y0, Y0
+	VORPS     1664(SI), Y5, Y2
+
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDVPS Y3, Y1, Y0, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y6, Y2, Y0
+	VORPS     Y0, Y1, Y14
+	VMOVUPS   Y14, 1408(SI)
+
+	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	VPADDD  1824(SI), Y4, Y0
+	VPMULLD 1120(SI), Y0, Y14
+	VMOVUPS Y14, 1568(SI)
+
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 1536(SI), Y14
-	VANDNPS 1472(SI), Y14, Y0
+	VMOVUPS 1600(SI), Y14
+	VANDNPS 1504(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm91
 	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 288(SI), Y6
-	VMOVUPS 2048(SI), Y2
-	VMOVUPS 256(SI), Y5
-	VMOVUPS 224(SI), Y4
+	VMOVUPS 384(SI), Y6
+	VMOVUPS 2176(SI), Y2
+	VMOVUPS 320(SI), Y5
+	VMOVUPS 288(SI), Y4
 	VXORPS  X9, X9, X9
-	VMOVUPS 288(SI), Y10
-	VMOVUPS 256(SI), Y11
-	VMOVUPS 224(SI), Y12
+	VMOVUPS 384(SI), Y10
+	VMOVUPS 320(SI), Y11
+	VMOVUPS 288(SI), Y12
 	VXORPS  X13, X13, X13
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 384(SI), Y14
 	VMOVUPS Y14, 32(SI)
-	VMOVUPS 256(SI), Y14
+	VMOVUPS 320(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 224(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+256(SB), Y1
 	VMOVUPS Y0, 1088(SI)
-	VMOVUPS 192(SI), Y14
+	VMOVUPS 352(SI), Y14
 	VMOVUPS Y14, 1056(SI)
-	VMOVUPS 1792(SI), Y14
+	VMOVUPS 1856(SI), Y14
 	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 1984(SI), Y14
+	VMOVUPS 2112(SI), Y14
 	VMOVUPS Y14, 992(SI)
 	PCALIGN $0x20
 
@@ -8312,67 +8268,82 @@ loop92:
 	VORPS    1056(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
 	VANDPS   1024(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  Y14, 192(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	VMOVUPS 192(SI), Y14
+	VANDNPS 480(SI), Y14, Y14
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS 160(SI), Y14
-	VANDNPS 480(SI), Y14, Y7
-	VTESTPS Y7, Y7
+	VTESTPS Y14, Y14
 	JEQ     arm94
 
-	// grid_rule.go:178: v += d
-	VPADDD 1632(SI), Y2, Y0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD   1728(SI), Y2, Y1
+	VPADDD   1440(SI), Y2, Y0
+	VMOVUPS  928(SI), Y14
+	VPMAXUD  Y0, Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y0, Y14, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS  Y14, 224(SI)
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPMAXUD  1120(SI), Y1, Y0
+	VPCMPEQD Y0, Y1, Y0
+	VXORPS   shoalConstants<>+256(SB), Y0, Y8
+
+	// grid_rule.go:173: if !a.holds(to) {
+	VXORPS  shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS Y14, 256(SI)
+
+	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y14
+	VPCMPGTD Y1, Y14, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 928(SI), Y0, Y8
+	// grid_rule.go:182: return v + a.period
+	VPADDD 896(SI), Y1, Y7
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS  896(SI), Y14
-	VPCMPGTD Y0, Y14, Y1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 896(SI), Y1, Y0
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VANDNPS   928(SI), Y1, Y1
-	VPSUBD    Y1, Y0, Y0
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y8, Y0, Y8
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPMAXUD  896(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y1
-	VMOVUPS  1440(SI), Y14
-	VPCMPGTD Y2, Y14, Y0
-	VORPS    Y0, Y1, Y1
-	VPCMPGTD 1152(SI), Y2, Y0
-	VORPS    Y0, Y1, Y0
+	VBLENDVPS Y14, Y7, Y0, Y0
+	VMOVUPS   1376(SI), Y14
+	VORPS     224(SI), Y14, Y7
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VORPS    1408(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  128(SI), Y14
-	VANDNPS  Y7, Y14, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm96
-	VPADDD   1504(SI), Y8, Y14
-	VMOVUPS  Y14, 320(SI)
-	VMOVUPS  320(SI), Y14
-	VPMAXUD  1696(SI), Y14, Y0
-	VMOVUPS  320(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-	VANDNPS  Y1, Y7, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y7, Y1, Y14
-	VMOVUPS  Y14, 352(SI)
+	VBLENDVPS Y8, Y1, Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   224(SI), Y14
+	VANDNPS   Y8, Y14, Y1
+	VANDNPS   256(SI), Y7, Y0
+	VORPS     Y0, Y1, Y0
+	VANDPS    1408(SI), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 448(SI)
+	VANDPS    160(SI), Y8, Y1
+	VTESTPS   Y1, Y1
+	JEQ       arm96
+	VMOVUPS   1568(SI), Y14
+	VPADDD    128(SI), Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VPMAXUD   1760(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VANDNPS   Y1, Y7, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y7, Y1, Y14
+	VMOVUPS   Y14, 224(SI)
 
 	// probe.go:114: if m.Value != 0 {
-	VMOVUPS      352(SI), Y14
-	VANDPS       320(SI), Y14, Y1
+	VMOVUPS      224(SI), Y14
+	VANDPS       160(SI), Y14, Y1
 	VPBROADCASTD 136(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -8412,11 +8383,12 @@ apart97:
 	VINSERTF128 $0x01, X0, Y7, Y7
 
 gathered98:
-	VPCMPEQD shoalConstants<>+0(SB), Y7, Y8
+	VPCMPEQD shoalConstants<>+0(SB), Y7, Y14
+	VMOVUPS  Y14, 128(SI)
 
 	// probe.go:115: a.Got.FirstFull = *m
-	VMOVUPS      352(SI), Y14
-	VANDPS       320(SI), Y14, Y1
+	VMOVUPS      224(SI), Y14
+	VANDPS       160(SI), Y14, Y1
 	VPBROADCASTD 160(R8), Y0
 	VPMULLD      Y0, Y1, Y1
 	VMOVUPS      Y1, (SI)
@@ -8456,43 +8428,42 @@ apart99:
 
 gathered100:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VBLENDVPS Y8, Y5, Y7, Y7
-	VBLENDVPS Y8, Y4, Y0, Y14
-	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y5, Y7, Y7
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y14, Y4, Y0, Y14
+	VMOVUPS   Y14, 224(SI)
 
 join95:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS    128(SI), Y6, Y1
-	VMOVUPS   128(SI), Y14
-	VANDNPS   Y8, Y14, Y0
+	VANDPS    128(SI), Y8, Y1
+	VANDNPS   Y6, Y8, Y0
 	VORPS     Y0, Y1, Y14
-	VMOVUPS   Y14, 320(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y14, Y5, Y7, Y14
-	VMOVUPS   Y14, 384(SI)
-	VMOVUPS   128(SI), Y14
-	VMOVUPS   352(SI), Y15
-	VBLENDVPS Y14, Y4, Y15, Y14
-	VMOVUPS   Y14, 352(SI)
-	VORPS     128(SI), Y8, Y7
+	VMOVUPS   Y14, 160(SI)
+	VBLENDVPS Y8, Y7, Y5, Y14
+	VMOVUPS   Y14, 256(SI)
+	VBLENDVPS Y8, 224(SI), Y4, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   448(SI), Y14
+	VORPS     128(SI), Y14, Y7
 	VXORPS    shoalConstants<>+256(SB), Y7, Y14
 	VMOVUPS   Y14, 448(SI)
 
 join93:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	VANDPS    160(SI), Y6, Y1
-	VMOVUPS   160(SI), Y14
-	VANDNPS   320(SI), Y14, Y0
+	VANDPS    192(SI), Y6, Y1
+	VMOVUPS   192(SI), Y14
+	VANDNPS   160(SI), Y14, Y0
 	VORPS     Y0, Y1, Y6
-	VMOVUPS   160(SI), Y14
-	VMOVUPS   384(SI), Y15
+	VMOVUPS   192(SI), Y14
+	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y5, Y15, Y5
-	VMOVUPS   160(SI), Y14
-	VMOVUPS   352(SI), Y15
+	VMOVUPS   192(SI), Y14
+	VMOVUPS   224(SI), Y15
 	VBLENDVPS Y14, Y4, Y15, Y4
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VANDNPS   Y7, Y14, Y0
-	VORPS     160(SI), Y0, Y0
+	VORPS     192(SI), Y0, Y0
 	VPADDD    shoalConstants<>+64(SB), Y2, Y2
 	VPCMPGTD  992(SI), Y2, Y8
 	VANDPS    480(SI), Y0, Y1
@@ -8501,15 +8472,15 @@ join93:
 	VANDNPS   128(SI), Y8, Y14
 	VMOVUPS   Y14, 480(SI)
 	VANDNPS   Y1, Y8, Y1
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VANDNPS   Y3, Y14, Y0
 	VANDPS    448(SI), Y0, Y0
 	VORPS     Y0, Y9, Y9
-	VANDPS    320(SI), Y0, Y7
+	VANDPS    160(SI), Y0, Y7
 	VANDNPS   Y10, Y0, Y3
 	VORPS     Y3, Y7, Y10
-	VBLENDVPS Y0, 384(SI), Y11, Y11
-	VBLENDVPS Y0, 352(SI), Y12, Y12
+	VBLENDVPS Y0, 256(SI), Y11, Y11
+	VBLENDVPS Y0, 224(SI), Y12, Y12
 	VANDPS    128(SI), Y8, Y0
 	VORPS     Y0, Y13, Y13
 	VANDPS    Y0, Y6, Y7
@@ -8523,7 +8494,7 @@ join93:
 	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
 	VMOVUPS   480(SI), Y3
-	SUBQ      $0x00000060, 152(DI)
+	SUBQ      $0x00000061, 152(DI)
 	JS        pause113
 
 paused114:
@@ -8534,31 +8505,31 @@ paused114:
 	VMOVUPS 96(SI), Y3
 
 join90:
-	VMOVUPS   1536(SI), Y14
+	VMOVUPS   1600(SI), Y14
 	VANDNPS   Y13, Y14, Y0
 	VANDPS    Y0, Y1, Y2
-	VANDNPS   288(SI), Y0, Y1
+	VANDNPS   384(SI), Y0, Y1
 	VORPS     Y1, Y2, Y14
-	VMOVUPS   Y14, 288(SI)
-	VMOVUPS   256(SI), Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
-	VMOVUPS   224(SI), Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 224(SI)
-	VORPS     1536(SI), Y0, Y0
+	VMOVUPS   Y14, 288(SI)
+	VORPS     1600(SI), Y0, Y0
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   352(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS   Y14, 192(SI)
-	VMOVUPS   192(SI), Y14
-	VPCMPGTD  2016(SI), Y14, Y4
-	VANDPS    1472(SI), Y0, Y1
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   352(SI), Y14
+	VPCMPGTD  2144(SI), Y14, Y4
+	VANDPS    1504(SI), Y0, Y1
 	VANDPS    416(SI), Y0, Y5
 	VANDNPS   Y5, Y4, Y6
 	VANDNPS   Y1, Y4, Y1
-	VMOVUPS   1536(SI), Y14
+	VMOVUPS   1600(SI), Y14
 	VANDNPS   416(SI), Y14, Y0
 	VANDPS    Y0, Y9, Y0
 	VORPS     512(SI), Y0, Y14
@@ -8576,18 +8547,18 @@ join90:
 	VANDPS    Y5, Y4, Y0
 	VORPS     640(SI), Y0, Y14
 	VMOVUPS   Y14, 640(SI)
-	VANDPS    288(SI), Y0, Y3
+	VANDPS    384(SI), Y0, Y3
 	VANDNPS   672(SI), Y0, Y2
 	VORPS     Y2, Y3, Y14
 	VMOVUPS   Y14, 672(SI)
 	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y14
+	VBLENDVPS Y0, 320(SI), Y14, Y14
 	VMOVUPS   Y14, 704(SI)
 	VMOVUPS   736(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y14
+	VBLENDVPS Y0, 288(SI), Y14, Y14
 	VMOVUPS   Y14, 736(SI)
 	VMOVUPS   Y6, 416(SI)
-	SUBQ      $0x0000008e, 152(DI)
+	SUBQ      $0x00000090, 152(DI)
 	JS        pause115
 
 paused116:
@@ -8603,7 +8574,7 @@ paused116:
 	VMOVUPS 736(SI), Y4
 
 join87:
-	VMOVUPS   2144(SI), Y14
+	VMOVUPS   2336(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VANDPS    Y0, Y1, Y2
 	VANDNPS   864(SI), Y0, Y1
@@ -8614,7 +8585,7 @@ join87:
 	VBLENDVPS Y0, Y4, Y14, Y4
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS   2144(SI), Y14
+	VMOVUPS   2336(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
 	VANDNPS   Y1, Y0, Y1
@@ -8623,96 +8594,97 @@ join87:
 	VBLENDVPS Y0, Y7, Y4, Y4
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS   864(SI), Y14
-	VANDPS    1568(SI), Y14, Y1
-	VMOVUPS   1568(SI), Y14
-	VANDNPS   Y5, Y14, Y0
+	VANDPS    1632(SI), Y5, Y1
+	VMOVUPS   1632(SI), Y14
+	VANDNPS   864(SI), Y14, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 864(SI)
-	VMOVUPS   1568(SI), Y14
-	VBLENDVPS Y14, 800(SI), Y6, Y14
-	VMOVUPS   Y14, 800(SI)
-	VMOVUPS   1568(SI), Y14
-	VBLENDVPS Y14, 768(SI), Y4, Y14
-	VMOVUPS   Y14, 768(SI)
-	VORPS     1568(SI), Y0, Y0
+	VMOVUPS   1632(SI), Y14
+	VMOVUPS   800(SI), Y15
+	VBLENDVPS Y14, Y6, Y15, Y15
+	VMOVUPS   Y15, 800(SI)
+	VMOVUPS   1632(SI), Y14
+	VMOVUPS   768(SI), Y15
+	VBLENDVPS Y14, Y4, Y15, Y15
+	VMOVUPS   Y15, 768(SI)
+	VORPS     2240(SI), Y1, Y0
 	VMOVUPS   832(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 832(SI)
 	VMOVUPS   832(SI), Y14
-	VPCMPGTD  2272(SI), Y14, Y2
-	VANDPS    1952(SI), Y0, Y1
+	VPCMPGTD  2464(SI), Y14, Y2
+	VANDPS    2016(SI), Y0, Y1
 	VANDPS    960(SI), Y0, Y3
 	VANDNPS   Y3, Y2, Y7
 	VANDNPS   Y1, Y2, Y0
-	VMOVUPS   1568(SI), Y14
-	VANDNPS   960(SI), Y14, Y1
+	VMOVUPS   960(SI), Y14
+	VANDPS    1632(SI), Y14, Y1
 	VANDNPS   Y1, Y5, Y1
-	VORPS     1184(SI), Y1, Y14
+	VORPS     1152(SI), Y1, Y14
+	VMOVUPS   Y14, 1152(SI)
+	VMOVUPS   1184(SI), Y14
+	VBLENDVPS Y1, Y6, Y14, Y14
 	VMOVUPS   Y14, 1184(SI)
 	VMOVUPS   1216(SI), Y14
-	VBLENDVPS Y1, Y6, Y14, Y14
-	VMOVUPS   Y14, 1216(SI)
-	VMOVUPS   1248(SI), Y14
 	VBLENDVPS Y1, Y4, Y14, Y14
-	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   Y14, 1216(SI)
 	VANDPS    Y3, Y2, Y1
-	VORPS     1280(SI), Y1, Y14
+	VORPS     1248(SI), Y1, Y14
+	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   1280(SI), Y14
+	VBLENDVPS Y1, 800(SI), Y14, Y14
 	VMOVUPS   Y14, 1280(SI)
 	VMOVUPS   1312(SI), Y14
-	VBLENDVPS Y1, 800(SI), Y14, Y14
-	VMOVUPS   Y14, 1312(SI)
-	VMOVUPS   1344(SI), Y14
 	VBLENDVPS Y1, 768(SI), Y14, Y14
-	VMOVUPS   Y14, 1344(SI)
+	VMOVUPS   Y14, 1312(SI)
 	VMOVUPS   Y7, 960(SI)
-	SUBQ      $0x000000c2, 152(DI)
+	SUBQ      $0x000000c5, 152(DI)
 	JS        pause117
 
 paused118:
 	VTESTPS Y0, Y0
 	JNE     loop86
-	VMOVUPS 1184(SI), Y5
-	VMOVUPS 1216(SI), Y4
-	VMOVUPS 1248(SI), Y3
-	VMOVUPS 1280(SI), Y0
-	VMOVUPS 1312(SI), Y1
-	VMOVUPS 1344(SI), Y2
+	VMOVUPS 1152(SI), Y5
+	VMOVUPS 1184(SI), Y4
+	VMOVUPS 1216(SI), Y3
+	VMOVUPS 1248(SI), Y0
+	VMOVUPS 1280(SI), Y1
+	VMOVUPS 1312(SI), Y2
 
 join84:
-	VMOVUPS 2400(SI), Y14
+	VMOVUPS 2592(SI), Y14
 	VANDNPS Y0, Y14, Y0
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VMOVUPS   2400(SI), Y14
+	VMOVUPS   2592(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
 	VBLENDVPS Y0, Y3, Y2, Y2
-	VMOVUPS   2240(SI), Y14
-	VANDNPS   2592(SI), Y14, Y0
-	VANDPS    2464(SI), Y0, Y4
-	VMOVUPS   2240(SI), Y14
-	VANDNPS   2368(SI), Y14, Y0
-	VANDPS    2336(SI), Y0, Y3
-	VMOVUPS   2240(SI), Y14
+	VMOVUPS   2400(SI), Y14
+	VANDNPS   2688(SI), Y14, Y0
+	VANDPS    2656(SI), Y0, Y4
+	VMOVUPS   2400(SI), Y14
+	VANDNPS   2560(SI), Y14, Y0
+	VANDPS    2528(SI), Y0, Y3
+	VMOVUPS   2400(SI), Y14
 	VANDNPS   Y1, Y14, Y5
-	VMOVUPS   2240(SI), Y14
+	VMOVUPS   2400(SI), Y14
 	VANDNPS   Y2, Y14, Y2
 
 join24:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         192(R8), AX
-	VMOVUPS      2112(SI), Y14
+	VMOVUPS      2272(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         216(R8), AX
-	VMOVUPS      2432(SI), Y14
+	VMOVUPS      2624(SI), Y14
 	VPSHUFB      shoalConstants<>+128(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      2656(SI), Y14
+	VMOVUPS      2752(SI), Y14
 	VANDNPS      shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         240(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
@@ -8730,7 +8702,7 @@ join24:
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	SUBQ         $0x0000049d, 152(DI)
+	SUBQ         $0x00000482, 152(DI)
 	JS           pause119
 
 paused120:
@@ -8757,14 +8729,14 @@ failed:
 arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
+	VXORPS X3, X3, X3
+	VXORPS X8, X8, X8
+	VXORPS X4, X4, X4
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -8776,14 +8748,14 @@ arm9:
 arm15:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	VXORPS X0, X0, X0
-	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
-	VXORPS X7, X7, X7
 	VXORPS X5, X5, X5
+	VXORPS X3, X3, X3
+	VXORPS X8, X8, X8
+	VXORPS X4, X4, X4
 	JMP    join14
 
 arm17:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -8802,16 +8774,16 @@ arm25:
 
 arm27:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1632(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS 1856(SI), Y14
-	VMOVUPS Y14, 864(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 1344(SI)
+	VMOVUPS 1728(SI), Y14
+	VMOVUPS Y14, 672(SI)
+	VMOVUPS 1888(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS 1984(SI), Y14
+	VMOVUPS Y14, 1408(SI)
 	JMP     join26
 
 arm29:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -8824,7 +8796,7 @@ arm35:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2464(SI)
+	VMOVUPS Y14, 2656(SI)
 	JMP     join34
 
 arm38:
@@ -8849,16 +8821,16 @@ arm46:
 
 arm52:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 1632(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 1856(SI), Y14
-	VMOVUPS Y14, 832(SI)
-	VMOVUPS 1920(SI), Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 1728(SI), Y14
+	VMOVUPS Y14, 704(SI)
+	VMOVUPS 1888(SI), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS 1984(SI), Y14
+	VMOVUPS Y14, 1088(SI)
 	JMP     join51
 
 arm54:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -8871,7 +8843,7 @@ arm60:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 2336(SI)
+	VMOVUPS Y14, 2528(SI)
 	JMP     join59
 
 arm63:
@@ -8899,7 +8871,7 @@ arm77:
 	JMP join76
 
 arm79:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -8944,11 +8916,11 @@ arm91:
 
 arm94:
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 256(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 224(SI)
 	VXORPS  X7, X7, X7
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 448(SI)
@@ -8956,22 +8928,22 @@ arm94:
 
 arm96:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VXORPS  X8, X8, X8
+	VMOVUPS shoalConstants<>+0(SB), Y14
+	VMOVUPS Y14, 128(SI)
 	VXORPS  X7, X7, X7
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 224(SI)
 	JMP     join95
 
 pause101:
-	VMOVUPS Y0, 3040(SI)
-	VMOVUPS Y1, 3072(SI)
-	VMOVUPS Y2, 3104(SI)
-	VMOVUPS Y4, 3136(SI)
-	VMOVUPS Y5, 3168(SI)
-	VMOVUPS Y6, 3200(SI)
-	VMOVUPS Y8, 3232(SI)
-	VMOVUPS Y11, 3264(SI)
-	VMOVUPS Y12, 3296(SI)
+	VMOVUPS Y0, 3168(SI)
+	VMOVUPS Y1, 3200(SI)
+	VMOVUPS Y2, 3232(SI)
+	VMOVUPS Y4, 3264(SI)
+	VMOVUPS Y5, 3296(SI)
+	VMOVUPS Y6, 3328(SI)
+	VMOVUPS Y11, 3360(SI)
+	VMOVUPS Y13, 3392(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8979,22 +8951,20 @@ pause101:
 	RET
 
 resume1:
-	VMOVUPS 3040(SI), Y0
-	VMOVUPS 3072(SI), Y1
-	VMOVUPS 3104(SI), Y2
-	VMOVUPS 3136(SI), Y4
-	VMOVUPS 3168(SI), Y5
-	VMOVUPS 3200(SI), Y6
-	VMOVUPS 3232(SI), Y8
-	VMOVUPS 3264(SI), Y11
-	VMOVUPS 3296(SI), Y12
+	VMOVUPS 3168(SI), Y0
+	VMOVUPS 3200(SI), Y1
+	VMOVUPS 3232(SI), Y2
+	VMOVUPS 3264(SI), Y4
+	VMOVUPS 3296(SI), Y5
+	VMOVUPS 3328(SI), Y6
+	VMOVUPS 3360(SI), Y11
+	VMOVUPS 3392(SI), Y13
 	JMP     paused102
 
 pause103:
-	VMOVUPS Y0, 3328(SI)
-	VMOVUPS Y8, 3360(SI)
-	VMOVUPS Y11, 3392(SI)
-	VMOVUPS Y12, 3424(SI)
+	VMOVUPS Y0, 3424(SI)
+	VMOVUPS Y11, 3456(SI)
+	VMOVUPS Y13, 3488(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9002,14 +8972,13 @@ pause103:
 	RET
 
 resume2:
-	VMOVUPS 3328(SI), Y0
-	VMOVUPS 3360(SI), Y8
-	VMOVUPS 3392(SI), Y11
-	VMOVUPS 3424(SI), Y12
+	VMOVUPS 3424(SI), Y0
+	VMOVUPS 3456(SI), Y11
+	VMOVUPS 3488(SI), Y13
 	JMP     paused104
 
 pause105:
-	VMOVUPS Y0, 3456(SI)
+	VMOVUPS Y0, 3520(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9017,19 +8986,18 @@ pause105:
 	RET
 
 resume3:
-	VMOVUPS 3456(SI), Y0
+	VMOVUPS 3520(SI), Y0
 	JMP     paused106
 
 pause107:
-	VMOVUPS Y0, 3488(SI)
-	VMOVUPS Y1, 3520(SI)
-	VMOVUPS Y2, 3552(SI)
-	VMOVUPS Y4, 3584(SI)
-	VMOVUPS Y5, 3616(SI)
-	VMOVUPS Y6, 3648(SI)
-	VMOVUPS Y7, 3680(SI)
-	VMOVUPS Y11, 3712(SI)
-	VMOVUPS Y12, 3744(SI)
+	VMOVUPS Y0, 3552(SI)
+	VMOVUPS Y1, 3584(SI)
+	VMOVUPS Y2, 3616(SI)
+	VMOVUPS Y4, 3648(SI)
+	VMOVUPS Y5, 3680(SI)
+	VMOVUPS Y6, 3712(SI)
+	VMOVUPS Y9, 3744(SI)
+	VMOVUPS Y13, 3776(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9037,22 +9005,20 @@ pause107:
 	RET
 
 resume4:
-	VMOVUPS 3488(SI), Y0
-	VMOVUPS 3520(SI), Y1
-	VMOVUPS 3552(SI), Y2
-	VMOVUPS 3584(SI), Y4
-	VMOVUPS 3616(SI), Y5
-	VMOVUPS 3648(SI), Y6
-	VMOVUPS 3680(SI), Y7
-	VMOVUPS 3712(SI), Y11
-	VMOVUPS 3744(SI), Y12
+	VMOVUPS 3552(SI), Y0
+	VMOVUPS 3584(SI), Y1
+	VMOVUPS 3616(SI), Y2
+	VMOVUPS 3648(SI), Y4
+	VMOVUPS 3680(SI), Y5
+	VMOVUPS 3712(SI), Y6
+	VMOVUPS 3744(SI), Y9
+	VMOVUPS 3776(SI), Y13
 	JMP     paused108
 
 pause109:
-	VMOVUPS Y0, 3776(SI)
-	VMOVUPS Y7, 3808(SI)
-	VMOVUPS Y11, 3840(SI)
-	VMOVUPS Y12, 3872(SI)
+	VMOVUPS Y0, 3808(SI)
+	VMOVUPS Y9, 3840(SI)
+	VMOVUPS Y13, 3872(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -9060,10 +9026,9 @@ pause109:
 	RET
 
 resume5:
-	VMOVUPS 3776(SI), Y0
-	VMOVUPS 3808(SI), Y7
-	VMOVUPS 3840(SI), Y11
-	VMOVUPS 3872(SI), Y12
+	VMOVUPS 3808(SI), Y0
+	VMOVUPS 3840(SI), Y9
+	VMOVUPS 3872(SI), Y13
 	JMP     paused110
 
 pause111:
@@ -9173,154 +9138,160 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	CMPQ         AX, $0x0000000a
 	JEQ          resume10
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z23
+	VBROADCASTSS (AX), Z27
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z28
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      Z14, 2752(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 2560(SI)
+	VMOVUPS      Z14, 2624(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z25
+	VBROADCASTSS 16(AX), Z24
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 4032(SI)
+	VMOVUPS      Z14, 4224(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
 	VMOVUPS      Z14, 2176(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 4800(SI)
+	VMOVUPS      Z14, 5056(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 3008(SI)
+	VMOVUPS      Z14, 4928(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z4
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 3392(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      Z14, 3648(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z3
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 2304(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Z29
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 2880(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Z2
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 2560(SI), Z14
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 2624(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 3904(SI)
+	KMOVW   K7, 3200(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VMOVUPS       2432(SI), Z14
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS       2752(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW         K7, 4864(SI)
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       2752(SI), Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z14
+	VMOVUPS       Z14, 4800(SI)
+	VCVTDQ2PD     Y1, Z14
+	VMOVUPS       Z14, 4736(SI)
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z24, K7
+	KMOVW  K7, 1472(SI)
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K7
 	KMOVW         K7, 4672(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       2432(SI), Z14, Z0
+	VPERMPD       Z27, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
 	VMOVUPS       Z14, 4608(SI)
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4544(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z25, K7
-	KMOVW  K7, 3840(SI)
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	VMOVUPS 1408(SI), Z14
+	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW   K7, 2048(SI)
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z23, K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	VMOVUPS       1792(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW         K7, 4480(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z23, Z14, Z0
+	VPERMPD       1792(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
 	VMOVUPS       Z14, 4416(SI)
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4352(SI)
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VMOVUPS 1536(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 3776(SI)
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z28, K7
-	KMOVW         K7, 4288(SI)
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z28, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z14
-	VMOVUPS       Z14, 4224(SI)
-	VCVTDQ2PD     Y1, Z14
-	VMOVUPS       Z14, 4160(SI)
-
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z4, Z14, Z14
-	VMOVUPS Z14, 3200(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z3, Z14, Z14
-	VMOVUPS Z14, 2240(SI)
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z2, Z14, Z14
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS 4928(SI), Z14
+	VPADDD  3392(SI), Z14, Z14
+	VMOVUPS Z14, 3520(SI)
+	VMOVUPS 3648(SI), Z14
+	VPADDD  2304(SI), Z14, Z14
+	VMOVUPS Z14, 2368(SI)
+	VMOVUPS 2880(SI), Z14
+	VPADDD  1600(SI), Z14, Z14
 	VMOVUPS Z14, 1664(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 3008(SI), Z14
+	VMOVUPS 4928(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3328(SI)
+	VMOVUPS Z14, 3712(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  3328(SI), Z14, Z14
-	VMOVUPS Z14, 4736(SI)
-	VMOVUPS 3328(SI), Z14
-	VPCMPD  $0x01, 4736(SI), Z14, K7
-	KMOVW   K7, 3584(SI)
+	VPSUBD  3712(SI), Z14, Z14
+	VMOVUPS Z14, 4992(SI)
+	VMOVUPS 3712(SI), Z14
+	VPCMPD  $0x01, 4992(SI), Z14, K7
+	KMOVW   K7, 3968(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VMOVUPS 1984(SI), Z14
+	VMOVUPS 3648(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 2880(SI)
+	VMOVUPS Z14, 3072(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  2880(SI), Z14, Z14
-	VMOVUPS Z14, 3392(SI)
-	VMOVUPS 2880(SI), Z14
-	VPCMPD  $0x01, 3392(SI), Z14, K7
-	KMOVW   K7, 3136(SI)
+	VPSUBD  3072(SI), Z14, Z14
+	VMOVUPS Z14, 3776(SI)
+	VMOVUPS 3072(SI), Z14
+	VPCMPD  $0x01, 3776(SI), Z14, K7
+	KMOVW   K7, 3456(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
-	VPMINSD shoalConstants<>+192(SB), Z29, Z14
-	VMOVUPS Z14, 2816(SI)
+	VMOVUPS 2880(SI), Z14
+	VPMINSD shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 3008(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  2816(SI), Z14, Z14
-	VMOVUPS Z14, 2944(SI)
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, 2944(SI), Z14, K7
-	KMOVW   K7, 1856(SI)
+	VPSUBD  3008(SI), Z14, Z14
+	VMOVUPS Z14, 3136(SI)
+	VMOVUPS 3008(SI), Z14
+	VPCMPD  $0x01, 3136(SI), Z14, K7
+	KMOVW   K7, 1920(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      Z14, 2240(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      Z14, 2560(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 2624(SI)
+	VMOVUPS      Z14, 2816(SI)
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      (AX)(R9*4), Z31
 	MOVQ         96(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
@@ -9329,70 +9300,139 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K5
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 64(SI)
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
-	KMOVW        K7, 3264(SI)
+	KMOVW        K7, 3584(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2048(SI), Z14
-	VPCMPUD $0x01, Z23, Z14, K2
-	VMOVUPS 2496(SI), Z14
-	VPCMPUD $0x01, Z28, Z14, K1
+	VMOVUPS 2240(SI), Z14
+	VPCMPUD $0x01, Z27, Z14, K7
+	KMOVW   K7, 2496(SI)
+	VMOVUPS 2560(SI), Z14
+	VPCMPUD $0x01, 1792(SI), Z14, K7
+	KMOVW   K7, 2688(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K2
+	KMOVW 2688(SI), K7
+	KMOVW 2496(SI), K0
+	KANDW K7, K0, K1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2624(SI), Z14
-	VPCMPUD $0x01, 2432(SI), Z14, K1
+	VMOVUPS 2816(SI), Z14
+	VPCMPUD $0x01, 2752(SI), Z14, K7
+	KMOVW   K7, 2432(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
-	KANDW K1, K2, K7
-	KMOVW K7, 1280(SI)
+	KMOVW 2432(SI), K7
+	KANDW K7, K1, K6
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K6, K7
+	KMOVW K7, 2112(SI)
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW    1280(SI), K7
-	KANDNW   K5, K7, K4
-	KORTESTW K4, K4
+	KMOVW    64(SI), K7
+	KANDNW   K7, K6, K5
+	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2432(SI), K7
+	KMOVW 3200(SI), K0
+	KORW  K7, K0, K4
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KANDNW K5, K4, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 2560(SI), Z14
-	VPADDD  2624(SI), Z14, Z1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2816(SI), Z14
+	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, 2432(SI), Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2624(SI), Z14
-	VPSUBD  2560(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2624(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3904(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4864(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4800(SI), Z0, Z0
+	VDIVPD        4736(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2752(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        2752(SI), Z0, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join4:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS 2816(SI), Z3, K4, Z5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2496(SI), K7
+	KMOVW 1472(SI), K0
+	KORW  K7, K0, K4
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2240(SI), Z24, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm7
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z5, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -9403,65 +9443,56 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2432(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+join6:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2240(SI), Z3, K4, Z4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2688(SI), K7
+	KMOVW 2048(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2560(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1408(SI), Z14
+	VPADDD  2560(SI), Z14, Z1
 
-join4:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2560(SI), Z14
+	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2048(SI), Z25, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2048(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2048(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K1
+	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3840(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm7
+	JEQ      arm9
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -9472,108 +9503,27 @@ join4:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join6:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1536(SI), Z14
-	VPADDD  2496(SI), Z14, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2496(SI), Z14
-	VPSUBD  1536(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2496(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3776(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm9
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4288(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4224(SI), Z0, Z0
-	VDIVPD        4160(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       1792(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2560(SI), Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	VPCMPUD $0x01, Z27, Z4, K2
+	VPCMPUD $0x01, 1792(SI), Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z5, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -9582,30 +9532,30 @@ join8:
 
 join2:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW     1280(SI), K7
-	KANDNW    K1, K7, K1
-	VMOVUPS   2048(SI), Z14
+	KANDNW    K1, K6, K1
+	VMOVUPS   2240(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   2496(SI), Z14
-	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2624(SI), Z14
+	VMOVUPS   2560(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z1
+	VMOVUPS   2816(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z28, Z0
+	VPMULLD 1792(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z23, Z0
+	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
-	KMOVW        1280(SI), K7
-	KANDNW       K2, K7, K1
-	VBLENDMPS    4032(SI), Z0, K1, Z2
+	KANDNW       K2, K6, K1
+	VBLENDMPS    4224(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, 2176(SI), Z2, K2
-	KANDNW       K5, K2, K1
+	KMOVW        64(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K5, K2
+	KMOVW        64(SI), K7
+	KANDW        K2, K7, K2
 	VMOVUPS.Z    Z2, K2, Z1
 	VPBROADCASTD 136(R8), Z0
 	VPMULLD      Z0, Z1, Z1
@@ -9621,28 +9571,28 @@ join2:
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	JMP          gathered11
 
 apart10:
 	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVL         (SI), DX
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9652,9 +9602,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9664,9 +9614,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -9676,9 +9626,9 @@ apart10:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2752(SI), Z14
+	VMOVUPS      2944(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 2752(SI)
+	VMOVUPS      Z14, 2944(SI)
 
 gathered11:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -9696,7 +9646,7 @@ gathered11:
 	JNE          apart12
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z14
-	VMOVUPS      Z14, 3648(SI)
+	VMOVUPS      Z14, 4032(SI)
 	JMP          gathered13
 
 apart12:
@@ -9734,50 +9684,110 @@ apart12:
 	MOVL      60(SI), DX
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z14
-	VMOVUPS   Z14, 3648(SI)
+	VMOVUPS   Z14, 4032(SI)
 
 gathered13:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KORTESTW K4, K4
+	KORTESTW K5, K5
 	JEQ      arm15
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2432(SI), K7
+	KMOVW 3200(SI), K0
+	KORW  K7, K0, K4
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KANDNW K5, K4, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 2560(SI), Z14
-	VPADDD  2624(SI), Z14, Z1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2816(SI), Z14
+	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, 2432(SI), Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2624(SI), Z14
-	VPSUBD  2560(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2624(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3904(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4864(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z3, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4800(SI), Z0, Z0
+	VDIVPD        4736(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2752(SI), Z0, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        2752(SI), Z0, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
+
+join16:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS 2816(SI), Z3, K4, Z5
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2496(SI), K7
+	KMOVW 1472(SI), K0
+	KORW  K7, K0, K4
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2240(SI), Z24, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm19
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z5, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -9788,65 +9798,56 @@ gathered13:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2432(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z3, Z0, K3, Z3
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+join18:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2240(SI), Z3, K4, Z4
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2688(SI), K7
+	KMOVW 2048(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KANDNW K5, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2560(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1408(SI), Z14
+	VPADDD  2560(SI), Z14, Z1
 
-join16:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2560(SI), Z14
+	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2048(SI), Z25, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2048(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2048(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K1
+	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3840(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm19
+	JEQ      arm21
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -9857,108 +9858,27 @@ join16:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join18:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1536(SI), Z14
-	VPADDD  2496(SI), Z14, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2496(SI), Z14
-	VPSUBD  1536(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2496(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3776(SI), K7
-	KORW     K1, K7, K3
-	KANDNW   K4, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm21
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4288(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4224(SI), Z0, Z0
-	VDIVPD        4160(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       1792(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join20:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2560(SI), Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	VPCMPUD $0x01, Z27, Z4, K2
+	VPCMPUD $0x01, 1792(SI), Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z5, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -9967,33 +9887,33 @@ join20:
 
 join14:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
-	KMOVW     1280(SI), K7
-	KANDNW    K1, K7, K1
-	VMOVUPS   2048(SI), Z14
+	KANDNW    K1, K6, K1
+	VMOVUPS   2240(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   2496(SI), Z14
-	VBLENDMPS Z3, Z14, K1, Z1
-	VMOVUPS   2624(SI), Z14
+	VMOVUPS   2560(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z1
+	VMOVUPS   2816(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z28, Z0
+	VPMULLD 1792(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z23, Z0
+	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
-	KMOVW     1280(SI), K7
-	KANDNW    K2, K7, K1
-	VBLENDMPS 4032(SI), Z0, K1, Z2
+	KANDNW    K2, K6, K1
+	VBLENDMPS 4224(SI), Z0, K1, Z2
 
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
-	VPCMPUD      $0x01, 4800(SI), Z0, K2
-	KANDNW       K5, K2, K1
+	VPCMPUD      $0x01, 5056(SI), Z0, K2
+	KMOVW        64(SI), K7
+	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K5, K1
+	KMOVW        64(SI), K7
+	KANDW        K2, K7, K1
 	VMOVUPS.Z    Z0, K1, Z1
 	VMOVUPS      Z1, (SI)
 	MOVQ         168(R8), AX
@@ -10055,73 +9975,133 @@ gathered23:
 	VPSRLVD  Z0, Z1, Z0
 	VANDPS   shoalConstants<>+64(SB), Z0, Z0
 	VPCMPD   $0x00, shoalConstants<>+0(SB), Z0, K7
-	KMOVW    K7, 4096(SI)
-	KMOVW    3264(SI), K7
-	KANDNW   K5, K7, K7
-	KMOVW    K7, 1728(SI)
-	KMOVW    1728(SI), K7
+	KMOVW    K7, 4288(SI)
+	KMOVW    64(SI), K7
+	KMOVW    3584(SI), K0
+	KANDNW   K7, K0, K7
+	KMOVW    K7, 1856(SI)
+	KMOVW    1856(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm25
 
 	// grid_rule.go:122: if r < 0 {
-	VMOVUPS 1344(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-	KMOVW   1728(SI), K7
-	KANDW   K1, K7, K7
-	KMOVW   K7, 1472(SI)
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z31, K1
+	KMOVW  1856(SI), K7
+	KANDW  K1, K7, K7
+	KMOVW  K7, 1536(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1472(SI), K7
+	KMOVW    1536(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    1728(SI), K7
-	KMOVW    1280(SI), K0
-	KANDNW   K7, K0, K7
-	KMOVW    K7, 1216(SI)
-	KMOVW    1216(SI), K7
+	KMOVW    1856(SI), K7
+	KANDNW   K7, K6, K7
+	KMOVW    K7, 1280(SI)
+	KMOVW    1280(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm27
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2432(SI), K7
+	KMOVW 3200(SI), K0
+	KORW  K7, K0, K6
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KMOVW  1280(SI), K7
+	KANDNW K7, K6, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 2560(SI), Z14
-	VPADDD  2624(SI), Z14, Z1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2816(SI), Z14
+	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, 2432(SI), Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2624(SI), Z14
-	VPSUBD  2560(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2624(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3904(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm29
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4672(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4800(SI), Z0, Z0
+	VDIVPD        4736(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2752(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        2752(SI), Z0, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join28:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS 2816(SI), Z5, K6, Z7
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2496(SI), K7
+	KMOVW 1472(SI), K0
+	KORW  K7, K0, K5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K5, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2240(SI), Z24, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z4, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm31
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4672(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -10132,66 +10112,57 @@ gathered23:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2432(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+join30:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2688(SI), K7
+	KMOVW 2048(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2560(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1408(SI), Z14
+	VPADDD  2560(SI), Z14, Z1
 
-join28:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2560(SI), Z14
+	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2048(SI), Z25, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2048(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2048(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K1
+	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3840(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm31
+	JEQ      arm33
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -10202,115 +10173,33 @@ join28:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join30:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1536(SI), Z14
-	VPADDD  2496(SI), Z14, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2496(SI), Z14
-	VPSUBD  1536(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2496(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3776(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm33
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4288(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4224(SI), Z0, Z0
-	VDIVPD        4160(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       1792(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join32:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2560(SI), Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	VPCMPUD $0x01, Z27, Z6, K2
+	VPCMPUD $0x01, 1792(SI), Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z7, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1216(SI), K7
+	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -10318,254 +10207,277 @@ join32:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2048(SI), Z4, K7, Z21
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2496(SI), Z3, K7, Z31
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2624(SI), Z5, K7, Z14
-	VMOVUPS   Z14, 1600(SI)
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K5, K1
+	VMOVUPS   2240(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z21
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K4, K1
+	VMOVUPS   2560(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z29
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K6, K1
+	VMOVUPS   2816(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z14
+	VMOVUPS   Z14, 1728(SI)
 
 join26:
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, 1344(SI), Z14, K1
+	VPCMPD  $0x01, Z31, Z14, K1
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS  1344(SI), Z14
-	VMOVUPS  Z14, 1152(SI)
-	VMOVUPS  3008(SI), Z14
-	VMOVUPS  1152(SI), Z15
-	VPMINSD  1152(SI), Z14, K1, Z15
-	VMOVUPS  Z15, 1152(SI)
+	VMOVUPS  Z31, Z30
+	VPMINSD  4928(SI), Z30, K1, Z30
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   1152(SI), Z14, Z14
-	VMOVUPS  Z14, 1792(SI)
-	VMOVUPS  1152(SI), Z14
-	VPCMPD   $0x01, 1792(SI), Z14, K7
-	KMOVW    K7, 1920(SI)
-	KMOVW    1728(SI), K7
-	KMOVW    1920(SI), K0
+	VPSUBD   Z30, Z14, Z14
+	VMOVUPS  Z14, 1984(SI)
+	VPCMPD   $0x01, 1984(SI), Z30, K7
+	KMOVW    K7, 3264(SI)
+	KMOVW    1856(SI), K7
+	KMOVW    3264(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 1088(SI)
-	KMOVW    1088(SI), K7
+	KMOVW    K7, 1216(SI)
+	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm35
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 1344(SI), Z24
-	VPMINSD 1984(SI), Z24, K1, Z24
+	VMOVUPS Z31, Z23
+	VPMINSD 3648(SI), Z23, K1, Z23
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z24, Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-	VPCMPD  $0x01, 1408(SI), Z24, K7
-	KMOVW   K7, 1024(SI)
+	VPSUBD  Z23, Z14, Z14
+	VMOVUPS Z14, 1344(SI)
+	VPCMPD  $0x01, 1344(SI), Z23, K7
+	KMOVW   K7, 1152(SI)
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VMOVUPS 1344(SI), Z22
-	VPMINSD Z22, Z29, K1, Z22
+	VMOVUPS Z31, Z22
+	VPMINSD 2880(SI), Z22, K1, Z22
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z22, Z14, Z30
-	VPCMPD  $0x01, Z30, Z22, K7
-	KMOVW   K7, 704(SI)
+	VPSUBD  Z22, Z14, Z28
+	VPCMPD  $0x01, Z28, Z22, K7
+	KMOVW   K7, 832(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS 1792(SI), Z10
+	KMOVW   K7, 448(SI)
+	VMOVUPS 1984(SI), Z10
 	VXORPS  X11, X11, X11
 	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 512(SI)
+	KMOVW   K7, 640(SI)
 	VXORPS  X17, X17, X17
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop36:
-	// grid_rule.go:178: v += d
-	VPADDD 1600(SI), Z10, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  1728(SI), Z10, Z1
+	VPADDD  3392(SI), Z10, Z0
+	VMOVUPS 3520(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  320(SI), K7
-	KMOVW  1088(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 960(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 448(SI), K7
+	KMOVW 1216(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 1088(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 2624(SI), Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     3200(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, 2432(SI), Z0, K2
-	VPCMPD  $0x01, 3200(SI), Z10, K1
-	KORW    K1, K2, K2
-	VMOVUPS 3008(SI), Z14
-	VPCMPD  $0x01, Z10, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 896(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 1024(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW  960(SI), K7
-	KMOVW  896(SI), K0
-	KANDNW K7, K0, K1
+	KMOVW 1024(SI), K7
+	KMOVW 1088(SI), K0
+	KANDW K7, K0, K1
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K7
-	KMOVW  K7, 832(SI)
+	KMOVW  K7, 960(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    1024(SI), K7
+	KMOVW    1152(SI), K7
 	KANDNW   K1, K7, K7
-	KMOVW    K7, 768(SI)
-	KMOVW    768(SI), K7
+	KMOVW    K7, 896(SI)
+	KMOVW    896(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm38
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z28, Z27
+	VPMULLD 1792(SI), Z0, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z10, Z26
+	VPMULLD shoalConstants<>+704(SB), Z10, Z25
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
-	VMOVUPS 1408(SI), Z5
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS 1344(SI), Z6
 	VMOVUPS Z11, Z7
 	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 192(SI)
+	KMOVW   K7, 384(SI)
 	VMOVUPS Z11, Z8
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop39:
-	// grid_rule.go:178: v += d
-	VPADDD Z5, Z31, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z6, Z29, Z1
+	VPADDD  2304(SI), Z6, Z0
+	VMOVUPS 2368(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  768(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 640(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 192(SI), K7
+	KMOVW 896(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 768(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1408(SI), Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     2048(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z28, Z0, K2
-	VPCMPD  $0x01, 2240(SI), Z5, K1
-	KORW    K1, K2, K2
-	VMOVUPS 1984(SI), Z14
-	VPCMPD  $0x01, Z5, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 576(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 704(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z27, Z0
-	VPMULLD Z0, Z23, Z20
+	VPADDD  Z0, Z26, Z0
+	VPMULLD Z0, Z27, Z20
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    640(SI), K7
-	KMOVW    704(SI), K0
+	KMOVW    768(SI), K7
+	KMOVW    832(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z5, Z19
+	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z30, Z1
+	VMOVUPS Z28, Z1
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
 	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	KMOVW   K2, 448(SI)
-	VMOVUPS Z5, Z13
+	KMOVW   K2, 576(SI)
+	VMOVUPS Z6, Z13
 	VXORPS  X16, X16, X16
-	KMOVW   832(SI), K7
-	KMOVW   K7, 384(SI)
+	KMOVW   960(SI), K7
+	KMOVW   K7, 512(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z18
 	VMOVUPS Z22, Z12
 	PCALIGN $0x20
 
 loop42:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	KMOVW  448(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K3, K7, K7
-	KMOVW  K7, 64(SI)
+	KMOVW  K7, 256(SI)
 	VORPS  Z1, Z13, Z0
 	VPCMPD $0x00, Z16, Z0, K1
-	KMOVW  384(SI), K7
+	KMOVW  512(SI), K7
 	KANDW  K1, K7, K7
-	KMOVW  K7, 128(SI)
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    256(SI), K7
+	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm44
 
-	// grid_rule.go:178: v += d
-	VPADDD Z1, Z21, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z1, Z21, Z3
+	VPADDD  1600(SI), Z1, Z0
+	VMOVUPS 1664(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K7
+	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z6
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z16, Z3, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z3, Z24, Z5
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z6, Z0, K2, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z24, Z3, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z23, Z0, K2
-	VPCMPD  $0x01, 1664(SI), Z1, K1
-	KORW    K1, K2, K2
-	VPCMPD  $0x01, Z1, Z29, K1
-	KORW    K1, K2, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z5, Z0, K2, Z0
+	KMOVW     64(SI), K7
+	KMOVW     1472(SI), K0
+	KORW      K7, K0, K6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    576(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K5, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm46
-	VPADDD   Z0, Z20, Z9
-	VPCMPUD  $0x01, 2176(SI), Z9, K5
-	KANDNW   K2, K5, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K2, K2
+	VBLENDMPS Z3, Z0, K1, Z0
+	KMOVW     64(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     128(SI), K7
+	KANDNW    K7, K6, K1
+	KORW      K1, K2, K1
+	KMOVW     704(SI), K7
+	KANDW     K1, K7, K6
+	KANDW     K6, K5, K2
+	KORTESTW  K2, K2
+	JEQ       arm46
+	VPADDD    Z0, Z20, Z9
+	VPCMPUD   $0x01, 2176(SI), Z9, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K5, K2, K2
 
 	// probe.go:108: a.Got.Moore.AddCell(*m, at.DX, at.DY, at.DZ)
 	VMOVUPS.Z    Z9, K2, Z3
@@ -10582,19 +10494,19 @@ loop42:
 	KORTESTW     K1, K1
 	JNE          apart47
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
+	VMOVUPS      (AX)(DX*1), Z5
 	JMP          gathered48
 
 apart47:
-	VXORPS       X6, X6, X6
+	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10604,7 +10516,7 @@ apart47:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VINSERTF32X4 $0x01, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10614,7 +10526,7 @@ apart47:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VINSERTF32X4 $0x02, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -10624,7 +10536,7 @@ apart47:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered48:
 	VMOVUPS.Z    Z9, K2, Z3
@@ -10683,41 +10595,40 @@ apart49:
 gathered50:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z6
+	VPADDD  shoalConstants<>+64(SB), Z0, Z5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPADDD Z1, Z19, Z0
-	VPADDD Z0, Z26, Z3
+	VPADDD Z0, Z25, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z6, Z0
+	VPMULLD shoalConstants<>+448(SB), Z5, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW     256(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z0
+	VBLENDMPS Z0, Z2, K6, Z0
 
 join45:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW     128(SI), K7
+	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
 join43:
 	VPADDD    Z18, Z1, Z1
 	VPCMPD    $0x01, Z1, Z12, K2
 	KANDNW    K3, K2, K5
-	KMOVW     64(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K7, K2, K1
 	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K3
-	SUBQ      $0x0000004f, 152(DI)
+	SUBQ      $0x00000050, 152(DI)
 	JS        pause101
 
 paused102:
@@ -10725,115 +10636,177 @@ paused102:
 	JNE      loop42
 
 join40:
-	KMOVW     704(SI), K7
+	KMOVW     832(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z24, K2
-	KANDNW    K6, K2, K3
-	KMOVW     640(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z23, K2
 	KMOVW     192(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     768(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     192(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     384(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
+	KMOVW     K7, 384(SI)
 	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x0000006b, 152(DI)
+	KMOVW     K3, 192(SI)
+	SUBQ      $0x0000006d, 152(DI)
 	JS        pause103
 
 paused104:
 	KORTESTW K1, K1
 	JNE      loop39
-	KMOVW    192(SI), K1
+	KMOVW    384(SI), K1
 	VMOVUPS  Z8, Z0
 
 join37:
-	KMOVW  1024(SI), K7
+	KMOVW  1152(SI), K7
 	KANDNW K1, K7, K1
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW     896(SI), K7
-	KANDNW    K1, K7, K1
+	KMOVW     1024(SI), K7
+	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
 	VPADDD    shoalConstants<>+64(SB), Z10, Z10
-	VMOVUPS   1152(SI), Z14
-	VPCMPD    $0x01, Z10, Z14, K2
-	KMOVW     320(SI), K7
+	VPCMPD    $0x01, Z10, Z30, K2
+	KMOVW     448(SI), K7
 	KANDNW    K7, K2, K3
-	KMOVW     960(SI), K7
+	KMOVW     1088(SI), K7
 	KANDNW    K7, K2, K1
-	KMOVW     320(SI), K7
+	KMOVW     448(SI), K7
 	KANDW     K2, K7, K2
-	KMOVW     512(SI), K7
+	KMOVW     640(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 512(SI)
+	KMOVW     K7, 640(SI)
 	VBLENDMPS Z11, Z17, K2, Z17
-	KMOVW     K3, 320(SI)
-	SUBQ      $0x00000089, 152(DI)
+	KMOVW     K3, 448(SI)
+	SUBQ      $0x0000008c, 152(DI)
 	JS        pause105
 
 paused106:
 	KORTESTW K1, K1
 	JNE      loop36
-	KMOVW    512(SI), K1
-	VMOVUPS  Z17, 3712(SI)
+	KMOVW    640(SI), K1
+	VMOVUPS  Z17, 4096(SI)
 
 join34:
-	KMOVW  1920(SI), K7
+	KMOVW  3264(SI), K7
 	KANDNW K1, K7, K7
-	KMOVW  K7, 3968(SI)
+	KMOVW  K7, 4160(SI)
 
 	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1472(SI), K7
+	KMOVW    1536(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    1216(SI), K7
+	KMOVW    1280(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm52
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2432(SI), K7
+	KMOVW 3200(SI), K0
+	KORW  K7, K0, K6
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KMOVW  1280(SI), K7
+	KANDNW K7, K6, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 2560(SI), Z14
-	VPADDD  2624(SI), Z14, Z1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2816(SI), Z14
+	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, 2432(SI), Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2624(SI), Z14
-	VPSUBD  2560(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2624(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3904(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm54
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4672(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4800(SI), Z0, Z0
+	VDIVPD        4736(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2752(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        2752(SI), Z0, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join53:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS 2816(SI), Z5, K6, Z7
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2496(SI), K7
+	KMOVW 1472(SI), K0
+	KORW  K7, K0, K5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K5, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2240(SI), Z24, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z4, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm56
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4672(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -10844,66 +10817,57 @@ join34:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2432(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+join55:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2688(SI), K7
+	KMOVW 2048(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2560(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1408(SI), Z14
+	VPADDD  2560(SI), Z14, Z1
 
-join53:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2560(SI), Z14
+	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2048(SI), Z25, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2048(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2048(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K1
+	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3840(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm56
+	JEQ      arm58
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -10914,115 +10878,33 @@ join53:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join55:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1536(SI), Z14
-	VPADDD  2496(SI), Z14, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2496(SI), Z14
-	VPSUBD  1536(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2496(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3776(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm58
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4288(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4224(SI), Z0, Z0
-	VDIVPD        4160(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       1792(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join57:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2560(SI), Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	VPCMPUD $0x01, Z27, Z6, K2
+	VPCMPUD $0x01, 1792(SI), Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z7, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1216(SI), K7
+	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -11030,170 +10912,189 @@ join57:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2048(SI), Z4, K7, Z22
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2496(SI), Z3, K7, Z30
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2624(SI), Z5, K7, Z31
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K5, K1
+	VMOVUPS   2240(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z22
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K4, K1
+	VMOVUPS   2560(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z28
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K6, K1
+	VMOVUPS   2816(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z29
 
 join51:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    1088(SI), K7
+	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm60
 	KMOVW    shoalConstants<>+256(SB), K7
-	KMOVW    K7, 320(SI)
-	VMOVUPS  1792(SI), Z9
+	KMOVW    K7, 448(SI)
+	VMOVUPS  1984(SI), Z9
 	VXORPS   X11, X11, X11
 	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 512(SI)
+	KMOVW    K7, 640(SI)
 	VXORPS   X17, X17, X17
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop61:
-	// grid_rule.go:178: v += d
-	VPADDD Z9, Z31, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z9, Z29, Z1
+	VPADDD  3392(SI), Z9, Z0
+	VMOVUPS 3520(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  320(SI), K7
-	KMOVW  1088(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 1024(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 448(SI), K7
+	KMOVW 1216(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 1152(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z1
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 2624(SI), Z1, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, 2432(SI), Z1, K2
-	VPCMPD  $0x01, 3200(SI), Z9, K1
-	KORW    K1, K2, K2
-	VMOVUPS 3008(SI), Z14
-	VPCMPD  $0x01, Z9, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 960(SI)
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     3200(SI), K7
+	KORW      K4, K7, K3
+
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z1, Z0, K1, Z1
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 1088(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW  1024(SI), K7
-	KMOVW  960(SI), K0
-	KANDNW K7, K0, K2
+	KMOVW 1088(SI), K7
+	KMOVW 1152(SI), K0
+	KANDW K7, K0, K2
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z9, Z14, Z0
 	VPMAXSD Z0, Z9, Z0
-	VMOVUPS 1344(SI), Z14
-	VPSUBD  Z0, Z14, Z24
+	VPSUBD  Z0, Z31, Z23
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z9, K7
-	KMOVW  K7, 832(SI)
+	KMOVW  K7, 960(SI)
 
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z24, Z14, K1
+	VPCMPD  $0x01, Z23, Z14, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  Z24, Z20
-	VPMINSD  1984(SI), Z20, K1, Z20
+	VMOVUPS  Z23, Z20
+	VPMINSD  3648(SI), Z20, K1, Z20
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z20, Z14, Z5
-	VPCMPD   $0x01, Z5, Z20, K7
+	VPSUBD   Z20, Z14, Z6
+	VPCMPD   $0x01, Z6, Z20, K7
+	KMOVW    K7, 1024(SI)
+	KMOVW    1024(SI), K7
+	KANDNW   K2, K7, K7
 	KMOVW    K7, 896(SI)
 	KMOVW    896(SI), K7
-	KANDNW   K2, K7, K7
-	KMOVW    K7, 768(SI)
-	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm63
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z1, Z28, Z27
+	VPMULLD 1792(SI), Z1, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+704(SB), Z9, Z26
+	VPMULLD shoalConstants<>+704(SB), Z9, Z25
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K6
+	KMOVW   shoalConstants<>+256(SB), K7
+	KMOVW   K7, 192(SI)
 	VMOVUPS Z11, Z7
 	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 192(SI)
+	KMOVW   K7, 384(SI)
 	VMOVUPS Z11, Z8
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop64:
-	// grid_rule.go:178: v += d
-	VPADDD Z5, Z30, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z6, Z28, Z1
+	VPADDD  2304(SI), Z6, Z0
+	VMOVUPS 2368(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  768(SI), K7
-	KANDW  K6, K7, K7
-	KMOVW  K7, 704(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 192(SI), K7
+	KMOVW 896(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 832(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1408(SI), Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     2048(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z28, Z0, K2
-	VPCMPD  $0x01, 2240(SI), Z5, K1
-	KORW    K1, K2, K2
-	VMOVUPS 1984(SI), Z14
-	VPCMPD  $0x01, Z5, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 576(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 704(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z27, Z0
-	VPMULLD Z0, Z23, Z21
+	VPADDD  Z0, Z26, Z0
+	VPMULLD Z0, Z27, Z21
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z5, Z14, Z0
-	VPMAXSD Z0, Z5, Z0
-	VPSUBD  Z0, Z24, Z0
+	VPSUBD  Z6, Z14, Z0
+	VPMAXSD Z0, Z6, Z0
+	VPSUBD  Z0, Z23, Z0
 
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z0, Z14, K1
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VPMINSD Z0, Z29, K1, Z0
+	VPMINSD 2880(SI), Z0, K1, Z0
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z0, Z14, Z1
 	VPCMPD   $0x01, Z1, Z0, K7
-	KMOVW    K7, 640(SI)
-	KMOVW    704(SI), K7
-	KMOVW    640(SI), K0
+	KMOVW    K7, 768(SI)
+	KMOVW    832(SI), K7
+	KMOVW    768(SI), K0
 	KANDNW   K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm66
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
-	VPMULLD shoalConstants<>+512(SB), Z5, Z19
+	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
@@ -11201,73 +11102,81 @@ loop64:
 	KMOVW   shoalConstants<>+0(SB), K4
 	VMOVUPS Z7, Z4
 	KMOVW   shoalConstants<>+256(SB), K1
-	KMOVW   K2, 448(SI)
-	VMOVUPS Z5, Z13
+	KMOVW   K2, 576(SI)
+	VMOVUPS Z6, Z13
 	VXORPS  X16, X16, X16
-	KMOVW   832(SI), K7
-	KMOVW   K7, 384(SI)
+	KMOVW   960(SI), K7
+	KMOVW   K7, 512(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z18
 	VMOVUPS Z0, Z12
 	PCALIGN $0x20
 
 loop67:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
-	KMOVW  448(SI), K7
+	KMOVW  576(SI), K7
 	KANDW  K3, K7, K7
-	KMOVW  K7, 64(SI)
+	KMOVW  K7, 256(SI)
 	VORPS  Z1, Z13, Z0
 	VPCMPD $0x00, Z16, Z0, K1
-	KMOVW  384(SI), K7
+	KMOVW  512(SI), K7
 	KANDW  K1, K7, K7
-	KMOVW  K7, 128(SI)
+	KMOVW  K7, 320(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
+	KMOVW    256(SI), K7
+	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm69
 
-	// grid_rule.go:178: v += d
-	VPADDD Z1, Z22, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  Z1, Z22, Z3
+	VPADDD  1600(SI), Z1, Z0
+	VMOVUPS 1664(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K7
+	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z3, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z6
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 128(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z16, Z3, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z3
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z3, Z24, Z5
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z3, K1, Z0
-	VBLENDMPS Z6, Z0, K2, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z24, Z3, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z23, Z0, K2
-	VPCMPD  $0x01, 1664(SI), Z1, K1
-	KORW    K1, K2, K2
-	VPCMPD  $0x01, Z1, Z29, K1
-	KORW    K1, K2, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z5, Z0, K2, Z0
+	KMOVW     64(SI), K7
+	KMOVW     1472(SI), K0
+	KORW      K7, K0, K6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    576(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K5, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm71
-	VPADDD   Z0, Z21, Z10
-	VPCMPUD  $0x01, 2176(SI), Z10, K5
-	KANDNW   K2, K5, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K5, K2, K2
+	VBLENDMPS Z3, Z0, K1, Z0
+	KMOVW     64(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     128(SI), K7
+	KANDNW    K7, K6, K1
+	KORW      K1, K2, K1
+	KMOVW     704(SI), K7
+	KANDW     K1, K7, K6
+	KANDW     K6, K5, K2
+	KORTESTW  K2, K2
+	JEQ       arm71
+	VPADDD    Z0, Z21, Z10
+	VPCMPUD   $0x01, 2176(SI), Z10, K5
+	KANDNW    K2, K5, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K5, K2, K2
 
 	// probe.go:111: a.Got.VonNeumann.AddCell(*m, at.DX, at.DY, at.DZ)
 	VMOVUPS.Z    Z10, K2, Z3
@@ -11284,19 +11193,19 @@ loop67:
 	KORTESTW     K1, K1
 	JNE          apart72
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z6
+	VMOVUPS      (AX)(DX*1), Z5
 	JMP          gathered73
 
 apart72:
-	VXORPS       X6, X6, X6
+	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X6, X6
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X6, X6
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X6, X6
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X6, X6
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11306,7 +11215,7 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z6, Z6
+	VINSERTF32X4 $0x01, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11316,7 +11225,7 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z6, Z6
+	VINSERTF32X4 $0x02, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -11326,7 +11235,7 @@ apart72:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z6, Z6
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered73:
 	VMOVUPS.Z    Z10, K2, Z3
@@ -11385,41 +11294,40 @@ apart74:
 gathered75:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Z2, Z0
-	VPADDD  Z0, Z6, Z0
+	VPADDD  Z0, Z5, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 	VPMULLD shoalConstants<>+448(SB), Z0, Z0
 	VPADDD  Z0, Z3, Z0
-	VPADDD  shoalConstants<>+64(SB), Z0, Z6
+	VPADDD  shoalConstants<>+64(SB), Z0, Z5
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPADDD Z1, Z19, Z0
-	VPADDD Z0, Z26, Z3
+	VPADDD Z0, Z25, Z3
 
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD shoalConstants<>+448(SB), Z6, Z0
+	VPMULLD shoalConstants<>+448(SB), Z5, Z0
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW     256(SI), K7
-	VBLENDMPS Z2, Z0, K7, Z0
+	VBLENDMPS Z0, Z2, K6, Z0
 
 join70:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW     128(SI), K7
+	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
 join68:
 	VPADDD    Z18, Z1, Z1
 	VPCMPD    $0x01, Z1, Z12, K2
 	KANDNW    K3, K2, K5
-	KMOVW     64(SI), K7
+	KMOVW     256(SI), K7
 	KANDNW    K7, K2, K1
 	KANDW     K2, K3, K2
 	KORW      K2, K4, K4
 	VBLENDMPS Z2, Z4, K2, Z4
 	KMOVW     K5, K3
-	SUBQ      $0x0000004f, 152(DI)
+	SUBQ      $0x00000050, 152(DI)
 	JS        pause107
 
 paused108:
@@ -11427,110 +11335,172 @@ paused108:
 	JNE      loop67
 
 join65:
-	KMOVW     640(SI), K7
+	KMOVW     768(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z5, Z5
-	VPCMPD    $0x01, Z5, Z20, K2
-	KANDNW    K6, K2, K3
-	KMOVW     704(SI), K7
-	KANDNW    K7, K2, K1
-	KANDW     K2, K6, K2
+	VPADDD    shoalConstants<>+64(SB), Z6, Z6
+	VPCMPD    $0x01, Z6, Z20, K2
 	KMOVW     192(SI), K7
+	KANDNW    K7, K2, K3
+	KMOVW     832(SI), K7
+	KANDNW    K7, K2, K1
+	KMOVW     192(SI), K7
+	KANDW     K2, K7, K2
+	KMOVW     384(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 192(SI)
+	KMOVW     K7, 384(SI)
 	VBLENDMPS Z7, Z8, K2, Z8
-	KMOVW     K3, K6
-	SUBQ      $0x00000073, 152(DI)
+	KMOVW     K3, 192(SI)
+	SUBQ      $0x00000075, 152(DI)
 	JS        pause109
 
 paused110:
 	KORTESTW K1, K1
 	JNE      loop64
-	KMOVW    192(SI), K1
+	KMOVW    384(SI), K1
 	VMOVUPS  Z8, Z0
 
 join62:
-	KMOVW  896(SI), K7
+	KMOVW  1024(SI), K7
 	KANDNW K1, K7, K1
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW     960(SI), K7
-	KANDNW    K1, K7, K1
+	KMOVW     1088(SI), K7
+	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
 	VPADDD    shoalConstants<>+64(SB), Z9, Z9
-	VMOVUPS   1152(SI), Z14
-	VPCMPD    $0x01, Z9, Z14, K2
-	KMOVW     320(SI), K7
+	VPCMPD    $0x01, Z9, Z30, K2
+	KMOVW     448(SI), K7
 	KANDNW    K7, K2, K3
-	KMOVW     1024(SI), K7
+	KMOVW     1152(SI), K7
 	KANDNW    K7, K2, K1
-	KMOVW     320(SI), K7
+	KMOVW     448(SI), K7
 	KANDW     K2, K7, K2
-	KMOVW     512(SI), K7
+	KMOVW     640(SI), K7
 	KORW      K2, K7, K7
-	KMOVW     K7, 512(SI)
+	KMOVW     K7, 640(SI)
 	VBLENDMPS Z11, Z17, K2, Z17
-	KMOVW     K3, 320(SI)
-	SUBQ      $0x00000099, 152(DI)
+	KMOVW     K3, 448(SI)
+	SUBQ      $0x0000009c, 152(DI)
 	JS        pause111
 
 paused112:
 	KORTESTW K1, K1
 	JNE      loop61
-	KMOVW    512(SI), K1
-	VMOVUPS  Z17, 3456(SI)
+	KMOVW    640(SI), K1
+	VMOVUPS  Z17, 3840(SI)
 
 join59:
-	KMOVW  1920(SI), K7
+	KMOVW  3264(SI), K7
 	KANDNW K1, K7, K7
-	KMOVW  K7, 3520(SI)
+	KMOVW  K7, 3904(SI)
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW    1216(SI), K7
+	KMOVW    1280(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm77
 
-	// grid_rule.go:179: if v < 0 {
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2432(SI), K7
+	KMOVW 3200(SI), K0
+	KORW  K7, K0, K6
+
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	KMOVW  1280(SI), K7
+	KANDNW K7, K6, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2816(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
 	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 2560(SI), Z14
-	VPADDD  2624(SI), Z14, Z1
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2816(SI), Z14
+	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x01, 2432(SI), Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2624(SI), Z14
-	VPSUBD  2560(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2624(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z5
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3904(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm79
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4672(SI), K7
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
 	VPERMPD       Z5, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTDQ2PD     Y0, Z0
+	VCVTDQ2PD     Y1, Z1
+	VDIVPD        4800(SI), Z0, Z0
+	VDIVPD        4736(SI), Z1, Z1
+	VCVTTPD2DQ    Z0, Y2
+	VCVTTPD2DQ    Z1, Y0
+	VINSERTF64X4  $0x01, Y0, Z2, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VPMULLD       2752(SI), Z0, Z0
+	VPSUBD        Z0, Z5, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        2752(SI), Z0, K1, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z5, Z0, K3, Z5
+
+join78:
+	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	VBLENDMPS 2816(SI), Z5, K6, Z7
+
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2496(SI), K7
+	KMOVW 1472(SI), K0
+	KORW  K7, K0, K5
+
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K5, K2
+
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2240(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
+
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2240(SI), Z24, Z1
+
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2240(SI), Z14
+	VPSUBD  Z24, Z14, Z0
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z4
+
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z4, K3
+
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
+	KORTESTW K1, K1
+	JEQ      arm81
+
+	// grid_rule.go:193: if v %= a.size; v < 0 {
+	KMOVW         4672(SI), K7
+	KANDW         K1, K7, K1
+	KORTESTW      K1, K1
+	JNE           failed
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -11541,66 +11511,57 @@ join59:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       2432(SI), Z0, Z0
-	VPSUBD        Z0, Z5, Z0
+	VPMULLD       Z0, Z27, Z0
+	VPSUBD        Z0, Z4, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z4, Z0, K3, Z4
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+join80:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	KMOVW 2688(SI), K7
+	KMOVW 2048(SI), K0
+	KORW  K7, K0, K4
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	KMOVW  1280(SI), K7
+	KANDNW K7, K4, K2
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
+	// grid_rule.go:181: if v < 0 {
+	VMOVUPS 2560(SI), Z14
+	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	// grid_rule.go:182: return v + a.period
+	VMOVUPS 1408(SI), Z14
+	VPADDD  2560(SI), Z14, Z1
 
-join78:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
+	// grid_rule.go:184: return v - a.period
+	VMOVUPS 2560(SI), Z14
+	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2048(SI), Z25, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2048(SI), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2048(SI), Z14
-	VPSUBD  Z25, Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2048(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z4
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K1
+	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3840(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
-	JEQ      arm81
+	JEQ      arm83
 
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
+	// grid_rule.go:193: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
 	JNE           failed
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z1
@@ -11611,115 +11572,33 @@ join78:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z23, Z0
-	VPSUBD        Z0, Z4, Z0
-
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
-
-join80:
-	// grid_rule.go:179: if v < 0 {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K2
-
-	// grid_rule.go:180: return v + a.period
-	VMOVUPS 1536(SI), Z14
-	VPADDD  2496(SI), Z14, Z1
-
-	// grid_rule.go:182: if v >= a.size {
-	VMOVUPS 2496(SI), Z14
-	VPCMPD  $0x01, Z28, Z14, K1
-
-	// grid_rule.go:183: return v - a.period
-	VMOVUPS 2496(SI), Z14
-	VPSUBD  1536(SI), Z14, Z0
-
-	// grid_rule.go:190: v = a.shift(v, 0)
-	VBLENDMPS 2496(SI), Z0, K1, Z0
-	VBLENDMPS Z1, Z0, K2, Z3
-
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z28, Z3, K1
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
-	KMOVW    3776(SI), K7
-	KORW     K1, K7, K3
-	KMOVW    1216(SI), K7
-	KANDNW   K7, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm83
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	KMOVW         4288(SI), K7
-	KANDW         K1, K7, K1
-	KORTESTW      K1, K1
-	JNE           failed
-	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z3, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z0
-	VCVTDQ2PD     Y1, Z1
-	VDIVPD        4224(SI), Z0, Z0
-	VDIVPD        4160(SI), Z1, Z1
-	VCVTTPD2DQ    Z0, Y2
-	VCVTTPD2DQ    Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+640(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z28, Z0
+	VPMULLD       1792(SI), Z0, Z0
 	VPSUBD        Z0, Z3, Z0
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
+	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
-
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
-
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
-
-	// grid_rule.go:192: v = a.shift(v%a.size, 0)
-	VBLENDMPS Z0, Z1, K1, Z0
-	VBLENDMPS Z2, Z0, K2, Z0
-
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join82:
+	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	VBLENDMPS 2560(SI), Z3, K4, Z0
+
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z23, Z4, K2
-	VPCMPUD $0x01, Z28, Z3, K1
+	VPCMPUD $0x01, Z27, Z6, K2
+	VPCMPUD $0x01, 1792(SI), Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2432(SI), Z5, K1
+	VPCMPUD $0x01, 2752(SI), Z7, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KMOVW  1216(SI), K7
+	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
@@ -11727,88 +11606,104 @@ join82:
 	JNE      failed
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2048(SI), Z4, K7, Z14
-	VMOVUPS   Z14, 2048(SI)
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2496(SI), Z3, K7, Z14
-	VMOVUPS   Z14, 2496(SI)
-	KMOVW     1280(SI), K7
-	VBLENDMPS 2624(SI), Z5, K7, Z14
-	VMOVUPS   Z14, 2624(SI)
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K5, K1
+	VMOVUPS   2240(SI), Z14
+	VBLENDMPS Z4, Z14, K1, Z14
+	VMOVUPS   Z14, 2240(SI)
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K4, K1
+	VMOVUPS   2560(SI), Z14
+	VBLENDMPS Z3, Z14, K1, Z14
+	VMOVUPS   Z14, 2560(SI)
+	KMOVW     2112(SI), K7
+	KANDNW    K7, K6, K1
+	VMOVUPS   2816(SI), Z14
+	VBLENDMPS Z5, Z14, K1, Z14
+	VMOVUPS   Z14, 2816(SI)
 
 join76:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    1728(SI), K7
-	KMOVW    3584(SI), K0
+	KMOVW    1856(SI), K7
+	KMOVW    3968(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 3072(SI)
-	KMOVW    3072(SI), K7
+	KMOVW    K7, 3328(SI)
+	KMOVW    3328(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm85
 	KMOVW    shoalConstants<>+256(SB), K7
 	KMOVW    K7, 1088(SI)
 	KMOVW    shoalConstants<>+256(SB), K7
 	KMOVW    K7, 1024(SI)
-	VMOVUPS  4736(SI), Z22
+	VMOVUPS  4992(SI), Z22
 	VXORPS   X21, X21, X21
 	VXORPS   X20, X20, X20
 	KMOVW    shoalConstants<>+0(SB), K7
 	KMOVW    K7, 1280(SI)
-	VXORPS   X30, X30, X30
-	VXORPS   X31, X31, X31
+	VXORPS   X28, X28, X28
+	VXORPS   X29, X29, X29
 	KMOVW    shoalConstants<>+0(SB), K7
 	KMOVW    K7, 1344(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1408(SI)
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VMOVUPS  Z14, 1472(SI)
+	VXORPS   X30, X30, X30
+	VXORPS   X31, X31, X31
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop86:
-	// grid_rule.go:178: v += d
-	VPADDD 2624(SI), Z22, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  2816(SI), Z22, Z1
+	VPADDD  3392(SI), Z22, Z0
+	VMOVUPS 3520(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  1088(SI), K7
-	KMOVW  3072(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 2688(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 2560(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 1088(SI), K7
+	KMOVW 3328(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 2688(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, 2432(SI), Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 2560(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 2624(SI), Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     3200(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, 2432(SI), Z0, K2
-	VPCMPD  $0x01, 3200(SI), Z22, K1
-	KORW    K1, K2, K2
-	VMOVUPS 3008(SI), Z14
-	VPCMPD  $0x01, Z22, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 1920(SI)
+	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 1984(SI)
+
+	// grid_rule.go:87: if !ok {
+	KMOVW shoalConstants<>+256(SB), K7
+	KMOVW 1984(SI), K0
+	KXORW K7, K0, K7
+	KMOVW K7, 3264(SI)
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW  2688(SI), K7
-	KMOVW  1920(SI), K0
-	KANDNW K7, K0, K1
+	KMOVW 1984(SI), K7
+	KMOVW 2688(SI), K0
+	KANDW K7, K0, K1
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z22, K7
-	KMOVW  K7, 2368(SI)
+	KMOVW  K7, 2496(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    3136(SI), K7
+	KMOVW    3456(SI), K7
 	KANDNW   K1, K7, K7
 	KMOVW    K7, 2112(SI)
 	KMOVW    2112(SI), K7
@@ -11816,17 +11711,17 @@ loop86:
 	JEQ      arm88
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z28, Z14
-	VMOVUPS Z14, 2304(SI)
+	VPMULLD 1792(SI), Z0, Z14
+	VMOVUPS Z14, 2432(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 576(SI)
 	KMOVW   1024(SI), K7
-	KMOVW   K7, 448(SI)
-	VMOVUPS 3392(SI), Z10
-	VMOVUPS Z21, Z12
-	VMOVUPS Z20, Z11
+	KMOVW   K7, 512(SI)
+	VMOVUPS 3776(SI), Z12
+	VMOVUPS Z21, Z11
+	VMOVUPS Z20, Z10
 	KMOVW   shoalConstants<>+0(SB), K7
 	KMOVW   K7, 768(SI)
 	KMOVW   1024(SI), K7
@@ -11842,131 +11737,150 @@ loop86:
 	KMOVW   shoalConstants<>+256(SB), K2
 
 loop89:
-	// grid_rule.go:178: v += d
-	VPADDD 2496(SI), Z10, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  2560(SI), Z12, Z1
+	VPADDD  2304(SI), Z12, Z0
+	VMOVUPS 2368(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z0, K2
-	KMOVW  576(SI), K7
-	KMOVW  2112(SI), K0
-	KANDW  K7, K0, K7
-	KMOVW  K7, 1728(SI)
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD 1536(SI), Z0, Z2
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K5
+	KMOVW 576(SI), K7
+	KMOVW 2112(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, 1728(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z28, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD 1536(SI), Z0, Z1
+	// grid_rule.go:182: return v + a.period
+	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z1, K1, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD 1408(SI), Z1, Z0
+
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
+	KMOVW     2048(SI), K7
+	KORW      K4, K7, K3
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z28, Z0, K2
-	VPCMPD  $0x01, 2240(SI), Z10, K1
-	KORW    K1, K2, K2
-	VMOVUPS 1984(SI), Z14
-	VPCMPD  $0x01, Z10, Z14, K1
-	KORW    K1, K2, K7
-	KMOVW   K7, 1600(SI)
+	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	VBLENDMPS Z1, Z0, K1, Z0
+	KANDNW    K1, K4, K2
+	KANDNW    K5, K3, K1
+	KORW      K1, K2, K7
+	KMOVW     K7, 1536(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  2304(SI), Z0, Z0
-	VPMULLD Z0, Z23, Z14
-	VMOVUPS Z14, 1792(SI)
+	VPADDD  2432(SI), Z0, Z0
+	VPMULLD Z0, Z27, Z14
+	VMOVUPS Z14, 1856(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW    1728(SI), K7
-	KMOVW    1856(SI), K0
+	KMOVW    1920(SI), K0
 	KANDNW   K7, K0, K1
 	KORTESTW K1, K1
 	JEQ      arm91
 	KMOVW    shoalConstants<>+256(SB), K3
-	KMOVW    448(SI), K5
-	VMOVUPS  2944(SI), Z1
-	VMOVUPS  Z12, Z3
-	VMOVUPS  Z11, Z2
+	KMOVW    512(SI), K5
+	VMOVUPS  3136(SI), Z1
+	VMOVUPS  Z11, Z3
+	VMOVUPS  Z10, Z2
 	KMOVW    shoalConstants<>+0(SB), K7
 	KMOVW    K7, 64(SI)
-	KMOVW    448(SI), K7
+	KMOVW    512(SI), K7
 	KMOVW    K7, 128(SI)
-	VMOVUPS  Z12, Z5
 	VMOVUPS  Z11, Z6
+	VMOVUPS  Z10, Z7
 	KMOVW    shoalConstants<>+0(SB), K7
 	KMOVW    K7, 192(SI)
-	KMOVW    448(SI), K7
+	KMOVW    512(SI), K7
 	KMOVW    K7, 256(SI)
-	VMOVUPS  Z12, Z7
 	VMOVUPS  Z11, Z8
+	VMOVUPS  Z10, Z9
 	KMOVW    shoalConstants<>+256(SB), K2
 	KMOVW    K1, 1216(SI)
-	VMOVUPS  Z10, Z27
-	VXORPS   X24, X24, X24
-	KMOVW    2368(SI), K7
+	VMOVUPS  Z12, Z26
+	VXORPS   X23, X23, X23
+	KMOVW    2496(SI), K7
 	KMOVW    K7, 1152(SI)
-	VMOVUPS  2816(SI), Z26
+	VMOVUPS  3008(SI), Z25
 	PCALIGN  $0x20
 
 loop92:
 	// grid_rule.go:109: if hollow && dx|dy == 0 {
 	KMOVW  1216(SI), K7
 	KANDW  K3, K7, K7
-	KMOVW  K7, 320(SI)
-	VORPS  Z1, Z27, Z0
-	VPCMPD $0x00, Z24, Z0, K1
+	KMOVW  K7, 704(SI)
+	VORPS  Z1, Z26, Z0
+	VPCMPD $0x00, Z23, Z0, K1
 	KMOVW  1152(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 384(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	KMOVW    320(SI), K7
+	KMOVW    704(SI), K7
 	KMOVW    384(SI), K0
 	KANDNW   K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm94
 
-	// grid_rule.go:178: v += d
-	VPADDD 2048(SI), Z1, Z0
+	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VPADDD  2240(SI), Z1, Z4
+	VPADDD  1600(SI), Z1, Z0
+	VMOVUPS 1664(SI), Z14
+	VPCMPUD $0x01, Z0, Z14, K7
+	KMOVW   K7, 320(SI)
 
-	// grid_rule.go:179: if v < 0 {
-	VPCMPD $0x01, Z24, Z0, K2
+	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	VPCMPUD $0x01, Z27, Z4, K1
 
-	// grid_rule.go:180: return v + a.period
-	VPADDD Z0, Z25, Z9
+	// grid_rule.go:173: if !a.holds(to) {
+	KMOVW shoalConstants<>+256(SB), K7
+	KXORW K7, K1, K7
+	KMOVW K7, 448(SI)
 
-	// grid_rule.go:182: if v >= a.size {
-	VPCMPD $0x01, Z23, Z0, K1
+	// grid_rule.go:181: if v < 0 {
+	VPCMPD $0x01, Z23, Z4, K2
 
-	// grid_rule.go:183: return v - a.period
-	VPSUBD Z25, Z0, Z4
+	// grid_rule.go:182: return v + a.period
+	VPADDD Z4, Z24, Z5
 
-	// grid_rule.go:172: to = a.shift(v, d)
-	VBLENDMPS Z0, Z4, K1, Z0
-	VBLENDMPS Z9, Z0, K2, Z0
+	// grid_rule.go:184: return v - a.period
+	VPSUBD Z24, Z4, Z0
 
-	// grid_rule.go:173: return to, a.holds(to) && -a.down <= d && d <= a.up
-	VPCMPUD $0x05, Z23, Z0, K2
-	VPCMPD  $0x01, 1664(SI), Z1, K1
-	KORW    K1, K2, K2
-	VPCMPD  $0x01, Z1, Z29, K1
-	KORW    K1, K2, K1
+	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	VBLENDMPS Z5, Z0, K2, Z0
+	KMOVW     320(SI), K7
+	KMOVW     1472(SI), K0
+	KORW      K7, K0, K6
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    1600(SI), K7
-	KORW     K1, K7, K6
-	KANDNW   K4, K6, K2
-	KORTESTW K2, K2
-	JEQ      arm96
-	VPADDD   1792(SI), Z0, Z13
-	VPCMPUD  $0x01, 2176(SI), Z13, K4
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K4, K2, K2
+	VBLENDMPS Z4, Z0, K1, Z0
+	KMOVW     320(SI), K7
+	KANDNW    K1, K7, K2
+	KMOVW     448(SI), K7
+	KANDNW    K7, K6, K1
+	KORW      K1, K2, K1
+	KMOVW     1536(SI), K7
+	KANDW     K1, K7, K6
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K6, K7
+	KMOVW     K7, 320(SI)
+	KANDW     K6, K4, K2
+	KORTESTW  K2, K2
+	JEQ       arm96
+	VPADDD    1856(SI), Z0, Z13
+	VPCMPUD   $0x01, 2176(SI), Z13, K4
+	KANDNW    K2, K4, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K4, K2, K2
 
 	// probe.go:114: if m.Value != 0 {
 	VMOVUPS.Z    Z13, K2, Z4
@@ -11983,19 +11897,19 @@ loop92:
 	KORTESTW     K1, K1
 	JNE          apart97
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z9
+	VMOVUPS      (AX)(DX*1), Z5
 	JMP          gathered98
 
 apart97:
-	VXORPS       X9, X9, X9
+	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X9, X9
+	VPINSRD      $0x00, (AX)(DX*1), X5, X5
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X9, X9
+	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X9, X9
+	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X9, X9
+	VPINSRD      $0x03, (AX)(DX*1), X5, X5
 	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -12005,7 +11919,7 @@ apart97:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z9, Z9
+	VINSERTF32X4 $0x01, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -12015,7 +11929,7 @@ apart97:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z9, Z9
+	VINSERTF32X4 $0x02, X0, Z5, Z5
 	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
 	VPINSRD      $0x00, (AX)(DX*1), X0, X0
@@ -12025,10 +11939,10 @@ apart97:
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z9, Z9
+	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered98:
-	VPCMPD $0x00, Z24, Z9, K4
+	VPCMPD $0x00, Z23, Z5, K4
 
 	// probe.go:115: a.Got.FirstFull = *m
 	VMOVUPS.Z    Z13, K2, Z4
@@ -12086,18 +12000,19 @@ apart99:
 
 gathered100:
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	VBLENDMPS Z3, Z9, K4, Z4
+	VBLENDMPS Z3, Z5, K4, Z4
 	VBLENDMPS Z2, Z0, K4, Z0
 
 join95:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KANDW     K6, K5, K2
-	KANDNW    K4, K6, K1
+	KANDW     K4, K6, K2
+	KANDNW    K5, K6, K1
 	KORW      K1, K2, K7
-	KMOVW     K7, 512(SI)
-	VBLENDMPS Z3, Z4, K6, Z4
-	VBLENDMPS Z2, Z0, K6, Z0
-	KORW      K4, K6, K4
+	KMOVW     K7, 448(SI)
+	VBLENDMPS Z4, Z3, K6, Z4
+	VBLENDMPS Z0, Z2, K6, Z0
+	KMOVW     320(SI), K7
+	KORW      K4, K7, K4
 	KMOVW     shoalConstants<>+256(SB), K7
 	KXORW     K7, K4, K7
 	KMOVW     K7, 640(SI)
@@ -12106,7 +12021,7 @@ join93:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW     384(SI), K7
 	KANDW     K7, K5, K2
-	KMOVW     512(SI), K7
+	KMOVW     448(SI), K7
 	KMOVW     384(SI), K0
 	KANDNW    K7, K0, K1
 	KORW      K1, K2, K5
@@ -12119,8 +12034,8 @@ join93:
 	KMOVW     384(SI), K7
 	KORW      K1, K7, K1
 	VPADDD    shoalConstants<>+64(SB), Z1, Z1
-	VPCMPD    $0x01, Z1, Z26, K6
-	KMOVW     320(SI), K7
+	VPCMPD    $0x01, Z1, Z25, K6
+	KMOVW     704(SI), K7
 	KANDW     K1, K7, K2
 	KANDW     K1, K3, K7
 	KMOVW     K7, 320(SI)
@@ -12135,14 +12050,14 @@ join93:
 	KMOVW     64(SI), K7
 	KORW      K1, K7, K7
 	KMOVW     K7, 64(SI)
-	KMOVW     512(SI), K7
+	KMOVW     448(SI), K7
 	KANDW     K1, K7, K4
 	KMOVW     128(SI), K7
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
 	KMOVW     K7, 128(SI)
-	VBLENDMPS Z4, Z5, K1, Z5
-	VBLENDMPS Z0, Z6, K1, Z6
+	VBLENDMPS Z4, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
 	KMOVW     320(SI), K7
 	KANDW     K7, K6, K1
 	KMOVW     192(SI), K7
@@ -12153,10 +12068,10 @@ join93:
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
 	KMOVW     K7, 256(SI)
-	VBLENDMPS Z3, Z7, K1, Z7
-	VBLENDMPS Z2, Z8, K1, Z8
+	VBLENDMPS Z3, Z8, K1, Z8
+	VBLENDMPS Z2, Z9, K1, Z9
 	KMOVW     704(SI), K3
-	SUBQ      $0x00000060, 152(DI)
+	SUBQ      $0x00000061, 152(DI)
 	JS        pause113
 
 paused114:
@@ -12167,22 +12082,22 @@ paused114:
 	KMOVW    256(SI), K2
 
 join90:
-	KMOVW     1856(SI), K7
+	KMOVW     1920(SI), K7
 	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
-	KMOVW     448(SI), K7
+	KMOVW     512(SI), K7
 	KANDNW    K7, K1, K2
 	KORW      K2, K3, K7
-	KMOVW     K7, 448(SI)
-	VBLENDMPS Z7, Z12, K1, Z12
+	KMOVW     K7, 512(SI)
 	VBLENDMPS Z8, Z11, K1, Z11
-	KMOVW     1856(SI), K7
+	VBLENDMPS Z9, Z10, K1, Z10
+	KMOVW     1920(SI), K7
 	KORW      K1, K7, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VPADDD    shoalConstants<>+64(SB), Z10, Z10
-	VMOVUPS   2880(SI), Z14
-	VPCMPD    $0x01, Z10, Z14, K5
+	VPADDD    shoalConstants<>+64(SB), Z12, Z12
+	VMOVUPS   3072(SI), Z14
+	VPCMPD    $0x01, Z12, Z14, K5
 	KMOVW     1728(SI), K7
 	KANDW     K1, K7, K2
 	KMOVW     576(SI), K7
@@ -12191,7 +12106,7 @@ join90:
 	KMOVW     K7, 64(SI)
 	KANDNW    K2, K5, K2
 	KMOVW     576(SI), K7
-	KMOVW     1856(SI), K0
+	KMOVW     1920(SI), K0
 	KANDNW    K7, K0, K1
 	KANDW     K1, K4, K1
 	KMOVW     768(SI), K7
@@ -12203,23 +12118,23 @@ join90:
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
 	KMOVW     K7, 832(SI)
-	VBLENDMPS Z5, Z16, K1, Z16
-	VBLENDMPS Z6, Z17, K1, Z17
+	VBLENDMPS Z6, Z16, K1, Z16
+	VBLENDMPS Z7, Z17, K1, Z17
 	KANDW     K6, K5, K1
 	KMOVW     896(SI), K7
 	KORW      K1, K7, K7
 	KMOVW     K7, 896(SI)
-	KMOVW     448(SI), K7
+	KMOVW     512(SI), K7
 	KANDW     K1, K7, K4
 	KMOVW     960(SI), K7
 	KANDNW    K7, K1, K3
 	KORW      K3, K4, K7
 	KMOVW     K7, 960(SI)
-	VBLENDMPS Z12, Z18, K1, Z18
-	VBLENDMPS Z11, Z19, K1, Z19
+	VBLENDMPS Z11, Z18, K1, Z18
+	VBLENDMPS Z10, Z19, K1, Z19
 	KMOVW     64(SI), K7
 	KMOVW     K7, 576(SI)
-	SUBQ      $0x0000008e, 152(DI)
+	SUBQ      $0x00000090, 152(DI)
 	JS        pause115
 
 paused116:
@@ -12231,7 +12146,7 @@ paused116:
 	KMOVW    960(SI), K2
 
 join87:
-	KMOVW     3136(SI), K7
+	KMOVW     3456(SI), K7
 	KANDNW    K1, K7, K1
 	KANDW     K1, K2, K3
 	KMOVW     1024(SI), K7
@@ -12241,7 +12156,7 @@ join87:
 	VBLENDMPS Z19, Z20, K1, Z1
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	KMOVW     3136(SI), K7
+	KMOVW     3456(SI), K7
 	KANDNW    K5, K7, K1
 	KANDW     K1, K4, K3
 	KANDNW    K2, K1, K2
@@ -12250,21 +12165,21 @@ join87:
 	VBLENDMPS Z17, Z1, K1, Z1
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW     1920(SI), K7
-	KMOVW     1024(SI), K0
-	KANDW     K7, K0, K2
-	KMOVW     1920(SI), K7
-	KANDNW    K5, K7, K1
+	KMOVW     1984(SI), K7
+	KANDW     K5, K7, K2
+	KMOVW     1024(SI), K7
+	KMOVW     1984(SI), K0
+	KANDNW    K7, K0, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1024(SI)
-	KMOVW     1920(SI), K7
-	VBLENDMPS Z21, Z0, K7, Z21
-	KMOVW     1920(SI), K7
-	VBLENDMPS Z20, Z1, K7, Z20
-	KMOVW     1920(SI), K7
-	KORW      K1, K7, K1
+	KMOVW     1984(SI), K7
+	VBLENDMPS Z0, Z21, K7, Z21
+	KMOVW     1984(SI), K7
+	VBLENDMPS Z1, Z20, K7, Z20
+	KMOVW     3264(SI), K7
+	KORW      K2, K7, K1
 	VPADDD    shoalConstants<>+64(SB), Z22, Z22
-	VMOVUPS   3328(SI), Z14
+	VMOVUPS   3712(SI), Z14
 	VPCMPD    $0x01, Z22, Z14, K3
 	KMOVW     2688(SI), K7
 	KANDW     K1, K7, K2
@@ -12272,41 +12187,37 @@ join87:
 	KANDW     K1, K7, K4
 	KANDNW    K4, K3, K6
 	KANDNW    K2, K3, K1
-	KMOVW     1088(SI), K7
-	KMOVW     1920(SI), K0
-	KANDNW    K7, K0, K2
+	KMOVW     1984(SI), K7
+	KMOVW     1088(SI), K0
+	KANDW     K7, K0, K2
 	KANDNW    K2, K5, K2
 	KMOVW     1280(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 1280(SI)
-	VBLENDMPS Z0, Z30, K2, Z30
-	VBLENDMPS Z1, Z31, K2, Z31
+	VBLENDMPS Z0, Z28, K2, Z28
+	VBLENDMPS Z1, Z29, K2, Z29
 	KANDW     K4, K3, K2
 	KMOVW     1344(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 1344(SI)
-	VMOVUPS   1408(SI), Z14
-	VBLENDMPS Z21, Z14, K2, Z14
-	VMOVUPS   Z14, 1408(SI)
-	VMOVUPS   1472(SI), Z14
-	VBLENDMPS Z20, Z14, K2, Z14
-	VMOVUPS   Z14, 1472(SI)
+	VBLENDMPS Z21, Z30, K2, Z30
+	VBLENDMPS Z20, Z31, K2, Z31
 	KMOVW     K6, 1088(SI)
-	SUBQ      $0x000000c2, 152(DI)
+	SUBQ      $0x000000c5, 152(DI)
 	JS        pause117
 
 paused118:
 	KORTESTW K1, K1
 	JNE      loop86
 	KMOVW    1280(SI), K2
-	VMOVUPS  Z30, Z3
-	VMOVUPS  Z31, Z2
+	VMOVUPS  Z28, Z3
+	VMOVUPS  Z29, Z2
 	KMOVW    1344(SI), K1
-	VMOVUPS  1408(SI), Z0
-	VMOVUPS  1472(SI), Z1
+	VMOVUPS  Z30, Z0
+	VMOVUPS  Z31, Z1
 
 join84:
-	KMOVW     3584(SI), K7
+	KMOVW     3968(SI), K7
 	KANDNW    K1, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z0
@@ -12314,36 +12225,36 @@ join84:
 	VBLENDMPS Z1, Z14, K1, Z1
 
 	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
-	KMOVW     3584(SI), K7
+	KMOVW     3968(SI), K7
 	KANDNW    K2, K7, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z2, Z1, K1, Z1
-	KMOVW     3968(SI), K7
-	KMOVW     3264(SI), K0
+	KMOVW     4160(SI), K7
+	KMOVW     3584(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3712(SI), Z14, K1, Z3
-	KMOVW     3520(SI), K7
-	KMOVW     3264(SI), K0
+	VBLENDMPS 4096(SI), Z14, K1, Z3
+	KMOVW     3904(SI), K7
+	KMOVW     3584(SI), K0
 	KANDNW    K7, K0, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS 3456(SI), Z14, K1, Z2
-	KMOVW     3264(SI), K7
+	VBLENDMPS 3840(SI), Z14, K1, Z2
+	KMOVW     3584(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z0, K7, Z4
-	KMOVW     3264(SI), K7
+	KMOVW     3584(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join24:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      192(R8), AX
-	VMOVUPS   2752(SI), Z14
+	VMOVUPS   2944(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      216(R8), AX
-	VMOVUPS   3648(SI), Z14
+	VMOVUPS   4032(SI), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+64(SB), Z14
-	KMOVW     4096(SI), K7
+	KMOVW     4288(SI), K7
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K7, Z0
 	MOVQ      240(R8), AX
 	VPMOVDB   Z0, X0
@@ -12357,7 +12268,7 @@ join24:
 	MOVQ      336(R8), AX
 	VPMOVDB   Z1, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	SUBQ      $0x0000049d, 152(DI)
+	SUBQ      $0x00000482, 152(DI)
 	JS        pause119
 
 paused120:
@@ -12385,13 +12296,13 @@ arm3:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	KMOVW  shoalConstants<>+0(SB), K2
 	JMP    join2
 
 arm5:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -12404,13 +12315,13 @@ arm15:
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
-	VXORPS X3, X3, X3
+	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	KMOVW  shoalConstants<>+0(SB), K2
 	JMP    join14
 
 arm17:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -12429,14 +12340,14 @@ arm25:
 
 arm27:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 2048(SI), Z21
-	VMOVUPS 2496(SI), Z31
-	VMOVUPS 2624(SI), Z14
-	VMOVUPS Z14, 1600(SI)
+	VMOVUPS 2240(SI), Z21
+	VMOVUPS 2560(SI), Z29
+	VMOVUPS 2816(SI), Z14
+	VMOVUPS Z14, 1728(SI)
 	JMP     join26
 
 arm29:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -12449,7 +12360,7 @@ arm35:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3712(SI)
+	VMOVUPS Z14, 4096(SI)
 	JMP     join34
 
 arm38:
@@ -12474,13 +12385,13 @@ arm46:
 
 arm52:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	VMOVUPS 2048(SI), Z22
-	VMOVUPS 2496(SI), Z30
-	VMOVUPS 2624(SI), Z31
+	VMOVUPS 2240(SI), Z22
+	VMOVUPS 2560(SI), Z28
+	VMOVUPS 2816(SI), Z29
 	JMP     join51
 
 arm54:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -12493,7 +12404,7 @@ arm60:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VMOVUPS Z14, 3456(SI)
+	VMOVUPS Z14, 3840(SI)
 	JMP     join59
 
 arm63:
@@ -12521,7 +12432,7 @@ arm77:
 	JMP join76
 
 arm79:
-	// grid_rule.go:191: if a.period != 0 && !a.holds(v) {
+	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -12556,18 +12467,18 @@ arm91:
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
-	VXORPS X7, X7, X7
 	VXORPS X8, X8, X8
+	VXORPS X9, X9, X9
 	KMOVW  shoalConstants<>+0(SB), K4
 	KMOVW  shoalConstants<>+0(SB), K7
 	KMOVW  K7, 128(SI)
-	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
 	JMP    join90
 
 arm94:
 	KMOVW  shoalConstants<>+0(SB), K7
-	KMOVW  K7, 512(SI)
+	KMOVW  K7, 448(SI)
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
 	KMOVW  shoalConstants<>+0(SB), K4
@@ -12583,36 +12494,35 @@ arm96:
 	JMP    join95
 
 pause101:
-	KMOVW   K1, 4864(SI)
-	VMOVUPS Z1, 4928(SI)
-	KMOVW   K3, 4992(SI)
-	VMOVUPS Z2, 5056(SI)
-	KMOVW   K4, 5120(SI)
-	VMOVUPS Z4, 5184(SI)
-	VMOVUPS Z5, 5248(SI)
-	VMOVUPS Z7, 5312(SI)
-	KMOVW   K6, 5376(SI)
-	VMOVUPS Z8, 5440(SI)
-	VMOVUPS Z10, 5504(SI)
-	VMOVUPS Z11, 5568(SI)
-	VMOVUPS Z23, 5632(SI)
-	VMOVUPS Z12, 5696(SI)
-	VMOVUPS Z13, 5760(SI)
-	VMOVUPS Z16, 5824(SI)
-	VMOVUPS Z25, 5888(SI)
-	VMOVUPS Z17, 5952(SI)
-	VMOVUPS Z28, 6016(SI)
-	VMOVUPS Z29, 6080(SI)
-	VMOVUPS Z18, 6144(SI)
-	VMOVUPS Z19, 6208(SI)
-	VMOVUPS Z20, 6272(SI)
-	VMOVUPS Z21, 6336(SI)
-	VMOVUPS Z22, 6400(SI)
-	VMOVUPS Z24, 6464(SI)
-	VMOVUPS Z26, 6528(SI)
-	VMOVUPS Z27, 6592(SI)
-	VMOVUPS Z30, 6656(SI)
-	VMOVUPS Z31, 6720(SI)
+	KMOVW   K1, 5120(SI)
+	VMOVUPS Z1, 5184(SI)
+	KMOVW   K3, 5248(SI)
+	VMOVUPS Z2, 5312(SI)
+	KMOVW   K4, 5376(SI)
+	VMOVUPS Z4, 5440(SI)
+	VMOVUPS Z6, 5504(SI)
+	VMOVUPS Z7, 5568(SI)
+	VMOVUPS Z8, 5632(SI)
+	VMOVUPS Z10, 5696(SI)
+	VMOVUPS Z11, 5760(SI)
+	VMOVUPS Z12, 5824(SI)
+	VMOVUPS Z13, 5888(SI)
+	VMOVUPS Z16, 5952(SI)
+	VMOVUPS Z24, 6016(SI)
+	VMOVUPS Z27, 6080(SI)
+	VMOVUPS Z17, 6144(SI)
+	VMOVUPS Z18, 6208(SI)
+	VMOVUPS Z19, 6272(SI)
+	VMOVUPS Z20, 6336(SI)
+	VMOVUPS Z21, 6400(SI)
+	VMOVUPS Z22, 6464(SI)
+	VMOVUPS Z23, 6528(SI)
+	VMOVUPS Z25, 6592(SI)
+	VMOVUPS Z26, 6656(SI)
+	VMOVUPS Z28, 6720(SI)
+	VMOVUPS Z29, 6784(SI)
+	VMOVUPS Z30, 6848(SI)
+	VMOVUPS Z31, 6912(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12620,58 +12530,56 @@ pause101:
 	RET
 
 resume1:
-	KMOVW   4864(SI), K1
-	VMOVUPS 4928(SI), Z1
-	KMOVW   4992(SI), K3
-	VMOVUPS 5056(SI), Z2
-	KMOVW   5120(SI), K4
-	VMOVUPS 5184(SI), Z4
-	VMOVUPS 5248(SI), Z5
-	VMOVUPS 5312(SI), Z7
-	KMOVW   5376(SI), K6
-	VMOVUPS 5440(SI), Z8
-	VMOVUPS 5504(SI), Z10
-	VMOVUPS 5568(SI), Z11
-	VMOVUPS 5632(SI), Z23
-	VMOVUPS 5696(SI), Z12
-	VMOVUPS 5760(SI), Z13
-	VMOVUPS 5824(SI), Z16
-	VMOVUPS 5888(SI), Z25
-	VMOVUPS 5952(SI), Z17
-	VMOVUPS 6016(SI), Z28
-	VMOVUPS 6080(SI), Z29
-	VMOVUPS 6144(SI), Z18
-	VMOVUPS 6208(SI), Z19
-	VMOVUPS 6272(SI), Z20
-	VMOVUPS 6336(SI), Z21
-	VMOVUPS 6400(SI), Z22
-	VMOVUPS 6464(SI), Z24
-	VMOVUPS 6528(SI), Z26
-	VMOVUPS 6592(SI), Z27
-	VMOVUPS 6656(SI), Z30
-	VMOVUPS 6720(SI), Z31
+	KMOVW   5120(SI), K1
+	VMOVUPS 5184(SI), Z1
+	KMOVW   5248(SI), K3
+	VMOVUPS 5312(SI), Z2
+	KMOVW   5376(SI), K4
+	VMOVUPS 5440(SI), Z4
+	VMOVUPS 5504(SI), Z6
+	VMOVUPS 5568(SI), Z7
+	VMOVUPS 5632(SI), Z8
+	VMOVUPS 5696(SI), Z10
+	VMOVUPS 5760(SI), Z11
+	VMOVUPS 5824(SI), Z12
+	VMOVUPS 5888(SI), Z13
+	VMOVUPS 5952(SI), Z16
+	VMOVUPS 6016(SI), Z24
+	VMOVUPS 6080(SI), Z27
+	VMOVUPS 6144(SI), Z17
+	VMOVUPS 6208(SI), Z18
+	VMOVUPS 6272(SI), Z19
+	VMOVUPS 6336(SI), Z20
+	VMOVUPS 6400(SI), Z21
+	VMOVUPS 6464(SI), Z22
+	VMOVUPS 6528(SI), Z23
+	VMOVUPS 6592(SI), Z25
+	VMOVUPS 6656(SI), Z26
+	VMOVUPS 6720(SI), Z28
+	VMOVUPS 6784(SI), Z29
+	VMOVUPS 6848(SI), Z30
+	VMOVUPS 6912(SI), Z31
 	JMP     paused102
 
 pause103:
-	KMOVW   K1, 6784(SI)
-	VMOVUPS Z5, 6848(SI)
-	VMOVUPS Z7, 6912(SI)
-	KMOVW   K6, 6976(SI)
-	VMOVUPS Z8, 7040(SI)
-	VMOVUPS Z10, 7104(SI)
-	VMOVUPS Z11, 7168(SI)
-	VMOVUPS Z23, 7232(SI)
-	VMOVUPS Z25, 7296(SI)
-	VMOVUPS Z17, 7360(SI)
-	VMOVUPS Z28, 7424(SI)
-	VMOVUPS Z29, 7488(SI)
+	KMOVW   K1, 6976(SI)
+	VMOVUPS Z6, 7040(SI)
+	VMOVUPS Z7, 7104(SI)
+	VMOVUPS Z8, 7168(SI)
+	VMOVUPS Z10, 7232(SI)
+	VMOVUPS Z11, 7296(SI)
+	VMOVUPS Z24, 7360(SI)
+	VMOVUPS Z27, 7424(SI)
+	VMOVUPS Z17, 7488(SI)
 	VMOVUPS Z21, 7552(SI)
 	VMOVUPS Z22, 7616(SI)
-	VMOVUPS Z24, 7680(SI)
-	VMOVUPS Z26, 7744(SI)
-	VMOVUPS Z27, 7808(SI)
-	VMOVUPS Z30, 7872(SI)
-	VMOVUPS Z31, 7936(SI)
+	VMOVUPS Z23, 7680(SI)
+	VMOVUPS Z25, 7744(SI)
+	VMOVUPS Z26, 7808(SI)
+	VMOVUPS Z28, 7872(SI)
+	VMOVUPS Z29, 7936(SI)
+	VMOVUPS Z30, 8000(SI)
+	VMOVUPS Z31, 8064(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12679,41 +12587,40 @@ pause103:
 	RET
 
 resume2:
-	KMOVW   6784(SI), K1
-	VMOVUPS 6848(SI), Z5
-	VMOVUPS 6912(SI), Z7
-	KMOVW   6976(SI), K6
-	VMOVUPS 7040(SI), Z8
-	VMOVUPS 7104(SI), Z10
-	VMOVUPS 7168(SI), Z11
-	VMOVUPS 7232(SI), Z23
-	VMOVUPS 7296(SI), Z25
-	VMOVUPS 7360(SI), Z17
-	VMOVUPS 7424(SI), Z28
-	VMOVUPS 7488(SI), Z29
+	KMOVW   6976(SI), K1
+	VMOVUPS 7040(SI), Z6
+	VMOVUPS 7104(SI), Z7
+	VMOVUPS 7168(SI), Z8
+	VMOVUPS 7232(SI), Z10
+	VMOVUPS 7296(SI), Z11
+	VMOVUPS 7360(SI), Z24
+	VMOVUPS 7424(SI), Z27
+	VMOVUPS 7488(SI), Z17
 	VMOVUPS 7552(SI), Z21
 	VMOVUPS 7616(SI), Z22
-	VMOVUPS 7680(SI), Z24
-	VMOVUPS 7744(SI), Z26
-	VMOVUPS 7808(SI), Z27
-	VMOVUPS 7872(SI), Z30
-	VMOVUPS 7936(SI), Z31
+	VMOVUPS 7680(SI), Z23
+	VMOVUPS 7744(SI), Z25
+	VMOVUPS 7808(SI), Z26
+	VMOVUPS 7872(SI), Z28
+	VMOVUPS 7936(SI), Z29
+	VMOVUPS 8000(SI), Z30
+	VMOVUPS 8064(SI), Z31
 	JMP     paused104
 
 pause105:
-	KMOVW   K1, 8000(SI)
-	VMOVUPS Z10, 8064(SI)
-	VMOVUPS Z11, 8128(SI)
-	VMOVUPS Z23, 8192(SI)
-	VMOVUPS Z25, 8256(SI)
-	VMOVUPS Z17, 8320(SI)
-	VMOVUPS Z28, 8384(SI)
-	VMOVUPS Z29, 8448(SI)
+	KMOVW   K1, 8128(SI)
+	VMOVUPS Z10, 8192(SI)
+	VMOVUPS Z11, 8256(SI)
+	VMOVUPS Z24, 8320(SI)
+	VMOVUPS Z27, 8384(SI)
+	VMOVUPS Z17, 8448(SI)
 	VMOVUPS Z21, 8512(SI)
 	VMOVUPS Z22, 8576(SI)
-	VMOVUPS Z24, 8640(SI)
-	VMOVUPS Z30, 8704(SI)
-	VMOVUPS Z31, 8768(SI)
+	VMOVUPS Z23, 8640(SI)
+	VMOVUPS Z28, 8704(SI)
+	VMOVUPS Z29, 8768(SI)
+	VMOVUPS Z30, 8832(SI)
+	VMOVUPS Z31, 8896(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12721,52 +12628,51 @@ pause105:
 	RET
 
 resume3:
-	KMOVW   8000(SI), K1
-	VMOVUPS 8064(SI), Z10
-	VMOVUPS 8128(SI), Z11
-	VMOVUPS 8192(SI), Z23
-	VMOVUPS 8256(SI), Z25
-	VMOVUPS 8320(SI), Z17
-	VMOVUPS 8384(SI), Z28
-	VMOVUPS 8448(SI), Z29
+	KMOVW   8128(SI), K1
+	VMOVUPS 8192(SI), Z10
+	VMOVUPS 8256(SI), Z11
+	VMOVUPS 8320(SI), Z24
+	VMOVUPS 8384(SI), Z27
+	VMOVUPS 8448(SI), Z17
 	VMOVUPS 8512(SI), Z21
 	VMOVUPS 8576(SI), Z22
-	VMOVUPS 8640(SI), Z24
-	VMOVUPS 8704(SI), Z30
-	VMOVUPS 8768(SI), Z31
+	VMOVUPS 8640(SI), Z23
+	VMOVUPS 8704(SI), Z28
+	VMOVUPS 8768(SI), Z29
+	VMOVUPS 8832(SI), Z30
+	VMOVUPS 8896(SI), Z31
 	JMP     paused106
 
 pause107:
-	KMOVW   K1, 8832(SI)
-	VMOVUPS Z1, 8896(SI)
-	KMOVW   K3, 8960(SI)
-	VMOVUPS Z2, 9024(SI)
-	KMOVW   K4, 9088(SI)
-	VMOVUPS Z4, 9152(SI)
-	VMOVUPS Z5, 9216(SI)
-	VMOVUPS Z7, 9280(SI)
-	KMOVW   K6, 9344(SI)
-	VMOVUPS Z8, 9408(SI)
-	VMOVUPS Z9, 9472(SI)
-	VMOVUPS Z11, 9536(SI)
-	VMOVUPS Z23, 9600(SI)
+	KMOVW   K1, 8960(SI)
+	VMOVUPS Z1, 9024(SI)
+	KMOVW   K3, 9088(SI)
+	VMOVUPS Z2, 9152(SI)
+	KMOVW   K4, 9216(SI)
+	VMOVUPS Z4, 9280(SI)
+	VMOVUPS Z6, 9344(SI)
+	VMOVUPS Z7, 9408(SI)
+	VMOVUPS Z8, 9472(SI)
+	VMOVUPS Z9, 9536(SI)
+	VMOVUPS Z11, 9600(SI)
 	VMOVUPS Z12, 9664(SI)
 	VMOVUPS Z13, 9728(SI)
 	VMOVUPS Z16, 9792(SI)
-	VMOVUPS Z25, 9856(SI)
-	VMOVUPS Z17, 9920(SI)
-	VMOVUPS Z28, 9984(SI)
-	VMOVUPS Z29, 10048(SI)
-	VMOVUPS Z18, 10112(SI)
-	VMOVUPS Z19, 10176(SI)
-	VMOVUPS Z20, 10240(SI)
-	VMOVUPS Z21, 10304(SI)
-	VMOVUPS Z22, 10368(SI)
-	VMOVUPS Z24, 10432(SI)
+	VMOVUPS Z24, 9856(SI)
+	VMOVUPS Z27, 9920(SI)
+	VMOVUPS Z17, 9984(SI)
+	VMOVUPS Z18, 10048(SI)
+	VMOVUPS Z19, 10112(SI)
+	VMOVUPS Z20, 10176(SI)
+	VMOVUPS Z21, 10240(SI)
+	VMOVUPS Z22, 10304(SI)
+	VMOVUPS Z23, 10368(SI)
+	VMOVUPS Z25, 10432(SI)
 	VMOVUPS Z26, 10496(SI)
-	VMOVUPS Z27, 10560(SI)
+	VMOVUPS Z28, 10560(SI)
 	VMOVUPS Z30, 10624(SI)
 	VMOVUPS Z31, 10688(SI)
+	VMOVUPS Z29, 10752(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12774,58 +12680,56 @@ pause107:
 	RET
 
 resume4:
-	KMOVW   8832(SI), K1
-	VMOVUPS 8896(SI), Z1
-	KMOVW   8960(SI), K3
-	VMOVUPS 9024(SI), Z2
-	KMOVW   9088(SI), K4
-	VMOVUPS 9152(SI), Z4
-	VMOVUPS 9216(SI), Z5
-	VMOVUPS 9280(SI), Z7
-	KMOVW   9344(SI), K6
-	VMOVUPS 9408(SI), Z8
-	VMOVUPS 9472(SI), Z9
-	VMOVUPS 9536(SI), Z11
-	VMOVUPS 9600(SI), Z23
+	KMOVW   8960(SI), K1
+	VMOVUPS 9024(SI), Z1
+	KMOVW   9088(SI), K3
+	VMOVUPS 9152(SI), Z2
+	KMOVW   9216(SI), K4
+	VMOVUPS 9280(SI), Z4
+	VMOVUPS 9344(SI), Z6
+	VMOVUPS 9408(SI), Z7
+	VMOVUPS 9472(SI), Z8
+	VMOVUPS 9536(SI), Z9
+	VMOVUPS 9600(SI), Z11
 	VMOVUPS 9664(SI), Z12
 	VMOVUPS 9728(SI), Z13
 	VMOVUPS 9792(SI), Z16
-	VMOVUPS 9856(SI), Z25
-	VMOVUPS 9920(SI), Z17
-	VMOVUPS 9984(SI), Z28
-	VMOVUPS 10048(SI), Z29
-	VMOVUPS 10112(SI), Z18
-	VMOVUPS 10176(SI), Z19
-	VMOVUPS 10240(SI), Z20
-	VMOVUPS 10304(SI), Z21
-	VMOVUPS 10368(SI), Z22
-	VMOVUPS 10432(SI), Z24
+	VMOVUPS 9856(SI), Z24
+	VMOVUPS 9920(SI), Z27
+	VMOVUPS 9984(SI), Z17
+	VMOVUPS 10048(SI), Z18
+	VMOVUPS 10112(SI), Z19
+	VMOVUPS 10176(SI), Z20
+	VMOVUPS 10240(SI), Z21
+	VMOVUPS 10304(SI), Z22
+	VMOVUPS 10368(SI), Z23
+	VMOVUPS 10432(SI), Z25
 	VMOVUPS 10496(SI), Z26
-	VMOVUPS 10560(SI), Z27
+	VMOVUPS 10560(SI), Z28
 	VMOVUPS 10624(SI), Z30
 	VMOVUPS 10688(SI), Z31
+	VMOVUPS 10752(SI), Z29
 	JMP     paused108
 
 pause109:
-	KMOVW   K1, 10752(SI)
-	VMOVUPS Z5, 10816(SI)
-	VMOVUPS Z7, 10880(SI)
-	KMOVW   K6, 10944(SI)
+	KMOVW   K1, 10816(SI)
+	VMOVUPS Z6, 10880(SI)
+	VMOVUPS Z7, 10944(SI)
 	VMOVUPS Z8, 11008(SI)
 	VMOVUPS Z9, 11072(SI)
 	VMOVUPS Z11, 11136(SI)
-	VMOVUPS Z23, 11200(SI)
-	VMOVUPS Z25, 11264(SI)
+	VMOVUPS Z24, 11200(SI)
+	VMOVUPS Z27, 11264(SI)
 	VMOVUPS Z17, 11328(SI)
-	VMOVUPS Z28, 11392(SI)
-	VMOVUPS Z29, 11456(SI)
-	VMOVUPS Z20, 11520(SI)
-	VMOVUPS Z22, 11584(SI)
-	VMOVUPS Z24, 11648(SI)
-	VMOVUPS Z26, 11712(SI)
-	VMOVUPS Z27, 11776(SI)
-	VMOVUPS Z30, 11840(SI)
-	VMOVUPS Z31, 11904(SI)
+	VMOVUPS Z20, 11392(SI)
+	VMOVUPS Z22, 11456(SI)
+	VMOVUPS Z23, 11520(SI)
+	VMOVUPS Z25, 11584(SI)
+	VMOVUPS Z26, 11648(SI)
+	VMOVUPS Z28, 11712(SI)
+	VMOVUPS Z30, 11776(SI)
+	VMOVUPS Z31, 11840(SI)
+	VMOVUPS Z29, 11904(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12833,39 +12737,38 @@ pause109:
 	RET
 
 resume5:
-	KMOVW   10752(SI), K1
-	VMOVUPS 10816(SI), Z5
-	VMOVUPS 10880(SI), Z7
-	KMOVW   10944(SI), K6
+	KMOVW   10816(SI), K1
+	VMOVUPS 10880(SI), Z6
+	VMOVUPS 10944(SI), Z7
 	VMOVUPS 11008(SI), Z8
 	VMOVUPS 11072(SI), Z9
 	VMOVUPS 11136(SI), Z11
-	VMOVUPS 11200(SI), Z23
-	VMOVUPS 11264(SI), Z25
+	VMOVUPS 11200(SI), Z24
+	VMOVUPS 11264(SI), Z27
 	VMOVUPS 11328(SI), Z17
-	VMOVUPS 11392(SI), Z28
-	VMOVUPS 11456(SI), Z29
-	VMOVUPS 11520(SI), Z20
-	VMOVUPS 11584(SI), Z22
-	VMOVUPS 11648(SI), Z24
-	VMOVUPS 11712(SI), Z26
-	VMOVUPS 11776(SI), Z27
-	VMOVUPS 11840(SI), Z30
-	VMOVUPS 11904(SI), Z31
+	VMOVUPS 11392(SI), Z20
+	VMOVUPS 11456(SI), Z22
+	VMOVUPS 11520(SI), Z23
+	VMOVUPS 11584(SI), Z25
+	VMOVUPS 11648(SI), Z26
+	VMOVUPS 11712(SI), Z28
+	VMOVUPS 11776(SI), Z30
+	VMOVUPS 11840(SI), Z31
+	VMOVUPS 11904(SI), Z29
 	JMP     paused110
 
 pause111:
 	KMOVW   K1, 11968(SI)
 	VMOVUPS Z9, 12032(SI)
 	VMOVUPS Z11, 12096(SI)
-	VMOVUPS Z23, 12160(SI)
-	VMOVUPS Z25, 12224(SI)
+	VMOVUPS Z24, 12160(SI)
+	VMOVUPS Z27, 12224(SI)
 	VMOVUPS Z17, 12288(SI)
-	VMOVUPS Z28, 12352(SI)
-	VMOVUPS Z29, 12416(SI)
-	VMOVUPS Z22, 12480(SI)
-	VMOVUPS Z30, 12544(SI)
-	VMOVUPS Z31, 12608(SI)
+	VMOVUPS Z22, 12352(SI)
+	VMOVUPS Z28, 12416(SI)
+	VMOVUPS Z30, 12480(SI)
+	VMOVUPS Z31, 12544(SI)
+	VMOVUPS Z29, 12608(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -12876,14 +12779,14 @@ resume6:
 	KMOVW   11968(SI), K1
 	VMOVUPS 12032(SI), Z9
 	VMOVUPS 12096(SI), Z11
-	VMOVUPS 12160(SI), Z23
-	VMOVUPS 12224(SI), Z25
+	VMOVUPS 12160(SI), Z24
+	VMOVUPS 12224(SI), Z27
 	VMOVUPS 12288(SI), Z17
-	VMOVUPS 12352(SI), Z28
-	VMOVUPS 12416(SI), Z29
-	VMOVUPS 12480(SI), Z22
-	VMOVUPS 12544(SI), Z30
-	VMOVUPS 12608(SI), Z31
+	VMOVUPS 12352(SI), Z22
+	VMOVUPS 12416(SI), Z28
+	VMOVUPS 12480(SI), Z30
+	VMOVUPS 12544(SI), Z31
+	VMOVUPS 12608(SI), Z29
 	JMP     paused112
 
 pause113:
@@ -12893,10 +12796,10 @@ pause113:
 	VMOVUPS Z2, 12864(SI)
 	VMOVUPS Z3, 12928(SI)
 	KMOVW   K5, 12992(SI)
-	VMOVUPS Z5, 13056(SI)
-	VMOVUPS Z6, 13120(SI)
-	VMOVUPS Z7, 13184(SI)
-	VMOVUPS Z8, 13248(SI)
+	VMOVUPS Z6, 13056(SI)
+	VMOVUPS Z7, 13120(SI)
+	VMOVUPS Z8, 13184(SI)
+	VMOVUPS Z9, 13248(SI)
 	VMOVUPS Z10, 13312(SI)
 	VMOVUPS Z11, 13376(SI)
 	VMOVUPS Z12, 13440(SI)
@@ -12929,10 +12832,10 @@ resume7:
 	VMOVUPS 12864(SI), Z2
 	VMOVUPS 12928(SI), Z3
 	KMOVW   12992(SI), K5
-	VMOVUPS 13056(SI), Z5
-	VMOVUPS 13120(SI), Z6
-	VMOVUPS 13184(SI), Z7
-	VMOVUPS 13248(SI), Z8
+	VMOVUPS 13056(SI), Z6
+	VMOVUPS 13120(SI), Z7
+	VMOVUPS 13184(SI), Z8
+	VMOVUPS 13248(SI), Z9
 	VMOVUPS 13312(SI), Z10
 	VMOVUPS 13376(SI), Z11
 	VMOVUPS 13440(SI), Z12
@@ -12966,8 +12869,8 @@ pause115:
 	VMOVUPS Z20, 15040(SI)
 	VMOVUPS Z21, 15104(SI)
 	VMOVUPS Z22, 15168(SI)
-	VMOVUPS Z23, 15232(SI)
-	VMOVUPS Z25, 15296(SI)
+	VMOVUPS Z24, 15232(SI)
+	VMOVUPS Z27, 15296(SI)
 	VMOVUPS Z28, 15360(SI)
 	VMOVUPS Z29, 15424(SI)
 	VMOVUPS Z30, 15488(SI)
@@ -12990,8 +12893,8 @@ resume8:
 	VMOVUPS 15040(SI), Z20
 	VMOVUPS 15104(SI), Z21
 	VMOVUPS 15168(SI), Z22
-	VMOVUPS 15232(SI), Z23
-	VMOVUPS 15296(SI), Z25
+	VMOVUPS 15232(SI), Z24
+	VMOVUPS 15296(SI), Z27
 	VMOVUPS 15360(SI), Z28
 	VMOVUPS 15424(SI), Z29
 	VMOVUPS 15488(SI), Z30
@@ -13003,8 +12906,8 @@ pause117:
 	VMOVUPS Z20, 15680(SI)
 	VMOVUPS Z21, 15744(SI)
 	VMOVUPS Z22, 15808(SI)
-	VMOVUPS Z23, 15872(SI)
-	VMOVUPS Z25, 15936(SI)
+	VMOVUPS Z24, 15872(SI)
+	VMOVUPS Z27, 15936(SI)
 	VMOVUPS Z28, 16000(SI)
 	VMOVUPS Z29, 16064(SI)
 	VMOVUPS Z30, 16128(SI)
@@ -13020,8 +12923,8 @@ resume9:
 	VMOVUPS 15680(SI), Z20
 	VMOVUPS 15744(SI), Z21
 	VMOVUPS 15808(SI), Z22
-	VMOVUPS 15872(SI), Z23
-	VMOVUPS 15936(SI), Z25
+	VMOVUPS 15872(SI), Z24
+	VMOVUPS 15936(SI), Z27
 	VMOVUPS 16000(SI), Z28
 	VMOVUPS 16064(SI), Z29
 	VMOVUPS 16128(SI), Z30
@@ -13029,10 +12932,8 @@ resume9:
 	JMP     paused118
 
 pause119:
-	VMOVUPS Z23, 16256(SI)
-	VMOVUPS Z25, 16320(SI)
-	VMOVUPS Z28, 16384(SI)
-	VMOVUPS Z29, 16448(SI)
+	VMOVUPS Z24, 16256(SI)
+	VMOVUPS Z27, 16320(SI)
 	MOVQ    $0x0000000a, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -13040,10 +12941,8 @@ pause119:
 	RET
 
 resume10:
-	VMOVUPS 16256(SI), Z23
-	VMOVUPS 16320(SI), Z25
-	VMOVUPS 16384(SI), Z28
-	VMOVUPS 16448(SI), Z29
+	VMOVUPS 16256(SI), Z24
+	VMOVUPS 16320(SI), Z27
 	JMP     paused120
 
 // func shoalAVX2_WriteKeys(f *byte) int
