@@ -7,10 +7,11 @@ import (
 	"github.com/shoal/shoal/gen/ir"
 )
 
-// In these forms, X and Y stand for the arguments, and I and J for the same taken as signed.
+// In these forms, X and Y stand for the arguments, and I and J for the same taken as signed. Quotients are rounded too:
+// Go turns a division by a power of two into a product, which it may fuse.
 var (
 	common = map[ir.Op]string{
-		ir.Add: "X + Y", ir.Sub: "X - Y", ir.Div: "X / Y", ir.Neg: "-X", ir.Eq: "X == Y", ir.Lt: "X < Y", ir.Le: "X <= Y",
+		ir.Add: "X + Y", ir.Sub: "X - Y", ir.Neg: "-X", ir.Eq: "X == Y", ir.Lt: "X < Y", ir.Le: "X <= Y",
 		ir.Result: "X",
 	}
 	forms = [...]map[ir.Op]string{
@@ -23,11 +24,11 @@ var (
 			ir.Bitcast: "math.Float32frombits(X)", ir.Join: "math.Float64frombits(asm.Join(X, Y))",
 		},
 		ir.F32: {
-			ir.Mul: "float32(X * Y)", ir.Sqrt: "float32(math.Sqrt(float64(X)))",
+			ir.Mul: "float32(X * Y)", ir.Div: "float32(X / Y)", ir.Sqrt: "float32(math.Sqrt(float64(X)))",
 			ir.Abs: "math.Float32frombits(math.Float32bits(X) &^ (1 << 31))",
 			ir.Min: "asm.Min(X, Y)", ir.Max: "asm.Max(X, Y)", ir.Bitcast: "math.Float32bits(X)",
 		},
-		ir.F64: {ir.Mul: "float64(X * Y)", ir.Sqrt: "math.Sqrt(X)", ir.Abs: "math.Abs(X)"},
+		ir.F64: {ir.Mul: "float64(X * Y)", ir.Div: "float64(X / Y)", ir.Sqrt: "math.Sqrt(X)", ir.Abs: "math.Abs(X)"},
 	}
 	roundings = [...]string{ir.ToEven: "RoundToEven", ir.Down: "Floor", ir.Up: "Ceil", ir.ToZero: "Trunc"}
 	answers   = [...]string{ir.AnswerX: "X[0]", ir.AnswerY: "Y[0]", ir.AnswerZ: "Z[0]", ir.AnswerSeam: "Seam != 0", ir.AnswerMore: "More != 0"}
