@@ -445,7 +445,7 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 						}
 						// exact.go:70
 						v41 := math.Float64frombits(asm.Join(v32, v33))
-						v42 := v41 / v2
+						v42 := float64(v41 / v2)
 						v43 := float64(math.Trunc(float64(v42)))
 						v44 := uint32(math.Float64bits(v43) >> 0)
 						v45 := uint32(math.Float64bits(v43) >> 32)
