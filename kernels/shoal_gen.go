@@ -261,7 +261,7 @@ func shoalPortable_Div(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 un
 		v0 := *asm.At[float32](p0, row)
 		v1 := *asm.At[float32](p1, row)
 		// arithmetic.go:44
-		v2 := v0 / v1
+		v2 := float32(v0 / v1)
 		*asm.At[float32](p2, row) = v2
 	}
 }
@@ -1673,7 +1673,7 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v8 := v5 - float32(1)
 		// exp.go:67
 		v9 := v8 + float32(2)
-		v10 := v8 / v9
+		v10 := float32(v8 / v9)
 		// exp.go:68
 		v11 := float32(v10 * v10)
 		// float.go:31
@@ -1723,7 +1723,7 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			v39 := v37 - v29
 			// exp.go:67
 			v40 := v38 + float32(2)
-			v41 := v38 / v40
+			v41 := float32(v38 / v40)
 			// exp.go:68
 			v42 := float32(v41 * v41)
 			// float.go:31
@@ -1860,7 +1860,7 @@ func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) 
 		v31 := v1 & uint32(0x80000000)
 		// exp.go:33
 		v32 := v30 + float32(2)
-		v33 := v30 / v32
+		v33 := float32(v30 / v32)
 		// float.go:28
 		v34 := math.Float32bits(v33)
 		v35 := v31 ^ v34
@@ -2044,7 +2044,7 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 			v10 = v4
 		}
 		// trig.go:99
-		v11 := v9 / v10
+		v11 := float32(v9 / v10)
 		// trig.go:100
 		v12 := v9 == v10
 		v13 := v11
@@ -2165,7 +2165,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 		// pow.go:46
 		v10 := float64(v9)
 		v11 := v10 + float64(2)
-		v12 := v10 / v11
+		v12 := float64(v10 / v11)
 		// pow.go:47
 		v13 := float64(v12 * v12)
 		// float.go:33
@@ -2265,7 +2265,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 			// pow.go:46
 			v77 := float64(v75)
 			v78 := v77 + float64(2)
-			v79 := v77 / v78
+			v79 := float64(v77 / v78)
 			// pow.go:47
 			v80 := float64(v79 * v79)
 			// float.go:33
@@ -2755,7 +2755,7 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					for {
 						// exact.go:70
 						v38 := math.Float64frombits(asm.Join(v32, v33))
-						v39 := v38 / v2
+						v39 := float64(v38 / v2)
 						v40 := float64(math.Trunc(float64(v39)))
 						v41 := uint32(math.Float64bits(v40) >> 0)
 						v42 := uint32(math.Float64bits(v40) >> 32)
@@ -3296,7 +3296,7 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// exact.go:8
 		v6 := float32(math.Sqrt(float64(v5)))
 		// motion.go:16
-		v7 := float32(1) / v6
+		v7 := float32(float32(1) / v6)
 		// motion.go:9
 		v8 := float32(v0 * v7)
 		v9 := float32(v1 * v7)
@@ -3325,7 +3325,7 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v23 := math.Sqrt(v22)
 			// motion.go:20
 			v24 := v23 + float64(3.054936363499605e-151)
-			v25 := float64(1) / v24
+			v25 := float64(float64(1) / v24)
 			// motion.go:21
 			v26 := float64(v17 * v25)
 			v27 := float32(v26)
@@ -3400,7 +3400,7 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// exact.go:8
 		v8 := float32(math.Sqrt(float64(v7)))
 		// motion.go:16
-		v9 := float32(1) / v8
+		v9 := float32(float32(1) / v8)
 		// motion.go:9
 		v10 := float32(v0 * v9)
 		v11 := float32(v1 * v9)
@@ -3433,7 +3433,7 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v29 := math.Sqrt(v28)
 			// motion.go:20
 			v30 := v29 + float64(3.054936363499605e-151)
-			v31 := float64(1) / v30
+			v31 := float64(float64(1) / v30)
 			// motion.go:21
 			v32 := float64(v21 * v31)
 			v33 := float32(v32)
@@ -3508,7 +3508,7 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		// exact.go:8
 		v9 := float32(math.Sqrt(float64(v8)))
 		// motion.go:16
-		v10 := float32(1) / v9
+		v10 := float32(float32(1) / v9)
 		// motion.go:9
 		v11 := float32(v3 * v10)
 		v12 := float32(v4 * v10)
@@ -3538,7 +3538,7 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v27 := math.Sqrt(v26)
 			// motion.go:20
 			v28 := v27 + float64(3.054936363499605e-151)
-			v29 := float64(1) / v28
+			v29 := float64(float64(1) / v28)
 			// motion.go:21
 			v30 := float64(v21 * v29)
 			v31 := float32(v30)
@@ -3631,7 +3631,7 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		// exact.go:8
 		v11 := float32(math.Sqrt(float64(v10)))
 		// motion.go:16
-		v12 := float32(1) / v11
+		v12 := float32(float32(1) / v11)
 		// motion.go:9
 		v13 := float32(v3 * v12)
 		v14 := float32(v4 * v12)
@@ -3665,7 +3665,7 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v33 := math.Sqrt(v32)
 			// motion.go:20
 			v34 := v33 + float64(3.054936363499605e-151)
-			v35 := float64(1) / v34
+			v35 := float64(float64(1) / v34)
 			// motion.go:21
 			v36 := float64(v25 * v35)
 			v37 := float32(v36)

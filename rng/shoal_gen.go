@@ -607,7 +607,7 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v14 := v11 - float32(1)
 		// exp.go:67
 		v15 := v14 + float32(2)
-		v16 := v14 / v15
+		v16 := float32(v14 / v15)
 		// exp.go:68
 		v17 := float32(v16 * v16)
 		// float.go:31
@@ -657,7 +657,7 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v45 := v43 - v35
 			// exp.go:67
 			v46 := v44 + float32(2)
-			v47 := v44 / v46
+			v47 := float32(v44 / v46)
 			// exp.go:68
 			v48 := float32(v47 * v47)
 			// float.go:31
@@ -819,7 +819,7 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v12 := v9 - float32(1)
 		// exp.go:67
 		v13 := v12 + float32(2)
-		v14 := v12 / v13
+		v14 := float32(v12 / v13)
 		// exp.go:68
 		v15 := float32(v14 * v14)
 		// float.go:31
@@ -869,7 +869,7 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 			v43 := v41 - v33
 			// exp.go:67
 			v44 := v42 + float32(2)
-			v45 := v42 / v44
+			v45 := float32(v42 / v44)
 			// exp.go:68
 			v46 := float32(v45 * v45)
 			// float.go:31

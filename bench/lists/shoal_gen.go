@@ -204,7 +204,7 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v70 := float64(int32(v65))
-					v71 := v70 / v12
+					v71 := float64(v70 / v12)
 					v72 := asm.Truncate(v71)
 					v73 := v0 * v72
 					v74 := v65 - v73
@@ -259,7 +259,7 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v92 := float64(int32(v87))
-					v93 := v92 / v16
+					v93 := float64(v92 / v16)
 					v94 := asm.Truncate(v93)
 					v95 := v1 * v94
 					v96 := v87 - v95
@@ -369,7 +369,7 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v135 := float64(int32(v130))
-					v136 := v135 / v12
+					v136 := float64(v135 / v12)
 					v137 := asm.Truncate(v136)
 					v138 := v0 * v137
 					v139 := v130 - v138
@@ -424,7 +424,7 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v157 := float64(int32(v152))
-					v158 := v157 / v16
+					v158 := float64(v157 / v16)
 					v159 := asm.Truncate(v158)
 					v160 := v1 * v159
 					v161 := v152 - v160
@@ -1143,7 +1143,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v100 := float64(int32(v95))
-					v101 := v100 / v17
+					v101 := float64(v100 / v17)
 					v102 := asm.Truncate(v101)
 					v103 := v2 * v102
 					v104 := v95 - v103
@@ -1191,7 +1191,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v120 := float64(int32(v115))
-					v121 := v120 / v20
+					v121 := float64(v120 / v20)
 					v122 := asm.Truncate(v121)
 					v123 := v0 * v122
 					v124 := v115 - v123
@@ -1246,7 +1246,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v142 := float64(int32(v137))
-					v143 := v142 / v24
+					v143 := float64(v142 / v24)
 					v144 := asm.Truncate(v143)
 					v145 := v1 * v144
 					v146 := v137 - v145
@@ -1386,7 +1386,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v197 := float64(int32(v192))
-					v198 := v197 / v17
+					v198 := float64(v197 / v17)
 					v199 := asm.Truncate(v198)
 					v200 := v2 * v199
 					v201 := v192 - v200
@@ -1434,7 +1434,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
-					v218 := v217 / v20
+					v218 := float64(v217 / v20)
 					v219 := asm.Truncate(v218)
 					v220 := v0 * v219
 					v221 := v212 - v220
@@ -1489,7 +1489,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v239 := float64(int32(v234))
-					v240 := v239 / v24
+					v240 := float64(v239 / v24)
 					v241 := asm.Truncate(v240)
 					v242 := v1 * v241
 					v243 := v234 - v242

@@ -460,7 +460,7 @@ func shoalPortable_steer(f *asm.Frame) {
 		v198 := v196 - v197
 		v199 := float32(v11 * v192)
 		v200 := v198 + v199
-		v201 := v200 / v195
+		v201 := float32(v200 / v195)
 		v202 := v25 + v201
 		// rules.go:45
 		v203 := float32(v9 * v189)
@@ -468,7 +468,7 @@ func shoalPortable_steer(f *asm.Frame) {
 		v205 := v203 - v204
 		v206 := float32(v11 * v193)
 		v207 := v205 + v206
-		v208 := v207 / v195
+		v208 := float32(v207 / v195)
 		v209 := v26 + v208
 		// rules.go:46
 		v210 := float32(v202 * v202)
@@ -482,9 +482,9 @@ func shoalPortable_steer(f *asm.Frame) {
 		v216 := v209
 		if v214 {
 			// rules.go:47
-			v217 := v202 / v213
+			v217 := float32(v202 / v213)
 			// rules.go:48
-			v218 := v209 / v213
+			v218 := float32(v209 / v213)
 			v215, v216 = v217, v218
 		}
 		// rules.go:50
@@ -552,7 +552,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v254 := math.Float64frombits(asm.Join(v248, v249))
-						v255 := v254 / v20
+						v255 := float64(v254 / v20)
 						v256 := float64(math.Trunc(float64(v255)))
 						v257 := uint32(math.Float64bits(v256) >> 0)
 						v258 := uint32(math.Float64bits(v256) >> 32)
@@ -688,7 +688,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v322 := math.Float64frombits(asm.Join(v316, v317))
-						v323 := v322 / v20
+						v323 := float64(v322 / v20)
 						v324 := float64(math.Trunc(float64(v323)))
 						v325 := uint32(math.Float64bits(v324) >> 0)
 						v326 := uint32(math.Float64bits(v324) >> 32)

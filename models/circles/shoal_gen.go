@@ -440,7 +440,7 @@ func shoalPortable_move(f *asm.Frame) {
 							v176 := v95 ^ v175
 							v177 := math.Float32frombits(v176)
 							// rules.go:38
-							v178 := v177 / v77
+							v178 := float32(v177 / v77)
 							// rules.go:39
 							v179 := float32(v41 * v178)
 							v180 := v29 + v179
@@ -710,7 +710,7 @@ func shoalPortable_move(f *asm.Frame) {
 							v326 := v245 ^ v325
 							v327 := math.Float32frombits(v326)
 							// rules.go:38
-							v328 := v327 / v227
+							v328 := float32(v327 / v227)
 							// rules.go:39
 							v329 := float32(v204 * v328)
 							v330 := v197 + v329
@@ -750,7 +750,7 @@ func shoalPortable_move(f *asm.Frame) {
 		v344 := v18
 		// rules.go:45
 		v345 := asm.Max(v344, float32(1))
-		v346 := float32(0.05) / v345
+		v346 := float32(float32(0.05) / v345)
 		// rules.go:46
 		v347 := float32(v341 * v346)
 		v348 := float32(v342 * v346)

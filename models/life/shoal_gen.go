@@ -227,7 +227,7 @@ func shoalPortable_evolve(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v69 := float64(int32(v64))
-					v70 := v69 / v11
+					v70 := float64(v69 / v11)
 					v71 := asm.Truncate(v70)
 					v72 := v0 * v71
 					v73 := v64 - v72
@@ -282,7 +282,7 @@ func shoalPortable_evolve(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v91 := float64(int32(v86))
-					v92 := v91 / v15
+					v92 := float64(v91 / v15)
 					v93 := asm.Truncate(v92)
 					v94 := v1 * v93
 					v95 := v86 - v94

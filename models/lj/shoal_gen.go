@@ -206,7 +206,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v46 := math.Float64frombits(asm.Join(v40, v41))
-						v47 := v46 / v3
+						v47 := float64(v46 / v3)
 						v48 := float64(math.Trunc(float64(v47)))
 						v49 := uint32(math.Float64bits(v48) >> 0)
 						v50 := uint32(math.Float64bits(v48) >> 32)
@@ -343,7 +343,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v115 := math.Float64frombits(asm.Join(v109, v110))
-						v116 := v115 / v3
+						v116 := float64(v115 / v3)
 						v117 := float64(math.Trunc(float64(v116)))
 						v118 := uint32(math.Float64bits(v117) >> 0)
 						v119 := uint32(math.Float64bits(v117) >> 32)
@@ -480,7 +480,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v184 := math.Float64frombits(asm.Join(v178, v179))
-						v185 := v184 / v3
+						v185 := float64(v184 / v3)
 						v186 := float64(math.Trunc(float64(v185)))
 						v187 := uint32(math.Float64bits(v186) >> 0)
 						v188 := uint32(math.Float64bits(v186) >> 32)
@@ -737,7 +737,7 @@ func shoalPortable_force(f *asm.Frame) {
 						v70 := v31
 						if v67 {
 							// rules.go:49
-							v71 := float32(1) / v62
+							v71 := float32(float32(1) / v62)
 							// rules.go:50
 							v72 := float32(v71 * v71)
 							// rules.go:51
@@ -807,7 +807,7 @@ func shoalPortable_force(f *asm.Frame) {
 						v115 := v94
 						if v112 {
 							// rules.go:49
-							v116 := float32(1) / v107
+							v116 := float32(float32(1) / v107)
 							// rules.go:50
 							v117 := float32(v116 * v116)
 							// rules.go:51
@@ -1091,7 +1091,7 @@ func shoalPortable_measure(f *asm.Frame) {
 							// rules.go:77
 							v90 := float32(v72 * v72)
 							v91 := float32(v72 * v90)
-							v92 := float32(1) / v91
+							v92 := float32(float32(1) / v91)
 							// rules.go:78
 							v93 := float32(v92 * v92)
 							v94 := v39 + v93
@@ -1180,7 +1180,7 @@ func shoalPortable_measure(f *asm.Frame) {
 							// rules.go:77
 							v139 := float32(v121 * v121)
 							v140 := float32(v121 * v139)
-							v141 := float32(1) / v140
+							v141 := float32(float32(1) / v140)
 							// rules.go:78
 							v142 := float32(v141 * v141)
 							v143 := v106 + v142

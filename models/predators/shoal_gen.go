@@ -492,7 +492,7 @@ func shoalPortable_graze(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v242 := math.Float64frombits(asm.Join(v236, v237))
-						v243 := v242 / v30
+						v243 := float64(v242 / v30)
 						v244 := float64(math.Trunc(float64(v243)))
 						v245 := uint32(math.Float64bits(v244) >> 0)
 						v246 := uint32(math.Float64bits(v244) >> 32)
@@ -814,7 +814,7 @@ func shoalPortable_graze(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v406 := math.Float64frombits(asm.Join(v400, v401))
-						v407 := v406 / v30
+						v407 := float64(v406 / v30)
 						v408 := float64(math.Trunc(float64(v407)))
 						v409 := uint32(math.Float64bits(v408) >> 0)
 						v410 := uint32(math.Float64bits(v408) >> 32)
@@ -1381,7 +1381,7 @@ func shoalPortable_prowl(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v240 := math.Float64frombits(asm.Join(v234, v235))
-						v241 := v240 / v28
+						v241 := float64(v240 / v28)
 						v242 := float64(math.Trunc(float64(v241)))
 						v243 := uint32(math.Float64bits(v242) >> 0)
 						v244 := uint32(math.Float64bits(v242) >> 32)
@@ -1703,7 +1703,7 @@ func shoalPortable_prowl(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v404 := math.Float64frombits(asm.Join(v398, v399))
-						v405 := v404 / v28
+						v405 := float64(v404 / v28)
 						v406 := float64(math.Trunc(float64(v405)))
 						v407 := uint32(math.Float64bits(v406) >> 0)
 						v408 := uint32(math.Float64bits(v406) >> 32)

@@ -475,7 +475,7 @@ func shoalPortable_walk(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v240 := math.Float64frombits(asm.Join(v234, v235))
-						v241 := v240 / v28
+						v241 := float64(v240 / v28)
 						v242 := float64(math.Trunc(float64(v241)))
 						v243 := uint32(math.Float64bits(v242) >> 0)
 						v244 := uint32(math.Float64bits(v242) >> 32)
@@ -797,7 +797,7 @@ func shoalPortable_walk(f *asm.Frame) {
 					for {
 						// exact.go:70
 						v404 := math.Float64frombits(asm.Join(v398, v399))
-						v405 := v404 / v28
+						v405 := float64(v404 / v28)
 						v406 := float64(math.Trunc(float64(v405)))
 						v407 := uint32(math.Float64bits(v406) >> 0)
 						v408 := uint32(math.Float64bits(v406) >> 32)

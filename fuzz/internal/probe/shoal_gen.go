@@ -237,7 +237,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v55 := float64(int32(v50))
-					v56 := v55 / v13
+					v56 := float64(v55 / v13)
 					v57 := asm.Truncate(v56)
 					v58 := v0 * v57
 					v59 := v50 - v58
@@ -292,7 +292,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v77 := float64(int32(v72))
-					v78 := v77 / v17
+					v78 := float64(v77 / v17)
 					v79 := asm.Truncate(v78)
 					v80 := v1 * v79
 					v81 := v72 - v80
@@ -408,7 +408,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v123 := float64(int32(v118))
-					v124 := v123 / v13
+					v124 := float64(v123 / v13)
 					v125 := asm.Truncate(v124)
 					v126 := v0 * v125
 					v127 := v118 - v126
@@ -463,7 +463,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v145 := float64(int32(v140))
-					v146 := v145 / v17
+					v146 := float64(v145 / v17)
 					v147 := asm.Truncate(v146)
 					v148 := v1 * v147
 					v149 := v140 - v148
@@ -592,7 +592,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v198 := float64(int32(v193))
-						v199 := v198 / v13
+						v199 := float64(v198 / v13)
 						v200 := asm.Truncate(v199)
 						v201 := v0 * v200
 						v202 := v193 - v201
@@ -647,7 +647,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v220 := float64(int32(v215))
-						v221 := v220 / v17
+						v221 := float64(v220 / v17)
 						v222 := asm.Truncate(v221)
 						v223 := v1 * v222
 						v224 := v215 - v223
@@ -980,7 +980,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v369 := float64(int32(v364))
-						v370 := v369 / v13
+						v370 := float64(v369 / v13)
 						v371 := asm.Truncate(v370)
 						v372 := v0 * v371
 						v373 := v364 - v372
@@ -1035,7 +1035,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v391 := float64(int32(v386))
-						v392 := v391 / v17
+						v392 := float64(v391 / v17)
 						v393 := asm.Truncate(v392)
 						v394 := v1 * v393
 						v395 := v386 - v394
@@ -1365,7 +1365,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v544 := float64(int32(v539))
-						v545 := v544 / v13
+						v545 := float64(v544 / v13)
 						v546 := asm.Truncate(v545)
 						v547 := v0 * v546
 						v548 := v539 - v547
@@ -1420,7 +1420,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v566 := float64(int32(v561))
-						v567 := v566 / v17
+						v567 := float64(v566 / v17)
 						v568 := asm.Truncate(v567)
 						v569 := v1 * v568
 						v570 := v561 - v569
@@ -2037,7 +2037,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v75 := float64(int32(v70))
-					v76 := v75 / v18
+					v76 := float64(v75 / v18)
 					v77 := asm.Truncate(v76)
 					v78 := v2 * v77
 					v79 := v70 - v78
@@ -2085,7 +2085,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v95 := float64(int32(v90))
-					v96 := v95 / v21
+					v96 := float64(v95 / v21)
 					v97 := asm.Truncate(v96)
 					v98 := v0 * v97
 					v99 := v90 - v98
@@ -2140,7 +2140,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v117 := float64(int32(v112))
-					v118 := v117 / v25
+					v118 := float64(v117 / v25)
 					v119 := asm.Truncate(v118)
 					v120 := v1 * v119
 					v121 := v112 - v120
@@ -2286,7 +2286,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v175 := float64(int32(v170))
-					v176 := v175 / v18
+					v176 := float64(v175 / v18)
 					v177 := asm.Truncate(v176)
 					v178 := v2 * v177
 					v179 := v170 - v178
@@ -2334,7 +2334,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v195 := float64(int32(v190))
-					v196 := v195 / v21
+					v196 := float64(v195 / v21)
 					v197 := asm.Truncate(v196)
 					v198 := v0 * v197
 					v199 := v190 - v198
@@ -2389,7 +2389,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
-					v218 := v217 / v25
+					v218 := float64(v217 / v25)
 					v219 := asm.Truncate(v218)
 					v220 := v1 * v219
 					v221 := v212 - v220
@@ -2548,7 +2548,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v282 := float64(int32(v277))
-						v283 := v282 / v18
+						v283 := float64(v282 / v18)
 						v284 := asm.Truncate(v283)
 						v285 := v2 * v284
 						v286 := v277 - v285
@@ -2596,7 +2596,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v302 := float64(int32(v297))
-						v303 := v302 / v21
+						v303 := float64(v302 / v21)
 						v304 := asm.Truncate(v303)
 						v305 := v0 * v304
 						v306 := v297 - v305
@@ -2651,7 +2651,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v324 := float64(int32(v319))
-						v325 := v324 / v25
+						v325 := float64(v324 / v25)
 						v326 := asm.Truncate(v325)
 						v327 := v1 * v326
 						v328 := v319 - v327
@@ -3112,7 +3112,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v535 := float64(int32(v530))
-						v536 := v535 / v18
+						v536 := float64(v535 / v18)
 						v537 := asm.Truncate(v536)
 						v538 := v2 * v537
 						v539 := v530 - v538
@@ -3160,7 +3160,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v555 := float64(int32(v550))
-						v556 := v555 / v21
+						v556 := float64(v555 / v21)
 						v557 := asm.Truncate(v556)
 						v558 := v0 * v557
 						v559 := v550 - v558
@@ -3215,7 +3215,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v577 := float64(int32(v572))
-						v578 := v577 / v25
+						v578 := float64(v577 / v25)
 						v579 := asm.Truncate(v578)
 						v580 := v1 * v579
 						v581 := v572 - v580
@@ -3692,7 +3692,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v800 := float64(int32(v795))
-						v801 := v800 / v18
+						v801 := float64(v800 / v18)
 						v802 := asm.Truncate(v801)
 						v803 := v2 * v802
 						v804 := v795 - v803
@@ -3740,7 +3740,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v820 := float64(int32(v815))
-						v821 := v820 / v21
+						v821 := float64(v820 / v21)
 						v822 := asm.Truncate(v821)
 						v823 := v0 * v822
 						v824 := v815 - v823
@@ -3795,7 +3795,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v842 := float64(int32(v837))
-						v843 := v842 / v25
+						v843 := float64(v842 / v25)
 						v844 := asm.Truncate(v843)
 						v845 := v1 * v844
 						v846 := v837 - v845
@@ -4442,7 +4442,7 @@ func shoalPortable_WriteKeys(f *asm.Frame) {
 			v19 := float32(int32(v2))
 			// probe.go:158
 			v20 := float64(int32(v2))
-			v21 := v20 / float64(4)
+			v21 := float64(v20 / float64(4))
 			// total.go:15
 			v22 := v21 + math.Float64frombits(0x0)
 			// probe.go:157
@@ -4459,7 +4459,7 @@ func shoalPortable_WriteKeys(f *asm.Frame) {
 			v29 := v26 - v28
 			// probe.go:158
 			v30 := float64(int32(v23))
-			v31 := v30 / float64(4)
+			v31 := float64(v30 / float64(4))
 			// total.go:15
 			v32 := v22 + v31
 			v33 := uint32(math.Float64bits(v32) >> 0)
