@@ -59,7 +59,7 @@ inside() { SHOAL_TEST_SLURM=1 SLURM_CONF=$dir/slurm.conf nsenter --net="/proc/$(
 await() {
 	local deadline=$((SECONDS + 60))
 	while [ $SECONDS -lt $deadline ]; do
-		if "$@" 2>/dev/null; then return; fi
+		if "$@" 2>/dev/null; then return 0; fi # In a trap, a bare return gives the failed command's status.
 		sleep 0.2
 	done
 	echo "cluster.sh: timed out on: $*" >&2
