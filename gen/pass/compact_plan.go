@@ -25,6 +25,8 @@ type split struct {
 	order      []*ir.Value        // The same, from the outermost.
 	filtering  []*ir.Value        // What those take, in order.
 	inputs     sources
+	// unpacked are the message's numbers that a look-up or a branch counts on being the same in all lanes.
+	unpacked sources
 }
 
 // newSplit returns nil for a loop that cannot be split, or would not gain.
@@ -51,7 +53,7 @@ func newSplit(loop *ir.Value) *split {
 	s.trace()
 	best := 0
 	for inputs := sources(1); inputs < 1<<len(s.leaves); inputs++ {
-		if bits.OnesCount64(uint64(inputs)) > maxInputs {
+		if bits.OnesCount64(uint64(inputs)) > maxInputs || inputs&s.unpacked != 0 {
 			continue
 		}
 		trial := *s
@@ -137,12 +139,14 @@ func (s *split) trace() {
 			continue
 		}
 		var needs sources
+		scalar := false
 		inside := map[*ir.Value]bool{}
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) { inside[v] = true })
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) {
 			if v.Op == ir.Fault || v.Op == ir.Fetch {
 				needs |= ordered
 			}
+			scalar = scalar || v.Op == ir.Lookup && len(v.Args) == 1 || v.Op == ir.Guard && v.Args[1].Uniform
 			for _, a := range v.Args {
 				if !inside[a] {
 					needs |= s.need(a)
@@ -151,6 +155,11 @@ func (s *split) trace() {
 		})
 		for v := range inside {
 			s.needs[v] = needs
+		}
+		for i, leaf := range s.leaves {
+			if scalar && leaf.Uniform {
+				s.unpacked |= needs & (1 << i)
+			}
 		}
 	}
 }

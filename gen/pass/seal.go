@@ -90,6 +90,10 @@ func (s *sealer) absorb(guard, sel *ir.Value) bool {
 	if s.reach(before); before[0] != cond || before[1].Region == guard {
 		return false
 	}
+	// The same condition may also choose for lanes that an outer branch, since flattened, kept out of this guard.
+	if !s.servesAll(guard) && !s.within(sel.Args[3-skipped], guard) {
+		return false
+	}
 	s.open[guard] = true
 	defer func() { s.open[guard] = false }()
 	if s.reach(sel.Args); sel.Args[3-skipped].Region == guard {
@@ -101,6 +105,22 @@ func (s *sealer) absorb(guard, sel *ir.Value) bool {
 	}
 	s.chosen[sel] = s.leave(guard, before[1], run)
 	return true
+}
+
+// servesAll tells whether a guard runs for every lane of its region that meets its condition.
+func (s *sealer) servesAll(guard *ir.Value) bool {
+	mask, cond, region := guard.Args[0], guard.Args[1], s.home[guard]
+	return mask == cond || mask.Op == ir.And && slices.Contains(mask.Args, cond) && slices.ContainsFunc(mask.Args, func(v *ir.Value) bool {
+		return v.Op == ir.Lanes || region != nil && region.Op == ir.Guard && v == region.Args[0]
+	})
+}
+
+// within tells whether v lies in a guard, at any depth.
+func (s *sealer) within(v, guard *ir.Value) bool {
+	for v != nil && v != guard {
+		v = s.home[v]
+	}
+	return v != nil
 }
 
 // sinkGuards moves each guard down past the pure values that do not need it.

@@ -38,6 +38,7 @@ type world struct {
 	outputs         []output
 	run             step.Run
 	leaves          []step.Leaf
+	leeway          int // How much more often assembly may pause than the twin, which never does inside a batch.
 
 	agents    reflect.Value // A slice.
 	good, bad []int         // The agents that get through their turn, and those that fail.
@@ -78,8 +79,8 @@ func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(step.Op
 	if err != nil {
 		tb.Fatal(err)
 	}
-	if s.Crowded {
-		w.agents = w.agents.Slice(0, 20)
+	if w.leeway = 4; s.Crowded {
+		w.agents, w.leeway = w.agents.Slice(0, 20), 256
 	}
 	w.sift()
 	return w
@@ -191,7 +192,7 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 	for i, column := range t.columns {
 		columns[i] = trial.Guard(c, column, w.writes(w.leaves[i]))
 	}
-	ctx := patience(2 * pausesPerAgent * (len(ids) + 1))
+	ctx := patience(w.leeway * pausesPerAgent * (len(ids) + 1))
 	if c.Rand.IntN(4) == 0 {
 		defer interrupt(w.kernel, ctx)()
 	}

@@ -1,5 +1,11 @@
 package cases
 
+import (
+	"github.com/shoal/shoal/kernels"
+	"github.com/shoal/shoal/messaging"
+	"github.com/shoal/shoal/step"
+)
+
 // A column of bools that is first read inside a branch was false where the branch was skipped.
 //
 //shoal:kernel FlagInBranch
@@ -10,4 +16,50 @@ func flagInBranch(x []float32, flags []bool) {
 		}
 		flags[i] = !flags[i]
 	}
+}
+
+// A choice on the same condition as a heavy branch moved into that branch, and was skipped with it.
+//
+//shoal:kernel SameConditionTwice
+func sameConditionTwice(x []float32, on []bool) {
+	for i := range x {
+		if on[i] {
+			x[i] = 1
+		} else if on[i] {
+			if kernels.Exp(x[i]) > 5 {
+				panic("unreachable")
+			}
+		}
+	}
+}
+
+// LookUpByMessage indexes a table by the message alone. Once the loop was split, all packed pairs got the first one's entry.
+type LookUpByMessage struct {
+	Near     messaging.In2D[uint8]
+	Strength [8]float32
+}
+
+//shoal:kernel
+func (r *LookUpByMessage) Step(a *Vec, _ *step.Ctx) {
+	var force float32
+	for kind, at := range r.Near.Near(a.X, a.Y, 2) {
+		force += at.DX * kernels.Sin(at.D2*r.Strength[*kind&7]) / kernels.Exp(at.D2)
+	}
+	a.X = force
+}
+
+// BranchByMessage takes a heavy branch on the message alone, so its results need no blend unless the pairs are packed.
+type BranchByMessage struct{ Near messaging.In2D[float32] }
+
+//shoal:kernel
+func (r *BranchByMessage) Step(a *Vec, _ *step.Ctx) {
+	var force float32
+	for charge, at := range r.Near.Near(a.X, a.Y, 2) {
+		f := kernels.Exp(at.D2)
+		if *charge > 2 {
+			f = kernels.Pow(at.D2, *charge) + kernels.Tanh(f) + kernels.Log(f)
+		}
+		force += at.DX * kernels.Tanh(f*at.D2)
+	}
+	a.X = force
 }
