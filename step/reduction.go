@@ -16,6 +16,9 @@ const (
 // folder combines at most foldBlock values in a fixed order.
 type folder[R any] interface{ fold(values []R) R }
 
+// The folders are called only through a type parameter, which linters do not count as a use.
+var _, _, _ = adder[int64].fold, least[int64].fold, greatest[int64].fold
+
 // reduction is the port behind a total: a column that agents fill, and the tree that folds it.
 type reduction[R any, F folder[R]] struct {
 	rows   Column[R] // Zero up to its capacity, unless dirty.
@@ -100,7 +103,7 @@ type least[T Ordered] struct{}
 func (least[T]) fold(values []extreme[T]) (best extreme[T]) {
 	for _, v := range values {
 		// Nearly every value loses the plain comparison, which is far cheaper than min.
-		if v.Found && (!best.Found || !(v.Value > best.Value)) {
+		if loses := best.Found && v.Value > best.Value; v.Found && !loses {
 			best = best.lowered(v.Value)
 		}
 	}
@@ -112,7 +115,7 @@ type greatest[T Ordered] struct{}
 
 func (greatest[T]) fold(values []extreme[T]) (best extreme[T]) {
 	for _, v := range values {
-		if v.Found && (!best.Found || !(v.Value < best.Value)) {
+		if loses := best.Found && v.Value < best.Value; v.Found && !loses {
 			best = best.raised(v.Value)
 		}
 	}

@@ -12,7 +12,7 @@ type Sum[T int64 | float64] struct {
 
 // Add adds v to the total. An agent may call it any number of times.
 func (s *Sum[T]) Add(c *Ctx, v T) {
-	*s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	*s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 }
 
 // Value returns the total of the last completed step that held s, or zero before the first.
