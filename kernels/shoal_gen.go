@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-0289c41b2de36a43")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-a66f739bf6a7b3d7")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

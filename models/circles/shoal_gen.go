@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-0289c41b2de36a43",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-a66f739bf6a7b3d7",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
 )
 

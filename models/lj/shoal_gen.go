@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-0289c41b2de36a43",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-a66f739bf6a7b3d7",
 	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
 )
 

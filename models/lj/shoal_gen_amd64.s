@@ -3388,7 +3388,7 @@ paused16:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y8
@@ -3400,7 +3400,7 @@ paused16:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y5
@@ -3420,7 +3420,7 @@ paused16:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y3
@@ -4230,7 +4230,7 @@ paused16:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z8
@@ -4243,7 +4243,7 @@ paused16:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z5
@@ -4264,7 +4264,7 @@ paused16:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z3

@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-0289c41b2de36a43",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-a66f739bf6a7b3d7",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "4f37bd7e7c12d78b", Now: asm.Digest(shoalSources)},
 )
 
