@@ -9,6 +9,7 @@ import (
 	"github.com/shoal/shoal/gen/pass"
 	"github.com/shoal/shoal/gen/portable"
 	"github.com/shoal/shoal/gen/source"
+	"github.com/shoal/shoal/gen/x86"
 )
 
 // fuzzTests returns the file that holds each kernel's assembly against its twin and its source.
@@ -89,9 +90,15 @@ func (w *writer) columnTest(k *kernel) {
 	w.printf("func FuzzShoal_%s(shoalF *testing.F) {\ncolumntest.Fuzz(shoalF, columntest.Func{", k.name)
 	w.printf("Source: reflect.ValueOf(%s),\nCompiled: reflect.ValueOf(%s),", k.fn.Name(), k.name)
 	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
+	params := strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func")
+	args := "(0, len(" + k.Slices[0].Name + ")" + k.arguments() + ")"
+	w.printf("Assembly: reflect.ValueOf(func%s int {\nswitch asm.Active() {", params)
+	for _, isa := range x86.ISAs {
+		w.printf("case asm.%s:\nreturn %s%s", isa.Name(), k.symbol(isa.Name()), args)
+	}
+	w.printf("}\nreturn 0\n}),")
 	if loops {
-		w.printf("Bounded: reflect.ValueOf(func%s {", strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func"))
-		w.printf("%s(0, len(%s)%s)\n}),", k.symbol("Bounded"), k.Slices[0].Name, k.arguments())
+		w.printf("Bounded: reflect.ValueOf(func%s {\n%s%s\n}),", params, k.symbol("Bounded"), args)
 	}
 	w.printf("Params: []columntest.Param{")
 	for param := range k.fn.Signature().Params().Variables() {

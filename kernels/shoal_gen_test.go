@@ -16,6 +16,15 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(fill),
 		Compiled: reflect.ValueOf(Fill),
+		Assembly: reflect.ValueOf(func(dst []float32, value float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Fill(0, len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+			case asm.AVX512:
+				return shoalAVX512_Fill(0, len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "value", Use: columntest.Scalar},
@@ -27,6 +36,15 @@ func FuzzShoal_Add(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(add),
 		Compiled: reflect.ValueOf(Add),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Add(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Add(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -39,6 +57,15 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(sub),
 		Compiled: reflect.ValueOf(Sub),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Sub(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Sub(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -51,6 +78,15 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(mul),
 		Compiled: reflect.ValueOf(Mul),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Mul(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Mul(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -63,6 +99,15 @@ func FuzzShoal_Div(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(div),
 		Compiled: reflect.ValueOf(Div),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Div(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Div(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -75,6 +120,15 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(offset),
 		Compiled: reflect.ValueOf(Offset),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Offset(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			case asm.AVX512:
+				return shoalAVX512_Offset(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -87,6 +141,15 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(scale),
 		Compiled: reflect.ValueOf(Scale),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Scale(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			case asm.AVX512:
+				return shoalAVX512_Scale(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -99,6 +162,15 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(axpy),
 		Compiled: reflect.ValueOf(Axpy),
+		Assembly: reflect.ValueOf(func(y []float32, a float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Axpy(0, len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+			case asm.AVX512:
+				return shoalAVX512_Axpy(0, len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "y", Use: columntest.Written},
 			{Name: "a", Use: columntest.Scalar},
@@ -111,6 +183,15 @@ func FuzzShoal_Less(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(less),
 		Compiled: reflect.ValueOf(Less),
+		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Less(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Less(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -123,6 +204,15 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(lessEqual),
 		Compiled: reflect.ValueOf(LessEqual),
+		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_LessEqual(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_LessEqual(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -135,6 +225,15 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(equal),
 		Compiled: reflect.ValueOf(Equal),
+		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Equal(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Equal(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -147,6 +246,15 @@ func FuzzShoal_Below(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(below),
 		Compiled: reflect.ValueOf(Below),
+		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Below(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			case asm.AVX512:
+				return shoalAVX512_Below(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -159,6 +267,15 @@ func FuzzShoal_Above(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(above),
 		Compiled: reflect.ValueOf(Above),
+		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Above(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			case asm.AVX512:
+				return shoalAVX512_Above(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -171,6 +288,15 @@ func FuzzShoal_Within(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(within),
 		Compiled: reflect.ValueOf(Within),
+		Assembly: reflect.ValueOf(func(dst []bool, x []float32, lo float32, hi float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Within(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			case asm.AVX512:
+				return shoalAVX512_Within(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -184,6 +310,15 @@ func FuzzShoal_Select(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(selectBy),
 		Compiled: reflect.ValueOf(Select),
+		Assembly: reflect.ValueOf(func(dst []float32, mask []bool, yes []float32, no []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Select(0, len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Select(0, len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "mask", Use: columntest.Read},
@@ -197,6 +332,15 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(sqrtInto),
 		Compiled: reflect.ValueOf(SqrtInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_SqrtInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_SqrtInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -208,6 +352,15 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(absInto),
 		Compiled: reflect.ValueOf(AbsInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_AbsInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_AbsInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -219,6 +372,15 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(floorInto),
 		Compiled: reflect.ValueOf(FloorInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_FloorInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_FloorInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -230,6 +392,15 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(roundInto),
 		Compiled: reflect.ValueOf(RoundInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_RoundInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_RoundInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -241,6 +412,15 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(sinInto),
 		Compiled: reflect.ValueOf(SinInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_SinInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_SinInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -252,6 +432,15 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(cosInto),
 		Compiled: reflect.ValueOf(CosInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_CosInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_CosInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -263,6 +452,15 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(expInto),
 		Compiled: reflect.ValueOf(ExpInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_ExpInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_ExpInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -274,6 +472,15 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(logInto),
 		Compiled: reflect.ValueOf(LogInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_LogInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_LogInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -285,6 +492,15 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(tanhInto),
 		Compiled: reflect.ValueOf(TanhInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_TanhInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_TanhInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -296,6 +512,15 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(minInto),
 		Compiled: reflect.ValueOf(MinInto),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_MinInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_MinInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -308,6 +533,15 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(maxInto),
 		Compiled: reflect.ValueOf(MaxInto),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_MaxInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_MaxInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -320,6 +554,15 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(atan2Into),
 		Compiled: reflect.ValueOf(Atan2Into),
+		Assembly: reflect.ValueOf(func(dst []float32, y []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Atan2Into(0, len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Atan2Into(0, len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "y", Use: columntest.Read},
@@ -332,6 +575,15 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(powInto),
 		Compiled: reflect.ValueOf(PowInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_PowInto(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_PowInto(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -344,6 +596,15 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(clampInto),
 		Compiled: reflect.ValueOf(ClampInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, lo float32, hi float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_ClampInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			case asm.AVX512:
+				return shoalAVX512_ClampInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -357,6 +618,15 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(wrapInto),
 		Compiled: reflect.ValueOf(WrapInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, w float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			case asm.AVX512:
+				return shoalAVX512_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			}
+			return 0
+		}),
 		Bounded: reflect.ValueOf(func(dst []float32, x []float32, w float32) {
 			shoalBounded_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
 		}),
@@ -521,6 +791,15 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(lerpInto),
 		Compiled: reflect.ValueOf(LerpInto),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32, t float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_LerpInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			case asm.AVX512:
+				return shoalAVX512_LerpInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "a", Use: columntest.Read},
@@ -534,6 +813,15 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(integrate2D),
 		Compiled: reflect.ValueOf(Integrate2D),
+		Assembly: reflect.ValueOf(func(x []float32, y []float32, vx []float32, vy []float32, dt float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Integrate2D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+			case asm.AVX512:
+				return shoalAVX512_Integrate2D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "x", Use: columntest.Written},
 			{Name: "y", Use: columntest.Written},
@@ -548,6 +836,15 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(integrate3D),
 		Compiled: reflect.ValueOf(Integrate3D),
+		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32, vx []float32, vy []float32, vz []float32, dt float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Integrate3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+			case asm.AVX512:
+				return shoalAVX512_Integrate3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "x", Use: columntest.Written},
 			{Name: "y", Use: columntest.Written},
@@ -564,6 +861,15 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(length2D),
 		Compiled: reflect.ValueOf(Length2D),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Length2D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Length2D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -576,6 +882,15 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(length3D),
 		Compiled: reflect.ValueOf(Length3D),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32, z []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Length3D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_Length3D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
@@ -589,6 +904,15 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(normalize2D),
 		Compiled: reflect.ValueOf(Normalize2D),
+		Assembly: reflect.ValueOf(func(x []float32, y []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Normalize2D(0, len(x), asm.Base(x), asm.Base(y))
+			case asm.AVX512:
+				return shoalAVX512_Normalize2D(0, len(x), asm.Base(x), asm.Base(y))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "x", Use: columntest.Written},
 			{Name: "y", Use: columntest.Written},
@@ -600,6 +924,15 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(normalize3D),
 		Compiled: reflect.ValueOf(Normalize3D),
+		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_Normalize3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+			case asm.AVX512:
+				return shoalAVX512_Normalize3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "x", Use: columntest.Written},
 			{Name: "y", Use: columntest.Written},
@@ -612,6 +945,15 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(limitSpeed2D),
 		Compiled: reflect.ValueOf(LimitSpeed2D),
+		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, limit float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_LimitSpeed2D(0, len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			case asm.AVX512:
+				return shoalAVX512_LimitSpeed2D(0, len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "vx", Use: columntest.Written},
 			{Name: "vy", Use: columntest.Written},
@@ -624,6 +966,15 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(limitSpeed3D),
 		Compiled: reflect.ValueOf(LimitSpeed3D),
+		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, vz []float32, limit float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_LimitSpeed3D(0, len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			case asm.AVX512:
+				return shoalAVX512_LimitSpeed3D(0, len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "vx", Use: columntest.Written},
 			{Name: "vy", Use: columntest.Written},

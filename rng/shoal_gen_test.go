@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kernels/columntest"
 )
 
@@ -13,6 +14,15 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(blocks),
 		Compiled: reflect.ValueOf(fillBlocks),
+		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_fillBlocks(0, len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			case asm.AVX512:
+				return shoalAVX512_fillBlocks(0, len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "w0", Use: columntest.Written},
 			{Name: "w1", Use: columntest.Written},
@@ -29,6 +39,15 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(firstBlocks),
 		Compiled: reflect.ValueOf(fillFirstBlocks),
+		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, ids []uint64) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_fillFirstBlocks(0, len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			case asm.AVX512:
+				return shoalAVX512_fillFirstBlocks(0, len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "w0", Use: columntest.Written},
 			{Name: "w1", Use: columntest.Written},
@@ -44,6 +63,15 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(uniforms),
 		Compiled: reflect.ValueOf(fillUniforms),
+		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_fillUniforms(0, len(dst), asm.Base(words), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_fillUniforms(0, len(dst), asm.Base(words), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},
@@ -55,6 +83,15 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(normals),
 		Compiled: reflect.ValueOf(fillNormals),
+		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_fillNormals(0, len(dst), asm.Base(words), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_fillNormals(0, len(dst), asm.Base(words), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},
@@ -66,6 +103,15 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(exponentials),
 		Compiled: reflect.ValueOf(fillExponentials),
+		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_fillExponentials(0, len(dst), asm.Base(words), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_fillExponentials(0, len(dst), asm.Base(words), asm.Base(dst))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},

@@ -33,10 +33,12 @@ type Param struct {
 	Use  Use
 }
 
-// Func describes a column function. Its three funcs have the same parameters.
+// Func describes a column function. Its funcs have the same parameters.
 type Func struct {
 	Source   reflect.Value
 	Compiled reflect.Value
+	// Assembly runs the active instruction set's routine alone, and returns the row at which it stopped.
+	Assembly reflect.Value
 	// Bounded is for a function with loops. It is the portable twin, made to panic with [Endless] if they run on.
 	Bounded reflect.Value
 	Params  []Param

@@ -35,6 +35,7 @@ type call struct {
 type outcome struct {
 	path string
 	args []reflect.Value
+	rows int   // What Func.Assembly returned.
 	err  error // What the function returned or panicked with.
 }
 
@@ -113,11 +114,28 @@ func (w *world) Check(c *kerneltest.Case) {
 	}
 	w.last = &call{n: c.N, args: w.pick(rows)}
 	w.settle(c, w.last)
+	w.checkShare(c, w.last)
 	if twins := w.pairs(); len(twins) > 0 {
 		w.settle(c, &call{args: w.last.args, twins: twins[c.N%len(twins)]})
 	}
 	if len(w.bad) > 0 {
 		w.settle(c, &call{args: w.pick(slices.Insert(rows, c.Rand.IntN(len(rows)+1), w.bad[c.N%len(w.bad)]))})
+	}
+}
+
+// checkShare makes sure that assembly does every whole tile. The twin would finish them with the same results, but slowly.
+// Where a function loops, assembly may leave it a tile that takes too long.
+func (w *world) checkShare(c *kerneltest.Case, call *call) {
+	if call.want.path == "" || call.want.err != nil || !w.Lively() {
+		return
+	}
+	for _, isa := range asm.Supported()[1:] {
+		restore := asm.Use(isa)
+		got := w.run(isa.String(), w.Assembly, call, c)
+		restore()
+		if whole := c.N - c.N%isa.Lanes(); got.err != nil || got.rows > whole || got.rows < whole && !w.Bounded.IsValid() {
+			c.Errorf("%s did %d rows of %d by itself, with failure %v", isa, got.rows, c.N, got.err)
+		}
 	}
 }
 
@@ -182,7 +200,9 @@ func (w *world) run(path string, fn reflect.Value, call *call, c *kerneltest.Cas
 			}
 		}
 	}()
-	if results := fn.Call(o.args); len(results) > 0 {
+	if results := fn.Call(o.args); len(results) > 0 && results[0].CanInt() {
+		o.rows = int(results[0].Int())
+	} else if len(results) > 0 {
 		o.err, _ = reflect.TypeAssert[error](results[0])
 	}
 	return o

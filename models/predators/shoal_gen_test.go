@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/layer/ruletest"
 )
@@ -46,6 +47,15 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(ripenEach),
 		Compiled: reflect.ValueOf(ripen),
+		Assembly: reflect.ValueOf(func(wait []int32, grown []bool) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_ripen(0, len(wait), asm.Base(wait), asm.Base(grown))
+			case asm.AVX512:
+				return shoalAVX512_ripen(0, len(wait), asm.Base(wait), asm.Base(grown))
+			}
+			return 0
+		}),
 		Params: []columntest.Param{
 			{Name: "wait", Use: columntest.Written},
 			{Name: "grown", Use: columntest.Written},
