@@ -154,5 +154,5 @@ func (b *agentBody[A, M]) undo(cause *parallel.PanicError) error {
 		return cause
 	}
 	*t.population.Record(t.schedule.row(t.index)) = b.before
-	return &step.AgentError{ID: t.id, Cause: cause, Stack: cause.Stack}
+	return &step.AgentError{ID: t.id, Cause: cause}
 }

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/parallel"
 )
 
 // driver runs a kernel on one worker. It lays a block's rows out as consecutive lanes, answers the kernel's questions,
@@ -75,7 +76,7 @@ func (d *driver) run(lo, hi int, rows []int32) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			if err = d.stop; err == nil {
-				err = agentError(d.job.scope.IDs[d.row(d.frame.Row)], r)
+				err = &AgentError{d.job.scope.IDs[d.row(d.frame.Row)], parallel.NewPanicError(r)}
 			}
 		}
 	}()

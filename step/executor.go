@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"unsafe"
 
@@ -25,25 +24,15 @@ type Options struct {
 // ErrNotCompiled reports a rule that has no generated code and is required to.
 var ErrNotCompiled = errors.New("rule is not compiled")
 
-// AgentError is a panic in one agent's turn.
+// AgentError is a failure in one agent's turn.
 type AgentError struct {
 	ID    uint64
-	Cause error
-	Stack []byte // The goroutine's stack at the panic.
+	Cause error // For a panic, a *parallel.PanicError.
 }
 
 func (e *AgentError) Error() string { return fmt.Sprintf("agent %d: %v", e.ID, e.Cause) }
 
 func (e *AgentError) Unwrap() error { return e.Cause }
-
-// agentError turns a recovered panic into an error.
-func agentError(id uint64, panicked any) error {
-	cause, ok := panicked.(error)
-	if !ok {
-		cause = fmt.Errorf("panic: %v", panicked)
-	}
-	return &AgentError{ID: id, Cause: cause, Stack: debug.Stack()}
-}
 
 // Executor runs a rule over columns, compiled if it can be. It serves one goroutine at a time.
 type Executor[A any] struct {

@@ -1,6 +1,10 @@
 package step
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/shoal/shoal/parallel"
+)
 
 // plain runs a rule's own method, on agents copied out of their columns.
 type plain[A any] struct {
@@ -28,7 +32,7 @@ func (p *plain[A]) block(worker, lo, hi int) (err error) {
 	w.ctx = j.shared
 	defer func() {
 		if r := recover(); r != nil {
-			err = agentError(w.ctx.ID(), r)
+			err = &AgentError{w.ctx.ID(), parallel.NewPanicError(r)}
 		}
 	}()
 	for ; lo < hi; lo += len(w.agents) {
