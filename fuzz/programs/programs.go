@@ -159,8 +159,8 @@ func (p *program) column() string {
 	for range 1 + p.IntN(5) {
 		name, t := p.name("p"), p.scalar()
 		v, declared := variable{text: name + "[i]", typ: t, writable: !p.oneIn(3)}, sliceOf(t)
-		switch {
-		case p.oneIn(4):
+		switch isScalar := p.oneIn(4); {
+		case isScalar:
 			declared = p.anyType()
 			v = variable{text: name, typ: declared, uniform: true}
 		case p.oneIn(4):

@@ -18,17 +18,22 @@ func flagInBranch(x []float32, flags []bool) {
 	}
 }
 
-// A choice on the same condition as a heavy branch moved into that branch, and was skipped with it.
-//
-//shoal:kernel SameConditionTwice
-func sameConditionTwice(x []float32, on []bool) {
-	for i := range x {
-		if on[i] {
-			x[i] = 1
-		} else if on[i] {
-			if kernels.Exp(x[i]) > 5 {
-				panic("unreachable")
-			}
+type Flagged struct {
+	X  float32
+	On bool
+}
+
+// SameConditionTwice had its first branch's choice moved into the second's guard, and skipped with it.
+type SameConditionTwice struct{ Table []float32 }
+
+//shoal:kernel
+func (r *SameConditionTwice) Step(a *Flagged, _ *step.Ctx) {
+	if a.On {
+		a.X = 1
+		return
+	} else {
+		if a.On {
+			a.X = r.Table[int32(kernels.Exp(a.X))] + kernels.Pow(a.X, a.X)
 		}
 	}
 }
