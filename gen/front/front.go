@@ -182,8 +182,24 @@ func (m *machine) declOf(fn *types.Func) (source.Decl, *ast.FuncDecl) {
 		m.pos = err.Pos
 		m.refuse("%s", err.Msg)
 	}
+	if decl.Package == m.prog.Root && len(decl.Package.TypeErrors) > 0 && m.prog.BrokenDeclarations() != nil {
+		m.checkTyped(node.Body, decl.Package.TypesInfo)
+	}
 	m.use(fn)
 	return decl, node
+}
+
+// checkTyped refuses an expression that Go left without a type, and without an error, because of one in a declaration.
+func (m *machine) checkTyped(body *ast.BlockStmt, info *types.Info) {
+	for n := range ast.Preorder(body) {
+		switch e := n.(type) {
+		case *ast.CallExpr, *ast.BinaryExpr, *ast.UnaryExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.SliceExpr, *ast.StarExpr, *ast.CompositeLit:
+			if t := info.TypeOf(e.(ast.Expr)); t == nil || t.Underlying() == types.Typ[types.Invalid] {
+				m.pos = e.Pos()
+				m.refuse("an expression whose type is broken: mend its declaration")
+			}
+		}
+	}
 }
 
 func insteadOf(fn *types.Func) string {

@@ -143,7 +143,8 @@ func (s *split) trace() {
 		inside := map[*ir.Value]bool{}
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) { inside[v] = true })
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) {
-			if v.Op == ir.Fault || v.Op == ir.Fetch {
+			// The second loop's last round runs on garbage, which must never become an address.
+			if v.Op == ir.Fault || v.Op == ir.Fetch || v.Op == ir.Lookup {
 				needs |= ordered
 			}
 			scalar = scalar || v.Op == ir.Lookup && len(v.Args) == 1 || v.Op == ir.Guard && v.Args[1].Uniform

@@ -68,3 +68,21 @@ func (r *BranchByMessage) Step(a *Vec, _ *step.Ctx) {
 	}
 	a.X = force
 }
+
+// LookUpInRange has an index that needs no check. It was packed, and the garbage after the last pair was used as one too.
+type LookUpInRange struct {
+	Near  messaging.In2D[float32]
+	Table [8]float32
+}
+
+//shoal:kernel
+func (r *LookUpInRange) Step(a *Vec, _ *step.Ctx) {
+	var force float32
+	for _, at := range r.Near.Near(a.X, a.Y, 2) {
+		force += at.DX * kernels.Sin(at.D2+r.Table[int32(a.X)&7])
+	}
+	for _, at := range r.Near.Near(a.X, a.Y, 3) {
+		force += at.DY * kernels.Tanh(at.D2*a.Y)
+	}
+	a.X = force
+}
