@@ -59,7 +59,7 @@ func (w *writer) file(constraint string) ([]byte, error) {
 	}
 	var groups [2][]string
 	for _, name := range slices.Sorted(maps.Keys(w.imports)) {
-		if !slices.ContainsFunc(parsed.Unresolved, func(id *ast.Ident) bool { return id.Name == name }) { //nolint:staticcheck // It is exact for package names.
+		if !slices.ContainsFunc(parsed.Unresolved, func(id *ast.Ident) bool { return id.Name == name }) {
 			continue
 		}
 		if clash := w.prog.Root.Types.Scope().Lookup(name); clash != nil {
