@@ -194,6 +194,7 @@ func (m *machine) fault(bad *ir.Value, text string, operands ...*ir.Value) {
 
 // snapshot returns a function that takes the machine back to this point, any number of times.
 func (m *machine) snapshot() (restore func()) {
+	m.effort += 32 * m.cells // Loops that are written out spend most of their time here.
 	mark, now, cells, counts := m.Mark(), m.now.fork(m.now.path), m.cells, m.jumps()
 	vars := m.frame.vars
 	return func() {

@@ -35,19 +35,27 @@ func (c *countdown) Err() error {
 	return nil
 }
 
-// interrupt makes a kernel's assembly pause at each of its next chances, which tests would otherwise never reach.
-func interrupt(k *step.Kernel, ctx *countdown) (restore func()) {
-	before, pauses := *k, 500
+var errBudget = errors.New("assembly added to its budget, or paused with some left")
+
+// supervise checks that a kernel's assembly keeps account of its budget. It also makes it pause at its next so many
+// chances, which tests would otherwise never reach.
+func supervise(k *step.Kernel, ctx *countdown, pauses int) (restore func()) {
+	before := *k
 	ctx.left += pauses
-	hurried := func(run func(*asm.Frame) asm.Status) func(*asm.Frame) asm.Status {
+	watched := func(run func(*asm.Frame) asm.Status) func(*asm.Frame) asm.Status {
 		return func(f *asm.Frame) asm.Status {
 			if pauses--; pauses > 0 {
 				f.Budget = 0
 			}
-			return run(f)
+			budget := f.Budget
+			status := run(f)
+			if f.Budget > budget || status == asm.Paused && f.Budget >= 0 {
+				panic(errBudget)
+			}
+			return status
 		}
 	}
-	k.AVX2, k.AVX512 = hurried(k.AVX2), hurried(k.AVX512)
+	k.AVX2, k.AVX512 = watched(k.AVX2), watched(k.AVX512)
 	return func() { *k = before }
 }
 

@@ -193,9 +193,7 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 		columns[i] = trial.Guard(c, column, w.writes(w.leaves[i]))
 	}
 	ctx := patience(w.leeway * pausesPerAgent * (len(ids) + 1))
-	if c.Rand.IntN(4) == 0 {
-		defer interrupt(w.kernel, ctx)()
-	}
+	defer supervise(w.kernel, ctx, [4]int{500}[c.Rand.IntN(4)])()
 	if err := w.agree(c, t, w.execute(ctx, c, w.compiled, ids, columns)); err != nil {
 		c.Error(err)
 	}
