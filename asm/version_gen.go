@@ -3,4 +3,4 @@
 package asm
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "2-a66f739bf6a7b3d7"
+const Version = "2-274a7d19800658ac"

@@ -11,7 +11,7 @@ import (
 
 var loopNames = [...]string{
 	ir.While: "for", ir.Tiles: "agents", ir.Rows: "elements", ir.Span: "range", ir.Hits: "neighbours",
-	ir.Packing: "neighbours: pack", ir.Pairs: "neighbours: pairs", ir.Kept: "neighbours: add",
+	ir.Staging: "neighbours: offsets", ir.Packing: "neighbours: pack", ir.Pairs: "neighbours: pairs", ir.Kept: "neighbours: add",
 }
 
 // explain prints the vector instructions in one iteration of each of a kernel's loops, without the loops inside it.

@@ -77,12 +77,17 @@ func viewLiteral(v ir.View, sites []int) string {
 	return literal + "}"
 }
 
-// siteCost returns the operations that a candidate costs away from a periodic seam.
+// siteCost returns the operations that a candidate costs away from a periodic seam, before a split loop drops it.
 func (k *kernel) siteCost(site *ir.Site) int {
-	cost := math.MaxInt16
+	cost, staging := math.MaxInt16, 0
 	for _, s := range k.stats[x86.ISAs[0]].Loops {
-		if (s.Loop.Imm == ir.Hits || s.Loop.Imm == ir.Packing) && s.Loop.Args[0].Site == site {
-			cost = min(cost, ir.DeepCost(s.Loop.Body)-rareCost(s.Loop.Body))
+		if kind := s.Loop.Imm; (kind == ir.Hits || kind == ir.Staging || kind == ir.Packing) && s.Loop.Args[0].Site == site {
+			own := ir.DeepCost(s.Loop.Body) - rareCost(s.Loop.Body)
+			if kind == ir.Staging {
+				staging = own
+			} else {
+				cost, staging = min(cost, staging+own), 0
+			}
 		}
 	}
 	return cost

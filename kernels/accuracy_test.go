@@ -72,6 +72,14 @@ var (
 	negZero = float32(math.Copysign(0, -1))
 )
 
+// sinPi takes whole turns off first, so that it is as exact as math.Sin. It gives 0 at every integer.
+func sinPi(x float64) float64 {
+	if x == math.Trunc(x) {
+		return x - x
+	}
+	return math.Sin(math.Pi * math.Remainder(x, 2))
+}
+
 func TestUnaryBounds(t *testing.T) {
 	hard := corners()
 	for n := range 700 {
@@ -90,6 +98,8 @@ func TestUnaryBounds(t *testing.T) {
 		{"Round", kernels.Round, math.Round, 0, math.Inf(1)},
 		{"Sin", kernels.Sin, math.Sin, 2.5, 1},
 		{"Cos", kernels.Cos, math.Cos, 2.5, 1},
+		{"SinPi", func(x float32) float32 { return kernels.SinPi(x) + 0 }, sinPi, 3.1, 1},
+		{"CosPi", kernels.CosPi, func(x float64) float64 { return sinPi(math.Mod(x, 2) + 0.5) }, 3.1, 1},
 		{"Exp", kernels.Exp, math.Exp, 1.1, math.Inf(1)},
 		{"Log", kernels.Log, math.Log, 1, math.Inf(1)},
 		{"Tanh", kernels.Tanh, math.Tanh, 3, 1},
@@ -180,6 +190,9 @@ func TestExactCases(t *testing.T) {
 		"sine of a right angle": {kernels.Sin(math.Pi / 2), 1},
 		"cosine of 0":           {kernels.Cos(0), 1},
 		"cosine of π":           {kernels.Cos(math.Pi), -1},
+		"half a half turn":      {kernels.SinPi(0.5), 1},
+		"a far half turn":       {kernels.SinPi(1<<22 + 1.5), -1},
+		"an odd half turn":      {kernels.CosPi(1<<23 + 1), -1},
 		"exp 0":                 {kernels.Exp(0), 1},
 		"tanh Inf":              {kernels.Tanh(inf), 1},
 		"a square":              {kernels.Pow(-3, 2), 9},

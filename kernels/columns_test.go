@@ -71,6 +71,8 @@ func TestElementwise(t *testing.T) {
 		"Round":  unary(kernels.RoundInto, kernels.Round),
 		"Sin":    unary(kernels.SinInto, kernels.Sin),
 		"Cos":    unary(kernels.CosInto, kernels.Cos),
+		"SinPi":  unary(kernels.SinPiInto, kernels.SinPi),
+		"CosPi":  unary(kernels.CosPiInto, kernels.CosPi),
 		"Exp":    unary(kernels.ExpInto, kernels.Exp),
 		"Log":    unary(kernels.LogInto, kernels.Log),
 		"Tanh":   unary(kernels.TanhInto, kernels.Tanh),

@@ -3,7 +3,7 @@
 // The maths is for rules and plain Go alike. The kernel compiler inlines it.
 //
 //   - Exact: [Sqrt], [Abs], [Min], [Max], [Clamp], [Floor], [Round], [Wrap]; and [Lerp].
-//   - Within a stated bound: [Sin], [Cos], [Atan2], [Exp], [Log], [Pow], [Tanh].
+//   - Within a stated bound: [Sin], [Cos], [SinPi], [CosPi], [Atan2], [Exp], [Log], [Pow], [Tanh].
 //
 // The column operations work on the caller's own slices, run on the best vector path, and allocate nothing.
 //

@@ -54,6 +54,24 @@ func cosInto(dst, x []float32) {
 	}
 }
 
+// SinPiInto sets dst[i] = [SinPi](x[i]).
+//
+//shoal:kernel SinPiInto
+func sinPiInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = SinPi(x[i])
+	}
+}
+
+// CosPiInto sets dst[i] = [CosPi](x[i]).
+//
+//shoal:kernel CosPiInto
+func cosPiInto(dst, x []float32) {
+	for i := range dst {
+		dst[i] = CosPi(x[i])
+	}
+}
+
 // ExpInto sets dst[i] = [Exp](x[i]).
 //
 //shoal:kernel ExpInto

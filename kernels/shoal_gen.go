@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-a66f739bf6a7b3d7")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-274a7d19800658ac")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -1481,6 +1481,150 @@ func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	}
 }
 
+// SinPiInto sets dst[i] = [SinPi](x[i]).
+func SinPiInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if len(x) != len(dst) {
+		return asm.LengthError("SinPiInto", "x", len(x), "dst", len(dst))
+	}
+	if asm.Shifted(dst, x) {
+		return asm.OverlapError("SinPiInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		switch asm.Active() {
+		case asm.AVX512:
+			shoalRow = shoalAVX512_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			asm.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = sinPiInto
+
+func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *asm.At[float32](p0, row)
+		// trig.go:104
+		v1 := float32(math.RoundToEven(float64(v0)))
+		// exact.go:11
+		v2 := math.Float32bits(v1)
+		v3 := v2 & uint32(0x7fffffff)
+		v4 := math.Float32frombits(v3)
+		// trig.go:95
+		v5 := v4 + float32(8.388608e+06)
+		v6 := math.Float32bits(v5)
+		v7 := v0 - v1
+		v8 := v6 << uint32(0x1f)
+		// float.go:28
+		v9 := math.Float32bits(v7)
+		v10 := v8 ^ v9
+		v11 := math.Float32frombits(v10)
+		// trig.go:108
+		v12 := float32(v11 * v11)
+		// float.go:31
+		v13 := float32(v12 * float32(0.07976261))
+		v14 := v13 + float32(-0.599407)
+		v15 := float32(v12 * v14)
+		v16 := v15 + float32(2.5502596)
+		v17 := float32(v12 * v16)
+		v18 := v17 + float32(-5.1677194)
+		v19 := float32(v12 * v18)
+		v20 := v19 + float32(3.1415927)
+		// trig.go:109
+		v21 := float32(v11 * v20)
+		*asm.At[float32](p1, row) = v21
+	}
+}
+
+// CosPiInto sets dst[i] = [CosPi](x[i]).
+func CosPiInto(dst []float32, x []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if len(x) != len(dst) {
+		return asm.LengthError("CosPiInto", "x", len(x), "dst", len(dst))
+	}
+	if asm.Shifted(dst, x) {
+		return asm.OverlapError("CosPiInto", "dst", "x")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		switch asm.Active() {
+		case asm.AVX512:
+			shoalRow = shoalAVX512_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case asm.AVX2:
+			shoalRow = shoalAVX2_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalEnd = min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			asm.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = cosPiInto
+
+func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *asm.At[float32](p0, row)
+		// trig.go:100
+		v1 := float32(v0 * float32(0.5))
+		// trig.go:104
+		v2 := float32(math.RoundToEven(float64(v1)))
+		// trig.go:101
+		v3 := v2 + v2
+		v4 := v0 - v3
+		// exact.go:11
+		v5 := math.Float32bits(v4)
+		v6 := v5 & uint32(0x7fffffff)
+		v7 := math.Float32frombits(v6)
+		// trig.go:101
+		v8 := float32(0.5) - v7
+		// trig.go:108
+		v9 := float32(v8 * v8)
+		// float.go:31
+		v10 := float32(v9 * float32(0.07976261))
+		v11 := v10 + float32(-0.599407)
+		v12 := float32(v9 * v11)
+		v13 := v12 + float32(2.5502596)
+		v14 := float32(v9 * v13)
+		v15 := v14 + float32(-5.1677194)
+		v16 := float32(v9 * v15)
+		v17 := v16 + float32(3.1415927)
+		// trig.go:109
+		v18 := float32(v8 * v17)
+		*asm.At[float32](p1, row) = v18
+	}
+}
+
 // ExpInto sets dst[i] = [Exp](x[i]).
 func ExpInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
@@ -2032,9 +2176,9 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		v5 := math.Float32bits(v1)
 		v6 := v5 & uint32(0x7fffffff)
 		v7 := math.Float32frombits(v6)
-		// trig.go:95
+		// trig.go:116
 		v8 := v7 < v4
-		// trig.go:96
+		// trig.go:117
 		v9 := v4
 		if v8 {
 			v9 = v7
@@ -2043,13 +2187,13 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		if v8 {
 			v10 = v4
 		}
-		// trig.go:99
+		// trig.go:120
 		v11 := float32(v9 / v10)
-		// trig.go:100
+		// trig.go:121
 		v12 := v9 == v10
 		v13 := v11
 		if v12 {
-			// trig.go:102
+			// trig.go:123
 			v14 := v10 == math.Float32frombits(0x0)
 			v15 := float32(1)
 			if v14 {
@@ -2057,7 +2201,7 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 			}
 			v13 = v15
 		}
-		// trig.go:107
+		// trig.go:128
 		v16 := float32(v13 * v13)
 		// float.go:31
 		v17 := float32(v16 * float32(0.0029203598))
@@ -2074,23 +2218,23 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		v28 := v27 + float32(0.19993769)
 		v29 := float32(v16 * v28)
 		v30 := v29 + float32(-0.33333153)
-		// trig.go:110
+		// trig.go:131
 		v31 := float32(v13 * v16)
 		// float.go:31
 		v32 := float32(v30 * v31)
 		v33 := v13 + v32
-		// trig.go:111
+		// trig.go:132
 		v34 := v33
 		if v8 {
-			// trig.go:112
+			// trig.go:133
 			v35 := float32(1.5707964) - v33
 			v34 = v35
 		}
-		// trig.go:114
+		// trig.go:135
 		v36 := int32(v5) < int32(0)
 		v37 := v34
 		if v36 {
-			// trig.go:115
+			// trig.go:136
 			v38 := float32(3.1415927) - v34
 			v37 = v38
 		}
@@ -2235,7 +2379,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 			v54 = v59
 		}
 		v60 := v52 || v54
-		// into.go:116
+		// into.go:134
 		v61 := v50
 		if v60 {
 			// exact.go:11
@@ -2717,7 +2861,7 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		}
 		v13 := v10 && v11
 		v14 := !v13
-		// into.go:134
+		// into.go:152
 		v15 := v8
 		if v14 {
 			// exact.go:66

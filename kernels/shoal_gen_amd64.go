@@ -135,6 +135,18 @@ func shoalAVX2_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
 func shoalAVX512_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
 
 //go:noescape
+func shoalAVX2_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX2_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
+
+//go:noescape
 func shoalAVX2_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
 
 //go:noescape

@@ -5454,6 +5454,681 @@ arm15:
 	VBLENDMPS Z9, Z3, K1, Z3
 	JMP       join14
 
+// func shoalAVX2_SinPiInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_SinPiInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+2368(SB), Y13
+	VMOVUPS shoalConstants<>+2432(SB), Y12
+	VMOVUPS shoalConstants<>+2496(SB), Y11
+	VMOVUPS shoalConstants<>+2560(SB), Y10
+	VMOVUPS shoalConstants<>+2624(SB), Y9
+	VMOVUPS shoalConstants<>+2688(SB), Y8
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y2, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y1, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS  Y13, Y0, Y5
+	VMOVUPS 32(DI)(R9*4), Y4
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y4, Y3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y3, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Y13, Y0, Y6
+	VSUBPS Y1, Y2, Y1
+	VPSLLD $0x1f, Y5, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y7
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y7, Y7, Y2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Y3, Y4, Y1
+	VPSLLD $0x1f, Y6, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y5, Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y12, Y2, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y10, Y0, Y3
+	VMULPS Y12, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y4
+	VMULPS Y3, Y2, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y8, Y0, Y2
+	VMULPS Y4, Y1, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y8, Y0, Y1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Y2, Y7, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	VMULPS  Y1, Y5, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y2, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y1, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Y13, Y0, Y0
+	VSUBPS Y1, Y2, Y1
+	VPSLLD $0x1f, Y0, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y12, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y8, Y0, Y0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_SinPiInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_SinPiInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+192(SB), Z23
+	VMOVUPS shoalConstants<>+2368(SB), Z22
+	VMOVUPS shoalConstants<>+2432(SB), Z21
+	VMOVUPS shoalConstants<>+2496(SB), Z20
+	VMOVUPS shoalConstants<>+2560(SB), Z19
+	VMOVUPS shoalConstants<>+2624(SB), Z18
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z2, Z1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z23, Z1, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS  Z22, Z0, Z9
+	VMOVUPS 64(DI)(R9*4), Z6
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z6, Z3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z23, Z3, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS  Z22, Z0, Z10
+	VMOVUPS 128(DI)(R9*4), Z7
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z7, Z4
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z23, Z4, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS  Z22, Z0, Z11
+	VMOVUPS 192(DI)(R9*4), Z8
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z8, Z5
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z23, Z5, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z22, Z0, Z12
+	VSUBPS Z1, Z2, Z1
+	VPSLLD $0x1f, Z9, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z16
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z16, Z16, Z2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Z3, Z6, Z1
+	VPSLLD $0x1f, Z10, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z13
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z13, Z13, Z3
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Z4, Z7, Z1
+	VPSLLD $0x1f, Z11, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z10
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z10, Z10, Z4
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Z5, Z8, Z1
+	VPSLLD $0x1f, Z12, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z9
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z9, Z9, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z2, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z19, Z0, Z5
+	VMULPS Z21, Z3, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS Z19, Z0, Z6
+	VMULPS Z21, Z4, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS Z19, Z0, Z7
+	VMULPS Z21, Z1, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z19, Z0, Z8
+	VMULPS Z5, Z2, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z17, Z0, Z5
+	VMULPS Z6, Z3, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS Z17, Z0, Z3
+	VMULPS Z7, Z4, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS Z17, Z0, Z2
+	VMULPS Z8, Z1, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z17, Z0, Z1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Z5, Z16, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	VMULPS  Z3, Z13, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
+	VMULPS  Z2, Z10, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
+	VMULPS  Z1, Z9, Z0
+	VMOVUPS Z0, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z2, Z1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z23, Z1, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z22, Z0, Z0
+	VSUBPS Z1, Z2, Z1
+	VPSLLD $0x1f, Z0, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z1, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z19, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z17, Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_CosPiInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX
+TEXT ·shoalAVX2_CosPiInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+2304(SB), Y7
+	VMOVUPS shoalConstants<>+192(SB), Y13
+	VMOVUPS shoalConstants<>+2432(SB), Y12
+	VMOVUPS shoalConstants<>+2496(SB), Y11
+	VMOVUPS shoalConstants<>+2560(SB), Y10
+	VMOVUPS shoalConstants<>+2624(SB), Y9
+	VMOVUPS shoalConstants<>+2688(SB), Y8
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-16, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y1
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Y7, Y1, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS  Y0, Y0, Y3
+	VMOVUPS 32(DI)(R9*4), Y2
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Y7, Y2, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Y0, Y0, Y4
+	VSUBPS Y3, Y1, Y0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Y0, Y7, Y6
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y6, Y6, Y1
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Y4, Y2, Y0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Y0, Y7, Y5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y5, Y5, Y2
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y12, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y3
+	VMULPS Y12, Y2, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y10, Y0, Y4
+	VMULPS Y3, Y1, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y8, Y0, Y3
+	VMULPS Y4, Y2, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y8, Y0, Y1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Y3, Y6, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	VMULPS  Y1, Y5, Y0
+	VMOVUPS Y0, 32(R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+8, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Y1
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Y7, Y1, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Y0, Y0, Y0
+	VSUBPS Y0, Y1, Y0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Y13, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Y0, Y7, Y2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y12, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y9, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y8, Y0, Y0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Y0, Y2, Y0
+	VMOVUPS Y0, (R8)(R9*4)
+	ADDQ    $0x00000008, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_CosPiInto(row int, end int, p0 *byte, p1 *byte) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shoalAVX512_CosPiInto(SB), $0-40
+	MOVQ    p0+16(FP), DI
+	VMOVUPS shoalConstants<>+2304(SB), Z16
+	VMOVUPS shoalConstants<>+192(SB), Z22
+	VMOVUPS shoalConstants<>+2432(SB), Z21
+	VMOVUPS shoalConstants<>+2496(SB), Z20
+	VMOVUPS shoalConstants<>+2560(SB), Z19
+	VMOVUPS shoalConstants<>+2624(SB), Z18
+	VMOVUPS shoalConstants<>+2688(SB), Z17
+	MOVQ    p1+24(FP), R8
+	MOVQ    row+0(FP), AX
+	MOVQ    end+8(FP), DX
+	MOVQ    AX, R9
+	MOVQ    DX, R11
+	ADDQ    $-64, R11
+	CMPQ    R9, R11
+	JGT     rest2
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z1
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Z16, Z1, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS  Z0, Z0, Z5
+	VMOVUPS 64(DI)(R9*4), Z2
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Z16, Z2, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS  Z0, Z0, Z6
+	VMOVUPS 128(DI)(R9*4), Z3
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Z16, Z3, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS  Z0, Z0, Z7
+	VMOVUPS 192(DI)(R9*4), Z4
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Z16, Z4, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Z0, Z0, Z8
+	VSUBPS Z5, Z1, Z0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z22, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z0, Z16, Z13
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z13, Z13, Z1
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z6, Z2, Z0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z22, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z0, Z16, Z12
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z12, Z12, Z2
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z7, Z3, Z0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z22, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z0, Z16, Z11
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z11, Z11, Z3
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z8, Z4, Z0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z22, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z0, Z16, Z10
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z10, Z10, Z4
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z1, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z19, Z0, Z5
+	VMULPS Z21, Z2, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z19, Z0, Z6
+	VMULPS Z21, Z3, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS Z19, Z0, Z7
+	VMULPS Z21, Z4, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS Z19, Z0, Z8
+	VMULPS Z5, Z1, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z17, Z0, Z9
+	VMULPS Z6, Z2, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z17, Z0, Z5
+	VMULPS Z7, Z3, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS Z17, Z0, Z2
+	VMULPS Z8, Z4, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS Z17, Z0, Z1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Z9, Z13, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	VMULPS  Z5, Z12, Z0
+	VMOVUPS Z0, 64(R8)(R9*4)
+	VMULPS  Z2, Z11, Z0
+	VMOVUPS Z0, 128(R8)(R9*4)
+	VMULPS  Z1, Z10, Z0
+	VMOVUPS Z0, 192(R8)(R9*4)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, R11
+	JLE     loop3
+
+rest2:
+	ADDQ $+48, R11
+	CMPQ R9, R11
+	JGT  rest4
+
+loop5:
+	VMOVUPS (DI)(R9*4), Z1
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS Z16, Z1, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Z0, Z0, Z0
+	VSUBPS Z0, Z1, Z0
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z22, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VSUBPS Z0, Z16, Z2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z21, Z1, Z0
+	VADDPS Z20, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z19, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z18, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z17, Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS  Z0, Z2, Z0
+	VMOVUPS Z0, (R8)(R9*4)
+	ADDQ    $0x00000010, R9
+	CMPQ    R9, R11
+	JLE     loop5
+
+rest4:
+	MOVQ R9, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func shoalAVX2_ExpInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ExpInto(SB), $0-40
@@ -5473,7 +6148,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y9, Y0
+	VMULPS shoalConstants<>+2752(SB), Y9, Y0
 	VADDPS Y13, Y0, Y11
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -5481,43 +6156,43 @@ loop3:
 	VMOVUPS 32(DI)(R9*4), Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y10, Y0
+	VMULPS shoalConstants<>+2752(SB), Y10, Y0
 	VADDPS Y13, Y0, Y12
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y12, Y3
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y2, Y0
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
 	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+2496(SB), Y2, Y0
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2432(SB), Y3, Y0
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
 	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+2496(SB), Y3, Y0
+	VMULPS shoalConstants<>+2880(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y1
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y2, Y0
-	VADDPS shoalConstants<>+2624(SB), Y0, Y0
+	VMULPS shoalConstants<>+2944(SB), Y2, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y1, Y0
-	VADDPS shoalConstants<>+2624(SB), Y0, Y0
+	VMULPS shoalConstants<>+2944(SB), Y1, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+2688(SB), Y3, Y3
-	VMULPS shoalConstants<>+2752(SB), Y2, Y0
+	VADDPS shoalConstants<>+3072(SB), Y3, Y3
+	VMULPS shoalConstants<>+3136(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+2688(SB), Y4, Y3
-	VMULPS shoalConstants<>+2752(SB), Y1, Y0
+	VADDPS shoalConstants<>+3072(SB), Y4, Y3
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
@@ -5525,7 +6200,7 @@ loop3:
 	VADDPS Y0, Y2, Y0
 
 	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+2816(SB), Y0, Y2
+	VADDPS shoalConstants<>+3200(SB), Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y3, Y4, Y0
@@ -5533,7 +6208,7 @@ loop3:
 	VADDPS Y0, Y1, Y0
 
 	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+2816(SB), Y0, Y1
+	VADDPS shoalConstants<>+3200(SB), Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y11, Y0
@@ -5543,7 +6218,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y9, Y0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+2880(SB), Y0, Y2
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Y0, Y2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y12, Y0
@@ -5553,7 +6228,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y10, Y0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS  $0x01, shoalConstants<>+2880(SB), Y0, Y1
+	VCMPPS  $0x01, shoalConstants<>+3264(SB), Y0, Y1
 	VXORPS  shoalConstants<>+1664(SB), Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -5579,27 +6254,27 @@ loop9:
 	VMOVUPS (DI)(R9*4), Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y5, Y0
+	VMULPS shoalConstants<>+2752(SB), Y5, Y0
 	VADDPS Y13, Y0, Y6
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y6, Y1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y1, Y0
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
 	VSUBPS Y0, Y5, Y2
-	VMULPS shoalConstants<>+2496(SB), Y1, Y0
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y0, Y1
-	VADDPS shoalConstants<>+2624(SB), Y1, Y1
+	VMULPS shoalConstants<>+2944(SB), Y0, Y1
+	VADDPS shoalConstants<>+3008(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2688(SB), Y1, Y3
-	VMULPS shoalConstants<>+2752(SB), Y0, Y1
+	VADDPS shoalConstants<>+3072(SB), Y1, Y3
+	VMULPS shoalConstants<>+3136(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
@@ -5607,7 +6282,7 @@ loop9:
 	VADDPS Y1, Y0, Y0
 
 	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+2816(SB), Y0, Y1
+	VADDPS shoalConstants<>+3200(SB), Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y6, Y0
@@ -5617,7 +6292,7 @@ loop9:
 	VANDPS shoalConstants<>+192(SB), Y5, Y0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS  $0x01, shoalConstants<>+2880(SB), Y0, Y1
+	VCMPPS  $0x01, shoalConstants<>+3264(SB), Y0, Y1
 	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -5635,35 +6310,35 @@ rest8:
 
 arm5:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMOVUPS shoalConstants<>+3328(SB), Y14
 	VMAXPS  Y9, Y14, Y0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+3392(SB), Y14
 	VMINPS  Y0, Y14, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y6, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y9
+	VMULPS shoalConstants<>+2752(SB), Y6, Y0
+	VADDPS shoalConstants<>+3456(SB), Y0, Y9
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Y9, Y4
+	VSUBPS shoalConstants<>+3456(SB), Y9, Y4
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y4, Y0
+	VMULPS shoalConstants<>+2816(SB), Y4, Y0
 	VSUBPS Y0, Y6, Y6
-	VMULPS shoalConstants<>+2496(SB), Y4, Y0
+	VMULPS shoalConstants<>+2880(SB), Y4, Y0
 	VSUBPS Y0, Y6, Y0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y0, Y4
-	VADDPS shoalConstants<>+2624(SB), Y4, Y4
+	VMULPS shoalConstants<>+2944(SB), Y0, Y4
+	VADDPS shoalConstants<>+3008(SB), Y4, Y4
 	VMULPS Y4, Y0, Y4
-	VADDPS shoalConstants<>+2688(SB), Y4, Y7
-	VMULPS shoalConstants<>+2752(SB), Y0, Y4
+	VADDPS shoalConstants<>+3072(SB), Y4, Y7
+	VMULPS shoalConstants<>+3136(SB), Y0, Y4
 	VADDPS shoalConstants<>+320(SB), Y4, Y6
 	VMULPS Y7, Y8, Y4
 	VADDPS Y4, Y6, Y4
@@ -5683,7 +6358,7 @@ arm5:
 	VPSLLD $0x17, Y0, Y4
 
 	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+2816(SB), Y7, Y0
+	VADDPS shoalConstants<>+3200(SB), Y7, Y0
 	VMULPS Y0, Y6, Y0
 	VMULPS Y0, Y4, Y0
 
@@ -5693,35 +6368,35 @@ arm5:
 
 arm7:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMOVUPS shoalConstants<>+3328(SB), Y14
 	VMAXPS  Y10, Y14, Y0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+3392(SB), Y14
 	VMINPS  Y0, Y14, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y3, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y7
+	VMULPS shoalConstants<>+2752(SB), Y3, Y0
+	VADDPS shoalConstants<>+3456(SB), Y0, Y7
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Y7, Y2
+	VSUBPS shoalConstants<>+3456(SB), Y7, Y2
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y2, Y0
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
 	VSUBPS Y0, Y3, Y3
-	VMULPS shoalConstants<>+2496(SB), Y2, Y0
+	VMULPS shoalConstants<>+2880(SB), Y2, Y0
 	VSUBPS Y0, Y3, Y0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y0, Y2
-	VADDPS shoalConstants<>+2624(SB), Y2, Y2
+	VMULPS shoalConstants<>+2944(SB), Y0, Y2
+	VADDPS shoalConstants<>+3008(SB), Y2, Y2
 	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+2688(SB), Y2, Y4
-	VMULPS shoalConstants<>+2752(SB), Y0, Y2
+	VADDPS shoalConstants<>+3072(SB), Y2, Y4
+	VMULPS shoalConstants<>+3136(SB), Y0, Y2
 	VADDPS shoalConstants<>+320(SB), Y2, Y3
 	VMULPS Y4, Y6, Y2
 	VADDPS Y2, Y3, Y2
@@ -5741,7 +6416,7 @@ arm7:
 	VPSLLD $0x17, Y0, Y2
 
 	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+2816(SB), Y4, Y0
+	VADDPS shoalConstants<>+3200(SB), Y4, Y0
 	VMULPS Y0, Y3, Y0
 	VMULPS Y0, Y2, Y0
 
@@ -5751,35 +6426,35 @@ arm7:
 
 arm11:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Y14
+	VMOVUPS shoalConstants<>+3328(SB), Y14
 	VMAXPS  Y5, Y14, Y0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Y14
+	VMOVUPS shoalConstants<>+3392(SB), Y14
 	VMINPS  Y0, Y14, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y4, Y0
-	VADDPS shoalConstants<>+3072(SB), Y0, Y7
+	VMULPS shoalConstants<>+2752(SB), Y4, Y0
+	VADDPS shoalConstants<>+3456(SB), Y0, Y7
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Y7, Y3
+	VSUBPS shoalConstants<>+3456(SB), Y7, Y3
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y3, Y0
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
 	VSUBPS Y0, Y4, Y4
-	VMULPS shoalConstants<>+2496(SB), Y3, Y0
+	VMULPS shoalConstants<>+2880(SB), Y3, Y0
 	VSUBPS Y0, Y4, Y0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y0, Y3
-	VADDPS shoalConstants<>+2624(SB), Y3, Y3
+	VMULPS shoalConstants<>+2944(SB), Y0, Y3
+	VADDPS shoalConstants<>+3008(SB), Y3, Y3
 	VMULPS Y3, Y0, Y3
-	VADDPS shoalConstants<>+2688(SB), Y3, Y5
-	VMULPS shoalConstants<>+2752(SB), Y0, Y3
+	VADDPS shoalConstants<>+3072(SB), Y3, Y5
+	VMULPS shoalConstants<>+3136(SB), Y0, Y3
 	VADDPS shoalConstants<>+320(SB), Y3, Y4
 	VMULPS Y5, Y6, Y3
 	VADDPS Y3, Y4, Y3
@@ -5799,7 +6474,7 @@ arm11:
 	VPSLLD $0x17, Y0, Y3
 
 	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+2816(SB), Y5, Y0
+	VADDPS shoalConstants<>+3200(SB), Y5, Y0
 	VMULPS Y0, Y4, Y0
 	VMULPS Y0, Y3, Y0
 
@@ -5812,10 +6487,10 @@ arm11:
 TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+448(SB), Z27
-	VMOVUPS shoalConstants<>+2688(SB), Z31
-	VMOVUPS shoalConstants<>+2752(SB), Z30
+	VMOVUPS shoalConstants<>+3072(SB), Z31
+	VMOVUPS shoalConstants<>+3136(SB), Z30
 	VMOVUPS shoalConstants<>+320(SB), Z29
-	VMOVUPS shoalConstants<>+2816(SB), Z28
+	VMOVUPS shoalConstants<>+3200(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -5830,7 +6505,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z19, Z0
+	VMULPS shoalConstants<>+2752(SB), Z19, Z0
 	VADDPS Z27, Z0, Z23
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -5838,7 +6513,7 @@ loop3:
 	VMOVUPS 64(DI)(R9*4), Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z20, Z0
+	VMULPS shoalConstants<>+2752(SB), Z20, Z0
 	VADDPS Z27, Z0, Z24
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -5846,7 +6521,7 @@ loop3:
 	VMOVUPS 128(DI)(R9*4), Z21
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z21, Z0
+	VMULPS shoalConstants<>+2752(SB), Z21, Z0
 	VADDPS Z27, Z0, Z25
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -5854,60 +6529,60 @@ loop3:
 	VMOVUPS 192(DI)(R9*4), Z22
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z22, Z0
+	VMULPS shoalConstants<>+2752(SB), Z22, Z0
 	VADDPS Z27, Z0, Z26
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z26, Z5
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z2, Z0
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
 	VSUBPS Z0, Z19, Z1
-	VMULPS shoalConstants<>+2496(SB), Z2, Z0
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2432(SB), Z3, Z0
+	VMULPS shoalConstants<>+2816(SB), Z3, Z0
 	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+2496(SB), Z3, Z0
+	VMULPS shoalConstants<>+2880(SB), Z3, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2432(SB), Z4, Z0
+	VMULPS shoalConstants<>+2816(SB), Z4, Z0
 	VSUBPS Z0, Z21, Z1
-	VMULPS shoalConstants<>+2496(SB), Z4, Z0
+	VMULPS shoalConstants<>+2880(SB), Z4, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2432(SB), Z5, Z0
+	VMULPS shoalConstants<>+2816(SB), Z5, Z0
 	VSUBPS Z0, Z22, Z1
-	VMULPS shoalConstants<>+2496(SB), Z5, Z0
+	VMULPS shoalConstants<>+2880(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z5
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z2, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z2, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z3, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z3, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z4, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z4, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z5, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
 	VADDPS Z31, Z1, Z1
 	VMULPS Z30, Z2, Z0
@@ -5964,7 +6639,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z19, Z0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K2
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z24, Z0
@@ -5974,7 +6649,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z20, Z0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K3
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z25, Z0
@@ -5984,7 +6659,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z21, Z0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+2880(SB), Z0, K4
+	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K4
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z26, Z0
@@ -5994,7 +6669,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z22, Z0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K5
+	VCMPPS   $0x01, shoalConstants<>+3264(SB), Z0, K5
 	KMOVW    shoalConstants<>+1664(SB), K7
 	KXORW    K7, K2, K1
 	KORTESTW K1, K1
@@ -6036,24 +6711,24 @@ loop13:
 	VMOVUPS (DI)(R9*4), Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z5, Z0
+	VMULPS shoalConstants<>+2752(SB), Z5, Z0
 	VADDPS Z27, Z0, Z6
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z6, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z5, Z2
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z3
 	VMULPS Z30, Z0, Z1
@@ -6074,7 +6749,7 @@ loop13:
 	VANDPS shoalConstants<>+192(SB), Z5, Z0
 
 	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS   $0x01, shoalConstants<>+2880(SB), Z0, K2
+	VCMPPS   $0x01, shoalConstants<>+3264(SB), Z0, K2
 	KMOVW    shoalConstants<>+1664(SB), K7
 	KXORW    K7, K2, K1
 	KORTESTW K1, K1
@@ -6093,32 +6768,32 @@ rest12:
 
 arm5:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMOVUPS shoalConstants<>+3328(SB), Z14
 	VMAXPS  Z19, Z14, Z0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+3392(SB), Z14
 	VMINPS  Z0, Z14, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z3, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z9
+	VMULPS shoalConstants<>+2752(SB), Z3, Z0
+	VADDPS shoalConstants<>+3456(SB), Z0, Z9
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Z9, Z1
+	VSUBPS shoalConstants<>+3456(SB), Z9, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z3, Z3
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z3, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z6
 	VMULPS Z30, Z0, Z1
@@ -6151,32 +6826,32 @@ arm5:
 
 arm7:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMOVUPS shoalConstants<>+3328(SB), Z14
 	VMAXPS  Z20, Z14, Z0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+3392(SB), Z14
 	VMINPS  Z0, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z2, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z8
+	VMULPS shoalConstants<>+2752(SB), Z2, Z0
+	VADDPS shoalConstants<>+3456(SB), Z0, Z8
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Z8, Z1
+	VSUBPS shoalConstants<>+3456(SB), Z8, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z3
 	VMULPS Z30, Z0, Z1
@@ -6209,32 +6884,32 @@ arm7:
 
 arm9:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMOVUPS shoalConstants<>+3328(SB), Z14
 	VMAXPS  Z21, Z14, Z0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+3392(SB), Z14
 	VMINPS  Z0, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z2, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+	VMULPS shoalConstants<>+2752(SB), Z2, Z0
+	VADDPS shoalConstants<>+3456(SB), Z0, Z6
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Z6, Z1
+	VSUBPS shoalConstants<>+3456(SB), Z6, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z3
 	VMULPS Z30, Z0, Z1
@@ -6267,32 +6942,32 @@ arm9:
 
 arm11:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMOVUPS shoalConstants<>+3328(SB), Z14
 	VMAXPS  Z22, Z14, Z0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+3392(SB), Z14
 	VMINPS  Z0, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z2, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z5
+	VMULPS shoalConstants<>+2752(SB), Z2, Z0
+	VADDPS shoalConstants<>+3456(SB), Z0, Z5
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Z5, Z1
+	VSUBPS shoalConstants<>+3456(SB), Z5, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z3
 	VMULPS Z30, Z0, Z1
@@ -6325,32 +7000,32 @@ arm11:
 
 arm15:
 	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+2944(SB), Z14
+	VMOVUPS shoalConstants<>+3328(SB), Z14
 	VMAXPS  Z5, Z14, Z0
 
 	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3008(SB), Z14
+	VMOVUPS shoalConstants<>+3392(SB), Z14
 	VMINPS  Z0, Z14, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z3, Z0
-	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+	VMULPS shoalConstants<>+2752(SB), Z3, Z0
+	VADDPS shoalConstants<>+3456(SB), Z0, Z6
 
 	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3072(SB), Z6, Z2
+	VSUBPS shoalConstants<>+3456(SB), Z6, Z2
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z2, Z0
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
 	VSUBPS Z0, Z3, Z3
-	VMULPS shoalConstants<>+2496(SB), Z2, Z0
+	VMULPS shoalConstants<>+2880(SB), Z2, Z0
 	VSUBPS Z0, Z3, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z2
-	VADDPS shoalConstants<>+2624(SB), Z2, Z2
+	VMULPS shoalConstants<>+2944(SB), Z0, Z2
+	VADDPS shoalConstants<>+3008(SB), Z2, Z2
 	VMULPS Z2, Z0, Z2
 	VADDPS Z31, Z2, Z4
 	VMULPS Z30, Z0, Z2
@@ -6385,7 +7060,7 @@ arm15:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3136(SB), Y13
+	VMOVUPS shoalConstants<>+3520(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -6415,7 +7090,7 @@ loop3:
 	VPADDD    Y13, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y9
-	VSUBPS    shoalConstants<>+2816(SB), Y3, Y6
+	VSUBPS    shoalConstants<>+3200(SB), Y3, Y6
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y1
@@ -6423,7 +7098,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y10
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y7
+	VSUBPS    shoalConstants<>+3200(SB), Y4, Y7
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y0
@@ -6434,35 +7109,35 @@ loop3:
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y1, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	VMULPS shoalConstants<>+3584(SB), Y1, Y0
+	VADDPS shoalConstants<>+3648(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y2, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	VMULPS shoalConstants<>+3584(SB), Y2, Y0
+	VADDPS shoalConstants<>+3648(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+3328(SB), Y3, Y0
+	VADDPS shoalConstants<>+3712(SB), Y3, Y0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+3392(SB), Y9, Y3
+	VMULPS shoalConstants<>+3776(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+3328(SB), Y4, Y0
+	VADDPS shoalConstants<>+3712(SB), Y4, Y0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+3392(SB), Y10, Y4
+	VMULPS shoalConstants<>+3776(SB), Y10, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
@@ -6472,7 +7147,7 @@ loop3:
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y9, Y1
+	VMULPS shoalConstants<>+2816(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
@@ -6480,12 +7155,12 @@ loop3:
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y10, Y2
+	VMULPS shoalConstants<>+2816(SB), Y10, Y2
 	VADDPS Y1, Y3, Y5
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y11, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:50: if !positiveNormal(x) {
@@ -6498,7 +7173,7 @@ join4:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y12, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:50: if !positiveNormal(x) {
@@ -6528,7 +7203,7 @@ loop9:
 	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
-	VSUBPS    shoalConstants<>+2816(SB), Y2, Y3
+	VSUBPS    shoalConstants<>+3200(SB), Y2, Y3
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y3, Y0
@@ -6538,17 +7213,17 @@ loop9:
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y1, Y0
-	VADDPS shoalConstants<>+3264(SB), Y0, Y0
+	VMULPS shoalConstants<>+3584(SB), Y1, Y0
+	VADDPS shoalConstants<>+3648(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+3328(SB), Y0, Y0
+	VADDPS shoalConstants<>+3712(SB), Y0, Y0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+3392(SB), Y4, Y1
+	VMULPS shoalConstants<>+3776(SB), Y4, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -6558,12 +7233,12 @@ loop9:
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y4, Y0
+	VMULPS shoalConstants<>+2816(SB), Y4, Y0
 	VADDPS Y0, Y1, Y1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y5, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
 	// exp.go:50: if !positiveNormal(x) {
@@ -6586,11 +7261,11 @@ arm5:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y11, Y9
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3520(SB), Y11, Y1
+	VMULPS shoalConstants<>+2368(SB), Y11, Y1
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y9, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y9, Y8
+	VANDPS    shoalConstants<>+3904(SB), Y9, Y8
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y1, Y3
@@ -6600,7 +7275,7 @@ arm5:
 	VPADDD    Y13, Y1, Y6
 	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+2816(SB), Y6, Y7
+	VSUBPS    shoalConstants<>+3200(SB), Y6, Y7
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
@@ -6613,17 +7288,17 @@ arm5:
 	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y3, Y1
-	VADDPS shoalConstants<>+3264(SB), Y1, Y1
+	VMULPS shoalConstants<>+3584(SB), Y3, Y1
+	VADDPS shoalConstants<>+3648(SB), Y1, Y1
 	VMULPS Y1, Y3, Y1
-	VADDPS shoalConstants<>+3328(SB), Y1, Y1
+	VADDPS shoalConstants<>+3712(SB), Y1, Y1
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y1, Y3, Y1
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+3392(SB), Y8, Y3
+	VMULPS shoalConstants<>+3776(SB), Y8, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y6, Y1
@@ -6633,7 +7308,7 @@ arm5:
 	VSUBPS Y1, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y8, Y1
+	VMULPS shoalConstants<>+2816(SB), Y8, Y1
 	VADDPS Y1, Y3, Y1
 
 	// exp.go:53: case x < 0:
@@ -6644,8 +7319,8 @@ arm5:
 
 	// exp.go:52: switch {
 	VBLENDVPS Y9, Y1, Y11, Y1
-	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+3712(SB), Y1, Y1
+	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+4032(SB), Y1, Y1
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y1, Y5, Y5
@@ -6656,11 +7331,11 @@ arm7:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y12, Y8
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3520(SB), Y12, Y2
+	VMULPS shoalConstants<>+2368(SB), Y12, Y2
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y8, Y2, Y12, Y2
-	VANDPS    shoalConstants<>+3584(SB), Y8, Y7
+	VANDPS    shoalConstants<>+3904(SB), Y8, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y2, Y3
@@ -6670,7 +7345,7 @@ arm7:
 	VPADDD    Y13, Y2, Y4
 	VPSRAD    $0x17, Y3, Y2
 	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y6
+	VSUBPS    shoalConstants<>+3200(SB), Y4, Y6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
@@ -6683,17 +7358,17 @@ arm7:
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y3, Y2
-	VADDPS shoalConstants<>+3264(SB), Y2, Y2
+	VMULPS shoalConstants<>+3584(SB), Y3, Y2
+	VADDPS shoalConstants<>+3648(SB), Y2, Y2
 	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+3328(SB), Y2, Y2
+	VADDPS shoalConstants<>+3712(SB), Y2, Y2
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3392(SB), Y7, Y3
+	VMULPS shoalConstants<>+3776(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y4, Y2
@@ -6703,7 +7378,7 @@ arm7:
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y7, Y2
+	VMULPS shoalConstants<>+2816(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
 	// exp.go:53: case x < 0:
@@ -6714,8 +7389,8 @@ arm7:
 
 	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y12, Y2
-	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+3712(SB), Y2, Y2
+	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+4032(SB), Y2, Y2
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
@@ -6726,11 +7401,11 @@ arm11:
 	VCMPPS $0x01, shoalConstants<>+832(SB), Y5, Y8
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+3520(SB), Y5, Y2
+	VMULPS shoalConstants<>+2368(SB), Y5, Y2
 
 	// float.go:50: if x < minNormal {
 	VBLENDVPS Y8, Y2, Y5, Y2
-	VANDPS    shoalConstants<>+3584(SB), Y8, Y7
+	VANDPS    shoalConstants<>+3904(SB), Y8, Y7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Y13, Y2, Y3
@@ -6740,7 +7415,7 @@ arm11:
 	VPADDD    Y13, Y2, Y4
 	VPSRAD    $0x17, Y3, Y2
 	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y6
+	VSUBPS    shoalConstants<>+3200(SB), Y4, Y6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y7, Y2, Y7
@@ -6753,17 +7428,17 @@ arm11:
 	VMULPS Y4, Y4, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Y3, Y2
-	VADDPS shoalConstants<>+3264(SB), Y2, Y2
+	VMULPS shoalConstants<>+3584(SB), Y3, Y2
+	VADDPS shoalConstants<>+3648(SB), Y2, Y2
 	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+3328(SB), Y2, Y2
+	VADDPS shoalConstants<>+3712(SB), Y2, Y2
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y2, Y3, Y2
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3392(SB), Y7, Y3
+	VMULPS shoalConstants<>+3776(SB), Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y4, Y2
@@ -6773,7 +7448,7 @@ arm11:
 	VSUBPS Y2, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2432(SB), Y7, Y2
+	VMULPS shoalConstants<>+2816(SB), Y7, Y2
 	VADDPS Y2, Y3, Y2
 
 	// exp.go:53: case x < 0:
@@ -6784,8 +7459,8 @@ arm11:
 
 	// exp.go:52: switch {
 	VBLENDVPS Y8, Y2, Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3648(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+3712(SB), Y2, Y2
+	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y2, Y2
+	VBLENDVPS Y4, shoalConstants<>+4032(SB), Y2, Y2
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDVPS Y0, Y2, Y1, Y1
@@ -6795,10 +7470,10 @@ arm11:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3136(SB), Z27
-	VMOVUPS shoalConstants<>+3328(SB), Z31
-	VMOVUPS shoalConstants<>+3392(SB), Z30
-	VMOVUPS shoalConstants<>+2432(SB), Z29
+	VMOVUPS shoalConstants<>+3520(SB), Z27
+	VMOVUPS shoalConstants<>+3712(SB), Z31
+	VMOVUPS shoalConstants<>+3776(SB), Z30
+	VMOVUPS shoalConstants<>+2816(SB), Z29
 	VMOVUPS shoalConstants<>+832(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -6845,7 +7520,7 @@ loop3:
 	VPADDD    Z27, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z19
-	VSUBPS    shoalConstants<>+2816(SB), Z5, Z6
+	VSUBPS    shoalConstants<>+3200(SB), Z5, Z6
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z5
@@ -6853,7 +7528,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z20
-	VSUBPS    shoalConstants<>+2816(SB), Z7, Z7
+	VSUBPS    shoalConstants<>+3200(SB), Z7, Z7
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z7, Z2
@@ -6861,7 +7536,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z21
-	VSUBPS    shoalConstants<>+2816(SB), Z8, Z8
+	VSUBPS    shoalConstants<>+3200(SB), Z8, Z8
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z8, Z1
@@ -6869,7 +7544,7 @@ loop3:
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
-	VSUBPS    shoalConstants<>+2816(SB), Z9, Z9
+	VSUBPS    shoalConstants<>+3200(SB), Z9, Z9
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z9, Z0
@@ -6882,32 +7557,32 @@ loop3:
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z1, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z2, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z2, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z3, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z3, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z4, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z4, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
 	VADDPS Z31, Z10, Z0
 
@@ -6985,7 +7660,7 @@ loop3:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z23, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
 
 	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
@@ -6997,7 +7672,7 @@ join4:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z24, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
 
 	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
@@ -7009,7 +7684,7 @@ join6:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z25, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
 
 	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
@@ -7021,7 +7696,7 @@ join8:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z26, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
 
 	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
@@ -7052,7 +7727,7 @@ loop13:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z3
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z3
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z3, Z0
@@ -7062,8 +7737,8 @@ loop13:
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z1, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7087,7 +7762,7 @@ loop13:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z5, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K1
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
 
 	// exp.go:50: if !positiveNormal(x) {
 	KORTESTW K1, K1
@@ -7108,9 +7783,9 @@ arm5:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z23, K4
 	VMOVUPS   Z23, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z11
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -7120,7 +7795,7 @@ arm5:
 	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z4, Z5
+	VSUBPS    shoalConstants<>+3200(SB), Z4, Z5
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z11, Z0, Z11
@@ -7133,8 +7808,8 @@ arm5:
 	VMULPS Z4, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z1, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7164,8 +7839,8 @@ arm5:
 
 	// exp.go:52: switch {
 	VBLENDMPS Z0, Z23, K4, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z10, K1, Z10
@@ -7175,9 +7850,9 @@ arm7:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z24, K4
 	VMOVUPS   Z24, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -7187,7 +7862,7 @@ arm7:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z4
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
@@ -7200,8 +7875,8 @@ arm7:
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z1, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7231,8 +7906,8 @@ arm7:
 
 	// exp.go:52: switch {
 	VBLENDMPS Z0, Z24, K4, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z5, K1, Z5
@@ -7242,9 +7917,9 @@ arm9:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z25, K4
 	VMOVUPS   Z25, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z1
@@ -7254,7 +7929,7 @@ arm9:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z4
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
@@ -7267,8 +7942,8 @@ arm9:
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z1, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z1, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7298,8 +7973,8 @@ arm9:
 
 	// exp.go:52: switch {
 	VBLENDMPS Z0, Z25, K4, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z3, K1, Z3
@@ -7309,9 +7984,9 @@ arm11:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z26, K4
 	VMOVUPS   Z26, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z7
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z7
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z2
@@ -7321,7 +7996,7 @@ arm11:
 	VPADDD    Z27, Z0, Z4
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z4, Z6
+	VSUBPS    shoalConstants<>+3200(SB), Z4, Z6
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z7, Z0, Z7
@@ -7334,8 +8009,8 @@ arm11:
 	VMULPS Z4, Z4, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z2, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z2, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7365,8 +8040,8 @@ arm11:
 
 	// exp.go:52: switch {
 	VBLENDMPS Z0, Z26, K4, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -7376,9 +8051,9 @@ arm15:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, Z28, Z5, K4
 	VMOVUPS   Z5, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD Z27, Z0, Z2
@@ -7388,7 +8063,7 @@ arm15:
 	VPADDD    Z27, Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z3, Z4
+	VSUBPS    shoalConstants<>+3200(SB), Z3, Z4
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z6, Z0, Z6
@@ -7401,8 +8076,8 @@ arm15:
 	VMULPS Z3, Z3, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3200(SB), Z2, Z0
-	VADDPS shoalConstants<>+3264(SB), Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z2, Z0
+	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z2, Z0
 	VADDPS Z31, Z0, Z0
 
@@ -7432,8 +8107,8 @@ arm15:
 
 	// exp.go:52: switch {
 	VBLENDMPS Z0, Z5, K4, Z0
-	VBLENDMPS shoalConstants<>+3648(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K3, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
 
 	// exp.go:50: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
@@ -7443,7 +8118,7 @@ arm15:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3840(SB), Y13
+	VMOVUPS shoalConstants<>+4160(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -7461,7 +8136,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Y14
+	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y12
 
@@ -7469,14 +8144,14 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Y12, Y0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Y14
+	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y2
 
 	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Y1, Y1, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y1, Y0
+	VMULPS shoalConstants<>+2752(SB), Y1, Y0
 	VADDPS Y13, Y0, Y9
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -7486,43 +8161,43 @@ loop3:
 	VADDPS Y2, Y2, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y5, Y0
+	VMULPS shoalConstants<>+2752(SB), Y5, Y0
 	VADDPS Y13, Y0, Y10
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y10, Y4
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y3, Y0
+	VMULPS shoalConstants<>+2816(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2496(SB), Y3, Y0
+	VMULPS shoalConstants<>+2880(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2432(SB), Y4, Y0
+	VMULPS shoalConstants<>+2816(SB), Y4, Y0
 	VSUBPS Y0, Y5, Y1
-	VMULPS shoalConstants<>+2496(SB), Y4, Y0
+	VMULPS shoalConstants<>+2880(SB), Y4, Y0
 	VSUBPS Y0, Y1, Y1
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y2, Y0
-	VADDPS shoalConstants<>+2624(SB), Y0, Y0
+	VMULPS shoalConstants<>+2944(SB), Y2, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y1, Y0
-	VADDPS shoalConstants<>+2624(SB), Y0, Y0
+	VMULPS shoalConstants<>+2944(SB), Y1, Y0
+	VADDPS shoalConstants<>+3008(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+2688(SB), Y3, Y3
-	VMULPS shoalConstants<>+2752(SB), Y2, Y0
+	VADDPS shoalConstants<>+3072(SB), Y3, Y3
+	VMULPS shoalConstants<>+3136(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+2688(SB), Y4, Y3
-	VMULPS shoalConstants<>+2752(SB), Y1, Y0
+	VADDPS shoalConstants<>+3072(SB), Y4, Y3
+	VMULPS shoalConstants<>+3136(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
@@ -7541,7 +8216,7 @@ loop3:
 	VPSLLD $0x17, Y10, Y3
 
 	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+2816(SB), Y2, Y1
+	VSUBPS shoalConstants<>+3200(SB), Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y5, Y0
@@ -7551,7 +8226,7 @@ loop3:
 	VANDPS shoalConstants<>+256(SB), Y11, Y5
 
 	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+2816(SB), Y3, Y1
+	VSUBPS shoalConstants<>+3200(SB), Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
@@ -7587,34 +8262,34 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Y6, Y0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Y14
+	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y0
 
 	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Y0, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Y2, Y0
+	VMULPS shoalConstants<>+2752(SB), Y2, Y0
 	VADDPS Y13, Y0, Y5
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Y13, Y5, Y1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Y1, Y0
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+2496(SB), Y1, Y0
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Y0, Y1
-	VADDPS shoalConstants<>+2624(SB), Y1, Y1
+	VMULPS shoalConstants<>+2944(SB), Y0, Y1
+	VADDPS shoalConstants<>+3008(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2688(SB), Y1, Y3
-	VMULPS shoalConstants<>+2752(SB), Y0, Y1
+	VADDPS shoalConstants<>+3072(SB), Y1, Y3
+	VMULPS shoalConstants<>+3136(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
@@ -7625,7 +8300,7 @@ loop5:
 	VPSLLD $0x17, Y5, Y0
 
 	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+2816(SB), Y0, Y1
+	VSUBPS shoalConstants<>+3200(SB), Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -7654,9 +8329,9 @@ rest4:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+3840(SB), Z27
+	VMOVUPS shoalConstants<>+4160(SB), Z27
 	VMOVUPS shoalConstants<>+320(SB), Z31
-	VMOVUPS shoalConstants<>+2816(SB), Z30
+	VMOVUPS shoalConstants<>+3200(SB), Z30
 	VMOVUPS shoalConstants<>+256(SB), Z29
 	VMOVUPS shoalConstants<>+1728(SB), Z28
 	MOVQ    p1+24(FP), R8
@@ -7676,7 +8351,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z23, Z0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Z14
+	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z1
 	VMOVUPS 64(DI)(R9*4), Z24
 
@@ -7684,7 +8359,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z24, Z0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Z14
+	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z2
 	VMOVUPS 128(DI)(R9*4), Z25
 
@@ -7692,7 +8367,7 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z25, Z0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Z14
+	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z3
 	VMOVUPS 192(DI)(R9*4), Z26
 
@@ -7700,14 +8375,14 @@ loop3:
 	VANDPS shoalConstants<>+192(SB), Z26, Z0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Z14
+	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z4
 
 	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z1, Z1, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z1, Z0
+	VMULPS shoalConstants<>+2752(SB), Z1, Z0
 	VADDPS Z27, Z0, Z19
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -7717,7 +8392,7 @@ loop3:
 	VADDPS Z2, Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z9, Z0
+	VMULPS shoalConstants<>+2752(SB), Z9, Z0
 	VADDPS Z27, Z0, Z20
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -7727,7 +8402,7 @@ loop3:
 	VADDPS Z3, Z3, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z10, Z0
+	VMULPS shoalConstants<>+2752(SB), Z10, Z0
 	VADDPS Z27, Z0, Z21
 
 	// exp.go:39: n := sum - (rounder + offset)
@@ -7737,75 +8412,75 @@ loop3:
 	VADDPS Z4, Z4, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z11, Z0
+	VMULPS shoalConstants<>+2752(SB), Z11, Z0
 	VADDPS Z27, Z0, Z22
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z22, Z8
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z5, Z0
+	VMULPS shoalConstants<>+2816(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS shoalConstants<>+2496(SB), Z5, Z0
+	VMULPS shoalConstants<>+2880(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2432(SB), Z6, Z0
+	VMULPS shoalConstants<>+2816(SB), Z6, Z0
 	VSUBPS Z0, Z9, Z1
-	VMULPS shoalConstants<>+2496(SB), Z6, Z0
+	VMULPS shoalConstants<>+2880(SB), Z6, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2432(SB), Z7, Z0
+	VMULPS shoalConstants<>+2816(SB), Z7, Z0
 	VSUBPS Z0, Z10, Z1
-	VMULPS shoalConstants<>+2496(SB), Z7, Z0
+	VMULPS shoalConstants<>+2880(SB), Z7, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2432(SB), Z8, Z0
+	VMULPS shoalConstants<>+2816(SB), Z8, Z0
 	VSUBPS Z0, Z11, Z1
-	VMULPS shoalConstants<>+2496(SB), Z8, Z0
+	VMULPS shoalConstants<>+2880(SB), Z8, Z0
 	VSUBPS Z0, Z1, Z5
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z2, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z2, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z3, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z3, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z4, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z4, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z5, Z0
-	VADDPS shoalConstants<>+2624(SB), Z0, Z0
+	VMULPS shoalConstants<>+2944(SB), Z5, Z0
+	VADDPS shoalConstants<>+3008(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
-	VADDPS shoalConstants<>+2688(SB), Z1, Z1
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
+	VMULPS shoalConstants<>+3136(SB), Z2, Z0
 	VADDPS Z31, Z0, Z10
 	VMULPS Z1, Z13, Z9
-	VADDPS shoalConstants<>+2688(SB), Z6, Z1
-	VMULPS shoalConstants<>+2752(SB), Z3, Z0
+	VADDPS shoalConstants<>+3072(SB), Z6, Z1
+	VMULPS shoalConstants<>+3136(SB), Z3, Z0
 	VADDPS Z31, Z0, Z11
 	VMULPS Z1, Z16, Z6
-	VADDPS shoalConstants<>+2688(SB), Z7, Z1
-	VMULPS shoalConstants<>+2752(SB), Z4, Z0
+	VADDPS shoalConstants<>+3072(SB), Z7, Z1
+	VMULPS shoalConstants<>+3136(SB), Z4, Z0
 	VADDPS Z31, Z0, Z12
 	VMULPS Z1, Z17, Z7
-	VADDPS shoalConstants<>+2688(SB), Z8, Z1
-	VMULPS shoalConstants<>+2752(SB), Z5, Z0
+	VADDPS shoalConstants<>+3072(SB), Z8, Z1
+	VMULPS shoalConstants<>+3136(SB), Z5, Z0
 	VADDPS Z31, Z0, Z8
 	VMULPS Z1, Z18, Z1
 	VADDPS Z9, Z10, Z0
@@ -7914,34 +8589,34 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Z6, Z0
 
 	// exp.go:28: if a > 10 { // Where the result has long been 1.
-	VMOVUPS shoalConstants<>+3776(SB), Z14
+	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z0
 
 	// exp.go:31: q, k := expParts(a+a, bias)
 	VADDPS Z0, Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2368(SB), Z2, Z0
+	VMULPS shoalConstants<>+2752(SB), Z2, Z0
 	VADDPS Z27, Z0, Z5
 
 	// exp.go:39: n := sum - (rounder + offset)
 	VSUBPS Z27, Z5, Z1
 
 	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2432(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2496(SB), Z1, Z0
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
 	// exp.go:42: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2560(SB), Z0, Z1
-	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z0, Z1
+	VADDPS shoalConstants<>+3008(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2688(SB), Z1, Z3
-	VMULPS shoalConstants<>+2752(SB), Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z3
+	VMULPS shoalConstants<>+3136(SB), Z0, Z1
 	VADDPS Z31, Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
@@ -8292,135 +8967,135 @@ loop3:
 	VANDPS  shoalConstants<>+192(SB), Y11, Y3
 	VANDPS  shoalConstants<>+192(SB), Y9, Y1
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Y2, Y0, Y12
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Y2, Y0, Y4
 	VMAXPS Y0, Y2, Y0
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Y0, Y4, Y6
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Y3, Y1, Y13
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Y3, Y1, Y5
 	VMAXPS Y1, Y3, Y1
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Y1, Y5, Y3
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Y0, Y4, Y2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y6, Y6
 	VCMPPS    $0x00, Y1, Y5, Y2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y3, Y7
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Y6, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Y1, Y0
-	VADDPS shoalConstants<>+3968(SB), Y0, Y0
+	VMULPS shoalConstants<>+4224(SB), Y1, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Y2, Y0
-	VADDPS shoalConstants<>+3968(SB), Y0, Y0
+	VMULPS shoalConstants<>+4224(SB), Y2, Y0
+	VADDPS shoalConstants<>+4288(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4032(SB), Y3, Y0
+	VADDPS shoalConstants<>+4352(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4096(SB), Y0, Y0
+	VADDPS shoalConstants<>+4416(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+4032(SB), Y4, Y0
+	VADDPS shoalConstants<>+4352(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4096(SB), Y0, Y0
+	VADDPS shoalConstants<>+4416(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4160(SB), Y3, Y0
+	VADDPS shoalConstants<>+4480(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VADDPS shoalConstants<>+4544(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
-	VADDPS shoalConstants<>+4160(SB), Y4, Y0
+	VADDPS shoalConstants<>+4480(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4224(SB), Y0, Y0
+	VADDPS shoalConstants<>+4544(SB), Y0, Y0
 	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4288(SB), Y3, Y0
+	VADDPS shoalConstants<>+4608(SB), Y3, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y5
+	VADDPS shoalConstants<>+4672(SB), Y0, Y5
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y1, Y6, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+4288(SB), Y4, Y0
+	VADDPS shoalConstants<>+4608(SB), Y4, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4352(SB), Y0, Y4
+	VADDPS shoalConstants<>+4672(SB), Y0, Y4
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y2, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y6, Y0
 
-	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	// trig.go:133: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+4736(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VBLENDVPS Y12, Y1, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
 	VADDPS Y0, Y7, Y0
 
-	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	// trig.go:133: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+4736(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VBLENDVPS Y13, Y1, Y0, Y3
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y1
 
-	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4480(SB), Y14
+	// trig.go:136: angle = math.Pi - angle
+	VMOVUPS shoalConstants<>+2688(SB), Y14
 	VSUBPS  Y2, Y14, Y0
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y5
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y10, Y4
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y9, Y14, Y1
 
-	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4480(SB), Y14
+	// trig.go:136: angle = math.Pi - angle
+	VMOVUPS shoalConstants<>+2688(SB), Y14
 	VSUBPS  Y3, Y14, Y0
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y1, Y0, Y3, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -8448,68 +9123,68 @@ loop5:
 	VANDPS shoalConstants<>+192(SB), Y5, Y1
 	VANDPS shoalConstants<>+192(SB), Y4, Y0
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Y1, Y0, Y6
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Y1, Y0, Y2
 	VMAXPS Y0, Y1, Y0
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Y0, Y2, Y3
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Y0, Y2, Y1
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+2816(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y1, Y0, Y3, Y2
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Y2, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Y0, Y1
-	VADDPS shoalConstants<>+3968(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4032(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4096(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4160(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+4224(SB), Y1, Y1
-	VMULPS Y1, Y0, Y1
+	VMULPS shoalConstants<>+4224(SB), Y0, Y1
 	VADDPS shoalConstants<>+4288(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
 	VADDPS shoalConstants<>+4352(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4416(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4480(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4544(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4608(SB), Y1, Y1
+	VMULPS Y1, Y0, Y1
+	VADDPS shoalConstants<>+4672(SB), Y1, Y1
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Y0, Y2, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y1, Y0
 	VADDPS Y0, Y2, Y0
 
-	// trig.go:112: angle = math.Pi/2 - angle
-	VMOVUPS shoalConstants<>+4416(SB), Y14
+	// trig.go:133: angle = math.Pi/2 - angle
+	VMOVUPS shoalConstants<>+4736(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VBLENDVPS Y6, Y1, Y0, Y1
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y4, Y14, Y2
 
-	// trig.go:115: angle = math.Pi - angle
-	VMOVUPS shoalConstants<>+4480(SB), Y14
+	// trig.go:136: angle = math.Pi - angle
+	VMOVUPS shoalConstants<>+2688(SB), Y14
 	VSUBPS  Y1, Y14, Y0
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VBLENDVPS Y2, Y0, Y1, Y1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -8534,10 +9209,10 @@ TEXT ·shoalAVX512_Atan2Into(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+192(SB), Z26
 	VXORPS  X17, X17, X17
-	VMOVUPS shoalConstants<>+4288(SB), Z31
-	VMOVUPS shoalConstants<>+4352(SB), Z30
-	VMOVUPS shoalConstants<>+4416(SB), Z29
-	VMOVUPS shoalConstants<>+4480(SB), Z28
+	VMOVUPS shoalConstants<>+4608(SB), Z31
+	VMOVUPS shoalConstants<>+4672(SB), Z30
+	VMOVUPS shoalConstants<>+4736(SB), Z29
+	VMOVUPS shoalConstants<>+2688(SB), Z28
 	VMOVUPS shoalConstants<>+256(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
@@ -8569,152 +9244,152 @@ loop3:
 	VANDPS  Z26, Z25, Z7
 	VANDPS  Z26, Z21, Z3
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Z4, Z0, K3
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Z4, Z0, Z8
 	VMAXPS Z0, Z4, Z0
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Z0, Z8, Z9
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Z5, Z1, K4
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Z5, Z1, Z4
 	VMAXPS Z1, Z5, Z1
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Z1, Z4, Z10
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Z6, Z2, K5
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Z6, Z2, Z5
 	VMAXPS Z2, Z6, Z2
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Z2, Z5, Z11
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Z7, Z3, K6
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Z7, Z3, Z6
 	VMAXPS Z3, Z7, Z3
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Z3, Z6, Z7
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Z0, Z8, K2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VMOVUPS   shoalConstants<>+3200(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z9, K2, Z12
 	VCMPPS    $0x00, Z1, Z4, K2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z1, K1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VMOVUPS   shoalConstants<>+3200(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z10, K2, Z13
 	VCMPPS    $0x00, Z2, Z5, K2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z2, K1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VMOVUPS   shoalConstants<>+3200(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z11, K2, Z11
 	VCMPPS    $0x00, Z3, Z6, K2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z3, K1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VMOVUPS   shoalConstants<>+3200(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z7, K2, Z16
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Z12, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Z1, Z0
-	VADDPS shoalConstants<>+3968(SB), Z0, Z0
+	VMULPS shoalConstants<>+4224(SB), Z1, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Z13, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Z2, Z0
-	VADDPS shoalConstants<>+3968(SB), Z0, Z0
+	VMULPS shoalConstants<>+4224(SB), Z2, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Z11, Z11, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Z3, Z0
-	VADDPS shoalConstants<>+3968(SB), Z0, Z0
+	VMULPS shoalConstants<>+4224(SB), Z3, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Z16, Z16, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Z4, Z0
-	VADDPS shoalConstants<>+3968(SB), Z0, Z0
+	VMULPS shoalConstants<>+4224(SB), Z4, Z0
+	VADDPS shoalConstants<>+4288(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+4032(SB), Z5, Z0
+	VADDPS shoalConstants<>+4352(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4096(SB), Z0, Z0
+	VADDPS shoalConstants<>+4416(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+4032(SB), Z6, Z0
+	VADDPS shoalConstants<>+4352(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4096(SB), Z0, Z0
+	VADDPS shoalConstants<>+4416(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+4032(SB), Z7, Z0
+	VADDPS shoalConstants<>+4352(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4096(SB), Z0, Z0
+	VADDPS shoalConstants<>+4416(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+4032(SB), Z8, Z0
+	VADDPS shoalConstants<>+4352(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+4096(SB), Z0, Z0
+	VADDPS shoalConstants<>+4416(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
-	VADDPS shoalConstants<>+4160(SB), Z5, Z0
+	VADDPS shoalConstants<>+4480(SB), Z5, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VADDPS shoalConstants<>+4544(SB), Z0, Z0
 	VMULPS Z0, Z1, Z5
-	VADDPS shoalConstants<>+4160(SB), Z6, Z0
+	VADDPS shoalConstants<>+4480(SB), Z6, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VADDPS shoalConstants<>+4544(SB), Z0, Z0
 	VMULPS Z0, Z2, Z6
-	VADDPS shoalConstants<>+4160(SB), Z7, Z0
+	VADDPS shoalConstants<>+4480(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VADDPS shoalConstants<>+4544(SB), Z0, Z0
 	VMULPS Z0, Z3, Z7
-	VADDPS shoalConstants<>+4160(SB), Z8, Z0
+	VADDPS shoalConstants<>+4480(SB), Z8, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+4224(SB), Z0, Z0
+	VADDPS shoalConstants<>+4544(SB), Z0, Z0
 	VMULPS Z0, Z4, Z8
 	VADDPS Z31, Z5, Z0
 	VMULPS Z0, Z1, Z0
 	VADDPS Z30, Z0, Z9
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Z1, Z12, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8722,7 +9397,7 @@ loop3:
 	VMULPS Z0, Z2, Z0
 	VADDPS Z30, Z0, Z10
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Z2, Z13, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8730,7 +9405,7 @@ loop3:
 	VMULPS Z0, Z3, Z0
 	VADDPS Z30, Z0, Z7
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Z3, Z11, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8738,59 +9413,59 @@ loop3:
 	VMULPS Z0, Z4, Z0
 	VADDPS Z30, Z0, Z8
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Z4, Z16, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z9, Z0
 	VADDPS Z0, Z12, Z4
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VSUBPS Z4, Z29, K3, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z2, Z10, Z0
 	VADDPS Z0, Z13, Z3
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VSUBPS Z3, Z29, K4, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z5, Z7, Z0
 	VADDPS Z0, Z11, Z2
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VSUBPS Z2, Z29, K5, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z6, Z8, Z0
 	VADDPS Z0, Z16, Z1
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VSUBPS Z1, Z29, K6, Z1
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z18, K1
 	VSUBPS Z4, Z28, K1, Z4
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z22, Z0
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z19, K1
 	VSUBPS Z3, Z28, K1, Z3
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z23, Z7
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z20, K1
 	VSUBPS Z2, Z28, K1, Z2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z27, Z24, Z6
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z21, K1
 	VSUBPS Z1, Z28, K1, Z1
 
@@ -8823,57 +9498,57 @@ loop5:
 	VANDPS Z26, Z4, Z1
 	VANDPS Z26, Z3, Z0
 
-	// trig.go:95: steep := small > large
+	// trig.go:116: steep := small > large
 	VCMPPS $0x01, Z1, Z0, K3
 
-	// trig.go:96: if steep {
+	// trig.go:117: if steep {
 	VMINPS Z1, Z0, Z2
 	VMAXPS Z0, Z1, Z0
 
-	// trig.go:99: t := small / large
+	// trig.go:120: t := small / large
 	VDIVPS Z0, Z2, Z1
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VCMPPS $0x00, Z0, Z2, K2
 
-	// trig.go:102: if large == 0 {
+	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+2816(SB), Z14
+	VMOVUPS   shoalConstants<>+3200(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
-	// trig.go:100: if small == large { // Also 0/0 and Inf/Inf.
+	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDMPS Z0, Z1, K2, Z2
 
-	// trig.go:107: z := float32(t * t)
+	// trig.go:128: z := float32(t * t)
 	VMULPS Z2, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3904(SB), Z0, Z1
-	VADDPS shoalConstants<>+3968(SB), Z1, Z1
+	VMULPS shoalConstants<>+4224(SB), Z0, Z1
+	VADDPS shoalConstants<>+4288(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4032(SB), Z1, Z1
+	VADDPS shoalConstants<>+4352(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4096(SB), Z1, Z1
+	VADDPS shoalConstants<>+4416(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4160(SB), Z1, Z1
+	VADDPS shoalConstants<>+4480(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+4224(SB), Z1, Z1
+	VADDPS shoalConstants<>+4544(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z31, Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS Z30, Z1, Z1
 
-	// trig.go:110: angle := mad(float32(t*z), p, t)
+	// trig.go:131: angle := mad(float32(t*z), p, t)
 	VMULPS Z0, Z2, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z1, Z0
 	VADDPS Z0, Z2, Z0
 
-	// trig.go:111: if steep {
+	// trig.go:132: if steep {
 	VSUBPS Z0, Z29, K3, Z0
 
-	// trig.go:114: if int32(math.Float32bits(x)) < 0 {
+	// trig.go:135: if int32(math.Float32bits(x)) < 0 {
 	VPCMPD $0x01, Z17, Z3, K1
 	VSUBPS Z0, Z28, K1, Z0
 
@@ -8917,7 +9592,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 320(SI), Y14
-	VPSUBD  shoalConstants<>+3136(SB), Y14, Y0
+	VPSUBD  shoalConstants<>+3520(SB), Y14, Y0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Y0, Y1
@@ -8928,34 +9603,34 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 352(SI), Y14
-	VPSUBD  shoalConstants<>+3136(SB), Y14, Y2
+	VPSUBD  shoalConstants<>+3520(SB), Y14, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y3
-	VPADDD    shoalConstants<>+3136(SB), Y1, Y1
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y1
 	VPSRAD    $0x17, Y0, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 128(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Y1, Y4
-	VPADDD    shoalConstants<>+3136(SB), Y3, Y1
+	VSUBPS    shoalConstants<>+3200(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3520(SB), Y3, Y1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 160(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Y1, Y2
+	VSUBPS    shoalConstants<>+3200(SB), Y1, Y2
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y4
 	VCVTPS2PD    X1, Y5
-	VADDPD       shoalConstants<>+4544(SB), Y4, Y6
-	VADDPD       shoalConstants<>+4544(SB), Y5, Y7
+	VADDPD       shoalConstants<>+4800(SB), Y4, Y6
+	VADDPD       shoalConstants<>+4800(SB), Y5, Y7
 	VPERMPD      $0xd8, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4544(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4800(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
 	VDIVPD       Y6, Y4, Y14
 	VMOVUPS      Y14, (SI)
 	VDIVPD       Y7, Y5, Y14
@@ -8972,8 +9647,8 @@ loop3:
 	VMULPD  32(SI), Y14, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y2, Y0
-	VMULPD shoalConstants<>+4608(SB), Y3, Y1
+	VMULPD shoalConstants<>+4864(SB), Y2, Y0
+	VMULPD shoalConstants<>+4864(SB), Y3, Y1
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS 64(SI), Y14
@@ -8982,34 +9657,34 @@ loop3:
 	VMULPD  96(SI), Y14, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y4, Y6
-	VMULPD shoalConstants<>+4608(SB), Y5, Y7
-	VADDPD shoalConstants<>+4672(SB), Y0, Y0
-	VADDPD shoalConstants<>+4672(SB), Y1, Y1
+	VMULPD shoalConstants<>+4864(SB), Y4, Y6
+	VMULPD shoalConstants<>+4864(SB), Y5, Y7
+	VADDPD shoalConstants<>+4928(SB), Y0, Y0
+	VADDPD shoalConstants<>+4928(SB), Y1, Y1
 	VMULPD Y0, Y2, Y8
 	VMULPD Y1, Y3, Y9
-	VADDPD shoalConstants<>+4672(SB), Y6, Y0
-	VADDPD shoalConstants<>+4672(SB), Y7, Y1
+	VADDPD shoalConstants<>+4928(SB), Y6, Y0
+	VADDPD shoalConstants<>+4928(SB), Y7, Y1
 	VMULPD Y0, Y4, Y0
 	VMULPD Y1, Y5, Y1
-	VADDPD shoalConstants<>+4736(SB), Y8, Y10
-	VADDPD shoalConstants<>+4736(SB), Y9, Y11
-	VMULPD shoalConstants<>+4800(SB), Y2, Y6
-	VMULPD shoalConstants<>+4800(SB), Y3, Y7
-	VADDPD shoalConstants<>+4736(SB), Y0, Y12
-	VADDPD shoalConstants<>+4736(SB), Y1, Y13
-	VMULPD shoalConstants<>+4800(SB), Y4, Y0
-	VMULPD shoalConstants<>+4800(SB), Y5, Y1
-	VADDPD shoalConstants<>+4864(SB), Y6, Y6
-	VADDPD shoalConstants<>+4864(SB), Y7, Y7
+	VADDPD shoalConstants<>+4992(SB), Y8, Y10
+	VADDPD shoalConstants<>+4992(SB), Y9, Y11
+	VMULPD shoalConstants<>+5056(SB), Y2, Y6
+	VMULPD shoalConstants<>+5056(SB), Y3, Y7
+	VADDPD shoalConstants<>+4992(SB), Y0, Y12
+	VADDPD shoalConstants<>+4992(SB), Y1, Y13
+	VMULPD shoalConstants<>+5056(SB), Y4, Y0
+	VMULPD shoalConstants<>+5056(SB), Y5, Y1
+	VADDPD shoalConstants<>+5120(SB), Y6, Y6
+	VADDPD shoalConstants<>+5120(SB), Y7, Y7
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y2, Y2, Y2
 	VMULPD Y3, Y3, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4864(SB), Y0, Y8
-	VADDPD shoalConstants<>+4864(SB), Y1, Y9
+	VADDPD shoalConstants<>+5120(SB), Y0, Y8
+	VADDPD shoalConstants<>+5120(SB), Y1, Y9
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y4, Y4, Y4
@@ -9106,34 +9781,34 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4928(SB), Y4, Y0
-	VMULPD  shoalConstants<>+4928(SB), Y5, Y1
-	VADDPD  shoalConstants<>+4992(SB), Y0, Y6
-	VADDPD  shoalConstants<>+4992(SB), Y1, Y7
-	VMULPD  shoalConstants<>+4928(SB), Y2, Y0
-	VMULPD  shoalConstants<>+4928(SB), Y3, Y1
-	VADDPD  shoalConstants<>+4992(SB), Y0, Y8
-	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
+	VMULPD  shoalConstants<>+5184(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5184(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5248(SB), Y0, Y6
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y7
+	VMULPD  shoalConstants<>+5184(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5184(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5248(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y9
 	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y0
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y0
 	VMOVUPS 32(SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y1
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
 	VADDPD  Y0, Y6, Y10
 	VADDPD  Y1, Y7, Y11
 	VMOVUPS 64(SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y0
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y0
 	VMOVUPS 96(SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y1
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
 	VADDPD  Y0, Y8, Y12
 	VADDPD  Y1, Y9, Y13
-	VMULPD  shoalConstants<>+5120(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5120(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5184(SB), Y0, Y6
-	VADDPD  shoalConstants<>+5184(SB), Y1, Y7
-	VMULPD  shoalConstants<>+5120(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5120(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5184(SB), Y0, Y8
-	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
+	VMULPD  shoalConstants<>+5376(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5376(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5440(SB), Y0, Y6
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y7
+	VMULPD  shoalConstants<>+5376(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5376(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5440(SB), Y0, Y8
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y9
 	VMULPD  (SI), Y10, Y0
 	VMULPD  32(SI), Y11, Y1
 	VADDPD  Y0, Y6, Y6
@@ -9142,14 +9817,14 @@ loop3:
 	VMULPD  96(SI), Y13, Y1
 	VADDPD  Y0, Y8, Y8
 	VADDPD  Y1, Y9, Y9
-	VMULPD  shoalConstants<>+5248(SB), Y4, Y0
-	VMULPD  shoalConstants<>+5248(SB), Y5, Y1
-	VADDPD  shoalConstants<>+5312(SB), Y0, Y4
-	VADDPD  shoalConstants<>+5312(SB), Y1, Y5
-	VMULPD  shoalConstants<>+5248(SB), Y2, Y0
-	VMULPD  shoalConstants<>+5248(SB), Y3, Y1
-	VADDPD  shoalConstants<>+5312(SB), Y0, Y2
-	VADDPD  shoalConstants<>+5312(SB), Y1, Y3
+	VMULPD  shoalConstants<>+5504(SB), Y4, Y0
+	VMULPD  shoalConstants<>+5504(SB), Y5, Y1
+	VADDPD  shoalConstants<>+5568(SB), Y0, Y4
+	VADDPD  shoalConstants<>+5568(SB), Y1, Y5
+	VMULPD  shoalConstants<>+5504(SB), Y2, Y0
+	VMULPD  shoalConstants<>+5504(SB), Y3, Y1
+	VADDPD  shoalConstants<>+5568(SB), Y0, Y2
+	VADDPD  shoalConstants<>+5568(SB), Y1, Y3
 	VMULPD  (SI), Y6, Y0
 	VMULPD  32(SI), Y7, Y1
 	VADDPD  Y0, Y4, Y4
@@ -9199,7 +9874,7 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  320(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
@@ -9211,17 +9886,17 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  352(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y6
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y5, Y3
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Y2, Y0
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Y2, Y0
 	VORPS  Y0, Y4, Y0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -9229,10 +9904,10 @@ join4:
 	VMOVUPS Y7, (R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Y3, Y0
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Y3, Y0
 	VORPS  Y0, Y6, Y0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm15
 
@@ -9255,22 +9930,22 @@ loop25:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS (SI), Y14
-	VPSUBD  shoalConstants<>+3136(SB), Y14, Y1
+	VPSUBD  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y1, Y0
-	VPADDD    shoalConstants<>+3136(SB), Y0, Y2
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y8
-	VSUBPS    shoalConstants<>+2816(SB), Y2, Y0
+	VSUBPS    shoalConstants<>+3200(SB), Y2, Y0
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
-	VADDPD       shoalConstants<>+4544(SB), Y0, Y2
-	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4800(SB), Y0, Y2
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
 	VDIVPD       Y2, Y0, Y6
 	VDIVPD       Y3, Y1, Y7
 
@@ -9279,18 +9954,18 @@ loop25:
 	VMULPD Y7, Y7, Y1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y0, Y2
-	VMULPD shoalConstants<>+4608(SB), Y1, Y3
-	VADDPD shoalConstants<>+4672(SB), Y2, Y2
-	VADDPD shoalConstants<>+4672(SB), Y3, Y3
+	VMULPD shoalConstants<>+4864(SB), Y0, Y2
+	VMULPD shoalConstants<>+4864(SB), Y1, Y3
+	VADDPD shoalConstants<>+4928(SB), Y2, Y2
+	VADDPD shoalConstants<>+4928(SB), Y3, Y3
 	VMULPD Y2, Y0, Y2
 	VMULPD Y3, Y1, Y3
-	VADDPD shoalConstants<>+4736(SB), Y2, Y4
-	VADDPD shoalConstants<>+4736(SB), Y3, Y5
-	VMULPD shoalConstants<>+4800(SB), Y0, Y2
-	VMULPD shoalConstants<>+4800(SB), Y1, Y3
-	VADDPD shoalConstants<>+4864(SB), Y2, Y2
-	VADDPD shoalConstants<>+4864(SB), Y3, Y3
+	VADDPD shoalConstants<>+4992(SB), Y2, Y4
+	VADDPD shoalConstants<>+4992(SB), Y3, Y5
+	VMULPD shoalConstants<>+5056(SB), Y0, Y2
+	VMULPD shoalConstants<>+5056(SB), Y1, Y3
+	VADDPD shoalConstants<>+5120(SB), Y2, Y2
+	VADDPD shoalConstants<>+5120(SB), Y3, Y3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y0, Y0, Y0
@@ -9335,26 +10010,26 @@ loop25:
 	VMULPD Y3, Y3, Y9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Y2, Y0
-	VMULPD shoalConstants<>+4928(SB), Y3, Y1
-	VADDPD shoalConstants<>+4992(SB), Y0, Y4
-	VADDPD shoalConstants<>+4992(SB), Y1, Y5
-	VMULPD shoalConstants<>+5056(SB), Y8, Y0
-	VMULPD shoalConstants<>+5056(SB), Y9, Y1
+	VMULPD shoalConstants<>+5184(SB), Y2, Y0
+	VMULPD shoalConstants<>+5184(SB), Y3, Y1
+	VADDPD shoalConstants<>+5248(SB), Y0, Y4
+	VADDPD shoalConstants<>+5248(SB), Y1, Y5
+	VMULPD shoalConstants<>+5312(SB), Y8, Y0
+	VMULPD shoalConstants<>+5312(SB), Y9, Y1
 	VADDPD Y0, Y4, Y6
 	VADDPD Y1, Y5, Y7
-	VMULPD shoalConstants<>+5120(SB), Y2, Y0
-	VMULPD shoalConstants<>+5120(SB), Y3, Y1
-	VADDPD shoalConstants<>+5184(SB), Y0, Y4
-	VADDPD shoalConstants<>+5184(SB), Y1, Y5
+	VMULPD shoalConstants<>+5376(SB), Y2, Y0
+	VMULPD shoalConstants<>+5376(SB), Y3, Y1
+	VADDPD shoalConstants<>+5440(SB), Y0, Y4
+	VADDPD shoalConstants<>+5440(SB), Y1, Y5
 	VMULPD Y6, Y8, Y0
 	VMULPD Y7, Y9, Y1
 	VADDPD Y0, Y4, Y4
 	VADDPD Y1, Y5, Y5
-	VMULPD shoalConstants<>+5248(SB), Y2, Y0
-	VMULPD shoalConstants<>+5248(SB), Y3, Y1
-	VADDPD shoalConstants<>+5312(SB), Y0, Y2
-	VADDPD shoalConstants<>+5312(SB), Y1, Y3
+	VMULPD shoalConstants<>+5504(SB), Y2, Y0
+	VMULPD shoalConstants<>+5504(SB), Y3, Y1
+	VADDPD shoalConstants<>+5568(SB), Y0, Y2
+	VADDPD shoalConstants<>+5568(SB), Y1, Y3
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
 	VADDPD Y0, Y2, Y4
@@ -9380,17 +10055,17 @@ loop25:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  (SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
-	VMOVUPS  shoalConstants<>+3456(SB), Y14
+	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y2, Y0
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Y0, Y0
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Y0, Y0
 	VORPS  Y0, Y1, Y0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm27
 
@@ -9410,7 +10085,7 @@ arm11:
 	VMOVUPS 96(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
 
 	// pow.go:26: switch {
 	VANDPS Y2, Y5, Y5
@@ -9423,7 +10098,7 @@ arm11:
 	VORPS     (SI), Y2, Y2
 	VANDPS    Y2, Y5, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
-	VBLENDVPS Y13, shoalConstants<>+5632(SB), Y10, Y10
+	VBLENDVPS Y13, shoalConstants<>+5888(SB), Y10, Y10
 	JMP       join10
 
 arm9:
@@ -9434,7 +10109,7 @@ arm9:
 	VANDNPS Y2, Y13, Y2
 	VTESTPS Y2, Y2
 	JNE     arm11
-	VMOVUPS shoalConstants<>+5632(SB), Y10
+	VMOVUPS shoalConstants<>+5888(SB), Y10
 	VXORPS  X2, X2, X2
 	VXORPS  X5, X5, X5
 
@@ -9459,7 +10134,7 @@ arm7:
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y13
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y13
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y9
 
@@ -9514,22 +10189,22 @@ arm5:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 96(SI), Y14
-	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y2, Y5
+	VANDPS    shoalConstants<>+3904(SB), Y2, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3136(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y4
 	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y2
+	VSUBPS    shoalConstants<>+3200(SB), Y4, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y5, Y1, Y13
@@ -9539,8 +10214,8 @@ arm5:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4544(SB), Y2, Y5
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4800(SB), Y2, Y5
 	VDIVPD       Y4, Y1, Y11
 	VDIVPD       Y5, Y2, Y12
 
@@ -9549,18 +10224,18 @@ arm5:
 	VMULPD Y12, Y12, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y1, Y4
-	VMULPD shoalConstants<>+4608(SB), Y2, Y5
-	VADDPD shoalConstants<>+4672(SB), Y4, Y4
-	VADDPD shoalConstants<>+4672(SB), Y5, Y5
+	VMULPD shoalConstants<>+4864(SB), Y1, Y4
+	VMULPD shoalConstants<>+4864(SB), Y2, Y5
+	VADDPD shoalConstants<>+4928(SB), Y4, Y4
+	VADDPD shoalConstants<>+4928(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
 	VMULPD Y5, Y2, Y5
-	VADDPD shoalConstants<>+4736(SB), Y4, Y9
-	VADDPD shoalConstants<>+4736(SB), Y5, Y10
-	VMULPD shoalConstants<>+4800(SB), Y1, Y4
-	VMULPD shoalConstants<>+4800(SB), Y2, Y5
-	VADDPD shoalConstants<>+4864(SB), Y4, Y4
-	VADDPD shoalConstants<>+4864(SB), Y5, Y5
+	VADDPD shoalConstants<>+4992(SB), Y4, Y9
+	VADDPD shoalConstants<>+4992(SB), Y5, Y10
+	VMULPD shoalConstants<>+5056(SB), Y1, Y4
+	VMULPD shoalConstants<>+5056(SB), Y2, Y5
+	VADDPD shoalConstants<>+5120(SB), Y4, Y4
+	VADDPD shoalConstants<>+5120(SB), Y5, Y5
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9587,39 +10262,39 @@ arm5:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    288(SI), Y1, Y1
 	VMULPD    256(SI), Y2, Y4
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VORPS     shoalConstants<>+5824(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
 	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y10, Y1, Y2
 	VBLENDVPS Y5, Y9, Y4, Y1
 	VUNPCKLPS Y1, Y2, Y4
 	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5440(SB), Y4, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y10
 	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VORPS     shoalConstants<>+5824(SB), Y9, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
 	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y10, Y1, Y2
 	VBLENDVPS Y5, Y9, Y4, Y1
@@ -9642,27 +10317,27 @@ arm5:
 	VMOVUPS Y14, (SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4928(SB), Y4, Y1
-	VMULPD  shoalConstants<>+4928(SB), Y5, Y2
-	VADDPD  shoalConstants<>+4992(SB), Y1, Y9
-	VADDPD  shoalConstants<>+4992(SB), Y2, Y10
-	VMULPD  shoalConstants<>+5056(SB), Y13, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y5, Y2
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y9
+	VADDPD  shoalConstants<>+5248(SB), Y2, Y10
+	VMULPD  shoalConstants<>+5312(SB), Y13, Y1
 	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+5056(SB), Y14, Y2
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y2
 	VADDPD  Y1, Y9, Y11
 	VADDPD  Y2, Y10, Y12
-	VMULPD  shoalConstants<>+5120(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5120(SB), Y5, Y2
-	VADDPD  shoalConstants<>+5184(SB), Y1, Y9
-	VADDPD  shoalConstants<>+5184(SB), Y2, Y10
+	VMULPD  shoalConstants<>+5376(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5376(SB), Y5, Y2
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y9
+	VADDPD  shoalConstants<>+5440(SB), Y2, Y10
 	VMULPD  Y11, Y13, Y1
 	VMULPD  (SI), Y12, Y2
 	VADDPD  Y1, Y9, Y9
 	VADDPD  Y2, Y10, Y10
-	VMULPD  shoalConstants<>+5248(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5248(SB), Y5, Y2
-	VADDPD  shoalConstants<>+5312(SB), Y1, Y4
-	VADDPD  shoalConstants<>+5312(SB), Y2, Y5
+	VMULPD  shoalConstants<>+5504(SB), Y4, Y1
+	VMULPD  shoalConstants<>+5504(SB), Y5, Y2
+	VADDPD  shoalConstants<>+5568(SB), Y1, Y4
+	VADDPD  shoalConstants<>+5568(SB), Y2, Y5
 	VMULPD  Y9, Y13, Y1
 	VMULPD  (SI), Y10, Y2
 	VADDPD  Y1, Y4, Y10
@@ -9677,7 +10352,7 @@ arm5:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Y1, Y2
+	VADDPS shoalConstants<>+3456(SB), Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y2, Y1
@@ -9721,21 +10396,21 @@ arm5:
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 448(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
@@ -9761,10 +10436,10 @@ join12:
 	VBLENDVPS Y2, Y10, Y1, Y2
 	VANDPS    Y9, Y11, Y1
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y4, shoalConstants<>+2816(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
+	VBLENDVPS Y4, shoalConstants<>+3200(SB), Y1, Y1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y7, Y7
 	JMP       join4
 
@@ -9773,7 +10448,7 @@ arm21:
 	VMOVUPS (SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y4
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
 
 	// pow.go:26: switch {
 	VANDPS Y2, Y4, Y4
@@ -9786,7 +10461,7 @@ arm21:
 	VORPS     Y2, Y11, Y2
 	VANDPS    Y2, Y4, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y4
-	VBLENDVPS Y10, shoalConstants<>+5632(SB), Y6, Y6
+	VBLENDVPS Y10, shoalConstants<>+5888(SB), Y6, Y6
 	JMP       join20
 
 arm19:
@@ -9797,7 +10472,7 @@ arm19:
 	VANDNPS Y2, Y10, Y2
 	VTESTPS Y2, Y2
 	JNE     arm21
-	VMOVUPS shoalConstants<>+5632(SB), Y6
+	VMOVUPS shoalConstants<>+5888(SB), Y6
 	VXORPS  X2, X2, X2
 	VXORPS  X4, X4, X4
 
@@ -9819,7 +10494,7 @@ arm17:
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y10
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y10
 	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y5
 
@@ -9873,22 +10548,22 @@ arm15:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y2, Y4
+	VANDPS    shoalConstants<>+3904(SB), Y2, Y4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3136(SB), Y1, Y3
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y3
 	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+2816(SB), Y3, Y2
+	VSUBPS    shoalConstants<>+3200(SB), Y3, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y4, Y1, Y10
@@ -9898,8 +10573,8 @@ arm15:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4544(SB), Y1, Y3
-	VADDPD       shoalConstants<>+4544(SB), Y2, Y4
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
+	VADDPD       shoalConstants<>+4800(SB), Y2, Y4
 	VDIVPD       Y3, Y1, Y7
 	VDIVPD       Y4, Y2, Y9
 
@@ -9908,18 +10583,18 @@ arm15:
 	VMULPD Y9, Y9, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y1, Y3
-	VMULPD shoalConstants<>+4608(SB), Y2, Y4
-	VADDPD shoalConstants<>+4672(SB), Y3, Y3
-	VADDPD shoalConstants<>+4672(SB), Y4, Y4
+	VMULPD shoalConstants<>+4864(SB), Y1, Y3
+	VMULPD shoalConstants<>+4864(SB), Y2, Y4
+	VADDPD shoalConstants<>+4928(SB), Y3, Y3
+	VADDPD shoalConstants<>+4928(SB), Y4, Y4
 	VMULPD Y3, Y1, Y3
 	VMULPD Y4, Y2, Y4
-	VADDPD shoalConstants<>+4736(SB), Y3, Y5
-	VADDPD shoalConstants<>+4736(SB), Y4, Y6
-	VMULPD shoalConstants<>+4800(SB), Y1, Y3
-	VMULPD shoalConstants<>+4800(SB), Y2, Y4
-	VADDPD shoalConstants<>+4864(SB), Y3, Y3
-	VADDPD shoalConstants<>+4864(SB), Y4, Y4
+	VADDPD shoalConstants<>+4992(SB), Y3, Y5
+	VADDPD shoalConstants<>+4992(SB), Y4, Y6
+	VMULPD shoalConstants<>+5056(SB), Y1, Y3
+	VMULPD shoalConstants<>+5056(SB), Y2, Y4
+	VADDPD shoalConstants<>+5120(SB), Y3, Y3
+	VADDPD shoalConstants<>+5120(SB), Y4, Y4
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -9946,39 +10621,39 @@ arm15:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    416(SI), Y1, Y1
 	VMULPD    384(SI), Y2, Y3
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y3, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y3
 	VSHUFPS   $0x88, Y3, Y2, Y6
 	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y3, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y3
+	VORPS     shoalConstants<>+5824(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y3
 	VANDNPS   Y2, Y4, Y1
 	VANDNPS   Y6, Y1, Y2
 	VBLENDVPS Y4, Y5, Y3, Y1
 	VUNPCKLPS Y1, Y2, Y3
 	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5440(SB), Y3, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5696(SB), Y3, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y3
 	VSHUFPS   $0x88, Y3, Y2, Y6
 	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y3, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y4
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y3, Y1
 	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y3, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y3
+	VORPS     shoalConstants<>+5824(SB), Y5, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y3
 	VANDNPS   Y2, Y4, Y1
 	VANDNPS   Y6, Y1, Y2
 	VBLENDVPS Y4, Y5, Y3, Y1
@@ -9998,26 +10673,26 @@ arm15:
 	VMULPD Y4, Y4, Y11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Y3, Y1
-	VMULPD shoalConstants<>+4928(SB), Y4, Y2
-	VADDPD shoalConstants<>+4992(SB), Y1, Y5
-	VADDPD shoalConstants<>+4992(SB), Y2, Y6
-	VMULPD shoalConstants<>+5056(SB), Y10, Y1
-	VMULPD shoalConstants<>+5056(SB), Y11, Y2
+	VMULPD shoalConstants<>+5184(SB), Y3, Y1
+	VMULPD shoalConstants<>+5184(SB), Y4, Y2
+	VADDPD shoalConstants<>+5248(SB), Y1, Y5
+	VADDPD shoalConstants<>+5248(SB), Y2, Y6
+	VMULPD shoalConstants<>+5312(SB), Y10, Y1
+	VMULPD shoalConstants<>+5312(SB), Y11, Y2
 	VADDPD Y1, Y5, Y7
 	VADDPD Y2, Y6, Y9
-	VMULPD shoalConstants<>+5120(SB), Y3, Y1
-	VMULPD shoalConstants<>+5120(SB), Y4, Y2
-	VADDPD shoalConstants<>+5184(SB), Y1, Y5
-	VADDPD shoalConstants<>+5184(SB), Y2, Y6
+	VMULPD shoalConstants<>+5376(SB), Y3, Y1
+	VMULPD shoalConstants<>+5376(SB), Y4, Y2
+	VADDPD shoalConstants<>+5440(SB), Y1, Y5
+	VADDPD shoalConstants<>+5440(SB), Y2, Y6
 	VMULPD Y7, Y10, Y1
 	VMULPD Y9, Y11, Y2
 	VADDPD Y1, Y5, Y5
 	VADDPD Y2, Y6, Y6
-	VMULPD shoalConstants<>+5248(SB), Y3, Y1
-	VMULPD shoalConstants<>+5248(SB), Y4, Y2
-	VADDPD shoalConstants<>+5312(SB), Y1, Y3
-	VADDPD shoalConstants<>+5312(SB), Y2, Y4
+	VMULPD shoalConstants<>+5504(SB), Y3, Y1
+	VMULPD shoalConstants<>+5504(SB), Y4, Y2
+	VADDPD shoalConstants<>+5568(SB), Y1, Y3
+	VADDPD shoalConstants<>+5568(SB), Y2, Y4
 	VMULPD Y5, Y10, Y1
 	VMULPD Y6, Y11, Y2
 	VADDPD Y1, Y3, Y6
@@ -10030,7 +10705,7 @@ arm15:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Y1, Y2
+	VADDPS shoalConstants<>+3456(SB), Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y2, Y1
@@ -10073,21 +10748,21 @@ arm15:
 	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 480(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
@@ -10113,10 +10788,10 @@ join22:
 	VBLENDVPS Y2, Y6, Y1, Y2
 	VANDPS    Y5, Y7, Y1
 	VANDPS    Y1, Y4, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y3, shoalConstants<>+2816(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+3200(SB), Y1, Y1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y8, Y8
 	JMP       join14
 
@@ -10125,7 +10800,7 @@ arm33:
 	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5632(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
 
 	// pow.go:26: switch {
 	VANDPS Y2, Y5, Y5
@@ -10138,7 +10813,7 @@ arm33:
 	VORPS     Y2, Y11, Y2
 	VANDPS    Y2, Y5, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
-	VBLENDVPS Y10, shoalConstants<>+5632(SB), Y7, Y7
+	VBLENDVPS Y10, shoalConstants<>+5888(SB), Y7, Y7
 	JMP       join32
 
 arm31:
@@ -10149,7 +10824,7 @@ arm31:
 	VANDNPS Y2, Y10, Y2
 	VTESTPS Y2, Y2
 	JNE     arm33
-	VMOVUPS shoalConstants<>+5632(SB), Y7
+	VMOVUPS shoalConstants<>+5888(SB), Y7
 	VXORPS  X2, X2, X2
 	VXORPS  X5, X5, X5
 
@@ -10171,7 +10846,7 @@ arm29:
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Y14, Y10
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y10
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y6
 
@@ -10225,22 +10900,22 @@ arm27:
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+3520(SB), Y14, Y1
+	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3584(SB), Y2, Y5
+	VANDPS    shoalConstants<>+3904(SB), Y2, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3136(SB), Y1, Y4
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y4
 	VPSRAD    $0x17, Y2, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+2816(SB), Y4, Y2
+	VSUBPS    shoalConstants<>+3200(SB), Y4, Y2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y5, Y1, Y10
@@ -10250,8 +10925,8 @@ arm27:
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4544(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4544(SB), Y2, Y5
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y4
+	VADDPD       shoalConstants<>+4800(SB), Y2, Y5
 	VDIVPD       Y4, Y1, Y8
 	VDIVPD       Y5, Y2, Y9
 
@@ -10260,18 +10935,18 @@ arm27:
 	VMULPD Y9, Y9, Y2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Y1, Y4
-	VMULPD shoalConstants<>+4608(SB), Y2, Y5
-	VADDPD shoalConstants<>+4672(SB), Y4, Y4
-	VADDPD shoalConstants<>+4672(SB), Y5, Y5
+	VMULPD shoalConstants<>+4864(SB), Y1, Y4
+	VMULPD shoalConstants<>+4864(SB), Y2, Y5
+	VADDPD shoalConstants<>+4928(SB), Y4, Y4
+	VADDPD shoalConstants<>+4928(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
 	VMULPD Y5, Y2, Y5
-	VADDPD shoalConstants<>+4736(SB), Y4, Y6
-	VADDPD shoalConstants<>+4736(SB), Y5, Y7
-	VMULPD shoalConstants<>+4800(SB), Y1, Y4
-	VMULPD shoalConstants<>+4800(SB), Y2, Y5
-	VADDPD shoalConstants<>+4864(SB), Y4, Y4
-	VADDPD shoalConstants<>+4864(SB), Y5, Y5
+	VADDPD shoalConstants<>+4992(SB), Y4, Y6
+	VADDPD shoalConstants<>+4992(SB), Y5, Y7
+	VMULPD shoalConstants<>+5056(SB), Y1, Y4
+	VMULPD shoalConstants<>+5056(SB), Y2, Y5
+	VADDPD shoalConstants<>+5120(SB), Y4, Y4
+	VADDPD shoalConstants<>+5120(SB), Y5, Y5
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
@@ -10298,39 +10973,39 @@ arm27:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    Y1, Y13, Y1
 	VMULPD    Y2, Y12, Y4
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y4, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y7
 	VSHUFPS   $0xdd, Y4, Y2, Y6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VORPS     shoalConstants<>+5824(SB), Y6, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
 	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y7, Y1, Y2
 	VBLENDVPS Y5, Y6, Y4, Y1
 	VUNPCKLPS Y1, Y2, Y4
 	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5440(SB), Y4, Y2
-	VXORPS    shoalConstants<>+5440(SB), Y1, Y4
+	VXORPS    shoalConstants<>+5696(SB), Y4, Y2
+	VXORPS    shoalConstants<>+5696(SB), Y1, Y4
 	VSHUFPS   $0x88, Y4, Y2, Y7
 	VSHUFPS   $0xdd, Y4, Y2, Y6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Y4, Y1
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5504(SB), Y14
+	VMOVUPS   shoalConstants<>+5760(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
 	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5568(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+5568(SB), Y1, Y4
+	VORPS     shoalConstants<>+5824(SB), Y6, Y1
+	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
 	VANDNPS   Y2, Y5, Y1
 	VANDNPS   Y7, Y1, Y2
 	VBLENDVPS Y5, Y6, Y4, Y1
@@ -10350,26 +11025,26 @@ arm27:
 	VMULPD Y5, Y5, Y11
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Y4, Y1
-	VMULPD shoalConstants<>+4928(SB), Y5, Y2
-	VADDPD shoalConstants<>+4992(SB), Y1, Y6
-	VADDPD shoalConstants<>+4992(SB), Y2, Y7
-	VMULPD shoalConstants<>+5056(SB), Y10, Y1
-	VMULPD shoalConstants<>+5056(SB), Y11, Y2
+	VMULPD shoalConstants<>+5184(SB), Y4, Y1
+	VMULPD shoalConstants<>+5184(SB), Y5, Y2
+	VADDPD shoalConstants<>+5248(SB), Y1, Y6
+	VADDPD shoalConstants<>+5248(SB), Y2, Y7
+	VMULPD shoalConstants<>+5312(SB), Y10, Y1
+	VMULPD shoalConstants<>+5312(SB), Y11, Y2
 	VADDPD Y1, Y6, Y8
 	VADDPD Y2, Y7, Y9
-	VMULPD shoalConstants<>+5120(SB), Y4, Y1
-	VMULPD shoalConstants<>+5120(SB), Y5, Y2
-	VADDPD shoalConstants<>+5184(SB), Y1, Y6
-	VADDPD shoalConstants<>+5184(SB), Y2, Y7
+	VMULPD shoalConstants<>+5376(SB), Y4, Y1
+	VMULPD shoalConstants<>+5376(SB), Y5, Y2
+	VADDPD shoalConstants<>+5440(SB), Y1, Y6
+	VADDPD shoalConstants<>+5440(SB), Y2, Y7
 	VMULPD Y8, Y10, Y1
 	VMULPD Y9, Y11, Y2
 	VADDPD Y1, Y6, Y6
 	VADDPD Y2, Y7, Y7
-	VMULPD shoalConstants<>+5248(SB), Y4, Y1
-	VMULPD shoalConstants<>+5248(SB), Y5, Y2
-	VADDPD shoalConstants<>+5312(SB), Y1, Y4
-	VADDPD shoalConstants<>+5312(SB), Y2, Y5
+	VMULPD shoalConstants<>+5504(SB), Y4, Y1
+	VMULPD shoalConstants<>+5504(SB), Y5, Y2
+	VADDPD shoalConstants<>+5568(SB), Y1, Y4
+	VADDPD shoalConstants<>+5568(SB), Y2, Y5
 	VMULPD Y6, Y10, Y1
 	VMULPD Y7, Y11, Y2
 	VADDPD Y1, Y4, Y7
@@ -10382,7 +11057,7 @@ arm27:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Y1, Y2
+	VADDPS shoalConstants<>+3456(SB), Y1, Y2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Y2, Y1
@@ -10425,21 +11100,21 @@ arm27:
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
 
 	// pow.go:26: switch {
 	VORPS Y1, Y2, Y4
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 32(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Y1, Y1
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
 
 	// pow.go:26: switch {
 	VANDPS  Y1, Y2, Y1
@@ -10465,10 +11140,10 @@ join34:
 	VBLENDVPS Y2, Y7, Y1, Y2
 	VANDPS    Y6, Y8, Y1
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+3712(SB), Y2, Y1
-	VBLENDVPS Y4, shoalConstants<>+2816(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
+	VBLENDVPS Y4, shoalConstants<>+3200(SB), Y1, Y1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDVPS Y0, Y1, Y3, Y3
 	JMP       join26
 
@@ -10497,7 +11172,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 768(SI), Z14
-	VPSUBD  shoalConstants<>+3136(SB), Z14, Z0
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z0
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z0, Z1
@@ -10508,7 +11183,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 960(SI), Z14
-	VPSUBD  shoalConstants<>+3136(SB), Z14, Z2
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z2, Z5
@@ -10519,7 +11194,7 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1152(SI), Z14
-	VPSUBD  shoalConstants<>+3136(SB), Z14, Z3
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS  shoalConstants<>+768(SB), Z3, Z6
@@ -10530,30 +11205,30 @@ loop3:
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VMOVUPS 1280(SI), Z14
-	VPSUBD  shoalConstants<>+3136(SB), Z14, Z4
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z4, Z7
-	VPADDD    shoalConstants<>+3136(SB), Z1, Z1
+	VPADDD    shoalConstants<>+3520(SB), Z1, Z1
 	VPSRAD    $0x17, Z0, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 256(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Z1, Z8
-	VPADDD    shoalConstants<>+3136(SB), Z5, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z1, Z8
+	VPADDD    shoalConstants<>+3520(SB), Z5, Z1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 320(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Z1, Z2
-	VPADDD    shoalConstants<>+3136(SB), Z6, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z1, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z6, Z1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 384(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Z1, Z3
-	VPADDD    shoalConstants<>+3136(SB), Z7, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z1, Z3
+	VPADDD    shoalConstants<>+3520(SB), Z7, Z1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 448(SI)
-	VSUBPS    shoalConstants<>+2816(SB), Z1, Z4
+	VSUBPS    shoalConstants<>+3200(SB), Z1, Z4
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -10561,29 +11236,29 @@ loop3:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z8
 	VCVTPS2PD     Y1, Z9
-	VADDPD        shoalConstants<>+4544(SB), Z8, Z16
-	VADDPD        shoalConstants<>+4544(SB), Z9, Z17
+	VADDPD        shoalConstants<>+4800(SB), Z8, Z16
+	VADDPD        shoalConstants<>+4800(SB), Z9, Z17
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z6
 	VCVTPS2PD     Y1, Z7
-	VADDPD        shoalConstants<>+4544(SB), Z6, Z12
-	VADDPD        shoalConstants<>+4544(SB), Z7, Z13
+	VADDPD        shoalConstants<>+4800(SB), Z6, Z12
+	VADDPD        shoalConstants<>+4800(SB), Z7, Z13
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z2
 	VCVTPS2PD     Y1, Z3
-	VADDPD        shoalConstants<>+4544(SB), Z2, Z10
-	VADDPD        shoalConstants<>+4544(SB), Z3, Z11
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z10
+	VADDPD        shoalConstants<>+4800(SB), Z3, Z11
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z4
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z5
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z5
 	VDIVPD        Z16, Z8, Z20
 	VDIVPD        Z17, Z9, Z21
 	VDIVPD        Z12, Z6, Z30
@@ -10602,16 +11277,16 @@ loop3:
 	VMULPD Z21, Z21, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z2, Z0
-	VMULPD shoalConstants<>+4608(SB), Z3, Z1
+	VMULPD shoalConstants<>+4864(SB), Z2, Z0
+	VMULPD shoalConstants<>+4864(SB), Z3, Z1
 
 	// pow.go:47: z := float64(s * s)
 	VMULPD Z30, Z30, Z4
 	VMULPD Z31, Z31, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z4, Z10
-	VMULPD shoalConstants<>+4608(SB), Z5, Z11
+	VMULPD shoalConstants<>+4864(SB), Z4, Z10
+	VMULPD shoalConstants<>+4864(SB), Z5, Z11
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS (SI), Z14
@@ -10620,8 +11295,8 @@ loop3:
 	VMULPD  64(SI), Z14, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z6, Z12
-	VMULPD shoalConstants<>+4608(SB), Z7, Z13
+	VMULPD shoalConstants<>+4864(SB), Z6, Z12
+	VMULPD shoalConstants<>+4864(SB), Z7, Z13
 
 	// pow.go:47: z := float64(s * s)
 	VMOVUPS 128(SI), Z14
@@ -10630,66 +11305,66 @@ loop3:
 	VMULPD  192(SI), Z14, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z8, Z16
-	VMULPD shoalConstants<>+4608(SB), Z9, Z17
-	VADDPD shoalConstants<>+4672(SB), Z0, Z0
-	VADDPD shoalConstants<>+4672(SB), Z1, Z1
+	VMULPD shoalConstants<>+4864(SB), Z8, Z16
+	VMULPD shoalConstants<>+4864(SB), Z9, Z17
+	VADDPD shoalConstants<>+4928(SB), Z0, Z0
+	VADDPD shoalConstants<>+4928(SB), Z1, Z1
 	VMULPD Z0, Z2, Z18
 	VMULPD Z1, Z3, Z19
-	VADDPD shoalConstants<>+4672(SB), Z10, Z0
-	VADDPD shoalConstants<>+4672(SB), Z11, Z1
+	VADDPD shoalConstants<>+4928(SB), Z10, Z0
+	VADDPD shoalConstants<>+4928(SB), Z11, Z1
 	VMULPD Z0, Z4, Z10
 	VMULPD Z1, Z5, Z11
-	VADDPD shoalConstants<>+4672(SB), Z12, Z0
-	VADDPD shoalConstants<>+4672(SB), Z13, Z1
+	VADDPD shoalConstants<>+4928(SB), Z12, Z0
+	VADDPD shoalConstants<>+4928(SB), Z13, Z1
 	VMULPD Z0, Z6, Z12
 	VMULPD Z1, Z7, Z13
-	VADDPD shoalConstants<>+4672(SB), Z16, Z0
-	VADDPD shoalConstants<>+4672(SB), Z17, Z1
+	VADDPD shoalConstants<>+4928(SB), Z16, Z0
+	VADDPD shoalConstants<>+4928(SB), Z17, Z1
 	VMULPD Z0, Z8, Z0
 	VMULPD Z1, Z9, Z1
-	VADDPD shoalConstants<>+4736(SB), Z18, Z22
-	VADDPD shoalConstants<>+4736(SB), Z19, Z23
-	VMULPD shoalConstants<>+4800(SB), Z2, Z16
-	VMULPD shoalConstants<>+4800(SB), Z3, Z17
-	VADDPD shoalConstants<>+4736(SB), Z10, Z24
-	VADDPD shoalConstants<>+4736(SB), Z11, Z25
-	VMULPD shoalConstants<>+4800(SB), Z4, Z10
-	VMULPD shoalConstants<>+4800(SB), Z5, Z11
-	VADDPD shoalConstants<>+4736(SB), Z12, Z26
-	VADDPD shoalConstants<>+4736(SB), Z13, Z27
-	VMULPD shoalConstants<>+4800(SB), Z6, Z12
-	VMULPD shoalConstants<>+4800(SB), Z7, Z13
-	VADDPD shoalConstants<>+4736(SB), Z0, Z28
-	VADDPD shoalConstants<>+4736(SB), Z1, Z29
-	VMULPD shoalConstants<>+4800(SB), Z8, Z0
-	VMULPD shoalConstants<>+4800(SB), Z9, Z1
-	VADDPD shoalConstants<>+4864(SB), Z16, Z16
-	VADDPD shoalConstants<>+4864(SB), Z17, Z17
+	VADDPD shoalConstants<>+4992(SB), Z18, Z22
+	VADDPD shoalConstants<>+4992(SB), Z19, Z23
+	VMULPD shoalConstants<>+5056(SB), Z2, Z16
+	VMULPD shoalConstants<>+5056(SB), Z3, Z17
+	VADDPD shoalConstants<>+4992(SB), Z10, Z24
+	VADDPD shoalConstants<>+4992(SB), Z11, Z25
+	VMULPD shoalConstants<>+5056(SB), Z4, Z10
+	VMULPD shoalConstants<>+5056(SB), Z5, Z11
+	VADDPD shoalConstants<>+4992(SB), Z12, Z26
+	VADDPD shoalConstants<>+4992(SB), Z13, Z27
+	VMULPD shoalConstants<>+5056(SB), Z6, Z12
+	VMULPD shoalConstants<>+5056(SB), Z7, Z13
+	VADDPD shoalConstants<>+4992(SB), Z0, Z28
+	VADDPD shoalConstants<>+4992(SB), Z1, Z29
+	VMULPD shoalConstants<>+5056(SB), Z8, Z0
+	VMULPD shoalConstants<>+5056(SB), Z9, Z1
+	VADDPD shoalConstants<>+5120(SB), Z16, Z16
+	VADDPD shoalConstants<>+5120(SB), Z17, Z17
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z2, Z2, Z2
 	VMULPD Z3, Z3, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4864(SB), Z10, Z10
-	VADDPD shoalConstants<>+4864(SB), Z11, Z11
+	VADDPD shoalConstants<>+5120(SB), Z10, Z10
+	VADDPD shoalConstants<>+5120(SB), Z11, Z11
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4864(SB), Z12, Z12
-	VADDPD shoalConstants<>+4864(SB), Z13, Z13
+	VADDPD shoalConstants<>+5120(SB), Z12, Z12
+	VADDPD shoalConstants<>+5120(SB), Z13, Z13
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z6, Z6, Z6
 	VMULPD Z7, Z7, Z7
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VADDPD shoalConstants<>+4864(SB), Z0, Z18
-	VADDPD shoalConstants<>+4864(SB), Z1, Z19
+	VADDPD shoalConstants<>+5120(SB), Z0, Z18
+	VADDPD shoalConstants<>+5120(SB), Z1, Z19
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z8, Z8, Z8
@@ -10882,58 +11557,58 @@ loop3:
 	VMOVUPS Z14, 192(SI)
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+4928(SB), Z8, Z0
-	VMULPD  shoalConstants<>+4928(SB), Z9, Z1
-	VADDPD  shoalConstants<>+4992(SB), Z0, Z10
-	VADDPD  shoalConstants<>+4992(SB), Z1, Z11
-	VMULPD  shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD  shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD  shoalConstants<>+4992(SB), Z0, Z12
-	VADDPD  shoalConstants<>+4992(SB), Z1, Z13
-	VMULPD  shoalConstants<>+4928(SB), Z4, Z0
-	VMULPD  shoalConstants<>+4928(SB), Z5, Z1
-	VADDPD  shoalConstants<>+4992(SB), Z0, Z16
-	VADDPD  shoalConstants<>+4992(SB), Z1, Z17
-	VMULPD  shoalConstants<>+4928(SB), Z6, Z0
-	VMULPD  shoalConstants<>+4928(SB), Z7, Z1
-	VADDPD  shoalConstants<>+4992(SB), Z0, Z18
-	VADDPD  shoalConstants<>+4992(SB), Z1, Z19
-	VMULPD  shoalConstants<>+5056(SB), Z28, Z0
-	VMULPD  shoalConstants<>+5056(SB), Z29, Z1
+	VMULPD  shoalConstants<>+5184(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5248(SB), Z0, Z10
+	VADDPD  shoalConstants<>+5248(SB), Z1, Z11
+	VMULPD  shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5248(SB), Z0, Z12
+	VADDPD  shoalConstants<>+5248(SB), Z1, Z13
+	VMULPD  shoalConstants<>+5184(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5248(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5248(SB), Z1, Z17
+	VMULPD  shoalConstants<>+5184(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5184(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5248(SB), Z0, Z18
+	VADDPD  shoalConstants<>+5248(SB), Z1, Z19
+	VMULPD  shoalConstants<>+5312(SB), Z28, Z0
+	VMULPD  shoalConstants<>+5312(SB), Z29, Z1
 	VADDPD  Z0, Z10, Z20
 	VADDPD  Z1, Z11, Z21
-	VMULPD  shoalConstants<>+5056(SB), Z30, Z0
-	VMULPD  shoalConstants<>+5056(SB), Z31, Z1
+	VMULPD  shoalConstants<>+5312(SB), Z30, Z0
+	VMULPD  shoalConstants<>+5312(SB), Z31, Z1
 	VADDPD  Z0, Z12, Z22
 	VADDPD  Z1, Z13, Z23
 	VMOVUPS (SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z0
+	VMULPD  shoalConstants<>+5312(SB), Z14, Z0
 	VMOVUPS 64(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z1
+	VMULPD  shoalConstants<>+5312(SB), Z14, Z1
 	VADDPD  Z0, Z16, Z24
 	VADDPD  Z1, Z17, Z25
 	VMOVUPS 128(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z0
+	VMULPD  shoalConstants<>+5312(SB), Z14, Z0
 	VMOVUPS 192(SI), Z14
-	VMULPD  shoalConstants<>+5056(SB), Z14, Z1
+	VMULPD  shoalConstants<>+5312(SB), Z14, Z1
 	VADDPD  Z0, Z18, Z26
 	VADDPD  Z1, Z19, Z27
-	VMULPD  shoalConstants<>+5120(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5120(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5184(SB), Z0, Z10
-	VADDPD  shoalConstants<>+5184(SB), Z1, Z11
-	VMULPD  shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5184(SB), Z0, Z12
-	VADDPD  shoalConstants<>+5184(SB), Z1, Z13
-	VMULPD  shoalConstants<>+5120(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5120(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5184(SB), Z0, Z16
-	VADDPD  shoalConstants<>+5184(SB), Z1, Z17
-	VMULPD  shoalConstants<>+5120(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5120(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5184(SB), Z0, Z18
-	VADDPD  shoalConstants<>+5184(SB), Z1, Z19
+	VMULPD  shoalConstants<>+5376(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z10
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z11
+	VMULPD  shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z12
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z13
+	VMULPD  shoalConstants<>+5376(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z16
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z17
+	VMULPD  shoalConstants<>+5376(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5376(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5440(SB), Z0, Z18
+	VADDPD  shoalConstants<>+5440(SB), Z1, Z19
 	VMULPD  Z20, Z28, Z0
 	VMULPD  Z21, Z29, Z1
 	VADDPD  Z0, Z10, Z10
@@ -10950,22 +11625,22 @@ loop3:
 	VMULPD  192(SI), Z27, Z1
 	VADDPD  Z0, Z18, Z18
 	VADDPD  Z1, Z19, Z19
-	VMULPD  shoalConstants<>+5248(SB), Z8, Z0
-	VMULPD  shoalConstants<>+5248(SB), Z9, Z1
-	VADDPD  shoalConstants<>+5312(SB), Z0, Z8
-	VADDPD  shoalConstants<>+5312(SB), Z1, Z9
-	VMULPD  shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD  shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD  shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD  shoalConstants<>+5312(SB), Z1, Z3
-	VMULPD  shoalConstants<>+5248(SB), Z4, Z0
-	VMULPD  shoalConstants<>+5248(SB), Z5, Z1
-	VADDPD  shoalConstants<>+5312(SB), Z0, Z4
-	VADDPD  shoalConstants<>+5312(SB), Z1, Z5
-	VMULPD  shoalConstants<>+5248(SB), Z6, Z0
-	VMULPD  shoalConstants<>+5248(SB), Z7, Z1
-	VADDPD  shoalConstants<>+5312(SB), Z0, Z6
-	VADDPD  shoalConstants<>+5312(SB), Z1, Z7
+	VMULPD  shoalConstants<>+5504(SB), Z8, Z0
+	VMULPD  shoalConstants<>+5504(SB), Z9, Z1
+	VADDPD  shoalConstants<>+5568(SB), Z0, Z8
+	VADDPD  shoalConstants<>+5568(SB), Z1, Z9
+	VMULPD  shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD  shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD  shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD  shoalConstants<>+5568(SB), Z1, Z3
+	VMULPD  shoalConstants<>+5504(SB), Z4, Z0
+	VMULPD  shoalConstants<>+5504(SB), Z5, Z1
+	VADDPD  shoalConstants<>+5568(SB), Z0, Z4
+	VADDPD  shoalConstants<>+5568(SB), Z1, Z5
+	VMULPD  shoalConstants<>+5504(SB), Z6, Z0
+	VMULPD  shoalConstants<>+5504(SB), Z7, Z1
+	VADDPD  shoalConstants<>+5568(SB), Z0, Z6
+	VADDPD  shoalConstants<>+5568(SB), Z1, Z7
 	VMULPD  Z10, Z28, Z0
 	VMULPD  Z11, Z29, Z1
 	VADDPD  Z0, Z8, Z8
@@ -11067,7 +11742,7 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 768(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K2
+	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z10, Z2
@@ -11078,7 +11753,7 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 960(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K4
+	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K4
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z6, Z6
@@ -11089,7 +11764,7 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K5
+	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K5
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z5, Z5
@@ -11100,16 +11775,16 @@ loop3:
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3456(SB), Z0, K6
+	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K6
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z3, Z4
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z2, K1
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Z2, K1
 	KORW   K1, K2, K1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm5
 
@@ -11117,10 +11792,10 @@ join4:
 	VMOVUPS Z12, (R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z6, K1
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Z6, K1
 	KORW   K1, K4, K1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm15
 
@@ -11128,10 +11803,10 @@ join14:
 	VMOVUPS Z9, 64(R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z5, K1
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Z5, K1
 	KORW   K1, K5, K1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm25
 
@@ -11139,10 +11814,10 @@ join24:
 	VMOVUPS Z10, 128(R12)(R9*4)
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z4, K1
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Z4, K1
 	KORW   K1, K6, K1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm35
 
@@ -11162,14 +11837,14 @@ loop45:
 	VMOVUPS (R8)(R9*4), Z17
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z16, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z16, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z8
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z0
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z0
 
 	// pow.go:46: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
@@ -11177,8 +11852,8 @@ loop45:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
@@ -11187,18 +11862,18 @@ loop45:
 	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z2
-	VMULPD shoalConstants<>+4608(SB), Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z2
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VMULPD shoalConstants<>+4864(SB), Z0, Z2
+	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VADDPD shoalConstants<>+4928(SB), Z2, Z2
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z4
-	VADDPD shoalConstants<>+4736(SB), Z3, Z5
-	VMULPD shoalConstants<>+4800(SB), Z0, Z2
-	VMULPD shoalConstants<>+4800(SB), Z1, Z3
-	VADDPD shoalConstants<>+4864(SB), Z2, Z2
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z4
+	VADDPD shoalConstants<>+4992(SB), Z3, Z5
+	VMULPD shoalConstants<>+5056(SB), Z0, Z2
+	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VADDPD shoalConstants<>+5120(SB), Z2, Z2
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -11245,26 +11920,26 @@ loop45:
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z4
-	VADDPD shoalConstants<>+4992(SB), Z1, Z5
-	VMULPD shoalConstants<>+5056(SB), Z8, Z0
-	VMULPD shoalConstants<>+5056(SB), Z9, Z1
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z4
+	VADDPD shoalConstants<>+5248(SB), Z1, Z5
+	VMULPD shoalConstants<>+5312(SB), Z8, Z0
+	VMULPD shoalConstants<>+5312(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z4
-	VADDPD shoalConstants<>+5184(SB), Z1, Z5
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z4
+	VADDPD shoalConstants<>+5440(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD shoalConstants<>+5568(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z4
@@ -11291,16 +11966,16 @@ loop45:
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD shoalConstants<>+832(SB), Z16, Z0
-	VPCMPD $0x01, shoalConstants<>+3456(SB), Z0, K2
+	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z2, Z0
 
 	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5376(SB), Z0, K1
+	VCMPPS $0x05, shoalConstants<>+5632(SB), Z0, K1
 	KORW   K1, K2, K1
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm47
 
@@ -11320,7 +11995,7 @@ arm11:
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z21, K3
 
 	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z21, K3, K7
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z21, K3, K7
 	KMOVW  K7, 64(SI)
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
@@ -11336,7 +12011,7 @@ arm11:
 	KXORW     K7, K3, K7
 	KMOVW     K7, 64(SI)
 	KMOVW     320(SI), K7
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
 	JMP       join10
 
 arm9:
@@ -11360,7 +12035,7 @@ arm9:
 	KANDNW   K3, K7, K3
 	KORTESTW K3, K3
 	JNE      arm11
-	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	VMOVUPS  shoalConstants<>+5888(SB), Z0
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 64(SI)
@@ -11389,7 +12064,7 @@ arm7:
 	KMOVW K7, 64(SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z21, K7
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z21, K7
 	KMOVW   K7, 320(SI)
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
@@ -11455,19 +12130,19 @@ arm5:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z21, K2
 	VMOVUPS   Z21, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z17
@@ -11478,8 +12153,8 @@ arm5:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z13
 	VDIVPD        Z3, Z1, Z16
 
@@ -11488,18 +12163,18 @@ arm5:
 	VMULPD Z16, Z16, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z2
-	VMULPD shoalConstants<>+4608(SB), Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z2
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VMULPD shoalConstants<>+4864(SB), Z0, Z2
+	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VADDPD shoalConstants<>+4928(SB), Z2, Z2
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z7
-	VADDPD shoalConstants<>+4736(SB), Z3, Z8
-	VMULPD shoalConstants<>+4800(SB), Z0, Z2
-	VMULPD shoalConstants<>+4800(SB), Z1, Z3
-	VADDPD shoalConstants<>+4864(SB), Z2, Z2
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z7
+	VADDPD shoalConstants<>+4992(SB), Z3, Z8
+	VMULPD shoalConstants<>+5056(SB), Z0, Z2
+	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VADDPD shoalConstants<>+5120(SB), Z2, Z2
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -11527,51 +12202,51 @@ arm5:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    896(SI), Z0, Z0
 	VMULPD    832(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z8
 	VSHUFPS   $0xdd, Z2, Z1, Z7
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z7, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
 	VBLENDMPS Z7, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z8
 	VSHUFPS   $0xdd, Z2, Z1, Z7
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z7, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
 	VBLENDMPS Z7, Z0, K3, Z0
@@ -11591,26 +12266,26 @@ arm5:
 	VMULPD Z3, Z3, Z18
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z7
-	VADDPD shoalConstants<>+4992(SB), Z1, Z8
-	VMULPD shoalConstants<>+5056(SB), Z17, Z0
-	VMULPD shoalConstants<>+5056(SB), Z18, Z1
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z7
+	VADDPD shoalConstants<>+5248(SB), Z1, Z8
+	VMULPD shoalConstants<>+5312(SB), Z17, Z0
+	VMULPD shoalConstants<>+5312(SB), Z18, Z1
 	VADDPD Z0, Z7, Z13
 	VADDPD Z1, Z8, Z16
-	VMULPD shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z7
-	VADDPD shoalConstants<>+5184(SB), Z1, Z8
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z7
+	VADDPD shoalConstants<>+5440(SB), Z1, Z8
 	VMULPD Z13, Z17, Z0
 	VMULPD Z16, Z18, Z1
 	VADDPD Z0, Z7, Z7
 	VADDPD Z1, Z8, Z8
-	VMULPD shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD shoalConstants<>+5568(SB), Z1, Z3
 	VMULPD Z7, Z17, Z0
 	VMULPD Z8, Z18, Z1
 	VADDPD Z0, Z2, Z8
@@ -11624,7 +12299,7 @@ arm5:
 	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+	VADDPS shoalConstants<>+3456(SB), Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
@@ -11671,20 +12346,20 @@ arm5:
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z21, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z21, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1536(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
 	KORW     K2, K3, K7
 	KMOVW    K7, (SI)
 	KMOVW    (SI), K7
@@ -11715,11 +12390,11 @@ join12:
 	KANDW     K7, K0, K2
 	KMOVW     64(SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
 	KMOVW     (SI), K7
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K7, Z0
+	VBLENDMPS shoalConstants<>+3200(SB), Z0, K7, Z0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z12, K1, Z12
 	JMP       join4
 
@@ -11728,7 +12403,7 @@ arm21:
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z19, K3
 
 	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z19, K3, K7
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z19, K3, K7
 	KMOVW  K7, (SI)
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
@@ -11744,7 +12419,7 @@ arm21:
 	KXORW     K7, K3, K7
 	KMOVW     K7, (SI)
 	KMOVW     256(SI), K7
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
 	JMP       join20
 
 arm19:
@@ -11768,7 +12443,7 @@ arm19:
 	KANDNW   K3, K7, K3
 	KORTESTW K3, K3
 	JNE      arm21
-	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	VMOVUPS  shoalConstants<>+5888(SB), Z0
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, (SI)
@@ -11797,7 +12472,7 @@ arm17:
 	KMOVW K7, (SI)
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z19, K7
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z19, K7
 	KMOVW   K7, 256(SI)
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
@@ -11863,19 +12538,19 @@ arm15:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z19, K2
 	VMOVUPS   Z19, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z13
@@ -11886,8 +12561,8 @@ arm15:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z8
 	VDIVPD        Z3, Z1, Z12
 
@@ -11896,18 +12571,18 @@ arm15:
 	VMULPD Z12, Z12, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z2
-	VMULPD shoalConstants<>+4608(SB), Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z2
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VMULPD shoalConstants<>+4864(SB), Z0, Z2
+	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VADDPD shoalConstants<>+4928(SB), Z2, Z2
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z6
-	VADDPD shoalConstants<>+4736(SB), Z3, Z7
-	VMULPD shoalConstants<>+4800(SB), Z0, Z2
-	VMULPD shoalConstants<>+4800(SB), Z1, Z3
-	VADDPD shoalConstants<>+4864(SB), Z2, Z2
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z6
+	VADDPD shoalConstants<>+4992(SB), Z3, Z7
+	VMULPD shoalConstants<>+5056(SB), Z0, Z2
+	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VADDPD shoalConstants<>+5120(SB), Z2, Z2
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -11935,51 +12610,51 @@ arm15:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    1088(SI), Z0, Z0
 	VMULPD    1024(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z7
 	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z7
 	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z6, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
 	VBLENDMPS Z6, Z0, K3, Z0
@@ -11999,26 +12674,26 @@ arm15:
 	VMULPD Z3, Z3, Z16
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z6
-	VADDPD shoalConstants<>+4992(SB), Z1, Z7
-	VMULPD shoalConstants<>+5056(SB), Z13, Z0
-	VMULPD shoalConstants<>+5056(SB), Z16, Z1
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z6
+	VADDPD shoalConstants<>+5248(SB), Z1, Z7
+	VMULPD shoalConstants<>+5312(SB), Z13, Z0
+	VMULPD shoalConstants<>+5312(SB), Z16, Z1
 	VADDPD Z0, Z6, Z8
 	VADDPD Z1, Z7, Z12
-	VMULPD shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z6
-	VADDPD shoalConstants<>+5184(SB), Z1, Z7
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z6
+	VADDPD shoalConstants<>+5440(SB), Z1, Z7
 	VMULPD Z8, Z13, Z0
 	VMULPD Z12, Z16, Z1
 	VADDPD Z0, Z6, Z6
 	VADDPD Z1, Z7, Z7
-	VMULPD shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD shoalConstants<>+5568(SB), Z1, Z3
 	VMULPD Z6, Z13, Z0
 	VMULPD Z7, Z16, Z1
 	VADDPD Z0, Z2, Z7
@@ -12032,7 +12707,7 @@ arm15:
 	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+	VADDPS shoalConstants<>+3456(SB), Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
@@ -12079,20 +12754,20 @@ arm15:
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z19, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z19, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1600(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -12121,10 +12796,10 @@ join22:
 	KANDW     K7, K0, K2
 	KMOVW     (SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z9, K1, Z9
 	JMP       join14
 
@@ -12133,7 +12808,7 @@ arm31:
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
 
 	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z17, K3, K5
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z17, K3, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 1152(SI), Z14
@@ -12146,7 +12821,7 @@ arm31:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     192(SI), K7
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
 	JMP       join30
 
 arm29:
@@ -12168,7 +12843,7 @@ arm29:
 	KANDNW   K3, K7, K3
 	KORTESTW K3, K3
 	JNE      arm31
-	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	VMOVUPS  shoalConstants<>+5888(SB), Z0
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K5
 
@@ -12195,7 +12870,7 @@ arm27:
 	KANDW K7, K0, K5
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z17, K7
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z17, K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
@@ -12259,19 +12934,19 @@ arm25:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z17, K2
 	VMOVUPS   Z17, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z9
@@ -12282,8 +12957,8 @@ arm25:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z7
 	VDIVPD        Z3, Z1, Z8
 
@@ -12292,18 +12967,18 @@ arm25:
 	VMULPD Z8, Z8, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z2
-	VMULPD shoalConstants<>+4608(SB), Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z2
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VMULPD shoalConstants<>+4864(SB), Z0, Z2
+	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VADDPD shoalConstants<>+4928(SB), Z2, Z2
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z5
-	VADDPD shoalConstants<>+4736(SB), Z3, Z6
-	VMULPD shoalConstants<>+4800(SB), Z0, Z2
-	VMULPD shoalConstants<>+4800(SB), Z1, Z3
-	VADDPD shoalConstants<>+4864(SB), Z2, Z2
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z5
+	VADDPD shoalConstants<>+4992(SB), Z3, Z6
+	VMULPD shoalConstants<>+5056(SB), Z0, Z2
+	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VADDPD shoalConstants<>+5120(SB), Z2, Z2
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12331,51 +13006,51 @@ arm25:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    1344(SI), Z0, Z0
 	VMULPD    1216(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
 	VBLENDMPS Z5, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
 	VBLENDMPS Z5, Z0, K3, Z0
@@ -12395,26 +13070,26 @@ arm25:
 	VMULPD Z3, Z3, Z12
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z5
-	VADDPD shoalConstants<>+4992(SB), Z1, Z6
-	VMULPD shoalConstants<>+5056(SB), Z9, Z0
-	VMULPD shoalConstants<>+5056(SB), Z12, Z1
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z5
+	VADDPD shoalConstants<>+5248(SB), Z1, Z6
+	VMULPD shoalConstants<>+5312(SB), Z9, Z0
+	VMULPD shoalConstants<>+5312(SB), Z12, Z1
 	VADDPD Z0, Z5, Z7
 	VADDPD Z1, Z6, Z8
-	VMULPD shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z5
-	VADDPD shoalConstants<>+5184(SB), Z1, Z6
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z5
+	VADDPD shoalConstants<>+5440(SB), Z1, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z12, Z1
 	VADDPD Z0, Z5, Z5
 	VADDPD Z1, Z6, Z6
-	VMULPD shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD shoalConstants<>+5568(SB), Z1, Z3
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z12, Z1
 	VADDPD Z0, Z2, Z6
@@ -12428,7 +13103,7 @@ arm25:
 	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+	VADDPS shoalConstants<>+3456(SB), Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
@@ -12475,20 +13150,20 @@ arm25:
 	VMOVUPS 1664(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z17, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z17, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1664(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -12515,10 +13190,10 @@ join32:
 	KMOVW     64(SI), K0
 	KANDW     K7, K0, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z10, K1, Z10
 	JMP       join24
 
@@ -12527,7 +13202,7 @@ arm41:
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K3
 
 	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z13, K3, K5
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z13, K3, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 1280(SI), Z14
@@ -12540,7 +13215,7 @@ arm41:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+5632(SB), Z1, K7, Z0
+	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
 	JMP       join40
 
 arm39:
@@ -12558,7 +13233,7 @@ arm39:
 	KANDNW   K3, K7, K3
 	KORTESTW K3, K3
 	JNE      arm41
-	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	VMOVUPS  shoalConstants<>+5888(SB), Z0
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K5
 
@@ -12585,7 +13260,7 @@ arm37:
 	KANDW K7, K0, K5
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5632(SB), Z13, K7
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z13, K7
 	KMOVW   K7, 128(SI)
 	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
@@ -12646,19 +13321,19 @@ arm35:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z13, K2
 	VMOVUPS   Z13, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z0, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z2
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z3, Z0, Z8
@@ -12669,8 +13344,8 @@ arm35:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
@@ -12679,18 +13354,18 @@ arm35:
 	VMULPD Z7, Z7, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z2
-	VMULPD shoalConstants<>+4608(SB), Z1, Z3
-	VADDPD shoalConstants<>+4672(SB), Z2, Z2
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
+	VMULPD shoalConstants<>+4864(SB), Z0, Z2
+	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VADDPD shoalConstants<>+4928(SB), Z2, Z2
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
 	VMULPD Z2, Z0, Z2
 	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4736(SB), Z2, Z4
-	VADDPD shoalConstants<>+4736(SB), Z3, Z5
-	VMULPD shoalConstants<>+4800(SB), Z0, Z2
-	VMULPD shoalConstants<>+4800(SB), Z1, Z3
-	VADDPD shoalConstants<>+4864(SB), Z2, Z2
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
+	VADDPD shoalConstants<>+4992(SB), Z2, Z4
+	VADDPD shoalConstants<>+4992(SB), Z3, Z5
+	VMULPD shoalConstants<>+5056(SB), Z0, Z2
+	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VADDPD shoalConstants<>+5120(SB), Z2, Z2
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -12718,51 +13393,51 @@ arm35:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    1472(SI), Z0, Z0
 	VMULPD    1408(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z5
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5440(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z5
 	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z1, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
 	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z3, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z4, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
 	VBLENDMPS Z4, Z0, K3, Z0
@@ -12782,26 +13457,26 @@ arm35:
 	VMULPD Z3, Z3, Z9
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z2, Z0
-	VMULPD shoalConstants<>+4928(SB), Z3, Z1
-	VADDPD shoalConstants<>+4992(SB), Z0, Z4
-	VADDPD shoalConstants<>+4992(SB), Z1, Z5
-	VMULPD shoalConstants<>+5056(SB), Z8, Z0
-	VMULPD shoalConstants<>+5056(SB), Z9, Z1
+	VMULPD shoalConstants<>+5184(SB), Z2, Z0
+	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VADDPD shoalConstants<>+5248(SB), Z0, Z4
+	VADDPD shoalConstants<>+5248(SB), Z1, Z5
+	VMULPD shoalConstants<>+5312(SB), Z8, Z0
+	VMULPD shoalConstants<>+5312(SB), Z9, Z1
 	VADDPD Z0, Z4, Z6
 	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5120(SB), Z2, Z0
-	VMULPD shoalConstants<>+5120(SB), Z3, Z1
-	VADDPD shoalConstants<>+5184(SB), Z0, Z4
-	VADDPD shoalConstants<>+5184(SB), Z1, Z5
+	VMULPD shoalConstants<>+5376(SB), Z2, Z0
+	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VADDPD shoalConstants<>+5440(SB), Z0, Z4
+	VADDPD shoalConstants<>+5440(SB), Z1, Z5
 	VMULPD Z6, Z8, Z0
 	VMULPD Z7, Z9, Z1
 	VADDPD Z0, Z4, Z4
 	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5248(SB), Z2, Z0
-	VMULPD shoalConstants<>+5248(SB), Z3, Z1
-	VADDPD shoalConstants<>+5312(SB), Z0, Z2
-	VADDPD shoalConstants<>+5312(SB), Z1, Z3
+	VMULPD shoalConstants<>+5504(SB), Z2, Z0
+	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VADDPD shoalConstants<>+5568(SB), Z0, Z2
+	VADDPD shoalConstants<>+5568(SB), Z1, Z3
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z5
@@ -12815,7 +13490,7 @@ arm35:
 	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Z0, Z1
+	VADDPS shoalConstants<>+3456(SB), Z0, Z1
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
@@ -12862,20 +13537,20 @@ arm35:
 	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+2816(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z13, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z13, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1728(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
 	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -12900,10 +13575,10 @@ join42:
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z11, K1, Z11
 	JMP       join34
 
@@ -12912,7 +13587,7 @@ arm53:
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
 
 	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5632(SB), Z18, K3, K5
+	VCMPPS $0x01, shoalConstants<>+5888(SB), Z18, K3, K5
 
 	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
@@ -12924,7 +13599,7 @@ arm53:
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+5632(SB), Z2, K7, Z0
+	VBLENDMPS shoalConstants<>+5888(SB), Z2, K7, Z0
 	JMP       join52
 
 arm51:
@@ -12942,7 +13617,7 @@ arm51:
 	KANDNW   K3, K7, K3
 	KORTESTW K3, K3
 	JNE      arm53
-	VMOVUPS  shoalConstants<>+5632(SB), Z0
+	VMOVUPS  shoalConstants<>+5888(SB), Z0
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K5
 
@@ -12968,7 +13643,7 @@ arm49:
 	KANDW K7, K0, K5
 
 	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5632(SB), Z18, K7
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Z18, K7
 	KMOVW  K7, 128(SI)
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K6
 
@@ -13025,19 +13700,19 @@ arm47:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
 	VMOVUPS   Z18, Z0
-	VMULPS    shoalConstants<>+3520(SB), Z0, K2, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z4
+	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3136(SB), Z0, Z2
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    shoalConstants<>+3136(SB), Z0, Z3
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+2816(SB), Z3, Z2
+	VSUBPS    shoalConstants<>+3200(SB), Z3, Z2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z4, Z0, Z9
@@ -13048,8 +13723,8 @@ arm47:
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y2, Z2
-	VADDPD        shoalConstants<>+4544(SB), Z0, Z3
-	VADDPD        shoalConstants<>+4544(SB), Z2, Z4
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z4
 	VDIVPD        Z3, Z0, Z7
 	VDIVPD        Z4, Z2, Z8
 
@@ -13058,18 +13733,18 @@ arm47:
 	VMULPD Z8, Z8, Z2
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4608(SB), Z0, Z3
-	VMULPD shoalConstants<>+4608(SB), Z2, Z4
-	VADDPD shoalConstants<>+4672(SB), Z3, Z3
-	VADDPD shoalConstants<>+4672(SB), Z4, Z4
+	VMULPD shoalConstants<>+4864(SB), Z0, Z3
+	VMULPD shoalConstants<>+4864(SB), Z2, Z4
+	VADDPD shoalConstants<>+4928(SB), Z3, Z3
+	VADDPD shoalConstants<>+4928(SB), Z4, Z4
 	VMULPD Z3, Z0, Z3
 	VMULPD Z4, Z2, Z4
-	VADDPD shoalConstants<>+4736(SB), Z3, Z5
-	VADDPD shoalConstants<>+4736(SB), Z4, Z6
-	VMULPD shoalConstants<>+4800(SB), Z0, Z3
-	VMULPD shoalConstants<>+4800(SB), Z2, Z4
-	VADDPD shoalConstants<>+4864(SB), Z3, Z3
-	VADDPD shoalConstants<>+4864(SB), Z4, Z4
+	VADDPD shoalConstants<>+4992(SB), Z3, Z5
+	VADDPD shoalConstants<>+4992(SB), Z4, Z6
+	VMULPD shoalConstants<>+5056(SB), Z0, Z3
+	VMULPD shoalConstants<>+5056(SB), Z2, Z4
+	VADDPD shoalConstants<>+5120(SB), Z3, Z3
+	VADDPD shoalConstants<>+5120(SB), Z4, Z4
 
 	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
@@ -13097,51 +13772,51 @@ arm47:
 	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
 	VMULPD    Z0, Z13, Z0
 	VMULPD    Z2, Z12, Z3
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z3, Z3
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z3, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
 	VBLENDMPS Z5, Z0, K3, Z0
 	VUNPCKLPS Z0, Z2, Z3
 	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5440(SB), Z3, Z2
-	VXORPS    shoalConstants<>+5440(SB), Z0, Z3
+	VXORPS    shoalConstants<>+5696(SB), Z3, Z2
+	VXORPS    shoalConstants<>+5696(SB), Z0, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5504(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
 	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5504(SB), Z14
+	VMOVUPS   shoalConstants<>+5760(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5568(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5568(SB), Z0, K2, Z0
+	VORPS     shoalConstants<>+5824(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
 	KANDNW    K2, K3, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
 	VBLENDMPS Z5, Z0, K3, Z0
@@ -13161,26 +13836,26 @@ arm47:
 	VMULPD Z4, Z4, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4928(SB), Z3, Z0
-	VMULPD shoalConstants<>+4928(SB), Z4, Z2
-	VADDPD shoalConstants<>+4992(SB), Z0, Z5
-	VADDPD shoalConstants<>+4992(SB), Z2, Z6
-	VMULPD shoalConstants<>+5056(SB), Z9, Z0
-	VMULPD shoalConstants<>+5056(SB), Z10, Z2
+	VMULPD shoalConstants<>+5184(SB), Z3, Z0
+	VMULPD shoalConstants<>+5184(SB), Z4, Z2
+	VADDPD shoalConstants<>+5248(SB), Z0, Z5
+	VADDPD shoalConstants<>+5248(SB), Z2, Z6
+	VMULPD shoalConstants<>+5312(SB), Z9, Z0
+	VMULPD shoalConstants<>+5312(SB), Z10, Z2
 	VADDPD Z0, Z5, Z7
 	VADDPD Z2, Z6, Z8
-	VMULPD shoalConstants<>+5120(SB), Z3, Z0
-	VMULPD shoalConstants<>+5120(SB), Z4, Z2
-	VADDPD shoalConstants<>+5184(SB), Z0, Z5
-	VADDPD shoalConstants<>+5184(SB), Z2, Z6
+	VMULPD shoalConstants<>+5376(SB), Z3, Z0
+	VMULPD shoalConstants<>+5376(SB), Z4, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z5
+	VADDPD shoalConstants<>+5440(SB), Z2, Z6
 	VMULPD Z7, Z9, Z0
 	VMULPD Z8, Z10, Z2
 	VADDPD Z0, Z5, Z5
 	VADDPD Z2, Z6, Z6
-	VMULPD shoalConstants<>+5248(SB), Z3, Z0
-	VMULPD shoalConstants<>+5248(SB), Z4, Z2
-	VADDPD shoalConstants<>+5312(SB), Z0, Z3
-	VADDPD shoalConstants<>+5312(SB), Z2, Z4
+	VMULPD shoalConstants<>+5504(SB), Z3, Z0
+	VMULPD shoalConstants<>+5504(SB), Z4, Z2
+	VADDPD shoalConstants<>+5568(SB), Z0, Z3
+	VADDPD shoalConstants<>+5568(SB), Z2, Z4
 	VMULPD Z5, Z9, Z0
 	VMULPD Z6, Z10, Z2
 	VADDPD Z0, Z3, Z6
@@ -13194,7 +13869,7 @@ arm47:
 	VPERMPD      Z0, Z14, Z0
 
 	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3072(SB), Z0, Z2
+	VADDPS shoalConstants<>+3456(SB), Z0, Z2
 
 	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
@@ -13238,19 +13913,19 @@ arm47:
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z16, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z16, K2
 
 	// pow.go:26: switch {
 	KORW K2, K3, K3
 
 	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+2816(SB), Z18, K2
+	VCMPPS $0x00, shoalConstants<>+3200(SB), Z18, K2
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z17, Z0
 
 	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5632(SB), Z0, K2, K2
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
@@ -13275,10 +13950,10 @@ join54:
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+3712(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+2816(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
 
-	// into.go:116: dst[i] = Pow(x[i], y[i])
+	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join46
 
@@ -13485,7 +14160,7 @@ loop3:
 	VANDPS Y0, Y1, Y1
 	VXORPS shoalConstants<>+1664(SB), Y1, Y0
 
-	// into.go:134: dst[i] = Wrap(x[i], w)
+	// into.go:152: dst[i] = Wrap(x[i], w)
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -13529,7 +14204,7 @@ loop10:
 	VROUNDPD  $0x0b, Y6, Y0
 	VSHUFPS   $0x88, Y0, Y3, Y6
 	VSHUFPS   $0xdd, Y0, Y3, Y3
-	VANDPS    shoalConstants<>+5824(SB), Y6, Y0
+	VANDPS    shoalConstants<>+6080(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y3, Y0, Y6
@@ -13542,8 +14217,8 @@ loop10:
 	VSHUFPS   $0xdd, Y3, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+5760(SB), Y0, Y0
-	VANDPS    shoalConstants<>+5760(SB), Y3, Y3
+	VANDPS    shoalConstants<>+6016(SB), Y0, Y0
+	VANDPS    shoalConstants<>+6016(SB), Y3, Y3
 	VMOVUPS   224(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y13
 	VMOVUPS   192(SI), Y14
@@ -13578,8 +14253,8 @@ arm7:
 	VMOVUPS      Y14, 64(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+5760(SB), Y3, Y3
-	VANDPS  shoalConstants<>+5760(SB), Y6, Y6
+	VANDPS  shoalConstants<>+6016(SB), Y3, Y3
+	VANDPS  shoalConstants<>+6016(SB), Y6, Y6
 	VMOVUPS 160(SI), Y14
 	VCMPPD  $0x02, Y3, Y14, Y7
 	VMOVUPS 128(SI), Y14
@@ -13622,7 +14297,7 @@ join8:
 	VSUBPS Y0, Y3, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
+	VMOVUPS   shoalConstants<>+4032(SB), Y14
 	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join6
 
@@ -13631,15 +14306,15 @@ arm5:
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS  $0x02, shoalConstants<>+5952(SB), Y0, Y0
 	VANDPS  96(SI), Y0, Y5
 	VANDNPS Y5, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS shoalConstants<>+3712(SB), Y0
+	VMOVUPS shoalConstants<>+4032(SB), Y0
 
 join6:
-	// into.go:134: dst[i] = Wrap(x[i], w)
+	// into.go:152: dst[i] = Wrap(x[i], w)
 	VBLENDVPS Y1, Y2, Y0, Y2
 	JMP       join4
 
@@ -13688,7 +14363,7 @@ loop3:
 	KMOVW  shoalConstants<>+1664(SB), K7
 	KXORW  K7, K2, K1
 
-	// into.go:134: dst[i] = Wrap(x[i], w)
+	// into.go:152: dst[i] = Wrap(x[i], w)
 	KORTESTW K1, K1
 	JNE      arm5
 
@@ -13718,8 +14393,8 @@ arm9:
 	KMOVW   shoalConstants<>+1664(SB), K4
 	VMOVUPS Z12, Z16
 	VMOVUPS Z11, Z13
-	VMOVUPS shoalConstants<>+5824(SB), Z18
-	VMOVUPS shoalConstants<>+5760(SB), Z17
+	VMOVUPS shoalConstants<>+6080(SB), Z18
+	VMOVUPS shoalConstants<>+6016(SB), Z17
 	KMOVW   K1, 256(SI)
 	PCALIGN $0x20
 
@@ -13786,8 +14461,8 @@ arm7:
 	VSHUFPS       $0xdd, Z3, Z1, Z10
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+5760(SB), Z1, Z1
-	VANDPS   shoalConstants<>+5760(SB), Z3, Z3
+	VANDPS   shoalConstants<>+6016(SB), Z1, Z1
+	VANDPS   shoalConstants<>+6016(SB), Z3, Z3
 	VCMPPD   $0x02, Z1, Z12, K4
 	VPMOVM2Q K4, Z4
 	VCMPPD   $0x02, Z3, Z11, K4
@@ -13824,7 +14499,7 @@ join8:
 	VSUBPS Z2, Z1, K1, Z1
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
+	VMOVUPS   shoalConstants<>+4032(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
 	JMP       join6
 
@@ -13834,14 +14509,14 @@ arm5:
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	KMOVW    128(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+5696(SB), Z3, K7, K3
+	VCMPPS   $0x02, shoalConstants<>+5952(SB), Z3, K7, K3
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  shoalConstants<>+3712(SB), Z1
+	VMOVUPS  shoalConstants<>+4032(SB), Z1
 
 join6:
-	// into.go:134: dst[i] = Wrap(x[i], w)
+	// into.go:152: dst[i] = Wrap(x[i], w)
 	VBLENDMPS Z0, Z1, K2, Z0
 	JMP       join4
 
@@ -14403,8 +15078,8 @@ TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+5888(SB), Y13
-	VMOVUPS shoalConstants<>+5696(SB), Y12
+	VMOVUPS shoalConstants<>+6144(SB), Y13
+	VMOVUPS shoalConstants<>+5952(SB), Y12
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -14621,8 +15296,8 @@ TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+5888(SB), Z23
-	VMOVUPS shoalConstants<>+5696(SB), Z22
+	VMOVUPS shoalConstants<>+6144(SB), Z23
+	VMOVUPS shoalConstants<>+5952(SB), Z22
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -15013,15 +15688,15 @@ loop3:
 	VSQRTPS Y3, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y2, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y2, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -15056,8 +15731,8 @@ loop9:
 	VSQRTPS Y0, Y5
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y0, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y0, Y1
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -15211,8 +15886,8 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+5888(SB), Z27
-	VMOVUPS shoalConstants<>+5696(SB), Z26
+	VMOVUPS shoalConstants<>+6144(SB), Z27
+	VMOVUPS shoalConstants<>+5952(SB), Z26
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
@@ -15626,9 +16301,9 @@ loop3:
 	VSQRTPS Y3, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y4, Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15636,16 +16311,16 @@ loop3:
 	VMULPS Y0, Y5, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y1, Y8, Y12
 	VMULPS Y1, Y7, Y13
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y9
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y2
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y9
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -15685,7 +16360,7 @@ loop9:
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -15693,8 +16368,8 @@ loop9:
 	VMULPS Y0, Y3, Y6
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -15747,11 +16422,11 @@ arm5:
 	VSQRTPD Y3, Y3
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y3, Y3
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y3, Y3
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y5
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y3, Y14, Y6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -15802,11 +16477,11 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -15856,11 +16531,11 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y7
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -15890,9 +16565,9 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	VXORPS  X25, X25, X25
-	VMOVUPS shoalConstants<>+2816(SB), Z28
-	VMOVUPS shoalConstants<>+5888(SB), Z27
-	VMOVUPS shoalConstants<>+5696(SB), Z26
+	VMOVUPS shoalConstants<>+3200(SB), Z28
+	VMOVUPS shoalConstants<>+6144(SB), Z27
+	VMOVUPS shoalConstants<>+5952(SB), Z26
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -16111,11 +16786,11 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16169,11 +16844,11 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16227,11 +16902,11 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16285,11 +16960,11 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16343,11 +17018,11 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16415,9 +17090,9 @@ loop3:
 	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16428,7 +17103,7 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y10, Y13
@@ -16438,15 +17113,15 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y4, Y11
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y11
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	VMOVUPS Y12, (DI)(R9*4)
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y4, Y0
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y4, Y0
 	VORPS   Y0, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -16488,7 +17163,7 @@ loop9:
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16497,8 +17172,8 @@ loop9:
 	VMULPS Y0, Y3, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16560,11 +17235,11 @@ arm5:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y5
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y6
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16632,11 +17307,11 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16705,11 +17380,11 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Y1, Y1
-	VADDPD  shoalConstants<>+5952(SB), Y2, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -16800,13 +17475,13 @@ loop3:
 	VSQRTPS Z5, Z3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z1, Z14, Z1
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z2, Z14, Z2
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z3, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16817,7 +17492,7 @@ loop3:
 	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K2
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z4, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z13, Z23
@@ -16825,7 +17500,7 @@ loop3:
 	VMULPS Z1, Z11, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z6, K3
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z6, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z2, Z18, Z24
@@ -16833,7 +17508,7 @@ loop3:
 	VMULPS Z2, Z16, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z7, K4
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z3, Z22, Z25
@@ -16841,29 +17516,29 @@ loop3:
 	VMULPS Z3, Z20, Z27
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z5, K5
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z4, K1
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z5, K5
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VMOVUPS  Z19, (DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z6, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z6, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VMOVUPS  Z23, 64(DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z7, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z7, K1
 	KORW     K1, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VMOVUPS  Z24, 128(DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z5, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z5, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -16907,7 +17582,7 @@ loop13:
 	VSQRTPS Z1, Z0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16916,8 +17591,8 @@ loop13:
 	VMULPS Z0, Z2, Z7
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -16980,11 +17655,11 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17057,11 +17732,11 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17130,11 +17805,11 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17203,11 +17878,11 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17276,11 +17951,11 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z0, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z1, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17364,9 +18039,9 @@ loop3:
 	VSQRTPS Y3, Y12
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y10, Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y12, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17375,8 +18050,8 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y4
+	VCMPPS $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y8, Y14
@@ -17385,8 +18060,8 @@ loop3:
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y3, Y11
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y3, Y2
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y11
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -17450,7 +18125,7 @@ loop9:
 	VSQRTPS Y1, Y6
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y6, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17458,8 +18133,8 @@ loop9:
 	VMULPS Y0, Y4, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -17527,13 +18202,13 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 288(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 320(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y3
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y3
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y3, Y14, Y14
 	VMOVUPS Y14, 128(SI)
 
@@ -17609,12 +18284,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 256(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y11
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y13
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17683,12 +18358,12 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 64(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 96(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y10
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y11
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -17799,13 +18474,13 @@ loop3:
 	VSQRTPS Z6, Z23
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z9, Z14, Z0
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z20, Z14, Z1
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z22, Z14, Z2
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z23, Z14, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17813,34 +18488,34 @@ loop3:
 	VMULPS Z0, Z11, Z28
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z3, K2
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z3, K1
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z3, K2
+	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z3, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z12, Z3
 	VMULPS Z1, Z13, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z4, K3
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z4, K4
+	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z4, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z2, Z16, Z24
 	VMULPS Z2, Z17, Z30
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z5, K7
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K7
 	KMOVW  K7, (SI)
-	VCMPPS $0x0e, shoalConstants<>+5696(SB), Z5, K6
+	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z5, K6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z7, Z18, Z25
 	VMULPS Z7, Z19, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z6, K7
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z6, K7
 	KMOVW    K7, 128(SI)
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z6, K7
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z6, K7
 	KMOVW    K7, 64(SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -17950,7 +18625,7 @@ loop13:
 	VSQRTPS Z1, Z4
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z4, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17958,8 +18633,8 @@ loop13:
 	VMULPS Z0, Z3, Z6
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -18020,12 +18695,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
 	VMOVUPS 256(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18088,12 +18763,12 @@ arm7:
 	VMOVUPS Z14, 192(SI)
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z27, Z0
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18154,11 +18829,11 @@ arm9:
 	VSQRTPD Z1, Z27
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z26, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z27, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z26, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z27, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18218,11 +18893,11 @@ arm11:
 	VSQRTPD Z1, Z26
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z24, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z26, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z24, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z26, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18282,11 +18957,11 @@ arm15:
 	VSQRTPD Z1, Z18
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z17, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z18, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z17, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z18, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z9
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z10
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18366,9 +19041,9 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y5, Y14, Y0
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  32(SI), Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18380,7 +19055,7 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y7, Y14
@@ -18391,9 +19066,9 @@ loop3:
 	VMOVUPS Y14, 224(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y4, Y14
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y2, Y0
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -18403,7 +19078,7 @@ join4:
 	VCMPPS $0x01, Y5, Y9, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y4, Y0
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y4, Y0
 	VORPS   (SI), Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -18464,7 +19139,7 @@ loop9:
 	VSQRTPS Y1, Y3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Y14
+	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18473,8 +19148,8 @@ loop9:
 	VMULPS Y0, Y6, Y10
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5696(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
+	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -18554,12 +19229,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 480(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 512(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y8
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y14
 	VMOVUPS Y14, 256(SI)
 
@@ -18656,12 +19331,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 416(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 448(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18756,12 +19431,12 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+5952(SB), Y14, Y2
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y12
-	VMOVUPS shoalConstants<>+5312(SB), Y14
+	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y2, Y14, Y13
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -18866,13 +19541,13 @@ loop3:
 	VSQRTPS Z9, Z26
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z6, Z14, Z0
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z10, Z14, Z1
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z25, Z14, Z2
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z26, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18881,7 +19556,7 @@ loop3:
 	VMULPS Z0, Z18, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z5, K2
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z1, Z12, Z14
@@ -18892,7 +19567,7 @@ loop3:
 	VMOVUPS Z14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z7, K3
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z2, Z13, Z14
@@ -18903,7 +19578,7 @@ loop3:
 	VMOVUPS Z14, 320(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z8, K5
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z3, Z16, Z14
@@ -18914,8 +19589,8 @@ loop3:
 	VMOVUPS Z14, 512(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z9, K6
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z5, K1
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z9, K6
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
@@ -18925,7 +19600,7 @@ join4:
 	VCMPPS $0x01, Z6, Z4, K4
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z7, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z7, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
@@ -18935,7 +19610,7 @@ join6:
 	VCMPPS $0x01, Z10, Z4, K3
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z8, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z8, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm9
@@ -18945,7 +19620,7 @@ join8:
 	VCMPPS $0x01, Z25, Z4, K2
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z9, K1
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z9, K1
 	KORW     K1, K6, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -19032,7 +19707,7 @@ loop13:
 	VSQRTPS Z1, Z2
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+2816(SB), Z14
+	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z2, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19041,8 +19716,8 @@ loop13:
 	VMULPS Z0, Z6, Z9
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+5888(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5696(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
+	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -19121,12 +19796,12 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 832(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
 	VMOVUPS 896(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19210,12 +19885,12 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 704(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
 	VMOVUPS 768(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19301,12 +19976,12 @@ arm9:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 576(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
 	VMOVUPS 640(SI), Z14
-	VADDPD  shoalConstants<>+5952(SB), Z14, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19389,11 +20064,11 @@ arm11:
 	VSQRTPD Z1, Z28
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z27, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z28, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z28, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19474,11 +20149,11 @@ arm15:
 	VSQRTPD Z1, Z22
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+5952(SB), Z21, Z0
-	VADDPD  shoalConstants<>+5952(SB), Z22, Z1
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VADDPD  shoalConstants<>+6208(SB), Z21, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z22, Z1
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z11
-	VMOVUPS shoalConstants<>+5312(SB), Z14
+	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z12
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
@@ -19812,460 +20487,492 @@ DATA shoalConstants<>+2336(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2344(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2352(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+2360(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+2368(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2376(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2384(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2392(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2400(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2408(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2416(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2424(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2432(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2440(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2448(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2456(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2464(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2472(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2480(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2488(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2496(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2504(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2512(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2520(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2528(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2536(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2544(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2552(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2560(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2568(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2576(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2584(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2592(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2600(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2608(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2616(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2624(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2632(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2640(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2648(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2656(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2664(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2672(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2680(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+2688(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2696(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2704(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2712(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2720(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2728(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2736(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2744(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+2752(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2760(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2768(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2776(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2784(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2792(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2800(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2808(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+2816(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2824(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2832(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2840(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2848(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2856(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2864(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2872(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2880(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2888(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2896(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2904(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2912(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2920(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2928(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2936(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+2944(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2952(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2960(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2968(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2976(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2984(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+2992(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3000(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3008(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3016(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3024(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3032(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3040(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3048(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3056(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3064(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3072(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3080(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3088(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3096(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3104(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3112(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3120(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3128(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3136(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3144(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3152(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3160(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3168(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3176(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3184(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3192(SB)/8, $0x3f3504f33f3504f3
-DATA shoalConstants<>+3200(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3208(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3216(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3224(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3232(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3240(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3248(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3256(SB)/8, $0x3e98f0433e98f043
-DATA shoalConstants<>+3264(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3272(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3280(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3288(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3296(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3304(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3312(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3320(SB)/8, $0x3eccaf6b3eccaf6b
-DATA shoalConstants<>+3328(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3336(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3344(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3352(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3360(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3368(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3376(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3384(SB)/8, $0x3f2aaabd3f2aaabd
-DATA shoalConstants<>+3392(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3400(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3408(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3416(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3424(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3432(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3440(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3448(SB)/8, $0xb5bfbe8eb5bfbe8e
-DATA shoalConstants<>+3456(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3464(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3472(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3480(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3488(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3496(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3504(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3512(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3520(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3528(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3536(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3544(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3552(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3560(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3568(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3576(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+3584(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3592(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3600(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3608(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3616(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3624(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3632(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3640(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3648(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3656(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3664(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3672(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3680(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3688(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3696(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3704(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3712(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3720(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3728(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3736(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3744(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3752(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3760(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3768(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+3776(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3784(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3792(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3800(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3808(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3816(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3824(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3832(SB)/8, $0x4120000041200000
-DATA shoalConstants<>+3840(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3848(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3856(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3864(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3872(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3880(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3888(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3896(SB)/8, $0x4b40007f4b40007f
-DATA shoalConstants<>+3904(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3912(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3920(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3928(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3936(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3944(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3952(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3960(SB)/8, $0x3b3f63823b3f6382
-DATA shoalConstants<>+3968(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3976(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3984(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+3992(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4000(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4008(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4016(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4024(SB)/8, $0xbc861315bc861315
-DATA shoalConstants<>+4032(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4040(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4048(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4056(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4064(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4072(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4080(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4088(SB)/8, $0x3d30fc5e3d30fc5e
-DATA shoalConstants<>+4096(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4104(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4112(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4120(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4128(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4136(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4144(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4152(SB)/8, $0xbd9aaa32bd9aaa32
-DATA shoalConstants<>+4160(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4168(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4176(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4184(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4192(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4200(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4208(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4216(SB)/8, $0x3dda6fff3dda6fff
-DATA shoalConstants<>+4224(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4232(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4240(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4248(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4256(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4264(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4272(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4280(SB)/8, $0xbe118559be118559
-DATA shoalConstants<>+4288(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4296(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4304(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4312(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4320(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4328(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4336(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4344(SB)/8, $0x3e4cbc773e4cbc77
-DATA shoalConstants<>+4352(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4360(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4368(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4376(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4384(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4392(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4400(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4408(SB)/8, $0xbeaaaa6ebeaaaa6e
-DATA shoalConstants<>+4416(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4424(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4432(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4440(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4448(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4456(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4464(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4472(SB)/8, $0x3fc90fdb3fc90fdb
-DATA shoalConstants<>+4480(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4488(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4496(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4504(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4512(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4520(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4528(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4536(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+4544(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4552(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4560(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4568(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4576(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4584(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4592(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4600(SB)/8, $0x4000000000000000
-DATA shoalConstants<>+4608(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4616(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4624(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4632(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4640(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4648(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4656(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4664(SB)/8, $0x3fd5ceb1746f6eaa
-DATA shoalConstants<>+4672(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4680(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4688(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4696(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4704(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4712(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4720(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4728(SB)/8, $0x3fda58d5ed1ae47a
-DATA shoalConstants<>+4736(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4744(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4752(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4760(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4768(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4776(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4784(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4792(SB)/8, $0x3fe2777804ca0949
-DATA shoalConstants<>+4800(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4808(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4816(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4824(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4832(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4840(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4848(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4856(SB)/8, $0x3feec709d1234cf4
-DATA shoalConstants<>+4864(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4872(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4880(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4888(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4896(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4904(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4912(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4920(SB)/8, $0x40071547652bee97
-DATA shoalConstants<>+4928(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4936(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4944(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4952(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4960(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4968(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4976(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4984(SB)/8, $0x3f55f3e5304ccd2b
-DATA shoalConstants<>+4992(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5000(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5008(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5016(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5024(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5032(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5040(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5048(SB)/8, $0x3f83b2d4cf23c21f
-DATA shoalConstants<>+5056(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5064(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5072(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5080(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5088(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5096(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5104(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5112(SB)/8, $0x3f241fbbbce9eef5
-DATA shoalConstants<>+5120(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5128(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5136(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5144(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5152(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5160(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5168(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5176(SB)/8, $0x3fac6aee88e653c2
-DATA shoalConstants<>+5184(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5192(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5200(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5208(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5216(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5224(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5232(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5240(SB)/8, $0x3fcebfbdc3c2f80d
-DATA shoalConstants<>+5248(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5256(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5264(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5272(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5280(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5288(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5296(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5304(SB)/8, $0x3fe62e430af273f5
-DATA shoalConstants<>+5312(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5320(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5328(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5336(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5344(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5352(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5360(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5368(SB)/8, $0x3ff0000000000000
-DATA shoalConstants<>+5376(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5384(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5392(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5400(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5408(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5416(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5424(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5432(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5440(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5448(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5456(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5464(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5472(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5480(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5488(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5496(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5504(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5512(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5520(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5528(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5536(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5544(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5552(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5560(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5568(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5576(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5584(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5592(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5600(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5608(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5616(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5624(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5632(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5640(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5648(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5656(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5664(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5672(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5680(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5688(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5696(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5704(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5712(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5720(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5728(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5736(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5744(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5752(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5760(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5768(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5776(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5784(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5792(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5800(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5808(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5816(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+5824(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5832(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5840(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5848(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5856(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5864(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5872(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5880(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+5888(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5896(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5904(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5912(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5920(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5928(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5936(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5944(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+5952(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+5960(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+5968(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+5976(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+5984(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+5992(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6000(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6008(SB)/8, $0x20b0000000000000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6016
+DATA shoalConstants<>+2368(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2376(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2384(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2392(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2400(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2408(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2416(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2424(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2432(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2440(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2448(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2456(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2464(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2472(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2480(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2488(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2496(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2504(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2512(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2520(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2528(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2536(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2544(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2552(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2560(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2568(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2576(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2584(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2592(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2600(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2608(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2616(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2624(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2632(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2640(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2648(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2656(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2664(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2672(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2680(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+2688(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2696(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2704(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2712(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2720(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2728(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2736(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2744(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+2752(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2760(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2768(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2776(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2784(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2792(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2800(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2808(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2816(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2824(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2832(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2840(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2848(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2856(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2864(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2872(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2880(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2888(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2896(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2904(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2912(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2920(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2928(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2936(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2944(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2952(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2960(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2968(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2976(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2984(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+2992(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3000(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3008(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3016(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3024(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3032(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3040(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3048(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3056(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3064(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3072(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3080(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3088(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3096(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3104(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3112(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3120(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3128(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3136(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3144(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3152(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3160(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3168(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3176(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3184(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3192(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3200(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3208(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3216(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3224(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3232(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3240(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3248(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3256(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3264(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3272(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3280(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3288(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3296(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3304(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3312(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3320(SB)/8, $0x42ac000042ac0000
+DATA shoalConstants<>+3328(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3336(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3344(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3352(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3360(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3368(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3376(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3384(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+3392(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3400(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3408(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3416(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3424(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3432(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3440(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3448(SB)/8, $0x42b2000042b20000
+DATA shoalConstants<>+3456(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3464(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3472(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3480(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3488(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3496(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3504(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3512(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+3520(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3528(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3536(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3544(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3552(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3560(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3568(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3576(SB)/8, $0x3f3504f33f3504f3
+DATA shoalConstants<>+3584(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3592(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3600(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3608(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3616(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3624(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3632(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3640(SB)/8, $0x3e98f0433e98f043
+DATA shoalConstants<>+3648(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3656(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3664(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3672(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3680(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3688(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3696(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3704(SB)/8, $0x3eccaf6b3eccaf6b
+DATA shoalConstants<>+3712(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3720(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3728(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3736(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3744(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3752(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3760(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3768(SB)/8, $0x3f2aaabd3f2aaabd
+DATA shoalConstants<>+3776(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3784(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3792(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3800(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3808(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3816(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3824(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3832(SB)/8, $0xb5bfbe8eb5bfbe8e
+DATA shoalConstants<>+3840(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3848(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3856(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3864(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3872(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3880(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3888(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3896(SB)/8, $0x0100000001000000
+DATA shoalConstants<>+3904(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3912(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3920(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3928(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3936(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3944(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3952(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3960(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+3968(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3976(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3984(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3992(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+4000(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+4008(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+4016(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+4024(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+4032(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4040(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4048(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4056(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4064(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4072(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4080(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4088(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4096(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4104(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4112(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4120(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4128(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4136(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4144(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4152(SB)/8, $0x4120000041200000
+DATA shoalConstants<>+4160(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4168(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4176(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4184(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4192(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4200(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4208(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4216(SB)/8, $0x4b40007f4b40007f
+DATA shoalConstants<>+4224(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4232(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4240(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4248(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4256(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4264(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4272(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4280(SB)/8, $0x3b3f63823b3f6382
+DATA shoalConstants<>+4288(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4296(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4304(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4312(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4320(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4328(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4336(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4344(SB)/8, $0xbc861315bc861315
+DATA shoalConstants<>+4352(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4360(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4368(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4376(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4384(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4392(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4400(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4408(SB)/8, $0x3d30fc5e3d30fc5e
+DATA shoalConstants<>+4416(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4424(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4432(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4440(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4448(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4456(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4464(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4472(SB)/8, $0xbd9aaa32bd9aaa32
+DATA shoalConstants<>+4480(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4488(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4496(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4504(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4512(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4520(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4528(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4536(SB)/8, $0x3dda6fff3dda6fff
+DATA shoalConstants<>+4544(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4552(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4560(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4568(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4576(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4584(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4592(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4600(SB)/8, $0xbe118559be118559
+DATA shoalConstants<>+4608(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4616(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4624(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4632(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4640(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4648(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4656(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4664(SB)/8, $0x3e4cbc773e4cbc77
+DATA shoalConstants<>+4672(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4680(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4688(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4696(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4704(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4712(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4720(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4728(SB)/8, $0xbeaaaa6ebeaaaa6e
+DATA shoalConstants<>+4736(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4744(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4752(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4760(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4768(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4776(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4784(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4792(SB)/8, $0x3fc90fdb3fc90fdb
+DATA shoalConstants<>+4800(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4808(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4816(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4824(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4832(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4840(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4848(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4856(SB)/8, $0x4000000000000000
+DATA shoalConstants<>+4864(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4872(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4880(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4888(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4896(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4904(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4912(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4920(SB)/8, $0x3fd5ceb1746f6eaa
+DATA shoalConstants<>+4928(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4936(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4944(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4952(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4960(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4968(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4976(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4984(SB)/8, $0x3fda58d5ed1ae47a
+DATA shoalConstants<>+4992(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5000(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5008(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5016(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5024(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5032(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5040(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5048(SB)/8, $0x3fe2777804ca0949
+DATA shoalConstants<>+5056(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5064(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5072(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5080(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5088(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5096(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5104(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5112(SB)/8, $0x3feec709d1234cf4
+DATA shoalConstants<>+5120(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5128(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5136(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5144(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5152(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5160(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5168(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5176(SB)/8, $0x40071547652bee97
+DATA shoalConstants<>+5184(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5192(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5200(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5208(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5216(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5224(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5232(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5240(SB)/8, $0x3f55f3e5304ccd2b
+DATA shoalConstants<>+5248(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5256(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5264(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5272(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5280(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5288(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5296(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5304(SB)/8, $0x3f83b2d4cf23c21f
+DATA shoalConstants<>+5312(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5320(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5328(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5336(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5344(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5352(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5360(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5368(SB)/8, $0x3f241fbbbce9eef5
+DATA shoalConstants<>+5376(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5384(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5392(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5400(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5408(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5416(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5424(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5432(SB)/8, $0x3fac6aee88e653c2
+DATA shoalConstants<>+5440(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5448(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5456(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5464(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5472(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5480(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5488(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5496(SB)/8, $0x3fcebfbdc3c2f80d
+DATA shoalConstants<>+5504(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5512(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5520(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5528(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5536(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5544(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5552(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5560(SB)/8, $0x3fe62e430af273f5
+DATA shoalConstants<>+5568(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5576(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5584(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5592(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5600(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5608(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5616(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5624(SB)/8, $0x3ff0000000000000
+DATA shoalConstants<>+5632(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5640(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5648(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5656(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5664(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5672(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5680(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5688(SB)/8, $0x42fc000042fc0000
+DATA shoalConstants<>+5696(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5704(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5712(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5720(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5728(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5736(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5744(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5752(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5760(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5768(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5776(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5784(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5792(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5800(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5808(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5816(SB)/8, $0x4069000000000000
+DATA shoalConstants<>+5824(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5832(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5840(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5848(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5856(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5864(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5872(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5880(SB)/8, $0x4069000040690000
+DATA shoalConstants<>+5888(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5896(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5904(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5912(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5920(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5928(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5936(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5944(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+5952(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5960(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5968(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5976(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5984(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+5992(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6000(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6008(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6016(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6024(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6032(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6040(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6048(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6056(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6064(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6072(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6080(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6088(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6096(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6104(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6112(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6120(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6128(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6136(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6144(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6152(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6160(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6168(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6176(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6184(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6192(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6200(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6208(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6216(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6224(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6232(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6240(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6248(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6256(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6264(SB)/8, $0x20b0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6272

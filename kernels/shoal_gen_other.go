@@ -176,6 +176,22 @@ func shoalAVX512_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int
 	panic("this build has no assembly")
 }
 
+func shoalAVX2_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
 func shoalAVX2_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }

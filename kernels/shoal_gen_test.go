@@ -448,6 +448,46 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 	})
 }
 
+func FuzzShoal_SinPiInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(sinPiInto),
+		Compiled: reflect.ValueOf(SinPiInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_SinPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_SinPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+	})
+}
+
+func FuzzShoal_CosPiInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(cosPiInto),
+		Compiled: reflect.ValueOf(CosPiInto),
+		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			switch asm.Active() {
+			case asm.AVX2:
+				return shoalAVX2_CosPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			case asm.AVX512:
+				return shoalAVX512_CosPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "x", Use: columntest.Read},
+		},
+	})
+}
+
 func FuzzShoal_ExpInto(shoalF *testing.F) {
 	columntest.Fuzz(shoalF, columntest.Func{
 		Source:   reflect.ValueOf(expInto),
@@ -671,7 +711,7 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 		}
 		v13 := v10 && v11
 		v14 := !v13
-		// into.go:134
+		// into.go:152
 		v15 := v8
 		if v14 {
 			// exact.go:66

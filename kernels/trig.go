@@ -88,6 +88,27 @@ func turnsPerRadian(i uint32) (t0, t1, t2, t3 uint32) {
 	return w4, w5, w6, w7
 }
 
+// SinPi returns the sine of π·x, within 3.1 ulp for every finite x, and never outside [−1, 1]. It is a zero of either sign
+// at an integer, and NaN for an infinite x. It costs about half of [Sin], since whole turns come off exactly.
+func SinPi(x float32) float32 {
+	n := nearest(x)
+	return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+}
+
+// CosPi is to [Cos] what [SinPi] is to [Sin]. It is 0 halfway between integers.
+func CosPi(x float32) float32 {
+	turns := nearest(x / 2)
+	return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+}
+
+func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+
+// sinHalfTurns is the sine of π·r for r in [−½, ½], fitted as sinReduced is.
+func sinHalfTurns(r float32) float32 {
+	z := float32(r * r)
+	return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+}
+
 // Atan2 returns the angle of the point (x, y), in [−π, π], within 2.5 ulp. Zeros, infinities and NaN give what
 // [math.Atan2] gives.
 func Atan2(y, x float32) float32 {

@@ -10,6 +10,7 @@ import (
 type axis struct {
 	lo, end    float32 // Positions from lo up to end need no wrapping. On an open axis that is every finite one.
 	size, half float32 // +Inf on an open axis, so that no offset wraps.
+	tooLow     float32 // The greatest offset below -half.
 	// Queries whose reach lies strictly between these meet no seam.
 	clearLo, clearHi float32
 }
@@ -23,6 +24,7 @@ func openAxis() axis {
 
 func wrappedAxis(lo, size float32) axis {
 	a := axis{lo: lo, end: lo + size, size: size, half: size / 2}
+	a.tooLow = math.Nextafter32(-a.half, -infinity())
 	edge := float64(lo) + float64(size)
 	if float64(a.end) < edge {
 		a.end = math.Nextafter32(a.end, infinity())

@@ -81,11 +81,11 @@ func (ix *index) near(solid bool, x, y, z, r float32, visit func(i int32, at Off
 	r2 := r * r
 	for c := range ix.candidates(x, y, z, r) {
 		var at Offset3D
-		at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-		at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+		at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+		at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 		at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 		if solid {
-			at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+			at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 			at.D2 += float32(at.DZ * at.DZ)
 		}
 		if at.D2 <= r2 && !visit(c.Index, at) {
@@ -94,19 +94,22 @@ func (ix *index) near(solid bool, x, y, z, r float32, visit func(i int32, at Off
 	}
 }
 
-// offset takes the difference of two positions the shorter way round.
-func (a *axis) offset(d float32, seam bool) float32 {
-	wrapped := d
+// offset takes the difference of two positions in the box, the shorter way round.
+func (a *axis) offset(from, to float32, seam bool) float32 {
+	d := to - from
 	if seam {
-		// Two conditional subtractions are the fewest vector instructions.
-		if d > a.half {
-			wrapped -= a.size
+		// From any one position, offsets can be too long in one direction only. So one comparison serves, and all before
+		// it leaves the loop.
+		limit, above, below := a.half, a.size, float32(0)
+		if a.lo-from < -a.half {
+			limit, above, below = a.tooLow, 0, -a.size
 		}
-		if d < -a.half {
-			wrapped -= -a.size
+		if d > limit {
+			below = above
 		}
+		d -= below
 	}
-	return wrapped
+	return d
 }
 
 // candidates yields at least the messages within r, in ascending order.

@@ -66,6 +66,22 @@ func BenchmarkMaths(b *testing.B) {
 			},
 			"vek": func(c *columns) { vek32.Cos_Into(c.dst, c.x) },
 		}},
+		{"SinPi", func(c *columns) error { return kernels.SinPiInto(c.dst, c.x) }, peers{
+			"go": func(c *columns) {
+				dst, x := c.dst, c.x[:len(c.dst)]
+				for i := range dst {
+					dst[i] = float32(math.Sin(math.Pi * float64(x[i])))
+				}
+			},
+		}},
+		{"CosPi", func(c *columns) error { return kernels.CosPiInto(c.dst, c.x) }, peers{
+			"go": func(c *columns) {
+				dst, x := c.dst, c.x[:len(c.dst)]
+				for i := range dst {
+					dst[i] = float32(math.Cos(math.Pi * float64(x[i])))
+				}
+			},
+		}},
 		{"Exp", func(c *columns) error { return kernels.ExpInto(c.dst, c.x) }, peers{
 			"go": func(c *columns) {
 				dst, x := c.dst, c.x[:len(c.dst)]

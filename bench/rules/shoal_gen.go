@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "2-a66f739bf6a7b3d7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/rules", "2-274a7d19800658ac",
 	asm.Source{Package: "github.com/shoal/shoal/bench/rules", Then: "58ecc1edafb44a55", Now: asm.Digest(shoalSources)},
 )
 
@@ -105,8 +105,12 @@ var shoalKernel_Sum2D = step.Kernel{
 	Words: []step.Word{
 		{Path: "r.From.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -126,7 +130,7 @@ var shoalKernel_Sum2D = step.Kernel{
 	AVX2:     shoalAVX2_Sum2D,
 	AVX512:   shoalAVX512_Sum2D,
 	Portable: shoalPortable_Sum2D,
-	Scratch:  768,
+	Scratch:  1024,
 }
 
 func shoalPortable_Sum2D(f *asm.Frame) {
@@ -140,147 +144,169 @@ func shoalPortable_Sum2D(f *asm.Frame) {
 	v1 := math.Float32frombits(f.Words[1])
 	v2 := math.Float32frombits(f.Words[2])
 	v3 := math.Float32frombits(f.Words[3])
+	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	// near.go:104
+	v8 := -v0
 	// near.go:105
-	v4 := -v0
-	// near.go:106
-	v5 := -v1
+	v9 := -v1
+	// near.go:104
+	v10 := -v4
 	// near.go:105
-	v6 := -v2
-	// near.go:106
-	v7 := -v3
+	v11 := -v5
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v8 := *asm.At[float32](m0.Base, row)
-		v9 := *asm.At[float32](m1.Base, row)
+		v12 := *asm.At[float32](m0.Base, row)
+		v13 := *asm.At[float32](m1.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v8, v9, math.Float32frombits(0x0), float32(1), 1, 1
-		v10 := uint32(0x0)
-		v11 := math.Float32frombits(0x0)
-		v12 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, math.Float32frombits(0x0), float32(1), 1, 1
+		v14 := uint32(0x0)
+		v15 := math.Float32frombits(0x0)
+		v16 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v13 := f.Tiles[0].Seam != 0
-			v14 := !v13
-			v15 := uint32(0x0)
-			v16 := math.Float32frombits(0x0)
-			if v13 {
-				v17 := f.Tiles[0].X[0]
-				v18 := f.Tiles[0].Y[0]
-				v19 := v10
-				v20 := v11
-				for v21, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v21 < len(hits); v21++ {
-					v22 := uint32(hits[v21])
-					// near.go:84
-					v23 := *asm.At[float32](m2.Base, int(v22))
-					v24 := v23 - v17
-					// near.go:102
-					v25 := v0 < v24
-					v26 := v24
-					if v25 {
-						// near.go:103
-						v27 := v24 - v1
-						v26 = v27
-					}
-					// near.go:105
-					v28 := v24 < v4
-					v29 := v26
-					if v28 {
-						// near.go:106
-						v30 := v26 - v5
-						v29 = v30
-					}
-					// near.go:85
-					v31 := *asm.At[float32](m3.Base, int(v22))
-					v32 := v31 - v18
-					// near.go:102
-					v33 := v2 < v32
-					v34 := v32
-					if v33 {
-						// near.go:103
-						v35 := v32 - v3
-						v34 = v35
-					}
-					// near.go:105
-					v36 := v32 < v6
-					v37 := v34
-					if v36 {
-						// near.go:106
-						v38 := v34 - v7
-						v37 = v38
-					}
-					// near.go:86
-					v39 := float32(v29 * v29)
-					v40 := float32(v37 * v37)
-					v41 := v39 + v40
-					// near.go:91
-					v42 := v41 <= float32(1)
-					v43 := v19
-					v44 := v20
-					if v42 {
-						// rules.go:43
-						v45 := v19 + uint32(0x1)
-						// rules.go:44
-						v46 := v20 + v41
-						v43, v44 = v45, v46
-					}
-					v19, v20 = v43, v44
+			v17 := f.Tiles[0].Seam != 0
+			v18 := !v17
+			v19 := uint32(0x0)
+			v20 := math.Float32frombits(0x0)
+			if v17 {
+				v21 := f.Tiles[0].X[0]
+				v22 := f.Tiles[0].Y[0]
+				// near.go:104
+				v23 := v2 - v21
+				v24 := v23 < v8
+				v25 := v0
+				if v24 {
+					v25 = v3
+				}
+				v26 := v1
+				if v24 {
+					v26 = math.Float32frombits(0x0)
+				}
+				v27 := math.Float32frombits(0x0)
+				if v24 {
+					v27 = v9
+				}
+				v28 := v6 - v22
+				v29 := v28 < v10
+				v30 := v4
+				if v29 {
+					v30 = v7
+				}
+				v31 := v5
+				if v29 {
+					v31 = math.Float32frombits(0x0)
+				}
+				v32 := math.Float32frombits(0x0)
+				if v29 {
+					v32 = v11
 				}
 				// near.go:82
-				v47 := v19
-				v48 := v20
-				v15, v16 = v47, v48
-			}
-			v49 := v15
-			v50 := v16
-			if v14 {
-				v51 := f.Tiles[0].X[0]
-				v52 := f.Tiles[0].Y[0]
-				v53 := v10
-				v54 := v11
-				for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
-					v56 := uint32(hits[v55])
+				v33 := v14
+				v34 := v15
+				for v35, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v35 < len(hits); v35++ {
+					v36 := uint32(hits[v35])
 					// near.go:84
-					v57 := *asm.At[float32](m2.Base, int(v56))
-					v58 := v57 - v51
-					// near.go:85
-					v59 := *asm.At[float32](m3.Base, int(v56))
-					v60 := v59 - v52
-					// near.go:86
-					v61 := float32(v58 * v58)
-					v62 := float32(v60 * v60)
-					v63 := v61 + v62
-					// near.go:91
-					v64 := v63 <= float32(1)
-					v65 := v53
-					v66 := v54
-					if v64 {
-						// rules.go:43
-						v67 := v53 + uint32(0x1)
-						// rules.go:44
-						v68 := v54 + v63
-						v65, v66 = v67, v68
+					v37 := *asm.At[float32](m2.Base, int(v36))
+					// near.go:99
+					v38 := v37 - v21
+					// near.go:107
+					v39 := v25 < v38
+					v40 := v27
+					if v39 {
+						v40 = v26
 					}
-					v53, v54 = v65, v66
+					// near.go:110
+					v41 := v38 - v40
+					// near.go:85
+					v42 := *asm.At[float32](m3.Base, int(v36))
+					// near.go:99
+					v43 := v42 - v22
+					// near.go:107
+					v44 := v30 < v43
+					v45 := v32
+					if v44 {
+						v45 = v31
+					}
+					// near.go:110
+					v46 := v43 - v45
+					// near.go:86
+					v47 := float32(v41 * v41)
+					v48 := float32(v46 * v46)
+					v49 := v47 + v48
+					// near.go:91
+					v50 := v49 <= float32(1)
+					v51 := v33
+					v52 := v34
+					if v50 {
+						// rules.go:43
+						v53 := v33 + uint32(0x1)
+						// rules.go:44
+						v54 := v34 + v49
+						v51, v52 = v53, v54
+					}
+					v33, v34 = v51, v52
 				}
 				// near.go:82
-				v69 := v53
-				v70 := v54
-				v49, v50 = v69, v70
+				v55 := v33
+				v56 := v34
+				v19, v20 = v55, v56
 			}
-			v71 := f.Tiles[0].More != 0
-			v10, v11, v12 = v49, v50, v71
-			if !v12 {
+			v57 := v19
+			v58 := v20
+			if v18 {
+				v59 := f.Tiles[0].X[0]
+				v60 := f.Tiles[0].Y[0]
+				v61 := v14
+				v62 := v15
+				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
+					v64 := uint32(hits[v63])
+					// near.go:84
+					v65 := *asm.At[float32](m2.Base, int(v64))
+					// near.go:99
+					v66 := v65 - v59
+					// near.go:85
+					v67 := *asm.At[float32](m3.Base, int(v64))
+					// near.go:99
+					v68 := v67 - v60
+					// near.go:86
+					v69 := float32(v66 * v66)
+					v70 := float32(v68 * v68)
+					v71 := v69 + v70
+					// near.go:91
+					v72 := v71 <= float32(1)
+					v73 := v61
+					v74 := v62
+					if v72 {
+						// rules.go:43
+						v75 := v61 + uint32(0x1)
+						// rules.go:44
+						v76 := v62 + v71
+						v73, v74 = v75, v76
+					}
+					v61, v62 = v73, v74
+				}
+				// near.go:82
+				v77 := v61
+				v78 := v62
+				v57, v58 = v77, v78
+			}
+			v79 := f.Tiles[0].More != 0
+			v14, v15, v16 = v57, v58, v79
+			if !v16 {
 				break
 			}
-			if f.Budget -= 41984; f.Budget < 0 {
+			if f.Budget -= 46080; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v72 := v10
-		v73 := v11
-		*asm.At[int32](m4.Base, row) = int32(v72)
-		*asm.At[float32](m5.Base, row) = v73
+		v80 := v14
+		v81 := v15
+		*asm.At[int32](m4.Base, row) = int32(v80)
+		*asm.At[float32](m5.Base, row) = v81
 	}
 }
 
@@ -293,10 +319,16 @@ var shoalKernel_Sum3D = step.Kernel{
 	Words: []step.Word{
 		{Path: "r.From.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
 		{Path: "r.From.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -319,7 +351,7 @@ var shoalKernel_Sum3D = step.Kernel{
 	AVX2:     shoalAVX2_Sum3D,
 	AVX512:   shoalAVX512_Sum3D,
 	Portable: shoalPortable_Sum3D,
-	Scratch:  1024,
+	Scratch:  1408,
 }
 
 func shoalPortable_Sum3D(f *asm.Frame) {
@@ -337,181 +369,213 @@ func shoalPortable_Sum3D(f *asm.Frame) {
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	// near.go:104
+	v12 := -v0
 	// near.go:105
-	v6 := -v0
-	// near.go:106
-	v7 := -v1
+	v13 := -v1
+	// near.go:104
+	v14 := -v4
 	// near.go:105
-	v8 := -v2
-	// near.go:106
-	v9 := -v3
+	v15 := -v5
+	// near.go:104
+	v16 := -v8
 	// near.go:105
-	v10 := -v4
-	// near.go:106
-	v11 := -v5
+	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v12 := *asm.At[float32](m0.Base, row)
-		v13 := *asm.At[float32](m1.Base, row)
-		v14 := *asm.At[float32](m2.Base, row)
+		v18 := *asm.At[float32](m0.Base, row)
+		v19 := *asm.At[float32](m1.Base, row)
+		v20 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(1), 1, 1
-		v15 := uint32(0x0)
-		v16 := math.Float32frombits(0x0)
-		v17 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(1), 1, 1
+		v21 := uint32(0x0)
+		v22 := math.Float32frombits(0x0)
+		v23 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v18 := f.Tiles[0].Seam != 0
-			v19 := !v18
-			v20 := uint32(0x0)
-			v21 := math.Float32frombits(0x0)
-			if v18 {
-				v22 := f.Tiles[0].X[0]
-				v23 := f.Tiles[0].Y[0]
-				v24 := f.Tiles[0].Z[0]
-				v25 := v15
-				v26 := v16
-				for v27, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v27 < len(hits); v27++ {
-					v28 := uint32(hits[v27])
-					// near.go:84
-					v29 := *asm.At[float32](m3.Base, int(v28))
-					v30 := v29 - v22
-					// near.go:102
-					v31 := v0 < v30
-					v32 := v30
-					if v31 {
-						// near.go:103
-						v33 := v30 - v1
-						v32 = v33
-					}
-					// near.go:105
-					v34 := v30 < v6
-					v35 := v32
-					if v34 {
-						// near.go:106
-						v36 := v32 - v7
-						v35 = v36
-					}
-					// near.go:85
-					v37 := *asm.At[float32](m4.Base, int(v28))
-					v38 := v37 - v23
-					// near.go:102
-					v39 := v2 < v38
-					v40 := v38
-					if v39 {
-						// near.go:103
-						v41 := v38 - v3
-						v40 = v41
-					}
-					// near.go:105
-					v42 := v38 < v8
-					v43 := v40
-					if v42 {
-						// near.go:106
-						v44 := v40 - v9
-						v43 = v44
-					}
-					// near.go:86
-					v45 := float32(v35 * v35)
-					v46 := float32(v43 * v43)
-					v47 := v45 + v46
-					// near.go:88
-					v48 := *asm.At[float32](m5.Base, int(v28))
-					v49 := v48 - v24
-					// near.go:102
-					v50 := v4 < v49
-					v51 := v49
-					if v50 {
-						// near.go:103
-						v52 := v49 - v5
-						v51 = v52
-					}
-					// near.go:105
-					v53 := v49 < v10
-					v54 := v51
-					if v53 {
-						// near.go:106
-						v55 := v51 - v11
-						v54 = v55
-					}
-					// near.go:89
-					v56 := float32(v54 * v54)
-					v57 := v47 + v56
-					// near.go:91
-					v58 := v57 <= float32(1)
-					v59 := v25
-					v60 := v26
-					if v58 {
-						// rules.go:57
-						v61 := v25 + uint32(0x1)
-						// rules.go:58
-						v62 := v26 + v57
-						v59, v60 = v61, v62
-					}
-					v25, v26 = v59, v60
+			v24 := f.Tiles[0].Seam != 0
+			v25 := !v24
+			v26 := uint32(0x0)
+			v27 := math.Float32frombits(0x0)
+			if v24 {
+				v28 := f.Tiles[0].X[0]
+				v29 := f.Tiles[0].Y[0]
+				v30 := f.Tiles[0].Z[0]
+				// near.go:104
+				v31 := v2 - v28
+				v32 := v31 < v12
+				v33 := v0
+				if v32 {
+					v33 = v3
+				}
+				v34 := v1
+				if v32 {
+					v34 = math.Float32frombits(0x0)
+				}
+				v35 := math.Float32frombits(0x0)
+				if v32 {
+					v35 = v13
+				}
+				v36 := v6 - v29
+				v37 := v36 < v14
+				v38 := v4
+				if v37 {
+					v38 = v7
+				}
+				v39 := v5
+				if v37 {
+					v39 = math.Float32frombits(0x0)
+				}
+				v40 := math.Float32frombits(0x0)
+				if v37 {
+					v40 = v15
+				}
+				v41 := v10 - v30
+				v42 := v41 < v16
+				v43 := v8
+				if v42 {
+					v43 = v11
+				}
+				v44 := v9
+				if v42 {
+					v44 = math.Float32frombits(0x0)
+				}
+				v45 := math.Float32frombits(0x0)
+				if v42 {
+					v45 = v17
 				}
 				// near.go:82
-				v63 := v25
-				v64 := v26
-				v20, v21 = v63, v64
-			}
-			v65 := v20
-			v66 := v21
-			if v19 {
-				v67 := f.Tiles[0].X[0]
-				v68 := f.Tiles[0].Y[0]
-				v69 := f.Tiles[0].Z[0]
-				v70 := v15
-				v71 := v16
-				for v72, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v72 < len(hits); v72++ {
-					v73 := uint32(hits[v72])
+				v46 := v21
+				v47 := v22
+				for v48, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v48 < len(hits); v48++ {
+					v49 := uint32(hits[v48])
 					// near.go:84
-					v74 := *asm.At[float32](m3.Base, int(v73))
-					v75 := v74 - v67
-					// near.go:85
-					v76 := *asm.At[float32](m4.Base, int(v73))
-					v77 := v76 - v68
-					// near.go:86
-					v78 := float32(v75 * v75)
-					v79 := float32(v77 * v77)
-					v80 := v78 + v79
-					// near.go:88
-					v81 := *asm.At[float32](m5.Base, int(v73))
-					v82 := v81 - v69
-					// near.go:89
-					v83 := float32(v82 * v82)
-					v84 := v80 + v83
-					// near.go:91
-					v85 := v84 <= float32(1)
-					v86 := v70
-					v87 := v71
-					if v85 {
-						// rules.go:57
-						v88 := v70 + uint32(0x1)
-						// rules.go:58
-						v89 := v71 + v84
-						v86, v87 = v88, v89
+					v50 := *asm.At[float32](m3.Base, int(v49))
+					// near.go:99
+					v51 := v50 - v28
+					// near.go:107
+					v52 := v33 < v51
+					v53 := v35
+					if v52 {
+						v53 = v34
 					}
-					v70, v71 = v86, v87
+					// near.go:110
+					v54 := v51 - v53
+					// near.go:85
+					v55 := *asm.At[float32](m4.Base, int(v49))
+					// near.go:99
+					v56 := v55 - v29
+					// near.go:107
+					v57 := v38 < v56
+					v58 := v40
+					if v57 {
+						v58 = v39
+					}
+					// near.go:110
+					v59 := v56 - v58
+					// near.go:86
+					v60 := float32(v54 * v54)
+					v61 := float32(v59 * v59)
+					v62 := v60 + v61
+					// near.go:88
+					v63 := *asm.At[float32](m5.Base, int(v49))
+					// near.go:99
+					v64 := v63 - v30
+					// near.go:107
+					v65 := v43 < v64
+					v66 := v45
+					if v65 {
+						v66 = v44
+					}
+					// near.go:110
+					v67 := v64 - v66
+					// near.go:89
+					v68 := float32(v67 * v67)
+					v69 := v62 + v68
+					// near.go:91
+					v70 := v69 <= float32(1)
+					v71 := v46
+					v72 := v47
+					if v70 {
+						// rules.go:57
+						v73 := v46 + uint32(0x1)
+						// rules.go:58
+						v74 := v47 + v69
+						v71, v72 = v73, v74
+					}
+					v46, v47 = v71, v72
 				}
 				// near.go:82
-				v90 := v70
-				v91 := v71
-				v65, v66 = v90, v91
+				v75 := v46
+				v76 := v47
+				v26, v27 = v75, v76
 			}
-			v92 := f.Tiles[0].More != 0
-			v15, v16, v17 = v65, v66, v92
-			if !v17 {
+			v77 := v26
+			v78 := v27
+			if v25 {
+				v79 := f.Tiles[0].X[0]
+				v80 := f.Tiles[0].Y[0]
+				v81 := f.Tiles[0].Z[0]
+				v82 := v21
+				v83 := v22
+				for v84, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v84 < len(hits); v84++ {
+					v85 := uint32(hits[v84])
+					// near.go:84
+					v86 := *asm.At[float32](m3.Base, int(v85))
+					// near.go:99
+					v87 := v86 - v79
+					// near.go:85
+					v88 := *asm.At[float32](m4.Base, int(v85))
+					// near.go:99
+					v89 := v88 - v80
+					// near.go:86
+					v90 := float32(v87 * v87)
+					v91 := float32(v89 * v89)
+					v92 := v90 + v91
+					// near.go:88
+					v93 := *asm.At[float32](m5.Base, int(v85))
+					// near.go:99
+					v94 := v93 - v81
+					// near.go:89
+					v95 := float32(v94 * v94)
+					v96 := v92 + v95
+					// near.go:91
+					v97 := v96 <= float32(1)
+					v98 := v82
+					v99 := v83
+					if v97 {
+						// rules.go:57
+						v100 := v82 + uint32(0x1)
+						// rules.go:58
+						v101 := v83 + v96
+						v98, v99 = v100, v101
+					}
+					v82, v83 = v98, v99
+				}
+				// near.go:82
+				v102 := v82
+				v103 := v83
+				v77, v78 = v102, v103
+			}
+			v104 := f.Tiles[0].More != 0
+			v21, v22, v23 = v77, v78, v104
+			if !v23 {
 				break
 			}
-			if f.Budget -= 56320; f.Budget < 0 {
+			if f.Budget -= 62464; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v93 := v15
-		v94 := v16
-		*asm.At[int32](m6.Base, row) = int32(v93)
-		*asm.At[float32](m7.Base, row) = v94
+		v105 := v21
+		v106 := v22
+		*asm.At[int32](m6.Base, row) = int32(v105)
+		*asm.At[float32](m7.Base, row) = v106
 	}
 }

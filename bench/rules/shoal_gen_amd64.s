@@ -250,36 +250,48 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 320(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
+	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 224(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 480(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 448(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 320(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// near.go:106: wrapped -= -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 224(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 352(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 192(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -292,10 +304,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 160(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   160(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -327,102 +339,115 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      192(SI), Y14
-	VANDPS       160(SI), Y14, Y14
 	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      160(SI), Y14
+	VANDPS       128(SI), Y14, Y14
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      128(SI), Y14
-	VANDPS       96(SI), Y14, Y0
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      96(SI), Y14
+	VANDPS       64(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y3
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
-	VMOVUPS      (SI), Y2
-	VMOVUPS      32(SI), Y3
-	MOVQ         48(R8), R12
-	VMOVUPS      Y0, 64(SI)
-	VMOVUPS      320(SI), Y13
-	VMOVUPS      288(SI), Y12
-	VMOVUPS      448(SI), Y11
-	VMOVUPS      416(SI), Y10
-	MOVQ         72(R8), R13
-	VMOVUPS      Y1, Y9
-	VMOVUPS      256(SI), Y8
-	VMOVUPS      224(SI), Y7
-	VMOVUPS      384(SI), Y6
-	VMOVUPS      352(SI), Y5
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Y4
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   544(SI), Y14
+	VSUBPS    Y3, Y14, Y0
+	VCMPPS    $0x01, 416(SI), Y0, Y0
+	VMOVUPS   288(SI), Y14
+	VBLENDVPS Y0, 512(SI), Y14, Y5
+	VANDNPS   256(SI), Y0, Y6
+	VANDPS    384(SI), Y0, Y7
+	VMOVUPS   480(SI), Y14
+	VSUBPS    Y4, Y14, Y0
+	VCMPPS    $0x01, 352(SI), Y0, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, 448(SI), Y14, Y8
+	VANDNPS   192(SI), Y0, Y9
+	VANDPS    320(SI), Y0, Y0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Y1
+	VMOVUPS 32(SI), Y2
+	MOVQ    48(R8), R12
+	VMOVUPS Y3, Y12
+	VMOVUPS Y5, Y11
+	VMOVUPS Y6, Y10
+	MOVQ    72(R8), R13
+	VMOVUPS Y4, Y6
+	VMOVUPS Y0, Y5
+	VMOVUPS shoalConstants<>+0(SB), Y13
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       64(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y13, Y1
-	VANDPS Y12, Y1, Y1
-	VSUBPS Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS Y12, Y0, Y3
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y0, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y4
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y3, Y11, Y0
+	VBLENDVPS Y0, Y10, Y7, Y0
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:110: d -= below
+	VSUBPS Y0, Y3, Y4
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y9, Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y8, Y1
-	VANDPS Y7, Y1, Y1
-	VSUBPS Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y3
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y6, Y0, Y0
-	VANDPS Y5, Y0, Y0
-	VSUBPS Y0, Y1, Y0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y3, Y8, Y0
+	VBLENDVPS Y0, Y9, Y5, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y3, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
+	VMULPS Y4, Y4, Y3
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y4
+	VADDPS Y0, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
-	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y2, Y2
-	VANDPS Y4, Y1, Y0
-	VADDPS Y0, Y3, Y3
+	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y3
+	VANDPS Y13, Y3, Y0
+	VPADDD Y0, Y1, Y1
+	VANDPS Y4, Y3, Y0
+	VADDPS Y0, Y2, Y2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y3, Y1
+	VMOVUPS Y1, Y3
+	VMOVUPS Y2, Y1
 
 join3:
-	VMOVUPS 96(SI), Y14
-	VANDNPS 128(SI), Y14, Y0
+	VMOVUPS 64(SI), Y14
+	VANDNPS 96(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -452,14 +477,18 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y2
-	VSUBPS       Y6, Y2, Y3
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y2, Y3
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y2
-	VSUBPS       Y5, Y2, Y2
+
+	// near.go:99: d := to - from
+	VSUBPS Y5, Y2, Y2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y3, Y3, Y3
@@ -478,22 +507,22 @@ loop12:
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y0, Y2
+	VMOVUPS Y0, Y3
 
 join8:
-	VMOVUPS      160(SI), Y14
+	VMOVUPS      128(SI), Y14
 	VMOVUPS      (SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y15
+	VBLENDVPS    Y14, Y3, Y15, Y15
 	VMOVUPS      Y15, (SI)
-	VMOVUPS      160(SI), Y14
+	VMOVUPS      128(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, 32(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       192(SI), Y0, Y0
-	SUBQ         $0x00000033, 152(DI)
+	VANDPS       160(SI), Y0, Y0
+	SUBQ         $0x00000037, 152(DI)
 	JS           pause13
 
 paused14:
@@ -505,7 +534,7 @@ paused14:
 	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
-	SUBQ    $0x0000003a, 152(DI)
+	SUBQ    $0x0000003e, 152(DI)
 	JS      pause15
 
 paused16:
@@ -517,7 +546,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -525,7 +554,7 @@ paused16:
 
 arm4:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS X2, X2, X2
+	VXORPS X3, X3, X3
 	VXORPS X1, X1, X1
 	JMP    join3
 
@@ -533,7 +562,7 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 480(SI)
+	VMOVUPS Y0, 576(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -541,7 +570,7 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 480(SI), Y0
+	VMOVUPS 576(SI), Y0
 	JMP     paused14
 
 pause15:
@@ -576,27 +605,39 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 	VMOVUPS      Z14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      Z14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
 	VMOVUPS      Z14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 704(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 512(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
@@ -656,33 +697,45 @@ resume1:
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z1
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z0
+	VMOVUPS      64(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+192(SB), Z1, Z2
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   896(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 640(SI), Z0, K1
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS 832(SI), Z14, K1, Z4
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z5
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 576(SI), Z14, K1, Z6
+	VMOVUPS   768(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 512(SI), Z0, K1
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS 704(SI), Z14, K1, Z7
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z8
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 448(SI), Z14, K1, Z9
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+192(SB), Z0, Z3
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+192(SB), Z2, Z2
+	VXORPS shoalConstants<>+192(SB), Z1, Z3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	MOVQ    48(R8), R12
-	VMOVUPS Z2, Z16
-	VMOVUPS 384(SI), Z13
-	VMOVUPS 320(SI), Z12
-	VMOVUPS 640(SI), Z11
-	VMOVUPS 576(SI), Z10
+	VMOVUPS Z2, Z12
+	VMOVUPS Z4, Z11
+	VMOVUPS Z5, Z10
 	MOVQ    72(R8), R13
-	VMOVUPS Z3, Z9
-	VMOVUPS 256(SI), Z8
-	VMOVUPS 192(SI), Z7
-	VMOVUPS 512(SI), Z6
-	VMOVUPS 448(SI), Z5
-	VMOVUPS shoalConstants<>+320(SB), Z18
-	VMOVUPS shoalConstants<>+0(SB), Z17
+	VMOVUPS Z3, Z5
+	VMOVUPS shoalConstants<>+320(SB), Z16
+	VMOVUPS shoalConstants<>+0(SB), Z13
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -690,7 +743,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000006, DX, DX
+	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -698,30 +751,26 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z16, Z2
+	VADDPS.BCST (R12)(BX*4), Z12, Z3
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z2, Z13, K1
-	VMOVUPS Z2, Z4
-	VSUBPS  Z12, Z4, K1, Z4
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z3, Z11, K1
+	VBLENDMPS Z10, Z6, K1, Z2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z11, Z2, K1
-	VSUBPS Z10, Z4, K1, Z4
+	// near.go:110: d -= below
+	VSUBPS Z2, Z3, Z4
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z9, Z3
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z5, Z3
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z8, K1
-	VMOVUPS Z3, Z2
-	VSUBPS  Z7, Z2, K1, Z2
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z3, Z7, K1
+	VBLENDMPS Z8, Z9, K1, Z2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z6, Z3, K1
-	VSUBPS Z5, Z2, K1, Z2
+	// near.go:110: d -= below
+	VSUBPS Z2, Z3, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
@@ -729,8 +778,8 @@ loop7:
 	VADDPS Z2, Z3, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z18, Z2, K1
-	VPADDD Z17, Z0, K1, Z0
+	VCMPPS $0x02, Z16, Z2, K1
+	VPADDD Z13, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
@@ -747,10 +796,8 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z1, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+192(SB), Z0, Z3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -777,11 +824,9 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z6, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z5, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -812,7 +857,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        128(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000037, 152(DI)
+	SUBQ         $0x0000003b, 152(DI)
 	JS           pause13
 
 paused14:
@@ -824,7 +869,7 @@ paused14:
 	VMOVUPS  Z0, (AX)(R9*4)
 	MOVQ     120(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
-	SUBQ     $0x0000003e, 152(DI)
+	SUBQ     $0x00000042, 152(DI)
 	JS       pause15
 
 paused16:
@@ -836,7 +881,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -852,7 +897,7 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW K1, 704(SI)
+	KMOVW K1, 960(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -860,7 +905,7 @@ pause13:
 	RET
 
 resume2:
-	KMOVW 704(SI), K1
+	KMOVW 960(SI), K1
 	JMP   paused14
 
 pause15:
@@ -889,52 +934,70 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 544(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 480(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
+	VBROADCASTSS 4(AX), Y14
 	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
 	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 672(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 544(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 512(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 480(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// near.go:106: wrapped -= -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 352(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 320(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 512(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 288(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 480(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -949,10 +1012,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 256(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   352(SI), Y14
+	VMOVUPS   256(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -983,134 +1046,143 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 320(SI)
-	VMOVUPS      352(SI), Y14
-	VANDPS       320(SI), Y14, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      256(SI), Y14
+	VANDPS       224(SI), Y14, Y14
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      288(SI), Y14
-	VANDPS       256(SI), Y14, Y0
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      192(SI), Y14
+	VANDPS       160(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
+	VMOVUPS      64(AX), Y4
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y2
-	VMOVUPS      (SI), Y3
-	VMOVUPS      32(SI), Y4
-	MOVQ         72(R8), R12
-	VMOVUPS      Y0, 224(SI)
-	VMOVUPS      544(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      512(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      704(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	MOVQ         96(R8), R13
-	VMOVUPS      Y1, 64(SI)
-	VMOVUPS      480(SI), Y13
-	VMOVUPS      448(SI), Y12
-	VMOVUPS      672(SI), Y11
-	VMOVUPS      640(SI), Y10
-	MOVQ         120(R8), R14
-	VMOVUPS      Y2, Y9
-	VMOVUPS      416(SI), Y8
-	VMOVUPS      384(SI), Y7
-	VMOVUPS      608(SI), Y6
-	VMOVUPS      576(SI), Y5
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000008, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Y5
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   832(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 640(SI), Y0, Y0
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y0, 800(SI), Y14, Y6
+	VANDNPS   416(SI), Y0, Y7
+	VANDPS    608(SI), Y0, Y8
+	VMOVUPS   768(SI), Y14
+	VSUBPS    Y4, Y14, Y0
+	VCMPPS    $0x01, 576(SI), Y0, Y0
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y0, 736(SI), Y14, Y9
+	VANDNPS   352(SI), Y0, Y10
+	VANDPS    544(SI), Y0, Y11
+	VMOVUPS   704(SI), Y14
+	VSUBPS    Y5, Y14, Y0
+	VCMPPS    $0x01, 512(SI), Y0, Y0
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, 672(SI), Y14, Y12
+	VANDNPS   288(SI), Y0, Y13
+	VANDPS    480(SI), Y0, Y0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Y2
+	VMOVUPS 32(SI), Y3
+	MOVQ    72(R8), R12
+	VMOVUPS Y1, 128(SI)
+	VMOVUPS Y6, 96(SI)
+	VMOVUPS Y7, 64(SI)
+	MOVQ    96(R8), R13
+	VMOVUPS Y4, Y7
+	MOVQ    120(R8), R14
+	VMOVUPS Y5, Y6
+	VMOVUPS Y0, Y5
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000006, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 192(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  160(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 128(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 128(SI), Y0, Y0
-	VANDPS 96(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y2
+	// near.go:107: if d > limit {
+	VMOVUPS   96(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VBLENDVPS Y0, 64(SI), Y8, Y0
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y4
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       64(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y13, Y1
-	VANDPS Y12, Y1, Y1
-	VSUBPS Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS Y7, Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y11, Y0, Y0
-	VANDPS Y10, Y0, Y0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y9, Y0
+	VBLENDVPS Y0, Y10, Y11, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y1
+	VMULPS Y4, Y4, Y1
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
+	VADDPS Y0, Y1, Y4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y9, Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y8, Y1
-	VANDPS Y7, Y1, Y1
-	VSUBPS Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y6, Y0, Y0
-	VANDPS Y5, Y0, Y0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y12, Y0
+	VBLENDVPS Y0, Y13, Y5, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y2
+	VADDPS Y0, Y4, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y2, Y1
+	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
 	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y3, Y3
-	VANDPS Y2, Y1, Y0
-	VADDPS Y0, Y4, Y4
+	VPADDD Y0, Y2, Y2
+	VANDPS Y4, Y1, Y0
+	VADDPS Y0, Y3, Y3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y3, Y1
-	VMOVUPS Y4, Y2
+	VMOVUPS Y2, Y1
+	VMOVUPS Y3, Y2
 
 join3:
-	VMOVUPS 256(SI), Y14
-	VANDNPS 288(SI), Y14, Y0
+	VMOVUPS 160(SI), Y14
+	VANDNPS 192(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -1144,23 +1216,29 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y7, Y0, Y3
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y7, Y0, Y3
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y6, Y0, Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y3, Y3, Y3
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y3, Y3
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y5, Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
@@ -1179,19 +1257,19 @@ loop12:
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join8:
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      224(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, (SI)
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      224(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y15
 	VMOVUPS      Y15, 32(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       352(SI), Y0, Y0
-	SUBQ         $0x00000041, 152(DI)
+	VANDPS       256(SI), Y0, Y0
+	SUBQ         $0x00000047, 152(DI)
 	JS           pause13
 
 paused14:
@@ -1203,7 +1281,7 @@ paused14:
 	VMOVUPS Y0, (AX)(R9*4)
 	MOVQ    168(R8), AX
 	VMOVUPS Y1, (AX)(R9*4)
-	SUBQ    $0x00000049, 152(DI)
+	SUBQ    $0x0000004f, 152(DI)
 	JS      pause15
 
 paused16:
@@ -1215,7 +1293,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1231,7 +1309,7 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 768(SI)
+	VMOVUPS Y0, 864(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1239,7 +1317,7 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 768(SI), Y0
+	VMOVUPS 864(SI), Y0
 	JMP     paused14
 
 pause15:
@@ -1274,43 +1352,61 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
 	VMOVUPS      Z14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 960(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -1373,42 +1469,57 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z0
+	VMOVUPS      128(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+192(SB), Z2, Z3
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1280(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 896(SI), Z0, K1
+	VMOVUPS   512(SI), Z14
+	VBLENDMPS 1216(SI), Z14, K1, Z5
+	VMOVUPS   448(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z6
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 832(SI), Z14, K1, Z7
+	VMOVUPS   1152(SI), Z14
+	VSUBPS    Z3, Z14, Z0
+	VCMPPS    $0x01, 768(SI), Z0, K1
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS 1088(SI), Z14, K1, Z8
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z9
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 704(SI), Z14, K1, Z10
+	VMOVUPS   1024(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 640(SI), Z0, K1
+	VMOVUPS   256(SI), Z14
+	VBLENDMPS 960(SI), Z14, K1, Z11
+	VMOVUPS   192(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z12
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 576(SI), Z14, K1, Z13
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+192(SB), Z2, Z2
+	VXORPS shoalConstants<>+192(SB), Z3, Z3
 	VXORPS shoalConstants<>+192(SB), Z1, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VXORPS shoalConstants<>+192(SB), Z0, Z0
-
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
 	MOVQ    72(R8), R12
-	VMOVUPS Z3, Z21
-	VMOVUPS 512(SI), Z20
-	VMOVUPS 448(SI), Z19
-	VMOVUPS 896(SI), Z18
-	VMOVUPS 832(SI), Z17
+	VMOVUPS Z2, Z18
+	VMOVUPS Z5, Z17
+	VMOVUPS Z6, Z16
 	MOVQ    96(R8), R13
-	VMOVUPS Z4, Z16
-	VMOVUPS 384(SI), Z13
-	VMOVUPS 320(SI), Z12
-	VMOVUPS 768(SI), Z11
-	VMOVUPS 704(SI), Z10
+	VMOVUPS Z3, Z6
 	MOVQ    120(R8), R14
-	VMOVUPS Z0, Z9
-	VMOVUPS 256(SI), Z8
-	VMOVUPS 192(SI), Z7
-	VMOVUPS 640(SI), Z6
-	VMOVUPS 576(SI), Z5
-	VMOVUPS shoalConstants<>+320(SB), Z23
-	VMOVUPS shoalConstants<>+0(SB), Z22
+	VMOVUPS Z4, Z5
+	VMOVUPS shoalConstants<>+320(SB), Z20
+	VMOVUPS shoalConstants<>+0(SB), Z19
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -1416,7 +1527,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000008, DX, DX
+	IMUL3Q  $0x00000006, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -1424,65 +1535,56 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z21, Z0
+	VADDPS.BCST (R12)(BX*4), Z18, Z3
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z20, K1
-	VMOVUPS Z0, Z4
-	VSUBPS  Z19, Z4, K1, Z4
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z3, Z17, K1
+	VBLENDMPS Z16, Z7, K1, Z2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z18, Z0, K1
-	VSUBPS Z17, Z4, K1, Z4
+	// near.go:110: d -= below
+	VSUBPS Z2, Z3, Z4
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z16, Z3
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z6, Z3
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z13, K1
-	VMOVUPS Z3, Z0
-	VSUBPS  Z12, Z0, K1, Z0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z3, Z8, K1
+	VBLENDMPS Z9, Z10, K1, Z2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z11, Z3, K1
-	VSUBPS Z10, Z0, K1, Z0
+	// near.go:110: d -= below
+	VSUBPS Z2, Z3, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z3, Z4
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z3, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z9, Z3
+	// near.go:99: d := to - from
+	VADDPS.BCST (R14)(BX*4), Z5, Z3
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z3, Z8, K1
-	VMOVUPS Z3, Z0
-	VSUBPS  Z7, Z0, K1, Z0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z3, Z11, K1
+	VBLENDMPS Z12, Z13, K1, Z2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z6, Z3, K1
-	VSUBPS Z5, Z0, K1, Z0
+	// near.go:110: d -= below
+	VSUBPS Z2, Z3, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z0
+	VMULPS Z2, Z2, Z2
+	VADDPS Z2, Z4, Z2
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z23, Z0, K1
-	VPADDD Z22, Z1, K1, Z1
-	VADDPS Z0, Z2, K1, Z2
+	VCMPPS $0x02, Z20, Z2, K1
+	VPADDD Z19, Z0, K1, Z0
+	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z2, Z1
-
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -1494,13 +1596,9 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+192(SB), Z1, Z3
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VXORPS shoalConstants<>+192(SB), Z0, Z4
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1529,11 +1627,9 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z6, Z3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -1541,7 +1637,7 @@ loop12:
 	VMULPS Z3, Z3, Z2
 	VADDPS Z2, Z4, Z3
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:99: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z5, Z2
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -1571,7 +1667,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        128(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000047, 152(DI)
+	SUBQ         $0x0000004d, 152(DI)
 	JS           pause13
 
 paused14:
@@ -1583,7 +1679,7 @@ paused14:
 	VMOVUPS  Z0, (AX)(R9*4)
 	MOVQ     168(R8), AX
 	VMOVUPS  Z1, (AX)(R9*4)
-	SUBQ     $0x0000004f, 152(DI)
+	SUBQ     $0x00000055, 152(DI)
 	JS       pause15
 
 paused16:
@@ -1595,7 +1691,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1611,7 +1707,7 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW K1, 960(SI)
+	KMOVW K1, 1344(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -1619,7 +1715,7 @@ pause13:
 	RET
 
 resume2:
-	KMOVW 960(SI), K1
+	KMOVW 1344(SI), K1
 	JMP   paused14
 
 pause15:

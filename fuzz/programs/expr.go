@@ -235,7 +235,7 @@ var builtins = func() []signature {
 	for name := range strings.FieldsSeq("Sqrt Abs Floor Round") {
 		all = append(all, light("kernels."+name+"(%s)", f, f))
 	}
-	for name := range strings.FieldsSeq("Sin Cos Exp Log Tanh") {
+	for name := range strings.FieldsSeq("Sin Cos SinPi CosPi Exp Log Tanh") {
 		all = append(all, heavy("kernels."+name+"(%s)", f, f))
 	}
 	return all

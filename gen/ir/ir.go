@@ -64,7 +64,7 @@ const (
 	Lookup   // Mem at index Args[0] in the lanes Args[1], which are in range; with no mask, the index is uniform and unchecked.
 	Answer   // The Field Imm of the batch that Args[0] asked for.
 
-	LoadPacked // Buffer Imm of the packed pairs, at Args[0].
+	LoadPacked // Buffer Imm of the staged or packed pairs, at Args[0].
 	KeptLanes  // The lanes that needed the message at Args[0].
 	Unpack     // Buffer Imm of the packed pairs, back in the KeptLanes Args[0]. A Bool is false in the others.
 
@@ -111,6 +111,7 @@ const (
 	Rows             // A column function's tiles.
 	Span             // The uniform integers from Args[0] up to Args[1]; at most MaxSpan of them.
 	Hits             // The candidates of the batch that Args[0] asked for.
+	Staging          // The same, in a loop that stores a whole vector of each for the next.
 	Packing          // The same, in a loop that packs.
 	Pairs            // The pairs that it packed, a vector at a time.
 	Kept             // The candidates that it kept.

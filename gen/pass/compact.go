@@ -8,9 +8,10 @@ import (
 
 // Compact takes the heavy part of a neighbour loop out of the lanes that are out of range, which are about two in three.
 //
-// Where much work hangs on a few numbers, as a force does on d², the loop becomes three. The first packs those numbers
-// for the pairs in range, one after another. The second does the work on them with every lane busy. The third goes
-// through the messages that any lane needed, hands the results back to their lanes, and adds them up in the old order.
+// Where much work hangs on a few numbers, as a force does on d², the loop becomes four. The first computes those numbers.
+// The second packs them for the pairs in range, one after another. The third does the work on them with every lane busy.
+// The last goes through the messages that any lane needed, hands the results back to their lanes, and adds them up in the
+// old order. The first two are apart because the CPU overlaps short chains far better than one long one.
 //
 // It runs on a sealed function, and removes the guard of each range test, whether it splits the loop or not.
 func Compact(f *ir.Func) *ir.Func {
@@ -55,6 +56,7 @@ func (s *split) rewrite(r *ir.Rewriter) {
 		}
 	}
 	outputs := s.outputs()
+	s.stage(r, inputs)
 	s.pack(r, inputs)
 	s.work(r, inputs, outputs)
 	s.unpack(r, outputs)
@@ -104,10 +106,34 @@ func (s *split) met(r *ir.Rewriter, packed *ir.Value) map[*ir.Value]*ir.Value {
 	return values
 }
 
-func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
-	loop := r.Open(ir.Loop, ir.Packing, r.Of(s.loop.Args[0]))
+// staged tells whether an input takes any computing.
+func (s *split) staged(input *ir.Value) bool {
+	return !input.Uniform && slices.Contains(s.before, input)
+}
+
+func (s *split) stage(r *ir.Rewriter, inputs []*ir.Value) {
+	loop := r.Open(ir.Loop, ir.Staging, r.Of(s.loop.Args[0]))
 	r.Set(s.loop, loop)
 	r.Body(s.before)
+	for i, v := range inputs {
+		if s.staged(v) {
+			r.Emit(ir.Value{Op: ir.StorePacked, Imm: uint64(i), Args: []*ir.Value{r.Counter(loop), r.Of(v)}})
+		}
+	}
+	r.Close()
+}
+
+func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
+	r.Line = s.loop.Line
+	loop := r.Open(ir.Loop, ir.Packing, r.Of(s.loop.Args[0]))
+	r.Set(s.loop, loop)
+	for _, v := range s.before {
+		if i := slices.Index(inputs, v); i >= 0 && s.staged(v) {
+			r.Set(v, r.Emit(ir.Value{Op: ir.LoadPacked, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{r.Counter(loop)}}))
+		} else {
+			r.Body([]*ir.Value{v})
+		}
+	}
 	s.copyIf(r, func(v *ir.Value) bool { return v.Op == ir.Fetch })
 	r.Body(s.filtering)
 	conds := conjuncts(r.Of(s.test.Args[0]))

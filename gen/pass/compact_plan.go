@@ -143,7 +143,7 @@ func (s *split) trace() {
 		inside := map[*ir.Value]bool{}
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) { inside[v] = true })
 		ir.Walk([]*ir.Value{top}, func(v *ir.Value) {
-			// The second loop's last round runs on garbage, which must never become an address.
+			// The last round over the pairs runs on garbage, which must never become an address.
 			if v.Op == ir.Fault || v.Op == ir.Fetch || v.Op == ir.Lookup {
 				needs |= ordered
 			}
@@ -177,12 +177,12 @@ func (s *split) need(v *ir.Value) sources {
 	return s.needs[v]
 }
 
-// dense tells whether a value moves to the second loop.
+// dense tells whether a value moves to the loop over pairs.
 func (s *split) dense(v *ir.Value) bool {
 	return s.needs[v] != 0 && s.needs[v]&^s.inputs == 0 && !slices.Contains(s.leaves, v)
 }
 
-// outputs lists the values that the third loop takes from the second.
+// outputs lists the values that the last loop takes from the one over pairs.
 func (s *split) outputs() (outputs []*ir.Value) {
 	ir.Walk([]*ir.Value{s.test}, func(v *ir.Value) {
 		for _, a := range v.Args {

@@ -104,50 +104,23 @@ func (avx2) deal(l *lowering, _ bool, x, dst *vreg) {
 	l.emit(x86.VPERMPD, imm(0xd8), inMem(x), out(dst))
 }
 
-// permutation loads a mask's bits into AX, and returns its entry in a table of lanes.
-func (avx2) permutation(l *lowering, table reg.Register, bits operand.Mem) *vreg {
-	lanes := l.temp()
-	l.scalar(movl, bits, reg.EAX)
+// permutation returns the entry of a table of lanes for the bits in AX.
+func (avx2) permutation(l *lowering, entry func(mask uint8, lane int) uint8) *vreg {
+	lanes, table := l.temp(), l.address(l.file.laneTable(entry), leaq, reg.RDX)
 	l.emit(x86.VPMOVSXBD, op(at(table, 0).Idx(reg.RAX, 8)), out(lanes))
 	return lanes
 }
 
-// pack stores whole vectors for now. The way from a mask through a table to a permutation is so long that it would
-// stall the loop.
-func (avx2) pack(l *lowering, _ *vreg, inputs []*vreg) {
+func (isa avx2) pack(l *lowering, _ *vreg, inputs []*vreg) {
+	lanes := isa.permutation(l, nthLane)
 	for n, x := range inputs {
-		l.emit(x86.VMOVUPS, in(x), op(l.buffer(n, packedReg)))
+		l.emit(x86.VMOVUPS, in(l.apply(x86.VPERMPS, lanes, x)), op(l.buffer(n, packedReg)))
 	}
-	l.scalar(binary(x86.TESTL), reg.EAX, reg.EAX)
-	l.advanceIfAny(packedReg, 32)
-}
-
-// finishPacking closes the gaps, in place.
-func (isa avx2) finishPacking(l *lowering, inputs int) {
-	head, done, whole, table := l.newLabel("squeeze"), l.newLabel("squeezed"), limitReg, indexReg
-	l.scalar(leaq, *l.packs().kept, counterReg)
-	l.scalar(leaq, *l.packs().buffers[0], packedReg)
-	l.scalar(movq, packedReg, whole)
-	l.scalar(leaq, l.file.laneTable(nthLane), table)
-	l.scalar(cmpq, counterReg, keptReg)
-	l.branchTo(jz, done)
-	l.mark(head)
-	lanes := isa.permutation(l, table, keptBits())
-	for n := range inputs {
-		packed := l.temp()
-		l.emit(x86.VPERMPS, op(l.buffer(n, whole)), in(lanes), out(packed))
-		l.emit(x86.VMOVUPS, in(packed), op(l.buffer(n, packedReg)))
-	}
-	l.skipLanes(reg.EAX)
-	l.scalar(addq, operand.U8(32), whole)
-	l.scalar(addq, operand.U8(keptSize), counterReg)
-	l.scalar(cmpq, counterReg, keptReg)
-	l.branchTo(jnz, head)
-	l.mark(done)
 }
 
 func (isa avx2) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
-	lanes := isa.permutation(l, l.address(l.file.laneTable(laneRank), leaq, reg.RDX), bits)
+	l.scalar(movl, bits, reg.EAX)
+	lanes := isa.permutation(l, laneRank)
 	l.emit(x86.VPCMPGTD, inMem(l.splat(1<<32-1)), in(lanes), out(mask))
 	return func(from operand.Mem, isMask bool, dst *vreg) {
 		if !isMask {

@@ -110,10 +110,7 @@ func (avx512) pack(l *lowering, mask *vreg, inputs []*vreg) {
 		l.emit(x86.VCOMPRESSPS, in(packed), in(mask), inOut(packed))
 		l.emit(x86.VMOVUPS, in(packed), op(l.buffer(n, packedReg)))
 	}
-	l.skipLanes(reg.EAX)
 }
-
-func (avx512) finishPacking(*lowering, int) {}
 
 func (isa avx512) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
 	isa.fromBits(l, bits, mask)

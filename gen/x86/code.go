@@ -20,7 +20,7 @@ var (
 	indexReg   = reg.RBX // The element in hand.
 	// baseRegs hold the addresses that an innermost loop reads and writes. R15 is safe from the dynamic linker,
 	// since the only global in use is the file's own pool.
-	baseRegs = []reg.GPPhysical{reg.R12, reg.R13, reg.R14, keptReg, packedReg}
+	baseRegs = []reg.GPPhysical{reg.R12, reg.R13, stagedReg, keptReg, packedReg}
 )
 
 // class is a kind of register.

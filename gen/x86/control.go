@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"slices"
+
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
@@ -141,7 +143,9 @@ func (l *lowering) freeIn(loop *ir.Value) []reg.GPPhysical {
 	case loop.Imm == ir.While, loop.Imm == ir.Tiles:
 		return nil // A pause keeps no general register.
 	case loop.Imm == ir.Packing:
-		return baseRegs[:3]
+		return baseRegs[:2]
+	case loop.Imm == ir.Staging:
+		return slices.Concat(baseRegs[:2], baseRegs[3:])
 	case loop.Imm == ir.Kept:
 		return baseRegs[:4]
 	}
@@ -249,9 +253,7 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 		if !innermost && v.Imm != ir.Rows {
 			l.spend(v)
 		}
-		if v.Imm == ir.Kept {
-			l.skipLanes(keptBits())
-		}
+		l.advanceBuffers(v, count)
 		if v.Repeat != nil {
 			l.isa.test(l, l.reg(v.Repeat))
 			l.branchTo(jz, done)
@@ -283,8 +285,8 @@ func (l *lowering) bounds(v *ir.Value) (step int) {
 		return l.isa.Lanes()
 	case ir.Pairs, ir.Kept:
 		return l.packedBounds(v)
-	case ir.Packing:
-		l.rewind()
+	case ir.Staging, ir.Packing:
+		l.rewind(v)
 		fallthrough
 	case ir.Hits:
 		l.scalar(movl, l.tile(v.Args[0], "Count"), reg.EDX)

@@ -10,10 +10,11 @@ import (
 	"github.com/shoal/shoal/gen/ir"
 )
 
-// The loops that pass.Compact makes keep two more addresses.
+// The loops that pass.Compact makes keep three more addresses.
 var (
 	packedReg = reg.RCX // The next packed pair, in the first buffer.
 	keptReg   = reg.R15 // The next entry of the list of messages that some lane needs.
+	stagedReg = reg.R14 // The running candidate's vector, in the first buffer. Packing in place never overtakes it.
 )
 
 // keptSize is the size of such an entry: the message's index, then a bit for each lane.
@@ -24,7 +25,6 @@ type packing struct {
 	buffers            []*operand.Mem
 	kept               *operand.Mem
 	packedEnd, keptEnd *operand.Mem
-	inputs             int // The buffers that the latest loop filled.
 }
 
 func (l *lowering) packs() *packing {
@@ -44,7 +44,7 @@ func (l *lowering) buffer(n int, from reg.Register) operand.Mem {
 	return at(from, p.buffers[n].Disp-p.buffers[0].Disp)
 }
 
-// packedBounds is bounds for the loops after the first.
+// packedBounds is bounds for the loops after the one that packs.
 func (l *lowering) packedBounds(v *ir.Value) (step int) {
 	p := l.packs()
 	if v.Imm == ir.Kept {
@@ -64,10 +64,24 @@ func (l *lowering) packedBounds(v *ir.Value) (step int) {
 	return step
 }
 
-func (l *lowering) rewind() {
-	l.buffer(0, packedReg)
-	l.scalar(leaq, *l.packs().buffers[0], packedReg)
-	l.scalar(leaq, *l.packs().kept, keptReg)
+// rewind starts a loop that stages or packs.
+func (l *lowering) rewind(v *ir.Value) {
+	l.buffer(0, stagedReg)
+	l.scalar(leaq, *l.packs().buffers[0], stagedReg)
+	if v.Imm == ir.Packing {
+		l.scalar(movq, stagedReg, packedReg)
+		l.scalar(leaq, *l.packs().kept, keptReg)
+	}
+}
+
+// advanceBuffers ends a round of so many iterations.
+func (l *lowering) advanceBuffers(v *ir.Value, count int) {
+	switch v.Imm {
+	case ir.Staging, ir.Packing:
+		l.scalar(addq, operand.U32(count*4*l.isa.Lanes()), stagedReg)
+	case ir.Kept:
+		l.skipLanes(keptBits())
+	}
 }
 
 // skipLanes moves packedReg past the lanes whose bits are given, and sets the zero flag if there are none.
@@ -76,16 +90,9 @@ func (l *lowering) skipLanes(lanes operand.Op) {
 	l.scalar(leaq, at(packedReg, 0).Idx(reg.RDX, 4), packedReg)
 }
 
-// advanceIfAny adds to a register unless the zero flag is set, and keeps the flags.
-func (l *lowering) advanceIfAny(r reg.Register, by int) {
-	l.scalar(leaq, at(r, by), reg.RDX)
-	l.scalar(binary(x86.CMOVQNE), reg.RDX, r)
-}
-
-// endPacking notes where the loops after the first must stop.
+// endPacking notes where the last two loops must stop.
 func (l *lowering) endPacking() {
 	p := l.packs()
-	l.isa.finishPacking(l, p.inputs)
 	l.scalar(movq, packedReg, *p.packedEnd)
 	l.scalar(movq, keptReg, *p.keptEnd)
 }
@@ -94,7 +101,11 @@ func keptBits() operand.Mem { return at(counterReg, 4) }
 
 func (l *lowering) pack(v *ir.Value) {
 	packed := func() operand.Mem {
-		return l.buffer(int(v.Imm), counterReg).Offset(int(v.Args[0].Imm) * 4 * l.isa.Lanes())
+		vector := stagedReg
+		if v.Args[0].Region.Imm == ir.Pairs {
+			vector = counterReg
+		}
+		return l.buffer(int(v.Imm), vector).Offset(int(v.Args[0].Imm) * 4 * l.isa.Lanes())
 	}
 	switch v.Op {
 	case ir.Pack:
@@ -107,9 +118,10 @@ func (l *lowering) pack(v *ir.Value) {
 		for _, input := range v.Args[2:] {
 			inputs = append(inputs, l.reg(input))
 		}
-		l.packs().inputs = len(inputs)
 		l.isa.pack(l, mask, inputs)
-		l.advanceIfAny(keptReg, keptSize)
+		l.skipLanes(reg.EAX)
+		l.scalar(leaq, at(keptReg, keptSize), reg.RDX)
+		l.scalar(binary(x86.CMOVQNE), reg.RDX, keptReg)
 	case ir.LoadPacked:
 		l.emit(x86.VMOVUPS, op(packed()), out(l.define(v)))
 	case ir.StorePacked:

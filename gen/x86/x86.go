@@ -53,10 +53,8 @@ type ISA interface {
 	storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem)
 	// deal moves the even pairs of lanes to the low half and the odd pairs to the high half, or back.
 	deal(l *lowering, back bool, x, dst *vreg)
-	// pack appends the lanes of mask, whose bits are in AX, to a buffer for each input. It leaves the zero flag set if there are none.
+	// pack appends the lanes of mask, whose bits are in AX, to a buffer for each input.
 	pack(l *lowering, mask *vreg, inputs []*vreg)
-	// finishPacking runs after the loop that packs, and leaves the end of the pairs in packedReg.
-	finishPacking(l *lowering, inputs int)
 	// expander sets mask from its bits, and returns a function that spreads consecutive numbers or masks over its lanes.
 	expander(l *lowering, bits operand.Mem, mask *vreg) func(from operand.Mem, isMask bool, dst *vreg)
 	spelling() spelling

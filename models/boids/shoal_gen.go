@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-a66f739bf6a7b3d7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-274a7d19800658ac",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 
@@ -79,8 +79,12 @@ var shoalKernel_steer = step.Kernel{
 		{Path: "r.Params.Vision", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: true},
 		{Path: "r.Flock.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
@@ -117,7 +121,7 @@ var shoalKernel_steer = step.Kernel{
 	AVX2:     shoalAVX2_steer,
 	AVX512:   shoalAVX512_steer,
 	Portable: shoalPortable_steer,
-	Scratch:  4736,
+	Scratch:  4992,
 }
 
 func shoalPortable_steer(f *asm.Frame) {
@@ -141,627 +145,649 @@ func shoalPortable_steer(f *asm.Frame) {
 	v2 := math.Float32frombits(f.Words[2])
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
-	v5 := f.Words[5]
-	v6 := f.Words[6]
-	v7 := f.Words[7]
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
-	v9 := math.Float32frombits(f.Words[9])
-	v10 := math.Float32frombits(f.Words[10])
-	v11 := math.Float32frombits(f.Words[11])
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
 	v12 := math.Float32frombits(f.Words[12])
+	v13 := math.Float32frombits(f.Words[13])
+	v14 := math.Float32frombits(f.Words[14])
+	v15 := math.Float32frombits(f.Words[15])
+	v16 := math.Float32frombits(f.Words[16])
 	// near.go:81
-	v13 := float32(v0 * v0)
+	v17 := float32(v0 * v0)
+	// near.go:104
+	v18 := -v1
 	// near.go:105
-	v14 := -v1
-	// near.go:106
-	v15 := -v2
+	v19 := -v2
+	// near.go:104
+	v20 := -v5
 	// near.go:105
-	v16 := -v3
-	// near.go:106
-	v17 := -v4
+	v21 := -v6
 	// rules.go:35
-	v18 := float32(v8 * v8)
+	v22 := float32(v12 * v12)
 	// exact.go:66
-	v19 := math.Float32frombits(0x0) < v12
+	v23 := math.Float32frombits(0x0) < v16
 	// exact.go:68
-	v20 := float64(v12)
+	v24 := float64(v16)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v21 := uint32(*asm.At[uint64](m0.Base, row))
-		v22 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v23 := *asm.At[float32](m1.Base, row)
-		v24 := *asm.At[float32](m2.Base, row)
-		v25 := *asm.At[float32](m3.Base, row)
-		v26 := *asm.At[float32](m4.Base, row)
+		v25 := uint32(*asm.At[uint64](m0.Base, row))
+		v26 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v27 := *asm.At[float32](m1.Base, row)
+		v28 := *asm.At[float32](m2.Base, row)
+		v29 := *asm.At[float32](m3.Base, row)
+		v30 := *asm.At[float32](m4.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v23, v24, math.Float32frombits(0x0), v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v27, v28, math.Float32frombits(0x0), v0, 1, 1
 		// ctx.go:41
-		v27 := v5 | v21
-		v28 := v6 | v22
+		v31 := v9 | v25
+		v32 := v10 | v26
 		// near.go:82
-		v29 := math.Float32frombits(0x0)
-		v30 := math.Float32frombits(0x0)
-		v31 := math.Float32frombits(0x0)
-		v32 := math.Float32frombits(0x0)
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
-		v36 := true
+		v36 := math.Float32frombits(0x0)
+		v37 := math.Float32frombits(0x0)
+		v38 := math.Float32frombits(0x0)
+		v39 := math.Float32frombits(0x0)
+		v40 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v37 := f.Tiles[0].Seam != 0
-			v38 := !v37
-			v39 := math.Float32frombits(0x0)
-			v40 := math.Float32frombits(0x0)
-			v41 := math.Float32frombits(0x0)
-			v42 := math.Float32frombits(0x0)
+			v41 := f.Tiles[0].Seam != 0
+			v42 := !v41
 			v43 := math.Float32frombits(0x0)
 			v44 := math.Float32frombits(0x0)
 			v45 := math.Float32frombits(0x0)
-			if v37 {
-				v46 := f.Tiles[0].X[0]
-				v47 := f.Tiles[0].Y[0]
-				v48 := v29
-				v49 := v30
-				v50 := v31
-				v51 := v32
-				v52 := v33
-				v53 := v34
-				v54 := v35
-				for v55, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v55 < len(hits); v55++ {
-					v56 := uint32(hits[v55])
-					// near.go:84
-					v57 := *asm.At[float32](m5.Base, int(v56))
-					v58 := v57 - v46
-					// near.go:102
-					v59 := v1 < v58
-					v60 := v58
-					if v59 {
-						// near.go:103
-						v61 := v58 - v2
-						v60 = v61
-					}
-					// near.go:105
-					v62 := v58 < v14
-					v63 := v60
-					if v62 {
-						// near.go:106
-						v64 := v60 - v15
-						v63 = v64
-					}
-					// near.go:85
-					v65 := *asm.At[float32](m6.Base, int(v56))
-					v66 := v65 - v47
-					// near.go:102
-					v67 := v3 < v66
-					v68 := v66
-					if v67 {
-						// near.go:103
-						v69 := v66 - v4
-						v68 = v69
-					}
-					// near.go:105
-					v70 := v66 < v16
-					v71 := v68
-					if v70 {
-						// near.go:106
-						v72 := v68 - v17
-						v71 = v72
-					}
-					// near.go:86
-					v73 := float32(v63 * v63)
-					v74 := float32(v71 * v71)
-					v75 := v73 + v74
-					// near.go:91
-					v76 := v75 <= v13
-					v77 := v48
-					v78 := v49
-					v79 := v50
-					v80 := v51
-					v81 := v52
-					v82 := v53
-					v83 := v54
-					if v76 {
-						// near.go:76
-						v84 := uint32(*asm.At[int32](m7.Base, int(v56)))
-						v85 := v84 < v7
-						v86 := !v85
-						if v86 {
-							panic(asm.IndexFault("near.go:76", v84, v7))
-						}
-						var v87 uint32
-						if v84 < uint32(m8.Len) {
-							v87 = uint32(*asm.At[uint64](m8.Base, int(v84)))
-						}
-						var v88 uint32
-						if v84 < uint32(m8.Len) {
-							v88 = uint32(uint64(*asm.At[uint64](m8.Base, int(v84))) >> 32)
-						}
-						v89 := v27 == v87
-						v90 := v28 == v88
-						v91 := v89 && v90
-						// near.go:52
-						v92 := !v91
-						v93 := v48
-						v94 := v49
-						v95 := v50
-						v96 := v51
-						v97 := v52
-						v98 := v53
-						v99 := v54
-						if v92 {
-							// rules.go:33
-							v100 := v48 + v63
-							// rules.go:34
-							v101 := v49 + v71
-							// rules.go:35
-							v102 := v75 < v18
-							v103 := v50
-							v104 := v51
-							if v102 {
-								// rules.go:36
-								v105 := v50 + v63
-								// rules.go:37
-								v106 := v51 + v71
-								v103, v104 = v105, v106
-							}
-							// rules.go:39
-							v107 := *(*float32)(unsafe.Add(m9.Base, int(v56)*m9.Stride))
-							v108 := v52 + v107
-							// rules.go:40
-							v109 := *(*float32)(unsafe.Add(m10.Base, int(v56)*m10.Stride))
-							v110 := v53 + v109
-							// rules.go:41
-							v111 := v54 + float32(1)
-							v93, v94, v95, v96, v97, v98, v99 = v100, v101, v103, v104, v108, v110, v111
-						}
-						v77, v78, v79, v80, v81, v82, v83 = v93, v94, v95, v96, v97, v98, v99
-					}
-					v48, v49, v50, v51, v52, v53, v54 = v77, v78, v79, v80, v81, v82, v83
+			v46 := math.Float32frombits(0x0)
+			v47 := math.Float32frombits(0x0)
+			v48 := math.Float32frombits(0x0)
+			v49 := math.Float32frombits(0x0)
+			if v41 {
+				v50 := f.Tiles[0].X[0]
+				v51 := f.Tiles[0].Y[0]
+				// near.go:104
+				v52 := v3 - v50
+				v53 := v52 < v18
+				v54 := v1
+				if v53 {
+					v54 = v4
+				}
+				v55 := v2
+				if v53 {
+					v55 = math.Float32frombits(0x0)
+				}
+				v56 := math.Float32frombits(0x0)
+				if v53 {
+					v56 = v19
+				}
+				v57 := v7 - v51
+				v58 := v57 < v20
+				v59 := v5
+				if v58 {
+					v59 = v8
+				}
+				v60 := v6
+				if v58 {
+					v60 = math.Float32frombits(0x0)
+				}
+				v61 := math.Float32frombits(0x0)
+				if v58 {
+					v61 = v21
 				}
 				// near.go:82
-				v112 := v48
-				v113 := v49
-				v114 := v50
-				v115 := v51
-				v116 := v52
-				v117 := v53
-				v118 := v54
-				v39, v40, v41, v42, v43, v44, v45 = v112, v113, v114, v115, v116, v117, v118
-			}
-			v119 := v39
-			v120 := v40
-			v121 := v41
-			v122 := v42
-			v123 := v43
-			v124 := v44
-			v125 := v45
-			if v38 {
-				v126 := f.Tiles[0].X[0]
-				v127 := f.Tiles[0].Y[0]
-				v128 := v29
-				v129 := v30
-				v130 := v31
-				v131 := v32
-				v132 := v33
-				v133 := v34
-				v134 := v35
-				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
-					v136 := uint32(hits[v135])
+				v62 := v33
+				v63 := v34
+				v64 := v35
+				v65 := v36
+				v66 := v37
+				v67 := v38
+				v68 := v39
+				for v69, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v69 < len(hits); v69++ {
+					v70 := uint32(hits[v69])
 					// near.go:84
-					v137 := *asm.At[float32](m5.Base, int(v136))
-					v138 := v137 - v126
+					v71 := *asm.At[float32](m5.Base, int(v70))
+					// near.go:99
+					v72 := v71 - v50
+					// near.go:107
+					v73 := v54 < v72
+					v74 := v56
+					if v73 {
+						v74 = v55
+					}
+					// near.go:110
+					v75 := v72 - v74
 					// near.go:85
-					v139 := *asm.At[float32](m6.Base, int(v136))
-					v140 := v139 - v127
+					v76 := *asm.At[float32](m6.Base, int(v70))
+					// near.go:99
+					v77 := v76 - v51
+					// near.go:107
+					v78 := v59 < v77
+					v79 := v61
+					if v78 {
+						v79 = v60
+					}
+					// near.go:110
+					v80 := v77 - v79
 					// near.go:86
-					v141 := float32(v138 * v138)
-					v142 := float32(v140 * v140)
-					v143 := v141 + v142
+					v81 := float32(v75 * v75)
+					v82 := float32(v80 * v80)
+					v83 := v81 + v82
 					// near.go:91
-					v144 := v143 <= v13
-					v145 := v128
-					v146 := v129
-					v147 := v130
-					v148 := v131
-					v149 := v132
-					v150 := v133
-					v151 := v134
-					if v144 {
+					v84 := v83 <= v17
+					v85 := v62
+					v86 := v63
+					v87 := v64
+					v88 := v65
+					v89 := v66
+					v90 := v67
+					v91 := v68
+					if v84 {
 						// near.go:76
-						v152 := uint32(*asm.At[int32](m7.Base, int(v136)))
-						v153 := v152 < v7
-						v154 := !v153
-						if v154 {
-							panic(asm.IndexFault("near.go:76", v152, v7))
+						v92 := uint32(*asm.At[int32](m7.Base, int(v70)))
+						v93 := v92 < v11
+						v94 := !v93
+						if v94 {
+							panic(asm.IndexFault("near.go:76", v92, v11))
 						}
-						var v155 uint32
-						if v152 < uint32(m8.Len) {
-							v155 = uint32(*asm.At[uint64](m8.Base, int(v152)))
+						var v95 uint32
+						if v92 < uint32(m8.Len) {
+							v95 = uint32(*asm.At[uint64](m8.Base, int(v92)))
 						}
-						var v156 uint32
-						if v152 < uint32(m8.Len) {
-							v156 = uint32(uint64(*asm.At[uint64](m8.Base, int(v152))) >> 32)
+						var v96 uint32
+						if v92 < uint32(m8.Len) {
+							v96 = uint32(uint64(*asm.At[uint64](m8.Base, int(v92))) >> 32)
 						}
-						v157 := v27 == v155
-						v158 := v28 == v156
-						v159 := v157 && v158
+						v97 := v31 == v95
+						v98 := v32 == v96
+						v99 := v97 && v98
 						// near.go:52
-						v160 := !v159
-						v161 := v128
-						v162 := v129
-						v163 := v130
-						v164 := v131
-						v165 := v132
-						v166 := v133
-						v167 := v134
-						if v160 {
+						v100 := !v99
+						v101 := v62
+						v102 := v63
+						v103 := v64
+						v104 := v65
+						v105 := v66
+						v106 := v67
+						v107 := v68
+						if v100 {
 							// rules.go:33
-							v168 := v128 + v138
+							v108 := v62 + v75
 							// rules.go:34
-							v169 := v129 + v140
+							v109 := v63 + v80
 							// rules.go:35
-							v170 := v143 < v18
-							v171 := v130
-							v172 := v131
-							if v170 {
+							v110 := v83 < v22
+							v111 := v64
+							v112 := v65
+							if v110 {
 								// rules.go:36
-								v173 := v130 + v138
+								v113 := v64 + v75
 								// rules.go:37
-								v174 := v131 + v140
-								v171, v172 = v173, v174
+								v114 := v65 + v80
+								v111, v112 = v113, v114
 							}
 							// rules.go:39
-							v175 := *(*float32)(unsafe.Add(m9.Base, int(v136)*m9.Stride))
-							v176 := v132 + v175
+							v115 := *(*float32)(unsafe.Add(m9.Base, int(v70)*m9.Stride))
+							v116 := v66 + v115
 							// rules.go:40
-							v177 := *(*float32)(unsafe.Add(m10.Base, int(v136)*m10.Stride))
-							v178 := v133 + v177
+							v117 := *(*float32)(unsafe.Add(m10.Base, int(v70)*m10.Stride))
+							v118 := v67 + v117
 							// rules.go:41
-							v179 := v134 + float32(1)
-							v161, v162, v163, v164, v165, v166, v167 = v168, v169, v171, v172, v176, v178, v179
+							v119 := v68 + float32(1)
+							v101, v102, v103, v104, v105, v106, v107 = v108, v109, v111, v112, v116, v118, v119
 						}
-						v145, v146, v147, v148, v149, v150, v151 = v161, v162, v163, v164, v165, v166, v167
+						v85, v86, v87, v88, v89, v90, v91 = v101, v102, v103, v104, v105, v106, v107
 					}
-					v128, v129, v130, v131, v132, v133, v134 = v145, v146, v147, v148, v149, v150, v151
+					v62, v63, v64, v65, v66, v67, v68 = v85, v86, v87, v88, v89, v90, v91
 				}
 				// near.go:82
-				v180 := v128
-				v181 := v129
-				v182 := v130
-				v183 := v131
-				v184 := v132
-				v185 := v133
-				v186 := v134
-				v119, v120, v121, v122, v123, v124, v125 = v180, v181, v182, v183, v184, v185, v186
+				v120 := v62
+				v121 := v63
+				v122 := v64
+				v123 := v65
+				v124 := v66
+				v125 := v67
+				v126 := v68
+				v43, v44, v45, v46, v47, v48, v49 = v120, v121, v122, v123, v124, v125, v126
 			}
-			v187 := f.Tiles[0].More != 0
-			v29, v30, v31, v32, v33, v34, v35, v36 = v119, v120, v121, v122, v123, v124, v125, v187
-			if !v36 {
+			v127 := v43
+			v128 := v44
+			v129 := v45
+			v130 := v46
+			v131 := v47
+			v132 := v48
+			v133 := v49
+			if v42 {
+				v134 := f.Tiles[0].X[0]
+				v135 := f.Tiles[0].Y[0]
+				v136 := v33
+				v137 := v34
+				v138 := v35
+				v139 := v36
+				v140 := v37
+				v141 := v38
+				v142 := v39
+				for v143, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v143 < len(hits); v143++ {
+					v144 := uint32(hits[v143])
+					// near.go:84
+					v145 := *asm.At[float32](m5.Base, int(v144))
+					// near.go:99
+					v146 := v145 - v134
+					// near.go:85
+					v147 := *asm.At[float32](m6.Base, int(v144))
+					// near.go:99
+					v148 := v147 - v135
+					// near.go:86
+					v149 := float32(v146 * v146)
+					v150 := float32(v148 * v148)
+					v151 := v149 + v150
+					// near.go:91
+					v152 := v151 <= v17
+					v153 := v136
+					v154 := v137
+					v155 := v138
+					v156 := v139
+					v157 := v140
+					v158 := v141
+					v159 := v142
+					if v152 {
+						// near.go:76
+						v160 := uint32(*asm.At[int32](m7.Base, int(v144)))
+						v161 := v160 < v11
+						v162 := !v161
+						if v162 {
+							panic(asm.IndexFault("near.go:76", v160, v11))
+						}
+						var v163 uint32
+						if v160 < uint32(m8.Len) {
+							v163 = uint32(*asm.At[uint64](m8.Base, int(v160)))
+						}
+						var v164 uint32
+						if v160 < uint32(m8.Len) {
+							v164 = uint32(uint64(*asm.At[uint64](m8.Base, int(v160))) >> 32)
+						}
+						v165 := v31 == v163
+						v166 := v32 == v164
+						v167 := v165 && v166
+						// near.go:52
+						v168 := !v167
+						v169 := v136
+						v170 := v137
+						v171 := v138
+						v172 := v139
+						v173 := v140
+						v174 := v141
+						v175 := v142
+						if v168 {
+							// rules.go:33
+							v176 := v136 + v146
+							// rules.go:34
+							v177 := v137 + v148
+							// rules.go:35
+							v178 := v151 < v22
+							v179 := v138
+							v180 := v139
+							if v178 {
+								// rules.go:36
+								v181 := v138 + v146
+								// rules.go:37
+								v182 := v139 + v148
+								v179, v180 = v181, v182
+							}
+							// rules.go:39
+							v183 := *(*float32)(unsafe.Add(m9.Base, int(v144)*m9.Stride))
+							v184 := v140 + v183
+							// rules.go:40
+							v185 := *(*float32)(unsafe.Add(m10.Base, int(v144)*m10.Stride))
+							v186 := v141 + v185
+							// rules.go:41
+							v187 := v142 + float32(1)
+							v169, v170, v171, v172, v173, v174, v175 = v176, v177, v179, v180, v184, v186, v187
+						}
+						v153, v154, v155, v156, v157, v158, v159 = v169, v170, v171, v172, v173, v174, v175
+					}
+					v136, v137, v138, v139, v140, v141, v142 = v153, v154, v155, v156, v157, v158, v159
+				}
+				// near.go:82
+				v188 := v136
+				v189 := v137
+				v190 := v138
+				v191 := v139
+				v192 := v140
+				v193 := v141
+				v194 := v142
+				v127, v128, v129, v130, v131, v132, v133 = v188, v189, v190, v191, v192, v193, v194
+			}
+			v195 := f.Tiles[0].More != 0
+			v33, v34, v35, v36, v37, v38, v39, v40 = v127, v128, v129, v130, v131, v132, v133, v195
+			if !v40 {
 				break
 			}
-			if f.Budget -= 84992; f.Budget < 0 {
+			if f.Budget -= 89088; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v188 := v29
-		v189 := v30
-		v190 := v31
-		v191 := v32
-		v192 := v33
-		v193 := v34
-		v194 := v35
+		v196 := v33
+		v197 := v34
+		v198 := v35
+		v199 := v36
+		v200 := v37
+		v201 := v38
+		v202 := v39
 		// rules.go:43
-		v195 := asm.Max(v194, float32(1))
+		v203 := asm.Max(v202, float32(1))
 		// rules.go:44
-		v196 := float32(v9 * v188)
-		v197 := float32(v10 * v190)
-		v198 := v196 - v197
-		v199 := float32(v11 * v192)
-		v200 := v198 + v199
-		v201 := float32(v200 / v195)
-		v202 := v25 + v201
+		v204 := float32(v13 * v196)
+		v205 := float32(v14 * v198)
+		v206 := v204 - v205
+		v207 := float32(v15 * v200)
+		v208 := v206 + v207
+		v209 := float32(v208 / v203)
+		v210 := v29 + v209
 		// rules.go:45
-		v203 := float32(v9 * v189)
-		v204 := float32(v10 * v191)
-		v205 := v203 - v204
-		v206 := float32(v11 * v193)
-		v207 := v205 + v206
-		v208 := float32(v207 / v195)
-		v209 := v26 + v208
+		v211 := float32(v13 * v197)
+		v212 := float32(v14 * v199)
+		v213 := v211 - v212
+		v214 := float32(v15 * v201)
+		v215 := v213 + v214
+		v216 := float32(v215 / v203)
+		v217 := v30 + v216
 		// rules.go:46
-		v210 := float32(v202 * v202)
-		v211 := float32(v209 * v209)
-		v212 := v210 + v211
+		v218 := float32(v210 * v210)
+		v219 := float32(v217 * v217)
+		v220 := v218 + v219
 		// exact.go:8
-		v213 := float32(math.Sqrt(float64(v212)))
+		v221 := float32(math.Sqrt(float64(v220)))
 		// rules.go:46
-		v214 := math.Float32frombits(0x0) < v213
-		v215 := v202
-		v216 := v209
-		if v214 {
+		v222 := math.Float32frombits(0x0) < v221
+		v223 := v210
+		v224 := v217
+		if v222 {
 			// rules.go:47
-			v217 := float32(v202 / v213)
+			v225 := float32(v210 / v221)
 			// rules.go:48
-			v218 := float32(v209 / v213)
-			v215, v216 = v217, v218
+			v226 := float32(v217 / v221)
+			v223, v224 = v225, v226
 		}
 		// rules.go:50
-		v219 := v23 + v215
+		v227 := v27 + v223
 		// exact.go:55
-		v220 := v219 < math.Float32frombits(0x0)
-		v221 := v219
-		if v220 {
+		v228 := v227 < math.Float32frombits(0x0)
+		v229 := v227
+		if v228 {
 			// exact.go:56
-			v222 := v12 + v219
-			v221 = v222
+			v230 := v16 + v227
+			v229 = v230
 		}
 		// exact.go:58
-		v223 := v12 <= v221
-		v224 := v221
-		if v223 {
+		v231 := v16 <= v229
+		v232 := v229
+		if v231 {
 			// exact.go:59
-			v225 := v221 - v12
-			v224 = v225
+			v233 := v229 - v16
+			v232 = v233
 		}
 		// exact.go:47
-		v226 := math.Float32frombits(0x0) <= v224
-		v227 := false
-		if v226 {
-			v228 := v224 < v12
-			v227 = v228
+		v234 := math.Float32frombits(0x0) <= v232
+		v235 := false
+		if v234 {
+			v236 := v232 < v16
+			v235 = v236
 		}
-		v229 := v226 && v227
-		v230 := !v229
+		v237 := v234 && v235
+		v238 := !v237
 		// rules.go:50
-		v231 := v224
-		if v230 {
+		v239 := v232
+		if v238 {
 			// exact.go:66
-			v232 := false
-			if v19 {
+			v240 := false
+			if v23 {
 				// exact.go:11
-				v233 := math.Float32bits(v219)
-				v234 := v233 & uint32(0x7fffffff)
-				v235 := math.Float32frombits(v234)
+				v241 := math.Float32bits(v227)
+				v242 := v241 & uint32(0x7fffffff)
+				v243 := math.Float32frombits(v242)
 				// exact.go:66
-				v236 := v235 <= float32(3.4028235e+38)
-				v232 = v236
+				v244 := v243 <= float32(3.4028235e+38)
+				v240 = v244
 			}
-			v237 := v19 && v232
-			v238 := math.Float32frombits(0x7fc00000)
-			if v237 {
+			v245 := v23 && v240
+			v246 := math.Float32frombits(0x7fc00000)
+			if v245 {
 				// exact.go:68
-				v239 := float64(v219)
-				v240 := uint32(math.Float64bits(v239) >> 0)
-				v241 := uint32(math.Float64bits(v239) >> 32)
+				v247 := float64(v227)
+				v248 := uint32(math.Float64bits(v247) >> 0)
+				v249 := uint32(math.Float64bits(v247) >> 32)
 				// exact.go:69
-				v242 := math.Abs(v239)
-				v243 := v20 <= v242
-				v244 := false
-				v245 := uint32(0x0)
-				v246 := uint32(0x0)
-				if v243 {
-					v247 := true
-					v248 := v240
-					v249 := v241
-					v250 := false
-					v251 := v240
-					v252 := v241
-					v253 := true
+				v250 := math.Abs(v247)
+				v251 := v24 <= v250
+				v252 := false
+				v253 := uint32(0x0)
+				v254 := uint32(0x0)
+				if v251 {
+					v255 := true
+					v256 := v248
+					v257 := v249
+					v258 := false
+					v259 := v248
+					v260 := v249
+					v261 := true
 					for {
 						// exact.go:70
-						v254 := math.Float64frombits(asm.Join(v248, v249))
-						v255 := float64(v254 / v20)
-						v256 := float64(math.Trunc(float64(v255)))
-						v257 := uint32(math.Float64bits(v256) >> 0)
-						v258 := uint32(math.Float64bits(v256) >> 32)
-						v259 := v257 & uint32(0xff000000)
+						v262 := math.Float64frombits(asm.Join(v256, v257))
+						v263 := float64(v262 / v24)
+						v264 := float64(math.Trunc(float64(v263)))
+						v265 := uint32(math.Float64bits(v264) >> 0)
+						v266 := uint32(math.Float64bits(v264) >> 32)
+						v267 := v265 & uint32(0xff000000)
 						// exact.go:71
-						v260 := math.Float64frombits(asm.Join(v259, v258))
-						v261 := float64(v20 * v260)
-						v262 := v254 - v261
-						v263 := uint32(math.Float64bits(v262) >> 0)
-						v264 := uint32(math.Float64bits(v262) >> 32)
+						v268 := math.Float64frombits(asm.Join(v267, v266))
+						v269 := float64(v24 * v268)
+						v270 := v262 - v269
+						v271 := uint32(math.Float64bits(v270) >> 0)
+						v272 := uint32(math.Float64bits(v270) >> 32)
 						// exact.go:69
-						v265 := math.Abs(v262)
-						v266 := v20 <= v265
-						v267 := !v266
-						v268 := v247 && v266
-						v269 := v247 && v267
-						v270 := v250 || v269
-						v271 := v251
-						if v269 {
-							v271 = v263
+						v273 := math.Abs(v270)
+						v274 := v24 <= v273
+						v275 := !v274
+						v276 := v255 && v274
+						v277 := v255 && v275
+						v278 := v258 || v277
+						v279 := v259
+						if v277 {
+							v279 = v271
 						}
-						v272 := v252
-						if v269 {
-							v272 = v264
+						v280 := v260
+						if v277 {
+							v280 = v272
 						}
-						v247, v248, v249, v250, v251, v252, v253 = v268, v263, v264, v270, v271, v272, v268
-						if !v253 {
+						v255, v256, v257, v258, v259, v260, v261 = v276, v271, v272, v278, v279, v280, v276
+						if !v261 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v273 := v250
-					v274 := v251
-					v275 := v252
-					v244, v245, v246 = v273, v274, v275
+					v281 := v258
+					v282 := v259
+					v283 := v260
+					v252, v253, v254 = v281, v282, v283
 				}
-				v276 := v243 && v244
-				v277 := v240
-				if v276 {
-					v277 = v245
-				}
-				v278 := v241
-				if v276 {
-					v278 = v246
-				}
-				// exact.go:73
-				v279 := math.Float64frombits(asm.Join(v277, v278))
-				v280 := float32(v279)
-				// exact.go:55
-				v281 := v280 < math.Float32frombits(0x0)
-				v282 := v280
-				if v281 {
-					// exact.go:56
-					v283 := v12 + v280
-					v282 = v283
-				}
-				// exact.go:58
-				v284 := v12 <= v282
-				v285 := v282
+				v284 := v251 && v252
+				v285 := v248
 				if v284 {
-					// exact.go:59
-					v286 := v282 - v12
-					v285 = v286
+					v285 = v253
 				}
-				v238 = v285
+				v286 := v249
+				if v284 {
+					v286 = v254
+				}
+				// exact.go:73
+				v287 := math.Float64frombits(asm.Join(v285, v286))
+				v288 := float32(v287)
+				// exact.go:55
+				v289 := v288 < math.Float32frombits(0x0)
+				v290 := v288
+				if v289 {
+					// exact.go:56
+					v291 := v16 + v288
+					v290 = v291
+				}
+				// exact.go:58
+				v292 := v16 <= v290
+				v293 := v290
+				if v292 {
+					// exact.go:59
+					v294 := v290 - v16
+					v293 = v294
+				}
+				v246 = v293
 			}
-			v231 = v238
+			v239 = v246
 		}
 		// rules.go:51
-		v287 := v24 + v216
+		v295 := v28 + v224
 		// exact.go:55
-		v288 := v287 < math.Float32frombits(0x0)
-		v289 := v287
-		if v288 {
+		v296 := v295 < math.Float32frombits(0x0)
+		v297 := v295
+		if v296 {
 			// exact.go:56
-			v290 := v12 + v287
-			v289 = v290
+			v298 := v16 + v295
+			v297 = v298
 		}
 		// exact.go:58
-		v291 := v12 <= v289
-		v292 := v289
-		if v291 {
+		v299 := v16 <= v297
+		v300 := v297
+		if v299 {
 			// exact.go:59
-			v293 := v289 - v12
-			v292 = v293
+			v301 := v297 - v16
+			v300 = v301
 		}
 		// exact.go:47
-		v294 := math.Float32frombits(0x0) <= v292
-		v295 := false
-		if v294 {
-			v296 := v292 < v12
-			v295 = v296
+		v302 := math.Float32frombits(0x0) <= v300
+		v303 := false
+		if v302 {
+			v304 := v300 < v16
+			v303 = v304
 		}
-		v297 := v294 && v295
-		v298 := !v297
+		v305 := v302 && v303
+		v306 := !v305
 		// rules.go:51
-		v299 := v292
-		if v298 {
+		v307 := v300
+		if v306 {
 			// exact.go:66
-			v300 := false
-			if v19 {
+			v308 := false
+			if v23 {
 				// exact.go:11
-				v301 := math.Float32bits(v287)
-				v302 := v301 & uint32(0x7fffffff)
-				v303 := math.Float32frombits(v302)
+				v309 := math.Float32bits(v295)
+				v310 := v309 & uint32(0x7fffffff)
+				v311 := math.Float32frombits(v310)
 				// exact.go:66
-				v304 := v303 <= float32(3.4028235e+38)
-				v300 = v304
+				v312 := v311 <= float32(3.4028235e+38)
+				v308 = v312
 			}
-			v305 := v19 && v300
-			v306 := math.Float32frombits(0x7fc00000)
-			if v305 {
+			v313 := v23 && v308
+			v314 := math.Float32frombits(0x7fc00000)
+			if v313 {
 				// exact.go:68
-				v307 := float64(v287)
-				v308 := uint32(math.Float64bits(v307) >> 0)
-				v309 := uint32(math.Float64bits(v307) >> 32)
+				v315 := float64(v295)
+				v316 := uint32(math.Float64bits(v315) >> 0)
+				v317 := uint32(math.Float64bits(v315) >> 32)
 				// exact.go:69
-				v310 := math.Abs(v307)
-				v311 := v20 <= v310
-				v312 := false
-				v313 := uint32(0x0)
-				v314 := uint32(0x0)
-				if v311 {
-					v315 := true
-					v316 := v308
-					v317 := v309
-					v318 := false
-					v319 := v308
-					v320 := v309
-					v321 := true
+				v318 := math.Abs(v315)
+				v319 := v24 <= v318
+				v320 := false
+				v321 := uint32(0x0)
+				v322 := uint32(0x0)
+				if v319 {
+					v323 := true
+					v324 := v316
+					v325 := v317
+					v326 := false
+					v327 := v316
+					v328 := v317
+					v329 := true
 					for {
 						// exact.go:70
-						v322 := math.Float64frombits(asm.Join(v316, v317))
-						v323 := float64(v322 / v20)
-						v324 := float64(math.Trunc(float64(v323)))
-						v325 := uint32(math.Float64bits(v324) >> 0)
-						v326 := uint32(math.Float64bits(v324) >> 32)
-						v327 := v325 & uint32(0xff000000)
+						v330 := math.Float64frombits(asm.Join(v324, v325))
+						v331 := float64(v330 / v24)
+						v332 := float64(math.Trunc(float64(v331)))
+						v333 := uint32(math.Float64bits(v332) >> 0)
+						v334 := uint32(math.Float64bits(v332) >> 32)
+						v335 := v333 & uint32(0xff000000)
 						// exact.go:71
-						v328 := math.Float64frombits(asm.Join(v327, v326))
-						v329 := float64(v20 * v328)
-						v330 := v322 - v329
-						v331 := uint32(math.Float64bits(v330) >> 0)
-						v332 := uint32(math.Float64bits(v330) >> 32)
+						v336 := math.Float64frombits(asm.Join(v335, v334))
+						v337 := float64(v24 * v336)
+						v338 := v330 - v337
+						v339 := uint32(math.Float64bits(v338) >> 0)
+						v340 := uint32(math.Float64bits(v338) >> 32)
 						// exact.go:69
-						v333 := math.Abs(v330)
-						v334 := v20 <= v333
-						v335 := !v334
-						v336 := v315 && v334
-						v337 := v315 && v335
-						v338 := v318 || v337
-						v339 := v319
-						if v337 {
-							v339 = v331
+						v341 := math.Abs(v338)
+						v342 := v24 <= v341
+						v343 := !v342
+						v344 := v323 && v342
+						v345 := v323 && v343
+						v346 := v326 || v345
+						v347 := v327
+						if v345 {
+							v347 = v339
 						}
-						v340 := v320
-						if v337 {
-							v340 = v332
+						v348 := v328
+						if v345 {
+							v348 = v340
 						}
-						v315, v316, v317, v318, v319, v320, v321 = v336, v331, v332, v338, v339, v340, v336
-						if !v321 {
+						v323, v324, v325, v326, v327, v328, v329 = v344, v339, v340, v346, v347, v348, v344
+						if !v329 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v341 := v318
-					v342 := v319
-					v343 := v320
-					v312, v313, v314 = v341, v342, v343
+					v349 := v326
+					v350 := v327
+					v351 := v328
+					v320, v321, v322 = v349, v350, v351
 				}
-				v344 := v311 && v312
-				v345 := v308
-				if v344 {
-					v345 = v313
+				v352 := v319 && v320
+				v353 := v316
+				if v352 {
+					v353 = v321
 				}
-				v346 := v309
-				if v344 {
-					v346 = v314
+				v354 := v317
+				if v352 {
+					v354 = v322
 				}
 				// exact.go:73
-				v347 := math.Float64frombits(asm.Join(v345, v346))
-				v348 := float32(v347)
+				v355 := math.Float64frombits(asm.Join(v353, v354))
+				v356 := float32(v355)
 				// exact.go:55
-				v349 := v348 < math.Float32frombits(0x0)
-				v350 := v348
-				if v349 {
+				v357 := v356 < math.Float32frombits(0x0)
+				v358 := v356
+				if v357 {
 					// exact.go:56
-					v351 := v12 + v348
-					v350 = v351
+					v359 := v16 + v356
+					v358 = v359
 				}
 				// exact.go:58
-				v352 := v12 <= v350
-				v353 := v350
-				if v352 {
+				v360 := v16 <= v358
+				v361 := v358
+				if v360 {
 					// exact.go:59
-					v354 := v350 - v12
-					v353 = v354
+					v362 := v358 - v16
+					v361 = v362
 				}
-				v306 = v353
+				v314 = v361
 			}
-			v299 = v306
+			v307 = v314
 		}
-		*asm.At[float32](m11.Base, row) = v231
-		*asm.At[float32](m12.Base, row) = v299
-		*asm.At[float32](m13.Base, row) = v215
-		*asm.At[float32](m14.Base, row) = v216
+		*asm.At[float32](m11.Base, row) = v239
+		*asm.At[float32](m12.Base, row) = v307
+		*asm.At[float32](m13.Base, row) = v223
+		*asm.At[float32](m14.Base, row) = v224
 	}
 }

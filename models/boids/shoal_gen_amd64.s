@@ -151,84 +151,96 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1568(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Y14
 	VMOVUPS      Y14, 1632(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1344(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
 	VMOVUPS      Y14, 1056(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y0
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1312(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1696(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1664(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VBROADCASTSS 48(AX), Y0
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1536(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1504(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
+	VMOVUPS      Y14, 896(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1568(SI), Y14
-	VMULPS  1568(SI), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 1632(SI), Y14
+	VMULPS  1632(SI), Y14, Y14
+	VMOVUPS Y14, 960(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1184(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1152(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 1120(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 1088(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1216(SI)
 
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 1056(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 1024(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 1152(SI)
+
 	// rules.go:35: if at.D2 < r.Spacing*r.Spacing {
 	VMULPS  Y0, Y0, Y14
-	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y14, 928(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1664(SI)
+	VMOVUPS Y14, 1728(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, 960(SI), Y0
+	VPERMPD      $0xd8, 896(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1728(SI)
+	VMOVUPS      Y14, 1792(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1696(SI)
+	VMOVUPS      Y14, 1760(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -241,45 +253,45 @@ loop1:
 	VPERMPD      $0xd8, Y0, Y1
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1440(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 1568(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1600(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      Y14, 800(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   864(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   1344(SI), Y14
+	VMOVUPS   1408(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   1376(SI), Y14
+	VMOVUPS   1440(SI), Y14
 	VMOVUPS   Y14, 64(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   1568(SI), Y14
+	VMOVUPS   1632(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1632(SI), Y2, Y14
-	VMOVUPS Y14, 928(SI)
-	VORPS   1600(SI), Y1, Y14
-	VMOVUPS Y14, 896(SI)
+	VORPS   1696(SI), Y2, Y14
+	VMOVUPS Y14, 864(SI)
+	VORPS   1664(SI), Y1, Y14
+	VMOVUPS Y14, 832(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Y14
@@ -312,107 +324,119 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+384(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+384(SB), Y0, Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      800(SI), Y14
+	VANDPS       704(SI), Y14, Y14
 	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      864(SI), Y14
-	VANDPS       768(SI), Y14, Y14
-	VMOVUPS      Y14, 832(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 800(SI)
-	VMOVUPS      832(SI), Y14
-	VANDPS       800(SI), Y14, Y0
-	VTESTPS      Y0, Y0
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      768(SI), Y14
+	VANDPS       736(SI), Y14, Y2
+	VTESTPS      Y2, Y2
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y2
-	VMOVUPS      288(SI), Y3
-	VMOVUPS      320(SI), Y4
-	VMOVUPS      352(SI), Y5
-	VMOVUPS      384(SI), Y6
-	VMOVUPS      416(SI), Y7
-	VMOVUPS      448(SI), Y8
-	VMOVUPS      480(SI), Y9
-	MOVQ         120(R8), R12
-	VMOVUPS      Y1, 736(SI)
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 704(SI)
-	VMOVUPS      1152(SI), Y14
-	VMOVUPS      Y14, 672(SI)
-	VMOVUPS      1312(SI), Y14
-	VMOVUPS      Y14, 640(SI)
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      Y14, 608(SI)
-	MOVQ         144(R8), R13
-	VMOVUPS      Y2, 576(SI)
-	VMOVUPS      1120(SI), Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      1248(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      1216(SI), Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      Y0, 160(SI)
-	MOVQ         168(R8), R14
-	VMOVUPS      1056(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	MOVQ         192(R8), R15
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	VMOVUPS      992(SI), Y14
-	VMOVUPS      Y14, 32(SI)
-	MOVQ         216(R8), CX
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x0000000d, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Y10
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1376(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 1248(SI), Y0, Y0
+	VMOVUPS   1120(SI), Y14
+	VBLENDVPS Y0, 1344(SI), Y14, Y11
+	VANDNPS   1088(SI), Y0, Y12
+	VANDPS    1216(SI), Y0, Y13
+	VMOVUPS   1312(SI), Y14
+	VSUBPS    Y10, Y14, Y0
+	VCMPPS    $0x01, 1184(SI), Y0, Y0
+	VMOVUPS   1056(SI), Y14
+	VBLENDVPS Y0, 1280(SI), Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VANDNPS   1024(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDPS    1152(SI), Y0, Y0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 288(SI), Y3
+	VMOVUPS 320(SI), Y4
+	VMOVUPS 352(SI), Y5
+	VMOVUPS 384(SI), Y6
+	VMOVUPS 416(SI), Y7
+	VMOVUPS 448(SI), Y8
+	VMOVUPS 480(SI), Y9
+	MOVQ    120(R8), R12
+	VMOVUPS Y1, 672(SI)
+	VMOVUPS Y11, 640(SI)
+	VMOVUPS Y12, 608(SI)
+	VMOVUPS Y13, 576(SI)
+	MOVQ    144(R8), R13
+	VMOVUPS Y10, 544(SI)
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 512(SI)
+	VMOVUPS 32(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS Y0, 224(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS Y2, 160(SI)
+	MOVQ    168(R8), R14
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	MOVQ    192(R8), R15
+	VMOVUPS 864(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 832(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    216(R8), CX
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000c, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       736(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 704(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  672(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 672(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 640(SI), Y0, Y0
-	VANDPS 608(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   640(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VBLENDVPS Y0, 608(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y11
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       576(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 544(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  512(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 544(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 256(SI), Y0, Y0
-	VANDPS 224(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   512(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, 256(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -493,8 +517,8 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join3:
-	VMOVUPS 800(SI), Y14
-	VANDNPS 832(SI), Y14, Y0
+	VMOVUPS 736(SI), Y14
+	VANDNPS 768(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -512,18 +536,18 @@ join3:
 	VMOVUPS Y1, 256(SI)
 	MOVQ    144(R8), R13
 	VMOVUPS Y2, 224(SI)
-	VMOVUPS 1024(SI), Y14
+	VMOVUPS 960(SI), Y14
 	VMOVUPS Y14, 192(SI)
 	VMOVUPS Y0, 160(SI)
 	MOVQ    168(R8), R14
-	VMOVUPS 1056(SI), Y14
+	VMOVUPS 992(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	MOVQ    192(R8), R15
-	VMOVUPS 928(SI), Y14
+	VMOVUPS 864(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS 896(SI), Y14
+	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 992(SI), Y14
+	VMOVUPS 928(SI), Y14
 	VMOVUPS Y14, 32(SI)
 	MOVQ    216(R8), CX
 	MOVQ    48(DI), AX
@@ -541,14 +565,18 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       256(SI), Y0, Y10
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS 256(SI), Y0, Y10
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       224(SI), Y0, Y11
+
+	// near.go:99: d := to - from
+	VSUBPS 224(SI), Y0, Y11
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y10, Y10, Y1
@@ -628,39 +656,39 @@ loop12:
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join8:
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      288(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
 	VMOVUPS      Y15, 288(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      320(SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y15
 	VMOVUPS      Y15, 320(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      352(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y15
 	VMOVUPS      Y15, 352(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      384(SI), Y15
 	VBLENDVPS    Y14, Y6, Y15, Y15
 	VMOVUPS      Y15, 384(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      416(SI), Y15
 	VBLENDVPS    Y14, Y7, Y15, Y15
 	VMOVUPS      Y15, 416(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      448(SI), Y15
 	VBLENDVPS    Y14, Y8, Y15, Y15
 	VMOVUPS      Y15, 448(SI)
-	VMOVUPS      768(SI), Y14
+	VMOVUPS      704(SI), Y14
 	VMOVUPS      480(SI), Y15
 	VBLENDVPS    Y14, Y9, Y15, Y15
 	VMOVUPS      Y15, 480(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       864(SI), Y0, Y0
-	SUBQ         $0x00000072, 152(DI)
+	VANDPS       800(SI), Y0, Y0
+	SUBQ         $0x00000076, 152(DI)
 	JS           pause27
 
 paused28:
@@ -679,22 +707,22 @@ paused28:
 	VMAXPS  Y0, Y14, Y2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 1472(SI), Y1, Y1
-	VMULPS 1440(SI), Y3, Y0
+	VMULPS 1536(SI), Y1, Y1
+	VMULPS 1504(SI), Y3, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1408(SI), Y4, Y0
+	VMULPS 1472(SI), Y4, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1504(SI), Y0, Y4
+	VADDPS 1568(SI), Y0, Y4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 1472(SI), Y7, Y1
-	VMULPS 1440(SI), Y5, Y0
+	VMULPS 1536(SI), Y7, Y1
+	VMULPS 1504(SI), Y5, Y0
 	VSUBPS Y0, Y1, Y1
-	VMULPS 1408(SI), Y6, Y0
+	VMULPS 1472(SI), Y6, Y0
 	VADDPS Y0, Y1, Y0
 	VDIVPS Y2, Y0, Y0
-	VADDPS 1536(SI), Y0, Y1
+	VADDPS 1600(SI), Y0, Y1
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Y4, Y4, Y2
@@ -718,59 +746,59 @@ paused28:
 	VBLENDVPS Y2, Y0, Y1, Y7
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1344(SI), Y6, Y2
+	VADDPS 1408(SI), Y6, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 960(SI), Y2, Y0
+	VADDPS 896(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  960(SI), Y0, Y0
+	VANDPS  896(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 960(SI), Y4, Y0
+	VCMPPS $0x01, 896(SI), Y4, Y0
 	VANDPS Y0, Y1, Y1
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VANDNPS 864(SI), Y1, Y0
+	VANDNPS 800(SI), Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm14
 
 join13:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1376(SI), Y7, Y2
+	VADDPS 1440(SI), Y7, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS 960(SI), Y2, Y0
+	VADDPS 896(SI), Y2, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  960(SI), Y0, Y0
+	VANDPS  896(SI), Y0, Y0
 	VSUBPS  Y0, Y1, Y3
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y3, Y1
-	VCMPPS $0x01, 960(SI), Y3, Y0
+	VCMPPS $0x01, 896(SI), Y3, Y0
 	VANDPS Y0, Y1, Y1
 
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VANDNPS 864(SI), Y1, Y0
+	VANDNPS 800(SI), Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm21
 
@@ -783,7 +811,7 @@ join20:
 	VMOVUPS Y6, (AX)(R9*4)
 	MOVQ    336(R8), AX
 	VMOVUPS Y7, (AX)(R9*4)
-	SUBQ    $0x00000145, 152(DI)
+	SUBQ    $0x00000149, 152(DI)
 	JS      pause29
 
 paused30:
@@ -830,9 +858,9 @@ arm18:
 	VMOVUPS 32(SI), Y12
 	VMOVUPS 64(SI), Y13
 	VMOVUPS shoalConstants<>+320(SB), Y2
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1792(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1696(SI), Y14
+	VMOVUPS 1760(SI), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS Y0, 160(SI)
 	PCALIGN $0x20
@@ -906,9 +934,9 @@ arm16:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
 	VANDPS  shoalConstants<>+640(SB), Y5, Y5
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1792(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y8
-	VMOVUPS 1696(SI), Y14
+	VMOVUPS 1760(SI), Y14
 	VCMPPD  $0x02, Y5, Y14, Y2
 	VSHUFPS $0x88, Y2, Y8, Y10
 	VANDPS  Y10, Y0, Y0
@@ -937,15 +965,15 @@ join17:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y5
 
 	// exact.go:56: x += w
-	VADDPS 960(SI), Y0, Y2
+	VADDPS 896(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y5, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VCMPPS  $0x02, Y2, Y14, Y0
-	VANDPS  960(SI), Y0, Y0
+	VANDPS  896(SI), Y0, Y0
 	VSUBPS  Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
@@ -959,7 +987,7 @@ arm14:
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y3, Y3
-	VANDPS  1664(SI), Y3, Y3
+	VANDPS  1728(SI), Y3, Y3
 	VANDPS  Y3, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm16
@@ -980,9 +1008,9 @@ arm25:
 	VMOVUPS 96(SI), Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS shoalConstants<>+320(SB), Y2
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1792(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS 1696(SI), Y14
+	VMOVUPS 1760(SI), Y14
 	VMOVUPS Y14, 128(SI)
 	VMOVUPS Y0, 192(SI)
 	PCALIGN $0x20
@@ -1058,9 +1086,9 @@ arm23:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS  shoalConstants<>+640(SB), Y2, Y2
 	VANDPS  shoalConstants<>+640(SB), Y8, Y8
-	VMOVUPS 1728(SI), Y14
+	VMOVUPS 1792(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y9
-	VMOVUPS 1696(SI), Y14
+	VMOVUPS 1760(SI), Y14
 	VCMPPD  $0x02, Y8, Y14, Y2
 	VSHUFPS $0x88, Y2, Y9, Y11
 	VANDPS  Y11, Y0, Y0
@@ -1089,15 +1117,15 @@ join24:
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y8
 
 	// exact.go:56: x += w
-	VADDPS 960(SI), Y0, Y2
+	VADDPS 896(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y8, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VMOVUPS 960(SI), Y14
+	VMOVUPS 896(SI), Y14
 	VCMPPS  $0x02, Y2, Y14, Y0
-	VANDPS  960(SI), Y0, Y0
+	VANDPS  896(SI), Y0, Y0
 	VSUBPS  Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
@@ -1111,7 +1139,7 @@ arm21:
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y5, Y5
-	VANDPS  1664(SI), Y5, Y5
+	VANDPS  1728(SI), Y5, Y5
 	VANDPS  Y5, Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm23
@@ -1123,7 +1151,7 @@ join22:
 	JMP       join20
 
 pause27:
-	VMOVUPS Y0, 1760(SI)
+	VMOVUPS Y0, 1824(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1131,7 +1159,7 @@ pause27:
 	RET
 
 resume2:
-	VMOVUPS 1760(SI), Y0
+	VMOVUPS 1824(SI), Y0
 	JMP     paused28
 
 pause29:
@@ -1145,19 +1173,19 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Y1, 1792(SI)
-	VMOVUPS Y4, 1824(SI)
-	VMOVUPS Y6, 1856(SI)
-	VMOVUPS Y7, 1888(SI)
-	VMOVUPS Y3, 1920(SI)
-	VMOVUPS Y2, 1952(SI)
-	VMOVUPS Y5, 1984(SI)
-	VMOVUPS Y8, 2016(SI)
-	VMOVUPS Y9, 2048(SI)
-	VMOVUPS Y10, 2080(SI)
-	VMOVUPS Y11, 2112(SI)
-	VMOVUPS Y12, 2144(SI)
-	VMOVUPS Y13, 2176(SI)
+	VMOVUPS Y1, 1856(SI)
+	VMOVUPS Y4, 1888(SI)
+	VMOVUPS Y6, 1920(SI)
+	VMOVUPS Y7, 1952(SI)
+	VMOVUPS Y3, 1984(SI)
+	VMOVUPS Y2, 2016(SI)
+	VMOVUPS Y5, 2048(SI)
+	VMOVUPS Y8, 2080(SI)
+	VMOVUPS Y9, 2112(SI)
+	VMOVUPS Y10, 2144(SI)
+	VMOVUPS Y11, 2176(SI)
+	VMOVUPS Y12, 2208(SI)
+	VMOVUPS Y13, 2240(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1165,35 +1193,35 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 1792(SI), Y1
-	VMOVUPS 1824(SI), Y4
-	VMOVUPS 1856(SI), Y6
-	VMOVUPS 1888(SI), Y7
-	VMOVUPS 1920(SI), Y3
-	VMOVUPS 1952(SI), Y2
-	VMOVUPS 1984(SI), Y5
-	VMOVUPS 2016(SI), Y8
-	VMOVUPS 2048(SI), Y9
-	VMOVUPS 2080(SI), Y10
-	VMOVUPS 2112(SI), Y11
-	VMOVUPS 2144(SI), Y12
-	VMOVUPS 2176(SI), Y13
+	VMOVUPS 1856(SI), Y1
+	VMOVUPS 1888(SI), Y4
+	VMOVUPS 1920(SI), Y6
+	VMOVUPS 1952(SI), Y7
+	VMOVUPS 1984(SI), Y3
+	VMOVUPS 2016(SI), Y2
+	VMOVUPS 2048(SI), Y5
+	VMOVUPS 2080(SI), Y8
+	VMOVUPS 2112(SI), Y9
+	VMOVUPS 2144(SI), Y10
+	VMOVUPS 2176(SI), Y11
+	VMOVUPS 2208(SI), Y12
+	VMOVUPS 2240(SI), Y13
 	JMP     paused32
 
 pause33:
-	VMOVUPS Y1, 2208(SI)
-	VMOVUPS Y3, 2240(SI)
-	VMOVUPS Y4, 2272(SI)
-	VMOVUPS Y6, 2304(SI)
-	VMOVUPS Y7, 2336(SI)
-	VMOVUPS Y5, 2368(SI)
-	VMOVUPS Y2, 2400(SI)
-	VMOVUPS Y8, 2432(SI)
-	VMOVUPS Y9, 2464(SI)
-	VMOVUPS Y10, 2496(SI)
-	VMOVUPS Y11, 2528(SI)
-	VMOVUPS Y12, 2560(SI)
-	VMOVUPS Y13, 2592(SI)
+	VMOVUPS Y1, 2272(SI)
+	VMOVUPS Y3, 2304(SI)
+	VMOVUPS Y4, 2336(SI)
+	VMOVUPS Y6, 2368(SI)
+	VMOVUPS Y7, 2400(SI)
+	VMOVUPS Y5, 2432(SI)
+	VMOVUPS Y2, 2464(SI)
+	VMOVUPS Y8, 2496(SI)
+	VMOVUPS Y9, 2528(SI)
+	VMOVUPS Y10, 2560(SI)
+	VMOVUPS Y11, 2592(SI)
+	VMOVUPS Y12, 2624(SI)
+	VMOVUPS Y13, 2656(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1201,19 +1229,19 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 2208(SI), Y1
-	VMOVUPS 2240(SI), Y3
-	VMOVUPS 2272(SI), Y4
-	VMOVUPS 2304(SI), Y6
-	VMOVUPS 2336(SI), Y7
-	VMOVUPS 2368(SI), Y5
-	VMOVUPS 2400(SI), Y2
-	VMOVUPS 2432(SI), Y8
-	VMOVUPS 2464(SI), Y9
-	VMOVUPS 2496(SI), Y10
-	VMOVUPS 2528(SI), Y11
-	VMOVUPS 2560(SI), Y12
-	VMOVUPS 2592(SI), Y13
+	VMOVUPS 2272(SI), Y1
+	VMOVUPS 2304(SI), Y3
+	VMOVUPS 2336(SI), Y4
+	VMOVUPS 2368(SI), Y6
+	VMOVUPS 2400(SI), Y7
+	VMOVUPS 2432(SI), Y5
+	VMOVUPS 2464(SI), Y2
+	VMOVUPS 2496(SI), Y8
+	VMOVUPS 2528(SI), Y9
+	VMOVUPS 2560(SI), Y10
+	VMOVUPS 2592(SI), Y11
+	VMOVUPS 2624(SI), Y12
+	VMOVUPS 2656(SI), Y13
 	JMP     paused34
 
 // func shoalAVX512_steer(f *byte) int
@@ -1236,7 +1264,7 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	JEQ          resume5
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 2176(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 1152(SI)
@@ -1245,55 +1273,67 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 960(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 2048(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1984(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 896(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z0
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 1728(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
 	VMOVUPS      Z14, 1664(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z14
+	VBROADCASTSS 16(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Z14
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1536(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 2304(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 2240(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z0
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 1984(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 1920(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z14
+	VMOVUPS      Z14, 1856(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1920(SI), Z14
-	VMULPS  1920(SI), Z14, Z14
+	VMOVUPS 2176(SI), Z14
+	VMULPS  2176(SI), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 1152(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1408(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 1088(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 1024(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1216(SI)
@@ -1305,16 +1345,16 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VMOVUPS 704(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 2112(SI)
+	KMOVW   K7, 2368(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
 	VPERMPD       704(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 2240(SI)
+	VMOVUPS       Z14, 2496(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 2176(SI)
+	VMOVUPS       Z14, 2432(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1329,16 +1369,16 @@ loop1:
 	VPERMPD      Z0, Z14, Z1
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      Z14, 1728(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 2048(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1856(SI)
+	VMOVUPS      Z14, 2112(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1355,19 +1395,19 @@ loop1:
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 1472(SI), Z14
+	VMOVUPS 1728(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 1536(SI), Z14
+	VMOVUPS 1792(SI), Z14
 	VMOVUPS Z14, 64(AX)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 1920(SI), Z14
+	VMOVUPS 2176(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   2048(SI), Z2, Z14
+	VORPS   2304(SI), Z2, Z14
 	VMOVUPS Z14, 640(SI)
-	VORPS   1984(SI), Z1, Z14
+	VORPS   2240(SI), Z1, Z14
 	VMOVUPS Z14, 576(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1407,42 +1447,58 @@ resume1:
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K6
 	KMOVW        448(SI), K7
-	KANDW        K6, K7, K1
-	KORTESTW     K1, K1
+	KANDW        K6, K7, K2
+	KORTESTW     K2, K2
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z1
+	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z0
+	VMOVUPS      64(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1664(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 1408(SI), Z0, K1
+	VMOVUPS   1152(SI), Z14
+	VBLENDMPS 1600(SI), Z14, K1, Z9
+	VMOVUPS   1088(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z10
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 1344(SI), Z14, K1, Z11
+	VMOVUPS   1536(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 1280(SI), Z0, K1
+	VMOVUPS   1024(SI), Z14
+	VBLENDMPS 1472(SI), Z14, K1, Z12
+	VMOVUPS   960(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z13
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 1216(SI), Z14, K1, Z16
+
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+192(SB), Z2, Z7
 	VXORPS shoalConstants<>+192(SB), Z1, Z8
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+192(SB), Z0, Z0
-
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	VMOVUPS 192(SI), Z4
-	VMOVUPS 256(SI), Z5
-	VMOVUPS 320(SI), Z6
-	VMOVUPS 384(SI), Z7
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS 128(SI), Z2
+	VMOVUPS 192(SI), Z3
+	VMOVUPS 256(SI), Z4
+	VMOVUPS 320(SI), Z5
+	VMOVUPS 384(SI), Z6
 	MOVQ    120(R8), R12
-	VMOVUPS Z8, Z28
-	VMOVUPS 1152(SI), Z27
-	VMOVUPS 1088(SI), Z26
-	VMOVUPS 1408(SI), Z25
-	VMOVUPS 1344(SI), Z24
+	VMOVUPS Z7, Z26
+	VMOVUPS Z9, Z25
+	VMOVUPS Z10, Z24
+	VMOVUPS Z11, Z23
 	MOVQ    144(R8), R13
-	VMOVUPS Z0, Z23
-	VMOVUPS 1024(SI), Z22
-	VMOVUPS 960(SI), Z21
-	VMOVUPS 1280(SI), Z20
-	VMOVUPS 1216(SI), Z19
+	VMOVUPS Z8, Z22
+	VMOVUPS Z12, Z21
+	VMOVUPS Z13, Z20
+	VMOVUPS Z16, Z19
 	VMOVUPS 832(SI), Z18
-	KMOVW   K1, K4
+	KMOVW   K2, K4
 	MOVQ    168(R8), R14
 	VMOVUPS 896(SI), Z17
 	MOVQ    192(R8), R15
@@ -1450,7 +1506,7 @@ resume1:
 	VMOVUPS 576(SI), Z13
 	VMOVUPS 768(SI), Z12
 	MOVQ    216(R8), CX
-	VMOVUPS shoalConstants<>+448(SB), Z29
+	VMOVUPS shoalConstants<>+448(SB), Z27
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -1458,7 +1514,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x0000000d, DX, DX
+	IMUL3Q  $0x0000000c, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -1466,60 +1522,56 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z28, Z0
+	VADDPS.BCST (R12)(BX*4), Z26, Z8
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z27, K1
-	VMOVUPS Z0, Z10
-	VSUBPS  Z26, Z10, K1, Z10
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z8, Z25, K1
+	VBLENDMPS Z24, Z23, K1, Z7
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z25, Z0, K1
-	VSUBPS Z24, Z10, K1, Z10
+	// near.go:110: d -= below
+	VSUBPS Z7, Z8, Z10
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z23, Z0
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z22, Z8
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z22, K1
-	VMOVUPS Z0, Z9
-	VSUBPS  Z21, Z9, K1, Z9
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z8, Z21, K1
+	VBLENDMPS Z20, Z19, K1, Z7
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z20, Z0, K1
-	VSUBPS Z19, Z9, K1, Z9
+	// near.go:110: d -= below
+	VSUBPS Z7, Z8, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z10, Z10, Z8
-	VMULPS Z9, Z9, Z0
-	VADDPS Z0, Z8, Z11
+	VMULPS Z9, Z9, Z7
+	VADDPS Z7, Z8, Z11
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z18, Z11, K3
 	KANDW  K3, K4, K2
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VBROADCASTSS (R14)(BX*4), Z0
-	VPCMPUD      $0x01, Z17, Z0, K1
+	VBROADCASTSS (R14)(BX*4), Z7
+	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	VMOVD        X0, BX
+	VMOVD        X7, BX
 	LEAQ         (R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z8
-	VMOVD        X0, BX
+	VMOVD        X7, BX
 	LEAQ         4(R15)(BX*8), AX
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         BX, 200(R8)
 	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
+	VBROADCASTSS (AX), Z7
 	VPCMPD       $0x00, Z8, Z16, K2
-	VPCMPD       $0x00, Z0, Z13, K1
+	VPCMPD       $0x00, Z7, Z13, K1
 	KANDW        K1, K2, K2
 
 	// rules.go:39: alongX += other.VX
@@ -1532,7 +1584,7 @@ loop7:
 	MOVQ         256(R8), DX
 	IMULQ        BX, DX
 	MOVQ         240(R8), AX
-	VBROADCASTSS (AX)(DX*1), Z0
+	VBROADCASTSS (AX)(DX*1), Z7
 
 	// near.go:52: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KMOVW  shoalConstants<>+320(SB), K7
@@ -1541,28 +1593,20 @@ loop7:
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K3, K2, K2
-	VADDPS Z10, Z1, K2, Z1
-	VADDPS Z9, Z2, K2, Z2
+	VADDPS Z10, Z0, K2, Z0
+	VADDPS Z9, Z1, K2, Z1
 	KANDW  K1, K3, K1
-	VADDPS Z10, Z3, K1, Z3
-	VADDPS Z9, Z4, K1, Z4
-	VADDPS Z8, Z5, K2, Z5
-	VADDPS Z0, Z6, K2, Z6
-	VADDPS Z29, Z7, K2, Z7
+	VADDPS Z10, Z2, K1, Z2
+	VADDPS Z9, Z3, K1, Z3
+	VADDPS Z8, Z4, K2, Z4
+	VADDPS Z7, Z5, K2, Z5
+	VADDPS Z27, Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z2, Z1
-	VMOVUPS Z3, Z2
-	VMOVUPS Z4, Z3
-	VMOVUPS Z5, Z4
-	VMOVUPS Z6, Z5
-	VMOVUPS Z7, Z6
-
 join3:
 	KMOVW    448(SI), K7
 	KANDNW   K7, K6, K1
@@ -1573,10 +1617,8 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z1, Z7
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+192(SB), Z0, Z8
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1616,11 +1658,9 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z20, Z9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z19, Z10
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -1715,7 +1755,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        512(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000076, 152(DI)
+	SUBQ         $0x0000007a, 152(DI)
 	JS           pause27
 
 paused28:
@@ -1734,22 +1774,22 @@ paused28:
 	VMAXPS  Z0, Z14, Z2
 
 	// rules.go:44: b.VX += (r.Cohere*towardsX - r.Separate*crowdX + r.Match*alongX) / n
-	VMULPS 1728(SI), Z1, Z1
-	VMULPS 1664(SI), Z3, Z0
+	VMULPS 1984(SI), Z1, Z1
+	VMULPS 1920(SI), Z3, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 1600(SI), Z4, Z0
+	VMULPS 1856(SI), Z4, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 1792(SI), Z0, Z4
+	VADDPS 2048(SI), Z0, Z4
 
 	// rules.go:45: b.VY += (r.Cohere*towardsY - r.Separate*crowdY + r.Match*alongY) / n
-	VMULPS 1728(SI), Z7, Z1
-	VMULPS 1664(SI), Z5, Z0
+	VMULPS 1984(SI), Z7, Z1
+	VMULPS 1920(SI), Z5, Z0
 	VSUBPS Z0, Z1, Z1
-	VMULPS 1600(SI), Z6, Z0
+	VMULPS 1856(SI), Z6, Z0
 	VADDPS Z0, Z1, Z0
 	VDIVPS Z2, Z0, Z0
-	VADDPS 1856(SI), Z0, Z3
+	VADDPS 2112(SI), Z0, Z3
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
 	VMULPS Z4, Z4, Z1
@@ -1765,7 +1805,7 @@ paused28:
 	VDIVPS Z0, Z3, K1, Z3
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1472(SI), Z4, Z0
+	VADDPS 1728(SI), Z4, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z0, K1
@@ -1789,7 +1829,7 @@ paused28:
 
 join13:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1536(SI), Z3, Z2
+	VADDPS 1792(SI), Z3, Z2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
@@ -1820,7 +1860,7 @@ join20:
 	VMOVUPS Z4, (AX)(R9*4)
 	MOVQ    336(R8), AX
 	VMOVUPS Z3, (AX)(R9*4)
-	SUBQ    $0x00000149, 152(DI)
+	SUBQ    $0x0000014d, 152(DI)
 	JS      pause29
 
 paused30:
@@ -1868,8 +1908,8 @@ arm18:
 	VMOVUPS Z10, Z7
 	VMOVUPS Z11, Z8
 	KMOVW   shoalConstants<>+320(SB), K4
-	VMOVUPS 2240(SI), Z13
-	VMOVUPS 2176(SI), Z12
+	VMOVUPS 2496(SI), Z13
+	VMOVUPS 2432(SI), Z12
 	VMOVUPS shoalConstants<>+704(SB), Z17
 	VMOVUPS shoalConstants<>+640(SB), Z16
 	KMOVW   K1, 128(SI)
@@ -1942,10 +1982,10 @@ arm16:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+640(SB), Z0, Z0
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  2240(SI), Z14
+	VMOVUPS  2496(SI), Z14
 	VCMPPD   $0x02, Z0, Z14, K4
 	VPMOVM2Q K4, Z5
-	VMOVUPS  2176(SI), Z14
+	VMOVUPS  2432(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K4
 	VPMOVM2Q K4, Z0
 	VSHUFPS  $0x88, Z0, Z5, Z0
@@ -1990,7 +2030,7 @@ arm14:
 	VANDPS shoalConstants<>+512(SB), Z0, Z2
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    2112(SI), K7
+	KMOVW    2368(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
@@ -2012,8 +2052,8 @@ arm25:
 	VMOVUPS Z11, Z8
 	VMOVUPS Z12, Z9
 	KMOVW   shoalConstants<>+320(SB), K4
-	VMOVUPS 2240(SI), Z16
-	VMOVUPS 2176(SI), Z13
+	VMOVUPS 2496(SI), Z16
+	VMOVUPS 2432(SI), Z13
 	VMOVUPS shoalConstants<>+704(SB), Z18
 	VMOVUPS shoalConstants<>+640(SB), Z17
 	KMOVW   K1, 128(SI)
@@ -2086,10 +2126,10 @@ arm23:
 	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS   shoalConstants<>+640(SB), Z2, Z2
 	VANDPS   shoalConstants<>+640(SB), Z5, Z5
-	VMOVUPS  2240(SI), Z14
+	VMOVUPS  2496(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K4
 	VPMOVM2Q K4, Z6
-	VMOVUPS  2176(SI), Z14
+	VMOVUPS  2432(SI), Z14
 	VCMPPD   $0x02, Z5, Z14, K4
 	VPMOVM2Q K4, Z2
 	VSHUFPS  $0x88, Z2, Z6, Z2
@@ -2134,7 +2174,7 @@ arm21:
 	VANDPS shoalConstants<>+512(SB), Z2, Z5
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    2112(SI), K7
+	KMOVW    2368(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z5, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
@@ -2147,7 +2187,7 @@ join22:
 	JMP       join20
 
 pause27:
-	KMOVW K1, 2304(SI)
+	KMOVW K1, 2560(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -2155,7 +2195,7 @@ pause27:
 	RET
 
 resume2:
-	KMOVW 2304(SI), K1
+	KMOVW 2560(SI), K1
 	JMP   paused28
 
 pause29:
@@ -2169,24 +2209,24 @@ resume3:
 	JMP paused30
 
 pause31:
-	VMOVUPS Z1, 2368(SI)
-	KMOVW   K2, 2432(SI)
-	VMOVUPS Z3, 2496(SI)
-	VMOVUPS Z4, 2560(SI)
-	KMOVW   K3, 2624(SI)
-	KMOVW   K4, 2688(SI)
-	VMOVUPS Z0, 2752(SI)
-	VMOVUPS Z2, 2816(SI)
-	KMOVW   K5, 2880(SI)
-	KMOVW   K6, 2944(SI)
-	VMOVUPS Z7, 3008(SI)
-	VMOVUPS Z8, 3072(SI)
-	VMOVUPS Z10, 3136(SI)
-	VMOVUPS Z11, 3200(SI)
-	VMOVUPS Z12, 3264(SI)
-	VMOVUPS Z13, 3328(SI)
-	VMOVUPS Z16, 3392(SI)
-	VMOVUPS Z17, 3456(SI)
+	VMOVUPS Z1, 2624(SI)
+	KMOVW   K2, 2688(SI)
+	VMOVUPS Z3, 2752(SI)
+	VMOVUPS Z4, 2816(SI)
+	KMOVW   K3, 2880(SI)
+	KMOVW   K4, 2944(SI)
+	VMOVUPS Z0, 3008(SI)
+	VMOVUPS Z2, 3072(SI)
+	KMOVW   K5, 3136(SI)
+	KMOVW   K6, 3200(SI)
+	VMOVUPS Z7, 3264(SI)
+	VMOVUPS Z8, 3328(SI)
+	VMOVUPS Z10, 3392(SI)
+	VMOVUPS Z11, 3456(SI)
+	VMOVUPS Z12, 3520(SI)
+	VMOVUPS Z13, 3584(SI)
+	VMOVUPS Z16, 3648(SI)
+	VMOVUPS Z17, 3712(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2194,46 +2234,46 @@ pause31:
 	RET
 
 resume4:
-	VMOVUPS 2368(SI), Z1
-	KMOVW   2432(SI), K2
-	VMOVUPS 2496(SI), Z3
-	VMOVUPS 2560(SI), Z4
-	KMOVW   2624(SI), K3
-	KMOVW   2688(SI), K4
-	VMOVUPS 2752(SI), Z0
-	VMOVUPS 2816(SI), Z2
-	KMOVW   2880(SI), K5
-	KMOVW   2944(SI), K6
-	VMOVUPS 3008(SI), Z7
-	VMOVUPS 3072(SI), Z8
-	VMOVUPS 3136(SI), Z10
-	VMOVUPS 3200(SI), Z11
-	VMOVUPS 3264(SI), Z12
-	VMOVUPS 3328(SI), Z13
-	VMOVUPS 3392(SI), Z16
-	VMOVUPS 3456(SI), Z17
+	VMOVUPS 2624(SI), Z1
+	KMOVW   2688(SI), K2
+	VMOVUPS 2752(SI), Z3
+	VMOVUPS 2816(SI), Z4
+	KMOVW   2880(SI), K3
+	KMOVW   2944(SI), K4
+	VMOVUPS 3008(SI), Z0
+	VMOVUPS 3072(SI), Z2
+	KMOVW   3136(SI), K5
+	KMOVW   3200(SI), K6
+	VMOVUPS 3264(SI), Z7
+	VMOVUPS 3328(SI), Z8
+	VMOVUPS 3392(SI), Z10
+	VMOVUPS 3456(SI), Z11
+	VMOVUPS 3520(SI), Z12
+	VMOVUPS 3584(SI), Z13
+	VMOVUPS 3648(SI), Z16
+	VMOVUPS 3712(SI), Z17
 	JMP     paused32
 
 pause33:
-	VMOVUPS Z0, 3520(SI)
-	VMOVUPS Z1, 3584(SI)
-	KMOVW   K2, 3648(SI)
-	VMOVUPS Z3, 3712(SI)
-	VMOVUPS Z4, 3776(SI)
-	KMOVW   K3, 3840(SI)
-	KMOVW   K4, 3904(SI)
-	VMOVUPS Z2, 3968(SI)
-	VMOVUPS Z5, 4032(SI)
-	KMOVW   K5, 4096(SI)
-	KMOVW   K6, 4160(SI)
-	VMOVUPS Z8, 4224(SI)
-	VMOVUPS Z9, 4288(SI)
-	VMOVUPS Z11, 4352(SI)
-	VMOVUPS Z12, 4416(SI)
-	VMOVUPS Z13, 4480(SI)
-	VMOVUPS Z16, 4544(SI)
-	VMOVUPS Z17, 4608(SI)
-	VMOVUPS Z18, 4672(SI)
+	VMOVUPS Z0, 3776(SI)
+	VMOVUPS Z1, 3840(SI)
+	KMOVW   K2, 3904(SI)
+	VMOVUPS Z3, 3968(SI)
+	VMOVUPS Z4, 4032(SI)
+	KMOVW   K3, 4096(SI)
+	KMOVW   K4, 4160(SI)
+	VMOVUPS Z2, 4224(SI)
+	VMOVUPS Z5, 4288(SI)
+	KMOVW   K5, 4352(SI)
+	KMOVW   K6, 4416(SI)
+	VMOVUPS Z8, 4480(SI)
+	VMOVUPS Z9, 4544(SI)
+	VMOVUPS Z11, 4608(SI)
+	VMOVUPS Z12, 4672(SI)
+	VMOVUPS Z13, 4736(SI)
+	VMOVUPS Z16, 4800(SI)
+	VMOVUPS Z17, 4864(SI)
+	VMOVUPS Z18, 4928(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2241,25 +2281,25 @@ pause33:
 	RET
 
 resume5:
-	VMOVUPS 3520(SI), Z0
-	VMOVUPS 3584(SI), Z1
-	KMOVW   3648(SI), K2
-	VMOVUPS 3712(SI), Z3
-	VMOVUPS 3776(SI), Z4
-	KMOVW   3840(SI), K3
-	KMOVW   3904(SI), K4
-	VMOVUPS 3968(SI), Z2
-	VMOVUPS 4032(SI), Z5
-	KMOVW   4096(SI), K5
-	KMOVW   4160(SI), K6
-	VMOVUPS 4224(SI), Z8
-	VMOVUPS 4288(SI), Z9
-	VMOVUPS 4352(SI), Z11
-	VMOVUPS 4416(SI), Z12
-	VMOVUPS 4480(SI), Z13
-	VMOVUPS 4544(SI), Z16
-	VMOVUPS 4608(SI), Z17
-	VMOVUPS 4672(SI), Z18
+	VMOVUPS 3776(SI), Z0
+	VMOVUPS 3840(SI), Z1
+	KMOVW   3904(SI), K2
+	VMOVUPS 3968(SI), Z3
+	VMOVUPS 4032(SI), Z4
+	KMOVW   4096(SI), K3
+	KMOVW   4160(SI), K4
+	VMOVUPS 4224(SI), Z2
+	VMOVUPS 4288(SI), Z5
+	KMOVW   4352(SI), K5
+	KMOVW   4416(SI), K6
+	VMOVUPS 4480(SI), Z8
+	VMOVUPS 4544(SI), Z9
+	VMOVUPS 4608(SI), Z11
+	VMOVUPS 4672(SI), Z12
+	VMOVUPS 4736(SI), Z13
+	VMOVUPS 4800(SI), Z16
+	VMOVUPS 4864(SI), Z17
+	VMOVUPS 4928(SI), Z18
 	JMP     paused34
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001

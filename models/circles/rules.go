@@ -3,6 +3,8 @@ package circles
 //go:generate go tool shoalgen
 
 import (
+	"math"
+
 	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"
@@ -35,7 +37,7 @@ func (r *move) Step(a *Circle, c *step.Ctx) {
 	for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 		if at.D2 > 0 && at.D2 < radius*radius {
 			d := kernels.Sqrt(at.D2)
-			pull := kernels.Sin(d*(-2*pi/radius)) / d
+			pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 			fx += pull * at.DX
 			fy += pull * at.DY
 			fz += pull * at.DZ

@@ -16,8 +16,8 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-a66f739bf6a7b3d7",
-	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "01c1df532365a3e3", Now: asm.Digest(shoalSources)},
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-274a7d19800658ac",
+	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "519e89ca7dce32e1", Now: asm.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
@@ -70,10 +70,16 @@ var shoalKernel_move = step.Kernel{
 	Words: []step.Word{
 		{Path: "r.Others.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -88,7 +94,7 @@ var shoalKernel_move = step.Kernel{
 		{Use: step.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []step.Site{
-		{Path: "r.Others.spatialIn.list.index", Cost: 17},
+		{Path: "r.Others.spatialIn.list.index", Cost: 19},
 	},
 	OrderBy: []string{
 		"X",
@@ -98,7 +104,7 @@ var shoalKernel_move = step.Kernel{
 	AVX2:     shoalAVX2_move,
 	AVX512:   shoalAVX512_move,
 	Portable: shoalPortable_move,
-	Scratch:  76928,
+	Scratch:  76992,
 }
 
 func shoalPortable_move(f *asm.Frame) {
@@ -118,666 +124,374 @@ func shoalPortable_move(f *asm.Frame) {
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	// near.go:104
+	v12 := -v0
 	// near.go:105
-	v6 := -v0
-	// near.go:106
-	v7 := -v1
+	v13 := -v1
+	// near.go:104
+	v14 := -v4
 	// near.go:105
-	v8 := -v2
-	// near.go:106
-	v9 := -v3
+	v15 := -v5
+	// near.go:104
+	v16 := -v8
 	// near.go:105
-	v10 := -v4
-	// near.go:106
-	v11 := -v5
+	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v12 := *asm.At[float32](m0.Base, row)
-		v13 := *asm.At[float32](m1.Base, row)
-		v14 := *asm.At[float32](m2.Base, row)
+		v18 := *asm.At[float32](m0.Base, row)
+		v19 := *asm.At[float32](m1.Base, row)
+		v20 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, v14, float32(2), 1, 1
-		v15 := math.Float32frombits(0x0)
-		v16 := math.Float32frombits(0x0)
-		v17 := math.Float32frombits(0x0)
-		v18 := math.Float32frombits(0x0)
-		v19 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(2), 1, 1
+		v21 := math.Float32frombits(0x0)
+		v22 := math.Float32frombits(0x0)
+		v23 := math.Float32frombits(0x0)
+		v24 := math.Float32frombits(0x0)
+		v25 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v20 := f.Tiles[0].Seam != 0
-			v21 := !v20
-			v22 := math.Float32frombits(0x0)
-			v23 := math.Float32frombits(0x0)
-			v24 := math.Float32frombits(0x0)
-			v25 := math.Float32frombits(0x0)
-			if v20 {
-				v26 := f.Tiles[0].X[0]
-				v27 := f.Tiles[0].Y[0]
-				v28 := f.Tiles[0].Z[0]
-				v29 := v15
-				v30 := v16
-				v31 := v17
-				v32 := v18
-				for v33, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v33 < len(hits); v33++ {
-					v34 := uint32(hits[v33])
-					// near.go:84
-					v35 := *asm.At[float32](m3.Base, int(v34))
-					v36 := v35 - v26
-					// near.go:102
-					v37 := v0 < v36
-					v38 := v36
-					if v37 {
-						// near.go:103
-						v39 := v36 - v1
-						v38 = v39
-					}
-					// near.go:105
-					v40 := v36 < v6
-					v41 := v38
-					if v40 {
-						// near.go:106
-						v42 := v38 - v7
-						v41 = v42
-					}
-					// near.go:85
-					v43 := *asm.At[float32](m4.Base, int(v34))
-					v44 := v43 - v27
-					// near.go:102
-					v45 := v2 < v44
-					v46 := v44
-					if v45 {
-						// near.go:103
-						v47 := v44 - v3
-						v46 = v47
-					}
-					// near.go:105
-					v48 := v44 < v8
-					v49 := v46
-					if v48 {
-						// near.go:106
-						v50 := v46 - v9
-						v49 = v50
-					}
-					// near.go:86
-					v51 := float32(v41 * v41)
-					v52 := float32(v49 * v49)
-					v53 := v51 + v52
-					// near.go:88
-					v54 := *asm.At[float32](m5.Base, int(v34))
-					v55 := v54 - v28
-					// near.go:102
-					v56 := v4 < v55
-					v57 := v55
-					if v56 {
-						// near.go:103
-						v58 := v55 - v5
-						v57 = v58
-					}
-					// near.go:105
-					v59 := v55 < v10
-					v60 := v57
-					if v59 {
-						// near.go:106
-						v61 := v57 - v11
-						v60 = v61
-					}
-					// near.go:89
-					v62 := float32(v60 * v60)
-					v63 := v53 + v62
-					// near.go:91
-					v64 := v63 <= float32(4)
-					v65 := v29
-					v66 := v30
-					v67 := v31
-					v68 := v32
-					if v64 {
-						// rules.go:36
-						v69 := math.Float32frombits(0x0) < v63
-						v70 := false
-						if v69 {
-							v71 := v63 < float32(4)
-							v70 = v71
-						}
-						v72 := v69 && v70
-						v73 := v29
-						v74 := v30
-						v75 := v31
-						v76 := v32
-						if v72 {
-							// exact.go:8
-							v77 := float32(math.Sqrt(float64(v63)))
-							// rules.go:38
-							v78 := float32(v77 * float32(-3.141))
-							// float.go:31
-							v79 := float32(v78 * float32(0.31830987))
-							v80 := v79 + float32(1.2582912e+07)
-							// trig.go:22
-							v81 := v80 - float32(1.2582912e+07)
-							// trig.go:45
-							v82 := float32(v81 * float32(3.1415405))
-							v83 := v78 - v82
-							v84 := float32(v81 * float32(5.2126125e-05))
-							v85 := v83 - v84
-							v86 := float32(v81 * float32(1.2154201e-10))
-							v87 := v85 - v86
-							// trig.go:22
-							v88 := math.Float32bits(v80)
-							v89 := v88 << uint32(0x1f)
-							// exact.go:11
-							v90 := math.Float32bits(v78)
-							v91 := v90 & uint32(0x7fffffff)
-							v92 := math.Float32frombits(v91)
-							// trig.go:23
-							v93 := float32(512) < v92
-							v94 := v87
-							v95 := v89
-							if v93 {
-								// trig.go:60
-								v96 := v91 & uint32(0x7fffff)
-								v97 := v96 | uint32(0x800000)
-								// trig.go:61
-								v98 := v91 >> uint32(0x17)
-								v99 := v98 - uint32(0x76)
-								// trig.go:62
-								v100 := v99 >> uint32(0x5)
-								// trig.go:78
-								v101 := v100 == uint32(0x0)
-								v102 := !v101
-								v103 := false
-								v104 := false
-								v105 := false
-								if v102 {
-									v106 := v100 == uint32(0x1)
-									v107 := !v106
-									v108 := false
-									v109 := false
-									if v107 {
-										v110 := v100 == uint32(0x2)
-										v111 := !v110
-										v112 := false
-										if v111 {
-											v113 := v100 == uint32(0x3)
-											v112 = v113
-										}
-										v108, v109 = v112, v110
-									}
-									v103, v104, v105 = v108, v109, v106
-								}
-								// trig.go:62
-								v114 := uint32(0x7d4d3770)
-								if v103 {
-									v114 = uint32(0x7f09d5f4)
-								}
-								v115 := uint32(0x36d8a566)
-								if v103 {
-									v115 = uint32(0x7d4d3770)
-								}
-								v116 := uint32(0x4f10e410)
-								if v103 {
-									v116 = uint32(0x36d8a566)
-								}
-								v117 := uint32(0x7f9458ea)
-								if v103 {
-									v117 = uint32(0x4f10e410)
-								}
-								v118 := v114
-								if v104 {
-									v118 = uint32(0x9391054a)
-								}
-								v119 := v115
-								if v104 {
-									v119 = uint32(0x7f09d5f4)
-								}
-								v120 := v116
-								if v104 {
-									v120 = uint32(0x7d4d3770)
-								}
-								v121 := v117
-								if v104 {
-									v121 = uint32(0x36d8a566)
-								}
-								v122 := v118
-								if v105 {
-									v122 = uint32(0x28be60db)
-								}
-								v123 := v119
-								if v105 {
-									v123 = uint32(0x9391054a)
-								}
-								v124 := v120
-								if v105 {
-									v124 = uint32(0x7f09d5f4)
-								}
-								v125 := v121
-								if v105 {
-									v125 = uint32(0x7d4d3770)
-								}
-								v126 := v122
-								if v101 {
-									v126 = uint32(0x0)
-								}
-								v127 := v123
-								if v101 {
-									v127 = uint32(0x28be60db)
-								}
-								v128 := v124
-								if v101 {
-									v128 = uint32(0x9391054a)
-								}
-								v129 := v125
-								if v101 {
-									v129 = uint32(0x7f09d5f4)
-								}
-								// trig.go:63
-								v130 := v99 & uint32(0x1f)
-								v131 := uint32(0x20) - v130
-								// trig.go:64
-								v132 := v128 << v130
-								v133 := v129 >> v131
-								v134 := v132 | v133
-								v135 := uint32(uint64(v97) * uint64(v134) >> 32)
-								// trig.go:65
-								v136 := v127 << v130
-								v137 := v128 >> v131
-								v138 := v136 | v137
-								v139 := uint32(uint64(v97) * uint64(v138) >> 32)
-								v140 := v97 * v138
-								// trig.go:66
-								v141 := v126 << v130
-								v142 := v127 >> v131
-								v143 := v141 | v142
-								v144 := v97 * v143
-								v145 := v139 + v144
-								// trig.go:67
-								v146 := v135 + v140
-								v147 := v146 < v135
-								v148 := v145
-								if v147 {
-									// trig.go:68
-									v149 := v145 + uint32(0x1)
-									v148 = v149
-								}
-								// trig.go:70
-								v150 := v148 + uint32(0x40000000)
-								v151 := v150 & uint32(0x80000000)
-								// trig.go:71
-								v152 := v146 >> uint32(0x1)
-								v153 := float64(int32(v152))
-								v154 := v148 - v151
-								v155 := float64(int32(v154))
-								// float.go:33
-								v156 := float64(v153 * float64(4.656612873077393e-10))
-								v157 := v155 + v156
-								// trig.go:72
-								v158 := float64(v157 * float64(1.4629180792671596e-09))
-								v159 := float32(v158)
-								// float.go:31
-								v160 := float32(v78 * math.Float32frombits(0x0))
-								v161 := v159 + v160
-								// float.go:25
-								v162 := v90 & uint32(0x80000000)
-								// trig.go:25
-								v163 := v151 ^ v162
-								v94, v95 = v161, v163
-							}
-							// trig.go:51
-							v164 := float32(v94 * v94)
-							// float.go:31
-							v165 := float32(v164 * float32(-2.6056373e-06))
-							v166 := v165 + float32(0.00019809724)
-							v167 := float32(v164 * v166)
-							v168 := v167 + float32(-0.008333084)
-							v169 := float32(v164 * v168)
-							v170 := v169 + float32(0.16666663)
-							v171 := float32(v94 * v164)
-							v172 := v171 + math.Float32frombits(0x0)
-							// trig.go:53
-							v173 := float32(v170 * v172)
-							v174 := v94 - v173
-							// float.go:28
-							v175 := math.Float32bits(v174)
-							v176 := v95 ^ v175
-							v177 := math.Float32frombits(v176)
-							// rules.go:38
-							v178 := float32(v177 / v77)
-							// rules.go:39
-							v179 := float32(v41 * v178)
-							v180 := v29 + v179
-							// rules.go:40
-							v181 := float32(v49 * v178)
-							v182 := v30 + v181
-							// rules.go:41
-							v183 := float32(v60 * v178)
-							v184 := v31 + v183
-							// rules.go:42
-							v185 := v32 + float32(1)
-							v73, v74, v75, v76 = v180, v182, v184, v185
-						}
-						v65, v66, v67, v68 = v73, v74, v75, v76
-					}
-					v29, v30, v31, v32 = v65, v66, v67, v68
+			v26 := f.Tiles[0].Seam != 0
+			v27 := !v26
+			v28 := math.Float32frombits(0x0)
+			v29 := math.Float32frombits(0x0)
+			v30 := math.Float32frombits(0x0)
+			v31 := math.Float32frombits(0x0)
+			if v26 {
+				v32 := f.Tiles[0].X[0]
+				v33 := f.Tiles[0].Y[0]
+				v34 := f.Tiles[0].Z[0]
+				// near.go:104
+				v35 := v2 - v32
+				v36 := v35 < v12
+				v37 := v0
+				if v36 {
+					v37 = v3
+				}
+				v38 := v1
+				if v36 {
+					v38 = math.Float32frombits(0x0)
+				}
+				v39 := math.Float32frombits(0x0)
+				if v36 {
+					v39 = v13
+				}
+				v40 := v6 - v33
+				v41 := v40 < v14
+				v42 := v4
+				if v41 {
+					v42 = v7
+				}
+				v43 := v5
+				if v41 {
+					v43 = math.Float32frombits(0x0)
+				}
+				v44 := math.Float32frombits(0x0)
+				if v41 {
+					v44 = v15
+				}
+				v45 := v10 - v34
+				v46 := v45 < v16
+				v47 := v8
+				if v46 {
+					v47 = v11
+				}
+				v48 := v9
+				if v46 {
+					v48 = math.Float32frombits(0x0)
+				}
+				v49 := math.Float32frombits(0x0)
+				if v46 {
+					v49 = v17
 				}
 				// near.go:82
-				v186 := v29
-				v187 := v30
-				v188 := v31
-				v189 := v32
-				v22, v23, v24, v25 = v186, v187, v188, v189
-			}
-			v190 := v22
-			v191 := v23
-			v192 := v24
-			v193 := v25
-			if v21 {
-				v194 := f.Tiles[0].X[0]
-				v195 := f.Tiles[0].Y[0]
-				v196 := f.Tiles[0].Z[0]
-				v197 := v15
-				v198 := v16
-				v199 := v17
-				v200 := v18
-				for v201, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v201 < len(hits); v201++ {
-					v202 := uint32(hits[v201])
+				v50 := v21
+				v51 := v22
+				v52 := v23
+				v53 := v24
+				for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
+					v55 := uint32(hits[v54])
 					// near.go:84
-					v203 := *asm.At[float32](m3.Base, int(v202))
-					v204 := v203 - v194
-					// near.go:85
-					v205 := *asm.At[float32](m4.Base, int(v202))
-					v206 := v205 - v195
-					// near.go:86
-					v207 := float32(v204 * v204)
-					v208 := float32(v206 * v206)
-					v209 := v207 + v208
-					// near.go:88
-					v210 := *asm.At[float32](m5.Base, int(v202))
-					v211 := v210 - v196
-					// near.go:89
-					v212 := float32(v211 * v211)
-					v213 := v209 + v212
-					// near.go:91
-					v214 := v213 <= float32(4)
-					v215 := v197
-					v216 := v198
-					v217 := v199
-					v218 := v200
-					if v214 {
-						// rules.go:36
-						v219 := math.Float32frombits(0x0) < v213
-						v220 := false
-						if v219 {
-							v221 := v213 < float32(4)
-							v220 = v221
-						}
-						v222 := v219 && v220
-						v223 := v197
-						v224 := v198
-						v225 := v199
-						v226 := v200
-						if v222 {
-							// exact.go:8
-							v227 := float32(math.Sqrt(float64(v213)))
-							// rules.go:38
-							v228 := float32(v227 * float32(-3.141))
-							// float.go:31
-							v229 := float32(v228 * float32(0.31830987))
-							v230 := v229 + float32(1.2582912e+07)
-							// trig.go:22
-							v231 := v230 - float32(1.2582912e+07)
-							// trig.go:45
-							v232 := float32(v231 * float32(3.1415405))
-							v233 := v228 - v232
-							v234 := float32(v231 * float32(5.2126125e-05))
-							v235 := v233 - v234
-							v236 := float32(v231 * float32(1.2154201e-10))
-							v237 := v235 - v236
-							// trig.go:22
-							v238 := math.Float32bits(v230)
-							v239 := v238 << uint32(0x1f)
-							// exact.go:11
-							v240 := math.Float32bits(v228)
-							v241 := v240 & uint32(0x7fffffff)
-							v242 := math.Float32frombits(v241)
-							// trig.go:23
-							v243 := float32(512) < v242
-							v244 := v237
-							v245 := v239
-							if v243 {
-								// trig.go:60
-								v246 := v241 & uint32(0x7fffff)
-								v247 := v246 | uint32(0x800000)
-								// trig.go:61
-								v248 := v241 >> uint32(0x17)
-								v249 := v248 - uint32(0x76)
-								// trig.go:62
-								v250 := v249 >> uint32(0x5)
-								// trig.go:78
-								v251 := v250 == uint32(0x0)
-								v252 := !v251
-								v253 := false
-								v254 := false
-								v255 := false
-								if v252 {
-									v256 := v250 == uint32(0x1)
-									v257 := !v256
-									v258 := false
-									v259 := false
-									if v257 {
-										v260 := v250 == uint32(0x2)
-										v261 := !v260
-										v262 := false
-										if v261 {
-											v263 := v250 == uint32(0x3)
-											v262 = v263
-										}
-										v258, v259 = v262, v260
-									}
-									v253, v254, v255 = v258, v259, v256
-								}
-								// trig.go:62
-								v264 := uint32(0x7d4d3770)
-								if v253 {
-									v264 = uint32(0x7f09d5f4)
-								}
-								v265 := uint32(0x36d8a566)
-								if v253 {
-									v265 = uint32(0x7d4d3770)
-								}
-								v266 := uint32(0x4f10e410)
-								if v253 {
-									v266 = uint32(0x36d8a566)
-								}
-								v267 := uint32(0x7f9458ea)
-								if v253 {
-									v267 = uint32(0x4f10e410)
-								}
-								v268 := v264
-								if v254 {
-									v268 = uint32(0x9391054a)
-								}
-								v269 := v265
-								if v254 {
-									v269 = uint32(0x7f09d5f4)
-								}
-								v270 := v266
-								if v254 {
-									v270 = uint32(0x7d4d3770)
-								}
-								v271 := v267
-								if v254 {
-									v271 = uint32(0x36d8a566)
-								}
-								v272 := v268
-								if v255 {
-									v272 = uint32(0x28be60db)
-								}
-								v273 := v269
-								if v255 {
-									v273 = uint32(0x9391054a)
-								}
-								v274 := v270
-								if v255 {
-									v274 = uint32(0x7f09d5f4)
-								}
-								v275 := v271
-								if v255 {
-									v275 = uint32(0x7d4d3770)
-								}
-								v276 := v272
-								if v251 {
-									v276 = uint32(0x0)
-								}
-								v277 := v273
-								if v251 {
-									v277 = uint32(0x28be60db)
-								}
-								v278 := v274
-								if v251 {
-									v278 = uint32(0x9391054a)
-								}
-								v279 := v275
-								if v251 {
-									v279 = uint32(0x7f09d5f4)
-								}
-								// trig.go:63
-								v280 := v249 & uint32(0x1f)
-								v281 := uint32(0x20) - v280
-								// trig.go:64
-								v282 := v278 << v280
-								v283 := v279 >> v281
-								v284 := v282 | v283
-								v285 := uint32(uint64(v247) * uint64(v284) >> 32)
-								// trig.go:65
-								v286 := v277 << v280
-								v287 := v278 >> v281
-								v288 := v286 | v287
-								v289 := uint32(uint64(v247) * uint64(v288) >> 32)
-								v290 := v247 * v288
-								// trig.go:66
-								v291 := v276 << v280
-								v292 := v277 >> v281
-								v293 := v291 | v292
-								v294 := v247 * v293
-								v295 := v289 + v294
-								// trig.go:67
-								v296 := v285 + v290
-								v297 := v296 < v285
-								v298 := v295
-								if v297 {
-									// trig.go:68
-									v299 := v295 + uint32(0x1)
-									v298 = v299
-								}
-								// trig.go:70
-								v300 := v298 + uint32(0x40000000)
-								v301 := v300 & uint32(0x80000000)
-								// trig.go:71
-								v302 := v296 >> uint32(0x1)
-								v303 := float64(int32(v302))
-								v304 := v298 - v301
-								v305 := float64(int32(v304))
-								// float.go:33
-								v306 := float64(v303 * float64(4.656612873077393e-10))
-								v307 := v305 + v306
-								// trig.go:72
-								v308 := float64(v307 * float64(1.4629180792671596e-09))
-								v309 := float32(v308)
-								// float.go:31
-								v310 := float32(v228 * math.Float32frombits(0x0))
-								v311 := v309 + v310
-								// float.go:25
-								v312 := v240 & uint32(0x80000000)
-								// trig.go:25
-								v313 := v301 ^ v312
-								v244, v245 = v311, v313
-							}
-							// trig.go:51
-							v314 := float32(v244 * v244)
-							// float.go:31
-							v315 := float32(v314 * float32(-2.6056373e-06))
-							v316 := v315 + float32(0.00019809724)
-							v317 := float32(v314 * v316)
-							v318 := v317 + float32(-0.008333084)
-							v319 := float32(v314 * v318)
-							v320 := v319 + float32(0.16666663)
-							v321 := float32(v244 * v314)
-							v322 := v321 + math.Float32frombits(0x0)
-							// trig.go:53
-							v323 := float32(v320 * v322)
-							v324 := v244 - v323
-							// float.go:28
-							v325 := math.Float32bits(v324)
-							v326 := v245 ^ v325
-							v327 := math.Float32frombits(v326)
-							// rules.go:38
-							v328 := float32(v327 / v227)
-							// rules.go:39
-							v329 := float32(v204 * v328)
-							v330 := v197 + v329
-							// rules.go:40
-							v331 := float32(v206 * v328)
-							v332 := v198 + v331
-							// rules.go:41
-							v333 := float32(v211 * v328)
-							v334 := v199 + v333
-							// rules.go:42
-							v335 := v200 + float32(1)
-							v223, v224, v225, v226 = v330, v332, v334, v335
-						}
-						v215, v216, v217, v218 = v223, v224, v225, v226
+					v56 := *asm.At[float32](m3.Base, int(v55))
+					// near.go:99
+					v57 := v56 - v32
+					// near.go:107
+					v58 := v37 < v57
+					v59 := v39
+					if v58 {
+						v59 = v38
 					}
-					v197, v198, v199, v200 = v215, v216, v217, v218
+					// near.go:110
+					v60 := v57 - v59
+					// near.go:85
+					v61 := *asm.At[float32](m4.Base, int(v55))
+					// near.go:99
+					v62 := v61 - v33
+					// near.go:107
+					v63 := v42 < v62
+					v64 := v44
+					if v63 {
+						v64 = v43
+					}
+					// near.go:110
+					v65 := v62 - v64
+					// near.go:86
+					v66 := float32(v60 * v60)
+					v67 := float32(v65 * v65)
+					v68 := v66 + v67
+					// near.go:88
+					v69 := *asm.At[float32](m5.Base, int(v55))
+					// near.go:99
+					v70 := v69 - v34
+					// near.go:107
+					v71 := v47 < v70
+					v72 := v49
+					if v71 {
+						v72 = v48
+					}
+					// near.go:110
+					v73 := v70 - v72
+					// near.go:89
+					v74 := float32(v73 * v73)
+					v75 := v68 + v74
+					// near.go:91
+					v76 := v75 <= float32(4)
+					v77 := v50
+					v78 := v51
+					v79 := v52
+					v80 := v53
+					if v76 {
+						// rules.go:38
+						v81 := math.Float32frombits(0x0) < v75
+						v82 := false
+						if v81 {
+							v83 := v75 < float32(4)
+							v82 = v83
+						}
+						v84 := v81 && v82
+						v85 := v50
+						v86 := v51
+						v87 := v52
+						v88 := v53
+						if v84 {
+							// exact.go:8
+							v89 := float32(math.Sqrt(float64(v75)))
+							// rules.go:40
+							v90 := float32(v89 * float32(-0.99981135))
+							// trig.go:104
+							v91 := float32(math.RoundToEven(float64(v90)))
+							// exact.go:11
+							v92 := math.Float32bits(v91)
+							v93 := v92 & uint32(0x7fffffff)
+							v94 := math.Float32frombits(v93)
+							// trig.go:95
+							v95 := v94 + float32(8.388608e+06)
+							v96 := math.Float32bits(v95)
+							v97 := v90 - v91
+							v98 := v96 << uint32(0x1f)
+							// float.go:28
+							v99 := math.Float32bits(v97)
+							v100 := v98 ^ v99
+							v101 := math.Float32frombits(v100)
+							// trig.go:108
+							v102 := float32(v101 * v101)
+							// float.go:31
+							v103 := float32(v102 * float32(0.07976261))
+							v104 := v103 + float32(-0.599407)
+							v105 := float32(v102 * v104)
+							v106 := v105 + float32(2.5502596)
+							v107 := float32(v102 * v106)
+							v108 := v107 + float32(-5.1677194)
+							v109 := float32(v102 * v108)
+							v110 := v109 + float32(3.1415927)
+							// trig.go:109
+							v111 := float32(v101 * v110)
+							// rules.go:40
+							v112 := float32(v111 / v89)
+							// rules.go:41
+							v113 := float32(v60 * v112)
+							v114 := v50 + v113
+							// rules.go:42
+							v115 := float32(v65 * v112)
+							v116 := v51 + v115
+							// rules.go:43
+							v117 := float32(v73 * v112)
+							v118 := v52 + v117
+							// rules.go:44
+							v119 := v53 + float32(1)
+							v85, v86, v87, v88 = v114, v116, v118, v119
+						}
+						v77, v78, v79, v80 = v85, v86, v87, v88
+					}
+					v50, v51, v52, v53 = v77, v78, v79, v80
 				}
 				// near.go:82
-				v336 := v197
-				v337 := v198
-				v338 := v199
-				v339 := v200
-				v190, v191, v192, v193 = v336, v337, v338, v339
+				v120 := v50
+				v121 := v51
+				v122 := v52
+				v123 := v53
+				v28, v29, v30, v31 = v120, v121, v122, v123
 			}
-			v340 := f.Tiles[0].More != 0
-			v15, v16, v17, v18, v19 = v190, v191, v192, v193, v340
-			if !v19 {
+			v124 := v28
+			v125 := v29
+			v126 := v30
+			v127 := v31
+			if v27 {
+				v128 := f.Tiles[0].X[0]
+				v129 := f.Tiles[0].Y[0]
+				v130 := f.Tiles[0].Z[0]
+				v131 := v21
+				v132 := v22
+				v133 := v23
+				v134 := v24
+				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
+					v136 := uint32(hits[v135])
+					// near.go:84
+					v137 := *asm.At[float32](m3.Base, int(v136))
+					// near.go:99
+					v138 := v137 - v128
+					// near.go:85
+					v139 := *asm.At[float32](m4.Base, int(v136))
+					// near.go:99
+					v140 := v139 - v129
+					// near.go:86
+					v141 := float32(v138 * v138)
+					v142 := float32(v140 * v140)
+					v143 := v141 + v142
+					// near.go:88
+					v144 := *asm.At[float32](m5.Base, int(v136))
+					// near.go:99
+					v145 := v144 - v130
+					// near.go:89
+					v146 := float32(v145 * v145)
+					v147 := v143 + v146
+					// near.go:91
+					v148 := v147 <= float32(4)
+					v149 := v131
+					v150 := v132
+					v151 := v133
+					v152 := v134
+					if v148 {
+						// rules.go:38
+						v153 := math.Float32frombits(0x0) < v147
+						v154 := false
+						if v153 {
+							v155 := v147 < float32(4)
+							v154 = v155
+						}
+						v156 := v153 && v154
+						v157 := v131
+						v158 := v132
+						v159 := v133
+						v160 := v134
+						if v156 {
+							// exact.go:8
+							v161 := float32(math.Sqrt(float64(v147)))
+							// rules.go:40
+							v162 := float32(v161 * float32(-0.99981135))
+							// trig.go:104
+							v163 := float32(math.RoundToEven(float64(v162)))
+							// exact.go:11
+							v164 := math.Float32bits(v163)
+							v165 := v164 & uint32(0x7fffffff)
+							v166 := math.Float32frombits(v165)
+							// trig.go:95
+							v167 := v166 + float32(8.388608e+06)
+							v168 := math.Float32bits(v167)
+							v169 := v162 - v163
+							v170 := v168 << uint32(0x1f)
+							// float.go:28
+							v171 := math.Float32bits(v169)
+							v172 := v170 ^ v171
+							v173 := math.Float32frombits(v172)
+							// trig.go:108
+							v174 := float32(v173 * v173)
+							// float.go:31
+							v175 := float32(v174 * float32(0.07976261))
+							v176 := v175 + float32(-0.599407)
+							v177 := float32(v174 * v176)
+							v178 := v177 + float32(2.5502596)
+							v179 := float32(v174 * v178)
+							v180 := v179 + float32(-5.1677194)
+							v181 := float32(v174 * v180)
+							v182 := v181 + float32(3.1415927)
+							// trig.go:109
+							v183 := float32(v173 * v182)
+							// rules.go:40
+							v184 := float32(v183 / v161)
+							// rules.go:41
+							v185 := float32(v138 * v184)
+							v186 := v131 + v185
+							// rules.go:42
+							v187 := float32(v140 * v184)
+							v188 := v132 + v187
+							// rules.go:43
+							v189 := float32(v145 * v184)
+							v190 := v133 + v189
+							// rules.go:44
+							v191 := v134 + float32(1)
+							v157, v158, v159, v160 = v186, v188, v190, v191
+						}
+						v149, v150, v151, v152 = v157, v158, v159, v160
+					}
+					v131, v132, v133, v134 = v149, v150, v151, v152
+				}
+				// near.go:82
+				v192 := v131
+				v193 := v132
+				v194 := v133
+				v195 := v134
+				v124, v125, v126, v127 = v192, v193, v194, v195
+			}
+			v196 := f.Tiles[0].More != 0
+			v21, v22, v23, v24, v25 = v124, v125, v126, v127, v196
+			if !v25 {
 				break
 			}
-			if f.Budget -= 304128; f.Budget < 0 {
+			if f.Budget -= 138240; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v341 := v15
-		v342 := v16
-		v343 := v17
-		v344 := v18
-		// rules.go:45
-		v345 := asm.Max(v344, float32(1))
-		v346 := float32(float32(0.05) / v345)
-		// rules.go:46
-		v347 := float32(v341 * v346)
-		v348 := float32(v342 * v346)
-		v349 := float32(v343 * v346)
+		v197 := v21
+		v198 := v22
+		v199 := v23
+		v200 := v24
 		// rules.go:47
-		v350 := v12 + v347
+		v201 := asm.Max(v200, float32(1))
+		v202 := float32(float32(0.05) / v201)
 		// rules.go:48
-		v351 := v13 + v348
+		v203 := float32(v197 * v202)
+		v204 := float32(v198 * v202)
+		v205 := float32(v199 * v202)
 		// rules.go:49
-		v352 := v14 + v349
+		v206 := v18 + v203
 		// rules.go:50
-		v353 := float32(v347 * v347)
-		v354 := float32(v348 * v348)
-		v355 := v353 + v354
-		v356 := float32(v349 * v349)
-		v357 := v355 + v356
+		v207 := v19 + v204
+		// rules.go:51
+		v208 := v20 + v205
+		// rules.go:52
+		v209 := float32(v203 * v203)
+		v210 := float32(v204 * v204)
+		v211 := v209 + v210
+		v212 := float32(v205 * v205)
+		v213 := v211 + v212
 		// exact.go:8
-		v358 := float32(math.Sqrt(float64(v357)))
-		// rules.go:50
-		v359 := float64(v358)
+		v214 := float32(math.Sqrt(float64(v213)))
+		// rules.go:52
+		v215 := float64(v214)
 		// total.go:15
-		v360 := v359 + math.Float64frombits(0x0)
-		v361 := uint32(math.Float64bits(v360) >> 0)
-		v362 := uint32(math.Float64bits(v360) >> 32)
-		*asm.At[float32](m6.Base, row) = v350
-		*asm.At[float32](m7.Base, row) = v351
-		*asm.At[float32](m8.Base, row) = v352
-		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v361, v362))
+		v216 := v215 + math.Float64frombits(0x0)
+		v217 := uint32(math.Float64bits(v216) >> 0)
+		v218 := uint32(math.Float64bits(v216) >> 32)
+		*asm.At[float32](m6.Base, row) = v206
+		*asm.At[float32](m7.Base, row) = v207
+		*asm.At[float32](m8.Base, row) = v208
+		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v217, v218))
 	}
 }

@@ -139,94 +139,112 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 42656(SI)
+	VMOVUPS      Y14, 42848(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 42624(SI)
+	VMOVUPS      Y14, 42816(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 42592(SI)
+	VMOVUPS      Y14, 43232(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 42560(SI)
+	VMOVUPS      Y14, 43200(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 42528(SI)
+	VMOVUPS      Y14, 42784(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 42496(SI)
+	VMOVUPS      Y14, 42752(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 43168(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 43136(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 42720(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 42688(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 43104(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 43072(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 42656(SI), Y14
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 42848(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42848(SI)
+	VMOVUPS Y14, 43040(SI)
 
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 42624(SI), Y14
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 42816(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42816(SI)
+	VMOVUPS Y14, 43008(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 42592(SI), Y14
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 42784(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42784(SI)
+	VMOVUPS Y14, 42976(SI)
 
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 42560(SI), Y14
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 42752(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42752(SI)
+	VMOVUPS Y14, 42944(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 42528(SI), Y14
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 42720(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42720(SI)
+	VMOVUPS Y14, 42912(SI)
 
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 42496(SI), Y14
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 42688(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42688(SI)
+	VMOVUPS Y14, 42880(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 42944(SI)
+	VMOVUPS      Y14, 43328(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 42912(SI)
+	VMOVUPS      Y14, 43296(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 42880(SI)
+	VMOVUPS      Y14, 43264(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 42464(SI)
+	VMOVUPS      Y14, 42656(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   42464(SI), Y14
+	VMOVUPS   42656(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   42944(SI), Y14
+	VMOVUPS   43328(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   42912(SI), Y14
+	VMOVUPS   43296(SI), Y14
 	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   42880(SI), Y14
+	VMOVUPS   43264(SI), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42080(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42112(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42144(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 42176(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42208(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42240(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42272(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -243,458 +261,83 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 42304(SI)
-	VMOVUPS      42464(SI), Y14
-	VANDPS       42304(SI), Y14, Y14
-	VMOVUPS      Y14, 42432(SI)
+	VMOVUPS      Y14, 42272(SI)
+	VMOVUPS      42656(SI), Y14
+	VANDPS       42272(SI), Y14, Y14
+	VMOVUPS      Y14, 42624(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 42400(SI)
-	VMOVUPS      42432(SI), Y14
-	VANDPS       42400(SI), Y14, Y0
-	VTESTPS      Y0, Y0
+	VMOVUPS      Y14, 42592(SI)
+	VMOVUPS      42624(SI), Y14
+	VANDPS       42592(SI), Y14, Y14
+	VMOVUPS      Y14, 41984(SI)
+	VMOVUPS      41984(SI), Y14
+	VTESTPS      Y14, Y14
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y14
-	VMOVUPS      Y14, 42080(SI)
+	VMOVUPS      Y14, 42016(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y14
-	VMOVUPS      Y14, 42336(SI)
+	VMOVUPS      Y14, 42208(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y14
-	VMOVUPS      Y14, 42368(SI)
-	MOVQ         72(R8), R12
-	VMOVUPS      42080(SI), Y14
-	VMOVUPS      Y14, 41984(SI)
-	VMOVUPS      42656(SI), Y14
-	VMOVUPS      Y14, 41952(SI)
-	VMOVUPS      42624(SI), Y14
-	VMOVUPS      Y14, 41920(SI)
-	VMOVUPS      42848(SI), Y14
-	VMOVUPS      Y14, 41888(SI)
-	VMOVUPS      42816(SI), Y14
-	VMOVUPS      Y14, 41856(SI)
-	MOVQ         96(R8), R13
-	VMOVUPS      42336(SI), Y13
-	VMOVUPS      42592(SI), Y12
-	VMOVUPS      42560(SI), Y11
-	VMOVUPS      42784(SI), Y10
-	VMOVUPS      42752(SI), Y9
-	MOVQ         120(R8), R14
-	VMOVUPS      42368(SI), Y8
-	VMOVUPS      42528(SI), Y7
-	VMOVUPS      42496(SI), Y6
-	VMOVUPS      42720(SI), Y5
-	VMOVUPS      42688(SI), Y4
-	VMOVUPS      Y0, Y3
-	LEAQ         8384(SI), CX
-	LEAQ         64(SI), R15
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000009, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      Y14, 42240(SI)
 
-loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       41984(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 41952(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  41920(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 41888(SI), Y0, Y0
-	VANDPS 41856(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y13, Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y12, Y1
-	VANDPS Y11, Y1, Y1
-	VSUBPS Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y10, Y0, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y8, Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y7, Y1
-	VANDPS Y6, Y1, Y1
-	VSUBPS Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y5, Y0, Y0
-	VANDPS Y4, Y0, Y0
-	VSUBPS Y0, Y1, Y0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y2
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, shoalConstants<>+128(SB), Y2, Y0
-	VCMPPS    $0x01, shoalConstants<>+512(SB), Y2, Y1
-	VANDPS    Y0, Y3, Y0
-	VANDPS    Y0, Y1, Y0
-	VMOVMSKPS Y0, AX
-	MOVL      BX, (R15)
-	MOVL      AX, 4(R15)
-	VMOVUPS   Y2, (CX)
-	TESTL     AX, AX
-	LEAQ      32(CX), DX
-	CMOVQNE   DX, CX
-	LEAQ      8(R15), DX
-	CMOVQNE   DX, R15
-	ADDQ      $0x00000004, R10
-	CMPQ      R10, R11
-	JLE       loop7
-
-rest6:
-	LEAQ 64(SI), R10
-	LEAQ 8384(SI), CX
-	MOVQ CX, R11
-	LEAQ shoalConstants<>+576(SB), BX
-	CMPQ R10, R15
-	JEQ  squeezed9
-
-squeeze8:
-	MOVL      4(R10), AX
-	VPMOVSXBD (BX)(AX*8), Y0
-	VPERMPS   (R11), Y0, Y0
-	VMOVUPS   Y0, (CX)
-	POPCNTL   AX, DX
-	LEAQ      (CX)(DX*4), CX
-	ADDQ      $0x20, R11
-	ADDQ      $0x08, R10
-	CMPQ      R10, R15
-	JNE       squeeze8
-
-squeezed9:
-	MOVQ CX, (SI)
-	MOVQ R15, 8(SI)
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   43232(SI), Y14
+	VSUBPS    42016(SI), Y14, Y0
+	VCMPPS    $0x01, 43040(SI), Y0, Y0
+	VMOVUPS   42848(SI), Y14
+	VBLENDVPS Y0, 43200(SI), Y14, Y14
+	VMOVUPS   Y14, 42304(SI)
+	VANDNPS   42816(SI), Y0, Y14
+	VMOVUPS   Y14, 42336(SI)
+	VANDPS    43008(SI), Y0, Y14
+	VMOVUPS   Y14, 42368(SI)
+	VMOVUPS   43168(SI), Y14
+	VSUBPS    42208(SI), Y14, Y0
+	VCMPPS    $0x01, 42976(SI), Y0, Y0
+	VMOVUPS   42784(SI), Y14
+	VBLENDVPS Y0, 43136(SI), Y14, Y14
+	VMOVUPS   Y14, 42400(SI)
+	VANDNPS   42752(SI), Y0, Y14
+	VMOVUPS   Y14, 42432(SI)
+	VANDPS    42944(SI), Y0, Y14
+	VMOVUPS   Y14, 42464(SI)
+	VMOVUPS   43104(SI), Y14
+	VSUBPS    42240(SI), Y14, Y0
+	VCMPPS    $0x01, 42912(SI), Y0, Y0
+	VMOVUPS   42720(SI), Y14
+	VBLENDVPS Y0, 43072(SI), Y14, Y14
+	VMOVUPS   Y14, 42496(SI)
+	VANDNPS   42688(SI), Y0, Y14
+	VMOVUPS   Y14, 42528(SI)
+	VANDPS    42880(SI), Y0, Y14
+	VMOVUPS   Y14, 42560(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	LEAQ    8384(SI), AX
-	MOVQ    (SI), DX
-	ADDQ    $0x0000003f, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000004, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-64, R11
-	CMPQ    R10, R11
-	JGT     rest11
-	PCALIGN $0x20
-
-loop12:
-	VMOVUPS (R10), Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y11
-	VMOVUPS 32(R10), Y0
-	VSQRTPS Y0, Y12
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Y11, Y7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y7, Y0
-	VADDPS shoalConstants<>+2752(SB), Y0, Y5
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y5, Y2
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Y12, Y10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y10, Y0
-	VADDPS shoalConstants<>+2752(SB), Y0, Y6
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y6, Y3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS Y0, Y7, Y1
-	VMULPS shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y4
-	VMULPS shoalConstants<>+2816(SB), Y3, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
-	VSUBPS Y0, Y4, Y9
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y5, Y14
-	VMOVUPS Y14, 41920(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y7, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y8
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y6, Y14
-	VMOVUPS Y14, 41888(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y10, Y4
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
-
-join13:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y9, Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y5, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y0
-	VTESTPS Y0, Y0
-	JNE     arm16
-
-join15:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y8, Y8, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y2, Y1
-	VADDPS shoalConstants<>+4224(SB), Y3, Y0
-	VMULPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y0
-	VMULPS Y0, Y5, Y3
-	VADDPS shoalConstants<>+4224(SB), Y1, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4352(SB), Y3, Y1
-	VMULPS Y5, Y9, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y1, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+4352(SB), Y4, Y1
-	VMULPS Y2, Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y1, Y1
-	VSUBPS Y3, Y9, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 41920(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Y11, Y0, Y2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VSUBPS Y1, Y8, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 41888(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  Y12, Y0, Y0
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y0, 32(R10)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, R11
-	JLE     loop12
-
-rest11:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42176(SI), Y2
-	VMOVUPS 42208(SI), Y3
-	VMOVUPS 42240(SI), Y4
-	VMOVUPS 42272(SI), Y5
 	MOVQ    72(R8), R12
-	VMOVUPS 42080(SI), Y14
-	VMOVUPS Y14, 42144(SI)
-	VMOVUPS 42656(SI), Y14
-	VMOVUPS Y14, 42112(SI)
-	VMOVUPS 42624(SI), Y14
-	VMOVUPS Y14, 42080(SI)
-	VMOVUPS 42848(SI), Y14
-	VMOVUPS Y14, 42048(SI)
-	VMOVUPS 42816(SI), Y14
-	VMOVUPS Y14, 42016(SI)
-	MOVQ    96(R8), R13
-	VMOVUPS 42336(SI), Y14
-	VMOVUPS Y14, 41984(SI)
-	VMOVUPS 42592(SI), Y14
+	VMOVUPS 42016(SI), Y14
 	VMOVUPS Y14, 41952(SI)
-	VMOVUPS 42560(SI), Y14
+	VMOVUPS 42304(SI), Y14
 	VMOVUPS Y14, 41920(SI)
-	VMOVUPS 42784(SI), Y14
+	VMOVUPS 42336(SI), Y14
 	VMOVUPS Y14, 41888(SI)
-	VMOVUPS 42752(SI), Y14
+	VMOVUPS 42368(SI), Y14
 	VMOVUPS Y14, 41856(SI)
-	MOVQ    120(R8), R14
-	VMOVUPS 42368(SI), Y13
-	VMOVUPS 42528(SI), Y12
-	VMOVUPS 42496(SI), Y11
-	VMOVUPS 42720(SI), Y10
-	VMOVUPS 42688(SI), Y9
-	LEAQ    shoalConstants<>+4416(SB), R15
-	LEAQ    8384(SI), CX
-	LEAQ    64(SI), AX
-	MOVQ    8(SI), DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest18
-	PCALIGN $0x20
-
-loop19:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       42144(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 42112(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  42080(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 42048(SI), Y0, Y0
-	VANDPS 42016(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y6
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       41984(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 41952(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  41920(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 41888(SI), Y0, Y0
-	VANDPS 41856(SI), Y0, Y0
-	VSUBPS Y0, Y1, Y7
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y13, Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y0, Y12, Y1
-	VANDPS Y11, Y1, Y1
-	VSUBPS Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y10, Y0, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y8
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	MOVL      4(R10), AX
-	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
-	VPERMPS   (CX), Y0, Y0
-
-	// rules.go:39: fx += pull * at.DX
-	VMULPS Y0, Y6, Y6
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS Y0, Y7, Y7
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Y0, Y8, Y8
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDPS  Y6, Y1, Y0
-	VADDPS  Y0, Y2, Y2
-	VANDPS  Y7, Y1, Y0
-	VADDPS  Y0, Y3, Y3
-	VANDPS  Y8, Y1, Y0
-	VADDPS  Y0, Y4, Y4
-	VANDPS  shoalConstants<>+6464(SB), Y1, Y0
-	VADDPS  Y0, Y5, Y5
-	POPCNTL 4(R10), DX
-	LEAQ    (CX)(DX*4), CX
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop19
-
-rest18:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y2, Y1
-	VMOVUPS Y3, Y2
-	VMOVUPS Y4, Y3
-	VMOVUPS Y5, Y4
-
-join3:
-	VMOVUPS 42400(SI), Y14
-	VANDNPS 42432(SI), Y14, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm21
-	MOVQ    48(DI), AX
-	VMOVUPS (AX), Y14
-	VMOVUPS Y14, 42080(SI)
-	MOVQ    48(DI), AX
-	VMOVUPS 64(AX), Y14
-	VMOVUPS Y14, 42112(SI)
-	MOVQ    48(DI), AX
-	VMOVUPS 128(AX), Y14
-	VMOVUPS Y14, 42144(SI)
-	MOVQ    72(R8), R12
-	VMOVUPS 42080(SI), Y6
 	MOVQ    96(R8), R13
-	VMOVUPS 42112(SI), Y5
-	MOVQ    120(R8), R14
-	VMOVUPS 42144(SI), Y4
-	VXORPS  X8, X8, X8
-	VMOVUPS shoalConstants<>+512(SB), Y7
-	VMOVUPS Y0, Y3
-	LEAQ    8384(SI), CX
-	LEAQ    64(SI), R15
+	VMOVUPS 42208(SI), Y13
+	VMOVUPS 42400(SI), Y12
+	VMOVUPS 42432(SI), Y11
+	VMOVUPS 42464(SI), Y10
+	MOVQ    120(R8), R15
+	VMOVUPS 42240(SI), Y9
+	VMOVUPS 42496(SI), Y8
+	VMOVUPS 42528(SI), Y7
+	VMOVUPS 42560(SI), Y6
+	LEAQ    8384(SI), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -704,230 +347,785 @@ join3:
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
+	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest23
+	JGT     rest6
 	PCALIGN $0x20
 
-loop24:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop7:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y6, Y0, Y1
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS 41952(SI), Y0, Y1
+
+	// near.go:107: if d > limit {
+	VMOVUPS   41920(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y0, 41888(SI), Y14, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y4
+
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS 41952(SI), Y0, Y1
+
+	// near.go:107: if d > limit {
+	VMOVUPS   41920(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y0, 41888(SI), Y14, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y5
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y5, Y0, Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y13, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y12, Y0
+	VBLENDVPS Y0, Y11, Y10, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y2
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y13, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y12, Y0
+	VBLENDVPS Y0, Y11, Y10, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y3
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
+	VMULPS Y4, Y4, Y1
+	VMULPS Y2, Y2, Y0
+	VADDPS Y0, Y1, Y4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y4, Y0, Y0
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y0, Y2
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y5, Y5, Y1
+	VMULPS Y3, Y3, Y0
+	VADDPS Y0, Y1, Y3
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y2, Y8, Y0
+	VBLENDVPS Y0, Y7, Y6, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y2, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y2
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y8, Y0
+	VBLENDVPS Y0, Y7, Y6, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y1
+	VADDPS Y2, Y4, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Y0, (R14)
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VADDPS Y1, Y3, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Y0, 32(R14)
+	ADDQ    $0x00000040, R14
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop7
+
+rest6:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest8
+
+loop9:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS 41952(SI), Y0, Y1
+
+	// near.go:107: if d > limit {
+	VMOVUPS   41920(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   41856(SI), Y14
+	VBLENDVPS Y0, 41888(SI), Y14, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y2
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y13, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y12, Y0
+	VBLENDVPS Y0, Y11, Y10, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y2
 
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, Y8, Y2, Y0
-	VCMPPS    $0x01, Y7, Y2, Y1
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y8, Y0
+	VBLENDVPS Y0, Y7, Y6, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y2, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Y0, (R14)
+	ADDQ    $0x00000020, R14
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop9
+
+rest8:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+512(SB), Y4
+	VMOVUPS 41984(SI), Y3
+	LEAQ    shoalConstants<>+576(SB), R12
+	LEAQ    8384(SI), R14
+	MOVQ    R14, CX
+	LEAQ    64(SI), R15
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest11
+	PCALIGN $0x20
+
+loop12:
+	VMOVUPS (R14), Y2
+
+	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS    $0x0e, Y5, Y2, Y0
+	VCMPPS    $0x01, Y4, Y2, Y1
 	VANDPS    Y0, Y3, Y0
 	VANDPS    Y0, Y1, Y0
+	MOVL      (R10), BX
 	VMOVMSKPS Y0, AX
 	MOVL      BX, (R15)
 	MOVL      AX, 4(R15)
-	VMOVUPS   Y2, (CX)
-	TESTL     AX, AX
-	LEAQ      32(CX), DX
-	CMOVQNE   DX, CX
-	LEAQ      8(R15), DX
-	CMOVQNE   DX, R15
-	ADDQ      $0x00000004, R10
-	CMPQ      R10, R11
-	JLE       loop24
-
-rest23:
-	LEAQ 64(SI), R10
-	LEAQ 8384(SI), CX
-	MOVQ CX, R11
-	LEAQ shoalConstants<>+576(SB), BX
-	CMPQ R10, R15
-	JEQ  squeezed26
-
-squeeze25:
-	MOVL      4(R10), AX
-	VPMOVSXBD (BX)(AX*8), Y0
-	VPERMPS   (R11), Y0, Y0
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y2, Y0, Y0
 	VMOVUPS   Y0, (CX)
 	POPCNTL   AX, DX
 	LEAQ      (CX)(DX*4), CX
-	ADDQ      $0x20, R11
-	ADDQ      $0x08, R10
-	CMPQ      R10, R15
-	JNE       squeeze25
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000020, R14
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JLE       loop12
 
-squeezed26:
+rest11:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS shoalConstants<>+2880(SB), Y13
+	VMOVUPS shoalConstants<>+2944(SB), Y12
+	VMOVUPS shoalConstants<>+3008(SB), Y11
+	VMOVUPS shoalConstants<>+3072(SB), Y10
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000003f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000004, DX, DX
+	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-64, R11
 	CMPQ    R10, R11
-	JGT     rest28
+	JGT     rest14
 	PCALIGN $0x20
 
-loop29:
+loop15:
 	VMOVUPS (R10), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y11
+	VSQRTPS Y0, Y8
 	VMOVUPS 32(R10), Y0
-	VSQRTPS Y0, Y12
+	VSQRTPS Y0, Y9
 
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Y11, Y7
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS shoalConstants<>+2624(SB), Y8, Y2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y7, Y0
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y2, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+2688(SB), Y1, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS shoalConstants<>+2752(SB), Y0, Y5
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y5, Y2
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS shoalConstants<>+2624(SB), Y9, Y4
 
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Y12, Y10
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y4, Y3
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Y10, Y0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+2688(SB), Y3, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS shoalConstants<>+2752(SB), Y0, Y6
+	VSUBPS Y1, Y2, Y1
+	VPSLLD $0x1f, Y5, Y0
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+2752(SB), Y6, Y3
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y7
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y7, Y7, Y2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Y3, Y4, Y1
+	VPSLLD $0x1f, Y6, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y5, Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS Y0, Y7, Y1
-	VMULPS shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y4
-	VMULPS shoalConstants<>+2816(SB), Y3, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y1
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
-	VSUBPS Y0, Y4, Y9
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y5, Y14
-	VMOVUPS Y14, 41920(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y7, Y2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2944(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y8
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD  $0x1f, Y6, Y14
-	VMOVUPS Y14, 41888(SI)
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+3008(SB), Y10, Y4
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y2, Y0
-	VTESTPS Y0, Y0
-	JNE     arm31
-
-join30:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y9, Y9, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y5, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+3072(SB), Y4, Y0
-	VTESTPS Y0, Y0
-	JNE     arm33
-
-join32:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y8, Y8, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+4160(SB), Y2, Y1
-	VADDPS shoalConstants<>+4224(SB), Y3, Y0
-	VMULPS Y0, Y5, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y0
-	VMULPS Y0, Y5, Y3
-	VADDPS shoalConstants<>+4224(SB), Y1, Y0
+	VADDPS Y13, Y0, Y0
 	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+4288(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+4352(SB), Y3, Y1
-	VMULPS Y5, Y9, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
+	VADDPS Y12, Y0, Y3
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
+	VADDPS Y13, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y12, Y0, Y4
+	VMULPS Y3, Y2, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y10, Y0, Y2
+	VMULPS Y4, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y1
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y1, Y3
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y2, Y7, Y0
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+4352(SB), Y4, Y1
-	VMULPS Y2, Y8, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y0
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS Y8, Y0, Y2
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y1, Y1
-	VSUBPS Y3, Y9, Y0
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y1, Y5, Y0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 41920(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Y11, Y0, Y2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VSUBPS Y1, Y8, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS 41888(SI), Y0, Y0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  Y12, Y0, Y0
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS  Y9, Y0, Y0
 	VMOVUPS Y2, (R10)
 	VMOVUPS Y0, 32(R10)
 	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop29
+	JLE     loop15
 
-rest28:
+rest14:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42176(SI), Y1
-	VMOVUPS 42208(SI), Y2
-	VMOVUPS 42240(SI), Y3
-	VMOVUPS 42272(SI), Y4
+	VMOVUPS 42080(SI), Y2
+	VMOVUPS 42112(SI), Y3
+	VMOVUPS 42144(SI), Y4
+	VMOVUPS 42176(SI), Y5
 	MOVQ    72(R8), R12
-	VMOVUPS 42080(SI), Y11
+	VMOVUPS 42016(SI), Y14
+	VMOVUPS Y14, 42048(SI)
+	VMOVUPS 42304(SI), Y14
+	VMOVUPS Y14, 42016(SI)
+	VMOVUPS 42336(SI), Y14
+	VMOVUPS Y14, 41984(SI)
+	VMOVUPS 42368(SI), Y14
+	VMOVUPS Y14, 41952(SI)
 	MOVQ    96(R8), R13
-	VMOVUPS 42112(SI), Y10
+	VMOVUPS 42208(SI), Y14
+	VMOVUPS Y14, 41920(SI)
+	VMOVUPS 42400(SI), Y14
+	VMOVUPS Y14, 41888(SI)
+	VMOVUPS 42432(SI), Y14
+	VMOVUPS Y14, 41856(SI)
+	VMOVUPS 42464(SI), Y13
 	MOVQ    120(R8), R14
-	VMOVUPS 42144(SI), Y9
-	LEAQ    shoalConstants<>+4416(SB), R15
+	VMOVUPS 42240(SI), Y12
+	VMOVUPS 42496(SI), Y11
+	VMOVUPS 42528(SI), Y10
+	VMOVUPS 42560(SI), Y9
+	LEAQ    shoalConstants<>+3136(SB), R15
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest17
+	PCALIGN $0x20
+
+loop18:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS 42048(SI), Y0, Y1
+
+	// near.go:107: if d > limit {
+	VMOVUPS   42016(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   41952(SI), Y14
+	VBLENDVPS Y0, 41984(SI), Y14, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y6
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS 41920(SI), Y0, Y1
+
+	// near.go:107: if d > limit {
+	VMOVUPS   41888(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VBLENDVPS Y0, 41856(SI), Y13, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y7
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VBROADCASTSS (R14)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y12, Y0, Y1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y1, Y11, Y0
+	VBLENDVPS Y0, Y10, Y9, Y0
+
+	// near.go:110: d -= below
+	VSUBPS Y0, Y1, Y8
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	MOVL      4(R10), AX
+	VPMOVSXBD (R15)(AX*8), Y0
+	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
+	VPERMPS   (CX), Y0, Y0
+
+	// rules.go:41: fx += pull * at.DX
+	VMULPS Y0, Y6, Y6
+
+	// rules.go:42: fy += pull * at.DY
+	VMULPS Y0, Y7, Y7
+
+	// rules.go:43: fz += pull * at.DZ
+	VMULPS Y0, Y8, Y8
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VANDPS  Y6, Y1, Y0
+	VADDPS  Y0, Y2, Y2
+	VANDPS  Y7, Y1, Y0
+	VADDPS  Y0, Y3, Y3
+	VANDPS  Y8, Y1, Y0
+	VADDPS  Y0, Y4, Y4
+	VANDPS  shoalConstants<>+5184(SB), Y1, Y0
+	VADDPS  Y0, Y5, Y5
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop18
+
+rest17:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Y2, Y1
+	VMOVUPS Y3, Y2
+	VMOVUPS Y4, Y3
+	VMOVUPS Y5, Y4
+
+join3:
+	VMOVUPS 42592(SI), Y14
+	VANDNPS 42624(SI), Y14, Y9
+	VTESTPS Y9, Y9
+	JEQ     arm20
+	MOVQ    48(DI), AX
+	VMOVUPS (AX), Y14
+	VMOVUPS Y14, 41856(SI)
+	MOVQ    48(DI), AX
+	VMOVUPS 64(AX), Y14
+	VMOVUPS Y14, 41888(SI)
+	MOVQ    48(DI), AX
+	VMOVUPS 128(AX), Y14
+	VMOVUPS Y14, 41920(SI)
+	MOVQ    72(R8), R12
+	VMOVUPS 41856(SI), Y8
+	MOVQ    96(R8), R13
+	VMOVUPS 41888(SI), Y7
+	MOVQ    120(R8), R15
+	VMOVUPS 41920(SI), Y6
+	LEAQ    8384(SI), R14
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest22
+	PCALIGN $0x20
+
+loop23:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y8, Y0, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y7, Y0, Y0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y1, Y1, Y5
+	VMULPS Y0, Y0, Y3
+
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y8, Y0, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y7, Y0, Y0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y1, Y1, Y4
+	VMULPS Y0, Y0, Y2
+	VADDPS Y3, Y5, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Y2, Y4, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Y3, (R14)
+	VMOVUPS Y0, 32(R14)
+	ADDQ    $0x00000040, R14
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop23
+
+rest22:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest24
+
+loop25:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y8, Y0, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VBROADCASTSS (R13)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y7, Y0, Y0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Y1, Y1, Y1
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y1
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VBROADCASTSS (R15)(BX*4), Y0
+
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y0, Y0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Y0, Y0, Y0
+	VADDPS Y0, Y1, Y0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Y0, (R14)
+	ADDQ    $0x00000020, R14
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop25
+
+rest24:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS  X5, X5, X5
+	VMOVUPS shoalConstants<>+512(SB), Y4
+	VMOVUPS Y9, Y3
+	LEAQ    shoalConstants<>+576(SB), R12
+	LEAQ    8384(SI), R14
+	MOVQ    R14, CX
+	LEAQ    64(SI), R15
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest27
+	PCALIGN $0x20
+
+loop28:
+	VMOVUPS (R14), Y2
+
+	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS    $0x0e, Y5, Y2, Y0
+	VCMPPS    $0x01, Y4, Y2, Y1
+	VANDPS    Y0, Y3, Y0
+	VANDPS    Y0, Y1, Y0
+	MOVL      (R10), BX
+	VMOVMSKPS Y0, AX
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y2, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000020, R14
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JLE       loop28
+
+rest27:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS shoalConstants<>+2880(SB), Y13
+	VMOVUPS shoalConstants<>+2944(SB), Y12
+	VMOVUPS shoalConstants<>+3008(SB), Y11
+	VMOVUPS shoalConstants<>+3072(SB), Y10
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x0000003f, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000001, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-64, R11
+	CMPQ    R10, R11
+	JGT     rest30
+	PCALIGN $0x20
+
+loop31:
+	VMOVUPS (R10), Y0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y0, Y8
+	VMOVUPS 32(R10), Y0
+	VSQRTPS Y0, Y9
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS shoalConstants<>+2624(SB), Y8, Y2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y2, Y1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+2688(SB), Y1, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+2752(SB), Y0, Y5
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS shoalConstants<>+2624(SB), Y9, Y4
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y4, Y3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+2688(SB), Y3, Y0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+2752(SB), Y0, Y6
+	VSUBPS Y1, Y2, Y1
+	VPSLLD $0x1f, Y5, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y7
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y7, Y7, Y2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Y3, Y4, Y1
+	VPSLLD $0x1f, Y6, Y0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Y1, Y0, Y5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y5, Y5, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VADDPS Y13, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y12, Y0, Y3
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
+	VADDPS Y13, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y12, Y0, Y4
+	VMULPS Y3, Y2, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS Y10, Y0, Y2
+	VMULPS Y4, Y1, Y0
+	VADDPS Y11, Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS Y10, Y0, Y1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y2, Y7, Y0
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS Y8, Y0, Y2
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y1, Y5, Y0
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS  Y9, Y0, Y0
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y0, 32(R10)
+	ADDQ    $0x00000040, R10
+	CMPQ    R10, R11
+	JLE     loop31
+
+rest30:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 42080(SI), Y1
+	VMOVUPS 42112(SI), Y2
+	VMOVUPS 42144(SI), Y3
+	VMOVUPS 42176(SI), Y4
+	MOVQ    72(R8), R12
+	VMOVUPS 41856(SI), Y11
+	MOVQ    96(R8), R13
+	VMOVUPS 41888(SI), Y10
+	MOVQ    120(R8), R14
+	VMOVUPS 41920(SI), Y9
+	LEAQ    shoalConstants<>+3136(SB), R15
 	VMOVUPS shoalConstants<>+384(SB), Y13
-	VMOVUPS shoalConstants<>+6464(SB), Y12
+	VMOVUPS shoalConstants<>+5184(SB), Y12
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -938,22 +1136,28 @@ rest28:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest35
+	JGT     rest33
 	PCALIGN $0x20
 
-loop36:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop34:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       Y11, Y0, Y6
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y11, Y0, Y6
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y10, Y0, Y7
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y10, Y0, Y7
+
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y9, Y0, Y8
+
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y0, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
@@ -961,13 +1165,13 @@ loop36:
 	VPCMPGTD  Y13, Y0, Y5
 	VPERMPS   (CX), Y0, Y0
 
-	// rules.go:39: fx += pull * at.DX
+	// rules.go:41: fx += pull * at.DX
 	VMULPS Y0, Y6, Y6
 
-	// rules.go:40: fy += pull * at.DY
+	// rules.go:42: fy += pull * at.DY
 	VMULPS Y0, Y7, Y7
 
-	// rules.go:41: fz += pull * at.DZ
+	// rules.go:43: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -983,63 +1187,63 @@ loop36:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop36
+	JLE     loop34
 
-rest35:
+rest33:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join20:
-	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42176(SI), Y15
+join19:
+	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42080(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
-	VMOVUPS      Y15, 42176(SI)
-	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42208(SI), Y15
+	VMOVUPS      Y15, 42080(SI)
+	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42112(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y15
-	VMOVUPS      Y15, 42208(SI)
-	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42240(SI), Y15
+	VMOVUPS      Y15, 42112(SI)
+	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42144(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
-	VMOVUPS      Y15, 42240(SI)
-	VMOVUPS      42304(SI), Y14
-	VMOVUPS      42272(SI), Y15
+	VMOVUPS      Y15, 42144(SI)
+	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42176(SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y15
-	VMOVUPS      Y15, 42272(SI)
+	VMOVUPS      Y15, 42176(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       42464(SI), Y0, Y0
-	SUBQ         $0x00000161, 152(DI)
-	JS           pause37
+	VANDPS       42656(SI), Y0, Y0
+	SUBQ         $0x000000be, 152(DI)
+	JS           pause35
 
-paused38:
+paused36:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS 42176(SI), Y1
-	VMOVUPS 42208(SI), Y2
-	VMOVUPS 42240(SI), Y3
-	VMOVUPS 42272(SI), Y0
+	VMOVUPS 42080(SI), Y1
+	VMOVUPS 42112(SI), Y2
+	VMOVUPS 42144(SI), Y3
+	VMOVUPS 42176(SI), Y0
 
-	// rules.go:45: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+6464(SB), Y14
+	// rules.go:47: scale := strength / max(n, 1)
+	VMOVUPS shoalConstants<>+5184(SB), Y14
 	VMAXPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+6528(SB), Y14
+	VMOVUPS shoalConstants<>+5248(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
-	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
+	// rules.go:48: dx, dy, dz := scale*fx, scale*fy, scale*fz
 	VMULPS Y0, Y1, Y1
 	VMULPS Y0, Y2, Y2
 	VMULPS Y0, Y3, Y3
 
-	// rules.go:47: a.X += dx
-	VADDPS 42944(SI), Y1, Y4
+	// rules.go:49: a.X += dx
+	VADDPS 43328(SI), Y1, Y4
 
-	// rules.go:48: a.Y += dy
-	VADDPS 42912(SI), Y2, Y5
+	// rules.go:50: a.Y += dy
+	VADDPS 43296(SI), Y2, Y5
 
-	// rules.go:49: a.Z += dz
-	VADDPS 42880(SI), Y3, Y6
+	// rules.go:51: a.Z += dz
+	VADDPS 43264(SI), Y3, Y6
 
-	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y1
@@ -1049,7 +1253,7 @@ paused38:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y0
 
-	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
@@ -1073,10 +1277,10 @@ paused38:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x00000187, 152(DI)
-	JS        pause39
+	SUBQ      $0x000000e4, 152(DI)
+	JS        pause37
 
-paused40:
+paused38:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1085,7 +1289,7 @@ paused40:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -1099,612 +1303,11 @@ arm4:
 	VXORPS X4, X4, X4
 	JMP    join3
 
-arm14:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+3136(SB), Y2, Y1
-	VORPS   shoalConstants<>+3200(SB), Y1, Y14
-	VMOVUPS Y14, 41952(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y1
-	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
-	VMOVUPS Y14, 41984(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 41984(SI), Y14
-	VPSRLD  $0x05, Y14, Y1
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
-	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y13, Y6
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y1, Y1
-	VMOVUPS   41856(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 42048(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 42016(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y6, Y5
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 41984(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y13
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y13, Y1, Y1
-	VORPS    Y1, Y2, Y1
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y1, Y14, Y3
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y1
-	VPMULUDQ Y1, Y2, Y1
-	VSHUFPS  $0xdd, Y1, Y3, Y1
-	VPSHUFD  $0xd8, Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  42016(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y13, Y5, Y1
-	VORPS    Y1, Y2, Y2
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y2, Y14, Y5
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y2, Y1
-	VPMULUDQ Y1, Y3, Y1
-	VSHUFPS  $0xdd, Y1, Y5, Y1
-	VPSHUFD  $0xd8, Y1, Y3
-	VPMULLD  41952(SI), Y2, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 42048(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 42016(SI), Y14
-	VPSRLVD Y13, Y14, Y1
-	VORPS   Y1, Y2, Y1
-	VPMULLD 41952(SI), Y1, Y1
-	VPADDD  Y1, Y3, Y3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   41856(SI), Y5, Y2
-	VPMAXUD  41856(SI), Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
-	VXORPS   shoalConstants<>+384(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y3, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y3, Y1
-	VANDPS  shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS Y14, 41856(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y6
-	VCVTDQ2PD    X2, Y13
-	VPSUBD       41856(SI), Y3, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y3
-	VCVTDQ2PD    X2, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y1
-	VMULPD shoalConstants<>+4032(SB), Y13, Y2
-	VADDPD Y1, Y3, Y1
-	VADDPD Y2, Y5, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y1, X3
-	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y3, Y1
-	VPERMPD     $0xd8, Y1, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y7, Y1
-	VADDPS Y1, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y7, Y1
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 41856(SI), Y1, Y1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y0, Y2, Y9, Y9
-	VMOVUPS   41920(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 41920(SI)
-	JMP       join13
-
-arm16:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+3136(SB), Y4, Y1
-	VORPS   shoalConstants<>+3200(SB), Y1, Y14
-	VMOVUPS Y14, 41952(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y4, Y1
-	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
-	VMOVUPS Y14, 41984(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 41984(SI), Y14
-	VPSRLD  $0x05, Y14, Y1
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y4
-	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
-	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y6, Y2
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y13, Y7
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y1, Y1
-	VMOVUPS   41856(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 42048(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y6, Y14
-	VMOVUPS   Y14, 42016(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y7, Y6
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 41984(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y13
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y6, Y2
-	VPSRLVD  Y13, Y1, Y1
-	VORPS    Y1, Y2, Y1
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y1, Y14, Y4
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y1
-	VPMULUDQ Y1, Y2, Y1
-	VSHUFPS  $0xdd, Y1, Y4, Y1
-	VPSHUFD  $0xd8, Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  42016(SI), Y14
-	VPSLLVD  Y7, Y14, Y2
-	VPSRLVD  Y13, Y6, Y1
-	VORPS    Y1, Y2, Y2
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y2, Y14, Y6
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y4
-	VPSRLQ   $0x20, Y2, Y1
-	VPMULUDQ Y1, Y4, Y1
-	VSHUFPS  $0xdd, Y1, Y6, Y1
-	VPSHUFD  $0xd8, Y1, Y4
-	VPMULLD  41952(SI), Y2, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 42048(SI), Y14
-	VPSLLVD Y7, Y14, Y2
-	VMOVUPS 42016(SI), Y14
-	VPSRLVD Y13, Y14, Y1
-	VORPS   Y1, Y2, Y1
-	VPMULLD 41952(SI), Y1, Y1
-	VPADDD  Y1, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   41856(SI), Y6, Y2
-	VPMAXUD  41856(SI), Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
-	VXORPS   shoalConstants<>+384(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y4, Y1
-	VANDPS  shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS Y14, 41856(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y7
-	VCVTDQ2PD    X2, Y13
-	VPSUBD       41856(SI), Y4, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y4
-	VCVTDQ2PD    X2, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y1
-	VMULPD shoalConstants<>+4032(SB), Y13, Y2
-	VADDPD Y1, Y4, Y1
-	VADDPD Y2, Y6, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y1, X4
-	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y4, Y1
-	VPERMPD     $0xd8, Y1, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y10, Y1
-	VADDPS Y1, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y10, Y1
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 41856(SI), Y1, Y1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y0, Y2, Y8, Y8
-	VMOVUPS   41888(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 41888(SI)
-	JMP       join15
-
-arm21:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	JMP join20
-
-arm31:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+3136(SB), Y2, Y1
-	VORPS   shoalConstants<>+3200(SB), Y1, Y14
-	VMOVUPS Y14, 41952(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y2, Y1
-	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
-	VMOVUPS Y14, 41984(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 41984(SI), Y14
-	VPSRLD  $0x05, Y14, Y1
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y3
-	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y5, Y5
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
-	VBLENDVPS Y3, shoalConstants<>+3840(SB), Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3776(SB), Y6, Y5
-	VBLENDVPS Y3, shoalConstants<>+3456(SB), Y13, Y6
-	VBLENDVPS Y3, shoalConstants<>+3520(SB), Y1, Y1
-	VMOVUPS   41856(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 42048(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y5, Y14
-	VMOVUPS   Y14, 42016(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y6, Y5
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 41984(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y6, Y14, Y13
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y2
-	VPSRLVD  Y13, Y1, Y1
-	VORPS    Y1, Y2, Y1
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y1, Y14, Y3
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y1
-	VPMULUDQ Y1, Y2, Y1
-	VSHUFPS  $0xdd, Y1, Y3, Y1
-	VPSHUFD  $0xd8, Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  42016(SI), Y14
-	VPSLLVD  Y6, Y14, Y2
-	VPSRLVD  Y13, Y5, Y1
-	VORPS    Y1, Y2, Y2
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y2, Y14, Y5
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y3
-	VPSRLQ   $0x20, Y2, Y1
-	VPMULUDQ Y1, Y3, Y1
-	VSHUFPS  $0xdd, Y1, Y5, Y1
-	VPSHUFD  $0xd8, Y1, Y3
-	VPMULLD  41952(SI), Y2, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 42048(SI), Y14
-	VPSLLVD Y6, Y14, Y2
-	VMOVUPS 42016(SI), Y14
-	VPSRLVD Y13, Y14, Y1
-	VORPS   Y1, Y2, Y1
-	VPMULLD 41952(SI), Y1, Y1
-	VPADDD  Y1, Y3, Y3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   41856(SI), Y5, Y2
-	VPMAXUD  41856(SI), Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
-	VXORPS   shoalConstants<>+384(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y3, Y3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y3, Y1
-	VANDPS  shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS Y14, 41856(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y6
-	VCVTDQ2PD    X2, Y13
-	VPSUBD       41856(SI), Y3, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y3
-	VCVTDQ2PD    X2, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y6, Y1
-	VMULPD shoalConstants<>+4032(SB), Y13, Y2
-	VADDPD Y1, Y3, Y1
-	VADDPD Y2, Y5, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y1, X3
-	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y3, Y1
-	VPERMPD     $0xd8, Y1, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y7, Y1
-	VADDPS Y1, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y7, Y1
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 41856(SI), Y1, Y1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y0, Y2, Y9, Y9
-	VMOVUPS   41920(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 41920(SI)
-	JMP       join30
-
-arm33:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+3136(SB), Y4, Y1
-	VORPS   shoalConstants<>+3200(SB), Y1, Y14
-	VMOVUPS Y14, 41952(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y4, Y1
-	VPSUBD  shoalConstants<>+3264(SB), Y1, Y14
-	VMOVUPS Y14, 41984(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 41984(SI), Y14
-	VPSRLD  $0x05, Y14, Y1
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y4
-	VPCMPEQD shoalConstants<>+3328(SB), Y1, Y2
-	VPCMPEQD shoalConstants<>+3392(SB), Y1, Y1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+3584(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3520(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+3648(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3584(SB), Y14, Y13
-	VMOVUPS   shoalConstants<>+3712(SB), Y14
-	VBLENDVPS Y1, shoalConstants<>+3648(SB), Y14, Y1
-	VBLENDVPS Y2, shoalConstants<>+3776(SB), Y6, Y6
-	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y7, Y7
-	VBLENDVPS Y2, shoalConstants<>+3520(SB), Y13, Y13
-	VBLENDVPS Y2, shoalConstants<>+3584(SB), Y1, Y1
-	VBLENDVPS Y4, shoalConstants<>+3840(SB), Y6, Y2
-	VBLENDVPS Y4, shoalConstants<>+3776(SB), Y7, Y6
-	VBLENDVPS Y4, shoalConstants<>+3456(SB), Y13, Y7
-	VBLENDVPS Y4, shoalConstants<>+3520(SB), Y1, Y1
-	VMOVUPS   41856(SI), Y14
-	VANDNPS   Y2, Y14, Y14
-	VMOVUPS   Y14, 42048(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3840(SB), Y6, Y14
-	VMOVUPS   Y14, 42016(SI)
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3776(SB), Y7, Y6
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y1, Y1
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 41984(SI), Y14
-	VANDPS  shoalConstants<>+3904(SB), Y14, Y7
-	VMOVUPS shoalConstants<>+3968(SB), Y14
-	VPSUBD  Y7, Y14, Y13
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y6, Y2
-	VPSRLVD  Y13, Y1, Y1
-	VORPS    Y1, Y2, Y1
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y1, Y14, Y4
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y1
-	VPMULUDQ Y1, Y2, Y1
-	VSHUFPS  $0xdd, Y1, Y4, Y1
-	VPSHUFD  $0xd8, Y1, Y14
-	VMOVUPS  Y14, 41856(SI)
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  42016(SI), Y14
-	VPSLLVD  Y7, Y14, Y2
-	VPSRLVD  Y13, Y6, Y1
-	VORPS    Y1, Y2, Y2
-	VMOVUPS  41952(SI), Y14
-	VPMULUDQ Y2, Y14, Y6
-	VMOVUPS  41952(SI), Y14
-	VPSRLQ   $0x20, Y14, Y4
-	VPSRLQ   $0x20, Y2, Y1
-	VPMULUDQ Y1, Y4, Y1
-	VSHUFPS  $0xdd, Y1, Y6, Y1
-	VPSHUFD  $0xd8, Y1, Y4
-	VPMULLD  41952(SI), Y2, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 42048(SI), Y14
-	VPSLLVD Y7, Y14, Y2
-	VMOVUPS 42016(SI), Y14
-	VPSRLVD Y13, Y14, Y1
-	VORPS   Y1, Y2, Y1
-	VPMULLD 41952(SI), Y1, Y1
-	VPADDD  Y1, Y4, Y4
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   41856(SI), Y6, Y2
-	VPMAXUD  41856(SI), Y2, Y1
-	VPCMPEQD Y1, Y2, Y1
-	VXORPS   shoalConstants<>+384(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y4, Y4
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD  shoalConstants<>+320(SB), Y4, Y1
-	VANDPS  shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS Y14, 41856(SI)
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y2, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y7
-	VCVTDQ2PD    X2, Y13
-	VPSUBD       41856(SI), Y4, Y1
-	VPERMPD      $0xd8, Y1, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTDQ2PD    X1, Y4
-	VCVTDQ2PD    X2, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Y7, Y1
-	VMULPD shoalConstants<>+4032(SB), Y13, Y2
-	VADDPD Y1, Y4, Y1
-	VADDPD Y2, Y6, Y2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+4096(SB), Y1, Y1
-	VMULPD      shoalConstants<>+4096(SB), Y2, Y2
-	VCVTPD2PSY  Y1, X4
-	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y4, Y1
-	VPERMPD     $0xd8, Y1, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Y10, Y1
-	VADDPS Y1, Y2, Y2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Y10, Y1
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS 41856(SI), Y1, Y1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y0, Y2, Y8, Y8
-	VMOVUPS   41888(SI), Y14
-	VBLENDVPS Y0, Y1, Y14, Y14
-	VMOVUPS   Y14, 41888(SI)
-	JMP       join32
-
-pause37:
-	VMOVUPS Y0, 42976(SI)
+arm20:
+	JMP join19
+
+pause35:
+	VMOVUPS Y0, 43360(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1712,10 +1315,10 @@ pause37:
 	RET
 
 resume2:
-	VMOVUPS 42976(SI), Y0
-	JMP     paused38
+	VMOVUPS 43360(SI), Y0
+	JMP     paused36
 
-pause39:
+pause37:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1723,7 +1326,7 @@ pause39:
 	RET
 
 resume3:
-	JMP paused40
+	JMP paused38
 
 // func shoalAVX512_move(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
@@ -1741,63 +1344,81 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 76224(SI)
+	VMOVUPS      Z14, 75904(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 76160(SI)
+	VMOVUPS      Z14, 75840(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 76096(SI)
+	VMOVUPS      Z14, 76672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 76032(SI)
+	VMOVUPS      Z14, 76608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 75968(SI)
+	VMOVUPS      Z14, 75776(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 75904(SI)
+	VMOVUPS      Z14, 75712(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 76544(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 76480(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 75648(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 75584(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 76416(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 76352(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 76224(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 76608(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 76160(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 76544(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 76096(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 76480(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 76032(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 76416(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 75968(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 76352(SI)
-
-	// near.go:106: wrapped -= -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 75904(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76288(SI)
 
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 75840(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 76224(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 75776(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 76160(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 75712(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 76096(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 75648(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 76032(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 75584(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 75968(SI)
+
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76800(SI)
+	VMOVUPS      Z14, 76864(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76736(SI)
+	VMOVUPS      Z14, 76800(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76672(SI)
+	VMOVUPS      Z14, 76736(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1805,20 +1426,20 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 75840(SI)
+	KMOVW        K7, 75520(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   75840(SI), K7
+	KMOVW   75520(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 76800(SI), Z14
+	VMOVUPS 76864(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 76736(SI), Z14
+	VMOVUPS 76800(SI), Z14
 	VMOVUPS Z14, 64(AX)
-	VMOVUPS 76672(SI), Z14
+	VMOVUPS 76736(SI), Z14
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
@@ -1843,319 +1464,78 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K6
-	KMOVW        75840(SI), K7
-	KANDW        K6, K7, K7
-	KMOVW        K7, 75776(SI)
+	KMOVW        4628(AX), K3
+	KMOVW        75520(SI), K7
+	KANDW        K3, K7, K5
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 75712(SI)
-	KMOVW        75712(SI), K7
-	KMOVW        75776(SI), K0
-	KANDW        K7, K0, K1
-	KORTESTW     K1, K1
+	VPCMPD       $0x01, Z0, Z14, K4
+	KANDW        K4, K5, K2
+	KORTESTW     K2, K2
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z2
+	VMOVUPS      (AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z0
+	VMOVUPS      128(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z2, Z14
-	VMOVUPS Z14, 75520(SI)
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   76672(SI), Z14
+	VSUBPS    Z3, Z14, Z0
+	VCMPPS    $0x01, 76288(SI), Z0, K1
+	VMOVUPS   75904(SI), Z14
+	VBLENDMPS 76608(SI), Z14, K1, Z21
+	VMOVUPS   75840(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z20
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 76224(SI), Z14, K1, Z25
+	VMOVUPS   76544(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 76160(SI), Z0, K1
+	VMOVUPS   75776(SI), Z14
+	VBLENDMPS 76480(SI), Z14, K1, Z26
+	VMOVUPS   75712(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z27
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 76096(SI), Z14, K1, Z28
+	VMOVUPS   76416(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 76032(SI), Z0, K1
+	VMOVUPS   75648(SI), Z14
+	VBLENDMPS 76352(SI), Z14, K1, Z29
+	VMOVUPS   75584(SI), Z14
+	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z30
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS 75968(SI), Z14, K1, Z31
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z1, Z14
-	VMOVUPS Z14, 75584(SI)
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z0, Z14
-	VMOVUPS Z14, 75648(SI)
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+192(SB), Z3, Z22
+	VXORPS shoalConstants<>+192(SB), Z2, Z23
+	VXORPS shoalConstants<>+192(SB), Z1, Z24
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	MOVQ    72(R8), R12
-	VMOVUPS 75520(SI), Z19
-	VMOVUPS 76224(SI), Z18
-	VMOVUPS 76160(SI), Z17
-	VMOVUPS 76608(SI), Z16
-	VMOVUPS 76544(SI), Z13
+	VMOVUPS Z22, Z19
+	VMOVUPS Z21, Z18
+	VMOVUPS Z20, Z17
+	VMOVUPS Z25, Z16
 	MOVQ    96(R8), R13
-	VMOVUPS 75584(SI), Z12
-	VMOVUPS 76096(SI), Z11
-	VMOVUPS 76032(SI), Z10
-	VMOVUPS 76480(SI), Z9
-	VMOVUPS 76416(SI), Z8
-	MOVQ    120(R8), R14
-	VMOVUPS 75648(SI), Z7
-	VMOVUPS 75968(SI), Z6
-	VMOVUPS 75904(SI), Z5
-	VMOVUPS 76352(SI), Z4
-	VMOVUPS 76288(SI), Z3
-	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+512(SB), Z20
-	KMOVW   K1, K2
-	LEAQ    8384(SI), CX
-	LEAQ    64(SI), R15
+	VMOVUPS Z23, Z13
+	VMOVUPS Z26, Z12
+	VMOVUPS Z27, Z11
+	VMOVUPS Z28, Z10
+	MOVQ    120(R8), R15
+	VMOVUPS Z24, Z9
+	VMOVUPS Z29, Z8
+	VMOVUPS Z30, Z7
+	VMOVUPS Z31, Z6
+	LEAQ    8384(SI), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000009, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
-	PCALIGN $0x20
-
-loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z19, Z0
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z18, K1
-	VMOVUPS Z0, Z2
-	VSUBPS  Z17, Z2, K1, Z2
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z0, K1
-	VSUBPS Z13, Z2, K1, Z2
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z12, Z1
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z1, Z11, K1
-	VMOVUPS Z1, Z0
-	VSUBPS  Z10, Z0, K1, Z0
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z9, Z1, K1
-	VSUBPS Z8, Z0, K1, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z7, Z1
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z1, Z6, K1
-	VMOVUPS Z1, Z0
-	VSUBPS  Z5, Z0, K1, Z0
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z4, Z1, K1
-	VSUBPS Z3, Z0, K1, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z2, Z0
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z21, Z0, K2, K1
-	VCMPPS      $0x01, Z20, Z0, K1, K1
-	KMOVW       K1, AX
-	MOVL        BX, (R15)
-	MOVL        AX, 4(R15)
-	VCOMPRESSPS Z0, K1, Z0
-	VMOVUPS     Z0, (CX)
-	POPCNTL     AX, DX
-	LEAQ        (CX)(DX*4), CX
-	LEAQ        8(R15), DX
-	CMOVQNE     DX, R15
-	ADDQ        $0x00000004, R10
-	CMPQ        R10, R11
-	JLE         loop7
-
-rest6:
-	MOVQ CX, (SI)
-	MOVQ R15, 8(SI)
-
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS shoalConstants<>+2752(SB), Z21
-	VMOVUPS shoalConstants<>+2880(SB), Z31
-	VMOVUPS shoalConstants<>+2944(SB), Z30
-	VMOVUPS shoalConstants<>+3008(SB), Z29
-	VMOVUPS shoalConstants<>+3072(SB), Z28
-	VMOVUPS shoalConstants<>+4160(SB), Z27
-	VMOVUPS shoalConstants<>+4224(SB), Z26
-	VMOVUPS shoalConstants<>+4288(SB), Z25
-	VMOVUPS shoalConstants<>+4352(SB), Z24
-	VXORPS  X23, X23, X23
-	LEAQ    8384(SI), AX
-	MOVQ    (SI), DX
-	ADDQ    $0x0000007f, DX
-	MOVQ    AX, R10
-	MOVQ    DX, R11
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000002, DX, DX
-	SUBQ    DX, 152(DI)
-	ADDQ    $-128, R11
-	CMPQ    R10, R11
-	JGT     rest9
-	PCALIGN $0x20
-
-loop10:
-	VMOVUPS (R10), Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z11
-	VMOVUPS 64(R10), Z0
-	VSQRTPS Z0, Z12
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z11, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z7, Z0
-	VADDPS Z21, Z0, Z5
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z21, Z5, Z2
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z12, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z10, Z0
-	VADDPS Z21, Z0, Z6
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z21, Z6, Z3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z7, Z1
-	VMULPS Z31, Z2, Z0
-	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2816(SB), Z3, Z0
-	VSUBPS Z0, Z10, Z1
-	VMULPS Z31, Z3, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS Z30, Z2, Z0
-	VSUBPS Z0, Z4, Z9
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z5, Z16
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z29, Z7, Z2
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS Z30, Z3, Z0
-	VSUBPS Z0, Z1, Z8
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z6, Z13
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z29, Z10, Z1
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, Z28, Z2, K1
-	KORTESTW K1, K1
-	JNE      arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z9, Z9, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z27, Z5, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, Z28, Z1, K1
-	KORTESTW K1, K1
-	JNE      arm14
-
-join13:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z8, Z8, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z27, Z2, Z1
-	VADDPS Z26, Z3, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS Z25, Z0, Z0
-	VMULPS Z0, Z5, Z3
-	VADDPS Z26, Z1, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z25, Z0, Z0
-	VMULPS Z0, Z2, Z4
-	VADDPS Z24, Z3, Z1
-	VMULPS Z5, Z9, Z0
-	VADDPS Z23, Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z1, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z24, Z4, Z1
-	VMULPS Z2, Z8, Z0
-	VADDPS Z23, Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z1, Z1
-	VSUBPS Z3, Z9, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z16, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z11, Z0, Z2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VSUBPS Z1, Z8, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z13, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  Z12, Z0, Z0
-	VMOVUPS Z2, (R10)
-	VMOVUPS Z0, 64(R10)
-	ADDQ    $0x00000080, R10
-	CMPQ    R10, R11
-	JLE     loop10
-
-rest9:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 75264(SI), Z1
-	VMOVUPS 75328(SI), Z2
-	VMOVUPS 75392(SI), Z3
-	VMOVUPS 75456(SI), Z4
-	MOVQ    72(R8), R12
-	VMOVUPS 75520(SI), Z24
-	VMOVUPS 76224(SI), Z23
-	VMOVUPS 76160(SI), Z22
-	VMOVUPS 76608(SI), Z21
-	VMOVUPS 76544(SI), Z20
-	MOVQ    96(R8), R13
-	VMOVUPS 75584(SI), Z19
-	VMOVUPS 76096(SI), Z18
-	VMOVUPS 76032(SI), Z17
-	VMOVUPS 76480(SI), Z16
-	VMOVUPS 76416(SI), Z13
-	MOVQ    120(R8), R14
-	VMOVUPS 75648(SI), Z12
-	VMOVUPS 75968(SI), Z11
-	VMOVUPS 75904(SI), Z10
-	VMOVUPS 76352(SI), Z9
-	VMOVUPS 76288(SI), Z8
-	VMOVUPS shoalConstants<>+6464(SB), Z25
-	LEAQ    8384(SI), CX
-	LEAQ    64(SI), AX
-	MOVQ    8(SI), DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
@@ -2163,115 +1543,165 @@ rest9:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest16
+	JGT     rest6
 	PCALIGN $0x20
 
-loop17:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop7:
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z24, Z0
+	VADDPS.BCST (R12)(BX*4), Z19, Z1
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z23, K1
-	VMOVUPS Z0, Z7
-	VSUBPS  Z22, Z7, K1, Z7
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z18, K1
+	VBLENDMPS Z17, Z16, K1, Z0
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z0, K1
-	VSUBPS Z20, Z7, K1, Z7
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z4
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z19, Z0
+	// near.go:99: d := to - from
+	MOVL        4(R10), BX
+	VADDPS.BCST (R12)(BX*4), Z19, Z1
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z18, K1
-	VMOVUPS Z0, Z6
-	VSUBPS  Z17, Z6, K1, Z6
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z18, K1
+	VBLENDMPS Z17, Z16, K1, Z0
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z0, K1
-	VSUBPS Z13, Z6, K1, Z6
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z12, Z0
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R13)(BX*4), Z13, Z1
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z11, K1
-	VMOVUPS Z0, Z5
-	VSUBPS  Z10, Z5, K1, Z5
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z12, K1
+	VBLENDMPS Z11, Z10, K1, Z0
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z9, Z0, K1
-	VSUBPS Z8, Z5, K1, Z5
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z2
+
+	// near.go:99: d := to - from
+	MOVL        4(R10), BX
+	VADDPS.BCST (R13)(BX*4), Z13, Z1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z12, K1
+	VBLENDMPS Z11, Z10, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z3
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z4, Z4, Z1
+	VMULPS Z2, Z2, Z0
+	VADDPS Z0, Z1, Z4
+
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R15)(BX*4), Z9, Z2
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z5, Z5, Z1
+	VMULPS Z3, Z3, Z0
+	VADDPS Z0, Z1, Z3
+
+	// near.go:99: d := to - from
+	MOVL        4(R10), BX
+	VADDPS.BCST (R15)(BX*4), Z9, Z1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z2, Z8, K1
+	VBLENDMPS Z7, Z6, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z2, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z2
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z8, K1
+	VBLENDMPS Z7, Z6, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z1
+	VADDPS Z2, Z4, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW     4(R10), K1
-	VMOVUPS   (CX), Z0
-	VEXPANDPS Z0, K1, Z0
+	VMOVUPS Z0, (R14)
 
-	// rules.go:39: fx += pull * at.DX
-	VMULPS Z0, Z7, Z7
-
-	// rules.go:40: fy += pull * at.DY
-	VMULPS Z0, Z6, Z6
-
-	// rules.go:41: fz += pull * at.DZ
-	VMULPS Z0, Z5, Z0
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VADDPS Z1, Z3, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VADDPS  Z7, Z1, K1, Z1
-	VADDPS  Z6, Z2, K1, Z2
-	VADDPS  Z0, Z3, K1, Z3
-	VADDPS  Z25, Z4, K1, Z4
-	POPCNTL 4(R10), DX
-	LEAQ    (CX)(DX*4), CX
+	VMOVUPS Z0, 64(R14)
+	ADDQ    $0x00000080, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop17
+	JLE     loop7
 
-rest16:
+rest6:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest8
+
+loop9:
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z19, Z1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z18, K1
+	VBLENDMPS Z17, Z16, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z2
+
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z13, Z1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z12, K1
+	VBLENDMPS Z11, Z10, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z0
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z2, Z2, Z1
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z1, Z2
+
+	// near.go:99: d := to - from
+	VADDPS.BCST (R15)(BX*4), Z9, Z1
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z1, Z8, K1
+	VBLENDMPS Z7, Z6, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z1, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z2, Z0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Z0, (R14)
+	ADDQ    $0x00000040, R14
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop9
+
+rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z2, Z1
-	VMOVUPS Z3, Z2
-	VMOVUPS Z4, Z3
-
-join3:
-	KMOVW    75776(SI), K7
-	KMOVW    75712(SI), K0
-	KANDNW   K7, K0, K1
-	KORTESTW K1, K1
-	JEQ      arm19
-	MOVQ     48(DI), AX
-	VMOVUPS  (AX), Z2
-	MOVQ     48(DI), AX
-	VMOVUPS  64(AX), Z1
-	MOVQ     48(DI), AX
-	VMOVUPS  128(AX), Z0
-
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z2, Z14
-	VMOVUPS Z14, 75520(SI)
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z1, Z14
-	VMOVUPS Z14, 75584(SI)
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VXORPS  shoalConstants<>+192(SB), Z0, Z14
-	VMOVUPS Z14, 75648(SI)
-
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	MOVQ    72(R8), R12
-	VMOVUPS 75520(SI), Z5
-	MOVQ    96(R8), R13
-	VMOVUPS 75584(SI), Z4
-	MOVQ    120(R8), R14
-	VMOVUPS 75648(SI), Z3
-	VXORPS  X7, X7, X7
-	VMOVUPS shoalConstants<>+512(SB), Z6
-	KMOVW   K1, K2
-	LEAQ    8384(SI), CX
+	VXORPS  X2, X2, X2
+	VMOVUPS shoalConstants<>+512(SB), Z1
+	LEAQ    8384(SI), R14
+	MOVQ    R14, CX
 	LEAQ    64(SI), R15
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -2280,36 +1710,20 @@ join3:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
+	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest21
+	JGT     rest11
 	PCALIGN $0x20
 
-loop22:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop12:
+	VMOVUPS (R14), Z0
+
+	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS      $0x0e, Z2, Z0, K2, K1
+	VCMPPS      $0x01, Z1, Z0, K1, K1
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z5, Z0
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z4, Z1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z0, Z0, Z2
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z2, Z1
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z3, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
-
-	// rules.go:36: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z7, Z0, K2, K1
-	VCMPPS      $0x01, Z6, Z0, K1, K1
 	KMOVW       K1, AX
 	MOVL        BX, (R15)
 	MOVL        AX, 4(R15)
@@ -2319,174 +1733,499 @@ loop22:
 	LEAQ        (CX)(DX*4), CX
 	LEAQ        8(R15), DX
 	CMOVQNE     DX, R15
+	ADDQ        $0x00000040, R14
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop22
+	JLE         loop12
 
-rest21:
+rest11:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS shoalConstants<>+2752(SB), Z21
-	VMOVUPS shoalConstants<>+2880(SB), Z31
-	VMOVUPS shoalConstants<>+2944(SB), Z30
-	VMOVUPS shoalConstants<>+3008(SB), Z29
-	VMOVUPS shoalConstants<>+3072(SB), Z28
-	VMOVUPS shoalConstants<>+4160(SB), Z27
-	VMOVUPS shoalConstants<>+4224(SB), Z26
-	VMOVUPS shoalConstants<>+4288(SB), Z25
-	VMOVUPS shoalConstants<>+4352(SB), Z24
-	VXORPS  X23, X23, X23
+	VMOVUPS shoalConstants<>+2624(SB), Z19
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2752(SB), Z17
+	VMOVUPS shoalConstants<>+2816(SB), Z16
+	VMOVUPS shoalConstants<>+2880(SB), Z13
+	VMOVUPS shoalConstants<>+2944(SB), Z12
+	VMOVUPS shoalConstants<>+3008(SB), Z11
+	VMOVUPS shoalConstants<>+3072(SB), Z10
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000007f, DX
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000002, DX, DX
+	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-128, R11
 	CMPQ    R10, R11
-	JGT     rest24
+	JGT     rest14
 	PCALIGN $0x20
 
-loop25:
+loop15:
 	VMOVUPS (R10), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z11
+	VSQRTPS Z0, Z8
 	VMOVUPS 64(R10), Z0
-	VSQRTPS Z0, Z12
+	VSQRTPS Z0, Z9
 
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z11, Z7
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS Z19, Z8, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z7, Z0
-	VADDPS Z21, Z0, Z5
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z21, Z5, Z2
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VMULPS shoalConstants<>+2624(SB), Z12, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2688(SB), Z10, Z0
-	VADDPS Z21, Z0, Z6
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS Z21, Z6, Z3
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z7, Z1
-	VMULPS Z31, Z2, Z0
-	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2816(SB), Z3, Z0
-	VSUBPS Z0, Z10, Z1
-	VMULPS Z31, Z3, Z0
-	VSUBPS Z0, Z1, Z1
-	VMULPS Z30, Z2, Z0
-	VSUBPS Z0, Z4, Z9
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z5, Z16
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z2, Z1
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z29, Z7, Z2
+	VANDPS Z18, Z1, Z0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS Z30, Z3, Z0
-	VSUBPS Z0, Z1, Z8
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z17, Z0, Z5
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z6, Z13
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS Z19, Z9, Z4
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z4, Z3
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z29, Z10, Z1
+	VANDPS Z18, Z3, Z0
 
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, Z28, Z2, K1
-	KORTESTW K1, K1
-	JNE      arm27
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z17, Z0, Z6
+	VSUBPS Z1, Z2, Z1
+	VPSLLD $0x1f, Z5, Z0
 
-join26:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z9, Z9, Z5
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z7
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z7, Z7, Z2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Z3, Z4, Z1
+	VPSLLD $0x1f, Z6, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z27, Z5, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VCMPPS   $0x0e, Z28, Z1, K1
-	KORTESTW K1, K1
-	JNE      arm29
-
-join28:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z8, Z8, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z27, Z2, Z1
-	VADDPS Z26, Z3, Z0
-	VMULPS Z0, Z5, Z0
-	VADDPS Z25, Z0, Z0
-	VMULPS Z0, Z5, Z3
-	VADDPS Z26, Z1, Z0
+	VMULPS Z16, Z2, Z0
+	VADDPS Z13, Z0, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS Z25, Z0, Z0
-	VMULPS Z0, Z2, Z4
-	VADDPS Z24, Z3, Z1
-	VMULPS Z5, Z9, Z0
-	VADDPS Z23, Z0, Z0
+	VADDPS Z12, Z0, Z3
+	VMULPS Z16, Z1, Z0
+	VADDPS Z13, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z12, Z0, Z4
+	VMULPS Z3, Z2, Z0
+	VADDPS Z11, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z10, Z0, Z2
+	VMULPS Z4, Z1, Z0
+	VADDPS Z11, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z10, Z0, Z1
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z1, Z3
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z2, Z7, Z0
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z24, Z4, Z1
-	VMULPS Z2, Z8, Z0
-	VADDPS Z23, Z0, Z0
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS Z8, Z0, Z2
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z1, Z1
-	VSUBPS Z3, Z9, Z0
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z1, Z5, Z0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z16, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS Z11, Z0, Z2
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VSUBPS Z1, Z8, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z13, Z0
-
-	// rules.go:38: pull := kernels.Sin(d*(-2*pi/radius)) / d
-	VDIVPS  Z12, Z0, Z0
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS  Z9, Z0, Z0
 	VMOVUPS Z2, (R10)
 	VMOVUPS Z0, 64(R10)
 	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
+	JLE     loop15
+
+rest14:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 75264(SI), Z1
+	VMOVUPS 75328(SI), Z2
+	VMOVUPS 75392(SI), Z3
+	VMOVUPS 75456(SI), Z4
+	MOVQ    72(R8), R12
+	VMOVUPS Z25, Z19
+	MOVQ    96(R8), R13
+	VMOVUPS Z23, Z18
+	VMOVUPS Z26, Z17
+	VMOVUPS Z27, Z16
+	VMOVUPS Z28, Z13
+	MOVQ    120(R8), R14
+	VMOVUPS Z24, Z12
+	VMOVUPS Z29, Z11
+	VMOVUPS Z30, Z10
+	VMOVUPS Z31, Z9
+	VMOVUPS shoalConstants<>+5184(SB), Z23
+	LEAQ    8384(SI), CX
+	LEAQ    64(SI), AX
+	MOVQ    8(SI), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000004, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest17
+	PCALIGN $0x20
+
+loop18:
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z22, Z5
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z5, Z21, K1
+	VBLENDMPS Z20, Z19, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z5, Z8
+
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z18, Z5
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z5, Z17, K1
+	VBLENDMPS Z16, Z13, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z5, Z6
+
+	// near.go:99: d := to - from
+	VADDPS.BCST (R14)(BX*4), Z12, Z5
+
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z5, Z11, K1
+	VBLENDMPS Z10, Z9, K1, Z0
+
+	// near.go:110: d -= below
+	VSUBPS Z0, Z5, Z7
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	KMOVW     4(R10), K1
+	VMOVUPS   (CX), Z0
+	VEXPANDPS Z0, K1, Z0
+
+	// rules.go:41: fx += pull * at.DX
+	VMULPS Z0, Z8, Z5
+
+	// rules.go:42: fy += pull * at.DY
+	VMULPS Z0, Z6, Z6
+
+	// rules.go:43: fz += pull * at.DZ
+	VMULPS Z0, Z7, Z0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VADDPS  Z5, Z1, K1, Z1
+	VADDPS  Z6, Z2, K1, Z2
+	VADDPS  Z0, Z3, K1, Z3
+	VADDPS  Z23, Z4, K1, Z4
+	POPCNTL 4(R10), DX
+	LEAQ    (CX)(DX*4), CX
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop18
+
+rest17:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z3, Z2
+	VMOVUPS Z4, Z3
+
+join3:
+	KANDNW   K5, K4, K2
+	KORTESTW K2, K2
+	JEQ      arm20
+	MOVQ     48(DI), AX
+	VMOVUPS  (AX), Z2
+	MOVQ     48(DI), AX
+	VMOVUPS  64(AX), Z1
+	MOVQ     48(DI), AX
+	VMOVUPS  128(AX), Z0
+
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+192(SB), Z2, Z20
+	VXORPS shoalConstants<>+192(SB), Z1, Z21
+	VXORPS shoalConstants<>+192(SB), Z0, Z22
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	MOVQ    72(R8), R12
+	VMOVUPS Z20, Z8
+	MOVQ    96(R8), R13
+	VMOVUPS Z21, Z7
+	MOVQ    120(R8), R15
+	VMOVUPS Z22, Z6
+	LEAQ    8384(SI), R14
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-8, R11
+	CMPQ    R10, R11
+	JGT     rest22
+	PCALIGN $0x20
+
+loop23:
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z8, Z0
+	VADDPS.BCST (R13)(BX*4), Z7, Z1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z0, Z0, Z4
+	VMULPS Z1, Z1, Z2
+
+	// near.go:99: d := to - from
+	MOVL        4(R10), BX
+	VADDPS.BCST (R12)(BX*4), Z8, Z0
+	VADDPS.BCST (R13)(BX*4), Z7, Z1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z0, Z0, Z5
+	VMULPS Z1, Z1, Z3
+	VADDPS Z2, Z4, Z1
+
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R15)(BX*4), Z6, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z1, Z2
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VADDPS Z3, Z5, Z1
+
+	// near.go:99: d := to - from
+	MOVL        4(R10), BX
+	VADDPS.BCST (R15)(BX*4), Z6, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z1, Z0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Z2, (R14)
+	VMOVUPS Z0, 64(R14)
+	ADDQ    $0x00000080, R14
+	ADDQ    $0x00000008, R10
+	CMPQ    R10, R11
+	JLE     loop23
+
+rest22:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest24
+
+loop25:
+	// near.go:99: d := to - from
+	MOVL        (R10), BX
+	VADDPS.BCST (R12)(BX*4), Z8, Z0
+	VADDPS.BCST (R13)(BX*4), Z7, Z1
+
+	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	VMULPS Z0, Z0, Z2
+	VMULPS Z1, Z1, Z0
+	VADDPS Z0, Z2, Z1
+
+	// near.go:99: d := to - from
+	VADDPS.BCST (R15)(BX*4), Z6, Z0
+
+	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
+	VMULPS Z0, Z0, Z0
+	VADDPS Z0, Z1, Z0
+
+	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	VMOVUPS Z0, (R14)
+	ADDQ    $0x00000040, R14
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
 	JLE     loop25
 
 rest24:
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VXORPS  X2, X2, X2
+	VMOVUPS shoalConstants<>+512(SB), Z1
+	LEAQ    8384(SI), R14
+	MOVQ    R14, CX
+	LEAQ    64(SI), R15
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000003, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest27
+	PCALIGN $0x20
+
+loop28:
+	VMOVUPS (R14), Z0
+
+	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	VCMPPS      $0x0e, Z2, Z0, K2, K1
+	VCMPPS      $0x01, Z1, Z0, K1, K1
+	MOVL        (R10), BX
+	KMOVW       K1, AX
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	ADDQ        $0x00000040, R14
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JLE         loop28
+
+rest27:
+	MOVQ CX, (SI)
+	MOVQ R15, 8(SI)
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS shoalConstants<>+2624(SB), Z19
+	VMOVUPS shoalConstants<>+2688(SB), Z18
+	VMOVUPS shoalConstants<>+2752(SB), Z17
+	VMOVUPS shoalConstants<>+2816(SB), Z16
+	VMOVUPS shoalConstants<>+2880(SB), Z13
+	VMOVUPS shoalConstants<>+2944(SB), Z12
+	VMOVUPS shoalConstants<>+3008(SB), Z11
+	VMOVUPS shoalConstants<>+3072(SB), Z10
+	LEAQ    8384(SI), AX
+	MOVQ    (SI), DX
+	ADDQ    $0x0000007f, DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000001, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-128, R11
+	CMPQ    R10, R11
+	JGT     rest30
+	PCALIGN $0x20
+
+loop31:
+	VMOVUPS (R10), Z0
+
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z0, Z8
+	VMOVUPS 64(R10), Z0
+	VSQRTPS Z0, Z9
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS Z19, Z8, Z2
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z2, Z1
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z18, Z1, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z17, Z0, Z5
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VMULPS Z19, Z9, Z4
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z4, Z3
+
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS Z18, Z3, Z0
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS Z17, Z0, Z6
+	VSUBPS Z1, Z2, Z1
+	VPSLLD $0x1f, Z5, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z7
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z7, Z7, Z2
+
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VSUBPS Z3, Z4, Z1
+	VPSLLD $0x1f, Z6, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z1, Z0, Z5
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z5, Z5, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z16, Z2, Z0
+	VADDPS Z13, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z12, Z0, Z3
+	VMULPS Z16, Z1, Z0
+	VADDPS Z13, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z12, Z0, Z4
+	VMULPS Z3, Z2, Z0
+	VADDPS Z11, Z0, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS Z10, Z0, Z2
+	VMULPS Z4, Z1, Z0
+	VADDPS Z11, Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS Z10, Z0, Z1
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z2, Z7, Z0
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS Z8, Z0, Z2
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z1, Z5, Z0
+
+	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	VDIVPS  Z9, Z0, Z0
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z0, 64(R10)
+	ADDQ    $0x00000080, R10
+	CMPQ    R10, R11
+	JLE     loop31
+
+rest30:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS 75264(SI), Z0
 	VMOVUPS 75328(SI), Z1
 	VMOVUPS 75392(SI), Z2
 	VMOVUPS 75456(SI), Z3
 	MOVQ    72(R8), R12
-	VMOVUPS 75520(SI), Z10
+	VMOVUPS Z20, Z10
 	MOVQ    96(R8), R13
-	VMOVUPS 75584(SI), Z9
+	VMOVUPS Z21, Z9
 	MOVQ    120(R8), R14
-	VMOVUPS 75648(SI), Z8
-	VMOVUPS shoalConstants<>+6464(SB), Z11
+	VMOVUPS Z22, Z8
+	VMOVUPS shoalConstants<>+5184(SB), Z11
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -2497,18 +2236,14 @@ rest24:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest31
+	JGT     rest33
 	PCALIGN $0x20
 
-loop32:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop34:
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z10, Z5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z9, Z6
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VADDPS.BCST (R14)(BX*4), Z8, Z7
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -2516,13 +2251,13 @@ loop32:
 	VMOVUPS   (CX), Z4
 	VEXPANDPS Z4, K1, Z4
 
-	// rules.go:39: fx += pull * at.DX
+	// rules.go:41: fx += pull * at.DX
 	VMULPS Z4, Z5, Z5
 
-	// rules.go:40: fy += pull * at.DY
+	// rules.go:42: fy += pull * at.DY
 	VMULPS Z4, Z6, Z6
 
-	// rules.go:41: fz += pull * at.DZ
+	// rules.go:43: fz += pull * at.DZ
 	VMULPS Z4, Z7, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -2534,33 +2269,33 @@ loop32:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop32
+	JLE     loop34
 
-rest31:
+rest33:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join18:
+join19:
 	VMOVUPS      75264(SI), Z14
-	VBLENDMPS    Z0, Z14, K6, Z14
+	VBLENDMPS    Z0, Z14, K3, Z14
 	VMOVUPS      Z14, 75264(SI)
 	VMOVUPS      75328(SI), Z14
-	VBLENDMPS    Z1, Z14, K6, Z14
+	VBLENDMPS    Z1, Z14, K3, Z14
 	VMOVUPS      Z14, 75328(SI)
 	VMOVUPS      75392(SI), Z14
-	VBLENDMPS    Z2, Z14, K6, Z14
+	VBLENDMPS    Z2, Z14, K3, Z14
 	VMOVUPS      Z14, 75392(SI)
 	VMOVUPS      75456(SI), Z14
-	VBLENDMPS    Z3, Z14, K6, Z14
+	VBLENDMPS    Z3, Z14, K3, Z14
 	VMOVUPS      Z14, 75456(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        75840(SI), K7
+	KMOVW        75520(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000167, 152(DI)
-	JS           pause33
+	SUBQ         $0x000000c4, 152(DI)
+	JS           pause35
 
-paused34:
+paused36:
 	KORTESTW K1, K1
 	JNE      loop2
 	VMOVUPS  75264(SI), Z1
@@ -2568,27 +2303,27 @@ paused34:
 	VMOVUPS  75392(SI), Z3
 	VMOVUPS  75456(SI), Z0
 
-	// rules.go:45: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+6464(SB), Z14
+	// rules.go:47: scale := strength / max(n, 1)
+	VMOVUPS shoalConstants<>+5184(SB), Z14
 	VMAXPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+6528(SB), Z14
+	VMOVUPS shoalConstants<>+5248(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
-	// rules.go:46: dx, dy, dz := scale*fx, scale*fy, scale*fz
+	// rules.go:48: dx, dy, dz := scale*fx, scale*fy, scale*fz
 	VMULPS Z0, Z1, Z1
 	VMULPS Z0, Z2, Z2
 	VMULPS Z0, Z3, Z3
 
-	// rules.go:47: a.X += dx
-	VADDPS 76800(SI), Z1, Z4
+	// rules.go:49: a.X += dx
+	VADDPS 76864(SI), Z1, Z4
 
-	// rules.go:48: a.Y += dy
-	VADDPS 76736(SI), Z2, Z5
+	// rules.go:50: a.Y += dy
+	VADDPS 76800(SI), Z2, Z5
 
-	// rules.go:49: a.Z += dz
-	VADDPS 76672(SI), Z3, Z6
+	// rules.go:51: a.Z += dz
+	VADDPS 76736(SI), Z3, Z6
 
-	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z1
@@ -2598,8 +2333,8 @@ paused34:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z0
 
-	// rules.go:50: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
+	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	VMOVUPS       shoalConstants<>+5312(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
@@ -2616,19 +2351,19 @@ paused34:
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      192(R8), AX
 	VMOVUPS   Z6, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+6656(SB), Z14
+	VMOVUPS   shoalConstants<>+5376(SB), Z14
 	VPERMPD   Z2, Z14, Z2
-	VMOVUPS   shoalConstants<>+6656(SB), Z14
+	VMOVUPS   shoalConstants<>+5376(SB), Z14
 	VPERMPD   Z0, Z14, Z1
 	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x0000018d, 152(DI)
-	JS        pause35
+	SUBQ      $0x000000ea, 152(DI)
+	JS        pause37
 
-paused36:
+paused38:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2637,7 +2372,7 @@ paused36:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2651,524 +2386,11 @@ arm4:
 	VXORPS X3, X3, X3
 	JMP    join3
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z2, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z6
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3456(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
-	VBLENDMPS shoalConstants<>+3840(SB), Z2, K5, Z20
-	VBLENDMPS shoalConstants<>+3776(SB), Z3, K5, Z18
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z17
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z18, Z2
-	VPSRLVD  Z17, Z0, Z0
-	VORPS    Z0, Z2, Z0
-	VPMULUDQ Z0, Z6, Z3
-	VPSRLQ   $0x20, Z6, Z2
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z19
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z20, Z2
-	VPSRLVD  Z17, Z18, Z0
-	VORPS    Z0, Z2, Z2
-	VPMULUDQ Z2, Z6, Z4
-	VPSRLQ   $0x20, Z6, Z3
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z6, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z22, Z2
-	VPSRLVD Z17, Z20, Z0
-	VORPS   Z0, Z2, Z0
-	VPMULLD Z0, Z6, Z0
-	VPADDD  Z0, Z3, Z3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z19, Z2
-	VPCMPUD $0x01, Z19, Z2, K2
-	VPADDD  shoalConstants<>+0(SB), Z3, K2, Z3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z3, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z17
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y2, Z6
-	VPSUBD        Z17, Z3, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTDQ2PD     Y0, Z3
-	VCVTDQ2PD     Y2, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z5, Z0
-	VMULPD shoalConstants<>+4032(SB), Z6, Z2
-	VADDPD Z0, Z3, Z0
-	VADDPD Z2, Z4, Z2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z2, Z2
-	VCVTPD2PS    Z0, Y3
-	VCVTPD2PS    Z2, Y0
-	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z7, Z0
-	VADDPS Z0, Z2, Z2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z17, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z2, Z9, K1, Z9
-	VBLENDMPS Z0, Z16, K1, Z16
-	JMP       join11
-
-arm14:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z1, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z1, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z6, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z20
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z18
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z6, Z14, Z17
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z18, Z1
-	VPSRLVD  Z17, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z2
-	VPSRLQ   $0x20, Z7, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z19
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z6, Z20, Z1
-	VPSRLVD  Z17, Z18, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z4
-	VPSRLQ   $0x20, Z7, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z7, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z6, Z22, Z1
-	VPSRLVD Z17, Z20, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z19, Z1
-	VPCMPUD $0x01, Z19, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z17
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z17, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z6, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z4, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z10, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z10, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z17, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z8, K1, Z8
-	VBLENDMPS Z0, Z13, K1, Z13
-	JMP       join13
-
-arm19:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	JMP join18
-
-arm27:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z2, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z6
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z2, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z5
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z5, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z3
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z3, K3, Z3
-	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3456(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
-	VBLENDMPS shoalConstants<>+3840(SB), Z2, K5, Z20
-	VBLENDMPS shoalConstants<>+3776(SB), Z3, K5, Z18
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z5, Z5
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z5, Z14, Z17
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z5, Z18, Z2
-	VPSRLVD  Z17, Z0, Z0
-	VORPS    Z0, Z2, Z0
-	VPMULUDQ Z0, Z6, Z3
-	VPSRLQ   $0x20, Z6, Z2
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z3, Z0
-	VPSHUFD  $0xd8, Z0, Z19
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z5, Z20, Z2
-	VPSRLVD  Z17, Z18, Z0
-	VORPS    Z0, Z2, Z2
-	VPMULUDQ Z2, Z6, Z4
-	VPSRLQ   $0x20, Z6, Z3
-	VPSRLQ   $0x20, Z2, Z0
-	VPMULUDQ Z0, Z3, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z3
-	VPMULLD  Z2, Z6, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z5, Z22, Z2
-	VPSRLVD Z17, Z20, Z0
-	VORPS   Z0, Z2, Z0
-	VPMULLD Z0, Z6, Z0
-	VPADDD  Z0, Z3, Z3
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z19, Z2
-	VPCMPUD $0x01, Z19, Z2, K2
-	VPADDD  shoalConstants<>+0(SB), Z3, K2, Z3
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z3, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z17
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTDQ2PD     Y0, Z5
-	VCVTDQ2PD     Y2, Z6
-	VPSUBD        Z17, Z3, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y2
-	VCVTDQ2PD     Y0, Z3
-	VCVTDQ2PD     Y2, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z5, Z0
-	VMULPD shoalConstants<>+4032(SB), Z6, Z2
-	VADDPD Z0, Z3, Z0
-	VADDPD Z2, Z4, Z2
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z2, Z2
-	VCVTPD2PS    Z0, Y3
-	VCVTPD2PS    Z2, Y0
-	VINSERTF64X4 $0x01, Y0, Z3, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z7, Z0
-	VADDPS Z0, Z2, Z2
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z17, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z2, Z9, K1, Z9
-	VBLENDMPS Z0, Z16, K1, Z16
-	JMP       join26
-
-arm29:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+3136(SB), Z1, Z0
-	VORPS  shoalConstants<>+3200(SB), Z0, Z7
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z1, Z0
-	VPSUBD shoalConstants<>+3264(SB), Z0, Z6
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z6, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+3328(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+3392(SB), Z0, K2
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+3520(SB), Z14
-	VBLENDMPS shoalConstants<>+3456(SB), Z14, K2, Z0
-	VMOVUPS   shoalConstants<>+3584(SB), Z14
-	VBLENDMPS shoalConstants<>+3520(SB), Z14, K2, Z1
-	VMOVUPS   shoalConstants<>+3648(SB), Z14
-	VBLENDMPS shoalConstants<>+3584(SB), Z14, K2, Z2
-	VMOVUPS   shoalConstants<>+3712(SB), Z14
-	VBLENDMPS shoalConstants<>+3648(SB), Z14, K2, Z4
-	VBLENDMPS shoalConstants<>+3776(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+3456(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+3520(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+3584(SB), Z4, K3, Z4
-	VBLENDMPS shoalConstants<>+3840(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+3776(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+3456(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+3520(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z22
-	VBLENDMPS shoalConstants<>+3840(SB), Z1, K5, Z20
-	VBLENDMPS shoalConstants<>+3776(SB), Z2, K5, Z18
-	VBLENDMPS shoalConstants<>+3456(SB), Z4, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+3904(SB), Z6, Z6
-	VMOVUPS shoalConstants<>+3968(SB), Z14
-	VPSUBD  Z6, Z14, Z17
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z6, Z18, Z1
-	VPSRLVD  Z17, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z7, Z2
-	VPSRLQ   $0x20, Z7, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z19
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z6, Z20, Z1
-	VPSRLVD  Z17, Z18, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z7, Z4
-	VPSRLQ   $0x20, Z7, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z4, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z7, Z4
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z6, Z22, Z1
-	VPSRLVD Z17, Z20, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z7, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z4, Z19, Z1
-	VPCMPUD $0x01, Z19, Z1, K2
-	VPADDD  shoalConstants<>+0(SB), Z2, K2, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+320(SB), Z2, Z0
-	VANDPS shoalConstants<>+192(SB), Z0, Z17
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z6
-	VCVTDQ2PD     Y1, Z7
-	VPSUBD        Z17, Z2, Z0
-	VMOVUPS       shoalConstants<>+6592(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4032(SB), Z6, Z0
-	VMULPD shoalConstants<>+4032(SB), Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z4, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+4096(SB), Z0, Z0
-	VMULPD       shoalConstants<>+4096(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+6656(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+128(SB), Z10, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+192(SB), Z10, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z17, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z8, K1, Z8
-	VBLENDMPS Z0, Z13, K1, Z13
-	JMP       join28
-
-pause33:
-	KMOVW K1, 76864(SI)
+arm20:
+	JMP join19
+
+pause35:
+	KMOVW K1, 76928(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -3176,10 +2398,10 @@ pause33:
 	RET
 
 resume2:
-	KMOVW 76864(SI), K1
-	JMP   paused34
+	KMOVW 76928(SI), K1
+	JMP   paused36
 
-pause35:
+pause37:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3187,7 +2409,7 @@ pause35:
 	RET
 
 resume3:
-	JMP paused36
+	JMP paused38
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001
@@ -3517,516 +2739,356 @@ DATA shoalConstants<>+2592(SB)/8, $0x0000070605040302
 DATA shoalConstants<>+2600(SB)/8, $0x0007060504030200
 DATA shoalConstants<>+2608(SB)/8, $0x0007060504030201
 DATA shoalConstants<>+2616(SB)/8, $0x0706050403020100
-DATA shoalConstants<>+2624(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2632(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2640(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2648(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2656(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2664(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2672(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2680(SB)/8, $0xc0490625c0490625
-DATA shoalConstants<>+2688(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2696(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2704(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2712(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2720(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2728(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2736(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2744(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+2752(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2760(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2768(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2776(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2784(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2792(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2800(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2808(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+2816(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2824(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2832(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2840(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2848(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2856(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2864(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2872(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+2880(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2888(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2896(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2904(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2912(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2920(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2928(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2936(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+2944(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2952(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2960(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2968(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2976(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2984(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+2992(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+3000(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+3008(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3016(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3024(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3032(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3040(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3048(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3056(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3064(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+3072(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3080(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3088(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3096(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3104(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3112(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3120(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3128(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+3136(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3144(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3152(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3160(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3168(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3176(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3184(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3192(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+3200(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3208(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3216(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3224(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3232(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3240(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3248(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3256(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+3264(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3272(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3280(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3288(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3296(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3304(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3312(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3320(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+3328(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3336(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3344(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3352(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3360(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3368(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3376(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3384(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+3392(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3400(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3408(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3416(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3424(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3432(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3440(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3448(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+3456(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3464(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3472(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3480(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3488(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3496(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3504(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3512(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+3520(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3528(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3536(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3544(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3552(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3560(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3568(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3576(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+3584(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3592(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3600(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3608(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3616(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3624(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3632(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3640(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+3648(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3656(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3664(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3672(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3680(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3688(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3696(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3704(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+3712(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3720(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3728(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3736(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3744(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3752(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3760(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3768(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+3776(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3784(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3792(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3800(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3808(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3816(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3824(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3832(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+3840(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3848(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3856(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3864(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3872(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3880(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3888(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3896(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+3904(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3912(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3920(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3928(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3936(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3944(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3952(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3960(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+3968(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+3976(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+3984(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+3992(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+4000(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+4008(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+4016(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+4024(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+4032(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4040(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4048(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4056(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4064(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4072(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4080(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4088(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+4096(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4104(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4112(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4120(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4128(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4136(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4144(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4152(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+4160(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4168(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4176(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4184(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4192(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4200(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4208(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4216(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+4224(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4232(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4240(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4248(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4256(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4264(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4272(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4280(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+4288(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4296(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4304(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4312(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4320(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4328(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4336(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4344(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+4352(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4360(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4368(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4376(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4384(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4392(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4400(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4408(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+4416(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+4424(SB)/8, $0xffffffffffffff00
-DATA shoalConstants<>+4432(SB)/8, $0xffffffffffff00ff
-DATA shoalConstants<>+4440(SB)/8, $0xffffffffffff0100
-DATA shoalConstants<>+4448(SB)/8, $0xffffffffff00ffff
-DATA shoalConstants<>+4456(SB)/8, $0xffffffffff01ff00
-DATA shoalConstants<>+4464(SB)/8, $0xffffffffff0100ff
-DATA shoalConstants<>+4472(SB)/8, $0xffffffffff020100
-DATA shoalConstants<>+4480(SB)/8, $0xffffffff00ffffff
-DATA shoalConstants<>+4488(SB)/8, $0xffffffff01ffff00
-DATA shoalConstants<>+4496(SB)/8, $0xffffffff01ff00ff
-DATA shoalConstants<>+4504(SB)/8, $0xffffffff02ff0100
-DATA shoalConstants<>+4512(SB)/8, $0xffffffff0100ffff
-DATA shoalConstants<>+4520(SB)/8, $0xffffffff0201ff00
-DATA shoalConstants<>+4528(SB)/8, $0xffffffff020100ff
-DATA shoalConstants<>+4536(SB)/8, $0xffffffff03020100
-DATA shoalConstants<>+4544(SB)/8, $0xffffff00ffffffff
-DATA shoalConstants<>+4552(SB)/8, $0xffffff01ffffff00
-DATA shoalConstants<>+4560(SB)/8, $0xffffff01ffff00ff
-DATA shoalConstants<>+4568(SB)/8, $0xffffff02ffff0100
-DATA shoalConstants<>+4576(SB)/8, $0xffffff01ff00ffff
-DATA shoalConstants<>+4584(SB)/8, $0xffffff02ff01ff00
-DATA shoalConstants<>+4592(SB)/8, $0xffffff02ff0100ff
-DATA shoalConstants<>+4600(SB)/8, $0xffffff03ff020100
-DATA shoalConstants<>+4608(SB)/8, $0xffffff0100ffffff
-DATA shoalConstants<>+4616(SB)/8, $0xffffff0201ffff00
-DATA shoalConstants<>+4624(SB)/8, $0xffffff0201ff00ff
-DATA shoalConstants<>+4632(SB)/8, $0xffffff0302ff0100
-DATA shoalConstants<>+4640(SB)/8, $0xffffff020100ffff
-DATA shoalConstants<>+4648(SB)/8, $0xffffff030201ff00
-DATA shoalConstants<>+4656(SB)/8, $0xffffff03020100ff
-DATA shoalConstants<>+4664(SB)/8, $0xffffff0403020100
-DATA shoalConstants<>+4672(SB)/8, $0xffff00ffffffffff
-DATA shoalConstants<>+4680(SB)/8, $0xffff01ffffffff00
-DATA shoalConstants<>+4688(SB)/8, $0xffff01ffffff00ff
-DATA shoalConstants<>+4696(SB)/8, $0xffff02ffffff0100
-DATA shoalConstants<>+4704(SB)/8, $0xffff01ffff00ffff
-DATA shoalConstants<>+4712(SB)/8, $0xffff02ffff01ff00
-DATA shoalConstants<>+4720(SB)/8, $0xffff02ffff0100ff
-DATA shoalConstants<>+4728(SB)/8, $0xffff03ffff020100
-DATA shoalConstants<>+4736(SB)/8, $0xffff01ff00ffffff
-DATA shoalConstants<>+4744(SB)/8, $0xffff02ff01ffff00
-DATA shoalConstants<>+4752(SB)/8, $0xffff02ff01ff00ff
-DATA shoalConstants<>+4760(SB)/8, $0xffff03ff02ff0100
-DATA shoalConstants<>+4768(SB)/8, $0xffff02ff0100ffff
-DATA shoalConstants<>+4776(SB)/8, $0xffff03ff0201ff00
-DATA shoalConstants<>+4784(SB)/8, $0xffff03ff020100ff
-DATA shoalConstants<>+4792(SB)/8, $0xffff04ff03020100
-DATA shoalConstants<>+4800(SB)/8, $0xffff0100ffffffff
-DATA shoalConstants<>+4808(SB)/8, $0xffff0201ffffff00
-DATA shoalConstants<>+4816(SB)/8, $0xffff0201ffff00ff
-DATA shoalConstants<>+4824(SB)/8, $0xffff0302ffff0100
-DATA shoalConstants<>+4832(SB)/8, $0xffff0201ff00ffff
-DATA shoalConstants<>+4840(SB)/8, $0xffff0302ff01ff00
-DATA shoalConstants<>+4848(SB)/8, $0xffff0302ff0100ff
-DATA shoalConstants<>+4856(SB)/8, $0xffff0403ff020100
-DATA shoalConstants<>+4864(SB)/8, $0xffff020100ffffff
-DATA shoalConstants<>+4872(SB)/8, $0xffff030201ffff00
-DATA shoalConstants<>+4880(SB)/8, $0xffff030201ff00ff
-DATA shoalConstants<>+4888(SB)/8, $0xffff040302ff0100
-DATA shoalConstants<>+4896(SB)/8, $0xffff03020100ffff
-DATA shoalConstants<>+4904(SB)/8, $0xffff04030201ff00
-DATA shoalConstants<>+4912(SB)/8, $0xffff0403020100ff
-DATA shoalConstants<>+4920(SB)/8, $0xffff050403020100
-DATA shoalConstants<>+4928(SB)/8, $0xff00ffffffffffff
-DATA shoalConstants<>+4936(SB)/8, $0xff01ffffffffff00
-DATA shoalConstants<>+4944(SB)/8, $0xff01ffffffff00ff
-DATA shoalConstants<>+4952(SB)/8, $0xff02ffffffff0100
-DATA shoalConstants<>+4960(SB)/8, $0xff01ffffff00ffff
-DATA shoalConstants<>+4968(SB)/8, $0xff02ffffff01ff00
-DATA shoalConstants<>+4976(SB)/8, $0xff02ffffff0100ff
-DATA shoalConstants<>+4984(SB)/8, $0xff03ffffff020100
-DATA shoalConstants<>+4992(SB)/8, $0xff01ffff00ffffff
-DATA shoalConstants<>+5000(SB)/8, $0xff02ffff01ffff00
-DATA shoalConstants<>+5008(SB)/8, $0xff02ffff01ff00ff
-DATA shoalConstants<>+5016(SB)/8, $0xff03ffff02ff0100
-DATA shoalConstants<>+5024(SB)/8, $0xff02ffff0100ffff
-DATA shoalConstants<>+5032(SB)/8, $0xff03ffff0201ff00
-DATA shoalConstants<>+5040(SB)/8, $0xff03ffff020100ff
-DATA shoalConstants<>+5048(SB)/8, $0xff04ffff03020100
-DATA shoalConstants<>+5056(SB)/8, $0xff01ff00ffffffff
-DATA shoalConstants<>+5064(SB)/8, $0xff02ff01ffffff00
-DATA shoalConstants<>+5072(SB)/8, $0xff02ff01ffff00ff
-DATA shoalConstants<>+5080(SB)/8, $0xff03ff02ffff0100
-DATA shoalConstants<>+5088(SB)/8, $0xff02ff01ff00ffff
-DATA shoalConstants<>+5096(SB)/8, $0xff03ff02ff01ff00
-DATA shoalConstants<>+5104(SB)/8, $0xff03ff02ff0100ff
-DATA shoalConstants<>+5112(SB)/8, $0xff04ff03ff020100
-DATA shoalConstants<>+5120(SB)/8, $0xff02ff0100ffffff
-DATA shoalConstants<>+5128(SB)/8, $0xff03ff0201ffff00
-DATA shoalConstants<>+5136(SB)/8, $0xff03ff0201ff00ff
-DATA shoalConstants<>+5144(SB)/8, $0xff04ff0302ff0100
-DATA shoalConstants<>+5152(SB)/8, $0xff03ff020100ffff
-DATA shoalConstants<>+5160(SB)/8, $0xff04ff030201ff00
-DATA shoalConstants<>+5168(SB)/8, $0xff04ff03020100ff
-DATA shoalConstants<>+5176(SB)/8, $0xff05ff0403020100
-DATA shoalConstants<>+5184(SB)/8, $0xff0100ffffffffff
-DATA shoalConstants<>+5192(SB)/8, $0xff0201ffffffff00
-DATA shoalConstants<>+5200(SB)/8, $0xff0201ffffff00ff
-DATA shoalConstants<>+5208(SB)/8, $0xff0302ffffff0100
-DATA shoalConstants<>+5216(SB)/8, $0xff0201ffff00ffff
-DATA shoalConstants<>+5224(SB)/8, $0xff0302ffff01ff00
-DATA shoalConstants<>+5232(SB)/8, $0xff0302ffff0100ff
-DATA shoalConstants<>+5240(SB)/8, $0xff0403ffff020100
-DATA shoalConstants<>+5248(SB)/8, $0xff0201ff00ffffff
-DATA shoalConstants<>+5256(SB)/8, $0xff0302ff01ffff00
-DATA shoalConstants<>+5264(SB)/8, $0xff0302ff01ff00ff
-DATA shoalConstants<>+5272(SB)/8, $0xff0403ff02ff0100
-DATA shoalConstants<>+5280(SB)/8, $0xff0302ff0100ffff
-DATA shoalConstants<>+5288(SB)/8, $0xff0403ff0201ff00
-DATA shoalConstants<>+5296(SB)/8, $0xff0403ff020100ff
-DATA shoalConstants<>+5304(SB)/8, $0xff0504ff03020100
-DATA shoalConstants<>+5312(SB)/8, $0xff020100ffffffff
-DATA shoalConstants<>+5320(SB)/8, $0xff030201ffffff00
-DATA shoalConstants<>+5328(SB)/8, $0xff030201ffff00ff
-DATA shoalConstants<>+5336(SB)/8, $0xff040302ffff0100
-DATA shoalConstants<>+5344(SB)/8, $0xff030201ff00ffff
-DATA shoalConstants<>+5352(SB)/8, $0xff040302ff01ff00
-DATA shoalConstants<>+5360(SB)/8, $0xff040302ff0100ff
-DATA shoalConstants<>+5368(SB)/8, $0xff050403ff020100
-DATA shoalConstants<>+5376(SB)/8, $0xff03020100ffffff
-DATA shoalConstants<>+5384(SB)/8, $0xff04030201ffff00
-DATA shoalConstants<>+5392(SB)/8, $0xff04030201ff00ff
-DATA shoalConstants<>+5400(SB)/8, $0xff05040302ff0100
-DATA shoalConstants<>+5408(SB)/8, $0xff0403020100ffff
-DATA shoalConstants<>+5416(SB)/8, $0xff0504030201ff00
-DATA shoalConstants<>+5424(SB)/8, $0xff050403020100ff
-DATA shoalConstants<>+5432(SB)/8, $0xff06050403020100
-DATA shoalConstants<>+5440(SB)/8, $0x00ffffffffffffff
-DATA shoalConstants<>+5448(SB)/8, $0x01ffffffffffff00
-DATA shoalConstants<>+5456(SB)/8, $0x01ffffffffff00ff
-DATA shoalConstants<>+5464(SB)/8, $0x02ffffffffff0100
-DATA shoalConstants<>+5472(SB)/8, $0x01ffffffff00ffff
-DATA shoalConstants<>+5480(SB)/8, $0x02ffffffff01ff00
-DATA shoalConstants<>+5488(SB)/8, $0x02ffffffff0100ff
-DATA shoalConstants<>+5496(SB)/8, $0x03ffffffff020100
-DATA shoalConstants<>+5504(SB)/8, $0x01ffffff00ffffff
-DATA shoalConstants<>+5512(SB)/8, $0x02ffffff01ffff00
-DATA shoalConstants<>+5520(SB)/8, $0x02ffffff01ff00ff
-DATA shoalConstants<>+5528(SB)/8, $0x03ffffff02ff0100
-DATA shoalConstants<>+5536(SB)/8, $0x02ffffff0100ffff
-DATA shoalConstants<>+5544(SB)/8, $0x03ffffff0201ff00
-DATA shoalConstants<>+5552(SB)/8, $0x03ffffff020100ff
-DATA shoalConstants<>+5560(SB)/8, $0x04ffffff03020100
-DATA shoalConstants<>+5568(SB)/8, $0x01ffff00ffffffff
-DATA shoalConstants<>+5576(SB)/8, $0x02ffff01ffffff00
-DATA shoalConstants<>+5584(SB)/8, $0x02ffff01ffff00ff
-DATA shoalConstants<>+5592(SB)/8, $0x03ffff02ffff0100
-DATA shoalConstants<>+5600(SB)/8, $0x02ffff01ff00ffff
-DATA shoalConstants<>+5608(SB)/8, $0x03ffff02ff01ff00
-DATA shoalConstants<>+5616(SB)/8, $0x03ffff02ff0100ff
-DATA shoalConstants<>+5624(SB)/8, $0x04ffff03ff020100
-DATA shoalConstants<>+5632(SB)/8, $0x02ffff0100ffffff
-DATA shoalConstants<>+5640(SB)/8, $0x03ffff0201ffff00
-DATA shoalConstants<>+5648(SB)/8, $0x03ffff0201ff00ff
-DATA shoalConstants<>+5656(SB)/8, $0x04ffff0302ff0100
-DATA shoalConstants<>+5664(SB)/8, $0x03ffff020100ffff
-DATA shoalConstants<>+5672(SB)/8, $0x04ffff030201ff00
-DATA shoalConstants<>+5680(SB)/8, $0x04ffff03020100ff
-DATA shoalConstants<>+5688(SB)/8, $0x05ffff0403020100
-DATA shoalConstants<>+5696(SB)/8, $0x01ff00ffffffffff
-DATA shoalConstants<>+5704(SB)/8, $0x02ff01ffffffff00
-DATA shoalConstants<>+5712(SB)/8, $0x02ff01ffffff00ff
-DATA shoalConstants<>+5720(SB)/8, $0x03ff02ffffff0100
-DATA shoalConstants<>+5728(SB)/8, $0x02ff01ffff00ffff
-DATA shoalConstants<>+5736(SB)/8, $0x03ff02ffff01ff00
-DATA shoalConstants<>+5744(SB)/8, $0x03ff02ffff0100ff
-DATA shoalConstants<>+5752(SB)/8, $0x04ff03ffff020100
-DATA shoalConstants<>+5760(SB)/8, $0x02ff01ff00ffffff
-DATA shoalConstants<>+5768(SB)/8, $0x03ff02ff01ffff00
-DATA shoalConstants<>+5776(SB)/8, $0x03ff02ff01ff00ff
-DATA shoalConstants<>+5784(SB)/8, $0x04ff03ff02ff0100
-DATA shoalConstants<>+5792(SB)/8, $0x03ff02ff0100ffff
-DATA shoalConstants<>+5800(SB)/8, $0x04ff03ff0201ff00
-DATA shoalConstants<>+5808(SB)/8, $0x04ff03ff020100ff
-DATA shoalConstants<>+5816(SB)/8, $0x05ff04ff03020100
-DATA shoalConstants<>+5824(SB)/8, $0x02ff0100ffffffff
-DATA shoalConstants<>+5832(SB)/8, $0x03ff0201ffffff00
-DATA shoalConstants<>+5840(SB)/8, $0x03ff0201ffff00ff
-DATA shoalConstants<>+5848(SB)/8, $0x04ff0302ffff0100
-DATA shoalConstants<>+5856(SB)/8, $0x03ff0201ff00ffff
-DATA shoalConstants<>+5864(SB)/8, $0x04ff0302ff01ff00
-DATA shoalConstants<>+5872(SB)/8, $0x04ff0302ff0100ff
-DATA shoalConstants<>+5880(SB)/8, $0x05ff0403ff020100
-DATA shoalConstants<>+5888(SB)/8, $0x03ff020100ffffff
-DATA shoalConstants<>+5896(SB)/8, $0x04ff030201ffff00
-DATA shoalConstants<>+5904(SB)/8, $0x04ff030201ff00ff
-DATA shoalConstants<>+5912(SB)/8, $0x05ff040302ff0100
-DATA shoalConstants<>+5920(SB)/8, $0x04ff03020100ffff
-DATA shoalConstants<>+5928(SB)/8, $0x05ff04030201ff00
-DATA shoalConstants<>+5936(SB)/8, $0x05ff0403020100ff
-DATA shoalConstants<>+5944(SB)/8, $0x06ff050403020100
-DATA shoalConstants<>+5952(SB)/8, $0x0100ffffffffffff
-DATA shoalConstants<>+5960(SB)/8, $0x0201ffffffffff00
-DATA shoalConstants<>+5968(SB)/8, $0x0201ffffffff00ff
-DATA shoalConstants<>+5976(SB)/8, $0x0302ffffffff0100
-DATA shoalConstants<>+5984(SB)/8, $0x0201ffffff00ffff
-DATA shoalConstants<>+5992(SB)/8, $0x0302ffffff01ff00
-DATA shoalConstants<>+6000(SB)/8, $0x0302ffffff0100ff
-DATA shoalConstants<>+6008(SB)/8, $0x0403ffffff020100
-DATA shoalConstants<>+6016(SB)/8, $0x0201ffff00ffffff
-DATA shoalConstants<>+6024(SB)/8, $0x0302ffff01ffff00
-DATA shoalConstants<>+6032(SB)/8, $0x0302ffff01ff00ff
-DATA shoalConstants<>+6040(SB)/8, $0x0403ffff02ff0100
-DATA shoalConstants<>+6048(SB)/8, $0x0302ffff0100ffff
-DATA shoalConstants<>+6056(SB)/8, $0x0403ffff0201ff00
-DATA shoalConstants<>+6064(SB)/8, $0x0403ffff020100ff
-DATA shoalConstants<>+6072(SB)/8, $0x0504ffff03020100
-DATA shoalConstants<>+6080(SB)/8, $0x0201ff00ffffffff
-DATA shoalConstants<>+6088(SB)/8, $0x0302ff01ffffff00
-DATA shoalConstants<>+6096(SB)/8, $0x0302ff01ffff00ff
-DATA shoalConstants<>+6104(SB)/8, $0x0403ff02ffff0100
-DATA shoalConstants<>+6112(SB)/8, $0x0302ff01ff00ffff
-DATA shoalConstants<>+6120(SB)/8, $0x0403ff02ff01ff00
-DATA shoalConstants<>+6128(SB)/8, $0x0403ff02ff0100ff
-DATA shoalConstants<>+6136(SB)/8, $0x0504ff03ff020100
-DATA shoalConstants<>+6144(SB)/8, $0x0302ff0100ffffff
-DATA shoalConstants<>+6152(SB)/8, $0x0403ff0201ffff00
-DATA shoalConstants<>+6160(SB)/8, $0x0403ff0201ff00ff
-DATA shoalConstants<>+6168(SB)/8, $0x0504ff0302ff0100
-DATA shoalConstants<>+6176(SB)/8, $0x0403ff020100ffff
-DATA shoalConstants<>+6184(SB)/8, $0x0504ff030201ff00
-DATA shoalConstants<>+6192(SB)/8, $0x0504ff03020100ff
-DATA shoalConstants<>+6200(SB)/8, $0x0605ff0403020100
-DATA shoalConstants<>+6208(SB)/8, $0x020100ffffffffff
-DATA shoalConstants<>+6216(SB)/8, $0x030201ffffffff00
-DATA shoalConstants<>+6224(SB)/8, $0x030201ffffff00ff
-DATA shoalConstants<>+6232(SB)/8, $0x040302ffffff0100
-DATA shoalConstants<>+6240(SB)/8, $0x030201ffff00ffff
-DATA shoalConstants<>+6248(SB)/8, $0x040302ffff01ff00
-DATA shoalConstants<>+6256(SB)/8, $0x040302ffff0100ff
-DATA shoalConstants<>+6264(SB)/8, $0x050403ffff020100
-DATA shoalConstants<>+6272(SB)/8, $0x030201ff00ffffff
-DATA shoalConstants<>+6280(SB)/8, $0x040302ff01ffff00
-DATA shoalConstants<>+6288(SB)/8, $0x040302ff01ff00ff
-DATA shoalConstants<>+6296(SB)/8, $0x050403ff02ff0100
-DATA shoalConstants<>+6304(SB)/8, $0x040302ff0100ffff
-DATA shoalConstants<>+6312(SB)/8, $0x050403ff0201ff00
-DATA shoalConstants<>+6320(SB)/8, $0x050403ff020100ff
-DATA shoalConstants<>+6328(SB)/8, $0x060504ff03020100
-DATA shoalConstants<>+6336(SB)/8, $0x03020100ffffffff
-DATA shoalConstants<>+6344(SB)/8, $0x04030201ffffff00
-DATA shoalConstants<>+6352(SB)/8, $0x04030201ffff00ff
-DATA shoalConstants<>+6360(SB)/8, $0x05040302ffff0100
-DATA shoalConstants<>+6368(SB)/8, $0x04030201ff00ffff
-DATA shoalConstants<>+6376(SB)/8, $0x05040302ff01ff00
-DATA shoalConstants<>+6384(SB)/8, $0x05040302ff0100ff
-DATA shoalConstants<>+6392(SB)/8, $0x06050403ff020100
-DATA shoalConstants<>+6400(SB)/8, $0x0403020100ffffff
-DATA shoalConstants<>+6408(SB)/8, $0x0504030201ffff00
-DATA shoalConstants<>+6416(SB)/8, $0x0504030201ff00ff
-DATA shoalConstants<>+6424(SB)/8, $0x0605040302ff0100
-DATA shoalConstants<>+6432(SB)/8, $0x050403020100ffff
-DATA shoalConstants<>+6440(SB)/8, $0x060504030201ff00
-DATA shoalConstants<>+6448(SB)/8, $0x06050403020100ff
-DATA shoalConstants<>+6456(SB)/8, $0x0706050403020100
-DATA shoalConstants<>+6464(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6472(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6480(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6488(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6496(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6504(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6512(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6520(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+6528(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6536(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6544(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6552(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6560(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6568(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6576(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6584(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+6592(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+6600(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+6608(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+6616(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+6624(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+6632(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+6640(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+6648(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+6656(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+6664(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+6672(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+6680(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+6688(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+6696(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+6704(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+6712(SB)/8, $0x0000000000000007
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6720
+DATA shoalConstants<>+2624(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2632(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2640(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2648(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2656(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2664(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2672(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2680(SB)/8, $0xbf7ff3a3bf7ff3a3
+DATA shoalConstants<>+2688(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2696(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2704(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2712(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2720(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2728(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2736(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2744(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+2752(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2760(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2768(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2776(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2784(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2792(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2800(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2808(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+2816(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2824(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2832(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2840(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2848(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2856(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2864(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2872(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+2880(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2888(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2896(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2904(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2912(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2920(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2928(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2936(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+2944(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2952(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2960(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2968(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2976(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2984(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+2992(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+3000(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+3008(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3016(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3024(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3032(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3040(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3048(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3056(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3064(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+3072(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3080(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3088(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3096(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3104(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3112(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3120(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3128(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+3136(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+3144(SB)/8, $0xffffffffffffff00
+DATA shoalConstants<>+3152(SB)/8, $0xffffffffffff00ff
+DATA shoalConstants<>+3160(SB)/8, $0xffffffffffff0100
+DATA shoalConstants<>+3168(SB)/8, $0xffffffffff00ffff
+DATA shoalConstants<>+3176(SB)/8, $0xffffffffff01ff00
+DATA shoalConstants<>+3184(SB)/8, $0xffffffffff0100ff
+DATA shoalConstants<>+3192(SB)/8, $0xffffffffff020100
+DATA shoalConstants<>+3200(SB)/8, $0xffffffff00ffffff
+DATA shoalConstants<>+3208(SB)/8, $0xffffffff01ffff00
+DATA shoalConstants<>+3216(SB)/8, $0xffffffff01ff00ff
+DATA shoalConstants<>+3224(SB)/8, $0xffffffff02ff0100
+DATA shoalConstants<>+3232(SB)/8, $0xffffffff0100ffff
+DATA shoalConstants<>+3240(SB)/8, $0xffffffff0201ff00
+DATA shoalConstants<>+3248(SB)/8, $0xffffffff020100ff
+DATA shoalConstants<>+3256(SB)/8, $0xffffffff03020100
+DATA shoalConstants<>+3264(SB)/8, $0xffffff00ffffffff
+DATA shoalConstants<>+3272(SB)/8, $0xffffff01ffffff00
+DATA shoalConstants<>+3280(SB)/8, $0xffffff01ffff00ff
+DATA shoalConstants<>+3288(SB)/8, $0xffffff02ffff0100
+DATA shoalConstants<>+3296(SB)/8, $0xffffff01ff00ffff
+DATA shoalConstants<>+3304(SB)/8, $0xffffff02ff01ff00
+DATA shoalConstants<>+3312(SB)/8, $0xffffff02ff0100ff
+DATA shoalConstants<>+3320(SB)/8, $0xffffff03ff020100
+DATA shoalConstants<>+3328(SB)/8, $0xffffff0100ffffff
+DATA shoalConstants<>+3336(SB)/8, $0xffffff0201ffff00
+DATA shoalConstants<>+3344(SB)/8, $0xffffff0201ff00ff
+DATA shoalConstants<>+3352(SB)/8, $0xffffff0302ff0100
+DATA shoalConstants<>+3360(SB)/8, $0xffffff020100ffff
+DATA shoalConstants<>+3368(SB)/8, $0xffffff030201ff00
+DATA shoalConstants<>+3376(SB)/8, $0xffffff03020100ff
+DATA shoalConstants<>+3384(SB)/8, $0xffffff0403020100
+DATA shoalConstants<>+3392(SB)/8, $0xffff00ffffffffff
+DATA shoalConstants<>+3400(SB)/8, $0xffff01ffffffff00
+DATA shoalConstants<>+3408(SB)/8, $0xffff01ffffff00ff
+DATA shoalConstants<>+3416(SB)/8, $0xffff02ffffff0100
+DATA shoalConstants<>+3424(SB)/8, $0xffff01ffff00ffff
+DATA shoalConstants<>+3432(SB)/8, $0xffff02ffff01ff00
+DATA shoalConstants<>+3440(SB)/8, $0xffff02ffff0100ff
+DATA shoalConstants<>+3448(SB)/8, $0xffff03ffff020100
+DATA shoalConstants<>+3456(SB)/8, $0xffff01ff00ffffff
+DATA shoalConstants<>+3464(SB)/8, $0xffff02ff01ffff00
+DATA shoalConstants<>+3472(SB)/8, $0xffff02ff01ff00ff
+DATA shoalConstants<>+3480(SB)/8, $0xffff03ff02ff0100
+DATA shoalConstants<>+3488(SB)/8, $0xffff02ff0100ffff
+DATA shoalConstants<>+3496(SB)/8, $0xffff03ff0201ff00
+DATA shoalConstants<>+3504(SB)/8, $0xffff03ff020100ff
+DATA shoalConstants<>+3512(SB)/8, $0xffff04ff03020100
+DATA shoalConstants<>+3520(SB)/8, $0xffff0100ffffffff
+DATA shoalConstants<>+3528(SB)/8, $0xffff0201ffffff00
+DATA shoalConstants<>+3536(SB)/8, $0xffff0201ffff00ff
+DATA shoalConstants<>+3544(SB)/8, $0xffff0302ffff0100
+DATA shoalConstants<>+3552(SB)/8, $0xffff0201ff00ffff
+DATA shoalConstants<>+3560(SB)/8, $0xffff0302ff01ff00
+DATA shoalConstants<>+3568(SB)/8, $0xffff0302ff0100ff
+DATA shoalConstants<>+3576(SB)/8, $0xffff0403ff020100
+DATA shoalConstants<>+3584(SB)/8, $0xffff020100ffffff
+DATA shoalConstants<>+3592(SB)/8, $0xffff030201ffff00
+DATA shoalConstants<>+3600(SB)/8, $0xffff030201ff00ff
+DATA shoalConstants<>+3608(SB)/8, $0xffff040302ff0100
+DATA shoalConstants<>+3616(SB)/8, $0xffff03020100ffff
+DATA shoalConstants<>+3624(SB)/8, $0xffff04030201ff00
+DATA shoalConstants<>+3632(SB)/8, $0xffff0403020100ff
+DATA shoalConstants<>+3640(SB)/8, $0xffff050403020100
+DATA shoalConstants<>+3648(SB)/8, $0xff00ffffffffffff
+DATA shoalConstants<>+3656(SB)/8, $0xff01ffffffffff00
+DATA shoalConstants<>+3664(SB)/8, $0xff01ffffffff00ff
+DATA shoalConstants<>+3672(SB)/8, $0xff02ffffffff0100
+DATA shoalConstants<>+3680(SB)/8, $0xff01ffffff00ffff
+DATA shoalConstants<>+3688(SB)/8, $0xff02ffffff01ff00
+DATA shoalConstants<>+3696(SB)/8, $0xff02ffffff0100ff
+DATA shoalConstants<>+3704(SB)/8, $0xff03ffffff020100
+DATA shoalConstants<>+3712(SB)/8, $0xff01ffff00ffffff
+DATA shoalConstants<>+3720(SB)/8, $0xff02ffff01ffff00
+DATA shoalConstants<>+3728(SB)/8, $0xff02ffff01ff00ff
+DATA shoalConstants<>+3736(SB)/8, $0xff03ffff02ff0100
+DATA shoalConstants<>+3744(SB)/8, $0xff02ffff0100ffff
+DATA shoalConstants<>+3752(SB)/8, $0xff03ffff0201ff00
+DATA shoalConstants<>+3760(SB)/8, $0xff03ffff020100ff
+DATA shoalConstants<>+3768(SB)/8, $0xff04ffff03020100
+DATA shoalConstants<>+3776(SB)/8, $0xff01ff00ffffffff
+DATA shoalConstants<>+3784(SB)/8, $0xff02ff01ffffff00
+DATA shoalConstants<>+3792(SB)/8, $0xff02ff01ffff00ff
+DATA shoalConstants<>+3800(SB)/8, $0xff03ff02ffff0100
+DATA shoalConstants<>+3808(SB)/8, $0xff02ff01ff00ffff
+DATA shoalConstants<>+3816(SB)/8, $0xff03ff02ff01ff00
+DATA shoalConstants<>+3824(SB)/8, $0xff03ff02ff0100ff
+DATA shoalConstants<>+3832(SB)/8, $0xff04ff03ff020100
+DATA shoalConstants<>+3840(SB)/8, $0xff02ff0100ffffff
+DATA shoalConstants<>+3848(SB)/8, $0xff03ff0201ffff00
+DATA shoalConstants<>+3856(SB)/8, $0xff03ff0201ff00ff
+DATA shoalConstants<>+3864(SB)/8, $0xff04ff0302ff0100
+DATA shoalConstants<>+3872(SB)/8, $0xff03ff020100ffff
+DATA shoalConstants<>+3880(SB)/8, $0xff04ff030201ff00
+DATA shoalConstants<>+3888(SB)/8, $0xff04ff03020100ff
+DATA shoalConstants<>+3896(SB)/8, $0xff05ff0403020100
+DATA shoalConstants<>+3904(SB)/8, $0xff0100ffffffffff
+DATA shoalConstants<>+3912(SB)/8, $0xff0201ffffffff00
+DATA shoalConstants<>+3920(SB)/8, $0xff0201ffffff00ff
+DATA shoalConstants<>+3928(SB)/8, $0xff0302ffffff0100
+DATA shoalConstants<>+3936(SB)/8, $0xff0201ffff00ffff
+DATA shoalConstants<>+3944(SB)/8, $0xff0302ffff01ff00
+DATA shoalConstants<>+3952(SB)/8, $0xff0302ffff0100ff
+DATA shoalConstants<>+3960(SB)/8, $0xff0403ffff020100
+DATA shoalConstants<>+3968(SB)/8, $0xff0201ff00ffffff
+DATA shoalConstants<>+3976(SB)/8, $0xff0302ff01ffff00
+DATA shoalConstants<>+3984(SB)/8, $0xff0302ff01ff00ff
+DATA shoalConstants<>+3992(SB)/8, $0xff0403ff02ff0100
+DATA shoalConstants<>+4000(SB)/8, $0xff0302ff0100ffff
+DATA shoalConstants<>+4008(SB)/8, $0xff0403ff0201ff00
+DATA shoalConstants<>+4016(SB)/8, $0xff0403ff020100ff
+DATA shoalConstants<>+4024(SB)/8, $0xff0504ff03020100
+DATA shoalConstants<>+4032(SB)/8, $0xff020100ffffffff
+DATA shoalConstants<>+4040(SB)/8, $0xff030201ffffff00
+DATA shoalConstants<>+4048(SB)/8, $0xff030201ffff00ff
+DATA shoalConstants<>+4056(SB)/8, $0xff040302ffff0100
+DATA shoalConstants<>+4064(SB)/8, $0xff030201ff00ffff
+DATA shoalConstants<>+4072(SB)/8, $0xff040302ff01ff00
+DATA shoalConstants<>+4080(SB)/8, $0xff040302ff0100ff
+DATA shoalConstants<>+4088(SB)/8, $0xff050403ff020100
+DATA shoalConstants<>+4096(SB)/8, $0xff03020100ffffff
+DATA shoalConstants<>+4104(SB)/8, $0xff04030201ffff00
+DATA shoalConstants<>+4112(SB)/8, $0xff04030201ff00ff
+DATA shoalConstants<>+4120(SB)/8, $0xff05040302ff0100
+DATA shoalConstants<>+4128(SB)/8, $0xff0403020100ffff
+DATA shoalConstants<>+4136(SB)/8, $0xff0504030201ff00
+DATA shoalConstants<>+4144(SB)/8, $0xff050403020100ff
+DATA shoalConstants<>+4152(SB)/8, $0xff06050403020100
+DATA shoalConstants<>+4160(SB)/8, $0x00ffffffffffffff
+DATA shoalConstants<>+4168(SB)/8, $0x01ffffffffffff00
+DATA shoalConstants<>+4176(SB)/8, $0x01ffffffffff00ff
+DATA shoalConstants<>+4184(SB)/8, $0x02ffffffffff0100
+DATA shoalConstants<>+4192(SB)/8, $0x01ffffffff00ffff
+DATA shoalConstants<>+4200(SB)/8, $0x02ffffffff01ff00
+DATA shoalConstants<>+4208(SB)/8, $0x02ffffffff0100ff
+DATA shoalConstants<>+4216(SB)/8, $0x03ffffffff020100
+DATA shoalConstants<>+4224(SB)/8, $0x01ffffff00ffffff
+DATA shoalConstants<>+4232(SB)/8, $0x02ffffff01ffff00
+DATA shoalConstants<>+4240(SB)/8, $0x02ffffff01ff00ff
+DATA shoalConstants<>+4248(SB)/8, $0x03ffffff02ff0100
+DATA shoalConstants<>+4256(SB)/8, $0x02ffffff0100ffff
+DATA shoalConstants<>+4264(SB)/8, $0x03ffffff0201ff00
+DATA shoalConstants<>+4272(SB)/8, $0x03ffffff020100ff
+DATA shoalConstants<>+4280(SB)/8, $0x04ffffff03020100
+DATA shoalConstants<>+4288(SB)/8, $0x01ffff00ffffffff
+DATA shoalConstants<>+4296(SB)/8, $0x02ffff01ffffff00
+DATA shoalConstants<>+4304(SB)/8, $0x02ffff01ffff00ff
+DATA shoalConstants<>+4312(SB)/8, $0x03ffff02ffff0100
+DATA shoalConstants<>+4320(SB)/8, $0x02ffff01ff00ffff
+DATA shoalConstants<>+4328(SB)/8, $0x03ffff02ff01ff00
+DATA shoalConstants<>+4336(SB)/8, $0x03ffff02ff0100ff
+DATA shoalConstants<>+4344(SB)/8, $0x04ffff03ff020100
+DATA shoalConstants<>+4352(SB)/8, $0x02ffff0100ffffff
+DATA shoalConstants<>+4360(SB)/8, $0x03ffff0201ffff00
+DATA shoalConstants<>+4368(SB)/8, $0x03ffff0201ff00ff
+DATA shoalConstants<>+4376(SB)/8, $0x04ffff0302ff0100
+DATA shoalConstants<>+4384(SB)/8, $0x03ffff020100ffff
+DATA shoalConstants<>+4392(SB)/8, $0x04ffff030201ff00
+DATA shoalConstants<>+4400(SB)/8, $0x04ffff03020100ff
+DATA shoalConstants<>+4408(SB)/8, $0x05ffff0403020100
+DATA shoalConstants<>+4416(SB)/8, $0x01ff00ffffffffff
+DATA shoalConstants<>+4424(SB)/8, $0x02ff01ffffffff00
+DATA shoalConstants<>+4432(SB)/8, $0x02ff01ffffff00ff
+DATA shoalConstants<>+4440(SB)/8, $0x03ff02ffffff0100
+DATA shoalConstants<>+4448(SB)/8, $0x02ff01ffff00ffff
+DATA shoalConstants<>+4456(SB)/8, $0x03ff02ffff01ff00
+DATA shoalConstants<>+4464(SB)/8, $0x03ff02ffff0100ff
+DATA shoalConstants<>+4472(SB)/8, $0x04ff03ffff020100
+DATA shoalConstants<>+4480(SB)/8, $0x02ff01ff00ffffff
+DATA shoalConstants<>+4488(SB)/8, $0x03ff02ff01ffff00
+DATA shoalConstants<>+4496(SB)/8, $0x03ff02ff01ff00ff
+DATA shoalConstants<>+4504(SB)/8, $0x04ff03ff02ff0100
+DATA shoalConstants<>+4512(SB)/8, $0x03ff02ff0100ffff
+DATA shoalConstants<>+4520(SB)/8, $0x04ff03ff0201ff00
+DATA shoalConstants<>+4528(SB)/8, $0x04ff03ff020100ff
+DATA shoalConstants<>+4536(SB)/8, $0x05ff04ff03020100
+DATA shoalConstants<>+4544(SB)/8, $0x02ff0100ffffffff
+DATA shoalConstants<>+4552(SB)/8, $0x03ff0201ffffff00
+DATA shoalConstants<>+4560(SB)/8, $0x03ff0201ffff00ff
+DATA shoalConstants<>+4568(SB)/8, $0x04ff0302ffff0100
+DATA shoalConstants<>+4576(SB)/8, $0x03ff0201ff00ffff
+DATA shoalConstants<>+4584(SB)/8, $0x04ff0302ff01ff00
+DATA shoalConstants<>+4592(SB)/8, $0x04ff0302ff0100ff
+DATA shoalConstants<>+4600(SB)/8, $0x05ff0403ff020100
+DATA shoalConstants<>+4608(SB)/8, $0x03ff020100ffffff
+DATA shoalConstants<>+4616(SB)/8, $0x04ff030201ffff00
+DATA shoalConstants<>+4624(SB)/8, $0x04ff030201ff00ff
+DATA shoalConstants<>+4632(SB)/8, $0x05ff040302ff0100
+DATA shoalConstants<>+4640(SB)/8, $0x04ff03020100ffff
+DATA shoalConstants<>+4648(SB)/8, $0x05ff04030201ff00
+DATA shoalConstants<>+4656(SB)/8, $0x05ff0403020100ff
+DATA shoalConstants<>+4664(SB)/8, $0x06ff050403020100
+DATA shoalConstants<>+4672(SB)/8, $0x0100ffffffffffff
+DATA shoalConstants<>+4680(SB)/8, $0x0201ffffffffff00
+DATA shoalConstants<>+4688(SB)/8, $0x0201ffffffff00ff
+DATA shoalConstants<>+4696(SB)/8, $0x0302ffffffff0100
+DATA shoalConstants<>+4704(SB)/8, $0x0201ffffff00ffff
+DATA shoalConstants<>+4712(SB)/8, $0x0302ffffff01ff00
+DATA shoalConstants<>+4720(SB)/8, $0x0302ffffff0100ff
+DATA shoalConstants<>+4728(SB)/8, $0x0403ffffff020100
+DATA shoalConstants<>+4736(SB)/8, $0x0201ffff00ffffff
+DATA shoalConstants<>+4744(SB)/8, $0x0302ffff01ffff00
+DATA shoalConstants<>+4752(SB)/8, $0x0302ffff01ff00ff
+DATA shoalConstants<>+4760(SB)/8, $0x0403ffff02ff0100
+DATA shoalConstants<>+4768(SB)/8, $0x0302ffff0100ffff
+DATA shoalConstants<>+4776(SB)/8, $0x0403ffff0201ff00
+DATA shoalConstants<>+4784(SB)/8, $0x0403ffff020100ff
+DATA shoalConstants<>+4792(SB)/8, $0x0504ffff03020100
+DATA shoalConstants<>+4800(SB)/8, $0x0201ff00ffffffff
+DATA shoalConstants<>+4808(SB)/8, $0x0302ff01ffffff00
+DATA shoalConstants<>+4816(SB)/8, $0x0302ff01ffff00ff
+DATA shoalConstants<>+4824(SB)/8, $0x0403ff02ffff0100
+DATA shoalConstants<>+4832(SB)/8, $0x0302ff01ff00ffff
+DATA shoalConstants<>+4840(SB)/8, $0x0403ff02ff01ff00
+DATA shoalConstants<>+4848(SB)/8, $0x0403ff02ff0100ff
+DATA shoalConstants<>+4856(SB)/8, $0x0504ff03ff020100
+DATA shoalConstants<>+4864(SB)/8, $0x0302ff0100ffffff
+DATA shoalConstants<>+4872(SB)/8, $0x0403ff0201ffff00
+DATA shoalConstants<>+4880(SB)/8, $0x0403ff0201ff00ff
+DATA shoalConstants<>+4888(SB)/8, $0x0504ff0302ff0100
+DATA shoalConstants<>+4896(SB)/8, $0x0403ff020100ffff
+DATA shoalConstants<>+4904(SB)/8, $0x0504ff030201ff00
+DATA shoalConstants<>+4912(SB)/8, $0x0504ff03020100ff
+DATA shoalConstants<>+4920(SB)/8, $0x0605ff0403020100
+DATA shoalConstants<>+4928(SB)/8, $0x020100ffffffffff
+DATA shoalConstants<>+4936(SB)/8, $0x030201ffffffff00
+DATA shoalConstants<>+4944(SB)/8, $0x030201ffffff00ff
+DATA shoalConstants<>+4952(SB)/8, $0x040302ffffff0100
+DATA shoalConstants<>+4960(SB)/8, $0x030201ffff00ffff
+DATA shoalConstants<>+4968(SB)/8, $0x040302ffff01ff00
+DATA shoalConstants<>+4976(SB)/8, $0x040302ffff0100ff
+DATA shoalConstants<>+4984(SB)/8, $0x050403ffff020100
+DATA shoalConstants<>+4992(SB)/8, $0x030201ff00ffffff
+DATA shoalConstants<>+5000(SB)/8, $0x040302ff01ffff00
+DATA shoalConstants<>+5008(SB)/8, $0x040302ff01ff00ff
+DATA shoalConstants<>+5016(SB)/8, $0x050403ff02ff0100
+DATA shoalConstants<>+5024(SB)/8, $0x040302ff0100ffff
+DATA shoalConstants<>+5032(SB)/8, $0x050403ff0201ff00
+DATA shoalConstants<>+5040(SB)/8, $0x050403ff020100ff
+DATA shoalConstants<>+5048(SB)/8, $0x060504ff03020100
+DATA shoalConstants<>+5056(SB)/8, $0x03020100ffffffff
+DATA shoalConstants<>+5064(SB)/8, $0x04030201ffffff00
+DATA shoalConstants<>+5072(SB)/8, $0x04030201ffff00ff
+DATA shoalConstants<>+5080(SB)/8, $0x05040302ffff0100
+DATA shoalConstants<>+5088(SB)/8, $0x04030201ff00ffff
+DATA shoalConstants<>+5096(SB)/8, $0x05040302ff01ff00
+DATA shoalConstants<>+5104(SB)/8, $0x05040302ff0100ff
+DATA shoalConstants<>+5112(SB)/8, $0x06050403ff020100
+DATA shoalConstants<>+5120(SB)/8, $0x0403020100ffffff
+DATA shoalConstants<>+5128(SB)/8, $0x0504030201ffff00
+DATA shoalConstants<>+5136(SB)/8, $0x0504030201ff00ff
+DATA shoalConstants<>+5144(SB)/8, $0x0605040302ff0100
+DATA shoalConstants<>+5152(SB)/8, $0x050403020100ffff
+DATA shoalConstants<>+5160(SB)/8, $0x060504030201ff00
+DATA shoalConstants<>+5168(SB)/8, $0x06050403020100ff
+DATA shoalConstants<>+5176(SB)/8, $0x0706050403020100
+DATA shoalConstants<>+5184(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5192(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5200(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5208(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5216(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5224(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5232(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5240(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+5248(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5256(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5264(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5272(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5280(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5288(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5296(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5304(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5312(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+5320(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+5328(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+5336(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+5344(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+5352(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+5360(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+5368(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+5376(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+5384(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+5392(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+5400(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+5408(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+5416(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+5424(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+5432(SB)/8, $0x0000000000000007
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $5440

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-a66f739bf6a7b3d7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-274a7d19800658ac",
 	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
 )
 
@@ -571,10 +571,16 @@ var shoalKernel_force = step.Kernel{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -598,7 +604,7 @@ var shoalKernel_force = step.Kernel{
 	AVX2:     shoalAVX2_force,
 	AVX512:   shoalAVX512_force,
 	Portable: shoalPortable_force,
-	Scratch:  1216,
+	Scratch:  1600,
 }
 
 func shoalPortable_force(f *asm.Frame) {
@@ -618,243 +624,275 @@ func shoalPortable_force(f *asm.Frame) {
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
 	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	v12 := math.Float32frombits(f.Words[12])
 	// near.go:81
-	v7 := float32(v0 * v0)
+	v13 := float32(v0 * v0)
+	// near.go:104
+	v14 := -v1
 	// near.go:105
-	v8 := -v1
-	// near.go:106
-	v9 := -v2
+	v15 := -v2
+	// near.go:104
+	v16 := -v5
 	// near.go:105
-	v10 := -v3
-	// near.go:106
-	v11 := -v4
+	v17 := -v6
+	// near.go:104
+	v18 := -v9
 	// near.go:105
-	v12 := -v5
-	// near.go:106
-	v13 := -v6
+	v19 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v14 := *asm.At[float32](m0.Base, row)
-		v15 := *asm.At[float32](m1.Base, row)
-		v16 := *asm.At[float32](m2.Base, row)
+		v20 := *asm.At[float32](m0.Base, row)
+		v21 := *asm.At[float32](m1.Base, row)
+		v22 := *asm.At[float32](m2.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, v16, v0, 1, 1
-		v17 := math.Float32frombits(0x0)
-		v18 := math.Float32frombits(0x0)
-		v19 := math.Float32frombits(0x0)
-		v20 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v20, v21, v22, v0, 1, 1
+		v23 := math.Float32frombits(0x0)
+		v24 := math.Float32frombits(0x0)
+		v25 := math.Float32frombits(0x0)
+		v26 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v21 := f.Tiles[0].Seam != 0
-			v22 := !v21
-			v23 := math.Float32frombits(0x0)
-			v24 := math.Float32frombits(0x0)
-			v25 := math.Float32frombits(0x0)
-			if v21 {
-				v26 := f.Tiles[0].X[0]
-				v27 := f.Tiles[0].Y[0]
-				v28 := f.Tiles[0].Z[0]
-				v29 := v17
-				v30 := v18
-				v31 := v19
-				for v32, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v32 < len(hits); v32++ {
-					v33 := uint32(hits[v32])
-					// near.go:84
-					v34 := *asm.At[float32](m3.Base, int(v33))
-					v35 := v34 - v26
-					// near.go:102
-					v36 := v1 < v35
-					v37 := v35
-					if v36 {
-						// near.go:103
-						v38 := v35 - v2
-						v37 = v38
-					}
-					// near.go:105
-					v39 := v35 < v8
-					v40 := v37
-					if v39 {
-						// near.go:106
-						v41 := v37 - v9
-						v40 = v41
-					}
-					// near.go:85
-					v42 := *asm.At[float32](m4.Base, int(v33))
-					v43 := v42 - v27
-					// near.go:102
-					v44 := v3 < v43
-					v45 := v43
-					if v44 {
-						// near.go:103
-						v46 := v43 - v4
-						v45 = v46
-					}
-					// near.go:105
-					v47 := v43 < v10
-					v48 := v45
-					if v47 {
-						// near.go:106
-						v49 := v45 - v11
-						v48 = v49
-					}
-					// near.go:86
-					v50 := float32(v40 * v40)
-					v51 := float32(v48 * v48)
-					v52 := v50 + v51
-					// near.go:88
-					v53 := *asm.At[float32](m5.Base, int(v33))
-					v54 := v53 - v28
-					// near.go:102
-					v55 := v5 < v54
-					v56 := v54
-					if v55 {
-						// near.go:103
-						v57 := v54 - v6
-						v56 = v57
-					}
-					// near.go:105
-					v58 := v54 < v12
-					v59 := v56
-					if v58 {
-						// near.go:106
-						v60 := v56 - v13
-						v59 = v60
-					}
-					// near.go:89
-					v61 := float32(v59 * v59)
-					v62 := v52 + v61
-					// near.go:91
-					v63 := v62 <= v7
-					v64 := v29
-					v65 := v30
-					v66 := v31
-					if v63 {
-						// rules.go:48
-						v67 := math.Float32frombits(0x0) < v62
-						v68 := v29
-						v69 := v30
-						v70 := v31
-						if v67 {
-							// rules.go:49
-							v71 := float32(float32(1) / v62)
-							// rules.go:50
-							v72 := float32(v71 * v71)
-							// rules.go:51
-							v73 := float32(v72 * v72)
-							v74 := float32(v71 * v72)
-							v75 := v74 - float32(0.5)
-							v76 := float32(v73 * v75)
-							// rules.go:52
-							v77 := float32(v40 * v76)
-							v78 := v29 + v77
-							// rules.go:53
-							v79 := float32(v48 * v76)
-							v80 := v30 + v79
-							// rules.go:54
-							v81 := float32(v59 * v76)
-							v82 := v31 + v81
-							v68, v69, v70 = v78, v80, v82
-						}
-						v64, v65, v66 = v68, v69, v70
-					}
-					v29, v30, v31 = v64, v65, v66
+			v27 := f.Tiles[0].Seam != 0
+			v28 := !v27
+			v29 := math.Float32frombits(0x0)
+			v30 := math.Float32frombits(0x0)
+			v31 := math.Float32frombits(0x0)
+			if v27 {
+				v32 := f.Tiles[0].X[0]
+				v33 := f.Tiles[0].Y[0]
+				v34 := f.Tiles[0].Z[0]
+				// near.go:104
+				v35 := v3 - v32
+				v36 := v35 < v14
+				v37 := v1
+				if v36 {
+					v37 = v4
+				}
+				v38 := v2
+				if v36 {
+					v38 = math.Float32frombits(0x0)
+				}
+				v39 := math.Float32frombits(0x0)
+				if v36 {
+					v39 = v15
+				}
+				v40 := v7 - v33
+				v41 := v40 < v16
+				v42 := v5
+				if v41 {
+					v42 = v8
+				}
+				v43 := v6
+				if v41 {
+					v43 = math.Float32frombits(0x0)
+				}
+				v44 := math.Float32frombits(0x0)
+				if v41 {
+					v44 = v17
+				}
+				v45 := v11 - v34
+				v46 := v45 < v18
+				v47 := v9
+				if v46 {
+					v47 = v12
+				}
+				v48 := v10
+				if v46 {
+					v48 = math.Float32frombits(0x0)
+				}
+				v49 := math.Float32frombits(0x0)
+				if v46 {
+					v49 = v19
 				}
 				// near.go:82
-				v83 := v29
-				v84 := v30
-				v85 := v31
-				v23, v24, v25 = v83, v84, v85
-			}
-			v86 := v23
-			v87 := v24
-			v88 := v25
-			if v22 {
-				v89 := f.Tiles[0].X[0]
-				v90 := f.Tiles[0].Y[0]
-				v91 := f.Tiles[0].Z[0]
-				v92 := v17
-				v93 := v18
-				v94 := v19
-				for v95, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v95 < len(hits); v95++ {
-					v96 := uint32(hits[v95])
+				v50 := v23
+				v51 := v24
+				v52 := v25
+				for v53, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v53 < len(hits); v53++ {
+					v54 := uint32(hits[v53])
 					// near.go:84
-					v97 := *asm.At[float32](m3.Base, int(v96))
-					v98 := v97 - v89
-					// near.go:85
-					v99 := *asm.At[float32](m4.Base, int(v96))
-					v100 := v99 - v90
-					// near.go:86
-					v101 := float32(v98 * v98)
-					v102 := float32(v100 * v100)
-					v103 := v101 + v102
-					// near.go:88
-					v104 := *asm.At[float32](m5.Base, int(v96))
-					v105 := v104 - v91
-					// near.go:89
-					v106 := float32(v105 * v105)
-					v107 := v103 + v106
-					// near.go:91
-					v108 := v107 <= v7
-					v109 := v92
-					v110 := v93
-					v111 := v94
-					if v108 {
-						// rules.go:48
-						v112 := math.Float32frombits(0x0) < v107
-						v113 := v92
-						v114 := v93
-						v115 := v94
-						if v112 {
-							// rules.go:49
-							v116 := float32(float32(1) / v107)
-							// rules.go:50
-							v117 := float32(v116 * v116)
-							// rules.go:51
-							v118 := float32(v117 * v117)
-							v119 := float32(v116 * v117)
-							v120 := v119 - float32(0.5)
-							v121 := float32(v118 * v120)
-							// rules.go:52
-							v122 := float32(v98 * v121)
-							v123 := v92 + v122
-							// rules.go:53
-							v124 := float32(v100 * v121)
-							v125 := v93 + v124
-							// rules.go:54
-							v126 := float32(v105 * v121)
-							v127 := v94 + v126
-							v113, v114, v115 = v123, v125, v127
-						}
-						v109, v110, v111 = v113, v114, v115
+					v55 := *asm.At[float32](m3.Base, int(v54))
+					// near.go:99
+					v56 := v55 - v32
+					// near.go:107
+					v57 := v37 < v56
+					v58 := v39
+					if v57 {
+						v58 = v38
 					}
-					v92, v93, v94 = v109, v110, v111
+					// near.go:110
+					v59 := v56 - v58
+					// near.go:85
+					v60 := *asm.At[float32](m4.Base, int(v54))
+					// near.go:99
+					v61 := v60 - v33
+					// near.go:107
+					v62 := v42 < v61
+					v63 := v44
+					if v62 {
+						v63 = v43
+					}
+					// near.go:110
+					v64 := v61 - v63
+					// near.go:86
+					v65 := float32(v59 * v59)
+					v66 := float32(v64 * v64)
+					v67 := v65 + v66
+					// near.go:88
+					v68 := *asm.At[float32](m5.Base, int(v54))
+					// near.go:99
+					v69 := v68 - v34
+					// near.go:107
+					v70 := v47 < v69
+					v71 := v49
+					if v70 {
+						v71 = v48
+					}
+					// near.go:110
+					v72 := v69 - v71
+					// near.go:89
+					v73 := float32(v72 * v72)
+					v74 := v67 + v73
+					// near.go:91
+					v75 := v74 <= v13
+					v76 := v50
+					v77 := v51
+					v78 := v52
+					if v75 {
+						// rules.go:48
+						v79 := math.Float32frombits(0x0) < v74
+						v80 := v50
+						v81 := v51
+						v82 := v52
+						if v79 {
+							// rules.go:49
+							v83 := float32(float32(1) / v74)
+							// rules.go:50
+							v84 := float32(v83 * v83)
+							// rules.go:51
+							v85 := float32(v84 * v84)
+							v86 := float32(v83 * v84)
+							v87 := v86 - float32(0.5)
+							v88 := float32(v85 * v87)
+							// rules.go:52
+							v89 := float32(v59 * v88)
+							v90 := v50 + v89
+							// rules.go:53
+							v91 := float32(v64 * v88)
+							v92 := v51 + v91
+							// rules.go:54
+							v93 := float32(v72 * v88)
+							v94 := v52 + v93
+							v80, v81, v82 = v90, v92, v94
+						}
+						v76, v77, v78 = v80, v81, v82
+					}
+					v50, v51, v52 = v76, v77, v78
 				}
 				// near.go:82
-				v128 := v92
-				v129 := v93
-				v130 := v94
-				v86, v87, v88 = v128, v129, v130
+				v95 := v50
+				v96 := v51
+				v97 := v52
+				v29, v30, v31 = v95, v96, v97
 			}
-			v131 := f.Tiles[0].More != 0
-			v17, v18, v19, v20 = v86, v87, v88, v131
-			if !v20 {
+			v98 := v29
+			v99 := v30
+			v100 := v31
+			if v28 {
+				v101 := f.Tiles[0].X[0]
+				v102 := f.Tiles[0].Y[0]
+				v103 := f.Tiles[0].Z[0]
+				v104 := v23
+				v105 := v24
+				v106 := v25
+				for v107, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v107 < len(hits); v107++ {
+					v108 := uint32(hits[v107])
+					// near.go:84
+					v109 := *asm.At[float32](m3.Base, int(v108))
+					// near.go:99
+					v110 := v109 - v101
+					// near.go:85
+					v111 := *asm.At[float32](m4.Base, int(v108))
+					// near.go:99
+					v112 := v111 - v102
+					// near.go:86
+					v113 := float32(v110 * v110)
+					v114 := float32(v112 * v112)
+					v115 := v113 + v114
+					// near.go:88
+					v116 := *asm.At[float32](m5.Base, int(v108))
+					// near.go:99
+					v117 := v116 - v103
+					// near.go:89
+					v118 := float32(v117 * v117)
+					v119 := v115 + v118
+					// near.go:91
+					v120 := v119 <= v13
+					v121 := v104
+					v122 := v105
+					v123 := v106
+					if v120 {
+						// rules.go:48
+						v124 := math.Float32frombits(0x0) < v119
+						v125 := v104
+						v126 := v105
+						v127 := v106
+						if v124 {
+							// rules.go:49
+							v128 := float32(float32(1) / v119)
+							// rules.go:50
+							v129 := float32(v128 * v128)
+							// rules.go:51
+							v130 := float32(v129 * v129)
+							v131 := float32(v128 * v129)
+							v132 := v131 - float32(0.5)
+							v133 := float32(v130 * v132)
+							// rules.go:52
+							v134 := float32(v110 * v133)
+							v135 := v104 + v134
+							// rules.go:53
+							v136 := float32(v112 * v133)
+							v137 := v105 + v136
+							// rules.go:54
+							v138 := float32(v117 * v133)
+							v139 := v106 + v138
+							v125, v126, v127 = v135, v137, v139
+						}
+						v121, v122, v123 = v125, v126, v127
+					}
+					v104, v105, v106 = v121, v122, v123
+				}
+				// near.go:82
+				v140 := v104
+				v141 := v105
+				v142 := v106
+				v98, v99, v100 = v140, v141, v142
+			}
+			v143 := f.Tiles[0].More != 0
+			v23, v24, v25, v26 = v98, v99, v100, v143
+			if !v26 {
 				break
 			}
-			if f.Budget -= 89088; f.Budget < 0 {
+			if f.Budget -= 95232; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v132 := v17
-		v133 := v18
-		v134 := v19
+		v144 := v23
+		v145 := v24
+		v146 := v25
 		// rules.go:57
-		v135 := float32(v132 * float32(-48))
-		v136 := float32(v133 * float32(-48))
-		v137 := float32(v134 * float32(-48))
-		*asm.At[float32](m6.Base, row) = v135
-		*asm.At[float32](m7.Base, row) = v136
-		*asm.At[float32](m8.Base, row) = v137
+		v147 := float32(v144 * float32(-48))
+		v148 := float32(v145 * float32(-48))
+		v149 := float32(v146 * float32(-48))
+		*asm.At[float32](m6.Base, row) = v147
+		*asm.At[float32](m7.Base, row) = v148
+		*asm.At[float32](m8.Base, row) = v149
 	}
 }
 
@@ -868,10 +906,16 @@ var shoalKernel_measure = step.Kernel{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: false},
 		{Path: "c.tag", Kind: reflect.Uint64, High: true},
 		{Path: "r.Atoms.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
@@ -905,7 +949,7 @@ var shoalKernel_measure = step.Kernel{
 	AVX2:     shoalAVX2_measure,
 	AVX512:   shoalAVX512_measure,
 	Portable: shoalPortable_measure,
-	Scratch:  2112,
+	Scratch:  2240,
 }
 
 func shoalPortable_measure(f *asm.Frame) {
@@ -932,314 +976,346 @@ func shoalPortable_measure(f *asm.Frame) {
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
 	v6 := math.Float32frombits(f.Words[6])
-	v7 := f.Words[7]
-	v8 := f.Words[8]
-	v9 := f.Words[9]
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
+	v9 := math.Float32frombits(f.Words[9])
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	v12 := math.Float32frombits(f.Words[12])
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := f.Words[15]
 	// near.go:81
-	v10 := float32(v0 * v0)
+	v16 := float32(v0 * v0)
+	// near.go:104
+	v17 := -v1
 	// near.go:105
-	v11 := -v1
-	// near.go:106
-	v12 := -v2
+	v18 := -v2
+	// near.go:104
+	v19 := -v5
 	// near.go:105
-	v13 := -v3
-	// near.go:106
-	v14 := -v4
+	v20 := -v6
+	// near.go:104
+	v21 := -v9
 	// near.go:105
-	v15 := -v5
-	// near.go:106
-	v16 := -v6
+	v22 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v17 := uint32(*asm.At[uint64](m0.Base, row))
-		v18 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v19 := *asm.At[float32](m1.Base, row)
-		v20 := *asm.At[float32](m2.Base, row)
-		v21 := *asm.At[float32](m3.Base, row)
-		v22 := *asm.At[float32](m4.Base, row)
-		v23 := *asm.At[float32](m5.Base, row)
-		v24 := *asm.At[float32](m6.Base, row)
+		v23 := uint32(*asm.At[uint64](m0.Base, row))
+		v24 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v25 := *asm.At[float32](m1.Base, row)
+		v26 := *asm.At[float32](m2.Base, row)
+		v27 := *asm.At[float32](m3.Base, row)
+		v28 := *asm.At[float32](m4.Base, row)
+		v29 := *asm.At[float32](m5.Base, row)
+		v30 := *asm.At[float32](m6.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v19, v20, v21, v0, 1, 1
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v25, v26, v27, v0, 1, 1
 		// ctx.go:41
-		v25 := v7 | v17
-		v26 := v8 | v18
+		v31 := v13 | v23
+		v32 := v14 | v24
 		// near.go:82
-		v27 := math.Float32frombits(0x0)
-		v28 := math.Float32frombits(0x0)
-		v29 := uint32(0x0)
-		v30 := true
+		v33 := math.Float32frombits(0x0)
+		v34 := math.Float32frombits(0x0)
+		v35 := uint32(0x0)
+		v36 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v31 := f.Tiles[0].Seam != 0
-			v32 := !v31
-			v33 := math.Float32frombits(0x0)
-			v34 := math.Float32frombits(0x0)
-			v35 := uint32(0x0)
-			if v31 {
-				v36 := f.Tiles[0].X[0]
-				v37 := f.Tiles[0].Y[0]
-				v38 := f.Tiles[0].Z[0]
-				v39 := v27
-				v40 := v28
-				v41 := v29
-				for v42, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v42 < len(hits); v42++ {
-					v43 := uint32(hits[v42])
+			v37 := f.Tiles[0].Seam != 0
+			v38 := !v37
+			v39 := math.Float32frombits(0x0)
+			v40 := math.Float32frombits(0x0)
+			v41 := uint32(0x0)
+			if v37 {
+				v42 := f.Tiles[0].X[0]
+				v43 := f.Tiles[0].Y[0]
+				v44 := f.Tiles[0].Z[0]
+				// near.go:104
+				v45 := v3 - v42
+				v46 := v45 < v17
+				v47 := v1
+				if v46 {
+					v47 = v4
+				}
+				v48 := v2
+				if v46 {
+					v48 = math.Float32frombits(0x0)
+				}
+				v49 := math.Float32frombits(0x0)
+				if v46 {
+					v49 = v18
+				}
+				v50 := v7 - v43
+				v51 := v50 < v19
+				v52 := v5
+				if v51 {
+					v52 = v8
+				}
+				v53 := v6
+				if v51 {
+					v53 = math.Float32frombits(0x0)
+				}
+				v54 := math.Float32frombits(0x0)
+				if v51 {
+					v54 = v20
+				}
+				v55 := v11 - v44
+				v56 := v55 < v21
+				v57 := v9
+				if v56 {
+					v57 = v12
+				}
+				v58 := v10
+				if v56 {
+					v58 = math.Float32frombits(0x0)
+				}
+				v59 := math.Float32frombits(0x0)
+				if v56 {
+					v59 = v22
+				}
+				// near.go:82
+				v60 := v33
+				v61 := v34
+				v62 := v35
+				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
+					v64 := uint32(hits[v63])
 					// near.go:84
-					v44 := *asm.At[float32](m7.Base, int(v43))
-					v45 := v44 - v36
-					// near.go:102
-					v46 := v1 < v45
-					v47 := v45
-					if v46 {
-						// near.go:103
-						v48 := v45 - v2
-						v47 = v48
+					v65 := *asm.At[float32](m7.Base, int(v64))
+					// near.go:99
+					v66 := v65 - v42
+					// near.go:107
+					v67 := v47 < v66
+					v68 := v49
+					if v67 {
+						v68 = v48
 					}
-					// near.go:105
-					v49 := v45 < v11
-					v50 := v47
-					if v49 {
-						// near.go:106
-						v51 := v47 - v12
-						v50 = v51
-					}
+					// near.go:110
+					v69 := v66 - v68
 					// near.go:85
-					v52 := *asm.At[float32](m8.Base, int(v43))
-					v53 := v52 - v37
-					// near.go:102
-					v54 := v3 < v53
-					v55 := v53
-					if v54 {
-						// near.go:103
-						v56 := v53 - v4
-						v55 = v56
+					v70 := *asm.At[float32](m8.Base, int(v64))
+					// near.go:99
+					v71 := v70 - v43
+					// near.go:107
+					v72 := v52 < v71
+					v73 := v54
+					if v72 {
+						v73 = v53
 					}
-					// near.go:105
-					v57 := v53 < v13
-					v58 := v55
-					if v57 {
-						// near.go:106
-						v59 := v55 - v14
-						v58 = v59
-					}
+					// near.go:110
+					v74 := v71 - v73
 					// near.go:86
-					v60 := float32(v50 * v50)
-					v61 := float32(v58 * v58)
-					v62 := v60 + v61
+					v75 := float32(v69 * v69)
+					v76 := float32(v74 * v74)
+					v77 := v75 + v76
 					// near.go:88
-					v63 := *asm.At[float32](m9.Base, int(v43))
-					v64 := v63 - v38
-					// near.go:102
-					v65 := v5 < v64
-					v66 := v64
-					if v65 {
-						// near.go:103
-						v67 := v64 - v6
-						v66 = v67
+					v78 := *asm.At[float32](m9.Base, int(v64))
+					// near.go:99
+					v79 := v78 - v44
+					// near.go:107
+					v80 := v57 < v79
+					v81 := v59
+					if v80 {
+						v81 = v58
 					}
-					// near.go:105
-					v68 := v64 < v15
-					v69 := v66
-					if v68 {
-						// near.go:106
-						v70 := v66 - v16
-						v69 = v70
-					}
+					// near.go:110
+					v82 := v79 - v81
 					// near.go:89
-					v71 := float32(v69 * v69)
-					v72 := v62 + v71
+					v83 := float32(v82 * v82)
+					v84 := v77 + v83
 					// near.go:91
-					v73 := v72 <= v10
-					v74 := v39
-					v75 := v40
-					v76 := v41
-					if v73 {
+					v85 := v84 <= v16
+					v86 := v60
+					v87 := v61
+					v88 := v62
+					if v85 {
 						// near.go:76
-						v77 := uint32(*asm.At[int32](m10.Base, int(v43)))
-						v78 := v77 < v9
-						v79 := !v78
-						if v79 {
-							panic(asm.IndexFault("near.go:76", v77, v9))
+						v89 := uint32(*asm.At[int32](m10.Base, int(v64)))
+						v90 := v89 < v15
+						v91 := !v90
+						if v91 {
+							panic(asm.IndexFault("near.go:76", v89, v15))
 						}
-						var v80 uint32
-						if v77 < uint32(m11.Len) {
-							v80 = uint32(*asm.At[uint64](m11.Base, int(v77)))
+						var v92 uint32
+						if v89 < uint32(m11.Len) {
+							v92 = uint32(*asm.At[uint64](m11.Base, int(v89)))
 						}
-						var v81 uint32
-						if v77 < uint32(m11.Len) {
-							v81 = uint32(uint64(*asm.At[uint64](m11.Base, int(v77))) >> 32)
+						var v93 uint32
+						if v89 < uint32(m11.Len) {
+							v93 = uint32(uint64(*asm.At[uint64](m11.Base, int(v89))) >> 32)
 						}
-						v82 := v25 == v80
-						v83 := v26 == v81
-						v84 := v82 && v83
+						v94 := v31 == v92
+						v95 := v32 == v93
+						v96 := v94 && v95
 						// near.go:70
-						v85 := !v84
-						v86 := v39
-						v87 := v40
-						v88 := v41
-						if v85 {
+						v97 := !v96
+						v98 := v60
+						v99 := v61
+						v100 := v62
+						if v97 {
 							// rules.go:74
-							v89 := v72 == math.Float32frombits(0x0)
-							if v89 {
+							v101 := v84 == math.Float32frombits(0x0)
+							if v101 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v90 := float32(v72 * v72)
-							v91 := float32(v72 * v90)
-							v92 := float32(float32(1) / v91)
+							v102 := float32(v84 * v84)
+							v103 := float32(v84 * v102)
+							v104 := float32(float32(1) / v103)
 							// rules.go:78
-							v93 := float32(v92 * v92)
-							v94 := v39 + v93
+							v105 := float32(v104 * v104)
+							v106 := v60 + v105
 							// rules.go:79
-							v95 := v40 + v92
+							v107 := v61 + v104
 							// rules.go:80
-							v96 := v41 + uint32(0x1)
-							v86, v87, v88 = v94, v95, v96
+							v108 := v62 + uint32(0x1)
+							v98, v99, v100 = v106, v107, v108
 						}
-						v74, v75, v76 = v86, v87, v88
+						v86, v87, v88 = v98, v99, v100
 					}
-					v39, v40, v41 = v74, v75, v76
+					v60, v61, v62 = v86, v87, v88
 				}
 				// near.go:82
-				v97 := v39
-				v98 := v40
-				v99 := v41
-				v33, v34, v35 = v97, v98, v99
+				v109 := v60
+				v110 := v61
+				v111 := v62
+				v39, v40, v41 = v109, v110, v111
 			}
-			v100 := v33
-			v101 := v34
-			v102 := v35
-			if v32 {
-				v103 := f.Tiles[0].X[0]
-				v104 := f.Tiles[0].Y[0]
-				v105 := f.Tiles[0].Z[0]
-				v106 := v27
-				v107 := v28
-				v108 := v29
-				for v109, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v109 < len(hits); v109++ {
-					v110 := uint32(hits[v109])
+			v112 := v39
+			v113 := v40
+			v114 := v41
+			if v38 {
+				v115 := f.Tiles[0].X[0]
+				v116 := f.Tiles[0].Y[0]
+				v117 := f.Tiles[0].Z[0]
+				v118 := v33
+				v119 := v34
+				v120 := v35
+				for v121, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v121 < len(hits); v121++ {
+					v122 := uint32(hits[v121])
 					// near.go:84
-					v111 := *asm.At[float32](m7.Base, int(v110))
-					v112 := v111 - v103
+					v123 := *asm.At[float32](m7.Base, int(v122))
+					// near.go:99
+					v124 := v123 - v115
 					// near.go:85
-					v113 := *asm.At[float32](m8.Base, int(v110))
-					v114 := v113 - v104
+					v125 := *asm.At[float32](m8.Base, int(v122))
+					// near.go:99
+					v126 := v125 - v116
 					// near.go:86
-					v115 := float32(v112 * v112)
-					v116 := float32(v114 * v114)
-					v117 := v115 + v116
+					v127 := float32(v124 * v124)
+					v128 := float32(v126 * v126)
+					v129 := v127 + v128
 					// near.go:88
-					v118 := *asm.At[float32](m9.Base, int(v110))
-					v119 := v118 - v105
+					v130 := *asm.At[float32](m9.Base, int(v122))
+					// near.go:99
+					v131 := v130 - v117
 					// near.go:89
-					v120 := float32(v119 * v119)
-					v121 := v117 + v120
+					v132 := float32(v131 * v131)
+					v133 := v129 + v132
 					// near.go:91
-					v122 := v121 <= v10
-					v123 := v106
-					v124 := v107
-					v125 := v108
-					if v122 {
+					v134 := v133 <= v16
+					v135 := v118
+					v136 := v119
+					v137 := v120
+					if v134 {
 						// near.go:76
-						v126 := uint32(*asm.At[int32](m10.Base, int(v110)))
-						v127 := v126 < v9
-						v128 := !v127
-						if v128 {
-							panic(asm.IndexFault("near.go:76", v126, v9))
+						v138 := uint32(*asm.At[int32](m10.Base, int(v122)))
+						v139 := v138 < v15
+						v140 := !v139
+						if v140 {
+							panic(asm.IndexFault("near.go:76", v138, v15))
 						}
-						var v129 uint32
-						if v126 < uint32(m11.Len) {
-							v129 = uint32(*asm.At[uint64](m11.Base, int(v126)))
+						var v141 uint32
+						if v138 < uint32(m11.Len) {
+							v141 = uint32(*asm.At[uint64](m11.Base, int(v138)))
 						}
-						var v130 uint32
-						if v126 < uint32(m11.Len) {
-							v130 = uint32(uint64(*asm.At[uint64](m11.Base, int(v126))) >> 32)
+						var v142 uint32
+						if v138 < uint32(m11.Len) {
+							v142 = uint32(uint64(*asm.At[uint64](m11.Base, int(v138))) >> 32)
 						}
-						v131 := v25 == v129
-						v132 := v26 == v130
-						v133 := v131 && v132
+						v143 := v31 == v141
+						v144 := v32 == v142
+						v145 := v143 && v144
 						// near.go:70
-						v134 := !v133
-						v135 := v106
-						v136 := v107
-						v137 := v108
-						if v134 {
+						v146 := !v145
+						v147 := v118
+						v148 := v119
+						v149 := v120
+						if v146 {
 							// rules.go:74
-							v138 := v121 == math.Float32frombits(0x0)
-							if v138 {
+							v150 := v133 == math.Float32frombits(0x0)
+							if v150 {
 								// rules.go:75
 								if true {
 									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
-							v139 := float32(v121 * v121)
-							v140 := float32(v121 * v139)
-							v141 := float32(float32(1) / v140)
+							v151 := float32(v133 * v133)
+							v152 := float32(v133 * v151)
+							v153 := float32(float32(1) / v152)
 							// rules.go:78
-							v142 := float32(v141 * v141)
-							v143 := v106 + v142
+							v154 := float32(v153 * v153)
+							v155 := v118 + v154
 							// rules.go:79
-							v144 := v107 + v141
+							v156 := v119 + v153
 							// rules.go:80
-							v145 := v108 + uint32(0x1)
-							v135, v136, v137 = v143, v144, v145
+							v157 := v120 + uint32(0x1)
+							v147, v148, v149 = v155, v156, v157
 						}
-						v123, v124, v125 = v135, v136, v137
+						v135, v136, v137 = v147, v148, v149
 					}
-					v106, v107, v108 = v123, v124, v125
+					v118, v119, v120 = v135, v136, v137
 				}
 				// near.go:82
-				v146 := v106
-				v147 := v107
-				v148 := v108
-				v100, v101, v102 = v146, v147, v148
+				v158 := v118
+				v159 := v119
+				v160 := v120
+				v112, v113, v114 = v158, v159, v160
 			}
-			v149 := f.Tiles[0].More != 0
-			v27, v28, v29, v30 = v100, v101, v102, v149
-			if !v30 {
+			v161 := f.Tiles[0].More != 0
+			v33, v34, v35, v36 = v112, v113, v114, v161
+			if !v36 {
 				break
 			}
-			if f.Budget -= 109568; f.Budget < 0 {
+			if f.Budget -= 115712; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v150 := v27
-		v151 := v28
-		v152 := v29
+		v162 := v33
+		v163 := v34
+		v164 := v35
 		// rules.go:82
-		v153 := float64(v150)
+		v165 := float64(v162)
 		// total.go:15
-		v154 := v153 + math.Float64frombits(0x0)
-		v155 := uint32(math.Float64bits(v154) >> 0)
-		v156 := uint32(math.Float64bits(v154) >> 32)
+		v166 := v165 + math.Float64frombits(0x0)
+		v167 := uint32(math.Float64bits(v166) >> 0)
+		v168 := uint32(math.Float64bits(v166) >> 32)
 		// rules.go:83
-		v157 := float64(v151)
+		v169 := float64(v163)
 		// total.go:15
-		v158 := v157 + math.Float64frombits(0x0)
-		v159 := uint32(math.Float64bits(v158) >> 0)
-		v160 := uint32(math.Float64bits(v158) >> 32)
+		v170 := v169 + math.Float64frombits(0x0)
+		v171 := uint32(math.Float64bits(v170) >> 0)
+		v172 := uint32(math.Float64bits(v170) >> 32)
 		// rules.go:84
-		v161 := float32(v22 * v22)
-		v162 := float32(v23 * v23)
-		v163 := v161 + v162
-		v164 := float32(v24 * v24)
-		v165 := v163 + v164
-		v166 := float64(v165)
+		v173 := float32(v28 * v28)
+		v174 := float32(v29 * v29)
+		v175 := v173 + v174
+		v176 := float32(v30 * v30)
+		v177 := v175 + v176
+		v178 := float64(v177)
 		// total.go:15
-		v167 := v166 + math.Float64frombits(0x0)
-		v168 := uint32(math.Float64bits(v167) >> 0)
-		v169 := uint32(math.Float64bits(v167) >> 32)
+		v179 := v178 + math.Float64frombits(0x0)
+		v180 := uint32(math.Float64bits(v179) >> 0)
+		v181 := uint32(math.Float64bits(v179) >> 32)
 		// rules.go:85
-		v170 := uint32(int32(v152) >> uint32(0x1f))
-		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v155, v156))
-		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v159, v160))
-		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v168, v169))
-		*asm.At[int64](m15.Base, row) = int64(asm.Join(v152, v170))
+		v182 := uint32(int32(v164) >> uint32(0x1f))
+		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v167, v168))
+		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v171, v172))
+		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v180, v181))
+		*asm.At[int64](m15.Base, row) = int64(asm.Join(v164, v182))
 	}
 }

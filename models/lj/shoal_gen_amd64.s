@@ -1714,60 +1714,78 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 832(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 800(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
 	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 672(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 1088(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 992(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1056(SI), Y14
-	VMULPS  1056(SI), Y14, Y14
-	VMOVUPS Y14, 640(SI)
+	VMOVUPS 1184(SI), Y14
+	VMULPS  1184(SI), Y14, Y14
+	VMOVUPS Y14, 576(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 832(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 800(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 704(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 896(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 672(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 864(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 640(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 608(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 800(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -1782,10 +1800,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 544(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   608(SI), Y14
+	VMOVUPS   544(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -1794,7 +1812,7 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1056(SI), Y14
+	VMOVUPS   1184(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+64(SB), Y14
 	VMOVUPS   Y14, 32(SI)
@@ -1818,100 +1836,113 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      544(SI), Y14
+	VANDPS       448(SI), Y14, Y14
 	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      608(SI), Y14
-	VANDPS       512(SI), Y14, Y14
-	VMOVUPS      Y14, 576(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      576(SI), Y14
-	VANDPS       544(SI), Y14, Y0
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      512(SI), Y14
+	VANDPS       480(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y1
+	VMOVUPS      64(AX), Y5
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y5
-	VMOVUPS      32(SI), Y2
-	VMOVUPS      64(SI), Y3
-	VMOVUPS      96(SI), Y4
-	MOVQ         72(R8), R12
-	VMOVUPS      Y0, 480(SI)
-	VMOVUPS      832(SI), Y14
-	VMOVUPS      Y14, 448(SI)
-	VMOVUPS      800(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, 384(SI)
-	VMOVUPS      992(SI), Y14
-	VMOVUPS      Y14, 352(SI)
-	MOVQ         96(R8), R13
-	VMOVUPS      Y1, 320(SI)
-	VMOVUPS      768(SI), Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      960(SI), Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	MOVQ         120(R8), R14
-	VMOVUPS      Y5, 160(SI)
-	VMOVUPS      704(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      672(SI), Y14
-	VMOVUPS      Y14, (SI)
-	VMOVUPS      896(SI), Y13
-	VMOVUPS      864(SI), Y12
-	VMOVUPS      640(SI), Y11
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x0000000d, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Y6
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1152(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 960(SI), Y0, Y0
+	VMOVUPS   768(SI), Y14
+	VBLENDVPS Y0, 1120(SI), Y14, Y7
+	VANDNPS   736(SI), Y0, Y8
+	VANDPS    928(SI), Y0, Y9
+	VMOVUPS   1088(SI), Y14
+	VSUBPS    Y5, Y14, Y0
+	VCMPPS    $0x01, 896(SI), Y0, Y0
+	VMOVUPS   704(SI), Y14
+	VBLENDVPS Y0, 1056(SI), Y14, Y10
+	VANDNPS   672(SI), Y0, Y11
+	VANDPS    864(SI), Y0, Y12
+	VMOVUPS   1024(SI), Y14
+	VSUBPS    Y6, Y14, Y0
+	VCMPPS    $0x01, 832(SI), Y0, Y0
+	VMOVUPS   640(SI), Y14
+	VBLENDVPS Y0, 992(SI), Y14, Y13
+	VANDNPS   608(SI), Y0, Y14
+	VMOVUPS   Y14, (SI)
+	VANDPS    800(SI), Y0, Y0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 32(SI), Y2
+	VMOVUPS 64(SI), Y3
+	VMOVUPS 96(SI), Y4
+	MOVQ    72(R8), R12
+	VMOVUPS Y1, 416(SI)
+	VMOVUPS Y7, 384(SI)
+	VMOVUPS Y8, 352(SI)
+	VMOVUPS Y9, 320(SI)
+	MOVQ    96(R8), R13
+	VMOVUPS Y5, 288(SI)
+	VMOVUPS Y10, 256(SI)
+	VMOVUPS Y11, 224(SI)
+	VMOVUPS Y12, 192(SI)
+	MOVQ    120(R8), R14
+	VMOVUPS Y6, 160(SI)
+	VMOVUPS Y13, 128(SI)
+	VMOVUPS (SI), Y13
+	VMOVUPS Y0, Y12
+	VMOVUPS 576(SI), Y11
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000a, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       480(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  416(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 416(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 384(SI), Y0, Y0
-	VANDPS 352(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   384(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   320(SI), Y14
+	VBLENDVPS Y0, 352(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y8
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       320(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 288(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  256(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 288(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 224(SI), Y0, Y0
-	VANDPS 192(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   256(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, 224(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y7
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -1919,19 +1950,18 @@ loop7:
 	VMULPS Y7, Y7, Y0
 	VADDPS Y0, Y1, Y5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       160(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 128(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  (SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 160(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y13, Y0, Y0
-	VANDPS Y12, Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   128(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VBLENDVPS Y0, Y13, Y12, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y6
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -1981,8 +2011,8 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join3:
-	VMOVUPS 544(SI), Y14
-	VANDNPS 576(SI), Y14, Y0
+	VMOVUPS 480(SI), Y14
+	VANDNPS 512(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -2000,7 +2030,7 @@ join3:
 	VMOVUPS Y1, Y13
 	MOVQ    120(R8), R14
 	VMOVUPS Y5, Y12
-	VMOVUPS 640(SI), Y11
+	VMOVUPS 576(SI), Y11
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -2016,23 +2046,29 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y8
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS (SI), Y0, Y8
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       Y13, Y0, Y7
+
+	// near.go:99: d := to - from
+	VSUBPS Y13, Y0, Y7
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y8, Y8, Y1
 	VMULPS Y7, Y7, Y0
 	VADDPS Y0, Y1, Y1
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       Y12, Y0, Y6
+
+	// near.go:99: d := to - from
+	VSUBPS Y12, Y0, Y6
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y6, Y6, Y0
@@ -2081,23 +2117,23 @@ loop12:
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join8:
-	VMOVUPS      512(SI), Y14
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y15
 	VMOVUPS      Y15, 32(SI)
-	VMOVUPS      512(SI), Y14
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      64(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
 	VMOVUPS      Y15, 64(SI)
-	VMOVUPS      512(SI), Y14
+	VMOVUPS      448(SI), Y14
 	VMOVUPS      96(SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y15
 	VMOVUPS      Y15, 96(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       608(SI), Y0, Y0
-	SUBQ         $0x00000064, 152(DI)
+	VANDPS       544(SI), Y0, Y0
+	SUBQ         $0x0000006a, 152(DI)
 	JS           pause13
 
 paused14:
@@ -2117,7 +2153,7 @@ paused14:
 	VMOVUPS Y1, (AX)(R9*4)
 	MOVQ    192(R8), AX
 	VMOVUPS Y2, (AX)(R9*4)
-	SUBQ    $0x00000070, 152(DI)
+	SUBQ    $0x00000076, 152(DI)
 	JS      pause15
 
 paused16:
@@ -2129,7 +2165,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2146,7 +2182,7 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 1088(SI)
+	VMOVUPS Y0, 1216(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2154,7 +2190,7 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 1088(SI), Y0
+	VMOVUPS 1216(SI), Y0
 	JMP     paused14
 
 pause15:
@@ -2183,7 +2219,7 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 640(SI)
@@ -2192,48 +2228,66 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VMOVUPS      Z14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 512(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1280(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 1216(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z14
+	VMOVUPS      Z14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
 	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1088(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1088(SI), Z14
-	VMULPS  1088(SI), Z14, Z14
+	VMOVUPS 1472(SI), Z14
+	VMULPS  1472(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 960(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
@@ -2264,7 +2318,7 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 1088(SI), Z14
+	VMOVUPS 1472(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, (SI)
@@ -2296,47 +2350,66 @@ resume1:
 	KORTESTW     K1, K1
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z2
+	VMOVUPS      (AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z0
+	VMOVUPS      128(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1408(SI), Z14
+	VSUBPS    Z3, Z14, Z0
+	VCMPPS    $0x01, 1024(SI), Z0, K1
+	VMOVUPS   640(SI), Z14
+	VBLENDMPS 1344(SI), Z14, K1, Z6
+	VMOVUPS   576(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z7
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 960(SI), Z14, K1, Z8
+	VMOVUPS   1280(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 896(SI), Z0, K1
+	VMOVUPS   512(SI), Z14
+	VBLENDMPS 1216(SI), Z14, K1, Z9
+	VMOVUPS   448(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z10
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 832(SI), Z14, K1, Z11
+	VMOVUPS   1152(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 768(SI), Z0, K1
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS 1088(SI), Z14, K1, Z12
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z13
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 704(SI), Z14, K1, Z16
+
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+832(SB), Z3, Z3
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VXORPS shoalConstants<>+832(SB), Z0, Z0
-
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z1
+	VMOVUPS 128(SI), Z2
 	MOVQ    72(R8), R12
-	VMOVUPS Z4, Z27
-	VMOVUPS 640(SI), Z26
-	VMOVUPS 576(SI), Z25
-	VMOVUPS 1024(SI), Z24
-	VMOVUPS 960(SI), Z23
+	VMOVUPS Z3, Z24
+	VMOVUPS Z6, Z23
+	VMOVUPS Z7, Z22
+	VMOVUPS Z8, Z21
 	MOVQ    96(R8), R13
-	VMOVUPS Z5, Z22
-	VMOVUPS 512(SI), Z21
-	VMOVUPS 448(SI), Z20
-	VMOVUPS 896(SI), Z19
-	VMOVUPS 832(SI), Z18
+	VMOVUPS Z4, Z20
+	VMOVUPS Z9, Z19
+	VMOVUPS Z10, Z18
+	VMOVUPS Z11, Z17
 	MOVQ    120(R8), R14
-	VMOVUPS Z0, Z17
-	VMOVUPS 384(SI), Z16
-	VMOVUPS 320(SI), Z13
-	VMOVUPS 768(SI), Z12
-	VMOVUPS 704(SI), Z11
+	VMOVUPS Z5, Z11
 	VMOVUPS 256(SI), Z10
-	VXORPS  X30, X30, X30
-	VMOVUPS shoalConstants<>+960(SB), Z29
-	VMOVUPS shoalConstants<>+0(SB), Z28
+	VXORPS  X27, X27, X27
+	VMOVUPS shoalConstants<>+960(SB), Z26
+	VMOVUPS shoalConstants<>+0(SB), Z25
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -2344,7 +2417,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x0000000d, DX, DX
+	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -2352,91 +2425,81 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z27, Z0
+	VADDPS.BCST (R12)(BX*4), Z24, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z26, K1
-	VMOVUPS Z0, Z7
-	VSUBPS  Z25, Z7, K1, Z7
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z23, K1
+	VBLENDMPS Z22, Z21, K1, Z3
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z24, Z0, K1
-	VSUBPS Z23, Z7, K1, Z7
+	// near.go:110: d -= below
+	VSUBPS Z3, Z4, Z9
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z22, Z0
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z20, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z21, K1
-	VMOVUPS Z0, Z6
-	VSUBPS  Z20, Z6, K1, Z6
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z19, K1
+	VBLENDMPS Z18, Z17, K1, Z3
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z19, Z0, K1
-	VSUBPS Z18, Z6, K1, Z6
+	// near.go:110: d -= below
+	VSUBPS Z3, Z4, Z8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z7, Z7, Z4
-	VMULPS Z6, Z6, Z0
-	VADDPS Z0, Z4, Z4
+	VMULPS Z9, Z9, Z4
+	VMULPS Z8, Z8, Z3
+	VADDPS Z3, Z4, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z17, Z0
+	// near.go:99: d := to - from
+	VADDPS.BCST (R14)(BX*4), Z11, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z16, K1
-	VMOVUPS Z0, Z5
-	VSUBPS  Z13, Z5, K1, Z5
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z12, K1
+	VBLENDMPS Z13, Z16, K1, Z3
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z12, Z0, K1
-	VSUBPS Z11, Z5, K1, Z5
+	// near.go:110: d -= below
+	VSUBPS Z3, Z4, Z7
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z5, Z5, Z0
-	VADDPS Z0, Z4, Z9
+	VMULPS Z7, Z7, Z3
+	VADDPS Z3, Z5, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z10, Z9, K1
+	VCMPPS $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
-	VDIVPS Z9, Z29, Z4
+	VDIVPS Z6, Z26, Z4
 
 	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z4, Z4, Z0
+	VMULPS Z4, Z4, Z3
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z0, Z0, Z8
-	VMULPS Z0, Z4, Z0
-	VSUBPS Z28, Z0, Z0
-	VMULPS Z0, Z8, Z0
+	VMULPS Z3, Z3, Z5
+	VMULPS Z3, Z4, Z3
+	VSUBPS Z25, Z3, Z3
+	VMULPS Z3, Z5, Z3
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z0, Z7, Z4
+	VMULPS Z3, Z9, Z4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z0, Z6, Z6
+	VMULPS Z3, Z8, Z5
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z0, Z5, Z0
+	VMULPS Z3, Z7, Z3
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x0e, Z30, Z9, K1, K1
-	VADDPS Z4, Z1, K1, Z1
-	VADDPS Z6, Z2, K1, Z2
-	VADDPS Z0, Z3, K1, Z3
+	VCMPPS $0x0e, Z27, Z6, K1, K1
+	VADDPS Z4, Z0, K1, Z0
+	VADDPS Z5, Z1, K1, Z1
+	VADDPS Z3, Z2, K1, Z2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JLE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z2, Z1
-	VMOVUPS Z3, Z2
-
 join3:
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
@@ -2448,13 +2511,9 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z2, Z3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z1, Z4
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z0, Z5
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2486,11 +2545,9 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z13, Z8
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z12, Z9
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -2498,7 +2555,7 @@ loop12:
 	VMULPS Z9, Z9, Z3
 	VADDPS Z3, Z4, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:99: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z11, Z7
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -2556,7 +2613,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        192(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x0000006a, 152(DI)
+	SUBQ         $0x00000070, 152(DI)
 	JS           pause13
 
 paused14:
@@ -2576,7 +2633,7 @@ paused14:
 	VMOVUPS Z1, (AX)(R9*4)
 	MOVQ    192(R8), AX
 	VMOVUPS Z2, (AX)(R9*4)
-	SUBQ    $0x00000076, 152(DI)
+	SUBQ    $0x0000007c, 152(DI)
 	JS      pause15
 
 paused16:
@@ -2588,7 +2645,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -2605,7 +2662,7 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW K1, 1152(SI)
+	KMOVW K1, 1536(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -2613,7 +2670,7 @@ pause13:
 	RET
 
 resume2:
-	KMOVW 1152(SI), K1
+	KMOVW 1536(SI), K1
 	JMP   paused14
 
 pause15:
@@ -2642,69 +2699,87 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      Y14, 1408(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 896(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 864(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1248(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 1536(SI)
+	VMOVUPS      Y14, 1216(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1120(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 1440(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 704(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1472(SI), Y14
-	VMULPS  1472(SI), Y14, Y14
+	VMOVUPS 1408(SI), Y14
+	VMULPS  1408(SI), Y14, Y14
+	VMOVUPS Y14, 672(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 896(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 864(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 832(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 800(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 768(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 736(SI), Y14
+	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1152(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1120(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1088(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1056(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1024(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 992(SI), Y14
-	VXORPS  shoalConstants<>+832(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2723,23 +2798,23 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      Y14, 1376(SI)
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      Y14, 1344(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 576(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   832(SI), Y14
+	VMOVUPS   576(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -2748,22 +2823,22 @@ loop1:
 	VMOVUPS   Y3, (AX)
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1472(SI), Y14
+	VMOVUPS   1408(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1536(SI), Y5, Y14
-	VMOVUPS Y14, 896(SI)
-	VORPS   1504(SI), Y4, Y14
-	VMOVUPS Y14, 864(SI)
+	VORPS   1472(SI), Y5, Y14
+	VMOVUPS Y14, 640(SI)
+	VORPS   1440(SI), Y4, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 640(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 128(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 704(SI)
+	VMOVUPS Y14, 160(SI)
 	VMOVUPS shoalConstants<>+192(SB), Y0
 
 loop2:
@@ -2780,361 +2855,120 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+896(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+896(SB), Y0, Y14
-	VMOVUPS      Y14, 736(SI)
-	VMOVUPS      832(SI), Y14
-	VANDPS       736(SI), Y14, Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      576(SI), Y14
+	VANDPS       480(SI), Y14, Y14
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS      Y14, 768(SI)
-	VMOVUPS      800(SI), Y14
-	VANDPS       768(SI), Y14, Y1
-	VTESTPS      Y1, Y1
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      544(SI), Y14
+	VANDPS       512(SI), Y14, Y6
+	VTESTPS      Y6, Y6
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Y0
+	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Y3
-	VMOVUPS      640(SI), Y6
-	VMOVUPS      672(SI), Y7
-	VMOVUPS      704(SI), Y8
-	MOVQ         168(R8), R12
-	VMOVUPS      Y0, 608(SI)
-	VMOVUPS      1152(SI), Y14
-	VMOVUPS      Y14, 576(SI)
-	VMOVUPS      1120(SI), Y14
-	VMOVUPS      Y14, 544(SI)
-	VMOVUPS      1344(SI), Y14
-	VMOVUPS      Y14, 512(SI)
-	VMOVUPS      1312(SI), Y14
-	VMOVUPS      Y14, 480(SI)
-	MOVQ         192(R8), R13
-	VMOVUPS      Y2, 448(SI)
-	VMOVUPS      1088(SI), Y14
-	VMOVUPS      Y14, 416(SI)
-	VMOVUPS      1056(SI), Y14
-	VMOVUPS      Y14, 384(SI)
-	VMOVUPS      1280(SI), Y14
-	VMOVUPS      Y14, 352(SI)
-	VMOVUPS      1248(SI), Y14
-	VMOVUPS      Y14, 320(SI)
-	MOVQ         216(R8), R14
-	VMOVUPS      Y3, 288(SI)
-	VMOVUPS      1024(SI), Y14
-	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      992(SI), Y14
-	VMOVUPS      Y14, 224(SI)
-	VMOVUPS      1216(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      1184(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      928(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      Y1, 96(SI)
-	MOVQ         240(R8), R15
-	VMOVUPS      960(SI), Y14
-	VMOVUPS      Y14, 64(SI)
-	MOVQ         264(R8), CX
-	VMOVUPS      896(SI), Y14
-	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      864(SI), Y14
-	VMOVUPS      Y14, (SI)
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000010, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-8, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      128(AX), Y7
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1280(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 1088(SI), Y0, Y0
+	VMOVUPS   896(SI), Y14
+	VBLENDVPS Y0, 1248(SI), Y14, Y8
+	VANDNPS   864(SI), Y0, Y9
+	VANDPS    1056(SI), Y0, Y10
+	VMOVUPS   1216(SI), Y14
+	VSUBPS    Y2, Y14, Y0
+	VCMPPS    $0x01, 1024(SI), Y0, Y0
+	VMOVUPS   832(SI), Y14
+	VBLENDVPS Y0, 1184(SI), Y14, Y11
+	VANDNPS   800(SI), Y0, Y12
+	VANDPS    992(SI), Y0, Y13
+	VMOVUPS   1152(SI), Y14
+	VSUBPS    Y7, Y14, Y0
+	VCMPPS    $0x01, 960(SI), Y0, Y0
+	VMOVUPS   768(SI), Y14
+	VBLENDVPS Y0, 1120(SI), Y14, Y14
+	VMOVUPS   Y14, (SI)
+	VANDNPS   736(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDPS    928(SI), Y0, Y0
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS 96(SI), Y3
+	VMOVUPS 128(SI), Y4
+	VMOVUPS 160(SI), Y5
+	MOVQ    168(R8), R12
+	VMOVUPS Y1, 448(SI)
+	VMOVUPS Y8, 416(SI)
+	VMOVUPS Y9, 384(SI)
+	VMOVUPS Y10, 352(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS Y2, 320(SI)
+	VMOVUPS Y11, 288(SI)
+	VMOVUPS Y12, 256(SI)
+	VMOVUPS Y13, 224(SI)
+	MOVQ    216(R8), R14
+	VMOVUPS Y7, 192(SI)
+	VMOVUPS (SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y0, (SI)
+	VMOVUPS 672(SI), Y13
+	VMOVUPS Y6, Y12
+	MOVQ    240(R8), R15
+	VMOVUPS 704(SI), Y11
+	MOVQ    264(R8), CX
+	VMOVUPS 640(SI), Y10
+	VMOVUPS 608(SI), Y9
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000e, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y1
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  544(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
+	// near.go:99: d := to - from
+	VSUBPS 448(SI), Y0, Y1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y2
+	// near.go:107: if d > limit {
+	VMOVUPS   416(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   352(SI), Y14
+	VBLENDVPS Y0, 384(SI), Y14, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  544(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y1, Y0
-	VANDPS 480(SI), Y0, Y0
-	VSUBPS Y0, Y3, Y10
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       448(SI), Y0, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y2, Y0
-	VANDPS 480(SI), Y0, Y0
-	VSUBPS Y0, Y4, Y9
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       448(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y3, Y14, Y0
-	VANDPS  384(SI), Y0, Y0
-	VSUBPS  Y0, Y3, Y4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  384(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y1, Y1
-	VANDPS 320(SI), Y2, Y0
-	VSUBPS Y0, Y4, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y10, Y10, Y3
-	VMULPS Y0, Y0, Y2
-
-	// near.go:105: if d < -a.half {
-	VANDPS 320(SI), Y1, Y0
-	VSUBPS Y0, Y5, Y0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y9, Y9, Y4
-	VMULPS Y0, Y0, Y1
-	VADDPS Y2, Y3, Y9
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       288(SI), Y0, Y2
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x01, Y2, Y14, Y0
-	VANDPS  224(SI), Y0, Y3
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y1, Y4, Y5
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL         4(R10), BX
-	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       288(SI), Y0, Y1
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y0
-	VANDPS  224(SI), Y0, Y4
-	VSUBPS  Y3, Y2, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y2, Y0
-	VANDPS 160(SI), Y0, Y0
-	VSUBPS Y0, Y3, Y2
-
-	// near.go:102: if d > a.half {
-	VSUBPS Y4, Y1, Y3
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y1, Y0
-	VANDPS 160(SI), Y0, Y0
-	VSUBPS Y0, Y3, Y1
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y9, Y10
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y10, Y12
-	VANDPS 96(SI), Y12, Y3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y5, Y4
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y4, Y13
-	VANDPS 96(SI), Y13, Y11
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Y2
-	VPMAXUD      64(SI), Y2, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y3, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X2, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y5
-	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      64(SI), Y1, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y11, Y0, Y0
-	VTESTPS      Y0, Y0
-	JNE          failed
-	VMOVD        X1, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y9
-	VMOVD        X2, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y0
-	VMOVD        X1, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Y2
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y5, Y14, Y1
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
-	VANDPS       Y0, Y1, Y5
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y3, Y5, Y3
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y9, Y14, Y1
-	VMOVUPS  (SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VANDPS   Y0, Y1, Y9
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y11, Y9, Y1
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y10, Y0
-	VANDPS Y0, Y3, Y0
-
-	// rules.go:75: panic("another atom has the same position")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Y10, Y10, Y2
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y4, Y0
-	VANDPS Y0, Y1, Y0
-
-	// rules.go:75: panic("another atom has the same position")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y4, Y4, Y1
-	VMULPS  Y2, Y10, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y3
-	VMULPS  Y1, Y4, Y0
-	VMOVUPS shoalConstants<>+960(SB), Y14
-	VDIVPS  Y0, Y14, Y4
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y3, Y3, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y12, Y5, Y1
-	VANDPS  Y0, Y1, Y0
-	VADDPS  Y0, Y6, Y5
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Y4, Y4, Y0
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y13, Y9, Y2
-	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y5, Y6
-	VANDPS  Y3, Y1, Y0
-	VADDPS  Y0, Y7, Y3
-	VANDPS  shoalConstants<>+576(SB), Y1, Y0
-	VPADDD  Y0, Y8, Y1
-	VANDPS  Y4, Y2, Y0
-	VADDPS  Y0, Y3, Y7
-	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y1, Y8
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JLE     loop7
-
-rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL         (R10), BX
-	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       608(SI), Y0, Y0
-
-	// near.go:102: if d > a.half {
-	VMOVUPS 576(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  544(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 512(SI), Y0, Y0
-	VANDPS 480(SI), Y0, Y0
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       448(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 416(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  384(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 320(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 352(SI), Y0, Y0
-	VANDPS 320(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   288(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, 256(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -3142,35 +2976,35 @@ loop9:
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y2
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       288(SI), Y0, Y0
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 256(SI), Y14
-	VCMPPS  $0x01, Y0, Y14, Y1
-	VANDPS  224(SI), Y1, Y1
-	VSUBPS  Y1, Y0, Y1
+	// near.go:99: d := to - from
+	VSUBPS 192(SI), Y0, Y1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 192(SI), Y0, Y0
-	VANDPS 160(SI), Y0, Y0
+	// near.go:107: if d > limit {
+	VMOVUPS   64(SI), Y14
+	VCMPPS    $0x01, Y1, Y14, Y0
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y0, 32(SI), Y14, Y0
+
+	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y3
+	VADDPS Y0, Y2, Y6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 128(SI), Y3, Y5
-	VANDPS 96(SI), Y5, Y4
+	VCMPPS $0x02, Y13, Y6, Y8
+	VANDPS Y8, Y12, Y7
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Y1
-	VPMAXUD      64(SI), Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      Y4, Y0, Y0
+	VANDNPS      Y7, Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VMOVD        X1, BX
@@ -3185,17 +3019,15 @@ loop9:
 	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Y0
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y1
-	VMOVUPS      (SI), Y14
-	VPCMPEQD     Y0, Y14, Y0
+	VPCMPEQD     Y2, Y10, Y1
+	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	VANDNPS Y4, Y2, Y1
+	VANDNPS Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Y3, Y0
+	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
 	VANDPS Y0, Y1, Y0
 
 	// rules.go:75: panic("another atom has the same position")
@@ -3203,8 +3035,8 @@ loop9:
 	JNE     failed
 
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS  Y3, Y3, Y0
-	VMULPS  Y0, Y3, Y0
+	VMULPS  Y6, Y6, Y0
+	VMULPS  Y0, Y6, Y0
 	VMOVUPS shoalConstants<>+960(SB), Y14
 	VDIVPS  Y0, Y14, Y1
 
@@ -3212,50 +3044,46 @@ loop9:
 	VMULPS Y1, Y1, Y0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VANDNPS Y5, Y2, Y2
+	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
-	VADDPS  Y0, Y6, Y6
+	VADDPS  Y0, Y3, Y3
 	VANDPS  Y1, Y2, Y0
-	VADDPS  Y0, Y7, Y7
+	VADDPS  Y0, Y4, Y4
 	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y8, Y8
+	VPADDD  Y0, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop9
+	JLE     loop7
 
-rest8:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Y6, Y3
-	VMOVUPS Y7, Y4
-	VMOVUPS Y8, Y5
-
 join3:
-	VMOVUPS 768(SI), Y14
-	VANDNPS 800(SI), Y14, Y0
+	VMOVUPS 512(SI), Y14
+	VANDNPS 544(SI), Y14, Y0
 	VTESTPS Y0, Y0
-	JEQ     arm11
+	JEQ     arm9
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y1
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y2
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y6
-	VMOVUPS 640(SI), Y3
-	VMOVUPS 672(SI), Y4
-	VMOVUPS 704(SI), Y5
+	VMOVUPS 96(SI), Y3
+	VMOVUPS 128(SI), Y4
+	VMOVUPS 160(SI), Y5
 	MOVQ    168(R8), R12
 	VMOVUPS Y1, 64(SI)
 	MOVQ    192(R8), R13
 	VMOVUPS Y2, 32(SI)
 	MOVQ    216(R8), R14
 	VMOVUPS Y6, (SI)
-	VMOVUPS 928(SI), Y13
+	VMOVUPS 672(SI), Y13
 	VMOVUPS Y0, Y12
 	MOVQ    240(R8), R15
-	VMOVUPS 960(SI), Y11
+	VMOVUPS 704(SI), Y11
 	MOVQ    264(R8), CX
-	VMOVUPS 896(SI), Y10
-	VMOVUPS 864(SI), Y9
+	VMOVUPS 640(SI), Y10
+	VMOVUPS 608(SI), Y9
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -3267,27 +3095,33 @@ join3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest13
+	JGT     rest11
 	PCALIGN $0x20
 
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop12:
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-	VSUBPS       64(SI), Y0, Y1
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS 64(SI), Y0, Y1
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
-	VSUBPS       32(SI), Y0, Y0
+
+	// near.go:99: d := to - from
+	VSUBPS 32(SI), Y0, Y0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y1
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:88: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
-	VSUBPS       (SI), Y0, Y0
+
+	// near.go:99: d := to - from
+	VSUBPS (SI), Y0, Y0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
@@ -3351,36 +3185,36 @@ loop14:
 	VPADDD  Y0, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop14
+	JLE     loop12
 
-rest13:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join10:
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      640(SI), Y15
+join8:
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      96(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
-	VMOVUPS      Y15, 640(SI)
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      672(SI), Y15
+	VMOVUPS      Y15, 96(SI)
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      128(SI), Y15
 	VBLENDVPS    Y14, Y4, Y15, Y15
-	VMOVUPS      Y15, 672(SI)
-	VMOVUPS      736(SI), Y14
-	VMOVUPS      704(SI), Y15
+	VMOVUPS      Y15, 128(SI)
+	VMOVUPS      480(SI), Y14
+	VMOVUPS      160(SI), Y15
 	VBLENDVPS    Y14, Y5, Y15, Y15
-	VMOVUPS      Y15, 704(SI)
+	VMOVUPS      Y15, 160(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+64(SB), Y0, Y0
-	VANDPS       832(SI), Y0, Y0
-	SUBQ         $0x0000007e, 152(DI)
-	JS           pause15
+	VANDPS       576(SI), Y0, Y0
+	SUBQ         $0x00000084, 152(DI)
+	JS           pause13
 
-paused16:
+paused14:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS 640(SI), Y0
-	VMOVUPS 672(SI), Y3
-	VMOVUPS 704(SI), Y10
+	VMOVUPS 96(SI), Y0
+	VMOVUPS 128(SI), Y3
+	VMOVUPS 160(SI), Y10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
 	VPERMPD      $0xd8, Y0, Y0
@@ -3407,13 +3241,13 @@ paused16:
 	VSHUFPS $0xdd, Y0, Y1, Y6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
-	VMOVUPS      1440(SI), Y14
-	VMULPS       1440(SI), Y14, Y1
 	VMOVUPS      1376(SI), Y14
-	VMULPS       1376(SI), Y14, Y0
+	VMULPS       1376(SI), Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VMULPS       1312(SI), Y14, Y0
 	VADDPS       Y0, Y1, Y1
-	VMOVUPS      1408(SI), Y14
-	VMULPS       1408(SI), Y14, Y0
+	VMOVUPS      1344(SI), Y14
+	VMULPS       1344(SI), Y14, Y0
 	VADDPS       Y0, Y1, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -3456,10 +3290,10 @@ paused16:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x000000a7, 152(DI)
-	JS        pause17
+	SUBQ      $0x000000ad, 152(DI)
+	JS        pause15
 
-paused18:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3468,7 +3302,7 @@ paused18:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -3487,11 +3321,11 @@ arm4:
 	VXORPS X5, X5, X5
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause15:
-	VMOVUPS Y0, 1568(SI)
+pause13:
+	VMOVUPS Y0, 1504(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3499,10 +3333,10 @@ pause15:
 	RET
 
 resume2:
-	VMOVUPS 1568(SI), Y0
-	JMP     paused16
+	VMOVUPS 1504(SI), Y0
+	JMP     paused14
 
-pause17:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -3510,7 +3344,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused16
 
 // func shoalAVX512_measure(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -3528,69 +3362,87 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 1856(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1152(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1024(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 960(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 896(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z14
 	VMOVUPS      Z14, 1984(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 1728(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 1664(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 768(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 1472(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 2112(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 2048(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z14
+	VMOVUPS      Z14, 576(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1856(SI), Z14
-	VMULPS  1856(SI), Z14, Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS 1984(SI), Z14
+	VMULPS  1984(SI), Z14, Z14
+	VMOVUPS Z14, 512(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1216(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1152(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1536(SI)
-
-	// near.go:105: if d < -a.half {
-	VMOVUPS 1088(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 1024(SI), Z14
-	VXORPS  shoalConstants<>+832(SB), Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 896(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 832(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1216(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 768(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1152(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 704(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1088(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 640(SI), Z14
+	VXORPS  shoalConstants<>+832(SB), Z14, Z14
+	VMOVUPS Z14, 1024(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -3611,13 +3463,13 @@ loop1:
 	VMOVUPS      (AX)(R9*4), Z1
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      Z14, 1920(SI)
 	MOVQ         120(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      Z14, 1792(SI)
 	MOVQ         144(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      Z14, 1856(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3625,10 +3477,10 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 576(SI)
+	KMOVW        K7, 320(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   576(SI), K7
+	KMOVW   320(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
@@ -3637,22 +3489,22 @@ loop1:
 	VMOVUPS Z3, (AX)
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS Z1, 128(AX)
-	VMOVUPS 1856(SI), Z14
+	VMOVUPS 1984(SI), Z14
 	VMOVUPS Z14, 192(AX)
 
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS   1984(SI), Z5, Z14
-	VMOVUPS Z14, 704(SI)
-	VORPS   1920(SI), Z4, Z14
-	VMOVUPS Z14, 640(SI)
+	VORPS   2112(SI), Z5, Z14
+	VMOVUPS Z14, 448(SI)
+	VORPS   2048(SI), Z4, Z14
+	VMOVUPS Z14, 384(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 256(SI)
+	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 320(SI)
+	VMOVUPS Z14, 128(SI)
 	KMOVW   shoalConstants<>+192(SB), K1
 
 loop2:
@@ -3666,69 +3518,86 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K7
-	KMOVW        K7, 384(SI)
-	KMOVW        384(SI), K7
-	KMOVW        576(SI), K0
-	KANDW        K7, K0, K7
-	KMOVW        K7, 512(SI)
+	KMOVW        4628(AX), K6
+	KMOVW        320(SI), K7
+	KANDW        K6, K7, K7
+	KMOVW        K7, 256(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 448(SI)
-	KMOVW        448(SI), K7
-	KMOVW        512(SI), K0
-	KANDW        K7, K0, K1
-	KORTESTW     K1, K1
+	KMOVW        K7, 192(SI)
+	KMOVW        192(SI), K7
+	KMOVW        256(SI), K0
+	KANDW        K7, K0, K2
+	KORTESTW     K2, K2
 	JEQ          arm4
 	MOVQ         48(DI), AX
-	VMOVUPS      (AX), Z2
+	VMOVUPS      (AX), Z3
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
-	VMOVUPS      128(AX), Z0
+	VMOVUPS      128(AX), Z1
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1728(SI), Z14
+	VSUBPS    Z3, Z14, Z0
+	VCMPPS    $0x01, 1344(SI), Z0, K1
+	VMOVUPS   960(SI), Z14
+	VBLENDMPS 1664(SI), Z14, K1, Z6
+	VMOVUPS   896(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z7
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 1280(SI), Z14, K1, Z8
+	VMOVUPS   1600(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 1216(SI), Z0, K1
+	VMOVUPS   832(SI), Z14
+	VBLENDMPS 1536(SI), Z14, K1, Z9
+	VMOVUPS   768(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z10
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 1152(SI), Z14, K1, Z11
+	VMOVUPS   1472(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 1088(SI), Z0, K1
+	VMOVUPS   704(SI), Z14
+	VBLENDMPS 1408(SI), Z14, K1, Z12
+	VMOVUPS   640(SI), Z14
+	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z13
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VBLENDMPS 1024(SI), Z14, K1, Z16
+
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+832(SB), Z3, Z0
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VXORPS shoalConstants<>+832(SB), Z0, Z0
-
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 192(SI), Z1
-	VMOVUPS 256(SI), Z2
-	VMOVUPS 320(SI), Z3
+	VMOVUPS (SI), Z1
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
 	MOVQ    168(R8), R12
-	VMOVUPS Z4, Z29
-	VMOVUPS 1216(SI), Z28
-	VMOVUPS 1152(SI), Z27
-	VMOVUPS 1600(SI), Z26
-	VMOVUPS 1536(SI), Z25
+	VMOVUPS Z0, Z23
+	VMOVUPS Z6, Z22
+	VMOVUPS Z7, Z21
+	VMOVUPS Z8, Z20
 	MOVQ    192(R8), R13
-	VMOVUPS Z5, Z24
-	VMOVUPS 1088(SI), Z23
-	VMOVUPS 1024(SI), Z22
-	VMOVUPS 1472(SI), Z21
-	VMOVUPS 1408(SI), Z20
+	VMOVUPS Z4, Z19
+	VMOVUPS Z9, Z18
+	VMOVUPS Z10, Z17
 	MOVQ    216(R8), R14
-	VMOVUPS Z0, Z19
-	VMOVUPS 960(SI), Z18
-	VMOVUPS 896(SI), Z17
-	VMOVUPS 1344(SI), Z16
-	VMOVUPS 1280(SI), Z13
-	VMOVUPS 768(SI), Z12
-	KMOVW   K1, 128(SI)
+	VMOVUPS Z5, Z10
+	VMOVUPS 512(SI), Z9
+	KMOVW   K2, K5
 	MOVQ    240(R8), R15
-	VMOVUPS 832(SI), Z11
+	VMOVUPS 576(SI), Z8
 	MOVQ    264(R8), CX
-	VMOVUPS 704(SI), Z10
-	VMOVUPS 640(SI), Z9
-	VMOVUPS shoalConstants<>+960(SB), Z31
-	VMOVUPS shoalConstants<>+576(SB), Z30
+	VXORPS  X26, X26, X26
+	VMOVUPS 448(SI), Z7
+	VMOVUPS 384(SI), Z6
+	VMOVUPS shoalConstants<>+960(SB), Z25
+	VMOVUPS shoalConstants<>+576(SB), Z24
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -3736,285 +3605,61 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000010, DX, DX
+	IMUL3Q  $0x0000000e, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
+	ADDQ    $-4, R11
 	CMPQ    R10, R11
 	JGT     rest6
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z29, Z0
+	VADDPS.BCST (R12)(BX*4), Z23, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z28, K1
-	VMOVUPS Z0, Z8
-	VSUBPS  Z27, Z8, K1, Z8
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z22, K1
+	VBLENDMPS Z21, Z20, K1, Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL        4(R10), BX
-	VADDPS.BCST (R12)(BX*4), Z29, Z4
+	// near.go:110: d -= below
+	VSUBPS Z0, Z4, Z5
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z28, K1
-	VMOVUPS Z4, Z7
-	VSUBPS  Z27, Z7, K1, Z7
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z19, Z4
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z0, K1
-	VSUBPS Z25, Z8, K1, Z8
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z18, K1
+	VBLENDMPS Z17, Z11, K1, Z0
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL        (R10), BX
-	VADDPS.BCST (R13)(BX*4), Z24, Z6
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z4, K1
-	VSUBPS Z25, Z7, K1, Z7
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	MOVL        4(R10), BX
-	VADDPS.BCST (R13)(BX*4), Z24, Z5
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z6, Z23, K1
-	VMOVUPS Z6, Z0
-	VSUBPS  Z22, Z0, K1, Z0
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z6, K2
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z5, Z23, K1
-	VMOVUPS Z5, Z4
-	VSUBPS  Z22, Z4, K1, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z5, K1
-	VSUBPS Z20, Z0, K2, Z0
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z5
-	VMULPS Z0, Z0, Z0
-
-	// near.go:105: if d < -a.half {
-	VSUBPS Z20, Z4, K1, Z4
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z7, Z7, Z6
-	VMULPS Z4, Z4, Z4
-	VADDPS Z0, Z5, Z7
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL        (R10), BX
-	VADDPS.BCST (R14)(BX*4), Z19, Z0
-
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Z0, Z18, K1
-
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z4, Z6, Z6
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	MOVL        4(R10), BX
-	VADDPS.BCST (R14)(BX*4), Z19, Z5
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z5, Z18, K2
-	VMOVUPS Z0, Z4
-	VSUBPS  Z17, Z4, K1, Z4
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z0, K1
-	VSUBPS Z13, Z4, K1, Z4
-
-	// near.go:102: if d > a.half {
-	VMOVUPS Z5, Z0
-	VSUBPS  Z17, Z0, K2, Z0
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z5, K1
-	VSUBPS Z13, Z0, K1, Z0
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z4, Z4, Z4
-	VADDPS Z4, Z7, Z7
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z12, Z7, K7
-	KMOVW  K7, (SI)
-	KMOVW  (SI), K7
-	KMOVW  128(SI), K0
-	KANDW  K7, K0, K3
-
-	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z6, Z6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z12, Z6, K7
-	KMOVW  K7, 64(SI)
-	KMOVW  64(SI), K7
-	KMOVW  128(SI), K0
-	KANDW  K7, K0, K6
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	MOVL         (R10), BX
-	VBROADCASTSS (R15)(BX*4), Z4
-	VPCMPUD      $0x01, Z11, Z4, K1
-	KANDNW       K3, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X4, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z8
-	MOVL         4(R10), BX
-	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z11, Z0, K1
-	KANDNW       K6, K1, K1
-	KORTESTW     K1, K1
-	JNE          failed
-	VMOVD        X0, BX
-	LEAQ         (CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z5
-	VMOVD        X4, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z4
-	VMOVD        X0, BX
-	LEAQ         4(CX)(BX*8), AX
-	LEAQ         shoalConstants<>+64(SB), DX
-	CMPQ         BX, 272(R8)
-	CMOVQCC      DX, AX
-	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z8, Z10, K2
-	VPCMPD       $0x00, Z4, Z9, K1
-	KANDW        K1, K2, K4
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KANDNW K3, K4, K3
-
-	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
-	VPCMPD $0x00, Z5, Z10, K2
-	VPCMPD $0x00, Z0, Z9, K1
-	KANDW  K1, K2, K5
-
-	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
-	KANDNW K6, K5, K2
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z7, K3, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z7, Z7, Z0
-
-	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z6, K2, K1
-
-	// rules.go:75: panic("another atom has the same position")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
-	VMULPS Z6, Z6, Z5
-	VMULPS Z0, Z7, Z0
-	VDIVPS Z0, Z31, Z4
-	VMULPS Z5, Z6, Z0
-	VDIVPS Z0, Z31, Z5
-
-	// rules.go:78: sum12 += inv6 * inv6
-	VMULPS Z4, Z4, Z0
-	VMULPS Z5, Z5, Z6
-
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW  (SI), K7
-	KANDNW K7, K4, K1
-	VADDPS Z0, Z1, K1, Z1
-	VADDPS Z4, Z2, K1, Z2
-	VPADDD Z30, Z3, K1, Z3
-	KMOVW  64(SI), K7
-	KANDNW K7, K5, K1
-	VADDPS Z6, Z1, K1, Z1
-	VADDPS Z5, Z2, K1, Z2
-	VPADDD Z30, Z3, K1, Z3
-	ADDQ   $0x00000008, R10
-	CMPQ   R10, R11
-	JLE    loop7
-
-rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
-
-loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z29, Z0
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z28, K1
-	VMOVUPS Z0, Z5
-	VSUBPS  Z27, Z5, K1, Z5
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z26, Z0, K1
-	VSUBPS Z25, Z5, K1, Z5
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z24, Z4
-
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z23, K1
-	VMOVUPS Z4, Z0
-	VSUBPS  Z22, Z0, K1, Z0
-
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z21, Z4, K1
-	VSUBPS Z20, Z0, K1, Z0
+	// near.go:110: d -= below
+	VSUBPS Z0, Z4, Z0
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z4, Z5
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
-	VADDPS.BCST (R14)(BX*4), Z19, Z4
+	// near.go:99: d := to - from
+	VADDPS.BCST (R14)(BX*4), Z10, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z4, Z18, K1
-	VMOVUPS Z4, Z0
-	VSUBPS  Z17, Z0, K1, Z0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z12, K1
+	VBLENDMPS Z13, Z16, K1, Z0
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z16, Z4, K1
-	VSUBPS Z13, Z0, K1, Z0
+	// near.go:110: d -= below
+	VSUBPS Z0, Z4, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z5, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z12, Z4, K4
-	KMOVW  128(SI), K7
-	KANDW  K4, K7, K3
+	VCMPPS $0x02, Z9, Z4, K4
+	KANDW  K4, K5, K3
 
 	// near.go:76: return l.senders[l.index.order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Z0
-	VPCMPUD      $0x01, Z11, Z0, K1
+	VPCMPUD      $0x01, Z8, Z0, K1
 	KANDNW       K3, K1, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -4030,15 +3675,15 @@ loop9:
 	CMPQ         BX, 272(R8)
 	CMOVQCC      DX, AX
 	VBROADCASTSS (AX), Z0
-	VPCMPD       $0x00, Z5, Z10, K2
-	VPCMPD       $0x00, Z0, Z9, K1
+	VPCMPD       $0x00, Z5, Z7, K2
+	VPCMPD       $0x00, Z0, Z6, K1
 	KANDW        K1, K2, K2
 
 	// near.go:70: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
 	KANDNW K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
-	VCMPPS $0x00, shoalConstants<>+64(SB), Z4, K1, K1
+	VCMPPS $0x00, Z26, Z4, K1, K1
 
 	// rules.go:75: panic("another atom has the same position")
 	KORTESTW K1, K1
@@ -4047,7 +3692,7 @@ loop9:
 	// rules.go:77: inv6 := 1 / (at.D2 * at.D2 * at.D2)
 	VMULPS Z4, Z4, Z0
 	VMULPS Z0, Z4, Z0
-	VDIVPS Z0, Z31, Z0
+	VDIVPS Z0, Z25, Z0
 
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
@@ -4056,19 +3701,19 @@ loop9:
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
-	VPADDD Z30, Z3, K1, Z3
+	VPADDD Z24, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop9
+	JLE    loop7
 
-rest8:
+rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join3:
-	KMOVW    512(SI), K7
-	KMOVW    448(SI), K0
+	KMOVW    256(SI), K7
+	KMOVW    192(SI), K0
 	KANDNW   K7, K0, K1
 	KORTESTW K1, K1
-	JEQ      arm11
+	JEQ      arm9
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
@@ -4076,33 +3721,29 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
-
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
 	VXORPS shoalConstants<>+832(SB), Z0, Z0
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 192(SI), Z1
-	VMOVUPS 256(SI), Z2
-	VMOVUPS 320(SI), Z3
+	VMOVUPS (SI), Z1
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
 	MOVQ    168(R8), R12
 	VMOVUPS Z4, Z12
 	MOVQ    192(R8), R13
 	VMOVUPS Z5, Z11
 	MOVQ    216(R8), R14
 	VMOVUPS Z0, Z10
-	VMOVUPS 768(SI), Z9
+	VMOVUPS 512(SI), Z9
 	KMOVW   K1, K5
 	MOVQ    240(R8), R15
-	VMOVUPS 832(SI), Z8
+	VMOVUPS 576(SI), Z8
 	MOVQ    264(R8), CX
 	VXORPS  X17, X17, X17
-	VMOVUPS 704(SI), Z7
-	VMOVUPS 640(SI), Z6
+	VMOVUPS 448(SI), Z7
+	VMOVUPS 384(SI), Z6
 	VMOVUPS shoalConstants<>+960(SB), Z16
 	VMOVUPS shoalConstants<>+576(SB), Z13
 	MOVQ    48(DI), AX
@@ -4116,15 +3757,13 @@ join3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
-	JGT     rest13
+	JGT     rest11
 	PCALIGN $0x20
 
-loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+loop12:
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z12, Z0
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z11, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -4132,7 +3771,7 @@ loop14:
 	VMULPS Z4, Z4, Z0
 	VADDPS Z0, Z5, Z4
 
-	// near.go:88: at.DZ = ix.axes[2].offset(ix.At[2][c.Index]-c.Z, c.Seam)
+	// near.go:99: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z10, Z0
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
@@ -4190,38 +3829,35 @@ loop14:
 	VPADDD Z13, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JLE    loop12
 
-rest13:
+rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join10:
-	VMOVUPS      192(SI), Z14
-	KMOVW        384(SI), K7
-	VBLENDMPS    Z1, Z14, K7, Z14
-	VMOVUPS      Z14, 192(SI)
-	VMOVUPS      256(SI), Z14
-	KMOVW        384(SI), K7
-	VBLENDMPS    Z2, Z14, K7, Z14
-	VMOVUPS      Z14, 256(SI)
-	VMOVUPS      320(SI), Z14
-	KMOVW        384(SI), K7
-	VBLENDMPS    Z3, Z14, K7, Z14
-	VMOVUPS      Z14, 320(SI)
+join8:
+	VMOVUPS      (SI), Z14
+	VBLENDMPS    Z1, Z14, K6, Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      64(SI), Z14
+	VBLENDMPS    Z2, Z14, K6, Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      128(SI), Z14
+	VBLENDMPS    Z3, Z14, K6, Z14
+	VMOVUPS      Z14, 128(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+64(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        576(SI), K7
+	KMOVW        320(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000084, 152(DI)
-	JS           pause15
+	SUBQ         $0x0000008a, 152(DI)
+	JS           pause13
 
-paused16:
+paused14:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  192(SI), Z0
-	VMOVUPS  256(SI), Z3
-	VMOVUPS  320(SI), Z10
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z3
+	VMOVUPS  128(SI), Z10
 
 	// rules.go:82: r.Inv12.Add(c, float64(sum12))
 	VMOVUPS       shoalConstants<>+704(SB), Z14
@@ -4250,13 +3886,13 @@ paused16:
 	VSHUFPS $0xdd, Z0, Z1, Z6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
+	VMOVUPS       1920(SI), Z14
+	VMULPS        1920(SI), Z14, Z1
 	VMOVUPS       1792(SI), Z14
-	VMULPS        1792(SI), Z14, Z1
-	VMOVUPS       1664(SI), Z14
-	VMULPS        1664(SI), Z14, Z0
+	VMULPS        1792(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z1
-	VMOVUPS       1728(SI), Z14
-	VMULPS        1728(SI), Z14, Z0
+	VMOVUPS       1856(SI), Z14
+	VMULPS        1856(SI), Z14, Z0
 	VADDPS        Z0, Z1, Z0
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
@@ -4308,10 +3944,10 @@ paused16:
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000ad, 152(DI)
-	JS        pause17
+	SUBQ      $0x000000b3, 152(DI)
+	JS        pause15
 
-paused18:
+paused16:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4320,7 +3956,7 @@ paused18:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -4339,11 +3975,11 @@ arm4:
 	VXORPS X3, X3, X3
 	JMP    join3
 
-arm11:
-	JMP join10
+arm9:
+	JMP join8
 
-pause15:
-	KMOVW K1, 2048(SI)
+pause13:
+	KMOVW K1, 2176(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -4351,10 +3987,10 @@ pause15:
 	RET
 
 resume2:
-	KMOVW 2048(SI), K1
-	JMP   paused16
+	KMOVW 2176(SI), K1
+	JMP   paused14
 
-pause17:
+pause15:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -4362,7 +3998,7 @@ pause17:
 	RET
 
 resume3:
-	JMP paused18
+	JMP paused16
 
 DATA shoalConstants<>+0(SB)/8, $0x3f0000003f000000
 DATA shoalConstants<>+8(SB)/8, $0x3f0000003f000000

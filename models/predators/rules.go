@@ -19,9 +19,9 @@ type Animal struct {
 
 // roam takes a step in a random direction, which costs one unit of energy.
 func (a *Animal) roam(c *step.Ctx, speed, side float32) {
-	angle := 2 * math.Pi * c.Float32()
-	a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+	halfTurns := 2 * c.Float32()
+	a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	a.Energy--
 }
 

@@ -17,8 +17,8 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-a66f739bf6a7b3d7",
-	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "4f37bd7e7c12d78b", Now: asm.Digest(shoalSources)},
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-274a7d19800658ac",
+	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: asm.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
@@ -56,7 +56,7 @@ var shoalKernel_graze = step.Kernel{
 	AVX2:     shoalAVX2_graze,
 	AVX512:   shoalAVX512_graze,
 	Portable: shoalPortable_graze,
-	Scratch:  6080,
+	Scratch:  6272,
 }
 
 func shoalPortable_graze(f *asm.Frame) {
@@ -235,698 +235,377 @@ func shoalPortable_graze(f *asm.Frame) {
 		v103 := float32(int32(v102))
 		v104 := float32(v103 * float32(5.9604645e-08))
 		// rules.go:22
-		v105 := float32(v104 * float32(6.2831855))
+		v105 := float32(v104 * float32(2))
+		// trig.go:100
+		v106 := float32(v105 * float32(0.5))
+		// trig.go:104
+		v107 := float32(math.RoundToEven(float64(v106)))
+		// trig.go:101
+		v108 := v107 + v107
+		v109 := v105 - v108
 		// exact.go:11
-		v106 := math.Float32bits(v105)
-		v107 := v106 & uint32(0x7fffffff)
-		v108 := math.Float32frombits(v107)
+		v110 := math.Float32bits(v109)
+		v111 := v110 & uint32(0x7fffffff)
+		v112 := math.Float32frombits(v111)
+		// trig.go:101
+		v113 := float32(0.5) - v112
+		// trig.go:108
+		v114 := float32(v113 * v113)
 		// float.go:31
-		v109 := float32(v108 * float32(0.31830987))
-		v110 := v109 + float32(0.5)
-		// trig.go:35
-		v111 := v110 + float32(1.2582912e+07)
-		// trig.go:36
-		v112 := v111 - float32(1.2582912e+07)
-		v113 := v112 - float32(0.5)
-		// trig.go:45
-		v114 := float32(v113 * float32(3.1415405))
-		v115 := v108 - v114
-		v116 := float32(v113 * float32(5.2126125e-05))
-		v117 := v115 - v116
-		v118 := float32(v113 * float32(1.2154201e-10))
-		v119 := v117 - v118
-		// trig.go:36
-		v120 := math.Float32bits(v111)
-		v121 := v120 << uint32(0x1f)
-		// trig.go:37
-		v122 := float32(512) < v108
-		v123 := v119
-		v124 := v121
-		if v122 {
-			// trig.go:60
-			v125 := v107 & uint32(0x7fffff)
-			v126 := v125 | uint32(0x800000)
-			// trig.go:61
-			v127 := v107 >> uint32(0x17)
-			v128 := v127 - uint32(0x76)
-			// trig.go:62
-			v129 := v128 >> uint32(0x5)
-			// trig.go:78
-			v130 := v129 == uint32(0x0)
-			v131 := !v130
-			v132 := false
-			v133 := false
-			v134 := false
-			if v131 {
-				v135 := v129 == uint32(0x1)
-				v136 := !v135
-				v137 := false
-				v138 := false
-				if v136 {
-					v139 := v129 == uint32(0x2)
-					v140 := !v139
-					v141 := false
-					if v140 {
-						v142 := v129 == uint32(0x3)
-						v141 = v142
-					}
-					v137, v138 = v141, v139
-				}
-				v132, v133, v134 = v137, v138, v135
-			}
-			// trig.go:62
-			v143 := uint32(0x7d4d3770)
-			if v132 {
-				v143 = uint32(0x7f09d5f4)
-			}
-			v144 := uint32(0x36d8a566)
-			if v132 {
-				v144 = uint32(0x7d4d3770)
-			}
-			v145 := uint32(0x4f10e410)
-			if v132 {
-				v145 = uint32(0x36d8a566)
-			}
-			v146 := uint32(0x7f9458ea)
-			if v132 {
-				v146 = uint32(0x4f10e410)
-			}
-			v147 := v143
-			if v133 {
-				v147 = uint32(0x9391054a)
-			}
-			v148 := v144
-			if v133 {
-				v148 = uint32(0x7f09d5f4)
-			}
-			v149 := v145
-			if v133 {
-				v149 = uint32(0x7d4d3770)
-			}
-			v150 := v146
-			if v133 {
-				v150 = uint32(0x36d8a566)
-			}
-			v151 := v147
-			if v134 {
-				v151 = uint32(0x28be60db)
-			}
-			v152 := v148
-			if v134 {
-				v152 = uint32(0x9391054a)
-			}
-			v153 := v149
-			if v134 {
-				v153 = uint32(0x7f09d5f4)
-			}
-			v154 := v150
-			if v134 {
-				v154 = uint32(0x7d4d3770)
-			}
-			v155 := v151
-			if v130 {
-				v155 = uint32(0x0)
-			}
-			v156 := v152
-			if v130 {
-				v156 = uint32(0x28be60db)
-			}
-			v157 := v153
-			if v130 {
-				v157 = uint32(0x9391054a)
-			}
-			v158 := v154
-			if v130 {
-				v158 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v159 := v128 & uint32(0x1f)
-			v160 := uint32(0x20) - v159
-			// trig.go:64
-			v161 := v157 << v159
-			v162 := v158 >> v160
-			v163 := v161 | v162
-			v164 := uint32(uint64(v126) * uint64(v163) >> 32)
-			// trig.go:65
-			v165 := v156 << v159
-			v166 := v157 >> v160
-			v167 := v165 | v166
-			v168 := uint32(uint64(v126) * uint64(v167) >> 32)
-			v169 := v126 * v167
-			// trig.go:66
-			v170 := v155 << v159
-			v171 := v156 >> v160
-			v172 := v170 | v171
-			v173 := v126 * v172
-			v174 := v173 + uint32(0x40000000)
-			v175 := v168 + v174
-			// trig.go:67
-			v176 := v164 + v169
-			v177 := v176 < v164
-			v178 := v175
-			if v177 {
-				// trig.go:68
-				v179 := v175 + uint32(0x1)
-				v178 = v179
-			}
-			// trig.go:70
-			v180 := v178 + uint32(0x40000000)
-			v181 := v180 & uint32(0x80000000)
-			// trig.go:71
-			v182 := v176 >> uint32(0x1)
-			v183 := float64(int32(v182))
-			v184 := v178 - v181
-			v185 := float64(int32(v184))
-			// float.go:33
-			v186 := float64(v183 * float64(4.656612873077393e-10))
-			v187 := v185 + v186
-			// trig.go:72
-			v188 := float64(v187 * float64(1.4629180792671596e-09))
-			v189 := float32(v188)
-			// float.go:31
-			v190 := float32(v108 * math.Float32frombits(0x0))
-			v191 := v189 + v190
-			v123, v124 = v191, v181
-		}
-		// trig.go:51
-		v192 := float32(v123 * v123)
-		// float.go:31
-		v193 := float32(v192 * float32(-2.6056373e-06))
-		v194 := v193 + float32(0.00019809724)
-		v195 := float32(v192 * v194)
-		v196 := v195 + float32(-0.008333084)
-		v197 := float32(v192 * v196)
-		v198 := v197 + float32(0.16666663)
-		v199 := float32(v123 * v192)
-		v200 := v199 + math.Float32frombits(0x0)
-		// trig.go:53
-		v201 := float32(v198 * v200)
-		v202 := v123 - v201
-		// float.go:28
-		v203 := math.Float32bits(v202)
-		v204 := v124 ^ v203
-		v205 := math.Float32frombits(v204)
+		v115 := float32(v114 * float32(0.07976261))
+		v116 := v115 + float32(-0.599407)
+		v117 := float32(v114 * v116)
+		v118 := v117 + float32(2.5502596)
+		v119 := float32(v114 * v118)
+		v120 := v119 + float32(-5.1677194)
+		v121 := float32(v114 * v120)
+		v122 := v121 + float32(3.1415927)
+		// trig.go:109
+		v123 := float32(v113 * v122)
 		// rules.go:23
-		v206 := float32(v4 * v205)
-		v207 := v33 + v206
+		v124 := float32(v4 * v123)
+		v125 := v33 + v124
 		// exact.go:55
-		v208 := v207 < math.Float32frombits(0x0)
-		v209 := v207
-		if v208 {
+		v126 := v125 < math.Float32frombits(0x0)
+		v127 := v125
+		if v126 {
 			// exact.go:56
-			v210 := v7 + v207
-			v209 = v210
+			v128 := v7 + v125
+			v127 = v128
 		}
 		// exact.go:58
-		v211 := v7 <= v209
-		v212 := v209
-		if v211 {
+		v129 := v7 <= v127
+		v130 := v127
+		if v129 {
 			// exact.go:59
-			v213 := v209 - v7
-			v212 = v213
+			v131 := v127 - v7
+			v130 = v131
 		}
 		// exact.go:47
-		v214 := math.Float32frombits(0x0) <= v212
-		v215 := false
-		if v214 {
-			v216 := v212 < v7
-			v215 = v216
+		v132 := math.Float32frombits(0x0) <= v130
+		v133 := false
+		if v132 {
+			v134 := v130 < v7
+			v133 = v134
 		}
-		v217 := v214 && v215
-		v218 := !v217
+		v135 := v132 && v133
+		v136 := !v135
 		// rules.go:23
-		v219 := v212
-		if v218 {
+		v137 := v130
+		if v136 {
 			// exact.go:66
-			v220 := false
+			v138 := false
 			if v29 {
 				// exact.go:11
-				v221 := math.Float32bits(v207)
-				v222 := v221 & uint32(0x7fffffff)
-				v223 := math.Float32frombits(v222)
+				v139 := math.Float32bits(v125)
+				v140 := v139 & uint32(0x7fffffff)
+				v141 := math.Float32frombits(v140)
 				// exact.go:66
-				v224 := v223 <= float32(3.4028235e+38)
-				v220 = v224
+				v142 := v141 <= float32(3.4028235e+38)
+				v138 = v142
 			}
-			v225 := v29 && v220
-			v226 := math.Float32frombits(0x7fc00000)
-			if v225 {
+			v143 := v29 && v138
+			v144 := math.Float32frombits(0x7fc00000)
+			if v143 {
 				// exact.go:68
-				v227 := float64(v207)
-				v228 := uint32(math.Float64bits(v227) >> 0)
-				v229 := uint32(math.Float64bits(v227) >> 32)
+				v145 := float64(v125)
+				v146 := uint32(math.Float64bits(v145) >> 0)
+				v147 := uint32(math.Float64bits(v145) >> 32)
 				// exact.go:69
-				v230 := math.Abs(v227)
-				v231 := v30 <= v230
-				v232 := false
-				v233 := uint32(0x0)
-				v234 := uint32(0x0)
-				if v231 {
-					v235 := true
-					v236 := v228
-					v237 := v229
-					v238 := false
-					v239 := v228
-					v240 := v229
-					v241 := true
+				v148 := math.Abs(v145)
+				v149 := v30 <= v148
+				v150 := false
+				v151 := uint32(0x0)
+				v152 := uint32(0x0)
+				if v149 {
+					v153 := true
+					v154 := v146
+					v155 := v147
+					v156 := false
+					v157 := v146
+					v158 := v147
+					v159 := true
 					for {
 						// exact.go:70
-						v242 := math.Float64frombits(asm.Join(v236, v237))
-						v243 := float64(v242 / v30)
-						v244 := float64(math.Trunc(float64(v243)))
-						v245 := uint32(math.Float64bits(v244) >> 0)
-						v246 := uint32(math.Float64bits(v244) >> 32)
-						v247 := v245 & uint32(0xff000000)
+						v160 := math.Float64frombits(asm.Join(v154, v155))
+						v161 := float64(v160 / v30)
+						v162 := float64(math.Trunc(float64(v161)))
+						v163 := uint32(math.Float64bits(v162) >> 0)
+						v164 := uint32(math.Float64bits(v162) >> 32)
+						v165 := v163 & uint32(0xff000000)
 						// exact.go:71
-						v248 := math.Float64frombits(asm.Join(v247, v246))
-						v249 := float64(v30 * v248)
-						v250 := v242 - v249
-						v251 := uint32(math.Float64bits(v250) >> 0)
-						v252 := uint32(math.Float64bits(v250) >> 32)
+						v166 := math.Float64frombits(asm.Join(v165, v164))
+						v167 := float64(v30 * v166)
+						v168 := v160 - v167
+						v169 := uint32(math.Float64bits(v168) >> 0)
+						v170 := uint32(math.Float64bits(v168) >> 32)
 						// exact.go:69
-						v253 := math.Abs(v250)
-						v254 := v30 <= v253
-						v255 := !v254
-						v256 := v235 && v254
-						v257 := v235 && v255
-						v258 := v238 || v257
-						v259 := v239
-						if v257 {
-							v259 = v251
+						v171 := math.Abs(v168)
+						v172 := v30 <= v171
+						v173 := !v172
+						v174 := v153 && v172
+						v175 := v153 && v173
+						v176 := v156 || v175
+						v177 := v157
+						if v175 {
+							v177 = v169
 						}
-						v260 := v240
-						if v257 {
-							v260 = v252
+						v178 := v158
+						if v175 {
+							v178 = v170
 						}
-						v235, v236, v237, v238, v239, v240, v241 = v256, v251, v252, v258, v259, v260, v256
-						if !v241 {
+						v153, v154, v155, v156, v157, v158, v159 = v174, v169, v170, v176, v177, v178, v174
+						if !v159 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v261 := v238
-					v262 := v239
-					v263 := v240
-					v232, v233, v234 = v261, v262, v263
+					v179 := v156
+					v180 := v157
+					v181 := v158
+					v150, v151, v152 = v179, v180, v181
 				}
-				v264 := v231 && v232
-				v265 := v228
-				if v264 {
-					v265 = v233
+				v182 := v149 && v150
+				v183 := v146
+				if v182 {
+					v183 = v151
 				}
-				v266 := v229
-				if v264 {
-					v266 = v234
+				v184 := v147
+				if v182 {
+					v184 = v152
 				}
 				// exact.go:73
-				v267 := math.Float64frombits(asm.Join(v265, v266))
-				v268 := float32(v267)
+				v185 := math.Float64frombits(asm.Join(v183, v184))
+				v186 := float32(v185)
 				// exact.go:55
-				v269 := v268 < math.Float32frombits(0x0)
-				v270 := v268
-				if v269 {
+				v187 := v186 < math.Float32frombits(0x0)
+				v188 := v186
+				if v187 {
 					// exact.go:56
-					v271 := v7 + v268
-					v270 = v271
+					v189 := v7 + v186
+					v188 = v189
 				}
 				// exact.go:58
-				v272 := v7 <= v270
-				v273 := v270
+				v190 := v7 <= v188
+				v191 := v188
+				if v190 {
+					// exact.go:59
+					v192 := v188 - v7
+					v191 = v192
+				}
+				v144 = v191
+			}
+			v137 = v144
+		}
+		// trig.go:104
+		v193 := float32(math.RoundToEven(float64(v105)))
+		// exact.go:11
+		v194 := math.Float32bits(v193)
+		v195 := v194 & uint32(0x7fffffff)
+		v196 := math.Float32frombits(v195)
+		// trig.go:95
+		v197 := v196 + float32(8.388608e+06)
+		v198 := math.Float32bits(v197)
+		v199 := v105 - v193
+		v200 := v198 << uint32(0x1f)
+		// float.go:28
+		v201 := math.Float32bits(v199)
+		v202 := v200 ^ v201
+		v203 := math.Float32frombits(v202)
+		// trig.go:108
+		v204 := float32(v203 * v203)
+		// float.go:31
+		v205 := float32(v204 * float32(0.07976261))
+		v206 := v205 + float32(-0.599407)
+		v207 := float32(v204 * v206)
+		v208 := v207 + float32(2.5502596)
+		v209 := float32(v204 * v208)
+		v210 := v209 + float32(-5.1677194)
+		v211 := float32(v204 * v210)
+		v212 := v211 + float32(3.1415927)
+		// trig.go:109
+		v213 := float32(v203 * v212)
+		// rules.go:24
+		v214 := float32(v4 * v213)
+		v215 := v34 + v214
+		// exact.go:55
+		v216 := v215 < math.Float32frombits(0x0)
+		v217 := v215
+		if v216 {
+			// exact.go:56
+			v218 := v7 + v215
+			v217 = v218
+		}
+		// exact.go:58
+		v219 := v7 <= v217
+		v220 := v217
+		if v219 {
+			// exact.go:59
+			v221 := v217 - v7
+			v220 = v221
+		}
+		// exact.go:47
+		v222 := math.Float32frombits(0x0) <= v220
+		v223 := false
+		if v222 {
+			v224 := v220 < v7
+			v223 = v224
+		}
+		v225 := v222 && v223
+		v226 := !v225
+		// rules.go:24
+		v227 := v220
+		if v226 {
+			// exact.go:66
+			v228 := false
+			if v29 {
+				// exact.go:11
+				v229 := math.Float32bits(v215)
+				v230 := v229 & uint32(0x7fffffff)
+				v231 := math.Float32frombits(v230)
+				// exact.go:66
+				v232 := v231 <= float32(3.4028235e+38)
+				v228 = v232
+			}
+			v233 := v29 && v228
+			v234 := math.Float32frombits(0x7fc00000)
+			if v233 {
+				// exact.go:68
+				v235 := float64(v215)
+				v236 := uint32(math.Float64bits(v235) >> 0)
+				v237 := uint32(math.Float64bits(v235) >> 32)
+				// exact.go:69
+				v238 := math.Abs(v235)
+				v239 := v30 <= v238
+				v240 := false
+				v241 := uint32(0x0)
+				v242 := uint32(0x0)
+				if v239 {
+					v243 := true
+					v244 := v236
+					v245 := v237
+					v246 := false
+					v247 := v236
+					v248 := v237
+					v249 := true
+					for {
+						// exact.go:70
+						v250 := math.Float64frombits(asm.Join(v244, v245))
+						v251 := float64(v250 / v30)
+						v252 := float64(math.Trunc(float64(v251)))
+						v253 := uint32(math.Float64bits(v252) >> 0)
+						v254 := uint32(math.Float64bits(v252) >> 32)
+						v255 := v253 & uint32(0xff000000)
+						// exact.go:71
+						v256 := math.Float64frombits(asm.Join(v255, v254))
+						v257 := float64(v30 * v256)
+						v258 := v250 - v257
+						v259 := uint32(math.Float64bits(v258) >> 0)
+						v260 := uint32(math.Float64bits(v258) >> 32)
+						// exact.go:69
+						v261 := math.Abs(v258)
+						v262 := v30 <= v261
+						v263 := !v262
+						v264 := v243 && v262
+						v265 := v243 && v263
+						v266 := v246 || v265
+						v267 := v247
+						if v265 {
+							v267 = v259
+						}
+						v268 := v248
+						if v265 {
+							v268 = v260
+						}
+						v243, v244, v245, v246, v247, v248, v249 = v264, v259, v260, v266, v267, v268, v264
+						if !v249 {
+							break
+						}
+						if f.Budget -= 34; f.Budget < 0 {
+							f.Host.Pause()
+						}
+					}
+					v269 := v246
+					v270 := v247
+					v271 := v248
+					v240, v241, v242 = v269, v270, v271
+				}
+				v272 := v239 && v240
+				v273 := v236
 				if v272 {
-					// exact.go:59
-					v274 := v270 - v7
-					v273 = v274
+					v273 = v241
 				}
-				v226 = v273
-			}
-			v219 = v226
-		}
-		// float.go:31
-		v275 := float32(v105 * float32(0.31830987))
-		v276 := v275 + float32(1.2582912e+07)
-		// trig.go:22
-		v277 := v276 - float32(1.2582912e+07)
-		// trig.go:45
-		v278 := float32(v277 * float32(3.1415405))
-		v279 := v105 - v278
-		v280 := float32(v277 * float32(5.2126125e-05))
-		v281 := v279 - v280
-		v282 := float32(v277 * float32(1.2154201e-10))
-		v283 := v281 - v282
-		// trig.go:22
-		v284 := math.Float32bits(v276)
-		v285 := v284 << uint32(0x1f)
-		// trig.go:23
-		v286 := v283
-		v287 := v285
-		if v122 {
-			// trig.go:60
-			v288 := v107 & uint32(0x7fffff)
-			v289 := v288 | uint32(0x800000)
-			// trig.go:61
-			v290 := v107 >> uint32(0x17)
-			v291 := v290 - uint32(0x76)
-			// trig.go:62
-			v292 := v291 >> uint32(0x5)
-			// trig.go:78
-			v293 := v292 == uint32(0x0)
-			v294 := !v293
-			v295 := false
-			v296 := false
-			v297 := false
-			if v294 {
-				v298 := v292 == uint32(0x1)
-				v299 := !v298
-				v300 := false
-				v301 := false
-				if v299 {
-					v302 := v292 == uint32(0x2)
-					v303 := !v302
-					v304 := false
-					if v303 {
-						v305 := v292 == uint32(0x3)
-						v304 = v305
-					}
-					v300, v301 = v304, v302
-				}
-				v295, v296, v297 = v300, v301, v298
-			}
-			// trig.go:62
-			v306 := uint32(0x7d4d3770)
-			if v295 {
-				v306 = uint32(0x7f09d5f4)
-			}
-			v307 := uint32(0x36d8a566)
-			if v295 {
-				v307 = uint32(0x7d4d3770)
-			}
-			v308 := uint32(0x4f10e410)
-			if v295 {
-				v308 = uint32(0x36d8a566)
-			}
-			v309 := uint32(0x7f9458ea)
-			if v295 {
-				v309 = uint32(0x4f10e410)
-			}
-			v310 := v306
-			if v296 {
-				v310 = uint32(0x9391054a)
-			}
-			v311 := v307
-			if v296 {
-				v311 = uint32(0x7f09d5f4)
-			}
-			v312 := v308
-			if v296 {
-				v312 = uint32(0x7d4d3770)
-			}
-			v313 := v309
-			if v296 {
-				v313 = uint32(0x36d8a566)
-			}
-			v314 := v310
-			if v297 {
-				v314 = uint32(0x28be60db)
-			}
-			v315 := v311
-			if v297 {
-				v315 = uint32(0x9391054a)
-			}
-			v316 := v312
-			if v297 {
-				v316 = uint32(0x7f09d5f4)
-			}
-			v317 := v313
-			if v297 {
-				v317 = uint32(0x7d4d3770)
-			}
-			v318 := v314
-			if v293 {
-				v318 = uint32(0x0)
-			}
-			v319 := v315
-			if v293 {
-				v319 = uint32(0x28be60db)
-			}
-			v320 := v316
-			if v293 {
-				v320 = uint32(0x9391054a)
-			}
-			v321 := v317
-			if v293 {
-				v321 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v322 := v291 & uint32(0x1f)
-			v323 := uint32(0x20) - v322
-			// trig.go:64
-			v324 := v320 << v322
-			v325 := v321 >> v323
-			v326 := v324 | v325
-			v327 := uint32(uint64(v289) * uint64(v326) >> 32)
-			// trig.go:65
-			v328 := v319 << v322
-			v329 := v320 >> v323
-			v330 := v328 | v329
-			v331 := uint32(uint64(v289) * uint64(v330) >> 32)
-			v332 := v289 * v330
-			// trig.go:66
-			v333 := v318 << v322
-			v334 := v319 >> v323
-			v335 := v333 | v334
-			v336 := v289 * v335
-			v337 := v331 + v336
-			// trig.go:67
-			v338 := v327 + v332
-			v339 := v338 < v327
-			v340 := v337
-			if v339 {
-				// trig.go:68
-				v341 := v337 + uint32(0x1)
-				v340 = v341
-			}
-			// trig.go:70
-			v342 := v340 + uint32(0x40000000)
-			v343 := v342 & uint32(0x80000000)
-			// trig.go:71
-			v344 := v338 >> uint32(0x1)
-			v345 := float64(int32(v344))
-			v346 := v340 - v343
-			v347 := float64(int32(v346))
-			// float.go:33
-			v348 := float64(v345 * float64(4.656612873077393e-10))
-			v349 := v347 + v348
-			// trig.go:72
-			v350 := float64(v349 * float64(1.4629180792671596e-09))
-			v351 := float32(v350)
-			// float.go:31
-			v352 := float32(v105 * math.Float32frombits(0x0))
-			v353 := v351 + v352
-			// float.go:25
-			v354 := v106 & uint32(0x80000000)
-			// trig.go:25
-			v355 := v343 ^ v354
-			v286, v287 = v353, v355
-		}
-		// trig.go:51
-		v356 := float32(v286 * v286)
-		// float.go:31
-		v357 := float32(v356 * float32(-2.6056373e-06))
-		v358 := v357 + float32(0.00019809724)
-		v359 := float32(v356 * v358)
-		v360 := v359 + float32(-0.008333084)
-		v361 := float32(v356 * v360)
-		v362 := v361 + float32(0.16666663)
-		v363 := float32(v286 * v356)
-		v364 := v363 + math.Float32frombits(0x0)
-		// trig.go:53
-		v365 := float32(v362 * v364)
-		v366 := v286 - v365
-		// float.go:28
-		v367 := math.Float32bits(v366)
-		v368 := v287 ^ v367
-		v369 := math.Float32frombits(v368)
-		// rules.go:24
-		v370 := float32(v4 * v369)
-		v371 := v34 + v370
-		// exact.go:55
-		v372 := v371 < math.Float32frombits(0x0)
-		v373 := v371
-		if v372 {
-			// exact.go:56
-			v374 := v7 + v371
-			v373 = v374
-		}
-		// exact.go:58
-		v375 := v7 <= v373
-		v376 := v373
-		if v375 {
-			// exact.go:59
-			v377 := v373 - v7
-			v376 = v377
-		}
-		// exact.go:47
-		v378 := math.Float32frombits(0x0) <= v376
-		v379 := false
-		if v378 {
-			v380 := v376 < v7
-			v379 = v380
-		}
-		v381 := v378 && v379
-		v382 := !v381
-		// rules.go:24
-		v383 := v376
-		if v382 {
-			// exact.go:66
-			v384 := false
-			if v29 {
-				// exact.go:11
-				v385 := math.Float32bits(v371)
-				v386 := v385 & uint32(0x7fffffff)
-				v387 := math.Float32frombits(v386)
-				// exact.go:66
-				v388 := v387 <= float32(3.4028235e+38)
-				v384 = v388
-			}
-			v389 := v29 && v384
-			v390 := math.Float32frombits(0x7fc00000)
-			if v389 {
-				// exact.go:68
-				v391 := float64(v371)
-				v392 := uint32(math.Float64bits(v391) >> 0)
-				v393 := uint32(math.Float64bits(v391) >> 32)
-				// exact.go:69
-				v394 := math.Abs(v391)
-				v395 := v30 <= v394
-				v396 := false
-				v397 := uint32(0x0)
-				v398 := uint32(0x0)
-				if v395 {
-					v399 := true
-					v400 := v392
-					v401 := v393
-					v402 := false
-					v403 := v392
-					v404 := v393
-					v405 := true
-					for {
-						// exact.go:70
-						v406 := math.Float64frombits(asm.Join(v400, v401))
-						v407 := float64(v406 / v30)
-						v408 := float64(math.Trunc(float64(v407)))
-						v409 := uint32(math.Float64bits(v408) >> 0)
-						v410 := uint32(math.Float64bits(v408) >> 32)
-						v411 := v409 & uint32(0xff000000)
-						// exact.go:71
-						v412 := math.Float64frombits(asm.Join(v411, v410))
-						v413 := float64(v30 * v412)
-						v414 := v406 - v413
-						v415 := uint32(math.Float64bits(v414) >> 0)
-						v416 := uint32(math.Float64bits(v414) >> 32)
-						// exact.go:69
-						v417 := math.Abs(v414)
-						v418 := v30 <= v417
-						v419 := !v418
-						v420 := v399 && v418
-						v421 := v399 && v419
-						v422 := v402 || v421
-						v423 := v403
-						if v421 {
-							v423 = v415
-						}
-						v424 := v404
-						if v421 {
-							v424 = v416
-						}
-						v399, v400, v401, v402, v403, v404, v405 = v420, v415, v416, v422, v423, v424, v420
-						if !v405 {
-							break
-						}
-						if f.Budget -= 34; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v425 := v402
-					v426 := v403
-					v427 := v404
-					v396, v397, v398 = v425, v426, v427
-				}
-				v428 := v395 && v396
-				v429 := v392
-				if v428 {
-					v429 = v397
-				}
-				v430 := v393
-				if v428 {
-					v430 = v398
+				v274 := v237
+				if v272 {
+					v274 = v242
 				}
 				// exact.go:73
-				v431 := math.Float64frombits(asm.Join(v429, v430))
-				v432 := float32(v431)
+				v275 := math.Float64frombits(asm.Join(v273, v274))
+				v276 := float32(v275)
 				// exact.go:55
-				v433 := v432 < math.Float32frombits(0x0)
-				v434 := v432
-				if v433 {
+				v277 := v276 < math.Float32frombits(0x0)
+				v278 := v276
+				if v277 {
 					// exact.go:56
-					v435 := v7 + v432
-					v434 = v435
+					v279 := v7 + v276
+					v278 = v279
 				}
 				// exact.go:58
-				v436 := v7 <= v434
-				v437 := v434
-				if v436 {
+				v280 := v7 <= v278
+				v281 := v278
+				if v280 {
 					// exact.go:59
-					v438 := v434 - v7
-					v437 = v438
+					v282 := v278 - v7
+					v281 = v282
 				}
-				v390 = v437
+				v234 = v281
 			}
-			v383 = v390
+			v227 = v234
 		}
 		// rules.go:25
-		v439 := v35 - float32(1)
+		v283 := v35 - float32(1)
 		// rules.go:54
-		v440 := asm.Truncate(v383)
-		v441 := v5 * v440
-		v442 := asm.Truncate(v219)
-		v443 := v441 + v442
+		v284 := asm.Truncate(v227)
+		v285 := v5 * v284
+		v286 := asm.Truncate(v137)
+		v287 := v285 + v286
 		// rules.go:68
-		v444 := uint32(int32(v443) >> uint32(0x1f))
-		v445 := v443 < v6
-		v446 := !v445
-		if v446 {
-			panic(asm.IndexFault("rules.go:68", v443, v6))
+		v288 := uint32(int32(v287) >> uint32(0x1f))
+		v289 := v287 < v6
+		v290 := !v289
+		if v290 {
+			panic(asm.IndexFault("rules.go:68", v287, v6))
 		}
-		var v447 uint32
-		if v445 {
-			v447 = asm.Bit(*asm.At[bool](m4.Base, int(v443)))
+		var v291 uint32
+		if v289 {
+			v291 = asm.Bit(*asm.At[bool](m4.Base, int(v287)))
 		}
-		v448 := v447 == uint32(0x0)
-		v449 := !v448
-		v450 := math.Float32frombits(0x0)
-		v451 := uint32(0x0)
-		v452 := uint32(0x0)
-		if v449 {
+		v292 := v291 == uint32(0x0)
+		v293 := !v292
+		v294 := math.Float32frombits(0x0)
+		v295 := uint32(0x0)
+		v296 := uint32(0x0)
+		if v293 {
 			// rules.go:69
-			v453 := -v439
-			v450, v451, v452 = v453, v443, v444
+			v297 := -v283
+			v294, v295, v296 = v297, v287, v288
 		}
-		*asm.At[float32](m5.Base, row) = v219
-		*asm.At[float32](m6.Base, row) = v383
-		*asm.At[float32](m7.Base, row) = v439
+		*asm.At[float32](m5.Base, row) = v137
+		*asm.At[float32](m6.Base, row) = v227
+		*asm.At[float32](m7.Base, row) = v283
 		*asm.At[bool](m8.Base, row) = uint32(0x1) != 0
 		*asm.At[uint64](m9.Base, row) = uint64(asm.Join(v31, v32))
-		*asm.At[float32](m10.Base, row) = v219
-		*asm.At[float32](m11.Base, row) = v383
-		v454 := uint32(0x1)
-		if v448 {
-			v454 = uint32(0x0)
+		*asm.At[float32](m10.Base, row) = v137
+		*asm.At[float32](m11.Base, row) = v227
+		v298 := uint32(0x1)
+		if v292 {
+			v298 = uint32(0x0)
 		}
-		*asm.At[bool](m12.Base, row) = v454 != 0
-		*asm.At[float32](m13.Base, row) = v450
-		*asm.At[uint64](m14.Base, row) = uint64(asm.Join(v451, v452))
+		*asm.At[bool](m12.Base, row) = v298 != 0
+		*asm.At[float32](m13.Base, row) = v294
+		*asm.At[uint64](m14.Base, row) = uint64(asm.Join(v295, v296))
 	}
 }
 
@@ -956,7 +635,7 @@ var shoalKernel_prowl = step.Kernel{
 	AVX2:     shoalAVX2_prowl,
 	AVX512:   shoalAVX512_prowl,
 	Portable: shoalPortable_prowl,
-	Scratch:  5888,
+	Scratch:  6080,
 }
 
 func shoalPortable_prowl(f *asm.Frame) {
@@ -1124,661 +803,340 @@ func shoalPortable_prowl(f *asm.Frame) {
 		v101 := float32(int32(v100))
 		v102 := float32(v101 * float32(5.9604645e-08))
 		// rules.go:22
-		v103 := float32(v102 * float32(6.2831855))
+		v103 := float32(v102 * float32(2))
+		// trig.go:100
+		v104 := float32(v103 * float32(0.5))
+		// trig.go:104
+		v105 := float32(math.RoundToEven(float64(v104)))
+		// trig.go:101
+		v106 := v105 + v105
+		v107 := v103 - v106
 		// exact.go:11
-		v104 := math.Float32bits(v103)
-		v105 := v104 & uint32(0x7fffffff)
-		v106 := math.Float32frombits(v105)
+		v108 := math.Float32bits(v107)
+		v109 := v108 & uint32(0x7fffffff)
+		v110 := math.Float32frombits(v109)
+		// trig.go:101
+		v111 := float32(0.5) - v110
+		// trig.go:108
+		v112 := float32(v111 * v111)
 		// float.go:31
-		v107 := float32(v106 * float32(0.31830987))
-		v108 := v107 + float32(0.5)
-		// trig.go:35
-		v109 := v108 + float32(1.2582912e+07)
-		// trig.go:36
-		v110 := v109 - float32(1.2582912e+07)
-		v111 := v110 - float32(0.5)
-		// trig.go:45
-		v112 := float32(v111 * float32(3.1415405))
-		v113 := v106 - v112
-		v114 := float32(v111 * float32(5.2126125e-05))
-		v115 := v113 - v114
-		v116 := float32(v111 * float32(1.2154201e-10))
-		v117 := v115 - v116
-		// trig.go:36
-		v118 := math.Float32bits(v109)
-		v119 := v118 << uint32(0x1f)
-		// trig.go:37
-		v120 := float32(512) < v106
-		v121 := v117
-		v122 := v119
-		if v120 {
-			// trig.go:60
-			v123 := v105 & uint32(0x7fffff)
-			v124 := v123 | uint32(0x800000)
-			// trig.go:61
-			v125 := v105 >> uint32(0x17)
-			v126 := v125 - uint32(0x76)
-			// trig.go:62
-			v127 := v126 >> uint32(0x5)
-			// trig.go:78
-			v128 := v127 == uint32(0x0)
-			v129 := !v128
-			v130 := false
-			v131 := false
-			v132 := false
-			if v129 {
-				v133 := v127 == uint32(0x1)
-				v134 := !v133
-				v135 := false
-				v136 := false
-				if v134 {
-					v137 := v127 == uint32(0x2)
-					v138 := !v137
-					v139 := false
-					if v138 {
-						v140 := v127 == uint32(0x3)
-						v139 = v140
-					}
-					v135, v136 = v139, v137
-				}
-				v130, v131, v132 = v135, v136, v133
-			}
-			// trig.go:62
-			v141 := uint32(0x7d4d3770)
-			if v130 {
-				v141 = uint32(0x7f09d5f4)
-			}
-			v142 := uint32(0x36d8a566)
-			if v130 {
-				v142 = uint32(0x7d4d3770)
-			}
-			v143 := uint32(0x4f10e410)
-			if v130 {
-				v143 = uint32(0x36d8a566)
-			}
-			v144 := uint32(0x7f9458ea)
-			if v130 {
-				v144 = uint32(0x4f10e410)
-			}
-			v145 := v141
-			if v131 {
-				v145 = uint32(0x9391054a)
-			}
-			v146 := v142
-			if v131 {
-				v146 = uint32(0x7f09d5f4)
-			}
-			v147 := v143
-			if v131 {
-				v147 = uint32(0x7d4d3770)
-			}
-			v148 := v144
-			if v131 {
-				v148 = uint32(0x36d8a566)
-			}
-			v149 := v145
-			if v132 {
-				v149 = uint32(0x28be60db)
-			}
-			v150 := v146
-			if v132 {
-				v150 = uint32(0x9391054a)
-			}
-			v151 := v147
-			if v132 {
-				v151 = uint32(0x7f09d5f4)
-			}
-			v152 := v148
-			if v132 {
-				v152 = uint32(0x7d4d3770)
-			}
-			v153 := v149
-			if v128 {
-				v153 = uint32(0x0)
-			}
-			v154 := v150
-			if v128 {
-				v154 = uint32(0x28be60db)
-			}
-			v155 := v151
-			if v128 {
-				v155 = uint32(0x9391054a)
-			}
-			v156 := v152
-			if v128 {
-				v156 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v157 := v126 & uint32(0x1f)
-			v158 := uint32(0x20) - v157
-			// trig.go:64
-			v159 := v155 << v157
-			v160 := v156 >> v158
-			v161 := v159 | v160
-			v162 := uint32(uint64(v124) * uint64(v161) >> 32)
-			// trig.go:65
-			v163 := v154 << v157
-			v164 := v155 >> v158
-			v165 := v163 | v164
-			v166 := uint32(uint64(v124) * uint64(v165) >> 32)
-			v167 := v124 * v165
-			// trig.go:66
-			v168 := v153 << v157
-			v169 := v154 >> v158
-			v170 := v168 | v169
-			v171 := v124 * v170
-			v172 := v171 + uint32(0x40000000)
-			v173 := v166 + v172
-			// trig.go:67
-			v174 := v162 + v167
-			v175 := v174 < v162
-			v176 := v173
-			if v175 {
-				// trig.go:68
-				v177 := v173 + uint32(0x1)
-				v176 = v177
-			}
-			// trig.go:70
-			v178 := v176 + uint32(0x40000000)
-			v179 := v178 & uint32(0x80000000)
-			// trig.go:71
-			v180 := v174 >> uint32(0x1)
-			v181 := float64(int32(v180))
-			v182 := v176 - v179
-			v183 := float64(int32(v182))
-			// float.go:33
-			v184 := float64(v181 * float64(4.656612873077393e-10))
-			v185 := v183 + v184
-			// trig.go:72
-			v186 := float64(v185 * float64(1.4629180792671596e-09))
-			v187 := float32(v186)
-			// float.go:31
-			v188 := float32(v106 * math.Float32frombits(0x0))
-			v189 := v187 + v188
-			v121, v122 = v189, v179
-		}
-		// trig.go:51
-		v190 := float32(v121 * v121)
-		// float.go:31
-		v191 := float32(v190 * float32(-2.6056373e-06))
-		v192 := v191 + float32(0.00019809724)
-		v193 := float32(v190 * v192)
-		v194 := v193 + float32(-0.008333084)
-		v195 := float32(v190 * v194)
-		v196 := v195 + float32(0.16666663)
-		v197 := float32(v121 * v190)
-		v198 := v197 + math.Float32frombits(0x0)
-		// trig.go:53
-		v199 := float32(v196 * v198)
-		v200 := v121 - v199
-		// float.go:28
-		v201 := math.Float32bits(v200)
-		v202 := v122 ^ v201
-		v203 := math.Float32frombits(v202)
+		v113 := float32(v112 * float32(0.07976261))
+		v114 := v113 + float32(-0.599407)
+		v115 := float32(v112 * v114)
+		v116 := v115 + float32(2.5502596)
+		v117 := float32(v112 * v116)
+		v118 := v117 + float32(-5.1677194)
+		v119 := float32(v112 * v118)
+		v120 := v119 + float32(3.1415927)
+		// trig.go:109
+		v121 := float32(v111 * v120)
 		// rules.go:23
-		v204 := float32(v4 * v203)
-		v205 := v31 + v204
+		v122 := float32(v4 * v121)
+		v123 := v31 + v122
 		// exact.go:55
-		v206 := v205 < math.Float32frombits(0x0)
-		v207 := v205
-		if v206 {
+		v124 := v123 < math.Float32frombits(0x0)
+		v125 := v123
+		if v124 {
 			// exact.go:56
-			v208 := v5 + v205
-			v207 = v208
+			v126 := v5 + v123
+			v125 = v126
 		}
 		// exact.go:58
-		v209 := v5 <= v207
-		v210 := v207
-		if v209 {
+		v127 := v5 <= v125
+		v128 := v125
+		if v127 {
 			// exact.go:59
-			v211 := v207 - v5
-			v210 = v211
+			v129 := v125 - v5
+			v128 = v129
 		}
 		// exact.go:47
-		v212 := math.Float32frombits(0x0) <= v210
-		v213 := false
-		if v212 {
-			v214 := v210 < v5
-			v213 = v214
+		v130 := math.Float32frombits(0x0) <= v128
+		v131 := false
+		if v130 {
+			v132 := v128 < v5
+			v131 = v132
 		}
-		v215 := v212 && v213
-		v216 := !v215
+		v133 := v130 && v131
+		v134 := !v133
 		// rules.go:23
-		v217 := v210
-		if v216 {
+		v135 := v128
+		if v134 {
 			// exact.go:66
-			v218 := false
+			v136 := false
 			if v27 {
 				// exact.go:11
-				v219 := math.Float32bits(v205)
-				v220 := v219 & uint32(0x7fffffff)
-				v221 := math.Float32frombits(v220)
+				v137 := math.Float32bits(v123)
+				v138 := v137 & uint32(0x7fffffff)
+				v139 := math.Float32frombits(v138)
 				// exact.go:66
-				v222 := v221 <= float32(3.4028235e+38)
-				v218 = v222
+				v140 := v139 <= float32(3.4028235e+38)
+				v136 = v140
 			}
-			v223 := v27 && v218
-			v224 := math.Float32frombits(0x7fc00000)
-			if v223 {
+			v141 := v27 && v136
+			v142 := math.Float32frombits(0x7fc00000)
+			if v141 {
 				// exact.go:68
-				v225 := float64(v205)
-				v226 := uint32(math.Float64bits(v225) >> 0)
-				v227 := uint32(math.Float64bits(v225) >> 32)
+				v143 := float64(v123)
+				v144 := uint32(math.Float64bits(v143) >> 0)
+				v145 := uint32(math.Float64bits(v143) >> 32)
 				// exact.go:69
-				v228 := math.Abs(v225)
-				v229 := v28 <= v228
-				v230 := false
-				v231 := uint32(0x0)
-				v232 := uint32(0x0)
-				if v229 {
-					v233 := true
-					v234 := v226
-					v235 := v227
-					v236 := false
-					v237 := v226
-					v238 := v227
-					v239 := true
+				v146 := math.Abs(v143)
+				v147 := v28 <= v146
+				v148 := false
+				v149 := uint32(0x0)
+				v150 := uint32(0x0)
+				if v147 {
+					v151 := true
+					v152 := v144
+					v153 := v145
+					v154 := false
+					v155 := v144
+					v156 := v145
+					v157 := true
 					for {
 						// exact.go:70
-						v240 := math.Float64frombits(asm.Join(v234, v235))
-						v241 := float64(v240 / v28)
-						v242 := float64(math.Trunc(float64(v241)))
-						v243 := uint32(math.Float64bits(v242) >> 0)
-						v244 := uint32(math.Float64bits(v242) >> 32)
-						v245 := v243 & uint32(0xff000000)
+						v158 := math.Float64frombits(asm.Join(v152, v153))
+						v159 := float64(v158 / v28)
+						v160 := float64(math.Trunc(float64(v159)))
+						v161 := uint32(math.Float64bits(v160) >> 0)
+						v162 := uint32(math.Float64bits(v160) >> 32)
+						v163 := v161 & uint32(0xff000000)
 						// exact.go:71
-						v246 := math.Float64frombits(asm.Join(v245, v244))
-						v247 := float64(v28 * v246)
-						v248 := v240 - v247
-						v249 := uint32(math.Float64bits(v248) >> 0)
-						v250 := uint32(math.Float64bits(v248) >> 32)
+						v164 := math.Float64frombits(asm.Join(v163, v162))
+						v165 := float64(v28 * v164)
+						v166 := v158 - v165
+						v167 := uint32(math.Float64bits(v166) >> 0)
+						v168 := uint32(math.Float64bits(v166) >> 32)
 						// exact.go:69
-						v251 := math.Abs(v248)
-						v252 := v28 <= v251
-						v253 := !v252
-						v254 := v233 && v252
-						v255 := v233 && v253
-						v256 := v236 || v255
-						v257 := v237
-						if v255 {
-							v257 = v249
+						v169 := math.Abs(v166)
+						v170 := v28 <= v169
+						v171 := !v170
+						v172 := v151 && v170
+						v173 := v151 && v171
+						v174 := v154 || v173
+						v175 := v155
+						if v173 {
+							v175 = v167
 						}
-						v258 := v238
-						if v255 {
-							v258 = v250
+						v176 := v156
+						if v173 {
+							v176 = v168
 						}
-						v233, v234, v235, v236, v237, v238, v239 = v254, v249, v250, v256, v257, v258, v254
-						if !v239 {
+						v151, v152, v153, v154, v155, v156, v157 = v172, v167, v168, v174, v175, v176, v172
+						if !v157 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v259 := v236
-					v260 := v237
-					v261 := v238
-					v230, v231, v232 = v259, v260, v261
+					v177 := v154
+					v178 := v155
+					v179 := v156
+					v148, v149, v150 = v177, v178, v179
 				}
-				v262 := v229 && v230
-				v263 := v226
-				if v262 {
-					v263 = v231
+				v180 := v147 && v148
+				v181 := v144
+				if v180 {
+					v181 = v149
 				}
-				v264 := v227
-				if v262 {
-					v264 = v232
+				v182 := v145
+				if v180 {
+					v182 = v150
 				}
 				// exact.go:73
-				v265 := math.Float64frombits(asm.Join(v263, v264))
-				v266 := float32(v265)
+				v183 := math.Float64frombits(asm.Join(v181, v182))
+				v184 := float32(v183)
 				// exact.go:55
-				v267 := v266 < math.Float32frombits(0x0)
-				v268 := v266
-				if v267 {
+				v185 := v184 < math.Float32frombits(0x0)
+				v186 := v184
+				if v185 {
 					// exact.go:56
-					v269 := v5 + v266
-					v268 = v269
+					v187 := v5 + v184
+					v186 = v187
 				}
 				// exact.go:58
-				v270 := v5 <= v268
-				v271 := v268
+				v188 := v5 <= v186
+				v189 := v186
+				if v188 {
+					// exact.go:59
+					v190 := v186 - v5
+					v189 = v190
+				}
+				v142 = v189
+			}
+			v135 = v142
+		}
+		// trig.go:104
+		v191 := float32(math.RoundToEven(float64(v103)))
+		// exact.go:11
+		v192 := math.Float32bits(v191)
+		v193 := v192 & uint32(0x7fffffff)
+		v194 := math.Float32frombits(v193)
+		// trig.go:95
+		v195 := v194 + float32(8.388608e+06)
+		v196 := math.Float32bits(v195)
+		v197 := v103 - v191
+		v198 := v196 << uint32(0x1f)
+		// float.go:28
+		v199 := math.Float32bits(v197)
+		v200 := v198 ^ v199
+		v201 := math.Float32frombits(v200)
+		// trig.go:108
+		v202 := float32(v201 * v201)
+		// float.go:31
+		v203 := float32(v202 * float32(0.07976261))
+		v204 := v203 + float32(-0.599407)
+		v205 := float32(v202 * v204)
+		v206 := v205 + float32(2.5502596)
+		v207 := float32(v202 * v206)
+		v208 := v207 + float32(-5.1677194)
+		v209 := float32(v202 * v208)
+		v210 := v209 + float32(3.1415927)
+		// trig.go:109
+		v211 := float32(v201 * v210)
+		// rules.go:24
+		v212 := float32(v4 * v211)
+		v213 := v32 + v212
+		// exact.go:55
+		v214 := v213 < math.Float32frombits(0x0)
+		v215 := v213
+		if v214 {
+			// exact.go:56
+			v216 := v5 + v213
+			v215 = v216
+		}
+		// exact.go:58
+		v217 := v5 <= v215
+		v218 := v215
+		if v217 {
+			// exact.go:59
+			v219 := v215 - v5
+			v218 = v219
+		}
+		// exact.go:47
+		v220 := math.Float32frombits(0x0) <= v218
+		v221 := false
+		if v220 {
+			v222 := v218 < v5
+			v221 = v222
+		}
+		v223 := v220 && v221
+		v224 := !v223
+		// rules.go:24
+		v225 := v218
+		if v224 {
+			// exact.go:66
+			v226 := false
+			if v27 {
+				// exact.go:11
+				v227 := math.Float32bits(v213)
+				v228 := v227 & uint32(0x7fffffff)
+				v229 := math.Float32frombits(v228)
+				// exact.go:66
+				v230 := v229 <= float32(3.4028235e+38)
+				v226 = v230
+			}
+			v231 := v27 && v226
+			v232 := math.Float32frombits(0x7fc00000)
+			if v231 {
+				// exact.go:68
+				v233 := float64(v213)
+				v234 := uint32(math.Float64bits(v233) >> 0)
+				v235 := uint32(math.Float64bits(v233) >> 32)
+				// exact.go:69
+				v236 := math.Abs(v233)
+				v237 := v28 <= v236
+				v238 := false
+				v239 := uint32(0x0)
+				v240 := uint32(0x0)
+				if v237 {
+					v241 := true
+					v242 := v234
+					v243 := v235
+					v244 := false
+					v245 := v234
+					v246 := v235
+					v247 := true
+					for {
+						// exact.go:70
+						v248 := math.Float64frombits(asm.Join(v242, v243))
+						v249 := float64(v248 / v28)
+						v250 := float64(math.Trunc(float64(v249)))
+						v251 := uint32(math.Float64bits(v250) >> 0)
+						v252 := uint32(math.Float64bits(v250) >> 32)
+						v253 := v251 & uint32(0xff000000)
+						// exact.go:71
+						v254 := math.Float64frombits(asm.Join(v253, v252))
+						v255 := float64(v28 * v254)
+						v256 := v248 - v255
+						v257 := uint32(math.Float64bits(v256) >> 0)
+						v258 := uint32(math.Float64bits(v256) >> 32)
+						// exact.go:69
+						v259 := math.Abs(v256)
+						v260 := v28 <= v259
+						v261 := !v260
+						v262 := v241 && v260
+						v263 := v241 && v261
+						v264 := v244 || v263
+						v265 := v245
+						if v263 {
+							v265 = v257
+						}
+						v266 := v246
+						if v263 {
+							v266 = v258
+						}
+						v241, v242, v243, v244, v245, v246, v247 = v262, v257, v258, v264, v265, v266, v262
+						if !v247 {
+							break
+						}
+						if f.Budget -= 34; f.Budget < 0 {
+							f.Host.Pause()
+						}
+					}
+					v267 := v244
+					v268 := v245
+					v269 := v246
+					v238, v239, v240 = v267, v268, v269
+				}
+				v270 := v237 && v238
+				v271 := v234
 				if v270 {
-					// exact.go:59
-					v272 := v268 - v5
-					v271 = v272
+					v271 = v239
 				}
-				v224 = v271
-			}
-			v217 = v224
-		}
-		// float.go:31
-		v273 := float32(v103 * float32(0.31830987))
-		v274 := v273 + float32(1.2582912e+07)
-		// trig.go:22
-		v275 := v274 - float32(1.2582912e+07)
-		// trig.go:45
-		v276 := float32(v275 * float32(3.1415405))
-		v277 := v103 - v276
-		v278 := float32(v275 * float32(5.2126125e-05))
-		v279 := v277 - v278
-		v280 := float32(v275 * float32(1.2154201e-10))
-		v281 := v279 - v280
-		// trig.go:22
-		v282 := math.Float32bits(v274)
-		v283 := v282 << uint32(0x1f)
-		// trig.go:23
-		v284 := v281
-		v285 := v283
-		if v120 {
-			// trig.go:60
-			v286 := v105 & uint32(0x7fffff)
-			v287 := v286 | uint32(0x800000)
-			// trig.go:61
-			v288 := v105 >> uint32(0x17)
-			v289 := v288 - uint32(0x76)
-			// trig.go:62
-			v290 := v289 >> uint32(0x5)
-			// trig.go:78
-			v291 := v290 == uint32(0x0)
-			v292 := !v291
-			v293 := false
-			v294 := false
-			v295 := false
-			if v292 {
-				v296 := v290 == uint32(0x1)
-				v297 := !v296
-				v298 := false
-				v299 := false
-				if v297 {
-					v300 := v290 == uint32(0x2)
-					v301 := !v300
-					v302 := false
-					if v301 {
-						v303 := v290 == uint32(0x3)
-						v302 = v303
-					}
-					v298, v299 = v302, v300
-				}
-				v293, v294, v295 = v298, v299, v296
-			}
-			// trig.go:62
-			v304 := uint32(0x7d4d3770)
-			if v293 {
-				v304 = uint32(0x7f09d5f4)
-			}
-			v305 := uint32(0x36d8a566)
-			if v293 {
-				v305 = uint32(0x7d4d3770)
-			}
-			v306 := uint32(0x4f10e410)
-			if v293 {
-				v306 = uint32(0x36d8a566)
-			}
-			v307 := uint32(0x7f9458ea)
-			if v293 {
-				v307 = uint32(0x4f10e410)
-			}
-			v308 := v304
-			if v294 {
-				v308 = uint32(0x9391054a)
-			}
-			v309 := v305
-			if v294 {
-				v309 = uint32(0x7f09d5f4)
-			}
-			v310 := v306
-			if v294 {
-				v310 = uint32(0x7d4d3770)
-			}
-			v311 := v307
-			if v294 {
-				v311 = uint32(0x36d8a566)
-			}
-			v312 := v308
-			if v295 {
-				v312 = uint32(0x28be60db)
-			}
-			v313 := v309
-			if v295 {
-				v313 = uint32(0x9391054a)
-			}
-			v314 := v310
-			if v295 {
-				v314 = uint32(0x7f09d5f4)
-			}
-			v315 := v311
-			if v295 {
-				v315 = uint32(0x7d4d3770)
-			}
-			v316 := v312
-			if v291 {
-				v316 = uint32(0x0)
-			}
-			v317 := v313
-			if v291 {
-				v317 = uint32(0x28be60db)
-			}
-			v318 := v314
-			if v291 {
-				v318 = uint32(0x9391054a)
-			}
-			v319 := v315
-			if v291 {
-				v319 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v320 := v289 & uint32(0x1f)
-			v321 := uint32(0x20) - v320
-			// trig.go:64
-			v322 := v318 << v320
-			v323 := v319 >> v321
-			v324 := v322 | v323
-			v325 := uint32(uint64(v287) * uint64(v324) >> 32)
-			// trig.go:65
-			v326 := v317 << v320
-			v327 := v318 >> v321
-			v328 := v326 | v327
-			v329 := uint32(uint64(v287) * uint64(v328) >> 32)
-			v330 := v287 * v328
-			// trig.go:66
-			v331 := v316 << v320
-			v332 := v317 >> v321
-			v333 := v331 | v332
-			v334 := v287 * v333
-			v335 := v329 + v334
-			// trig.go:67
-			v336 := v325 + v330
-			v337 := v336 < v325
-			v338 := v335
-			if v337 {
-				// trig.go:68
-				v339 := v335 + uint32(0x1)
-				v338 = v339
-			}
-			// trig.go:70
-			v340 := v338 + uint32(0x40000000)
-			v341 := v340 & uint32(0x80000000)
-			// trig.go:71
-			v342 := v336 >> uint32(0x1)
-			v343 := float64(int32(v342))
-			v344 := v338 - v341
-			v345 := float64(int32(v344))
-			// float.go:33
-			v346 := float64(v343 * float64(4.656612873077393e-10))
-			v347 := v345 + v346
-			// trig.go:72
-			v348 := float64(v347 * float64(1.4629180792671596e-09))
-			v349 := float32(v348)
-			// float.go:31
-			v350 := float32(v103 * math.Float32frombits(0x0))
-			v351 := v349 + v350
-			// float.go:25
-			v352 := v104 & uint32(0x80000000)
-			// trig.go:25
-			v353 := v341 ^ v352
-			v284, v285 = v351, v353
-		}
-		// trig.go:51
-		v354 := float32(v284 * v284)
-		// float.go:31
-		v355 := float32(v354 * float32(-2.6056373e-06))
-		v356 := v355 + float32(0.00019809724)
-		v357 := float32(v354 * v356)
-		v358 := v357 + float32(-0.008333084)
-		v359 := float32(v354 * v358)
-		v360 := v359 + float32(0.16666663)
-		v361 := float32(v284 * v354)
-		v362 := v361 + math.Float32frombits(0x0)
-		// trig.go:53
-		v363 := float32(v360 * v362)
-		v364 := v284 - v363
-		// float.go:28
-		v365 := math.Float32bits(v364)
-		v366 := v285 ^ v365
-		v367 := math.Float32frombits(v366)
-		// rules.go:24
-		v368 := float32(v4 * v367)
-		v369 := v32 + v368
-		// exact.go:55
-		v370 := v369 < math.Float32frombits(0x0)
-		v371 := v369
-		if v370 {
-			// exact.go:56
-			v372 := v5 + v369
-			v371 = v372
-		}
-		// exact.go:58
-		v373 := v5 <= v371
-		v374 := v371
-		if v373 {
-			// exact.go:59
-			v375 := v371 - v5
-			v374 = v375
-		}
-		// exact.go:47
-		v376 := math.Float32frombits(0x0) <= v374
-		v377 := false
-		if v376 {
-			v378 := v374 < v5
-			v377 = v378
-		}
-		v379 := v376 && v377
-		v380 := !v379
-		// rules.go:24
-		v381 := v374
-		if v380 {
-			// exact.go:66
-			v382 := false
-			if v27 {
-				// exact.go:11
-				v383 := math.Float32bits(v369)
-				v384 := v383 & uint32(0x7fffffff)
-				v385 := math.Float32frombits(v384)
-				// exact.go:66
-				v386 := v385 <= float32(3.4028235e+38)
-				v382 = v386
-			}
-			v387 := v27 && v382
-			v388 := math.Float32frombits(0x7fc00000)
-			if v387 {
-				// exact.go:68
-				v389 := float64(v369)
-				v390 := uint32(math.Float64bits(v389) >> 0)
-				v391 := uint32(math.Float64bits(v389) >> 32)
-				// exact.go:69
-				v392 := math.Abs(v389)
-				v393 := v28 <= v392
-				v394 := false
-				v395 := uint32(0x0)
-				v396 := uint32(0x0)
-				if v393 {
-					v397 := true
-					v398 := v390
-					v399 := v391
-					v400 := false
-					v401 := v390
-					v402 := v391
-					v403 := true
-					for {
-						// exact.go:70
-						v404 := math.Float64frombits(asm.Join(v398, v399))
-						v405 := float64(v404 / v28)
-						v406 := float64(math.Trunc(float64(v405)))
-						v407 := uint32(math.Float64bits(v406) >> 0)
-						v408 := uint32(math.Float64bits(v406) >> 32)
-						v409 := v407 & uint32(0xff000000)
-						// exact.go:71
-						v410 := math.Float64frombits(asm.Join(v409, v408))
-						v411 := float64(v28 * v410)
-						v412 := v404 - v411
-						v413 := uint32(math.Float64bits(v412) >> 0)
-						v414 := uint32(math.Float64bits(v412) >> 32)
-						// exact.go:69
-						v415 := math.Abs(v412)
-						v416 := v28 <= v415
-						v417 := !v416
-						v418 := v397 && v416
-						v419 := v397 && v417
-						v420 := v400 || v419
-						v421 := v401
-						if v419 {
-							v421 = v413
-						}
-						v422 := v402
-						if v419 {
-							v422 = v414
-						}
-						v397, v398, v399, v400, v401, v402, v403 = v418, v413, v414, v420, v421, v422, v418
-						if !v403 {
-							break
-						}
-						if f.Budget -= 34; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v423 := v400
-					v424 := v401
-					v425 := v402
-					v394, v395, v396 = v423, v424, v425
-				}
-				v426 := v393 && v394
-				v427 := v390
-				if v426 {
-					v427 = v395
-				}
-				v428 := v391
-				if v426 {
-					v428 = v396
+				v272 := v235
+				if v270 {
+					v272 = v240
 				}
 				// exact.go:73
-				v429 := math.Float64frombits(asm.Join(v427, v428))
-				v430 := float32(v429)
+				v273 := math.Float64frombits(asm.Join(v271, v272))
+				v274 := float32(v273)
 				// exact.go:55
-				v431 := v430 < math.Float32frombits(0x0)
-				v432 := v430
-				if v431 {
+				v275 := v274 < math.Float32frombits(0x0)
+				v276 := v274
+				if v275 {
 					// exact.go:56
-					v433 := v5 + v430
-					v432 = v433
+					v277 := v5 + v274
+					v276 = v277
 				}
 				// exact.go:58
-				v434 := v5 <= v432
-				v435 := v432
-				if v434 {
+				v278 := v5 <= v276
+				v279 := v276
+				if v278 {
 					// exact.go:59
-					v436 := v432 - v5
-					v435 = v436
+					v280 := v276 - v5
+					v279 = v280
 				}
-				v388 = v435
+				v232 = v279
 			}
-			v381 = v388
+			v225 = v232
 		}
 		// rules.go:25
-		v437 := v33 - float32(1)
-		*asm.At[float32](m4.Base, row) = v217
-		*asm.At[float32](m5.Base, row) = v381
-		*asm.At[float32](m6.Base, row) = v437
+		v281 := v33 - float32(1)
+		*asm.At[float32](m4.Base, row) = v135
+		*asm.At[float32](m5.Base, row) = v225
+		*asm.At[float32](m6.Base, row) = v281
 	}
 }
 
@@ -1792,8 +1150,12 @@ var shoalKernel_hunt = step.Kernel{
 		{Path: "r.Reach", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []step.View{
 		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
@@ -1816,7 +1178,7 @@ var shoalKernel_hunt = step.Kernel{
 	AVX2:     shoalAVX2_hunt,
 	AVX512:   shoalAVX512_hunt,
 	Portable: shoalPortable_hunt,
-	Scratch:  960,
+	Scratch:  1216,
 }
 
 func shoalPortable_hunt(f *asm.Frame) {
@@ -1834,198 +1196,220 @@ func shoalPortable_hunt(f *asm.Frame) {
 	v2 := math.Float32frombits(f.Words[2])
 	v3 := math.Float32frombits(f.Words[3])
 	v4 := math.Float32frombits(f.Words[4])
+	v5 := math.Float32frombits(f.Words[5])
+	v6 := math.Float32frombits(f.Words[6])
+	v7 := math.Float32frombits(f.Words[7])
+	v8 := math.Float32frombits(f.Words[8])
 	// near.go:81
-	v5 := float32(v0 * v0)
+	v9 := float32(v0 * v0)
+	// near.go:104
+	v10 := -v1
 	// near.go:105
-	v6 := -v1
-	// near.go:106
-	v7 := -v2
+	v11 := -v2
+	// near.go:104
+	v12 := -v5
 	// near.go:105
-	v8 := -v3
-	// near.go:106
-	v9 := -v4
+	v13 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v10 := *asm.At[float32](m0.Base, row)
-		v11 := *asm.At[float32](m1.Base, row)
+		v14 := *asm.At[float32](m0.Base, row)
+		v15 := *asm.At[float32](m1.Base, row)
 		// near.go:82
-		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v10, v11, math.Float32frombits(0x0), v0, 1, 1
-		v12 := float32(3.4028235e+38)
-		v13 := uint32(0x0)
-		v14 := uint32(0x0)
-		v15 := true
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, math.Float32frombits(0x0), v0, 1, 1
+		v16 := float32(3.4028235e+38)
+		v17 := uint32(0x0)
+		v18 := uint32(0x0)
+		v19 := true
 		for {
 			f.Host.Ask(0)
 			f.Tiles[0].Fresh = 0
-			v16 := f.Tiles[0].Seam != 0
-			v17 := !v16
-			v18 := math.Float32frombits(0x0)
-			v19 := uint32(0x0)
-			v20 := uint32(0x0)
-			if v16 {
-				v21 := f.Tiles[0].X[0]
-				v22 := f.Tiles[0].Y[0]
-				v23 := v12
-				v24 := v13
-				v25 := v14
-				for v26, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v26 < len(hits); v26++ {
-					v27 := uint32(hits[v26])
-					// near.go:84
-					v28 := *asm.At[float32](m2.Base, int(v27))
-					v29 := v28 - v21
-					// near.go:102
-					v30 := v1 < v29
-					v31 := v29
-					if v30 {
-						// near.go:103
-						v32 := v29 - v2
-						v31 = v32
-					}
-					// near.go:105
-					v33 := v29 < v6
-					v34 := v31
-					if v33 {
-						// near.go:106
-						v35 := v31 - v7
-						v34 = v35
-					}
-					// near.go:85
-					v36 := *asm.At[float32](m3.Base, int(v27))
-					v37 := v36 - v22
-					// near.go:102
-					v38 := v3 < v37
-					v39 := v37
-					if v38 {
-						// near.go:103
-						v40 := v37 - v4
-						v39 = v40
-					}
-					// near.go:105
-					v41 := v37 < v8
-					v42 := v39
-					if v41 {
-						// near.go:106
-						v43 := v39 - v9
-						v42 = v43
-					}
-					// near.go:86
-					v44 := float32(v34 * v34)
-					v45 := float32(v42 * v42)
-					v46 := v44 + v45
-					// near.go:91
-					v47 := v46 <= v5
-					v48 := v23
-					v49 := v24
-					v50 := v25
-					if v47 {
-						// rules.go:91
-						v51 := v46 < v23
-						v52 := v23
-						if v51 {
-							v52 = v46
-						}
-						v53 := v24
-						v54 := v25
-						if v51 {
-							// rules.go:92
-							v55 := uint32(*asm.At[uint64](m4.Base, int(v27)))
-							v56 := uint32(uint64(*asm.At[uint64](m4.Base, int(v27))) >> 32)
-							v53, v54 = v55, v56
-						}
-						v48, v49, v50 = v52, v53, v54
-					}
-					v23, v24, v25 = v48, v49, v50
+			v20 := f.Tiles[0].Seam != 0
+			v21 := !v20
+			v22 := math.Float32frombits(0x0)
+			v23 := uint32(0x0)
+			v24 := uint32(0x0)
+			if v20 {
+				v25 := f.Tiles[0].X[0]
+				v26 := f.Tiles[0].Y[0]
+				// near.go:104
+				v27 := v3 - v25
+				v28 := v27 < v10
+				v29 := v1
+				if v28 {
+					v29 = v4
+				}
+				v30 := v2
+				if v28 {
+					v30 = math.Float32frombits(0x0)
+				}
+				v31 := math.Float32frombits(0x0)
+				if v28 {
+					v31 = v11
+				}
+				v32 := v7 - v26
+				v33 := v32 < v12
+				v34 := v5
+				if v33 {
+					v34 = v8
+				}
+				v35 := v6
+				if v33 {
+					v35 = math.Float32frombits(0x0)
+				}
+				v36 := math.Float32frombits(0x0)
+				if v33 {
+					v36 = v13
 				}
 				// near.go:82
-				v57 := v23
-				v58 := v24
-				v59 := v25
-				v18, v19, v20 = v57, v58, v59
-			}
-			v60 := v18
-			v61 := v19
-			v62 := v20
-			if v17 {
-				v63 := f.Tiles[0].X[0]
-				v64 := f.Tiles[0].Y[0]
-				v65 := v12
-				v66 := v13
-				v67 := v14
-				for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
-					v69 := uint32(hits[v68])
+				v37 := v16
+				v38 := v17
+				v39 := v18
+				for v40, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v40 < len(hits); v40++ {
+					v41 := uint32(hits[v40])
 					// near.go:84
-					v70 := *asm.At[float32](m2.Base, int(v69))
-					v71 := v70 - v63
-					// near.go:85
-					v72 := *asm.At[float32](m3.Base, int(v69))
-					v73 := v72 - v64
-					// near.go:86
-					v74 := float32(v71 * v71)
-					v75 := float32(v73 * v73)
-					v76 := v74 + v75
-					// near.go:91
-					v77 := v76 <= v5
-					v78 := v65
-					v79 := v66
-					v80 := v67
-					if v77 {
-						// rules.go:91
-						v81 := v76 < v65
-						v82 := v65
-						if v81 {
-							v82 = v76
-						}
-						v83 := v66
-						v84 := v67
-						if v81 {
-							// rules.go:92
-							v85 := uint32(*asm.At[uint64](m4.Base, int(v69)))
-							v86 := uint32(uint64(*asm.At[uint64](m4.Base, int(v69))) >> 32)
-							v83, v84 = v85, v86
-						}
-						v78, v79, v80 = v82, v83, v84
+					v42 := *asm.At[float32](m2.Base, int(v41))
+					// near.go:99
+					v43 := v42 - v25
+					// near.go:107
+					v44 := v29 < v43
+					v45 := v31
+					if v44 {
+						v45 = v30
 					}
-					v65, v66, v67 = v78, v79, v80
+					// near.go:110
+					v46 := v43 - v45
+					// near.go:85
+					v47 := *asm.At[float32](m3.Base, int(v41))
+					// near.go:99
+					v48 := v47 - v26
+					// near.go:107
+					v49 := v34 < v48
+					v50 := v36
+					if v49 {
+						v50 = v35
+					}
+					// near.go:110
+					v51 := v48 - v50
+					// near.go:86
+					v52 := float32(v46 * v46)
+					v53 := float32(v51 * v51)
+					v54 := v52 + v53
+					// near.go:91
+					v55 := v54 <= v9
+					v56 := v37
+					v57 := v38
+					v58 := v39
+					if v55 {
+						// rules.go:91
+						v59 := v54 < v37
+						v60 := v37
+						if v59 {
+							v60 = v54
+						}
+						v61 := v38
+						v62 := v39
+						if v59 {
+							// rules.go:92
+							v63 := uint32(*asm.At[uint64](m4.Base, int(v41)))
+							v64 := uint32(uint64(*asm.At[uint64](m4.Base, int(v41))) >> 32)
+							v61, v62 = v63, v64
+						}
+						v56, v57, v58 = v60, v61, v62
+					}
+					v37, v38, v39 = v56, v57, v58
 				}
 				// near.go:82
-				v87 := v65
-				v88 := v66
-				v89 := v67
-				v60, v61, v62 = v87, v88, v89
+				v65 := v37
+				v66 := v38
+				v67 := v39
+				v22, v23, v24 = v65, v66, v67
 			}
-			v90 := f.Tiles[0].More != 0
-			v12, v13, v14, v15 = v60, v61, v62, v90
-			if !v15 {
+			v68 := v22
+			v69 := v23
+			v70 := v24
+			if v21 {
+				v71 := f.Tiles[0].X[0]
+				v72 := f.Tiles[0].Y[0]
+				v73 := v16
+				v74 := v17
+				v75 := v18
+				for v76, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v76 < len(hits); v76++ {
+					v77 := uint32(hits[v76])
+					// near.go:84
+					v78 := *asm.At[float32](m2.Base, int(v77))
+					// near.go:99
+					v79 := v78 - v71
+					// near.go:85
+					v80 := *asm.At[float32](m3.Base, int(v77))
+					// near.go:99
+					v81 := v80 - v72
+					// near.go:86
+					v82 := float32(v79 * v79)
+					v83 := float32(v81 * v81)
+					v84 := v82 + v83
+					// near.go:91
+					v85 := v84 <= v9
+					v86 := v73
+					v87 := v74
+					v88 := v75
+					if v85 {
+						// rules.go:91
+						v89 := v84 < v73
+						v90 := v73
+						if v89 {
+							v90 = v84
+						}
+						v91 := v74
+						v92 := v75
+						if v89 {
+							// rules.go:92
+							v93 := uint32(*asm.At[uint64](m4.Base, int(v77)))
+							v94 := uint32(uint64(*asm.At[uint64](m4.Base, int(v77))) >> 32)
+							v91, v92 = v93, v94
+						}
+						v86, v87, v88 = v90, v91, v92
+					}
+					v73, v74, v75 = v86, v87, v88
+				}
+				// near.go:82
+				v95 := v73
+				v96 := v74
+				v97 := v75
+				v68, v69, v70 = v95, v96, v97
+			}
+			v98 := f.Tiles[0].More != 0
+			v16, v17, v18, v19 = v68, v69, v70, v98
+			if !v19 {
 				break
 			}
-			if f.Budget -= 44032; f.Budget < 0 {
+			if f.Budget -= 48128; f.Budget < 0 {
 				f.Host.Pause()
 			}
 		}
-		v91 := v12
-		v92 := v13
-		v93 := v14
+		v99 := v16
+		v100 := v17
+		v101 := v18
 		// rules.go:95
-		v94 := v92 == uint32(0x0)
-		v95 := v93 == uint32(0x0)
-		v96 := v94 && v95
-		v97 := !v96
-		v98 := math.Float32frombits(0x0)
-		v99 := uint32(0x0)
-		v100 := uint32(0x0)
-		if v97 {
+		v102 := v100 == uint32(0x0)
+		v103 := v101 == uint32(0x0)
+		v104 := v102 && v103
+		v105 := !v104
+		v106 := math.Float32frombits(0x0)
+		v107 := uint32(0x0)
+		v108 := uint32(0x0)
+		if v105 {
 			// rules.go:96
-			v101 := -v91
-			v98, v99, v100 = v101, v92, v93
+			v109 := -v99
+			v106, v107, v108 = v109, v100, v101
 		}
-		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v92, v93))
-		v102 := uint32(0x1)
-		if v96 {
-			v102 = uint32(0x0)
+		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v100, v101))
+		v110 := uint32(0x1)
+		if v104 {
+			v110 = uint32(0x0)
 		}
-		*asm.At[bool](m6.Base, row) = v102 != 0
-		*asm.At[float32](m7.Base, row) = v98
-		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v99, v100))
+		*asm.At[bool](m6.Base, row) = v110 != 0
+		*asm.At[float32](m7.Base, row) = v106
+		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v107, v108))
 	}
 }
 

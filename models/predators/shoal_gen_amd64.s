@@ -20,7 +20,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,16 +29,16 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      Y14, 896(SI)
 
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 800(SI), Y12
+	VCVTDQ2PS 672(SI), Y10
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -46,47 +46,27 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  Y14, 864(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y14, 832(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Y14
+	VMOVUPS 704(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 768(SI)
+	VMOVUPS Y14, 640(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 928(SI)
+	VMOVUPS Y14, 800(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 768(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 736(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 672(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -126,72 +106,85 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 352(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 384(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 320(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 352(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 288(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 320(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 256(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 288(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 256(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 864(SI)
+	VMOVUPS Y14, 736(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y12, Y14
-	VMOVUPS Y14, 1184(SI)
+	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y14
+	VMOVUPS Y14, 1088(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y12, Y0
+	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1152(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1120(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 96(SI)
+	VPERMPD      $0xd8, Y0, Y12
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 192(SI)
+	VPERMPD      $0xd8, Y0, Y13
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 32(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 64(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y11
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  96(SI), Y14
-	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  96(SI), Y14
-	VPSRLQ   $0x20, Y14, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y12, Y1
+	VPSRLQ   $0x20, Y12, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  96(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
+	VPMULLD  shoalConstants<>+320(SB), Y12, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 832(SI), Y14
-	VXORPS  192(SI), Y14, Y0
-	VXORPS  992(SI), Y0, Y1
-	VXORPS  960(SI), Y2, Y3
+	VXORPS 704(SI), Y13, Y0
+	VXORPS 864(SI), Y0, Y1
+	VXORPS 832(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -210,52 +203,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 928(SI), Y0, Y1
-	VXORPS 768(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 704(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 672(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 640(SI), Y7, Y0
+	VXORPS 800(SI), Y0, Y1
+	VXORPS 640(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -286,7 +235,7 @@ loop1:
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y2, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
@@ -294,7 +243,7 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 544(SI), Y5, Y0
@@ -316,12 +265,56 @@ loop1:
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 480(SI), Y4, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 448(SI), Y6, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
+	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 416(SI), Y5, Y0
+	VXORPS Y0, Y1, Y1
+	VXORPS 384(SI), Y7, Y0
+	VXORPS Y0, Y2, Y3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ   $0x20, Y1, Y0
+	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y2, Y0
+	VPSHUFD  $0xd8, Y0, Y2
+	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ   $0x20, Y3, Y0
+	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS  $0xdd, Y0, Y1, Y0
+	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 480(SI), Y6, Y0
+	VXORPS 352(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 448(SI), Y8, Y0
+	VXORPS 320(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -340,9 +333,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 416(SI), Y4, Y0
+	VXORPS 288(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 384(SI), Y7, Y0
+	VXORPS 256(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -356,7 +349,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y5, Y0
+	VXORPS 768(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -367,7 +360,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 864(SI), Y2, Y0
+	VXORPS 736(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -375,182 +368,149 @@ loop1:
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y7
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Y0, Y3
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Y3, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Y0, Y0, Y0
+	VSUBPS Y0, Y3, Y0
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y7, Y6
+	VANDPS shoalConstants<>+576(SB), Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Y14
+	VSUBPS  Y0, Y14, Y2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y6, Y0
-	VADDPS shoalConstants<>+640(SB), Y0, Y0
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
 
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y0, Y2, Y0
 
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y1
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS 96(SI), Y0, Y0
+	VADDPS Y0, Y9, Y2
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y6, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
+	// exact.go:56: x += w
+	VADDPS Y2, Y10, Y0
 
-	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y6, Y14
-	VMOVUPS Y14, 32(SI)
-	VANDPS  32(SI), Y13, Y5
-	VTESTPS Y5, Y5
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y1, Y0, Y2, Y1
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y1, Y10, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y1, Y5
+
+	// exact.go:47: if r >= 0 && r < w {
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS $0x01, Y10, Y5, Y0
+	VANDPS Y0, Y1, Y1
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VANDNPS Y11, Y1, Y0
+	VTESTPS Y0, Y0
 	JNE     arm3
 
 join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y3, Y1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y1, Y0
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS Y1, Y3, Y1
+	VPSLLD $0x1f, Y0, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
+	VXORPS Y1, Y0, Y2
 
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 352(SI), Y0, Y0
-	VADDPS 224(SI), Y0, Y2
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y0, Y2, Y0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMULPS 96(SI), Y0, Y0
+	VADDPS 32(SI), Y0, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
 
 	// exact.go:56: x += w
-	VADDPS Y2, Y12, Y0
+	VADDPS Y2, Y10, Y0
 
 	// exact.go:55: if x < 0 {
 	VBLENDVPS Y1, Y0, Y2, Y1
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y12, Y0
-	VANDPS Y12, Y0, Y0
-	VSUBPS Y0, Y1, Y8
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y8, Y1
-	VCMPPS $0x01, Y12, Y8, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS Y13, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
-
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y7, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y5, Y5
-	JNE     arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 352(SI), Y0, Y0
-	VADDPS 288(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y12, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y12, Y0
-	VANDPS Y12, Y0, Y0
+	VCMPPS $0x02, Y1, Y10, Y0
+	VANDPS Y10, Y0, Y0
 	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y12, Y4, Y0
+	VCMPPS $0x01, Y10, Y4, Y0
 	VANDPS Y0, Y1, Y1
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS Y13, Y1, Y0
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VANDNPS Y11, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm10
 
-join13:
+join9:
 	// rules.go:25: a.Energy--
-	VMOVUPS 320(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y5
+	VMOVUPS 64(SI), Y14
+	VSUBPS  shoalConstants<>+1344(SB), Y14, Y6
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Y4, Y0
-	VPMULLD    800(SI), Y0, Y1
-	VCVTTPS2DQ Y8, Y0
+	VPMULLD    672(SI), Y0, Y1
+	VCVTTPS2DQ Y5, Y0
 	VPADDD     Y0, Y1, Y2
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
 	VPSRAD       $0x1f, Y2, Y9
-	VPMAXUD      1024(SI), Y2, Y0
+	VPMAXUD      896(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y1
-	VANDNPS      Y13, Y1, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y1
+	VANDNPS      Y11, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y13, Y0
+	VANDPS       Y1, Y11, Y0
 	VANDPS       Y2, Y0, Y1
 	VMOVUPS      Y1, (SI)
 	MOVQ         96(R8), AX
@@ -560,14 +520,14 @@ join13:
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
-	JNE          apart20
+	JNE          apart16
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y0
-	JMP          gathered21
+	JMP          gathered17
 
-apart20:
+apart16:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -587,58 +547,58 @@ apart20:
 	VPINSRB   $0x07, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Y0
 
-gathered21:
+gathered17:
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y3
 
 	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Y5, Y0
+	VXORPS shoalConstants<>+1408(SB), Y6, Y0
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VANDNPS      Y0, Y3, Y6
-	VANDNPS      Y2, Y3, Y7
+	VANDNPS      Y0, Y3, Y7
+	VANDNPS      Y2, Y3, Y8
 	VANDNPS      Y9, Y3, Y9
 	MOVQ         120(R8), AX
-	VMOVUPS      Y8, (AX)(R9*4)
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         144(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         168(R8), AX
-	VMOVUPS      Y5, (AX)(R9*4)
+	VMOVUPS      Y6, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      shoalConstants<>+1216(SB), Y14
-	VPSHUFB      shoalConstants<>+2880(SB), Y14, Y0
+	VMOVUPS      shoalConstants<>+1472(SB), Y14
+	VPSHUFB      shoalConstants<>+1536(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 96(SI), Y2
-	VPERMPD      $0xd8, 192(SI), Y1
+	VPERMPD      $0xd8, Y12, Y2
+	VPERMPD      $0xd8, Y13, Y1
 	MOVQ         216(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
 	MOVQ         240(R8), AX
-	VMOVUPS      Y8, (AX)(R9*4)
+	VMOVUPS      Y5, (AX)(R9*4)
 	MOVQ         264(R8), AX
 	VMOVUPS      Y4, (AX)(R9*4)
-	VANDNPS      shoalConstants<>+1216(SB), Y3, Y0
+	VANDNPS      shoalConstants<>+1472(SB), Y3, Y0
 	MOVQ         288(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         312(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
-	VPERMPD      $0xd8, Y7, Y2
+	VMOVUPS      Y7, (AX)(R9*4)
+	VPERMPD      $0xd8, Y8, Y2
 	VPERMPD      $0xd8, Y9, Y1
 	MOVQ         336(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x0000021b, 152(DI)
-	JS           pause22
+	SUBQ         $0x00000175, 152(DI)
+	JS           pause18
 
-paused23:
+paused19:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -659,591 +619,320 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y6, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y6, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 128(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y8
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y9
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y8, Y8
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y9, Y9
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y8, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y9, Y8
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y9
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y11, Y14
-	VMOVUPS   Y14, 256(SI)
-	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y8, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y9, Y8
-	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 128(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y9
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y9, Y14, Y10
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y9, Y8, Y1
-	VPSRLVD  Y10, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y11
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  160(SI), Y14
-	VPSLLVD  Y9, Y14, Y1
-	VPSRLVD  Y10, Y8, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  64(SI), Y14
-	VPMULUDQ Y1, Y14, Y8
-	VMOVUPS  64(SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y8, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  64(SI), Y1, Y8
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 256(SI), Y14
-	VPSLLVD Y9, Y14, Y1
-	VMOVUPS 160(SI), Y14
-	VPSRLVD Y10, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD 64(SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y8, Y11, Y1
-	VPMAXUD  Y11, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y9
-	VCVTDQ2PD    X1, Y10
-	VPSUBD       Y11, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y8
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y9, Y0
-	VMULPD shoalConstants<>+2176(SB), Y10, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y8, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y6, Y0
-	VADDPS Y0, Y1, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y4, Y4
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y11, Y3, Y3
-	JMP       join2
-
-arm9:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y10
-	VMOVUPS 256(SI), Y9
-	VMOVUPS 1056(SI), Y4
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 928(SI), Y7
+	VMOVUPS 960(SI), Y6
 	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 256(SI), Y14
 	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1056(SI), Y14
+	VMOVUPS 928(SI), Y14
 	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 1120(SI)
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 1088(SI)
-	VMOVUPS Y0, 1152(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y2
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 1024(SI)
+	VMOVUPS 1120(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS Y0, 1056(SI)
 	PCALIGN $0x20
 
-loop10:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y4, Y9, Y14
+	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 224(SI)
-	VUNPCKHPS Y4, Y9, Y9
+	VUNPCKHPS Y6, Y7, Y7
 	VMOVUPS   224(SI), Y14
-	VDIVPD    1120(SI), Y14, Y0
-	VDIVPD    1088(SI), Y9, Y4
+	VDIVPD    1024(SI), Y14, Y0
+	VDIVPD    992(SI), Y7, Y6
 	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y4, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y4
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    1120(SI), Y4, Y2
-	VMULPD    1088(SI), Y0, Y4
+	VMULPD    1024(SI), Y6, Y2
+	VMULPD    992(SI), Y0, Y6
 	VMOVUPS   224(SI), Y14
 	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y4, Y9, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y9
-	VSHUFPS   $0xdd, Y2, Y0, Y4
+	VSUBPD    Y6, Y7, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y7
+	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS   1120(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
+	VMOVUPS   1024(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-	VMOVUPS   1088(SI), Y14
+	VMOVUPS   992(SI), Y14
 	VCMPPD    $0x02, Y2, Y14, Y0
 	VMOVUPS   224(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    1152(SI), Y10, Y2
-	VANDPS    Y0, Y10, Y14
+	VANDPS    1056(SI), Y8, Y2
+	VANDPS    Y0, Y8, Y14
 	VMOVUPS   Y14, 224(SI)
 	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y10, Y0, Y0
-	VORPS     64(SI), Y0, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y9, Y14, Y14
+	VANDNPS   Y8, Y0, Y0
+	VORPS     128(SI), Y0, Y14
 	VMOVUPS   Y14, 128(SI)
 	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
 	VMOVUPS   Y14, 160(SI)
-	VMOVUPS   224(SI), Y10
+	VMOVUPS   192(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   224(SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
+	JS        pause20
 
-paused25:
+paused21:
 	VTESTPS Y2, Y2
-	JNE     loop10
-	VMOVUPS 64(SI), Y0
-	VMOVUPS 128(SI), Y2
-	VMOVUPS 160(SI), Y4
-	JMP     join8
-
-arm7:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
-	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VSHUFPS      $0x88, Y4, Y2, Y14
-	VMOVUPS      Y14, 256(SI)
-	VSHUFPS      $0xdd, Y4, Y2, Y14
-	VMOVUPS      Y14, 1056(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
-	VMOVUPS 1248(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y9
-	VMOVUPS 1216(SI), Y14
-	VCMPPD  $0x02, Y4, Y14, Y2
-	VSHUFPS $0x88, Y2, Y9, Y11
-	VANDPS  Y11, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm9
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X4, X4, X4
-
-join8:
-	VANDPS    Y0, Y11, Y0
-	VMOVUPS   256(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   1056(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y4
-	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y4, X2
-	VCVTPD2PSY  Y0, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y12, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y4, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y12, Y0
-	VANDPS Y12, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join6
+	JNE     loop8
+	VMOVUPS 128(SI), Y0
+	VMOVUPS 160(SI), Y2
+	VMOVUPS 192(SI), Y6
+	JMP     join6
 
 arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y3
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
-	VANDPS  1184(SI), Y3, Y3
-	VANDPS  Y3, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VMOVUPS shoalConstants<>+2752(SB), Y0
-
-join6:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y1, Y8, Y0, Y8
-	JMP       join4
-
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y6, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y11
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y6, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 64(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y10
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y9
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y9, Y9
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y9, Y6
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y10, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y10, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 128(SI)
-	VBLENDVPS Y10, shoalConstants<>+1728(SB), Y6, Y5
-	VBLENDVPS Y10, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 64(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y6
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y6, Y14, Y9
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y6, Y5, Y1
-	VPSRLVD  Y9, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VPMULUDQ Y0, Y11, Y2
-	VPSRLQ   $0x20, Y11, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y10
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  128(SI), Y14
-	VPSLLVD  Y6, Y14, Y1
-	VPSRLVD  Y9, Y5, Y0
-	VORPS    Y0, Y1, Y1
-	VPMULUDQ Y1, Y11, Y5
-	VPSRLQ   $0x20, Y11, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  Y1, Y11, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 160(SI), Y14
-	VPSLLVD Y6, Y14, Y1
-	VMOVUPS 128(SI), Y14
-	VPSRLVD Y9, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD Y0, Y11, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y10, Y1
-	VPMAXUD  Y10, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y10
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y6
-	VCVTDQ2PD    X1, Y9
-	VPSUBD       Y10, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y6, Y0
-	VMULPD shoalConstants<>+2176(SB), Y9, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y7, Y0
-	VADDPS Y0, Y1, Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y7, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y10, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y1, Y4, Y4
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y3, Y3
-	JMP       join11
-
-arm18:
-	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y7
-	VMOVUPS 128(SI), Y6
-	VMOVUPS 160(SI), Y5
-	VXORPS  X10, X10, X10
-	VMOVUPS 128(SI), Y11
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VMOVUPS 1248(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS 1216(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS Y0, 288(SI)
-	PCALIGN $0x20
-
-loop19:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y5, Y6, Y14
-	VMOVUPS   Y14, 64(SI)
-	VUNPCKHPS Y5, Y6, Y6
-	VMOVUPS   64(SI), Y14
-	VDIVPD    256(SI), Y14, Y0
-	VDIVPD    224(SI), Y6, Y5
-	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y5, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y5
-	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y5
-	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    256(SI), Y5, Y2
-	VMULPD    224(SI), Y0, Y5
-	VMOVUPS   64(SI), Y14
-	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y5, Y6, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y6
-	VSHUFPS   $0xdd, Y2, Y0, Y5
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS   256(SI), Y14
-	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   224(SI), Y14
-	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   64(SI), Y14
-	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    288(SI), Y7, Y2
-	VANDPS    Y0, Y7, Y14
-	VMOVUPS   Y14, 64(SI)
-	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y7, Y0, Y0
-	VORPS     Y0, Y10, Y10
-	VBLENDVPS Y0, Y6, Y11, Y11
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   64(SI), Y7
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause26
-
-paused27:
-	VTESTPS Y2, Y2
-	JNE     loop19
-	VMOVUPS Y10, Y0
-	VMOVUPS Y11, Y2
-	VMOVUPS 32(SI), Y5
-	JMP     join17
-
-arm16:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X5
+	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X5, Y5
-	VSHUFPS      $0x88, Y5, Y2, Y14
-	VMOVUPS      Y14, 128(SI)
-	VSHUFPS      $0xdd, Y5, Y2, Y14
-	VMOVUPS      Y14, 160(SI)
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VMOVUPS      Y14, 928(SI)
+	VSHUFPS      $0xdd, Y6, Y2, Y14
+	VMOVUPS      Y14, 960(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
-	VMOVUPS 1248(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y6
-	VMOVUPS 1216(SI), Y14
-	VCMPPD  $0x02, Y5, Y14, Y2
-	VSHUFPS $0x88, Y2, Y6, Y9
+	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 1152(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y7
+	VMOVUPS 1120(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y2
+	VSHUFPS $0x88, Y2, Y7, Y9
 	VANDPS  Y9, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm18
+	JNE     arm7
 	VXORPS  X0, X0, X0
 	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
 
-join17:
+join6:
 	VANDPS    Y0, Y9, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   928(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
+	VMOVUPS   960(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y5
+	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y5, X2
+	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
 
 	// exact.go:56: x += w
-	VADDPS Y0, Y12, Y2
+	VADDPS Y0, Y10, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y5, Y2, Y0, Y2
+	VBLENDVPS Y6, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y12, Y0
-	VANDPS Y12, Y0, Y0
+	VCMPPS $0x02, Y2, Y10, Y0
+	VANDPS Y10, Y0, Y0
 	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join15
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y4, Y0, Y14, Y0
+	JMP       join4
 
-arm14:
+arm3:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y3
+	VANDPS shoalConstants<>+576(SB), Y2, Y4
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
-	VANDPS  1184(SI), Y3, Y3
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
+	VANDPS  1088(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+1216(SB), Y0
+
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VBLENDVPS Y1, Y5, Y0, Y5
+	JMP       join2
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 224(SI), Y7
+	VMOVUPS 928(SI), Y6
+	VMOVUPS shoalConstants<>+192(SB), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 224(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 928(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y2
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 992(SI)
+	VMOVUPS 1120(SI), Y14
+	VMOVUPS Y14, 960(SI)
+	VMOVUPS Y0, 1024(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS Y6, Y7, Y14
+	VMOVUPS   Y14, 192(SI)
+	VUNPCKHPS Y6, Y7, Y7
+	VMOVUPS   192(SI), Y14
+	VDIVPD    992(SI), Y14, Y0
+	VDIVPD    960(SI), Y7, Y6
+	VROUNDPD  $0x0b, Y0, Y2
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y6
+	VSHUFPS   $0xdd, Y0, Y2, Y2
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Y2, Y0, Y6
+	VUNPCKHPS Y2, Y0, Y0
+	VMULPD    992(SI), Y6, Y2
+	VMULPD    960(SI), Y0, Y6
+	VMOVUPS   192(SI), Y14
+	VSUBPD    Y2, Y14, Y0
+	VSUBPD    Y6, Y7, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y7
+	VSHUFPS   $0xdd, Y2, Y0, Y6
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
+	VMOVUPS   992(SI), Y14
+	VCMPPD    $0x02, Y0, Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   960(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VMOVUPS   192(SI), Y14
+	VSHUFPS   $0x88, Y0, Y14, Y0
+	VANDPS    1024(SI), Y8, Y2
+	VANDPS    Y0, Y8, Y14
+	VMOVUPS   Y14, 192(SI)
+	VANDPS    Y2, Y0, Y2
+	VANDNPS   Y8, Y0, Y0
+	VORPS     32(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   160(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   192(SI), Y8
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause22
+
+paused23:
+	VTESTPS Y2, Y2
+	JNE     loop15
+	VMOVUPS 32(SI), Y0
+	VMOVUPS 128(SI), Y2
+	VMOVUPS 160(SI), Y6
+	JMP     join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VPERMPD      $0xd8, Y2, Y2
+	VEXTRACTF128 $0x01, Y2, X6
+	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VMOVUPS      Y14, 224(SI)
+	VSHUFPS      $0xdd, Y6, Y2, Y14
+	VMOVUPS      Y14, 928(SI)
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 1152(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y7
+	VMOVUPS 1120(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y2
+	VSHUFPS $0x88, Y2, Y7, Y9
+	VANDPS  Y9, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm14
+	VXORPS  X0, X0, X0
+	VXORPS  X2, X2, X2
+	VXORPS  X6, X6, X6
+
+join13:
+	VANDPS    Y0, Y9, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, Y2, Y14, Y2
+	VMOVUPS   928(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS   Y0, Y2, Y6
+	VUNPCKHPS   Y0, Y2, Y0
+	VCVTPD2PSY  Y6, X2
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y2, Y0
+	VPERMPD     $0xd8, Y0, Y0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
+
+	// exact.go:56: x += w
+	VADDPS Y0, Y10, Y2
+
+	// exact.go:55: if x < 0 {
+	VBLENDVPS Y6, Y2, Y0, Y2
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Y2, Y10, Y0
+	VANDPS Y10, Y0, Y0
+	VSUBPS Y0, Y2, Y0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y3, Y0, Y14, Y0
+	JMP       join11
+
+arm10:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y2, Y3
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y3, Y3
+	VANDPS  1088(SI), Y3, Y3
 	VANDPS  Y3, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm16
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+1216(SB), Y0
 
-join15:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDVPS Y1, Y4, Y0, Y4
-	JMP       join13
+	JMP       join9
 
-pause22:
-	VMOVUPS Y12, 1280(SI)
+pause18:
+	VMOVUPS Y10, 1184(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1251,23 +940,23 @@ pause22:
 	RET
 
 resume1:
-	VMOVUPS 1280(SI), Y12
-	JMP     paused23
+	VMOVUPS 1184(SI), Y10
+	JMP     paused19
 
-pause24:
-	VMOVUPS Y1, 1312(SI)
-	VMOVUPS Y5, 1344(SI)
-	VMOVUPS Y6, 1376(SI)
-	VMOVUPS Y7, 1408(SI)
-	VMOVUPS Y8, 1440(SI)
-	VMOVUPS Y12, 1472(SI)
-	VMOVUPS Y3, 1504(SI)
-	VMOVUPS Y13, 1536(SI)
-	VMOVUPS Y2, 1568(SI)
-	VMOVUPS Y4, 1600(SI)
-	VMOVUPS Y9, 1632(SI)
-	VMOVUPS Y10, 1664(SI)
-	VMOVUPS Y11, 1696(SI)
+pause20:
+	VMOVUPS Y1, 1216(SI)
+	VMOVUPS Y3, 1248(SI)
+	VMOVUPS Y5, 1280(SI)
+	VMOVUPS Y10, 1312(SI)
+	VMOVUPS Y4, 1344(SI)
+	VMOVUPS Y11, 1376(SI)
+	VMOVUPS Y12, 1408(SI)
+	VMOVUPS Y13, 1440(SI)
+	VMOVUPS Y2, 1472(SI)
+	VMOVUPS Y6, 1504(SI)
+	VMOVUPS Y7, 1536(SI)
+	VMOVUPS Y8, 1568(SI)
+	VMOVUPS Y9, 1600(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1275,35 +964,35 @@ pause24:
 	RET
 
 resume2:
-	VMOVUPS 1312(SI), Y1
-	VMOVUPS 1344(SI), Y5
-	VMOVUPS 1376(SI), Y6
-	VMOVUPS 1408(SI), Y7
-	VMOVUPS 1440(SI), Y8
-	VMOVUPS 1472(SI), Y12
-	VMOVUPS 1504(SI), Y3
-	VMOVUPS 1536(SI), Y13
-	VMOVUPS 1568(SI), Y2
-	VMOVUPS 1600(SI), Y4
-	VMOVUPS 1632(SI), Y9
-	VMOVUPS 1664(SI), Y10
-	VMOVUPS 1696(SI), Y11
-	JMP     paused25
+	VMOVUPS 1216(SI), Y1
+	VMOVUPS 1248(SI), Y3
+	VMOVUPS 1280(SI), Y5
+	VMOVUPS 1312(SI), Y10
+	VMOVUPS 1344(SI), Y4
+	VMOVUPS 1376(SI), Y11
+	VMOVUPS 1408(SI), Y12
+	VMOVUPS 1440(SI), Y13
+	VMOVUPS 1472(SI), Y2
+	VMOVUPS 1504(SI), Y6
+	VMOVUPS 1536(SI), Y7
+	VMOVUPS 1568(SI), Y8
+	VMOVUPS 1600(SI), Y9
+	JMP     paused21
 
-pause26:
-	VMOVUPS Y1, 1728(SI)
-	VMOVUPS Y4, 1760(SI)
-	VMOVUPS Y8, 1792(SI)
+pause22:
+	VMOVUPS Y1, 1632(SI)
+	VMOVUPS Y4, 1664(SI)
+	VMOVUPS Y5, 1696(SI)
+	VMOVUPS Y10, 1728(SI)
+	VMOVUPS Y3, 1760(SI)
+	VMOVUPS Y11, 1792(SI)
 	VMOVUPS Y12, 1824(SI)
-	VMOVUPS Y3, 1856(SI)
-	VMOVUPS Y13, 1888(SI)
-	VMOVUPS Y2, 1920(SI)
-	VMOVUPS Y5, 1952(SI)
-	VMOVUPS Y6, 1984(SI)
-	VMOVUPS Y7, 2016(SI)
-	VMOVUPS Y9, 2048(SI)
-	VMOVUPS Y10, 2080(SI)
-	VMOVUPS Y11, 2112(SI)
+	VMOVUPS Y13, 1856(SI)
+	VMOVUPS Y2, 1888(SI)
+	VMOVUPS Y6, 1920(SI)
+	VMOVUPS Y7, 1952(SI)
+	VMOVUPS Y8, 1984(SI)
+	VMOVUPS Y9, 2016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1311,20 +1000,20 @@ pause26:
 	RET
 
 resume3:
-	VMOVUPS 1728(SI), Y1
-	VMOVUPS 1760(SI), Y4
-	VMOVUPS 1792(SI), Y8
+	VMOVUPS 1632(SI), Y1
+	VMOVUPS 1664(SI), Y4
+	VMOVUPS 1696(SI), Y5
+	VMOVUPS 1728(SI), Y10
+	VMOVUPS 1760(SI), Y3
+	VMOVUPS 1792(SI), Y11
 	VMOVUPS 1824(SI), Y12
-	VMOVUPS 1856(SI), Y3
-	VMOVUPS 1888(SI), Y13
-	VMOVUPS 1920(SI), Y2
-	VMOVUPS 1952(SI), Y5
-	VMOVUPS 1984(SI), Y6
-	VMOVUPS 2016(SI), Y7
-	VMOVUPS 2048(SI), Y9
-	VMOVUPS 2080(SI), Y10
-	VMOVUPS 2112(SI), Y11
-	JMP     paused27
+	VMOVUPS 1856(SI), Y13
+	VMOVUPS 1888(SI), Y2
+	VMOVUPS 1920(SI), Y6
+	VMOVUPS 1952(SI), Y7
+	VMOVUPS 1984(SI), Y8
+	VMOVUPS 2016(SI), Y9
+	JMP     paused23
 
 // func shoalAVX512_graze(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
@@ -1342,7 +1031,7 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      Z14, 192(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -1350,16 +1039,15 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z23
+	VBROADCASTSS 16(AX), Z17
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 640(SI)
+	VBROADCASTSS 20(AX), Z31
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 576(SI)
 
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
-	VCVTDQ2PS 640(SI), Z9
+	VCVTDQ2PS Z31, Z9
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -1367,54 +1055,26 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 1024(SI)
+	VMOVUPS  Z14, 512(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 960(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 896(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 512(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 576(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS 192(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z3, Z30
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS  Z0, Z1, Z14
 	VMOVUPS Z14, 384(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 448(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 320(SI)
-
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 384(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 320(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z30
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z31, Z29
+	VPADDD shoalConstants<>+64(SB), Z0, Z29
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z30, Z28
@@ -1432,66 +1092,84 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VPADDD shoalConstants<>+128(SB), Z26, Z24
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z25, Z0
+	VPADDD shoalConstants<>+64(SB), Z25, Z23
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z24, Z14
-	VMOVUPS Z14, 832(SI)
+	VPADDD shoalConstants<>+128(SB), Z24, Z22
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z23, Z21
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z22, Z20
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z21, Z19
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z20, Z18
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z19, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD  shoalConstants<>+128(SB), Z18, Z14
+	VMOVUPS Z14, 320(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 768(SI)
+	VMOVUPS Z14, 256(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 1280(SI)
+	KMOVW  K7, 960(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1408(SI)
+	VMOVUPS       Z14, 1088(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1344(SI)
+	VMOVUPS       Z14, 1024(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VPERMPD      Z0, Z14, Z10
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z18
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
+	VPERMPD      Z0, Z14, Z11
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z12
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z21
+	VMOVUPS      (AX)(R9*4), Z13
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Z22
+	VMOVUPS      (AX)(R9*4), Z16
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K6
+	VPCMPD       $0x01, Z0, Z14, K4
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z16, Z1
-	VPSRLQ   $0x20, Z16, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z10, Z1
+	VPSRLQ   $0x20, Z10, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z16, Z5
+	VPMULLD  shoalConstants<>+320(SB), Z10, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Z18, Z0
-	VXORPS 1024(SI), Z0, Z1
-	VXORPS 960(SI), Z2, Z3
+	VXORPS 192(SI), Z11, Z0
+	VXORPS 512(SI), Z0, Z1
+	VXORPS 448(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -1510,8 +1188,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Z0, Z1
-	VXORPS 576(SI), Z5, Z0
+	VXORPS 384(SI), Z0, Z1
+	VXORPS Z5, Z30, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1531,9 +1209,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z4, Z0
+	VXORPS Z4, Z29, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 448(SI), Z6, Z0
+	VXORPS Z6, Z28, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1553,9 +1231,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Z5, Z0
+	VXORPS Z5, Z27, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 320(SI), Z7, Z0
+	VXORPS Z7, Z26, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1575,9 +1253,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z31, Z0
+	VXORPS Z4, Z25, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z30, Z0
+	VXORPS Z6, Z24, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1597,9 +1275,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z29, Z0
+	VXORPS Z5, Z23, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z28, Z0
+	VXORPS Z7, Z22, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1619,9 +1297,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z27, Z0
+	VXORPS Z6, Z21, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z26, Z0
+	VXORPS Z8, Z20, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1640,9 +1318,9 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z25, Z0
+	VXORPS Z4, Z19, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z24, Z0
+	VXORPS Z7, Z18, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1656,7 +1334,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Z5, Z0
+	VXORPS 320(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1667,7 +1345,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Z2, Z0
+	VXORPS 256(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -1675,132 +1353,98 @@ loop1:
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z7
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Z0, Z3
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Z3, Z0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Z0, Z0, Z0
+	VSUBPS Z0, Z3, Z0
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z7, Z6
+	VANDPS shoalConstants<>+576(SB), Z0, Z0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Z14
+	VSUBPS  Z0, Z14, Z2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
-	VADDPS shoalConstants<>+640(SB), Z0, Z0
-
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    64(SI), K7
-	KANDW    K7, K6, K3
-	KORTESTW K3, K3
-	JNE      arm3
-
-join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z4, Z0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS Z0, Z23, Z0
-	VADDPS Z0, Z19, Z0
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS Z0, Z17, Z0
+	VADDPS Z0, Z12, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z5
-	VADDPS  Z5, Z9, K1, Z5
+	VMOVUPS Z0, Z4
+	VADDPS  Z4, Z9, K1, Z4
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z5, Z9, K1
-	VSUBPS Z9, Z5, K1, Z5
+	VCMPPS $0x02, Z4, Z9, K1
+	VSUBPS Z9, Z4, K1, Z4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
-	VCMPPS $0x01, Z9, Z5, K1, K2
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z4, K1
+	VCMPPS $0x01, Z9, Z4, K1, K2
 
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KANDNW   K6, K2, K1
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm5
+	JNE      arm3
 
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z7, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
+join2:
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z3, Z1
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z1
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z1, Z0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z7, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K3, K3
-	JNE      arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z4, Z0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS Z1, Z3, Z1
+	VPSLLD $0x1f, Z0, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
+	VXORPS Z1, Z0, Z2
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS Z0, Z23, Z0
-	VADDPS Z0, Z21, Z0
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z0, Z2, Z0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMULPS Z0, Z17, Z0
+	VADDPS Z0, Z13, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
@@ -1815,28 +1459,28 @@ join11:
 	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
 	VCMPPS $0x01, Z9, Z3, K1, K2
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KANDNW   K6, K2, K1
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm10
 
-join13:
+join9:
 	// rules.go:25: a.Energy--
-	VSUBPS shoalConstants<>+2816(SB), Z22, Z8
+	VSUBPS shoalConstants<>+1344(SB), Z16, Z8
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ Z3, Z0
-	VPMULLD    640(SI), Z0, Z1
-	VCVTTPS2DQ Z5, Z0
+	VPMULLD    Z0, Z31, Z1
+	VCVTTPS2DQ Z4, Z0
 	VPADDD     Z0, Z1, Z2
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
 	VPSRAD       $0x1f, Z2, Z7
-	VPCMPUD      $0x01, 1088(SI), Z2, K2
-	KANDNW       K6, K2, K1
+	VPCMPUD      $0x01, 576(SI), Z2, K2
+	KANDNW       K4, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
-	KANDW        K2, K6, K1
+	KANDW        K2, K4, K1
 	VMOVUPS.Z    Z2, K1, Z1
 	VMOVUPS      Z1, (SI)
 	MOVQ         96(R8), AX
@@ -1847,12 +1491,12 @@ join13:
 	VPADDD       shoalConstants<>+256(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
-	JNE          apart20
+	JNE          apart16
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Z0
-	JMP          gathered21
+	JMP          gathered17
 
-apart20:
+apart16:
 	VXORPS    X0, X0, X0
 	MOVL      (SI), DX
 	VPINSRB   $0x00, (AX)(DX*1), X0, X0
@@ -1888,59 +1532,59 @@ apart20:
 	VPINSRB   $0x0f, (AX)(DX*1), X0, X0
 	VPMOVZXBD X0, Z0
 
-gathered21:
+gathered17:
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K1
 
 	// rules.go:69: r.Bites.Bid(c, uint64(patch), -sheep.Energy)
-	VXORPS shoalConstants<>+2112(SB), Z8, Z0
+	VXORPS shoalConstants<>+1408(SB), Z8, Z0
 
 	// rules.go:68: if patch := r.Meadow.patch(sheep); r.Meadow.Grown[patch] {
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
+	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K1, Z6
 	VBLENDMPS shoalConstants<>+192(SB), Z7, K1, Z7
 	MOVQ      120(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      144(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
 	MOVQ      168(R8), AX
 	VMOVUPS   Z8, (AX)(R9*4)
 	MOVQ      192(R8), AX
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
 	VPMOVDB   Z14, X0
 	VMOVUPS   X0, (AX)(R9*1)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z16, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
-	VPERMPD   Z18, Z14, Z1
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VPERMPD   Z10, Z14, Z2
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
+	VPERMPD   Z11, Z14, Z1
 	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	MOVQ      240(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      264(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      312(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z6, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z7, Z14, Z1
 	MOVQ      336(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x0000021b, 152(DI)
-	JS        pause22
+	SUBQ      $0x00000175, 152(DI)
+	JS        pause18
 
-paused23:
+paused19:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1961,518 +1605,116 @@ failed:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z20
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z17
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z17, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z5
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z20, Z1
-	VPSRLVD Z11, Z17, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	KMOVW     64(SI), K7
-	VBLENDMPS Z0, Z4, K7, Z4
-	KMOVW     64(SI), K7
-	VBLENDMPS Z11, Z3, K7, Z3
-	JMP       join2
-
-arm9:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K7
-	KMOVW   K7, 128(SI)
-	VMOVUPS Z11, Z1
-	VMOVUPS Z12, Z0
-	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 256(SI)
-	VMOVUPS Z11, Z4
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS 1408(SI), Z17
-	VMOVUPS 1344(SI), Z13
-	VMOVUPS shoalConstants<>+2688(SB), Z20
-	VMOVUPS shoalConstants<>+2624(SB), Z19
-	KMOVW   K1, 1216(SI)
-	PCALIGN $0x20
-
-loop10:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z1, Z3
-	VUNPCKHPS   Z0, Z1, Z10
-	VDIVPD      Z17, Z3, Z0
-	VDIVPD      Z13, Z10, Z2
-	VRNDSCALEPD $0x0b, Z0, Z1
-	VRNDSCALEPD $0x0b, Z2, Z0
-	VSHUFPS     $0x88, Z0, Z1, Z2
-	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      Z20, Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z2, Z17, Z1
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z1, Z3, Z2
-	VSUBPD    Z0, Z10, Z3
-	VSHUFPS   $0x88, Z3, Z2, Z1
-	VSHUFPS   $0xdd, Z3, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z19, Z2, Z2
-	VANDPS    Z19, Z3, Z3
-	VCMPPD    $0x02, Z2, Z17, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z3, Z13, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z10, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     128(SI), K7
-	KMOVW     1216(SI), K0
-	KANDW     K7, K0, K5
-	KMOVW     128(SI), K7
-	KANDW     K1, K7, K7
-	KMOVW     K7, 1152(SI)
-	KANDW     K5, K1, K5
-	KMOVW     128(SI), K7
-	KANDNW    K7, K1, K1
-	KMOVW     256(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 256(SI)
-	VBLENDMPS Z1, Z4, K1, Z4
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     1152(SI), K7
-	KMOVW     K7, 128(SI)
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
-
-paused25:
-	KORTESTW K5, K5
-	JNE      loop10
-	KMOVW    256(SI), K1
-	VMOVUPS  Z4, Z1
-	VMOVUPS  Z8, Z0
-	JMP      join8
-
 arm7:
-	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z11
-	VSHUFPS       $0xdd, Z1, Z0, Z12
-
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VMOVUPS  1408(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K5
-	VPMOVM2Q K5, Z2
-	VMOVUPS  1344(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    192(SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm9
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
-
-join8:
-	KMOVW     192(SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z11, K1, Z1
-	VBLENDMPS Z0, Z12, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z0, Z1, Z2
-	VUNPCKHPS    Z0, Z1, Z0
-	VCVTPD2PS    Z2, Y1
-	VCVTPD2PS    Z0, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-	JMP       join6
-
-arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    1280(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
-	KANDW    K4, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
-
-join6:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z5, Z0, K2, Z5
-	JMP       join4
-
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z19
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z17
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z17, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z6
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z6, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z19, Z1
-	VPSRLVD Z11, Z17, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z6, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z6, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z7, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KMOVW     64(SI), K7
-	VBLENDMPS Z1, Z4, K7, Z4
-	KMOVW     64(SI), K7
-	VBLENDMPS Z0, Z3, K7, Z3
-	JMP       join11
-
-arm18:
-	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS Z10, Z1
-	VMOVUPS Z11, Z0
+	KMOVW   shoalConstants<>+960(SB), K6
+	VMOVUPS Z12, Z1
+	VMOVUPS 640(SI), Z0
 	KMOVW   shoalConstants<>+192(SB), K7
 	KMOVW   K7, 128(SI)
-	VMOVUPS Z10, Z6
-	VMOVUPS Z11, Z7
-	KMOVW   shoalConstants<>+2048(SB), K4
-	VMOVUPS 1408(SI), Z13
-	VMOVUPS 1344(SI), Z12
-	VMOVUPS shoalConstants<>+2688(SB), Z19
-	VMOVUPS shoalConstants<>+2624(SB), Z17
-	KMOVW   K1, 256(SI)
+	VMOVUPS Z12, Z6
+	VMOVUPS 640(SI), Z7
+	KMOVW   shoalConstants<>+960(SB), K5
+	VMOVUPS 1088(SI), Z14
+	VMOVUPS Z14, 832(SI)
+	VMOVUPS 1024(SI), Z14
+	VMOVUPS Z14, 768(SI)
+	KMOVW   K1, 896(SI)
 	PCALIGN $0x20
 
-loop19:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z1, Z4
+	VUNPCKLPS   Z0, Z1, Z5
 	VUNPCKHPS   Z0, Z1, Z8
-	VDIVPD      Z13, Z4, Z0
-	VDIVPD      Z12, Z8, Z2
+	VDIVPD      832(SI), Z5, Z0
+	VDIVPD      768(SI), Z8, Z2
 	VRNDSCALEPD $0x0b, Z0, Z1
 	VRNDSCALEPD $0x0b, Z2, Z0
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      Z19, Z2, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Z1, Z0, Z2
 	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z2, Z13, Z1
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z1, Z4, Z2
-	VSUBPD    Z0, Z8, Z4
-	VSHUFPS   $0x88, Z4, Z2, Z1
-	VSHUFPS   $0xdd, Z4, Z2, Z0
+	VMULPD    832(SI), Z2, Z1
+	VMULPD    768(SI), Z0, Z0
+	VSUBPD    Z1, Z5, Z2
+	VSUBPD    Z0, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z2, Z1
+	VSHUFPS   $0xdd, Z5, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z2, Z2
-	VANDPS    Z17, Z4, Z4
-	VCMPPD    $0x02, Z2, Z13, K1
+	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   832(SI), Z14
+	VCMPPD    $0x02, Z2, Z14, K1
 	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z4, Z12, K1
+	VMOVUPS   768(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
 	VPMOVM2Q  K1, Z2
 	VSHUFPS   $0x88, Z2, Z8, Z2
 	VPMOVD2M  Z2, K1
-	KMOVW     256(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 192(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
+	KMOVW     896(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 704(SI)
+	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
 	KMOVW     128(SI), K7
 	KORW      K1, K7, K7
 	KMOVW     K7, 128(SI)
 	VBLENDMPS Z1, Z6, K1, Z6
 	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     192(SI), K5
+	KMOVW     704(SI), K6
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause26
+	JS        pause20
 
-paused27:
-	KORTESTW K4, K4
-	JNE      loop19
+paused21:
+	KORTESTW K5, K5
+	JNE      loop8
 	KMOVW    128(SI), K1
 	VMOVUPS  Z6, Z1
 	VMOVUPS  Z7, Z0
-	JMP      join17
+	JMP      join6
 
-arm16:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z10
-	VSHUFPS       $0xdd, Z1, Z0, Z11
+	VSHUFPS       $0x88, Z1, Z0, Z12
+	VSHUFPS       $0xdd, Z1, Z0, Z14
+	VMOVUPS       Z14, 640(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VMOVUPS  1408(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K4
-	VPMOVM2Q K4, Z2
-	VMOVUPS  1344(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K4
-	VPMOVM2Q K4, Z0
+	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K5
+	VPMOVM2Q K5, Z2
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K5
+	VPMOVM2Q K5, Z0
 	VSHUFPS  $0x88, Z0, Z2, Z0
 	VPMOVD2M Z0, K7
 	KMOVW    K7, 64(SI)
 	KMOVW    64(SI), K7
 	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm18
+	JNE      arm7
 	KMOVW    shoalConstants<>+192(SB), K1
 	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join17:
+join6:
 	KMOVW     64(SI), K7
 	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z10, K1, Z1
-	VBLENDMPS Z0, Z11, K1, Z0
+	VBLENDMPS Z1, Z12, K1, Z1
+	VMOVUPS   640(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
 	VUNPCKLPS    Z0, Z1, Z2
@@ -2480,7 +1722,7 @@ join17:
 	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
 	// exact.go:55: if x < 0 {
@@ -2492,38 +1734,192 @@ join17:
 	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
 	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join15
+	JMP       join4
 
-arm14:
+arm3:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z0, Z1
+	VANDPS shoalConstants<>+576(SB), Z0, Z1
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    1280(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K3
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
-	JNE      arm16
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
-join15:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VBLENDMPS Z4, Z0, K2, Z4
+	JMP       join2
+
+arm14:
+	// exact.go:69: for math.Abs(r) >= period {
+	KMOVW   shoalConstants<>+960(SB), K6
+	VMOVUPS Z12, Z1
+	VMOVUPS Z13, Z0
+	KMOVW   shoalConstants<>+192(SB), K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS Z12, Z6
+	VMOVUPS Z13, Z7
+	KMOVW   shoalConstants<>+960(SB), K5
+	VMOVUPS 1088(SI), Z14
+	VMOVUPS Z14, 768(SI)
+	VMOVUPS 1024(SI), Z14
+	VMOVUPS Z14, 704(SI)
+	KMOVW   K1, 832(SI)
+	PCALIGN $0x20
+
+loop15:
+	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	VUNPCKLPS   Z0, Z1, Z5
+	VUNPCKHPS   Z0, Z1, Z8
+	VDIVPD      768(SI), Z5, Z0
+	VDIVPD      704(SI), Z8, Z2
+	VRNDSCALEPD $0x0b, Z0, Z1
+	VRNDSCALEPD $0x0b, Z2, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z2
+	VSHUFPS     $0xdd, Z0, Z1, Z1
+	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
+
+	// exact.go:71: r -= float64(turns * period)
+	VUNPCKLPS Z1, Z0, Z2
+	VUNPCKHPS Z1, Z0, Z0
+	VMULPD    768(SI), Z2, Z1
+	VMULPD    704(SI), Z0, Z0
+	VSUBPD    Z1, Z5, Z2
+	VSUBPD    Z0, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z2, Z1
+	VSHUFPS   $0xdd, Z5, Z2, Z0
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   768(SI), Z14
+	VCMPPD    $0x02, Z2, Z14, K1
+	VPMOVM2Q  K1, Z8
+	VMOVUPS   704(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
+	VPMOVM2Q  K1, Z2
+	VSHUFPS   $0x88, Z2, Z8, Z2
+	VPMOVD2M  Z2, K1
+	KMOVW     832(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 640(SI)
+	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
+	KMOVW     128(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 128(SI)
+	VBLENDMPS Z1, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
+	KMOVW     640(SI), K6
+	SUBQ      $0x00000024, 152(DI)
+	JS        pause22
+
+paused23:
+	KORTESTW K5, K5
+	JNE      loop15
+	KMOVW    128(SI), K1
+	VMOVUPS  Z6, Z1
+	VMOVUPS  Z7, Z0
+	JMP      join13
+
+arm12:
+	// exact.go:68: r, period := float64(x), float64(w)
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VSHUFPS       $0x88, Z1, Z0, Z12
+	VSHUFPS       $0xdd, Z1, Z0, Z13
+
+	// exact.go:69: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS  1088(SI), Z14
+	VCMPPD   $0x02, Z0, Z14, K5
+	VPMOVM2Q K5, Z2
+	VMOVUPS  1024(SI), Z14
+	VCMPPD   $0x02, Z1, Z14, K5
+	VPMOVM2Q K5, Z0
+	VSHUFPS  $0x88, Z0, Z2, Z0
+	VPMOVD2M Z0, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    64(SI), K7
+	KANDW    K7, K1, K1
+	KORTESTW K1, K1
+	JNE      arm14
+	KMOVW    shoalConstants<>+192(SB), K1
+	VXORPS   X1, X1, X1
+	VXORPS   X0, X0, X0
+
+join13:
+	KMOVW     64(SI), K7
+	KANDW     K1, K7, K1
+	VBLENDMPS Z1, Z12, K1, Z1
+	VBLENDMPS Z0, Z13, K1, Z0
+
+	// exact.go:73: return wrapOnce(float32(r), w)
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+1664(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// exact.go:55: if x < 0 {
+	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS Z0, Z9, K1, Z0
+
+	// exact.go:58: if x >= w {
+	VCMPPS $0x02, Z0, Z9, K1
+	VSUBPS Z9, Z0, K1, Z0
+
+	// exact.go:50: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
+	JMP       join11
+
+arm10:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z0, Z1
+
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    960(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+1216(SB), Z0
+
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDMPS Z3, Z0, K2, Z3
-	JMP       join13
+	JMP       join9
 
-pause22:
-	VMOVUPS Z9, 1472(SI)
-	VMOVUPS Z23, 1536(SI)
-	VMOVUPS Z24, 1600(SI)
-	VMOVUPS Z25, 1664(SI)
-	VMOVUPS Z26, 1728(SI)
-	VMOVUPS Z27, 1792(SI)
-	VMOVUPS Z28, 1856(SI)
-	VMOVUPS Z29, 1920(SI)
-	VMOVUPS Z30, 1984(SI)
-	VMOVUPS Z31, 2048(SI)
+pause18:
+	VMOVUPS Z9, 1152(SI)
+	VMOVUPS Z17, 1216(SI)
+	VMOVUPS Z18, 1280(SI)
+	VMOVUPS Z19, 1344(SI)
+	VMOVUPS Z20, 1408(SI)
+	VMOVUPS Z21, 1472(SI)
+	VMOVUPS Z22, 1536(SI)
+	VMOVUPS Z23, 1600(SI)
+	VMOVUPS Z24, 1664(SI)
+	VMOVUPS Z25, 1728(SI)
+	VMOVUPS Z26, 1792(SI)
+	VMOVUPS Z27, 1856(SI)
+	VMOVUPS Z28, 1920(SI)
+	VMOVUPS Z29, 1984(SI)
+	VMOVUPS Z30, 2048(SI)
+	VMOVUPS Z31, 2112(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2531,51 +1927,57 @@ pause22:
 	RET
 
 resume1:
-	VMOVUPS 1472(SI), Z9
-	VMOVUPS 1536(SI), Z23
-	VMOVUPS 1600(SI), Z24
-	VMOVUPS 1664(SI), Z25
-	VMOVUPS 1728(SI), Z26
-	VMOVUPS 1792(SI), Z27
-	VMOVUPS 1856(SI), Z28
-	VMOVUPS 1920(SI), Z29
-	VMOVUPS 1984(SI), Z30
-	VMOVUPS 2048(SI), Z31
-	JMP     paused23
+	VMOVUPS 1152(SI), Z9
+	VMOVUPS 1216(SI), Z17
+	VMOVUPS 1280(SI), Z18
+	VMOVUPS 1344(SI), Z19
+	VMOVUPS 1408(SI), Z20
+	VMOVUPS 1472(SI), Z21
+	VMOVUPS 1536(SI), Z22
+	VMOVUPS 1600(SI), Z23
+	VMOVUPS 1664(SI), Z24
+	VMOVUPS 1728(SI), Z25
+	VMOVUPS 1792(SI), Z26
+	VMOVUPS 1856(SI), Z27
+	VMOVUPS 1920(SI), Z28
+	VMOVUPS 1984(SI), Z29
+	VMOVUPS 2048(SI), Z30
+	VMOVUPS 2112(SI), Z31
+	JMP     paused19
 
-pause24:
-	KMOVW   K2, 2112(SI)
-	VMOVUPS Z5, 2176(SI)
-	KMOVW   K3, 2240(SI)
-	VMOVUPS Z6, 2304(SI)
-	VMOVUPS Z7, 2368(SI)
-	VMOVUPS Z9, 2432(SI)
+pause20:
+	KMOVW   K2, 2176(SI)
+	VMOVUPS Z3, 2240(SI)
+	VMOVUPS Z4, 2304(SI)
+	VMOVUPS Z9, 2368(SI)
+	KMOVW   K3, 2432(SI)
 	KMOVW   K4, 2496(SI)
-	KMOVW   K6, 2560(SI)
-	VMOVUPS Z16, 2624(SI)
+	VMOVUPS Z10, 2560(SI)
+	VMOVUPS Z11, 2624(SI)
 	KMOVW   K5, 2688(SI)
-	VMOVUPS Z18, 2752(SI)
+	VMOVUPS Z13, 2752(SI)
 	VMOVUPS Z0, 2816(SI)
-	VMOVUPS Z1, 2880(SI)
-	VMOVUPS Z21, 2944(SI)
-	VMOVUPS Z22, 3008(SI)
-	VMOVUPS Z23, 3072(SI)
-	VMOVUPS Z4, 3136(SI)
-	VMOVUPS Z8, 3200(SI)
-	VMOVUPS Z24, 3264(SI)
-	VMOVUPS Z25, 3328(SI)
-	VMOVUPS Z26, 3392(SI)
-	VMOVUPS Z27, 3456(SI)
-	VMOVUPS Z28, 3520(SI)
-	VMOVUPS Z29, 3584(SI)
-	VMOVUPS Z30, 3648(SI)
-	VMOVUPS Z31, 3712(SI)
-	VMOVUPS Z11, 3776(SI)
-	VMOVUPS Z12, 3840(SI)
-	VMOVUPS Z13, 3904(SI)
-	VMOVUPS Z17, 3968(SI)
-	VMOVUPS Z19, 4032(SI)
-	VMOVUPS Z20, 4096(SI)
+	VMOVUPS Z16, 2880(SI)
+	VMOVUPS Z1, 2944(SI)
+	KMOVW   K6, 3008(SI)
+	VMOVUPS Z17, 3072(SI)
+	VMOVUPS Z6, 3136(SI)
+	VMOVUPS Z7, 3200(SI)
+	VMOVUPS Z18, 3264(SI)
+	VMOVUPS Z19, 3328(SI)
+	VMOVUPS Z20, 3392(SI)
+	VMOVUPS Z21, 3456(SI)
+	VMOVUPS Z22, 3520(SI)
+	VMOVUPS Z23, 3584(SI)
+	VMOVUPS Z24, 3648(SI)
+	VMOVUPS Z25, 3712(SI)
+	VMOVUPS Z26, 3776(SI)
+	VMOVUPS Z27, 3840(SI)
+	VMOVUPS Z28, 3904(SI)
+	VMOVUPS Z29, 3968(SI)
+	VMOVUPS Z30, 4032(SI)
+	VMOVUPS Z31, 4096(SI)
+	VMOVUPS Z12, 4160(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2583,71 +1985,73 @@ pause24:
 	RET
 
 resume2:
-	KMOVW   2112(SI), K2
-	VMOVUPS 2176(SI), Z5
-	KMOVW   2240(SI), K3
-	VMOVUPS 2304(SI), Z6
-	VMOVUPS 2368(SI), Z7
-	VMOVUPS 2432(SI), Z9
+	KMOVW   2176(SI), K2
+	VMOVUPS 2240(SI), Z3
+	VMOVUPS 2304(SI), Z4
+	VMOVUPS 2368(SI), Z9
+	KMOVW   2432(SI), K3
 	KMOVW   2496(SI), K4
-	KMOVW   2560(SI), K6
-	VMOVUPS 2624(SI), Z16
+	VMOVUPS 2560(SI), Z10
+	VMOVUPS 2624(SI), Z11
 	KMOVW   2688(SI), K5
-	VMOVUPS 2752(SI), Z18
+	VMOVUPS 2752(SI), Z13
 	VMOVUPS 2816(SI), Z0
-	VMOVUPS 2880(SI), Z1
-	VMOVUPS 2944(SI), Z21
-	VMOVUPS 3008(SI), Z22
-	VMOVUPS 3072(SI), Z23
-	VMOVUPS 3136(SI), Z4
-	VMOVUPS 3200(SI), Z8
-	VMOVUPS 3264(SI), Z24
-	VMOVUPS 3328(SI), Z25
-	VMOVUPS 3392(SI), Z26
-	VMOVUPS 3456(SI), Z27
-	VMOVUPS 3520(SI), Z28
-	VMOVUPS 3584(SI), Z29
-	VMOVUPS 3648(SI), Z30
-	VMOVUPS 3712(SI), Z31
-	VMOVUPS 3776(SI), Z11
-	VMOVUPS 3840(SI), Z12
-	VMOVUPS 3904(SI), Z13
-	VMOVUPS 3968(SI), Z17
-	VMOVUPS 4032(SI), Z19
-	VMOVUPS 4096(SI), Z20
-	JMP     paused25
+	VMOVUPS 2880(SI), Z16
+	VMOVUPS 2944(SI), Z1
+	KMOVW   3008(SI), K6
+	VMOVUPS 3072(SI), Z17
+	VMOVUPS 3136(SI), Z6
+	VMOVUPS 3200(SI), Z7
+	VMOVUPS 3264(SI), Z18
+	VMOVUPS 3328(SI), Z19
+	VMOVUPS 3392(SI), Z20
+	VMOVUPS 3456(SI), Z21
+	VMOVUPS 3520(SI), Z22
+	VMOVUPS 3584(SI), Z23
+	VMOVUPS 3648(SI), Z24
+	VMOVUPS 3712(SI), Z25
+	VMOVUPS 3776(SI), Z26
+	VMOVUPS 3840(SI), Z27
+	VMOVUPS 3904(SI), Z28
+	VMOVUPS 3968(SI), Z29
+	VMOVUPS 4032(SI), Z30
+	VMOVUPS 4096(SI), Z31
+	VMOVUPS 4160(SI), Z12
+	JMP     paused21
 
-pause26:
-	KMOVW   K2, 4160(SI)
-	VMOVUPS Z3, 4224(SI)
-	VMOVUPS Z5, 4288(SI)
-	VMOVUPS Z9, 4352(SI)
-	KMOVW   K3, 4416(SI)
-	KMOVW   K6, 4480(SI)
-	VMOVUPS Z16, 4544(SI)
-	KMOVW   K4, 4608(SI)
-	VMOVUPS Z18, 4672(SI)
-	VMOVUPS Z0, 4736(SI)
-	VMOVUPS Z1, 4800(SI)
-	KMOVW   K5, 4864(SI)
-	VMOVUPS Z22, 4928(SI)
-	VMOVUPS Z23, 4992(SI)
-	VMOVUPS Z6, 5056(SI)
-	VMOVUPS Z7, 5120(SI)
-	VMOVUPS Z24, 5184(SI)
-	VMOVUPS Z25, 5248(SI)
-	VMOVUPS Z26, 5312(SI)
-	VMOVUPS Z27, 5376(SI)
-	VMOVUPS Z28, 5440(SI)
-	VMOVUPS Z29, 5504(SI)
-	VMOVUPS Z30, 5568(SI)
-	VMOVUPS Z31, 5632(SI)
-	VMOVUPS Z10, 5696(SI)
-	VMOVUPS Z11, 5760(SI)
-	VMOVUPS Z12, 5824(SI)
-	VMOVUPS Z13, 5888(SI)
-	VMOVUPS Z17, 5952(SI)
-	VMOVUPS Z19, 6016(SI)
+pause22:
+	KMOVW   K2, 4224(SI)
+	VMOVUPS Z3, 4288(SI)
+	VMOVUPS Z4, 4352(SI)
+	VMOVUPS Z9, 4416(SI)
+	KMOVW   K3, 4480(SI)
+	KMOVW   K4, 4544(SI)
+	VMOVUPS Z10, 4608(SI)
+	VMOVUPS Z11, 4672(SI)
+	KMOVW   K5, 4736(SI)
+	VMOVUPS Z0, 4800(SI)
+	VMOVUPS Z16, 4864(SI)
+	VMOVUPS Z1, 4928(SI)
+	KMOVW   K6, 4992(SI)
+	VMOVUPS Z17, 5056(SI)
+	VMOVUPS Z6, 5120(SI)
+	VMOVUPS Z7, 5184(SI)
+	VMOVUPS Z18, 5248(SI)
+	VMOVUPS Z19, 5312(SI)
+	VMOVUPS Z20, 5376(SI)
+	VMOVUPS Z21, 5440(SI)
+	VMOVUPS Z22, 5504(SI)
+	VMOVUPS Z23, 5568(SI)
+	VMOVUPS Z24, 5632(SI)
+	VMOVUPS Z25, 5696(SI)
+	VMOVUPS Z26, 5760(SI)
+	VMOVUPS Z27, 5824(SI)
+	VMOVUPS Z28, 5888(SI)
+	VMOVUPS Z29, 5952(SI)
+	VMOVUPS Z30, 6016(SI)
+	VMOVUPS Z31, 6080(SI)
+	VMOVUPS Z12, 6144(SI)
+	VMOVUPS Z13, 6208(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2655,37 +2059,39 @@ pause26:
 	RET
 
 resume3:
-	KMOVW   4160(SI), K2
-	VMOVUPS 4224(SI), Z3
-	VMOVUPS 4288(SI), Z5
-	VMOVUPS 4352(SI), Z9
-	KMOVW   4416(SI), K3
-	KMOVW   4480(SI), K6
-	VMOVUPS 4544(SI), Z16
-	KMOVW   4608(SI), K4
-	VMOVUPS 4672(SI), Z18
-	VMOVUPS 4736(SI), Z0
-	VMOVUPS 4800(SI), Z1
-	KMOVW   4864(SI), K5
-	VMOVUPS 4928(SI), Z22
-	VMOVUPS 4992(SI), Z23
-	VMOVUPS 5056(SI), Z6
-	VMOVUPS 5120(SI), Z7
-	VMOVUPS 5184(SI), Z24
-	VMOVUPS 5248(SI), Z25
-	VMOVUPS 5312(SI), Z26
-	VMOVUPS 5376(SI), Z27
-	VMOVUPS 5440(SI), Z28
-	VMOVUPS 5504(SI), Z29
-	VMOVUPS 5568(SI), Z30
-	VMOVUPS 5632(SI), Z31
-	VMOVUPS 5696(SI), Z10
-	VMOVUPS 5760(SI), Z11
-	VMOVUPS 5824(SI), Z12
-	VMOVUPS 5888(SI), Z13
-	VMOVUPS 5952(SI), Z17
-	VMOVUPS 6016(SI), Z19
-	JMP     paused27
+	KMOVW   4224(SI), K2
+	VMOVUPS 4288(SI), Z3
+	VMOVUPS 4352(SI), Z4
+	VMOVUPS 4416(SI), Z9
+	KMOVW   4480(SI), K3
+	KMOVW   4544(SI), K4
+	VMOVUPS 4608(SI), Z10
+	VMOVUPS 4672(SI), Z11
+	KMOVW   4736(SI), K5
+	VMOVUPS 4800(SI), Z0
+	VMOVUPS 4864(SI), Z16
+	VMOVUPS 4928(SI), Z1
+	KMOVW   4992(SI), K6
+	VMOVUPS 5056(SI), Z17
+	VMOVUPS 5120(SI), Z6
+	VMOVUPS 5184(SI), Z7
+	VMOVUPS 5248(SI), Z18
+	VMOVUPS 5312(SI), Z19
+	VMOVUPS 5376(SI), Z20
+	VMOVUPS 5440(SI), Z21
+	VMOVUPS 5504(SI), Z22
+	VMOVUPS 5568(SI), Z23
+	VMOVUPS 5632(SI), Z24
+	VMOVUPS 5696(SI), Z25
+	VMOVUPS 5760(SI), Z26
+	VMOVUPS 5824(SI), Z27
+	VMOVUPS 5888(SI), Z28
+	VMOVUPS 5952(SI), Z29
+	VMOVUPS 6016(SI), Z30
+	VMOVUPS 6080(SI), Z31
+	VMOVUPS 6144(SI), Z12
+	VMOVUPS 6208(SI), Z13
+	JMP     paused23
 
 // func shoalAVX2_prowl(f *byte) int
 // Requires: AVX, AVX2
@@ -2703,7 +2109,7 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -2712,7 +2118,7 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, (SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y9
 
@@ -2722,67 +2128,27 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  Y14, 704(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 416(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
+	VMOVUPS Y14, 640(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 672(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 608(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 576(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 480(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -2802,28 +2168,68 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 256(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 288(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
+	VMOVUPS Y14, 224(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 256(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 192(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 224(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 192(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 128(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 160(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 128(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 96(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 64(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 32(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 608(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 576(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 896(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 992(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 960(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2835,21 +2241,17 @@ loop1:
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      (AX)(R9*4), Y12
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      (AX)(R9*4), Y13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y10
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
@@ -2860,9 +2262,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y4, Y0
-	VXORPS 864(SI), Y0, Y1
-	VXORPS 832(SI), Y2, Y3
+	VXORPS 448(SI), Y4, Y0
+	VXORPS 704(SI), Y0, Y1
+	VXORPS 672(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -2881,8 +2283,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y0, Y1
-	VXORPS 672(SI), Y5, Y0
+	VXORPS 640(SI), Y0, Y1
+	VXORPS 416(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2902,9 +2304,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y4, Y0
+	VXORPS 384(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 608(SI), Y6, Y0
+	VXORPS 352(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2924,9 +2326,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y5, Y0
+	VXORPS 320(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 544(SI), Y7, Y0
+	VXORPS 288(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2946,9 +2348,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y4, Y0
+	VXORPS 256(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 480(SI), Y6, Y0
+	VXORPS 224(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2968,9 +2370,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y5, Y0
+	VXORPS 192(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 416(SI), Y7, Y0
+	VXORPS 160(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2990,9 +2392,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y6, Y0
+	VXORPS 128(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y8, Y0
+	VXORPS 96(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3011,9 +2413,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Y4, Y0
+	VXORPS 64(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 288(SI), Y7, Y0
+	VXORPS 32(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3027,7 +2429,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y5, Y0
+	VXORPS 608(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3038,7 +2440,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y2, Y0
+	VXORPS 576(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3046,64 +2448,45 @@ loop1:
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y8
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Y0, Y3
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Y3, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Y0, Y0, Y0
+	VSUBPS Y0, Y3, Y0
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y8, Y7
+	VANDPS shoalConstants<>+576(SB), Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Y14
+	VSUBPS  Y0, Y14, Y2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y7, Y0
-	VADDPS shoalConstants<>+640(SB), Y0, Y0
-
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
-
-	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y7, Y13
-	VANDPS  32(SI), Y13, Y5
-	VTESTPS Y5, Y5
-	JNE     arm3
-
-join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS 256(SI), Y0, Y0
-	VADDPS 128(SI), Y0, Y2
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS (SI), Y0, Y0
+	VADDPS Y0, Y11, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
@@ -3117,65 +2500,52 @@ join2:
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y1, Y9, Y0
 	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y6
+	VSUBPS Y0, Y1, Y5
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y6, Y1
-	VCMPPS $0x01, Y9, Y6, Y0
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS $0x01, Y9, Y5, Y0
 	VANDPS Y0, Y1, Y1
 
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VANDNPS 32(SI), Y1, Y0
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VANDNPS Y10, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm5
+	JNE     arm3
 
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
+join2:
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y3, Y1
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y1
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y1, Y0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y8, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y5, Y5
-	JNE     arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS Y1, Y3, Y1
+	VPSLLD $0x1f, Y0, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
+	VXORPS Y1, Y0, Y2
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS 256(SI), Y0, Y0
-	VADDPS 192(SI), Y0, Y2
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y0, Y2, Y0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMULPS (SI), Y0, Y0
+	VADDPS Y0, Y12, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
@@ -3196,25 +2566,24 @@ join11:
 	VCMPPS $0x01, Y9, Y3, Y0
 	VANDPS Y0, Y1, Y1
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VANDNPS 32(SI), Y1, Y0
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VANDNPS Y10, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm10
 
-join13:
+join9:
 	// rules.go:25: a.Energy--
-	VMOVUPS 224(SI), Y14
-	VSUBPS  shoalConstants<>+2816(SB), Y14, Y0
+	VSUBPS  shoalConstants<>+1344(SB), Y13, Y0
 	MOVQ    96(R8), AX
-	VMOVUPS Y6, (AX)(R9*4)
+	VMOVUPS Y5, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Y3, (AX)(R9*4)
 	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000001f5, 152(DI)
-	JS      pause20
+	SUBQ    $0x0000014f, 152(DI)
+	JS      pause16
 
-paused21:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -3229,270 +2598,134 @@ paused21:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y7, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y7, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 64(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y10
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y11
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y10, Y10
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y11, Y11
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y10, Y6
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y11, Y10
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y12, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y6, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y10, Y6
-	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 64(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y10
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y10, Y14, Y11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y10, Y6, Y1
-	VPSRLVD  Y11, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y12
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  96(SI), Y14
-	VPSLLVD  Y10, Y14, Y1
-	VPSRLVD  Y11, Y6, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y1, Y14, Y6
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  (SI), Y1, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 160(SI), Y14
-	VPSLLVD Y10, Y14, Y1
-	VMOVUPS 96(SI), Y14
-	VPSRLVD Y11, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD (SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y12, Y1
-	VPMAXUD  Y12, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y12
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y10
-	VCVTDQ2PD    X1, Y11
-	VPSUBD       Y12, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y10, Y0
-	VMULPD shoalConstants<>+2176(SB), Y11, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y6, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y7, Y0
-	VADDPS Y0, Y1, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y4, Y4
-	VBLENDVPS Y13, Y12, Y3, Y3
-	JMP       join2
-
-arm9:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y11
-	VMOVUPS 160(SI), Y10
-	VMOVUPS 896(SI), Y4
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 768(SI), Y7
+	VMOVUPS 800(SI), Y6
 	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 160(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 896(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS Y0, 992(SI)
+	VMOVUPS Y14, 480(SI)
+	VMOVUPS 768(SI), Y14
+	VMOVUPS Y14, 512(SI)
+	VMOVUPS 800(SI), Y14
+	VMOVUPS Y14, 544(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y2
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y0, 928(SI)
 	PCALIGN $0x20
 
-loop10:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y4, Y10, Y14
-	VMOVUPS   Y14, 128(SI)
-	VUNPCKHPS Y4, Y10, Y10
-	VMOVUPS   128(SI), Y14
-	VDIVPD    960(SI), Y14, Y0
-	VDIVPD    928(SI), Y10, Y4
+	VUNPCKLPS Y6, Y7, Y14
+	VMOVUPS   Y14, 736(SI)
+	VUNPCKHPS Y6, Y7, Y7
+	VMOVUPS   736(SI), Y14
+	VDIVPD    864(SI), Y14, Y0
+	VDIVPD    832(SI), Y7, Y6
 	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y4, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y4
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    960(SI), Y4, Y2
-	VMULPD    928(SI), Y0, Y4
-	VMOVUPS   128(SI), Y14
+	VMULPD    864(SI), Y6, Y2
+	VMULPD    832(SI), Y0, Y6
+	VMOVUPS   736(SI), Y14
 	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y4, Y10, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y10
-	VSHUFPS   $0xdd, Y2, Y0, Y4
+	VSUBPD    Y6, Y7, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y7
+	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS   960(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
+	VMOVUPS   864(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   832(SI), Y14
 	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   736(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    992(SI), Y11, Y2
-	VANDPS    Y0, Y11, Y14
-	VMOVUPS   Y14, 128(SI)
+	VANDPS    928(SI), Y8, Y2
+	VANDPS    Y0, Y8, Y14
+	VMOVUPS   Y14, 736(SI)
 	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y11, Y0, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y10, Y14, Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y11
+	VANDNPS   Y8, Y0, Y0
+	VORPS     480(SI), Y0, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   512(SI), Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   544(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   736(SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause22
+	JS        pause18
 
-paused23:
+paused19:
 	VTESTPS Y2, Y2
-	JNE     loop10
-	VMOVUPS (SI), Y0
-	VMOVUPS 64(SI), Y2
-	VMOVUPS 96(SI), Y4
-	JMP     join8
+	JNE     loop8
+	VMOVUPS 480(SI), Y0
+	VMOVUPS 512(SI), Y2
+	VMOVUPS 544(SI), Y6
+	JMP     join6
 
-arm7:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
+	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VSHUFPS      $0x88, Y4, Y2, Y14
-	VMOVUPS      Y14, 160(SI)
-	VSHUFPS      $0xdd, Y4, Y2, Y14
-	VMOVUPS      Y14, 896(SI)
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VMOVUPS      Y14, 768(SI)
+	VSHUFPS      $0xdd, Y6, Y2, Y14
+	VMOVUPS      Y14, 800(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y10
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y4, Y14, Y2
-	VSHUFPS $0x88, Y2, Y10, Y12
-	VANDPS  Y12, Y0, Y0
+	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 992(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y7
+	VMOVUPS 960(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y2
+	VSHUFPS $0x88, Y2, Y7, Y11
+	VANDPS  Y11, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm9
+	JNE     arm7
 	VXORPS  X0, X0, X0
 	VXORPS  X2, X2, X2
-	VXORPS  X4, X4, X4
+	VXORPS  X6, X6, X6
 
-join8:
-	VANDPS    Y0, Y12, Y0
-	VMOVUPS   160(SI), Y14
+join6:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   896(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y0
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y4
+	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
 
 	// exact.go:56: x += w
 	VADDPS Y0, Y9, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS Y6, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y2, Y9, Y0
@@ -3500,283 +2733,150 @@ join8:
 	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join6
-
-arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y3
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
-	VANDPS  1024(SI), Y3, Y3
-	VANDPS  Y3, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VMOVUPS shoalConstants<>+2752(SB), Y0
-
-join6:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDVPS Y1, Y6, Y0, Y6
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y4, Y0, Y14, Y0
 	JMP       join4
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y7, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y12
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y2, Y4
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y7, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
+	VANDPS  896(SI), Y4, Y4
+	VANDPS  Y4, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+1216(SB), Y0
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS (SI), Y14
-	VPSRLD  $0x05, Y14, Y0
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VBLENDVPS Y1, Y5, Y0, Y5
+	JMP       join2
 
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y11, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y7, Y14, Y10
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y5, Y1
-	VPSRLVD  Y10, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VPMULUDQ Y0, Y12, Y2
-	VPSRLQ   $0x20, Y12, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y11
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  64(SI), Y14
-	VPSLLVD  Y7, Y14, Y1
-	VPSRLVD  Y10, Y5, Y0
-	VORPS    Y0, Y1, Y1
-	VPMULUDQ Y1, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  Y1, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 96(SI), Y14
-	VPSLLVD Y7, Y14, Y1
-	VMOVUPS 64(SI), Y14
-	VPSRLVD Y10, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y11, Y1
-	VPMAXUD  Y11, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X1, Y10
-	VPSUBD       Y11, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y7, Y0
-	VMULPD shoalConstants<>+2176(SB), Y10, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y1, Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y8, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y11, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y13, Y1, Y4, Y4
-	VBLENDVPS Y13, Y0, Y3, Y3
-	JMP       join11
-
-arm18:
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y8
-	VMOVUPS 32(SI), Y7
-	VMOVUPS 64(SI), Y5
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 544(SI), Y7
+	VMOVUPS 736(SI), Y6
 	VXORPS  X11, X11, X11
-	VMOVUPS 32(SI), Y12
-	VMOVUPS 64(SI), Y13
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 160(SI)
+	VMOVUPS 544(SI), Y12
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 480(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y2
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS Y0, 832(SI)
 	PCALIGN $0x20
 
-loop19:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y5, Y7, Y14
-	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y5, Y7, Y7
-	VMOVUPS   (SI), Y14
-	VDIVPD    128(SI), Y14, Y0
-	VDIVPD    96(SI), Y7, Y5
+	VUNPCKLPS Y6, Y7, Y14
+	VMOVUPS   Y14, 512(SI)
+	VUNPCKHPS Y6, Y7, Y7
+	VMOVUPS   512(SI), Y14
+	VDIVPD    800(SI), Y14, Y0
+	VDIVPD    768(SI), Y7, Y6
 	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y5, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y5
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y5
+	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    128(SI), Y5, Y2
-	VMULPD    96(SI), Y0, Y5
-	VMOVUPS   (SI), Y14
+	VMULPD    800(SI), Y6, Y2
+	VMULPD    768(SI), Y0, Y6
+	VMOVUPS   512(SI), Y14
 	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y5, Y7, Y2
+	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
-	VSHUFPS   $0xdd, Y2, Y0, Y5
+	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS   128(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
+	VMOVUPS   800(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   768(SI), Y14
 	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   (SI), Y14
+	VMOVUPS   512(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    160(SI), Y8, Y2
+	VANDPS    832(SI), Y8, Y2
 	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, (SI)
+	VMOVUPS   Y14, 512(SI)
 	VANDPS    Y2, Y0, Y2
 	VANDNPS   Y8, Y0, Y0
 	VORPS     Y0, Y11, Y11
 	VBLENDVPS Y0, Y7, Y12, Y12
-	VBLENDVPS Y0, Y5, Y13, Y13
-	VMOVUPS   (SI), Y8
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   512(SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
+	JS        pause20
 
-paused25:
+paused21:
 	VTESTPS Y2, Y2
-	JNE     loop19
+	JNE     loop15
 	VMOVUPS Y11, Y0
 	VMOVUPS Y12, Y2
-	VMOVUPS Y13, Y5
-	JMP     join17
+	VMOVUPS 480(SI), Y6
+	JMP     join13
 
-arm16:
+arm12:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X5
+	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X5, Y5
-	VSHUFPS      $0x88, Y5, Y2, Y14
-	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y5, Y2, Y14
-	VMOVUPS      Y14, 64(SI)
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VMOVUPS      Y14, 544(SI)
+	VSHUFPS      $0xdd, Y6, Y2, Y14
+	VMOVUPS      Y14, 736(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
-	VMOVUPS 1088(SI), Y14
+	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 992(SI), Y14
 	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y5, Y14, Y2
+	VMOVUPS 960(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y2
 	VSHUFPS $0x88, Y2, Y7, Y10
 	VANDPS  Y10, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm18
+	JNE     arm14
 	VXORPS  X0, X0, X0
 	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
 
-join17:
+join13:
 	VANDPS    Y0, Y10, Y0
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   544(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y5
+	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y5, X2
+	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
 
 	// exact.go:56: x += w
 	VADDPS Y0, Y9, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y5, Y2, Y0, Y2
+	VBLENDVPS Y6, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y2, Y9, Y0
@@ -3784,29 +2884,29 @@ join17:
 	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
 	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join15
+	JMP       join11
 
-arm14:
+arm10:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y4
+	VANDPS shoalConstants<>+576(SB), Y2, Y4
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y4, Y4
-	VANDPS  1024(SI), Y4, Y4
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
+	VANDPS  896(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm16
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+1216(SB), Y0
 
-join15:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDVPS Y1, Y3, Y0, Y3
-	JMP       join13
+	JMP       join9
 
-pause20:
-	VMOVUPS Y9, 1120(SI)
+pause16:
+	VMOVUPS Y9, 1024(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3814,23 +2914,23 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y9
-	JMP     paused21
+	VMOVUPS 1024(SI), Y9
+	JMP     paused17
 
-pause22:
-	VMOVUPS Y1, 1152(SI)
-	VMOVUPS Y5, 1184(SI)
-	VMOVUPS Y6, 1216(SI)
-	VMOVUPS Y7, 1248(SI)
-	VMOVUPS Y8, 1280(SI)
-	VMOVUPS Y9, 1312(SI)
-	VMOVUPS Y3, 1344(SI)
+pause18:
+	VMOVUPS Y1, 1056(SI)
+	VMOVUPS Y3, 1088(SI)
+	VMOVUPS Y5, 1120(SI)
+	VMOVUPS Y9, 1152(SI)
+	VMOVUPS Y4, 1184(SI)
+	VMOVUPS Y10, 1216(SI)
+	VMOVUPS Y2, 1248(SI)
+	VMOVUPS Y6, 1280(SI)
+	VMOVUPS Y12, 1312(SI)
+	VMOVUPS Y7, 1344(SI)
 	VMOVUPS Y13, 1376(SI)
-	VMOVUPS Y2, 1408(SI)
-	VMOVUPS Y4, 1440(SI)
-	VMOVUPS Y10, 1472(SI)
-	VMOVUPS Y11, 1504(SI)
-	VMOVUPS Y12, 1536(SI)
+	VMOVUPS Y8, 1408(SI)
+	VMOVUPS Y11, 1440(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3838,35 +2938,35 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 1152(SI), Y1
-	VMOVUPS 1184(SI), Y5
-	VMOVUPS 1216(SI), Y6
-	VMOVUPS 1248(SI), Y7
-	VMOVUPS 1280(SI), Y8
-	VMOVUPS 1312(SI), Y9
-	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1056(SI), Y1
+	VMOVUPS 1088(SI), Y3
+	VMOVUPS 1120(SI), Y5
+	VMOVUPS 1152(SI), Y9
+	VMOVUPS 1184(SI), Y4
+	VMOVUPS 1216(SI), Y10
+	VMOVUPS 1248(SI), Y2
+	VMOVUPS 1280(SI), Y6
+	VMOVUPS 1312(SI), Y12
+	VMOVUPS 1344(SI), Y7
 	VMOVUPS 1376(SI), Y13
-	VMOVUPS 1408(SI), Y2
-	VMOVUPS 1440(SI), Y4
-	VMOVUPS 1472(SI), Y10
-	VMOVUPS 1504(SI), Y11
-	VMOVUPS 1536(SI), Y12
-	JMP     paused23
+	VMOVUPS 1408(SI), Y8
+	VMOVUPS 1440(SI), Y11
+	JMP     paused19
 
-pause24:
-	VMOVUPS Y1, 1568(SI)
-	VMOVUPS Y3, 1600(SI)
-	VMOVUPS Y6, 1632(SI)
-	VMOVUPS Y9, 1664(SI)
-	VMOVUPS Y4, 1696(SI)
-	VMOVUPS Y2, 1728(SI)
-	VMOVUPS Y5, 1760(SI)
-	VMOVUPS Y7, 1792(SI)
-	VMOVUPS Y8, 1824(SI)
-	VMOVUPS Y10, 1856(SI)
-	VMOVUPS Y11, 1888(SI)
-	VMOVUPS Y12, 1920(SI)
-	VMOVUPS Y13, 1952(SI)
+pause20:
+	VMOVUPS Y1, 1472(SI)
+	VMOVUPS Y3, 1504(SI)
+	VMOVUPS Y5, 1536(SI)
+	VMOVUPS Y9, 1568(SI)
+	VMOVUPS Y4, 1600(SI)
+	VMOVUPS Y2, 1632(SI)
+	VMOVUPS Y6, 1664(SI)
+	VMOVUPS Y7, 1696(SI)
+	VMOVUPS Y13, 1728(SI)
+	VMOVUPS Y8, 1760(SI)
+	VMOVUPS Y10, 1792(SI)
+	VMOVUPS Y11, 1824(SI)
+	VMOVUPS Y12, 1856(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3874,20 +2974,20 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 1568(SI), Y1
-	VMOVUPS 1600(SI), Y3
-	VMOVUPS 1632(SI), Y6
-	VMOVUPS 1664(SI), Y9
-	VMOVUPS 1696(SI), Y4
-	VMOVUPS 1728(SI), Y2
-	VMOVUPS 1760(SI), Y5
-	VMOVUPS 1792(SI), Y7
-	VMOVUPS 1824(SI), Y8
-	VMOVUPS 1856(SI), Y10
-	VMOVUPS 1888(SI), Y11
-	VMOVUPS 1920(SI), Y12
-	VMOVUPS 1952(SI), Y13
-	JMP     paused25
+	VMOVUPS 1472(SI), Y1
+	VMOVUPS 1504(SI), Y3
+	VMOVUPS 1536(SI), Y5
+	VMOVUPS 1568(SI), Y9
+	VMOVUPS 1600(SI), Y4
+	VMOVUPS 1632(SI), Y2
+	VMOVUPS 1664(SI), Y6
+	VMOVUPS 1696(SI), Y7
+	VMOVUPS 1728(SI), Y13
+	VMOVUPS 1760(SI), Y8
+	VMOVUPS 1792(SI), Y10
+	VMOVUPS 1824(SI), Y11
+	VMOVUPS 1856(SI), Y12
+	JMP     paused21
 
 // func shoalAVX512_prowl(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -3904,8 +3004,7 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 448(SI)
+	VBROADCASTSS (AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -3913,7 +3012,7 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z21
+	VBROADCASTSS 16(AX), Z13
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z9
 
@@ -3923,50 +3022,25 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 768(SI)
+	VMOVUPS  Z14, 256(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 192(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+	VPADDD shoalConstants<>+64(SB), Z29, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 384(SI)
+	VPADDD shoalConstants<>+128(SB), Z3, Z28
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 640(SI)
+	VMOVUPS Z14, 128(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 384(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z30
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z31, Z29
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z30, Z28
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z29, Z27
+	VPADDD shoalConstants<>+64(SB), Z0, Z27
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z28, Z26
@@ -3984,54 +3058,69 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VPADDD shoalConstants<>+128(SB), Z24, Z22
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z23, Z0
+	VPADDD shoalConstants<>+64(SB), Z23, Z21
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z22, Z14
-	VMOVUPS Z14, 576(SI)
+	VPADDD shoalConstants<>+128(SB), Z22, Z20
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 512(SI)
+	VPADDD shoalConstants<>+64(SB), Z21, Z19
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z20, Z18
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z19, Z17
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z18, Z16
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z17, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z16, Z31
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z0, Z30
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 960(SI)
+	KMOVW  K7, 576(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1088(SI)
+	VMOVUPS       Z14, 768(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z17
+	VMOVUPS      (AX)(R9*4), Z10
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z11
 	MOVQ         72(R8), AX
-	VMOVUPS      (AX)(R9*4), Z20
+	VMOVUPS      (AX)(R9*4), Z12
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, (SI)
+	VPCMPD       $0x01, Z0, Z14, K4
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
@@ -4042,9 +3131,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Z4, Z0
-	VXORPS 768(SI), Z0, Z1
-	VXORPS 704(SI), Z2, Z3
+	VXORPS Z4, Z29, Z0
+	VXORPS 256(SI), Z0, Z1
+	VXORPS 192(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -4063,8 +3152,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z0, Z1
-	VXORPS 384(SI), Z5, Z0
+	VXORPS 128(SI), Z0, Z1
+	VXORPS Z5, Z28, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4084,9 +3173,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z4, Z0
+	VXORPS Z4, Z27, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 256(SI), Z6, Z0
+	VXORPS Z6, Z26, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4106,9 +3195,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z31, Z0
+	VXORPS Z5, Z25, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z30, Z0
+	VXORPS Z7, Z24, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4128,9 +3217,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z29, Z0
+	VXORPS Z4, Z23, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z28, Z0
+	VXORPS Z6, Z22, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4150,9 +3239,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z27, Z0
+	VXORPS Z5, Z21, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z26, Z0
+	VXORPS Z7, Z20, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4172,9 +3261,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z25, Z0
+	VXORPS Z6, Z19, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z24, Z0
+	VXORPS Z8, Z18, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4193,9 +3282,9 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z23, Z0
+	VXORPS Z4, Z17, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z22, Z0
+	VXORPS Z7, Z16, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -4209,7 +3298,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Z5, Z0
+	VXORPS Z5, Z31, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -4220,7 +3309,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z2, Z0
+	VXORPS Z2, Z30, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -4228,132 +3317,98 @@ loop1:
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
-	// rules.go:22: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z7
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Z0, Z4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z7, Z6
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Z4, Z0
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
-	VADDPS shoalConstants<>+640(SB), Z0, Z0
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K6
-	KMOVW    (SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JNE      arm3
-
-join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Z0, Z0, Z0
 	VSUBPS Z0, Z4, Z0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z0, Z0
 
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z17, Z0
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Z14
+	VSUBPS  Z0, Z14, Z2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z0, Z2, Z0
+
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS Z0, Z13, Z0
+	VADDPS Z0, Z10, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z5
-	VADDPS  Z5, Z9, K1, Z5
+	VMOVUPS Z0, Z3
+	VADDPS  Z3, Z9, K1, Z3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z5, Z9, K1
-	VSUBPS Z9, Z5, K1, Z5
+	VCMPPS $0x02, Z3, Z9, K1
+	VSUBPS Z9, Z3, K1, Z3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
-	VCMPPS $0x01, Z9, Z5, K1, K2
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS $0x01, Z9, Z3, K1, K2
 
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	KMOVW    (SI), K7
-	KANDNW   K7, K2, K1
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm5
+	JNE      arm3
 
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z7, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
+join2:
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z4, Z1
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z1
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z1, Z0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z7, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K3, K3
-	JNE      arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z4, Z0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS Z1, Z4, Z1
+	VPSLLD $0x1f, Z0, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
+	VXORPS Z1, Z0, Z2
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z19, Z1
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z0, Z2, Z0
+
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	VMULPS Z0, Z13, Z0
+	VADDPS Z0, Z11, Z1
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
@@ -4368,25 +3423,24 @@ join11:
 	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
 	VCMPPS $0x01, Z9, Z0, K1, K2
 
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
-	KMOVW    (SI), K7
-	KANDNW   K7, K2, K1
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm10
 
-join13:
+join9:
 	// rules.go:25: a.Energy--
-	VSUBPS  shoalConstants<>+2816(SB), Z20, Z1
+	VSUBPS  shoalConstants<>+1344(SB), Z12, Z1
 	MOVQ    96(R8), AX
-	VMOVUPS Z5, (AX)(R9*4)
+	VMOVUPS Z3, (AX)(R9*4)
 	MOVQ    120(R8), AX
 	VMOVUPS Z0, (AX)(R9*4)
 	MOVQ    144(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000001f5, 152(DI)
-	JS      pause20
+	SUBQ    $0x0000014f, 152(DI)
+	JS      pause16
 
-paused21:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -4401,240 +3455,116 @@ paused21:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z18
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z5
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z18, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDMPS Z0, Z4, K6, Z4
-	VBLENDMPS Z11, Z3, K6, Z3
-	JMP       join2
-
-arm9:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K7
-	KMOVW   K7, 64(SI)
-	VMOVUPS Z11, Z1
-	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+960(SB), K6
+	VMOVUPS Z10, Z1
+	VMOVUPS 320(SI), Z0
 	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS Z11, Z4
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS 1088(SI), Z16
-	VMOVUPS 1024(SI), Z13
-	VMOVUPS shoalConstants<>+2688(SB), Z18
-	VMOVUPS shoalConstants<>+2624(SB), Z17
-	KMOVW   K1, 896(SI)
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z10, Z6
+	VMOVUPS 320(SI), Z7
+	KMOVW   shoalConstants<>+960(SB), K5
+	VMOVUPS 768(SI), Z14
+	VMOVUPS Z14, 512(SI)
+	VMOVUPS 704(SI), Z14
+	VMOVUPS Z14, 448(SI)
+	KMOVW   K1, 640(SI)
 	PCALIGN $0x20
 
-loop10:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z1, Z3
-	VUNPCKHPS   Z0, Z1, Z10
-	VDIVPD      Z16, Z3, Z0
-	VDIVPD      Z13, Z10, Z2
+	VUNPCKLPS   Z0, Z1, Z5
+	VUNPCKHPS   Z0, Z1, Z8
+	VDIVPD      512(SI), Z5, Z0
+	VDIVPD      448(SI), Z8, Z2
 	VRNDSCALEPD $0x0b, Z0, Z1
 	VRNDSCALEPD $0x0b, Z2, Z0
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      Z18, Z2, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Z1, Z0, Z2
 	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z2, Z16, Z1
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z1, Z3, Z2
-	VSUBPD    Z0, Z10, Z3
-	VSHUFPS   $0x88, Z3, Z2, Z1
-	VSHUFPS   $0xdd, Z3, Z2, Z0
+	VMULPD    512(SI), Z2, Z1
+	VMULPD    448(SI), Z0, Z0
+	VSUBPD    Z1, Z5, Z2
+	VSUBPD    Z0, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z2, Z1
+	VSHUFPS   $0xdd, Z5, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z2, Z2
-	VANDPS    Z17, Z3, Z3
-	VCMPPD    $0x02, Z2, Z16, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z3, Z13, K1
+	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   512(SI), Z14
+	VCMPPD    $0x02, Z2, Z14, K1
+	VPMOVM2Q  K1, Z8
+	VMOVUPS   448(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
 	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z10, Z2
+	VSHUFPS   $0x88, Z2, Z8, Z2
 	VPMOVD2M  Z2, K1
-	KMOVW     64(SI), K7
-	KMOVW     896(SI), K0
-	KANDW     K7, K0, K5
-	KMOVW     64(SI), K7
-	KANDW     K1, K7, K7
-	KMOVW     K7, 832(SI)
+	KMOVW     640(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 384(SI)
 	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
 	KMOVW     64(SI), K7
-	KANDNW    K7, K1, K1
-	KMOVW     192(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z1, Z4, K1, Z4
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     832(SI), K7
 	KMOVW     K7, 64(SI)
+	VBLENDMPS Z1, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
+	KMOVW     384(SI), K6
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause22
+	JS        pause18
 
-paused23:
+paused19:
 	KORTESTW K5, K5
-	JNE      loop10
-	KMOVW    192(SI), K1
-	VMOVUPS  Z4, Z1
-	VMOVUPS  Z8, Z0
-	JMP      join8
+	JNE      loop8
+	KMOVW    64(SI), K1
+	VMOVUPS  Z6, Z1
+	VMOVUPS  Z7, Z0
+	JMP      join6
 
-arm7:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z11
-	VSHUFPS       $0xdd, Z1, Z0, Z12
+	VSHUFPS       $0x88, Z1, Z0, Z10
+	VSHUFPS       $0xdd, Z1, Z0, Z14
+	VMOVUPS       Z14, 320(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VMOVUPS  1088(SI), Z14
+	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS  768(SI), Z14
 	VCMPPD   $0x02, Z0, Z14, K5
 	VPMOVM2Q K5, Z2
-	VMOVUPS  1024(SI), Z14
+	VMOVUPS  704(SI), Z14
 	VCMPPD   $0x02, Z1, Z14, K5
 	VPMOVM2Q K5, Z0
 	VSHUFPS  $0x88, Z0, Z2, Z0
 	VPMOVD2M Z0, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
 	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm9
+	JNE      arm7
 	KMOVW    shoalConstants<>+192(SB), K1
 	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join8:
-	KMOVW     128(SI), K7
+join6:
+	KMOVW     (SI), K7
 	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z11, K1, Z1
-	VBLENDMPS Z0, Z12, K1, Z0
+	VBLENDMPS Z1, Z10, K1, Z1
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
 	VUNPCKLPS    Z0, Z1, Z2
@@ -4642,7 +3572,7 @@ join8:
 	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
 	// exact.go:55: if x < 0 {
@@ -4654,204 +3584,78 @@ join8:
 	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-	JMP       join6
-
-arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
-	KANDW    K4, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
-
-join6:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.Cos(angle), side)
-	VBLENDMPS Z5, Z0, K2, Z5
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
 	JMP       join4
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z0, Z1
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    576(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
+join4:
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VBLENDMPS Z3, Z0, K2, Z3
+	JMP       join2
 
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z6
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z6, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z17, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z6, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z6, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z7, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z4, K6, Z4
-	VBLENDMPS Z0, Z3, K6, Z3
-	JMP       join11
-
-arm18:
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K5
+	KMOVW   shoalConstants<>+960(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z1
 	KMOVW   shoalConstants<>+192(SB), K7
 	KMOVW   K7, (SI)
 	VMOVUPS Z10, Z6
 	VMOVUPS Z11, Z7
-	KMOVW   shoalConstants<>+2048(SB), K4
-	VMOVUPS 1088(SI), Z13
-	VMOVUPS 1024(SI), Z12
-	VMOVUPS shoalConstants<>+2688(SB), Z17
-	VMOVUPS shoalConstants<>+2624(SB), Z16
-	KMOVW   K1, 128(SI)
+	KMOVW   shoalConstants<>+960(SB), K4
+	VMOVUPS 768(SI), Z14
+	VMOVUPS Z14, 384(SI)
+	VMOVUPS 704(SI), Z14
+	VMOVUPS Z14, 320(SI)
+	KMOVW   K1, 448(SI)
 	PCALIGN $0x20
 
-loop19:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z1, Z2, Z4
+	VUNPCKLPS   Z1, Z2, Z5
 	VUNPCKHPS   Z1, Z2, Z8
-	VDIVPD      Z13, Z4, Z1
-	VDIVPD      Z12, Z8, Z3
+	VDIVPD      384(SI), Z5, Z1
+	VDIVPD      320(SI), Z8, Z4
 	VRNDSCALEPD $0x0b, Z1, Z2
-	VRNDSCALEPD $0x0b, Z3, Z1
-	VSHUFPS     $0x88, Z1, Z2, Z3
+	VRNDSCALEPD $0x0b, Z4, Z1
+	VSHUFPS     $0x88, Z1, Z2, Z4
 	VSHUFPS     $0xdd, Z1, Z2, Z2
-	VANDPS      Z17, Z3, Z1
+	VANDPS      shoalConstants<>+1152(SB), Z4, Z1
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z1, Z3
+	VUNPCKLPS Z2, Z1, Z4
 	VUNPCKHPS Z2, Z1, Z1
-	VMULPD    Z3, Z13, Z2
-	VMULPD    Z1, Z12, Z1
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z1, Z8, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z1
+	VMULPD    384(SI), Z4, Z2
+	VMULPD    320(SI), Z1, Z1
+	VSUBPD    Z2, Z5, Z4
+	VSUBPD    Z1, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z4, Z2
+	VSHUFPS   $0xdd, Z5, Z4, Z1
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z3, Z3
-	VANDPS    Z16, Z4, Z4
-	VCMPPD    $0x02, Z3, Z13, K1
+	VANDPS    shoalConstants<>+1088(SB), Z4, Z4
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   384(SI), Z14
+	VCMPPD    $0x02, Z4, Z14, K1
 	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z4, Z12, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z8, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     128(SI), K7
+	VMOVUPS   320(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
+	VPMOVM2Q  K1, Z4
+	VSHUFPS   $0x88, Z4, Z8, Z4
+	VPMOVD2M  Z4, K1
+	KMOVW     448(SI), K7
 	KANDW     K5, K7, K4
 	KANDW     K1, K5, K7
 	KMOVW     K7, 64(SI)
@@ -4864,19 +3668,19 @@ loop19:
 	VBLENDMPS Z1, Z7, K1, Z7
 	KMOVW     64(SI), K5
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
+	JS        pause20
 
-paused25:
+paused21:
 	KORTESTW K4, K4
-	JNE      loop19
+	JNE      loop15
 	KMOVW    (SI), K1
 	VMOVUPS  Z6, Z2
 	VMOVUPS  Z7, Z1
-	JMP      join17
+	JMP      join13
 
-arm16:
+arm12:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2944(SB), Z14
+	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VCVTPS2PD     Y1, Z1
@@ -4885,35 +3689,35 @@ arm16:
 	VSHUFPS       $0xdd, Z2, Z1, Z11
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1088(SI), Z14
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VANDPS   shoalConstants<>+1088(SB), Z2, Z2
+	VMOVUPS  768(SI), Z14
 	VCMPPD   $0x02, Z1, Z14, K4
-	VPMOVM2Q K4, Z3
-	VMOVUPS  1024(SI), Z14
+	VPMOVM2Q K4, Z4
+	VMOVUPS  704(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K4
 	VPMOVM2Q K4, Z1
-	VSHUFPS  $0x88, Z1, Z3, Z1
+	VSHUFPS  $0x88, Z1, Z4, Z1
 	VPMOVD2M Z1, K6
 	KANDW    K6, K1, K1
 	KORTESTW K1, K1
-	JNE      arm18
+	JNE      arm14
 	KMOVW    shoalConstants<>+192(SB), K1
 	VXORPS   X2, X2, X2
 	VXORPS   X1, X1, X1
 
-join17:
+join13:
 	KANDW     K1, K6, K1
 	VBLENDMPS Z2, Z10, K1, Z2
 	VBLENDMPS Z1, Z11, K1, Z1
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z1, Z2, Z3
+	VUNPCKLPS    Z1, Z2, Z4
 	VUNPCKHPS    Z1, Z2, Z1
-	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z4, Y2
 	VCVTPD2PS    Z1, Y1
 	VINSERTF64X4 $0x01, Y1, Z2, Z1
-	VMOVUPS      shoalConstants<>+3008(SB), Z14
+	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
 	// exact.go:55: if x < 0 {
@@ -4925,40 +3729,46 @@ join17:
 	VSUBPS Z9, Z1, K1, Z1
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
-	JMP       join15
+	JMP       join11
 
-arm14:
+arm10:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z2
+	VANDPS shoalConstants<>+576(SB), Z1, Z2
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z2, K7, K3
+	KMOVW    576(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
-	JNE      arm16
-	VMOVUPS  shoalConstants<>+2752(SB), Z1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+1216(SB), Z1
 
-join15:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.Sin(angle), side)
+join11:
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDMPS Z0, Z1, K2, Z0
-	JMP       join13
+	JMP       join9
 
-pause20:
-	VMOVUPS Z9, 1152(SI)
-	VMOVUPS Z21, 1216(SI)
-	VMOVUPS Z22, 1280(SI)
-	VMOVUPS Z23, 1344(SI)
-	VMOVUPS Z24, 1408(SI)
-	VMOVUPS Z25, 1472(SI)
-	VMOVUPS Z26, 1536(SI)
-	VMOVUPS Z27, 1600(SI)
-	VMOVUPS Z28, 1664(SI)
-	VMOVUPS Z29, 1728(SI)
-	VMOVUPS Z30, 1792(SI)
-	VMOVUPS Z31, 1856(SI)
+pause16:
+	VMOVUPS Z9, 832(SI)
+	VMOVUPS Z13, 896(SI)
+	VMOVUPS Z16, 960(SI)
+	VMOVUPS Z17, 1024(SI)
+	VMOVUPS Z18, 1088(SI)
+	VMOVUPS Z19, 1152(SI)
+	VMOVUPS Z20, 1216(SI)
+	VMOVUPS Z21, 1280(SI)
+	VMOVUPS Z22, 1344(SI)
+	VMOVUPS Z23, 1408(SI)
+	VMOVUPS Z24, 1472(SI)
+	VMOVUPS Z25, 1536(SI)
+	VMOVUPS Z26, 1600(SI)
+	VMOVUPS Z27, 1664(SI)
+	VMOVUPS Z28, 1728(SI)
+	VMOVUPS Z29, 1792(SI)
+	VMOVUPS Z30, 1856(SI)
+	VMOVUPS Z31, 1920(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -4966,53 +3776,59 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 1152(SI), Z9
-	VMOVUPS 1216(SI), Z21
-	VMOVUPS 1280(SI), Z22
-	VMOVUPS 1344(SI), Z23
-	VMOVUPS 1408(SI), Z24
-	VMOVUPS 1472(SI), Z25
-	VMOVUPS 1536(SI), Z26
-	VMOVUPS 1600(SI), Z27
-	VMOVUPS 1664(SI), Z28
-	VMOVUPS 1728(SI), Z29
-	VMOVUPS 1792(SI), Z30
-	VMOVUPS 1856(SI), Z31
-	JMP     paused21
+	VMOVUPS 832(SI), Z9
+	VMOVUPS 896(SI), Z13
+	VMOVUPS 960(SI), Z16
+	VMOVUPS 1024(SI), Z17
+	VMOVUPS 1088(SI), Z18
+	VMOVUPS 1152(SI), Z19
+	VMOVUPS 1216(SI), Z20
+	VMOVUPS 1280(SI), Z21
+	VMOVUPS 1344(SI), Z22
+	VMOVUPS 1408(SI), Z23
+	VMOVUPS 1472(SI), Z24
+	VMOVUPS 1536(SI), Z25
+	VMOVUPS 1600(SI), Z26
+	VMOVUPS 1664(SI), Z27
+	VMOVUPS 1728(SI), Z28
+	VMOVUPS 1792(SI), Z29
+	VMOVUPS 1856(SI), Z30
+	VMOVUPS 1920(SI), Z31
+	JMP     paused17
 
-pause22:
-	KMOVW   K2, 1920(SI)
-	VMOVUPS Z5, 1984(SI)
-	KMOVW   K3, 2048(SI)
-	VMOVUPS Z6, 2112(SI)
-	VMOVUPS Z7, 2176(SI)
-	VMOVUPS Z9, 2240(SI)
+pause18:
+	KMOVW   K2, 1984(SI)
+	VMOVUPS Z3, 2048(SI)
+	VMOVUPS Z4, 2112(SI)
+	VMOVUPS Z9, 2176(SI)
+	KMOVW   K3, 2240(SI)
 	KMOVW   K4, 2304(SI)
-	KMOVW   K6, 2368(SI)
-	KMOVW   K5, 2432(SI)
+	KMOVW   K5, 2368(SI)
+	VMOVUPS Z11, 2432(SI)
 	VMOVUPS Z0, 2496(SI)
-	VMOVUPS Z1, 2560(SI)
-	VMOVUPS Z19, 2624(SI)
-	VMOVUPS Z20, 2688(SI)
-	VMOVUPS Z21, 2752(SI)
-	VMOVUPS Z4, 2816(SI)
-	VMOVUPS Z8, 2880(SI)
-	VMOVUPS Z22, 2944(SI)
-	VMOVUPS Z23, 3008(SI)
-	VMOVUPS Z24, 3072(SI)
-	VMOVUPS Z25, 3136(SI)
-	VMOVUPS Z26, 3200(SI)
-	VMOVUPS Z27, 3264(SI)
-	VMOVUPS Z28, 3328(SI)
-	VMOVUPS Z29, 3392(SI)
-	VMOVUPS Z30, 3456(SI)
-	VMOVUPS Z31, 3520(SI)
-	VMOVUPS Z11, 3584(SI)
-	VMOVUPS Z12, 3648(SI)
-	VMOVUPS Z13, 3712(SI)
-	VMOVUPS Z16, 3776(SI)
-	VMOVUPS Z17, 3840(SI)
-	VMOVUPS Z18, 3904(SI)
+	VMOVUPS Z12, 2560(SI)
+	VMOVUPS Z1, 2624(SI)
+	KMOVW   K6, 2688(SI)
+	VMOVUPS Z13, 2752(SI)
+	VMOVUPS Z16, 2816(SI)
+	VMOVUPS Z17, 2880(SI)
+	VMOVUPS Z18, 2944(SI)
+	VMOVUPS Z19, 3008(SI)
+	VMOVUPS Z20, 3072(SI)
+	VMOVUPS Z21, 3136(SI)
+	VMOVUPS Z22, 3200(SI)
+	VMOVUPS Z23, 3264(SI)
+	VMOVUPS Z24, 3328(SI)
+	VMOVUPS Z25, 3392(SI)
+	VMOVUPS Z26, 3456(SI)
+	VMOVUPS Z27, 3520(SI)
+	VMOVUPS Z28, 3584(SI)
+	VMOVUPS Z29, 3648(SI)
+	VMOVUPS Z6, 3712(SI)
+	VMOVUPS Z7, 3776(SI)
+	VMOVUPS Z30, 3840(SI)
+	VMOVUPS Z31, 3904(SI)
+	VMOVUPS Z10, 3968(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5020,71 +3836,73 @@ pause22:
 	RET
 
 resume2:
-	KMOVW   1920(SI), K2
-	VMOVUPS 1984(SI), Z5
-	KMOVW   2048(SI), K3
-	VMOVUPS 2112(SI), Z6
-	VMOVUPS 2176(SI), Z7
-	VMOVUPS 2240(SI), Z9
+	KMOVW   1984(SI), K2
+	VMOVUPS 2048(SI), Z3
+	VMOVUPS 2112(SI), Z4
+	VMOVUPS 2176(SI), Z9
+	KMOVW   2240(SI), K3
 	KMOVW   2304(SI), K4
-	KMOVW   2368(SI), K6
-	KMOVW   2432(SI), K5
+	KMOVW   2368(SI), K5
+	VMOVUPS 2432(SI), Z11
 	VMOVUPS 2496(SI), Z0
-	VMOVUPS 2560(SI), Z1
-	VMOVUPS 2624(SI), Z19
-	VMOVUPS 2688(SI), Z20
-	VMOVUPS 2752(SI), Z21
-	VMOVUPS 2816(SI), Z4
-	VMOVUPS 2880(SI), Z8
-	VMOVUPS 2944(SI), Z22
-	VMOVUPS 3008(SI), Z23
-	VMOVUPS 3072(SI), Z24
-	VMOVUPS 3136(SI), Z25
-	VMOVUPS 3200(SI), Z26
-	VMOVUPS 3264(SI), Z27
-	VMOVUPS 3328(SI), Z28
-	VMOVUPS 3392(SI), Z29
-	VMOVUPS 3456(SI), Z30
-	VMOVUPS 3520(SI), Z31
-	VMOVUPS 3584(SI), Z11
-	VMOVUPS 3648(SI), Z12
-	VMOVUPS 3712(SI), Z13
-	VMOVUPS 3776(SI), Z16
-	VMOVUPS 3840(SI), Z17
-	VMOVUPS 3904(SI), Z18
-	JMP     paused23
+	VMOVUPS 2560(SI), Z12
+	VMOVUPS 2624(SI), Z1
+	KMOVW   2688(SI), K6
+	VMOVUPS 2752(SI), Z13
+	VMOVUPS 2816(SI), Z16
+	VMOVUPS 2880(SI), Z17
+	VMOVUPS 2944(SI), Z18
+	VMOVUPS 3008(SI), Z19
+	VMOVUPS 3072(SI), Z20
+	VMOVUPS 3136(SI), Z21
+	VMOVUPS 3200(SI), Z22
+	VMOVUPS 3264(SI), Z23
+	VMOVUPS 3328(SI), Z24
+	VMOVUPS 3392(SI), Z25
+	VMOVUPS 3456(SI), Z26
+	VMOVUPS 3520(SI), Z27
+	VMOVUPS 3584(SI), Z28
+	VMOVUPS 3648(SI), Z29
+	VMOVUPS 3712(SI), Z6
+	VMOVUPS 3776(SI), Z7
+	VMOVUPS 3840(SI), Z30
+	VMOVUPS 3904(SI), Z31
+	VMOVUPS 3968(SI), Z10
+	JMP     paused19
 
-pause24:
-	VMOVUPS Z0, 3968(SI)
-	KMOVW   K2, 4032(SI)
-	VMOVUPS Z5, 4096(SI)
-	VMOVUPS Z9, 4160(SI)
-	KMOVW   K3, 4224(SI)
-	KMOVW   K4, 4288(SI)
-	VMOVUPS Z1, 4352(SI)
-	VMOVUPS Z2, 4416(SI)
-	KMOVW   K5, 4480(SI)
-	VMOVUPS Z20, 4544(SI)
-	VMOVUPS Z21, 4608(SI)
-	KMOVW   K6, 4672(SI)
-	VMOVUPS Z6, 4736(SI)
-	VMOVUPS Z7, 4800(SI)
-	VMOVUPS Z22, 4864(SI)
-	VMOVUPS Z23, 4928(SI)
-	VMOVUPS Z24, 4992(SI)
-	VMOVUPS Z25, 5056(SI)
-	VMOVUPS Z26, 5120(SI)
-	VMOVUPS Z27, 5184(SI)
-	VMOVUPS Z28, 5248(SI)
-	VMOVUPS Z29, 5312(SI)
-	VMOVUPS Z30, 5376(SI)
-	VMOVUPS Z31, 5440(SI)
-	VMOVUPS Z10, 5504(SI)
-	VMOVUPS Z11, 5568(SI)
-	VMOVUPS Z12, 5632(SI)
-	VMOVUPS Z13, 5696(SI)
-	VMOVUPS Z16, 5760(SI)
-	VMOVUPS Z17, 5824(SI)
+pause20:
+	VMOVUPS Z0, 4032(SI)
+	KMOVW   K2, 4096(SI)
+	VMOVUPS Z3, 4160(SI)
+	VMOVUPS Z9, 4224(SI)
+	KMOVW   K3, 4288(SI)
+	KMOVW   K4, 4352(SI)
+	VMOVUPS Z1, 4416(SI)
+	VMOVUPS Z12, 4480(SI)
+	VMOVUPS Z2, 4544(SI)
+	KMOVW   K5, 4608(SI)
+	VMOVUPS Z13, 4672(SI)
+	VMOVUPS Z16, 4736(SI)
+	VMOVUPS Z17, 4800(SI)
+	VMOVUPS Z18, 4864(SI)
+	VMOVUPS Z19, 4928(SI)
+	VMOVUPS Z20, 4992(SI)
+	VMOVUPS Z21, 5056(SI)
+	VMOVUPS Z22, 5120(SI)
+	VMOVUPS Z23, 5184(SI)
+	VMOVUPS Z24, 5248(SI)
+	VMOVUPS Z25, 5312(SI)
+	VMOVUPS Z26, 5376(SI)
+	VMOVUPS Z27, 5440(SI)
+	VMOVUPS Z28, 5504(SI)
+	KMOVW   K6, 5568(SI)
+	VMOVUPS Z29, 5632(SI)
+	VMOVUPS Z6, 5696(SI)
+	VMOVUPS Z7, 5760(SI)
+	VMOVUPS Z30, 5824(SI)
+	VMOVUPS Z31, 5888(SI)
+	VMOVUPS Z10, 5952(SI)
+	VMOVUPS Z11, 6016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5092,37 +3910,39 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 3968(SI), Z0
-	KMOVW   4032(SI), K2
-	VMOVUPS 4096(SI), Z5
-	VMOVUPS 4160(SI), Z9
-	KMOVW   4224(SI), K3
-	KMOVW   4288(SI), K4
-	VMOVUPS 4352(SI), Z1
-	VMOVUPS 4416(SI), Z2
-	KMOVW   4480(SI), K5
-	VMOVUPS 4544(SI), Z20
-	VMOVUPS 4608(SI), Z21
-	KMOVW   4672(SI), K6
-	VMOVUPS 4736(SI), Z6
-	VMOVUPS 4800(SI), Z7
-	VMOVUPS 4864(SI), Z22
-	VMOVUPS 4928(SI), Z23
-	VMOVUPS 4992(SI), Z24
-	VMOVUPS 5056(SI), Z25
-	VMOVUPS 5120(SI), Z26
-	VMOVUPS 5184(SI), Z27
-	VMOVUPS 5248(SI), Z28
-	VMOVUPS 5312(SI), Z29
-	VMOVUPS 5376(SI), Z30
-	VMOVUPS 5440(SI), Z31
-	VMOVUPS 5504(SI), Z10
-	VMOVUPS 5568(SI), Z11
-	VMOVUPS 5632(SI), Z12
-	VMOVUPS 5696(SI), Z13
-	VMOVUPS 5760(SI), Z16
-	VMOVUPS 5824(SI), Z17
-	JMP     paused25
+	VMOVUPS 4032(SI), Z0
+	KMOVW   4096(SI), K2
+	VMOVUPS 4160(SI), Z3
+	VMOVUPS 4224(SI), Z9
+	KMOVW   4288(SI), K3
+	KMOVW   4352(SI), K4
+	VMOVUPS 4416(SI), Z1
+	VMOVUPS 4480(SI), Z12
+	VMOVUPS 4544(SI), Z2
+	KMOVW   4608(SI), K5
+	VMOVUPS 4672(SI), Z13
+	VMOVUPS 4736(SI), Z16
+	VMOVUPS 4800(SI), Z17
+	VMOVUPS 4864(SI), Z18
+	VMOVUPS 4928(SI), Z19
+	VMOVUPS 4992(SI), Z20
+	VMOVUPS 5056(SI), Z21
+	VMOVUPS 5120(SI), Z22
+	VMOVUPS 5184(SI), Z23
+	VMOVUPS 5248(SI), Z24
+	VMOVUPS 5312(SI), Z25
+	VMOVUPS 5376(SI), Z26
+	VMOVUPS 5440(SI), Z27
+	VMOVUPS 5504(SI), Z28
+	KMOVW   5568(SI), K6
+	VMOVUPS 5632(SI), Z29
+	VMOVUPS 5696(SI), Z6
+	VMOVUPS 5760(SI), Z7
+	VMOVUPS 5824(SI), Z30
+	VMOVUPS 5888(SI), Z31
+	VMOVUPS 5952(SI), Z10
+	VMOVUPS 6016(SI), Z11
+	JMP     paused21
 
 // func shoalAVX2_hunt(f *byte) int
 // Requires: AVX, AVX2
@@ -5140,44 +3960,56 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 480(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Y14
+	VBROADCASTSS 8(AX), Y14
 	VMOVUPS      Y14, 416(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 672(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 608(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 672(SI), Y14
-	VMULPS  672(SI), Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS 736(SI), Y14
+	VMULPS  736(SI), Y14, Y14
+	VMOVUPS Y14, 320(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 512(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 480(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 416(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 384(SI), Y14
+	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VMOVUPS Y14, 512(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 352(SI), Y14
+	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
+	VMOVUPS Y14, 480(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5190,10 +4022,10 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 288(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   352(SI), Y14
+	VMOVUPS   288(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -5203,15 +4035,15 @@ loop1:
 	VMOVUPS   Y1, 64(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   672(SI), Y14
+	VMOVUPS   736(SI), Y14
 	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+2560(SB), Y14
+	VMOVUPS   shoalConstants<>+1024(SB), Y14
 	VMOVUPS   Y14, (SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   shoalConstants<>+2048(SB), Y0
+	VMOVUPS   shoalConstants<>+960(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -5225,100 +4057,108 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+3072(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+3072(SB), Y0, Y14
+	VANDPS       shoalConstants<>+1728(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1728(SB), Y0, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      288(SI), Y14
+	VANDPS       192(SI), Y14, Y14
 	VMOVUPS      Y14, 256(SI)
-	VMOVUPS      352(SI), Y14
-	VANDPS       256(SI), Y14, Y14
-	VMOVUPS      Y14, 320(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 288(SI)
-	VMOVUPS      320(SI), Y14
-	VANDPS       288(SI), Y14, Y0
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      256(SI), Y14
+	VANDPS       224(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Y2
-	VMOVUPS      (SI), Y0
-	VMOVUPS      32(SI), Y3
-	VMOVUPS      64(SI), Y4
-	MOVQ         48(R8), R12
-	VMOVUPS      Y1, 224(SI)
-	VMOVUPS      512(SI), Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      480(SI), Y14
-	VMOVUPS      Y14, 160(SI)
-	VMOVUPS      640(SI), Y14
-	VMOVUPS      Y14, 128(SI)
-	VMOVUPS      608(SI), Y14
-	VMOVUPS      Y14, 96(SI)
-	MOVQ         72(R8), R13
-	VMOVUPS      Y2, Y13
-	VMOVUPS      448(SI), Y12
-	VMOVUPS      416(SI), Y11
-	VMOVUPS      576(SI), Y10
-	VMOVUPS      544(SI), Y9
-	VMOVUPS      384(SI), Y8
-	MOVQ         96(R8), R14
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest6
-	PCALIGN      $0x20
+	VMOVUPS      64(AX), Y4
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   704(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 576(SI), Y0, Y0
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y0, 672(SI), Y14, Y5
+	VANDNPS   416(SI), Y0, Y6
+	VANDPS    544(SI), Y0, Y7
+	VMOVUPS   640(SI), Y14
+	VSUBPS    Y4, Y14, Y0
+	VCMPPS    $0x01, 512(SI), Y0, Y0
+	VMOVUPS   384(SI), Y14
+	VBLENDVPS Y0, 608(SI), Y14, Y8
+	VANDNPS   352(SI), Y0, Y9
+	VANDPS    480(SI), Y0, Y10
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y2
+	VMOVUPS 64(SI), Y3
+	MOVQ    48(R8), R12
+	VMOVUPS Y1, 160(SI)
+	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y6, 96(SI)
+	VMOVUPS Y7, Y13
+	MOVQ    72(R8), R13
+	VMOVUPS Y4, Y12
+	VMOVUPS Y8, Y11
+	VMOVUPS 320(SI), Y8
+	MOVQ    96(R8), R14
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest6
+	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-	VSUBPS       224(SI), Y1, Y1
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 192(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y2
-	VANDPS  160(SI), Y2, Y2
-	VSUBPS  Y2, Y1, Y2
+	// near.go:99: d := to - from
+	VSUBPS 160(SI), Y1, Y4
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, 128(SI), Y1, Y1
-	VANDPS 96(SI), Y1, Y1
-	VSUBPS Y1, Y2, Y5
+	// near.go:107: if d > limit {
+	VMOVUPS   128(SI), Y14
+	VCMPPS    $0x01, Y4, Y14, Y1
+	VBLENDVPS Y1, 96(SI), Y13, Y1
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:110: d -= below
+	VSUBPS Y1, Y4, Y5
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
-	VSUBPS       Y13, Y1, Y1
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y1, Y12, Y2
-	VANDPS Y11, Y2, Y2
-	VSUBPS Y2, Y1, Y2
+	// near.go:99: d := to - from
+	VSUBPS Y12, Y1, Y4
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y10, Y1, Y1
-	VANDPS Y9, Y1, Y1
-	VSUBPS Y1, Y2, Y1
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y4, Y11, Y1
+	VBLENDVPS Y1, Y9, Y10, Y1
+
+	// near.go:110: d -= below
+	VSUBPS Y1, Y4, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y2
+	VMULPS Y5, Y5, Y4
 	VMULPS Y1, Y1, Y1
-	VADDPS Y1, Y2, Y2
+	VADDPS Y1, Y4, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y2, Y5
+	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
-	VCMPPS $0x01, Y0, Y2, Y1
+	VCMPPS $0x01, Y0, Y4, Y1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Y6
@@ -5326,9 +4166,9 @@ loop7:
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, Y2, Y0, Y0
-	VBLENDVPS Y1, Y6, Y3, Y3
-	VBLENDVPS Y1, Y7, Y4, Y4
+	VBLENDVPS Y1, Y4, Y0, Y0
+	VBLENDVPS Y1, Y6, Y2, Y2
+	VBLENDVPS Y1, Y7, Y3, Y3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JLE       loop7
@@ -5336,12 +4176,10 @@ loop7:
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
-	VMOVUPS Y3, Y2
-	VMOVUPS Y4, Y3
 
 join3:
-	VMOVUPS 288(SI), Y14
-	VANDNPS 320(SI), Y14, Y0
+	VMOVUPS 224(SI), Y14
+	VANDNPS 256(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 	MOVQ    48(DI), AX
@@ -5355,7 +4193,7 @@ join3:
 	VMOVUPS Y1, Y10
 	MOVQ    72(R8), R13
 	VMOVUPS Y4, Y9
-	VMOVUPS 384(SI), Y8
+	VMOVUPS 320(SI), Y8
 	MOVQ    96(R8), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -5372,14 +4210,18 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-	VSUBPS       Y10, Y1, Y4
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y10, Y1, Y4
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
-	VSUBPS       Y9, Y1, Y1
+
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y1, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y4
@@ -5410,23 +4252,23 @@ rest11:
 	VMOVUPS Y0, Y1
 
 join8:
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      192(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, (SI)
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      192(SI), Y14
 	VMOVUPS      32(SI), Y15
 	VBLENDVPS    Y14, Y2, Y15, Y15
 	VMOVUPS      Y15, 32(SI)
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      192(SI), Y14
 	VMOVUPS      64(SI), Y15
 	VBLENDVPS    Y14, Y3, Y15, Y15
 	VMOVUPS      Y15, 64(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
-	VANDPS       352(SI), Y0, Y0
-	SUBQ         $0x00000036, 152(DI)
+	VANDPS       288(SI), Y0, Y0
+	SUBQ         $0x0000003a, 152(DI)
 	JS           pause13
 
 paused14:
@@ -5442,7 +4284,7 @@ paused14:
 	VANDPS   Y0, Y1, Y3
 
 	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+2112(SB), Y5, Y0
+	VXORPS shoalConstants<>+1408(SB), Y5, Y0
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VANDNPS      Y0, Y3, Y5
@@ -5455,9 +4297,9 @@ paused14:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDNPS      shoalConstants<>+1216(SB), Y3, Y0
+	VANDNPS      shoalConstants<>+1472(SB), Y3, Y0
 	MOVQ         144(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -5470,7 +4312,7 @@ paused14:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	SUBQ         $0x00000047, 152(DI)
+	SUBQ         $0x0000004b, 152(DI)
 	JS           pause15
 
 paused16:
@@ -5482,7 +4324,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -5499,7 +4341,7 @@ arm9:
 	JMP join8
 
 pause13:
-	VMOVUPS Y0, 704(SI)
+	VMOVUPS Y0, 768(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -5507,7 +4349,7 @@ pause13:
 	RET
 
 resume2:
-	VMOVUPS 704(SI), Y0
+	VMOVUPS 768(SI), Y0
 	JMP     paused14
 
 pause15:
@@ -5536,7 +4378,7 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      Z14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
 	VMOVUPS      Z14, 512(SI)
@@ -5545,34 +4387,46 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z14
+	VMOVUPS      Z14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
 	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z14
+	VMOVUPS      Z14, 832(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 832(SI), Z14
-	VMULPS  832(SI), Z14, Z14
+	VMOVUPS 1088(SI), Z14
+	VMULPS  1088(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
 loop1:
@@ -5600,15 +4454,15 @@ loop1:
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 832(SI), Z14
+	VMOVUPS 1088(SI), Z14
 	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+2560(SB), Z14
+	VMOVUPS shoalConstants<>+1024(SB), Z14
 	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 64(SI)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 128(SI)
-	KMOVW   shoalConstants<>+2048(SB), K1
+	KMOVW   shoalConstants<>+960(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -5634,30 +4488,43 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z0
+	VMOVUPS      64(AX), Z2
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z1, Z2
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1024(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 768(SI), Z0, K1
+	VMOVUPS   512(SI), Z14
+	VBLENDMPS 960(SI), Z14, K1, Z5
+	VMOVUPS   448(SI), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z6
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS 704(SI), Z14, K1, Z7
+	VMOVUPS   896(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 640(SI), Z0, K1
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS 832(SI), Z14, K1, Z8
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z9
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS 576(SI), Z14, K1, Z10
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z0, Z0
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+1408(SB), Z1, Z1
+	VXORPS shoalConstants<>+1408(SB), Z2, Z4
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z4
-	VMOVUPS 128(SI), Z5
+	VMOVUPS (SI), Z0
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
 	MOVQ    48(R8), R12
-	VMOVUPS Z2, Z18
-	VMOVUPS 512(SI), Z17
-	VMOVUPS 448(SI), Z16
-	VMOVUPS 768(SI), Z13
-	VMOVUPS 704(SI), Z12
+	VMOVUPS Z1, Z16
+	VMOVUPS Z5, Z13
+	VMOVUPS Z6, Z12
+	VMOVUPS Z7, Z11
 	MOVQ    72(R8), R13
-	VMOVUPS Z0, Z11
-	VMOVUPS 384(SI), Z10
-	VMOVUPS 320(SI), Z9
-	VMOVUPS 640(SI), Z8
-	VMOVUPS 576(SI), Z7
+	VMOVUPS Z4, Z7
 	VMOVUPS 256(SI), Z6
 	MOVQ    96(R8), R14
 	MOVQ    48(DI), AX
@@ -5667,7 +4534,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000006, DX, DX
+	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -5675,57 +4542,52 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z18, Z0
+	VADDPS.BCST (R12)(BX*4), Z16, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z0, Z17, K1
-	VMOVUPS Z0, Z3
-	VSUBPS  Z16, Z3, K1, Z3
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z13, K1
+	VBLENDMPS Z12, Z11, K1, Z1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z13, Z0, K1
-	VSUBPS Z12, Z3, K1, Z3
+	// near.go:110: d -= below
+	VSUBPS Z1, Z4, Z5
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z11, Z2
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z2, Z10, K1
-	VMOVUPS Z2, Z0
-	VSUBPS  Z9, Z0, K1, Z0
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z4, Z8, K1
+	VBLENDMPS Z9, Z10, K1, Z1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z8, Z2, K1
-	VSUBPS Z7, Z0, K1, Z0
+	// near.go:110: d -= below
+	VSUBPS Z1, Z4, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z2
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z2, Z0
+	VMULPS Z5, Z5, Z4
+	VMULPS Z1, Z1, Z1
+	VADDPS Z1, Z4, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z0, K1
+	VCMPPS $0x02, Z6, Z1, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
-	VBROADCASTSS (R14)(BX*8), Z2
-	VBROADCASTSS 4(R14)(BX*8), Z3
+	VBROADCASTSS (R14)(BX*8), Z4
+	VBROADCASTSS 4(R14)(BX*8), Z5
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS    $0x01, Z1, Z0, K1, K1
-	VBLENDMPS Z0, Z1, K1, Z1
-	VBLENDMPS Z2, Z4, K1, Z4
-	VBLENDMPS Z3, Z5, K1, Z5
+	VCMPPS    $0x01, Z0, Z1, K1, K1
+	VBLENDMPS Z1, Z0, K1, Z0
+	VBLENDMPS Z4, Z2, K1, Z2
+	VBLENDMPS Z5, Z3, K1, Z3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
 	JLE       loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS Z1, Z0
-	VMOVUPS Z4, Z1
-	VMOVUPS Z5, Z2
+	VMOVUPS Z2, Z1
+	VMOVUPS Z3, Z2
 
 join3:
 	KANDNW   K4, K3, K1
@@ -5736,11 +4598,9 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z1, Z3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z0, Z4
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+1408(SB), Z1, Z3
+	VXORPS shoalConstants<>+1408(SB), Z0, Z4
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
@@ -5767,11 +4627,9 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z3
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -5813,7 +4671,7 @@ join8:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        192(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x0000003a, 152(DI)
+	SUBQ         $0x0000003e, 152(DI)
 	JS           pause13
 
 paused14:
@@ -5829,38 +4687,38 @@ paused14:
 	KANDW  K1, K2, K1
 
 	// rules.go:96: r.Kills.Bid(c, wolf.Prey, -nearest)
-	VXORPS shoalConstants<>+2112(SB), Z0, Z0
+	VXORPS shoalConstants<>+1408(SB), Z0, Z0
 
 	// rules.go:95: if wolf.Prey != 0 {
 	VBLENDMPS shoalConstants<>+192(SB), Z0, K1, Z4
 	VBLENDMPS shoalConstants<>+192(SB), Z1, K1, Z5
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K1, Z6
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z1, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z3, Z14, Z1
 	MOVQ      120(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VMOVUPS   shoalConstants<>+1472(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	MOVQ      168(R8), AX
 	VMOVUPS   Z4, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z5, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z6, Z14, Z1
 	MOVQ      192(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x0000004b, 152(DI)
+	SUBQ      $0x0000004f, 152(DI)
 	JS        pause15
 
 paused16:
@@ -5872,7 +4730,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
@@ -5889,7 +4747,7 @@ arm9:
 	JMP join8
 
 pause13:
-	KMOVW K1, 896(SI)
+	KMOVW K1, 1152(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -5897,7 +4755,7 @@ pause13:
 	RET
 
 resume2:
-	KMOVW 896(SI), K1
+	KMOVW 1152(SI), K1
 	JMP   paused14
 
 pause15:
@@ -6009,12 +4867,12 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
 	VMOVUPS  Y14, 384(SI)
 	VMOVUPS  384(SI), Y14
-	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 640(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 320(SI), Y14
-	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
 	// keyed_rule.go:34: if t.direct {
@@ -6030,12 +4888,12 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
-	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 512(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 288(SI), Y14
-	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -6172,17 +5030,17 @@ loop1:
 	VPMAXUD   896(SI), Y14, Y0
 	VMOVUPS   160(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   672(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   320(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   672(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -6208,7 +5066,7 @@ loop1:
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
-	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
@@ -6216,12 +5074,12 @@ loop1:
 	VMOVUPS 1120(SI), Y14
 	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
@@ -6229,12 +5087,12 @@ loop1:
 	VANDPS 608(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS shoalConstants<>+960(SB), Y0
 	VMOVUPS 832(SI), Y12
-	VMOVUPS shoalConstants<>+2048(SB), Y13
+	VMOVUPS shoalConstants<>+960(SB), Y13
 	VMOVUPS Y2, Y11
 	VXORPS  X9, X9, X9
 	VMOVUPS 608(SI), Y10
@@ -6259,7 +5117,7 @@ loop4:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -6311,7 +5169,7 @@ gathered6:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y13, Y0, Y0
 	VTESTPS      Y0, Y0
@@ -6351,7 +5209,7 @@ join7:
 	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
@@ -6381,7 +5239,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      832(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y1
+	VXORPS       shoalConstants<>+960(SB), Y0, Y1
 	VANDNPS      32(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6397,9 +5255,9 @@ join2:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
@@ -6450,17 +5308,17 @@ gathered12:
 	VPSUBD    768(SI), Y12, Y1
 	VPMAXUD   800(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   544(SI), Y14
 	VPCMPEQD  Y1, Y14, Y3
 	VPMAXUD   288(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y3, Y3
 	VPMAXUD   544(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y3, Y0
 	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
@@ -6484,19 +5342,19 @@ gathered12:
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
 	VMOVUPS 96(SI), Y14
-	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1024(SI), Y12, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
@@ -6504,10 +5362,10 @@ gathered12:
 	VANDPS 480(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS shoalConstants<>+960(SB), Y0
 	VMOVUPS 736(SI), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS Y2, 32(SI)
@@ -6519,7 +5377,7 @@ loop17:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      64(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y6
+	VXORPS       shoalConstants<>+960(SB), Y0, Y6
 	VANDPS       32(SI), Y3, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -6534,9 +5392,9 @@ loop17:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
@@ -6586,9 +5444,9 @@ gathered19:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
@@ -6625,7 +5483,7 @@ join20:
 	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y13, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
@@ -6655,7 +5513,7 @@ join15:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      736(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VANDNPS      Y10, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -6669,9 +5527,9 @@ join15:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart24
 	MOVL         (SI), DX
@@ -6711,9 +5569,9 @@ gathered25:
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart26
 	MOVL         (SI), DX
@@ -6751,7 +5609,7 @@ gathered27:
 	// keyed_rule.go:109: bidder = l.senders[best]
 	VPMAXUD     1824(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
+	VXORPS      shoalConstants<>+960(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
 	VTESTPS     Y0, Y0
 	JNE         failed
@@ -7041,7 +5899,7 @@ join28:
 	VCMPPS $0x01, 1792(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Y9, Y1
+	VMULPS shoalConstants<>+512(SB), Y9, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VANDPS 448(SI), Y2, Y3
@@ -7062,7 +5920,7 @@ join13:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VORPS        Y4, Y11, Y10
 	VBLENDVPS    Y11, 224(SI), Y9, Y0
-	VANDPS       shoalConstants<>+1216(SB), Y11, Y1
+	VANDPS       shoalConstants<>+1472(SB), Y11, Y1
 	VANDNPS      Y8, Y11, Y3
 	VANDNPS      Y7, Y11, Y4
 	VANDNPS      Y5, Y11, Y5
@@ -7076,9 +5934,9 @@ join13:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
+	VANDPS       shoalConstants<>+1472(SB), Y3, Y0
 	MOVQ         336(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -7095,9 +5953,9 @@ join13:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y10, Y0
+	VANDPS       shoalConstants<>+1472(SB), Y10, Y0
 	MOVQ         456(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -7322,13 +6180,13 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K7
 	KMOVW  K7, 448(SI)
-	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  448(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 640(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+1216(SB), Z17, Z23
+	VPSUBD shoalConstants<>+1472(SB), Z17, Z23
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
@@ -7340,13 +6198,13 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 384(SI)
-	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  384(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 512(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+1216(SB), Z16, Z21
+	VPSUBD shoalConstants<>+1472(SB), Z16, Z21
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -7449,12 +6307,12 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z10
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z9
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z20
@@ -7476,7 +6334,7 @@ loop1:
 	VPSUBD    Z29, Z9, Z1
 	VPCMPUD   $0x01, Z30, Z10, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z24, K2
 	VPCMPUD   $0x01, Z17, Z2, K1
@@ -7504,19 +6362,19 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+3136(SB), Z7, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1088(SI), Z9, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
@@ -7524,15 +6382,15 @@ loop1:
 	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+2048(SB), K3
+	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+2048(SB), K1
+	KMOVW   shoalConstants<>+960(SB), K1
 	VMOVUPS Z28, Z6
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+3328(SB), Z8
-	VMOVUPS shoalConstants<>+1216(SB), Z11
+	VMOVUPS shoalConstants<>+1984(SB), Z8
+	VMOVUPS shoalConstants<>+1472(SB), Z11
 	VMOVUPS Z23, Z5
 	PCALIGN $0x20
 
@@ -7731,7 +6589,7 @@ join2:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart11
@@ -7809,7 +6667,7 @@ gathered12:
 	VPSUBD    Z26, Z5, Z2
 	VPCMPUD   $0x01, Z27, Z1, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
 	VPADDD    Z0, Z2, Z0
 	VPCMPD    $0x00, Z0, Z22, K2
 	VPCMPUD   $0x01, Z16, Z3, K1
@@ -7837,19 +6695,19 @@ gathered12:
 	JEQ      arm16
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+3136(SB), Z8, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z8, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  896(SI), Z5, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
@@ -7857,15 +6715,15 @@ gathered12:
 	VANDPS Z0, Z21, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+2048(SB), K3
+	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+2048(SB), K1
+	KMOVW   shoalConstants<>+960(SB), K1
 	VMOVUPS Z25, Z7
 	KMOVW   K2, 256(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+3328(SB), Z11
-	VMOVUPS shoalConstants<>+1216(SB), Z12
+	VMOVUPS shoalConstants<>+1984(SB), Z11
+	VMOVUPS shoalConstants<>+1472(SB), Z12
 	VMOVUPS Z21, Z6
 	PCALIGN $0x20
 
@@ -8062,7 +6920,7 @@ join15:
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart24
@@ -8123,7 +6981,7 @@ gathered25:
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart26
@@ -8505,7 +7363,7 @@ join28:
 	VCMPPS $0x01, 2432(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z4, Z0
+	VMULPS shoalConstants<>+512(SB), Z4, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -8533,7 +7391,7 @@ join13:
 	VBLENDMPS Z18, Z4, K7, Z0
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K7, Z1
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K7, Z1
 	KMOVW     128(SI), K7
 	KANDNW    K1, K7, K1
 	KMOVW     128(SI), K7
@@ -8544,9 +7402,9 @@ join13:
 	VBLENDMPS shoalConstants<>+192(SB), Z2, K7, Z5
 	MOVQ      288(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z1, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
 	MOVQ      312(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -8554,7 +7412,7 @@ join13:
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z0
 	MOVQ      336(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -8564,9 +7422,9 @@ join13:
 	VMOVUPS   Z4, (AX)(R9*4)
 	MOVQ      408(R8), AX
 	VMOVUPS   Z5, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
 	MOVQ      432(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -8574,7 +7432,7 @@ join13:
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K2, Z0
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K2, Z0
 	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -8892,12 +7750,12 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 224(SI)
 	VMOVUPS  224(SI), Y14
-	VXORPS   shoalConstants<>+2048(SB), Y14, Y14
+	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 352(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 192(SI), Y14
-	VPSUBD  shoalConstants<>+1216(SB), Y14, Y14
+	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 320(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -9038,17 +7896,17 @@ loop1:
 	VPSUBD    480(SI), Y10, Y1
 	VPMAXUD   512(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
 	VMOVUPS   384(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
 	VPMAXUD   192(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
 	VPMAXUD   384(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
@@ -9073,19 +7931,19 @@ loop1:
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
-	VPMULLD shoalConstants<>+3136(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  704(SI), Y10, Y0
 	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+3200(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+3264(SB), Y0, Y0
+	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
@@ -9093,10 +7951,10 @@ loop1:
 	VANDPS 320(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+2048(SB), Y3
+	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+2048(SB), Y0
+	VMOVUPS shoalConstants<>+960(SB), Y0
 	VMOVUPS 448(SI), Y13
 	VMOVUPS Y2, Y12
 	VXORPS  X9, X9, X9
@@ -9107,7 +7965,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y13, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y6
+	VXORPS       shoalConstants<>+960(SB), Y0, Y6
 	VANDPS       Y3, Y12, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -9122,9 +7980,9 @@ loop4:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
@@ -9174,9 +8032,9 @@ gathered6:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
@@ -9213,7 +8071,7 @@ join7:
 	VORPS Y0, Y5, Y2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    shoalConstants<>+1216(SB), Y1, Y0
+	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y11, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
@@ -9243,7 +8101,7 @@ join2:
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      448(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
@@ -9257,9 +8115,9 @@ join2:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
@@ -9299,9 +8157,9 @@ gathered12:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+3328(SB), Y0, Y0
+	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+2048(SB), Y0, Y0
+	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
@@ -9339,7 +8197,7 @@ gathered14:
 	// keyed_rule.go:109: bidder = l.senders[best]
 	VPMAXUD     1408(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
-	VXORPS      shoalConstants<>+2048(SB), Y0, Y2
+	VXORPS      shoalConstants<>+960(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
 	VTESTPS     Y0, Y0
 	JNE         failed
@@ -9413,7 +8271,7 @@ join15:
 	VANDPS   Y0, Y4, Y1
 
 	// rules.go:128: if fed {
-	VANDPS shoalConstants<>+1216(SB), Y1, Y11
+	VANDPS shoalConstants<>+1472(SB), Y1, Y11
 
 	// rules.go:37: a.Energy += s.Gain
 	VMOVUPS 608(SI), Y14
@@ -9632,7 +8490,7 @@ join15:
 	VCMPPS $0x01, 1376(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Y8, Y1
+	VMULPS shoalConstants<>+512(SB), Y8, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VANDPS 576(SI), Y2, Y4
@@ -9657,9 +8515,9 @@ join17:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y3, Y0
+	VANDPS       shoalConstants<>+1472(SB), Y3, Y0
 	MOVQ         288(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -9676,9 +8534,9 @@ join17:
 	VMOVUPS      Y0, (AX)(R9*8)
 	VUNPCKHPS    Y1, Y2, Y0
 	VMOVUPS      Y0, 32(AX)(R9*8)
-	VANDPS       shoalConstants<>+1216(SB), Y7, Y0
+	VANDPS       shoalConstants<>+1472(SB), Y7, Y0
 	MOVQ         408(R8), AX
-	VPSHUFB      shoalConstants<>+2880(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1536(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
@@ -9828,13 +8686,13 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 320(SI)
-	KMOVW  shoalConstants<>+2048(SB), K7
+	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+1216(SB), Z12, Z18
+	VPSUBD shoalConstants<>+1472(SB), Z12, Z18
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
@@ -9933,12 +8791,12 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z11
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z17
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z24
@@ -9949,12 +8807,12 @@ loop1:
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1600(SB), Z14
 	VPERMPD      Z0, Z14, Z5
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
@@ -9970,7 +8828,7 @@ loop1:
 	VPSUBD    Z21, Z5, Z1
 	VPCMPUD   $0x01, Z22, Z3, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+2048(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z19, K2
 	VPCMPUD   $0x01, Z12, Z2, K1
@@ -9998,19 +8856,19 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+3136(SB), Z8, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z8, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  Z5, Z28, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+3200(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
 	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+3264(SB), Z0, Z0
+	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
@@ -10018,15 +8876,15 @@ loop1:
 	VANDPS Z0, Z18, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+2048(SB), K3
+	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+2048(SB), K1
+	KMOVW   shoalConstants<>+960(SB), K1
 	VMOVUPS Z20, Z7
 	KMOVW   K2, 128(SI)
 	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+3328(SB), Z9
-	VMOVUPS shoalConstants<>+1216(SB), Z13
+	VMOVUPS shoalConstants<>+1984(SB), Z9
+	VMOVUPS shoalConstants<>+1472(SB), Z13
 	VMOVUPS Z18, Z6
 	PCALIGN $0x20
 
@@ -10223,7 +9081,7 @@ join2:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart11
@@ -10284,7 +9142,7 @@ gathered12:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       shoalConstants<>+3328(SB), Z0, Z0
+	VPADDD       shoalConstants<>+1984(SB), Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart13
@@ -10458,7 +9316,7 @@ join15:
 
 	// rules.go:128: if fed {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z9
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z9
 
 	// rules.go:36: if fed {
 	VADDPS Z10, Z25, K1, Z10
@@ -10669,7 +9527,7 @@ join15:
 	VCMPPS $0x01, 1600(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
-	VMULPS shoalConstants<>+640(SB), Z10, Z0
+	VMULPS shoalConstants<>+512(SB), Z10, Z0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -10690,9 +9548,9 @@ join17:
 	VBLENDMPS shoalConstants<>+192(SB), Z3, K3, Z3
 	MOVQ      240(R8), AX
 	VMOVUPS   Z10, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   Z9, Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
 	MOVQ      264(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -10700,7 +9558,7 @@ join17:
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z0
 	MOVQ      288(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -10710,9 +9568,9 @@ join17:
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      360(R8), AX
 	VMOVUPS   Z3, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z2
-	VMOVUPS   shoalConstants<>+3008(SB), Z14
+	VMOVUPS   shoalConstants<>+1664(SB), Z14
 	VPERMPD   shoalConstants<>+192(SB), Z14, Z1
 	MOVQ      384(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
@@ -10720,7 +9578,7 @@ join17:
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K3, Z0
+	VBLENDMPS shoalConstants<>+1472(SB), Z14, K3, Z0
 	MOVQ      408(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -10882,10 +9740,10 @@ resume2:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ripen(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+1216(SB), Y3
+	VMOVUPS shoalConstants<>+1472(SB), Y3
 	VXORPS  X2, X2, X2
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+2880(SB), Y4
+	VMOVUPS shoalConstants<>+1536(SB), Y4
 	MOVQ    row+0(FP), AX
 	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
@@ -10989,7 +9847,7 @@ rest4:
 // Requires: AVX, AVX512F
 TEXT ·shoalAVX512_ripen(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+1216(SB), Z2
+	VMOVUPS shoalConstants<>+1472(SB), Z2
 	VXORPS  X1, X1, X1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
@@ -11137,372 +9995,204 @@ DATA shoalConstants<>+416(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+424(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+432(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+440(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+448(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+456(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+464(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+472(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+480(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+488(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+496(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+504(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+512(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+520(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+528(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+536(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+544(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+552(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+560(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+568(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+576(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+584(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+592(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+600(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+608(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+616(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+624(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+632(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+640(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+648(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+656(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+664(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+672(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+680(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+688(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+696(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+704(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+712(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+720(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+728(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+736(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+744(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+752(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+760(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+768(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+776(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+784(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+792(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+800(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+808(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+816(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+824(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+832(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+840(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+848(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+856(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+864(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+872(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+880(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+888(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+896(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+904(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+912(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+920(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+928(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+936(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+944(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+952(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+960(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+968(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+976(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+984(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+992(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1000(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1008(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1016(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1024(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1032(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1040(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1048(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1056(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1064(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1072(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1080(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1088(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1096(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1104(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1112(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1120(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1128(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1136(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1144(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1152(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1160(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1168(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1176(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1184(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1192(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1200(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1208(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1216(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1224(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1232(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1240(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1248(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1256(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1264(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1272(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1280(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1288(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1296(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1304(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1312(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1320(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1328(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1336(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1344(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1352(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1360(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1368(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1376(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1384(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1392(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1400(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1408(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1416(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1424(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1432(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1440(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1448(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1456(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1464(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1472(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1480(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1488(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1496(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1504(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1512(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1520(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1528(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1536(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1544(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1552(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1560(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1568(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1576(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1584(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1592(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1600(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1608(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1616(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1624(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1632(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1640(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1648(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1656(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1664(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1672(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1680(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1688(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1696(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1704(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1712(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1720(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1728(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1736(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1744(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1752(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1760(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1768(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1776(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1784(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1792(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1800(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1808(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1816(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1824(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1832(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1840(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1848(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1856(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1864(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1872(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1880(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1888(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1896(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1904(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1912(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1920(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1928(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1936(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1944(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1952(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1960(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1968(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1976(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1984(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+1992(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2000(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2008(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2016(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2024(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2032(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2040(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2048(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2056(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2064(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2072(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2080(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2088(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2096(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2104(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2112(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2120(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2128(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2136(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2144(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2152(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2160(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2168(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2176(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2184(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2192(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2200(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2208(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2216(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2224(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2232(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2240(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2248(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2256(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2264(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2272(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2280(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2288(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2296(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2304(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2312(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2320(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2328(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2336(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2344(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2352(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2360(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2368(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2376(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2384(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2392(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2400(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2408(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2416(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2424(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2432(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2440(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2448(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2456(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2464(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2472(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2480(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2488(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2496(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2504(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2512(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2520(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2528(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2536(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2544(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2552(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2560(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2568(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2576(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2584(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2592(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2600(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2608(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2616(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2624(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2632(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2640(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2648(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2656(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2664(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2672(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2680(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2688(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2696(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2704(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2712(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2720(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2728(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2736(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2744(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2752(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2760(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2768(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2776(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2784(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2792(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2800(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2808(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2816(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2824(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2832(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2840(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2848(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2856(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2864(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2872(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+2880(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2888(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2896(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2904(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2912(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2920(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2928(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2936(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2944(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2952(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2960(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2968(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2976(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2984(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2992(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+3000(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+3008(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+3016(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+3024(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+3032(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+3040(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+3048(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+3056(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+3064(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+3072(SB)/8, $0x0000000200000001
-DATA shoalConstants<>+3080(SB)/8, $0x0000000800000004
-DATA shoalConstants<>+3088(SB)/8, $0x0000002000000010
-DATA shoalConstants<>+3096(SB)/8, $0x0000008000000040
-DATA shoalConstants<>+3104(SB)/8, $0x0000020000000100
-DATA shoalConstants<>+3112(SB)/8, $0x0000080000000400
-DATA shoalConstants<>+3120(SB)/8, $0x0000200000001000
-DATA shoalConstants<>+3128(SB)/8, $0x0000800000004000
-DATA shoalConstants<>+3136(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3144(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3152(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3160(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3168(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3176(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3184(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3192(SB)/8, $0x9e3779b19e3779b1
-DATA shoalConstants<>+3200(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3208(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3216(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3224(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3232(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3240(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3248(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3256(SB)/8, $0x85ebca6b85ebca6b
-DATA shoalConstants<>+3264(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3272(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3280(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3288(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3296(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3304(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3312(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3320(SB)/8, $0xc2b2ae35c2b2ae35
-DATA shoalConstants<>+3328(SB)/8, $0x0000000400000000
-DATA shoalConstants<>+3336(SB)/8, $0x0000000c00000008
-DATA shoalConstants<>+3344(SB)/8, $0x0000001400000010
-DATA shoalConstants<>+3352(SB)/8, $0x0000001c00000018
-DATA shoalConstants<>+3360(SB)/8, $0x0000002400000020
-DATA shoalConstants<>+3368(SB)/8, $0x0000002c00000028
-DATA shoalConstants<>+3376(SB)/8, $0x0000003400000030
-DATA shoalConstants<>+3384(SB)/8, $0x0000003c00000038
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3392
+DATA shoalConstants<>+448(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+456(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+464(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+472(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+480(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+488(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+496(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+504(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+512(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+520(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+528(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+536(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+544(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+552(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+560(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+568(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+576(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+584(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+592(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+600(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+608(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+616(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+624(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+632(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+640(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+648(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+656(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+664(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+672(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+680(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+688(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+696(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+704(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+712(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+720(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+728(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+736(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+744(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+752(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+760(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+768(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+776(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+784(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+792(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+800(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+808(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+816(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+824(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+832(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+840(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+848(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+856(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+864(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+872(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+880(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+888(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+896(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+904(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+912(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+920(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+928(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+936(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+944(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+952(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+960(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+968(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+976(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+984(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+992(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1000(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1008(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1016(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1024(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1032(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1040(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1048(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1056(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1064(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1072(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1080(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1088(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1096(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1104(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1112(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1120(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1128(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1136(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1144(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1152(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1160(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1168(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1176(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1184(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1192(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1200(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1208(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1216(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1224(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1232(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1240(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1248(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1256(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1264(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1272(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1280(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1288(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1296(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1304(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1312(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1320(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1328(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1336(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1344(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1352(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1360(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1368(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1376(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1384(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1392(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1400(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1408(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1416(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1424(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1432(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1440(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1448(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1456(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1464(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1472(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1480(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1488(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1496(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1504(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1512(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1520(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1528(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1536(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1544(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1552(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1560(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1568(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1576(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1584(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1592(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1600(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1608(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1616(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1624(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1632(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1640(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1648(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1656(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1664(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1672(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1680(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1688(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1696(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1704(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1712(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1720(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1728(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+1736(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+1744(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+1752(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+1760(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+1768(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+1776(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+1784(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+1792(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1800(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1808(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1816(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1824(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1832(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1840(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1848(SB)/8, $0x9e3779b19e3779b1
+DATA shoalConstants<>+1856(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1864(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1872(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1880(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1888(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1896(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1904(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1912(SB)/8, $0x85ebca6b85ebca6b
+DATA shoalConstants<>+1920(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1928(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1936(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1944(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1952(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1960(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1968(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1976(SB)/8, $0xc2b2ae35c2b2ae35
+DATA shoalConstants<>+1984(SB)/8, $0x0000000400000000
+DATA shoalConstants<>+1992(SB)/8, $0x0000000c00000008
+DATA shoalConstants<>+2000(SB)/8, $0x0000001400000010
+DATA shoalConstants<>+2008(SB)/8, $0x0000001c00000018
+DATA shoalConstants<>+2016(SB)/8, $0x0000002400000020
+DATA shoalConstants<>+2024(SB)/8, $0x0000002c00000028
+DATA shoalConstants<>+2032(SB)/8, $0x0000003400000030
+DATA shoalConstants<>+2040(SB)/8, $0x0000003c00000038
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2048

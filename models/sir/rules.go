@@ -3,8 +3,6 @@ package sir
 //go:generate go tool shoalgen
 
 import (
-	"math"
-
 	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"
@@ -35,9 +33,9 @@ type walk struct {
 
 //shoal:kernel
 func (r *walk) Step(p *Person, c *step.Ctx) {
-	angle := 2 * math.Pi * c.Float32()
-	p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+	halfTurns := 2 * c.Float32()
+	p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	if p.State == Infected {
 		r.Carriers.Emit(c, struct{}{}, p.X, p.Y)
 	}

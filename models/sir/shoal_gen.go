@@ -16,8 +16,8 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-a66f739bf6a7b3d7",
-	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "14e696538a333800", Now: asm.Digest(shoalSources)},
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-274a7d19800658ac",
+	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: asm.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
@@ -48,7 +48,7 @@ var shoalKernel_walk = step.Kernel{
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
 	Portable: shoalPortable_walk,
-	Scratch:  5888,
+	Scratch:  6080,
 }
 
 func shoalPortable_walk(f *asm.Frame) {
@@ -217,676 +217,355 @@ func shoalPortable_walk(f *asm.Frame) {
 		v100 := v99 >> uint32(0x8)
 		v101 := float32(int32(v100))
 		v102 := float32(v101 * float32(5.9604645e-08))
-		// rules.go:38
-		v103 := float32(v102 * float32(6.2831855))
+		// rules.go:36
+		v103 := float32(v102 * float32(2))
+		// trig.go:100
+		v104 := float32(v103 * float32(0.5))
+		// trig.go:104
+		v105 := float32(math.RoundToEven(float64(v104)))
+		// trig.go:101
+		v106 := v105 + v105
+		v107 := v103 - v106
 		// exact.go:11
-		v104 := math.Float32bits(v103)
-		v105 := v104 & uint32(0x7fffffff)
-		v106 := math.Float32frombits(v105)
+		v108 := math.Float32bits(v107)
+		v109 := v108 & uint32(0x7fffffff)
+		v110 := math.Float32frombits(v109)
+		// trig.go:101
+		v111 := float32(0.5) - v110
+		// trig.go:108
+		v112 := float32(v111 * v111)
 		// float.go:31
-		v107 := float32(v106 * float32(0.31830987))
-		v108 := v107 + float32(0.5)
-		// trig.go:35
-		v109 := v108 + float32(1.2582912e+07)
-		// trig.go:36
-		v110 := v109 - float32(1.2582912e+07)
-		v111 := v110 - float32(0.5)
-		// trig.go:45
-		v112 := float32(v111 * float32(3.1415405))
-		v113 := v106 - v112
-		v114 := float32(v111 * float32(5.2126125e-05))
-		v115 := v113 - v114
-		v116 := float32(v111 * float32(1.2154201e-10))
-		v117 := v115 - v116
-		// trig.go:36
-		v118 := math.Float32bits(v109)
-		v119 := v118 << uint32(0x1f)
-		// trig.go:37
-		v120 := float32(512) < v106
-		v121 := v117
-		v122 := v119
-		if v120 {
-			// trig.go:60
-			v123 := v105 & uint32(0x7fffff)
-			v124 := v123 | uint32(0x800000)
-			// trig.go:61
-			v125 := v105 >> uint32(0x17)
-			v126 := v125 - uint32(0x76)
-			// trig.go:62
-			v127 := v126 >> uint32(0x5)
-			// trig.go:78
-			v128 := v127 == uint32(0x0)
-			v129 := !v128
-			v130 := false
-			v131 := false
-			v132 := false
-			if v129 {
-				v133 := v127 == uint32(0x1)
-				v134 := !v133
-				v135 := false
-				v136 := false
-				if v134 {
-					v137 := v127 == uint32(0x2)
-					v138 := !v137
-					v139 := false
-					if v138 {
-						v140 := v127 == uint32(0x3)
-						v139 = v140
-					}
-					v135, v136 = v139, v137
-				}
-				v130, v131, v132 = v135, v136, v133
-			}
-			// trig.go:62
-			v141 := uint32(0x7d4d3770)
-			if v130 {
-				v141 = uint32(0x7f09d5f4)
-			}
-			v142 := uint32(0x36d8a566)
-			if v130 {
-				v142 = uint32(0x7d4d3770)
-			}
-			v143 := uint32(0x4f10e410)
-			if v130 {
-				v143 = uint32(0x36d8a566)
-			}
-			v144 := uint32(0x7f9458ea)
-			if v130 {
-				v144 = uint32(0x4f10e410)
-			}
-			v145 := v141
-			if v131 {
-				v145 = uint32(0x9391054a)
-			}
-			v146 := v142
-			if v131 {
-				v146 = uint32(0x7f09d5f4)
-			}
-			v147 := v143
-			if v131 {
-				v147 = uint32(0x7d4d3770)
-			}
-			v148 := v144
-			if v131 {
-				v148 = uint32(0x36d8a566)
-			}
-			v149 := v145
-			if v132 {
-				v149 = uint32(0x28be60db)
-			}
-			v150 := v146
-			if v132 {
-				v150 = uint32(0x9391054a)
-			}
-			v151 := v147
-			if v132 {
-				v151 = uint32(0x7f09d5f4)
-			}
-			v152 := v148
-			if v132 {
-				v152 = uint32(0x7d4d3770)
-			}
-			v153 := v149
-			if v128 {
-				v153 = uint32(0x0)
-			}
-			v154 := v150
-			if v128 {
-				v154 = uint32(0x28be60db)
-			}
-			v155 := v151
-			if v128 {
-				v155 = uint32(0x9391054a)
-			}
-			v156 := v152
-			if v128 {
-				v156 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v157 := v126 & uint32(0x1f)
-			v158 := uint32(0x20) - v157
-			// trig.go:64
-			v159 := v155 << v157
-			v160 := v156 >> v158
-			v161 := v159 | v160
-			v162 := uint32(uint64(v124) * uint64(v161) >> 32)
-			// trig.go:65
-			v163 := v154 << v157
-			v164 := v155 >> v158
-			v165 := v163 | v164
-			v166 := uint32(uint64(v124) * uint64(v165) >> 32)
-			v167 := v124 * v165
-			// trig.go:66
-			v168 := v153 << v157
-			v169 := v154 >> v158
-			v170 := v168 | v169
-			v171 := v124 * v170
-			v172 := v171 + uint32(0x40000000)
-			v173 := v166 + v172
-			// trig.go:67
-			v174 := v162 + v167
-			v175 := v174 < v162
-			v176 := v173
-			if v175 {
-				// trig.go:68
-				v177 := v173 + uint32(0x1)
-				v176 = v177
-			}
-			// trig.go:70
-			v178 := v176 + uint32(0x40000000)
-			v179 := v178 & uint32(0x80000000)
-			// trig.go:71
-			v180 := v174 >> uint32(0x1)
-			v181 := float64(int32(v180))
-			v182 := v176 - v179
-			v183 := float64(int32(v182))
-			// float.go:33
-			v184 := float64(v181 * float64(4.656612873077393e-10))
-			v185 := v183 + v184
-			// trig.go:72
-			v186 := float64(v185 * float64(1.4629180792671596e-09))
-			v187 := float32(v186)
-			// float.go:31
-			v188 := float32(v106 * math.Float32frombits(0x0))
-			v189 := v187 + v188
-			v121, v122 = v189, v179
-		}
-		// trig.go:51
-		v190 := float32(v121 * v121)
-		// float.go:31
-		v191 := float32(v190 * float32(-2.6056373e-06))
-		v192 := v191 + float32(0.00019809724)
-		v193 := float32(v190 * v192)
-		v194 := v193 + float32(-0.008333084)
-		v195 := float32(v190 * v194)
-		v196 := v195 + float32(0.16666663)
-		v197 := float32(v121 * v190)
-		v198 := v197 + math.Float32frombits(0x0)
-		// trig.go:53
-		v199 := float32(v196 * v198)
-		v200 := v121 - v199
-		// float.go:28
-		v201 := math.Float32bits(v200)
-		v202 := v122 ^ v201
-		v203 := math.Float32frombits(v202)
-		// rules.go:39
-		v204 := float32(v4 * v203)
-		v205 := v31 + v204
+		v113 := float32(v112 * float32(0.07976261))
+		v114 := v113 + float32(-0.599407)
+		v115 := float32(v112 * v114)
+		v116 := v115 + float32(2.5502596)
+		v117 := float32(v112 * v116)
+		v118 := v117 + float32(-5.1677194)
+		v119 := float32(v112 * v118)
+		v120 := v119 + float32(3.1415927)
+		// trig.go:109
+		v121 := float32(v111 * v120)
+		// rules.go:37
+		v122 := float32(v4 * v121)
+		v123 := v31 + v122
 		// exact.go:55
-		v206 := v205 < math.Float32frombits(0x0)
-		v207 := v205
-		if v206 {
+		v124 := v123 < math.Float32frombits(0x0)
+		v125 := v123
+		if v124 {
 			// exact.go:56
-			v208 := v5 + v205
-			v207 = v208
+			v126 := v5 + v123
+			v125 = v126
 		}
 		// exact.go:58
-		v209 := v5 <= v207
-		v210 := v207
-		if v209 {
+		v127 := v5 <= v125
+		v128 := v125
+		if v127 {
 			// exact.go:59
-			v211 := v207 - v5
-			v210 = v211
+			v129 := v125 - v5
+			v128 = v129
 		}
 		// exact.go:47
-		v212 := math.Float32frombits(0x0) <= v210
-		v213 := false
-		if v212 {
-			v214 := v210 < v5
-			v213 = v214
+		v130 := math.Float32frombits(0x0) <= v128
+		v131 := false
+		if v130 {
+			v132 := v128 < v5
+			v131 = v132
 		}
-		v215 := v212 && v213
-		v216 := !v215
-		// rules.go:39
-		v217 := v210
-		if v216 {
+		v133 := v130 && v131
+		v134 := !v133
+		// rules.go:37
+		v135 := v128
+		if v134 {
 			// exact.go:66
-			v218 := false
+			v136 := false
 			if v27 {
 				// exact.go:11
-				v219 := math.Float32bits(v205)
-				v220 := v219 & uint32(0x7fffffff)
-				v221 := math.Float32frombits(v220)
+				v137 := math.Float32bits(v123)
+				v138 := v137 & uint32(0x7fffffff)
+				v139 := math.Float32frombits(v138)
 				// exact.go:66
-				v222 := v221 <= float32(3.4028235e+38)
-				v218 = v222
+				v140 := v139 <= float32(3.4028235e+38)
+				v136 = v140
 			}
-			v223 := v27 && v218
-			v224 := math.Float32frombits(0x7fc00000)
-			if v223 {
+			v141 := v27 && v136
+			v142 := math.Float32frombits(0x7fc00000)
+			if v141 {
 				// exact.go:68
-				v225 := float64(v205)
-				v226 := uint32(math.Float64bits(v225) >> 0)
-				v227 := uint32(math.Float64bits(v225) >> 32)
+				v143 := float64(v123)
+				v144 := uint32(math.Float64bits(v143) >> 0)
+				v145 := uint32(math.Float64bits(v143) >> 32)
 				// exact.go:69
-				v228 := math.Abs(v225)
-				v229 := v28 <= v228
-				v230 := false
-				v231 := uint32(0x0)
-				v232 := uint32(0x0)
-				if v229 {
-					v233 := true
-					v234 := v226
-					v235 := v227
-					v236 := false
-					v237 := v226
-					v238 := v227
-					v239 := true
+				v146 := math.Abs(v143)
+				v147 := v28 <= v146
+				v148 := false
+				v149 := uint32(0x0)
+				v150 := uint32(0x0)
+				if v147 {
+					v151 := true
+					v152 := v144
+					v153 := v145
+					v154 := false
+					v155 := v144
+					v156 := v145
+					v157 := true
 					for {
 						// exact.go:70
-						v240 := math.Float64frombits(asm.Join(v234, v235))
-						v241 := float64(v240 / v28)
-						v242 := float64(math.Trunc(float64(v241)))
-						v243 := uint32(math.Float64bits(v242) >> 0)
-						v244 := uint32(math.Float64bits(v242) >> 32)
-						v245 := v243 & uint32(0xff000000)
+						v158 := math.Float64frombits(asm.Join(v152, v153))
+						v159 := float64(v158 / v28)
+						v160 := float64(math.Trunc(float64(v159)))
+						v161 := uint32(math.Float64bits(v160) >> 0)
+						v162 := uint32(math.Float64bits(v160) >> 32)
+						v163 := v161 & uint32(0xff000000)
 						// exact.go:71
-						v246 := math.Float64frombits(asm.Join(v245, v244))
-						v247 := float64(v28 * v246)
-						v248 := v240 - v247
-						v249 := uint32(math.Float64bits(v248) >> 0)
-						v250 := uint32(math.Float64bits(v248) >> 32)
+						v164 := math.Float64frombits(asm.Join(v163, v162))
+						v165 := float64(v28 * v164)
+						v166 := v158 - v165
+						v167 := uint32(math.Float64bits(v166) >> 0)
+						v168 := uint32(math.Float64bits(v166) >> 32)
 						// exact.go:69
-						v251 := math.Abs(v248)
-						v252 := v28 <= v251
-						v253 := !v252
-						v254 := v233 && v252
-						v255 := v233 && v253
-						v256 := v236 || v255
-						v257 := v237
-						if v255 {
-							v257 = v249
+						v169 := math.Abs(v166)
+						v170 := v28 <= v169
+						v171 := !v170
+						v172 := v151 && v170
+						v173 := v151 && v171
+						v174 := v154 || v173
+						v175 := v155
+						if v173 {
+							v175 = v167
 						}
-						v258 := v238
-						if v255 {
-							v258 = v250
+						v176 := v156
+						if v173 {
+							v176 = v168
 						}
-						v233, v234, v235, v236, v237, v238, v239 = v254, v249, v250, v256, v257, v258, v254
-						if !v239 {
+						v151, v152, v153, v154, v155, v156, v157 = v172, v167, v168, v174, v175, v176, v172
+						if !v157 {
 							break
 						}
 						if f.Budget -= 34; f.Budget < 0 {
 							f.Host.Pause()
 						}
 					}
-					v259 := v236
-					v260 := v237
-					v261 := v238
-					v230, v231, v232 = v259, v260, v261
+					v177 := v154
+					v178 := v155
+					v179 := v156
+					v148, v149, v150 = v177, v178, v179
 				}
-				v262 := v229 && v230
-				v263 := v226
-				if v262 {
-					v263 = v231
+				v180 := v147 && v148
+				v181 := v144
+				if v180 {
+					v181 = v149
 				}
-				v264 := v227
-				if v262 {
-					v264 = v232
+				v182 := v145
+				if v180 {
+					v182 = v150
 				}
 				// exact.go:73
-				v265 := math.Float64frombits(asm.Join(v263, v264))
-				v266 := float32(v265)
+				v183 := math.Float64frombits(asm.Join(v181, v182))
+				v184 := float32(v183)
 				// exact.go:55
-				v267 := v266 < math.Float32frombits(0x0)
-				v268 := v266
-				if v267 {
+				v185 := v184 < math.Float32frombits(0x0)
+				v186 := v184
+				if v185 {
 					// exact.go:56
-					v269 := v5 + v266
-					v268 = v269
+					v187 := v5 + v184
+					v186 = v187
 				}
 				// exact.go:58
-				v270 := v5 <= v268
-				v271 := v268
+				v188 := v5 <= v186
+				v189 := v186
+				if v188 {
+					// exact.go:59
+					v190 := v186 - v5
+					v189 = v190
+				}
+				v142 = v189
+			}
+			v135 = v142
+		}
+		// trig.go:104
+		v191 := float32(math.RoundToEven(float64(v103)))
+		// exact.go:11
+		v192 := math.Float32bits(v191)
+		v193 := v192 & uint32(0x7fffffff)
+		v194 := math.Float32frombits(v193)
+		// trig.go:95
+		v195 := v194 + float32(8.388608e+06)
+		v196 := math.Float32bits(v195)
+		v197 := v103 - v191
+		v198 := v196 << uint32(0x1f)
+		// float.go:28
+		v199 := math.Float32bits(v197)
+		v200 := v198 ^ v199
+		v201 := math.Float32frombits(v200)
+		// trig.go:108
+		v202 := float32(v201 * v201)
+		// float.go:31
+		v203 := float32(v202 * float32(0.07976261))
+		v204 := v203 + float32(-0.599407)
+		v205 := float32(v202 * v204)
+		v206 := v205 + float32(2.5502596)
+		v207 := float32(v202 * v206)
+		v208 := v207 + float32(-5.1677194)
+		v209 := float32(v202 * v208)
+		v210 := v209 + float32(3.1415927)
+		// trig.go:109
+		v211 := float32(v201 * v210)
+		// rules.go:38
+		v212 := float32(v4 * v211)
+		v213 := v32 + v212
+		// exact.go:55
+		v214 := v213 < math.Float32frombits(0x0)
+		v215 := v213
+		if v214 {
+			// exact.go:56
+			v216 := v5 + v213
+			v215 = v216
+		}
+		// exact.go:58
+		v217 := v5 <= v215
+		v218 := v215
+		if v217 {
+			// exact.go:59
+			v219 := v215 - v5
+			v218 = v219
+		}
+		// exact.go:47
+		v220 := math.Float32frombits(0x0) <= v218
+		v221 := false
+		if v220 {
+			v222 := v218 < v5
+			v221 = v222
+		}
+		v223 := v220 && v221
+		v224 := !v223
+		// rules.go:38
+		v225 := v218
+		if v224 {
+			// exact.go:66
+			v226 := false
+			if v27 {
+				// exact.go:11
+				v227 := math.Float32bits(v213)
+				v228 := v227 & uint32(0x7fffffff)
+				v229 := math.Float32frombits(v228)
+				// exact.go:66
+				v230 := v229 <= float32(3.4028235e+38)
+				v226 = v230
+			}
+			v231 := v27 && v226
+			v232 := math.Float32frombits(0x7fc00000)
+			if v231 {
+				// exact.go:68
+				v233 := float64(v213)
+				v234 := uint32(math.Float64bits(v233) >> 0)
+				v235 := uint32(math.Float64bits(v233) >> 32)
+				// exact.go:69
+				v236 := math.Abs(v233)
+				v237 := v28 <= v236
+				v238 := false
+				v239 := uint32(0x0)
+				v240 := uint32(0x0)
+				if v237 {
+					v241 := true
+					v242 := v234
+					v243 := v235
+					v244 := false
+					v245 := v234
+					v246 := v235
+					v247 := true
+					for {
+						// exact.go:70
+						v248 := math.Float64frombits(asm.Join(v242, v243))
+						v249 := float64(v248 / v28)
+						v250 := float64(math.Trunc(float64(v249)))
+						v251 := uint32(math.Float64bits(v250) >> 0)
+						v252 := uint32(math.Float64bits(v250) >> 32)
+						v253 := v251 & uint32(0xff000000)
+						// exact.go:71
+						v254 := math.Float64frombits(asm.Join(v253, v252))
+						v255 := float64(v28 * v254)
+						v256 := v248 - v255
+						v257 := uint32(math.Float64bits(v256) >> 0)
+						v258 := uint32(math.Float64bits(v256) >> 32)
+						// exact.go:69
+						v259 := math.Abs(v256)
+						v260 := v28 <= v259
+						v261 := !v260
+						v262 := v241 && v260
+						v263 := v241 && v261
+						v264 := v244 || v263
+						v265 := v245
+						if v263 {
+							v265 = v257
+						}
+						v266 := v246
+						if v263 {
+							v266 = v258
+						}
+						v241, v242, v243, v244, v245, v246, v247 = v262, v257, v258, v264, v265, v266, v262
+						if !v247 {
+							break
+						}
+						if f.Budget -= 34; f.Budget < 0 {
+							f.Host.Pause()
+						}
+					}
+					v267 := v244
+					v268 := v245
+					v269 := v246
+					v238, v239, v240 = v267, v268, v269
+				}
+				v270 := v237 && v238
+				v271 := v234
 				if v270 {
-					// exact.go:59
-					v272 := v268 - v5
-					v271 = v272
+					v271 = v239
 				}
-				v224 = v271
-			}
-			v217 = v224
-		}
-		// float.go:31
-		v273 := float32(v103 * float32(0.31830987))
-		v274 := v273 + float32(1.2582912e+07)
-		// trig.go:22
-		v275 := v274 - float32(1.2582912e+07)
-		// trig.go:45
-		v276 := float32(v275 * float32(3.1415405))
-		v277 := v103 - v276
-		v278 := float32(v275 * float32(5.2126125e-05))
-		v279 := v277 - v278
-		v280 := float32(v275 * float32(1.2154201e-10))
-		v281 := v279 - v280
-		// trig.go:22
-		v282 := math.Float32bits(v274)
-		v283 := v282 << uint32(0x1f)
-		// trig.go:23
-		v284 := v281
-		v285 := v283
-		if v120 {
-			// trig.go:60
-			v286 := v105 & uint32(0x7fffff)
-			v287 := v286 | uint32(0x800000)
-			// trig.go:61
-			v288 := v105 >> uint32(0x17)
-			v289 := v288 - uint32(0x76)
-			// trig.go:62
-			v290 := v289 >> uint32(0x5)
-			// trig.go:78
-			v291 := v290 == uint32(0x0)
-			v292 := !v291
-			v293 := false
-			v294 := false
-			v295 := false
-			if v292 {
-				v296 := v290 == uint32(0x1)
-				v297 := !v296
-				v298 := false
-				v299 := false
-				if v297 {
-					v300 := v290 == uint32(0x2)
-					v301 := !v300
-					v302 := false
-					if v301 {
-						v303 := v290 == uint32(0x3)
-						v302 = v303
-					}
-					v298, v299 = v302, v300
-				}
-				v293, v294, v295 = v298, v299, v296
-			}
-			// trig.go:62
-			v304 := uint32(0x7d4d3770)
-			if v293 {
-				v304 = uint32(0x7f09d5f4)
-			}
-			v305 := uint32(0x36d8a566)
-			if v293 {
-				v305 = uint32(0x7d4d3770)
-			}
-			v306 := uint32(0x4f10e410)
-			if v293 {
-				v306 = uint32(0x36d8a566)
-			}
-			v307 := uint32(0x7f9458ea)
-			if v293 {
-				v307 = uint32(0x4f10e410)
-			}
-			v308 := v304
-			if v294 {
-				v308 = uint32(0x9391054a)
-			}
-			v309 := v305
-			if v294 {
-				v309 = uint32(0x7f09d5f4)
-			}
-			v310 := v306
-			if v294 {
-				v310 = uint32(0x7d4d3770)
-			}
-			v311 := v307
-			if v294 {
-				v311 = uint32(0x36d8a566)
-			}
-			v312 := v308
-			if v295 {
-				v312 = uint32(0x28be60db)
-			}
-			v313 := v309
-			if v295 {
-				v313 = uint32(0x9391054a)
-			}
-			v314 := v310
-			if v295 {
-				v314 = uint32(0x7f09d5f4)
-			}
-			v315 := v311
-			if v295 {
-				v315 = uint32(0x7d4d3770)
-			}
-			v316 := v312
-			if v291 {
-				v316 = uint32(0x0)
-			}
-			v317 := v313
-			if v291 {
-				v317 = uint32(0x28be60db)
-			}
-			v318 := v314
-			if v291 {
-				v318 = uint32(0x9391054a)
-			}
-			v319 := v315
-			if v291 {
-				v319 = uint32(0x7f09d5f4)
-			}
-			// trig.go:63
-			v320 := v289 & uint32(0x1f)
-			v321 := uint32(0x20) - v320
-			// trig.go:64
-			v322 := v318 << v320
-			v323 := v319 >> v321
-			v324 := v322 | v323
-			v325 := uint32(uint64(v287) * uint64(v324) >> 32)
-			// trig.go:65
-			v326 := v317 << v320
-			v327 := v318 >> v321
-			v328 := v326 | v327
-			v329 := uint32(uint64(v287) * uint64(v328) >> 32)
-			v330 := v287 * v328
-			// trig.go:66
-			v331 := v316 << v320
-			v332 := v317 >> v321
-			v333 := v331 | v332
-			v334 := v287 * v333
-			v335 := v329 + v334
-			// trig.go:67
-			v336 := v325 + v330
-			v337 := v336 < v325
-			v338 := v335
-			if v337 {
-				// trig.go:68
-				v339 := v335 + uint32(0x1)
-				v338 = v339
-			}
-			// trig.go:70
-			v340 := v338 + uint32(0x40000000)
-			v341 := v340 & uint32(0x80000000)
-			// trig.go:71
-			v342 := v336 >> uint32(0x1)
-			v343 := float64(int32(v342))
-			v344 := v338 - v341
-			v345 := float64(int32(v344))
-			// float.go:33
-			v346 := float64(v343 * float64(4.656612873077393e-10))
-			v347 := v345 + v346
-			// trig.go:72
-			v348 := float64(v347 * float64(1.4629180792671596e-09))
-			v349 := float32(v348)
-			// float.go:31
-			v350 := float32(v103 * math.Float32frombits(0x0))
-			v351 := v349 + v350
-			// float.go:25
-			v352 := v104 & uint32(0x80000000)
-			// trig.go:25
-			v353 := v341 ^ v352
-			v284, v285 = v351, v353
-		}
-		// trig.go:51
-		v354 := float32(v284 * v284)
-		// float.go:31
-		v355 := float32(v354 * float32(-2.6056373e-06))
-		v356 := v355 + float32(0.00019809724)
-		v357 := float32(v354 * v356)
-		v358 := v357 + float32(-0.008333084)
-		v359 := float32(v354 * v358)
-		v360 := v359 + float32(0.16666663)
-		v361 := float32(v284 * v354)
-		v362 := v361 + math.Float32frombits(0x0)
-		// trig.go:53
-		v363 := float32(v360 * v362)
-		v364 := v284 - v363
-		// float.go:28
-		v365 := math.Float32bits(v364)
-		v366 := v285 ^ v365
-		v367 := math.Float32frombits(v366)
-		// rules.go:40
-		v368 := float32(v4 * v367)
-		v369 := v32 + v368
-		// exact.go:55
-		v370 := v369 < math.Float32frombits(0x0)
-		v371 := v369
-		if v370 {
-			// exact.go:56
-			v372 := v5 + v369
-			v371 = v372
-		}
-		// exact.go:58
-		v373 := v5 <= v371
-		v374 := v371
-		if v373 {
-			// exact.go:59
-			v375 := v371 - v5
-			v374 = v375
-		}
-		// exact.go:47
-		v376 := math.Float32frombits(0x0) <= v374
-		v377 := false
-		if v376 {
-			v378 := v374 < v5
-			v377 = v378
-		}
-		v379 := v376 && v377
-		v380 := !v379
-		// rules.go:40
-		v381 := v374
-		if v380 {
-			// exact.go:66
-			v382 := false
-			if v27 {
-				// exact.go:11
-				v383 := math.Float32bits(v369)
-				v384 := v383 & uint32(0x7fffffff)
-				v385 := math.Float32frombits(v384)
-				// exact.go:66
-				v386 := v385 <= float32(3.4028235e+38)
-				v382 = v386
-			}
-			v387 := v27 && v382
-			v388 := math.Float32frombits(0x7fc00000)
-			if v387 {
-				// exact.go:68
-				v389 := float64(v369)
-				v390 := uint32(math.Float64bits(v389) >> 0)
-				v391 := uint32(math.Float64bits(v389) >> 32)
-				// exact.go:69
-				v392 := math.Abs(v389)
-				v393 := v28 <= v392
-				v394 := false
-				v395 := uint32(0x0)
-				v396 := uint32(0x0)
-				if v393 {
-					v397 := true
-					v398 := v390
-					v399 := v391
-					v400 := false
-					v401 := v390
-					v402 := v391
-					v403 := true
-					for {
-						// exact.go:70
-						v404 := math.Float64frombits(asm.Join(v398, v399))
-						v405 := float64(v404 / v28)
-						v406 := float64(math.Trunc(float64(v405)))
-						v407 := uint32(math.Float64bits(v406) >> 0)
-						v408 := uint32(math.Float64bits(v406) >> 32)
-						v409 := v407 & uint32(0xff000000)
-						// exact.go:71
-						v410 := math.Float64frombits(asm.Join(v409, v408))
-						v411 := float64(v28 * v410)
-						v412 := v404 - v411
-						v413 := uint32(math.Float64bits(v412) >> 0)
-						v414 := uint32(math.Float64bits(v412) >> 32)
-						// exact.go:69
-						v415 := math.Abs(v412)
-						v416 := v28 <= v415
-						v417 := !v416
-						v418 := v397 && v416
-						v419 := v397 && v417
-						v420 := v400 || v419
-						v421 := v401
-						if v419 {
-							v421 = v413
-						}
-						v422 := v402
-						if v419 {
-							v422 = v414
-						}
-						v397, v398, v399, v400, v401, v402, v403 = v418, v413, v414, v420, v421, v422, v418
-						if !v403 {
-							break
-						}
-						if f.Budget -= 34; f.Budget < 0 {
-							f.Host.Pause()
-						}
-					}
-					v423 := v400
-					v424 := v401
-					v425 := v402
-					v394, v395, v396 = v423, v424, v425
-				}
-				v426 := v393 && v394
-				v427 := v390
-				if v426 {
-					v427 = v395
-				}
-				v428 := v391
-				if v426 {
-					v428 = v396
+				v272 := v235
+				if v270 {
+					v272 = v240
 				}
 				// exact.go:73
-				v429 := math.Float64frombits(asm.Join(v427, v428))
-				v430 := float32(v429)
+				v273 := math.Float64frombits(asm.Join(v271, v272))
+				v274 := float32(v273)
 				// exact.go:55
-				v431 := v430 < math.Float32frombits(0x0)
-				v432 := v430
-				if v431 {
+				v275 := v274 < math.Float32frombits(0x0)
+				v276 := v274
+				if v275 {
 					// exact.go:56
-					v433 := v5 + v430
-					v432 = v433
+					v277 := v5 + v274
+					v276 = v277
 				}
 				// exact.go:58
-				v434 := v5 <= v432
-				v435 := v432
-				if v434 {
+				v278 := v5 <= v276
+				v279 := v276
+				if v278 {
 					// exact.go:59
-					v436 := v432 - v5
-					v435 = v436
+					v280 := v276 - v5
+					v279 = v280
 				}
-				v388 = v435
+				v232 = v279
 			}
-			v381 = v388
+			v225 = v232
 		}
-		// rules.go:41
-		v437 := v33 == uint32(0x1)
-		v438 := math.Float32frombits(0x0)
-		if v437 {
-			v438 = v217
+		// rules.go:39
+		v281 := v33 == uint32(0x1)
+		v282 := math.Float32frombits(0x0)
+		if v281 {
+			v282 = v135
 		}
-		v439 := math.Float32frombits(0x0)
-		if v437 {
-			v439 = v381
+		v283 := math.Float32frombits(0x0)
+		if v281 {
+			v283 = v225
 		}
-		*asm.At[float32](m4.Base, row) = v217
-		*asm.At[float32](m5.Base, row) = v381
-		v440 := uint32(0x0)
-		if v437 {
-			v440 = uint32(0x1)
+		*asm.At[float32](m4.Base, row) = v135
+		*asm.At[float32](m5.Base, row) = v225
+		v284 := uint32(0x0)
+		if v281 {
+			v284 = uint32(0x1)
 		}
-		*asm.At[bool](m6.Base, row) = v440 != 0
-		*asm.At[float32](m7.Base, row) = v438
-		*asm.At[float32](m8.Base, row) = v439
+		*asm.At[bool](m6.Base, row) = v284 != 0
+		*asm.At[float32](m7.Base, row) = v282
+		*asm.At[float32](m8.Base, row) = v283
 	}
 }
 
@@ -904,8 +583,12 @@ var shoalKernel_spread = step.Kernel{
 		{Path: "r.Radius", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Beta", Kind: reflect.Float32, High: false},
 		{Path: "r.Duration", Kind: reflect.Int32, High: false},
 	},
@@ -930,7 +613,7 @@ var shoalKernel_spread = step.Kernel{
 	AVX2:     shoalAVX2_spread,
 	AVX512:   shoalAVX512_spread,
 	Portable: shoalPortable_spread,
-	Scratch:  2688,
+	Scratch:  2944,
 }
 
 func shoalPortable_spread(f *asm.Frame) {
@@ -953,40 +636,36 @@ func shoalPortable_spread(f *asm.Frame) {
 	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
 	v9 := math.Float32frombits(f.Words[9])
-	v10 := f.Words[10]
+	v10 := math.Float32frombits(f.Words[10])
+	v11 := math.Float32frombits(f.Words[11])
+	v12 := math.Float32frombits(f.Words[12])
+	v13 := math.Float32frombits(f.Words[13])
+	v14 := f.Words[14]
 	// near.go:81
-	v11 := float32(v4 * v4)
+	v15 := float32(v4 * v4)
+	// near.go:104
+	v16 := -v5
 	// near.go:105
-	v12 := -v5
-	// near.go:106
-	v13 := -v6
+	v17 := -v6
+	// near.go:104
+	v18 := -v9
 	// near.go:105
-	v14 := -v7
-	// near.go:106
-	v15 := -v8
+	v19 := -v10
 	// philox.go:19
-	v16 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
-	v17 := v2 * uint32(0xcd9e8d57)
+	v20 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
+	v21 := v2 * uint32(0xcd9e8d57)
 	// philox.go:20
-	v18 := v1 ^ v3
+	v22 := v1 ^ v3
 	// philox.go:21
-	v19 := v0 + uint32(0x9e3779b9)
+	v23 := v0 + uint32(0x9e3779b9)
 	// philox.go:22
-	v20 := v1 + uint32(0xbb67ae85)
+	v24 := v1 + uint32(0xbb67ae85)
 	// philox.go:20
-	v21 := v17 ^ v19
+	v25 := v21 ^ v23
 	// philox.go:21
-	v22 := v19 + uint32(0x9e3779b9)
+	v26 := v23 + uint32(0x9e3779b9)
 	// philox.go:22
-	v23 := v20 + uint32(0xbb67ae85)
-	// philox.go:21
-	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
-	v25 := v23 + uint32(0xbb67ae85)
-	// philox.go:21
-	v26 := v24 + uint32(0x9e3779b9)
-	// philox.go:22
-	v27 := v25 + uint32(0xbb67ae85)
+	v27 := v24 + uint32(0xbb67ae85)
 	// philox.go:21
 	v28 := v26 + uint32(0x9e3779b9)
 	// philox.go:22
@@ -1005,168 +684,183 @@ func shoalPortable_spread(f *asm.Frame) {
 	v35 := v33 + uint32(0xbb67ae85)
 	// philox.go:21
 	v36 := v34 + uint32(0x9e3779b9)
+	// philox.go:22
+	v37 := v35 + uint32(0xbb67ae85)
+	// philox.go:21
+	v38 := v36 + uint32(0x9e3779b9)
+	// philox.go:22
+	v39 := v37 + uint32(0xbb67ae85)
+	// philox.go:21
+	v40 := v38 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v37 := uint32(*asm.At[uint64](m0.Base, row))
-		v38 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v39 := *asm.At[float32](m1.Base, row)
-		v40 := *asm.At[float32](m2.Base, row)
-		v41 := uint32(*asm.At[uint8](m3.Base, row))
-		v42 := uint32(*asm.At[int32](m4.Base, row))
-		// rules.go:55
-		v43 := v41 == uint32(0x0)
-		v44 := !v43
-		v45 := uint32(0x0)
-		if v43 {
+		v41 := uint32(*asm.At[uint64](m0.Base, row))
+		v42 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v43 := *asm.At[float32](m1.Base, row)
+		v44 := *asm.At[float32](m2.Base, row)
+		v45 := uint32(*asm.At[uint8](m3.Base, row))
+		v46 := uint32(*asm.At[int32](m4.Base, row))
+		// rules.go:53
+		v47 := v45 == uint32(0x0)
+		v48 := !v47
+		v49 := uint32(0x0)
+		if v47 {
 			// near.go:82
-			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v39, v40, math.Float32frombits(0x0), v4, 1, 1
-			v46 := math.Float32frombits(0x0)
-			v47 := true
+			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v43, v44, math.Float32frombits(0x0), v4, 1, 1
+			v50 := math.Float32frombits(0x0)
+			v51 := true
 			for {
 				f.Host.Ask(0)
 				f.Tiles[0].Fresh = 0
-				v48 := f.Tiles[0].Seam != 0
-				v49 := !v48
-				v50 := math.Float32frombits(0x0)
-				if v48 {
-					v51 := f.Tiles[0].X[0]
-					v52 := f.Tiles[0].Y[0]
-					v53 := v46
-					for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
-						v55 := uint32(hits[v54])
-						// near.go:84
-						v56 := *asm.At[float32](m5.Base, int(v55))
-						v57 := v56 - v51
-						// near.go:102
-						v58 := v5 < v57
-						v59 := v57
-						if v58 {
-							// near.go:103
-							v60 := v57 - v6
-							v59 = v60
-						}
-						// near.go:105
-						v61 := v57 < v12
-						v62 := v59
-						if v61 {
-							// near.go:106
-							v63 := v59 - v13
-							v62 = v63
-						}
-						// near.go:85
-						v64 := *asm.At[float32](m6.Base, int(v55))
-						v65 := v64 - v52
-						// near.go:102
-						v66 := v7 < v65
-						v67 := v65
-						if v66 {
-							// near.go:103
-							v68 := v65 - v8
-							v67 = v68
-						}
-						// near.go:105
-						v69 := v65 < v14
-						v70 := v67
-						if v69 {
-							// near.go:106
-							v71 := v67 - v15
-							v70 = v71
-						}
-						// near.go:86
-						v72 := float32(v62 * v62)
-						v73 := float32(v70 * v70)
-						v74 := v72 + v73
-						// near.go:91
-						v75 := v74 <= v11
-						v76 := v53
-						if v75 {
-							// rules.go:60
-							v77 := float32(1) - v53
-							v78 := float32(v9 * v77)
-							v79 := v53 + v78
-							v76 = v79
-						}
-						v53 = v76
+				v52 := f.Tiles[0].Seam != 0
+				v53 := !v52
+				v54 := math.Float32frombits(0x0)
+				if v52 {
+					v55 := f.Tiles[0].X[0]
+					v56 := f.Tiles[0].Y[0]
+					// near.go:104
+					v57 := v7 - v55
+					v58 := v57 < v16
+					v59 := v5
+					if v58 {
+						v59 = v8
+					}
+					v60 := v6
+					if v58 {
+						v60 = math.Float32frombits(0x0)
+					}
+					v61 := math.Float32frombits(0x0)
+					if v58 {
+						v61 = v17
+					}
+					v62 := v11 - v56
+					v63 := v62 < v18
+					v64 := v9
+					if v63 {
+						v64 = v12
+					}
+					v65 := v10
+					if v63 {
+						v65 = math.Float32frombits(0x0)
+					}
+					v66 := math.Float32frombits(0x0)
+					if v63 {
+						v66 = v19
 					}
 					// near.go:82
-					v80 := v53
-					v50 = v80
-				}
-				v81 := v50
-				if v49 {
-					v82 := f.Tiles[0].X[0]
-					v83 := f.Tiles[0].Y[0]
-					v84 := v46
-					for v85, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v85 < len(hits); v85++ {
-						v86 := uint32(hits[v85])
+					v67 := v50
+					for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
+						v69 := uint32(hits[v68])
 						// near.go:84
-						v87 := *asm.At[float32](m5.Base, int(v86))
-						v88 := v87 - v82
-						// near.go:85
-						v89 := *asm.At[float32](m6.Base, int(v86))
-						v90 := v89 - v83
-						// near.go:86
-						v91 := float32(v88 * v88)
-						v92 := float32(v90 * v90)
-						v93 := v91 + v92
-						// near.go:91
-						v94 := v93 <= v11
-						v95 := v84
-						if v94 {
-							// rules.go:60
-							v96 := float32(1) - v84
-							v97 := float32(v9 * v96)
-							v98 := v84 + v97
-							v95 = v98
+						v70 := *asm.At[float32](m5.Base, int(v69))
+						// near.go:99
+						v71 := v70 - v55
+						// near.go:107
+						v72 := v59 < v71
+						v73 := v61
+						if v72 {
+							v73 = v60
 						}
-						v84 = v95
+						// near.go:110
+						v74 := v71 - v73
+						// near.go:85
+						v75 := *asm.At[float32](m6.Base, int(v69))
+						// near.go:99
+						v76 := v75 - v56
+						// near.go:107
+						v77 := v64 < v76
+						v78 := v66
+						if v77 {
+							v78 = v65
+						}
+						// near.go:110
+						v79 := v76 - v78
+						// near.go:86
+						v80 := float32(v74 * v74)
+						v81 := float32(v79 * v79)
+						v82 := v80 + v81
+						// near.go:91
+						v83 := v82 <= v15
+						v84 := v67
+						if v83 {
+							// rules.go:58
+							v85 := float32(1) - v67
+							v86 := float32(v13 * v85)
+							v87 := v67 + v86
+							v84 = v87
+						}
+						v67 = v84
 					}
 					// near.go:82
-					v99 := v84
-					v81 = v99
+					v88 := v67
+					v54 = v88
 				}
-				v100 := f.Tiles[0].More != 0
-				v46, v47 = v81, v100
-				if !v47 {
+				v89 := v54
+				if v53 {
+					v90 := f.Tiles[0].X[0]
+					v91 := f.Tiles[0].Y[0]
+					v92 := v50
+					for v93, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v93 < len(hits); v93++ {
+						v94 := uint32(hits[v93])
+						// near.go:84
+						v95 := *asm.At[float32](m5.Base, int(v94))
+						// near.go:99
+						v96 := v95 - v90
+						// near.go:85
+						v97 := *asm.At[float32](m6.Base, int(v94))
+						// near.go:99
+						v98 := v97 - v91
+						// near.go:86
+						v99 := float32(v96 * v96)
+						v100 := float32(v98 * v98)
+						v101 := v99 + v100
+						// near.go:91
+						v102 := v101 <= v15
+						v103 := v92
+						if v102 {
+							// rules.go:58
+							v104 := float32(1) - v92
+							v105 := float32(v13 * v104)
+							v106 := v92 + v105
+							v103 = v106
+						}
+						v92 = v103
+					}
+					// near.go:82
+					v107 := v92
+					v89 = v107
+				}
+				v108 := f.Tiles[0].More != 0
+				v50, v51 = v89, v108
+				if !v51 {
 					break
 				}
-				if f.Budget -= 44032; f.Budget < 0 {
+				if f.Budget -= 48128; f.Budget < 0 {
 					f.Host.Pause()
 				}
 			}
-			v101 := v46
-			// rules.go:62
-			v102 := math.Float32frombits(0x0) < v101
-			v103 := false
-			if v102 {
+			v109 := v50
+			// rules.go:60
+			v110 := math.Float32frombits(0x0) < v109
+			v111 := false
+			if v110 {
 				// philox.go:18
-				v104 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
-				v105 := v37 * uint32(0xd2511f53)
+				v112 := uint32(uint64(v41) * uint64(uint32(0xd2511f53)) >> 32)
+				v113 := v41 * uint32(0xd2511f53)
 				// philox.go:20
-				v106 := v0 ^ v38
-				v107 := v16 ^ v106
-				v108 := v18 ^ v104
+				v114 := v0 ^ v42
+				v115 := v20 ^ v114
+				v116 := v22 ^ v112
 				// philox.go:18
-				v109 := uint32(uint64(v107) * uint64(uint32(0xd2511f53)) >> 32)
-				v110 := v107 * uint32(0xd2511f53)
+				v117 := uint32(uint64(v115) * uint64(uint32(0xd2511f53)) >> 32)
+				v118 := v115 * uint32(0xd2511f53)
 				// philox.go:19
-				v111 := uint32(uint64(v108) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v112 := v108 * uint32(0xcd9e8d57)
+				v119 := uint32(uint64(v116) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v120 := v116 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v113 := v21 ^ v111
-				v114 := v20 ^ v105
-				v115 := v109 ^ v114
-				// philox.go:18
-				v116 := uint32(uint64(v113) * uint64(uint32(0xd2511f53)) >> 32)
-				v117 := v113 * uint32(0xd2511f53)
-				// philox.go:19
-				v118 := uint32(uint64(v115) * uint64(uint32(0xcd9e8d57)) >> 32)
-				v119 := v115 * uint32(0xcd9e8d57)
-				// philox.go:20
-				v120 := v22 ^ v112
-				v121 := v118 ^ v120
-				v122 := v23 ^ v110
-				v123 := v116 ^ v122
+				v121 := v25 ^ v119
+				v122 := v24 ^ v113
+				v123 := v117 ^ v122
 				// philox.go:18
 				v124 := uint32(uint64(v121) * uint64(uint32(0xd2511f53)) >> 32)
 				v125 := v121 * uint32(0xd2511f53)
@@ -1174,9 +868,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v126 := uint32(uint64(v123) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v127 := v123 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v128 := v24 ^ v119
+				v128 := v26 ^ v120
 				v129 := v126 ^ v128
-				v130 := v25 ^ v117
+				v130 := v27 ^ v118
 				v131 := v124 ^ v130
 				// philox.go:18
 				v132 := uint32(uint64(v129) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1185,9 +879,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v134 := uint32(uint64(v131) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v135 := v131 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v136 := v26 ^ v127
+				v136 := v28 ^ v127
 				v137 := v134 ^ v136
-				v138 := v27 ^ v125
+				v138 := v29 ^ v125
 				v139 := v132 ^ v138
 				// philox.go:18
 				v140 := uint32(uint64(v137) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1196,9 +890,9 @@ func shoalPortable_spread(f *asm.Frame) {
 				v142 := uint32(uint64(v139) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v143 := v139 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v144 := v28 ^ v135
+				v144 := v30 ^ v135
 				v145 := v142 ^ v144
-				v146 := v29 ^ v133
+				v146 := v31 ^ v133
 				v147 := v140 ^ v146
 				// philox.go:18
 				v148 := uint32(uint64(v145) * uint64(uint32(0xd2511f53)) >> 32)
@@ -1207,67 +901,78 @@ func shoalPortable_spread(f *asm.Frame) {
 				v150 := uint32(uint64(v147) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v151 := v147 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v152 := v30 ^ v143
+				v152 := v32 ^ v143
 				v153 := v150 ^ v152
-				v154 := v31 ^ v141
+				v154 := v33 ^ v141
 				v155 := v148 ^ v154
 				// philox.go:18
 				v156 := uint32(uint64(v153) * uint64(uint32(0xd2511f53)) >> 32)
 				v157 := v153 * uint32(0xd2511f53)
 				// philox.go:19
 				v158 := uint32(uint64(v155) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v159 := v155 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v159 := v32 ^ v151
-				v160 := v158 ^ v159
-				v161 := v33 ^ v149
-				v162 := v156 ^ v161
+				v160 := v34 ^ v151
+				v161 := v158 ^ v160
+				v162 := v35 ^ v149
+				v163 := v156 ^ v162
 				// philox.go:18
-				v163 := uint32(uint64(v160) * uint64(uint32(0xd2511f53)) >> 32)
+				v164 := uint32(uint64(v161) * uint64(uint32(0xd2511f53)) >> 32)
+				v165 := v161 * uint32(0xd2511f53)
 				// philox.go:19
-				v164 := v162 * uint32(0xcd9e8d57)
+				v166 := uint32(uint64(v163) * uint64(uint32(0xcd9e8d57)) >> 32)
 				// philox.go:20
-				v165 := v35 ^ v157
-				v166 := v163 ^ v165
+				v167 := v36 ^ v159
+				v168 := v166 ^ v167
+				v169 := v37 ^ v157
+				v170 := v164 ^ v169
+				// philox.go:18
+				v171 := uint32(uint64(v168) * uint64(uint32(0xd2511f53)) >> 32)
 				// philox.go:19
-				v167 := uint32(uint64(v166) * uint64(uint32(0xcd9e8d57)) >> 32)
+				v172 := v170 * uint32(0xcd9e8d57)
 				// philox.go:20
-				v168 := v36 ^ v164
-				v169 := v167 ^ v168
+				v173 := v39 ^ v165
+				v174 := v171 ^ v173
+				// philox.go:19
+				v175 := uint32(uint64(v174) * uint64(uint32(0xcd9e8d57)) >> 32)
+				// philox.go:20
+				v176 := v40 ^ v172
+				v177 := v175 ^ v176
 				// distributions.go:11
-				v170 := v169 >> uint32(0x8)
-				v171 := float32(int32(v170))
-				v172 := float32(v171 * float32(5.9604645e-08))
-				// rules.go:62
-				v173 := v172 < v101
-				v103 = v173
+				v178 := v177 >> uint32(0x8)
+				v179 := float32(int32(v178))
+				v180 := float32(v179 * float32(5.9604645e-08))
+				// rules.go:60
+				v181 := v180 < v109
+				v111 = v181
 			}
-			v174 := v102 && v103
-			v175 := v41
-			if v174 {
-				v175 = uint32(0x1)
+			v182 := v110 && v111
+			v183 := v45
+			if v182 {
+				v183 = uint32(0x1)
 			}
-			v45 = v175
+			v49 = v183
 		}
-		// rules.go:55
-		v176 := v45
-		v177 := v42
-		if v44 {
-			v178 := v41 == uint32(0x1)
-			v179 := v41
-			v180 := v42
-			if v178 {
-				// rules.go:66
-				v181 := v42 + uint32(0x1)
-				v182 := int32(v181) < int32(v10)
-				v183 := uint32(0x2)
-				if v182 {
-					v183 = v41
+		// rules.go:53
+		v184 := v49
+		v185 := v46
+		if v48 {
+			v186 := v45 == uint32(0x1)
+			v187 := v45
+			v188 := v46
+			if v186 {
+				// rules.go:64
+				v189 := v46 + uint32(0x1)
+				v190 := int32(v189) < int32(v14)
+				v191 := uint32(0x2)
+				if v190 {
+					v191 = v45
 				}
-				v179, v180 = v183, v181
+				v187, v188 = v191, v189
 			}
-			v176, v177 = v179, v180
+			v184, v185 = v187, v188
 		}
-		*asm.At[uint8](m7.Base, row) = uint8(v176)
-		*asm.At[int32](m8.Base, row) = int32(v177)
+		*asm.At[uint8](m7.Base, row) = uint8(v184)
+		*asm.At[int32](m8.Base, row) = int32(v185)
 	}
 }

@@ -20,7 +20,7 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -29,7 +29,7 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, (SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y9
 
@@ -39,108 +39,108 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  Y14, 704(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y14, 672(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 512(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
+	VMOVUPS Y14, 640(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 640(SI)
+	VMOVUPS Y14, 480(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 672(SI), Y14
+	VMOVUPS 512(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 480(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 448(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 384(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 416(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 352(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 384(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 320(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 352(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 288(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 320(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 256(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 288(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 224(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 256(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 192(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 224(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 160(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 192(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 128(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 160(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 128(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 640(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 608(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 576(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 512(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 480(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 352(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
+	VMOVUPS Y14, 576(SI)
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
-	VMOVUPS Y14, 1024(SI)
+	VMOVUPS Y14, 896(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
-	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      Y14, 992(SI)
 	VCVTPS2PD    X1, Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 960(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -152,21 +152,17 @@ loop1:
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      (AX)(R9*4), Y11
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      (AX)(R9*4), Y12
 	MOVQ         72(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Y14
-	VMOVUPS      Y14, 224(SI)
+	VPMOVZXBD    (AX)(R9*1), Y13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y10
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
@@ -177,9 +173,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y4, Y0
-	VXORPS 864(SI), Y0, Y1
-	VXORPS 832(SI), Y2, Y3
+	VXORPS 544(SI), Y4, Y0
+	VXORPS 704(SI), Y0, Y1
+	VXORPS 672(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -198,8 +194,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y0, Y1
-	VXORPS 672(SI), Y5, Y0
+	VXORPS 640(SI), Y0, Y1
+	VXORPS 512(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -219,9 +215,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y4, Y0
+	VXORPS 480(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 608(SI), Y6, Y0
+	VXORPS 448(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -241,9 +237,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y5, Y0
+	VXORPS 416(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 544(SI), Y7, Y0
+	VXORPS 384(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -263,9 +259,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Y4, Y0
+	VXORPS 352(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 480(SI), Y6, Y0
+	VXORPS 320(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -285,9 +281,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y5, Y0
+	VXORPS 288(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 416(SI), Y7, Y0
+	VXORPS 256(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -307,9 +303,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y6, Y0
+	VXORPS 224(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y8, Y0
+	VXORPS 192(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -328,9 +324,9 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Y4, Y0
+	VXORPS 160(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 288(SI), Y7, Y0
+	VXORPS 128(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -344,7 +340,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y5, Y0
+	VXORPS 608(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -355,7 +351,7 @@ loop1:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y2, Y0
+	VXORPS 576(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -363,64 +359,45 @@ loop1:
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
-	// rules.go:38: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y8
+	// rules.go:36: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Y0, Y3
+
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Y3, Y0
+
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Y0, Y0, Y0
+	VSUBPS Y0, Y3, Y0
 
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y8, Y7
+	VANDPS shoalConstants<>+576(SB), Y0, Y0
+
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Y14
+	VSUBPS  Y0, Y14, Y2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y7, Y0
-	VADDPS shoalConstants<>+640(SB), Y0, Y0
-
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y0
-	VSUBPS shoalConstants<>+640(SB), Y0, Y1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
-
-	// trig.go:37: if x > nearLimit {
-	VCMPPS  $0x0e, shoalConstants<>+960(SB), Y7, Y13
-	VANDPS  32(SI), Y13, Y5
-	VTESTPS Y5, Y5
-	JNE     arm3
-
-join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
 	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
 
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
-
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VMULPS 256(SI), Y0, Y0
-	VADDPS 128(SI), Y0, Y2
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VMULPS (SI), Y0, Y0
+	VADDPS Y0, Y11, Y2
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
@@ -434,65 +411,52 @@ join2:
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y1, Y9, Y0
 	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y6
+	VSUBPS Y0, Y1, Y4
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y6, Y1
-	VCMPPS $0x01, Y9, Y6, Y0
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS $0x01, Y9, Y4, Y0
 	VANDPS Y0, Y1, Y1
 
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VANDNPS 32(SI), Y1, Y0
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VANDNPS Y10, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm5
+	JNE     arm3
 
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Y8, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y3
+join2:
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VROUNDPS $0x08, Y3, Y1
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Y3, Y1
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y1, Y0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Y1, Y0
-	VSUBPS Y0, Y8, Y2
-	VMULPS shoalConstants<>+832(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
-	VMULPS shoalConstants<>+896(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Y3, Y3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VTESTPS Y5, Y5
-	JNE     arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Y4, Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2496(SB), Y0, Y2
-	VMULPS Y1, Y4, Y0
-	VADDPS shoalConstants<>+192(SB), Y0, Y0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Y0, Y2, Y0
-	VSUBPS Y0, Y4, Y0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS Y1, Y3, Y1
+	VPSLLD $0x1f, Y0, Y0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y0, Y3, Y0
+	VXORPS Y1, Y0, Y2
 
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VMULPS 256(SI), Y0, Y0
-	VADDPS 192(SI), Y0, Y3
+	// trig.go:108: z := float32(r * r)
+	VMULPS Y2, Y2, Y1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Y1, Y0
+	VADDPS shoalConstants<>+704(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+768(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+832(SB), Y0, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+896(SB), Y0, Y0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Y0, Y2, Y0
+
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
+	VMULPS (SI), Y0, Y0
+	VADDPS Y0, Y12, Y3
 
 	// exact.go:55: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+192(SB), Y3, Y1
@@ -513,35 +477,34 @@ join11:
 	VCMPPS $0x01, Y9, Y2, Y0
 	VANDPS Y0, Y1, Y1
 
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VANDNPS 32(SI), Y1, Y0
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
+	VANDNPS Y10, Y1, Y0
 	VTESTPS Y0, Y0
-	JNE     arm14
+	JNE     arm10
 
-join13:
-	// rules.go:41: if p.State == Infected {
-	VMOVUPS      224(SI), Y14
-	VPCMPEQD     shoalConstants<>+1216(SB), Y14, Y0
-	VANDPS       Y6, Y0, Y3
-	VANDPS       Y2, Y0, Y4
+join9:
+	// rules.go:39: if p.State == Infected {
+	VPCMPEQD     shoalConstants<>+1344(SB), Y13, Y0
+	VANDPS       Y4, Y0, Y3
+	VANDPS       Y2, Y0, Y5
 	MOVQ         96(R8), AX
-	VMOVUPS      Y6, (AX)(R9*4)
+	VMOVUPS      Y4, (AX)(R9*4)
 	MOVQ         120(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	VANDPS       shoalConstants<>+1216(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1344(SB), Y0, Y0
 	MOVQ         144(R8), AX
-	VPSHUFB      shoalConstants<>+2816(SB), Y0, Y0
+	VPSHUFB      shoalConstants<>+1408(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         168(R8), AX
 	VMOVUPS      Y3, (AX)(R9*4)
 	MOVQ         192(R8), AX
-	VMOVUPS      Y4, (AX)(R9*4)
-	SUBQ         $0x000001fa, 152(DI)
-	JS           pause20
+	VMOVUPS      Y5, (AX)(R9*4)
+	SUBQ         $0x00000154, 152(DI)
+	JS           pause16
 
-paused21:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -556,270 +519,134 @@ paused21:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS  shoalConstants<>+1024(SB), Y7, Y0
-	VORPS   shoalConstants<>+1088(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y7, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS 64(SI), Y14
-	VPSRLD  $0x05, Y14, Y0
-
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y12
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y6
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y10
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y11
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y6, Y6
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y10, Y10
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y11, Y11
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y10, Y6
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y11, Y10
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y12, Y14
-	VMOVUPS   Y14, 160(SI)
-	VBLENDVPS Y12, shoalConstants<>+1792(SB), Y6, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y12, shoalConstants<>+1728(SB), Y10, Y6
-	VBLENDVPS Y12, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS 64(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y10
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y10, Y14, Y11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y10, Y6, Y1
-	VPSRLVD  Y11, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y0, Y14, Y2
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y12
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  96(SI), Y14
-	VPSLLVD  Y10, Y14, Y1
-	VPSRLVD  Y11, Y6, Y0
-	VORPS    Y0, Y1, Y1
-	VMOVUPS  (SI), Y14
-	VPMULUDQ Y1, Y14, Y6
-	VMOVUPS  (SI), Y14
-	VPSRLQ   $0x20, Y14, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y6, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  (SI), Y1, Y6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 160(SI), Y14
-	VPSLLVD Y10, Y14, Y1
-	VMOVUPS 96(SI), Y14
-	VPSRLVD Y11, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD (SI), Y0, Y0
-	VPADDD  shoalConstants<>+1984(SB), Y0, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y6, Y12, Y1
-	VPMAXUD  Y12, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y12
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y10
-	VCVTDQ2PD    X1, Y11
-	VPSUBD       Y12, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y10, Y0
-	VMULPD shoalConstants<>+2176(SB), Y11, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y6, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y7, Y0
-	VADDPS Y0, Y1, Y0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDVPS Y13, Y0, Y4, Y4
-	VBLENDVPS Y13, Y12, Y3, Y3
-	JMP       join2
-
-arm9:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y11
-	VMOVUPS 160(SI), Y10
-	VMOVUPS 896(SI), Y4
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 768(SI), Y7
+	VMOVUPS 800(SI), Y6
 	VMOVUPS shoalConstants<>+192(SB), Y14
-	VMOVUPS Y14, (SI)
-	VMOVUPS 160(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 768(SI), Y14
 	VMOVUPS Y14, 64(SI)
-	VMOVUPS 896(SI), Y14
+	VMOVUPS 800(SI), Y14
 	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+2048(SB), Y2
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 960(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS Y0, 992(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y2
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 864(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 832(SI)
+	VMOVUPS Y0, 928(SI)
 	PCALIGN $0x20
 
-loop10:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y4, Y10, Y14
-	VMOVUPS   Y14, 128(SI)
-	VUNPCKHPS Y4, Y10, Y10
-	VMOVUPS   128(SI), Y14
-	VDIVPD    960(SI), Y14, Y0
-	VDIVPD    928(SI), Y10, Y4
+	VUNPCKLPS Y6, Y7, Y14
+	VMOVUPS   Y14, 736(SI)
+	VUNPCKHPS Y6, Y7, Y7
+	VMOVUPS   736(SI), Y14
+	VDIVPD    864(SI), Y14, Y0
+	VDIVPD    832(SI), Y7, Y6
 	VROUNDPD  $0x0b, Y0, Y2
-	VROUNDPD  $0x0b, Y4, Y0
-	VSHUFPS   $0x88, Y0, Y2, Y4
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
-	VANDPS    shoalConstants<>+2688(SB), Y4, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y2, Y0, Y4
+	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
-	VMULPD    960(SI), Y4, Y2
-	VMULPD    928(SI), Y0, Y4
-	VMOVUPS   128(SI), Y14
+	VMULPD    864(SI), Y6, Y2
+	VMULPD    832(SI), Y0, Y6
+	VMOVUPS   736(SI), Y14
 	VSUBPD    Y2, Y14, Y0
-	VSUBPD    Y4, Y10, Y2
-	VSHUFPS   $0x88, Y2, Y0, Y10
-	VSHUFPS   $0xdd, Y2, Y0, Y4
+	VSUBPD    Y6, Y7, Y2
+	VSHUFPS   $0x88, Y2, Y0, Y7
+	VSHUFPS   $0xdd, Y2, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y2, Y2
-	VMOVUPS   960(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
+	VMOVUPS   864(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-	VMOVUPS   928(SI), Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   832(SI), Y14
 	VCMPPD    $0x02, Y2, Y14, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   736(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    992(SI), Y11, Y2
-	VANDPS    Y0, Y11, Y14
-	VMOVUPS   Y14, 128(SI)
+	VANDPS    928(SI), Y8, Y2
+	VANDPS    Y0, Y8, Y14
+	VMOVUPS   Y14, 736(SI)
 	VANDPS    Y2, Y0, Y2
-	VANDNPS   Y11, Y0, Y0
-	VORPS     (SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
+	VANDNPS   Y8, Y0, Y0
+	VORPS     32(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y10, Y14, Y14
+	VBLENDVPS Y0, Y7, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
 	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
 	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   128(SI), Y11
+	VMOVUPS   736(SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause22
+	JS        pause18
 
-paused23:
+paused19:
 	VTESTPS Y2, Y2
-	JNE     loop10
-	VMOVUPS (SI), Y0
+	JNE     loop8
+	VMOVUPS 32(SI), Y0
 	VMOVUPS 64(SI), Y2
-	VMOVUPS 96(SI), Y4
-	JMP     join8
+	VMOVUPS 96(SI), Y6
+	JMP     join6
 
-arm7:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
-	VEXTRACTF128 $0x01, Y2, X4
+	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
-	VCVTPS2PD    X4, Y4
-	VSHUFPS      $0x88, Y4, Y2, Y14
-	VMOVUPS      Y14, 160(SI)
-	VSHUFPS      $0xdd, Y4, Y2, Y14
-	VMOVUPS      Y14, 896(SI)
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y2, Y14
+	VMOVUPS      Y14, 768(SI)
+	VSHUFPS      $0xdd, Y6, Y2, Y14
+	VMOVUPS      Y14, 800(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y2, Y2
-	VANDPS  shoalConstants<>+2624(SB), Y4, Y4
-	VMOVUPS 1088(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y10
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y4, Y14, Y2
-	VSHUFPS $0x88, Y2, Y10, Y12
-	VANDPS  Y12, Y0, Y0
+	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 992(SI), Y14
+	VCMPPD  $0x02, Y2, Y14, Y7
+	VMOVUPS 960(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y2
+	VSHUFPS $0x88, Y2, Y7, Y11
+	VANDPS  Y11, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm9
+	JNE     arm7
 	VXORPS  X0, X0, X0
 	VXORPS  X2, X2, X2
-	VXORPS  X4, X4, X4
+	VXORPS  X6, X6, X6
 
-join8:
-	VANDPS    Y0, Y12, Y0
-	VMOVUPS   160(SI), Y14
+join6:
+	VANDPS    Y0, Y11, Y0
+	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   896(SI), Y14
-	VBLENDVPS Y0, Y4, Y14, Y0
+	VMOVUPS   800(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y2, Y4
+	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
-	VCVTPD2PSY  Y4, X2
+	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y4
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
 
 	// exact.go:56: x += w
 	VADDPS Y0, Y9, Y2
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS Y6, Y2, Y0, Y2
 
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y2, Y9, Y0
@@ -827,283 +654,150 @@ join8:
 	VSUBPS Y0, Y2, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join6
-
-arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y3
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y3, Y3
-	VANDPS  1024(SI), Y3, Y3
-	VANDPS  Y3, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VMOVUPS shoalConstants<>+2752(SB), Y0
-
-join6:
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDVPS Y1, Y6, Y0, Y6
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join4
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Y7, Y0
-	VORPS  shoalConstants<>+1088(SB), Y0, Y12
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Y2, Y5
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD  $0x17, Y7, Y0
-	VPSUBD  shoalConstants<>+1152(SB), Y0, Y14
-	VMOVUPS Y14, (SI)
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y5, Y5
+	VANDPS  896(SI), Y5, Y5
+	VANDPS  Y5, Y0, Y0
+	VTESTPS Y0, Y0
+	JNE     arm5
+	VMOVUPS shoalConstants<>+1216(SB), Y0
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS (SI), Y14
-	VPSRLD  $0x05, Y14, Y0
+join4:
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VBLENDVPS Y1, Y4, Y0, Y4
+	JMP       join2
 
-	// trig.go:78: switch i {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y11
-	VPCMPEQD shoalConstants<>+1216(SB), Y0, Y2
-	VPCMPEQD shoalConstants<>+1280(SB), Y0, Y1
-	VPCMPEQD shoalConstants<>+1344(SB), Y0, Y0
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1408(SB), Y14, Y5
-	VMOVUPS   shoalConstants<>+1536(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1472(SB), Y14, Y7
-	VMOVUPS   shoalConstants<>+1600(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1536(SB), Y14, Y10
-	VMOVUPS   shoalConstants<>+1664(SB), Y14
-	VBLENDVPS Y0, shoalConstants<>+1600(SB), Y14, Y0
-	VBLENDVPS Y1, shoalConstants<>+1728(SB), Y5, Y5
-	VBLENDVPS Y1, shoalConstants<>+1408(SB), Y7, Y7
-	VBLENDVPS Y1, shoalConstants<>+1472(SB), Y10, Y10
-	VBLENDVPS Y1, shoalConstants<>+1536(SB), Y0, Y0
-	VBLENDVPS Y2, shoalConstants<>+1792(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y2, shoalConstants<>+1408(SB), Y10, Y7
-	VBLENDVPS Y2, shoalConstants<>+1472(SB), Y0, Y0
-	VANDNPS   Y1, Y11, Y14
-	VMOVUPS   Y14, 96(SI)
-	VBLENDVPS Y11, shoalConstants<>+1792(SB), Y5, Y14
-	VMOVUPS   Y14, 64(SI)
-	VBLENDVPS Y11, shoalConstants<>+1728(SB), Y7, Y5
-	VBLENDVPS Y11, shoalConstants<>+1408(SB), Y0, Y0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y7
-	VMOVUPS shoalConstants<>+1920(SB), Y14
-	VPSUBD  Y7, Y14, Y10
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Y7, Y5, Y1
-	VPSRLVD  Y10, Y0, Y0
-	VORPS    Y0, Y1, Y0
-	VPMULUDQ Y0, Y12, Y2
-	VPSRLQ   $0x20, Y12, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ Y0, Y1, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y11
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VMOVUPS  64(SI), Y14
-	VPSLLVD  Y7, Y14, Y1
-	VPSRLVD  Y10, Y5, Y0
-	VORPS    Y0, Y1, Y1
-	VPMULUDQ Y1, Y12, Y5
-	VPSRLQ   $0x20, Y12, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ Y0, Y2, Y0
-	VSHUFPS  $0xdd, Y0, Y5, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  Y1, Y12, Y5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS 96(SI), Y14
-	VPSLLVD Y7, Y14, Y1
-	VMOVUPS 64(SI), Y14
-	VPSRLVD Y10, Y14, Y0
-	VORPS   Y0, Y1, Y0
-	VPMULLD Y0, Y12, Y0
-	VPADDD  Y0, Y2, Y2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD   Y5, Y11, Y1
-	VPMAXUD  Y11, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+2048(SB), Y0, Y0
-	VANDPS   shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD   Y0, Y2, Y2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Y2, Y0
-	VANDPS shoalConstants<>+2112(SB), Y0, Y11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD       $0x01, Y1, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y7
-	VCVTDQ2PD    X1, Y10
-	VPSUBD       Y11, Y2, Y0
-	VPERMPD      $0xd8, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VCVTDQ2PD    X0, Y2
-	VCVTDQ2PD    X1, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Y7, Y0
-	VMULPD shoalConstants<>+2176(SB), Y10, Y1
-	VADDPD Y0, Y2, Y0
-	VADDPD Y1, Y5, Y1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD      shoalConstants<>+2240(SB), Y0, Y0
-	VMULPD      shoalConstants<>+2240(SB), Y1, Y1
-	VCVTPD2PSY  Y0, X2
-	VCVTPD2PSY  Y1, X0
-	VINSERTF128 $0x01, X0, Y2, Y0
-	VPERMPD     $0xd8, Y0, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Y8, Y0
-	VADDPS Y0, Y1, Y1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Y8, Y0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Y0, Y11, Y0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDVPS Y13, Y1, Y4, Y4
-	VBLENDVPS Y13, Y0, Y3, Y3
-	JMP       join11
-
-arm18:
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	VMOVUPS shoalConstants<>+2048(SB), Y8
-	VMOVUPS 32(SI), Y7
-	VMOVUPS 64(SI), Y5
+	VMOVUPS shoalConstants<>+960(SB), Y8
+	VMOVUPS 96(SI), Y7
+	VMOVUPS 736(SI), Y6
 	VXORPS  X11, X11, X11
-	VMOVUPS 32(SI), Y12
-	VMOVUPS 64(SI), Y13
-	VMOVUPS shoalConstants<>+2048(SB), Y3
-	VMOVUPS 1088(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS 1056(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y0, 160(SI)
+	VMOVUPS 96(SI), Y12
+	VMOVUPS 736(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS shoalConstants<>+960(SB), Y3
+	VMOVUPS 992(SI), Y14
+	VMOVUPS Y14, 800(SI)
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 768(SI)
+	VMOVUPS Y0, 832(SI)
 	PCALIGN $0x20
 
-loop19:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS Y5, Y7, Y14
-	VMOVUPS   Y14, (SI)
-	VUNPCKHPS Y5, Y7, Y7
-	VMOVUPS   (SI), Y14
-	VDIVPD    128(SI), Y14, Y0
-	VDIVPD    96(SI), Y7, Y5
+	VUNPCKLPS Y6, Y7, Y14
+	VMOVUPS   Y14, 64(SI)
+	VUNPCKHPS Y6, Y7, Y7
+	VMOVUPS   64(SI), Y14
+	VDIVPD    800(SI), Y14, Y0
+	VDIVPD    768(SI), Y7, Y6
 	VROUNDPD  $0x0b, Y0, Y3
-	VROUNDPD  $0x0b, Y5, Y0
-	VSHUFPS   $0x88, Y0, Y3, Y5
+	VROUNDPD  $0x0b, Y6, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y6
 	VSHUFPS   $0xdd, Y0, Y3, Y3
-	VANDPS    shoalConstants<>+2688(SB), Y5, Y0
+	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Y3, Y0, Y5
+	VUNPCKLPS Y3, Y0, Y6
 	VUNPCKHPS Y3, Y0, Y0
-	VMULPD    128(SI), Y5, Y3
-	VMULPD    96(SI), Y0, Y5
-	VMOVUPS   (SI), Y14
+	VMULPD    800(SI), Y6, Y3
+	VMULPD    768(SI), Y0, Y6
+	VMOVUPS   64(SI), Y14
 	VSUBPD    Y3, Y14, Y0
-	VSUBPD    Y5, Y7, Y3
+	VSUBPD    Y6, Y7, Y3
 	VSHUFPS   $0x88, Y3, Y0, Y7
-	VSHUFPS   $0xdd, Y3, Y0, Y5
+	VSHUFPS   $0xdd, Y3, Y0, Y6
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+2624(SB), Y0, Y0
-	VANDPS    shoalConstants<>+2624(SB), Y3, Y3
-	VMOVUPS   128(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS    shoalConstants<>+1088(SB), Y3, Y3
+	VMOVUPS   800(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   768(SI), Y14
 	VCMPPD    $0x02, Y3, Y14, Y0
-	VMOVUPS   (SI), Y14
+	VMOVUPS   64(SI), Y14
 	VSHUFPS   $0x88, Y0, Y14, Y0
-	VANDPS    160(SI), Y8, Y3
+	VANDPS    832(SI), Y8, Y3
 	VANDPS    Y0, Y8, Y14
-	VMOVUPS   Y14, (SI)
+	VMOVUPS   Y14, 64(SI)
 	VANDPS    Y3, Y0, Y3
 	VANDNPS   Y8, Y0, Y0
 	VORPS     Y0, Y11, Y11
 	VBLENDVPS Y0, Y7, Y12, Y12
-	VBLENDVPS Y0, Y5, Y13, Y13
-	VMOVUPS   (SI), Y8
+	VMOVUPS   32(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   64(SI), Y8
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
+	JS        pause20
 
-paused25:
+paused21:
 	VTESTPS Y3, Y3
-	JNE     loop19
+	JNE     loop15
 	VMOVUPS Y11, Y0
 	VMOVUPS Y12, Y3
-	VMOVUPS Y13, Y5
-	JMP     join17
+	VMOVUPS 32(SI), Y6
+	JMP     join13
 
-arm16:
+arm12:
 	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X5
+	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X3, Y3
-	VCVTPS2PD    X5, Y5
-	VSHUFPS      $0x88, Y5, Y3, Y14
-	VMOVUPS      Y14, 32(SI)
-	VSHUFPS      $0xdd, Y5, Y3, Y14
-	VMOVUPS      Y14, 64(SI)
+	VCVTPS2PD    X6, Y6
+	VSHUFPS      $0x88, Y6, Y3, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y6, Y3, Y14
+	VMOVUPS      Y14, 736(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+2624(SB), Y3, Y3
-	VANDPS  shoalConstants<>+2624(SB), Y5, Y5
-	VMOVUPS 1088(SI), Y14
+	VANDPS  shoalConstants<>+1088(SB), Y3, Y3
+	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS 992(SI), Y14
 	VCMPPD  $0x02, Y3, Y14, Y7
-	VMOVUPS 1056(SI), Y14
-	VCMPPD  $0x02, Y5, Y14, Y3
+	VMOVUPS 960(SI), Y14
+	VCMPPD  $0x02, Y6, Y14, Y3
 	VSHUFPS $0x88, Y3, Y7, Y10
 	VANDPS  Y10, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm18
+	JNE     arm14
 	VXORPS  X0, X0, X0
 	VXORPS  X3, X3, X3
-	VXORPS  X5, X5, X5
+	VXORPS  X6, X6, X6
 
-join17:
+join13:
 	VANDPS    Y0, Y10, Y0
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y3
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
+	VMOVUPS   736(SI), Y14
+	VBLENDVPS Y0, Y6, Y14, Y0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS   Y0, Y3, Y5
+	VUNPCKLPS   Y0, Y3, Y6
 	VUNPCKHPS   Y0, Y3, Y0
-	VCVTPD2PSY  Y5, X3
+	VCVTPD2PSY  Y6, X3
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
 	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y5
+	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
 
 	// exact.go:56: x += w
 	VADDPS Y0, Y9, Y3
 
 	// exact.go:55: if x < 0 {
-	VBLENDVPS Y5, Y3, Y0, Y3
+	VBLENDVPS Y6, Y3, Y0, Y3
 
 	// exact.go:58: if x >= w {
 	VCMPPS $0x02, Y3, Y9, Y0
@@ -1111,29 +805,29 @@ join17:
 	VSUBPS Y0, Y3, Y0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join15
+	VMOVUPS   shoalConstants<>+1216(SB), Y14
+	VBLENDVPS Y5, Y0, Y14, Y0
+	JMP       join11
 
-arm14:
+arm10:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y3, Y4
+	VANDPS shoalConstants<>+576(SB), Y3, Y5
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+2560(SB), Y4, Y4
-	VANDPS  1024(SI), Y4, Y4
-	VANDPS  Y4, Y0, Y0
+	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y5, Y5
+	VANDPS  896(SI), Y5, Y5
+	VANDPS  Y5, Y0, Y0
 	VTESTPS Y0, Y0
-	JNE     arm16
-	VMOVUPS shoalConstants<>+2752(SB), Y0
+	JNE     arm12
+	VMOVUPS shoalConstants<>+1216(SB), Y0
 
-join15:
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+join11:
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VBLENDVPS Y1, Y2, Y0, Y2
-	JMP       join13
+	JMP       join9
 
-pause20:
-	VMOVUPS Y9, 1120(SI)
+pause16:
+	VMOVUPS Y9, 1024(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1141,23 +835,23 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 1120(SI), Y9
-	JMP     paused21
+	VMOVUPS 1024(SI), Y9
+	JMP     paused17
 
-pause22:
-	VMOVUPS Y1, 1152(SI)
+pause18:
+	VMOVUPS Y1, 1056(SI)
+	VMOVUPS Y3, 1088(SI)
+	VMOVUPS Y4, 1120(SI)
+	VMOVUPS Y9, 1152(SI)
 	VMOVUPS Y5, 1184(SI)
-	VMOVUPS Y6, 1216(SI)
-	VMOVUPS Y7, 1248(SI)
-	VMOVUPS Y8, 1280(SI)
-	VMOVUPS Y9, 1312(SI)
-	VMOVUPS Y3, 1344(SI)
+	VMOVUPS Y10, 1216(SI)
+	VMOVUPS Y2, 1248(SI)
+	VMOVUPS Y6, 1280(SI)
+	VMOVUPS Y12, 1312(SI)
+	VMOVUPS Y7, 1344(SI)
 	VMOVUPS Y13, 1376(SI)
-	VMOVUPS Y2, 1408(SI)
-	VMOVUPS Y4, 1440(SI)
-	VMOVUPS Y10, 1472(SI)
-	VMOVUPS Y11, 1504(SI)
-	VMOVUPS Y12, 1536(SI)
+	VMOVUPS Y8, 1408(SI)
+	VMOVUPS Y11, 1440(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1165,35 +859,35 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 1152(SI), Y1
+	VMOVUPS 1056(SI), Y1
+	VMOVUPS 1088(SI), Y3
+	VMOVUPS 1120(SI), Y4
+	VMOVUPS 1152(SI), Y9
 	VMOVUPS 1184(SI), Y5
-	VMOVUPS 1216(SI), Y6
-	VMOVUPS 1248(SI), Y7
-	VMOVUPS 1280(SI), Y8
-	VMOVUPS 1312(SI), Y9
-	VMOVUPS 1344(SI), Y3
+	VMOVUPS 1216(SI), Y10
+	VMOVUPS 1248(SI), Y2
+	VMOVUPS 1280(SI), Y6
+	VMOVUPS 1312(SI), Y12
+	VMOVUPS 1344(SI), Y7
 	VMOVUPS 1376(SI), Y13
-	VMOVUPS 1408(SI), Y2
-	VMOVUPS 1440(SI), Y4
-	VMOVUPS 1472(SI), Y10
-	VMOVUPS 1504(SI), Y11
-	VMOVUPS 1536(SI), Y12
-	JMP     paused23
+	VMOVUPS 1408(SI), Y8
+	VMOVUPS 1440(SI), Y11
+	JMP     paused19
 
-pause24:
-	VMOVUPS Y2, 1568(SI)
-	VMOVUPS Y1, 1600(SI)
-	VMOVUPS Y6, 1632(SI)
-	VMOVUPS Y9, 1664(SI)
-	VMOVUPS Y4, 1696(SI)
-	VMOVUPS Y3, 1728(SI)
-	VMOVUPS Y5, 1760(SI)
-	VMOVUPS Y7, 1792(SI)
-	VMOVUPS Y8, 1824(SI)
-	VMOVUPS Y10, 1856(SI)
-	VMOVUPS Y11, 1888(SI)
-	VMOVUPS Y12, 1920(SI)
-	VMOVUPS Y13, 1952(SI)
+pause20:
+	VMOVUPS Y2, 1472(SI)
+	VMOVUPS Y1, 1504(SI)
+	VMOVUPS Y4, 1536(SI)
+	VMOVUPS Y9, 1568(SI)
+	VMOVUPS Y5, 1600(SI)
+	VMOVUPS Y3, 1632(SI)
+	VMOVUPS Y6, 1664(SI)
+	VMOVUPS Y7, 1696(SI)
+	VMOVUPS Y13, 1728(SI)
+	VMOVUPS Y8, 1760(SI)
+	VMOVUPS Y10, 1792(SI)
+	VMOVUPS Y11, 1824(SI)
+	VMOVUPS Y12, 1856(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1201,20 +895,20 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 1568(SI), Y2
-	VMOVUPS 1600(SI), Y1
-	VMOVUPS 1632(SI), Y6
-	VMOVUPS 1664(SI), Y9
-	VMOVUPS 1696(SI), Y4
-	VMOVUPS 1728(SI), Y3
-	VMOVUPS 1760(SI), Y5
-	VMOVUPS 1792(SI), Y7
-	VMOVUPS 1824(SI), Y8
-	VMOVUPS 1856(SI), Y10
-	VMOVUPS 1888(SI), Y11
-	VMOVUPS 1920(SI), Y12
-	VMOVUPS 1952(SI), Y13
-	JMP     paused25
+	VMOVUPS 1472(SI), Y2
+	VMOVUPS 1504(SI), Y1
+	VMOVUPS 1536(SI), Y4
+	VMOVUPS 1568(SI), Y9
+	VMOVUPS 1600(SI), Y5
+	VMOVUPS 1632(SI), Y3
+	VMOVUPS 1664(SI), Y6
+	VMOVUPS 1696(SI), Y7
+	VMOVUPS 1728(SI), Y13
+	VMOVUPS 1760(SI), Y8
+	VMOVUPS 1792(SI), Y10
+	VMOVUPS 1824(SI), Y11
+	VMOVUPS 1856(SI), Y12
+	JMP     paused21
 
 // func shoalAVX512_walk(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -1231,8 +925,7 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 448(SI)
+	VBROADCASTSS (AX), Z29
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -1240,7 +933,7 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z21
+	VBROADCASTSS 16(AX), Z13
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z9
 
@@ -1250,50 +943,25 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 768(SI)
+	VMOVUPS  Z14, 256(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 704(SI)
+	VMOVUPS Z14, 192(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
+	VPADDD shoalConstants<>+64(SB), Z29, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 384(SI)
+	VPADDD shoalConstants<>+128(SB), Z3, Z28
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 640(SI)
+	VMOVUPS Z14, 128(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 384(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z30
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z31, Z29
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z30, Z28
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z29, Z27
+	VPADDD shoalConstants<>+64(SB), Z0, Z27
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z28, Z26
@@ -1311,54 +979,69 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	VPADDD shoalConstants<>+128(SB), Z24, Z22
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z23, Z0
+	VPADDD shoalConstants<>+64(SB), Z23, Z21
 
 	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z22, Z14
-	VMOVUPS Z14, 576(SI)
+	VPADDD shoalConstants<>+128(SB), Z22, Z20
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 512(SI)
+	VPADDD shoalConstants<>+64(SB), Z21, Z19
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z20, Z18
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z19, Z17
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z18, Z16
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z17, Z0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VPADDD shoalConstants<>+128(SB), Z16, Z31
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD shoalConstants<>+64(SB), Z0, Z30
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 960(SI)
+	KMOVW  K7, 576(SI)
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
-	VMOVUPS       Z14, 1088(SI)
+	VMOVUPS       Z14, 768(SI)
 	VCVTPS2PD     Y1, Z14
-	VMOVUPS       Z14, 1024(SI)
+	VMOVUPS       Z14, 704(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2880(SB), Z14
+	VMOVUPS      shoalConstants<>+1472(SB), Z14
 	VPERMPD      Z0, Z14, Z3
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2880(SB), Z14
+	VMOVUPS      shoalConstants<>+1472(SB), Z14
 	VPERMPD      Z0, Z14, Z4
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z17
+	VMOVUPS      (AX)(R9*4), Z10
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Z19
+	VMOVUPS      (AX)(R9*4), Z11
 	MOVQ         72(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z20
+	VPMOVZXBD    (AX)(R9*1), Z12
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, (SI)
+	VPCMPD       $0x01, Z0, Z14, K4
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
@@ -1369,9 +1052,9 @@ loop1:
 	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Z4, Z0
-	VXORPS 768(SI), Z0, Z1
-	VXORPS 704(SI), Z2, Z3
+	VXORPS Z4, Z29, Z0
+	VXORPS 256(SI), Z0, Z1
+	VXORPS 192(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -1390,8 +1073,8 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Z0, Z1
-	VXORPS 384(SI), Z5, Z0
+	VXORPS 128(SI), Z0, Z1
+	VXORPS Z5, Z28, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1411,9 +1094,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z4, Z0
+	VXORPS Z4, Z27, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 256(SI), Z6, Z0
+	VXORPS Z6, Z26, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1433,9 +1116,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z31, Z0
+	VXORPS Z5, Z25, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z30, Z0
+	VXORPS Z7, Z24, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1455,9 +1138,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z29, Z0
+	VXORPS Z4, Z23, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z28, Z0
+	VXORPS Z6, Z22, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1477,9 +1160,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z27, Z0
+	VXORPS Z5, Z21, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z26, Z0
+	VXORPS Z7, Z20, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1499,9 +1182,9 @@ loop1:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z25, Z0
+	VXORPS Z6, Z19, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z24, Z0
+	VXORPS Z8, Z18, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1520,9 +1203,9 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z23, Z0
+	VXORPS Z4, Z17, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z22, Z0
+	VXORPS Z7, Z16, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -1536,7 +1219,7 @@ loop1:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Z5, Z0
+	VXORPS Z5, Z31, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -1547,7 +1230,7 @@ loop1:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 512(SI), Z2, Z0
+	VXORPS Z2, Z30, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -1555,132 +1238,98 @@ loop1:
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
-	// rules.go:38: angle := 2 * math.Pi * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z7
+	// rules.go:36: halfTurns := 2 * c.Float32()
+	VMULPS shoalConstants<>+448(SB), Z0, Z4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z7, Z6
+	// trig.go:100: turns := nearest(x / 2)
+	VMULPS shoalConstants<>+512(SB), Z4, Z0
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z6, Z0
-	VADDPS shoalConstants<>+640(SB), Z0, Z0
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z0, Z0
 
-	// trig.go:35: k := mad(x, 1/math.Pi, 0.5) + rounder
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z0
-	VSUBPS shoalConstants<>+640(SB), Z0, Z1
-
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z6, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:36: r, sign := lessHalfTurns(x, k-rounder-0.5), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:37: if x > nearLimit {
-	VCMPPS   $0x0e, shoalConstants<>+960(SB), Z6, K6
-	KMOVW    (SI), K7
-	KANDW    K6, K7, K3
-	KORTESTW K3, K3
-	JNE      arm3
-
-join2:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VADDPS Z0, Z0, Z0
 	VSUBPS Z0, Z4, Z0
 
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z0, Z0
 
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z17, Z0
+	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
+	VMOVUPS shoalConstants<>+512(SB), Z14
+	VSUBPS  Z0, Z14, Z2
+
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z0, Z2, Z0
+
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VMULPS Z0, Z13, Z0
+	VADDPS Z0, Z10, Z0
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z5
-	VADDPS  Z5, Z9, K1, Z5
+	VMOVUPS Z0, Z3
+	VADDPS  Z3, Z9, K1, Z3
 
 	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z5, Z9, K1
-	VSUBPS Z9, Z5, K1, Z5
+	VCMPPS $0x02, Z3, Z9, K1
+	VSUBPS Z9, Z3, K1, Z3
 
 	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z5, K1
-	VCMPPS $0x01, Z9, Z5, K1, K2
+	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS $0x01, Z9, Z3, K1, K2
 
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	KMOVW    (SI), K7
-	KANDNW   K7, K2, K1
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm5
+	JNE      arm3
 
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+576(SB), Z7, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z3
+join2:
+	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VRNDSCALEPS $0x08, Z4, Z1
 
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VSUBPS shoalConstants<>+704(SB), Z3, Z1
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z1, Z0
 
-	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
-	VMULPS shoalConstants<>+768(SB), Z1, Z0
-	VSUBPS Z0, Z7, Z2
-	VMULPS shoalConstants<>+832(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+896(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z4
-
-	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
-	VPSLLD $0x1f, Z3, Z3
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	KORTESTW K3, K3
-	JNE      arm12
-
-join11:
-	// trig.go:51: z := float32(r * r)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2304(SB), Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2496(SB), Z0, Z2
-	VMULPS Z1, Z4, Z0
-	VADDPS shoalConstants<>+192(SB), Z0, Z0
-
-	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
-	VMULPS Z0, Z2, Z0
-	VSUBPS Z0, Z4, Z0
+	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
+	VADDPS shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS Z1, Z4, Z1
+	VPSLLD $0x1f, Z0, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z0, Z3, Z0
+	VXORPS Z1, Z0, Z2
 
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	VMULPS Z0, Z21, Z0
-	VADDPS Z0, Z19, Z1
+	// trig.go:108: z := float32(r * r)
+	VMULPS Z2, Z2, Z1
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+640(SB), Z1, Z0
+	VADDPS shoalConstants<>+704(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+768(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+832(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+896(SB), Z0, Z0
+
+	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
+	VMULPS Z0, Z2, Z0
+
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
+	VMULPS Z0, Z13, Z0
+	VADDPS Z0, Z11, Z1
 
 	// exact.go:55: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
@@ -1695,25 +1344,24 @@ join11:
 	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
 	VCMPPS $0x01, Z9, Z0, K1, K2
 
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
-	KMOVW    (SI), K7
-	KANDNW   K7, K2, K1
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
+	KANDNW   K4, K2, K1
 	KORTESTW K1, K1
-	JNE      arm14
+	JNE      arm10
 
-join13:
-	// rules.go:41: if p.State == Infected {
-	VPCMPD    $0x00, shoalConstants<>+1216(SB), Z20, K1
+join9:
+	// rules.go:39: if p.State == Infected {
+	VPCMPD    $0x00, shoalConstants<>+1344(SB), Z12, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z5, Z14, K1, Z1
+	VBLENDMPS Z3, Z14, K1, Z1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z0, Z14, K1, Z2
 	MOVQ      96(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
+	VMOVUPS   Z3, (AX)(R9*4)
 	MOVQ      120(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+1344(SB), Z14, K1, Z0
 	MOVQ      144(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -1721,10 +1369,10 @@ join13:
 	VMOVUPS   Z1, (AX)(R9*4)
 	MOVQ      192(R8), AX
 	VMOVUPS   Z2, (AX)(R9*4)
-	SUBQ      $0x000001fa, 152(DI)
-	JS        pause20
+	SUBQ      $0x00000154, 152(DI)
+	JS        pause16
 
-paused21:
+paused17:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1739,240 +1387,116 @@ paused21:
 	VZEROUPPER
 	RET
 
-arm3:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
-
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
-
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K5
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z5
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z5, K2, Z5
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K4, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K4, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z5, K4, Z5
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K5, Z18
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K5, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K5, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z5, K5, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z5
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z5, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z5
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z18, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  shoalConstants<>+1984(SB), Z0, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z5, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z5, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z6, Z0
-	VADDPS Z0, Z1, Z0
-
-	// trig.go:37: if x > nearLimit {
-	VBLENDMPS Z0, Z4, K6, Z4
-	VBLENDMPS Z11, Z3, K6, Z3
-	JMP       join2
-
-arm9:
+arm7:
 	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K7
-	KMOVW   K7, 64(SI)
-	VMOVUPS Z11, Z1
-	VMOVUPS Z12, Z0
+	KMOVW   shoalConstants<>+960(SB), K6
+	VMOVUPS Z10, Z1
+	VMOVUPS 320(SI), Z0
 	KMOVW   shoalConstants<>+192(SB), K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS Z11, Z4
-	VMOVUPS Z12, Z8
-	KMOVW   shoalConstants<>+2048(SB), K5
-	VMOVUPS 1088(SI), Z16
-	VMOVUPS 1024(SI), Z13
-	VMOVUPS shoalConstants<>+2688(SB), Z18
-	VMOVUPS shoalConstants<>+2624(SB), Z17
-	KMOVW   K1, 896(SI)
+	KMOVW   K7, 64(SI)
+	VMOVUPS Z10, Z6
+	VMOVUPS 320(SI), Z7
+	KMOVW   shoalConstants<>+960(SB), K5
+	VMOVUPS 768(SI), Z14
+	VMOVUPS Z14, 512(SI)
+	VMOVUPS 704(SI), Z14
+	VMOVUPS Z14, 448(SI)
+	KMOVW   K1, 640(SI)
 	PCALIGN $0x20
 
-loop10:
+loop8:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z0, Z1, Z3
-	VUNPCKHPS   Z0, Z1, Z10
-	VDIVPD      Z16, Z3, Z0
-	VDIVPD      Z13, Z10, Z2
+	VUNPCKLPS   Z0, Z1, Z5
+	VUNPCKHPS   Z0, Z1, Z8
+	VDIVPD      512(SI), Z5, Z0
+	VDIVPD      448(SI), Z8, Z2
 	VRNDSCALEPD $0x0b, Z0, Z1
 	VRNDSCALEPD $0x0b, Z2, Z0
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
-	VANDPS      Z18, Z2, Z0
+	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
 
 	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Z1, Z0, Z2
 	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z2, Z16, Z1
-	VMULPD    Z0, Z13, Z0
-	VSUBPD    Z1, Z3, Z2
-	VSUBPD    Z0, Z10, Z3
-	VSHUFPS   $0x88, Z3, Z2, Z1
-	VSHUFPS   $0xdd, Z3, Z2, Z0
+	VMULPD    512(SI), Z2, Z1
+	VMULPD    448(SI), Z0, Z0
+	VSUBPD    Z1, Z5, Z2
+	VSUBPD    Z0, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z2, Z1
+	VSHUFPS   $0xdd, Z5, Z2, Z0
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z2, Z2
-	VANDPS    Z17, Z3, Z3
-	VCMPPD    $0x02, Z2, Z16, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z3, Z13, K1
+	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   512(SI), Z14
+	VCMPPD    $0x02, Z2, Z14, K1
+	VPMOVM2Q  K1, Z8
+	VMOVUPS   448(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
 	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z10, Z2
+	VSHUFPS   $0x88, Z2, Z8, Z2
 	VPMOVD2M  Z2, K1
-	KMOVW     64(SI), K7
-	KMOVW     896(SI), K0
-	KANDW     K7, K0, K5
-	KMOVW     64(SI), K7
-	KANDW     K1, K7, K7
-	KMOVW     K7, 832(SI)
+	KMOVW     640(SI), K7
+	KANDW     K6, K7, K5
+	KANDW     K1, K6, K7
+	KMOVW     K7, 384(SI)
 	KANDW     K5, K1, K5
+	KANDNW    K6, K1, K1
 	KMOVW     64(SI), K7
-	KANDNW    K7, K1, K1
-	KMOVW     192(SI), K7
 	KORW      K1, K7, K7
-	KMOVW     K7, 192(SI)
-	VBLENDMPS Z1, Z4, K1, Z4
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     832(SI), K7
 	KMOVW     K7, 64(SI)
+	VBLENDMPS Z1, Z6, K1, Z6
+	VBLENDMPS Z0, Z7, K1, Z7
+	KMOVW     384(SI), K6
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause22
+	JS        pause18
 
-paused23:
+paused19:
 	KORTESTW K5, K5
-	JNE      loop10
-	KMOVW    192(SI), K1
-	VMOVUPS  Z4, Z1
-	VMOVUPS  Z8, Z0
-	JMP      join8
+	JNE      loop8
+	KMOVW    64(SI), K1
+	VMOVUPS  Z6, Z1
+	VMOVUPS  Z7, Z0
+	JMP      join6
 
-arm7:
+arm5:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VSHUFPS       $0x88, Z1, Z0, Z11
-	VSHUFPS       $0xdd, Z1, Z0, Z12
+	VSHUFPS       $0x88, Z1, Z0, Z10
+	VSHUFPS       $0xdd, Z1, Z0, Z14
+	VMOVUPS       Z14, 320(SI)
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z0, Z0
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VMOVUPS  1088(SI), Z14
+	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS  768(SI), Z14
 	VCMPPD   $0x02, Z0, Z14, K5
 	VPMOVM2Q K5, Z2
-	VMOVUPS  1024(SI), Z14
+	VMOVUPS  704(SI), Z14
 	VCMPPD   $0x02, Z1, Z14, K5
 	VPMOVM2Q K5, Z0
 	VSHUFPS  $0x88, Z0, Z2, Z0
 	VPMOVD2M Z0, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
 	KANDW    K7, K1, K1
 	KORTESTW K1, K1
-	JNE      arm9
+	JNE      arm7
 	KMOVW    shoalConstants<>+192(SB), K1
 	VXORPS   X1, X1, X1
 	VXORPS   X0, X0, X0
 
-join8:
-	KMOVW     128(SI), K7
+join6:
+	KMOVW     (SI), K7
 	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z11, K1, Z1
-	VBLENDMPS Z0, Z12, K1, Z0
+	VBLENDMPS Z1, Z10, K1, Z1
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS Z0, Z14, K1, Z0
 
 	// exact.go:73: return wrapOnce(float32(r), w)
 	VUNPCKLPS    Z0, Z1, Z2
@@ -1980,7 +1504,7 @@ join8:
 	VCVTPD2PS    Z2, Y1
 	VCVTPD2PS    Z0, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1536(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
 	// exact.go:55: if x < 0 {
@@ -1992,204 +1516,78 @@ join8:
 	VSUBPS Z9, Z0, K1, Z0
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-	JMP       join6
-
-arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z1, K7, K4
-	KANDW    K4, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	VMOVUPS  shoalConstants<>+2752(SB), Z0
-
-join6:
-	// rules.go:39: p.X = kernels.Wrap(p.X+r.Speed*kernels.Cos(angle), r.Side)
-	VBLENDMPS Z5, Z0, K2, Z5
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
+	VBLENDMPS Z0, Z14, K3, Z0
 	JMP       join4
 
-arm12:
-	// trig.go:60: mantissa := b&(1<<fractionBits-1) | 1<<fractionBits
-	VANDPS shoalConstants<>+1024(SB), Z6, Z0
-	VORPS  shoalConstants<>+1088(SB), Z0, Z10
+arm3:
+	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+576(SB), Z0, Z1
 
-	// trig.go:61: skip := b>>fractionBits - (bias + fractionBits - 32) // Bits of the table that only make whole turns.
-	VPSRLD $0x17, Z6, Z0
-	VPSUBD shoalConstants<>+1152(SB), Z0, Z8
+	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	KMOVW    576(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
+	KANDW    K3, K1, K1
+	KORTESTW K1, K1
+	JNE      arm5
+	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VPSRLD $0x05, Z8, Z0
+join4:
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VBLENDMPS Z3, Z0, K2, Z3
+	JMP       join2
 
-	// trig.go:78: switch i {
-	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K4
-	VPCMPD $0x00, shoalConstants<>+1216(SB), Z0, K3
-	VPCMPD $0x00, shoalConstants<>+1280(SB), Z0, K2
-	VPCMPD $0x00, shoalConstants<>+1344(SB), Z0, K1
-
-	// trig.go:62: t0, t1, t2, t3 := turnsPerRadian(skip >> 5)
-	VMOVUPS   shoalConstants<>+1472(SB), Z14
-	VBLENDMPS shoalConstants<>+1408(SB), Z14, K1, Z0
-	VMOVUPS   shoalConstants<>+1536(SB), Z14
-	VBLENDMPS shoalConstants<>+1472(SB), Z14, K1, Z1
-	VMOVUPS   shoalConstants<>+1600(SB), Z14
-	VBLENDMPS shoalConstants<>+1536(SB), Z14, K1, Z2
-	VMOVUPS   shoalConstants<>+1664(SB), Z14
-	VBLENDMPS shoalConstants<>+1600(SB), Z14, K1, Z6
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1408(SB), Z1, K2, Z1
-	VBLENDMPS shoalConstants<>+1472(SB), Z2, K2, Z2
-	VBLENDMPS shoalConstants<>+1536(SB), Z6, K2, Z6
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z1, K3, Z1
-	VBLENDMPS shoalConstants<>+1408(SB), Z2, K3, Z2
-	VBLENDMPS shoalConstants<>+1472(SB), Z6, K3, Z6
-	VBLENDMPS shoalConstants<>+192(SB), Z0, K4, Z17
-	VBLENDMPS shoalConstants<>+1792(SB), Z1, K4, Z16
-	VBLENDMPS shoalConstants<>+1728(SB), Z2, K4, Z12
-	VBLENDMPS shoalConstants<>+1408(SB), Z6, K4, Z0
-
-	// trig.go:63: left, right := skip&31, 32-skip&31
-	VANDPS  shoalConstants<>+1856(SB), Z8, Z8
-	VMOVUPS shoalConstants<>+1920(SB), Z14
-	VPSUBD  Z8, Z14, Z11
-
-	// trig.go:64: carry, _ := bits.Mul32(mantissa, t2<<left|t3>>right)
-	VPSLLVD  Z8, Z12, Z1
-	VPSRLVD  Z11, Z0, Z0
-	VORPS    Z0, Z1, Z0
-	VPMULUDQ Z0, Z10, Z2
-	VPSRLQ   $0x20, Z10, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ Z0, Z1, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z13
-
-	// trig.go:65: hi, lo := bits.Mul32(mantissa, t1<<left|t2>>right)
-	VPSLLVD  Z8, Z16, Z1
-	VPSRLVD  Z11, Z12, Z0
-	VORPS    Z0, Z1, Z1
-	VPMULUDQ Z1, Z10, Z6
-	VPSRLQ   $0x20, Z10, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ Z0, Z2, Z0
-	VSHUFPS  $0xdd, Z0, Z6, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  Z1, Z10, Z6
-
-	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VPSLLVD Z8, Z17, Z1
-	VPSRLVD Z11, Z16, Z0
-	VORPS   Z0, Z1, Z0
-	VPMULLD Z0, Z10, Z0
-	VPADDD  Z0, Z2, Z2
-
-	// trig.go:67: if lo += carry; lo < carry {
-	VPADDD  Z6, Z13, Z1
-	VPCMPUD $0x01, Z13, Z1, K1
-	VPADDD  shoalConstants<>+1216(SB), Z2, K1, Z2
-
-	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
-	VPADDD shoalConstants<>+1984(SB), Z2, Z0
-	VANDPS shoalConstants<>+2112(SB), Z0, Z11
-
-	// trig.go:71: turns := mad64(float64(int32(lo>>1)), 0x1p-31, float64(int32(hi-sign)))
-	VPSRLD        $0x01, Z1, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z8
-	VCVTDQ2PD     Y1, Z10
-	VPSUBD        Z11, Z2, Z0
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
-	VPERMPD       Z0, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTDQ2PD     Y0, Z2
-	VCVTDQ2PD     Y1, Z6
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+2176(SB), Z8, Z0
-	VMULPD shoalConstants<>+2176(SB), Z10, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z6, Z1
-
-	// trig.go:72: return mad(x, 0, float32(turns*(2*math.Pi/0x1p32))), sign // An infinite x times 0 is NaN.
-	VMULPD       shoalConstants<>+2240(SB), Z0, Z0
-	VMULPD       shoalConstants<>+2240(SB), Z1, Z1
-	VCVTPD2PS    Z0, Y2
-	VCVTPD2PS    Z1, Y0
-	VINSERTF64X4 $0x01, Y0, Z2, Z0
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
-	VPERMPD      Z0, Z14, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+192(SB), Z7, Z0
-	VADDPS Z0, Z1, Z1
-
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+2112(SB), Z7, Z0
-
-	// trig.go:25: sign ^= signOf(x)
-	VXORPS Z0, Z11, Z0
-
-	// trig.go:23: if Abs(x) > nearLimit {
-	VBLENDMPS Z1, Z4, K6, Z4
-	VBLENDMPS Z0, Z3, K6, Z3
-	JMP       join11
-
-arm18:
+arm14:
 	// exact.go:69: for math.Abs(r) >= period {
-	KMOVW   shoalConstants<>+2048(SB), K5
+	KMOVW   shoalConstants<>+960(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z1
 	KMOVW   shoalConstants<>+192(SB), K7
 	KMOVW   K7, (SI)
 	VMOVUPS Z10, Z6
 	VMOVUPS Z11, Z7
-	KMOVW   shoalConstants<>+2048(SB), K4
-	VMOVUPS 1088(SI), Z13
-	VMOVUPS 1024(SI), Z12
-	VMOVUPS shoalConstants<>+2688(SB), Z17
-	VMOVUPS shoalConstants<>+2624(SB), Z16
-	KMOVW   K1, 128(SI)
+	KMOVW   shoalConstants<>+960(SB), K4
+	VMOVUPS 768(SI), Z14
+	VMOVUPS Z14, 384(SI)
+	VMOVUPS 704(SI), Z14
+	VMOVUPS Z14, 320(SI)
+	KMOVW   K1, 448(SI)
 	PCALIGN $0x20
 
-loop19:
+loop15:
 	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
-	VUNPCKLPS   Z1, Z2, Z4
+	VUNPCKLPS   Z1, Z2, Z5
 	VUNPCKHPS   Z1, Z2, Z8
-	VDIVPD      Z13, Z4, Z1
-	VDIVPD      Z12, Z8, Z3
+	VDIVPD      384(SI), Z5, Z1
+	VDIVPD      320(SI), Z8, Z4
 	VRNDSCALEPD $0x0b, Z1, Z2
-	VRNDSCALEPD $0x0b, Z3, Z1
-	VSHUFPS     $0x88, Z1, Z2, Z3
+	VRNDSCALEPD $0x0b, Z4, Z1
+	VSHUFPS     $0x88, Z1, Z2, Z4
 	VSHUFPS     $0xdd, Z1, Z2, Z2
-	VANDPS      Z17, Z3, Z1
+	VANDPS      shoalConstants<>+1152(SB), Z4, Z1
 
 	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z1, Z3
+	VUNPCKLPS Z2, Z1, Z4
 	VUNPCKHPS Z2, Z1, Z1
-	VMULPD    Z3, Z13, Z2
-	VMULPD    Z1, Z12, Z1
-	VSUBPD    Z2, Z4, Z3
-	VSUBPD    Z1, Z8, Z4
-	VSHUFPS   $0x88, Z4, Z3, Z2
-	VSHUFPS   $0xdd, Z4, Z3, Z1
+	VMULPD    384(SI), Z4, Z2
+	VMULPD    320(SI), Z1, Z1
+	VSUBPD    Z2, Z5, Z4
+	VSUBPD    Z1, Z8, Z5
+	VSHUFPS   $0x88, Z5, Z4, Z2
+	VSHUFPS   $0xdd, Z5, Z4, Z1
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z3, Z3
-	VANDPS    Z16, Z4, Z4
-	VCMPPD    $0x02, Z3, Z13, K1
+	VANDPS    shoalConstants<>+1088(SB), Z4, Z4
+	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS   384(SI), Z14
+	VCMPPD    $0x02, Z4, Z14, K1
 	VPMOVM2Q  K1, Z8
-	VCMPPD    $0x02, Z4, Z12, K1
-	VPMOVM2Q  K1, Z3
-	VSHUFPS   $0x88, Z3, Z8, Z3
-	VPMOVD2M  Z3, K1
-	KMOVW     128(SI), K7
+	VMOVUPS   320(SI), Z14
+	VCMPPD    $0x02, Z5, Z14, K1
+	VPMOVM2Q  K1, Z4
+	VSHUFPS   $0x88, Z4, Z8, Z4
+	VPMOVD2M  Z4, K1
+	KMOVW     448(SI), K7
 	KANDW     K5, K7, K4
 	KANDW     K1, K5, K7
 	KMOVW     K7, 64(SI)
@@ -2202,19 +1600,19 @@ loop19:
 	VBLENDMPS Z1, Z7, K1, Z7
 	KMOVW     64(SI), K5
 	SUBQ      $0x00000024, 152(DI)
-	JS        pause24
+	JS        pause20
 
-paused25:
+paused21:
 	KORTESTW K4, K4
-	JNE      loop19
+	JNE      loop15
 	KMOVW    (SI), K1
 	VMOVUPS  Z6, Z2
 	VMOVUPS  Z7, Z1
-	JMP      join17
+	JMP      join13
 
-arm16:
+arm12:
 	// exact.go:68: r, period := float64(x), float64(w)
-	VMOVUPS       shoalConstants<>+2880(SB), Z14
+	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
 	VCVTPS2PD     Y1, Z1
@@ -2223,35 +1621,35 @@ arm16:
 	VSHUFPS       $0xdd, Z2, Z1, Z11
 
 	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+2624(SB), Z1, Z1
-	VANDPS   shoalConstants<>+2624(SB), Z2, Z2
-	VMOVUPS  1088(SI), Z14
+	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
+	VANDPS   shoalConstants<>+1088(SB), Z2, Z2
+	VMOVUPS  768(SI), Z14
 	VCMPPD   $0x02, Z1, Z14, K4
-	VPMOVM2Q K4, Z3
-	VMOVUPS  1024(SI), Z14
+	VPMOVM2Q K4, Z4
+	VMOVUPS  704(SI), Z14
 	VCMPPD   $0x02, Z2, Z14, K4
 	VPMOVM2Q K4, Z1
-	VSHUFPS  $0x88, Z1, Z3, Z1
+	VSHUFPS  $0x88, Z1, Z4, Z1
 	VPMOVD2M Z1, K6
 	KANDW    K6, K1, K1
 	KORTESTW K1, K1
-	JNE      arm18
+	JNE      arm14
 	KMOVW    shoalConstants<>+192(SB), K1
 	VXORPS   X2, X2, X2
 	VXORPS   X1, X1, X1
 
-join17:
+join13:
 	KANDW     K1, K6, K1
 	VBLENDMPS Z2, Z10, K1, Z2
 	VBLENDMPS Z1, Z11, K1, Z1
 
 	// exact.go:73: return wrapOnce(float32(r), w)
-	VUNPCKLPS    Z1, Z2, Z3
+	VUNPCKLPS    Z1, Z2, Z4
 	VUNPCKHPS    Z1, Z2, Z1
-	VCVTPD2PS    Z3, Y2
+	VCVTPD2PS    Z4, Y2
 	VCVTPD2PS    Z1, Y1
 	VINSERTF64X4 $0x01, Y1, Z2, Z1
-	VMOVUPS      shoalConstants<>+2944(SB), Z14
+	VMOVUPS      shoalConstants<>+1536(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
 	// exact.go:55: if x < 0 {
@@ -2263,40 +1661,46 @@ join17:
 	VSUBPS Z9, Z1, K1, Z1
 
 	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+2752(SB), Z14
+	VMOVUPS   shoalConstants<>+1216(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
-	JMP       join15
+	JMP       join11
 
-arm14:
+arm10:
 	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z1, Z2
+	VANDPS shoalConstants<>+576(SB), Z1, Z2
 
 	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	KMOVW    960(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+2560(SB), Z2, K7, K3
+	KMOVW    576(SI), K7
+	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
 	KORTESTW K1, K1
-	JNE      arm16
-	VMOVUPS  shoalConstants<>+2752(SB), Z1
+	JNE      arm12
+	VMOVUPS  shoalConstants<>+1216(SB), Z1
 
-join15:
-	// rules.go:40: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.Sin(angle), r.Side)
+join11:
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VBLENDMPS Z0, Z1, K2, Z0
-	JMP       join13
+	JMP       join9
 
-pause20:
-	VMOVUPS Z9, 1152(SI)
-	VMOVUPS Z21, 1216(SI)
-	VMOVUPS Z22, 1280(SI)
-	VMOVUPS Z23, 1344(SI)
-	VMOVUPS Z24, 1408(SI)
-	VMOVUPS Z25, 1472(SI)
-	VMOVUPS Z26, 1536(SI)
-	VMOVUPS Z27, 1600(SI)
-	VMOVUPS Z28, 1664(SI)
-	VMOVUPS Z29, 1728(SI)
-	VMOVUPS Z30, 1792(SI)
-	VMOVUPS Z31, 1856(SI)
+pause16:
+	VMOVUPS Z9, 832(SI)
+	VMOVUPS Z13, 896(SI)
+	VMOVUPS Z16, 960(SI)
+	VMOVUPS Z17, 1024(SI)
+	VMOVUPS Z18, 1088(SI)
+	VMOVUPS Z19, 1152(SI)
+	VMOVUPS Z20, 1216(SI)
+	VMOVUPS Z21, 1280(SI)
+	VMOVUPS Z22, 1344(SI)
+	VMOVUPS Z23, 1408(SI)
+	VMOVUPS Z24, 1472(SI)
+	VMOVUPS Z25, 1536(SI)
+	VMOVUPS Z26, 1600(SI)
+	VMOVUPS Z27, 1664(SI)
+	VMOVUPS Z28, 1728(SI)
+	VMOVUPS Z29, 1792(SI)
+	VMOVUPS Z30, 1856(SI)
+	VMOVUPS Z31, 1920(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2304,53 +1708,59 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 1152(SI), Z9
-	VMOVUPS 1216(SI), Z21
-	VMOVUPS 1280(SI), Z22
-	VMOVUPS 1344(SI), Z23
-	VMOVUPS 1408(SI), Z24
-	VMOVUPS 1472(SI), Z25
-	VMOVUPS 1536(SI), Z26
-	VMOVUPS 1600(SI), Z27
-	VMOVUPS 1664(SI), Z28
-	VMOVUPS 1728(SI), Z29
-	VMOVUPS 1792(SI), Z30
-	VMOVUPS 1856(SI), Z31
-	JMP     paused21
+	VMOVUPS 832(SI), Z9
+	VMOVUPS 896(SI), Z13
+	VMOVUPS 960(SI), Z16
+	VMOVUPS 1024(SI), Z17
+	VMOVUPS 1088(SI), Z18
+	VMOVUPS 1152(SI), Z19
+	VMOVUPS 1216(SI), Z20
+	VMOVUPS 1280(SI), Z21
+	VMOVUPS 1344(SI), Z22
+	VMOVUPS 1408(SI), Z23
+	VMOVUPS 1472(SI), Z24
+	VMOVUPS 1536(SI), Z25
+	VMOVUPS 1600(SI), Z26
+	VMOVUPS 1664(SI), Z27
+	VMOVUPS 1728(SI), Z28
+	VMOVUPS 1792(SI), Z29
+	VMOVUPS 1856(SI), Z30
+	VMOVUPS 1920(SI), Z31
+	JMP     paused17
 
-pause22:
-	KMOVW   K2, 1920(SI)
-	VMOVUPS Z5, 1984(SI)
-	KMOVW   K3, 2048(SI)
-	VMOVUPS Z6, 2112(SI)
-	VMOVUPS Z7, 2176(SI)
-	VMOVUPS Z9, 2240(SI)
+pause18:
+	VMOVUPS Z3, 1984(SI)
+	KMOVW   K2, 2048(SI)
+	VMOVUPS Z4, 2112(SI)
+	VMOVUPS Z9, 2176(SI)
+	KMOVW   K3, 2240(SI)
 	KMOVW   K4, 2304(SI)
-	KMOVW   K6, 2368(SI)
-	KMOVW   K5, 2432(SI)
+	KMOVW   K5, 2368(SI)
+	VMOVUPS Z11, 2432(SI)
 	VMOVUPS Z0, 2496(SI)
-	VMOVUPS Z1, 2560(SI)
-	VMOVUPS Z19, 2624(SI)
-	VMOVUPS Z20, 2688(SI)
-	VMOVUPS Z21, 2752(SI)
-	VMOVUPS Z4, 2816(SI)
-	VMOVUPS Z8, 2880(SI)
-	VMOVUPS Z22, 2944(SI)
-	VMOVUPS Z23, 3008(SI)
-	VMOVUPS Z24, 3072(SI)
-	VMOVUPS Z25, 3136(SI)
-	VMOVUPS Z26, 3200(SI)
-	VMOVUPS Z27, 3264(SI)
-	VMOVUPS Z28, 3328(SI)
-	VMOVUPS Z29, 3392(SI)
-	VMOVUPS Z30, 3456(SI)
-	VMOVUPS Z31, 3520(SI)
-	VMOVUPS Z11, 3584(SI)
-	VMOVUPS Z12, 3648(SI)
-	VMOVUPS Z13, 3712(SI)
-	VMOVUPS Z16, 3776(SI)
-	VMOVUPS Z17, 3840(SI)
-	VMOVUPS Z18, 3904(SI)
+	VMOVUPS Z12, 2560(SI)
+	VMOVUPS Z1, 2624(SI)
+	KMOVW   K6, 2688(SI)
+	VMOVUPS Z13, 2752(SI)
+	VMOVUPS Z16, 2816(SI)
+	VMOVUPS Z17, 2880(SI)
+	VMOVUPS Z18, 2944(SI)
+	VMOVUPS Z19, 3008(SI)
+	VMOVUPS Z20, 3072(SI)
+	VMOVUPS Z21, 3136(SI)
+	VMOVUPS Z22, 3200(SI)
+	VMOVUPS Z23, 3264(SI)
+	VMOVUPS Z24, 3328(SI)
+	VMOVUPS Z25, 3392(SI)
+	VMOVUPS Z26, 3456(SI)
+	VMOVUPS Z27, 3520(SI)
+	VMOVUPS Z28, 3584(SI)
+	VMOVUPS Z29, 3648(SI)
+	VMOVUPS Z6, 3712(SI)
+	VMOVUPS Z7, 3776(SI)
+	VMOVUPS Z30, 3840(SI)
+	VMOVUPS Z31, 3904(SI)
+	VMOVUPS Z10, 3968(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2358,71 +1768,73 @@ pause22:
 	RET
 
 resume2:
-	KMOVW   1920(SI), K2
-	VMOVUPS 1984(SI), Z5
-	KMOVW   2048(SI), K3
-	VMOVUPS 2112(SI), Z6
-	VMOVUPS 2176(SI), Z7
-	VMOVUPS 2240(SI), Z9
+	VMOVUPS 1984(SI), Z3
+	KMOVW   2048(SI), K2
+	VMOVUPS 2112(SI), Z4
+	VMOVUPS 2176(SI), Z9
+	KMOVW   2240(SI), K3
 	KMOVW   2304(SI), K4
-	KMOVW   2368(SI), K6
-	KMOVW   2432(SI), K5
+	KMOVW   2368(SI), K5
+	VMOVUPS 2432(SI), Z11
 	VMOVUPS 2496(SI), Z0
-	VMOVUPS 2560(SI), Z1
-	VMOVUPS 2624(SI), Z19
-	VMOVUPS 2688(SI), Z20
-	VMOVUPS 2752(SI), Z21
-	VMOVUPS 2816(SI), Z4
-	VMOVUPS 2880(SI), Z8
-	VMOVUPS 2944(SI), Z22
-	VMOVUPS 3008(SI), Z23
-	VMOVUPS 3072(SI), Z24
-	VMOVUPS 3136(SI), Z25
-	VMOVUPS 3200(SI), Z26
-	VMOVUPS 3264(SI), Z27
-	VMOVUPS 3328(SI), Z28
-	VMOVUPS 3392(SI), Z29
-	VMOVUPS 3456(SI), Z30
-	VMOVUPS 3520(SI), Z31
-	VMOVUPS 3584(SI), Z11
-	VMOVUPS 3648(SI), Z12
-	VMOVUPS 3712(SI), Z13
-	VMOVUPS 3776(SI), Z16
-	VMOVUPS 3840(SI), Z17
-	VMOVUPS 3904(SI), Z18
-	JMP     paused23
+	VMOVUPS 2560(SI), Z12
+	VMOVUPS 2624(SI), Z1
+	KMOVW   2688(SI), K6
+	VMOVUPS 2752(SI), Z13
+	VMOVUPS 2816(SI), Z16
+	VMOVUPS 2880(SI), Z17
+	VMOVUPS 2944(SI), Z18
+	VMOVUPS 3008(SI), Z19
+	VMOVUPS 3072(SI), Z20
+	VMOVUPS 3136(SI), Z21
+	VMOVUPS 3200(SI), Z22
+	VMOVUPS 3264(SI), Z23
+	VMOVUPS 3328(SI), Z24
+	VMOVUPS 3392(SI), Z25
+	VMOVUPS 3456(SI), Z26
+	VMOVUPS 3520(SI), Z27
+	VMOVUPS 3584(SI), Z28
+	VMOVUPS 3648(SI), Z29
+	VMOVUPS 3712(SI), Z6
+	VMOVUPS 3776(SI), Z7
+	VMOVUPS 3840(SI), Z30
+	VMOVUPS 3904(SI), Z31
+	VMOVUPS 3968(SI), Z10
+	JMP     paused19
 
-pause24:
-	VMOVUPS Z0, 3968(SI)
-	KMOVW   K2, 4032(SI)
-	VMOVUPS Z5, 4096(SI)
-	VMOVUPS Z9, 4160(SI)
-	KMOVW   K3, 4224(SI)
-	KMOVW   K4, 4288(SI)
-	VMOVUPS Z1, 4352(SI)
-	VMOVUPS Z2, 4416(SI)
-	KMOVW   K5, 4480(SI)
-	VMOVUPS Z20, 4544(SI)
-	VMOVUPS Z21, 4608(SI)
-	KMOVW   K6, 4672(SI)
-	VMOVUPS Z6, 4736(SI)
-	VMOVUPS Z7, 4800(SI)
-	VMOVUPS Z22, 4864(SI)
-	VMOVUPS Z23, 4928(SI)
-	VMOVUPS Z24, 4992(SI)
-	VMOVUPS Z25, 5056(SI)
-	VMOVUPS Z26, 5120(SI)
-	VMOVUPS Z27, 5184(SI)
-	VMOVUPS Z28, 5248(SI)
-	VMOVUPS Z29, 5312(SI)
-	VMOVUPS Z30, 5376(SI)
-	VMOVUPS Z31, 5440(SI)
-	VMOVUPS Z10, 5504(SI)
-	VMOVUPS Z11, 5568(SI)
-	VMOVUPS Z12, 5632(SI)
-	VMOVUPS Z13, 5696(SI)
-	VMOVUPS Z16, 5760(SI)
-	VMOVUPS Z17, 5824(SI)
+pause20:
+	VMOVUPS Z0, 4032(SI)
+	VMOVUPS Z3, 4096(SI)
+	KMOVW   K2, 4160(SI)
+	VMOVUPS Z9, 4224(SI)
+	KMOVW   K3, 4288(SI)
+	KMOVW   K4, 4352(SI)
+	VMOVUPS Z1, 4416(SI)
+	VMOVUPS Z12, 4480(SI)
+	VMOVUPS Z2, 4544(SI)
+	KMOVW   K5, 4608(SI)
+	VMOVUPS Z13, 4672(SI)
+	KMOVW   K6, 4736(SI)
+	VMOVUPS Z16, 4800(SI)
+	VMOVUPS Z17, 4864(SI)
+	VMOVUPS Z18, 4928(SI)
+	VMOVUPS Z19, 4992(SI)
+	VMOVUPS Z20, 5056(SI)
+	VMOVUPS Z21, 5120(SI)
+	VMOVUPS Z22, 5184(SI)
+	VMOVUPS Z23, 5248(SI)
+	VMOVUPS Z24, 5312(SI)
+	VMOVUPS Z25, 5376(SI)
+	VMOVUPS Z26, 5440(SI)
+	VMOVUPS Z27, 5504(SI)
+	VMOVUPS Z28, 5568(SI)
+	VMOVUPS Z29, 5632(SI)
+	VMOVUPS Z6, 5696(SI)
+	VMOVUPS Z7, 5760(SI)
+	VMOVUPS Z30, 5824(SI)
+	VMOVUPS Z31, 5888(SI)
+	VMOVUPS Z10, 5952(SI)
+	VMOVUPS Z11, 6016(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -2430,37 +1842,39 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 3968(SI), Z0
-	KMOVW   4032(SI), K2
-	VMOVUPS 4096(SI), Z5
-	VMOVUPS 4160(SI), Z9
-	KMOVW   4224(SI), K3
-	KMOVW   4288(SI), K4
-	VMOVUPS 4352(SI), Z1
-	VMOVUPS 4416(SI), Z2
-	KMOVW   4480(SI), K5
-	VMOVUPS 4544(SI), Z20
-	VMOVUPS 4608(SI), Z21
-	KMOVW   4672(SI), K6
-	VMOVUPS 4736(SI), Z6
-	VMOVUPS 4800(SI), Z7
-	VMOVUPS 4864(SI), Z22
-	VMOVUPS 4928(SI), Z23
-	VMOVUPS 4992(SI), Z24
-	VMOVUPS 5056(SI), Z25
-	VMOVUPS 5120(SI), Z26
-	VMOVUPS 5184(SI), Z27
-	VMOVUPS 5248(SI), Z28
-	VMOVUPS 5312(SI), Z29
-	VMOVUPS 5376(SI), Z30
-	VMOVUPS 5440(SI), Z31
-	VMOVUPS 5504(SI), Z10
-	VMOVUPS 5568(SI), Z11
-	VMOVUPS 5632(SI), Z12
-	VMOVUPS 5696(SI), Z13
-	VMOVUPS 5760(SI), Z16
-	VMOVUPS 5824(SI), Z17
-	JMP     paused25
+	VMOVUPS 4032(SI), Z0
+	VMOVUPS 4096(SI), Z3
+	KMOVW   4160(SI), K2
+	VMOVUPS 4224(SI), Z9
+	KMOVW   4288(SI), K3
+	KMOVW   4352(SI), K4
+	VMOVUPS 4416(SI), Z1
+	VMOVUPS 4480(SI), Z12
+	VMOVUPS 4544(SI), Z2
+	KMOVW   4608(SI), K5
+	VMOVUPS 4672(SI), Z13
+	KMOVW   4736(SI), K6
+	VMOVUPS 4800(SI), Z16
+	VMOVUPS 4864(SI), Z17
+	VMOVUPS 4928(SI), Z18
+	VMOVUPS 4992(SI), Z19
+	VMOVUPS 5056(SI), Z20
+	VMOVUPS 5120(SI), Z21
+	VMOVUPS 5184(SI), Z22
+	VMOVUPS 5248(SI), Z23
+	VMOVUPS 5312(SI), Z24
+	VMOVUPS 5376(SI), Z25
+	VMOVUPS 5440(SI), Z26
+	VMOVUPS 5504(SI), Z27
+	VMOVUPS 5568(SI), Z28
+	VMOVUPS 5632(SI), Z29
+	VMOVUPS 5696(SI), Z6
+	VMOVUPS 5760(SI), Z7
+	VMOVUPS 5824(SI), Z30
+	VMOVUPS 5888(SI), Z31
+	VMOVUPS 5952(SI), Z10
+	VMOVUPS 6016(SI), Z11
+	JMP     paused21
 
 // func shoalAVX2_spread(f *byte) int
 // Requires: AVX, AVX2
@@ -2478,7 +1892,7 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -2487,50 +1901,62 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 832(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 416(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 384(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 352(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
+	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      Y14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 544(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 864(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 768(SI), Y14
-	VMULPS  768(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS 832(SI), Y14
+	VMULPS  832(SI), Y14, Y14
+	VMOVUPS Y14, 160(SI)
 
-	// near.go:105: if d < -a.half {
-	VMOVUPS 416(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// near.go:106: wrapped -= -a.size
-	VMOVUPS 384(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 352(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Y14
-	VXORPS  shoalConstants<>+2112(SB), Y14, Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 448(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 288(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 416(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 256(SI), Y14
+	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
+	VMOVUPS Y14, 384(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -2538,27 +1964,37 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  Y14, 1472(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1376(SI)
+	VMOVUPS Y14, 1440(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1248(SI), Y14
+	VMOVUPS 1312(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1216(SI)
+	VMOVUPS Y14, 1280(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1344(SI)
+	VMOVUPS Y14, 1408(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1280(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1248(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 1184(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -2608,48 +2044,38 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 896(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 864(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 832(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1376(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1280(SI)
+	VMOVUPS Y14, 1344(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y14, 768(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 800(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y3
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y1
 	MOVQ         72(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 224(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2657,36 +2083,36 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y0
 
-	// rules.go:55: switch p.State {
-	VMOVUPS  288(SI), Y14
+	// rules.go:53: switch p.State {
+	VMOVUPS  224(SI), Y14
 	VPCMPEQD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
-	VANDPS   608(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD shoalConstants<>+1216(SB), Y14, Y14
-	VMOVUPS  Y14, 576(SI)
+	VMOVUPS  Y14, 672(SI)
+	VANDPS   672(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  224(SI), Y14
+	VPCMPEQD shoalConstants<>+1344(SB), Y14, Y14
+	VMOVUPS  Y14, 640(SI)
 
-	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS  672(SI), Y14
-	VPADDD   shoalConstants<>+1216(SB), Y14, Y0
-	VMOVUPS  800(SI), Y14
+	// rules.go:64: if p.Ill++; p.Ill >= r.Duration {
+	VMOVUPS  736(SI), Y14
+	VPADDD   shoalConstants<>+1344(SB), Y14, Y0
+	VMOVUPS  864(SI), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// rules.go:55: switch p.State {
-	VANDNPS   576(SI), Y0, Y0
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, shoalConstants<>+1280(SB), Y14, Y14
-	VMOVUPS   Y14, 640(SI)
-	VMOVUPS   576(SI), Y14
-	VANDPS    shoalConstants<>+1216(SB), Y14, Y0
-	VPADDD    672(SI), Y0, Y2
-	VMOVUPS   160(SI), Y14
+	// rules.go:53: switch p.State {
+	VANDNPS   640(SI), Y0, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, shoalConstants<>+1664(SB), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   640(SI), Y14
+	VANDPS    shoalConstants<>+1344(SB), Y14, Y0
+	VPADDD    736(SI), Y0, Y2
+	VMOVUPS   96(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm3
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   96(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
@@ -2696,11 +2122,11 @@ loop1:
 	VMOVUPS   Y1, 64(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   768(SI), Y14
+	VMOVUPS   832(SI), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+192(SB), Y14
 	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+2048(SB), Y0
+	VMOVUPS   shoalConstants<>+960(SB), Y0
 
 loop4:
 	MOVQ $0x00000001, 144(DI)
@@ -2714,83 +2140,92 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4628(AX), Y0
-	VANDPS       shoalConstants<>+3008(SB), Y0, Y0
-	VPCMPEQD     shoalConstants<>+3008(SB), Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-	VMOVUPS      160(SI), Y14
-	VANDPS       192(SI), Y14, Y14
+	VANDPS       shoalConstants<>+1728(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1728(SB), Y0, Y14
 	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      96(SI), Y14
+	VANDPS       128(SI), Y14, Y14
+	VMOVUPS      Y14, 64(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS      Y14, 96(SI)
-	VMOVUPS      128(SI), Y14
-	VANDPS       96(SI), Y14, Y0
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      64(SI), Y14
+	VANDPS       32(SI), Y14, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm6
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-	VMOVUPS      (SI), Y0
-	MOVQ         120(R8), R12
-	VMOVUPS      Y1, 64(SI)
-	VMOVUPS      416(SI), Y14
-	VMOVUPS      Y14, 32(SI)
-	VMOVUPS      384(SI), Y13
-	VMOVUPS      544(SI), Y12
-	VMOVUPS      512(SI), Y11
-	MOVQ         144(R8), R13
-	VMOVUPS      Y2, Y10
-	VMOVUPS      352(SI), Y9
-	VMOVUPS      320(SI), Y8
-	VMOVUPS      480(SI), Y7
-	VMOVUPS      448(SI), Y6
-	VMOVUPS      224(SI), Y5
-	VMOVUPS      256(SI), Y4
-	MOVQ         48(DI), AX
-	MOVL         4624(AX), DX
-	LEAQ         256(AX), AX
-	LEAQ         (AX)(DX*4), DX
-	MOVQ         AX, R10
-	MOVQ         DX, R11
-	SUBQ         AX, DX
-	IMUL3Q       $0x00000006, DX, DX
-	SUBQ         DX, 152(DI)
-	ADDQ         $-4, R11
-	CMPQ         R10, R11
-	JGT          rest8
-	PCALIGN      $0x20
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   608(SI), Y14
+	VSUBPS    Y1, Y14, Y0
+	VCMPPS    $0x01, 480(SI), Y0, Y0
+	VMOVUPS   352(SI), Y14
+	VBLENDVPS Y0, 576(SI), Y14, Y3
+	VANDNPS   320(SI), Y0, Y4
+	VANDPS    448(SI), Y0, Y5
+	VMOVUPS   544(SI), Y14
+	VSUBPS    Y2, Y14, Y0
+	VCMPPS    $0x01, 416(SI), Y0, Y0
+	VMOVUPS   288(SI), Y14
+	VBLENDVPS Y0, 512(SI), Y14, Y6
+	VANDNPS   256(SI), Y0, Y7
+	VANDPS    384(SI), Y0, Y8
+
+	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS (SI), Y0
+	MOVQ    120(R8), R12
+	VMOVUPS Y1, Y13
+	VMOVUPS Y3, Y12
+	VMOVUPS Y4, Y11
+	VMOVUPS Y5, Y10
+	MOVQ    144(R8), R13
+	VMOVUPS Y2, Y9
+	VMOVUPS 160(SI), Y5
+	VMOVUPS 192(SI), Y4
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    AX, R10
+	MOVQ    DX, R11
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000005, DX, DX
+	SUBQ    DX, 152(DI)
+	ADDQ    $-4, R11
+	CMPQ    R10, R11
+	JGT     rest8
+	PCALIGN $0x20
 
 loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-	VSUBPS       64(SI), Y1, Y1
 
-	// near.go:102: if d > a.half {
-	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x01, Y1, Y14, Y2
-	VANDPS  Y13, Y2, Y2
-	VSUBPS  Y2, Y1, Y2
+	// near.go:99: d := to - from
+	VSUBPS Y13, Y1, Y2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y12, Y1, Y1
-	VANDPS Y11, Y1, Y1
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y2, Y12, Y1
+	VBLENDVPS Y1, Y11, Y10, Y1
+
+	// near.go:110: d -= below
 	VSUBPS Y1, Y2, Y3
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
-	VSUBPS       Y10, Y1, Y1
 
-	// near.go:102: if d > a.half {
-	VCMPPS $0x01, Y1, Y9, Y2
-	VANDPS Y8, Y2, Y2
-	VSUBPS Y2, Y1, Y2
+	// near.go:99: d := to - from
+	VSUBPS Y9, Y1, Y2
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Y7, Y1, Y1
-	VANDPS Y6, Y1, Y1
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Y2, Y6, Y1
+	VBLENDVPS Y1, Y7, Y8, Y1
+
+	// near.go:110: d -= below
 	VSUBPS Y1, Y2, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -2801,8 +2236,8 @@ loop9:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y5, Y1, Y2
 
-	// rules.go:60: risk += r.Beta * (1 - risk)
-	VMOVUPS shoalConstants<>+3072(SB), Y14
+	// rules.go:58: risk += r.Beta * (1 - risk)
+	VMOVUPS shoalConstants<>+1792(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 	VMULPS  Y1, Y4, Y1
 
@@ -2818,8 +2253,8 @@ rest8:
 	VMOVUPS Y0, Y1
 
 join5:
-	VMOVUPS 96(SI), Y14
-	VANDNPS 128(SI), Y14, Y0
+	VMOVUPS 32(SI), Y14
+	VANDNPS 64(SI), Y14, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm11
 	MOVQ    48(DI), AX
@@ -2831,9 +2266,9 @@ join5:
 	VMOVUPS Y1, Y6
 	MOVQ    144(R8), R13
 	VMOVUPS Y2, Y5
-	VMOVUPS 224(SI), Y4
-	VMOVUPS shoalConstants<>+3072(SB), Y7
-	VMOVUPS 256(SI), Y3
+	VMOVUPS 160(SI), Y4
+	VMOVUPS shoalConstants<>+1792(SB), Y7
+	VMOVUPS 192(SI), Y3
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -2849,14 +2284,18 @@ join5:
 	PCALIGN $0x20
 
 loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-	VSUBPS       Y6, Y1, Y2
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
+	// near.go:99: d := to - from
+	VSUBPS Y6, Y1, Y2
+
+	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
-	VSUBPS       Y5, Y1, Y1
+
+	// near.go:99: d := to - from
+	VSUBPS Y5, Y1, Y1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y2, Y2, Y2
@@ -2866,7 +2305,7 @@ loop14:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y4, Y1, Y2
 
-	// rules.go:60: risk += r.Beta * (1 - risk)
+	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Y0, Y7, Y1
 	VMULPS Y1, Y3, Y1
 
@@ -2882,15 +2321,15 @@ rest13:
 	VMOVUPS Y0, Y1
 
 join10:
-	VMOVUPS      192(SI), Y14
+	VMOVUPS      128(SI), Y14
 	VMOVUPS      (SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, (SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+192(SB), Y0, Y0
-	VANDPS       160(SI), Y0, Y0
-	SUBQ         $0x00000032, 152(DI)
+	VANDPS       96(SI), Y0, Y0
+	SUBQ         $0x00000036, 152(DI)
 	JS           pause17
 
 paused18:
@@ -2898,28 +2337,28 @@ paused18:
 	JNE     loop4
 	VMOVUPS (SI), Y10
 
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y9
-	VANDPS  160(SI), Y9, Y0
+	VANDPS  96(SI), Y9, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  768(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  768(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  704(SI), Y14
+	VMOVUPS  768(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1248(SI), Y14
-	VXORPS  736(SI), Y14, Y0
-	VXORPS  1408(SI), Y0, Y1
-	VXORPS  1376(SI), Y2, Y3
+	VMOVUPS 1312(SI), Y14
+	VXORPS  800(SI), Y14, Y0
+	VXORPS  1472(SI), Y0, Y1
+	VXORPS  1440(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -2938,8 +2377,8 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Y0, Y1
-	VXORPS 1216(SI), Y5, Y0
+	VXORPS 1408(SI), Y0, Y1
+	VXORPS 1280(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2959,9 +2398,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1184(SI), Y4, Y0
+	VXORPS 1248(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1152(SI), Y6, Y0
+	VXORPS 1216(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -2981,9 +2420,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1120(SI), Y5, Y0
+	VXORPS 1184(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1088(SI), Y7, Y0
+	VXORPS 1152(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3003,9 +2442,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1056(SI), Y4, Y0
+	VXORPS 1120(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1024(SI), Y6, Y0
+	VXORPS 1088(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3025,9 +2464,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 992(SI), Y5, Y0
+	VXORPS 1056(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 960(SI), Y7, Y0
+	VXORPS 1024(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3047,9 +2486,9 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 928(SI), Y6, Y0
+	VXORPS 992(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 896(SI), Y8, Y0
+	VXORPS 960(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3068,9 +2507,9 @@ paused18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 864(SI), Y4, Y0
+	VXORPS 928(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 832(SI), Y7, Y0
+	VXORPS 896(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3084,7 +2523,7 @@ paused18:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1312(SI), Y5, Y0
+	VXORPS 1376(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3095,7 +2534,7 @@ paused18:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y2, Y0
+	VXORPS 1344(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3103,34 +2542,34 @@ paused18:
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VCMPPS $0x01, Y10, Y0, Y0
 
 join15:
 	VANDPS    Y0, Y9, Y0
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, shoalConstants<>+1216(SB), Y14, Y0
+	VMOVUPS   224(SI), Y14
+	VBLENDVPS Y0, shoalConstants<>+1344(SB), Y14, Y0
 
-	// rules.go:55: switch p.State {
-	VMOVUPS   608(SI), Y14
-	VMOVUPS   640(SI), Y15
+	// rules.go:53: switch p.State {
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   704(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y15
-	VMOVUPS   Y15, 640(SI)
-	VMOVUPS   608(SI), Y14
-	VANDNPS   576(SI), Y14, Y0
-	VANDPS    shoalConstants<>+1216(SB), Y0, Y0
-	VPADDD    672(SI), Y0, Y2
+	VMOVUPS   Y15, 704(SI)
+	VMOVUPS   672(SI), Y14
+	VANDNPS   640(SI), Y14, Y0
+	VANDPS    shoalConstants<>+1344(SB), Y0, Y0
+	VPADDD    736(SI), Y0, Y2
 
 join2:
 	MOVQ         168(R8), AX
-	VMOVUPS      640(SI), Y14
-	VPSHUFB      shoalConstants<>+2816(SB), Y14, Y0
+	VMOVUPS      704(SI), Y14
+	VPSHUFB      shoalConstants<>+1408(SB), Y14, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
 	MOVQ         192(R8), AX
 	VMOVUPS      Y2, (AX)(R9*4)
-	SUBQ         $0x000000da, 152(DI)
+	SUBQ         $0x000000de, 152(DI)
 	JS           pause19
 
 paused20:
@@ -3149,7 +2588,7 @@ paused20:
 	RET
 
 arm3:
-	// rules.go:55: switch p.State {
+	// rules.go:53: switch p.State {
 	JMP join2
 
 arm6:
@@ -3161,12 +2600,12 @@ arm11:
 	JMP join10
 
 arm16:
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VXORPS X0, X0, X0
 	JMP    join15
 
 pause17:
-	VMOVUPS Y0, 1440(SI)
+	VMOVUPS Y0, 1504(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -3174,7 +2613,7 @@ pause17:
 	RET
 
 resume2:
-	VMOVUPS 1440(SI), Y0
+	VMOVUPS 1504(SI), Y0
 	JMP     paused18
 
 pause19:
@@ -3203,7 +2642,7 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      Z14, 2496(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
@@ -3212,7 +2651,7 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VBROADCASTSS 12(AX), Z4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
 	VMOVUPS      Z14, 512(SI)
@@ -3221,40 +2660,52 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VMOVUPS      Z14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      Z14, 384(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      Z14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z14
+	VMOVUPS      Z14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
 
 	// near.go:81: r2 := r * r
-	VMOVUPS 1280(SI), Z14
-	VMULPS  1280(SI), Z14, Z14
+	VMOVUPS 1536(SI), Z14
+	VMULPS  1536(SI), Z14, Z14
 	VMOVUPS Z14, 128(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 448(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if d < -a.half {
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: wrapped -= -a.size
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
-	VXORPS  shoalConstants<>+2112(SB), Z14, Z14
+	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3263,27 +2714,47 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z14
-	VMOVUPS  Z14, 2560(SI)
+	VMOVUPS  Z14, 2816(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2496(SI)
+	VMOVUPS Z14, 2752(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2240(SI), Z14
+	VMOVUPS 2496(SI), Z14
 	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 2176(SI)
+	VMOVUPS Z14, 2432(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2432(SI)
+	VMOVUPS Z14, 2688(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS Z14, 2368(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 2432(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 2304(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 2368(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS Z14, 2240(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 2304(SI), Z14
+	VPADDD  shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS Z14, 2176(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 2240(SI), Z14
+	VPADDD  shoalConstants<>+64(SB), Z14, Z14
 	VMOVUPS Z14, 2112(SI)
 
 	// philox.go:22: k1 += 0xBB67AE85
@@ -3323,50 +2794,30 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VMOVUPS 1728(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
+	VPADDD  shoalConstants<>+64(SB), Z14, Z0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VMOVUPS 1664(SI), Z14
 	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1536(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1600(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1536(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1472(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1408(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2368(SI)
+	VMOVUPS Z14, 2624(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2304(SI)
+	VMOVUPS Z14, 2560(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2880(SB), Z14
+	VMOVUPS      shoalConstants<>+1472(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      Z14, 1408(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
-	VMOVUPS      shoalConstants<>+2880(SB), Z14
+	VMOVUPS      shoalConstants<>+1472(SB), Z14
 	VPERMPD      Z0, Z14, Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z3
 	MOVQ         48(R8), AX
@@ -3376,7 +2827,7 @@ loop1:
 	VMOVUPS      Z14, 256(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      Z14, 1344(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -3385,33 +2836,33 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
 
-	// rules.go:55: switch p.State {
+	// rules.go:53: switch p.State {
 	VMOVUPS 256(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+192(SB), Z14, K7
-	KMOVW   K7, 960(SI)
-	KMOVW   960(SI), K7
+	KMOVW   K7, 1216(SI)
+	KMOVW   1216(SI), K7
 	KANDW   K7, K1, K7
 	KMOVW   K7, 64(SI)
 	VMOVUPS 256(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+1216(SB), Z14, K7
-	KMOVW   K7, 832(SI)
+	VPCMPD  $0x00, shoalConstants<>+1344(SB), Z14, K7
+	KMOVW   K7, 1088(SI)
 
-	// rules.go:66: if p.Ill++; p.Ill >= r.Duration {
-	VMOVUPS 1088(SI), Z14
-	VPADDD  shoalConstants<>+1216(SB), Z14, Z14
-	VMOVUPS Z14, 896(SI)
-	VMOVUPS 896(SI), Z14
-	VPCMPD  $0x01, 1344(SI), Z14, K1
+	// rules.go:64: if p.Ill++; p.Ill >= r.Duration {
+	VMOVUPS 1344(SI), Z14
+	VPADDD  shoalConstants<>+1344(SB), Z14, Z14
+	VMOVUPS Z14, 1152(SI)
+	VMOVUPS 1152(SI), Z14
+	VPCMPD  $0x01, 1600(SI), Z14, K1
 
-	// rules.go:55: switch p.State {
-	KMOVW     832(SI), K7
+	// rules.go:53: switch p.State {
+	KMOVW     1088(SI), K7
 	KANDNW    K7, K1, K1
 	VMOVUPS   256(SI), Z14
-	VBLENDMPS shoalConstants<>+1280(SB), Z14, K1, Z14
-	VMOVUPS   Z14, 1024(SI)
-	VMOVUPS   1088(SI), Z14
-	KMOVW     832(SI), K7
-	VBLENDMPS 896(SI), Z14, K7, Z1
+	VBLENDMPS shoalConstants<>+1664(SB), Z14, K1, Z14
+	VMOVUPS   Z14, 1280(SI)
+	VMOVUPS   1344(SI), Z14
+	KMOVW     1088(SI), K7
+	VBLENDMPS 1152(SI), Z14, K7, Z1
 	KMOVW     64(SI), K7
 	KORTESTW  K7, K7
 	JEQ       arm3
@@ -3427,11 +2878,11 @@ loop1:
 	VMOVUPS Z2, 64(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, 128(AX)
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1536(SI), Z14
 	VMOVUPS Z14, 192(AX)
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VMOVUPS Z14, (SI)
-	KMOVW   shoalConstants<>+2048(SB), K1
+	KMOVW   shoalConstants<>+960(SB), K1
 
 loop4:
 	MOVQ $0x00000001, 144(DI)
@@ -3457,30 +2908,43 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
-	VMOVUPS      64(AX), Z0
+	VMOVUPS      64(AX), Z2
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z1, Z1
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   1024(SI), Z14
+	VSUBPS    Z1, Z14, Z0
+	VCMPPS    $0x01, 768(SI), Z0, K1
+	VMOVUPS   512(SI), Z14
+	VBLENDMPS 960(SI), Z14, K1, Z3
+	VMOVUPS   448(SI), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z4
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS 704(SI), Z14, K1, Z5
+	VMOVUPS   896(SI), Z14
+	VSUBPS    Z2, Z14, Z0
+	VCMPPS    $0x01, 640(SI), Z0, K1
+	VMOVUPS   384(SI), Z14
+	VBLENDMPS 832(SI), Z14, K1, Z6
+	VMOVUPS   320(SI), Z14
+	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z7
+	VMOVUPS   shoalConstants<>+192(SB), Z14
+	VBLENDMPS 576(SI), Z14, K1, Z8
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z0, Z2
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+1600(SB), Z1, Z1
+	VXORPS shoalConstants<>+1600(SB), Z2, Z2
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	MOVQ    120(R8), R12
-	VMOVUPS Z1, Z17
-	VMOVUPS 512(SI), Z16
-	VMOVUPS 448(SI), Z13
-	VMOVUPS 768(SI), Z12
-	VMOVUPS 704(SI), Z11
+	VMOVUPS Z1, Z13
+	VMOVUPS Z3, Z12
+	VMOVUPS Z4, Z11
+	VMOVUPS Z5, Z10
 	MOVQ    144(R8), R13
-	VMOVUPS Z2, Z10
-	VMOVUPS 384(SI), Z9
-	VMOVUPS 320(SI), Z8
-	VMOVUPS 640(SI), Z7
-	VMOVUPS 576(SI), Z6
+	VMOVUPS Z2, Z9
 	VMOVUPS 128(SI), Z5
-	VMOVUPS shoalConstants<>+3072(SB), Z18
+	VMOVUPS shoalConstants<>+1792(SB), Z16
 	VMOVUPS 192(SI), Z4
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -3489,7 +2953,7 @@ resume1:
 	MOVQ    AX, R10
 	MOVQ    DX, R11
 	SUBQ    AX, DX
-	IMUL3Q  $0x00000006, DX, DX
+	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
 	ADDQ    $-4, R11
 	CMPQ    R10, R11
@@ -3497,30 +2961,26 @@ resume1:
 	PCALIGN $0x20
 
 loop9:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z17, Z1
+	VADDPS.BCST (R12)(BX*4), Z13, Z2
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z1, Z16, K1
-	VMOVUPS Z1, Z3
-	VSUBPS  Z13, Z3, K1, Z3
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z2, Z12, K1
+	VBLENDMPS Z11, Z10, K1, Z1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z12, Z1, K1
-	VSUBPS Z11, Z3, K1, Z3
+	// near.go:110: d -= below
+	VSUBPS Z1, Z2, Z3
 
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VADDPS.BCST (R13)(BX*4), Z10, Z2
+	// near.go:99: d := to - from
+	VADDPS.BCST (R13)(BX*4), Z9, Z2
 
-	// near.go:102: if d > a.half {
-	VCMPPS  $0x01, Z2, Z9, K1
-	VMOVUPS Z2, Z1
-	VSUBPS  Z8, Z1, K1, Z1
+	// near.go:107: if d > limit {
+	VCMPPS    $0x01, Z2, Z6, K1
+	VBLENDMPS Z7, Z8, K1, Z1
 
-	// near.go:105: if d < -a.half {
-	VCMPPS $0x01, Z7, Z2, K1
-	VSUBPS Z6, Z1, K1, Z1
+	// near.go:110: d -= below
+	VSUBPS Z1, Z2, Z1
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z3, Z3, Z2
@@ -3530,8 +2990,8 @@ loop9:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z5, Z1, K1
 
-	// rules.go:60: risk += r.Beta * (1 - risk)
-	VSUBPS Z0, Z18, Z1
+	// rules.go:58: risk += r.Beta * (1 - risk)
+	VSUBPS Z0, Z16, Z1
 	VMULPS Z1, Z4, Z1
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -3551,11 +3011,9 @@ join5:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z1, Z1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
-	VXORPS shoalConstants<>+2112(SB), Z0, Z2
+	// near.go:99: d := to - from
+	VXORPS shoalConstants<>+1600(SB), Z1, Z1
+	VXORPS shoalConstants<>+1600(SB), Z0, Z2
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
@@ -3564,7 +3022,7 @@ join5:
 	MOVQ    144(R8), R13
 	VMOVUPS Z2, Z6
 	VMOVUPS 128(SI), Z5
-	VMOVUPS shoalConstants<>+3072(SB), Z8
+	VMOVUPS shoalConstants<>+1792(SB), Z8
 	VMOVUPS 192(SI), Z4
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
@@ -3581,11 +3039,9 @@ join5:
 	PCALIGN $0x20
 
 loop14:
-	// near.go:84: at.DX = ix.axes[0].offset(ix.At[0][c.Index]-c.X, c.Seam)
+	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z1
-
-	// near.go:85: at.DY = ix.axes[1].offset(ix.At[1][c.Index]-c.Y, c.Seam)
 	VADDPS.BCST (R13)(BX*4), Z6, Z2
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
@@ -3596,7 +3052,7 @@ loop14:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z5, Z1, K1
 
-	// rules.go:60: risk += r.Beta * (1 - risk)
+	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Z0, Z8, Z1
 	VMULPS Z1, Z4, Z1
 
@@ -3618,7 +3074,7 @@ join10:
 	VPCMPD       $0x01, Z0, Z14, K1
 	KMOVW        64(SI), K7
 	KANDW        K1, K7, K1
-	SUBQ         $0x00000036, 152(DI)
+	SUBQ         $0x0000003a, 152(DI)
 	JS           pause17
 
 paused18:
@@ -3626,7 +3082,7 @@ paused18:
 	JNE      loop4
 	VMOVUPS  (SI), Z9
 
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VCMPPS   $0x0e, shoalConstants<>+192(SB), Z9, K2
 	KMOVW    64(SI), K7
 	KANDW    K2, K7, K1
@@ -3634,21 +3090,21 @@ paused18:
 	JEQ      arm16
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  1152(SI), Z14
+	VMOVUPS  1408(SI), Z14
 	VPMULUDQ shoalConstants<>+320(SB), Z14, Z1
-	VMOVUPS  1152(SI), Z14
+	VMOVUPS  1408(SI), Z14
 	VPSRLQ   $0x20, Z14, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VMOVUPS  1152(SI), Z14
+	VMOVUPS  1408(SI), Z14
 	VPMULLD  shoalConstants<>+320(SB), Z14, Z5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 2240(SI), Z14
-	VXORPS  1216(SI), Z14, Z0
-	VXORPS  2560(SI), Z0, Z1
-	VXORPS  2496(SI), Z2, Z3
+	VMOVUPS 2496(SI), Z14
+	VXORPS  1472(SI), Z14, Z0
+	VXORPS  2816(SI), Z0, Z1
+	VXORPS  2752(SI), Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
@@ -3667,8 +3123,52 @@ paused18:
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2432(SI), Z0, Z1
-	VXORPS 2176(SI), Z5, Z0
+	VXORPS 2688(SI), Z0, Z1
+	VXORPS 2432(SI), Z5, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 2368(SI), Z4, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 2304(SI), Z6, Z0
+	VXORPS Z0, Z2, Z3
+
+	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ   $0x20, Z1, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z2, Z0
+	VPSHUFD  $0xd8, Z0, Z2
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+
+	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ   $0x20, Z3, Z0
+	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS  $0xdd, Z0, Z1, Z0
+	VPSHUFD  $0xd8, Z0, Z1
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+
+	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	VXORPS 2240(SI), Z5, Z0
+	VXORPS Z0, Z1, Z1
+	VXORPS 2176(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3699,7 +3199,7 @@ paused18:
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z2, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
+	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
@@ -3707,7 +3207,7 @@ paused18:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
+	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 1984(SI), Z5, Z0
@@ -3729,56 +3229,12 @@ paused18:
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1792(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1664(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Z6, Z0
+	VXORPS 1856(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1536(SI), Z8, Z0
+	VXORPS 1792(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3797,9 +3253,9 @@ paused18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Z4, Z0
+	VXORPS 1728(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
-	VXORPS 1408(SI), Z7, Z0
+	VXORPS 1664(SI), Z7, Z0
 	VXORPS Z0, Z2, Z3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -3813,7 +3269,7 @@ paused18:
 	VPMULLD shoalConstants<>+0(SB), Z3, Z2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2368(SI), Z5, Z0
+	VXORPS 2624(SI), Z5, Z0
 	VXORPS Z0, Z1, Z0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -3824,7 +3280,7 @@ paused18:
 	VPSHUFD  $0xd8, Z0, Z1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2304(SI), Z2, Z0
+	VXORPS 2560(SI), Z2, Z0
 	VXORPS Z0, Z1, Z0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -3832,33 +3288,33 @@ paused18:
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
 
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VCMPPS $0x01, Z9, Z0, K1
 
 join15:
 	KANDW     K1, K2, K1
 	VMOVUPS   256(SI), Z14
-	VBLENDMPS shoalConstants<>+1216(SB), Z14, K1, Z0
+	VBLENDMPS shoalConstants<>+1344(SB), Z14, K1, Z0
 
-	// rules.go:55: switch p.State {
-	VMOVUPS   1024(SI), Z14
-	KMOVW     960(SI), K7
+	// rules.go:53: switch p.State {
+	VMOVUPS   1280(SI), Z14
+	KMOVW     1216(SI), K7
 	VBLENDMPS Z0, Z14, K7, Z14
-	VMOVUPS   Z14, 1024(SI)
-	KMOVW     832(SI), K7
-	KMOVW     960(SI), K0
+	VMOVUPS   Z14, 1280(SI)
+	KMOVW     1088(SI), K7
+	KMOVW     1216(SI), K0
 	KANDNW    K7, K0, K1
-	VMOVUPS   1088(SI), Z14
-	VBLENDMPS 896(SI), Z14, K1, Z1
+	VMOVUPS   1344(SI), Z14
+	VBLENDMPS 1152(SI), Z14, K1, Z1
 
 join2:
 	MOVQ    168(R8), AX
-	VMOVUPS 1024(SI), Z14
+	VMOVUPS 1280(SI), Z14
 	VPMOVDB Z14, X0
 	VMOVUPS X0, (AX)(R9*1)
 	MOVQ    192(R8), AX
 	VMOVUPS Z1, (AX)(R9*4)
-	SUBQ    $0x000000dc, 152(DI)
+	SUBQ    $0x000000e0, 152(DI)
 	JS      pause19
 
 paused20:
@@ -3877,7 +3333,7 @@ paused20:
 	RET
 
 arm3:
-	// rules.go:55: switch p.State {
+	// rules.go:53: switch p.State {
 	JMP join2
 
 arm6:
@@ -3889,12 +3345,12 @@ arm11:
 	JMP join10
 
 arm16:
-	// rules.go:62: if risk > 0 && c.Float32() < risk {
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join15
 
 pause17:
-	KMOVW K1, 2624(SI)
+	KMOVW K1, 2880(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -3902,7 +3358,7 @@ pause17:
 	RET
 
 resume2:
-	KMOVW 2624(SI), K1
+	KMOVW 2880(SI), K1
 	JMP   paused18
 
 pause19:
@@ -3971,340 +3427,180 @@ DATA shoalConstants<>+416(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+424(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+432(SB)/8, $0x3380000033800000
 DATA shoalConstants<>+440(SB)/8, $0x3380000033800000
-DATA shoalConstants<>+448(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+456(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+464(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+472(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+480(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+488(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+496(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+504(SB)/8, $0x40c90fdb40c90fdb
-DATA shoalConstants<>+512(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+520(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+528(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+536(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+544(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+552(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+560(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+568(SB)/8, $0x7fffffff7fffffff
-DATA shoalConstants<>+576(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+584(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+592(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+600(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+608(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+616(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+624(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+632(SB)/8, $0x3ea2f9833ea2f983
-DATA shoalConstants<>+640(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+648(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+656(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+664(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+672(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+680(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+688(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+696(SB)/8, $0x3f0000003f000000
-DATA shoalConstants<>+704(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+712(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+720(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+728(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+736(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+744(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+752(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+760(SB)/8, $0x4b4000004b400000
-DATA shoalConstants<>+768(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+776(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+784(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+792(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+800(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+808(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+816(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+824(SB)/8, $0x40490f0040490f00
-DATA shoalConstants<>+832(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+840(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+848(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+856(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+864(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+872(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+880(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+888(SB)/8, $0x385aa200385aa200
-DATA shoalConstants<>+896(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+904(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+912(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+920(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+928(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+936(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+944(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+952(SB)/8, $0x2f05a3092f05a309
-DATA shoalConstants<>+960(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+968(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+976(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+984(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+992(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1000(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1008(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1016(SB)/8, $0x4400000044000000
-DATA shoalConstants<>+1024(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1032(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1040(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1048(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1056(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1064(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1072(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1080(SB)/8, $0x007fffff007fffff
-DATA shoalConstants<>+1088(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1096(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1104(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1112(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1120(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1128(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1136(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1144(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1152(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1160(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1168(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1176(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1184(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1192(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1200(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1208(SB)/8, $0x0000007600000076
-DATA shoalConstants<>+1216(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1224(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1232(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1240(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1248(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1256(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1264(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1272(SB)/8, $0x0000000100000001
-DATA shoalConstants<>+1280(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1288(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1296(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1304(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1312(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1320(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1328(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1336(SB)/8, $0x0000000200000002
-DATA shoalConstants<>+1344(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1352(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1360(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1368(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1376(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1384(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1392(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1400(SB)/8, $0x0000000300000003
-DATA shoalConstants<>+1408(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1416(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1424(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1432(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1440(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1448(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1456(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1464(SB)/8, $0x7f09d5f47f09d5f4
-DATA shoalConstants<>+1472(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1480(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1488(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1496(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1504(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1512(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1520(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1528(SB)/8, $0x7d4d37707d4d3770
-DATA shoalConstants<>+1536(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1544(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1552(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1560(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1568(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1576(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1584(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1592(SB)/8, $0x36d8a56636d8a566
-DATA shoalConstants<>+1600(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1608(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1616(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1624(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1632(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1640(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1648(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1656(SB)/8, $0x4f10e4104f10e410
-DATA shoalConstants<>+1664(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1672(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1680(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1688(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1696(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1704(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1712(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1720(SB)/8, $0x7f9458ea7f9458ea
-DATA shoalConstants<>+1728(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1736(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1744(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1752(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1760(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1768(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1776(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1784(SB)/8, $0x9391054a9391054a
-DATA shoalConstants<>+1792(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1800(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1808(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1816(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1824(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1832(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1840(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1848(SB)/8, $0x28be60db28be60db
-DATA shoalConstants<>+1856(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1864(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1872(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1880(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1888(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1896(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1904(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1912(SB)/8, $0x0000001f0000001f
-DATA shoalConstants<>+1920(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1928(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1936(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1944(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1952(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1960(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1968(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1976(SB)/8, $0x0000002000000020
-DATA shoalConstants<>+1984(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+1992(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2000(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2008(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2016(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2024(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2032(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2040(SB)/8, $0x4000000040000000
-DATA shoalConstants<>+2048(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2056(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2064(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2072(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2080(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2088(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2096(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2104(SB)/8, $0xffffffffffffffff
-DATA shoalConstants<>+2112(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2120(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2128(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2136(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2144(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2152(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2160(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2168(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+2176(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2184(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2192(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2200(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2208(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2216(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2224(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2232(SB)/8, $0x3e00000000000000
-DATA shoalConstants<>+2240(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2248(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2256(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2264(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2272(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2280(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2288(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2296(SB)/8, $0x3e1921fb54442d18
-DATA shoalConstants<>+2304(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2312(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2320(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2328(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2336(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2344(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2352(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2360(SB)/8, $0xb62edc82b62edc82
-DATA shoalConstants<>+2368(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2376(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2384(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2392(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2400(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2408(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2416(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2424(SB)/8, $0x394fb853394fb853
-DATA shoalConstants<>+2432(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2440(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2448(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2456(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2464(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2472(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2480(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2488(SB)/8, $0xbc08877dbc08877d
-DATA shoalConstants<>+2496(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2504(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2512(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2520(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2528(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2536(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2544(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2552(SB)/8, $0x3e2aaaa83e2aaaa8
-DATA shoalConstants<>+2560(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2568(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2576(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2584(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2592(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2600(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2608(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2616(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+2624(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2632(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2640(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2648(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2656(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2664(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2672(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2680(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+2688(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2696(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2704(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2712(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2720(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2728(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2736(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2744(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+2752(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2760(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2768(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2776(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2784(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2792(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2800(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2808(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+2816(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2824(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2832(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2840(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2848(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2856(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2864(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2872(SB)/8, $0x000000000c080400
-DATA shoalConstants<>+2880(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2888(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2896(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2904(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2912(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2920(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+2928(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2936(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+2944(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+2952(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+2960(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+2968(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+2976(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+2984(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+2992(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+3000(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+3008(SB)/8, $0x0000000200000001
-DATA shoalConstants<>+3016(SB)/8, $0x0000000800000004
-DATA shoalConstants<>+3024(SB)/8, $0x0000002000000010
-DATA shoalConstants<>+3032(SB)/8, $0x0000008000000040
-DATA shoalConstants<>+3040(SB)/8, $0x0000020000000100
-DATA shoalConstants<>+3048(SB)/8, $0x0000080000000400
-DATA shoalConstants<>+3056(SB)/8, $0x0000200000001000
-DATA shoalConstants<>+3064(SB)/8, $0x0000800000004000
-DATA shoalConstants<>+3072(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3080(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3088(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3096(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3104(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3112(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3120(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3128(SB)/8, $0x3f8000003f800000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3136
+DATA shoalConstants<>+448(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+456(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+464(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+472(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+480(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+488(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+496(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+504(SB)/8, $0x4000000040000000
+DATA shoalConstants<>+512(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+520(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+528(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+536(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+544(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+552(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+560(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+568(SB)/8, $0x3f0000003f000000
+DATA shoalConstants<>+576(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+584(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+592(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+600(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+608(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+616(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+624(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+632(SB)/8, $0x7fffffff7fffffff
+DATA shoalConstants<>+640(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+648(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+656(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+664(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+672(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+680(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+688(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+696(SB)/8, $0x3da35a943da35a94
+DATA shoalConstants<>+704(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+712(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+720(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+728(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+736(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+744(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+752(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+760(SB)/8, $0xbf1972bdbf1972bd
+DATA shoalConstants<>+768(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+776(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+784(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+792(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+800(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+808(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+816(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+824(SB)/8, $0x4023377440233774
+DATA shoalConstants<>+832(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+840(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+848(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+856(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+864(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+872(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+880(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+888(SB)/8, $0xc0a55df5c0a55df5
+DATA shoalConstants<>+896(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+904(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+912(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+920(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+928(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+936(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+944(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+952(SB)/8, $0x40490fdb40490fdb
+DATA shoalConstants<>+960(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+968(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+976(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+984(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+992(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1000(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1008(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1016(SB)/8, $0xffffffffffffffff
+DATA shoalConstants<>+1024(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1032(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1040(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1048(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1056(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1064(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1072(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1080(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+1088(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1096(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1104(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1112(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1120(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1128(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1136(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1144(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1152(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1160(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1168(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1176(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1184(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1192(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1200(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1208(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+1216(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1224(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1232(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1240(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1248(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1256(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1264(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1272(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+1280(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1288(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1296(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1304(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1312(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1320(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1328(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1336(SB)/8, $0x4b0000004b000000
+DATA shoalConstants<>+1344(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1352(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1360(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1368(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1376(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1384(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1392(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1400(SB)/8, $0x0000000100000001
+DATA shoalConstants<>+1408(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1416(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1424(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1432(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1440(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1448(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1456(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1464(SB)/8, $0x000000000c080400
+DATA shoalConstants<>+1472(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1480(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1488(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1496(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1504(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1512(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1520(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1528(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1536(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+1544(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+1552(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+1560(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+1568(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+1576(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+1584(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+1592(SB)/8, $0x0000000000000007
+DATA shoalConstants<>+1600(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1608(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1616(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1624(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1632(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1640(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1648(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1656(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1664(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1672(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1680(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1688(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1696(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1704(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1712(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1720(SB)/8, $0x0000000200000002
+DATA shoalConstants<>+1728(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+1736(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+1744(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+1752(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+1760(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+1768(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+1776(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+1784(SB)/8, $0x0000800000004000
+DATA shoalConstants<>+1792(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1800(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1808(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1816(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1824(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1832(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1840(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+1848(SB)/8, $0x3f8000003f800000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1856

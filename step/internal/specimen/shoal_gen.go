@@ -16,7 +16,7 @@ import (
 //go:embed "specimen.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/step/internal/specimen", "2-a66f739bf6a7b3d7",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/step/internal/specimen", "2-274a7d19800658ac",
 	asm.Source{Package: "github.com/shoal/shoal/step/internal/specimen", Then: "b3279ea510f44625", Now: asm.Digest(shoalSources)},
 )
 
