@@ -77,7 +77,7 @@ func (s *scanner) Next(t *asm.Tile) error {
 	switch hits := t.Hits[:asm.MaxHits]; {
 	case s.lanes&(s.lanes-1) == 0:
 		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
-	case t.Cost >= heavyCost:
+	case t.Cost*t.Width >= heavyCost:
 		n = ix.NearLanes(t, s.lanes, &s.box, s.seam, &s.ranges)
 	case t.Cost < lightCost && ix.dims == 2 && located && s.box.R > 0.8*ix.pitch:
 		n = s.ranges.List(hits)
@@ -89,8 +89,9 @@ func (s *scanner) Next(t *asm.Tile) error {
 }
 
 // The kernel costs that pick a filter. The box filter drops about an eighth of the candidates in 2D, which is no gain to
-// a light kernel, and two fifths in 3D. Testing each lane drops a quarter or a third of the rest.
-const lightCost, heavyCost = 14, 28
+// a light kernel, and two fifths in 3D. Testing each lane drops a quarter or a third of the rest. That pays sooner for
+// wider tiles, so its threshold is for all the lanes together.
+const lightCost, heavyCost = 14, 448
 
 func (s *scanner) serveAll(t *asm.Tile) {
 	s.lanes, s.waiting, s.seam, s.stage = t.Active, 0, false, finished

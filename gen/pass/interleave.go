@@ -31,7 +31,7 @@ func iterations(loop *ir.Value, t Target) int {
 	switch cost := ir.Cost(loop.Body); {
 	case loop.Imm == ir.Rows && ir.Contains(loop.Body, ir.Fault):
 		return 1 // The twin takes over at a failed tile, so none after it may have been stored.
-	case cost > 400, loop.Imm == ir.Packing, loop.Imm == ir.Kept:
+	case cost > 400, loop.Imm == ir.Kept:
 		return 1
 	case loop.Imm == ir.Rows && cost <= lightRow:
 		return 4

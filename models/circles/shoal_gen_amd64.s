@@ -537,9 +537,9 @@ loop9:
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X5, X5, X5
-	VMOVUPS shoalConstants<>+512(SB), Y4
-	VMOVUPS 41984(SI), Y3
+	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+512(SB), Y8
+	VMOVUPS 41984(SI), Y7
 	LEAQ    shoalConstants<>+576(SB), R12
 	LEAQ    8384(SI), R14
 	MOVQ    R14, CX
@@ -553,18 +553,61 @@ rest8:
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
+	ADDQ    $-8, R11
 	CMPQ    R10, R11
 	JGT     rest11
 	PCALIGN $0x20
 
 loop12:
-	VMOVUPS (R14), Y2
+	VMOVUPS (R14), Y1
 
 	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, Y5, Y2, Y0
-	VCMPPS    $0x01, Y4, Y2, Y1
-	VANDPS    Y0, Y3, Y0
+	VCMPPS    $0x0e, Y9, Y1, Y0
+	VCMPPS    $0x01, Y8, Y1, Y3
+	VANDPS    Y0, Y7, Y2
+	VMOVUPS   32(R14), Y4
+	VCMPPS    $0x0e, Y9, Y4, Y0
+	VCMPPS    $0x01, Y8, Y4, Y6
+	VANDPS    Y0, Y7, Y5
+	VANDPS    Y2, Y3, Y0
+	MOVL      (R10), BX
+	VMOVMSKPS Y0, AX
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y1, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	VANDPS    Y5, Y6, Y0
+	MOVL      4(R10), BX
+	VMOVMSKPS Y0, AX
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y4, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000040, R14
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JLE       loop12
+
+rest11:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest13
+
+loop14:
+	VMOVUPS   (R14), Y2
+	VCMPPS    $0x0e, Y9, Y2, Y0
+	VCMPPS    $0x01, Y8, Y2, Y1
+	VANDPS    Y0, Y7, Y0
 	VANDPS    Y0, Y1, Y0
 	MOVL      (R10), BX
 	VMOVMSKPS Y0, AX
@@ -580,9 +623,9 @@ loop12:
 	ADDQ      $0x00000020, R14
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JLE       loop14
 
-rest11:
+rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
@@ -601,10 +644,10 @@ rest11:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-64, R11
 	CMPQ    R10, R11
-	JGT     rest14
+	JGT     rest16
 	PCALIGN $0x20
 
-loop15:
+loop17:
 	VMOVUPS (R10), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -687,9 +730,9 @@ loop15:
 	VMOVUPS Y0, 32(R10)
 	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop15
+	JLE     loop17
 
-rest14:
+rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS 42080(SI), Y2
 	VMOVUPS 42112(SI), Y3
@@ -728,10 +771,10 @@ rest14:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest17
+	JGT     rest19
 	PCALIGN $0x20
 
-loop18:
+loop20:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -803,9 +846,9 @@ loop18:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop18
+	JLE     loop20
 
-rest17:
+rest19:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
@@ -814,9 +857,9 @@ rest17:
 
 join3:
 	VMOVUPS 42592(SI), Y14
-	VANDNPS 42624(SI), Y14, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm20
+	VANDNPS 42624(SI), Y14, Y10
+	VTESTPS Y10, Y10
+	JEQ     arm22
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y14
 	VMOVUPS Y14, 41856(SI)
@@ -844,10 +887,10 @@ join3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest22
+	JGT     rest24
 	PCALIGN $0x20
 
-loop23:
+loop25:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -914,14 +957,14 @@ loop23:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop23
+	JLE     loop25
 
-rest22:
+rest24:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest24
+	JGT  rest26
 
-loop25:
+loop27:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -955,13 +998,13 @@ loop25:
 	ADDQ    $0x00000020, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop25
+	JLE     loop27
 
-rest24:
+rest26:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X5, X5, X5
-	VMOVUPS shoalConstants<>+512(SB), Y4
-	VMOVUPS Y9, Y3
+	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+512(SB), Y8
+	VMOVUPS Y10, Y7
 	LEAQ    shoalConstants<>+576(SB), R12
 	LEAQ    8384(SI), R14
 	MOVQ    R14, CX
@@ -975,18 +1018,61 @@ rest24:
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
+	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest27
+	JGT     rest29
 	PCALIGN $0x20
 
-loop28:
-	VMOVUPS (R14), Y2
+loop30:
+	VMOVUPS (R14), Y1
 
 	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS    $0x0e, Y5, Y2, Y0
-	VCMPPS    $0x01, Y4, Y2, Y1
-	VANDPS    Y0, Y3, Y0
+	VCMPPS    $0x0e, Y9, Y1, Y0
+	VCMPPS    $0x01, Y8, Y1, Y3
+	VANDPS    Y0, Y7, Y2
+	VMOVUPS   32(R14), Y4
+	VCMPPS    $0x0e, Y9, Y4, Y0
+	VCMPPS    $0x01, Y8, Y4, Y6
+	VANDPS    Y0, Y7, Y5
+	VANDPS    Y2, Y3, Y0
+	MOVL      (R10), BX
+	VMOVMSKPS Y0, AX
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y1, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	VANDPS    Y5, Y6, Y0
+	MOVL      4(R10), BX
+	VMOVMSKPS Y0, AX
+	MOVL      BX, (R15)
+	MOVL      AX, 4(R15)
+	VPMOVSXBD (R12)(AX*8), Y0
+	VPERMPS   Y4, Y0, Y0
+	VMOVUPS   Y0, (CX)
+	POPCNTL   AX, DX
+	LEAQ      (CX)(DX*4), CX
+	LEAQ      8(R15), DX
+	CMOVQNE   DX, R15
+	ADDQ      $0x00000040, R14
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JLE       loop30
+
+rest29:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest31
+
+loop32:
+	VMOVUPS   (R14), Y2
+	VCMPPS    $0x0e, Y9, Y2, Y0
+	VCMPPS    $0x01, Y8, Y2, Y1
+	VANDPS    Y0, Y7, Y0
 	VANDPS    Y0, Y1, Y0
 	MOVL      (R10), BX
 	VMOVMSKPS Y0, AX
@@ -1002,9 +1088,9 @@ loop28:
 	ADDQ      $0x00000020, R14
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop28
+	JLE       loop32
 
-rest27:
+rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
@@ -1023,10 +1109,10 @@ rest27:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-64, R11
 	CMPQ    R10, R11
-	JGT     rest30
+	JGT     rest34
 	PCALIGN $0x20
 
-loop31:
+loop35:
 	VMOVUPS (R10), Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -1109,9 +1195,9 @@ loop31:
 	VMOVUPS Y0, 32(R10)
 	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop31
+	JLE     loop35
 
-rest30:
+rest34:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS 42080(SI), Y1
 	VMOVUPS 42112(SI), Y2
@@ -1136,10 +1222,10 @@ rest30:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest33
+	JGT     rest37
 	PCALIGN $0x20
 
-loop34:
+loop38:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
@@ -1187,11 +1273,11 @@ loop34:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop34
+	JLE     loop38
 
-rest33:
+rest37:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join19:
+join21:
 	VMOVUPS      42272(SI), Y14
 	VMOVUPS      42080(SI), Y15
 	VBLENDVPS    Y14, Y1, Y15, Y15
@@ -1213,9 +1299,9 @@ join19:
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
 	VANDPS       42656(SI), Y0, Y0
 	SUBQ         $0x000000be, 152(DI)
-	JS           pause35
+	JS           pause39
 
-paused36:
+paused40:
 	VTESTPS Y0, Y0
 	JNE     loop2
 	VMOVUPS 42080(SI), Y1
@@ -1278,9 +1364,9 @@ paused36:
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
 	SUBQ      $0x000000e4, 152(DI)
-	JS        pause37
+	JS        pause41
 
-paused38:
+paused42:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -1303,10 +1389,10 @@ arm4:
 	VXORPS X4, X4, X4
 	JMP    join3
 
-arm20:
-	JMP join19
+arm22:
+	JMP join21
 
-pause35:
+pause39:
 	VMOVUPS Y0, 43360(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -1316,9 +1402,9 @@ pause35:
 
 resume2:
 	VMOVUPS 43360(SI), Y0
-	JMP     paused36
+	JMP     paused40
 
-pause37:
+pause41:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -1326,7 +1412,7 @@ pause37:
 	RET
 
 resume3:
-	JMP paused38
+	JMP paused42
 
 // func shoalAVX512_move(f *byte) int
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
@@ -1464,15 +1550,15 @@ resume1:
 	MOVQ         48(DI), AX
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
-	KMOVW        4628(AX), K3
+	KMOVW        4628(AX), K4
 	KMOVW        75520(SI), K7
-	KANDW        K3, K7, K5
+	KANDW        K4, K7, K6
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
-	VPCMPD       $0x01, Z0, Z14, K4
-	KANDW        K4, K5, K2
-	KORTESTW     K2, K2
+	VPCMPD       $0x01, Z0, Z14, K5
+	KANDW        K5, K6, K3
+	KORTESTW     K3, K3
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Z3
@@ -1698,8 +1784,8 @@ loop9:
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+512(SB), Z1
+	VXORPS  X3, X3, X3
+	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
 	MOVQ    R14, CX
 	LEAQ    64(SI), R15
@@ -1712,7 +1798,7 @@ rest8:
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
+	ADDQ    $-8, R11
 	CMPQ    R10, R11
 	JGT     rest11
 	PCALIGN $0x20
@@ -1721,8 +1807,45 @@ loop12:
 	VMOVUPS (R14), Z0
 
 	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z2, Z0, K2, K1
-	VCMPPS      $0x01, Z1, Z0, K1, K1
+	VCMPPS      $0x0e, Z3, Z0, K3, K1
+	VMOVUPS     64(R14), Z1
+	VCMPPS      $0x0e, Z3, Z1, K3, K2
+	VCMPPS      $0x01, Z2, Z0, K1, K1
+	MOVL        (R10), BX
+	KMOVW       K1, AX
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	VCMPPS      $0x01, Z2, Z1, K2, K1
+	MOVL        4(R10), BX
+	KMOVW       K1, AX
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z1, K1, Z1
+	VMOVUPS     Z1, (CX)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	ADDQ        $0x00000080, R14
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, R11
+	JLE         loop12
+
+rest11:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest13
+
+loop14:
+	VMOVUPS     (R14), Z0
+	VCMPPS      $0x0e, Z3, Z0, K3, K1
+	VCMPPS      $0x01, Z2, Z0, K1, K1
 	MOVL        (R10), BX
 	KMOVW       K1, AX
 	MOVL        BX, (R15)
@@ -1736,9 +1859,9 @@ loop12:
 	ADDQ        $0x00000040, R14
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop12
+	JLE         loop14
 
-rest11:
+rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
@@ -1761,10 +1884,10 @@ rest11:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-128, R11
 	CMPQ    R10, R11
-	JGT     rest14
+	JGT     rest16
 	PCALIGN $0x20
 
-loop15:
+loop17:
 	VMOVUPS (R10), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -1847,9 +1970,9 @@ loop15:
 	VMOVUPS Z0, 64(R10)
 	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
-	JLE     loop15
+	JLE     loop17
 
-rest14:
+rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS 75264(SI), Z1
 	VMOVUPS 75328(SI), Z2
@@ -1878,10 +2001,10 @@ rest14:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest17
+	JGT     rest19
 	PCALIGN $0x20
 
-loop18:
+loop20:
 	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z22, Z5
@@ -1936,9 +2059,9 @@ loop18:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop18
+	JLE     loop20
 
-rest17:
+rest19:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
@@ -1946,9 +2069,9 @@ rest17:
 	VMOVUPS Z4, Z3
 
 join3:
-	KANDNW   K5, K4, K2
-	KORTESTW K2, K2
-	JEQ      arm20
+	KANDNW   K6, K5, K3
+	KORTESTW K3, K3
+	JEQ      arm22
 	MOVQ     48(DI), AX
 	VMOVUPS  (AX), Z2
 	MOVQ     48(DI), AX
@@ -1980,10 +2103,10 @@ join3:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest22
+	JGT     rest24
 	PCALIGN $0x20
 
-loop23:
+loop25:
 	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
@@ -2028,14 +2151,14 @@ loop23:
 	ADDQ    $0x00000080, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop23
+	JLE     loop25
 
-rest22:
+rest24:
 	ADDQ $+4, R11
 	CMPQ R10, R11
-	JGT  rest24
+	JGT  rest26
 
-loop25:
+loop27:
 	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
@@ -2058,12 +2181,12 @@ loop25:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop25
+	JLE     loop27
 
-rest24:
+rest26:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VXORPS  X2, X2, X2
-	VMOVUPS shoalConstants<>+512(SB), Z1
+	VXORPS  X3, X3, X3
+	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
 	MOVQ    R14, CX
 	LEAQ    64(SI), R15
@@ -2076,17 +2199,54 @@ rest24:
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
+	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest27
+	JGT     rest29
 	PCALIGN $0x20
 
-loop28:
+loop30:
 	VMOVUPS (R14), Z0
 
 	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
-	VCMPPS      $0x0e, Z2, Z0, K2, K1
-	VCMPPS      $0x01, Z1, Z0, K1, K1
+	VCMPPS      $0x0e, Z3, Z0, K3, K1
+	VMOVUPS     64(R14), Z1
+	VCMPPS      $0x0e, Z3, Z1, K3, K2
+	VCMPPS      $0x01, Z2, Z0, K1, K1
+	MOVL        (R10), BX
+	KMOVW       K1, AX
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, (CX)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	VCMPPS      $0x01, Z2, Z1, K2, K1
+	MOVL        4(R10), BX
+	KMOVW       K1, AX
+	MOVL        BX, (R15)
+	MOVL        AX, 4(R15)
+	VCOMPRESSPS Z1, K1, Z1
+	VMOVUPS     Z1, (CX)
+	POPCNTL     AX, DX
+	LEAQ        (CX)(DX*4), CX
+	LEAQ        8(R15), DX
+	CMOVQNE     DX, R15
+	ADDQ        $0x00000080, R14
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, R11
+	JLE         loop30
+
+rest29:
+	ADDQ $+4, R11
+	CMPQ R10, R11
+	JGT  rest31
+
+loop32:
+	VMOVUPS     (R14), Z0
+	VCMPPS      $0x0e, Z3, Z0, K3, K1
+	VCMPPS      $0x01, Z2, Z0, K1, K1
 	MOVL        (R10), BX
 	KMOVW       K1, AX
 	MOVL        BX, (R15)
@@ -2100,9 +2260,9 @@ loop28:
 	ADDQ        $0x00000040, R14
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop28
+	JLE         loop32
 
-rest27:
+rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
@@ -2125,10 +2285,10 @@ rest27:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-128, R11
 	CMPQ    R10, R11
-	JGT     rest30
+	JGT     rest34
 	PCALIGN $0x20
 
-loop31:
+loop35:
 	VMOVUPS (R10), Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -2211,9 +2371,9 @@ loop31:
 	VMOVUPS Z0, 64(R10)
 	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
-	JLE     loop31
+	JLE     loop35
 
-rest30:
+rest34:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS 75264(SI), Z0
 	VMOVUPS 75328(SI), Z1
@@ -2236,10 +2396,10 @@ rest30:
 	SUBQ    DX, 152(DI)
 	ADDQ    $-8, R11
 	CMPQ    R10, R11
-	JGT     rest33
+	JGT     rest37
 	PCALIGN $0x20
 
-loop34:
+loop38:
 	// near.go:99: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z10, Z5
@@ -2269,22 +2429,22 @@ loop34:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop34
+	JLE     loop38
 
-rest33:
+rest37:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-join19:
+join21:
 	VMOVUPS      75264(SI), Z14
-	VBLENDMPS    Z0, Z14, K3, Z14
+	VBLENDMPS    Z0, Z14, K4, Z14
 	VMOVUPS      Z14, 75264(SI)
 	VMOVUPS      75328(SI), Z14
-	VBLENDMPS    Z1, Z14, K3, Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
 	VMOVUPS      Z14, 75328(SI)
 	VMOVUPS      75392(SI), Z14
-	VBLENDMPS    Z2, Z14, K3, Z14
+	VBLENDMPS    Z2, Z14, K4, Z14
 	VMOVUPS      Z14, 75392(SI)
 	VMOVUPS      75456(SI), Z14
-	VBLENDMPS    Z3, Z14, K3, Z14
+	VBLENDMPS    Z3, Z14, K4, Z14
 	VMOVUPS      Z14, 75456(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
@@ -2293,9 +2453,9 @@ join19:
 	KMOVW        75520(SI), K7
 	KANDW        K1, K7, K1
 	SUBQ         $0x000000c4, 152(DI)
-	JS           pause35
+	JS           pause39
 
-paused36:
+paused40:
 	KORTESTW K1, K1
 	JNE      loop2
 	VMOVUPS  75264(SI), Z1
@@ -2361,9 +2521,9 @@ paused36:
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
 	SUBQ      $0x000000ea, 152(DI)
-	JS        pause37
+	JS        pause41
 
-paused38:
+paused42:
 	MOVQ    96(DI), AX
 	ADDQ    120(DI), AX
 	MOVBLZX (AX), AX
@@ -2386,10 +2546,10 @@ arm4:
 	VXORPS X3, X3, X3
 	JMP    join3
 
-arm20:
-	JMP join19
+arm22:
+	JMP join21
 
-pause35:
+pause39:
 	KMOVW K1, 76928(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
@@ -2399,9 +2559,9 @@ pause35:
 
 resume2:
 	KMOVW 76928(SI), K1
-	JMP   paused36
+	JMP   paused40
 
-pause37:
+pause41:
 	MOVQ $0x00000003, 144(DI)
 	MOVQ R9, 128(DI)
 	MOVQ $-2, ret+8(FP)
@@ -2409,7 +2569,7 @@ pause37:
 	RET
 
 resume3:
-	JMP paused38
+	JMP paused42
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000001
 DATA shoalConstants<>+8(SB)/8, $0x0000000100000001
