@@ -20,63 +20,72 @@ TEXT ·encloseAVX2(SB), NOSPLIT, $0-25
 	VMOVUPS 128(AX), Y2
 
 loaded:
+	CMPL lanes+8(FP), $0x000000ff
+	JEQ  whole
+
+	// Idle lanes copy the first that asks
 	VMOVUPS      laneBits<>+0(SB), Y4
 	VBROADCASTSS lanes+8(FP), Y5
 	VANDPS       Y4, Y5, Y5
 	VPCMPEQD     Y4, Y5, Y4
-	MOVQ         box+16(FP), AX
-	VBROADCASTSS x7f800000<>+0(SB), Y5
+	TZCNTL       lanes+8(FP), AX
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPERMPS      Y0, Y5, Y6
+	VBLENDVPS    Y4, Y0, Y6, Y0
+	VMOVUPS      Y0, Y0
+	VPERMPS      Y1, Y5, Y6
+	VBLENDVPS    Y4, Y1, Y6, Y1
+	VMOVUPS      Y1, Y1
+	VPERMPS      Y2, Y5, Y6
+	VBLENDVPS    Y4, Y2, Y6, Y2
+	VMOVUPS      Y2, Y2
+	VPERMPS      Y3, Y5, Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, Y3
+
+whole:
+	MOVQ box+16(FP), AX
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDVPS    Y4, Y0, Y5, Y6
-	VBLENDVPS    Y4, Y1, Y5, Y7
-	VUNPCKLPS    Y7, Y6, Y8
-	VUNPCKHPS    Y7, Y6, Y6
-	VMINPS       Y6, Y8, Y6
-	VBLENDVPS    Y4, Y2, Y5, Y7
-	VBLENDVPS    Y4, Y3, Y5, Y5
-	VUNPCKLPS    Y5, Y7, Y8
-	VUNPCKHPS    Y5, Y7, Y5
-	VMINPS       Y5, Y8, Y5
-	VUNPCKLPD    Y5, Y6, Y7
-	VUNPCKHPD    Y5, Y6, Y5
-	VMINPS       Y5, Y7, Y5
-	VEXTRACTF128 $0x01, Y5, X6
-	VMINPS       X6, X5, X5
-	VMOVUPS      X5, (AX)
-	VBROADCASTSS xff800000<>+0(SB), Y5
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y5
+	VMINPS       Y5, Y4, Y4
+	VUNPCKLPS    Y3, Y2, Y5
+	VUNPCKHPS    Y3, Y2, Y6
+	VMINPS       Y6, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMINPS       X5, X4, X4
+	VMOVUPS      X4, (AX)
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDVPS    Y4, Y0, Y5, Y6
-	VBLENDVPS    Y4, Y1, Y5, Y7
-	VUNPCKLPS    Y7, Y6, Y8
-	VUNPCKHPS    Y7, Y6, Y6
-	VMAXPS       Y6, Y8, Y6
-	VBLENDVPS    Y4, Y2, Y5, Y7
-	VBLENDVPS    Y4, Y3, Y5, Y4
-	VUNPCKLPS    Y4, Y7, Y5
-	VUNPCKHPS    Y4, Y7, Y4
-	VMAXPS       Y4, Y5, Y4
-	VUNPCKLPD    Y4, Y6, Y5
-	VUNPCKHPD    Y4, Y6, Y4
-	VMAXPS       Y4, Y5, Y4
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y5
+	VMAXPS       Y5, Y4, Y4
+	VUNPCKLPS    Y3, Y2, Y5
+	VUNPCKHPS    Y3, Y2, Y6
+	VMAXPS       Y6, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMAXPS       Y4, Y6, Y4
 	VEXTRACTF128 $0x01, Y4, X5
 	VMAXPS       X5, X4, X4
 	VMOVUPS      X4, 16(AX)
 
-	// A lane is valid if 0 <= r + 0*x + 0*y + 0*z + 0*r
-	VXORPS    Y4, Y4, Y4
-	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    Y4, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y4, Y2, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y4, Y3, Y1
-	VADDPS    Y1, Y0, Y0
-	VCMPPS    $0x12, Y0, Y4, Y0
+	// Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)
+	VSUBPS    Y0, Y0, Y0
+	VSUBPS    Y1, Y1, Y1
+	VORPS     Y1, Y0, Y0
+	VSUBPS    Y2, Y2, Y1
+	VSUBPS    Y3, Y3, Y2
+	VORPS     Y2, Y1, Y1
+	VORPS     Y1, Y0, Y0
+	VCMPPS    $0x12, Y3, Y0, Y0
 	VMOVMSKPS Y0, AX
-	ANDNL     lanes+8(FP), AX, AX
+	CMPL      AX, $0x000000ff
 	JNE       decline
 	MOVB      $0x01, AL
 	MOVB      AL, ret+24(FP)
@@ -94,12 +103,6 @@ DATA laneBits<>+8(SB)/8, $0x0000000800000004
 DATA laneBits<>+16(SB)/8, $0x0000002000000010
 DATA laneBits<>+24(SB)/8, $0x0000008000000040
 GLOBL laneBits<>(SB), RODATA|NOPTR, $32
-
-DATA x7f800000<>+0(SB)/4, $0x7f800000
-GLOBL x7f800000<>(SB), RODATA|NOPTR, $4
-
-DATA xff800000<>+0(SB)/4, $0xff800000
-GLOBL xff800000<>(SB), RODATA|NOPTR, $4
 
 // func coverAVX2(table *[4]float32, box *[3]float32, ranges *int32) bool
 // Requires: AVX
@@ -225,74 +228,83 @@ TEXT ·locateAVX2(SB), NOSPLIT, $0-41
 	VMOVUPS 128(AX), Y2
 
 loaded:
+	CMPL lanes+8(FP), $0x000000ff
+	JEQ  whole
+
+	// Idle lanes copy the first that asks
 	VMOVUPS      laneBits<>+0(SB), Y4
 	VBROADCASTSS lanes+8(FP), Y5
 	VANDPS       Y4, Y5, Y5
 	VPCMPEQD     Y4, Y5, Y4
-	MOVQ         box+16(FP), AX
-	VBROADCASTSS x7f800000<>+0(SB), Y5
+	TZCNTL       lanes+8(FP), AX
+	VMOVD        AX, X5
+	VPBROADCASTD X5, Y5
+	VPERMPS      Y0, Y5, Y6
+	VBLENDVPS    Y4, Y0, Y6, Y0
+	VMOVUPS      Y0, Y0
+	VPERMPS      Y1, Y5, Y6
+	VBLENDVPS    Y4, Y1, Y6, Y1
+	VMOVUPS      Y1, Y1
+	VPERMPS      Y2, Y5, Y6
+	VBLENDVPS    Y4, Y2, Y6, Y2
+	VMOVUPS      Y2, Y2
+	VPERMPS      Y3, Y5, Y5
+	VBLENDVPS    Y4, Y3, Y5, Y3
+	VMOVUPS      Y3, Y3
+
+whole:
+	MOVQ box+16(FP), AX
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDVPS    Y4, Y0, Y5, Y6
-	VBLENDVPS    Y4, Y1, Y5, Y7
-	VUNPCKLPS    Y7, Y6, Y8
-	VUNPCKHPS    Y7, Y6, Y6
-	VMINPS       Y6, Y8, Y6
-	VBLENDVPS    Y4, Y2, Y5, Y7
-	VBLENDVPS    Y4, Y3, Y5, Y5
-	VUNPCKLPS    Y5, Y7, Y8
-	VUNPCKHPS    Y5, Y7, Y5
-	VMINPS       Y5, Y8, Y5
-	VUNPCKLPD    Y5, Y6, Y7
-	VUNPCKHPD    Y5, Y6, Y5
-	VMINPS       Y5, Y7, Y5
+	VUNPCKLPS    Y1, Y0, Y4
+	VUNPCKHPS    Y1, Y0, Y5
+	VMINPS       Y5, Y4, Y4
+	VUNPCKLPS    Y3, Y2, Y5
+	VUNPCKHPS    Y3, Y2, Y6
+	VMINPS       Y6, Y5, Y5
+	VUNPCKLPD    Y5, Y4, Y6
+	VUNPCKHPD    Y5, Y4, Y4
+	VMINPS       Y4, Y6, Y4
+	VEXTRACTF128 $0x01, Y4, X5
+	VMINPS       X5, X4, X4
+	VMOVUPS      X4, (AX)
+
+	// Transpose while folding, to x, y, z, r
+	VUNPCKLPS    Y1, Y0, Y5
+	VUNPCKHPS    Y1, Y0, Y6
+	VMAXPS       Y6, Y5, Y5
+	VUNPCKLPS    Y3, Y2, Y6
+	VUNPCKHPS    Y3, Y2, Y7
+	VMAXPS       Y7, Y6, Y6
+	VUNPCKLPD    Y6, Y5, Y7
+	VUNPCKHPD    Y6, Y5, Y5
+	VMAXPS       Y5, Y7, Y5
 	VEXTRACTF128 $0x01, Y5, X6
-	VMINPS       X6, X5, X5
-	VMOVUPS      X5, (AX)
-	VBROADCASTSS xff800000<>+0(SB), Y6
+	VMAXPS       X6, X5, X5
+	VMOVUPS      X5, 16(AX)
 
-	// Transpose while folding, to x, y, z, r
-	VBLENDVPS    Y4, Y0, Y6, Y7
-	VBLENDVPS    Y4, Y1, Y6, Y8
-	VUNPCKLPS    Y8, Y7, Y9
-	VUNPCKHPS    Y8, Y7, Y7
-	VMAXPS       Y7, Y9, Y7
-	VBLENDVPS    Y4, Y2, Y6, Y8
-	VBLENDVPS    Y4, Y3, Y6, Y4
-	VUNPCKLPS    Y4, Y8, Y6
-	VUNPCKHPS    Y4, Y8, Y4
-	VMAXPS       Y4, Y6, Y4
-	VUNPCKLPD    Y4, Y7, Y6
-	VUNPCKHPD    Y4, Y7, Y4
-	VMAXPS       Y4, Y6, Y4
-	VEXTRACTF128 $0x01, Y4, X6
-	VMAXPS       X6, X4, X4
-	VMOVUPS      X4, 16(AX)
-
-	// A lane is valid if 0 <= r + 0*x + 0*y + 0*z + 0*r
-	VXORPS    Y6, Y6, Y6
-	VMULPS    Y6, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    Y6, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y6, Y2, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y6, Y3, Y1
-	VADDPS    Y1, Y0, Y0
-	VCMPPS    $0x12, Y0, Y6, Y0
+	// Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)
+	VSUBPS    Y0, Y0, Y0
+	VSUBPS    Y1, Y1, Y1
+	VORPS     Y1, Y0, Y0
+	VSUBPS    Y2, Y2, Y1
+	VSUBPS    Y3, Y3, Y2
+	VORPS     Y2, Y1, Y1
+	VORPS     Y1, Y0, Y0
+	VCMPPS    $0x12, Y3, Y0, Y0
 	VMOVMSKPS Y0, AX
-	ANDNL     lanes+8(FP), AX, AX
+	CMPL      AX, $0x000000ff
 	JNE       decline
 	MOVQ      table+24(FP), AX
 
 	// reach = r*(1 + 2^-21) + 2^-73
-	VSHUFPS      $0xff, X4, X4, X0
+	VSHUFPS      $0xff, X5, X5, X0
 	VBROADCASTSS x3f800004<>+0(SB), Y1
 	VMULPS       X1, X0, X0
 	VBROADCASTSS x1b000000<>+0(SB), Y1
 	VADDPS       X1, X0, X0
-	VSUBPS       X0, X5, X1
-	VADDPS       X0, X4, X0
+	VSUBPS       X0, X4, X1
+	VADDPS       X0, X5, X0
 
 	// The table's limits
 	VCMPPS     $0x12, X0, X1, X2
@@ -405,45 +417,55 @@ TEXT ·encloseAVX512(SB), NOSPLIT, $0-25
 	VMOVUPS 128(AX), Z2
 
 loaded:
+	CMPL lanes+8(FP), $0x0000ffff
+	JEQ  whole
+
+	// Idle lanes copy the first that asks
 	MOVL         lanes+8(FP), AX
 	KMOVW        AX, K1
-	MOVQ         box+16(FP), AX
-	VBROADCASTSS x7f800000<>+0(SB), Z4
+	TZCNTL       lanes+8(FP), AX
+	VPBROADCASTD AX, Z4
+	VPERMPS      Z0, Z4, Z5
+	VBLENDMPS    Z0, Z5, K1, Z6
+	VMOVUPS      Z6, Z0
+	VPERMPS      Z1, Z4, Z5
+	VBLENDMPS    Z1, Z5, K1, Z7
+	VMOVUPS      Z7, Z1
+	VPERMPS      Z2, Z4, Z5
+	VBLENDMPS    Z2, Z5, K1, Z8
+	VMOVUPS      Z8, Z2
+	VPERMPS      Z3, Z4, Z4
+	VBLENDMPS    Z3, Z4, K1, Z9
+	VMOVUPS      Z9, Z3
+
+whole:
+	MOVQ box+16(FP), AX
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDMPS     Z0, Z4, K1, Z5
-	VBLENDMPS     Z1, Z4, K1, Z6
-	VUNPCKLPS     Z6, Z5, Z7
-	VUNPCKHPS     Z6, Z5, Z5
-	VMINPS        Z5, Z7, Z5
-	VBLENDMPS     Z2, Z4, K1, Z8
-	VBLENDMPS     Z3, Z4, K1, Z9
-	VUNPCKLPS     Z9, Z8, Z4
-	VUNPCKHPS     Z9, Z8, Z6
-	VMINPS        Z6, Z4, Z4
-	VUNPCKLPD     Z4, Z5, Z6
-	VUNPCKHPD     Z4, Z5, Z4
+	VUNPCKLPS     Z1, Z0, Z4
+	VUNPCKHPS     Z1, Z0, Z5
+	VMINPS        Z5, Z4, Z4
+	VUNPCKLPS     Z3, Z2, Z5
+	VUNPCKHPS     Z3, Z2, Z6
+	VMINPS        Z6, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z6
+	VUNPCKHPD     Z5, Z4, Z4
 	VMINPS        Z4, Z6, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VMINPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
 	VMINPS        X5, X4, X4
 	VMOVUPS       X4, (AX)
-	VBROADCASTSS  xff800000<>+0(SB), Z4
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDMPS     Z0, Z4, K1, Z10
-	VBLENDMPS     Z1, Z4, K1, Z11
-	VUNPCKLPS     Z11, Z10, Z5
-	VUNPCKHPS     Z11, Z10, Z6
+	VUNPCKLPS     Z1, Z0, Z4
+	VUNPCKHPS     Z1, Z0, Z5
+	VMAXPS        Z5, Z4, Z4
+	VUNPCKLPS     Z3, Z2, Z5
+	VUNPCKHPS     Z3, Z2, Z6
 	VMAXPS        Z6, Z5, Z5
-	VBLENDMPS     Z2, Z4, K1, Z12
-	VBLENDMPS     Z3, Z4, K1, Z13
-	VUNPCKLPS     Z13, Z12, Z4
-	VUNPCKHPS     Z13, Z12, Z6
-	VMAXPS        Z6, Z4, Z4
-	VUNPCKLPD     Z4, Z5, Z6
-	VUNPCKHPD     Z4, Z5, Z4
+	VUNPCKLPD     Z5, Z4, Z6
+	VUNPCKHPD     Z5, Z4, Z4
 	VMAXPS        Z4, Z6, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VMAXPS        Y5, Y4, Y4
@@ -451,19 +473,17 @@ loaded:
 	VMAXPS        X5, X4, X4
 	VMOVUPS       X4, 16(AX)
 
-	// A lane is valid if 0 <= r + 0*x + 0*y + 0*z + 0*r
-	VXORPS Z4, Z4, Z4
-	VMULPS Z4, Z0, Z0
-	VADDPS Z0, Z3, Z0
-	VMULPS Z4, Z1, Z1
-	VADDPS Z1, Z0, Z0
-	VMULPS Z4, Z2, Z1
-	VADDPS Z1, Z0, Z0
-	VMULPS Z4, Z3, Z1
-	VADDPS Z1, Z0, Z0
-	VCMPPS $0x12, Z0, Z4, K1
+	// Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)
+	VSUBPS Z0, Z0, Z0
+	VSUBPS Z1, Z1, Z1
+	VORPS  Z1, Z0, Z0
+	VSUBPS Z2, Z2, Z1
+	VSUBPS Z3, Z3, Z2
+	VORPS  Z2, Z1, Z1
+	VORPS  Z1, Z0, Z0
+	VCMPPS $0x12, Z3, Z0, K1
 	KMOVW  K1, AX
-	ANDNL  lanes+8(FP), AX, AX
+	CMPL   AX, $0x0000ffff
 	JNE    decline
 	MOVB   $0x01, AL
 	MOVB   AL, ret+24(FP)
@@ -594,45 +614,55 @@ TEXT ·locateAVX512(SB), NOSPLIT, $0-41
 	VMOVUPS 128(AX), Z2
 
 loaded:
+	CMPL lanes+8(FP), $0x0000ffff
+	JEQ  whole
+
+	// Idle lanes copy the first that asks
 	MOVL         lanes+8(FP), AX
 	KMOVW        AX, K1
-	MOVQ         box+16(FP), AX
-	VBROADCASTSS x7f800000<>+0(SB), Z4
+	TZCNTL       lanes+8(FP), AX
+	VPBROADCASTD AX, Z4
+	VPERMPS      Z0, Z4, Z5
+	VBLENDMPS    Z0, Z5, K1, Z6
+	VMOVUPS      Z6, Z0
+	VPERMPS      Z1, Z4, Z5
+	VBLENDMPS    Z1, Z5, K1, Z7
+	VMOVUPS      Z7, Z1
+	VPERMPS      Z2, Z4, Z5
+	VBLENDMPS    Z2, Z5, K1, Z8
+	VMOVUPS      Z8, Z2
+	VPERMPS      Z3, Z4, Z4
+	VBLENDMPS    Z3, Z4, K1, Z9
+	VMOVUPS      Z9, Z3
+
+whole:
+	MOVQ box+16(FP), AX
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDMPS     Z0, Z4, K1, Z5
-	VBLENDMPS     Z1, Z4, K1, Z6
-	VUNPCKLPS     Z6, Z5, Z7
-	VUNPCKHPS     Z6, Z5, Z5
-	VMINPS        Z5, Z7, Z5
-	VBLENDMPS     Z2, Z4, K1, Z8
-	VBLENDMPS     Z3, Z4, K1, Z9
-	VUNPCKLPS     Z9, Z8, Z4
-	VUNPCKHPS     Z9, Z8, Z6
-	VMINPS        Z6, Z4, Z4
-	VUNPCKLPD     Z4, Z5, Z6
-	VUNPCKHPD     Z4, Z5, Z4
+	VUNPCKLPS     Z1, Z0, Z4
+	VUNPCKHPS     Z1, Z0, Z5
+	VMINPS        Z5, Z4, Z4
+	VUNPCKLPS     Z3, Z2, Z5
+	VUNPCKHPS     Z3, Z2, Z6
+	VMINPS        Z6, Z5, Z5
+	VUNPCKLPD     Z5, Z4, Z6
+	VUNPCKHPD     Z5, Z4, Z4
 	VMINPS        Z4, Z6, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VMINPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
 	VMINPS        X5, X4, X4
 	VMOVUPS       X4, (AX)
-	VBROADCASTSS  xff800000<>+0(SB), Z5
 
 	// Transpose while folding, to x, y, z, r
-	VBLENDMPS     Z0, Z5, K1, Z10
-	VBLENDMPS     Z1, Z5, K1, Z11
-	VUNPCKLPS     Z11, Z10, Z6
-	VUNPCKHPS     Z11, Z10, Z7
+	VUNPCKLPS     Z1, Z0, Z5
+	VUNPCKHPS     Z1, Z0, Z6
+	VMAXPS        Z6, Z5, Z5
+	VUNPCKLPS     Z3, Z2, Z6
+	VUNPCKHPS     Z3, Z2, Z7
 	VMAXPS        Z7, Z6, Z6
-	VBLENDMPS     Z2, Z5, K1, Z12
-	VBLENDMPS     Z3, Z5, K1, Z13
-	VUNPCKLPS     Z13, Z12, Z5
-	VUNPCKHPS     Z13, Z12, Z7
-	VMAXPS        Z7, Z5, Z5
-	VUNPCKLPD     Z5, Z6, Z7
-	VUNPCKHPD     Z5, Z6, Z5
+	VUNPCKLPD     Z6, Z5, Z7
+	VUNPCKHPD     Z6, Z5, Z5
 	VMAXPS        Z5, Z7, Z5
 	VEXTRACTF64X4 $0x01, Z5, Y6
 	VMAXPS        Y6, Y5, Y5
@@ -640,19 +670,17 @@ loaded:
 	VMAXPS        X6, X5, X5
 	VMOVUPS       X5, 16(AX)
 
-	// A lane is valid if 0 <= r + 0*x + 0*y + 0*z + 0*r
-	VXORPS Z6, Z6, Z6
-	VMULPS Z6, Z0, Z0
-	VADDPS Z0, Z3, Z0
-	VMULPS Z6, Z1, Z1
-	VADDPS Z1, Z0, Z0
-	VMULPS Z6, Z2, Z1
-	VADDPS Z1, Z0, Z0
-	VMULPS Z6, Z3, Z1
-	VADDPS Z1, Z0, Z0
-	VCMPPS $0x12, Z0, Z6, K1
+	// Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)
+	VSUBPS Z0, Z0, Z0
+	VSUBPS Z1, Z1, Z1
+	VORPS  Z1, Z0, Z0
+	VSUBPS Z2, Z2, Z1
+	VSUBPS Z3, Z3, Z2
+	VORPS  Z2, Z1, Z1
+	VORPS  Z1, Z0, Z0
+	VCMPPS $0x12, Z3, Z0, K1
 	KMOVW  K1, AX
-	ANDNL  lanes+8(FP), AX, AX
+	CMPL   AX, $0x0000ffff
 	JNE    decline
 	MOVQ   table+24(FP), AX
 

@@ -2666,8 +2666,7 @@ arm5:
 	VPMAXUD  Y12, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y3, Y3
+	VPSUBD   Y1, Y3, Y3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y3, Y1
@@ -2809,8 +2808,7 @@ arm7:
 	VPMAXUD  Y12, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y4, Y4
+	VPSUBD   Y1, Y4, Y4
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y4, Y1
@@ -2939,8 +2937,7 @@ arm11:
 	VPMAXUD  Y10, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y6, Y6
+	VPSUBD   Y1, Y6, Y6
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y6, Y1
@@ -4227,8 +4224,7 @@ arm5:
 	VPMAXUD  Y13, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y5, Y5
+	VPSUBD   Y1, Y5, Y5
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y5, Y1
@@ -4357,8 +4353,7 @@ arm7:
 	VPMAXUD  Y11, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y3, Y3
+	VPSUBD   Y1, Y3, Y3
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y3, Y1
@@ -4482,8 +4477,7 @@ arm11:
 	VPMAXUD  Y10, Y2, Y1
 	VPCMPEQD Y1, Y2, Y1
 	VXORPS   shoalConstants<>+1664(SB), Y1, Y1
-	VANDPS   shoalConstants<>+0(SB), Y1, Y1
-	VPADDD   Y1, Y6, Y6
+	VPSUBD   Y1, Y6, Y6
 
 	// trig.go:70: sign = (hi + 1<<30) & signBit // The nearest half turn.
 	VPADDD shoalConstants<>+1728(SB), Y6, Y1

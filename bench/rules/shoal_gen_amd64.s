@@ -382,7 +382,7 @@ resume1:
 	MOVQ    72(R8), R13
 	VMOVUPS Y4, Y6
 	VMOVUPS Y0, Y5
-	VMOVUPS shoalConstants<>+0(SB), Y13
+	VMOVUPS shoalConstants<>+320(SB), Y13
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -431,14 +431,14 @@ loop7:
 	VADDPS Y0, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y3
-	VANDPS Y13, Y3, Y0
-	VPADDD Y0, Y1, Y1
-	VANDPS Y4, Y3, Y0
-	VADDPS Y0, Y2, Y2
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop7
+	VCMPPS  $0x02, Y13, Y4, Y3
+	VMOVUPS Y3, Y0
+	VPSUBD  Y0, Y1, Y1
+	VANDPS  Y4, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -460,8 +460,7 @@ join3:
 	VMOVUPS Y2, Y6
 	MOVQ    72(R8), R13
 	VMOVUPS Y3, Y5
-	VMOVUPS shoalConstants<>+320(SB), Y8
-	VMOVUPS shoalConstants<>+0(SB), Y7
+	VMOVUPS shoalConstants<>+320(SB), Y7
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -496,14 +495,14 @@ loop12:
 	VADDPS Y2, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y4, Y3
-	VANDPS Y7, Y3, Y2
-	VPADDD Y2, Y0, Y0
-	VANDPS Y4, Y3, Y2
-	VADDPS Y2, Y1, Y1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop12
+	VCMPPS  $0x02, Y7, Y4, Y3
+	VMOVUPS Y3, Y2
+	VPSUBD  Y2, Y0, Y0
+	VANDPS  Y4, Y3, Y2
+	VADDPS  Y2, Y1, Y1
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1166,14 +1165,14 @@ loop7:
 	VADDPS Y0, Y4, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, shoalConstants<>+320(SB), Y4, Y1
-	VANDPS shoalConstants<>+0(SB), Y1, Y0
-	VPADDD Y0, Y2, Y2
-	VANDPS Y4, Y1, Y0
-	VADDPS Y0, Y3, Y3
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop7
+	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y1
+	VMOVUPS Y1, Y0
+	VPSUBD  Y0, Y2, Y2
+	VANDPS  Y4, Y1, Y0
+	VADDPS  Y0, Y3, Y3
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1199,8 +1198,7 @@ join3:
 	VMOVUPS Y3, Y6
 	MOVQ    120(R8), R14
 	VMOVUPS Y4, Y5
-	VMOVUPS shoalConstants<>+320(SB), Y9
-	VMOVUPS shoalConstants<>+0(SB), Y8
+	VMOVUPS shoalConstants<>+320(SB), Y8
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
@@ -1245,14 +1243,14 @@ loop12:
 	VADDPS Y0, Y3, Y4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y9, Y4, Y3
-	VANDPS Y8, Y3, Y0
-	VPADDD Y0, Y1, Y1
-	VANDPS Y4, Y3, Y0
-	VADDPS Y0, Y2, Y2
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JLE    loop12
+	VCMPPS  $0x02, Y8, Y4, Y3
+	VMOVUPS Y3, Y0
+	VPSUBD  Y0, Y1, Y1
+	VANDPS  Y4, Y3, Y0
+	VADDPS  Y0, Y2, Y2
+	ADDQ    $0x00000004, R10
+	CMPQ    R10, R11
+	JLE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {

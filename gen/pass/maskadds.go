@@ -16,9 +16,11 @@ func MaskAdds(f *ir.Func) *ir.Func {
 			if term == nil || changed.Op == ir.Add && sum.Type == ir.F32 && minusZero(sum) {
 				continue
 			}
-			masked := []*ir.Value{r.Of(old.Args[0]), r.Const(sum.Type, 0), r.Const(sum.Type, 0)}
-			masked[arm] = r.Of(term)
-			r.Set(old, r.Do(changed.Op, r.Of(sum), r.Do(ir.Select, masked...)))
+			op, masked := changed.Op, []*ir.Value{r.Of(old.Args[0]), r.Const(sum.Type, 0), r.Const(sum.Type, 0)}
+			if masked[arm] = r.Of(term); op == ir.Add && sum.Type == ir.I32 && term.Is(1) {
+				op, masked[arm] = ir.Sub, r.Int(-1) // A mask is -1 as it stands.
+			}
+			r.Set(old, r.Do(op, r.Of(sum), r.Do(ir.Select, masked...)))
 			return true
 		}
 		return false

@@ -79,11 +79,9 @@ func (m *mesh) weigh(weights [2]operand.Mem) {
 	} else {
 		pairs[1] = m.op(m.VPSLLD, constant, operand.U8(meshShift))
 	}
-	m.Comment("Idle lanes copy the first that asks")
-	active, first := m.laneMask(), m.GP32()
-	m.TZCNTL(m.argAddr("lanes"), first)
+	m.fillIdle(pairs[:])
 	for i, pair := range pairs {
-		m.VMOVUPS(m.blend(active, pair, m.op(m.VPERMPS, m.broadcast(first), pair)), weights[i])
+		m.VMOVUPS(pair, weights[i])
 	}
 }
 

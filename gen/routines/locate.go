@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -82,6 +80,17 @@ func (t *target) laneMask() reg.Register {
 	return t.op(t.VPCMPEQD, t.op(t.VANDPS, t.broadcast(t.argAddr("lanes")), own), own)
 }
 
+// fillIdle gives the lanes outside the parameter lanes the values of the first inside it.
+func (t *target) fillIdle(vectors []reg.VecVirtual) {
+	t.Comment("Idle lanes copy the first that asks")
+	active, lane := t.laneMask(), t.GP32()
+	t.TZCNTL(t.argAddr("lanes"), lane)
+	first := t.broadcast(lane)
+	for _, v := range vectors {
+		t.VMOVUPS(t.blend(active, v, t.op(t.VPERMPS, first, v)), v)
+	}
+}
+
 // query loads x, y, z or r, by number, from the parameter tile.
 func (t *target) query(column int) reg.VecVirtual {
 	return t.load(at(t.arg("tile"), 4*maxLanes*column))
@@ -94,11 +103,14 @@ func (t *target) enclose() (lo, hi reg.Register) {
 	t.JEQ(jump("loaded"))
 	t.VMOVUPS(at(t.arg("tile"), 4*maxLanes*2), q[2])
 	t.Label("loaded")
-	active, box := t.laneMask(), t.arg("box")
-	fold := func(instruction func(...operand.Op), neutral float64, offset int) reg.Register {
-		idle := t.splatFloat(float32(neutral))
+	// A predicted jump also spares whole tiles the wait for their mask.
+	t.CMPL(t.argAddr("lanes"), operand.U32(1<<t.lanes-1))
+	t.JEQ(jump("whole"))
+	t.fillIdle(q)
+	t.Label("whole")
+	box := t.arg("box")
+	fold := func(instruction func(...operand.Op), offset int) reg.Register {
 		pair := func(a, b reg.VecVirtual) reg.VecVirtual {
-			a, b = t.blend(active, a, idle), t.blend(active, b, idle)
 			return t.op(instruction, t.op(t.VUNPCKLPS, a, b), t.op(t.VUNPCKHPS, a, b))
 		}
 		t.Comment("Transpose while folding, to x, y, z, r")
@@ -113,15 +125,14 @@ func (t *target) enclose() (lo, hi reg.Register) {
 		t.VMOVUPS(corner, at(box, offset))
 		return corner
 	}
-	lo, hi = fold(t.VMINPS, math.Inf(1), boxLo), fold(t.VMAXPS, math.Inf(-1), boxHi)
+	lo, hi = fold(t.VMINPS, boxLo), fold(t.VMAXPS, boxHi)
 
-	t.Comment("A lane is valid if 0 <= r + 0*x + 0*y + 0*z + 0*r")
-	sum, zero := q[3], t.zero()
-	for _, v := range q {
-		sum = t.op(t.VADDPS, sum, t.op(t.VMULPS, v, zero))
+	t.Comment("Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)")
+	spoilt := func(a, b reg.VecVirtual) reg.VecVirtual {
+		return t.op(t.VORPS, t.op(t.VSUBPS, a, a), t.op(t.VSUBPS, b, b))
 	}
-	valid := t.maskBits(t.compare(zero, lessEqual, sum))
-	t.ANDNL(t.argAddr("lanes"), valid.As32(), valid.As32())
+	valid := t.maskBits(t.compare(t.op(t.VORPS, spoilt(q[0], q[1]), spoilt(q[2], q[3])), lessEqual, q[3]))
+	t.CMPL(valid.As32(), operand.U32(1<<t.lanes-1))
 	t.JNE(jump("decline"))
 	return lo, hi
 }

@@ -33,7 +33,8 @@ type move struct {
 
 //shoal:kernel
 func (r *move) Step(a *Circle, c *step.Ctx) {
-	var fx, fy, fz, n float32
+	var fx, fy, fz float32
+	var n int32
 	for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 		if at.D2 > 0 && at.D2 < radius*radius {
 			d := kernels.Sqrt(at.D2)
@@ -44,7 +45,7 @@ func (r *move) Step(a *Circle, c *step.Ctx) {
 			n++
 		}
 	}
-	scale := strength / max(n, 1)
+	scale := strength / float32(max(n, 1))
 	dx, dy, dz := scale*fx, scale*fy, scale*fz
 	a.X += dx
 	a.Y += dy

@@ -17,7 +17,7 @@ import (
 var shoalSources embed.FS
 
 var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-274a7d19800658ac",
-	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "519e89ca7dce32e1", Now: asm.Digest(shoalSources)},
+	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: asm.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
@@ -152,7 +152,7 @@ func shoalPortable_move(f *asm.Frame) {
 		v21 := math.Float32frombits(0x0)
 		v22 := math.Float32frombits(0x0)
 		v23 := math.Float32frombits(0x0)
-		v24 := math.Float32frombits(0x0)
+		v24 := uint32(0x0)
 		v25 := true
 		for {
 			f.Host.Ask(0)
@@ -162,7 +162,7 @@ func shoalPortable_move(f *asm.Frame) {
 			v28 := math.Float32frombits(0x0)
 			v29 := math.Float32frombits(0x0)
 			v30 := math.Float32frombits(0x0)
-			v31 := math.Float32frombits(0x0)
+			v31 := uint32(0x0)
 			if v26 {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
@@ -267,7 +267,7 @@ func shoalPortable_move(f *asm.Frame) {
 					v79 := v52
 					v80 := v53
 					if v76 {
-						// rules.go:38
+						// rules.go:39
 						v81 := math.Float32frombits(0x0) < v75
 						v82 := false
 						if v81 {
@@ -282,7 +282,7 @@ func shoalPortable_move(f *asm.Frame) {
 						if v84 {
 							// exact.go:8
 							v89 := float32(math.Sqrt(float64(v75)))
-							// rules.go:40
+							// rules.go:41
 							v90 := float32(v89 * float32(-0.99981135))
 							// trig.go:104
 							v91 := float32(math.RoundToEven(float64(v90)))
@@ -312,19 +312,19 @@ func shoalPortable_move(f *asm.Frame) {
 							v110 := v109 + float32(3.1415927)
 							// trig.go:109
 							v111 := float32(v101 * v110)
-							// rules.go:40
-							v112 := float32(v111 / v89)
 							// rules.go:41
+							v112 := float32(v111 / v89)
+							// rules.go:42
 							v113 := float32(v60 * v112)
 							v114 := v50 + v113
-							// rules.go:42
+							// rules.go:43
 							v115 := float32(v65 * v112)
 							v116 := v51 + v115
-							// rules.go:43
+							// rules.go:44
 							v117 := float32(v73 * v112)
 							v118 := v52 + v117
-							// rules.go:44
-							v119 := v53 + float32(1)
+							// rules.go:45
+							v119 := v53 + uint32(0x1)
 							v85, v86, v87, v88 = v114, v116, v118, v119
 						}
 						v77, v78, v79, v80 = v85, v86, v87, v88
@@ -378,7 +378,7 @@ func shoalPortable_move(f *asm.Frame) {
 					v151 := v133
 					v152 := v134
 					if v148 {
-						// rules.go:38
+						// rules.go:39
 						v153 := math.Float32frombits(0x0) < v147
 						v154 := false
 						if v153 {
@@ -393,7 +393,7 @@ func shoalPortable_move(f *asm.Frame) {
 						if v156 {
 							// exact.go:8
 							v161 := float32(math.Sqrt(float64(v147)))
-							// rules.go:40
+							// rules.go:41
 							v162 := float32(v161 * float32(-0.99981135))
 							// trig.go:104
 							v163 := float32(math.RoundToEven(float64(v162)))
@@ -423,19 +423,19 @@ func shoalPortable_move(f *asm.Frame) {
 							v182 := v181 + float32(3.1415927)
 							// trig.go:109
 							v183 := float32(v173 * v182)
-							// rules.go:40
-							v184 := float32(v183 / v161)
 							// rules.go:41
+							v184 := float32(v183 / v161)
+							// rules.go:42
 							v185 := float32(v138 * v184)
 							v186 := v131 + v185
-							// rules.go:42
+							// rules.go:43
 							v187 := float32(v140 * v184)
 							v188 := v132 + v187
-							// rules.go:43
+							// rules.go:44
 							v189 := float32(v145 * v184)
 							v190 := v133 + v189
-							// rules.go:44
-							v191 := v134 + float32(1)
+							// rules.go:45
+							v191 := v134 + uint32(0x1)
 							v157, v158, v159, v160 = v186, v188, v190, v191
 						}
 						v149, v150, v151, v152 = v157, v158, v159, v160
@@ -462,36 +462,37 @@ func shoalPortable_move(f *asm.Frame) {
 		v198 := v22
 		v199 := v23
 		v200 := v24
-		// rules.go:47
-		v201 := asm.Max(v200, float32(1))
-		v202 := float32(float32(0.05) / v201)
 		// rules.go:48
-		v203 := float32(v197 * v202)
-		v204 := float32(v198 * v202)
-		v205 := float32(v199 * v202)
+		v201 := uint32(asm.Max(int32(v200), int32(1)))
+		v202 := float32(int32(v201))
+		v203 := float32(float32(0.05) / v202)
 		// rules.go:49
-		v206 := v18 + v203
+		v204 := float32(v197 * v203)
+		v205 := float32(v198 * v203)
+		v206 := float32(v199 * v203)
 		// rules.go:50
-		v207 := v19 + v204
+		v207 := v18 + v204
 		// rules.go:51
-		v208 := v20 + v205
+		v208 := v19 + v205
 		// rules.go:52
-		v209 := float32(v203 * v203)
+		v209 := v20 + v206
+		// rules.go:53
 		v210 := float32(v204 * v204)
-		v211 := v209 + v210
-		v212 := float32(v205 * v205)
-		v213 := v211 + v212
+		v211 := float32(v205 * v205)
+		v212 := v210 + v211
+		v213 := float32(v206 * v206)
+		v214 := v212 + v213
 		// exact.go:8
-		v214 := float32(math.Sqrt(float64(v213)))
-		// rules.go:52
-		v215 := float64(v214)
+		v215 := float32(math.Sqrt(float64(v214)))
+		// rules.go:53
+		v216 := float64(v215)
 		// total.go:15
-		v216 := v215 + math.Float64frombits(0x0)
-		v217 := uint32(math.Float64bits(v216) >> 0)
-		v218 := uint32(math.Float64bits(v216) >> 32)
-		*asm.At[float32](m6.Base, row) = v206
-		*asm.At[float32](m7.Base, row) = v207
-		*asm.At[float32](m8.Base, row) = v208
-		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v217, v218))
+		v217 := v216 + math.Float64frombits(0x0)
+		v218 := uint32(math.Float64bits(v217) >> 0)
+		v219 := uint32(math.Float64bits(v217) >> 32)
+		*asm.At[float32](m6.Base, row) = v207
+		*asm.At[float32](m7.Base, row) = v208
+		*asm.At[float32](m8.Base, row) = v209
+		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v218, v219))
 	}
 }

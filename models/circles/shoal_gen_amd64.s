@@ -561,7 +561,7 @@ rest8:
 loop12:
 	VMOVUPS (R14), Y1
 
-	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	// rules.go:39: if at.D2 > 0 && at.D2 < radius*radius {
 	VCMPPS    $0x0e, Y9, Y1, Y0
 	VCMPPS    $0x01, Y8, Y1, Y3
 	VANDPS    Y0, Y7, Y2
@@ -655,7 +655,7 @@ loop17:
 	VMOVUPS 32(R10), Y0
 	VSQRTPS Y0, Y9
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS shoalConstants<>+2624(SB), Y8, Y2
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -667,7 +667,7 @@ loop17:
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS shoalConstants<>+2752(SB), Y0, Y5
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS shoalConstants<>+2624(SB), Y9, Y4
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -718,13 +718,13 @@ loop17:
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y2, Y7, Y0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS Y8, Y0, Y2
 
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y1, Y5, Y0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS  Y9, Y0, Y0
 	VMOVUPS Y2, (R10)
 	VMOVUPS Y0, 32(R10)
@@ -824,13 +824,13 @@ loop20:
 	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
 	VPERMPS   (CX), Y0, Y0
 
-	// rules.go:41: fx += pull * at.DX
+	// rules.go:42: fx += pull * at.DX
 	VMULPS Y0, Y6, Y6
 
-	// rules.go:42: fy += pull * at.DY
+	// rules.go:43: fy += pull * at.DY
 	VMULPS Y0, Y7, Y7
 
-	// rules.go:43: fz += pull * at.DZ
+	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -840,8 +840,7 @@ loop20:
 	VADDPS  Y0, Y3, Y3
 	VANDPS  Y8, Y1, Y0
 	VADDPS  Y0, Y4, Y4
-	VANDPS  shoalConstants<>+5184(SB), Y1, Y0
-	VADDPS  Y0, Y5, Y5
+	VPSUBD  Y1, Y5, Y5
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -1026,7 +1025,7 @@ rest26:
 loop30:
 	VMOVUPS (R14), Y1
 
-	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	// rules.go:39: if at.D2 > 0 && at.D2 < radius*radius {
 	VCMPPS    $0x0e, Y9, Y1, Y0
 	VCMPPS    $0x01, Y8, Y1, Y3
 	VANDPS    Y0, Y7, Y2
@@ -1120,7 +1119,7 @@ loop35:
 	VMOVUPS 32(R10), Y0
 	VSQRTPS Y0, Y9
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS shoalConstants<>+2624(SB), Y8, Y2
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -1132,7 +1131,7 @@ loop35:
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS shoalConstants<>+2752(SB), Y0, Y5
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS shoalConstants<>+2624(SB), Y9, Y4
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -1183,13 +1182,13 @@ loop35:
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y2, Y7, Y0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS Y8, Y0, Y2
 
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Y1, Y5, Y0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS  Y9, Y0, Y0
 	VMOVUPS Y2, (R10)
 	VMOVUPS Y0, 32(R10)
@@ -1210,8 +1209,7 @@ rest34:
 	MOVQ    120(R8), R14
 	VMOVUPS 41920(SI), Y9
 	LEAQ    shoalConstants<>+3136(SB), R15
-	VMOVUPS shoalConstants<>+384(SB), Y13
-	VMOVUPS shoalConstants<>+5184(SB), Y12
+	VMOVUPS shoalConstants<>+384(SB), Y12
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -1248,16 +1246,16 @@ loop38:
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  Y13, Y0, Y5
+	VPCMPGTD  Y12, Y0, Y5
 	VPERMPS   (CX), Y0, Y0
 
-	// rules.go:41: fx += pull * at.DX
+	// rules.go:42: fx += pull * at.DX
 	VMULPS Y0, Y6, Y6
 
-	// rules.go:42: fy += pull * at.DY
+	// rules.go:43: fy += pull * at.DY
 	VMULPS Y0, Y7, Y7
 
-	// rules.go:43: fz += pull * at.DZ
+	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
@@ -1267,8 +1265,7 @@ loop38:
 	VADDPS  Y0, Y2, Y2
 	VANDPS  Y8, Y5, Y0
 	VADDPS  Y0, Y3, Y3
-	VANDPS  Y12, Y5, Y0
-	VADDPS  Y0, Y4, Y4
+	VPSUBD  Y5, Y4, Y4
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -1309,27 +1306,27 @@ paused40:
 	VMOVUPS 42144(SI), Y3
 	VMOVUPS 42176(SI), Y0
 
-	// rules.go:47: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+5184(SB), Y14
-	VMAXPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+5248(SB), Y14
-	VDIVPS  Y0, Y14, Y0
+	// rules.go:48: scale := strength / float32(max(n, 1))
+	VPMAXSD   shoalConstants<>+0(SB), Y0, Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   shoalConstants<>+5184(SB), Y14
+	VDIVPS    Y0, Y14, Y0
 
-	// rules.go:48: dx, dy, dz := scale*fx, scale*fy, scale*fz
+	// rules.go:49: dx, dy, dz := scale*fx, scale*fy, scale*fz
 	VMULPS Y0, Y1, Y1
 	VMULPS Y0, Y2, Y2
 	VMULPS Y0, Y3, Y3
 
-	// rules.go:49: a.X += dx
+	// rules.go:50: a.X += dx
 	VADDPS 43328(SI), Y1, Y4
 
-	// rules.go:50: a.Y += dy
+	// rules.go:51: a.Y += dy
 	VADDPS 43296(SI), Y2, Y5
 
-	// rules.go:51: a.Z += dz
+	// rules.go:52: a.Z += dz
 	VADDPS 43264(SI), Y3, Y6
 
-	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y1
@@ -1339,7 +1336,7 @@ paused40:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y0
 
-	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
@@ -1363,7 +1360,7 @@ paused40:
 	VMOVUPS   Y0, (AX)(R9*8)
 	VUNPCKHPS Y1, Y2, Y0
 	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x000000e4, 152(DI)
+	SUBQ      $0x000000e5, 152(DI)
 	JS        pause41
 
 paused42:
@@ -1806,7 +1803,7 @@ rest8:
 loop12:
 	VMOVUPS (R14), Z0
 
-	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	// rules.go:39: if at.D2 > 0 && at.D2 < radius*radius {
 	VCMPPS      $0x0e, Z3, Z0, K3, K1
 	VMOVUPS     64(R14), Z1
 	VCMPPS      $0x0e, Z3, Z1, K3, K2
@@ -1895,7 +1892,7 @@ loop17:
 	VMOVUPS 64(R10), Z0
 	VSQRTPS Z0, Z9
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS Z19, Z8, Z2
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -1907,7 +1904,7 @@ loop17:
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Z17, Z0, Z5
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS Z19, Z9, Z4
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -1958,13 +1955,13 @@ loop17:
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Z2, Z7, Z0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS Z8, Z0, Z2
 
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Z1, Z5, Z0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS  Z9, Z0, Z0
 	VMOVUPS Z2, (R10)
 	VMOVUPS Z0, 64(R10)
@@ -1990,7 +1987,7 @@ rest16:
 	VMOVUPS Z29, Z11
 	VMOVUPS Z30, Z10
 	VMOVUPS Z31, Z9
-	VMOVUPS shoalConstants<>+5184(SB), Z23
+	VMOVUPS shoalConstants<>+0(SB), Z23
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -2041,20 +2038,20 @@ loop20:
 	VMOVUPS   (CX), Z0
 	VEXPANDPS Z0, K1, Z0
 
-	// rules.go:41: fx += pull * at.DX
+	// rules.go:42: fx += pull * at.DX
 	VMULPS Z0, Z8, Z5
 
-	// rules.go:42: fy += pull * at.DY
+	// rules.go:43: fy += pull * at.DY
 	VMULPS Z0, Z6, Z6
 
-	// rules.go:43: fz += pull * at.DZ
+	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z0, Z7, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS  Z5, Z1, K1, Z1
 	VADDPS  Z6, Z2, K1, Z2
 	VADDPS  Z0, Z3, K1, Z3
-	VADDPS  Z23, Z4, K1, Z4
+	VPADDD  Z23, Z4, K1, Z4
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -2207,7 +2204,7 @@ rest26:
 loop30:
 	VMOVUPS (R14), Z0
 
-	// rules.go:38: if at.D2 > 0 && at.D2 < radius*radius {
+	// rules.go:39: if at.D2 > 0 && at.D2 < radius*radius {
 	VCMPPS      $0x0e, Z3, Z0, K3, K1
 	VMOVUPS     64(R14), Z1
 	VCMPPS      $0x0e, Z3, Z1, K3, K2
@@ -2296,7 +2293,7 @@ loop35:
 	VMOVUPS 64(R10), Z0
 	VSQRTPS Z0, Z9
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS Z19, Z8, Z2
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -2308,7 +2305,7 @@ loop35:
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
 	VADDPS Z17, Z0, Z5
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VMULPS Z19, Z9, Z4
 
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
@@ -2359,13 +2356,13 @@ loop35:
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Z2, Z7, Z0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS Z8, Z0, Z2
 
 	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
 	VMULPS Z1, Z5, Z0
 
-	// rules.go:40: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
+	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
 	VDIVPS  Z9, Z0, Z0
 	VMOVUPS Z2, (R10)
 	VMOVUPS Z0, 64(R10)
@@ -2385,7 +2382,7 @@ rest34:
 	VMOVUPS Z21, Z9
 	MOVQ    120(R8), R14
 	VMOVUPS Z22, Z8
-	VMOVUPS shoalConstants<>+5184(SB), Z11
+	VMOVUPS shoalConstants<>+0(SB), Z11
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
@@ -2411,20 +2408,20 @@ loop38:
 	VMOVUPS   (CX), Z4
 	VEXPANDPS Z4, K1, Z4
 
-	// rules.go:41: fx += pull * at.DX
+	// rules.go:42: fx += pull * at.DX
 	VMULPS Z4, Z5, Z5
 
-	// rules.go:42: fy += pull * at.DY
+	// rules.go:43: fy += pull * at.DY
 	VMULPS Z4, Z6, Z6
 
-	// rules.go:43: fz += pull * at.DZ
+	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z4, Z7, Z4
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS  Z5, Z0, K1, Z0
 	VADDPS  Z6, Z1, K1, Z1
 	VADDPS  Z4, Z2, K1, Z2
-	VADDPS  Z11, Z3, K1, Z3
+	VPADDD  Z11, Z3, K1, Z3
 	POPCNTL 4(R10), DX
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
@@ -2463,27 +2460,27 @@ paused40:
 	VMOVUPS  75392(SI), Z3
 	VMOVUPS  75456(SI), Z0
 
-	// rules.go:47: scale := strength / max(n, 1)
-	VMOVUPS shoalConstants<>+5184(SB), Z14
-	VMAXPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+5248(SB), Z14
-	VDIVPS  Z0, Z14, Z0
+	// rules.go:48: scale := strength / float32(max(n, 1))
+	VPMAXSD   shoalConstants<>+0(SB), Z0, Z0
+	VCVTDQ2PS Z0, Z0
+	VMOVUPS   shoalConstants<>+5184(SB), Z14
+	VDIVPS    Z0, Z14, Z0
 
-	// rules.go:48: dx, dy, dz := scale*fx, scale*fy, scale*fz
+	// rules.go:49: dx, dy, dz := scale*fx, scale*fy, scale*fz
 	VMULPS Z0, Z1, Z1
 	VMULPS Z0, Z2, Z2
 	VMULPS Z0, Z3, Z3
 
-	// rules.go:49: a.X += dx
+	// rules.go:50: a.X += dx
 	VADDPS 76864(SI), Z1, Z4
 
-	// rules.go:50: a.Y += dy
+	// rules.go:51: a.Y += dy
 	VADDPS 76800(SI), Z2, Z5
 
-	// rules.go:51: a.Z += dz
+	// rules.go:52: a.Z += dz
 	VADDPS 76736(SI), Z3, Z6
 
-	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z1
@@ -2493,8 +2490,8 @@ paused40:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z0
 
-	// rules.go:52: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
-	VMOVUPS       shoalConstants<>+5312(SB), Z14
+	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	VMOVUPS       shoalConstants<>+5248(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
@@ -2511,16 +2508,16 @@ paused40:
 	VMOVUPS   Z5, (AX)(R9*4)
 	MOVQ      192(R8), AX
 	VMOVUPS   Z6, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+5376(SB), Z14
+	VMOVUPS   shoalConstants<>+5312(SB), Z14
 	VPERMPD   Z2, Z14, Z2
-	VMOVUPS   shoalConstants<>+5376(SB), Z14
+	VMOVUPS   shoalConstants<>+5312(SB), Z14
 	VPERMPD   Z0, Z14, Z1
 	MOVQ      216(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
 	VUNPCKHPS Z1, Z2, Z0
 	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000ea, 152(DI)
+	SUBQ      $0x000000eb, 152(DI)
 	JS        pause41
 
 paused42:
@@ -3219,36 +3216,28 @@ DATA shoalConstants<>+5152(SB)/8, $0x050403020100ffff
 DATA shoalConstants<>+5160(SB)/8, $0x060504030201ff00
 DATA shoalConstants<>+5168(SB)/8, $0x06050403020100ff
 DATA shoalConstants<>+5176(SB)/8, $0x0706050403020100
-DATA shoalConstants<>+5184(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5192(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5200(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5208(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5216(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5224(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5232(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5240(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+5248(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5256(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5264(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5272(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5280(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5288(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5296(SB)/8, $0x3d4ccccd3d4ccccd
-DATA shoalConstants<>+5304(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5184(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5192(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5200(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5208(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5216(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5224(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5232(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5240(SB)/8, $0x3d4ccccd3d4ccccd
+DATA shoalConstants<>+5248(SB)/8, $0x0000000000000000
+DATA shoalConstants<>+5256(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+5264(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+5272(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+5280(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+5288(SB)/8, $0x0000000000000003
+DATA shoalConstants<>+5296(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+5304(SB)/8, $0x0000000000000007
 DATA shoalConstants<>+5312(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+5320(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+5328(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+5336(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+5344(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+5352(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+5360(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+5320(SB)/8, $0x0000000000000004
+DATA shoalConstants<>+5328(SB)/8, $0x0000000000000001
+DATA shoalConstants<>+5336(SB)/8, $0x0000000000000005
+DATA shoalConstants<>+5344(SB)/8, $0x0000000000000002
+DATA shoalConstants<>+5352(SB)/8, $0x0000000000000006
+DATA shoalConstants<>+5360(SB)/8, $0x0000000000000003
 DATA shoalConstants<>+5368(SB)/8, $0x0000000000000007
-DATA shoalConstants<>+5376(SB)/8, $0x0000000000000000
-DATA shoalConstants<>+5384(SB)/8, $0x0000000000000004
-DATA shoalConstants<>+5392(SB)/8, $0x0000000000000001
-DATA shoalConstants<>+5400(SB)/8, $0x0000000000000005
-DATA shoalConstants<>+5408(SB)/8, $0x0000000000000002
-DATA shoalConstants<>+5416(SB)/8, $0x0000000000000006
-DATA shoalConstants<>+5424(SB)/8, $0x0000000000000003
-DATA shoalConstants<>+5432(SB)/8, $0x0000000000000007
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $5440
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $5376

@@ -3049,8 +3049,7 @@ loop7:
 	VADDPS  Y0, Y3, Y3
 	VANDPS  Y1, Y2, Y0
 	VADDPS  Y0, Y4, Y4
-	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y5, Y5
+	VPSUBD  Y2, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
 	JLE     loop7
@@ -3181,8 +3180,7 @@ loop12:
 	VADDPS  Y0, Y3, Y3
 	VANDPS  Y1, Y2, Y0
 	VADDPS  Y0, Y4, Y4
-	VANDPS  shoalConstants<>+576(SB), Y2, Y0
-	VPADDD  Y0, Y5, Y5
+	VPSUBD  Y2, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
 	JLE     loop12

@@ -2104,9 +2104,9 @@ loop1:
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y0, shoalConstants<>+1664(SB), Y14, Y14
 	VMOVUPS   Y14, 704(SI)
-	VMOVUPS   640(SI), Y14
-	VANDPS    shoalConstants<>+1344(SB), Y14, Y0
-	VPADDD    736(SI), Y0, Y2
+	VMOVUPS   640(SI), Y0
+	VMOVUPS   736(SI), Y14
+	VPSUBD    Y0, Y14, Y2
 	VMOVUPS   96(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm3
@@ -2557,8 +2557,8 @@ join15:
 	VMOVUPS   Y15, 704(SI)
 	VMOVUPS   672(SI), Y14
 	VANDNPS   640(SI), Y14, Y0
-	VANDPS    shoalConstants<>+1344(SB), Y0, Y0
-	VPADDD    736(SI), Y0, Y2
+	VMOVUPS   736(SI), Y14
+	VPSUBD    Y0, Y14, Y2
 
 join2:
 	MOVQ         168(R8), AX
