@@ -34,6 +34,22 @@ type Box struct {
 	R    float32
 }
 
+// include widens b to hold another box. It takes no care of NaN, as min and max would at several times the cost.
+func (b *Box) include(other *Box) {
+	widen := func(lo, hi *float32, least, most float32) {
+		if least < *lo {
+			*lo = least
+		}
+		if most > *hi {
+			*hi = most
+		}
+	}
+	for axis := range b.Lo {
+		widen(&b.Lo[axis], &b.Hi[axis], other.Lo[axis], other.Hi[axis])
+	}
+	widen(&b.MinR, &b.R, other.MinR, other.R)
+}
+
 // take removes up to n points from the front range.
 func (rs *Ranges) take(n int) (lo, hi int32) {
 	front := &rs.At[rs.Next]

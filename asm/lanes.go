@@ -15,10 +15,7 @@ func (t *Tile) encloseGo(lanes uint32, solid bool, b *Box) bool {
 		if first {
 			*b = Box{at, r, at, r}
 		}
-		for axis, v := range at {
-			b.Lo[axis], b.Hi[axis] = min(b.Lo[axis], v), max(b.Hi[axis], v)
-		}
-		b.MinR, b.R = min(b.MinR, r), max(b.R, r)
+		b.include(&Box{at, r, at, r})
 		if (at[0]-at[0])+(at[1]-at[1])+(at[2]-at[2])+(r-r) != 0 {
 			return false
 		}

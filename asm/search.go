@@ -132,10 +132,19 @@ func (t *Tile) Enclose(lanes uint32, solid bool, b *Box) bool {
 	switch isa := Active(); {
 	case isa == AVX512:
 		return encloseAVX512(&t.X, lanes, solid, &b.Lo)
-	case isa == AVX2 && lanes < 1<<8:
+	case isa == Portable:
+		return t.encloseGo(lanes, solid, b)
+	case lanes < 1<<8:
 		return encloseAVX2(&t.X, lanes, solid, &b.Lo)
 	}
-	return t.encloseGo(lanes, solid, b)
+	// Bulk searches take 16 lanes on any CPU.
+	var lower Box
+	ok := encloseAVX2((*[MaxLanes]float32)(unsafe.Pointer(&t.X[8])), lanes>>8, solid, &b.Lo)
+	if lanes &= 1<<8 - 1; ok && lanes != 0 {
+		ok = encloseAVX2(&t.X, lanes, solid, &lower.Lo)
+		b.include(&lower)
+	}
+	return ok
 }
 
 // NearLanes is [Points.NearBox] for the box b of some of a tile's lanes, into the tile's hits. It costs about twice as
@@ -174,6 +183,6 @@ func (t *Table) Locate(tile *Tile, solid bool, b *Box, rs *Ranges) bool {
 	case isa == AVX2 && lanes < 1<<8:
 		return locateAVX2(&tile.X, lanes, solid, &b.Lo, &t.origin, &rs.At[0].Lo)
 	default:
-		return tile.encloseGo(lanes, solid, b) && t.coverGo(b, rs)
+		return tile.Enclose(lanes, solid, b) && t.Cover(b, rs)
 	}
 }
