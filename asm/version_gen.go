@@ -3,4 +3,4 @@
 package asm
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "2-274a7d19800658ac"
+const Version = "2-9739180c57b5d408"

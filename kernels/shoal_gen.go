@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-274a7d19800658ac")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-9739180c57b5d408")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

@@ -88,7 +88,7 @@ func turnsPerRadian(i uint32) (t0, t1, t2, t3 uint32) {
 	return w4, w5, w6, w7
 }
 
-// SinPi returns the sine of π·x, within 3.1 ulp for every finite x, and never outside [−1, 1]. It is a zero of either sign
+// SinPi returns the sine of π·x, within 3.5 ulp for every finite x, and never outside [−1, 1]. It is a zero of either sign
 // at an integer, and NaN for an infinite x. It costs about half of [Sin], since whole turns come off exactly.
 func SinPi(x float32) float32 {
 	n := nearest(x)

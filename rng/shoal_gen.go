@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "2-274a7d19800658ac")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "2-9739180c57b5d408")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {

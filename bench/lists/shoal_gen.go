@@ -11,7 +11,7 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-274a7d19800658ac")
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-9739180c57b5d408")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }

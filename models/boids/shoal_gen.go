@@ -18,7 +18,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
 )
 

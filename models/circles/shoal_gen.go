@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: asm.Digest(shoalSources)},
 )
 

@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
 )
 

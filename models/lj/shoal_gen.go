@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
 )
 

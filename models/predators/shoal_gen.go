@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: asm.Digest(shoalSources)},
 )
 

@@ -16,7 +16,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: asm.Digest(shoalSources)},
 )
 

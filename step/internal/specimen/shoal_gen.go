@@ -16,7 +16,7 @@ import (
 //go:embed "specimen.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/step/internal/specimen", "2-274a7d19800658ac",
+var shoalStale = asm.CheckStamp("github.com/shoal/shoal/step/internal/specimen", "2-9739180c57b5d408",
 	asm.Source{Package: "github.com/shoal/shoal/step/internal/specimen", Then: "b3279ea510f44625", Now: asm.Digest(shoalSources)},
 )
 
