@@ -97,6 +97,12 @@ func checkAccumulate(c *kerneltest.Case, s *supply) {
 	})
 }
 
+// someLanes returns a whole tile of either width, or a part of one.
+func someLanes(r *rand.Rand) uint32 {
+	whole := uint32(1)<<pick(r, 8, 8, 16) - 1
+	return pick(r, whole, 1+r.Uint32N(whole), 1+r.Uint32N(whole))
+}
+
 // filterCase is points, ranges over them and a tile of queries.
 type filterCase struct {
 	asm.Points
@@ -110,7 +116,7 @@ func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
 	inf := float32(math.Inf(1))
 	f := &filterCase{Points: asm.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
 	f.tile = guarded[asm.Tile](c)
-	f.tile.Active = max(1, s.Uint32N(1<<pick(s.Rand, 8, 8, 16)))
+	f.tile.Active = someLanes(s.Rand)
 	for axis, lanes := range []*[asm.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
 		values := append(s.finite(c.N), s.floats(asm.MaxLanes)...)
 		if s.IntN(2) == 0 {
@@ -144,13 +150,16 @@ type hit struct {
 }
 
 // drain joins a filter's batches, whose sizes may differ between instruction sets.
-func (f *filterCase) drain(c *kerneltest.Case, room int, filter func(rs *asm.Ranges, hits []int32) int, values func(i int) [3]float32) {
+func (f *filterCase) drain(c *kerneltest.Case, room, headroom int, filter func(rs *asm.Ranges, hits []int32) int, values func(i int) [3]float32) {
 	agree(c, func() (all []hit) {
 		rs, hits := guarded[asm.Ranges](c), kerneltest.Buffer[int32](c, room)
 		for *rs = f.ranges; !rs.Empty(); {
-			for i, index := range hits[:filter(rs, hits)] {
+			n := filter(rs, hits)
+			for i, index := range hits[:n] {
 				all = append(all, hit{index, values(i)})
 			}
+			// Stopping with room to spare would cost only speed.
+			require.True(c, rs.Empty() || room-n < headroom, "stopped after %d hits of %d", n, room)
 		}
 		return all
 	})
@@ -159,13 +168,13 @@ func (f *filterCase) drain(c *kerneltest.Case, room int, filter func(rs *asm.Ran
 func checkNear(c *kerneltest.Case, s *supply) {
 	f, d2 := newFilterCase(c, s), kerneltest.Buffer[float32](c, asm.MaxLanes+s.IntN(40))
 	f.box.R = pick(s.Rand, 2.5, 4, s.finite(1)[0])
-	f.drain(c, len(d2), func(rs *asm.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
+	f.drain(c, len(d2), asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
 		func(i int) [3]float32 { return [3]float32{d2[i]} })
 }
 
 func checkNearBox(c *kerneltest.Case, s *supply) {
 	f, kept := newFilterCase(c, s), pick(s.Rand, nil, guarded[asm.Kept](c))
-	f.drain(c, asm.MaxLanes+s.IntN(40), func(rs *asm.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
+	f.drain(c, asm.MaxLanes+s.IntN(40), asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
 		func(i int) (at [3]float32) {
 			if kept != nil {
 				at = [3]float32{kept[0][i], kept[1][i], kept[2][i]}
@@ -175,12 +184,12 @@ func checkNearBox(c *kerneltest.Case, s *supply) {
 }
 
 func checkList(c *kerneltest.Case, s *supply) {
-	newFilterCase(c, s).drain(c, 2*asm.MaxLanes+s.IntN(40), (*asm.Ranges).List, func(int) (none [3]float32) { return none })
+	newFilterCase(c, s).drain(c, 2*asm.MaxLanes+s.IntN(40), 2*asm.MaxLanes, (*asm.Ranges).List, func(int) (none [3]float32) { return none })
 }
 
 func checkNearLanes(c *kerneltest.Case, s *supply) {
 	f := newFilterCase(c, s)
-	f.drain(c, asm.MaxHits, func(rs *asm.Ranges, hits []int32) int {
+	f.drain(c, asm.MaxHits, asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int {
 		return copy(hits, f.tile.Hits[:f.NearLanes(f.tile, f.tile.Active, &f.box, f.seam, rs)])
 	}, func(int) (none [3]float32) { return none })
 }
@@ -228,7 +237,7 @@ func checkEnclose(c *kerneltest.Case, s *supply) {
 		copy(column[:], s.finite(asm.MaxLanes))
 	}
 	pick(s.Rand, columns...)[s.IntN(asm.MaxLanes)] = pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), s.floats(1)[0])
-	lanes, solid := max(1, s.Uint32N(1<<pick(s.Rand, 8, 16))), s.IntN(2) == 0
+	lanes, solid := someLanes(s.Rand), s.IntN(2) == 0
 	agree(c, func() (corners []float32) {
 		if t.Enclose(lanes, solid, box) {
 			for _, v := range slices.Concat(box.Lo[:], box.Hi[:], []float32{box.MinR, box.R}) {
@@ -262,6 +271,26 @@ func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 			}
 		})
 	})
+}
+
+// Assembly is never preempted, so it must return in good time however little it finds.
+func TestFiltersReturnBeforeALongRangeEnds(t *testing.T) {
+	const n = 1 << 18
+	column := make([]float32, n, n+asm.MaxLanes)
+	points, hits := asm.Points{At: [3][]float32{column, column}}, make([]int32, 2*n)
+	far := asm.Box{Lo: [3]float32{9}, Hi: [3]float32{9}, R: 1}
+	for name, filter := range map[string]func(rs *asm.Ranges){
+		"near":      func(rs *asm.Ranges) { points.Near(&far, false, rs, hits, make([]float32, len(hits))) },
+		"nearBox":   func(rs *asm.Ranges) { points.NearBox(&far, false, rs, hits, nil) },
+		"nearLanes": func(rs *asm.Ranges) { points.NearLanes(&asm.Tile{X: [asm.MaxLanes]float32{9}}, 1, &far, false, rs) },
+		"list":      func(rs *asm.Ranges) { rs.List(hits) },
+	} {
+		onEachISA(func() {
+			rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{{Hi: n}}, Len: 1}
+			filter(&rs)
+			require.Equal(t, asm.Active() == asm.Portable, rs.Empty(), "%s on %s", name, asm.Active())
+		})
+	}
 }
 
 func fuzzRoutine(f *testing.F, check routineCheck) {

@@ -10,12 +10,13 @@ TEXT ·shoalAVX2_Fill(SB), $0-40
 	VBROADCASTSS w0+24(FP), Y0
 	MOVQ         p0+16(FP), DI
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -25,18 +26,21 @@ loop3:
 	VMOVUPS Y0, 96(DI)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS Y0, (DI)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -49,12 +53,13 @@ TEXT ·shoalAVX512_Fill(SB), $0-40
 	VBROADCASTSS w0+24(FP), Z0
 	MOVQ         p0+16(FP), DI
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -64,18 +69,21 @@ loop3:
 	VMOVUPS Z0, 192(DI)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS Z0, (DI)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -89,12 +97,13 @@ TEXT ·shoalAVX2_Add(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -118,12 +127,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -132,7 +144,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -146,12 +158,13 @@ TEXT ·shoalAVX512_Add(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -175,12 +188,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -189,7 +205,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -203,12 +219,13 @@ TEXT ·shoalAVX2_Sub(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -232,12 +249,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -246,7 +266,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -260,12 +280,13 @@ TEXT ·shoalAVX512_Sub(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -289,12 +310,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -303,7 +327,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -317,12 +341,13 @@ TEXT ·shoalAVX2_Mul(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -346,12 +371,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -360,7 +388,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -374,12 +402,13 @@ TEXT ·shoalAVX512_Mul(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -403,12 +432,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -417,7 +449,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -431,12 +463,13 @@ TEXT ·shoalAVX2_Div(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -460,12 +493,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -474,7 +510,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -488,12 +524,13 @@ TEXT ·shoalAVX512_Div(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -517,12 +554,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -531,7 +571,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -545,12 +585,13 @@ TEXT ·shoalAVX2_Offset(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -570,12 +611,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -583,7 +627,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -597,12 +641,13 @@ TEXT ·shoalAVX512_Offset(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -622,12 +667,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -635,7 +683,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -649,12 +697,13 @@ TEXT ·shoalAVX2_Scale(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -674,12 +723,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -687,7 +739,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -701,12 +753,13 @@ TEXT ·shoalAVX512_Scale(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -726,12 +779,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -739,7 +795,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -753,12 +809,13 @@ TEXT ·shoalAVX2_Axpy(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -786,12 +843,15 @@ loop3:
 	VMOVUPS Y0, 96(DI)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -801,7 +861,7 @@ loop5:
 	VMOVUPS Y0, (DI)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -815,12 +875,13 @@ TEXT ·shoalAVX512_Axpy(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -848,12 +909,15 @@ loop3:
 	VMOVUPS Z0, 192(DI)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -863,7 +927,7 @@ loop5:
 	VMOVUPS Z0, (DI)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -879,12 +943,13 @@ TEXT ·shoalAVX2_Less(SB), $0-48
 	MOVQ    p2+32(FP), R12
 	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -924,12 +989,15 @@ loop3:
 	VMOVQ        X0, 24(R12)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y1
@@ -942,7 +1010,7 @@ loop5:
 	VMOVQ        X0, (R12)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -958,12 +1026,13 @@ TEXT ·shoalAVX512_Less(SB), $0-48
 	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -995,12 +1064,15 @@ loop3:
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z1
@@ -1011,7 +1083,7 @@ loop5:
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1027,12 +1099,13 @@ TEXT ·shoalAVX2_LessEqual(SB), $0-48
 	MOVQ    p2+32(FP), R12
 	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1072,12 +1145,15 @@ loop3:
 	VMOVQ        X0, 24(R12)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y1
@@ -1090,7 +1166,7 @@ loop5:
 	VMOVQ        X0, (R12)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1106,12 +1182,13 @@ TEXT ·shoalAVX512_LessEqual(SB), $0-48
 	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1143,12 +1220,15 @@ loop3:
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z1
@@ -1159,7 +1239,7 @@ loop5:
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1175,12 +1255,13 @@ TEXT ·shoalAVX2_Equal(SB), $0-48
 	MOVQ    p2+32(FP), R12
 	VMOVUPS shoalConstants<>+64(SB), Y2
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1220,12 +1301,15 @@ loop3:
 	VMOVQ        X0, 24(R12)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y1
@@ -1238,7 +1322,7 @@ loop5:
 	VMOVQ        X0, (R12)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1254,12 +1338,13 @@ TEXT ·shoalAVX512_Equal(SB), $0-48
 	VXORPS  X2, X2, X2
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1291,12 +1376,15 @@ loop3:
 	VMOVUPS   X0, 48(R12)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z1
@@ -1307,7 +1395,7 @@ loop5:
 	VMOVUPS   X0, (R12)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1324,12 +1412,13 @@ TEXT ·shoalAVX2_Below(SB), $0-48
 	MOVQ         p1+24(FP), R8
 	VMOVUPS      shoalConstants<>+64(SB), Y3
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1365,12 +1454,15 @@ loop3:
 	VMOVQ        X0, 24(R8)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y0
@@ -1382,7 +1474,7 @@ loop5:
 	VMOVQ        X0, (R8)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1398,12 +1490,13 @@ TEXT ·shoalAVX512_Below(SB), $0-48
 	VXORPS       X2, X2, X2
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1431,12 +1524,15 @@ loop3:
 	VMOVUPS   X0, 48(R8)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z0
@@ -1446,7 +1542,7 @@ loop5:
 	VMOVUPS   X0, (R8)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1463,12 +1559,13 @@ TEXT ·shoalAVX2_Above(SB), $0-48
 	MOVQ         p1+24(FP), R8
 	VMOVUPS      shoalConstants<>+64(SB), Y3
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1504,12 +1601,15 @@ loop3:
 	VMOVQ        X0, 24(R8)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y0
@@ -1521,7 +1621,7 @@ loop5:
 	VMOVQ        X0, (R8)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1537,12 +1637,13 @@ TEXT ·shoalAVX512_Above(SB), $0-48
 	VXORPS       X2, X2, X2
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1570,12 +1671,15 @@ loop3:
 	VMOVUPS   X0, 48(R8)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z0
@@ -1585,7 +1689,7 @@ loop5:
 	VMOVUPS   X0, (R8)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1595,19 +1699,22 @@ rest4:
 // func shoalAVX2_Within(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_Within(SB), $0-48
-	VBROADCASTSS w0+32(FP), Y3
-	VBROADCASTSS w1+36(FP), Y2
+	VBROADCASTSS w0+32(FP), Y0
+	VBROADCASTSS w1+36(FP), Y1
 	MOVQ         p0+16(FP), DI
+	VMOVUPS      Y0, Y3
+	VMOVUPS      Y1, Y2
 	VMOVUPS      shoalConstants<>+0(SB), Y5
 	MOVQ         p1+24(FP), R8
 	VMOVUPS      shoalConstants<>+64(SB), Y4
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1651,12 +1758,15 @@ loop3:
 	VMOVQ        X0, 24(R8)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS      (DI)(R9*4), Y0
@@ -1670,7 +1780,7 @@ loop5:
 	VMOVQ        X0, (R8)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1687,12 +1797,13 @@ TEXT ·shoalAVX512_Within(SB), $0-48
 	VXORPS       X3, X3, X3
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -1724,12 +1835,15 @@ loop3:
 	VMOVUPS   X0, 48(R8)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z0
@@ -1740,7 +1854,7 @@ loop5:
 	VMOVUPS   X0, (R8)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -1756,12 +1870,13 @@ TEXT ·shoalAVX2_Select(SB), $0-56
 	VXORPS  X3, X3, X3
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1793,12 +1908,15 @@ loop3:
 	VMOVUPS   Y0, 96(R13)(R9*4)
 	ADDQ      $0x00000020, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VPMOVZXBD (DI)(R9*1), Y0
@@ -1809,7 +1927,7 @@ loop5:
 	VMOVUPS   Y0, (R13)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+48(FP)
@@ -1825,12 +1943,13 @@ TEXT ·shoalAVX512_Select(SB), $0-56
 	VXORPS  X3, X3, X3
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1862,12 +1981,15 @@ loop3:
 	VMOVUPS   Z0, 192(R13)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VPMOVZXBD (DI)(R9*1), Z1
@@ -1878,7 +2000,7 @@ loop5:
 	VMOVUPS   Z0, (R13)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+48(FP)
@@ -1891,12 +2013,13 @@ TEXT ·shoalAVX2_SqrtInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1916,12 +2039,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -1929,7 +2055,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -1942,12 +2068,13 @@ TEXT ·shoalAVX512_SqrtInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1967,12 +2094,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -1980,7 +2110,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -1994,12 +2124,13 @@ TEXT ·shoalAVX2_AbsInto(SB), $0-40
 	VMOVUPS shoalConstants<>+192(SB), Y1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2019,12 +2150,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -2032,7 +2166,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2046,12 +2180,13 @@ TEXT ·shoalAVX512_AbsInto(SB), $0-40
 	VMOVUPS shoalConstants<>+192(SB), Z1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2071,12 +2206,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -2084,7 +2222,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2097,12 +2235,13 @@ TEXT ·shoalAVX2_FloorInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2122,12 +2261,15 @@ loop3:
 	VMOVUPS  Y0, 96(R8)(R9*4)
 	ADDQ     $0x00000020, R9
 	CMPQ     R9, R11
-	JLE      loop3
+	JNE      loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS  (DI)(R9*4), Y0
@@ -2135,7 +2277,7 @@ loop5:
 	VMOVUPS  Y0, (R8)(R9*4)
 	ADDQ     $0x00000008, R9
 	CMPQ     R9, R11
-	JLE      loop5
+	JNE      loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2148,12 +2290,13 @@ TEXT ·shoalAVX512_FloorInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2173,12 +2316,15 @@ loop3:
 	VMOVUPS     Z0, 192(R8)(R9*4)
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R11
-	JLE         loop3
+	JNE         loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS     (DI)(R9*4), Z0
@@ -2186,7 +2332,7 @@ loop5:
 	VMOVUPS     Z0, (R8)(R9*4)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, R11
-	JLE         loop5
+	JNE         loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2201,12 +2347,13 @@ TEXT ·shoalAVX2_RoundInto(SB), $0-40
 	VMOVUPS shoalConstants<>+320(SB), Y2
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2260,12 +2407,15 @@ loop3:
 	VMOVUPS  Y0, 96(R8)(R9*4)
 	ADDQ     $0x00000020, R9
 	CMPQ     R9, R11
-	JLE      loop3
+	JNE      loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -2282,7 +2432,7 @@ loop5:
 	VMOVUPS  Y0, (R8)(R9*4)
 	ADDQ     $0x00000008, R9
 	CMPQ     R9, R11
-	JLE      loop5
+	JNE      loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2297,12 +2447,13 @@ TEXT ·shoalAVX512_RoundInto(SB), $0-40
 	VMOVUPS shoalConstants<>+320(SB), Z2
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2356,12 +2507,15 @@ loop3:
 	VMOVUPS     Z0, 192(R8)(R9*4)
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, R11
-	JLE         loop3
+	JNE         loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -2378,7 +2532,7 @@ loop5:
 	VMOVUPS     Z0, (R8)(R9*4)
 	ADDQ        $0x00000010, R9
 	CMPQ        R9, R11
-	JLE         loop5
+	JNE         loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -2393,12 +2547,13 @@ TEXT ·shoalAVX2_SinInto(SB), $224-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2507,12 +2662,15 @@ join6:
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y4
@@ -2566,7 +2724,7 @@ join10:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -2986,23 +3144,21 @@ arm11:
 
 // func shoalAVX512_SinInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_SinInto(SB), $128-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_SinInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+448(SB), Z22
-	VMOVUPS shoalConstants<>+1984(SB), Z31
-	VMOVUPS shoalConstants<>+2048(SB), Z30
-	VMOVUPS shoalConstants<>+2112(SB), Z29
-	VXORPS  X28, X28, X28
+	VMOVUPS shoalConstants<>+2048(SB), Z31
+	VMOVUPS shoalConstants<>+2112(SB), Z30
+	VXORPS  X29, X29, X29
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -3142,49 +3298,49 @@ join10:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1920(SB), Z2, Z1
-	VADDPS Z31, Z5, Z0
+	VADDPS shoalConstants<>+1984(SB), Z5, Z0
 	VMULPS Z0, Z9, Z0
-	VADDPS Z30, Z0, Z0
+	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z9, Z5
-	VADDPS Z31, Z6, Z0
+	VADDPS shoalConstants<>+1984(SB), Z6, Z0
 	VMULPS Z0, Z4, Z0
-	VADDPS Z30, Z0, Z0
+	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z4, Z6
-	VADDPS Z31, Z7, Z0
+	VADDPS shoalConstants<>+1984(SB), Z7, Z0
 	VMULPS Z0, Z3, Z0
-	VADDPS Z30, Z0, Z0
+	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z3, Z7
-	VADDPS Z31, Z1, Z0
+	VADDPS shoalConstants<>+1984(SB), Z1, Z0
 	VMULPS Z0, Z2, Z0
-	VADDPS Z30, Z0, Z0
+	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z2, Z8
-	VADDPS Z29, Z5, Z1
+	VADDPS Z30, Z5, Z1
 	VMULPS Z9, Z19, Z0
-	VADDPS Z28, Z0, Z0
+	VADDPS Z29, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z1, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z29, Z6, Z1
+	VADDPS Z30, Z6, Z1
 	VMULPS Z4, Z18, Z0
-	VADDPS Z28, Z0, Z0
+	VADDPS Z29, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z1, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z29, Z7, Z1
+	VADDPS Z30, Z7, Z1
 	VMULPS Z3, Z17, Z0
-	VADDPS Z28, Z0, Z0
+	VADDPS Z29, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z1, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z29, Z8, Z1
+	VADDPS Z30, Z8, Z1
 	VMULPS Z2, Z10, Z0
-	VADDPS Z28, Z0, Z0
+	VADDPS Z29, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z1, Z1
@@ -3216,12 +3372,15 @@ join10:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z4
@@ -3258,13 +3417,13 @@ join14:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1920(SB), Z1, Z0
+	VADDPS shoalConstants<>+1984(SB), Z0, Z0
+	VMULPS Z0, Z1, Z0
 	VADDPS Z31, Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS Z30, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z29, Z0, Z2
+	VADDPS Z30, Z0, Z2
 	VMULPS Z1, Z5, Z0
-	VADDPS Z28, Z0, Z0
+	VADDPS Z29, Z0, Z0
 
 	// trig.go:53: return r - float32(mad(r, z, 0)*p) // Adding 0 is what keeps the sine of −0 negative.
 	VMULPS Z0, Z2, Z0
@@ -3275,7 +3434,7 @@ join14:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -3317,8 +3476,7 @@ arm5:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z4, K4, Z4
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, (SI)
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z28
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z27
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z11
 	VBLENDMPS shoalConstants<>+1088(SB), Z4, K5, Z0
@@ -3352,8 +3510,7 @@ arm5:
 	VPMULLD  Z1, Z6, Z4
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS (SI), Z14
-	VPSLLVD Z5, Z14, Z1
+	VPSLLVD Z5, Z28, Z1
 	VPSRLVD Z9, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z6, Z0
@@ -3447,8 +3604,7 @@ arm7:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, (SI)
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z28
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z27
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z12
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
@@ -3482,8 +3638,7 @@ arm7:
 	VPMULLD  Z1, Z6, Z3
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS (SI), Z14
-	VPSLLVD Z4, Z14, Z1
+	VPSLLVD Z4, Z28, Z1
 	VPSRLVD Z11, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z6, Z0
@@ -3577,8 +3732,7 @@ arm9:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z3, K4, Z3
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, (SI)
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z28
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z27
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z13
 	VBLENDMPS shoalConstants<>+1088(SB), Z3, K5, Z0
@@ -3612,8 +3766,7 @@ arm9:
 	VPMULLD  Z1, Z11, Z3
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS (SI), Z14
-	VPSLLVD Z7, Z14, Z1
+	VPSLLVD Z7, Z28, Z1
 	VPSRLVD Z12, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z11, Z0
@@ -3707,8 +3860,7 @@ arm11:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z8, K4, Z8
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z14
-	VMOVUPS   Z14, (SI)
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K5, Z28
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z27
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z16
 	VBLENDMPS shoalConstants<>+1088(SB), Z8, K5, Z0
@@ -3742,8 +3894,7 @@ arm11:
 	VPMULLD  Z1, Z12, Z8
 
 	// trig.go:66: hi += mantissa*(t0<<left|t1>>right) + phase
-	VMOVUPS (SI), Z14
-	VPSLLVD Z11, Z14, Z1
+	VPSLLVD Z11, Z28, Z1
 	VPSRLVD Z13, Z27, Z0
 	VORPS   Z0, Z1, Z0
 	VPMULLD Z0, Z12, Z0
@@ -3815,7 +3966,7 @@ arm15:
 	VPSRLD $0x05, Z7, Z0
 
 	// trig.go:78: switch i {
-	VPCMPD $0x00, Z28, Z0, K5
+	VPCMPD $0x00, Z29, Z0, K5
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K4
 	VPCMPD $0x00, shoalConstants<>+960(SB), Z0, K3
 	VPCMPD $0x00, shoalConstants<>+1024(SB), Z0, K2
@@ -3837,7 +3988,7 @@ arm15:
 	VBLENDMPS shoalConstants<>+1408(SB), Z1, K4, Z1
 	VBLENDMPS shoalConstants<>+1088(SB), Z2, K4, Z2
 	VBLENDMPS shoalConstants<>+1152(SB), Z6, K4, Z6
-	VBLENDMPS Z28, Z0, K5, Z13
+	VBLENDMPS Z29, Z0, K5, Z13
 	VBLENDMPS shoalConstants<>+1472(SB), Z1, K5, Z12
 	VBLENDMPS shoalConstants<>+1408(SB), Z2, K5, Z10
 	VBLENDMPS shoalConstants<>+1088(SB), Z6, K5, Z0
@@ -3916,7 +4067,7 @@ arm15:
 	VPERMPD      Z0, Z14, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z28, Z4, Z0
+	VMULPS Z29, Z4, Z0
 	VADDPS Z0, Z1, Z1
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -3938,12 +4089,13 @@ TEXT ·shoalAVX2_CosInto(SB), $224-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -4060,12 +4212,15 @@ join6:
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y0
@@ -4123,7 +4278,7 @@ join10:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -4528,12 +4683,13 @@ TEXT ·shoalAVX512_CosInto(SB), $0-40
 	VXORPS  X30, X30, X30
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -4763,12 +4919,15 @@ join10:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z0
@@ -4826,7 +4985,7 @@ join14:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -5460,12 +5619,13 @@ TEXT ·shoalAVX2_SinPiInto(SB), $0-40
 	VMOVUPS shoalConstants<>+2688(SB), Y8
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -5533,12 +5693,15 @@ loop3:
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y2
@@ -5575,7 +5738,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -5595,12 +5758,13 @@ TEXT ·shoalAVX512_SinPiInto(SB), $0-40
 	VMOVUPS shoalConstants<>+2688(SB), Z17
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -5728,12 +5892,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z2
@@ -5770,7 +5937,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -5790,12 +5957,13 @@ TEXT ·shoalAVX2_CosPiInto(SB), $0-40
 	VMOVUPS shoalConstants<>+2688(SB), Y8
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -5867,12 +6035,15 @@ loop3:
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -5911,7 +6082,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -5931,12 +6102,13 @@ TEXT ·shoalAVX512_CosPiInto(SB), $0-40
 	VMOVUPS shoalConstants<>+2688(SB), Z17
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -6072,12 +6244,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -6116,7 +6291,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -6130,12 +6305,13 @@ TEXT ·shoalAVX2_ExpInto(SB), $0-40
 	VMOVUPS shoalConstants<>+448(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -6237,12 +6413,15 @@ join6:
 	VMOVUPS Y5, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y5
@@ -6295,7 +6474,7 @@ join10:
 	VMOVUPS Y2, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -6487,12 +6666,13 @@ TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	VMOVUPS shoalConstants<>+3200(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -6694,12 +6874,15 @@ join10:
 	VMOVUPS Z7, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z5
@@ -6753,7 +6936,7 @@ join14:
 	VMOVUPS Z1, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -7057,12 +7240,13 @@ TEXT ·shoalAVX2_LogInto(SB), $0-40
 	VMOVUPS shoalConstants<>+3520(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -7179,12 +7363,15 @@ join6:
 	VMOVUPS Y1, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y5
@@ -7243,7 +7430,7 @@ join10:
 	VMOVUPS Y1, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -7471,12 +7658,13 @@ TEXT ·shoalAVX512_LogInto(SB), $0-40
 	VMOVUPS shoalConstants<>+832(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -7703,12 +7891,15 @@ join10:
 	VMOVUPS Z1, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z5
@@ -7766,7 +7957,7 @@ join14:
 	VMOVUPS Z1, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -8115,12 +8306,13 @@ TEXT ·shoalAVX2_TanhInto(SB), $0-40
 	VMOVUPS shoalConstants<>+4160(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8242,12 +8434,15 @@ loop3:
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y6
@@ -8312,7 +8507,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -8330,12 +8525,13 @@ TEXT ·shoalAVX512_TanhInto(SB), $0-40
 	VMOVUPS shoalConstants<>+1728(SB), Z28
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8569,12 +8765,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z6
@@ -8639,7 +8838,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -8653,12 +8852,13 @@ TEXT ·shoalAVX2_MinInto(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8690,12 +8890,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -8706,7 +8909,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -8720,12 +8923,13 @@ TEXT ·shoalAVX512_MinInto(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8757,12 +8961,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -8773,7 +8980,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -8787,12 +8994,13 @@ TEXT ·shoalAVX2_MaxInto(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8832,12 +9040,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -8850,7 +9061,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -8864,12 +9075,13 @@ TEXT ·shoalAVX512_MaxInto(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -8909,12 +9121,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -8927,7 +9142,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -8941,12 +9156,13 @@ TEXT ·shoalAVX2_Atan2Into(SB), $0-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -9102,12 +9318,15 @@ loop3:
 	VMOVUPS Y0, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y5
@@ -9189,7 +9408,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -9210,12 +9429,13 @@ TEXT ·shoalAVX512_Atan2Into(SB), $0-48
 	VMOVUPS shoalConstants<>+256(SB), Z27
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -9477,12 +9697,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z4
@@ -9554,7 +9777,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -9570,12 +9793,13 @@ TEXT ·shoalAVX2_PowInto(SB), $576-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -9909,12 +10133,15 @@ join14:
 	VMOVUPS Y8, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest24
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest24
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop25:
 	VMOVUPS (DI)(R9*4), Y14
@@ -10067,7 +10294,7 @@ join26:
 	VMOVUPS Y3, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop25
+	JNE     loop25
 
 rest24:
 	MOVQ R9, ret+40(FP)
@@ -11150,12 +11377,13 @@ TEXT ·shoalAVX512_PowInto(SB), $1856-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -11819,12 +12047,15 @@ join34:
 	VMOVUPS Z11, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest44
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest44
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop45:
 	VMOVUPS (DI)(R9*4), Z16
@@ -11977,7 +12208,7 @@ join46:
 	VMOVUPS Z1, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop45
+	JNE     loop45
 
 rest44:
 	MOVQ R9, ret+40(FP)
@@ -13959,12 +14190,13 @@ TEXT ·shoalAVX2_ClampInto(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14002,12 +14234,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -14020,7 +14255,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -14035,12 +14270,13 @@ TEXT ·shoalAVX512_ClampInto(SB), $0-48
 	MOVQ         p0+16(FP), DI
 	MOVQ         p1+24(FP), R8
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14078,12 +14314,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -14096,7 +14335,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+40(FP)
@@ -14123,12 +14362,13 @@ TEXT ·shoalAVX2_WrapInto(SB), $352-48
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 128(SI)
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-8, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, 8(SI)
-	ADDQ         $-8, 8(SI)
-	CMPQ         R9, 8(SI)
-	JGT          rest2
 
 loop3:
 	MOVQ    p0+16(FP), AX
@@ -14163,7 +14403,7 @@ join4:
 	VMOVUPS Y2, (AX)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, 8(SI)
-	JLE     loop3
+	JNE     loop3
 
 rest2:
 	// exact.go:68: r, period := float64(x), float64(w)
@@ -14331,12 +14571,13 @@ TEXT ·shoalAVX512_WrapInto(SB), $384-48
 	VCVTPS2PD     Y0, Z12
 	VCVTPS2PD     Y1, Z11
 	MOVQ          row+0(FP), AX
-	MOVQ          end+8(FP), DX
 	MOVQ          AX, R9
+	MOVQ          end+8(FP), DX
+	SUBQ          R9, DX
+	ANDQ          $-16, DX
+	JEQ           rest2
+	ADDQ          R9, DX
 	MOVQ          DX, 8(SI)
-	ADDQ          $-16, 8(SI)
-	CMPQ          R9, 8(SI)
-	JGT           rest2
 
 loop3:
 	MOVQ    p0+16(FP), AX
@@ -14366,7 +14607,7 @@ join4:
 	VMOVUPS Z0, (AX)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, 8(SI)
-	JLE     loop3
+	JNE     loop3
 
 rest2:
 	// exact.go:68: r, period := float64(x), float64(w)
@@ -14522,12 +14763,13 @@ TEXT ·shoalAVX2_LerpInto(SB), $0-56
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14573,12 +14815,15 @@ loop3:
 	VMOVUPS Y0, 96(R12)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y1
@@ -14593,7 +14838,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+48(FP)
@@ -14608,12 +14853,13 @@ TEXT ·shoalAVX512_LerpInto(SB), $0-56
 	MOVQ         p1+24(FP), R8
 	MOVQ         p2+32(FP), R12
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14659,12 +14905,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z1
@@ -14679,7 +14928,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+48(FP)
@@ -14695,12 +14944,13 @@ TEXT ·shoalAVX2_Integrate2D(SB), $0-64
 	MOVQ         p2+32(FP), R12
 	MOVQ         p3+40(FP), R13
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-32, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-32, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14748,12 +14998,15 @@ loop3:
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y2
@@ -14768,7 +15021,7 @@ loop5:
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+56(FP)
@@ -14784,12 +15037,13 @@ TEXT ·shoalAVX512_Integrate2D(SB), $0-64
 	MOVQ         p2+32(FP), R12
 	MOVQ         p3+40(FP), R13
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14837,12 +15091,15 @@ loop3:
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z2
@@ -14857,7 +15114,7 @@ loop5:
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+56(FP)
@@ -14875,12 +15132,13 @@ TEXT ·shoalAVX2_Integrate3D(SB), $0-80
 	MOVQ         p4+48(FP), R14
 	MOVQ         p5+56(FP), R15
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-16, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-16, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -14918,12 +15176,15 @@ loop3:
 	VMOVUPS Y0, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y4
@@ -14943,7 +15204,7 @@ loop5:
 	VMOVUPS Y0, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+72(FP)
@@ -14961,12 +15222,13 @@ TEXT ·shoalAVX512_Integrate3D(SB), $0-80
 	MOVQ         p4+48(FP), R14
 	MOVQ         p5+56(FP), R15
 	MOVQ         row+0(FP), AX
-	MOVQ         end+8(FP), DX
 	MOVQ         AX, R9
+	MOVQ         end+8(FP), DX
+	SUBQ         R9, DX
+	ANDQ         $-64, DX
+	JEQ          rest2
+	ADDQ         R9, DX
 	MOVQ         DX, R11
-	ADDQ         $-64, R11
-	CMPQ         R9, R11
-	JGT          rest2
 	PCALIGN      $0x20
 
 loop3:
@@ -15034,12 +15296,15 @@ loop3:
 	VMOVUPS Z0, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z4
@@ -15059,7 +15324,7 @@ loop5:
 	VMOVUPS Z0, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	MOVQ R9, ret+72(FP)
@@ -15076,12 +15341,13 @@ TEXT ·shoalAVX2_Length2D(SB), $0-48
 	VMOVUPS shoalConstants<>+5952(SB), Y12
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -15133,12 +15399,15 @@ join6:
 	VMOVUPS Y8, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y3
@@ -15166,7 +15435,7 @@ join10:
 	VMOVUPS Y4, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+40(FP)
@@ -15294,12 +15563,13 @@ TEXT ·shoalAVX512_Length2D(SB), $0-48
 	VMOVUPS shoalConstants<>+5952(SB), Z22
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -15397,12 +15667,15 @@ join10:
 	VMOVUPS Z7, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z3
@@ -15430,7 +15703,7 @@ join14:
 	VMOVUPS Z1, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+40(FP)
@@ -15647,12 +15920,13 @@ TEXT ·shoalAVX2_Length3D(SB), $96-56
 	MOVQ    p2+32(FP), R12
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -15700,12 +15974,15 @@ join6:
 	VMOVUPS Y11, 32(R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y4
@@ -15735,7 +16012,7 @@ join10:
 	VMOVUPS Y5, (R13)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+48(FP)
@@ -15884,12 +16161,13 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	VMOVUPS shoalConstants<>+5952(SB), Z26
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -15971,12 +16249,15 @@ join10:
 	VMOVUPS Z25, 192(R13)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z4
@@ -16006,7 +16287,7 @@ join14:
 	VMOVUPS Z1, (R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+48(FP)
@@ -16256,12 +16537,13 @@ TEXT ·shoalAVX2_Normalize2D(SB), $192-40
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -16331,12 +16613,15 @@ join6:
 	VMOVUPS Y13, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y4
@@ -16373,7 +16658,7 @@ join10:
 	VMOVUPS Y6, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+32(FP)
@@ -16563,12 +16848,13 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	VMOVUPS shoalConstants<>+6144(SB), Z27
 	VMOVUPS shoalConstants<>+5952(SB), Z26
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -16702,12 +16988,15 @@ join10:
 	VMOVUPS Z23, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z3
@@ -16743,7 +17032,7 @@ join14:
 	VMOVUPS Z5, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+32(FP)
@@ -17049,12 +17338,13 @@ TEXT ·shoalAVX2_Normalize3D(SB), $352-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -17132,12 +17422,15 @@ join6:
 	VMOVUPS Y14, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y5
@@ -17178,7 +17471,7 @@ join10:
 	VMOVUPS Y8, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	MOVQ R9, ret+40(FP)
@@ -17416,12 +17709,13 @@ TEXT ·shoalAVX512_Normalize3D(SB), $448-48
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -17551,12 +17845,15 @@ join10:
 	VMOVUPS Z27, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z4
@@ -17597,7 +17894,7 @@ join14:
 	VMOVUPS Z7, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop13
 
 rest12:
 	MOVQ R9, ret+40(FP)
@@ -17990,35 +18287,36 @@ TEXT ·shoalAVX2_LimitSpeed2D(SB), $416-48
 
 	// motion.go:27: if limit < 0 {
 	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMAXPS  Y0, Y14, Y5
+	VMAXPS  Y0, Y14, Y9
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y6
-	VMOVUPS (R8)(R9*4), Y7
+	VMOVUPS (DI)(R9*4), Y5
+	VMOVUPS (R8)(R9*4), Y6
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y6, Y6, Y2
+	VMULPS Y5, Y5, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y7, Y7, Y0
-	VMOVUPS 32(DI)(R9*4), Y8
-	VMOVUPS 32(R8)(R9*4), Y9
+	VMULPS  Y6, Y6, Y0
+	VMOVUPS 32(DI)(R9*4), Y7
+	VMOVUPS 32(R8)(R9*4), Y8
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y8, Y8, Y3
+	VMULPS Y7, Y7, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y9, Y9, Y1
+	VMULPS Y8, Y8, Y1
 	VADDPS Y0, Y2, Y0
 	VADDPS shoalConstants<>+128(SB), Y0, Y2
 
@@ -18039,8 +18337,8 @@ loop3:
 	VDIVPS  Y12, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y0, Y6, Y13
-	VMULPS  Y0, Y7, Y14
+	VMULPS  Y0, Y5, Y13
+	VMULPS  Y0, Y6, Y14
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
@@ -18048,9 +18346,9 @@ loop3:
 	VCMPPS $0x0e, shoalConstants<>+5952(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y1, Y8, Y14
+	VMULPS  Y1, Y7, Y14
 	VMOVUPS Y14, (SI)
-	VMULPS  Y1, Y9, Y14
+	VMULPS  Y1, Y8, Y14
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
@@ -18062,10 +18360,10 @@ loop3:
 
 join4:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
-	VCMPPS $0x01, Y10, Y5, Y4
+	VCMPPS $0x01, Y10, Y9, Y4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y13, Y5, Y10
+	VMULPS Y13, Y9, Y10
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VORPS   Y2, Y11, Y0
@@ -18074,34 +18372,37 @@ join4:
 
 join6:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
-	VCMPPS $0x01, Y12, Y5, Y2
+	VCMPPS $0x01, Y12, Y9, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS (SI), Y5, Y3
-	VMULPS 32(SI), Y5, Y0
+	VMULPS (SI), Y9, Y3
+	VMULPS 32(SI), Y9, Y0
 
 	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y4, Y10, Y6, Y1
-	VBLENDVPS Y4, Y0, Y7, Y4
+	VBLENDVPS Y4, Y10, Y5, Y1
+	VBLENDVPS Y4, Y0, Y6, Y4
 	VMOVUPS   Y1, (DI)(R9*4)
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS 64(SI), Y5, Y0
+	VMULPS 64(SI), Y9, Y0
 
 	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
-	VBLENDVPS Y2, Y3, Y8, Y1
-	VBLENDVPS Y2, Y0, Y9, Y0
+	VBLENDVPS Y2, Y3, Y7, Y1
+	VBLENDVPS Y2, Y0, Y8, Y0
 	VMOVUPS   Y1, 32(DI)(R9*4)
 	VMOVUPS   Y4, (R8)(R9*4)
 	VMOVUPS   Y0, 32(R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y3
@@ -18116,15 +18417,15 @@ loop9:
 	VADDPS shoalConstants<>+128(SB), Y0, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y6
+	VSQRTPS Y1, Y5
 
 	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+3200(SB), Y14
-	VDIVPS  Y6, Y14, Y0
+	VDIVPS  Y5, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y0, Y3, Y7
-	VMULPS Y0, Y4, Y8
+	VMULPS Y0, Y3, Y6
+	VMULPS Y0, Y4, Y7
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
@@ -18135,11 +18436,11 @@ loop9:
 
 join10:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
-	VCMPPS $0x01, Y6, Y5, Y0
+	VCMPPS $0x01, Y5, Y9, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Y7, Y5, Y1
-	VMULPS Y8, Y5, Y2
+	VMULPS Y6, Y9, Y1
+	VMULPS Y7, Y9, Y2
 
 	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
 	VBLENDVPS Y0, Y1, Y3, Y1
@@ -18148,7 +18449,7 @@ join10:
 	VMOVUPS   Y0, (R8)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop9
+	JNE       loop9
 
 rest8:
 	// motion.go:27: if limit < 0 {
@@ -18158,13 +18459,13 @@ rest8:
 
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VPERMPD      $0xd8, Y6, Y1
+	VPERMPD      $0xd8, Y5, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 160(SI)
 	VCVTPS2PD    X3, Y14
 	VMOVUPS      Y14, 192(SI)
-	VPERMPD      $0xd8, Y7, Y1
+	VPERMPD      $0xd8, Y6, Y1
 	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 224(SI)
@@ -18241,13 +18542,13 @@ arm5:
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VPERMPD      $0xd8, Y8, Y1
+	VPERMPD      $0xd8, Y7, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 96(SI)
 	VCVTPS2PD    X2, Y14
 	VMOVUPS      Y14, 128(SI)
-	VPERMPD      $0xd8, Y9, Y1
+	VPERMPD      $0xd8, Y8, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y14
 	VMOVUPS      Y14, 160(SI)
@@ -18331,7 +18632,7 @@ arm11:
 	VMOVUPS      Y14, 32(SI)
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Y12, Y12, Y9
+	VMULPD Y12, Y12, Y8
 	VMULPD Y13, Y13, Y10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
@@ -18339,7 +18640,7 @@ arm11:
 	VMULPD  (SI), Y14, Y1
 	VMOVUPS 32(SI), Y14
 	VMULPD  32(SI), Y14, Y2
-	VADDPD  Y1, Y9, Y1
+	VADDPD  Y1, Y8, Y1
 	VADDPD  Y2, Y10, Y2
 	VADDPD  shoalConstants<>+128(SB), Y1, Y1
 	VADDPD  shoalConstants<>+128(SB), Y2, Y2
@@ -18363,16 +18664,16 @@ arm11:
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
 	VMULPD      Y10, Y12, Y1
 	VMULPD      Y11, Y13, Y2
-	VCVTPD2PSY  Y1, X9
+	VCVTPD2PSY  Y1, X8
 	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y9, Y1
+	VINSERTF128 $0x01, X1, Y8, Y1
 	VPERMPD     $0xd8, Y1, Y12
 	VMULPD      (SI), Y10, Y1
 	VMULPD      32(SI), Y11, Y2
-	VCVTPD2PSY  Y1, X9
+	VCVTPD2PSY  Y1, X8
 	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y9, Y1
-	VPERMPD     $0xd8, Y1, Y9
+	VINSERTF128 $0x01, X1, Y8, Y1
+	VPERMPD     $0xd8, Y1, Y8
 	VMOVUPS     64(SI), Y14
 	VCVTPD2PSY  Y14, X2
 	VMOVUPS     96(SI), Y14
@@ -18381,9 +18682,9 @@ arm11:
 	VPERMPD     $0xd8, Y1, Y1
 
 	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDVPS Y0, Y12, Y7, Y7
-	VBLENDVPS Y0, Y9, Y8, Y8
-	VBLENDVPS Y0, Y1, Y6, Y6
+	VBLENDVPS Y0, Y12, Y6, Y6
+	VBLENDVPS Y0, Y8, Y7, Y7
+	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join10
 
 // func shoalAVX512_LimitSpeed2D(row int, end int, p0 *byte, p1 *byte, w0 uint32) int
@@ -18399,12 +18700,13 @@ TEXT ·shoalAVX512_LimitSpeed2D(SB), $384-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -18596,12 +18898,15 @@ join10:
 	VMOVUPS   Z0, 192(R8)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z2
@@ -18648,7 +18953,7 @@ join14:
 	VMOVUPS   Z1, (R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop13
+	JNE       loop13
 
 rest12:
 	// motion.go:27: if limit < 0 {
@@ -18999,12 +19304,13 @@ TEXT ·shoalAVX2_LimitSpeed3D(SB), $608-56
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -19108,12 +19414,15 @@ join6:
 	VMOVUPS   Y1, 32(R12)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop9:
 	VMOVUPS (DI)(R9*4), Y4
@@ -19166,7 +19475,7 @@ join10:
 	VMOVUPS   Y0, (R12)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop9
+	JNE       loop9
 
 rest8:
 	// motion.go:27: if limit < 0 {
@@ -19482,12 +19791,13 @@ TEXT ·shoalAVX512_LimitSpeed3D(SB), $1024-56
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -19676,12 +19986,15 @@ join10:
 	VMOVUPS   Z1, 192(R12)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop13:
 	VMOVUPS (DI)(R9*4), Z3
@@ -19734,7 +20047,7 @@ join14:
 	VMOVUPS   Z2, (R12)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop13
+	JNE       loop13
 
 rest12:
 	// motion.go:27: if limit < 0 {

@@ -558,7 +558,7 @@ func fillNormals(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillNormals", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/250+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/160+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -628,136 +628,64 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// float.go:31
 		v28 := float32(v13 * float32(0.69314575))
 		v29 := v27 + v28
-		// float.go:37
-		v30 := v7 + uint32(0x800000)
-		v31 := int32(v30) < int32(16777216)
-		// exp.go:50
-		v32 := v29
-		if v31 {
-			// float.go:50
-			v33 := v6 < float32(1.1754944e-38)
-			v34 := v6
-			v35 := math.Float32frombits(0x0)
-			if v33 {
-				// float.go:51
-				v36 := float32(v6 * float32(8.388608e+06))
-				v34, v35 = v36, float32(23)
-			}
-			// float.go:43
-			v37 := math.Float32bits(v34)
-			v38 := v37 - uint32(0x3f3504f3)
-			// float.go:44
-			v39 := v38 & uint32(0x7fffff)
-			v40 := v39 + uint32(0x3f3504f3)
-			v41 := math.Float32frombits(v40)
-			v42 := uint32(int32(v38) >> uint32(0x17))
-			v43 := float32(int32(v42))
-			v44 := v41 - float32(1)
-			// float.go:54
-			v45 := v43 - v35
-			// exp.go:67
-			v46 := v44 + float32(2)
-			v47 := float32(v44 / v46)
-			// exp.go:68
-			v48 := float32(v47 * v47)
-			// float.go:31
-			v49 := float32(v48 * float32(0.29870805))
-			v50 := v49 + float32(0.39977583)
-			v51 := float32(v48 * v50)
-			v52 := v51 + float32(0.66666776)
-			// exp.go:69
-			v53 := float32(v48 * v52)
-			// exp.go:70
-			v54 := v44 - v53
-			v55 := float32(v45 * float32(-1.4286068e-06))
-			// float.go:31
-			v56 := float32(v47 * v54)
-			v57 := v55 + v56
-			// exp.go:70
-			v58 := v44 - v57
-			// float.go:31
-			v59 := float32(v45 * float32(0.69314575))
-			v60 := v58 + v59
-			// exp.go:53
-			v61 := v6 < math.Float32frombits(0x0)
-			// exp.go:52
-			v62 := !v61
-			v63 := math.Float32frombits(0x7fc00000)
-			if v62 {
-				// exp.go:55
-				v64 := v6 == math.Float32frombits(0x0)
-				// exp.go:52
-				v65 := !v64
-				v66 := math.Float32frombits(0xff800000)
-				if v65 {
-					v67 := v6
-					if v33 {
-						v67 = v60
-					}
-					v66 = v67
-				}
-				v63 = v66
-			}
-			v32 = v63
-		}
 		// distributions.go:28
-		v68 := -v32
+		v30 := -v29
 		// distributions.go:29
-		v69 := v68 - float32(2.5)
+		v31 := v30 - float32(2.5)
 		// distributions.go:43
-		v70 := float32(v69 * float32(4.4739969e-07))
-		v71 := v70 + float32(-4.5061192e-06)
-		v72 := float32(v69 * v71)
-		v73 := v72 + float32(-5.8049945e-06)
-		v74 := float32(v69 * v73)
-		v75 := v74 + float32(0.00030736282)
+		v32 := float32(v31 * float32(4.4739969e-07))
+		v33 := v32 + float32(-4.5061192e-06)
+		v34 := float32(v31 * v33)
+		v35 := v34 + float32(-5.8049945e-06)
+		v36 := float32(v31 * v35)
+		v37 := v36 + float32(0.00030736282)
 		// distributions.go:31
-		v76 := float32(v69 * v75)
-		v77 := v76 + float32(-0.0017742491)
+		v38 := float32(v31 * v37)
+		v39 := v38 + float32(-0.0017742491)
 		// distributions.go:43
-		v78 := float32(v69 * v77)
-		v79 := v78 + float32(-0.0059061144)
-		v80 := float32(v69 * v79)
-		v81 := v80 + float32(0.34880355)
-		v82 := float32(v69 * v81)
-		v83 := v82 + float32(2.1233132)
+		v40 := float32(v31 * v39)
+		v41 := v40 + float32(-0.0059061144)
+		v42 := float32(v31 * v41)
+		v43 := v42 + float32(0.34880355)
+		v44 := float32(v31 * v43)
+		v45 := v44 + float32(2.1233132)
 		// distributions.go:32
-		v84 := float32(5) <= v68
-		v85 := v83
-		if v84 {
+		v46 := float32(5) <= v30
+		v47 := v45
+		if v46 {
 			// exact.go:8
-			v86 := float32(math.Sqrt(float64(v68)))
+			v48 := float32(math.Sqrt(float64(v30)))
 			// distributions.go:33
-			v87 := v86 - float32(3.5)
+			v49 := v48 - float32(3.5)
 			// distributions.go:43
-			v88 := float32(v87 * float32(6.3246276e-05))
-			v89 := v88 + float32(3.4212833e-05)
-			v90 := float32(v87 * v89)
-			v91 := v90 + float32(-0.00045378017)
-			v92 := float32(v87 * v91)
-			v93 := v92 + float32(0.0006971153)
-			v94 := float32(v87 * v93)
-			v95 := v94 + float32(-0.00085370627)
-			v96 := float32(v87 * v95)
-			v97 := v96 + float32(0.0015080412)
-			v98 := float32(v87 * v97)
-			v99 := v98 + float32(-0.0029511743)
-			v100 := float32(v87 * v99)
-			v101 := v100 + float32(0.004639211)
-			v102 := float32(v87 * v101)
-			v103 := v102 + float32(1.4246373)
-			v104 := float32(v87 * v103)
-			v105 := v104 + float32(4.717089)
-			v85 = v105
+			v50 := float32(v49 * float32(6.3246276e-05))
+			v51 := v50 + float32(3.4212833e-05)
+			v52 := float32(v49 * v51)
+			v53 := v52 + float32(-0.00045378017)
+			v54 := float32(v49 * v53)
+			v55 := v54 + float32(0.0006971153)
+			v56 := float32(v49 * v55)
+			v57 := v56 + float32(-0.00085370627)
+			v58 := float32(v49 * v57)
+			v59 := v58 + float32(0.0015080412)
+			v60 := float32(v49 * v59)
+			v61 := v60 + float32(-0.0029511743)
+			v62 := float32(v49 * v61)
+			v63 := v62 + float32(0.004639211)
+			v64 := float32(v49 * v63)
+			v65 := v64 + float32(1.4246373)
+			v66 := float32(v49 * v65)
+			v67 := v66 + float32(4.717089)
+			v47 = v67
 		}
 		// distributions.go:38
-		v106 := float32(1) - v4
-		v107 := float32(v85 * v106)
-		v108 := math.Float32bits(v107)
-		v109 := v0 & uint32(0x80000000)
-		v110 := v108 ^ v109
-		v111 := math.Float32frombits(v110)
-		*asm.At[float32](p1, row) = v111
+		v68 := float32(1) - v4
+		v69 := float32(v47 * v68)
+		v70 := math.Float32bits(v69)
+		v71 := v0 & uint32(0x80000000)
+		v72 := v70 ^ v71
+		v73 := math.Float32frombits(v72)
+		*asm.At[float32](p1, row) = v73
 	}
 }
 
@@ -773,7 +701,7 @@ func fillExponentials(dst []float32, words []uint32) error {
 		return asm.OverlapError("fillExponentials", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/154+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
@@ -840,80 +768,8 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		// float.go:31
 		v26 := float32(v11 * float32(0.69314575))
 		v27 := v25 + v26
-		// float.go:37
-		v28 := v5 + uint32(0x800000)
-		v29 := int32(v28) < int32(16777216)
-		// exp.go:50
-		v30 := v27
-		if v29 {
-			// float.go:50
-			v31 := v4 < float32(1.1754944e-38)
-			v32 := v4
-			v33 := math.Float32frombits(0x0)
-			if v31 {
-				// float.go:51
-				v34 := float32(v4 * float32(8.388608e+06))
-				v32, v33 = v34, float32(23)
-			}
-			// float.go:43
-			v35 := math.Float32bits(v32)
-			v36 := v35 - uint32(0x3f3504f3)
-			// float.go:44
-			v37 := v36 & uint32(0x7fffff)
-			v38 := v37 + uint32(0x3f3504f3)
-			v39 := math.Float32frombits(v38)
-			v40 := uint32(int32(v36) >> uint32(0x17))
-			v41 := float32(int32(v40))
-			v42 := v39 - float32(1)
-			// float.go:54
-			v43 := v41 - v33
-			// exp.go:67
-			v44 := v42 + float32(2)
-			v45 := float32(v42 / v44)
-			// exp.go:68
-			v46 := float32(v45 * v45)
-			// float.go:31
-			v47 := float32(v46 * float32(0.29870805))
-			v48 := v47 + float32(0.39977583)
-			v49 := float32(v46 * v48)
-			v50 := v49 + float32(0.66666776)
-			// exp.go:69
-			v51 := float32(v46 * v50)
-			// exp.go:70
-			v52 := v42 - v51
-			v53 := float32(v43 * float32(-1.4286068e-06))
-			// float.go:31
-			v54 := float32(v45 * v52)
-			v55 := v53 + v54
-			// exp.go:70
-			v56 := v42 - v55
-			// float.go:31
-			v57 := float32(v43 * float32(0.69314575))
-			v58 := v56 + v57
-			// exp.go:53
-			v59 := v4 < math.Float32frombits(0x0)
-			// exp.go:52
-			v60 := !v59
-			v61 := math.Float32frombits(0x7fc00000)
-			if v60 {
-				// exp.go:55
-				v62 := v4 == math.Float32frombits(0x0)
-				// exp.go:52
-				v63 := !v62
-				v64 := math.Float32frombits(0xff800000)
-				if v63 {
-					v65 := v4
-					if v31 {
-						v65 = v58
-					}
-					v64 = v65
-				}
-				v61 = v64
-			}
-			v30 = v61
-		}
 		// distributions.go:21
-		v66 := math.Float32frombits(0x0) - v30
-		*asm.At[float32](p1, row) = v66
+		v28 := math.Float32frombits(0x0) - v27
+		*asm.At[float32](p1, row) = v28
 	}
 }

@@ -142,12 +142,13 @@ TEXT ·shoalAVX2_fillBlocks(SB), $1056-88
 	MOVQ    p2+32(FP), R12
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -691,12 +692,15 @@ loop3:
 	VMOVUPS Y9, 32(R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVD        R9, X0
@@ -932,7 +936,7 @@ loop5:
 	VMOVUPS Y6, (R13)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	// philox.go:22: k1 += 0xBB67AE85
@@ -1051,12 +1055,13 @@ TEXT ·shoalAVX512_fillBlocks(SB), $960-88
 	MOVQ    p2+32(FP), R12
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -1572,12 +1577,15 @@ loop3:
 	VMOVUPS Z9, 64(R13)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+16, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVD        R9, X0
@@ -1813,7 +1821,7 @@ loop5:
 	VMOVUPS Z6, (R13)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	// philox.go:22: k1 += 0xBB67AE85
@@ -1946,12 +1954,13 @@ TEXT ·shoalAVX2_fillFirstBlocks(SB), $928-80
 	MOVQ    p3+40(FP), R13
 	MOVQ    p4+48(FP), R14
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -2471,12 +2480,15 @@ loop3:
 	VMOVUPS Y9, 32(R14)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*8), Y0
@@ -2701,7 +2713,7 @@ loop5:
 	VMOVUPS Y6, (R14)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	// philox.go:22: k1 += 0xBB67AE85
@@ -2813,12 +2825,13 @@ TEXT ·shoalAVX512_fillFirstBlocks(SB), $704-80
 	MOVQ    p3+40(FP), R13
 	MOVQ    p4+48(FP), R14
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -3314,12 +3327,15 @@ loop3:
 	VMOVUPS Z9, 64(R14)(R9*4)
 	ADDQ    $0x00000020, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+16, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*8), Z0
@@ -3546,7 +3562,7 @@ loop5:
 	VMOVUPS Z6, (R14)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop5
+	JNE     loop5
 
 rest4:
 	// philox.go:22: k1 += 0xBB67AE85
@@ -3561,12 +3577,13 @@ TEXT ·shoalAVX2_fillUniforms(SB), $0-40
 	VMOVUPS shoalConstants<>+640(SB), Y1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -3594,12 +3611,15 @@ loop3:
 	VMOVUPS   Y0, 96(R8)(R9*4)
 	ADDQ      $0x00000020, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Y0
@@ -3609,7 +3629,7 @@ loop5:
 	VMOVUPS   Y0, (R8)(R9*4)
 	ADDQ      $0x00000008, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -3623,12 +3643,13 @@ TEXT ·shoalAVX512_fillUniforms(SB), $0-40
 	VMOVUPS shoalConstants<>+640(SB), Z1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -3656,12 +3677,15 @@ loop3:
 	VMOVUPS   Z0, 192(R8)(R9*4)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS   (DI)(R9*4), Z0
@@ -3671,7 +3695,7 @@ loop5:
 	VMOVUPS   Z0, (R8)(R9*4)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -3680,56 +3704,54 @@ rest4:
 
 // func shoalAVX2_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_fillNormals(SB), $160-40
+TEXT ·shoalAVX2_fillNormals(SB), $96-40
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS (DI)(R9*4), Y13
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMOVUPS   64(SI), Y14
-	VANDPS    shoalConstants<>+704(SB), Y14, Y0
+	VANDPS    shoalConstants<>+704(SB), Y13, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y1
 	VMOVUPS   32(DI)(R9*4), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   32(SI), Y14
+	VMOVUPS   Y14, (SI)
+	VMOVUPS   (SI), Y14
 	VANDPS    shoalConstants<>+704(SB), Y14, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
-	VMULPS    shoalConstants<>+832(SB), Y1, Y13
+	VMULPS    shoalConstants<>+832(SB), Y1, Y11
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  Y13, Y14, Y0
-	VMULPS  Y0, Y13, Y11
+	VSUBPS  Y11, Y14, Y0
+	VMULPS  Y0, Y11, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y11, Y1
+	VPSUBD shoalConstants<>+960(SB), Y0, Y1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS  shoalConstants<>+832(SB), Y2, Y14
-	VMOVUPS Y14, (SI)
+	VMULPS shoalConstants<>+832(SB), Y2, Y12
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  (SI), Y14, Y0
-	VMULPS  (SI), Y0, Y12
+	VSUBPS  Y12, Y14, Y0
+	VMULPS  Y0, Y12, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y12, Y2
+	VPSUBD shoalConstants<>+960(SB), Y0, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
@@ -3804,137 +3826,121 @@ loop3:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y10, Y2
-	VADDPS Y1, Y3, Y5
+	VADDPS Y1, Y3, Y0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y11, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1472(SB), Y0, Y6
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Y6, Y1
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Y1, Y3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y2, Y4, Y0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS shoalConstants<>+1472(SB), Y0, Y7
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Y7, Y2
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Y2, Y4
+	VADDPS shoalConstants<>+1664(SB), Y3, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1728(SB), Y0, Y0
+	VMULPS Y0, Y1, Y3
+	VADDPS shoalConstants<>+1664(SB), Y4, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+1728(SB), Y0, Y0
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+1792(SB), Y3, Y0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1856(SB), Y0, Y0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Y0, Y1, Y3
+	VADDPS shoalConstants<>+1792(SB), Y4, Y0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+1856(SB), Y0, Y0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Y0, Y2, Y4
+	VADDPS shoalConstants<>+1920(SB), Y3, Y0
+	VMULPS Y0, Y1, Y0
+	VADDPS shoalConstants<>+1984(SB), Y0, Y0
+	VMULPS Y0, Y1, Y1
+	VADDPS shoalConstants<>+1920(SB), Y4, Y0
+	VMULPS Y0, Y2, Y0
+	VADDPS shoalConstants<>+1984(SB), Y0, Y0
+	VMULPS Y0, Y2, Y2
+	VADDPS shoalConstants<>+2048(SB), Y1, Y5
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y6, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y4, Y2
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Y14
+	VSUBPS  Y11, Y14, Y1
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y12, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2048(SB), Y2, Y3
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y7, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y5, Y5
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y5, Y1
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y1, Y0
-	VADDPS shoalConstants<>+2048(SB), Y0, Y3
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y2, Y6
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y6, Y2
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y2, Y0
-	VADDPS shoalConstants<>+2048(SB), Y0, Y4
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y3
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2112(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2176(SB), Y0, Y4
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y3
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2240(SB), Y0, Y0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2304(SB), Y0, Y4
-	VMULPS Y3, Y1, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y3
-	VMULPS Y4, Y2, Y0
-	VADDPS shoalConstants<>+2368(SB), Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y4
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y5, Y0
-	VTESTPS Y0, Y0
-	JNE     arm9
-
-join8:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  Y13, Y14, Y0
-	VMULPS  Y0, Y3, Y2
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y6, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
-
-join10:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  (SI), Y14, Y0
-	VMULPS  Y0, Y4, Y1
-	VMOVUPS 64(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
-	VXORPS  Y0, Y2, Y0
+	VSUBPS  Y12, Y14, Y2
+	VMULPS  Y1, Y5, Y1
+	VANDPS  shoalConstants<>+1472(SB), Y13, Y0
+	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-	VMOVUPS 32(SI), Y14
-	VANDPS  shoalConstants<>+1856(SB), Y14, Y0
+	VMULPS  Y2, Y3, Y1
+	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+1472(SB), Y14, Y0
 	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest8
+	ADDQ R9, DX
+	MOVQ DX, R11
 
-loop13:
-	VMOVUPS (DI)(R9*4), Y8
+loop9:
+	VMOVUPS (DI)(R9*4), Y6
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+704(SB), Y8, Y0
+	VANDPS    shoalConstants<>+704(SB), Y6, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
-	VMULPS    shoalConstants<>+832(SB), Y0, Y6
+	VMULPS    shoalConstants<>+832(SB), Y0, Y5
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  Y6, Y14, Y0
-	VMULPS  Y0, Y6, Y5
+	VSUBPS  Y5, Y14, Y0
+	VMULPS  Y0, Y5, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y5, Y1
+	VPSUBD shoalConstants<>+960(SB), Y0, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
@@ -3972,471 +3978,242 @@ loop13:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y4, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y1, Y0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y5, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VTESTPS Y0, Y0
-	JNE     arm15
-
-join14:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Y1, Y2
+	VXORPS shoalConstants<>+1472(SB), Y0, Y2
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Y2, Y0
+	VSUBPS shoalConstants<>+1536(SB), Y2, Y0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Y0, Y1
-	VADDPS shoalConstants<>+2048(SB), Y1, Y1
+	VMULPS shoalConstants<>+1600(SB), Y0, Y1
+	VADDPS shoalConstants<>+1664(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2112(SB), Y1, Y1
+	VADDPS shoalConstants<>+1728(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2176(SB), Y1, Y1
+	VADDPS shoalConstants<>+1792(SB), Y1, Y1
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2240(SB), Y1, Y1
+	VADDPS shoalConstants<>+1856(SB), Y1, Y1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2304(SB), Y1, Y1
+	VADDPS shoalConstants<>+1920(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+2368(SB), Y1, Y1
+	VADDPS shoalConstants<>+1984(SB), Y1, Y1
 	VMULPS Y1, Y0, Y0
-	VADDPS shoalConstants<>+2432(SB), Y0, Y1
+	VADDPS shoalConstants<>+2048(SB), Y0, Y1
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS  $0x0d, shoalConstants<>+2496(SB), Y2, Y0
+	VCMPPS  $0x0d, shoalConstants<>+2112(SB), Y2, Y0
 	VTESTPS Y0, Y0
-	JNE     arm17
+	JNE     arm11
 
-join16:
+join10:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Y14
-	VSUBPS  Y6, Y14, Y0
+	VSUBPS  Y5, Y14, Y0
 	VMULPS  Y0, Y1, Y1
-	VANDPS  shoalConstants<>+1856(SB), Y8, Y0
+	VANDPS  shoalConstants<>+1472(SB), Y6, Y0
 	VXORPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop9
 
-rest12:
+rest8:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y11, Y9
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y11, Y1
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+1664(SB), Y9, Y8
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y1, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
-	VPADDD    shoalConstants<>+960(SB), Y1, Y6
-	VPSRAD    $0x17, Y3, Y1
-	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+1088(SB), Y6, Y7
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y8, Y1, Y8
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y7, Y1
-	VDIVPS Y1, Y7, Y6
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y6, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y1
-	VADDPS shoalConstants<>+1216(SB), Y1, Y1
-	VMULPS Y1, Y3, Y1
-	VADDPS shoalConstants<>+1280(SB), Y1, Y1
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+1344(SB), Y8, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y6, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y8, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y1, Y5, Y5
-	JMP       join4
-
-arm7:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y12, Y8
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y12, Y1
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y8, Y1, Y12, Y1
-	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y1, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
-	VPADDD    shoalConstants<>+960(SB), Y1, Y4
-	VPSRAD    $0x17, Y3, Y1
-	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y1, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y6, Y1
-	VDIVPS Y1, Y6, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y1
-	VADDPS shoalConstants<>+1216(SB), Y1, Y1
-	VMULPS Y1, Y3, Y1
-	VADDPS shoalConstants<>+1280(SB), Y1, Y1
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y6, Y1
-	VMULPS shoalConstants<>+1344(SB), Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y4, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y7, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y8, Y1, Y12, Y1
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
-	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y1, Y1
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y1, Y2, Y2
-	JMP       join6
-
-arm9:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y5, Y1
-
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Y1, Y1
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Y1, Y2
-	VADDPS shoalConstants<>+2688(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+2752(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+2816(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+2880(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+2944(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+3008(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+3072(SB), Y2, Y2
-	VMULPS Y2, Y1, Y2
-	VADDPS shoalConstants<>+3136(SB), Y2, Y2
-	VMULPS Y2, Y1, Y1
-	VADDPS shoalConstants<>+3200(SB), Y1, Y1
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDVPS Y0, Y1, Y3, Y3
-	JMP       join8
-
-arm11:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y6, Y1
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Y1, Y1
+	VSUBPS shoalConstants<>+2176(SB), Y1, Y1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Y1, Y3
+	VMULPS shoalConstants<>+2240(SB), Y1, Y3
+	VADDPS shoalConstants<>+2304(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2368(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2432(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2496(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2560(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
+	VADDPS shoalConstants<>+2624(SB), Y3, Y3
+	VMULPS Y3, Y1, Y3
 	VADDPS shoalConstants<>+2688(SB), Y3, Y3
 	VMULPS Y3, Y1, Y3
 	VADDPS shoalConstants<>+2752(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+2816(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+2880(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+2944(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+3008(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+3072(SB), Y3, Y3
-	VMULPS Y3, Y1, Y3
-	VADDPS shoalConstants<>+3136(SB), Y3, Y3
 	VMULPS Y3, Y1, Y1
-	VADDPS shoalConstants<>+3200(SB), Y1, Y1
+	VADDPS shoalConstants<>+2816(SB), Y1, Y1
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDVPS Y0, Y1, Y4, Y4
-	JMP       join10
+	VBLENDVPS Y0, Y1, Y5, Y5
+	JMP       join4
 
-arm15:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y5, Y10
+arm7:
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Y7, Y2
 
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y5, Y2
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2176(SB), Y2, Y2
 
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y10, Y2, Y5, Y2
-	VANDPS    shoalConstants<>+1664(SB), Y10, Y9
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2240(SB), Y2, Y4
+	VADDPS shoalConstants<>+2304(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2368(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2432(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2496(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2560(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2624(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2688(SB), Y4, Y4
+	VMULPS Y4, Y2, Y4
+	VADDPS shoalConstants<>+2752(SB), Y4, Y4
+	VMULPS Y4, Y2, Y2
+	VADDPS shoalConstants<>+2816(SB), Y2, Y2
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y2, Y3
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDVPS Y0, Y2, Y3, Y3
+	JMP       join6
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
-	VPADDD    shoalConstants<>+960(SB), Y2, Y4
-	VPSRAD    $0x17, Y3, Y2
-	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y9, Y2, Y9
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y7, Y2
-	VDIVPS Y2, Y7, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y2
-	VADDPS shoalConstants<>+1216(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+1280(SB), Y2, Y2
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y7, Y2
-	VMULPS shoalConstants<>+1344(SB), Y9, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y4, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y9, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y10, Y2, Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join14
-
-arm17:
+arm11:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y2
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Y2, Y2
+	VSUBPS shoalConstants<>+2176(SB), Y2, Y2
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Y2, Y3
+	VMULPS shoalConstants<>+2240(SB), Y2, Y3
+	VADDPS shoalConstants<>+2304(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2368(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2432(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2496(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2560(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
+	VADDPS shoalConstants<>+2624(SB), Y3, Y3
+	VMULPS Y3, Y2, Y3
 	VADDPS shoalConstants<>+2688(SB), Y3, Y3
 	VMULPS Y3, Y2, Y3
 	VADDPS shoalConstants<>+2752(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+2816(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+2880(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+2944(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+3008(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+3072(SB), Y3, Y3
-	VMULPS Y3, Y2, Y3
-	VADDPS shoalConstants<>+3136(SB), Y3, Y3
 	VMULPS Y3, Y2, Y2
-	VADDPS shoalConstants<>+3200(SB), Y2, Y2
+	VADDPS shoalConstants<>+2816(SB), Y2, Y2
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
 	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join16
+	JMP       join10
 
 // func shoalAVX512_fillNormals(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_fillNormals(SB), $320-40
-	LEAQ    63(SP), SI
-	ANDQ    $-64, SI
+TEXT ·shoalAVX512_fillNormals(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+960(SB), Z31
+	VMOVUPS shoalConstants<>+1472(SB), Z31
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z14
-	VMOVUPS Z14, 192(SI)
+	VMOVUPS (DI)(R9*4), Z27
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMOVUPS   192(SI), Z14
-	VANDPS    shoalConstants<>+704(SB), Z14, Z0
+	VANDPS    shoalConstants<>+704(SB), Z27, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z1
-	VMOVUPS   64(DI)(R9*4), Z14
-	VMOVUPS   Z14, 128(SI)
-	VMOVUPS   128(SI), Z14
-	VANDPS    shoalConstants<>+704(SB), Z14, Z0
+	VMOVUPS   64(DI)(R9*4), Z28
+	VANDPS    shoalConstants<>+704(SB), Z28, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z2
-	VMOVUPS   128(DI)(R9*4), Z14
-	VMOVUPS   Z14, 64(SI)
-	VMOVUPS   64(SI), Z14
-	VANDPS    shoalConstants<>+704(SB), Z14, Z0
+	VMOVUPS   128(DI)(R9*4), Z29
+	VANDPS    shoalConstants<>+704(SB), Z29, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z3
-	VMOVUPS   192(DI)(R9*4), Z14
-	VMOVUPS   Z14, (SI)
-	VMOVUPS   (SI), Z14
-	VANDPS    shoalConstants<>+704(SB), Z14, Z0
+	VMOVUPS   192(DI)(R9*4), Z30
+	VANDPS    shoalConstants<>+704(SB), Z30, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
-	VMULPS    shoalConstants<>+832(SB), Z1, Z27
+	VMULPS    shoalConstants<>+832(SB), Z1, Z23
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z27, Z14, Z0
-	VMULPS  Z0, Z27, Z23
+	VSUBPS  Z23, Z14, Z0
+	VMULPS  Z0, Z23, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z23, Z1
+	VPSUBD shoalConstants<>+960(SB), Z0, Z1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z2, Z28
+	VMULPS shoalConstants<>+832(SB), Z2, Z24
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z28, Z14, Z0
-	VMULPS  Z0, Z28, Z24
+	VSUBPS  Z24, Z14, Z0
+	VMULPS  Z0, Z24, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z24, Z2
+	VPSUBD shoalConstants<>+960(SB), Z0, Z2
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z3, Z29
+	VMULPS shoalConstants<>+832(SB), Z3, Z25
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z29, Z14, Z0
-	VMULPS  Z0, Z29, Z25
+	VSUBPS  Z25, Z14, Z0
+	VMULPS  Z0, Z25, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z25, Z3
+	VPSUBD shoalConstants<>+960(SB), Z0, Z3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z4, Z30
+	VMULPS shoalConstants<>+832(SB), Z4, Z26
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z30, Z14, Z0
-	VMULPS  Z0, Z30, Z26
+	VSUBPS  Z26, Z14, Z0
+	VMULPS  Z0, Z26, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z26, Z4
+	VPSUBD shoalConstants<>+960(SB), Z0, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z5
+	VPADDD    shoalConstants<>+960(SB), Z0, Z5
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z19
 	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD    Z31, Z0, Z6
+	VPADDD    shoalConstants<>+960(SB), Z0, Z6
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z20
 	VANDPS    shoalConstants<>+1024(SB), Z3, Z0
-	VPADDD    Z31, Z0, Z2
+	VPADDD    shoalConstants<>+960(SB), Z0, Z2
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z21
 	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
-	VPADDD    Z31, Z0, Z1
+	VPADDD    shoalConstants<>+960(SB), Z0, Z1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z5
@@ -4565,249 +4342,218 @@ loop3:
 	VADDPS Z0, Z12, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z9
+	VSUBPS Z0, Z8, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z22, Z8
-	VADDPS Z1, Z5, Z10
+	VMULPS shoalConstants<>+1408(SB), Z22, Z4
+	VADDPS Z1, Z5, Z0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+1472(SB), Z23, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS Z31, Z0, Z9
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Z9, Z1
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Z1, Z5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z6, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS Z31, Z0, Z11
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Z11, Z2
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Z2, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS Z31, Z0, Z12
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Z12, Z3
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Z3, Z7
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z8, Z0
+
+	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VXORPS Z31, Z0, Z13
+
+	// distributions.go:29: t := w - 2.5
+	VSUBPS shoalConstants<>+1536(SB), Z13, Z4
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+1600(SB), Z4, Z8
+	VADDPS shoalConstants<>+1664(SB), Z5, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1728(SB), Z0, Z0
+	VMULPS Z0, Z1, Z5
+	VADDPS shoalConstants<>+1664(SB), Z6, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+1728(SB), Z0, Z0
+	VMULPS Z0, Z2, Z6
+	VADDPS shoalConstants<>+1664(SB), Z7, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+1728(SB), Z0, Z0
+	VMULPS Z0, Z3, Z7
+	VADDPS shoalConstants<>+1664(SB), Z8, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+1728(SB), Z0, Z0
+	VMULPS Z0, Z4, Z8
+	VADDPS shoalConstants<>+1792(SB), Z5, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1856(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z1, Z5
+	VADDPS shoalConstants<>+1792(SB), Z6, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+1856(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z2, Z6
+	VADDPS shoalConstants<>+1792(SB), Z7, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+1856(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z3, Z7
+	VADDPS shoalConstants<>+1792(SB), Z8, Z0
+
+	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+1856(SB), Z0, Z0
+
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS Z0, Z4, Z8
+	VADDPS shoalConstants<>+1920(SB), Z5, Z0
+	VMULPS Z0, Z1, Z0
+	VADDPS shoalConstants<>+1984(SB), Z0, Z0
+	VMULPS Z0, Z1, Z1
+	VADDPS shoalConstants<>+1920(SB), Z6, Z0
+	VMULPS Z0, Z2, Z0
+	VADDPS shoalConstants<>+1984(SB), Z0, Z0
+	VMULPS Z0, Z2, Z2
+	VADDPS shoalConstants<>+1920(SB), Z7, Z0
+	VMULPS Z0, Z3, Z0
+	VADDPS shoalConstants<>+1984(SB), Z0, Z0
+	VMULPS Z0, Z3, Z3
+	VADDPS shoalConstants<>+1920(SB), Z8, Z0
+	VMULPS Z0, Z4, Z0
+	VADDPS shoalConstants<>+1984(SB), Z0, Z0
+	VMULPS Z0, Z4, Z4
+	VADDPS shoalConstants<>+2048(SB), Z1, Z10
+
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z9, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z6
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z23, Z14, Z7
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+1472(SB), Z24, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2048(SB), Z2, Z8
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z11, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z3
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z24, Z14, Z5
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+1472(SB), Z25, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2048(SB), Z3, Z6
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z12, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z8, Z9, Z4
+	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
+	VMOVUPS shoalConstants<>+1088(SB), Z14
+	VSUBPS  Z25, Z14, Z3
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+1472(SB), Z26, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VADDPS shoalConstants<>+2048(SB), Z4, Z4
 
-	// exp.go:50: if !positiveNormal(x) {
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z13, K1
 	KORTESTW K1, K1
 	JNE      arm11
 
 join10:
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z10, Z9
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z9, Z1
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z1, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z5
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z6, Z10
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z10, Z2
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z2, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z6
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z3, Z11
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z11, Z3
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z3, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z7
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z4, Z12
-
-	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z12, Z4
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z4, Z0
-	VADDPS shoalConstants<>+2048(SB), Z0, Z8
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z5
-	VMULPS Z6, Z2, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z6
-	VMULPS Z7, Z3, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z7
-	VMULPS Z8, Z4, Z0
-	VADDPS shoalConstants<>+2112(SB), Z0, Z0
-	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2176(SB), Z0, Z8
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z5
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z6, Z2, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z6
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z7, Z3, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z7
-
-	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
-	VMULPS Z8, Z4, Z0
-	VADDPS shoalConstants<>+2240(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2304(SB), Z0, Z8
-	VMULPS Z5, Z1, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z5
-	VMULPS Z6, Z2, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z2
-	VMULPS Z7, Z3, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z6
-	VMULPS Z8, Z4, Z0
-	VADDPS shoalConstants<>+2368(SB), Z0, Z0
-	VMULPS Z0, Z4, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z7
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z9, K1
-	KORTESTW K1, K1
-	JNE      arm13
-
-join12:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z27, Z14, Z0
-	VMULPS  Z0, Z5, Z4
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z10, K1
-	KORTESTW K1, K1
-	JNE      arm15
-
-join14:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z28, Z14, Z0
-	VMULPS  Z0, Z2, Z3
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z11, K1
-	KORTESTW K1, K1
-	JNE      arm17
-
-join16:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z29, Z14, Z0
-	VMULPS  Z0, Z6, Z2
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z12, K1
-	KORTESTW K1, K1
-	JNE      arm19
-
-join18:
-	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
-	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z30, Z14, Z0
-	VMULPS  Z0, Z7, Z1
-	VMOVUPS 192(SI), Z14
-	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z4, Z0
+	VSUBPS  Z26, Z14, Z2
+	VMULPS  Z7, Z10, Z1
+	VANDPS  Z31, Z27, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
-	VMOVUPS 128(SI), Z14
-	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z3, Z0
+	VMULPS  Z5, Z8, Z1
+	VANDPS  Z31, Z28, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
-	VMOVUPS 64(SI), Z14
-	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
-	VXORPS  Z0, Z2, Z0
+	VMULPS  Z3, Z6, Z1
+	VANDPS  Z31, Z29, Z0
+	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
-	VMOVUPS (SI), Z14
-	VANDPS  shoalConstants<>+1856(SB), Z14, Z0
+	VMULPS  Z2, Z4, Z1
+	VANDPS  Z31, Z30, Z0
 	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest20
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest12
+	ADDQ R9, DX
+	MOVQ DX, R11
 
-loop21:
-	VMOVUPS (DI)(R9*4), Z7
+loop13:
+	VMOVUPS (DI)(R9*4), Z6
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VANDPS    shoalConstants<>+704(SB), Z7, Z0
+	VANDPS    shoalConstants<>+704(SB), Z6, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
-	VMULPS    shoalConstants<>+832(SB), Z0, Z6
+	VMULPS    shoalConstants<>+832(SB), Z0, Z5
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
 	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z6, Z14, Z0
-	VMULPS  Z0, Z6, Z5
+	VSUBPS  Z5, Z14, Z0
+	VMULPS  Z0, Z5, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z5, Z1
+	VPSUBD shoalConstants<>+960(SB), Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z2
+	VPADDD    shoalConstants<>+960(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
@@ -4841,568 +4587,226 @@ loop21:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Z4, Z0
-	VADDPS Z0, Z1, Z1
+	VADDPS Z0, Z1, Z0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD shoalConstants<>+1472(SB), Z5, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm23
-
-join22:
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1856(SB), Z1, Z2
+	VXORPS Z31, Z0, Z2
 
 	// distributions.go:29: t := w - 2.5
-	VSUBPS shoalConstants<>+1920(SB), Z2, Z0
+	VSUBPS shoalConstants<>+1536(SB), Z2, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+1984(SB), Z0, Z1
-	VADDPS shoalConstants<>+2048(SB), Z1, Z1
+	VMULPS shoalConstants<>+1600(SB), Z0, Z1
+	VADDPS shoalConstants<>+1664(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2112(SB), Z1, Z1
+	VADDPS shoalConstants<>+1728(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2176(SB), Z1, Z1
+	VADDPS shoalConstants<>+1792(SB), Z1, Z1
 
 	// distributions.go:31: ratio = cubic(t, 2.1233132, 0.34880355, -0.0059061144, -0.0017742491+float32(t*ratio))
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2240(SB), Z1, Z1
+	VADDPS shoalConstants<>+1856(SB), Z1, Z1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2304(SB), Z1, Z1
+	VADDPS shoalConstants<>+1920(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2368(SB), Z1, Z1
+	VADDPS shoalConstants<>+1984(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+2432(SB), Z0, Z1
+	VADDPS shoalConstants<>+2048(SB), Z0, Z1
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VCMPPS   $0x0d, shoalConstants<>+2496(SB), Z2, K1
+	VCMPPS   $0x0d, shoalConstants<>+2112(SB), Z2, K1
 	KORTESTW K1, K1
-	JNE      arm25
+	JNE      arm15
 
-join24:
+join14:
 	// distributions.go:38: return math.Float32frombits(math.Float32bits((1-p)*ratio) ^ word&(1<<31))
 	VMOVUPS shoalConstants<>+1088(SB), Z14
-	VSUBPS  Z6, Z14, Z0
+	VSUBPS  Z5, Z14, Z0
 	VMULPS  Z0, Z1, Z1
-	VANDPS  shoalConstants<>+1856(SB), Z7, Z0
+	VANDPS  Z31, Z6, Z0
 	VXORPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop21
+	JNE     loop13
 
-rest20:
+rest12:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
 arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z23, K4
-	VMOVUPS   Z23, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z11
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z4
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z11, Z0, Z11
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+1344(SB), Z11, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z11, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z23, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z10, K1, Z10
-	JMP       join4
-
-arm7:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z24, K4
-	VMOVUPS   Z24, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z5, Z0, Z5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+1344(SB), Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z24, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z6, K1, Z6
-	JMP       join6
-
-arm9:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z25, K4
-	VMOVUPS   Z25, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z5, Z0, Z5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+1344(SB), Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z25, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z3, K1, Z3
-	JMP       join8
-
-arm11:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z26, K4
-	VMOVUPS   Z26, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z31, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z2, Z5
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z7, Z0, Z7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS shoalConstants<>+1344(SB), Z7, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z7, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z26, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z4, K1, Z4
-	JMP       join10
-
-arm13:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z9, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
+	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VMULPS shoalConstants<>+2240(SB), Z0, Z1
+	VADDPS shoalConstants<>+2304(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2368(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2432(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2496(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2560(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2688(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z5, K1, Z5
-	JMP       join12
+	VBLENDMPS Z0, Z10, K1, Z10
+	JMP       join4
 
-arm15:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z10, Z0
-
-	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
-
-	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Z0, Z1
-	VADDPS shoalConstants<>+2688(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z1
-	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
-
-	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z2, K1, Z2
-	JMP       join14
-
-arm17:
+arm7:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z11, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
+	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VMULPS shoalConstants<>+2240(SB), Z0, Z1
+	VADDPS shoalConstants<>+2304(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2368(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2432(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2496(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2560(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2688(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z6, K1, Z6
-	JMP       join16
+	VBLENDMPS Z0, Z8, K1, Z8
+	JMP       join6
 
-arm19:
+arm9:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z12, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
+	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Z0, Z1
+	VMULPS shoalConstants<>+2240(SB), Z0, Z1
+	VADDPS shoalConstants<>+2304(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2368(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2432(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2496(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2560(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2688(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
 	VADDPS shoalConstants<>+2752(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2816(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2880(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+2944(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3136(SB), Z1, Z1
 	VMULPS Z1, Z0, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
-	VBLENDMPS Z0, Z7, K1, Z7
-	JMP       join18
+	VBLENDMPS Z0, Z6, K1, Z6
+	JMP       join8
 
-arm23:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+1472(SB), Z5, K4
-	VMOVUPS   Z5, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z8
+arm11:
+	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VSQRTPS Z13, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z31, Z0, Z2
+	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
+	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD    Z31, Z0, Z3
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z3, Z4
+	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
+	VMULPS shoalConstants<>+2240(SB), Z0, Z1
+	VADDPS shoalConstants<>+2304(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2368(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2432(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2496(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2560(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2624(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2688(SB), Z1, Z1
+	VMULPS Z1, Z0, Z1
+	VADDPS shoalConstants<>+2752(SB), Z1, Z1
+	VMULPS Z1, Z0, Z0
+	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
-	// float.go:54: return n - raised, f
-	VSUBPS Z8, Z0, Z8
+	// distributions.go:32: if w >= 5 { // One draw in 300.
+	VBLENDMPS Z0, Z4, K1, Z4
+	JMP       join10
 
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z2, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS shoalConstants<>+1344(SB), Z8, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z8, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z5, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join22
-
-arm25:
+arm15:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z0
 
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2560(SB), Z0, Z0
+	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
-	VMULPS shoalConstants<>+2624(SB), Z0, Z2
+	VMULPS shoalConstants<>+2240(SB), Z0, Z2
+	VADDPS shoalConstants<>+2304(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+2368(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+2432(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+2496(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+2560(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
+	VADDPS shoalConstants<>+2624(SB), Z2, Z2
+	VMULPS Z2, Z0, Z2
 	VADDPS shoalConstants<>+2688(SB), Z2, Z2
 	VMULPS Z2, Z0, Z2
 	VADDPS shoalConstants<>+2752(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+2816(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+2880(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+2944(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+3008(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+3072(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS shoalConstants<>+3136(SB), Z2, Z2
 	VMULPS Z2, Z0, Z0
-	VADDPS shoalConstants<>+3200(SB), Z0, Z0
+	VADDPS shoalConstants<>+2816(SB), Z0, Z0
 
 	// distributions.go:32: if w >= 5 { // One draw in 300.
 	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join24
+	JMP       join14
 
 // func shoalAVX2_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_fillExponentials(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+960(SB), Y13
+	VMOVUPS shoalConstants<>+960(SB), Y12
+	VXORPS  X13, X13, X13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-16, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-16, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -5416,26 +4820,26 @@ loop3:
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
-	VMULPS    shoalConstants<>+832(SB), Y1, Y11
+	VMULPS    shoalConstants<>+832(SB), Y1, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y11, Y1
+	VPSUBD Y12, Y0, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD Y13, Y0, Y3
+	VPADDD Y12, Y0, Y3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Y2, Y12
+	VMULPS shoalConstants<>+832(SB), Y2, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y12, Y2
+	VPSUBD Y12, Y0, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Y2, Y0
-	VPADDD    Y13, Y0, Y4
+	VPADDD    Y12, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
-	VCVTDQ2PS Y0, Y9
+	VCVTDQ2PS Y0, Y10
 	VSUBPS    shoalConstants<>+1088(SB), Y3, Y6
 
 	// exp.go:67: s := f / (2 + f)
@@ -5443,13 +4847,13 @@ loop3:
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Y2, Y0
-	VCVTDQ2PS Y0, Y10
+	VCVTDQ2PS Y0, Y11
 	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
 
 	// exp.go:67: s := f / (2 + f)
 	VADDPS shoalConstants<>+896(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
-	VDIVPS Y0, Y7, Y8
+	VDIVPS Y0, Y7, Y9
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
@@ -5460,7 +4864,7 @@ loop3:
 	VMULPS Y0, Y1, Y3
 
 	// exp.go:68: z := float32(s * s)
-	VMULPS Y8, Y8, Y2
+	VMULPS Y9, Y9, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1152(SB), Y2, Y0
@@ -5473,7 +4877,7 @@ loop3:
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+1344(SB), Y9, Y3
+	VMULPS shoalConstants<>+1344(SB), Y10, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+1280(SB), Y4, Y0
@@ -5482,82 +4886,65 @@ loop3:
 	VMULPS Y0, Y2, Y0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y2
-	VMULPS shoalConstants<>+1344(SB), Y10, Y4
+	VSUBPS Y0, Y7, Y4
+	VMULPS shoalConstants<>+1344(SB), Y11, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y9, Y1
-	VMULPS Y2, Y8, Y0
-	VADDPS Y0, Y4, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y4
+	VSUBPS Y0, Y6, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y10, Y2
-	VADDPS Y1, Y3, Y5
+	VMULPS Y4, Y9, Y0
+	VADDPS Y0, Y8, Y0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y11, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
+	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y0, Y7, Y3
 
-	// exp.go:50: if !positiveNormal(x) {
-	VTESTPS Y0, Y0
-	JNE     arm5
-
-join4:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y4, Y1
+	VMULPS shoalConstants<>+1408(SB), Y11, Y1
+	VADDPS Y2, Y5, Y0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y12, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VTESTPS Y0, Y0
-	JNE     arm7
-
-join6:
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y5, Y14, Y0
+	VSUBPS  Y0, Y13, Y0
 	VMOVUPS Y0, (R8)(R9*4)
-	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y1, Y14, Y0
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Y1, Y3, Y0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Y0, Y13, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+8, R11
-	CMPQ R9, R11
-	JGT  rest8
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
-loop9:
+loop5:
 	VMOVUPS (DI)(R9*4), Y0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
-	VMULPS    shoalConstants<>+832(SB), Y0, Y5
+	VMULPS    shoalConstants<>+832(SB), Y0, Y0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y5, Y1
+	VPSUBD Y12, Y0, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
-	VPADDD    Y13, Y0, Y2
+	VPADDD    Y12, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
 	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
@@ -5591,258 +4978,41 @@ loop9:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+1408(SB), Y4, Y0
-	VADDPS Y0, Y1, Y1
+	VADDPS Y0, Y1, Y0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD   shoalConstants<>+1472(SB), Y5, Y0
-	VMOVUPS  shoalConstants<>+1536(SB), Y14
-	VPCMPGTD Y0, Y14, Y0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VTESTPS Y0, Y0
-	JNE     arm11
-
-join10:
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VMOVUPS shoalConstants<>+448(SB), Y14
-	VSUBPS  Y1, Y14, Y0
+	VSUBPS  Y0, Y13, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JLE     loop9
+	JNE     loop5
 
-rest8:
+rest4:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
-
-arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y11, Y9
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y11, Y1
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+1664(SB), Y9, Y8
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y1, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y1
-	VPADDD    Y13, Y1, Y6
-	VPSRAD    $0x17, Y3, Y1
-	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+1088(SB), Y6, Y7
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y8, Y1, Y8
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y7, Y1
-	VDIVPS Y1, Y7, Y6
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y6, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y1
-	VADDPS shoalConstants<>+1216(SB), Y1, Y1
-	VMULPS Y1, Y3, Y1
-	VADDPS shoalConstants<>+1280(SB), Y1, Y1
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+1344(SB), Y8, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y6, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y8, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y11, Y6
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y11, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+1792(SB), Y1, Y1
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y1, Y5, Y5
-	JMP       join4
-
-arm7:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y12, Y8
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y12, Y2
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y8, Y2, Y12, Y2
-	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y2, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
-	VPADDD    Y13, Y2, Y4
-	VPSRAD    $0x17, Y3, Y2
-	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y2, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y6, Y2
-	VDIVPS Y2, Y6, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y2
-	VADDPS shoalConstants<>+1216(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+1280(SB), Y2, Y2
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+1344(SB), Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y4, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y7, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y12, Y4
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y12, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y8, Y2, Y12, Y2
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join6
-
-arm11:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+1472(SB), Y5, Y8
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+1600(SB), Y5, Y2
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y8, Y2, Y5, Y2
-	VANDPS    shoalConstants<>+1664(SB), Y8, Y7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y2, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Y3, Y2
-	VPADDD    Y13, Y2, Y4
-	VPSRAD    $0x17, Y3, Y2
-	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+1088(SB), Y4, Y6
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y2, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y6, Y2
-	VDIVPS Y2, Y6, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y3, Y2
-	VADDPS shoalConstants<>+1216(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+1280(SB), Y2, Y2
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+1344(SB), Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y4, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y7, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Y5, Y4
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Y5, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y8, Y2, Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+1728(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+1792(SB), Y2, Y2
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join10
 
 // func shoalAVX512_fillExponentials(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_fillExponentials(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+960(SB), Z27
-	VMOVUPS shoalConstants<>+1280(SB), Z31
-	VMOVUPS shoalConstants<>+1344(SB), Z30
-	VMOVUPS shoalConstants<>+1408(SB), Z29
-	VMOVUPS shoalConstants<>+1472(SB), Z28
+	VMOVUPS shoalConstants<>+960(SB), Z24
+	VMOVUPS shoalConstants<>+896(SB), Z31
+	VMOVUPS shoalConstants<>+1152(SB), Z30
+	VMOVUPS shoalConstants<>+1216(SB), Z29
+	VMOVUPS shoalConstants<>+1280(SB), Z28
+	VMOVUPS shoalConstants<>+1344(SB), Z27
+	VMOVUPS shoalConstants<>+1408(SB), Z26
+	VXORPS  X25, X25, X25
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -5864,289 +5034,258 @@ loop3:
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
-	VMULPS    shoalConstants<>+832(SB), Z1, Z23
+	VMULPS    shoalConstants<>+832(SB), Z1, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z23, Z1
+	VPSUBD Z24, Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD Z27, Z0, Z5
+	VPADDD Z24, Z0, Z5
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z2, Z24
+	VMULPS shoalConstants<>+832(SB), Z2, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z24, Z2
+	VPSUBD Z24, Z0, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD Z27, Z0, Z7
+	VPADDD Z24, Z0, Z7
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z3, Z25
+	VMULPS shoalConstants<>+832(SB), Z3, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z25, Z3
+	VPSUBD Z24, Z0, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z3, Z0
-	VPADDD Z27, Z0, Z8
+	VPADDD Z24, Z0, Z8
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
-	VMULPS shoalConstants<>+832(SB), Z4, Z26
+	VMULPS shoalConstants<>+832(SB), Z4, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z26, Z4
+	VPSUBD Z24, Z0, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
-	VPADDD    Z27, Z0, Z9
+	VPADDD    Z24, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z19
+	VCVTDQ2PS Z0, Z20
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z6
 
 	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z6, Z5
+	VADDPS Z31, Z6, Z5
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z20
+	VCVTDQ2PS Z0, Z21
 	VSUBPS    shoalConstants<>+1088(SB), Z7, Z7
 
 	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z7, Z2
+	VADDPS Z31, Z7, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z3, Z0
-	VCVTDQ2PS Z0, Z21
+	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z8, Z8
 
 	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z8, Z1
+	VADDPS Z31, Z8, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z4, Z0
-	VCVTDQ2PS Z0, Z22
+	VCVTDQ2PS Z0, Z23
 	VSUBPS    shoalConstants<>+1088(SB), Z9, Z9
 
 	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z9, Z0
+	VADDPS Z31, Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
-	VDIVPS Z1, Z8, Z17
-	VDIVPS Z0, Z9, Z18
+	VDIVPS Z1, Z8, Z18
+	VDIVPS Z0, Z9, Z19
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z30, Z1, Z0
+	VADDPS Z29, Z0, Z0
 	VMULPS Z0, Z1, Z10
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z2, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z30, Z2, Z0
+	VADDPS Z29, Z0, Z0
 	VMULPS Z0, Z2, Z11
 
 	// exp.go:68: z := float32(s * s)
-	VMULPS Z17, Z17, Z3
+	VMULPS Z18, Z18, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z3, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z30, Z3, Z0
+	VADDPS Z29, Z0, Z0
 	VMULPS Z0, Z3, Z12
 
 	// exp.go:68: z := float32(s * s)
-	VMULPS Z18, Z18, Z4
+	VMULPS Z19, Z19, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z4, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z30, Z4, Z0
+	VADDPS Z29, Z0, Z0
 	VMULPS Z0, Z4, Z13
-	VADDPS Z31, Z10, Z0
+	VADDPS Z28, Z10, Z0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
-	VMULPS Z30, Z19, Z10
+	VMULPS Z27, Z20, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z11, Z0
+	VADDPS Z28, Z11, Z0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
-	VMULPS Z30, Z20, Z11
+	VMULPS Z27, Z21, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z12, Z0
+	VADDPS Z28, Z12, Z0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
-	VMULPS Z30, Z21, Z12
+	VMULPS Z27, Z22, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z13, Z0
+	VADDPS Z28, Z13, Z0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z4
-	VMULPS Z30, Z22, Z13
+	VSUBPS Z0, Z9, Z13
+	VMULPS Z27, Z23, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z5
+	VSUBPS Z0, Z6, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z19, Z1
+	VMULPS Z26, Z20, Z6
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z6
+	VSUBPS Z0, Z7, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z20, Z2
-	VMULPS Z3, Z17, Z0
+	VMULPS Z26, Z21, Z4
+	VMULPS Z3, Z18, Z0
 	VADDPS Z0, Z12, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z7
+	VSUBPS Z0, Z8, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z21, Z3
-	VMULPS Z4, Z18, Z0
-	VADDPS Z0, Z13, Z0
+	VMULPS Z26, Z22, Z2
+	VMULPS Z13, Z19, Z0
+	VADDPS Z0, Z17, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z9
+	VSUBPS Z0, Z9, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z22, Z8
-	VADDPS Z1, Z5, Z10
+	VMULPS Z26, Z23, Z1
+	VADDPS Z6, Z10, Z0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z23, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm5
-
-join4:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z6
-
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z24, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm7
-
-join6:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z3
-
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z25, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm9
-
-join8:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z8, Z9, Z1
-
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z26, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm11
-
-join10:
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VMOVUPS shoalConstants<>+448(SB), Z14
-	VSUBPS  Z10, Z14, Z0
+	VSUBPS  Z0, Z25, Z0
 	VMOVUPS Z0, (R8)(R9*4)
-	VMOVUPS shoalConstants<>+448(SB), Z14
-	VSUBPS  Z6, Z14, Z0
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z4, Z7, Z0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z25, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
-	VMOVUPS shoalConstants<>+448(SB), Z14
-	VSUBPS  Z3, Z14, Z0
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z2, Z5, Z0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z25, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
-	VMOVUPS shoalConstants<>+448(SB), Z14
-	VSUBPS  Z1, Z14, Z0
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z1, Z3, Z0
+
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VSUBPS  Z0, Z25, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
-	JLE     loop3
+	JNE     loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest12
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
-loop13:
+loop5:
 	VMOVUPS (DI)(R9*4), Z0
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VANDPS    shoalConstants<>+704(SB), Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
-	VMULPS    shoalConstants<>+832(SB), Z0, Z5
+	VMULPS    shoalConstants<>+832(SB), Z0, Z0
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z5, Z1
+	VPSUBD Z24, Z0, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z2
+	VPADDD    Z24, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
 
 	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
+	VADDPS Z31, Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
 	// exp.go:68: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS Z30, Z1, Z0
+	VADDPS Z29, Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
+	VADDPS Z28, Z0, Z0
 
 	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
 	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS Z30, Z4, Z1
+	VMULPS Z27, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
@@ -6156,365 +5295,20 @@ loop13:
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z4, Z0
-	VADDPS Z0, Z1, Z1
+	VMULPS Z26, Z4, Z0
+	VADDPS Z0, Z1, Z0
 
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z5, Z0
-	VPCMPD $0x01, shoalConstants<>+1536(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm15
-
-join14:
 	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VMOVUPS shoalConstants<>+448(SB), Z14
-	VSUBPS  Z1, Z14, Z0
+	VSUBPS  Z0, Z25, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JLE     loop13
+	JNE     loop5
 
-rest12:
+rest4:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
-
-arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z23, K4
-	VMOVUPS   Z23, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z11
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z4
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z11, Z0, Z11
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS Z30, Z11, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z11, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z23, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z23, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z23, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z10, K1, Z10
-	JMP       join4
-
-arm7:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z24, K4
-	VMOVUPS   Z24, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z5, Z0, Z5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z30, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z24, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z24, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z24, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z6, K1, Z6
-	JMP       join6
-
-arm9:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z25, K4
-	VMOVUPS   Z25, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z5
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z2, Z4
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z5, Z0, Z5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z30, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z5, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z25, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z25, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z25, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z3, K1, Z3
-	JMP       join8
-
-arm11:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z26, K4
-	VMOVUPS   Z26, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD    Z27, Z0, Z4
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z4, Z5
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z7, Z0, Z7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z4, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z2, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS Z30, Z7, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z7, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z26, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z26, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z26, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join10
-
-arm15:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z5, K4
-	VMOVUPS   Z5, Z0
-	VMULPS    shoalConstants<>+1600(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+448(SB), Z14
-	VBLENDMPS shoalConstants<>+1664(SB), Z14, K4, Z6
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+1024(SB), Z2, Z0
-	VPADDD    Z27, Z0, Z3
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+1088(SB), Z3, Z4
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z6, Z0, Z6
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z2, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z30, Z6, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z6, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+448(SB), Z5, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+448(SB), Z5, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z5, K4, Z0
-	VBLENDMPS shoalConstants<>+1728(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+1792(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join14
 
 DATA shoalConstants<>+0(SB)/8, $0xd2511f53d2511f53
 DATA shoalConstants<>+8(SB)/8, $0xd2511f53d2511f53
@@ -6700,228 +5494,180 @@ DATA shoalConstants<>+1440(SB)/8, $0x3f3172003f317200
 DATA shoalConstants<>+1448(SB)/8, $0x3f3172003f317200
 DATA shoalConstants<>+1456(SB)/8, $0x3f3172003f317200
 DATA shoalConstants<>+1464(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+1472(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1480(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1488(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1496(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1504(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1512(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1520(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1528(SB)/8, $0x0080000000800000
-DATA shoalConstants<>+1536(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1544(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1552(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1560(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1568(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1576(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1584(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1592(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+1600(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1608(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1616(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1624(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1632(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1640(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1648(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1656(SB)/8, $0x4b0000004b000000
-DATA shoalConstants<>+1664(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1672(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1680(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1688(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1696(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1704(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1712(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1720(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+1728(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1736(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1744(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1752(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1760(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1768(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1776(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1784(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+1792(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1800(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1808(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1816(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1824(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1832(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1840(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1848(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+1856(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1864(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1872(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1880(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1888(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1896(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1904(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1912(SB)/8, $0x8000000080000000
-DATA shoalConstants<>+1920(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1928(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1936(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1944(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1952(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1960(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1968(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1976(SB)/8, $0x4020000040200000
-DATA shoalConstants<>+1984(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+1992(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2000(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2008(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2016(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2024(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2032(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2040(SB)/8, $0x34f0322534f03225
-DATA shoalConstants<>+2048(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2056(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2064(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2072(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2080(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2088(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2096(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2104(SB)/8, $0xb6973345b6973345
-DATA shoalConstants<>+2112(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2120(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2128(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2136(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2144(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2152(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2160(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2168(SB)/8, $0xb6c2c886b6c2c886
-DATA shoalConstants<>+2176(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2184(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2192(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2200(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2208(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2216(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2224(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2232(SB)/8, $0x39a1258a39a1258a
-DATA shoalConstants<>+2240(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2248(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2256(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2264(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2272(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2280(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2288(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2296(SB)/8, $0xbae88decbae88dec
-DATA shoalConstants<>+2304(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2312(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2320(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2328(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2336(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2344(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2352(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2360(SB)/8, $0xbbc18814bbc18814
-DATA shoalConstants<>+2368(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2376(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2384(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2392(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2400(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2408(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2416(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2424(SB)/8, $0x3eb296613eb29661
-DATA shoalConstants<>+2432(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2440(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2448(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2456(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2464(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2472(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2480(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2488(SB)/8, $0x4007e45d4007e45d
-DATA shoalConstants<>+2496(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2504(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2512(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2520(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2528(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2536(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2544(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2552(SB)/8, $0x40a0000040a00000
-DATA shoalConstants<>+2560(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2568(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2576(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2584(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2592(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2600(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2608(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2616(SB)/8, $0x4060000040600000
-DATA shoalConstants<>+2624(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2632(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2640(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2648(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2656(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2664(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2672(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2680(SB)/8, $0x3884a3163884a316
-DATA shoalConstants<>+2688(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2696(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2704(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2712(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2720(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2728(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2736(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2744(SB)/8, $0x380f7fc0380f7fc0
-DATA shoalConstants<>+2752(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2760(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2768(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2776(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2784(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2792(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2800(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2808(SB)/8, $0xb9ede958b9ede958
-DATA shoalConstants<>+2816(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2824(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2832(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2840(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2848(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2856(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2864(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2872(SB)/8, $0x3a36be9e3a36be9e
-DATA shoalConstants<>+2880(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2888(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2896(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2904(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2912(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2920(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2928(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2936(SB)/8, $0xba5fcb42ba5fcb42
-DATA shoalConstants<>+2944(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2952(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2960(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2968(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2976(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2984(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+2992(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+3000(SB)/8, $0x3ac5a9773ac5a977
-DATA shoalConstants<>+3008(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3016(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3024(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3032(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3040(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3048(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3056(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3064(SB)/8, $0xbb41687dbb41687d
-DATA shoalConstants<>+3072(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3080(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3088(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3096(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3104(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3112(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3120(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3128(SB)/8, $0x3b9804863b980486
-DATA shoalConstants<>+3136(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3144(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3152(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3160(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3168(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3176(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3184(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3192(SB)/8, $0x3fb65a843fb65a84
-DATA shoalConstants<>+3200(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3208(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3216(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3224(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3232(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3240(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3248(SB)/8, $0x4096f2654096f265
-DATA shoalConstants<>+3256(SB)/8, $0x4096f2654096f265
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $3264
+DATA shoalConstants<>+1472(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1480(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1488(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1496(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1504(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1512(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1520(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1528(SB)/8, $0x8000000080000000
+DATA shoalConstants<>+1536(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1544(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1552(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1560(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1568(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1576(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1584(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1592(SB)/8, $0x4020000040200000
+DATA shoalConstants<>+1600(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1608(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1616(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1624(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1632(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1640(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1648(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1656(SB)/8, $0x34f0322534f03225
+DATA shoalConstants<>+1664(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1672(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1680(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1688(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1696(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1704(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1712(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1720(SB)/8, $0xb6973345b6973345
+DATA shoalConstants<>+1728(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1736(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1744(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1752(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1760(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1768(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1776(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1784(SB)/8, $0xb6c2c886b6c2c886
+DATA shoalConstants<>+1792(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1800(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1808(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1816(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1824(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1832(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1840(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1848(SB)/8, $0x39a1258a39a1258a
+DATA shoalConstants<>+1856(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1864(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1872(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1880(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1888(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1896(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1904(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1912(SB)/8, $0xbae88decbae88dec
+DATA shoalConstants<>+1920(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1928(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1936(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1944(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1952(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1960(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1968(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1976(SB)/8, $0xbbc18814bbc18814
+DATA shoalConstants<>+1984(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+1992(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2000(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2008(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2016(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2024(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2032(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2040(SB)/8, $0x3eb296613eb29661
+DATA shoalConstants<>+2048(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2056(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2064(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2072(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2080(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2088(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2096(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2104(SB)/8, $0x4007e45d4007e45d
+DATA shoalConstants<>+2112(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2120(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2128(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2136(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2144(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2152(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2160(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2168(SB)/8, $0x40a0000040a00000
+DATA shoalConstants<>+2176(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2184(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2192(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2200(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2208(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2216(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2224(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2232(SB)/8, $0x4060000040600000
+DATA shoalConstants<>+2240(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2248(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2256(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2264(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2272(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2280(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2288(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2296(SB)/8, $0x3884a3163884a316
+DATA shoalConstants<>+2304(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2312(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2320(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2328(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2336(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2344(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2352(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2360(SB)/8, $0x380f7fc0380f7fc0
+DATA shoalConstants<>+2368(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2376(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2384(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2392(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2400(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2408(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2416(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2424(SB)/8, $0xb9ede958b9ede958
+DATA shoalConstants<>+2432(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2440(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2448(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2456(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2464(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2472(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2480(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2488(SB)/8, $0x3a36be9e3a36be9e
+DATA shoalConstants<>+2496(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2504(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2512(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2520(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2528(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2536(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2544(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2552(SB)/8, $0xba5fcb42ba5fcb42
+DATA shoalConstants<>+2560(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2568(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2576(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2584(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2592(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2600(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2608(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2616(SB)/8, $0x3ac5a9773ac5a977
+DATA shoalConstants<>+2624(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2632(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2640(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2648(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2656(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2664(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2672(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2680(SB)/8, $0xbb41687dbb41687d
+DATA shoalConstants<>+2688(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2696(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2704(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2712(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2720(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2728(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2736(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2744(SB)/8, $0x3b9804863b980486
+DATA shoalConstants<>+2752(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2760(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2768(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2776(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2784(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2792(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2800(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2808(SB)/8, $0x3fb65a843fb65a84
+DATA shoalConstants<>+2816(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2824(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2832(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2840(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2848(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2856(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2864(SB)/8, $0x4096f2654096f265
+DATA shoalConstants<>+2872(SB)/8, $0x4096f2654096f265
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2880

@@ -45,7 +45,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -102,7 +101,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -456,9 +454,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y5
@@ -708,9 +705,8 @@ join10:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart16
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -788,9 +784,8 @@ gathered17:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -869,9 +864,8 @@ gathered19:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart20
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -952,9 +946,8 @@ gathered21:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1005,9 +998,8 @@ gathered23:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart24
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1091,9 +1083,8 @@ gathered25:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart26
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1144,9 +1135,8 @@ gathered27:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart28
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1197,9 +1187,8 @@ gathered29:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart30
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1245,7 +1234,6 @@ paused33:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2561,7 +2549,6 @@ paused33:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2685,7 +2672,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2746,7 +2732,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2960,7 +2945,7 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VORPS   704(SI), Y1, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y0
 	VMOVUPS Y11, 96(SI)
-	VMOVUPS Y12, 192(SI)
+	VMOVUPS Y12, 160(SI)
 	VMOVUPS Y10, 320(SI)
 	VMOVUPS 64(SI), Y14
 	VMOVUPS Y14, 928(SI)
@@ -2996,7 +2981,7 @@ loop1:
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 32(SI)
-	VPMAXUD  192(SI), Y7, Y0
+	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
@@ -3156,7 +3141,7 @@ join6:
 	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y2, Y0
+	VPMAXUD  160(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
@@ -3179,11 +3164,11 @@ join6:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      192(SI), Y0, Y0
+	VPMULLD      160(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       192(SI), Y0, Y0
+	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
@@ -3197,7 +3182,7 @@ join8:
 	VPMAXUD  96(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  192(SI), Y3, Y0
+	VPMAXUD  160(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3221,7 +3206,7 @@ join2:
 	VBLENDVPS Y0, Y12, Y10, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 192(SI), Y0, Y0
+	VPMULLD 160(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD 96(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
@@ -3244,9 +3229,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y9
@@ -3280,10 +3264,10 @@ gathered11:
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VORPS   704(SI), Y13, Y14
-	VMOVUPS Y14, 160(SI)
+	VMOVUPS Y14, 192(SI)
 
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
-	VMOVUPS 160(SI), Y14
+	VMOVUPS 192(SI), Y14
 	VANDNPS Y11, Y14, Y3
 
 	// grid_rule.go:181: if v < 0 {
@@ -3335,7 +3319,7 @@ gathered11:
 
 join14:
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y14, Y10, Y12, Y14
 	VMOVUPS   Y14, 128(SI)
 
@@ -3422,7 +3406,7 @@ join16:
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y3, Y0
+	VPMAXUD  160(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
@@ -3445,11 +3429,11 @@ join16:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      192(SI), Y0, Y0
+	VPMULLD      160(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       192(SI), Y0, Y0
+	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
@@ -3465,7 +3449,7 @@ join18:
 	VMOVUPS  32(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD  192(SI), Y1, Y0
+	VPMAXUD  160(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3495,7 +3479,7 @@ join18:
 	VBLENDVPS Y0, Y6, Y8, Y8
 	VANDNPS   416(SI), Y13, Y0
 	VBLENDVPS Y0, Y3, Y7, Y7
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VANDNPS   416(SI), Y14, Y0
 	VBLENDVPS Y0, Y12, Y10, Y10
 
@@ -3534,7 +3518,7 @@ join12:
 	JEQ     arm21
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y7, Y0
+	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -3559,7 +3543,7 @@ join12:
 	VORPS     Y0, Y2, Y11
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 192(SI), Y5, Y0
+	VPMULLD 160(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
@@ -3607,9 +3591,8 @@ join12:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -3679,7 +3662,7 @@ join20:
 	VPADDD shoalConstants<>+192(SB), Y7, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y0, Y1
+	VPMAXUD  160(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
@@ -3704,7 +3687,7 @@ join20:
 	VORPS     Y0, Y1, Y6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 192(SI), Y5, Y14
+	VPMULLD 160(SI), Y5, Y14
 	VMOVUPS Y14, 64(SI)
 	VPADDD  64(SI), Y3, Y0
 	VPMULLD 96(SI), Y0, Y4
@@ -3729,7 +3712,7 @@ join20:
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y14
-	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   576(SI), Y1, Y0
@@ -3737,7 +3720,7 @@ join20:
 	VMOVUPS   Y14, 128(SI)
 	VANDPS    128(SI), Y6, Y5
 	VANDPS    Y5, Y11, Y3
-	VPADDD    160(SI), Y4, Y2
+	VPADDD    192(SI), Y4, Y2
 	VPMAXUD   448(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y1
@@ -3755,9 +3738,8 @@ join20:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart26
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -3790,7 +3772,7 @@ gathered27:
 	VPADDD Y0, Y9, Y13
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y7, Y0
+	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -3865,9 +3847,8 @@ gathered27:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart28
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -3946,9 +3927,8 @@ gathered29:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart30
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -3984,7 +3964,7 @@ gathered31:
 	VPADDD shoalConstants<>+0(SB), Y7, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y0, Y1
+	VPMAXUD  160(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
@@ -4015,7 +3995,7 @@ gathered31:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   128(SI), Y1, Y4
 	VANDPS   Y4, Y11, Y3
-	VPADDD   160(SI), Y0, Y2
+	VPADDD   192(SI), Y0, Y2
 	VPMAXUD  448(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -4033,9 +4013,8 @@ gathered31:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart32
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -4106,7 +4085,7 @@ join24:
 	JEQ     arm35
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y7, Y0
+	VPMAXUD  160(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -4131,7 +4110,7 @@ join24:
 	VORPS     Y0, Y2, Y7
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 192(SI), Y5, Y0
+	VPMULLD 160(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
@@ -4179,9 +4158,8 @@ join24:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart36
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -4230,7 +4208,6 @@ paused39:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5816,7 +5793,6 @@ paused39:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5964,7 +5940,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -6030,7 +6005,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -6219,9 +6193,8 @@ loop4:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -6271,9 +6244,8 @@ gathered6:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -6354,9 +6326,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -6396,9 +6367,8 @@ gathered12:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y6
@@ -6469,9 +6439,8 @@ loop17:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -6535,7 +6504,6 @@ paused25:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7205,7 +7173,6 @@ paused25:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7417,7 +7384,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7488,7 +7454,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7691,9 +7656,8 @@ loop4:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -7743,9 +7707,8 @@ gathered6:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -7826,9 +7789,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
@@ -7868,9 +7830,8 @@ gathered12:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+640(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -7997,7 +7958,6 @@ paused20:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8654,7 +8614,6 @@ paused20:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8819,7 +8778,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8884,7 +8842,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8950,7 +8907,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -9009,7 +8965,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET

@@ -43,7 +43,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -98,7 +97,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -158,7 +156,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -217,7 +214,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -387,14 +383,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -438,7 +436,7 @@ loop7:
 	VADDPS  Y0, Y2, Y2
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -465,14 +463,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -502,7 +502,7 @@ loop12:
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JNE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -546,7 +546,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -739,14 +738,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -782,7 +783,7 @@ loop7:
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -812,14 +813,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -839,7 +842,7 @@ loop12:
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -881,7 +884,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1103,14 +1105,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000006, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -1172,7 +1176,7 @@ loop7:
 	VADDPS  Y0, Y3, Y3
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1203,14 +1207,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -1250,7 +1256,7 @@ loop12:
 	VADDPS  Y0, Y2, Y2
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JNE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1292,7 +1298,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1522,14 +1527,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000006, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -1579,7 +1586,7 @@ loop7:
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1614,14 +1621,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -1648,7 +1657,7 @@ loop12:
 	VADDPS Z2, Z1, K1, Z1
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1690,7 +1699,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

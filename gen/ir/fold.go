@@ -17,6 +17,10 @@ func (b *Builder) simplify(v *Value) *Value {
 		return b.Const(v.Type, evaluate(v))
 	}
 	switch v.Op {
+	case Lt, Le:
+		if known := b.settle(v); known != nil {
+			return known
+		}
 	case Add, Mul, MulHi, Min, Max, And, Or, Xor, Eq:
 		// One order for both spellings, with a constant last.
 		if x, y := v.Args[0], v.Args[1]; x.Op == Const || y.Op != Const && x.id > y.id {

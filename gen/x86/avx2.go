@@ -77,6 +77,11 @@ func (isa avx2) choose(l *lowering, v *ir.Value, dst *vreg) {
 
 func (avx2) test(l *lowering, mask *vreg) { l.emit(binary(x86.VTESTPS), in(mask), in(mask)) }
 
+func (avx2) same(l *lowering, x, y *vreg) {
+	difference := l.apply(x86.VXORPS, x, y)
+	l.emit(binary(x86.VPTEST), in(difference), in(difference))
+}
+
 func (avx2) bits(l *lowering, mask *vreg) { l.emit(binary(x86.VMOVMSKPS), in(mask), op(reg.EAX)) }
 
 func (avx2) fromBits(l *lowering, mem operand.Mem, dst *vreg) {

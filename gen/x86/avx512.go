@@ -76,6 +76,12 @@ func (avx512) choose(l *lowering, v *ir.Value, dst *vreg) {
 
 func (avx512) test(l *lowering, mask *vreg) { l.emit(binary(x86.KORTESTW), in(mask), in(mask)) }
 
+func (isa avx512) same(l *lowering, x, y *vreg) {
+	differ := l.newReg(masks)
+	isa.compare(l, ir.Eq, true, x, y, differ)
+	isa.test(l, differ)
+}
+
 func (avx512) bits(l *lowering, mask *vreg) { l.emit(kmovw, in(mask), op(reg.EAX)) }
 
 func (avx512) fromBits(l *lowering, mem operand.Mem, dst *vreg) { l.emit(kmovw, op(mem), out(dst)) }

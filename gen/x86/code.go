@@ -102,7 +102,7 @@ var (
 	addq, subq, cmpq    = binary(x86.ADDQ), binary(x86.SUBQ), binary(x86.CMPQ)
 	leaq, vmovd, kmovw  = binary(x86.LEAQ), binary(x86.VMOVD), binary(x86.KMOVW)
 	jmp, jz, jnz        = unary(x86.JMP), unary(x86.JEQ), unary(x86.JNE)
-	jg, jle, js         = unary(x86.JGT), unary(x86.JLE), unary(x86.JS)
+	js                  = unary(x86.JS)
 )
 
 // kind says what an inst is, where that matters to the flow of control or to the allocator.

@@ -221,34 +221,36 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 	if !innermost {
 		counter, limit = *l.slot(8), *l.slot(8)
 	}
-	step := l.bounds(v)
-	if v.Imm == ir.Rows {
-		counter = rowReg
+	step, end := l.bounds(v), limit
+	switch {
+	case v.Imm == ir.Rows:
+		counter, end = rowReg, l.param("end")
+	case v.Wide != nil:
+		end = *l.slot(8)
+		fallthrough
+	default:
+		l.scalar(movq, reg.RDX, end)
 	}
 	l.counters[v] = counter
 	l.scalar(movq, reg.RAX, counter)
-	l.scalar(movq, reg.RDX, limit)
 	if innermost && v.Imm != ir.Rows {
 		// It cannot pause, so it pays in advance.
 		l.scalar(subq, reg.RAX, reg.RDX)
 		l.scalar(ternary(x86.IMUL3Q), operand.U32(1+ir.DeepCost(v.Body)/step), reg.RDX, reg.RDX)
 		l.scalar(subq, reg.RDX, l.budgetLeft())
 	}
-	compare := func() {
-		if operand.IsMem(counter) {
-			l.scalar(movq, counter, reg.RAX)
-			l.scalar(cmpq, reg.RAX, limit)
-		} else {
-			l.scalar(cmpq, counter, limit)
-		}
-	}
-	// The limit is the last position at which a whole round fits.
-	frequency, room, done := 16*l.context.frequency, 0, l.newLabel("done")
+	frequency, done := 16*l.context.frequency, l.newLabel("done")
 	rounds := func(wide *ir.Unrolled, count int) {
 		rest := l.newLabel("rest")
-		l.scalar(addq, operand.I32(room-count*step), limit)
-		compare()
-		l.branchTo(jg, rest)
+		// The limit is where the whole rounds end. Their length is a power of two.
+		l.scalar(movq, end, reg.RDX)
+		l.scalar(subq, counter, reg.RDX)
+		if count > 1 || v.Imm == ir.Rows || v.Imm == ir.Pairs {
+			l.scalar(binary(x86.ANDQ), operand.I32(-count*step), reg.RDX)
+		}
+		l.branchTo(jz, rest)
+		l.scalar(addq, counter, reg.RDX)
+		l.scalar(movq, reg.RDX, limit)
 		head := l.round(v, wide, frequency)
 		if !innermost && v.Imm != ir.Rows {
 			l.spend(v)
@@ -259,10 +261,15 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 			l.branchTo(jz, done)
 		}
 		l.scalar(addq, operand.U32(count*step), counter)
-		compare()
-		l.branchTo(jle, head)
+		if operand.IsMem(counter) {
+			l.scalar(movq, counter, reg.RAX)
+			l.scalar(cmpq, reg.RAX, limit)
+		} else {
+			l.scalar(cmpq, counter, limit)
+		}
+		l.branchTo(jnz, head)
 		l.mark(rest)
-		frequency, room = frequency/8, count*step
+		frequency /= 8
 	}
 	if v.Wide != nil {
 		rounds(v.Wide, v.Wide.Count)
@@ -276,12 +283,11 @@ func (l *lowering) countedLoop(v *ir.Value, innermost bool) {
 	}
 }
 
-// bounds puts a counted loop's first position in AX and its end in DX, and returns its step.
+// bounds puts a counted loop's first position in AX and, but for rows, its end in DX. It returns the step.
 func (l *lowering) bounds(v *ir.Value) (step int) {
 	switch v.Imm {
 	case ir.Rows:
 		l.scalar(movq, l.param("row"), reg.RAX)
-		l.scalar(movq, l.param("end"), reg.RDX)
 		return l.isa.Lanes()
 	case ir.Pairs, ir.Kept:
 		return l.packedBounds(v)
@@ -297,6 +303,8 @@ func (l *lowering) bounds(v *ir.Value) (step int) {
 	l.lane0(v.Args[0], reg.EAX)
 	l.lane0(v.Args[1], reg.EDX)
 	l.scalar(movlqsx, reg.EDX, reg.RDX)
+	l.scalar(cmpq, reg.RAX, reg.RDX)
+	l.scalar(binary(x86.CMOVQGT), reg.RAX, reg.RDX)
 	return 1
 }
 

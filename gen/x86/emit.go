@@ -101,7 +101,7 @@ func (e *emitter) epilogue() {
 }
 
 func (e *emitter) leave(result operand.Op) {
-	if !e.column {
+	if !e.column && result != operand.I32(e.file.Value("Done")) {
 		e.put(movq, rowReg, e.frame("Row"))
 	}
 	ret, _ := e.signature.Results().At(0).Resolve()

@@ -43,11 +43,10 @@ func (l *lowering) gather(v *ir.Value, dst *vreg) {
 		return
 	}
 
-	first, uneven := l.temp(), l.newReg(l.isa.maskClass())
+	first := l.temp()
 	l.emit(x86.VPBROADCASTD, in(offsets).as(low128), out(first))
 	run := l.apply(x86.VPADDD, first, l.vector(func(i int) uint32 { return uint32(i * step) }))
-	l.isa.compare(l, ir.Eq, true, offsets, run, uneven)
-	l.isa.test(l, uneven)
+	l.isa.same(l, offsets, run)
 	apart, done := l.newLabel("apart"), l.newLabel("gathered")
 	l.branchTo(jnz, apart)
 	l.loadRun(v, lane(0), dst)

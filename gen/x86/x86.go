@@ -43,6 +43,8 @@ type ISA interface {
 	choose(l *lowering, v *ir.Value, dst *vreg)
 	// test sets the zero flag if no lane of mask is set.
 	test(l *lowering, mask *vreg)
+	// same sets the zero flag if x and y have the same bits.
+	same(l *lowering, x, y *vreg)
 	// bits puts a bit for each lane of mask in AX.
 	bits(l *lowering, mask *vreg)
 	// fromBits is the inverse of bits, from memory.

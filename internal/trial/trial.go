@@ -23,8 +23,8 @@ const (
 	seeds = 4 * levels
 	// maxLength is enough for several blocks of a step, and for several calls of a heavy column function.
 	maxLength = 4096
-	// shortSweep covers each tail of two of the widest tiles.
-	shortSweep = 33
+	// shortSweep covers each tail of two of the widest tiles, and longSweep each of eight.
+	shortSweep, longSweep = 33, 129
 )
 
 // Fuzz sweeps one world over every length and alignment, and hands others to the fuzzer. It skips, with the advice,
@@ -47,6 +47,10 @@ func Fuzz(f *testing.F, advice string, build func(testing.TB, *Source) World) {
 	if sweep(f, swept); f.Failed() {
 		return
 	}
+	// A loop's last, narrower rounds have their own code, which must meet awkward values too.
+	if !testing.Short() && !sweepLengths(f, build(f, NewSource(awkwardRows, nil)), longSweep) {
+		return
+	}
 	for seed := range uint64(seeds) {
 		length := 130 + seed
 		switch {
@@ -67,9 +71,15 @@ func sweep(tb testing.TB, w World) {
 		kerneltest.Sweep(tb, w.Check)
 		return
 	}
-	for n := 0; n < shortSweep && !tb.Failed(); n++ {
+	sweepLengths(tb, w, shortSweep)
+}
+
+// sweepLengths tries each length below end at one alignment, and reports whether all passed.
+func sweepLengths(tb testing.TB, w World, end int) bool {
+	for n := 0; n < end && !tb.Failed(); n++ {
 		kerneltest.Run(tb, n, w.Check)
 	}
+	return !tb.Failed()
 }
 
 // GoIsExact reports whether this build computes a modeller's own function as a kernel does: with no fused products,

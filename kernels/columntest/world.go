@@ -61,6 +61,7 @@ func newWorld(fn Func, s *trial.Source) *world {
 		}
 		w.args = append(w.args, arg)
 	}
+	w.tie(s)
 	defer asm.Use(asm.Portable)()
 	for row := range candidates {
 		switch err := w.probe(&call{args: w.pick([]int{row})}); {
@@ -71,6 +72,22 @@ func newWorld(fn Func, s *trial.Source) *world {
 		}
 	}
 	return w
+}
+
+// tie makes some of the columns' values equal to another argument, since comparisons go wrong at their edge.
+func (w *world) tie(s *trial.Source) {
+	for i, p := range w.Params {
+		for row := 0; p.isColumn() && row < candidates; row += 1 + s.IntN(8) {
+			j := s.IntN(len(w.Params))
+			other, value := w.args[j], w.args[i].Index(row)
+			if w.Params[j].isColumn() {
+				other = other.Index(row)
+			}
+			if other.Type() == value.Type() {
+				value.Set(other)
+			}
+		}
+	}
 }
 
 // probe runs a call in a way that is sure to end.

@@ -51,7 +51,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -114,7 +113,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -397,14 +395,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000c, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -512,7 +512,7 @@ loop7:
 	VADDPS  Y0, Y9, Y9
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -554,14 +554,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -651,7 +653,7 @@ loop12:
 	VADDPS  Y0, Y9, Y9
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JNE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -824,7 +826,6 @@ paused30:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1511,14 +1512,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000c, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -1603,7 +1606,7 @@ loop7:
 	VADDPS Z27, Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1647,14 +1650,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -1723,7 +1728,7 @@ loop12:
 	VADDPS Z21, Z6, K2, Z6
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1873,7 +1878,6 @@ paused30:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

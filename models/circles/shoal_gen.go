@@ -104,7 +104,7 @@ var shoalKernel_move = step.Kernel{
 	AVX2:     shoalAVX2_move,
 	AVX512:   shoalAVX512_move,
 	Portable: shoalPortable_move,
-	Scratch:  76992,
+	Scratch:  77056,
 }
 
 func shoalPortable_move(f *asm.Frame) {

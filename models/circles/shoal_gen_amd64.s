@@ -47,7 +47,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -106,7 +105,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -139,40 +137,50 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 42848(SI)
+	VMOVUPS      Y14, 42912(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y14
-	VMOVUPS      Y14, 42816(SI)
+	VMOVUPS      Y14, 42880(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 43232(SI)
+	VMOVUPS      Y14, 43296(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Y14
-	VMOVUPS      Y14, 43200(SI)
+	VMOVUPS      Y14, 43264(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 42784(SI)
+	VMOVUPS      Y14, 42848(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 42752(SI)
+	VMOVUPS      Y14, 42816(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 43168(SI)
+	VMOVUPS      Y14, 43232(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 43136(SI)
+	VMOVUPS      Y14, 43200(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 42720(SI)
+	VMOVUPS      Y14, 42784(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
-	VMOVUPS      Y14, 42688(SI)
+	VMOVUPS      Y14, 42752(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 43104(SI)
+	VMOVUPS      Y14, 43168(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 43072(SI)
+	VMOVUPS      Y14, 43136(SI)
+
+	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 42912(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 43104(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	VMOVUPS 42880(SI), Y14
+	VXORPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 43072(SI)
 
 	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 42848(SI), Y14
@@ -194,57 +202,47 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 42944(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
-	VMOVUPS 42720(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42912(SI)
-
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	VMOVUPS 42688(SI), Y14
-	VXORPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 42880(SI)
-
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 43328(SI)
+	VMOVUPS      Y14, 43392(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 43296(SI)
+	VMOVUPS      Y14, 43360(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 43264(SI)
+	VMOVUPS      Y14, 43328(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 42656(SI)
+	VMOVUPS      Y14, 42720(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS   42656(SI), Y14
+	VMOVUPS   42720(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
 	MOVQ      48(DI), AX
 	MOVL      DX, 4608(AX)
 	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   43328(SI), Y14
+	VMOVUPS   43392(SI), Y14
 	VMOVUPS   Y14, (AX)
-	VMOVUPS   43296(SI), Y14
+	VMOVUPS   43360(SI), Y14
 	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   43264(SI), Y14
+	VMOVUPS   43328(SI), Y14
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   shoalConstants<>+320(SB), Y14
 	VMOVUPS   Y14, 192(AX)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42080(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42112(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 42144(SI)
 	VMOVUPS   shoalConstants<>+128(SB), Y14
 	VMOVUPS   Y14, 42176(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42208(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 42240(SI)
 	VMOVUPS   shoalConstants<>+384(SB), Y0
 
 loop2:
@@ -261,95 +259,98 @@ resume1:
 	VPBROADCASTD 4628(AX), Y0
 	VANDPS       shoalConstants<>+448(SB), Y0, Y0
 	VPCMPEQD     shoalConstants<>+448(SB), Y0, Y14
-	VMOVUPS      Y14, 42272(SI)
-	VMOVUPS      42656(SI), Y14
-	VANDPS       42272(SI), Y14, Y14
-	VMOVUPS      Y14, 42624(SI)
+	VMOVUPS      Y14, 42336(SI)
+	VMOVUPS      42720(SI), Y14
+	VANDPS       42336(SI), Y14, Y14
+	VMOVUPS      Y14, 42688(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS      Y14, 42592(SI)
-	VMOVUPS      42624(SI), Y14
-	VANDPS       42592(SI), Y14, Y14
-	VMOVUPS      Y14, 41984(SI)
-	VMOVUPS      41984(SI), Y14
+	VMOVUPS      Y14, 42656(SI)
+	VMOVUPS      42688(SI), Y14
+	VANDPS       42656(SI), Y14, Y14
+	VMOVUPS      Y14, 42048(SI)
+	VMOVUPS      42048(SI), Y14
 	VTESTPS      Y14, Y14
 	JEQ          arm4
 	MOVQ         48(DI), AX
 	VMOVUPS      (AX), Y14
-	VMOVUPS      Y14, 42016(SI)
+	VMOVUPS      Y14, 42080(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y14
-	VMOVUPS      Y14, 42208(SI)
+	VMOVUPS      Y14, 42272(SI)
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y14
-	VMOVUPS      Y14, 42240(SI)
+	VMOVUPS      Y14, 42304(SI)
 
 	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS   43296(SI), Y14
+	VSUBPS    42080(SI), Y14, Y0
+	VCMPPS    $0x01, 43104(SI), Y0, Y0
+	VMOVUPS   42912(SI), Y14
+	VBLENDVPS Y0, 43264(SI), Y14, Y14
+	VMOVUPS   Y14, 42368(SI)
+	VANDNPS   42880(SI), Y0, Y14
+	VMOVUPS   Y14, 42400(SI)
+	VANDPS    43072(SI), Y0, Y14
+	VMOVUPS   Y14, 42432(SI)
 	VMOVUPS   43232(SI), Y14
-	VSUBPS    42016(SI), Y14, Y0
+	VSUBPS    42272(SI), Y14, Y0
 	VCMPPS    $0x01, 43040(SI), Y0, Y0
 	VMOVUPS   42848(SI), Y14
 	VBLENDVPS Y0, 43200(SI), Y14, Y14
-	VMOVUPS   Y14, 42304(SI)
+	VMOVUPS   Y14, 42464(SI)
 	VANDNPS   42816(SI), Y0, Y14
-	VMOVUPS   Y14, 42336(SI)
+	VMOVUPS   Y14, 42496(SI)
 	VANDPS    43008(SI), Y0, Y14
-	VMOVUPS   Y14, 42368(SI)
+	VMOVUPS   Y14, 42528(SI)
 	VMOVUPS   43168(SI), Y14
-	VSUBPS    42208(SI), Y14, Y0
+	VSUBPS    42304(SI), Y14, Y0
 	VCMPPS    $0x01, 42976(SI), Y0, Y0
 	VMOVUPS   42784(SI), Y14
 	VBLENDVPS Y0, 43136(SI), Y14, Y14
-	VMOVUPS   Y14, 42400(SI)
-	VANDNPS   42752(SI), Y0, Y14
-	VMOVUPS   Y14, 42432(SI)
-	VANDPS    42944(SI), Y0, Y14
-	VMOVUPS   Y14, 42464(SI)
-	VMOVUPS   43104(SI), Y14
-	VSUBPS    42240(SI), Y14, Y0
-	VCMPPS    $0x01, 42912(SI), Y0, Y0
-	VMOVUPS   42720(SI), Y14
-	VBLENDVPS Y0, 43072(SI), Y14, Y14
-	VMOVUPS   Y14, 42496(SI)
-	VANDNPS   42688(SI), Y0, Y14
-	VMOVUPS   Y14, 42528(SI)
-	VANDPS    42880(SI), Y0, Y14
 	VMOVUPS   Y14, 42560(SI)
+	VANDNPS   42752(SI), Y0, Y14
+	VMOVUPS   Y14, 42592(SI)
+	VANDPS    42944(SI), Y0, Y14
+	VMOVUPS   Y14, 42624(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	MOVQ    72(R8), R12
-	VMOVUPS 42016(SI), Y14
-	VMOVUPS Y14, 41952(SI)
-	VMOVUPS 42304(SI), Y14
-	VMOVUPS Y14, 41920(SI)
-	VMOVUPS 42336(SI), Y14
-	VMOVUPS Y14, 41888(SI)
+	VMOVUPS 42080(SI), Y14
+	VMOVUPS Y14, 42016(SI)
 	VMOVUPS 42368(SI), Y14
-	VMOVUPS Y14, 41856(SI)
+	VMOVUPS Y14, 41984(SI)
+	VMOVUPS 42400(SI), Y14
+	VMOVUPS Y14, 41952(SI)
+	VMOVUPS 42432(SI), Y14
+	VMOVUPS Y14, 41920(SI)
 	MOVQ    96(R8), R13
-	VMOVUPS 42208(SI), Y13
-	VMOVUPS 42400(SI), Y12
-	VMOVUPS 42432(SI), Y11
-	VMOVUPS 42464(SI), Y10
+	VMOVUPS 42272(SI), Y13
+	VMOVUPS 42464(SI), Y12
+	VMOVUPS 42496(SI), Y11
+	VMOVUPS 42528(SI), Y10
 	MOVQ    120(R8), R15
-	VMOVUPS 42240(SI), Y9
-	VMOVUPS 42496(SI), Y8
-	VMOVUPS 42528(SI), Y7
-	VMOVUPS 42560(SI), Y6
+	VMOVUPS 42304(SI), Y9
+	VMOVUPS 42560(SI), Y8
+	VMOVUPS 42592(SI), Y7
+	VMOVUPS 42624(SI), Y6
 	LEAQ    8384(SI), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 41856(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    41856(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -358,13 +359,13 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Y0
 
 	// near.go:99: d := to - from
-	VSUBPS 41952(SI), Y0, Y1
+	VSUBPS 42016(SI), Y0, Y1
 
 	// near.go:107: if d > limit {
-	VMOVUPS   41920(SI), Y14
+	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y0, 41888(SI), Y14, Y0
+	VMOVUPS   41920(SI), Y14
+	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
 	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y4
@@ -374,13 +375,13 @@ loop7:
 	VBROADCASTSS (R12)(BX*4), Y0
 
 	// near.go:99: d := to - from
-	VSUBPS 41952(SI), Y0, Y1
+	VSUBPS 42016(SI), Y0, Y1
 
 	// near.go:107: if d > limit {
-	VMOVUPS   41920(SI), Y14
+	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y0, 41888(SI), Y14, Y0
+	VMOVUPS   41920(SI), Y14
+	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
 	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y5
@@ -469,12 +470,14 @@ loop7:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
+	MOVQ 41856(SI), DX
+	SUBQ R10, DX
+	JEQ  rest8
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop9:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
@@ -482,13 +485,13 @@ loop9:
 	VBROADCASTSS (R12)(BX*4), Y0
 
 	// near.go:99: d := to - from
-	VSUBPS 41952(SI), Y0, Y1
+	VSUBPS 42016(SI), Y0, Y1
 
 	// near.go:107: if d > limit {
-	VMOVUPS   41920(SI), Y14
+	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41856(SI), Y14
-	VBLENDVPS Y0, 41888(SI), Y14, Y0
+	VMOVUPS   41920(SI), Y14
+	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
 	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y2
@@ -533,13 +536,13 @@ loop9:
 	ADDQ    $0x00000020, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 	VXORPS  X9, X9, X9
 	VMOVUPS shoalConstants<>+512(SB), Y8
-	VMOVUPS 41984(SI), Y7
+	VMOVUPS 42048(SI), Y7
 	LEAQ    shoalConstants<>+576(SB), R12
 	LEAQ    8384(SI), R14
 	MOVQ    R14, CX
@@ -548,14 +551,17 @@ rest8:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 41864(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    41864(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -596,12 +602,14 @@ loop12:
 	ADDQ      $0x00000040, R14
 	ADDQ      $0x00000008, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JNE       loop12
 
 rest11:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest13
+	MOVQ 41864(SI), DX
+	SUBQ R10, DX
+	JEQ  rest13
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop14:
 	VMOVUPS   (R14), Y2
@@ -623,7 +631,7 @@ loop14:
 	ADDQ      $0x00000020, R14
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop14
+	JNE       loop14
 
 rest13:
 	MOVQ CX, (SI)
@@ -637,14 +645,17 @@ rest13:
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000003f, DX
+	MOVQ    DX, 41872(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-64, R11
-	CMPQ    R10, R11
-	JGT     rest16
+	MOVQ    41872(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-64, DX
+	JEQ     rest16
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop17:
@@ -730,48 +741,50 @@ loop17:
 	VMOVUPS Y0, 32(R10)
 	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop17
+	JNE     loop17
 
 rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42080(SI), Y2
-	VMOVUPS 42112(SI), Y3
-	VMOVUPS 42144(SI), Y4
-	VMOVUPS 42176(SI), Y5
+	VMOVUPS 42144(SI), Y2
+	VMOVUPS 42176(SI), Y3
+	VMOVUPS 42208(SI), Y4
+	VMOVUPS 42240(SI), Y5
 	MOVQ    72(R8), R12
-	VMOVUPS 42016(SI), Y14
-	VMOVUPS Y14, 42048(SI)
-	VMOVUPS 42304(SI), Y14
-	VMOVUPS Y14, 42016(SI)
-	VMOVUPS 42336(SI), Y14
-	VMOVUPS Y14, 41984(SI)
+	VMOVUPS 42080(SI), Y14
+	VMOVUPS Y14, 42112(SI)
 	VMOVUPS 42368(SI), Y14
-	VMOVUPS Y14, 41952(SI)
-	MOVQ    96(R8), R13
-	VMOVUPS 42208(SI), Y14
-	VMOVUPS Y14, 41920(SI)
+	VMOVUPS Y14, 42080(SI)
 	VMOVUPS 42400(SI), Y14
-	VMOVUPS Y14, 41888(SI)
+	VMOVUPS Y14, 42048(SI)
 	VMOVUPS 42432(SI), Y14
-	VMOVUPS Y14, 41856(SI)
-	VMOVUPS 42464(SI), Y13
+	VMOVUPS Y14, 42016(SI)
+	MOVQ    96(R8), R13
+	VMOVUPS 42272(SI), Y14
+	VMOVUPS Y14, 41984(SI)
+	VMOVUPS 42464(SI), Y14
+	VMOVUPS Y14, 41952(SI)
+	VMOVUPS 42496(SI), Y14
+	VMOVUPS Y14, 41920(SI)
+	VMOVUPS 42528(SI), Y13
 	MOVQ    120(R8), R14
-	VMOVUPS 42240(SI), Y12
-	VMOVUPS 42496(SI), Y11
-	VMOVUPS 42528(SI), Y10
-	VMOVUPS 42560(SI), Y9
+	VMOVUPS 42304(SI), Y12
+	VMOVUPS 42560(SI), Y11
+	VMOVUPS 42592(SI), Y10
+	VMOVUPS 42624(SI), Y9
 	LEAQ    shoalConstants<>+3136(SB), R15
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest19
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest19
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop20:
@@ -780,13 +793,13 @@ loop20:
 	VBROADCASTSS (R12)(BX*4), Y0
 
 	// near.go:99: d := to - from
-	VSUBPS 42048(SI), Y0, Y1
+	VSUBPS 42112(SI), Y0, Y1
 
 	// near.go:107: if d > limit {
-	VMOVUPS   42016(SI), Y14
+	VMOVUPS   42080(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41952(SI), Y14
-	VBLENDVPS Y0, 41984(SI), Y14, Y0
+	VMOVUPS   42016(SI), Y14
+	VBLENDVPS Y0, 42048(SI), Y14, Y0
 
 	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y6
@@ -795,12 +808,12 @@ loop20:
 	VBROADCASTSS (R13)(BX*4), Y0
 
 	// near.go:99: d := to - from
-	VSUBPS 41920(SI), Y0, Y1
+	VSUBPS 41984(SI), Y0, Y1
 
 	// near.go:107: if d > limit {
-	VMOVUPS   41888(SI), Y14
+	VMOVUPS   41952(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
-	VBLENDVPS Y0, 41856(SI), Y13, Y0
+	VBLENDVPS Y0, 41920(SI), Y13, Y0
 
 	// near.go:110: d -= below
 	VSUBPS Y0, Y1, Y7
@@ -845,7 +858,7 @@ loop20:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop20
+	JNE     loop20
 
 rest19:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -855,38 +868,41 @@ rest19:
 	VMOVUPS Y5, Y4
 
 join3:
-	VMOVUPS 42592(SI), Y14
-	VANDNPS 42624(SI), Y14, Y10
+	VMOVUPS 42656(SI), Y14
+	VANDNPS 42688(SI), Y14, Y10
 	VTESTPS Y10, Y10
 	JEQ     arm22
 	MOVQ    48(DI), AX
 	VMOVUPS (AX), Y14
-	VMOVUPS Y14, 41856(SI)
+	VMOVUPS Y14, 41920(SI)
 	MOVQ    48(DI), AX
 	VMOVUPS 64(AX), Y14
-	VMOVUPS Y14, 41888(SI)
+	VMOVUPS Y14, 41952(SI)
 	MOVQ    48(DI), AX
 	VMOVUPS 128(AX), Y14
-	VMOVUPS Y14, 41920(SI)
+	VMOVUPS Y14, 41984(SI)
 	MOVQ    72(R8), R12
-	VMOVUPS 41856(SI), Y8
+	VMOVUPS 41920(SI), Y8
 	MOVQ    96(R8), R13
-	VMOVUPS 41888(SI), Y7
+	VMOVUPS 41952(SI), Y7
 	MOVQ    120(R8), R15
-	VMOVUPS 41920(SI), Y6
+	VMOVUPS 41984(SI), Y6
 	LEAQ    8384(SI), R14
 	MOVQ    48(DI), AX
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 41880(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest24
+	MOVQ    41880(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest24
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop25:
@@ -956,12 +972,14 @@ loop25:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop25
+	JNE     loop25
 
 rest24:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest26
+	MOVQ 41880(SI), DX
+	SUBQ R10, DX
+	JEQ  rest26
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop27:
 	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
@@ -997,7 +1015,7 @@ loop27:
 	ADDQ    $0x00000020, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop27
+	JNE     loop27
 
 rest26:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1012,14 +1030,17 @@ rest26:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 41888(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest29
+	MOVQ    41888(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest29
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop30:
@@ -1060,12 +1081,14 @@ loop30:
 	ADDQ      $0x00000040, R14
 	ADDQ      $0x00000008, R10
 	CMPQ      R10, R11
-	JLE       loop30
+	JNE       loop30
 
 rest29:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest31
+	MOVQ 41888(SI), DX
+	SUBQ R10, DX
+	JEQ  rest31
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop32:
 	VMOVUPS   (R14), Y2
@@ -1087,7 +1110,7 @@ loop32:
 	ADDQ      $0x00000020, R14
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop32
+	JNE       loop32
 
 rest31:
 	MOVQ CX, (SI)
@@ -1101,14 +1124,17 @@ rest31:
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000003f, DX
+	MOVQ    DX, 41896(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-64, R11
-	CMPQ    R10, R11
-	JGT     rest34
+	MOVQ    41896(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-64, DX
+	JEQ     rest34
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop35:
@@ -1194,33 +1220,35 @@ loop35:
 	VMOVUPS Y0, 32(R10)
 	ADDQ    $0x00000040, R10
 	CMPQ    R10, R11
-	JLE     loop35
+	JNE     loop35
 
 rest34:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 42080(SI), Y1
-	VMOVUPS 42112(SI), Y2
-	VMOVUPS 42144(SI), Y3
-	VMOVUPS 42176(SI), Y4
+	VMOVUPS 42144(SI), Y1
+	VMOVUPS 42176(SI), Y2
+	VMOVUPS 42208(SI), Y3
+	VMOVUPS 42240(SI), Y4
 	MOVQ    72(R8), R12
-	VMOVUPS 41856(SI), Y11
+	VMOVUPS 41920(SI), Y11
 	MOVQ    96(R8), R13
-	VMOVUPS 41888(SI), Y10
+	VMOVUPS 41952(SI), Y10
 	MOVQ    120(R8), R14
-	VMOVUPS 41920(SI), Y9
+	VMOVUPS 41984(SI), Y9
 	LEAQ    shoalConstants<>+3136(SB), R15
 	VMOVUPS shoalConstants<>+384(SB), Y12
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest37
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest37
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop38:
@@ -1270,41 +1298,41 @@ loop38:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop38
+	JNE     loop38
 
 rest37:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join21:
-	VMOVUPS      42272(SI), Y14
-	VMOVUPS      42080(SI), Y15
-	VBLENDVPS    Y14, Y1, Y15, Y15
-	VMOVUPS      Y15, 42080(SI)
-	VMOVUPS      42272(SI), Y14
-	VMOVUPS      42112(SI), Y15
-	VBLENDVPS    Y14, Y2, Y15, Y15
-	VMOVUPS      Y15, 42112(SI)
-	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42336(SI), Y14
 	VMOVUPS      42144(SI), Y15
-	VBLENDVPS    Y14, Y3, Y15, Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
 	VMOVUPS      Y15, 42144(SI)
-	VMOVUPS      42272(SI), Y14
+	VMOVUPS      42336(SI), Y14
 	VMOVUPS      42176(SI), Y15
-	VBLENDVPS    Y14, Y4, Y15, Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
 	VMOVUPS      Y15, 42176(SI)
+	VMOVUPS      42336(SI), Y14
+	VMOVUPS      42208(SI), Y15
+	VBLENDVPS    Y14, Y3, Y15, Y15
+	VMOVUPS      Y15, 42208(SI)
+	VMOVUPS      42336(SI), Y14
+	VMOVUPS      42240(SI), Y15
+	VBLENDVPS    Y14, Y4, Y15, Y15
+	VMOVUPS      Y15, 42240(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y0
-	VANDPS       42656(SI), Y0, Y0
+	VANDPS       42720(SI), Y0, Y0
 	SUBQ         $0x000000be, 152(DI)
 	JS           pause39
 
 paused40:
 	VTESTPS Y0, Y0
 	JNE     loop2
-	VMOVUPS 42080(SI), Y1
-	VMOVUPS 42112(SI), Y2
-	VMOVUPS 42144(SI), Y3
-	VMOVUPS 42176(SI), Y0
+	VMOVUPS 42144(SI), Y1
+	VMOVUPS 42176(SI), Y2
+	VMOVUPS 42208(SI), Y3
+	VMOVUPS 42240(SI), Y0
 
 	// rules.go:48: scale := strength / float32(max(n, 1))
 	VPMAXSD   shoalConstants<>+0(SB), Y0, Y0
@@ -1318,13 +1346,13 @@ paused40:
 	VMULPS Y0, Y3, Y3
 
 	// rules.go:50: a.X += dx
-	VADDPS 43328(SI), Y1, Y4
+	VADDPS 43392(SI), Y1, Y4
 
 	// rules.go:51: a.Y += dy
-	VADDPS 43296(SI), Y2, Y5
+	VADDPS 43360(SI), Y2, Y5
 
 	// rules.go:52: a.Z += dz
-	VADDPS 43264(SI), Y3, Y6
+	VADDPS 43328(SI), Y3, Y6
 
 	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Y1, Y1, Y1
@@ -1373,7 +1401,6 @@ paused42:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1390,7 +1417,7 @@ arm22:
 	JMP join21
 
 pause39:
-	VMOVUPS Y0, 43360(SI)
+	VMOVUPS Y0, 43424(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -1398,7 +1425,7 @@ pause39:
 	RET
 
 resume2:
-	VMOVUPS 43360(SI), Y0
+	VMOVUPS 43424(SI), Y0
 	JMP     paused40
 
 pause41:
@@ -1427,81 +1454,81 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Z14
-	VMOVUPS      Z14, 75904(SI)
+	VMOVUPS      Z14, 75968(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z14
-	VMOVUPS      Z14, 75840(SI)
+	VMOVUPS      Z14, 75904(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 76672(SI)
+	VMOVUPS      Z14, 76736(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z14
-	VMOVUPS      Z14, 76608(SI)
+	VMOVUPS      Z14, 76672(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 75776(SI)
+	VMOVUPS      Z14, 75840(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
-	VMOVUPS      Z14, 75712(SI)
+	VMOVUPS      Z14, 75776(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 76544(SI)
+	VMOVUPS      Z14, 76608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z14
-	VMOVUPS      Z14, 76480(SI)
+	VMOVUPS      Z14, 76544(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z14
-	VMOVUPS      Z14, 75648(SI)
+	VMOVUPS      Z14, 75712(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z14
-	VMOVUPS      Z14, 75584(SI)
+	VMOVUPS      Z14, 75648(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 76416(SI)
+	VMOVUPS      Z14, 76480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
-	VMOVUPS      Z14, 76352(SI)
+	VMOVUPS      Z14, 76416(SI)
 
 	// near.go:104: if a.lo-from < -a.half {
+	VMOVUPS 75968(SI), Z14
+	VXORPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 76352(SI)
+
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 75904(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76288(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 75840(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76224(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 75776(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76160(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:104: if a.lo-from < -a.half {
 	VMOVUPS 75712(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76096(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 75648(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76032(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	VMOVUPS 75584(SI), Z14
-	VXORPS  shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 75968(SI)
-
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76864(SI)
+	VMOVUPS      Z14, 76928(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76800(SI)
+	VMOVUPS      Z14, 76864(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Z14
-	VMOVUPS      Z14, 76736(SI)
+	VMOVUPS      Z14, 76800(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -1509,31 +1536,31 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
-	KMOVW        K7, 75520(SI)
+	KMOVW        K7, 75584(SI)
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	KMOVW   75520(SI), K7
+	KMOVW   75584(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
 	MOVQ    48(DI), AX
 	MOVL    DX, 4608(AX)
 	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 76864(SI), Z14
+	VMOVUPS 76928(SI), Z14
 	VMOVUPS Z14, (AX)
-	VMOVUPS 76800(SI), Z14
+	VMOVUPS 76864(SI), Z14
 	VMOVUPS Z14, 64(AX)
-	VMOVUPS 76736(SI), Z14
+	VMOVUPS 76800(SI), Z14
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS shoalConstants<>+320(SB), Z14
 	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75264(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 75328(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 75392(SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, 75456(SI)
+	VMOVUPS shoalConstants<>+128(SB), Z14
+	VMOVUPS Z14, 75520(SI)
 	KMOVW   shoalConstants<>+384(SB), K1
 
 loop2:
@@ -1548,7 +1575,7 @@ resume1:
 	MOVL         $0x00000000, 4612(AX)
 	MOVQ         48(DI), AX
 	KMOVW        4628(AX), K4
-	KMOVW        75520(SI), K7
+	KMOVW        75584(SI), K7
 	KANDW        K4, K7, K6
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4632(AX), Z0
@@ -1565,33 +1592,33 @@ resume1:
 	VMOVUPS      128(AX), Z1
 
 	// near.go:104: if a.lo-from < -a.half {
-	VMOVUPS   76672(SI), Z14
+	VMOVUPS   76736(SI), Z14
 	VSUBPS    Z3, Z14, Z0
-	VCMPPS    $0x01, 76288(SI), Z0, K1
+	VCMPPS    $0x01, 76352(SI), Z0, K1
+	VMOVUPS   75968(SI), Z14
+	VBLENDMPS 76672(SI), Z14, K1, Z21
 	VMOVUPS   75904(SI), Z14
-	VBLENDMPS 76608(SI), Z14, K1, Z21
-	VMOVUPS   75840(SI), Z14
 	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z20
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 76224(SI), Z14, K1, Z25
-	VMOVUPS   76544(SI), Z14
+	VBLENDMPS 76288(SI), Z14, K1, Z25
+	VMOVUPS   76608(SI), Z14
 	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 76160(SI), Z0, K1
+	VCMPPS    $0x01, 76224(SI), Z0, K1
+	VMOVUPS   75840(SI), Z14
+	VBLENDMPS 76544(SI), Z14, K1, Z26
 	VMOVUPS   75776(SI), Z14
-	VBLENDMPS 76480(SI), Z14, K1, Z26
-	VMOVUPS   75712(SI), Z14
 	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z27
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 76096(SI), Z14, K1, Z28
-	VMOVUPS   76416(SI), Z14
+	VBLENDMPS 76160(SI), Z14, K1, Z28
+	VMOVUPS   76480(SI), Z14
 	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 76032(SI), Z0, K1
+	VCMPPS    $0x01, 76096(SI), Z0, K1
+	VMOVUPS   75712(SI), Z14
+	VBLENDMPS 76416(SI), Z14, K1, Z29
 	VMOVUPS   75648(SI), Z14
-	VBLENDMPS 76352(SI), Z14, K1, Z29
-	VMOVUPS   75584(SI), Z14
 	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z30
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 75968(SI), Z14, K1, Z31
+	VBLENDMPS 76032(SI), Z14, K1, Z31
 
 	// near.go:99: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z3, Z22
@@ -1619,14 +1646,17 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 75264(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    75264(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -1724,12 +1754,14 @@ loop7:
 	ADDQ    $0x00000080, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest8
+	MOVQ 75264(SI), DX
+	SUBQ R10, DX
+	JEQ  rest8
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop9:
 	// near.go:99: d := to - from
@@ -1777,7 +1809,7 @@ loop9:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop9
+	JNE     loop9
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -1790,14 +1822,17 @@ rest8:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 75272(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    75272(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -1832,12 +1867,14 @@ loop12:
 	ADDQ        $0x00000080, R14
 	ADDQ        $0x00000008, R10
 	CMPQ        R10, R11
-	JLE         loop12
+	JNE         loop12
 
 rest11:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest13
+	MOVQ 75272(SI), DX
+	SUBQ R10, DX
+	JEQ  rest13
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop14:
 	VMOVUPS     (R14), Z0
@@ -1856,7 +1893,7 @@ loop14:
 	ADDQ        $0x00000040, R14
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop14
+	JNE         loop14
 
 rest13:
 	MOVQ CX, (SI)
@@ -1874,14 +1911,17 @@ rest13:
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000007f, DX
+	MOVQ    DX, 75280(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-128, R11
-	CMPQ    R10, R11
-	JGT     rest16
+	MOVQ    75280(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-128, DX
+	JEQ     rest16
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop17:
@@ -1967,14 +2007,14 @@ loop17:
 	VMOVUPS Z0, 64(R10)
 	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
-	JLE     loop17
+	JNE     loop17
 
 rest16:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 75264(SI), Z1
-	VMOVUPS 75328(SI), Z2
-	VMOVUPS 75392(SI), Z3
-	VMOVUPS 75456(SI), Z4
+	VMOVUPS 75328(SI), Z1
+	VMOVUPS 75392(SI), Z2
+	VMOVUPS 75456(SI), Z3
+	VMOVUPS 75520(SI), Z4
 	MOVQ    72(R8), R12
 	VMOVUPS Z25, Z19
 	MOVQ    96(R8), R13
@@ -1991,14 +2031,16 @@ rest16:
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000004, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest19
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest19
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop20:
@@ -2056,7 +2098,7 @@ loop20:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop20
+	JNE     loop20
 
 rest19:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2093,14 +2135,17 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 75288(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest24
+	MOVQ    75288(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest24
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop25:
@@ -2148,12 +2193,14 @@ loop25:
 	ADDQ    $0x00000080, R14
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop25
+	JNE     loop25
 
 rest24:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest26
+	MOVQ 75288(SI), DX
+	SUBQ R10, DX
+	JEQ  rest26
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop27:
 	// near.go:99: d := to - from
@@ -2178,7 +2225,7 @@ loop27:
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop27
+	JNE     loop27
 
 rest26:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2191,14 +2238,17 @@ rest26:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, 75296(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest29
+	MOVQ    75296(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-8, DX
+	JEQ     rest29
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop30:
@@ -2233,12 +2283,14 @@ loop30:
 	ADDQ        $0x00000080, R14
 	ADDQ        $0x00000008, R10
 	CMPQ        R10, R11
-	JLE         loop30
+	JNE         loop30
 
 rest29:
-	ADDQ $+4, R11
-	CMPQ R10, R11
-	JGT  rest31
+	MOVQ 75296(SI), DX
+	SUBQ R10, DX
+	JEQ  rest31
+	ADDQ R10, DX
+	MOVQ DX, R11
 
 loop32:
 	VMOVUPS     (R14), Z0
@@ -2257,7 +2309,7 @@ loop32:
 	ADDQ        $0x00000040, R14
 	ADDQ        $0x00000004, R10
 	CMPQ        R10, R11
-	JLE         loop32
+	JNE         loop32
 
 rest31:
 	MOVQ CX, (SI)
@@ -2275,14 +2327,17 @@ rest31:
 	LEAQ    8384(SI), AX
 	MOVQ    (SI), DX
 	ADDQ    $0x0000007f, DX
+	MOVQ    DX, 75304(SI)
 	MOVQ    AX, R10
-	MOVQ    DX, R11
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000001, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-128, R11
-	CMPQ    R10, R11
-	JGT     rest34
+	MOVQ    75304(SI), DX
+	SUBQ    R10, DX
+	ANDQ    $-128, DX
+	JEQ     rest34
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop35:
@@ -2368,14 +2423,14 @@ loop35:
 	VMOVUPS Z0, 64(R10)
 	ADDQ    $0x00000080, R10
 	CMPQ    R10, R11
-	JLE     loop35
+	JNE     loop35
 
 rest34:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS 75264(SI), Z0
-	VMOVUPS 75328(SI), Z1
-	VMOVUPS 75392(SI), Z2
-	VMOVUPS 75456(SI), Z3
+	VMOVUPS 75328(SI), Z0
+	VMOVUPS 75392(SI), Z1
+	VMOVUPS 75456(SI), Z2
+	VMOVUPS 75520(SI), Z3
 	MOVQ    72(R8), R12
 	VMOVUPS Z20, Z10
 	MOVQ    96(R8), R13
@@ -2386,14 +2441,16 @@ rest34:
 	LEAQ    8384(SI), CX
 	LEAQ    64(SI), AX
 	MOVQ    8(SI), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-8, R11
-	CMPQ    R10, R11
-	JGT     rest37
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest37
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop38:
@@ -2426,28 +2483,28 @@ loop38:
 	LEAQ    (CX)(DX*4), CX
 	ADDQ    $0x00000008, R10
 	CMPQ    R10, R11
-	JLE     loop38
+	JNE     loop38
 
 rest37:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
 join21:
-	VMOVUPS      75264(SI), Z14
-	VBLENDMPS    Z0, Z14, K4, Z14
-	VMOVUPS      Z14, 75264(SI)
 	VMOVUPS      75328(SI), Z14
-	VBLENDMPS    Z1, Z14, K4, Z14
+	VBLENDMPS    Z0, Z14, K4, Z14
 	VMOVUPS      Z14, 75328(SI)
 	VMOVUPS      75392(SI), Z14
-	VBLENDMPS    Z2, Z14, K4, Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
 	VMOVUPS      Z14, 75392(SI)
 	VMOVUPS      75456(SI), Z14
-	VBLENDMPS    Z3, Z14, K4, Z14
+	VBLENDMPS    Z2, Z14, K4, Z14
 	VMOVUPS      Z14, 75456(SI)
+	VMOVUPS      75520(SI), Z14
+	VBLENDMPS    Z3, Z14, K4, Z14
+	VMOVUPS      Z14, 75520(SI)
 	MOVQ         48(DI), AX
 	VPBROADCASTD 4636(AX), Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K1
-	KMOVW        75520(SI), K7
+	KMOVW        75584(SI), K7
 	KANDW        K1, K7, K1
 	SUBQ         $0x000000c4, 152(DI)
 	JS           pause39
@@ -2455,10 +2512,10 @@ join21:
 paused40:
 	KORTESTW K1, K1
 	JNE      loop2
-	VMOVUPS  75264(SI), Z1
-	VMOVUPS  75328(SI), Z2
-	VMOVUPS  75392(SI), Z3
-	VMOVUPS  75456(SI), Z0
+	VMOVUPS  75328(SI), Z1
+	VMOVUPS  75392(SI), Z2
+	VMOVUPS  75456(SI), Z3
+	VMOVUPS  75520(SI), Z0
 
 	// rules.go:48: scale := strength / float32(max(n, 1))
 	VPMAXSD   shoalConstants<>+0(SB), Z0, Z0
@@ -2472,13 +2529,13 @@ paused40:
 	VMULPS Z0, Z3, Z3
 
 	// rules.go:50: a.X += dx
-	VADDPS 76864(SI), Z1, Z4
+	VADDPS 76928(SI), Z1, Z4
 
 	// rules.go:51: a.Y += dy
-	VADDPS 76800(SI), Z2, Z5
+	VADDPS 76864(SI), Z2, Z5
 
 	// rules.go:52: a.Z += dz
-	VADDPS 76736(SI), Z3, Z6
+	VADDPS 76800(SI), Z3, Z6
 
 	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
 	VMULPS Z1, Z1, Z1
@@ -2530,7 +2587,6 @@ paused42:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2547,7 +2603,7 @@ arm22:
 	JMP join21
 
 pause39:
-	KMOVW K1, 76928(SI)
+	KMOVW K1, 76992(SI)
 	MOVQ  $0x00000002, 144(DI)
 	MOVQ  R9, 128(DI)
 	MOVQ  $-2, ret+8(FP)
@@ -2555,7 +2611,7 @@ pause39:
 	RET
 
 resume2:
-	KMOVW 76928(SI), K1
+	KMOVW 76992(SI), K1
 	JMP   paused40
 
 pause41:

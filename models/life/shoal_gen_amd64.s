@@ -54,7 +54,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -122,7 +121,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -292,7 +290,7 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Y5
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Y10
+	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Y1
 	MOVQ         96(DI), AX
@@ -309,8 +307,8 @@ loop1:
 	VPMAXUD  64(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  192(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
+	VPMAXUD  192(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -380,20 +378,20 @@ join4:
 	VBLENDVPS Y12, Y5, Y7, Y11
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
-	VORPS 768(SI), Y8, Y9
+	VORPS 768(SI), Y8, Y10
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y4, Y9, Y6
+	VANDNPS Y4, Y10, Y6
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
+	VPCMPGTD Y9, Y14, Y2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 320(SI), Y10, Y1
+	VPADDD 320(SI), Y9, Y1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD 320(SI), Y10, Y0
+	VPSUBD 320(SI), Y9, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
@@ -434,7 +432,7 @@ join4:
 
 join6:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y9, Y10, Y3, Y1
+	VBLENDVPS Y10, Y9, Y3, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y11, Y0
@@ -457,12 +455,12 @@ join6:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	VANDNPS   Y13, Y12, Y0
 	VBLENDVPS Y0, Y7, Y5, Y5
-	VANDNPS   Y13, Y9, Y0
-	VBLENDVPS Y0, Y3, Y10, Y10
+	VANDNPS   Y13, Y10, Y0
+	VBLENDVPS Y0, Y3, Y9, Y9
 
 join2:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y10, Y0
+	VPADDD shoalConstants<>+192(SB), Y9, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y0, Y1
@@ -539,9 +537,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -618,9 +615,8 @@ gathered9:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -678,8 +674,8 @@ gathered11:
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   512(SI), Y2, Y0
-	VORPS     Y0, Y1, Y9
-	VANDPS    Y9, Y6, Y4
+	VORPS     Y0, Y1, Y10
+	VANDPS    Y10, Y6, Y4
 	VANDPS    32(SI), Y4, Y3
 	VPADDD    Y11, Y7, Y2
 	VPMAXUD   96(SI), Y2, Y0
@@ -699,9 +695,8 @@ gathered11:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart12
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -734,25 +729,25 @@ gathered13:
 	VPADDD Y0, Y8, Y7
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
+	VPMAXUD  192(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y10, Y14, Y3
+	VPCMPGTD Y9, Y14, Y3
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 160(SI), Y10, Y2
+	VPADDD 160(SI), Y9, Y2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD 160(SI), Y10, Y0
+	VPSUBD 160(SI), Y9, Y0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
-	VBLENDVPS Y1, Y10, Y0, Y3
+	VBLENDVPS Y1, Y9, Y0, Y3
 	VMOVUPS   480(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   448(SI), Y1, Y0
@@ -782,9 +777,8 @@ gathered13:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart14
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -815,7 +809,7 @@ gathered15:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VANDPS   Y5, Y9, Y4
+	VANDPS   Y5, Y10, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y11, Y2
 	VPMAXUD  96(SI), Y2, Y0
@@ -835,9 +829,8 @@ gathered15:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart16
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -870,7 +863,7 @@ gathered17:
 	VPADDD Y0, Y7, Y7
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+64(SB), Y10, Y0
+	VPADDD shoalConstants<>+64(SB), Y9, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y0, Y1
@@ -921,9 +914,8 @@ gathered17:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -974,9 +966,8 @@ gathered19:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart20
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1007,7 +998,7 @@ gathered21:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
-	VANDPS   Y5, Y9, Y4
+	VANDPS   Y5, Y10, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y11, Y2
 	VPMAXUD  96(SI), Y2, Y0
@@ -1027,9 +1018,8 @@ gathered21:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1087,7 +1077,6 @@ paused25:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2192,7 +2181,6 @@ paused25:
 	JLT     loop1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

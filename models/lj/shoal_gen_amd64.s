@@ -64,7 +64,6 @@ paused3:
 	JLT     loop1
 
 	// rules.go:19: a.VX += r.Dt / 2 * a.FX
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -141,7 +140,6 @@ paused3:
 	JLT     loop1
 
 	// rules.go:19: a.VX += r.Dt / 2 * a.FX
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -329,7 +327,6 @@ paused24:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1078,7 +1075,6 @@ paused24:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1903,14 +1899,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -2006,7 +2004,7 @@ loop7:
 	VADDPS Y0, Y4, Y4
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2035,14 +2033,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000008, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -2112,7 +2112,7 @@ loop12:
 	VADDPS Y0, Y4, Y4
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2166,7 +2166,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2386,16 +2385,16 @@ resume1:
 	VBLENDMPS 704(SI), Z14, K1, Z16
 
 	// near.go:99: d := to - from
-	VXORPS shoalConstants<>+832(SB), Z3, Z3
+	VXORPS shoalConstants<>+832(SB), Z3, Z0
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
+	VMOVUPS (SI), Z1
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
 	MOVQ    72(R8), R12
-	VMOVUPS Z3, Z24
+	VMOVUPS Z0, Z24
 	VMOVUPS Z6, Z23
 	VMOVUPS Z7, Z22
 	VMOVUPS Z8, Z21
@@ -2414,14 +2413,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000a, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -2431,39 +2432,39 @@ loop7:
 
 	// near.go:107: if d > limit {
 	VCMPPS    $0x01, Z4, Z23, K1
-	VBLENDMPS Z22, Z21, K1, Z3
+	VBLENDMPS Z22, Z21, K1, Z0
 
 	// near.go:110: d -= below
-	VSUBPS Z3, Z4, Z9
+	VSUBPS Z0, Z4, Z9
 
 	// near.go:99: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z20, Z4
 
 	// near.go:107: if d > limit {
 	VCMPPS    $0x01, Z4, Z19, K1
-	VBLENDMPS Z18, Z17, K1, Z3
+	VBLENDMPS Z18, Z17, K1, Z0
 
 	// near.go:110: d -= below
-	VSUBPS Z3, Z4, Z8
+	VSUBPS Z0, Z4, Z8
 
 	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z9, Z9, Z4
-	VMULPS Z8, Z8, Z3
-	VADDPS Z3, Z4, Z5
+	VMULPS Z8, Z8, Z0
+	VADDPS Z0, Z4, Z5
 
 	// near.go:99: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z11, Z4
 
 	// near.go:107: if d > limit {
 	VCMPPS    $0x01, Z4, Z12, K1
-	VBLENDMPS Z13, Z16, K1, Z3
+	VBLENDMPS Z13, Z16, K1, Z0
 
 	// near.go:110: d -= below
-	VSUBPS Z3, Z4, Z7
+	VSUBPS Z0, Z4, Z7
 
 	// near.go:89: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z7, Z7, Z3
-	VADDPS Z3, Z5, Z6
+	VMULPS Z7, Z7, Z0
+	VADDPS Z0, Z5, Z6
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z10, Z6, K1
@@ -2472,34 +2473,38 @@ loop7:
 	VDIVPS Z6, Z26, Z4
 
 	// rules.go:50: inv4 := inv2 * inv2
-	VMULPS Z4, Z4, Z3
+	VMULPS Z4, Z4, Z0
 
 	// rules.go:51: push := inv4 * inv4 * (inv4*inv2 - 0.5)
-	VMULPS Z3, Z3, Z5
-	VMULPS Z3, Z4, Z3
-	VSUBPS Z25, Z3, Z3
-	VMULPS Z3, Z5, Z3
+	VMULPS Z0, Z0, Z5
+	VMULPS Z0, Z4, Z0
+	VSUBPS Z25, Z0, Z0
+	VMULPS Z0, Z5, Z0
 
 	// rules.go:52: fx += push * at.DX
-	VMULPS Z3, Z9, Z4
+	VMULPS Z0, Z9, Z4
 
 	// rules.go:53: fy += push * at.DY
-	VMULPS Z3, Z8, Z5
+	VMULPS Z0, Z8, Z5
 
 	// rules.go:54: fz += push * at.DZ
-	VMULPS Z3, Z7, Z3
+	VMULPS Z0, Z7, Z0
 
 	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x0e, Z27, Z6, K1, K1
-	VADDPS Z4, Z0, K1, Z0
-	VADDPS Z5, Z1, K1, Z1
-	VADDPS Z3, Z2, K1, Z2
+	VADDPS Z4, Z1, K1, Z1
+	VADDPS Z5, Z2, K1, Z2
+	VADDPS Z0, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	VMOVUPS Z1, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z3, Z2
+
 join3:
 	KANDNW   K4, K3, K1
 	KORTESTW K1, K1
@@ -2534,14 +2539,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000008, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -2593,7 +2600,7 @@ loop12:
 	VADDPS Z3, Z2, K1, Z2
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2646,7 +2653,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2929,14 +2935,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000e, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -3052,7 +3060,7 @@ loop7:
 	VPSUBD  Y2, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop7
+	JNE     loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3087,14 +3095,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000b, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -3183,7 +3193,7 @@ loop12:
 	VPSUBD  Y2, Y5, Y5
 	ADDQ    $0x00000004, R10
 	CMPQ    R10, R11
-	JLE     loop12
+	JNE     loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3301,7 +3311,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3600,14 +3609,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000e, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -3702,7 +3713,7 @@ loop7:
 	VPADDD Z24, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop7
+	JNE    loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3748,14 +3759,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x0000000b, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -3827,7 +3840,7 @@ loop12:
 	VPADDD Z13, Z3, K1, Z3
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop12
+	JNE    loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3955,7 +3968,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

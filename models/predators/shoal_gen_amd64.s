@@ -519,9 +519,8 @@ join9:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+256(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart16
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y0
@@ -608,7 +607,6 @@ paused19:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1594,7 +1592,6 @@ paused19:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2593,7 +2590,6 @@ paused17:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3450,7 +3446,6 @@ paused17:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4110,14 +4105,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -4171,7 +4168,7 @@ loop7:
 	VBLENDVPS Y1, Y7, Y3, Y3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop7
+	JNE       loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -4199,14 +4196,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -4245,7 +4244,7 @@ loop12:
 	VBLENDVPS Y1, Y7, Y3, Y3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JNE       loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -4325,7 +4324,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4531,14 +4529,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest6
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest6
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop7:
@@ -4582,7 +4582,7 @@ loop7:
 	VBLENDMPS Z5, Z3, K1, Z3
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop7
+	JNE       loop7
 
 rest6:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -4616,14 +4616,16 @@ join3:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest11
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest11
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop12:
@@ -4651,7 +4653,7 @@ loop12:
 	VBLENDMPS Z5, Z2, K1, Z2
 	ADDQ      $0x00000004, R10
 	CMPQ      R10, R11
-	JLE       loop12
+	JNE       loop12
 
 rest11:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -4731,7 +4733,6 @@ paused16:
 	JLT     loop1
 
 	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5018,8 +5019,7 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VMOVUPS   160(SI), Y14
@@ -5044,28 +5044,27 @@ loop1:
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y14, 96(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 704(SI), Y14
-	VANDPS  32(SI), Y14, Y1
+	VANDPS 704(SI), Y13, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1152(SI), Y14
 	VXORPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 32(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  864(SI), Y14
 	VPCMPEQD 128(SI), Y14, Y0
 	VORPS    384(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VANDPS   96(SI), Y1, Y2
+	VMOVUPS  Y14, 64(SI)
+	VANDPS   64(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
@@ -5092,7 +5091,6 @@ loop1:
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+960(SB), Y0
 	VMOVUPS 832(SI), Y12
-	VMOVUPS shoalConstants<>+960(SB), Y13
 	VMOVUPS Y2, Y11
 	VXORPS  X9, X9, X9
 	VMOVUPS 608(SI), Y10
@@ -5102,7 +5100,7 @@ loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y13, Y0, Y6
+	VXORPS       shoalConstants<>+960(SB), Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -5118,9 +5116,8 @@ loop4:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -5152,7 +5149,7 @@ gathered6:
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      64(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
 	VANDPS       384(SI), Y0, Y2
@@ -5170,9 +5167,8 @@ gathered6:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -5226,24 +5222,24 @@ paused33:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   64(SI), Y14
 	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
 	VMOVUPS   704(SI), Y14
-	VMOVUPS   192(SI), Y15
+	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
 	VPMAXUD      832(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y1
-	VANDNPS      32(SI), Y1, Y0
+	VANDNPS      Y13, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       32(SI), Y1, Y1
+	VANDPS       Y1, Y13, Y1
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VANDPS       Y2, Y1, Y1
@@ -5256,9 +5252,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -5290,7 +5285,7 @@ gathered12:
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VANDNPS 32(SI), Y11, Y10
+	VANDNPS Y13, Y11, Y10
 	VTESTPS Y10, Y10
 	JEQ     arm14
 
@@ -5393,9 +5388,8 @@ loop17:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -5445,9 +5439,8 @@ gathered19:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -5528,9 +5521,8 @@ join15:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart24
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
@@ -5570,9 +5562,8 @@ gathered25:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart26
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -5972,7 +5963,6 @@ paused37:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7449,7 +7439,6 @@ paused37:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7981,9 +7970,8 @@ loop4:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -8033,9 +8021,8 @@ gathered6:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -8116,9 +8103,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
@@ -8158,9 +8144,8 @@ gathered12:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+1984(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart13
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -8553,7 +8538,6 @@ paused22:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -9595,7 +9579,6 @@ paused22:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -9745,12 +9728,13 @@ TEXT ·shoalAVX2_ripen(SB), $0-40
 	MOVQ    p1+24(FP), R8
 	VMOVUPS shoalConstants<>+1536(SB), Y4
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-32, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -9812,12 +9796,15 @@ loop3:
 	VMOVQ        X0, 24(R8)(R9*1)
 	ADDQ         $0x00000020, R9
 	CMPQ         R9, R11
-	JLE          loop3
+	JNE          loop3
 
 rest2:
-	ADDQ $+24, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
@@ -9836,7 +9823,7 @@ loop5:
 	VMOVQ        X0, (R8)(R9*1)
 	ADDQ         $0x00000008, R9
 	CMPQ         R9, R11
-	JLE          loop5
+	JNE          loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -9851,12 +9838,13 @@ TEXT ·shoalAVX512_ripen(SB), $0-40
 	VXORPS  X1, X1, X1
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
-	MOVQ    end+8(FP), DX
 	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
 	MOVQ    DX, R11
-	ADDQ    $-64, R11
-	CMPQ    R9, R11
-	JGT     rest2
 	PCALIGN $0x20
 
 loop3:
@@ -9910,12 +9898,15 @@ loop3:
 	VMOVUPS   X0, 48(R8)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, R11
-	JLE       loop3
+	JNE       loop3
 
 rest2:
-	ADDQ $+48, R11
-	CMPQ R9, R11
-	JGT  rest4
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
 
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
@@ -9932,7 +9923,7 @@ loop5:
 	VMOVUPS   X0, (R8)(R9*1)
 	ADDQ      $0x00000010, R9
 	CMPQ      R9, R11
-	JLE       loop5
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)

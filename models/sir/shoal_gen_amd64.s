@@ -514,7 +514,6 @@ paused17:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1382,7 +1381,6 @@ paused17:
 	JLT     loop1
 
 	// exact.go:68: r, period := float64(x), float64(w)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2190,14 +2188,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest8
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest8
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop9:
@@ -2246,7 +2246,7 @@ loop9:
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop9
+	JNE    loop9
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2273,14 +2273,16 @@ join5:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest13
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest13
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop14:
@@ -2314,7 +2316,7 @@ loop14:
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JNE    loop14
 
 rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -2582,7 +2584,6 @@ paused20:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2950,14 +2951,16 @@ resume1:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000005, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest8
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest8
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop9:
@@ -2998,7 +3001,7 @@ loop9:
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop9
+	JNE    loop9
 
 rest8:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3028,14 +3031,16 @@ join5:
 	MOVL    4624(AX), DX
 	LEAQ    256(AX), AX
 	LEAQ    (AX)(DX*4), DX
-	MOVQ    AX, R10
 	MOVQ    DX, R11
+	MOVQ    AX, R10
 	SUBQ    AX, DX
 	IMUL3Q  $0x00000003, DX, DX
 	SUBQ    DX, 152(DI)
-	ADDQ    $-4, R11
-	CMPQ    R10, R11
-	JGT     rest13
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest13
+	ADDQ    R10, DX
+	MOVQ    DX, R11
 	PCALIGN $0x20
 
 loop14:
@@ -3060,7 +3065,7 @@ loop14:
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
-	JLE    loop14
+	JNE    loop14
 
 rest13:
 	// near.go:82: for c := range ix.candidates(x, y, z, r) {
@@ -3327,7 +3332,6 @@ paused20:
 	JLT     loop1
 
 	// philox.go:21: k0 += 0x9E3779B9
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

@@ -65,7 +65,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -142,7 +141,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -493,9 +491,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
@@ -545,9 +542,8 @@ gathered9:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y14
@@ -745,9 +741,8 @@ join12:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart18
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -1151,9 +1146,8 @@ loop33:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart38
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -1191,9 +1185,8 @@ gathered39:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart40
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y3
@@ -1627,9 +1620,8 @@ loop53:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart58
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -1667,9 +1659,8 @@ gathered59:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart60
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y3
@@ -2112,9 +2103,8 @@ loop73:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart78
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y4
@@ -2156,9 +2146,8 @@ gathered79:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart80
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y3
@@ -2350,7 +2339,6 @@ paused95:
 	JLT     loop1
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4904,7 +4892,6 @@ paused95:
 	JLT     loop1
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5488,7 +5475,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5570,7 +5556,6 @@ paused3:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -6057,9 +6042,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
@@ -6109,9 +6093,8 @@ gathered11:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart12
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y14
@@ -6381,9 +6364,8 @@ join14:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -6961,9 +6943,8 @@ loop42:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart47
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -7001,9 +6982,8 @@ gathered48:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart49
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y3
@@ -7651,9 +7631,8 @@ loop67:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart72
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -7691,9 +7670,8 @@ gathered73:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X3, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y3, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y3, Y0
+	VPTEST       Y0, Y0
 	JNE          apart74
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y3
@@ -8353,9 +8331,8 @@ loop92:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart97
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -8398,9 +8375,8 @@ gathered98:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart99
 	MOVL         (SI), DX
 	VPMOVZXBD    (AX)(DX*1), Y0
@@ -8715,7 +8691,6 @@ paused120:
 	JLT     loop1
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -12281,7 +12256,6 @@ paused120:
 	JLT     loop1
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -13124,7 +13098,6 @@ paused5:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -13327,7 +13300,6 @@ paused5:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -13629,9 +13601,8 @@ loop4:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart5
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -13681,9 +13652,8 @@ gathered6:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart9
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -13767,9 +13737,8 @@ join2:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
@@ -13907,9 +13876,8 @@ loop15:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart16
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -13959,9 +13927,8 @@ gathered17:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart20
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14043,9 +14010,8 @@ join13:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart22
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
@@ -14085,9 +14051,8 @@ gathered23:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart24
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -14289,9 +14254,8 @@ loop30:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart31
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14341,9 +14305,8 @@ gathered32:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart35
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14427,9 +14390,8 @@ join28:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart37
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -14493,9 +14455,9 @@ gathered38:
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 640(SI), Y12
-	VMOVUPS shoalConstants<>+256(SB), Y13
 	VMOVUPS Y10, Y11
 	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+384(SB), Y13
 	VMOVUPS 512(SI), Y10
 	PCALIGN $0x20
 
@@ -14503,7 +14465,7 @@ loop41:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y13, Y0, Y6
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -14518,10 +14480,9 @@ loop41:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VPADDD       Y13, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart42
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14570,10 +14531,9 @@ gathered43:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VPADDD       Y13, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart46
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14655,9 +14615,8 @@ join39:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart48
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y3
@@ -14697,9 +14656,8 @@ gathered49:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart50
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y1
@@ -14832,9 +14790,9 @@ join52:
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 672(SI), Y12
-	VMOVUPS shoalConstants<>+256(SB), Y13
 	VMOVUPS 288(SI), Y11
 	VXORPS  X9, X9, X9
+	VMOVUPS shoalConstants<>+384(SB), Y13
 	VMOVUPS 576(SI), Y10
 	PCALIGN $0x20
 
@@ -14842,7 +14800,7 @@ loop56:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y13, Y0, Y6
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -14857,10 +14815,9 @@ loop56:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VPADDD       Y13, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart57
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14909,10 +14866,9 @@ gathered58:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VPADDD       Y13, Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart61
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -14994,9 +14950,8 @@ join54:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart63
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -15036,9 +14991,8 @@ gathered64:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart65
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y6
@@ -15109,9 +15063,8 @@ loop69:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart70
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -15188,26 +15141,24 @@ join67:
 	VORPS     Y0, Y2, Y0
 	VMOVUPS   480(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   Y14, 96(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1344(SI), Y14
-	VXORPS  192(SI), Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	VXORPS  192(SI), Y14, Y13
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  1024(SI), Y14
 	VPCMPEQD 160(SI), Y14, Y0
 	VORPS    416(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  Y14, 32(SI)
 	VMOVUPS  1088(SI), Y14
-	VANDPS   96(SI), Y14, Y2
+	VANDPS   32(SI), Y14, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm73
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
+	VPMULLD shoalConstants<>+832(SB), Y13, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
@@ -15233,7 +15184,6 @@ join67:
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
 	VMOVUPS 672(SI), Y12
-	VMOVUPS shoalConstants<>+256(SB), Y13
 	VMOVUPS Y2, Y11
 	VXORPS  X9, X9, X9
 	VMOVUPS 576(SI), Y10
@@ -15243,7 +15193,7 @@ loop74:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y13, Y0, Y6
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
 	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
@@ -15259,9 +15209,8 @@ loop74:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart75
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -15293,8 +15242,7 @@ gathered76:
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm78
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
+	VPCMPEQD     Y2, Y13, Y8
 	VANDPS       Y8, Y0, Y0
 	VANDPS       416(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
@@ -15311,9 +15259,8 @@ gathered76:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y13, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VPTEST       Y0, Y0
 	JNE          apart79
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -15367,14 +15314,14 @@ paused105:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
+	VMOVUPS   32(SI), Y14
 	VMOVUPS   480(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join72:
 	// keyed_rule.go:34: if t.direct {
 	VMOVUPS   928(SI), Y14
-	VMOVUPS   128(SI), Y15
+	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
@@ -15395,9 +15342,8 @@ join72:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart81
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y7
@@ -15437,9 +15383,8 @@ gathered82:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+384(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart83
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y2
@@ -15518,9 +15463,8 @@ loop87:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y12, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart88
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -15628,9 +15572,8 @@ gathered89:
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
 	VPADDD       shoalConstants<>+320(SB), Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y12, Y0, Y0
-	VTESTPS      Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart90
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -15727,7 +15670,6 @@ paused109:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -18966,7 +18908,6 @@ paused109:
 	JLT     loop1
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ R9, 128(DI)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET

@@ -18,12 +18,12 @@ TEXT ·shoalAVX2_Look(SB), $0-16
 	VBROADCASTSS (AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
-	VMOVUPS      shoalConstants<>+0(SB), Y8
+	VMOVUPS      shoalConstants<>+0(SB), Y7
 	VMOVUPS      Y0, Y6
-	VMOVUPS      shoalConstants<>+64(SB), Y7
+	VMOVUPS      shoalConstants<>+64(SB), Y9
 	VXORPS       X4, X4, X4
 	VMOVUPS      Y1, Y5
-	VMOVUPS      shoalConstants<>+192(SB), Y9
+	VMOVUPS      shoalConstants<>+192(SB), Y8
 	PCALIGN      $0x20
 
 loop1:
@@ -34,13 +34,13 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y8, Y0, Y3
+	VPCMPGTD     Y7, Y0, Y3
 
 	// specimen.go:22: d.Y = r.Table[int32(d.X)] * *r.Gain
 	VCVTTPS2DQ   Y1, Y2
 	VPMAXUD      Y6, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
-	VXORPS       Y7, Y0, Y1
+	VXORPS       Y9, Y0, Y1
 	VANDNPS      Y3, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -52,10 +52,9 @@ loop1:
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       Y8, Y0, Y0
-	VPCMPEQD     Y0, Y1, Y0
-	VXORPS       Y7, Y0, Y0
-	VTESTPS      Y0, Y0
+	VPADDD       Y7, Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
 	JNE          apart2
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*4), Y1
@@ -86,7 +85,7 @@ gathered3:
 	VMULPS    Y1, Y5, Y0
 	MOVQ      48(R8), AX
 	VMOVUPS   Y0, (AX)(R9*4)
-	VPERMPD   $0xd8, Y9, Y2
+	VPERMPD   $0xd8, Y8, Y2
 	VPERMPD   $0xd8, Y4, Y1
 	MOVQ      72(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
@@ -104,7 +103,6 @@ paused5:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -254,7 +252,6 @@ paused5:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -366,7 +363,6 @@ paused8:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -505,7 +501,6 @@ paused8:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-	MOVQ    R9, 128(DI)
 	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
