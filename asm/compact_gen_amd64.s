@@ -12,9 +12,11 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	LEAQ   -256(CX), BX
-	CMPQ   DX, BX
-	JG     foursDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-256, BX
+	JEQ    foursDone
+	ADDQ   DX, BX
 
 fours:
 	VMOVUPS (AX)(DX*1), Y2
@@ -31,12 +33,13 @@ fours:
 	VPADDD  Y2, Y1, Y1
 	ADDQ    $+256, DX
 	CMPQ    DX, BX
-	JLE     fours
+	JNE     fours
 
 foursDone:
-	LEAQ -64(CX), CX
-	CMPQ DX, CX
-	JG   roundsDone
+	SUBQ DX, CX
+	ANDQ $-64, CX
+	JEQ  roundsDone
+	ADDQ DX, CX
 
 rounds:
 	VMOVUPS (AX)(DX*1), Y2
@@ -47,7 +50,7 @@ rounds:
 	VPADDD  Y2, Y1, Y1
 	ADDQ    $+64, DX
 	CMPQ    DX, CX
-	JLE     rounds
+	JNE     rounds
 
 roundsDone:
 	VEXTRACTF128 $0x01, Y1, X0
@@ -75,9 +78,11 @@ TEXT ·compactAVX2(SB), NOSPLIT, $0-80
 	VXORPS Y0, Y0, Y0
 
 	// While dst has room for a whole vector, pack the kept lanes and store them all
-	LEAQ -8(BX), R10
-	CMPQ DI, R10
-	JG   vectorsDone
+	MOVQ BX, R10
+	SUBQ DI, R10
+	ANDQ $-8, R10
+	JEQ  vectorsDone
+	ADDQ DI, R10
 
 vectors:
 	CMPQ      R8, R9
@@ -94,13 +99,14 @@ vectors:
 	ADDQ      R11, R8
 	ADDQ      $+8, DI
 	CMPQ      DI, R10
-	JLE       vectors
+	JNE       vectors
 
 vectorsDone:
 	// Then copy the last few one at a time
-	LEAQ -8(BX), BX
-	CMPQ DI, BX
-	JG   singlesDone
+	SUBQ DI, BX
+	ANDQ $-8, BX
+	JEQ  singlesDone
+	ADDQ DI, BX
 
 singles:
 	VPMOVZXBD (SI)(DI*1), Y1
@@ -123,7 +129,7 @@ lane:
 next:
 	ADDQ $+8, DI
 	CMPQ DI, BX
-	JLE  singles
+	JNE  singles
 
 singlesDone:
 	MOVQ R8, ret+72(FP)
@@ -396,9 +402,11 @@ TEXT ·countAVX512(SB), NOSPLIT, $0-32
 	XORL   DX, DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	LEAQ   -256(CX), BX
-	CMPQ   DX, BX
-	JG     foursDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-256, BX
+	JEQ    foursDone
+	ADDQ   DX, BX
 
 fours:
 	VMOVUPS (AX)(DX*1), Z2
@@ -411,12 +419,13 @@ fours:
 	VPADDD  Z2, Z1, Z1
 	ADDQ    $+256, DX
 	CMPQ    DX, BX
-	JLE     fours
+	JNE     fours
 
 foursDone:
-	LEAQ -64(CX), CX
-	CMPQ DX, CX
-	JG   roundsDone
+	SUBQ DX, CX
+	ANDQ $-64, CX
+	JEQ  roundsDone
+	ADDQ DX, CX
 
 rounds:
 	VMOVUPS (AX)(DX*1), Z2
@@ -426,7 +435,7 @@ rounds:
 	VPADDD  Z2, Z1, Z1
 	ADDQ    $+64, DX
 	CMPQ    DX, CX
-	JLE     rounds
+	JNE     rounds
 
 roundsDone:
 	VEXTRACTF64X4 $0x01, Z1, Y0
@@ -456,9 +465,11 @@ TEXT ·compactAVX512(SB), NOSPLIT, $0-80
 	VXORPS Z0, Z0, Z0
 
 	// While dst has room for a whole vector, pack the kept lanes and store them all
-	LEAQ -16(BX), R10
-	CMPQ DI, R10
-	JG   vectorsDone
+	MOVQ BX, R10
+	SUBQ DI, R10
+	ANDQ $-16, R10
+	JEQ  vectorsDone
+	ADDQ DI, R10
 
 vectors:
 	CMPQ        R8, R9
@@ -474,13 +485,14 @@ vectors:
 	ADDQ        R11, R8
 	ADDQ        $+16, DI
 	CMPQ        DI, R10
-	JLE         vectors
+	JNE         vectors
 
 vectorsDone:
 	// Then copy the last few one at a time
-	LEAQ -16(BX), BX
-	CMPQ DI, BX
-	JG   singlesDone
+	SUBQ DI, BX
+	ANDQ $-16, BX
+	JEQ  singlesDone
+	ADDQ DI, BX
 
 singles:
 	VPMOVZXBD (SI)(DI*1), Z1
@@ -503,7 +515,7 @@ lane:
 next:
 	ADDQ $+16, DI
 	CMPQ DI, BX
-	JLE  singles
+	JNE  singles
 
 singlesDone:
 	MOVQ R8, ret+72(FP)

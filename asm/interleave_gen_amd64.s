@@ -14,9 +14,10 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-120
 	MOVQ c_base+72(FP), DI
 	MOVQ d_base+96(FP), R8
 	XORL DX, DX
-	LEAQ -8(CX), CX
-	CMPQ DX, CX
-	JG   vectorsDone
+	SUBQ DX, CX
+	ANDQ $-8, CX
+	JEQ  vectorsDone
+	ADDQ DX, CX
 
 vectors:
 	VMOVUPS (BX)(DX*4), Y0
@@ -46,7 +47,7 @@ vectors:
 	ADDQ       $+128, AX
 	ADDQ       $+8, DX
 	CMPQ       DX, CX
-	JLE        vectors
+	JNE        vectors
 
 vectorsDone:
 	VZEROUPPER
@@ -62,9 +63,10 @@ TEXT ·interleaveAVX512(SB), NOSPLIT, $0-120
 	MOVQ c_base+72(FP), DI
 	MOVQ d_base+96(FP), R8
 	XORL DX, DX
-	LEAQ -16(CX), CX
-	CMPQ DX, CX
-	JG   vectorsDone
+	SUBQ DX, CX
+	ANDQ $-16, CX
+	JEQ  vectorsDone
+	ADDQ DX, CX
 
 vectors:
 	VMOVUPS (BX)(DX*4), Z0
@@ -98,7 +100,7 @@ vectors:
 	ADDQ       $+256, AX
 	ADDQ       $+16, DX
 	CMPQ       DX, CX
-	JLE        vectors
+	JNE        vectors
 
 vectorsDone:
 	VZEROUPPER

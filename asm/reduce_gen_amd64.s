@@ -22,9 +22,11 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VADDPS (AX)(DX*4), Y0, Y0
@@ -37,7 +39,7 @@ rounds:
 	VADDPS 224(AX)(DX*4), Y7, Y7
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -50,16 +52,18 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VADDPS (AX)(DX*4), Y0, Y0
 	VADDPS 32(AX)(DX*4), Y1, Y1
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -94,16 +98,16 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y1
 	VADDPS       Y1, Y0, Y0
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -145,9 +149,11 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	LEAQ   -64(DX), SI
-	CMPQ   BX, SI
-	JG     roundsDone
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ANDQ   $-64, SI
+	JEQ    roundsDone
+	ADDQ   BX, SI
 
 rounds:
 	VMOVUPS (AX)(BX*4), Y8
@@ -176,7 +182,7 @@ rounds:
 	VADDPS  Y8, Y7, Y7
 	ADDQ    $+64, BX
 	CMPQ    BX, SI
-	JLE     rounds
+	JNE     rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -189,9 +195,11 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(DX), SI
-	CMPQ BX, SI
-	JG   groupsDone
+	MOVQ DX, SI
+	SUBQ BX, SI
+	ANDQ $-16, SI
+	JEQ  groupsDone
+	ADDQ BX, SI
 
 groups:
 	VMOVUPS (AX)(BX*4), Y2
@@ -202,7 +210,7 @@ groups:
 	VADDPS  Y2, Y1, Y1
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLE     groups
+	JNE     groups
 
 groupsDone:
 	NEGQ BX
@@ -241,9 +249,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(DX), DX
-	CMPQ BX, DX
-	JG   singlesDone
+	SUBQ BX, DX
+	JEQ  singlesDone
+	ADDQ BX, DX
 
 singles:
 	VBROADCASTSS (AX)(BX*4), Y1
@@ -253,7 +261,7 @@ singles:
 	VADDPS       Y1, Y0, Y0
 	ADDQ         $+1, BX
 	CMPQ         BX, DX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -277,9 +285,11 @@ TEXT ·shortfallAVX2(SB), NOSPLIT, $0-36
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Y0, Y9
@@ -300,7 +310,7 @@ rounds:
 	VADDPS Y9, Y8, Y8
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -313,9 +323,11 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Y0, Y3
@@ -324,7 +336,7 @@ groups:
 	VADDPS Y3, Y2, Y2
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -361,9 +373,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y2
@@ -371,7 +383,7 @@ singles:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -395,9 +407,11 @@ TEXT ·squaredShortfallAVX2(SB), NOSPLIT, $0-36
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Y0, Y9
@@ -426,7 +440,7 @@ rounds:
 	VADDPS Y9, Y8, Y8
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -439,9 +453,11 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Y0, Y3
@@ -452,7 +468,7 @@ groups:
 	VADDPS Y3, Y2, Y2
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -491,9 +507,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y2
@@ -502,7 +518,7 @@ singles:
 	VADDPS       Y2, Y1, Y1
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -524,9 +540,11 @@ TEXT ·endBitsAVX2(SB), NOSPLIT, $0-32
 	VMOVUPS   Y0, Y1
 	VMOVUPS   Y0, Y2
 	XORL      DX, DX
-	LEAQ      -64(CX), BX
-	CMPQ      DX, BX
-	JG        oneSign8Done
+	MOVQ      CX, BX
+	SUBQ      DX, BX
+	ANDQ      $-64, BX
+	JEQ       oneSign8Done
+	ADDQ      DX, BX
 
 oneSign8:
 	VMOVUPS (AX)(DX*4), Y3
@@ -555,12 +573,14 @@ oneSign8:
 	VPMINUD Y3, Y2, Y2
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     oneSign8
+	JNE     oneSign8
 
 oneSign8Done:
-	LEAQ -8(CX), BX
-	CMPQ DX, BX
-	JG   oneSign1Done
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-8, BX
+	JEQ  oneSign1Done
+	ADDQ DX, BX
 
 oneSign1:
 	VMOVUPS (AX)(DX*4), Y3
@@ -568,7 +588,7 @@ oneSign1:
 	VPMINUD Y3, Y2, Y2
 	ADDQ    $+8, DX
 	CMPQ    DX, BX
-	JLE     oneSign1
+	JNE     oneSign1
 
 oneSign1Done:
 	VEXTRACTF128 $0x01, Y1, X3
@@ -593,9 +613,11 @@ bothSigns:
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y0
 	XORL    DX, DX
-	LEAQ    -64(CX), BX
-	CMPQ    DX, BX
-	JG      bothSigns8Done
+	MOVQ    CX, BX
+	SUBQ    DX, BX
+	ANDQ    $-64, BX
+	JEQ     bothSigns8Done
+	ADDQ    DX, BX
 
 bothSigns8:
 	VMOVUPS (AX)(DX*4), Y2
@@ -624,12 +646,13 @@ bothSigns8:
 	VPMAXSD Y2, Y0, Y0
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     bothSigns8
+	JNE     bothSigns8
 
 bothSigns8Done:
-	LEAQ -8(CX), CX
-	CMPQ DX, CX
-	JG   bothSigns1Done
+	SUBQ DX, CX
+	ANDQ $-8, CX
+	JEQ  bothSigns1Done
+	ADDQ DX, CX
 
 bothSigns1:
 	VMOVUPS (AX)(DX*4), Y2
@@ -637,7 +660,7 @@ bothSigns1:
 	VPMAXSD Y2, Y0, Y0
 	ADDQ    $+8, DX
 	CMPQ    DX, CX
-	JLE     bothSigns1
+	JNE     bothSigns1
 
 bothSigns1Done:
 	VEXTRACTF128 $0x01, Y1, X2
@@ -675,9 +698,11 @@ TEXT ·sumAVX512(SB), NOSPLIT, $0-28
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VADDPS (AX)(DX*4), Z0, Z0
@@ -686,7 +711,7 @@ rounds:
 	VADDPS 192(AX)(DX*4), Z3, Z3
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -696,15 +721,17 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VADDPS (AX)(DX*4), Z0, Z0
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -737,16 +764,16 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z1
 	VADDPS       Z1, Z0, Z0
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -766,9 +793,11 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	LEAQ   -64(DX), SI
-	CMPQ   BX, SI
-	JG     roundsDone
+	MOVQ   DX, SI
+	SUBQ   BX, SI
+	ANDQ   $-64, SI
+	JEQ    roundsDone
+	ADDQ   BX, SI
 
 rounds:
 	VMOVUPS (AX)(BX*4), Z4
@@ -785,7 +814,7 @@ rounds:
 	VADDPS  Z4, Z3, Z3
 	ADDQ    $+64, BX
 	CMPQ    BX, SI
-	JLE     rounds
+	JNE     rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -795,9 +824,11 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(DX), SI
-	CMPQ BX, SI
-	JG   groupsDone
+	MOVQ DX, SI
+	SUBQ BX, SI
+	ANDQ $-16, SI
+	JEQ  groupsDone
+	ADDQ BX, SI
 
 groups:
 	VMOVUPS (AX)(BX*4), Z1
@@ -805,7 +836,7 @@ groups:
 	VADDPS  Z1, Z0, Z0
 	ADDQ    $+16, BX
 	CMPQ    BX, SI
-	JLE     groups
+	JNE     groups
 
 groupsDone:
 	NEGQ BX
@@ -840,9 +871,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(DX), DX
-	CMPQ BX, DX
-	JG   singlesDone
+	SUBQ BX, DX
+	JEQ  singlesDone
+	ADDQ BX, DX
 
 singles:
 	VBROADCASTSS (AX)(BX*4), Z1
@@ -852,7 +883,7 @@ singles:
 	VADDPS       Z1, Z0, Z0
 	ADDQ         $+1, BX
 	CMPQ         BX, DX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -872,9 +903,11 @@ TEXT ·shortfallAVX512(SB), NOSPLIT, $0-36
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Z0, Z5
@@ -887,7 +920,7 @@ rounds:
 	VADDPS Z5, Z4, Z4
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -897,16 +930,18 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Z0, Z2
 	VADDPS Z2, Z1, Z1
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -940,9 +975,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z2
@@ -950,7 +985,7 @@ singles:
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -970,9 +1005,11 @@ TEXT ·squaredShortfallAVX512(SB), NOSPLIT, $0-36
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	LEAQ   -64(CX), BX
-	CMPQ   DX, BX
-	JG     roundsDone
+	MOVQ   CX, BX
+	SUBQ   DX, BX
+	ANDQ   $-64, BX
+	JEQ    roundsDone
+	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Z0, Z5
@@ -989,7 +1026,7 @@ rounds:
 	VADDPS Z5, Z4, Z4
 	ADDQ   $+64, DX
 	CMPQ   DX, BX
-	JLE    rounds
+	JNE    rounds
 
 roundsDone:
 	// sums[j] += sums[j+32], then sums[j] += sums[j+16]
@@ -999,9 +1036,11 @@ roundsDone:
 
 rest:
 	// sums[j] += term(i+j), for j < 16
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   groupsDone
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  groupsDone
+	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Z0, Z2
@@ -1009,7 +1048,7 @@ groups:
 	VADDPS Z2, Z1, Z1
 	ADDQ   $+16, DX
 	CMPQ   DX, BX
-	JLE    groups
+	JNE    groups
 
 groupsDone:
 	NEGQ DX
@@ -1044,9 +1083,9 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	LEAQ -1(CX), CX
-	CMPQ DX, CX
-	JG   singlesDone
+	SUBQ DX, CX
+	JEQ  singlesDone
+	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z2
@@ -1055,7 +1094,7 @@ singles:
 	VADDPS       Z2, Z1, Z1
 	ADDQ         $+1, DX
 	CMPQ         DX, CX
-	JLE          singles
+	JNE          singles
 
 singlesDone:
 	JMP done
@@ -1077,9 +1116,11 @@ TEXT ·endBitsAVX512(SB), NOSPLIT, $0-32
 	VMOVUPS  Z0, Z1
 	VMOVUPS  Z0, Z2
 	XORL     DX, DX
-	LEAQ     -64(CX), BX
-	CMPQ     DX, BX
-	JG       oneSign4Done
+	MOVQ     CX, BX
+	SUBQ     DX, BX
+	ANDQ     $-64, BX
+	JEQ      oneSign4Done
+	ADDQ     DX, BX
 
 oneSign4:
 	VMOVUPS (AX)(DX*4), Z3
@@ -1096,12 +1137,14 @@ oneSign4:
 	VPMINUD Z3, Z2, Z2
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     oneSign4
+	JNE     oneSign4
 
 oneSign4Done:
-	LEAQ -16(CX), BX
-	CMPQ DX, BX
-	JG   oneSign1Done
+	MOVQ CX, BX
+	SUBQ DX, BX
+	ANDQ $-16, BX
+	JEQ  oneSign1Done
+	ADDQ DX, BX
 
 oneSign1:
 	VMOVUPS (AX)(DX*4), Z3
@@ -1109,7 +1152,7 @@ oneSign1:
 	VPMINUD Z3, Z2, Z2
 	ADDQ    $+16, DX
 	CMPQ    DX, BX
-	JLE     oneSign1
+	JNE     oneSign1
 
 oneSign1Done:
 	VEXTRACTF64X4 $0x01, Z1, Y3
@@ -1138,9 +1181,11 @@ bothSigns:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z0
 	XORL    DX, DX
-	LEAQ    -64(CX), BX
-	CMPQ    DX, BX
-	JG      bothSigns4Done
+	MOVQ    CX, BX
+	SUBQ    DX, BX
+	ANDQ    $-64, BX
+	JEQ     bothSigns4Done
+	ADDQ    DX, BX
 
 bothSigns4:
 	VMOVUPS (AX)(DX*4), Z2
@@ -1157,12 +1202,13 @@ bothSigns4:
 	VPMAXSD Z2, Z0, Z0
 	ADDQ    $+64, DX
 	CMPQ    DX, BX
-	JLE     bothSigns4
+	JNE     bothSigns4
 
 bothSigns4Done:
-	LEAQ -16(CX), CX
-	CMPQ DX, CX
-	JG   bothSigns1Done
+	SUBQ DX, CX
+	ANDQ $-16, CX
+	JEQ  bothSigns1Done
+	ADDQ DX, CX
 
 bothSigns1:
 	VMOVUPS (AX)(DX*4), Z2
@@ -1170,7 +1216,7 @@ bothSigns1:
 	VPMAXSD Z2, Z0, Z0
 	ADDQ    $+16, DX
 	CMPQ    DX, CX
-	JLE     bothSigns1
+	JNE     bothSigns1
 
 bothSigns1Done:
 	VEXTRACTF64X4 $0x01, Z1, Y2

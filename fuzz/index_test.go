@@ -205,6 +205,12 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 	g.Size = size
 	limits := asm.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}}
 	pick(s.Rand, &limits.Lo, &limits.Hi, &limits.Span)[s.IntN(3)] = s.finite(1)[0]
+	if axis, reach := s.IntN(3), asm.Reach(f.box.R); s.IntN(2) == 0 {
+		// Exactly on a limit.
+		lo, hi := f.box.Lo[axis]-reach, f.box.Hi[axis]+reach
+		edge := s.IntN(3)
+		[...]*[3]float32{&limits.Lo, &limits.Hi, &limits.Span}[edge][axis] = [...]float32{lo, hi, hi - lo}[edge]
+	}
 	if s.IntN(4) == 0 {
 		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(8)] = s.floats(1)[0]
 	}
@@ -220,7 +226,7 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 
 func checkCover(c *kerneltest.Case, s *supply) {
 	checkTable(c, s, func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool {
-		return f.tile.Enclose(f.tile.Active&3|1, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
+		return f.tile.Enclose(f.tile.Active, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
 	})
 }
 
@@ -263,13 +269,29 @@ func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 
 func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 	kerneltest.Run(t, 40, func(c *kerneltest.Case) {
-		f := newFilterCase(c, &supply{Rand: c.Rand})
-		onEachISA(func() {
-			for _, outside := range []asm.Range{{Lo: 0, Hi: 500}, {Lo: -16, Hi: 0}, {Lo: 57, Hi: 58}} {
-				rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{outside}, Len: 1}
-				require.Panics(c, func() { f.NearBox(&f.box, f.seam, &rs, f.tile.Hits[:], nil) })
+		box := asm.Box{R: 1}
+		for short := range 5 { // Which column, in 2D and then in 3D.
+			var points asm.Points
+			for axis := range 2 + min(short/2, 1) {
+				points.At[axis] = make([]float32, 1000)
 			}
-		})
+			points.At[[...]int{0, 1, 0, 1, 2}[short]] = kerneltest.Input(c, make([]float32, c.N+asm.MaxLanes))[:c.N]
+			for _, outside := range []asm.Range{{Lo: 0, Hi: 500}, {Lo: -16, Hi: 0}, {Lo: 57, Hi: 58}} {
+				ranges := func() *asm.Ranges { return &asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{outside}, Len: 1} }
+				tile, d2 := new(asm.Tile), make([]float32, asm.MaxHits)
+				onEachISA(func() {
+					for _, filter := range []func(){
+						func() { points.Near(&box, short%2 == 0, ranges(), tile.Hits[:len(d2)], d2) },
+						func() { points.NearBox(&box, short%2 == 0, ranges(), tile.Hits[:], nil) },
+						func() { points.NearLanes(tile, 1, &box, short%2 == 0, ranges()) },
+					} {
+						if asm.Active() != asm.Portable { // Go checks its own bounds.
+							require.PanicsWithValue(c, "asm: range outside the points", filter)
+						}
+					}
+				})
+			}
+		}
 	})
 }
 

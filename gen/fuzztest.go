@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 func fuzzTests(prog *source.Program, kernels []*kernel) ([]byte, error) {
 	w := newWriter(prog)
 	w.imports["testing"] = "testing"
+	w.imports["kerneltest"] = source.Module + "/kerneltest"
 	w.imports["ruletest"] = source.Module + "/layer/ruletest"
 	w.imports["columntest"] = source.Module + "/kernels/columntest"
 	for _, k := range kernels {
@@ -92,9 +94,11 @@ func (w *writer) columnTest(k *kernel) {
 	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
 	params := strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func")
 	args := "(0, len(" + k.Slices[0].Name + ")" + k.arguments() + ")"
-	w.printf("Assembly: reflect.ValueOf(func%s int {\nswitch asm.Active() {", params)
+	w.printf("Assembly: reflect.ValueOf(func%s int {\nkerneltest.Soil()\nswitch asm.Active() {", params)
 	for _, isa := range x86.ISAs {
-		w.printf("case asm.%s:\nreturn %s%s", isa.Name(), k.symbol(isa.Name()), args)
+		// It takes two calls, as a long column does.
+		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name()), k.Slices[0].Name, k.arguments())
+		w.printf("case asm.%s:\nreturn %s(%s, len(%s)%s)", isa.Name(), k.symbol(isa.Name()), first, k.Slices[0].Name, k.arguments())
 	}
 	w.printf("}\nreturn 0\n}),")
 	if loops {

@@ -14,7 +14,7 @@ func (v vector) polar() (direction vector, length float32) {
 	squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
 	length = Sqrt(squared)
 	direction = v.times(1 / length)
-	if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 		x, y, z := float64(v.x), float64(v.y), float64(v.z)
 		wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 		s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.

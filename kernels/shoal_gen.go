@@ -3225,7 +3225,7 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 		return asm.OverlapError("Length2D", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/82+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/76+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
@@ -3260,36 +3260,34 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		// float.go:31
 		v3 := float32(v1 * v1)
 		v4 := v2 + v3
-		v5 := v4 + math.Float32frombits(0x0)
 		// exact.go:8
-		v6 := float32(math.Sqrt(float64(v5)))
+		v5 := float32(math.Sqrt(float64(v4)))
 		// motion.go:17
-		v7 := v5 < float32(7.888609e-31)
-		v8 := !v7
-		v9 := false
-		if v8 {
-			v10 := float32(3.4028235e+38) < v5
-			v9 = v10
+		v6 := v4 < float32(7.888609e-31)
+		v7 := !v6
+		v8 := false
+		if v7 {
+			v9 := v4 == math.Float32frombits(0x7f800000)
+			v8 = v9
 		}
-		v11 := v7 || v9
-		v12 := v6
-		if v11 {
+		v10 := v6 || v8
+		v11 := v5
+		if v10 {
 			// motion.go:18
-			v13 := float64(v0)
-			v14 := float64(v1)
+			v12 := float64(v0)
+			v13 := float64(v1)
 			// motion.go:19
-			v15 := float64(v13 * v13)
+			v14 := float64(v12 * v12)
 			// float.go:33
-			v16 := float64(v14 * v14)
-			v17 := v15 + v16
-			v18 := v17 + math.Float64frombits(0x0)
+			v15 := float64(v13 * v13)
+			v16 := v14 + v15
 			// motion.go:19
-			v19 := math.Sqrt(v18)
+			v17 := math.Sqrt(v16)
 			// motion.go:21
-			v20 := float32(v19)
-			v12 = v20
+			v18 := float32(v17)
+			v11 = v18
 		}
-		*asm.At[float32](p2, row) = v12
+		*asm.At[float32](p2, row) = v11
 	}
 }
 
@@ -3362,7 +3360,7 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		v10 := !v9
 		v11 := false
 		if v10 {
-			v12 := float32(3.4028235e+38) < v7
+			v12 := v7 == math.Float32frombits(0x7f800000)
 			v11 = v12
 		}
 		v13 := v9 || v11
@@ -3401,7 +3399,7 @@ func Normalize2D(x []float32, y []float32) error {
 		return asm.OverlapError("Normalize2D", "x", "y")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/134+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/128+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
@@ -3436,49 +3434,47 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// float.go:31
 		v3 := float32(v1 * v1)
 		v4 := v2 + v3
-		v5 := v4 + math.Float32frombits(0x0)
 		// exact.go:8
-		v6 := float32(math.Sqrt(float64(v5)))
+		v5 := float32(math.Sqrt(float64(v4)))
 		// motion.go:16
-		v7 := float32(float32(1) / v6)
+		v6 := float32(float32(1) / v5)
 		// motion.go:9
-		v8 := float32(v0 * v7)
-		v9 := float32(v1 * v7)
+		v7 := float32(v0 * v6)
+		v8 := float32(v1 * v6)
 		// motion.go:17
-		v10 := v5 < float32(7.888609e-31)
-		v11 := !v10
-		v12 := false
-		if v11 {
-			v13 := float32(3.4028235e+38) < v5
-			v12 = v13
+		v9 := v4 < float32(7.888609e-31)
+		v10 := !v9
+		v11 := false
+		if v10 {
+			v12 := v4 == math.Float32frombits(0x7f800000)
+			v11 = v12
 		}
-		v14 := v10 || v12
+		v13 := v9 || v11
+		v14 := v7
 		v15 := v8
-		v16 := v9
-		if v14 {
+		if v13 {
 			// motion.go:18
-			v17 := float64(v0)
-			v18 := float64(v1)
+			v16 := float64(v0)
+			v17 := float64(v1)
 			// motion.go:19
-			v19 := float64(v17 * v17)
+			v18 := float64(v16 * v16)
 			// float.go:33
-			v20 := float64(v18 * v18)
-			v21 := v19 + v20
-			v22 := v21 + math.Float64frombits(0x0)
+			v19 := float64(v17 * v17)
+			v20 := v18 + v19
 			// motion.go:19
-			v23 := math.Sqrt(v22)
+			v21 := math.Sqrt(v20)
 			// motion.go:20
-			v24 := v23 + float64(3.054936363499605e-151)
-			v25 := float64(float64(1) / v24)
+			v22 := v21 + float64(3.054936363499605e-151)
+			v23 := float64(float64(1) / v22)
 			// motion.go:21
-			v26 := float64(v17 * v25)
+			v24 := float64(v16 * v23)
+			v25 := float32(v24)
+			v26 := float64(v17 * v23)
 			v27 := float32(v26)
-			v28 := float64(v18 * v25)
-			v29 := float32(v28)
-			v15, v16 = v27, v29
+			v14, v15 = v25, v27
 		}
-		*asm.At[float32](p0, row) = v15
-		*asm.At[float32](p1, row) = v16
+		*asm.At[float32](p0, row) = v14
+		*asm.At[float32](p1, row) = v15
 	}
 }
 
@@ -3554,7 +3550,7 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v14 := !v13
 		v15 := false
 		if v14 {
-			v16 := float32(3.4028235e+38) < v7
+			v16 := v7 == math.Float32frombits(0x7f800000)
 			v15 = v16
 		}
 		v17 := v13 || v15
@@ -3606,7 +3602,7 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 		return asm.OverlapError("LimitSpeed2D", "vx", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/154+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/148+1)*asm.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
@@ -3648,61 +3644,59 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		// float.go:31
 		v6 := float32(v4 * v4)
 		v7 := v5 + v6
-		v8 := v7 + math.Float32frombits(0x0)
 		// exact.go:8
-		v9 := float32(math.Sqrt(float64(v8)))
+		v8 := float32(math.Sqrt(float64(v7)))
 		// motion.go:16
-		v10 := float32(float32(1) / v9)
+		v9 := float32(float32(1) / v8)
 		// motion.go:9
-		v11 := float32(v3 * v10)
-		v12 := float32(v4 * v10)
+		v10 := float32(v3 * v9)
+		v11 := float32(v4 * v9)
 		// motion.go:17
-		v13 := v8 < float32(7.888609e-31)
-		v14 := !v13
-		v15 := false
-		if v14 {
-			v16 := float32(3.4028235e+38) < v8
-			v15 = v16
+		v12 := v7 < float32(7.888609e-31)
+		v13 := !v12
+		v14 := false
+		if v13 {
+			v15 := v7 == math.Float32frombits(0x7f800000)
+			v14 = v15
 		}
-		v17 := v13 || v15
+		v16 := v12 || v14
+		v17 := v10
 		v18 := v11
-		v19 := v12
-		v20 := v9
-		if v17 {
+		v19 := v8
+		if v16 {
 			// motion.go:18
-			v21 := float64(v3)
-			v22 := float64(v4)
+			v20 := float64(v3)
+			v21 := float64(v4)
 			// motion.go:19
-			v23 := float64(v21 * v21)
+			v22 := float64(v20 * v20)
 			// float.go:33
-			v24 := float64(v22 * v22)
-			v25 := v23 + v24
-			v26 := v25 + math.Float64frombits(0x0)
+			v23 := float64(v21 * v21)
+			v24 := v22 + v23
 			// motion.go:19
-			v27 := math.Sqrt(v26)
+			v25 := math.Sqrt(v24)
 			// motion.go:20
-			v28 := v27 + float64(3.054936363499605e-151)
-			v29 := float64(float64(1) / v28)
+			v26 := v25 + float64(3.054936363499605e-151)
+			v27 := float64(float64(1) / v26)
 			// motion.go:21
-			v30 := float64(v21 * v29)
+			v28 := float64(v20 * v27)
+			v29 := float32(v28)
+			v30 := float64(v21 * v27)
 			v31 := float32(v30)
-			v32 := float64(v22 * v29)
-			v33 := float32(v32)
-			v34 := float32(v27)
-			v18, v19, v20 = v31, v33, v34
+			v32 := float32(v25)
+			v17, v18, v19 = v29, v31, v32
 		}
 		// motion.go:30
-		v35 := v2 < v20
-		v36 := v3
-		v37 := v4
-		if v35 {
+		v33 := v2 < v19
+		v34 := v3
+		v35 := v4
+		if v33 {
 			// motion.go:9
-			v38 := float32(v2 * v18)
-			v39 := float32(v2 * v19)
-			v36, v37 = v38, v39
+			v36 := float32(v2 * v17)
+			v37 := float32(v2 * v18)
+			v34, v35 = v36, v37
 		}
-		*asm.At[float32](p0, row) = v36
-		*asm.At[float32](p1, row) = v37
+		*asm.At[float32](p0, row) = v34
+		*asm.At[float32](p1, row) = v35
 	}
 }
 
@@ -3785,7 +3779,7 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v17 := !v16
 		v18 := false
 		if v17 {
-			v19 := float32(3.4028235e+38) < v10
+			v19 := v10 == math.Float32frombits(0x7f800000)
 			v18 = v19
 		}
 		v20 := v16 || v18

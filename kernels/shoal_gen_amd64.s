@@ -15336,9 +15336,8 @@ rest4:
 TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+6144(SB), Y13
-	VMOVUPS shoalConstants<>+5952(SB), Y12
+	VMOVUPS shoalConstants<>+6144(SB), Y11
+	VMOVUPS shoalConstants<>+5888(SB), Y10
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15355,7 +15354,7 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y4
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y5, Y5, Y1
+	VMULPS Y5, Y5, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Y4, Y4, Y0
@@ -15363,40 +15362,38 @@ loop3:
 	VMOVUPS 32(R8)(R9*4), Y6
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y7, Y7, Y3
+	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y6, Y6, Y2
-	VADDPS Y0, Y1, Y0
-	VADDPS Y11, Y0, Y1
+	VMULPS Y6, Y6, Y1
+	VADDPS Y0, Y3, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y1, Y9
+	VSQRTPS Y0, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y3, Y0
-	VADDPS Y11, Y0, Y3
+	VADDPS Y1, Y2, Y2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y8
+	VSQRTPS Y2, Y3
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, Y13, Y1, Y2
-	VCMPPS  $0x0e, Y12, Y1, Y0
-	VORPS   Y0, Y2, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, Y11, Y0, Y1
+	VCMPPS  $0x00, Y10, Y0, Y0
+	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, Y13, Y3, Y1
-	VCMPPS  $0x0e, Y12, Y3, Y0
+	VCMPPS  $0x01, Y11, Y2, Y1
+	VCMPPS  $0x00, Y10, Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
 
 join6:
-	VMOVUPS Y9, (R12)(R9*4)
-	VMOVUPS Y8, 32(R12)(R9*4)
+	VMOVUPS Y8, (R12)(R9*4)
+	VMOVUPS Y3, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JNE     loop3
@@ -15419,14 +15416,13 @@ loop9:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y0
-	VADDPS Y11, Y0, Y0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y4
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, Y13, Y0, Y1
-	VCMPPS  $0x0e, Y12, Y0, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, Y11, Y0, Y1
+	VCMPPS  $0x00, Y10, Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -15445,25 +15441,58 @@ rest8:
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
 	VPERMPD      $0xd8, Y5, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y5
-	VCVTPS2PD    X2, Y10
+	VEXTRACTF128 $0x01, Y1, X5
+	VCVTPS2PD    X1, Y9
+	VCVTPS2PD    X5, Y5
 	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VMULPD Y9, Y9, Y9
+	VMULPD Y5, Y5, Y5
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y1, Y1
+	VMULPD Y4, Y4, Y4
+	VADDPD Y1, Y9, Y1
+	VADDPD Y4, Y5, Y4
+
+	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Y1, Y1
+	VSQRTPD Y4, Y4
+
+	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
+	VCVTPD2PSY  Y1, X5
+	VCVTPD2PSY  Y4, X1
+	VINSERTF128 $0x01, X1, Y5, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y1, Y8, Y8
+	JMP       join4
+
+arm7:
+	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y4
+	VCVTPS2PD    X2, Y5
+	VPERMPD      $0xd8, Y6, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VCVTPS2PD    X1, Y1
 	VCVTPS2PD    X2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Y5, Y5, Y4
-	VMULPD Y10, Y10, Y5
+	VMULPD Y4, Y4, Y4
+	VMULPD Y5, Y5, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Y1, Y1, Y1
 	VMULPD Y2, Y2, Y2
 	VADDPD Y1, Y4, Y1
 	VADDPD Y2, Y5, Y2
-	VADDPD Y11, Y1, Y1
-	VADDPD Y11, Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y1
@@ -15475,45 +15504,8 @@ arm5:
 	VINSERTF128 $0x01, X1, Y4, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDVPS Y0, Y1, Y9, Y9
-	JMP       join4
-
-arm7:
-	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
-	VPERMPD      $0xd8, Y7, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y3
-	VCVTPS2PD    X2, Y4
-	VPERMPD      $0xd8, Y6, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-
-	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Y3, Y3, Y3
-	VMULPD Y4, Y4, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y1, Y1, Y1
-	VMULPD Y2, Y2, Y2
-	VADDPD Y1, Y3, Y1
-	VADDPD Y2, Y4, Y2
-	VADDPD Y11, Y1, Y1
-	VADDPD Y11, Y2, Y2
-
-	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Y1, Y1
-	VSQRTPD Y2, Y2
-
-	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VCVTPD2PSY  Y1, X3
-	VCVTPD2PSY  Y2, X1
-	VINSERTF128 $0x01, X1, Y3, Y1
-	VPERMPD     $0xd8, Y1, Y1
-
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDVPS Y0, Y1, Y8, Y8
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDVPS Y0, Y1, Y3, Y3
 	JMP       join6
 
 arm11:
@@ -15536,8 +15528,6 @@ arm11:
 	VMULPD Y2, Y2, Y2
 	VADDPD Y1, Y5, Y1
 	VADDPD Y2, Y3, Y2
-	VADDPD Y11, Y1, Y1
-	VADDPD Y11, Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y1
@@ -15549,7 +15539,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y4, Y4
 	JMP       join10
 
@@ -15558,9 +15548,8 @@ arm11:
 TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X21, X21, X21
-	VMOVUPS shoalConstants<>+6144(SB), Z23
-	VMOVUPS shoalConstants<>+5952(SB), Z22
+	VMOVUPS shoalConstants<>+6144(SB), Z22
+	VMOVUPS shoalConstants<>+5888(SB), Z21
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15577,7 +15566,7 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z8
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z9, Z9, Z1
+	VMULPS Z9, Z9, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z8, Z8, Z0
@@ -15585,15 +15574,15 @@ loop3:
 	VMOVUPS 64(R8)(R9*4), Z10
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z11, Z11, Z7
+	VMULPS Z11, Z11, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z10, Z10, Z2
+	VMULPS  Z10, Z10, Z1
 	VMOVUPS 128(DI)(R9*4), Z13
 	VMOVUPS 128(R8)(R9*4), Z12
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z13, Z13, Z6
+	VMULPS Z13, Z13, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS  Z12, Z12, Z3
@@ -15601,61 +15590,57 @@ loop3:
 	VMOVUPS 192(R8)(R9*4), Z16
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z17, Z17, Z5
+	VMULPS Z17, Z17, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z16, Z16, Z4
-	VADDPS Z0, Z1, Z0
-	VADDPS Z21, Z0, Z1
+	VMULPS Z16, Z16, Z2
+	VADDPS Z0, Z7, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z1, Z20
+	VSQRTPS Z0, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z7, Z0
-	VADDPS Z21, Z0, Z2
+	VADDPS Z1, Z6, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z19
+	VSQRTPS Z1, Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z6, Z0
-	VADDPS Z21, Z0, Z3
+	VADDPS Z3, Z5, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z3, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z5, Z0
-	VADDPS Z21, Z0, Z0
+	VADDPS Z2, Z4, Z2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z7
+	VSQRTPS Z2, Z7
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z23, Z1, K2
-	VCMPPS   $0x0e, Z22, Z1, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z22, Z0, K2
+	VCMPPS   $0x00, Z21, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	VCMPPS   $0x01, Z23, Z2, K2
-	VCMPPS   $0x0e, Z22, Z2, K1
+	VCMPPS   $0x01, Z22, Z1, K2
+	VCMPPS   $0x00, Z21, Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	VCMPPS   $0x01, Z23, Z3, K2
-	VCMPPS   $0x0e, Z22, Z3, K1
+	VCMPPS   $0x01, Z22, Z3, K2
+	VCMPPS   $0x00, Z21, Z3, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
-	VCMPPS   $0x01, Z23, Z0, K2
-	VCMPPS   $0x0e, Z22, Z0, K1
+	VCMPPS   $0x01, Z22, Z2, K2
+	VCMPPS   $0x00, Z21, Z2, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -15687,14 +15672,13 @@ loop13:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z0
-	VADDPS Z21, Z0, Z0
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z23, Z0, K2
-	VCMPPS   $0x0e, Z22, Z0, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z22, Z0, K2
+	VCMPPS   $0x00, Z21, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -15713,14 +15697,14 @@ rest12:
 arm5:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z9, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VCVTPS2PD     Y1, Z5
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z5
 	VCVTPS2PD     Y4, Z6
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VCVTPS2PD     Y1, Z1
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y4, Z4
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
@@ -15728,106 +15712,100 @@ arm5:
 	VMULPD Z6, Z6, Z6
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z1, Z1, Z1
+	VMULPD Z0, Z0, Z0
 	VMULPD Z4, Z4, Z4
-	VADDPD Z1, Z5, Z1
+	VADDPD Z0, Z5, Z0
 	VADDPD Z4, Z6, Z4
-	VADDPD Z21, Z1, Z1
-	VADDPD Z21, Z4, Z4
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z1, Z1
+	VSQRTPD Z0, Z0
 	VSQRTPD Z4, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VCVTPD2PS    Z1, Y5
-	VCVTPD2PS    Z4, Y1
-	VINSERTF64X4 $0x01, Y1, Z5, Z1
+	VCVTPD2PS    Z0, Y5
+	VCVTPD2PS    Z4, Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z20, K1, Z20
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z0, Z20, K1, Z20
 	JMP       join4
 
 arm7:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z11, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z4
-	VCVTPS2PD     Y2, Z5
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y1, Z5
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z10, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VPERMPD       Z10, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y2, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z0, Z0
 	VMULPD Z1, Z1, Z1
-	VMULPD Z2, Z2, Z2
-	VADDPD Z1, Z4, Z1
-	VADDPD Z2, Z5, Z2
-	VADDPD Z21, Z1, Z1
-	VADDPD Z21, Z2, Z2
+	VADDPD Z0, Z4, Z0
+	VADDPD Z1, Z5, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
-	VSQRTPD Z2, Z2
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VCVTPD2PS    Z1, Y4
-	VCVTPD2PS    Z2, Y1
-	VINSERTF64X4 $0x01, Y1, Z4, Z1
+	VCVTPD2PS    Z0, Y4
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z4, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z19, K1, Z19
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z0, Z19, K1, Z19
 	JMP       join6
 
 arm9:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
-	VCVTPS2PD     Y1, Z3
-	VCVTPS2PD     Y2, Z4
+	VPERMPD       Z13, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z3
+	VCVTPS2PD     Y1, Z4
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z12, Z14, Z1
-	VEXTRACTF64X4 $0x01, Z1, Y2
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y2, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z3, Z3, Z3
 	VMULPD Z4, Z4, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z0, Z0
 	VMULPD Z1, Z1, Z1
-	VMULPD Z2, Z2, Z2
-	VADDPD Z1, Z3, Z1
-	VADDPD Z2, Z4, Z2
-	VADDPD Z21, Z1, Z1
-	VADDPD Z21, Z2, Z2
+	VADDPD Z0, Z3, Z0
+	VADDPD Z1, Z4, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
+	VSQRTPD Z0, Z0
 	VSQRTPD Z1, Z1
-	VSQRTPD Z2, Z2
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VCVTPD2PS    Z1, Y3
-	VCVTPD2PS    Z2, Y1
-	VINSERTF64X4 $0x01, Y1, Z3, Z1
+	VCVTPD2PS    Z0, Y3
+	VCVTPD2PS    Z1, Y0
+	VINSERTF64X4 $0x01, Y0, Z3, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z1, Z14, Z1
+	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z1, Z18, K1, Z18
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z0, Z18, K1, Z18
 	JMP       join8
 
 arm11:
@@ -15852,8 +15830,6 @@ arm11:
 	VMULPD Z1, Z1, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
-	VADDPD Z21, Z0, Z0
-	VADDPD Z21, Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -15866,7 +15842,7 @@ arm11:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z7, K1, Z7
 	JMP       join10
 
@@ -15892,8 +15868,6 @@ arm15:
 	VMULPD Z2, Z2, Z2
 	VADDPD Z0, Z4, Z0
 	VADDPD Z2, Z3, Z2
-	VADDPD Z21, Z0, Z0
-	VADDPD Z21, Z2, Z2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -15906,7 +15880,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
@@ -15955,16 +15929,16 @@ loop3:
 	VSQRTPS Y2, Y10
 	VSQRTPS Y3, Y11
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y2, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -16001,9 +15975,9 @@ loop9:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y5
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y0, Y1
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y0, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16061,7 +16035,7 @@ arm5:
 	VINSERTF128 $0x01, X1, Y4, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y10, Y10
 	JMP       join4
 
@@ -16104,7 +16078,7 @@ arm7:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y11, Y11
 	JMP       join6
 
@@ -16147,7 +16121,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y1, Y5, Y5
 	JMP       join10
 
@@ -16158,7 +16132,7 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
 	VMOVUPS shoalConstants<>+6144(SB), Z27
-	VMOVUPS shoalConstants<>+5952(SB), Z26
+	VMOVUPS shoalConstants<>+5888(SB), Z26
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -16214,30 +16188,30 @@ loop3:
 	VSQRTPS Z4, Z24
 	VSQRTPS Z0, Z25
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, Z27, Z2, K2
-	VCMPPS   $0x0e, Z26, Z2, K1
+	VCMPPS   $0x00, Z26, Z2, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VCMPPS   $0x01, Z27, Z3, K2
-	VCMPPS   $0x0e, Z26, Z3, K1
+	VCMPPS   $0x00, Z26, Z3, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VCMPPS   $0x01, Z27, Z4, K2
-	VCMPPS   $0x0e, Z26, Z4, K1
+	VCMPPS   $0x00, Z26, Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x0e, Z26, Z0, K1
+	VCMPPS   $0x00, Z26, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -16276,9 +16250,9 @@ loop13:
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, Z27, Z0, K2
-	VCMPPS   $0x0e, Z26, Z0, K1
+	VCMPPS   $0x00, Z26, Z0, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -16337,7 +16311,7 @@ arm5:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z22, K1, Z22
 	JMP       join4
 
@@ -16384,7 +16358,7 @@ arm7:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z23, K1, Z23
 	JMP       join6
 
@@ -16431,7 +16405,7 @@ arm9:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z1, Z24, K1, Z24
 	JMP       join8
 
@@ -16478,7 +16452,7 @@ arm11:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z25, K1, Z25
 	JMP       join10
 
@@ -16525,7 +16499,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z0, Z1, K1, Z1
 	JMP       join14
 
@@ -16551,34 +16525,32 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y5
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y6, Y6, Y2
+	VMULPS Y6, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y5, Y5, Y0
+	VMULPS  Y5, Y5, Y2
 	VMOVUPS 32(DI)(R9*4), Y8
 	VMOVUPS 32(R8)(R9*4), Y7
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y8, Y8, Y3
+	VMULPS Y8, Y8, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y7, Y7, Y1
-	VADDPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
+	VMULPS Y7, Y7, Y0
+	VADDPS Y2, Y3, Y2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y4
+	VSQRTPS Y2, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y3
+	VADDPS Y0, Y1, Y4
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y3, Y1
+	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+3200(SB), Y14
-	VDIVPS  Y4, Y14, Y0
+	VDIVPS  Y3, Y14, Y0
 	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
@@ -16586,18 +16558,18 @@ loop3:
 	VMULPS Y0, Y6, Y10
 	VMULPS Y0, Y5, Y11
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5952(SB), Y2, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y1, Y8, Y12
 	VMULPS Y1, Y7, Y13
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y9
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y2
-	VORPS   Y0, Y4, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y9
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y2
+	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
@@ -16632,8 +16604,7 @@ loop9:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
+	VADDPS Y0, Y1, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y0
@@ -16646,9 +16617,9 @@ loop9:
 	VMULPS Y0, Y4, Y5
 	VMULPS Y0, Y3, Y6
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16693,8 +16664,6 @@ arm5:
 	VMULPD  96(SI), Y14, Y3
 	VADDPD  Y1, Y4, Y1
 	VADDPD  Y3, Y5, Y3
-	VADDPD  shoalConstants<>+128(SB), Y1, Y1
-	VADDPD  shoalConstants<>+128(SB), Y3, Y3
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y1
@@ -16723,7 +16692,7 @@ arm5:
 	VINSERTF128 $0x01, X1, Y4, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, (SI), Y10, Y10
 	VBLENDVPS Y0, Y1, Y11, Y11
 	JMP       join4
@@ -16748,8 +16717,6 @@ arm7:
 	VMULPD Y9, Y9, Y2
 	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y4, Y2
-	VADDPD shoalConstants<>+128(SB), Y1, Y1
-	VADDPD shoalConstants<>+128(SB), Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y1
@@ -16777,7 +16744,7 @@ arm7:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y6, Y12, Y12
 	VBLENDVPS Y0, Y1, Y13, Y13
 	JMP       join6
@@ -16802,8 +16769,6 @@ arm11:
 	VMULPD Y11, Y11, Y2
 	VADDPD Y1, Y3, Y1
 	VADDPD Y2, Y4, Y2
-	VADDPD shoalConstants<>+128(SB), Y1, Y1
-	VADDPD shoalConstants<>+128(SB), Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y1
@@ -16831,7 +16796,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y8, Y5, Y5
 	VBLENDVPS Y0, Y1, Y6, Y6
 	JMP       join10
@@ -16843,10 +16808,9 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VXORPS  X25, X25, X25
-	VMOVUPS shoalConstants<>+3200(SB), Z28
-	VMOVUPS shoalConstants<>+6144(SB), Z27
-	VMOVUPS shoalConstants<>+5952(SB), Z26
+	VMOVUPS shoalConstants<>+3200(SB), Z27
+	VMOVUPS shoalConstants<>+6144(SB), Z26
+	VMOVUPS shoalConstants<>+5888(SB), Z25
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
 	MOVQ    end+8(FP), DX
@@ -16862,10 +16826,10 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z9
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z10, Z10, Z4
+	VMULPS Z10, Z10, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z9, Z9, Z0
+	VMULPS  Z9, Z9, Z3
 	VMOVUPS 64(DI)(R9*4), Z12
 	VMOVUPS 64(R8)(R9*4), Z11
 
@@ -16881,80 +16845,76 @@ loop3:
 	VMULPS Z16, Z16, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z13, Z13, Z3
-	VMOVUPS 192(DI)(R9*4), Z19
+	VMULPS  Z13, Z13, Z4
+	VMOVUPS 192(DI)(R9*4), Z18
 	VMOVUPS 192(R8)(R9*4), Z17
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z19, Z19, Z7
+	VMULPS Z18, Z18, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z17, Z17, Z2
-	VADDPS Z0, Z4, Z0
-	VADDPS Z25, Z0, Z4
+	VMULPS Z17, Z17, Z0
+	VADDPS Z3, Z7, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z4, Z8
+	VSQRTPS Z3, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z5, Z0
-	VADDPS Z25, Z0, Z5
+	VADDPS Z1, Z5, Z5
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z6, Z0
-	VADDPS Z25, Z0, Z6
+	VADDPS Z4, Z6, Z6
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z6, Z3
+	VSQRTPS Z6, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z7, Z0
-	VADDPS Z25, Z0, Z7
+	VADDPS Z0, Z2, Z7
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z7, Z2
 
 	// motion.go:16: direction = v.times(1 / length)
-	VDIVPS Z8, Z28, Z0
-	VDIVPS Z1, Z28, Z1
-	VDIVPS Z3, Z28, Z3
-	VDIVPS Z2, Z28, Z2
+	VDIVPS Z8, Z27, Z0
+	VDIVPS Z1, Z27, Z1
+	VDIVPS Z4, Z27, Z4
+	VDIVPS Z2, Z27, Z2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z0, Z10, Z8
-	VMULPS Z0, Z9, Z18
+	VMULPS Z0, Z9, Z19
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, Z27, Z4, K2
-	VCMPPS $0x0e, Z26, Z4, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z26, Z3, K2
+	VCMPPS $0x00, Z25, Z3, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z12, Z4
+	VMULPS Z1, Z12, Z3
 	VMULPS Z1, Z11, Z20
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, Z27, Z5, K4
-	VCMPPS $0x0e, Z26, Z5, K3
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z26, Z5, K4
+	VCMPPS $0x00, Z25, Z5, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z3, Z16, Z21
-	VMULPS Z3, Z13, Z22
+	VMULPS Z4, Z16, Z21
+	VMULPS Z4, Z13, Z22
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, Z27, Z6, K6
-	VCMPPS $0x0e, Z26, Z6, K5
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, Z26, Z6, K6
+	VCMPPS $0x00, Z25, Z6, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z2, Z19, Z6
+	VMULPS Z2, Z18, Z6
 	VMULPS Z2, Z17, Z23
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z27, Z7, K7
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z26, Z7, K7
 	KMOVW    K7, 64(SI)
-	VCMPPS   $0x0e, Z26, Z7, K7
+	VCMPPS   $0x00, Z25, Z7, K7
 	KMOVW    K7, (SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -16962,13 +16922,13 @@ loop3:
 
 join4:
 	VMOVUPS  Z8, (DI)(R9*4)
-	VMOVUPS  Z18, (R8)(R9*4)
+	VMOVUPS  Z19, (R8)(R9*4)
 	KORW     K3, K4, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
-	VMOVUPS  Z4, 64(DI)(R9*4)
+	VMOVUPS  Z3, 64(DI)(R9*4)
 	VMOVUPS  Z20, 64(R8)(R9*4)
 	KORW     K5, K6, K1
 	KORTESTW K1, K1
@@ -17007,22 +16967,21 @@ loop13:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS Z25, Z0, Z1
+	VADDPS Z0, Z1, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VDIVPS Z0, Z28, Z0
+	VDIVPS Z0, Z27, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z0, Z3, Z4
 	VMULPS Z0, Z2, Z5
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, Z27, Z1, K2
-	VCMPPS   $0x0e, Z26, Z1, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x01, Z26, Z1, K2
+	VCMPPS   $0x00, Z25, Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -17054,15 +17013,13 @@ arm5:
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z7, Z7, Z2
-	VMULPD Z10, Z10, Z3
+	VMULPD Z10, Z10, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z9, Z9, Z0
 	VMULPD Z24, Z24, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-	VADDPD Z25, Z0, Z0
-	VADDPD Z25, Z1, Z1
+	VADDPD Z1, Z4, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -17072,19 +17029,19 @@ arm5:
 	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
 	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z0, Z14, Z3
+	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VMULPD       Z3, Z7, Z0
+	VMULPD       Z4, Z7, Z0
 	VMULPD       Z5, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z7
-	VMULPD       Z3, Z9, Z0
+	VMULPD       Z4, Z9, Z0
 	VMULPD       Z5, Z24, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
@@ -17092,9 +17049,9 @@ arm5:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z8, K1, Z8
-	VBLENDMPS Z0, Z18, K1, Z18
+	VBLENDMPS Z0, Z19, K1, Z19
 	JMP       join4
 
 arm7:
@@ -17112,15 +17069,13 @@ arm7:
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VMULPD Z7, Z7, Z2
-	VMULPD Z8, Z8, Z3
+	VMULPD Z8, Z8, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z9, Z9, Z0
 	VMULPD Z10, Z10, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-	VADDPD Z25, Z0, Z0
-	VADDPD Z25, Z1, Z1
+	VADDPD Z1, Z4, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -17130,19 +17085,19 @@ arm7:
 	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
 	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z0, Z14, Z3
+	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z1, Z14, Z5
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VMULPD       Z3, Z7, Z0
+	VMULPD       Z4, Z7, Z0
 	VMULPD       Z5, Z8, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z7
-	VMULPD       Z3, Z9, Z0
+	VMULPD       Z4, Z9, Z0
 	VMULPD       Z5, Z10, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
@@ -17150,8 +17105,8 @@ arm7:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z7, Z4, K1, Z4
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z7, Z3, K1, Z3
 	VBLENDMPS Z0, Z20, K1, Z20
 	JMP       join6
 
@@ -17177,8 +17132,6 @@ arm9:
 	VMULPD Z9, Z9, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
-	VADDPD Z25, Z0, Z0
-	VADDPD Z25, Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -17208,7 +17161,7 @@ arm9:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z21, K1, Z21
 	VBLENDMPS Z0, Z22, K1, Z22
 	JMP       join8
@@ -17216,7 +17169,7 @@ arm9:
 arm11:
 	// motion.go:18: x, y, z := float64(v.x), float64(v.y), float64(v.z)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z19, Z14, Z0
+	VPERMPD       Z18, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z5
 	VCVTPS2PD     Y1, Z7
@@ -17235,8 +17188,6 @@ arm11:
 	VMULPD Z9, Z9, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
-	VADDPD Z25, Z0, Z0
-	VADDPD Z25, Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -17266,7 +17217,7 @@ arm11:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z5, Z6, K1, Z6
 	VBLENDMPS Z0, Z23, K1, Z23
 	JMP       join10
@@ -17293,8 +17244,6 @@ arm15:
 	VMULPD Z10, Z10, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z3, Z1
-	VADDPD Z25, Z0, Z0
-	VADDPD Z25, Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z0
@@ -17324,7 +17273,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z4, K1, Z4
 	VBLENDMPS Z0, Z5, K1, Z5
 	JMP       join14
@@ -17386,7 +17335,7 @@ loop3:
 	VMULPS  Y0, Y5, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17396,16 +17345,16 @@ loop3:
 	VMULPS  Y1, Y8, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y11
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	VMOVUPS Y12, (DI)(R9*4)
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y4, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y0
 	VORPS   Y0, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -17458,9 +17407,9 @@ loop9:
 	VMULPS Y0, Y4, Y7
 	VMULPS Y0, Y3, Y8
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -17550,7 +17499,7 @@ arm5:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, 128(SI), Y12, Y12
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y0, Y7, Y14, Y14
@@ -17621,7 +17570,7 @@ arm7:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y7, Y13, Y13
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -17694,7 +17643,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y10, Y6, Y6
 	VBLENDVPS Y0, Y9, Y7, Y7
 	VBLENDVPS Y0, Y1, Y8, Y8
@@ -17779,7 +17728,7 @@ loop3:
 	VMULPS  Z0, Z8, Z14
 	VMOVUPS Z14, 64(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z4, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17787,7 +17736,7 @@ loop3:
 	VMULPS Z1, Z12, Z30
 	VMULPS Z1, Z11, Z31
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z6, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17795,7 +17744,7 @@ loop3:
 	VMULPS Z2, Z17, Z28
 	VMULPS Z2, Z16, Z29
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17803,30 +17752,30 @@ loop3:
 	VMULPS Z3, Z21, Z26
 	VMULPS Z3, Z20, Z27
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z5, K5
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z4, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VMOVUPS  Z19, (DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z6, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z6, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VMOVUPS  Z23, 64(DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z7, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z7, K1
 	KORW     K1, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VMOVUPS  Z24, 128(DI)(R9*4)
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z5, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z5, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -17881,9 +17830,9 @@ loop13:
 	VMULPS Z0, Z3, Z6
 	VMULPS Z0, Z2, Z7
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -17976,7 +17925,7 @@ arm5:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z10, Z19, K1, Z19
 	VMOVUPS   (SI), Z14
 	VBLENDMPS Z8, Z14, K1, Z14
@@ -18053,7 +18002,7 @@ arm7:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z8, Z23, K1, Z23
 	VBLENDMPS Z6, Z30, K1, Z30
 	VBLENDMPS Z0, Z31, K1, Z31
@@ -18126,7 +18075,7 @@ arm9:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z7, Z24, K1, Z24
 	VBLENDMPS Z6, Z28, K1, Z28
 	VBLENDMPS Z0, Z29, K1, Z29
@@ -18199,7 +18148,7 @@ arm11:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z6, Z25, K1, Z25
 	VBLENDMPS Z5, Z26, K1, Z26
 	VBLENDMPS Z0, Z27, K1, Z27
@@ -18272,7 +18221,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z9, Z5, K1, Z5
 	VBLENDMPS Z8, Z6, K1, Z6
 	VBLENDMPS Z0, Z7, K1, Z7
@@ -18305,27 +18254,25 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y6
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y5, Y5, Y2
+	VMULPS Y5, Y5, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Y6, Y6, Y0
+	VMULPS  Y6, Y6, Y1
 	VMOVUPS 32(DI)(R9*4), Y7
 	VMOVUPS 32(R8)(R9*4), Y8
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Y7, Y7, Y3
+	VMULPS Y7, Y7, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y8, Y8, Y1
-	VADDPS Y0, Y2, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y2
+	VMULPS Y8, Y8, Y0
+	VADDPS Y1, Y3, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y10
+	VSQRTPS Y1, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y3, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y3
+	VADDPS Y0, Y2, Y3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y3, Y12
@@ -18334,26 +18281,26 @@ loop3:
 	VMOVUPS shoalConstants<>+3200(SB), Y14
 	VDIVPS  Y10, Y14, Y0
 	VMOVUPS shoalConstants<>+3200(SB), Y14
-	VDIVPS  Y12, Y14, Y1
+	VDIVPS  Y12, Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y0, Y5, Y13
 	VMULPS  Y0, Y6, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y4
-	VCMPPS $0x0e, shoalConstants<>+5952(SB), Y2, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Y1, Y4
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS  Y1, Y7, Y14
+	VMULPS  Y2, Y7, Y14
 	VMOVUPS Y14, (SI)
-	VMULPS  Y1, Y8, Y14
+	VMULPS  Y2, Y8, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y11
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y3, Y2
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -18365,7 +18312,7 @@ join4:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y13, Y9, Y10
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VORPS   Y2, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -18413,8 +18360,7 @@ loop9:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y4, Y4, Y0
-	VADDPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+128(SB), Y0, Y1
+	VADDPS Y0, Y1, Y1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y5
@@ -18427,9 +18373,9 @@ loop9:
 	VMULPS Y0, Y3, Y6
 	VMULPS Y0, Y4, Y7
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -18486,8 +18432,6 @@ arm5:
 	VMULPD  256(SI), Y14, Y3
 	VADDPD  Y1, Y4, Y1
 	VADDPD  96(SI), Y3, Y3
-	VADDPD  shoalConstants<>+128(SB), Y1, Y1
-	VADDPD  shoalConstants<>+128(SB), Y3, Y3
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y14
@@ -18532,7 +18476,7 @@ arm5:
 	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, 160(SI), Y13, Y13
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
@@ -18568,8 +18512,6 @@ arm7:
 	VMULPD  192(SI), Y14, Y2
 	VADDPD  Y1, Y3, Y1
 	VADDPD  Y2, Y11, Y2
-	VADDPD  shoalConstants<>+128(SB), Y1, Y1
-	VADDPD  shoalConstants<>+128(SB), Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y14
@@ -18608,7 +18550,7 @@ arm7:
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y0, 96(SI), Y14, Y14
 	VMOVUPS   Y14, (SI)
@@ -18642,8 +18584,6 @@ arm11:
 	VMULPD  32(SI), Y14, Y2
 	VADDPD  Y1, Y8, Y1
 	VADDPD  Y2, Y10, Y2
-	VADDPD  shoalConstants<>+128(SB), Y1, Y1
-	VADDPD  shoalConstants<>+128(SB), Y2, Y2
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Y1, Y14
@@ -18681,7 +18621,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, Y12, Y6, Y6
 	VBLENDVPS Y0, Y8, Y7, Y7
 	VBLENDVPS Y0, Y1, Y5, Y5
@@ -18714,18 +18654,18 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z11
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z10, Z10, Z3
+	VMULPS Z10, Z10, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z11, Z11, Z0
+	VMULPS  Z11, Z11, Z2
 	VMOVUPS 64(DI)(R9*4), Z12
 	VMOVUPS 64(R8)(R9*4), Z13
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z12, Z12, Z7
+	VMULPS Z12, Z12, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z13, Z13, Z4
+	VMULPS  Z13, Z13, Z3
 	VMOVUPS 128(DI)(R9*4), Z16
 	VMOVUPS 128(R8)(R9*4), Z17
 
@@ -18733,41 +18673,37 @@ loop3:
 	VMULPS Z16, Z16, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS  Z17, Z17, Z2
+	VMULPS  Z17, Z17, Z4
 	VMOVUPS 192(DI)(R9*4), Z18
 	VMOVUPS 192(R8)(R9*4), Z19
 
 	// motion.go:14: squared := mad(v.z, v.z, mad(v.y, v.y, float32(v.x*v.x)))
-	VMULPS Z18, Z18, Z6
+	VMULPS Z18, Z18, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z19, Z19, Z1
-	VADDPS Z0, Z3, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z3
+	VMULPS Z19, Z19, Z0
+	VADDPS Z2, Z7, Z2
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z3, Z9
+	VSQRTPS Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z7, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z4
+	VADDPS Z3, Z6, Z3
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z4, Z20
+	VSQRTPS Z3, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z5, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z5
+	VADDPS Z4, Z5, Z5
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z5, Z22
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z6, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z6
+	VADDPS Z0, Z1, Z6
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z6, Z23
+	VSQRTPS Z6, Z24
 
 	// motion.go:16: direction = v.times(1 / length)
 	VMOVUPS shoalConstants<>+3200(SB), Z14
@@ -18775,43 +18711,43 @@ loop3:
 	VMOVUPS shoalConstants<>+3200(SB), Z14
 	VDIVPS  Z20, Z14, Z1
 	VMOVUPS shoalConstants<>+3200(SB), Z14
-	VDIVPS  Z22, Z14, Z2
+	VDIVPS  Z22, Z14, Z4
 	VMOVUPS shoalConstants<>+3200(SB), Z14
-	VDIVPS  Z23, Z14, Z7
+	VDIVPS  Z24, Z14, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z0, Z10, Z21
 	VMULPS Z0, Z11, Z28
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z3, K2
-	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z3, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z2, K2
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Z2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z1, Z12, Z3
+	VMULPS Z1, Z12, Z23
 	VMULPS Z1, Z13, Z29
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z4, K4
-	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z4, K3
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS $0x01, shoalConstants<>+6144(SB), Z3, K4
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Z3, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z2, Z16, Z24
-	VMULPS Z2, Z17, Z30
+	VMULPS Z4, Z16, Z25
+	VMULPS Z4, Z17, Z30
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K7
 	KMOVW  K7, (SI)
-	VCMPPS $0x0e, shoalConstants<>+5952(SB), Z5, K6
+	VCMPPS $0x00, shoalConstants<>+5888(SB), Z5, K6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z7, Z18, Z25
+	VMULPS Z7, Z18, Z26
 	VMULPS Z7, Z19, Z31
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z6, K7
 	KMOVW    K7, 128(SI)
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z6, K7
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z6, K7
 	KMOVW    K7, 64(SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -18824,7 +18760,7 @@ join4:
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z21, Z8, Z7
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	KORW     K3, K4, K1
 	KORTESTW K1, K1
 	JNE      arm7
@@ -18834,9 +18770,9 @@ join6:
 	VCMPPS $0x01, Z20, Z8, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z3, Z8, Z3
+	VMULPS Z23, Z8, Z3
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	KMOVW    (SI), K7
 	KORW     K6, K7, K1
 	KORTESTW K1, K1
@@ -18847,9 +18783,9 @@ join8:
 	VCMPPS $0x01, Z22, Z8, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z24, Z8, Z6
+	VMULPS Z25, Z8, Z6
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	KMOVW    64(SI), K7
 	KMOVW    128(SI), K0
 	KORW     K7, K0, K1
@@ -18858,10 +18794,10 @@ join8:
 
 join10:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
-	VCMPPS $0x01, Z23, Z8, K1
+	VCMPPS $0x01, Z24, Z8, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
-	VMULPS Z25, Z8, Z4
+	VMULPS Z26, Z8, Z4
 	VMULPS Z28, Z8, Z0
 
 	// motion.go:98: v := vector{vx[i], vy[i], 0}.limited(limit)
@@ -18917,8 +18853,7 @@ loop13:
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+128(SB), Z0, Z1
+	VADDPS Z0, Z1, Z1
 
 	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z4
@@ -18931,9 +18866,9 @@ loop13:
 	VMULPS Z0, Z2, Z5
 	VMULPS Z0, Z3, Z6
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -18966,25 +18901,23 @@ arm5:
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z10, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z7
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y1, Z6
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z11, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z26
+	VCVTPS2PD     Y0, Z7
 	VCVTPS2PD     Y1, Z27
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z6, Z6, Z2
-	VMULPD Z7, Z7, Z4
+	VMULPD Z5, Z5, Z2
+	VMULPD Z6, Z6, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z26, Z26, Z0
+	VMULPD Z7, Z7, Z0
 	VMULPD Z27, Z27, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z4, Z1
-	VADDPD shoalConstants<>+128(SB), Z0, Z0
-	VADDPD shoalConstants<>+128(SB), Z1, Z1
+	VADDPD Z1, Z3, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z14
@@ -18998,20 +18931,20 @@ arm5:
 	VMOVUPS 256(SI), Z14
 	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z0, Z14, Z4
+	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z1, Z14, Z5
+	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VMULPD       Z4, Z6, Z0
-	VMULPD       Z5, Z7, Z1
+	VMULPD       Z3, Z5, Z0
+	VMULPD       Z4, Z6, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
-	VMULPD       Z4, Z26, Z0
-	VMULPD       Z5, Z27, Z1
+	VPERMPD      Z0, Z14, Z5
+	VMULPD       Z3, Z7, Z0
+	VMULPD       Z4, Z27, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
@@ -19025,8 +18958,8 @@ arm5:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z6, Z21, K1, Z21
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z5, Z21, K1, Z21
 	VBLENDMPS Z2, Z28, K1, Z28
 	VBLENDMPS Z0, Z9, K1, Z9
 	JMP       join4
@@ -19036,25 +18969,23 @@ arm7:
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z12, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z6
-	VCVTPS2PD     Y1, Z9
+	VCVTPS2PD     Y0, Z5
+	VCVTPS2PD     Y1, Z6
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z13, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z21
-	VCVTPS2PD     Y1, Z26
+	VCVTPS2PD     Y0, Z9
+	VCVTPS2PD     Y1, Z21
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VMULPD Z6, Z6, Z2
-	VMULPD Z9, Z9, Z4
+	VMULPD Z5, Z5, Z2
+	VMULPD Z6, Z6, Z3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z21, Z21, Z0
-	VMULPD Z26, Z26, Z1
+	VMULPD Z9, Z9, Z0
+	VMULPD Z21, Z21, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z4, Z1
-	VADDPD shoalConstants<>+128(SB), Z0, Z0
-	VADDPD shoalConstants<>+128(SB), Z1, Z1
+	VADDPD Z1, Z3, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z27
@@ -19066,20 +18997,20 @@ arm7:
 	VMOVUPS 192(SI), Z14
 	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z0, Z14, Z4
+	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
-	VDIVPD  Z1, Z14, Z5
+	VDIVPD  Z1, Z14, Z4
 
 	// motion.go:21: direction, length = vector{float32(x * s), float32(y * s), float32(z * s)}, float32(wide)
-	VMULPD       Z4, Z6, Z0
-	VMULPD       Z5, Z9, Z1
+	VMULPD       Z3, Z5, Z0
+	VMULPD       Z4, Z6, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
-	VMULPD       Z4, Z21, Z0
-	VMULPD       Z5, Z26, Z1
+	VPERMPD      Z0, Z14, Z5
+	VMULPD       Z3, Z9, Z0
+	VMULPD       Z4, Z21, Z1
 	VCVTPD2PS    Z0, Y2
 	VCVTPD2PS    Z1, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
@@ -19092,8 +19023,8 @@ arm7:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z6, Z3, K1, Z3
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z5, Z23, K1, Z23
 	VBLENDMPS Z2, Z29, K1, Z29
 	VBLENDMPS Z0, Z20, K1, Z20
 	JMP       join6
@@ -19120,15 +19051,13 @@ arm9:
 	VMULPD Z21, Z21, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
-	VADDPD shoalConstants<>+128(SB), Z0, Z0
-	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z0, Z26
+	VSQRTPD Z0, Z23
 	VSQRTPD Z1, Z27
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z26, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z23, Z0
 	VADDPD  shoalConstants<>+6208(SB), Z27, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
@@ -19150,14 +19079,14 @@ arm9:
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z2
-	VCVTPD2PS    Z26, Y1
+	VCVTPD2PS    Z23, Y1
 	VCVTPD2PS    Z27, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z6, Z24, K1, Z24
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z6, Z25, K1, Z25
 	VBLENDMPS Z2, Z30, K1, Z30
 	VBLENDMPS Z0, Z22, K1, Z22
 	JMP       join8
@@ -19184,16 +19113,14 @@ arm11:
 	VMULPD Z22, Z22, Z1
 	VADDPD Z0, Z2, Z0
 	VADDPD Z1, Z4, Z1
-	VADDPD shoalConstants<>+128(SB), Z0, Z0
-	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
-	VSQRTPD Z0, Z24
-	VSQRTPD Z1, Z26
+	VSQRTPD Z0, Z23
+	VSQRTPD Z1, Z25
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z24, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z26, Z1
+	VADDPD  shoalConstants<>+6208(SB), Z23, Z0
+	VADDPD  shoalConstants<>+6208(SB), Z25, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -19214,16 +19141,16 @@ arm11:
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z2
-	VCVTPD2PS    Z24, Y1
-	VCVTPD2PS    Z26, Y0
+	VCVTPD2PS    Z23, Y1
+	VCVTPD2PS    Z25, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VBLENDMPS Z9, Z25, K1, Z25
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VBLENDMPS Z9, Z26, K1, Z26
 	VBLENDMPS Z2, Z31, K1, Z31
-	VBLENDMPS Z0, Z23, K1, Z23
+	VBLENDMPS Z0, Z24, K1, Z24
 	JMP       join10
 
 arm15:
@@ -19248,8 +19175,6 @@ arm15:
 	VMULPD Z16, Z16, Z1
 	VADDPD Z0, Z7, Z0
 	VADDPD Z1, Z9, Z1
-	VADDPD shoalConstants<>+128(SB), Z0, Z0
-	VADDPD shoalConstants<>+128(SB), Z1, Z1
 
 	// motion.go:19: wide := math.Sqrt(mad64(z, z, mad64(y, y, float64(x*x))))
 	VSQRTPD Z0, Z17
@@ -19284,7 +19209,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z11, Z5, K1, Z5
 	VBLENDMPS Z7, Z6, K1, Z6
 	VBLENDMPS Z0, Z4, K1, Z4
@@ -19354,7 +19279,7 @@ loop3:
 	VMULPS  Y0, Y11, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19365,10 +19290,10 @@ loop3:
 	VMULPS  Y1, Y13, Y14
 	VMOVUPS Y14, 224(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y2, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -19377,8 +19302,8 @@ join4:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
 	VCMPPS $0x01, Y5, Y9, Y8
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y4, Y0
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y0
 	VORPS   (SI), Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -19450,9 +19375,9 @@ loop9:
 	VMULPS Y0, Y5, Y8
 	VMULPS Y0, Y6, Y10
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x0e, shoalConstants<>+5952(SB), Y1, Y0
+	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -19572,7 +19497,7 @@ arm5:
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y0, 320(SI), Y14, Y14
 	VMOVUPS   Y14, 64(SI)
@@ -19670,7 +19595,7 @@ arm7:
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y0, 256(SI), Y14, Y14
 	VMOVUPS   Y14, 160(SI)
@@ -19770,7 +19695,7 @@ arm11:
 	VINSERTF128 $0x01, X1, Y2, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDVPS Y0, 32(SI), Y7, Y7
 	VBLENDVPS Y0, (SI), Y8, Y8
 	VBLENDVPS Y0, Y11, Y10, Y10
@@ -19859,7 +19784,7 @@ loop3:
 	VMULPS Z0, Z17, Z30
 	VMULPS Z0, Z18, Z31
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19870,7 +19795,7 @@ loop3:
 	VMULPS  Z1, Z20, Z14
 	VMOVUPS Z14, 128(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19881,7 +19806,7 @@ loop3:
 	VMULPS  Z2, Z22, Z14
 	VMOVUPS Z14, 320(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS $0x01, shoalConstants<>+6144(SB), Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19892,9 +19817,9 @@ loop3:
 	VMULPS  Z3, Z24, Z14
 	VMOVUPS Z14, 512(SI)
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z9, K6
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z5, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
@@ -19903,8 +19828,8 @@ join4:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
 	VCMPPS $0x01, Z6, Z4, K4
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z7, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z7, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
@@ -19913,8 +19838,8 @@ join6:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
 	VCMPPS $0x01, Z10, Z4, K3
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z8, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z8, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm9
@@ -19923,8 +19848,8 @@ join8:
 	// motion.go:30: if direction, length := v.polar(); length > limit {
 	VCMPPS $0x01, Z25, Z4, K2
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z9, K1
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z9, K1
 	KORW     K1, K6, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -20022,9 +19947,9 @@ loop13:
 	VMULPS Z0, Z5, Z8
 	VMULPS Z0, Z6, Z9
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x0e, shoalConstants<>+5952(SB), Z1, K1
+	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -20141,7 +20066,7 @@ arm5:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z28, Z29, K1, Z29
 	VBLENDMPS Z27, Z30, K1, Z30
 	VBLENDMPS Z2, Z31, K1, Z31
@@ -20230,7 +20155,7 @@ arm7:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   (SI), Z14
 	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, (SI)
@@ -20321,7 +20246,7 @@ arm9:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   192(SI), Z14
 	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 192(SI)
@@ -20406,7 +20331,7 @@ arm11:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VMOVUPS   384(SI), Z14
 	VBLENDMPS Z7, Z14, K1, Z14
 	VMOVUPS   Z14, 384(SI)
@@ -20491,7 +20416,7 @@ arm15:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// motion.go:17: if squared < 0x1p-100 || squared > math.MaxFloat32 { // The squares have lost digits, or overflowed.
+	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
 	VBLENDMPS Z16, Z7, K1, Z7
 	VBLENDMPS Z13, Z8, K1, Z8
 	VBLENDMPS Z10, Z9, K1, Z9

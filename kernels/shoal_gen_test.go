@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kernels/columntest"
+	"github.com/shoal/shoal/kerneltest"
 )
 
 func FuzzShoal_Fill(shoalF *testing.F) {
@@ -17,11 +18,12 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 		Source:   reflect.ValueOf(fill),
 		Compiled: reflect.ValueOf(Fill),
 		Assembly: reflect.ValueOf(func(dst []float32, value float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Fill(0, len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+				return shoalAVX2_Fill(shoalAVX2_Fill(0, len(dst)/3, asm.Base(dst), math.Float32bits(float32(value))), len(dst), asm.Base(dst), math.Float32bits(float32(value)))
 			case asm.AVX512:
-				return shoalAVX512_Fill(0, len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+				return shoalAVX512_Fill(shoalAVX512_Fill(0, len(dst)/3, asm.Base(dst), math.Float32bits(float32(value))), len(dst), asm.Base(dst), math.Float32bits(float32(value)))
 			}
 			return 0
 		}),
@@ -37,11 +39,12 @@ func FuzzShoal_Add(shoalF *testing.F) {
 		Source:   reflect.ValueOf(add),
 		Compiled: reflect.ValueOf(Add),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Add(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Add(shoalAVX2_Add(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Add(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Add(shoalAVX512_Add(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -58,11 +61,12 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sub),
 		Compiled: reflect.ValueOf(Sub),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Sub(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Sub(shoalAVX2_Sub(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Sub(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Sub(shoalAVX512_Sub(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -79,11 +83,12 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 		Source:   reflect.ValueOf(mul),
 		Compiled: reflect.ValueOf(Mul),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Mul(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Mul(shoalAVX2_Mul(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Mul(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Mul(shoalAVX512_Mul(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -100,11 +105,12 @@ func FuzzShoal_Div(shoalF *testing.F) {
 		Source:   reflect.ValueOf(div),
 		Compiled: reflect.ValueOf(Div),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Div(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Div(shoalAVX2_Div(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Div(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Div(shoalAVX512_Div(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -121,11 +127,12 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 		Source:   reflect.ValueOf(offset),
 		Compiled: reflect.ValueOf(Offset),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Offset(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX2_Offset(shoalAVX2_Offset(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			case asm.AVX512:
-				return shoalAVX512_Offset(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX512_Offset(shoalAVX512_Offset(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
 		}),
@@ -142,11 +149,12 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 		Source:   reflect.ValueOf(scale),
 		Compiled: reflect.ValueOf(Scale),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Scale(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX2_Scale(shoalAVX2_Scale(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			case asm.AVX512:
-				return shoalAVX512_Scale(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX512_Scale(shoalAVX512_Scale(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
 		}),
@@ -163,11 +171,12 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 		Source:   reflect.ValueOf(axpy),
 		Compiled: reflect.ValueOf(Axpy),
 		Assembly: reflect.ValueOf(func(y []float32, a float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Axpy(0, len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+				return shoalAVX2_Axpy(shoalAVX2_Axpy(0, len(y)/3, asm.Base(y), asm.Base(x), math.Float32bits(float32(a))), len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
 			case asm.AVX512:
-				return shoalAVX512_Axpy(0, len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+				return shoalAVX512_Axpy(shoalAVX512_Axpy(0, len(y)/3, asm.Base(y), asm.Base(x), math.Float32bits(float32(a))), len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
 			}
 			return 0
 		}),
@@ -184,11 +193,12 @@ func FuzzShoal_Less(shoalF *testing.F) {
 		Source:   reflect.ValueOf(less),
 		Compiled: reflect.ValueOf(Less),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Less(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Less(shoalAVX2_Less(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Less(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Less(shoalAVX512_Less(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -205,11 +215,12 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 		Source:   reflect.ValueOf(lessEqual),
 		Compiled: reflect.ValueOf(LessEqual),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LessEqual(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_LessEqual(shoalAVX2_LessEqual(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_LessEqual(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_LessEqual(shoalAVX512_LessEqual(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -226,11 +237,12 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 		Source:   reflect.ValueOf(equal),
 		Compiled: reflect.ValueOf(Equal),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Equal(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Equal(shoalAVX2_Equal(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Equal(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Equal(shoalAVX512_Equal(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -247,11 +259,12 @@ func FuzzShoal_Below(shoalF *testing.F) {
 		Source:   reflect.ValueOf(below),
 		Compiled: reflect.ValueOf(Below),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Below(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX2_Below(shoalAVX2_Below(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_Below(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX512_Below(shoalAVX512_Below(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -268,11 +281,12 @@ func FuzzShoal_Above(shoalF *testing.F) {
 		Source:   reflect.ValueOf(above),
 		Compiled: reflect.ValueOf(Above),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Above(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX2_Above(shoalAVX2_Above(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_Above(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX512_Above(shoalAVX512_Above(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -289,11 +303,12 @@ func FuzzShoal_Within(shoalF *testing.F) {
 		Source:   reflect.ValueOf(within),
 		Compiled: reflect.ValueOf(Within),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, lo float32, hi float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Within(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX2_Within(shoalAVX2_Within(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			case asm.AVX512:
-				return shoalAVX512_Within(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX512_Within(shoalAVX512_Within(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
 		}),
@@ -311,11 +326,12 @@ func FuzzShoal_Select(shoalF *testing.F) {
 		Source:   reflect.ValueOf(selectBy),
 		Compiled: reflect.ValueOf(Select),
 		Assembly: reflect.ValueOf(func(dst []float32, mask []bool, yes []float32, no []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Select(0, len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+				return shoalAVX2_Select(shoalAVX2_Select(0, len(dst)/3, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst)), len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Select(0, len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+				return shoalAVX512_Select(shoalAVX512_Select(0, len(dst)/3, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst)), len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -333,11 +349,12 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sqrtInto),
 		Compiled: reflect.ValueOf(SqrtInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SqrtInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SqrtInto(shoalAVX2_SqrtInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SqrtInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SqrtInto(shoalAVX512_SqrtInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -353,11 +370,12 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(absInto),
 		Compiled: reflect.ValueOf(AbsInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_AbsInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_AbsInto(shoalAVX2_AbsInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_AbsInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_AbsInto(shoalAVX512_AbsInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -373,11 +391,12 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(floorInto),
 		Compiled: reflect.ValueOf(FloorInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_FloorInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_FloorInto(shoalAVX2_FloorInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_FloorInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_FloorInto(shoalAVX512_FloorInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -393,11 +412,12 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(roundInto),
 		Compiled: reflect.ValueOf(RoundInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_RoundInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_RoundInto(shoalAVX2_RoundInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_RoundInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_RoundInto(shoalAVX512_RoundInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -413,11 +433,12 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sinInto),
 		Compiled: reflect.ValueOf(SinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SinInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SinInto(shoalAVX2_SinInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SinInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SinInto(shoalAVX512_SinInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -433,11 +454,12 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(cosInto),
 		Compiled: reflect.ValueOf(CosInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_CosInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_CosInto(shoalAVX2_CosInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_CosInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_CosInto(shoalAVX512_CosInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -453,11 +475,12 @@ func FuzzShoal_SinPiInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sinPiInto),
 		Compiled: reflect.ValueOf(SinPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SinPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SinPiInto(shoalAVX2_SinPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SinPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SinPiInto(shoalAVX512_SinPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -473,11 +496,12 @@ func FuzzShoal_CosPiInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(cosPiInto),
 		Compiled: reflect.ValueOf(CosPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_CosPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_CosPiInto(shoalAVX2_CosPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_CosPiInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_CosPiInto(shoalAVX512_CosPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -493,11 +517,12 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(expInto),
 		Compiled: reflect.ValueOf(ExpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ExpInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_ExpInto(shoalAVX2_ExpInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_ExpInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_ExpInto(shoalAVX512_ExpInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -513,11 +538,12 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(logInto),
 		Compiled: reflect.ValueOf(LogInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LogInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_LogInto(shoalAVX2_LogInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_LogInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_LogInto(shoalAVX512_LogInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -533,11 +559,12 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(tanhInto),
 		Compiled: reflect.ValueOf(TanhInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_TanhInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_TanhInto(shoalAVX2_TanhInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_TanhInto(0, len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_TanhInto(shoalAVX512_TanhInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -553,11 +580,12 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(minInto),
 		Compiled: reflect.ValueOf(MinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_MinInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_MinInto(shoalAVX2_MinInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_MinInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_MinInto(shoalAVX512_MinInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -574,11 +602,12 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(maxInto),
 		Compiled: reflect.ValueOf(MaxInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_MaxInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_MaxInto(shoalAVX2_MaxInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_MaxInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_MaxInto(shoalAVX512_MaxInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -595,11 +624,12 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 		Source:   reflect.ValueOf(atan2Into),
 		Compiled: reflect.ValueOf(Atan2Into),
 		Assembly: reflect.ValueOf(func(dst []float32, y []float32, x []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Atan2Into(0, len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_Atan2Into(shoalAVX2_Atan2Into(0, len(dst)/3, asm.Base(y), asm.Base(x), asm.Base(dst)), len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Atan2Into(0, len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_Atan2Into(shoalAVX512_Atan2Into(0, len(dst)/3, asm.Base(y), asm.Base(x), asm.Base(dst)), len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -616,11 +646,12 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(powInto),
 		Compiled: reflect.ValueOf(PowInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_PowInto(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX2_PowInto(shoalAVX2_PowInto(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_PowInto(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX512_PowInto(shoalAVX512_PowInto(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -637,11 +668,12 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(clampInto),
 		Compiled: reflect.ValueOf(ClampInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, lo float32, hi float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ClampInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX2_ClampInto(shoalAVX2_ClampInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			case asm.AVX512:
-				return shoalAVX512_ClampInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX512_ClampInto(shoalAVX512_ClampInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
 		}),
@@ -659,11 +691,12 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(wrapInto),
 		Compiled: reflect.ValueOf(WrapInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, w float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+				return shoalAVX2_WrapInto(shoalAVX2_WrapInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
 			case asm.AVX512:
-				return shoalAVX512_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+				return shoalAVX512_WrapInto(shoalAVX512_WrapInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
 			}
 			return 0
 		}),
@@ -832,11 +865,12 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(lerpInto),
 		Compiled: reflect.ValueOf(LerpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32, t float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LerpInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+				return shoalAVX2_LerpInto(shoalAVX2_LerpInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t))), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
 			case asm.AVX512:
-				return shoalAVX512_LerpInto(0, len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+				return shoalAVX512_LerpInto(shoalAVX512_LerpInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t))), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
 			}
 			return 0
 		}),
@@ -854,11 +888,12 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(integrate2D),
 		Compiled: reflect.ValueOf(Integrate2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, vx []float32, vy []float32, dt float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Integrate2D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+				return shoalAVX2_Integrate2D(shoalAVX2_Integrate2D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
 			case asm.AVX512:
-				return shoalAVX512_Integrate2D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+				return shoalAVX512_Integrate2D(shoalAVX512_Integrate2D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
 			}
 			return 0
 		}),
@@ -877,11 +912,12 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(integrate3D),
 		Compiled: reflect.ValueOf(Integrate3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32, vx []float32, vy []float32, vz []float32, dt float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Integrate3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+				return shoalAVX2_Integrate3D(shoalAVX2_Integrate3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
 			case asm.AVX512:
-				return shoalAVX512_Integrate3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+				return shoalAVX512_Integrate3D(shoalAVX512_Integrate3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
 			}
 			return 0
 		}),
@@ -902,11 +938,12 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(length2D),
 		Compiled: reflect.ValueOf(Length2D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Length2D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX2_Length2D(shoalAVX2_Length2D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Length2D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX512_Length2D(shoalAVX512_Length2D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -923,11 +960,12 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(length3D),
 		Compiled: reflect.ValueOf(Length3D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32, z []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Length3D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+				return shoalAVX2_Length3D(shoalAVX2_Length3D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Length3D(0, len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+				return shoalAVX512_Length3D(shoalAVX512_Length3D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -945,11 +983,12 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normalize2D),
 		Compiled: reflect.ValueOf(Normalize2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Normalize2D(0, len(x), asm.Base(x), asm.Base(y))
+				return shoalAVX2_Normalize2D(shoalAVX2_Normalize2D(0, len(x)/3, asm.Base(x), asm.Base(y)), len(x), asm.Base(x), asm.Base(y))
 			case asm.AVX512:
-				return shoalAVX512_Normalize2D(0, len(x), asm.Base(x), asm.Base(y))
+				return shoalAVX512_Normalize2D(shoalAVX512_Normalize2D(0, len(x)/3, asm.Base(x), asm.Base(y)), len(x), asm.Base(x), asm.Base(y))
 			}
 			return 0
 		}),
@@ -965,11 +1004,12 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normalize3D),
 		Compiled: reflect.ValueOf(Normalize3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Normalize3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+				return shoalAVX2_Normalize3D(shoalAVX2_Normalize3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z)), len(x), asm.Base(x), asm.Base(y), asm.Base(z))
 			case asm.AVX512:
-				return shoalAVX512_Normalize3D(0, len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+				return shoalAVX512_Normalize3D(shoalAVX512_Normalize3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z)), len(x), asm.Base(x), asm.Base(y), asm.Base(z))
 			}
 			return 0
 		}),
@@ -986,11 +1026,12 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(limitSpeed2D),
 		Compiled: reflect.ValueOf(LimitSpeed2D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, limit float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LimitSpeed2D(0, len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+				return shoalAVX2_LimitSpeed2D(shoalAVX2_LimitSpeed2D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_LimitSpeed2D(0, len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+				return shoalAVX512_LimitSpeed2D(shoalAVX512_LimitSpeed2D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -1007,11 +1048,12 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(limitSpeed3D),
 		Compiled: reflect.ValueOf(LimitSpeed3D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, vz []float32, limit float32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LimitSpeed3D(0, len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+				return shoalAVX2_LimitSpeed3D(shoalAVX2_LimitSpeed3D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_LimitSpeed3D(0, len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+				return shoalAVX512_LimitSpeed3D(shoalAVX512_LimitSpeed3D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),

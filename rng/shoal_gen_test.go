@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kernels/columntest"
+	"github.com/shoal/shoal/kerneltest"
 )
 
 func FuzzShoal_fillBlocks(shoalF *testing.F) {
@@ -15,11 +16,12 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 		Source:   reflect.ValueOf(blocks),
 		Compiled: reflect.ValueOf(fillBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillBlocks(0, len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+				return shoalAVX2_fillBlocks(shoalAVX2_fillBlocks(0, len(w0)/3, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			case asm.AVX512:
-				return shoalAVX512_fillBlocks(0, len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+				return shoalAVX512_fillBlocks(shoalAVX512_fillBlocks(0, len(w0)/3, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			}
 			return 0
 		}),
@@ -40,11 +42,12 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 		Source:   reflect.ValueOf(firstBlocks),
 		Compiled: reflect.ValueOf(fillFirstBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, ids []uint64) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillFirstBlocks(0, len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+				return shoalAVX2_fillFirstBlocks(shoalAVX2_fillFirstBlocks(0, len(w0)/3, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			case asm.AVX512:
-				return shoalAVX512_fillFirstBlocks(0, len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+				return shoalAVX512_fillFirstBlocks(shoalAVX512_fillFirstBlocks(0, len(w0)/3, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			}
 			return 0
 		}),
@@ -64,11 +67,12 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 		Source:   reflect.ValueOf(uniforms),
 		Compiled: reflect.ValueOf(fillUniforms),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillUniforms(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillUniforms(shoalAVX2_fillUniforms(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillUniforms(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillUniforms(shoalAVX512_fillUniforms(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -84,11 +88,12 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normals),
 		Compiled: reflect.ValueOf(fillNormals),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillNormals(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillNormals(shoalAVX2_fillNormals(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillNormals(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillNormals(shoalAVX512_fillNormals(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			}
 			return 0
 		}),
@@ -104,11 +109,12 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 		Source:   reflect.ValueOf(exponentials),
 		Compiled: reflect.ValueOf(fillExponentials),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillExponentials(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillExponentials(shoalAVX2_fillExponentials(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillExponentials(0, len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillExponentials(shoalAVX512_fillExponentials(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
 			}
 			return 0
 		}),

@@ -2132,7 +2132,7 @@ var shoalKernel_readBuckets = step.Kernel{
 	AVX2:     shoalAVX2_readBuckets,
 	AVX512:   shoalAVX512_readBuckets,
 	Portable: shoalPortable_readBuckets,
-	Scratch:  3776,
+	Scratch:  3712,
 }
 
 func shoalPortable_readBuckets(f *asm.Frame) {

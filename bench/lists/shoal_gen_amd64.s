@@ -462,18 +462,16 @@ join2:
 	JMP          gathered9
 
 apart8:
-	VXORPS      X5, X5, X5
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X5, X5
+	VMOVD       (AX)(DX*4), X5
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X5, X5
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X5, X5
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X5, X5
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -713,18 +711,16 @@ join10:
 	JMP          gathered17
 
 apart16:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -792,18 +788,16 @@ gathered17:
 	JMP          gathered19
 
 apart18:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -872,18 +866,16 @@ gathered19:
 	JMP          gathered21
 
 apart20:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -954,18 +946,16 @@ gathered21:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1006,18 +996,16 @@ gathered23:
 	JMP          gathered25
 
 apart24:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1091,18 +1079,16 @@ gathered25:
 	JMP          gathered27
 
 apart26:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1143,18 +1129,16 @@ gathered27:
 	JMP          gathered29
 
 apart28:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1195,18 +1179,16 @@ gathered29:
 	JMP          gathered31
 
 apart30:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1291,7 +1273,7 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
@@ -1301,7 +1283,7 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z7
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z11
+	VBROADCASTSS 20(AX), Z10
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z4
 	MOVQ         (DI), AX
@@ -1316,10 +1298,10 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	KMOVW  K7, 512(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z10, K7
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z10, Z14, Z0
+	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
@@ -1403,17 +1385,17 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
 	KXORW   K7, K1, K1
-	VMOVUPS shoalConstants<>+256(SB), Z18
-	VMOVUPS Z5, Z12
+	VMOVUPS shoalConstants<>+256(SB), Z17
+	VMOVUPS Z5, Z11
 	VMOVUPS shoalConstants<>+192(SB), Z23
 	VMOVUPS Z7, Z21
-	VXORPS  X8, X8, X8
-	VMOVUPS Z19, Z16
+	VXORPS  X18, X18, X18
+	VMOVUPS Z19, Z13
 	KMOVW   64(SI), K7
 	KMOVW   K7, 1152(SI)
 	KMOVW   384(SI), K7
 	KMOVW   K7, 1088(SI)
-	VMOVUPS Z20, Z13
+	VMOVUPS Z20, Z12
 	KMOVW   K6, 1024(SI)
 	KMOVW   320(SI), K7
 	KMOVW   K7, 960(SI)
@@ -1441,13 +1423,13 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z18, K7
+	VPCMPD       $0x01, Z0, Z17, K7
 	KMOVW        K7, 64(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z6, K7
+	VPCMPUD $0x01, Z9, Z6, K7
 	KMOVW   K7, 128(SI)
-	VPCMPUD $0x01, Z12, Z7, K7
+	VPCMPUD $0x01, Z11, Z7, K7
 	KMOVW   K7, 192(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -1485,7 +1467,7 @@ loop1:
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z3, K4
+	VPCMPUD $0x01, Z9, Z3, K4
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
@@ -1509,10 +1491,10 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z10, Z0
+	VPMULLD       Z0, Z9, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z10, K1, Z0
+	VPADDD        Z0, Z9, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
@@ -1542,7 +1524,7 @@ join4:
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K4
+	VPCMPUD $0x01, Z11, Z3, K4
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
@@ -1566,10 +1548,10 @@ join4:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z12, K1, Z0
+	VPADDD        Z0, Z11, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
@@ -1579,8 +1561,8 @@ join6:
 	VBLENDMPS Z7, Z3, K6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z4, K2
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z9, Z4, K2
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -1594,13 +1576,13 @@ join2:
 	VBLENDMPS Z0, Z7, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z10, Z0
+	VPMULLD Z0, Z9, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
 	KANDNW       K2, K3, K1
 	VBLENDMPS    Z21, Z0, K1, Z0
-	VPCMPUD      $0x01, Z11, Z0, K2
+	VPCMPUD      $0x01, Z10, Z0, K2
 	KMOVW        64(SI), K7
 	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
@@ -1614,7 +1596,7 @@ join2:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart8
@@ -1623,18 +1605,16 @@ join2:
 	JMP          gathered9
 
 apart8:
-	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X4, X4
+	VMOVD        (AX)(DX*4), X4
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X4, X4
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X4, X4
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X4, X4
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1642,9 +1622,8 @@ apart8:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1652,9 +1631,8 @@ apart8:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1677,7 +1655,7 @@ gathered9:
 	KANDNW K5, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z6, K1
+	VPCMPD $0x01, Z18, Z6, K1
 
 	// grid_rule.go:182: return v + a.period
 	VPADDD Z6, Z20, Z1
@@ -1689,7 +1667,7 @@ gathered9:
 	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z5, K3
+	VPCMPUD $0x01, Z9, Z5, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -1713,17 +1691,17 @@ gathered9:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z10, Z0
+	VPMULLD       Z0, Z9, Z0
 	VPSUBD        Z0, Z5, Z0
-	VPCMPD        $0x01, Z8, Z0, K1
-	VPADDD        Z0, Z10, K1, Z0
+	VPCMPD        $0x01, Z18, Z0, K1
+	VPADDD        Z0, Z9, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join12:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z6, Z5, K6, Z9
+	VBLENDMPS Z6, Z5, K6, Z8
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
@@ -1734,7 +1712,7 @@ join12:
 	KANDNW K5, K4, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z7, K1
+	VPCMPD $0x01, Z18, Z7, K1
 
 	// grid_rule.go:182: return v + a.period
 	VPADDD Z7, Z19, Z1
@@ -1746,7 +1724,7 @@ join12:
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K3
+	VPCMPUD $0x01, Z11, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -1770,10 +1748,10 @@ join12:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
-	VPCMPD        $0x01, Z8, Z0, K1
-	VPADDD        Z0, Z12, K1, Z0
+	VPCMPD        $0x01, Z18, Z0, K1
+	VPADDD        Z0, Z11, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
@@ -1783,8 +1761,8 @@ join14:
 	VBLENDMPS Z7, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z9, K2
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z9, Z8, K2
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -1809,16 +1787,16 @@ join10:
 	VPADDD Z23, Z7, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
+	VPCMPD $0x01, Z18, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z16, Z2
+	VPADDD Z0, Z13, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	VPSUBD Z13, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -1832,28 +1810,28 @@ join10:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z10, Z3
+	VPMULLD Z0, Z9, Z3
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z23, Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z0, K1
+	VPCMPUD $0x01, Z9, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
+	VPCMPD $0x01, Z18, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z13, Z2
+	VPADDD Z0, Z12, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z13, Z0, Z1
+	VPSUBD Z12, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z0, Z1, K1, Z9
+	VBLENDMPS Z0, Z1, K1, Z8
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     960(SI), K7
@@ -1864,8 +1842,8 @@ join10:
 	KANDW     K7, K5, K4
 	KMOVW     64(SI), K7
 	KANDW     K4, K7, K3
-	VPADDD    Z9, Z3, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
+	VPADDD    Z8, Z3, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -1879,7 +1857,7 @@ join10:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart16
@@ -1888,18 +1866,16 @@ join10:
 	JMP          gathered17
 
 apart16:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1907,9 +1883,8 @@ apart16:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1917,9 +1892,8 @@ apart16:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1933,22 +1907,22 @@ gathered17:
 	VPADDD Z1, Z4, K4, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z6, K1
+	VPCMPUD $0x01, Z9, Z6, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z6, K2
+	VPCMPD $0x01, Z18, Z6, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z13, Z1
+	VPADDD Z6, Z12, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z13, Z6, Z0
+	VPSUBD Z12, Z6, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z6, Z0, K1, Z17
+	VBLENDMPS Z6, Z0, K1, Z16
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     832(SI), K7
@@ -1959,8 +1933,8 @@ gathered17:
 	KANDW     K7, K5, K4
 	KMOVW     64(SI), K7
 	KANDW     K4, K7, K3
-	VPADDD    Z17, Z3, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
+	VPADDD    Z16, Z3, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -1974,7 +1948,7 @@ gathered17:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -1983,18 +1957,16 @@ gathered17:
 	JMP          gathered19
 
 apart18:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2002,9 +1974,8 @@ apart18:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2012,9 +1983,8 @@ apart18:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2031,16 +2001,16 @@ gathered19:
 	VPADDD Z22, Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z10, Z0, K1
+	VPCMPUD $0x01, Z9, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
+	VPCMPD $0x01, Z18, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z13, Z2
+	VPADDD Z0, Z12, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z13, Z0, Z1
+	VPSUBD Z12, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -2056,7 +2026,7 @@ gathered19:
 	KMOVW     64(SI), K7
 	KANDW     K4, K7, K3
 	VPADDD    Z5, Z3, Z0
-	VPCMPUD   $0x01, Z11, Z0, K2
+	VPCMPUD   $0x01, Z10, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -2070,7 +2040,7 @@ gathered19:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart20
@@ -2079,18 +2049,16 @@ gathered19:
 	JMP          gathered21
 
 apart20:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2098,9 +2066,8 @@ apart20:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2108,9 +2075,8 @@ apart20:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2124,16 +2090,16 @@ gathered21:
 	VPADDD Z1, Z4, K4, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z7, K1
+	VPCMPUD $0x01, Z11, Z7, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z7, K2
+	VPCMPD $0x01, Z18, Z7, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z16, Z1
+	VPADDD Z7, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z16, Z7, Z0
+	VPSUBD Z13, Z7, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -2147,15 +2113,15 @@ gathered21:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z10, Z2
+	VPMULLD Z0, Z9, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    64(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z9, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
+	VPADDD   Z2, Z8, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2169,7 +2135,7 @@ gathered21:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -2178,18 +2144,16 @@ gathered21:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2197,9 +2161,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2207,9 +2170,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2225,7 +2187,7 @@ gathered23:
 	KMOVW    64(SI), K7
 	KANDW    K4, K7, K3
 	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
+	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2239,7 +2201,7 @@ gathered23:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart24
@@ -2248,18 +2210,16 @@ gathered23:
 	JMP          gathered25
 
 apart24:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2267,9 +2227,8 @@ apart24:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2277,9 +2236,8 @@ apart24:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2296,16 +2254,16 @@ gathered25:
 	VPADDD Z22, Z7, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z8, Z0, K2
+	VPCMPD $0x01, Z18, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z16, Z2
+	VPADDD Z0, Z13, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z16, Z0, Z1
+	VPSUBD Z13, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -2319,15 +2277,15 @@ gathered25:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z10, Z2
+	VPMULLD Z0, Z9, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    64(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z9, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
+	VPADDD   Z2, Z8, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2341,7 +2299,7 @@ gathered25:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart26
@@ -2350,18 +2308,16 @@ gathered25:
 	JMP          gathered27
 
 apart26:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2369,9 +2325,8 @@ apart26:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2379,9 +2334,8 @@ apart26:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2397,8 +2351,8 @@ gathered27:
 	KANDW    K5, K7, K4
 	KMOVW    64(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z17, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
+	VPADDD   Z2, Z16, Z0
+	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2412,7 +2366,7 @@ gathered27:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart28
@@ -2421,18 +2375,16 @@ gathered27:
 	JMP          gathered29
 
 apart28:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2440,9 +2392,8 @@ apart28:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2450,9 +2401,8 @@ apart28:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2468,7 +2418,7 @@ gathered29:
 	KMOVW    64(SI), K7
 	KANDW    K4, K7, K3
 	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z11, Z0, K2
+	VPCMPUD  $0x01, Z10, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2482,7 +2432,7 @@ gathered29:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart30
@@ -2491,18 +2441,16 @@ gathered29:
 	JMP          gathered31
 
 apart30:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2510,9 +2458,8 @@ apart30:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2520,9 +2467,8 @@ apart30:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2586,12 +2532,12 @@ arm15:
 	JMP join14
 
 pause32:
-	VMOVUPS Z8, 1344(SI)
+	VMOVUPS Z9, 1344(SI)
 	VMOVUPS Z10, 1408(SI)
 	VMOVUPS Z11, 1472(SI)
 	VMOVUPS Z12, 1536(SI)
 	VMOVUPS Z13, 1600(SI)
-	VMOVUPS Z16, 1664(SI)
+	VMOVUPS Z17, 1664(SI)
 	VMOVUPS Z18, 1728(SI)
 	VMOVUPS Z19, 1792(SI)
 	VMOVUPS Z20, 1856(SI)
@@ -2609,12 +2555,12 @@ pause32:
 	RET
 
 resume1:
-	VMOVUPS 1344(SI), Z8
+	VMOVUPS 1344(SI), Z9
 	VMOVUPS 1408(SI), Z10
 	VMOVUPS 1472(SI), Z11
 	VMOVUPS 1536(SI), Z12
 	VMOVUPS 1600(SI), Z13
-	VMOVUPS 1664(SI), Z16
+	VMOVUPS 1664(SI), Z17
 	VMOVUPS 1728(SI), Z18
 	VMOVUPS 1792(SI), Z19
 	VMOVUPS 1856(SI), Z20
@@ -2945,7 +2891,7 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VORPS   704(SI), Y1, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y0
 	VMOVUPS Y11, 96(SI)
-	VMOVUPS Y12, 160(SI)
+	VMOVUPS Y12, 128(SI)
 	VMOVUPS Y10, 320(SI)
 	VMOVUPS 64(SI), Y14
 	VMOVUPS Y14, 928(SI)
@@ -2967,7 +2913,7 @@ loop1:
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y7
 	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*4), Y10
+	VMOVUPS      (AX)(R9*4), Y9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -2981,7 +2927,7 @@ loop1:
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 32(SI)
-	VPMAXUD  160(SI), Y7, Y0
+	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
@@ -2991,8 +2937,8 @@ loop1:
 	VANDPS  352(SI), Y14, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
+	VPMAXUD  320(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y13
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -3013,13 +2959,13 @@ loop1:
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
+	VPCMPGTD Y9, Y14, Y2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 480(SI), Y10, Y1
+	VPADDD 480(SI), Y9, Y1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD 480(SI), Y10, Y0
+	VPSUBD 480(SI), Y9, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
@@ -3060,7 +3006,7 @@ loop1:
 
 join4:
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
-	VBLENDVPS Y6, Y10, Y2, Y12
+	VBLENDVPS Y6, Y9, Y2, Y12
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS 672(SI), Y14
@@ -3122,10 +3068,10 @@ join6:
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS 640(SI), Y14
-	VORPS   352(SI), Y14, Y9
+	VORPS   352(SI), Y14, Y10
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y11, Y9, Y3
+	VANDNPS Y11, Y10, Y3
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
@@ -3141,7 +3087,7 @@ join6:
 	VBLENDVPS Y2, Y1, Y0, Y2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y2, Y0
+	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
@@ -3164,11 +3110,11 @@ join6:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y3, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      160(SI), Y0, Y0
+	VPMULLD      128(SI), Y0, Y0
 	VPSUBD       Y0, Y2, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       160(SI), Y0, Y0
+	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
@@ -3176,13 +3122,13 @@ join6:
 
 join8:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y9, Y7, Y2, Y3
+	VBLENDVPS Y10, Y7, Y2, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  160(SI), Y3, Y0
+	VPMAXUD  128(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3203,10 +3149,10 @@ join2:
 	VANDNPS   Y0, Y5, Y0
 	VBLENDVPS Y0, Y6, Y8, Y2
 	VBLENDVPS Y0, Y3, Y7, Y1
-	VBLENDVPS Y0, Y12, Y10, Y0
+	VBLENDVPS Y0, Y12, Y9, Y0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 160(SI), Y0, Y0
+	VPMULLD 128(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD 96(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
@@ -3233,29 +3179,27 @@ join2:
 	VPTEST       Y0, Y0
 	JNE          apart10
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y9
+	VMOVUPS      (AX)(DX*4), Y10
 	JMP          gathered11
 
 apart10:
-	VXORPS      X9, X9, X9
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X9, X9
+	VMOVD       (AX)(DX*4), X10
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X9, X9
+	VPINSRD     $0x01, (AX)(DX*4), X10, X10
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X9, X9
+	VPINSRD     $0x02, (AX)(DX*4), X10, X10
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X9, X9
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*4), X10, X10
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y9, Y9
+	VINSERTF128 $0x01, X0, Y10, Y10
 
 gathered11:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
@@ -3272,13 +3216,13 @@ gathered11:
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
+	VPCMPGTD Y9, Y14, Y2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 480(SI), Y10, Y1
+	VPADDD 480(SI), Y9, Y1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD 480(SI), Y10, Y0
+	VPSUBD 480(SI), Y9, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y12
@@ -3320,8 +3264,8 @@ gathered11:
 join14:
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
 	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, Y10, Y12, Y14
-	VMOVUPS   Y14, 128(SI)
+	VBLENDVPS Y14, Y9, Y12, Y14
+	VMOVUPS   Y14, 160(SI)
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VMOVUPS 672(SI), Y14
@@ -3406,7 +3350,7 @@ join16:
 	VBLENDVPS Y2, Y1, Y0, Y3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y3, Y0
+	VPMAXUD  128(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
@@ -3429,11 +3373,11 @@ join16:
 	VCVTTPD2DQY  Y1, X0
 	VINSERTF128  $0x01, X0, Y2, Y0
 	VPERMPD      $0xd8, Y0, Y0
-	VPMULLD      160(SI), Y0, Y0
+	VPMULLD      128(SI), Y0, Y0
 	VPSUBD       Y0, Y3, Y1
 	VMOVUPS      shoalConstants<>+128(SB), Y14
 	VPCMPGTD     Y1, Y14, Y0
-	VANDPS       160(SI), Y0, Y0
+	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
@@ -3449,7 +3393,7 @@ join18:
 	VMOVUPS  32(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD  160(SI), Y1, Y0
+	VPMAXUD  128(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3457,9 +3401,9 @@ join18:
 	VANDPS Y0, Y2, Y1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPMAXUD  320(SI), Y14, Y0
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  160(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
@@ -3481,11 +3425,11 @@ join18:
 	VBLENDVPS Y0, Y3, Y7, Y7
 	VMOVUPS   192(SI), Y14
 	VANDNPS   416(SI), Y14, Y0
-	VBLENDVPS Y0, Y12, Y10, Y10
+	VBLENDVPS Y0, Y12, Y9, Y9
 
 join12:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y10, Y0
+	VPADDD shoalConstants<>+192(SB), Y9, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y0, Y1
@@ -3518,7 +3462,7 @@ join12:
 	JEQ     arm21
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y7, Y0
+	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -3543,7 +3487,7 @@ join12:
 	VORPS     Y0, Y2, Y11
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 160(SI), Y5, Y0
+	VPMULLD 128(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
@@ -3599,18 +3543,16 @@ join12:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -3623,29 +3565,29 @@ gathered23:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS Y11, Y12, Y0
 	VANDPS Y1, Y0, Y0
-	VPADDD Y0, Y9, Y9
+	VPADDD Y0, Y10, Y10
 
 join20:
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
+	VPMAXUD  320(SI), Y9, Y0
+	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
 	// grid_rule.go:181: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y3
+	VPCMPGTD Y9, Y14, Y3
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 384(SI), Y10, Y2
+	VPADDD 384(SI), Y9, Y2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD 384(SI), Y10, Y0
+	VPSUBD 384(SI), Y9, Y0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
 	// grid_rule.go:86: plane, ok := a.move(z, dz)
-	VBLENDVPS Y1, Y10, Y0, Y5
+	VBLENDVPS Y1, Y9, Y0, Y5
 	VMOVUPS   832(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   800(SI), Y1, Y0
@@ -3662,7 +3604,7 @@ join20:
 	VPADDD shoalConstants<>+192(SB), Y7, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y0, Y1
+	VPMAXUD  128(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
@@ -3687,7 +3629,7 @@ join20:
 	VORPS     Y0, Y1, Y6
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 160(SI), Y5, Y14
+	VPMULLD 128(SI), Y5, Y14
 	VMOVUPS Y14, 64(SI)
 	VPADDD  64(SI), Y3, Y0
 	VPMULLD 96(SI), Y0, Y4
@@ -3717,8 +3659,8 @@ join20:
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   576(SI), Y1, Y0
 	VORPS     Y0, Y2, Y14
-	VMOVUPS   Y14, 128(SI)
-	VANDPS    128(SI), Y6, Y5
+	VMOVUPS   Y14, 160(SI)
+	VANDPS    160(SI), Y6, Y5
 	VANDPS    Y5, Y11, Y3
 	VPADDD    192(SI), Y4, Y2
 	VPMAXUD   448(SI), Y2, Y0
@@ -3746,18 +3688,16 @@ join20:
 	JMP          gathered27
 
 apart26:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -3769,10 +3709,10 @@ apart26:
 gathered27:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y5, Y0
-	VPADDD Y0, Y9, Y13
+	VPADDD Y0, Y10, Y13
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y7, Y0
+	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -3855,18 +3795,16 @@ gathered27:
 	JMP          gathered29
 
 apart28:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -3935,18 +3873,16 @@ gathered29:
 	JMP          gathered31
 
 apart30:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -3964,7 +3900,7 @@ gathered31:
 	VPADDD shoalConstants<>+0(SB), Y7, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y0, Y1
+	VPMAXUD  128(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
@@ -3993,7 +3929,7 @@ gathered31:
 	VPMULLD 96(SI), Y0, Y0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   128(SI), Y1, Y4
+	VANDPS   160(SI), Y1, Y4
 	VANDPS   Y4, Y11, Y3
 	VPADDD   192(SI), Y0, Y2
 	VPMAXUD  448(SI), Y2, Y0
@@ -4021,18 +3957,16 @@ gathered31:
 	JMP          gathered33
 
 apart32:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -4048,11 +3982,11 @@ gathered33:
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y14, Y0, Y9, Y9
+	VBLENDVPS Y14, Y0, Y10, Y10
 
 join24:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y10, Y0
+	VPADDD shoalConstants<>+0(SB), Y9, Y0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y0, Y1
@@ -4077,15 +4011,15 @@ join24:
 	VMOVUPS   768(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   736(SI), Y2, Y0
-	VORPS     Y0, Y1, Y10
+	VORPS     Y0, Y1, Y9
 
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDPS  224(SI), Y10, Y4
+	VANDPS  224(SI), Y9, Y4
 	VTESTPS Y4, Y4
 	JEQ     arm35
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y7, Y0
+	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
@@ -4110,7 +4044,7 @@ join24:
 	VORPS     Y0, Y2, Y7
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 160(SI), Y5, Y0
+	VPMULLD 128(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
@@ -4166,18 +4100,16 @@ join24:
 	JMP          gathered37
 
 apart36:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -4188,13 +4120,13 @@ apart36:
 
 gathered37:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDPS Y7, Y10, Y0
+	VANDPS Y7, Y9, Y0
 	VANDPS Y1, Y0, Y0
-	VPADDD Y0, Y9, Y9
+	VPADDD Y0, Y10, Y10
 
 join34:
 	MOVQ    96(R8), AX
-	VMOVUPS Y9, (AX)(R9*4)
+	VMOVUPS Y10, (AX)(R9*4)
 	SUBQ    $0x0000021f, 152(DI)
 	JS      pause38
 
@@ -4282,17 +4214,17 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z12
+	VBROADCASTSS (AX), Z11
 	MOVQ         (DI), AX
-	VBROADCASTSS 4(AX), Z13
+	VBROADCASTSS 4(AX), Z12
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z19
+	VBROADCASTSS 8(AX), Z17
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z22
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z18
+	VBROADCASTSS 16(AX), Z16
 	MOVQ         (DI), AX
-	VBROADCASTSS 20(AX), Z17
+	VBROADCASTSS 20(AX), Z13
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z9
 	MOVQ         (DI), AX
@@ -4315,36 +4247,36 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KMOVW  K7, 768(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z17, K7
 	KMOVW         K7, 1856(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z19, Z14, Z0
+	VPERMPD       Z17, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z31
 	VCVTDQ2PD     Y1, Z30
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z18, K7
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K7
 	KMOVW  K7, 704(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
 	KMOVW         K7, 1792(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z12, Z14, Z0
+	VPERMPD       Z11, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z29
 	VCVTDQ2PD     Y1, Z28
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z17, K7
+	VPCMPD $0x00, shoalConstants<>+128(SB), Z13, K7
 	KMOVW  K7, 640(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+128(SB), Z13, K7
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
 	KMOVW         K7, 1728(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
-	VPERMPD       Z13, Z14, Z0
+	VPERMPD       Z12, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
@@ -4459,8 +4391,8 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VMOVUPS shoalConstants<>+256(SB), Z23
 	VMOVUPS shoalConstants<>+192(SB), Z25
 	VMOVUPS Z9, Z24
-	VXORPS  X11, X11, X11
-	VMOVUPS Z22, Z20
+	VXORPS  X20, X20, X20
+	VMOVUPS Z22, Z19
 	KMOVW   K4, 1152(SI)
 	KMOVW   K6, 1088(SI)
 	KMOVW   K3, 1024(SI)
@@ -4485,9 +4417,9 @@ loop1:
 	KMOVW        K7, 128(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z7, K7
+	VPCMPUD $0x01, Z11, Z7, K7
 	KMOVW   K7, 192(SI)
-	VPCMPUD $0x01, Z13, Z6, K7
+	VPCMPUD $0x01, Z12, Z6, K7
 	KMOVW   K7, 256(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -4496,7 +4428,7 @@ loop1:
 	KANDW K7, K0, K1
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z8, K7
+	VPCMPUD $0x01, Z17, Z8, K7
 	KMOVW   K7, 64(SI)
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -4508,17 +4440,17 @@ loop1:
 
 	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
 	KMOVW    128(SI), K7
-	KANDNW   K7, K4, K6
-	KORTESTW K6, K6
+	KANDNW   K7, K4, K5
+	KORTESTW K5, K5
 	JEQ      arm3
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 64(SI), K7
 	KMOVW 768(SI), K0
-	KORW  K7, K0, K5
+	KORW  K7, K0, K6
 
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
-	KANDNW K6, K5, K2
+	KANDNW K5, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K1
@@ -4533,7 +4465,7 @@ loop1:
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z3, K3
+	VPCMPUD $0x01, Z17, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4557,40 +4489,40 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z19, Z0
+	VPMULLD       Z0, Z17, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z19, K1, Z0
+	VPADDD        Z0, Z17, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join4:
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
-	VBLENDMPS Z8, Z3, K5, Z5
+	VBLENDMPS Z8, Z3, K6, Z5
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 704(SI), K0
-	KORW  K7, K0, K5
+	KORW  K7, K0, K6
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K6, K5, K2
+	KANDNW K5, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z18, Z1
+	VPADDD Z7, Z16, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	VPSUBD Z16, Z7, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K3
+	VPCMPUD $0x01, Z11, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4614,40 +4546,40 @@ join4:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z12, K1, Z0
+	VPADDD        Z0, Z11, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z7, Z3, K5, Z4
+	VBLENDMPS Z7, Z3, K6, Z4
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 256(SI), K7
 	KMOVW 640(SI), K0
-	KORW  K7, K0, K5
+	KORW  K7, K0, K6
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K6, K5, K2
+	KANDNW K5, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z17, Z1
+	VPADDD Z6, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z6, Z0
+	VPSUBD Z13, Z6, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z3, K3
+	VPCMPUD $0x01, Z12, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4671,27 +4603,27 @@ join6:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z13, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
-	VPADDD        Z0, Z13, K1, Z0
+	VPADDD        Z0, Z12, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z6, Z3, K5, Z0
+	VBLENDMPS Z6, Z3, K6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z4, K2
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z11, Z4, K2
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z5, K1
+	VPCMPUD $0x01, Z17, Z5, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -4706,9 +4638,9 @@ join2:
 	VBLENDMPS Z5, Z8, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z13, Z0
-	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z12, Z0
+	VPADDD  Z0, Z1, Z0
+	VPMULLD Z0, Z11, Z0
 	VPADDD  Z0, Z2, Z0
 
 	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
@@ -4737,18 +4669,16 @@ join2:
 	JMP          gathered11
 
 apart10:
-	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X4, X4
+	VMOVD        (AX)(DX*4), X4
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X4, X4
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X4, X4
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X4, X4
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -4756,9 +4686,8 @@ apart10:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -4766,9 +4695,8 @@ apart10:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -4779,7 +4707,7 @@ apart10:
 
 gathered11:
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
-	KORTESTW K6, K6
+	KORTESTW K5, K5
 	JEQ      arm13
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
@@ -4790,10 +4718,10 @@ gathered11:
 
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
 	KMOVW  64(SI), K7
-	KANDNW K6, K7, K2
+	KANDNW K5, K7, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z8, K1
+	VPCMPD $0x01, Z20, Z8, K1
 
 	// grid_rule.go:182: return v + a.period
 	VPADDD Z8, Z22, Z1
@@ -4805,7 +4733,7 @@ gathered11:
 	VBLENDMPS Z1, Z0, K1, Z9
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z9, K3
+	VPCMPUD $0x01, Z17, Z9, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4829,10 +4757,10 @@ gathered11:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z19, Z0
+	VPMULLD       Z0, Z17, Z0
 	VPSUBD        Z0, Z9, Z0
-	VPCMPD        $0x01, Z11, Z0, K1
-	VPADDD        Z0, Z19, K1, Z0
+	VPCMPD        $0x01, Z20, Z0, K1
+	VPADDD        Z0, Z17, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z9, Z0, K3, Z9
@@ -4840,30 +4768,30 @@ gathered11:
 join14:
 	// grid_rule.go:136: z = g.axes[2].wrap(z)
 	KMOVW     64(SI), K7
-	VBLENDMPS Z8, Z9, K7, Z16
+	VBLENDMPS Z8, Z9, K7, Z18
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 704(SI), K0
-	KORW  K7, K0, K5
+	KORW  K7, K0, K6
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K6, K5, K2
+	KANDNW K5, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z7, K1
+	VPCMPD $0x01, Z20, Z7, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z18, Z1
+	VPADDD Z7, Z16, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	VPSUBD Z16, Z7, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z5, K3
+	VPCMPUD $0x01, Z11, Z5, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4887,17 +4815,17 @@ join14:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z12, Z0
+	VPMULLD       Z0, Z11, Z0
 	VPSUBD        Z0, Z5, Z0
-	VPCMPD        $0x01, Z11, Z0, K1
-	VPADDD        Z0, Z12, K1, Z0
+	VPCMPD        $0x01, Z20, Z0, K1
+	VPADDD        Z0, Z11, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join16:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z7, Z5, K5, Z10
+	VBLENDMPS Z7, Z5, K6, Z10
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 256(SI), K7
@@ -4905,22 +4833,22 @@ join16:
 	KORW  K7, K0, K4
 
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K6, K4, K2
+	KANDNW K5, K4, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z6, K1
+	VPCMPD $0x01, Z20, Z6, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z17, Z1
+	VPADDD Z6, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z6, Z0
+	VPSUBD Z13, Z6, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z3, K3
+	VPCMPUD $0x01, Z12, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4944,10 +4872,10 @@ join16:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+384(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z13, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
-	VPCMPD        $0x01, Z11, Z0, K1
-	VPADDD        Z0, Z13, K1, Z0
+	VPCMPD        $0x01, Z20, Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
@@ -4957,20 +4885,20 @@ join18:
 	VBLENDMPS Z6, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z10, K2
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z11, Z10, K2
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z16, K1
+	VPCMPUD $0x01, Z17, Z18, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
 	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
-	KANDNW K6, K1, K1
+	KANDNW K5, K1, K1
 
 	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
@@ -4978,7 +4906,7 @@ join18:
 
 	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
 	KMOVW     320(SI), K7
-	KANDNW    K7, K5, K1
+	KANDNW    K7, K6, K1
 	VBLENDMPS Z5, Z7, K1, Z7
 	KMOVW     320(SI), K7
 	KANDNW    K7, K4, K1
@@ -4993,16 +4921,16 @@ join12:
 	VPADDD Z25, Z8, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z0, K1
+	VPCMPUD $0x01, Z17, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z20, Z2
+	VPADDD Z0, Z19, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	VPSUBD Z19, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5022,16 +4950,16 @@ join12:
 	JEQ      arm21
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z6, K1
+	VPCMPUD $0x01, Z12, Z6, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z6, K2
+	VPCMPD $0x01, Z20, Z6, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z17, Z1
+	VPADDD Z6, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z6, Z0
+	VPSUBD Z13, Z6, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5045,21 +4973,21 @@ join12:
 	KORW      K1, K2, K4
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z13, Z0
+	VPMULLD Z2, Z12, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z12, Z2
+	VPMULLD Z0, Z11, Z2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z7, K1
+	VPCMPUD $0x01, Z11, Z7, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z7, K2
+	VPCMPD $0x01, Z20, Z7, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z18, Z1
+	VPADDD Z7, Z16, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	VPSUBD Z16, Z7, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5097,18 +5025,16 @@ join12:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5116,9 +5042,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5126,9 +5051,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5144,16 +5068,16 @@ gathered23:
 
 join20:
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z8, K1
+	VPCMPUD $0x01, Z17, Z8, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z8, K2
+	VPCMPD $0x01, Z20, Z8, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z8, Z20, Z1
+	VPADDD Z8, Z19, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z20, Z8, Z0
+	VPSUBD Z19, Z8, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5178,16 +5102,16 @@ join20:
 	VPADDD Z25, Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z17, Z2
+	VPADDD Z0, Z13, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	VPSUBD Z13, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5201,21 +5125,21 @@ join20:
 	KORW      K1, K2, K3
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z3, Z13, Z9
+	VPMULLD Z3, Z12, Z9
 	VPADDD  Z9, Z0, Z0
-	VPMULLD Z0, Z12, Z2
+	VPMULLD Z0, Z11, Z2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z7, K1
+	VPCMPUD $0x01, Z11, Z7, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z7, K2
+	VPCMPD $0x01, Z20, Z7, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z18, Z1
+	VPADDD Z7, Z16, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	VPSUBD Z16, Z7, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5255,18 +5179,16 @@ join20:
 	JMP          gathered27
 
 apart26:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5274,9 +5196,8 @@ apart26:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5284,9 +5205,8 @@ apart26:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5301,16 +5221,16 @@ gathered27:
 	VPADDD  Z1, Z3, K5, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z6, K1
+	VPCMPUD $0x01, Z12, Z6, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z6, K2
+	VPCMPD $0x01, Z20, Z6, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z17, Z1
+	VPADDD Z6, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z6, Z0
+	VPSUBD Z13, Z6, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5325,22 +5245,22 @@ gathered27:
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z9, Z0
-	VPMULLD Z0, Z12, Z5
+	VPMULLD Z0, Z11, Z5
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z25, Z7, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z18, Z2
+	VPADDD Z0, Z16, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z0, Z1
+	VPSUBD Z16, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5378,18 +5298,16 @@ gathered27:
 	JMP          gathered29
 
 apart28:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5397,9 +5315,8 @@ apart28:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5407,9 +5324,8 @@ apart28:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5426,16 +5342,16 @@ gathered29:
 	VPADDD shoalConstants<>+0(SB), Z7, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
+	VPCMPUD $0x01, Z11, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z18, Z2
+	VPADDD Z0, Z16, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z0, Z1
+	VPSUBD Z16, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5473,18 +5389,16 @@ gathered29:
 	JMP          gathered31
 
 apart30:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5492,9 +5406,8 @@ apart30:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5502,9 +5415,8 @@ apart30:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5521,16 +5433,16 @@ gathered31:
 	VPADDD shoalConstants<>+0(SB), Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z17, Z2
+	VPADDD Z0, Z13, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z0, Z1
+	VPSUBD Z13, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5545,7 +5457,7 @@ gathered31:
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z9, Z0
-	VPMULLD Z0, Z12, Z0
+	VPMULLD Z0, Z11, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    192(SI), K7
@@ -5575,18 +5487,16 @@ gathered31:
 	JMP          gathered33
 
 apart32:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5594,9 +5504,8 @@ apart32:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5604,9 +5513,8 @@ apart32:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5628,16 +5536,16 @@ join24:
 	VPADDD shoalConstants<>+0(SB), Z8, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z19, Z0, K1
+	VPCMPUD $0x01, Z17, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z0, K2
+	VPCMPD $0x01, Z20, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z20, Z2
+	VPADDD Z0, Z19, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z20, Z0, Z1
+	VPSUBD Z19, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -5657,16 +5565,16 @@ join24:
 	JEQ      arm35
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z6, K1
+	VPCMPUD $0x01, Z12, Z6, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z6, K2
+	VPCMPD $0x01, Z20, Z6, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z6, Z17, Z1
+	VPADDD Z6, Z13, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z17, Z6, Z0
+	VPSUBD Z13, Z6, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5680,21 +5588,21 @@ join24:
 	KORW      K1, K2, K4
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z13, Z0
+	VPMULLD Z2, Z12, Z0
 	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z12, Z2
+	VPMULLD Z0, Z11, Z2
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z7, K1
+	VPCMPUD $0x01, Z11, Z7, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z11, Z7, K2
+	VPCMPD $0x01, Z20, Z7, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z18, Z1
+	VPADDD Z7, Z16, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z18, Z7, Z0
+	VPSUBD Z16, Z7, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
@@ -5732,18 +5640,16 @@ join24:
 	JMP          gathered37
 
 apart36:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -5751,9 +5657,8 @@ apart36:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -5761,9 +5666,8 @@ apart36:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -5850,8 +5754,8 @@ pause38:
 	VMOVUPS Z11, 1920(SI)
 	VMOVUPS Z12, 1984(SI)
 	VMOVUPS Z13, 2048(SI)
-	VMOVUPS Z17, 2112(SI)
-	VMOVUPS Z18, 2176(SI)
+	VMOVUPS Z16, 2112(SI)
+	VMOVUPS Z17, 2176(SI)
 	VMOVUPS Z19, 2240(SI)
 	VMOVUPS Z20, 2304(SI)
 	VMOVUPS Z21, 2368(SI)
@@ -5875,8 +5779,8 @@ resume1:
 	VMOVUPS 1920(SI), Z11
 	VMOVUPS 1984(SI), Z12
 	VMOVUPS 2048(SI), Z13
-	VMOVUPS 2112(SI), Z17
-	VMOVUPS 2176(SI), Z18
+	VMOVUPS 2112(SI), Z16
+	VMOVUPS 2176(SI), Z17
 	VMOVUPS 2240(SI), Z19
 	VMOVUPS 2304(SI), Z20
 	VMOVUPS 2368(SI), Z21
@@ -6041,50 +5945,50 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 416(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      Y14, 320(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 416(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  Y14, 288(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 256(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  192(SI), Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  160(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  Y14, 224(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -6094,61 +5998,59 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y10
+	VPERMPD      $0xd8, Y0, Y9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    416(SI), Y4, Y3
-	VPSUBD    384(SI), Y10, Y1
-	VPMAXUD   416(SI), Y4, Y0
+	VPSUBD    384(SI), Y4, Y3
+	VPSUBD    352(SI), Y9, Y1
+	VPMAXUD   384(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   256(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   128(SI), Y3, Y0
+	VPMAXUD   96(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   288(SI), Y1, Y0
+	VPMAXUD   256(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   Y14, 128(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 320(SI), Y14
-	VANDPS  32(SI), Y14, Y1
+	VANDPS 288(SI), Y13, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  512(SI), Y4, Y14
-	VMOVUPS Y14, 64(SI)
+	VXORPS  480(SI), Y4, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y10, Y14, Y0
-	VORPS    192(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VANDPS   96(SI), Y1, Y2
+	VMOVUPS  352(SI), Y14
+	VPCMPEQD Y9, Y14, Y0
+	VORPS    160(SI), Y0, Y14
+	VMOVUPS  Y14, 64(SI)
+	VANDPS   64(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  480(SI), Y10, Y0
+	VXORPS  448(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
@@ -6160,25 +6062,24 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 224(SI), Y0, Y0
+	VANDPS 192(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS 352(SI), Y13
-	VMOVUPS Y2, Y12
-	VXORPS  X9, X9, X9
-	VMOVUPS 224(SI), Y11
+	VMOVUPS 320(SI), Y12
+	VMOVUPS Y2, Y11
+	VMOVUPS 192(SI), Y10
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y1, Y0
+	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
-	VANDPS       Y3, Y12, Y7
+	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6201,18 +6102,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -6222,14 +6121,14 @@ apart5:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered6:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+128(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      64(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       192(SI), Y0, Y2
+	VANDPS       160(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6252,18 +6151,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -6273,8 +6170,8 @@ apart9:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered10:
-	VPCMPEQD Y2, Y10, Y0
-	VORPS    256(SI), Y0, Y0
+	VPCMPEQD Y2, Y9, Y0
+	VORPS    224(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join7:
@@ -6282,7 +6179,7 @@ join7:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
-	VANDPS    Y0, Y11, Y6
+	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -6298,24 +6195,24 @@ paused21:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   128(SI), Y15
+	VMOVUPS   64(SI), Y14
+	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   320(SI), Y14
-	VMOVUPS   160(SI), Y15
+	VMOVUPS   288(SI), Y14
+	VMOVUPS   128(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      352(SI), Y3, Y0
+	VPMAXUD      320(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      Y13, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y4
+	VANDPS       Y0, Y13, Y4
 	VANDPS       Y3, Y4, Y1
 	VPBROADCASTD 88(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -6330,29 +6227,27 @@ join2:
 	VPTEST       Y0, Y0
 	JNE          apart11
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y7
+	VMOVUPS      (AX)(DX*1), Y8
 	JMP          gathered12
 
 apart11:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X8
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	VPINSRD     $0x01, (AX)(DX*1), X8, X8
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	VPINSRD     $0x02, (AX)(DX*1), X8, X8
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*1), X8, X8
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y7, Y7
+	VINSERTF128 $0x01, X0, Y8, Y8
 
 gathered12:
 	VTESTPS      Y2, Y2
@@ -6375,18 +6270,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS      X6, X6, X6
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	VMOVD       (AX)(DX*1), X6
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X6, X6
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X6, X6
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -6398,10 +6291,9 @@ apart13:
 gathered14:
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD shoalConstants<>+128(SB), Y6, Y14
-	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  32(SI), Y14
-	VANDPS   64(SI), Y14, Y8
-	VTESTPS  Y8, Y8
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   32(SI), Y13, Y7
+	VTESTPS  Y7, Y7
 	JEQ      arm16
 	VMOVUPS  shoalConstants<>+192(SB), Y2
 	VXORPS   X0, X0, X0
@@ -6409,10 +6301,10 @@ gathered14:
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+192(SB), Y1
-	VMOVUPS  Y7, Y12
-	VMOVUPS  448(SI), Y11
-	VMOVUPS  Y8, Y10
-	VXORPS   X13, X13, X13
+	VMOVUPS  Y8, Y12
+	VMOVUPS  416(SI), Y11
+	VMOVUPS  Y7, Y10
+	VMOVUPS  shoalConstants<>+256(SB), Y13
 	VMOVUPS  Y6, Y9
 	PCALIGN  $0x20
 
@@ -6438,7 +6330,7 @@ loop17:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       Y13, Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart18
@@ -6447,18 +6339,16 @@ loop17:
 	JMP          gathered19
 
 apart18:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -6487,7 +6377,7 @@ paused23:
 	JNE     loop17
 
 join15:
-	VANDPS  64(SI), Y4, Y0
+	VANDPS  32(SI), Y4, Y0
 	VANDPS  Y5, Y0, Y0
 	MOVQ    144(R8), AX
 	VMOVUPS Y0, (AX)(R9*4)
@@ -6516,7 +6406,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 128(SI), Y0
+	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
@@ -6531,15 +6421,15 @@ arm16:
 	JMP    join15
 
 pause20:
-	VMOVUPS Y0, 544(SI)
-	VMOVUPS Y1, 576(SI)
-	VMOVUPS Y3, 608(SI)
-	VMOVUPS Y4, 640(SI)
-	VMOVUPS Y9, 672(SI)
-	VMOVUPS Y10, 704(SI)
-	VMOVUPS Y11, 736(SI)
-	VMOVUPS Y12, 768(SI)
-	VMOVUPS Y13, 800(SI)
+	VMOVUPS Y0, 512(SI)
+	VMOVUPS Y1, 544(SI)
+	VMOVUPS Y3, 576(SI)
+	VMOVUPS Y4, 608(SI)
+	VMOVUPS Y9, 640(SI)
+	VMOVUPS Y10, 672(SI)
+	VMOVUPS Y11, 704(SI)
+	VMOVUPS Y12, 736(SI)
+	VMOVUPS Y13, 768(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6547,29 +6437,29 @@ pause20:
 	RET
 
 resume1:
-	VMOVUPS 544(SI), Y0
-	VMOVUPS 576(SI), Y1
-	VMOVUPS 608(SI), Y3
-	VMOVUPS 640(SI), Y4
-	VMOVUPS 672(SI), Y9
-	VMOVUPS 704(SI), Y10
-	VMOVUPS 736(SI), Y11
-	VMOVUPS 768(SI), Y12
-	VMOVUPS 800(SI), Y13
+	VMOVUPS 512(SI), Y0
+	VMOVUPS 544(SI), Y1
+	VMOVUPS 576(SI), Y3
+	VMOVUPS 608(SI), Y4
+	VMOVUPS 640(SI), Y9
+	VMOVUPS 672(SI), Y10
+	VMOVUPS 704(SI), Y11
+	VMOVUPS 736(SI), Y12
+	VMOVUPS 768(SI), Y13
 	JMP     paused21
 
 pause22:
-	VMOVUPS Y0, 832(SI)
-	VMOVUPS Y1, 864(SI)
-	VMOVUPS Y2, 896(SI)
-	VMOVUPS Y3, 928(SI)
-	VMOVUPS Y4, 960(SI)
-	VMOVUPS Y5, 992(SI)
-	VMOVUPS Y9, 1024(SI)
-	VMOVUPS Y10, 1056(SI)
-	VMOVUPS Y11, 1088(SI)
-	VMOVUPS Y12, 1120(SI)
-	VMOVUPS Y13, 1152(SI)
+	VMOVUPS Y0, 800(SI)
+	VMOVUPS Y1, 832(SI)
+	VMOVUPS Y2, 864(SI)
+	VMOVUPS Y3, 896(SI)
+	VMOVUPS Y4, 928(SI)
+	VMOVUPS Y5, 960(SI)
+	VMOVUPS Y9, 992(SI)
+	VMOVUPS Y10, 1024(SI)
+	VMOVUPS Y11, 1056(SI)
+	VMOVUPS Y12, 1088(SI)
+	VMOVUPS Y13, 1120(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6577,17 +6467,17 @@ pause22:
 	RET
 
 resume2:
-	VMOVUPS 832(SI), Y0
-	VMOVUPS 864(SI), Y1
-	VMOVUPS 896(SI), Y2
-	VMOVUPS 928(SI), Y3
-	VMOVUPS 960(SI), Y4
-	VMOVUPS 992(SI), Y5
-	VMOVUPS 1024(SI), Y9
-	VMOVUPS 1056(SI), Y10
-	VMOVUPS 1088(SI), Y11
-	VMOVUPS 1120(SI), Y12
-	VMOVUPS 1152(SI), Y13
+	VMOVUPS 800(SI), Y0
+	VMOVUPS 832(SI), Y1
+	VMOVUPS 864(SI), Y2
+	VMOVUPS 896(SI), Y3
+	VMOVUPS 928(SI), Y4
+	VMOVUPS 960(SI), Y5
+	VMOVUPS 992(SI), Y9
+	VMOVUPS 1024(SI), Y10
+	VMOVUPS 1056(SI), Y11
+	VMOVUPS 1088(SI), Y12
+	VMOVUPS 1120(SI), Y13
 	JMP     paused23
 
 pause24:
@@ -6615,7 +6505,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	CMPQ         AX, $0x00000003
 	JEQ          resume3
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z11
+	VBROADCASTSS (AX), Z10
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
 	MOVQ         (DI), AX
@@ -6638,7 +6528,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	KMOVW  K7, 448(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z11, Z16
+	VPSRAD $0x1f, Z10, Z16
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
@@ -6649,7 +6539,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	KMOVW  K7, 384(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+0(SB), Z11, Z13
+	VPSUBD shoalConstants<>+0(SB), Z10, Z13
 
 loop1:
 	MOVQ         (R8), AX
@@ -6661,7 +6551,7 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -6673,17 +6563,17 @@ loop1:
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z19, Z3, Z2
-	VPSUBD    Z18, Z5, Z1
+	VPSUBD    Z18, Z4, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z16, K2
-	VPCMPUD   $0x01, Z11, Z2, K1
+	VPCMPUD   $0x01, Z10, Z2, K1
 	KANDW     K1, K2, K2
 	VPCMPUD   $0x01, Z16, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z11, K1, Z12
+	VBLENDMPS Z2, Z10, K1, Z12
 
 	// keyed_rule.go:34: if t.direct {
 	KMOVW 192(SI), K7
@@ -6691,10 +6581,10 @@ loop1:
 	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z22, Z8
+	VXORPS Z3, Z22, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z5, Z18, K1
+	VPCMPD   $0x00, Z4, Z18, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 256(SI)
@@ -6704,12 +6594,12 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+448(SB), Z8, Z0
+	VPMULLD shoalConstants<>+448(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z5, Z21, Z0
+	VXORPS  Z4, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
@@ -6728,17 +6618,17 @@ loop1:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z17, Z7
+	VMOVUPS Z17, Z6
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+640(SB), Z9
-	VMOVUPS shoalConstants<>+0(SB), Z10
-	VMOVUPS Z13, Z6
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+640(SB), Z8
+	VMOVUPS shoalConstants<>+0(SB), Z9
+	VMOVUPS Z13, Z5
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z7, Z1, K5
+	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -6754,7 +6644,7 @@ loop4:
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart5
@@ -6763,18 +6653,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6782,9 +6670,8 @@ apart5:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6792,9 +6679,8 @@ apart5:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6804,11 +6690,11 @@ apart5:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered6:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z11, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -6827,7 +6713,7 @@ gathered6:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart9
@@ -6836,18 +6722,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6855,9 +6739,8 @@ apart9:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6865,9 +6748,8 @@ apart9:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6877,7 +6759,7 @@ apart9:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered10:
-	VPCMPD $0x00, Z2, Z5, K1
+	VPCMPD $0x00, Z2, Z4, K1
 	KMOVW  384(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -6887,8 +6769,8 @@ join7:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z10, Z1, Z0
-	VANDPS    Z0, Z6, Z0
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -6905,7 +6787,7 @@ paused21:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
-	VBLENDMPS Z0, Z11, K7, Z0
+	VBLENDMPS Z0, Z10, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
@@ -6938,18 +6820,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X4, X4
+	VMOVD        (AX)(DX*1), X4
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X4, X4
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X4, X4
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X4, X4
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6957,9 +6837,8 @@ apart11:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6967,9 +6846,8 @@ apart11:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6999,18 +6877,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -7018,9 +6894,8 @@ apart13:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -7028,9 +6903,8 @@ apart13:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -7055,21 +6929,20 @@ gathered14:
 	KMOVW    shoalConstants<>+128(SB), K4
 	VXORPS   X3, X3, X3
 	KMOVW    shoalConstants<>+192(SB), K1
-	VMOVUPS  shoalConstants<>+0(SB), Z10
-	VMOVUPS  Z4, Z8
-	VMOVUPS  Z20, Z7
+	VMOVUPS  shoalConstants<>+0(SB), Z9
+	VMOVUPS  Z4, Z7
+	VMOVUPS  Z20, Z6
 	KMOVW    K2, 64(SI)
-	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+256(SB), Z9
-	VMOVUPS  Z1, Z6
+	VMOVUPS  shoalConstants<>+256(SB), Z8
+	VMOVUPS  Z1, Z5
 	PCALIGN  $0x20
 
 loop17:
-	VPADDD Z10, Z0, Z4
+	VPADDD Z9, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Z0, Z8, Z0
-	VPCMPUD  $0x01, Z7, Z0, K2
+	VPADDD   Z0, Z7, Z0
+	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
 	KANDW    K3, K7, K6
 	KANDNW   K6, K2, K1
@@ -7085,7 +6958,7 @@ loop17:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -7094,18 +6967,16 @@ loop17:
 	JMP          gathered19
 
 apart18:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -7113,9 +6984,8 @@ apart18:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -7123,9 +6993,8 @@ apart18:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -7138,7 +7007,7 @@ gathered19:
 	VPADDD Z1, Z2, Z2
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPD    $0x01, Z6, Z4, K2
+	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
 	KANDNW    K3, K2, K2
@@ -7185,7 +7054,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z11, Z0
+	VMOVUPS Z10, Z0
 	JMP     join2
 
 arm8:
@@ -7209,9 +7078,9 @@ pause20:
 	VMOVUPS Z6, 896(SI)
 	VMOVUPS Z7, 960(SI)
 	VMOVUPS Z8, 1024(SI)
-	VMOVUPS Z9, 1088(SI)
-	VMOVUPS Z11, 1152(SI)
-	VMOVUPS Z10, 1216(SI)
+	VMOVUPS Z10, 1088(SI)
+	VMOVUPS Z9, 1152(SI)
+	VMOVUPS Z11, 1216(SI)
 	VMOVUPS Z12, 1280(SI)
 	VMOVUPS Z13, 1344(SI)
 	VMOVUPS Z16, 1408(SI)
@@ -7237,9 +7106,9 @@ resume1:
 	VMOVUPS 896(SI), Z6
 	VMOVUPS 960(SI), Z7
 	VMOVUPS 1024(SI), Z8
-	VMOVUPS 1088(SI), Z9
-	VMOVUPS 1152(SI), Z11
-	VMOVUPS 1216(SI), Z10
+	VMOVUPS 1088(SI), Z10
+	VMOVUPS 1152(SI), Z9
+	VMOVUPS 1216(SI), Z11
 	VMOVUPS 1280(SI), Z12
 	VMOVUPS 1344(SI), Z13
 	VMOVUPS 1408(SI), Z16
@@ -7264,15 +7133,14 @@ pause22:
 	VMOVUPS Z8, 2432(SI)
 	VMOVUPS Z9, 2496(SI)
 	VMOVUPS Z10, 2560(SI)
-	VMOVUPS Z11, 2624(SI)
-	VMOVUPS Z13, 2688(SI)
-	VMOVUPS Z16, 2752(SI)
-	VMOVUPS Z17, 2816(SI)
-	VMOVUPS Z18, 2880(SI)
-	VMOVUPS Z19, 2944(SI)
-	VMOVUPS Z20, 3008(SI)
-	VMOVUPS Z21, 3072(SI)
-	VMOVUPS Z22, 3136(SI)
+	VMOVUPS Z13, 2624(SI)
+	VMOVUPS Z16, 2688(SI)
+	VMOVUPS Z17, 2752(SI)
+	VMOVUPS Z18, 2816(SI)
+	VMOVUPS Z19, 2880(SI)
+	VMOVUPS Z20, 2944(SI)
+	VMOVUPS Z21, 3008(SI)
+	VMOVUPS Z22, 3072(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7292,27 +7160,26 @@ resume2:
 	VMOVUPS 2432(SI), Z8
 	VMOVUPS 2496(SI), Z9
 	VMOVUPS 2560(SI), Z10
-	VMOVUPS 2624(SI), Z11
-	VMOVUPS 2688(SI), Z13
-	VMOVUPS 2752(SI), Z16
-	VMOVUPS 2816(SI), Z17
-	VMOVUPS 2880(SI), Z18
-	VMOVUPS 2944(SI), Z19
-	VMOVUPS 3008(SI), Z20
-	VMOVUPS 3072(SI), Z21
-	VMOVUPS 3136(SI), Z22
+	VMOVUPS 2624(SI), Z13
+	VMOVUPS 2688(SI), Z16
+	VMOVUPS 2752(SI), Z17
+	VMOVUPS 2816(SI), Z18
+	VMOVUPS 2880(SI), Z19
+	VMOVUPS 2944(SI), Z20
+	VMOVUPS 3008(SI), Z21
+	VMOVUPS 3072(SI), Z22
 	JMP     paused23
 
 pause24:
-	VMOVUPS Z11, 3200(SI)
-	VMOVUPS Z13, 3264(SI)
-	VMOVUPS Z16, 3328(SI)
-	VMOVUPS Z17, 3392(SI)
-	VMOVUPS Z18, 3456(SI)
-	VMOVUPS Z19, 3520(SI)
-	VMOVUPS Z20, 3584(SI)
-	VMOVUPS Z21, 3648(SI)
-	VMOVUPS Z22, 3712(SI)
+	VMOVUPS Z10, 3136(SI)
+	VMOVUPS Z13, 3200(SI)
+	VMOVUPS Z16, 3264(SI)
+	VMOVUPS Z17, 3328(SI)
+	VMOVUPS Z18, 3392(SI)
+	VMOVUPS Z19, 3456(SI)
+	VMOVUPS Z20, 3520(SI)
+	VMOVUPS Z21, 3584(SI)
+	VMOVUPS Z22, 3648(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -7320,15 +7187,15 @@ pause24:
 	RET
 
 resume3:
-	VMOVUPS 3200(SI), Z11
-	VMOVUPS 3264(SI), Z13
-	VMOVUPS 3328(SI), Z16
-	VMOVUPS 3392(SI), Z17
-	VMOVUPS 3456(SI), Z18
-	VMOVUPS 3520(SI), Z19
-	VMOVUPS 3584(SI), Z20
-	VMOVUPS 3648(SI), Z21
-	VMOVUPS 3712(SI), Z22
+	VMOVUPS 3136(SI), Z10
+	VMOVUPS 3200(SI), Z13
+	VMOVUPS 3264(SI), Z16
+	VMOVUPS 3328(SI), Z17
+	VMOVUPS 3392(SI), Z18
+	VMOVUPS 3456(SI), Z19
+	VMOVUPS 3520(SI), Z20
+	VMOVUPS 3584(SI), Z21
+	VMOVUPS 3648(SI), Z22
 	JMP     paused25
 
 // func shoalAVX2_bid(f *byte) int
@@ -7488,68 +7355,68 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 416(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 384(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      Y14, 576(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 576(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 352(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 640(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 36(AX), Y14
 	VMOVUPS      Y14, 544(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Y14
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 608(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
 	VMOVUPS      Y14, 512(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 480(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
-	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  Y14, 288(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 288(SI)
+	VMOVUPS Y14, 256(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  128(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  Y14, 224(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 128(SI), Y14
+	VMOVUPS 96(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS Y14, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -7557,61 +7424,59 @@ loop1:
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y10
+	VPERMPD      $0xd8, Y0, Y9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    416(SI), Y4, Y3
-	VPSUBD    384(SI), Y10, Y1
-	VPMAXUD   416(SI), Y4, Y0
+	VPSUBD    384(SI), Y4, Y3
+	VPSUBD    352(SI), Y9, Y1
+	VPMAXUD   384(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   256(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   128(SI), Y3, Y0
+	VPMAXUD   96(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   288(SI), Y1, Y0
+	VPMAXUD   256(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+192(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   128(SI), Y14
+	VMOVUPS   96(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   Y14, 160(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 320(SI), Y14
-	VANDPS  32(SI), Y14, Y1
+	VANDPS 288(SI), Y13, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  608(SI), Y4, Y14
-	VMOVUPS Y14, 64(SI)
+	VXORPS  576(SI), Y4, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  384(SI), Y14
-	VPCMPEQD Y10, Y14, Y0
-	VORPS    160(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VANDPS   96(SI), Y1, Y2
+	VMOVUPS  352(SI), Y14
+	VPCMPEQD Y9, Y14, Y0
+	VORPS    128(SI), Y0, Y14
+	VMOVUPS  Y14, 64(SI)
+	VANDPS   64(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  576(SI), Y10, Y0
+	VXORPS  544(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
@@ -7623,25 +7488,24 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 224(SI), Y0, Y0
+	VANDPS 192(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS 352(SI), Y13
-	VMOVUPS Y2, Y12
-	VXORPS  X9, X9, X9
-	VMOVUPS 224(SI), Y11
+	VMOVUPS 320(SI), Y12
+	VMOVUPS Y2, Y11
+	VMOVUPS 192(SI), Y10
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y1, Y0
+	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
-	VANDPS       Y3, Y12, Y7
+	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7664,18 +7528,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7685,14 +7547,14 @@ apart5:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered6:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+128(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      64(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       160(SI), Y0, Y2
+	VANDPS       128(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7715,18 +7577,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7736,8 +7596,8 @@ apart9:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered10:
-	VPCMPEQD Y2, Y10, Y0
-	VORPS    256(SI), Y0, Y0
+	VPCMPEQD Y2, Y9, Y0
+	VORPS    224(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join7:
@@ -7745,7 +7605,7 @@ join7:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
-	VANDPS    Y0, Y11, Y6
+	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -7761,24 +7621,24 @@ paused18:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   128(SI), Y15
+	VMOVUPS   64(SI), Y14
+	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   320(SI), Y14
-	VMOVUPS   192(SI), Y15
+	VMOVUPS   288(SI), Y14
+	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      352(SI), Y4, Y0
+	VPMAXUD      320(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      Y13, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y5
+	VANDPS       Y0, Y13, Y5
 	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 112(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -7797,18 +7657,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VMOVD       (AX)(DX*1), X3
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7838,18 +7696,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7861,12 +7717,12 @@ apart13:
 gathered14:
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+128(SB), Y1, Y4
-	VANDPS   32(SI), Y4, Y1
+	VANDPS   Y4, Y13, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     640(SI), Y3, Y0
+	VPMAXUD     608(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+192(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -7879,18 +7735,16 @@ gathered14:
 	LEAQ        shoalConstants<>+128(SB), DX
 	CMPQ        152(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -7904,18 +7758,16 @@ gathered14:
 	LEAQ        shoalConstants<>+128(SB), DX
 	CMPQ        152(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -7930,10 +7782,10 @@ gathered14:
 
 join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 544(SI), Y14
-	VORPS   480(SI), Y14, Y0
 	VMOVUPS 512(SI), Y14
-	VORPS   448(SI), Y14, Y1
+	VORPS   448(SI), Y14, Y0
+	VMOVUPS 480(SI), Y14
+	VORPS   416(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
@@ -7970,7 +7822,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 128(SI), Y0
+	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
@@ -7985,15 +7837,15 @@ arm16:
 	JMP    join15
 
 pause17:
-	VMOVUPS Y0, 672(SI)
-	VMOVUPS Y1, 704(SI)
-	VMOVUPS Y3, 736(SI)
-	VMOVUPS Y4, 768(SI)
-	VMOVUPS Y9, 800(SI)
-	VMOVUPS Y10, 832(SI)
-	VMOVUPS Y11, 864(SI)
-	VMOVUPS Y12, 896(SI)
-	VMOVUPS Y13, 928(SI)
+	VMOVUPS Y0, 640(SI)
+	VMOVUPS Y1, 672(SI)
+	VMOVUPS Y3, 704(SI)
+	VMOVUPS Y4, 736(SI)
+	VMOVUPS Y9, 768(SI)
+	VMOVUPS Y10, 800(SI)
+	VMOVUPS Y11, 832(SI)
+	VMOVUPS Y12, 864(SI)
+	VMOVUPS Y13, 896(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8001,15 +7853,15 @@ pause17:
 	RET
 
 resume1:
-	VMOVUPS 672(SI), Y0
-	VMOVUPS 704(SI), Y1
-	VMOVUPS 736(SI), Y3
-	VMOVUPS 768(SI), Y4
-	VMOVUPS 800(SI), Y9
-	VMOVUPS 832(SI), Y10
-	VMOVUPS 864(SI), Y11
-	VMOVUPS 896(SI), Y12
-	VMOVUPS 928(SI), Y13
+	VMOVUPS 640(SI), Y0
+	VMOVUPS 672(SI), Y1
+	VMOVUPS 704(SI), Y3
+	VMOVUPS 736(SI), Y4
+	VMOVUPS 768(SI), Y9
+	VMOVUPS 800(SI), Y10
+	VMOVUPS 832(SI), Y11
+	VMOVUPS 864(SI), Y12
+	VMOVUPS 896(SI), Y13
 	JMP     paused18
 
 pause19:
@@ -8035,7 +7887,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	CMPQ         AX, $0x00000002
 	JEQ          resume2
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z10
+	VBROADCASTSS (AX), Z9
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
 	MOVQ         (DI), AX
@@ -8062,7 +7914,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	KMOVW  K7, 448(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z10, Z16
+	VPSRAD $0x1f, Z9, Z16
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
@@ -8073,7 +7925,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	KMOVW  K7, 384(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+0(SB), Z10, Z13
+	VPSUBD shoalConstants<>+0(SB), Z9, Z13
 
 loop1:
 	MOVQ         (R8), AX
@@ -8095,7 +7947,7 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+320(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -8107,17 +7959,17 @@ loop1:
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z19, Z3, Z2
-	VPSUBD    Z18, Z5, Z1
+	VPSUBD    Z18, Z4, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
 	VPCMPD    $0x00, Z0, Z16, K2
-	VPCMPUD   $0x01, Z10, Z2, K1
+	VPCMPUD   $0x01, Z9, Z2, K1
 	KANDW     K1, K2, K2
 	VPCMPUD   $0x01, Z16, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z10, K1, Z12
+	VBLENDMPS Z2, Z9, K1, Z12
 
 	// keyed_rule.go:34: if t.direct {
 	KMOVW 192(SI), K7
@@ -8125,10 +7977,10 @@ loop1:
 	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z25, Z8
+	VXORPS Z3, Z25, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z5, Z18, K1
+	VPCMPD   $0x00, Z4, Z18, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 256(SI)
@@ -8138,12 +7990,12 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+448(SB), Z8, Z0
+	VPMULLD shoalConstants<>+448(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z5, Z24, Z0
+	VXORPS  Z4, Z24, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
@@ -8162,17 +8014,17 @@ loop1:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z17, Z7
+	VMOVUPS Z17, Z6
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+640(SB), Z9
-	VMOVUPS shoalConstants<>+0(SB), Z11
-	VMOVUPS Z13, Z6
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+640(SB), Z8
+	VMOVUPS shoalConstants<>+0(SB), Z10
+	VMOVUPS Z13, Z5
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z7, Z1, K5
+	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -8188,7 +8040,7 @@ loop4:
 	CMPQ         56(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart5
@@ -8197,18 +8049,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8216,9 +8066,8 @@ apart5:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -8226,9 +8075,8 @@ apart5:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -8238,11 +8086,11 @@ apart5:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered6:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z11, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -8261,7 +8109,7 @@ gathered6:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart9
@@ -8270,18 +8118,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8289,9 +8135,8 @@ apart9:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -8299,9 +8144,8 @@ apart9:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -8311,7 +8155,7 @@ apart9:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered10:
-	VPCMPD $0x00, Z2, Z5, K1
+	VPCMPD $0x00, Z2, Z4, K1
 	KMOVW  384(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -8321,8 +8165,8 @@ join7:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z11, Z1, Z0
-	VANDPS    Z0, Z6, Z0
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -8339,7 +8183,7 @@ paused18:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
-	VBLENDMPS Z0, Z10, K7, Z0
+	VBLENDMPS Z0, Z9, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
@@ -8372,18 +8216,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8391,9 +8233,8 @@ apart11:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -8401,9 +8242,8 @@ apart11:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -8433,18 +8273,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8452,9 +8290,8 @@ apart13:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -8462,9 +8299,8 @@ apart13:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -8494,18 +8330,16 @@ gathered14:
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	VMOVD        (AX)(DX*8), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -8513,9 +8347,8 @@ gathered14:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -8523,9 +8356,8 @@ gathered14:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -8539,18 +8371,16 @@ gathered14:
 	LEAQ         shoalConstants<>+128(SB), DX
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -8558,9 +8388,8 @@ gathered14:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -8568,9 +8397,8 @@ gathered14:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -8626,7 +8454,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z10, Z0
+	VMOVUPS Z9, Z0
 	JMP     join2
 
 arm8:
@@ -8701,7 +8529,7 @@ resume1:
 	JMP     paused18
 
 pause19:
-	VMOVUPS Z10, 2112(SI)
+	VMOVUPS Z9, 2112(SI)
 	VMOVUPS Z13, 2176(SI)
 	VMOVUPS Z16, 2240(SI)
 	VMOVUPS Z17, 2304(SI)
@@ -8719,7 +8547,7 @@ pause19:
 	RET
 
 resume2:
-	VMOVUPS 2112(SI), Z10
+	VMOVUPS 2112(SI), Z9
 	VMOVUPS 2176(SI), Z13
 	VMOVUPS 2240(SI), Z16
 	VMOVUPS 2304(SI), Z17

@@ -58,7 +58,7 @@ func (p *printer) body(body []*Value, indent string) {
 		}
 		p.WriteString(v.Op.String())
 		if v.Op == Loop {
-			p.WriteString(" " + [...]string{"while", "tiles", "rows", "span", "hits", "packing", "pairs", "kept"}[v.Imm])
+			p.WriteString(" " + [...]string{"while", "tiles", "rows", "span", "hits", "staging", "packing", "pairs", "kept"}[v.Imm])
 		} else if v.Imm != 0 {
 			fmt.Fprintf(p, "<%d>", v.Imm)
 		}

@@ -46,17 +46,20 @@ func readAt(index reg.Register, elements int) reader {
 	return func(column reg.Register) operand.Op { return element(column, index).Offset(4 * elements) }
 }
 
-// repeatWhileWhole runs body and advances i by step, for as long as step elements are left before n.
+// repeatWhileWhole runs body and advances i by step, a power of two, for as long as step elements are left before n.
 func (t *target) repeatWhileWhole(label string, i, n reg.Register, step int, body func()) {
-	last := t.GP64()
-	t.LEAQ(operand.Mem{Base: n, Disp: -step}, last)
-	t.CMPQ(i, last)
-	t.JG(jump(label + "Done"))
+	end := t.GP64()
+	t.MOVQ(n, end)
+	if t.SUBQ(i, end); step > 1 {
+		t.ANDQ(operand.I32(int32(-step)), end)
+	}
+	t.JEQ(jump(label + "Done"))
+	t.ADDQ(i, end)
 	t.Label(label)
 	body()
 	t.ADDQ(operand.I32(int32(step)), i)
-	t.CMPQ(i, last)
-	t.JLE(jump(label))
+	t.CMPQ(i, end)
+	t.JNE(jump(label))
 	t.Label(label + "Done")
 }
 

@@ -63,8 +63,12 @@ func (l *lowering) loadLanes(v *ir.Value, lane func(int) operand.Mem, dst *vreg)
 	perPart, all := 16/size, (*vreg)(nil)
 	for first := 0; first < l.isa.Lanes(); first += perPart {
 		part := l.temp()
-		l.add(split, nil, in(l.splat(0)), out(part))
-		for i := first; i < min(first+perPart, l.isa.Lanes()); i++ {
+		if size == 4 {
+			l.emit(vmovd, op(lane(first)), out(part).as(low128))
+		} else {
+			l.add(split, nil, in(l.splat(0)), out(part))
+		}
+		for i := first + size/4; i < min(first+perPart, l.isa.Lanes()); i++ {
 			l.emit(insert, imm(uint8(i-first)), op(lane(i)), in(part).as(low128), out(part).as(low128))
 		}
 		if all == nil {

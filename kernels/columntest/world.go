@@ -3,6 +3,7 @@ package columntest
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"runtime"
 	"slices"
@@ -152,6 +153,8 @@ func (w *world) checkShare(c *kerneltest.Case, call *call) {
 		restore()
 		if whole := c.N - c.N%isa.Lanes(); got.err != nil || got.rows > whole || got.rows < whole && !w.Bounded.IsValid() {
 			c.Errorf("%s did %d rows of %d by itself, with failure %v", isa, got.rows, c.N, got.err)
+		} else if err := w.agree(call, got, got.rows); err != nil {
+			c.Error(err)
 		}
 	}
 }
@@ -192,7 +195,7 @@ func (w *world) compare(c *kerneltest.Case, call *call, isas []asm.ISA) {
 		restore := asm.Use(isa)
 		got := w.run(isa.String(), w.Compiled, call, c)
 		restore()
-		if err := w.agree(call, got); err != nil {
+		if err := w.agree(call, got, math.MaxInt); err != nil {
 			c.Error(err)
 		}
 	}
@@ -225,7 +228,8 @@ func (w *world) run(path string, fn reflect.Value, call *call, c *kerneltest.Cas
 	return o
 }
 
-func (w *world) agree(call *call, got outcome) error {
+// agree compares the rows below end.
+func (w *world) agree(call *call, got outcome, end int) error {
 	want := call.want
 	if _, crashed := errors.AsType[runtime.Error](got.err); crashed || (want.err == nil) != (got.err == nil) {
 		return fmt.Errorf("the failures differ\n%s: %v\n%s: %v", want.path, want.err, got.path, got.err) //nolint:errorlint // Either may be nil.
@@ -234,7 +238,7 @@ func (w *world) agree(call *call, got outcome) error {
 		if p.Use != Written || got.err != nil {
 			continue
 		}
-		if row := trial.Difference(want.args[i], got.args[i]); row >= 0 {
+		if row := trial.Difference(want.args[i], got.args[i]); row >= 0 && row < end {
 			return fmt.Errorf("%s[%d] differs\n%s%s: %v\n%s: %v",
 				p.Name, row, w.describe(call, row), want.path, want.args[i].Index(row), got.path, got.args[i].Index(row))
 		}

@@ -44,7 +44,13 @@ func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, wirings ...Wiring) {
 		rule, agents := P(new(R)), make([]A, candidates)
 		filler := filler{Source: s, tb: tb, wirings: wirings}
 		filler.fill(reflect.ValueOf(rule).Elem(), s.Parameter, maxIndirections)
-		trial.Numbers(reflect.ValueOf(agents), s.Row)
+		for row := range agents {
+			trial.Numbers(reflect.ValueOf(&agents[row]).Elem(), func(v reflect.Value) {
+				if s.Row(v); v.Kind() == reflect.Uint64 && s.IntN(3) == 0 {
+					v.SetUint(idOf(row)) // Such fields often hold an id, or a key made of one.
+				}
+			})
+		}
 		if own, ok := reflect.TypeAssert[SetUp[A]](reflect.ValueOf(rule)); ok {
 			own.ShoalSetUp(agents, s.Rand)
 		}

@@ -48,6 +48,7 @@ func supervise(k *step.Kernel, ctx *countdown, pauses int) (restore func()) {
 				f.Budget = 0
 			}
 			budget := f.Budget
+			kerneltest.Soil()
 			status := run(f)
 			if f.Budget > budget || status == asm.Paused && f.Budget >= 0 {
 				panic(errBudget)

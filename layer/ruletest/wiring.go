@@ -105,8 +105,8 @@ func GridOut3D[M any]() Wiring {
 // BucketIn wires a [messaging.BucketIn].
 func BucketIn[M any]() Wiring {
 	return wiring(func(f *filler) messaging.BucketIn[M] {
-		l := messaging.NewBuckets[M]()
-		send(f, l.Out(), messages, func(out *messaging.BucketOut[M], c *step.Ctx) { out.Emit(c, message[M](f), message[uint64](f)) })
+		l, key := messaging.NewBuckets[M](), f.keys()
+		send(f, l.Out(), messages, func(out *messaging.BucketOut[M], c *step.Ctx) { out.Emit(c, message[M](f), key(c)) })
 		return l.In()
 	})
 }
@@ -119,10 +119,8 @@ func BucketOut[M any]() Wiring {
 // ClaimIn wires a [messaging.ClaimIn].
 func ClaimIn() Wiring {
 	return wiring(func(f *filler) messaging.ClaimIn {
-		l := messaging.NewClaims()
-		send(f, l.Out(), messages, func(out *messaging.ClaimOut, c *step.Ctx) {
-			out.Bid(c, [...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)], f.Float32())
-		})
+		l, key := messaging.NewClaims(), f.keys()
+		send(f, l.Out(), messages, func(out *messaging.ClaimOut, c *step.Ctx) { out.Bid(c, key(c), f.Float32()) })
 		return l.In()
 	})
 }
@@ -155,6 +153,12 @@ func (f *filler) crowd(usual int) int {
 func message[M any](f *filler) (m M) {
 	trial.Numbers(reflect.ValueOf(&m).Elem(), f.Row)
 	return m
+}
+
+// keys returns a source of keys that agents will ask for. Their spread decides how a list stores them, so it varies.
+func (f *filler) keys() func(*step.Ctx) uint64 {
+	mask := [...]uint64{1<<6 - 1, 1<<32 - 1, 1<<64 - 1}[f.IntN(3)]
+	return func(c *step.Ctx) uint64 { return mask & [...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)] }
 }
 
 // place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period.

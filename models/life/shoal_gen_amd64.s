@@ -545,18 +545,16 @@ join2:
 	JMP          gathered9
 
 apart8:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -623,18 +621,16 @@ gathered9:
 	JMP          gathered11
 
 apart10:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -703,18 +699,16 @@ gathered11:
 	JMP          gathered13
 
 apart12:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -785,18 +779,16 @@ gathered13:
 	JMP          gathered15
 
 apart14:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -837,18 +829,16 @@ gathered15:
 	JMP          gathered17
 
 apart16:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -922,18 +912,16 @@ gathered17:
 	JMP          gathered19
 
 apart18:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -974,18 +962,16 @@ gathered19:
 	JMP          gathered21
 
 apart20:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1026,18 +1012,16 @@ gathered21:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1119,7 +1103,7 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	CMPQ         AX, $0x00000001
 	JEQ          resume1
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z9
+	VBROADCASTSS (AX), Z8
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z5
 	MOVQ         (DI), AX
@@ -1135,17 +1119,17 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Z6
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z10
+	VBROADCASTSS 32(AX), Z9
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
 	KMOVW  K7, 1152(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z9, K7
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
-	VPERMPD       Z9, Z14, Z0
+	VPERMPD       Z8, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
@@ -1230,15 +1214,15 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	KMOVW   shoalConstants<>+192(SB), K7
 	KXORW   K7, K1, K1
 	VMOVUPS shoalConstants<>+256(SB), Z17
-	VXORPS  X6, X6, X6
-	VMOVUPS Z5, Z13
+	VXORPS  X16, X16, X16
+	VMOVUPS Z5, Z12
 	VMOVUPS shoalConstants<>+192(SB), Z21
-	VMOVUPS Z19, Z12
+	VMOVUPS Z19, Z11
 	KMOVW   64(SI), K7
 	KMOVW   K7, 1024(SI)
 	KMOVW   384(SI), K7
 	KMOVW   K7, 960(SI)
-	VMOVUPS Z20, Z11
+	VMOVUPS Z20, Z10
 	KMOVW   K5, 896(SI)
 	KMOVW   256(SI), K7
 	KMOVW   K7, 832(SI)
@@ -1262,7 +1246,7 @@ loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*4), Z5
 	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z7
+	VMOVUPS      (AX)(R9*4), Z6
 	MOVQ         48(R8), AX
 	VPMOVZXBD    (AX)(R9*1), Z1
 	MOVQ         96(DI), AX
@@ -1272,12 +1256,12 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VPCMPD       $0x01, Z0, Z17, K7
 	KMOVW        K7, 128(SI)
-	VPCMPD       $0x00, Z6, Z1, K7
+	VPCMPD       $0x00, Z16, Z1, K7
 	KMOVW        K7, 256(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z5, K2
-	VPCMPUD $0x01, Z13, Z7, K4
+	VPCMPUD $0x01, Z8, Z5, K2
+	VPCMPUD $0x01, Z12, Z6, K4
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K4, K2, K1
@@ -1299,7 +1283,7 @@ loop1:
 	KANDNW K3, K6, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z5, K1
+	VPCMPD $0x01, Z16, Z5, K1
 
 	// grid_rule.go:182: return v + a.period
 	VPADDD Z5, Z20, Z1
@@ -1311,7 +1295,7 @@ loop1:
 	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z4, K5
+	VPCMPUD $0x01, Z8, Z4, K5
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K5, K1
@@ -1335,17 +1319,17 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z9, Z0
+	VPMULLD       Z0, Z8, Z0
 	VPSUBD        Z0, Z4, Z0
-	VPCMPD        $0x01, Z6, Z0, K1
-	VPADDD        Z0, Z9, K1, Z0
+	VPCMPD        $0x01, Z16, Z0, K1
+	VPADDD        Z0, Z8, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K5, Z4
 
 join4:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z5, Z4, K6, Z8
+	VBLENDMPS Z5, Z4, K6, Z7
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
 	KMOVW 1088(SI), K7
@@ -1355,19 +1339,19 @@ join4:
 	KANDNW K3, K5, K2
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z7, K1
+	VPCMPD $0x01, Z16, Z6, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z19, Z1
+	VPADDD Z6, Z19, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z19, Z7, Z0
+	VPSUBD Z19, Z6, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z3, K4
+	VPCMPUD $0x01, Z12, Z3, K4
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
@@ -1391,21 +1375,21 @@ join4:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+512(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z13, Z0
+	VPMULLD       Z0, Z12, Z0
 	VPSUBD        Z0, Z3, Z0
-	VPCMPD        $0x01, Z6, Z0, K1
-	VPADDD        Z0, Z13, K1, Z0
+	VPCMPD        $0x01, Z16, Z0, K1
+	VPADDD        Z0, Z12, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
 	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z7, Z3, K5, Z0
+	VBLENDMPS Z6, Z3, K5, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z8, K2
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z8, Z7, K2
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
 	KANDW K1, K2, K1
@@ -1423,23 +1407,23 @@ join6:
 	VBLENDMPS Z4, Z5, K1, Z5
 	KMOVW     64(SI), K7
 	KANDNW    K7, K5, K1
-	VBLENDMPS Z3, Z7, K1, Z7
+	VBLENDMPS Z3, Z6, K1, Z6
 
 join2:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z21, Z7, Z0
+	VPADDD Z21, Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
+	VPCMPD $0x01, Z16, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z12, Z2
+	VPADDD Z0, Z11, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z12, Z0, Z1
+	VPSUBD Z11, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -1453,28 +1437,28 @@ join2:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z4
+	VPMULLD Z0, Z8, Z4
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z21, Z5, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z0, K1
+	VPCMPUD $0x01, Z8, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
+	VPCMPD $0x01, Z16, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z11, Z2
+	VPADDD Z0, Z10, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z11, Z0, Z1
+	VPSUBD Z10, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z0, Z1, K1, Z8
+	VBLENDMPS Z0, Z1, K1, Z7
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     832(SI), K7
@@ -1485,8 +1469,8 @@ join2:
 	KANDW     K7, K5, K4
 	KMOVW     128(SI), K7
 	KANDW     K4, K7, K3
-	VPADDD    Z8, Z4, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
+	VPADDD    Z7, Z4, Z0
+	VPCMPUD   $0x01, Z9, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -1509,18 +1493,16 @@ join2:
 	JMP          gathered9
 
 apart8:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1528,9 +1510,8 @@ apart8:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1538,9 +1519,8 @@ apart8:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1551,25 +1531,25 @@ apart8:
 
 gathered9:
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z1, Z6, K4, Z3
+	VBLENDMPS Z1, Z16, K4, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z5, K1
+	VPCMPUD $0x01, Z8, Z5, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z5, K2
+	VPCMPD $0x01, Z16, Z5, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z5, Z11, Z1
+	VPADDD Z5, Z10, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z11, Z5, Z0
+	VPSUBD Z10, Z5, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VBLENDMPS Z5, Z0, K1, Z16
+	VBLENDMPS Z5, Z0, K1, Z13
 	KMOVW     768(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     704(SI), K7
@@ -1580,8 +1560,8 @@ gathered9:
 	KANDW     K7, K5, K4
 	KMOVW     128(SI), K7
 	KANDW     K4, K7, K3
-	VPADDD    Z16, Z4, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
+	VPADDD    Z13, Z4, Z0
+	VPCMPUD   $0x01, Z9, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -1604,18 +1584,16 @@ gathered9:
 	JMP          gathered11
 
 apart10:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1623,9 +1601,8 @@ apart10:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1633,9 +1610,8 @@ apart10:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1652,16 +1628,16 @@ gathered11:
 	VPADDD Z18, Z5, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z0, K1
+	VPCMPUD $0x01, Z8, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
+	VPCMPD $0x01, Z16, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z11, Z2
+	VPADDD Z0, Z10, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z11, Z0, Z1
+	VPSUBD Z10, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -1677,7 +1653,7 @@ gathered11:
 	KMOVW     128(SI), K7
 	KANDW     K4, K7, K3
 	VPADDD    Z5, Z4, Z0
-	VPCMPUD   $0x01, Z10, Z0, K2
+	VPCMPUD   $0x01, Z9, Z0, K2
 	KANDNW    K3, K2, K1
 	KORTESTW  K1, K1
 	JNE       failed
@@ -1700,18 +1676,16 @@ gathered11:
 	JMP          gathered13
 
 apart12:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1719,9 +1693,8 @@ apart12:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1729,9 +1702,8 @@ apart12:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1745,22 +1717,22 @@ gathered13:
 	VPADDD Z1, Z3, K4, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z7, K1
+	VPCMPUD $0x01, Z12, Z6, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z7, K2
+	VPCMPD $0x01, Z16, Z6, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z7, Z12, Z1
+	VPADDD Z6, Z11, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z12, Z7, Z0
+	VPSUBD Z11, Z6, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
 	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
-	VBLENDMPS Z7, Z0, K1, Z0
+	VBLENDMPS Z6, Z0, K1, Z0
 	KMOVW     512(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     448(SI), K7
@@ -1768,15 +1740,15 @@ gathered13:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z2
+	VPMULLD Z0, Z8, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    64(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z8, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
+	VPADDD   Z2, Z7, Z0
+	VPCMPUD  $0x01, Z9, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -1799,18 +1771,16 @@ gathered13:
 	JMP          gathered15
 
 apart14:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1818,9 +1788,8 @@ apart14:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1828,9 +1797,8 @@ apart14:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1846,7 +1814,7 @@ gathered15:
 	KMOVW    128(SI), K7
 	KANDW    K4, K7, K3
 	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
+	VPCMPUD  $0x01, Z9, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -1869,18 +1837,16 @@ gathered15:
 	JMP          gathered17
 
 apart16:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1888,9 +1854,8 @@ apart16:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -1898,9 +1863,8 @@ apart16:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -1914,19 +1878,19 @@ gathered17:
 	VPADDD Z1, Z3, K4, Z3
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z18, Z7, Z0
+	VPADDD Z18, Z6, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z13, Z0, K1
+	VPCMPUD $0x01, Z12, Z0, K1
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z6, Z0, K2
+	VPCMPD $0x01, Z16, Z0, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z0, Z12, Z2
+	VPADDD Z0, Z11, Z2
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z12, Z0, Z1
+	VPSUBD Z11, Z0, Z1
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
@@ -1940,15 +1904,15 @@ gathered17:
 	KORW      K1, K2, K5
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z2
+	VPMULLD Z0, Z8, Z2
 
 	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    64(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z8, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
+	VPADDD   Z2, Z7, Z0
+	VPCMPUD  $0x01, Z9, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -1971,18 +1935,16 @@ gathered17:
 	JMP          gathered19
 
 apart18:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -1990,9 +1952,8 @@ apart18:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2000,9 +1961,8 @@ apart18:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2018,8 +1978,8 @@ gathered19:
 	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
 	KANDW    K4, K7, K3
-	VPADDD   Z2, Z16, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
+	VPADDD   Z2, Z13, Z0
+	VPCMPUD  $0x01, Z9, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2042,18 +2002,16 @@ gathered19:
 	JMP          gathered21
 
 apart20:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2061,9 +2019,8 @@ apart20:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2071,9 +2028,8 @@ apart20:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2089,7 +2045,7 @@ gathered21:
 	KMOVW    128(SI), K7
 	KANDW    K4, K7, K3
 	VPADDD   Z2, Z5, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
+	VPCMPUD  $0x01, Z9, Z0, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      failed
@@ -2112,18 +2068,16 @@ gathered21:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -2131,9 +2085,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -2141,9 +2094,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -2164,7 +2116,7 @@ gathered23:
 	KMOVW     shoalConstants<>+192(SB), K7
 	KXORW     K7, K1, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z18, Z6, K1, Z0
+	VBLENDMPS Z18, Z16, K1, Z0
 	MOVQ      96(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
@@ -2203,12 +2155,12 @@ arm7:
 	JMP join6
 
 pause24:
-	VMOVUPS Z6, 1344(SI)
+	VMOVUPS Z8, 1344(SI)
 	VMOVUPS Z9, 1408(SI)
 	VMOVUPS Z10, 1472(SI)
 	VMOVUPS Z11, 1536(SI)
 	VMOVUPS Z12, 1600(SI)
-	VMOVUPS Z13, 1664(SI)
+	VMOVUPS Z16, 1664(SI)
 	VMOVUPS Z17, 1728(SI)
 	VMOVUPS Z18, 1792(SI)
 	VMOVUPS Z19, 1856(SI)
@@ -2227,12 +2179,12 @@ pause24:
 	RET
 
 resume1:
-	VMOVUPS 1344(SI), Z6
+	VMOVUPS 1344(SI), Z8
 	VMOVUPS 1408(SI), Z9
 	VMOVUPS 1472(SI), Z10
 	VMOVUPS 1536(SI), Z11
 	VMOVUPS 1600(SI), Z12
-	VMOVUPS 1664(SI), Z13
+	VMOVUPS 1664(SI), Z16
 	VMOVUPS 1728(SI), Z17
 	VMOVUPS 1792(SI), Z18
 	VMOVUPS 1856(SI), Z19

@@ -4785,7 +4785,7 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	JEQ          resume3
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      Y14, 1568(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y4
 	MOVQ         (DI), AX
@@ -4794,108 +4794,108 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VBROADCASTSS 12(AX), Y6
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      Y14, 288(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y5
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 896(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 864(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 832(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 832(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 800(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 768(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
+	VMOVUPS      Y14, 736(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 68(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 72(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 76(AX), Y14
-	VMOVUPS      Y14, 1024(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Y14
-	VMOVUPS      Y14, 736(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 84(AX), Y14
-	VMOVUPS      Y14, 1824(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 88(AX), Y14
 	VMOVUPS      Y14, 992(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 92(AX), Y14
+	VBROADCASTSS 80(AX), Y14
+	VMOVUPS      Y14, 704(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Y14
+	VMOVUPS      Y14, 1792(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Y14
 	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 96(AX), Y14
+	VBROADCASTSS 92(AX), Y14
 	VMOVUPS      Y14, 928(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Y14
+	VMOVUPS      Y14, 896(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 100(AX), Y14
-	VMOVUPS      Y14, 1792(SI)
+	VMOVUPS      Y14, 1760(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y5, Y14
-	VMOVUPS  Y14, 704(SI)
+	VMOVUPS  Y14, 672(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 672(SI)
+	VMOVUPS Y14, 640(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
-	VMOVUPS  Y14, 384(SI)
-	VMOVUPS  384(SI), Y14
-	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 320(SI), Y14
-	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// keyed_rule.go:34: if t.direct {
-	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 576(SI)
-
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 288(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  Y14, 608(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 288(SI), Y14
 	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
+	VMOVUPS Y14, 576(SI)
+
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
+	VMOVUPS  Y14, 544(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 256(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 512(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  320(SI), Y14
+	VXORPS   shoalConstants<>+960(SB), Y14, Y14
+	VMOVUPS  Y14, 480(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 256(SI), Y14
+	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
+	VMOVUPS Y14, 448(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -4903,175 +4903,173 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1760(SI)
+	VMOVUPS  Y14, 1728(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y6, Y4, Y14
-	VMOVUPS Y14, 1728(SI)
+	VMOVUPS Y14, 1696(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1600(SI), Y14
+	VMOVUPS 1568(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS Y14, 1568(SI)
+	VMOVUPS Y14, 1536(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1696(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1568(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1536(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1504(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1472(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1440(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1376(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1344(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1664(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1504(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1536(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1472(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1504(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1440(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1472(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1408(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1440(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1376(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1408(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1344(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1376(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1312(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1344(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1280(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1312(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1248(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1280(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1216(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1248(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1184(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1216(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1152(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1184(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1152(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1632(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      Y14, 384(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      Y14, 192(SI)
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS   160(SI), Y14
-	VPSUBD    896(SI), Y14, Y3
 	VMOVUPS   128(SI), Y14
-	VPSUBD    864(SI), Y14, Y1
-	VMOVUPS   160(SI), Y14
-	VPMAXUD   896(SI), Y14, Y0
-	VMOVUPS   160(SI), Y14
+	VPSUBD    864(SI), Y14, Y3
+	VMOVUPS   96(SI), Y14
+	VPSUBD    832(SI), Y14, Y1
+	VMOVUPS   128(SI), Y14
+	VPMAXUD   864(SI), Y14, Y0
+	VMOVUPS   128(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   672(SI), Y14
+	VMOVUPS   640(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   320(SI), Y3, Y0
+	VPMAXUD   288(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   672(SI), Y1, Y0
+	VPMAXUD   640(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   320(SI), Y14
+	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 64(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VANDPS 704(SI), Y13, Y1
+	VANDPS 672(SI), Y12, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1152(SI), Y14
-	VXORPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS 1120(SI), Y14
+	VXORPS  128(SI), Y14, Y13
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  864(SI), Y14
-	VPCMPEQD 128(SI), Y14, Y0
-	VORPS    384(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y2
+	VMOVUPS  832(SI), Y14
+	VPCMPEQD 96(SI), Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
+	VANDPS   32(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
-	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
+	VPMULLD shoalConstants<>+1792(SB), Y13, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  128(SI), Y14, Y0
+	VMOVUPS 1088(SI), Y14
+	VXORPS  96(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
@@ -5083,25 +5081,24 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 608(SI), Y0, Y0
+	VANDPS 576(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 832(SI), Y12
-	VMOVUPS Y2, Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS 608(SI), Y10
+	VMOVUPS 800(SI), Y11
+	VMOVUPS Y2, Y10
+	VMOVUPS 576(SI), Y9
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5124,18 +5121,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5145,14 +5140,13 @@ apart5:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered6:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      32(SI), Y14
-	VPCMPEQD     Y2, Y14, Y8
+	VPCMPEQD     Y2, Y13, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       384(SI), Y0, Y2
+	VANDPS       352(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5175,18 +5169,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5196,9 +5188,9 @@ apart9:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered10:
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
-	VORPS    640(SI), Y0, Y0
+	VORPS    608(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join7:
@@ -5206,7 +5198,7 @@ join7:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -5222,24 +5214,24 @@ paused33:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   64(SI), Y14
-	VMOVUPS   320(SI), Y15
+	VMOVUPS   32(SI), Y14
+	VMOVUPS   288(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   704(SI), Y14
-	VMOVUPS   96(SI), Y15
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   64(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      832(SI), Y2, Y0
+	VPMAXUD      800(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y1
-	VANDNPS      Y13, Y1, Y0
+	VANDNPS      Y12, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       Y1, Y13, Y1
+	VANDPS       Y1, Y12, Y1
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VANDPS       Y2, Y1, Y1
@@ -5260,18 +5252,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5285,64 +5275,64 @@ gathered12:
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VANDNPS Y13, Y11, Y10
+	VANDNPS Y12, Y11, Y10
 	VTESTPS Y10, Y10
 	JEQ     arm14
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
+	VCVTTPS2DQ 384(SI), Y0
+	VPMULLD    1056(SI), Y0, Y1
 	VCVTTPS2DQ 416(SI), Y0
-	VPMULLD    1088(SI), Y0, Y1
-	VCVTTPS2DQ 448(SI), Y0
 	VPADDD     Y0, Y1, Y2
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Y2, Y12
+	VPSRAD $0x1f, Y2, Y9
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    800(SI), Y2, Y4
-	VPSUBD    768(SI), Y12, Y1
-	VPMAXUD   800(SI), Y2, Y0
+	VPSUBD    768(SI), Y2, Y4
+	VPSUBD    736(SI), Y9, Y1
+	VPMAXUD   768(SI), Y2, Y0
 	VPCMPEQD  Y0, Y2, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   544(SI), Y14
+	VMOVUPS   512(SI), Y14
 	VPCMPEQD  Y1, Y14, Y3
-	VPMAXUD   288(SI), Y4, Y0
+	VPMAXUD   256(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y3, Y3
-	VPMAXUD   544(SI), Y1, Y0
+	VPMAXUD   512(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y3, Y0
-	VMOVUPS   288(SI), Y14
+	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   Y14, 224(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VANDPS 576(SI), Y10, Y1
+	VANDPS 544(SI), Y10, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1056(SI), Y2, Y14
-	VMOVUPS Y14, 96(SI)
+	VXORPS  1024(SI), Y2, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  768(SI), Y14
-	VPCMPEQD Y12, Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-	VANDPS   192(SI), Y1, Y2
+	VMOVUPS  736(SI), Y14
+	VPCMPEQD Y9, Y14, Y0
+	VORPS    320(SI), Y0, Y14
+	VMOVUPS  Y14, 160(SI)
+	VANDPS   160(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm16
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  1024(SI), Y12, Y0
+	VXORPS  992(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
@@ -5354,26 +5344,25 @@ gathered12:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 480(SI), Y0, Y0
+	VANDPS 448(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 736(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS Y2, 32(SI)
-	VXORPS  X9, X9, X9
-	VMOVUPS 480(SI), Y13
+	VMOVUPS 704(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y2, Y13
+	VMOVUPS 448(SI), Y12
 	PCALIGN $0x20
 
 loop17:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      64(SI), Y1, Y0
+	VPMAXUD      32(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       32(SI), Y3, Y7
+	VANDPS       Y3, Y13, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5396,18 +5385,16 @@ loop17:
 	JMP          gathered19
 
 apart18:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5417,14 +5404,14 @@ apart18:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered19:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm21
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       352(SI), Y0, Y2
+	VANDPS       320(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5447,18 +5434,16 @@ gathered19:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5468,8 +5453,8 @@ apart22:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered23:
-	VPCMPEQD Y2, Y12, Y0
-	VORPS    512(SI), Y0, Y0
+	VPCMPEQD Y2, Y9, Y0
+	VORPS    480(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join20:
@@ -5477,7 +5462,7 @@ join20:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y13, Y6
+	VANDPS    Y0, Y12, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -5493,18 +5478,18 @@ paused35:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   192(SI), Y14
-	VMOVUPS   288(SI), Y15
+	VMOVUPS   160(SI), Y14
+	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join15:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   576(SI), Y14
-	VMOVUPS   256(SI), Y15
+	VMOVUPS   544(SI), Y14
+	VMOVUPS   224(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      736(SI), Y4, Y0
+	VPMAXUD      704(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
 	VANDNPS      Y10, Y0, Y2
@@ -5529,18 +5514,16 @@ join15:
 	JMP          gathered25
 
 apart24:
-	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VMOVD       (AX)(DX*1), X3
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5570,18 +5553,16 @@ gathered25:
 	JMP          gathered27
 
 apart26:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -5598,7 +5579,7 @@ gathered27:
 	JEQ      arm29
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1824(SI), Y3, Y0
+	VPMAXUD     1792(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -5611,18 +5592,16 @@ gathered27:
 	LEAQ        shoalConstants<>+192(SB), DX
 	CMPQ        272(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -5636,18 +5615,16 @@ gathered27:
 	LEAQ        shoalConstants<>+192(SB), DX
 	CMPQ        272(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -5662,10 +5639,10 @@ gathered27:
 
 join28:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 992(SI), Y14
-	VORPS   160(SI), Y14, Y0
 	VMOVUPS 960(SI), Y14
-	VORPS   128(SI), Y14, Y1
+	VORPS   128(SI), Y14, Y0
+	VMOVUPS 928(SI), Y14
+	VORPS   96(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
@@ -5674,11 +5651,11 @@ join28:
 	VANDPS   Y0, Y4, Y1
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 928(SI), Y14
-	VADDPS  224(SI), Y14, Y0
+	VMOVUPS 896(SI), Y14
+	VADDPS  192(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   224(SI), Y14
+	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y9
 
 	// rules.go:39: if a.Energy <= 0 {
@@ -5688,21 +5665,21 @@ join28:
 	JEQ     arm31
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1600(SI), Y14
-	VXORPS  128(SI), Y14, Y0
-	VXORPS  1760(SI), Y0, Y1
-	VXORPS  1728(SI), Y2, Y3
+	VMOVUPS 1568(SI), Y14
+	VXORPS  96(SI), Y14, Y0
+	VXORPS  1728(SI), Y0, Y1
+	VXORPS  1696(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -5721,8 +5698,8 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1696(SI), Y0, Y1
-	VXORPS 1568(SI), Y6, Y0
+	VXORPS 1664(SI), Y0, Y1
+	VXORPS 1536(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5742,9 +5719,9 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Y5, Y0
+	VXORPS 1504(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1504(SI), Y7, Y0
+	VXORPS 1472(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5764,9 +5741,9 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1472(SI), Y6, Y0
+	VXORPS 1440(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1440(SI), Y8, Y0
+	VXORPS 1408(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5786,9 +5763,9 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Y5, Y0
+	VXORPS 1376(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1376(SI), Y7, Y0
+	VXORPS 1344(SI), Y7, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5808,9 +5785,9 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Y6, Y0
+	VXORPS 1312(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1312(SI), Y8, Y0
+	VXORPS 1280(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5830,9 +5807,9 @@ join28:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y7, Y0
+	VXORPS 1248(SI), Y7, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1248(SI), Y10, Y0
+	VXORPS 1216(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5851,9 +5828,9 @@ join28:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Y5, Y0
+	VXORPS 1184(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1184(SI), Y8, Y0
+	VXORPS 1152(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -5867,7 +5844,7 @@ join28:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Y6, Y0
+	VXORPS 1632(SI), Y6, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -5878,7 +5855,7 @@ join28:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1632(SI), Y2, Y0
+	VXORPS 1600(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -5887,14 +5864,14 @@ join28:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1792(SI), Y0, Y2
+	VCMPPS $0x01, 1760(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Y9, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 448(SI), Y2, Y3
-	VANDPS 416(SI), Y2, Y5
+	VANDPS 416(SI), Y2, Y3
+	VANDPS 384(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
@@ -5910,7 +5887,7 @@ join30:
 join13:
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VORPS        Y4, Y11, Y10
-	VBLENDVPS    Y11, 224(SI), Y9, Y0
+	VBLENDVPS    Y11, 192(SI), Y9, Y0
 	VANDPS       shoalConstants<>+1472(SB), Y11, Y1
 	VANDNPS      Y8, Y11, Y3
 	VANDNPS      Y7, Y11, Y4
@@ -5975,7 +5952,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 320(SI), Y0
+	VMOVUPS 288(SI), Y0
 	JMP     join2
 
 arm8:
@@ -5995,7 +5972,7 @@ arm14:
 
 arm16:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 288(SI), Y0
+	VMOVUPS 256(SI), Y0
 	JMP     join15
 
 arm21:
@@ -6018,15 +5995,15 @@ arm31:
 	JMP    join30
 
 pause32:
-	VMOVUPS Y0, 1856(SI)
-	VMOVUPS Y1, 1888(SI)
-	VMOVUPS Y3, 1920(SI)
-	VMOVUPS Y4, 1952(SI)
-	VMOVUPS Y9, 1984(SI)
-	VMOVUPS Y10, 2016(SI)
-	VMOVUPS Y11, 2048(SI)
-	VMOVUPS Y12, 2080(SI)
-	VMOVUPS Y13, 2112(SI)
+	VMOVUPS Y0, 1824(SI)
+	VMOVUPS Y1, 1856(SI)
+	VMOVUPS Y3, 1888(SI)
+	VMOVUPS Y4, 1920(SI)
+	VMOVUPS Y9, 1952(SI)
+	VMOVUPS Y10, 1984(SI)
+	VMOVUPS Y11, 2016(SI)
+	VMOVUPS Y12, 2048(SI)
+	VMOVUPS Y13, 2080(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6034,27 +6011,27 @@ pause32:
 	RET
 
 resume1:
-	VMOVUPS 1856(SI), Y0
-	VMOVUPS 1888(SI), Y1
-	VMOVUPS 1920(SI), Y3
-	VMOVUPS 1952(SI), Y4
-	VMOVUPS 1984(SI), Y9
-	VMOVUPS 2016(SI), Y10
-	VMOVUPS 2048(SI), Y11
-	VMOVUPS 2080(SI), Y12
-	VMOVUPS 2112(SI), Y13
+	VMOVUPS 1824(SI), Y0
+	VMOVUPS 1856(SI), Y1
+	VMOVUPS 1888(SI), Y3
+	VMOVUPS 1920(SI), Y4
+	VMOVUPS 1952(SI), Y9
+	VMOVUPS 1984(SI), Y10
+	VMOVUPS 2016(SI), Y11
+	VMOVUPS 2048(SI), Y12
+	VMOVUPS 2080(SI), Y13
 	JMP     paused33
 
 pause34:
-	VMOVUPS Y0, 2144(SI)
-	VMOVUPS Y1, 2176(SI)
-	VMOVUPS Y3, 2208(SI)
-	VMOVUPS Y4, 2240(SI)
-	VMOVUPS Y9, 2272(SI)
-	VMOVUPS Y11, 2304(SI)
-	VMOVUPS Y10, 2336(SI)
-	VMOVUPS Y12, 2368(SI)
-	VMOVUPS Y13, 2400(SI)
+	VMOVUPS Y0, 2112(SI)
+	VMOVUPS Y1, 2144(SI)
+	VMOVUPS Y3, 2176(SI)
+	VMOVUPS Y4, 2208(SI)
+	VMOVUPS Y10, 2240(SI)
+	VMOVUPS Y11, 2272(SI)
+	VMOVUPS Y9, 2304(SI)
+	VMOVUPS Y12, 2336(SI)
+	VMOVUPS Y13, 2368(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -6062,15 +6039,15 @@ pause34:
 	RET
 
 resume2:
-	VMOVUPS 2144(SI), Y0
-	VMOVUPS 2176(SI), Y1
-	VMOVUPS 2208(SI), Y3
-	VMOVUPS 2240(SI), Y4
-	VMOVUPS 2272(SI), Y9
-	VMOVUPS 2304(SI), Y11
-	VMOVUPS 2336(SI), Y10
-	VMOVUPS 2368(SI), Y12
-	VMOVUPS 2400(SI), Y13
+	VMOVUPS 2112(SI), Y0
+	VMOVUPS 2144(SI), Y1
+	VMOVUPS 2176(SI), Y3
+	VMOVUPS 2208(SI), Y4
+	VMOVUPS 2240(SI), Y10
+	VMOVUPS 2272(SI), Y11
+	VMOVUPS 2304(SI), Y9
+	VMOVUPS 2336(SI), Y12
+	VMOVUPS 2368(SI), Y13
 	JMP     paused35
 
 pause36:
@@ -6298,12 +6275,12 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1600(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VPERMPD      Z0, Z14, Z9
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1600(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VPERMPD      Z0, Z14, Z8
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Z20
 	MOVQ         48(R8), AX
@@ -6320,9 +6297,9 @@ loop1:
 	KMOVW        K7, 192(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z30, Z10, Z2
-	VPSUBD    Z29, Z9, Z1
-	VPCMPUD   $0x01, Z30, Z10, K1
+	VPSUBD    Z30, Z9, Z2
+	VPSUBD    Z29, Z8, Z1
+	VPCMPUD   $0x01, Z30, Z9, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
@@ -6339,10 +6316,10 @@ loop1:
 	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1152(SI), Z10, Z7
+	VXORPS 1152(SI), Z9, Z6
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z9, Z29, K1
+	VPCMPD   $0x00, Z8, Z29, K1
 	KMOVW    448(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 256(SI)
@@ -6352,12 +6329,12 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z6, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z9, Z0
+	VXORPS  1088(SI), Z8, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
@@ -6376,17 +6353,17 @@ loop1:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z28, Z6
+	VMOVUPS Z28, Z5
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+1984(SB), Z8
-	VMOVUPS shoalConstants<>+1472(SB), Z11
-	VMOVUPS Z23, Z5
+	VXORPS  X11, X11, X11
+	VMOVUPS shoalConstants<>+1984(SB), Z7
+	VMOVUPS shoalConstants<>+1472(SB), Z10
+	VMOVUPS Z23, Z4
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -6402,7 +6379,7 @@ loop4:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart5
@@ -6411,18 +6388,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6430,9 +6405,8 @@ apart5:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6440,9 +6414,8 @@ apart5:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6452,11 +6425,11 @@ apart5:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered6:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z11, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z7, K7
+	VPCMPD       $0x00, Z2, Z6, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -6475,7 +6448,7 @@ gathered6:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart9
@@ -6484,18 +6457,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6503,9 +6474,8 @@ apart9:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6513,9 +6483,8 @@ apart9:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6525,7 +6494,7 @@ apart9:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered10:
-	VPCMPD $0x00, Z2, Z9, K1
+	VPCMPD $0x00, Z2, Z8, K1
 	KMOVW  640(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -6535,8 +6504,8 @@ join7:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z11, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -6588,18 +6557,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6607,9 +6574,8 @@ apart11:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6617,9 +6583,8 @@ apart11:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6650,11 +6615,11 @@ gathered12:
 	VPADDD     Z0, Z1, Z1
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Z1, Z5
+	VPSRAD $0x1f, Z1, Z4
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z27, Z1, Z3
-	VPSUBD    Z26, Z5, Z2
+	VPSUBD    Z26, Z4, Z2
 	VPCMPUD   $0x01, Z27, Z1, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
@@ -6672,10 +6637,10 @@ gathered12:
 	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 960(SI), Z1, Z8
+	VXORPS 960(SI), Z1, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z5, Z26, K1
+	VPCMPD   $0x00, Z4, Z26, K1
 	KMOVW    384(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 320(SI)
@@ -6685,12 +6650,12 @@ gathered12:
 	JEQ      arm16
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z8, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  896(SI), Z5, Z0
+	VXORPS  896(SI), Z4, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
@@ -6709,17 +6674,17 @@ gathered12:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z25, Z7
+	VMOVUPS Z25, Z6
 	KMOVW   K2, 256(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+1984(SB), Z11
-	VMOVUPS shoalConstants<>+1472(SB), Z12
-	VMOVUPS Z21, Z6
+	VXORPS  X12, X12, X12
+	VMOVUPS shoalConstants<>+1984(SB), Z10
+	VMOVUPS shoalConstants<>+1472(SB), Z11
+	VMOVUPS Z21, Z5
 	PCALIGN $0x20
 
 loop17:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z7, Z1, K5
+	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        256(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -6735,7 +6700,7 @@ loop17:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z11, Z0, Z0
+	VPADDD       Z10, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart18
@@ -6744,18 +6709,16 @@ loop17:
 	JMP          gathered19
 
 apart18:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6763,9 +6726,8 @@ apart18:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6773,9 +6735,8 @@ apart18:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6785,11 +6746,11 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered19:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z12, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm21
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -6808,7 +6769,7 @@ gathered19:
 	CMPQ         200(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z11, Z0, Z0
+	VPADDD       Z10, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart22
@@ -6817,18 +6778,16 @@ gathered19:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6836,9 +6795,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6846,9 +6804,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6858,7 +6815,7 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered23:
-	VPCMPD $0x00, Z2, Z5, K1
+	VPCMPD $0x00, Z2, Z4, K1
 	KMOVW  512(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -6868,8 +6825,8 @@ join20:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z12, Z1, Z0
-	VANDPS    Z0, Z6, Z0
+	VPADDD    Z11, Z1, Z0
+	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -6919,18 +6876,16 @@ join15:
 	JMP          gathered25
 
 apart24:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6938,9 +6893,8 @@ apart24:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -6948,9 +6902,8 @@ apart24:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -6980,18 +6933,16 @@ gathered25:
 	JMP          gathered27
 
 apart26:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -6999,9 +6950,8 @@ apart26:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -7009,9 +6959,8 @@ apart26:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -7041,18 +6990,16 @@ gathered27:
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	VMOVD        (AX)(DX*8), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -7060,9 +7007,8 @@ gathered27:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -7070,9 +7016,8 @@ gathered27:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -7086,18 +7031,16 @@ gathered27:
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         272(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -7105,9 +7048,8 @@ gathered27:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -7115,9 +7057,8 @@ gathered27:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -7134,8 +7075,8 @@ gathered27:
 
 join28:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS 832(SI), Z10, Z0
-	VORPS 768(SI), Z9, Z1
+	VORPS 832(SI), Z9, Z0
+	VORPS 768(SI), Z8, Z1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
@@ -7155,15 +7096,15 @@ join28:
 	JEQ      arm31
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z10, Z1
-	VPSRLQ   $0x20, Z10, Z0
+	VPMULUDQ shoalConstants<>+320(SB), Z9, Z1
+	VPSRLQ   $0x20, Z9, Z0
 	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z10, Z6
+	VPMULLD  shoalConstants<>+320(SB), Z9, Z6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2048(SI), Z9, Z0
+	VXORPS 2048(SI), Z8, Z0
 	VXORPS 2368(SI), Z0, Z1
 	VXORPS 2304(SI), Z2, Z3
 
@@ -7501,10 +7442,10 @@ pause32:
 	VMOVUPS Z4, 2816(SI)
 	VMOVUPS Z5, 2880(SI)
 	VMOVUPS Z6, 2944(SI)
-	VMOVUPS Z7, 3008(SI)
+	VMOVUPS Z8, 3008(SI)
 	VMOVUPS Z9, 3072(SI)
-	VMOVUPS Z10, 3136(SI)
-	VMOVUPS Z8, 3200(SI)
+	VMOVUPS Z7, 3136(SI)
+	VMOVUPS Z10, 3200(SI)
 	VMOVUPS Z11, 3264(SI)
 	VMOVUPS Z12, 3328(SI)
 	VMOVUPS Z16, 3392(SI)
@@ -7537,10 +7478,10 @@ resume1:
 	VMOVUPS 2816(SI), Z4
 	VMOVUPS 2880(SI), Z5
 	VMOVUPS 2944(SI), Z6
-	VMOVUPS 3008(SI), Z7
+	VMOVUPS 3008(SI), Z8
 	VMOVUPS 3072(SI), Z9
-	VMOVUPS 3136(SI), Z10
-	VMOVUPS 3200(SI), Z8
+	VMOVUPS 3136(SI), Z7
+	VMOVUPS 3200(SI), Z10
 	VMOVUPS 3264(SI), Z11
 	VMOVUPS 3328(SI), Z12
 	VMOVUPS 3392(SI), Z16
@@ -7681,7 +7622,7 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	JEQ          resume2
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
@@ -7690,62 +7631,62 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VBROADCASTSS 12(AX), Y4
 	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y14, 160(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 512(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 480(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 704(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
-	VMOVUPS      Y14, 448(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1408(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 672(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 56(AX), Y14
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 416(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
 	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Y14
+	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      Y14, 1344(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
-	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  Y14, 384(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 192(SI), Y14
+	VMOVUPS 160(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 384(SI)
+	VMOVUPS Y14, 352(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 224(SI)
-	VMOVUPS  224(SI), Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  192(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
-	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  Y14, 320(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 192(SI), Y14
+	VMOVUPS 160(SI), Y14
 	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 288(SI)
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
@@ -7753,117 +7694,117 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y14
-	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  Y14, 1312(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1312(SI)
+	VMOVUPS Y14, 1280(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1184(SI), Y14
+	VMOVUPS 1152(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y0
 
 	// philox.go:22: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1152(SI)
+	VMOVUPS Y14, 1120(SI)
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 992(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 960(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 896(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 864(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 832(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 800(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 768(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
 	// philox.go:21: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1088(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1120(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1088(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 1024(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 1056(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 992(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 1024(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 960(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 992(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 928(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 960(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 896(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 928(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 864(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 896(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 832(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 864(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 800(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 832(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 768(SI)
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 800(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS Y14, 736(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VMOVUPS 768(SI), Y14
+	VPADDD  shoalConstants<>+64(SB), Y14, Y0
+
+	// philox.go:22: k1 += 0xBB67AE85
+	VMOVUPS 736(SI), Y14
+	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 1216(SI)
+
+	// philox.go:21: k0 += 0x9E3779B9
+	VPADDD  shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS Y14, 1184(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y14, 96(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      Y14, 256(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      Y14, 544(SI)
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      Y14, 512(SI)
 	MOVQ         72(R8), AX
 	VMOVUPS      (AX)(R9*4), Y14
-	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y14, 128(SI)
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
@@ -7871,61 +7812,59 @@ loop1:
 	MOVQ         96(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y10
+	VPERMPD      $0xd8, Y0, Y9
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    512(SI), Y4, Y3
-	VPSUBD    480(SI), Y10, Y1
-	VPMAXUD   512(SI), Y4, Y0
+	VPSUBD    480(SI), Y4, Y3
+	VPSUBD    448(SI), Y9, Y1
+	VPMAXUD   480(SI), Y4, Y0
 	VPCMPEQD  Y0, Y4, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   384(SI), Y14
+	VMOVUPS   352(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   192(SI), Y3, Y0
+	VPMAXUD   160(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   384(SI), Y1, Y0
+	VPMAXUD   352(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+960(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   192(SI), Y14
+	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   Y14, 224(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 416(SI), Y14
-	VANDPS  32(SI), Y14, Y1
+	VANDPS 384(SI), Y13, Y1
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  736(SI), Y4, Y14
-	VMOVUPS Y14, 64(SI)
+	VXORPS  704(SI), Y4, Y14
+	VMOVUPS Y14, 32(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  480(SI), Y14
-	VPCMPEQD Y10, Y14, Y0
-	VORPS    224(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VANDPS   96(SI), Y1, Y2
+	VMOVUPS  448(SI), Y14
+	VPCMPEQD Y9, Y14, Y0
+	VORPS    192(SI), Y0, Y14
+	VMOVUPS  Y14, 64(SI)
+	VANDPS   64(SI), Y1, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
+	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VXORPS  704(SI), Y10, Y0
+	VXORPS  672(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
@@ -7937,25 +7876,24 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 320(SI), Y0, Y0
+	VANDPS 288(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 448(SI), Y13
-	VMOVUPS Y2, Y12
-	VXORPS  X9, X9, X9
-	VMOVUPS 320(SI), Y11
+	VMOVUPS 416(SI), Y12
+	VMOVUPS Y2, Y11
+	VMOVUPS 288(SI), Y10
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y1, Y0
+	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
-	VANDPS       Y3, Y12, Y7
+	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7978,18 +7916,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7999,14 +7935,14 @@ apart5:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered6:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+192(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      64(SI), Y14
+	VMOVUPS      32(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       224(SI), Y0, Y2
+	VANDPS       192(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -8029,18 +7965,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -8050,8 +7984,8 @@ apart9:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered10:
-	VPCMPEQD Y2, Y10, Y0
-	VORPS    352(SI), Y0, Y0
+	VPCMPEQD Y2, Y9, Y0
+	VORPS    320(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join7:
@@ -8059,7 +7993,7 @@ join7:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
-	VANDPS    Y0, Y11, Y6
+	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -8075,24 +8009,24 @@ paused20:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   96(SI), Y14
-	VMOVUPS   192(SI), Y15
+	VMOVUPS   64(SI), Y14
+	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   416(SI), Y14
-	VMOVUPS   256(SI), Y15
+	VMOVUPS   384(SI), Y14
+	VMOVUPS   224(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      448(SI), Y4, Y0
+	VPMAXUD      416(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
-	VANDNPS      32(SI), Y0, Y2
+	VANDNPS      Y13, Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       32(SI), Y0, Y5
+	VANDPS       Y0, Y13, Y5
 	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 184(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -8111,18 +8045,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VMOVD       (AX)(DX*1), X3
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -8152,18 +8084,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -8175,12 +8105,12 @@ apart13:
 gathered14:
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
-	VANDPS   32(SI), Y4, Y1
+	VANDPS   Y4, Y13, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm16
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1408(SI), Y3, Y0
+	VPMAXUD     1376(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -8193,18 +8123,16 @@ gathered14:
 	LEAQ        shoalConstants<>+192(SB), DX
 	CMPQ        224(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -8218,18 +8146,16 @@ gathered14:
 	LEAQ        shoalConstants<>+192(SB), DX
 	CMPQ        224(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -8244,10 +8170,10 @@ gathered14:
 
 join15:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 672(SI), Y14
-	VORPS   128(SI), Y14, Y0
 	VMOVUPS 640(SI), Y14
-	VORPS   288(SI), Y14, Y1
+	VORPS   96(SI), Y14, Y0
+	VMOVUPS 608(SI), Y14
+	VORPS   256(SI), Y14, Y1
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
@@ -8259,35 +8185,35 @@ join15:
 	VANDPS shoalConstants<>+1472(SB), Y1, Y11
 
 	// rules.go:37: a.Energy += s.Gain
-	VMOVUPS 608(SI), Y14
-	VADDPS  160(SI), Y14, Y0
+	VMOVUPS 576(SI), Y14
+	VADDPS  128(SI), Y14, Y0
 
 	// rules.go:36: if fed {
-	VMOVUPS   160(SI), Y14
+	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y8
 
 	// rules.go:39: if a.Energy <= 0 {
 	VCMPPS  $0x02, shoalConstants<>+192(SB), Y8, Y7
-	VANDNPS 32(SI), Y7, Y0
+	VANDNPS Y13, Y7, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm18
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPSRLQ   $0x20, Y14, Y0
 	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  128(SI), Y14
+	VMOVUPS  96(SI), Y14
 	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1184(SI), Y14
-	VXORPS  288(SI), Y14, Y0
-	VXORPS  1344(SI), Y0, Y1
-	VXORPS  1312(SI), Y2, Y3
+	VMOVUPS 1152(SI), Y14
+	VXORPS  256(SI), Y14, Y0
+	VXORPS  1312(SI), Y0, Y1
+	VXORPS  1280(SI), Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
@@ -8306,8 +8232,8 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Y0, Y1
-	VXORPS 1152(SI), Y5, Y0
+	VXORPS 1248(SI), Y0, Y1
+	VXORPS 1120(SI), Y5, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8327,9 +8253,9 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1120(SI), Y4, Y0
+	VXORPS 1088(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1088(SI), Y6, Y0
+	VXORPS 1056(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8349,9 +8275,9 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1056(SI), Y5, Y0
+	VXORPS 1024(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 1024(SI), Y9, Y0
+	VXORPS 992(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8371,9 +8297,9 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 992(SI), Y4, Y0
+	VXORPS 960(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 960(SI), Y6, Y0
+	VXORPS 928(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8393,9 +8319,9 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 928(SI), Y5, Y0
+	VXORPS 896(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 896(SI), Y9, Y0
+	VXORPS 864(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8415,9 +8341,9 @@ join15:
 	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 864(SI), Y6, Y0
+	VXORPS 832(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 832(SI), Y10, Y0
+	VXORPS 800(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8436,9 +8362,9 @@ join15:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y4, Y0
+	VXORPS 768(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
-	VXORPS 768(SI), Y9, Y0
+	VXORPS 736(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
 	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
@@ -8452,7 +8378,7 @@ join15:
 	VPMULLD shoalConstants<>+0(SB), Y3, Y2
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y5, Y0
+	VXORPS 1216(SI), Y5, Y0
 	VXORPS Y0, Y1, Y0
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -8463,7 +8389,7 @@ join15:
 	VPSHUFD  $0xd8, Y0, Y1
 
 	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Y2, Y0
+	VXORPS 1184(SI), Y2, Y0
 	VXORPS Y0, Y1, Y0
 
 	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
@@ -8472,14 +8398,14 @@ join15:
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1376(SI), Y0, Y2
+	VCMPPS $0x01, 1344(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Y8, Y1
 
 	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VANDPS 576(SI), Y2, Y4
-	VANDPS 544(SI), Y2, Y5
+	VANDPS 544(SI), Y2, Y4
+	VANDPS 512(SI), Y2, Y5
 	VANDPS Y1, Y2, Y6
 
 	// rules.go:39: if a.Energy <= 0 {
@@ -8550,7 +8476,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 192(SI), Y0
+	VMOVUPS 160(SI), Y0
 	JMP     join2
 
 arm8:
@@ -8573,15 +8499,15 @@ arm18:
 	JMP    join17
 
 pause19:
-	VMOVUPS Y0, 1440(SI)
-	VMOVUPS Y1, 1472(SI)
-	VMOVUPS Y3, 1504(SI)
-	VMOVUPS Y4, 1536(SI)
-	VMOVUPS Y9, 1568(SI)
-	VMOVUPS Y10, 1600(SI)
-	VMOVUPS Y11, 1632(SI)
-	VMOVUPS Y12, 1664(SI)
-	VMOVUPS Y13, 1696(SI)
+	VMOVUPS Y0, 1408(SI)
+	VMOVUPS Y1, 1440(SI)
+	VMOVUPS Y3, 1472(SI)
+	VMOVUPS Y4, 1504(SI)
+	VMOVUPS Y9, 1536(SI)
+	VMOVUPS Y10, 1568(SI)
+	VMOVUPS Y11, 1600(SI)
+	VMOVUPS Y12, 1632(SI)
+	VMOVUPS Y13, 1664(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -8589,15 +8515,15 @@ pause19:
 	RET
 
 resume1:
-	VMOVUPS 1440(SI), Y0
-	VMOVUPS 1472(SI), Y1
-	VMOVUPS 1504(SI), Y3
-	VMOVUPS 1536(SI), Y4
-	VMOVUPS 1568(SI), Y9
-	VMOVUPS 1600(SI), Y10
-	VMOVUPS 1632(SI), Y11
-	VMOVUPS 1664(SI), Y12
-	VMOVUPS 1696(SI), Y13
+	VMOVUPS 1408(SI), Y0
+	VMOVUPS 1440(SI), Y1
+	VMOVUPS 1472(SI), Y3
+	VMOVUPS 1504(SI), Y4
+	VMOVUPS 1536(SI), Y9
+	VMOVUPS 1568(SI), Y10
+	VMOVUPS 1600(SI), Y11
+	VMOVUPS 1632(SI), Y12
+	VMOVUPS 1664(SI), Y13
 	JMP     paused20
 
 pause21:
@@ -8797,7 +8723,7 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+1600(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VPERMPD      Z0, Z14, Z4
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -8809,7 +8735,7 @@ loop1:
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z22, Z3, Z2
-	VPSUBD    Z21, Z5, Z1
+	VPSUBD    Z21, Z4, Z1
 	VPCMPUD   $0x01, Z22, Z3, K1
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS shoalConstants<>+960(SB), Z14, K1, Z0
@@ -8827,10 +8753,10 @@ loop1:
 	KANDW K7, K0, K2
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z29, Z8
+	VXORPS Z3, Z29, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z5, Z21, K1
+	VPCMPD   $0x00, Z4, Z21, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 256(SI)
@@ -8840,12 +8766,12 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z8, Z0
+	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  Z5, Z28, Z0
+	VXORPS  Z4, Z28, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
@@ -8864,17 +8790,17 @@ loop1:
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z20, Z7
+	VMOVUPS Z20, Z6
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+1984(SB), Z9
-	VMOVUPS shoalConstants<>+1472(SB), Z13
-	VMOVUPS Z18, Z6
+	VXORPS  X13, X13, X13
+	VMOVUPS shoalConstants<>+1984(SB), Z8
+	VMOVUPS shoalConstants<>+1472(SB), Z9
+	VMOVUPS Z18, Z5
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z7, Z1, K5
+	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -8890,7 +8816,7 @@ loop4:
 	CMPQ         128(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart5
@@ -8899,18 +8825,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8918,9 +8842,8 @@ apart5:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -8928,9 +8851,8 @@ apart5:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -8940,11 +8862,11 @@ apart5:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered6:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z13, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -8963,7 +8885,7 @@ gathered6:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart9
@@ -8972,18 +8894,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -8991,9 +8911,8 @@ apart9:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -9001,9 +8920,8 @@ apart9:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -9013,7 +8931,7 @@ apart9:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered10:
-	VPCMPD $0x00, Z2, Z5, K1
+	VPCMPD $0x00, Z2, Z4, K1
 	KMOVW  384(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -9023,8 +8941,8 @@ join7:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z13, Z1, Z0
-	VANDPS    Z0, Z6, Z0
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -9074,18 +8992,16 @@ join2:
 	JMP          gathered12
 
 apart11:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -9093,9 +9009,8 @@ apart11:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -9103,9 +9018,8 @@ apart11:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -9135,18 +9049,16 @@ gathered12:
 	JMP          gathered14
 
 apart13:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -9154,9 +9066,8 @@ apart13:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -9164,9 +9075,8 @@ apart13:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -9196,18 +9106,16 @@ gathered14:
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	VMOVD        (AX)(DX*8), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -9215,9 +9123,8 @@ gathered14:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -9225,9 +9132,8 @@ gathered14:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -9241,18 +9147,16 @@ gathered14:
 	LEAQ         shoalConstants<>+192(SB), DX
 	CMPQ         224(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -9260,9 +9164,8 @@ gathered14:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -9270,9 +9173,8 @@ gathered14:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -9621,12 +9523,12 @@ pause19:
 	VMOVUPS Z4, 1984(SI)
 	VMOVUPS Z5, 2048(SI)
 	VMOVUPS Z6, 2112(SI)
-	VMOVUPS Z7, 2176(SI)
-	VMOVUPS Z10, 2240(SI)
+	VMOVUPS Z10, 2176(SI)
+	VMOVUPS Z7, 2240(SI)
 	VMOVUPS Z8, 2304(SI)
-	VMOVUPS Z9, 2368(SI)
-	VMOVUPS Z11, 2432(SI)
-	VMOVUPS Z12, 2496(SI)
+	VMOVUPS Z11, 2368(SI)
+	VMOVUPS Z12, 2432(SI)
+	VMOVUPS Z9, 2496(SI)
 	VMOVUPS Z13, 2560(SI)
 	VMOVUPS Z16, 2624(SI)
 	VMOVUPS Z17, 2688(SI)
@@ -9658,12 +9560,12 @@ resume1:
 	VMOVUPS 1984(SI), Z4
 	VMOVUPS 2048(SI), Z5
 	VMOVUPS 2112(SI), Z6
-	VMOVUPS 2176(SI), Z7
-	VMOVUPS 2240(SI), Z10
+	VMOVUPS 2176(SI), Z10
+	VMOVUPS 2240(SI), Z7
 	VMOVUPS 2304(SI), Z8
-	VMOVUPS 2368(SI), Z9
-	VMOVUPS 2432(SI), Z11
-	VMOVUPS 2496(SI), Z12
+	VMOVUPS 2368(SI), Z11
+	VMOVUPS 2432(SI), Z12
+	VMOVUPS 2496(SI), Z9
 	VMOVUPS 2560(SI), Z13
 	VMOVUPS 2624(SI), Z16
 	VMOVUPS 2688(SI), Z17

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/kernels/columntest"
+	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/layer/ruletest"
 )
 
@@ -48,11 +49,12 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 		Source:   reflect.ValueOf(ripenEach),
 		Compiled: reflect.ValueOf(ripen),
 		Assembly: reflect.ValueOf(func(wait []int32, grown []bool) int {
+			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ripen(0, len(wait), asm.Base(wait), asm.Base(grown))
+				return shoalAVX2_ripen(shoalAVX2_ripen(0, len(wait)/3, asm.Base(wait), asm.Base(grown)), len(wait), asm.Base(wait), asm.Base(grown))
 			case asm.AVX512:
-				return shoalAVX512_ripen(0, len(wait), asm.Base(wait), asm.Base(grown))
+				return shoalAVX512_ripen(shoalAVX512_ripen(0, len(wait)/3, asm.Base(wait), asm.Base(grown)), len(wait), asm.Base(wait), asm.Base(grown))
 			}
 			return 0
 		}),

@@ -4546,7 +4546,7 @@ var shoalKernel_ReadKeys = step.Kernel{
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
 	Portable: shoalPortable_ReadKeys,
-	Scratch:  16448,
+	Scratch:  16832,
 }
 
 func shoalPortable_ReadKeys(f *asm.Frame) {

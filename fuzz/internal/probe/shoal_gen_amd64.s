@@ -198,7 +198,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VMOVUPS      Y14, 1760(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y14
-	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      Y14, 1152(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
 	VMOVUPS      Y14, 2048(SI)
@@ -207,7 +207,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VMOVUPS      Y14, 1984(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      Y14, 1184(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y14
 	VMOVUPS      Y14, 1472(SI)
@@ -249,7 +249,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 1984(SI), Y14
-	VPADDD  1216(SI), Y14, Y14
+	VPADDD  1184(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 	VMOVUPS 1472(SI), Y14
 	VPADDD  896(SI), Y14, Y14
@@ -474,7 +474,7 @@ join2:
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
 	VANDNPS      Y3, Y8, Y0
 	VBLENDVPS    Y0, 1760(SI), Y1, Y2
-	VPMAXUD      1184(SI), Y2, Y0
+	VPMAXUD      1152(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
 	VANDNPS      Y9, Y1, Y0
@@ -496,40 +496,36 @@ join2:
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1216(SI)
 	JMP          gathered9
 
 apart8:
-	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 1152(SI)
 	MOVL        (SI), DX
-	VMOVUPS     1152(SI), Y14
-	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1152(SI)
+	VMOVD       (AX)(DX*1), X14
+	VMOVUPS     Y14, 1216(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     1152(SI), Y14
+	VMOVUPS     1216(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1152(SI)
+	VMOVUPS     Y14, 1216(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     1152(SI), Y14
+	VMOVUPS     1216(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1152(SI)
+	VMOVUPS     Y14, 1216(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     1152(SI), Y14
+	VMOVUPS     1216(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 1152(SI)
-	VXORPS      X0, X0, X0
+	VMOVUPS     Y14, 1216(SI)
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     1152(SI), Y14
+	VMOVUPS     1216(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 1152(SI)
+	VMOVUPS     Y14, 1216(SI)
 
 gathered9:
 	VANDPS       Y2, Y3, Y1
@@ -749,18 +745,16 @@ join12:
 	JMP          gathered19
 
 apart18:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -1005,7 +999,7 @@ join22:
 loop30:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   1120(SI), Y11, Y1
-	VPADDD   1216(SI), Y11, Y0
+	VPADDD   1184(SI), Y11, Y0
 	VMOVUPS  928(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
 	VMOVUPS  928(SI), Y14
@@ -1127,7 +1121,7 @@ loop33:
 	VTESTPS   Y3, Y3
 	JEQ       arm37
 	VPADDD    448(SI), Y10, Y8
-	VPMAXUD   1184(SI), Y8, Y0
+	VPMAXUD   1152(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y7
 	VANDNPS   Y3, Y7, Y0
@@ -1154,18 +1148,16 @@ loop33:
 	JMP          gathered39
 
 apart38:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X7
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -1461,7 +1453,7 @@ join42:
 loop50:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   640(SI), Y9, Y1
-	VPADDD   1216(SI), Y9, Y0
+	VPADDD   1184(SI), Y9, Y0
 	VMOVUPS  928(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
 	VMOVUPS  928(SI), Y14
@@ -1601,7 +1593,7 @@ loop53:
 	VTESTPS   Y3, Y3
 	JEQ       arm57
 	VPADDD    448(SI), Y11, Y8
-	VPMAXUD   1184(SI), Y8, Y0
+	VPMAXUD   1152(SI), Y8, Y0
 	VPCMPEQD  Y0, Y8, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y7
 	VANDNPS   Y3, Y7, Y0
@@ -1628,18 +1620,16 @@ loop53:
 	JMP          gathered59
 
 apart58:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X7
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -1946,7 +1936,7 @@ loop70:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  960(SI), Y14
 	VPADDD   192(SI), Y14, Y1
-	VMOVUPS  1216(SI), Y14
+	VMOVUPS  1184(SI), Y14
 	VPADDD   192(SI), Y14, Y0
 	VMOVUPS  928(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
@@ -2083,7 +2073,7 @@ loop73:
 	JEQ       arm77
 	VMOVUPS   1024(SI), Y14
 	VPADDD    32(SI), Y14, Y7
-	VPMAXUD   1184(SI), Y7, Y0
+	VPMAXUD   1152(SI), Y7, Y0
 	VPCMPEQD  Y0, Y7, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y4
 	VANDNPS   Y3, Y4, Y0
@@ -2111,18 +2101,16 @@ loop73:
 	JMP          gathered79
 
 apart78:
-	VXORPS      X4, X4, X4
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X4, X4
+	VMOVD       (AX)(DX*1), X4
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X4, X4
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X4, X4
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X4, X4
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -2300,7 +2288,7 @@ join68:
 join20:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         168(R8), AX
-	VMOVUPS      1152(SI), Y14
+	VMOVUPS      1216(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         192(R8), AX
 	VMOVUPS      1600(SI), Y14
@@ -2669,11 +2657,11 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	CMPQ         AX, $0x00000007
 	JEQ          resume7
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z22
+	VBROADCASTSS (AX), Z21
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z30
 	MOVQ         (DI), AX
-	VBROADCASTSS 8(AX), Z21
+	VBROADCASTSS 8(AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 12(AX), Z25
 	MOVQ         (DI), AX
@@ -2698,14 +2686,14 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VBROADCASTSS 40(AX), Z27
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z21, K7
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
 	KMOVW  K7, 704(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
-	VPCMPD        $0x00, shoalConstants<>+0(SB), Z22, K7
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z21, K7
 	KMOVW         K7, 2752(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
-	VPERMPD       Z22, Z14, Z0
+	VPERMPD       Z21, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z14
 	VMOVUPS       Z14, 2688(SI)
@@ -2757,7 +2745,7 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VMOVUPS Z14, 1984(SI)
 	VMOVUPS 1856(SI), Z14
 	VPCMPD  $0x01, 1984(SI), Z14, K7
-	KMOVW   K7, 960(SI)
+	KMOVW   K7, 896(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2780,7 +2768,7 @@ loop1:
 	KMOVW        K7, 1600(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z26, K7
+	VPCMPUD $0x01, Z21, Z26, K7
 	KMOVW   K7, 1472(SI)
 	VPCMPUD $0x01, Z30, Z29, K7
 	KMOVW   K7, 1536(SI)
@@ -2811,16 +2799,16 @@ loop1:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z26, Z21, Z1
+	VPADDD Z26, Z20, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z26, Z0
+	VPSUBD Z20, Z26, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z3, K3
+	VPCMPUD $0x01, Z21, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -2844,10 +2832,10 @@ loop1:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z21, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
-	VPADDD        Z0, Z22, K1, Z0
+	VPADDD        Z0, Z21, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
@@ -2914,7 +2902,7 @@ join6:
 	VBLENDMPS Z29, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z4, K2
+	VPCMPUD $0x01, Z21, Z4, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -2929,7 +2917,7 @@ join2:
 	VBLENDMPS Z0, Z29, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z22, Z0
+	VPMULLD Z0, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
@@ -2957,64 +2945,58 @@ join2:
 	JNE          apart8
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 	JMP          gathered9
 
 apart8:
-	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 896(SI)
 	MOVL         (SI), DX
-	VMOVUPS      896(SI), Z14
-	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 896(SI)
+	VMOVD        (AX)(DX*1), X14
+	VMOVUPS      Z14, 960(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 896(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 960(SI)
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 896(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 960(SI)
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 896(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 960(SI)
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      896(SI), Z14
+	VMOVUPS      960(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      Z14, 960(SI)
 
 gathered9:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -3089,16 +3071,16 @@ gathered11:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z26, Z21, Z1
+	VPADDD Z26, Z20, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z26, Z0
+	VPSUBD Z20, Z26, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z3, K3
+	VPCMPUD $0x01, Z21, Z3, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -3122,10 +3104,10 @@ gathered11:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z21, Z0
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
-	VPADDD        Z0, Z22, K1, Z0
+	VPADDD        Z0, Z21, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
@@ -3192,7 +3174,7 @@ join16:
 	VBLENDMPS Z29, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z4, K2
+	VPCMPUD $0x01, Z21, Z4, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -3207,7 +3189,7 @@ join12:
 	VBLENDMPS Z0, Z29, K1, Z0
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z22, Z0
+	VPMULLD Z0, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 
 	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
@@ -3239,18 +3221,16 @@ join12:
 	JMP          gathered19
 
 apart18:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -3258,9 +3238,8 @@ apart18:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -3268,9 +3247,8 @@ apart18:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -3325,16 +3303,16 @@ gathered19:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z26, Z21, Z1
+	VPADDD Z26, Z20, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z26, Z0
+	VPSUBD Z20, Z26, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z4, K3
+	VPCMPUD $0x01, Z21, Z4, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -3358,10 +3336,10 @@ gathered19:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z21, Z0
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
-	VPADDD        Z0, Z22, K1, Z0
+	VPADDD        Z0, Z21, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
@@ -3429,7 +3407,7 @@ join26:
 	VBLENDMPS Z29, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -3457,12 +3435,12 @@ join22:
 	VPCMPD  $0x01, Z24, Z14, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  Z24, Z20
-	VPMINSD  2816(SI), Z20, K1, Z20
+	VMOVUPS  Z24, Z22
+	VPMINSD  2816(SI), Z22, K1, Z22
 	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z20, Z14, Z14
+	VPSUBD   Z22, Z14, Z14
 	VMOVUPS  Z14, 1408(SI)
-	VPCMPD   $0x01, 1408(SI), Z20, K7
+	VPCMPD   $0x01, 1408(SI), Z22, K7
 	KMOVW    K7, 1664(SI)
 	KMOVW    1344(SI), K7
 	KMOVW    1664(SI), K0
@@ -3532,7 +3510,7 @@ loop30:
 	KMOVW     K7, 512(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z22, Z18
+	VPMULLD Z0, Z21, Z18
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW    576(SI), K7
@@ -3581,7 +3559,7 @@ loop33:
 	KMOVW   K7, 64(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z3, K1
+	VPCMPUD $0x01, Z21, Z3, K1
 
 	// grid_rule.go:173: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
@@ -3592,10 +3570,10 @@ loop33:
 	VPCMPD $0x01, Z12, Z3, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z3, Z21, Z5
+	VPADDD Z3, Z20, Z5
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z3, Z0
+	VPSUBD Z20, Z3, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
@@ -3641,18 +3619,16 @@ loop33:
 	JMP          gathered39
 
 apart38:
-	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VMOVD        (AX)(DX*1), X5
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X5, X5
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -3660,9 +3636,8 @@ apart38:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -3670,9 +3645,8 @@ apart38:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -3784,7 +3758,7 @@ join31:
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z20, K2
+	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
 	KANDNW    K7, K2, K3
 	KMOVW     576(SI), K7
@@ -3833,16 +3807,16 @@ join28:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z26, Z21, Z1
+	VPADDD Z26, Z20, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z26, Z0
+	VPSUBD Z20, Z26, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z4, K3
+	VPCMPUD $0x01, Z21, Z4, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -3866,10 +3840,10 @@ join28:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z21, Z0
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
-	VPADDD        Z0, Z22, K1, Z0
+	VPADDD        Z0, Z21, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
@@ -3937,7 +3911,7 @@ join46:
 	VBLENDMPS Z29, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -4013,7 +3987,7 @@ loop50:
 	KMOVW     K7, 512(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z22, Z17
+	VPMULLD Z0, Z21, Z17
 
 	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
@@ -4078,7 +4052,7 @@ loop53:
 	KMOVW   K7, 64(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z3, K1
+	VPCMPUD $0x01, Z21, Z3, K1
 
 	// grid_rule.go:173: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
@@ -4089,10 +4063,10 @@ loop53:
 	VPCMPD $0x01, Z12, Z3, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z3, Z21, Z5
+	VPADDD Z3, Z20, Z5
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z3, Z0
+	VPSUBD Z20, Z3, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
@@ -4138,18 +4112,16 @@ loop53:
 	JMP          gathered59
 
 apart58:
-	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VMOVD        (AX)(DX*1), X5
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X5, X5
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -4157,9 +4129,8 @@ apart58:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -4167,9 +4138,8 @@ apart58:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -4281,7 +4251,7 @@ join51:
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z20, K2
+	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
 	KANDNW    K7, K2, K3
 	KMOVW     640(SI), K7
@@ -4325,16 +4295,16 @@ join48:
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z26, Z21, Z1
+	VPADDD Z26, Z20, Z1
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z26, Z0
+	VPSUBD Z20, Z26, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z4, K3
+	VPCMPUD $0x01, Z21, Z4, K3
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
@@ -4358,10 +4328,10 @@ join48:
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+640(SB), Z14
 	VPERMPD       Z0, Z14, Z0
-	VPMULLD       Z0, Z22, Z0
+	VPMULLD       Z0, Z21, Z0
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
-	VPADDD        Z0, Z22, K1, Z0
+	VPADDD        Z0, Z21, K1, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
@@ -4429,7 +4399,7 @@ join66:
 	VBLENDMPS Z29, Z3, K4, Z0
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z5, K2
+	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
 	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
@@ -4515,12 +4485,12 @@ loop70:
 	KMOVW     K7, 640(SI)
 
 	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z22, Z14
+	VPMULLD Z0, Z21, Z14
 	VMOVUPS Z14, 832(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	KMOVW    768(SI), K7
-	KMOVW    960(SI), K0
+	KMOVW    896(SI), K0
 	KANDNW   K7, K0, K3
 	KORTESTW K3, K3
 	JEQ      arm72
@@ -4536,10 +4506,10 @@ loop70:
 	VMOVUPS  Z10, Z9
 	KMOVW    shoalConstants<>+256(SB), K1
 	KMOVW    K3, 576(SI)
-	VMOVUPS  Z12, Z24
-	VXORPS   X20, X20, X20
+	VMOVUPS  Z12, Z23
+	VXORPS   X24, X24, X24
 	VMOVUPS  shoalConstants<>+64(SB), Z31
-	VMOVUPS  1856(SI), Z23
+	VMOVUPS  1856(SI), Z22
 	PCALIGN  $0x20
 
 loop73:
@@ -4547,8 +4517,8 @@ loop73:
 	KMOVW  576(SI), K7
 	KANDW  K2, K7, K7
 	KMOVW  K7, 384(SI)
-	VORPS  Z1, Z24, Z0
-	VPCMPD $0x00, Z20, Z0, K7
+	VORPS  Z1, Z23, Z0
+	VPCMPD $0x00, Z24, Z0, K7
 	KMOVW  K7, 256(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
@@ -4565,7 +4535,7 @@ loop73:
 	KMOVW   K7, 128(SI)
 
 	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z22, Z2, K1
+	VPCMPUD $0x01, Z21, Z2, K1
 
 	// grid_rule.go:173: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
@@ -4573,13 +4543,13 @@ loop73:
 	KMOVW K7, 192(SI)
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z20, Z2, K3
+	VPCMPD $0x01, Z24, Z2, K3
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z2, Z21, Z3
+	VPADDD Z2, Z20, Z3
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z21, Z2, Z0
+	VPSUBD Z20, Z2, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z3, Z0, K3, Z0
@@ -4633,18 +4603,16 @@ loop73:
 	JMP          gathered79
 
 apart78:
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X3, X3
+	VMOVD        (AX)(DX*1), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -4652,9 +4620,8 @@ apart78:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -4662,9 +4629,8 @@ apart78:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -4674,7 +4640,7 @@ apart78:
 	VINSERTF32X4 $0x03, X0, Z3, Z3
 
 gathered79:
-	VPCMPD $0x00, Z20, Z3, K3
+	VPCMPD $0x00, Z24, Z3, K3
 
 	// probe.go:78: a.Got.FirstFull = *m
 	VMOVUPS.Z    Z13, K4, Z2
@@ -4753,7 +4719,7 @@ join74:
 	KMOVW     256(SI), K7
 	KORW      K1, K7, K1
 	VPADDD    Z31, Z1, Z1
-	VPCMPD    $0x01, Z1, Z23, K3
+	VPCMPD    $0x01, Z1, Z22, K3
 	KMOVW     384(SI), K7
 	KANDW     K1, K7, K4
 	KANDW     K1, K2, K7
@@ -4784,11 +4750,11 @@ paused91:
 	KMOVW    K5, 64(SI)
 
 join71:
-	KMOVW     960(SI), K7
+	KMOVW     896(SI), K7
 	KANDNW    K6, K7, K1
 	VBLENDMPS Z8, Z11, K1, Z11
 	VBLENDMPS Z9, Z10, K1, Z10
-	KMOVW     960(SI), K7
+	KMOVW     896(SI), K7
 	KORW      K1, K7, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
@@ -4802,7 +4768,7 @@ join71:
 	KANDNW    K4, K3, K5
 	KANDNW    K2, K3, K1
 	KMOVW     320(SI), K7
-	KMOVW     960(SI), K0
+	KMOVW     896(SI), K0
 	KANDNW    K7, K0, K2
 	KMOVW     64(SI), K7
 	KANDW     K2, K7, K2
@@ -4858,7 +4824,7 @@ join68:
 join20:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      168(R8), AX
-	VMOVUPS   896(SI), Z14
+	VMOVUPS   960(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      192(R8), AX
 	VMOVUPS   2048(SI), Z14
@@ -5067,9 +5033,9 @@ pause82:
 	VMOVUPS Z8, 3520(SI)
 	VMOVUPS Z10, 3584(SI)
 	VMOVUPS Z11, 3648(SI)
-	VMOVUPS Z21, 3712(SI)
-	VMOVUPS Z12, 3776(SI)
-	VMOVUPS Z22, 3840(SI)
+	VMOVUPS Z20, 3712(SI)
+	VMOVUPS Z21, 3776(SI)
+	VMOVUPS Z12, 3840(SI)
 	VMOVUPS Z25, 3904(SI)
 	VMOVUPS Z26, 3968(SI)
 	VMOVUPS Z27, 4032(SI)
@@ -5081,7 +5047,7 @@ pause82:
 	VMOVUPS Z19, 4416(SI)
 	VMOVUPS Z29, 4480(SI)
 	VMOVUPS Z30, 4544(SI)
-	VMOVUPS Z20, 4608(SI)
+	VMOVUPS Z22, 4608(SI)
 	VMOVUPS Z23, 4672(SI)
 	VMOVUPS Z24, 4736(SI)
 	VMOVUPS Z31, 4800(SI)
@@ -5103,9 +5069,9 @@ resume1:
 	VMOVUPS 3520(SI), Z8
 	VMOVUPS 3584(SI), Z10
 	VMOVUPS 3648(SI), Z11
-	VMOVUPS 3712(SI), Z21
-	VMOVUPS 3776(SI), Z12
-	VMOVUPS 3840(SI), Z22
+	VMOVUPS 3712(SI), Z20
+	VMOVUPS 3776(SI), Z21
+	VMOVUPS 3840(SI), Z12
 	VMOVUPS 3904(SI), Z25
 	VMOVUPS 3968(SI), Z26
 	VMOVUPS 4032(SI), Z27
@@ -5117,7 +5083,7 @@ resume1:
 	VMOVUPS 4416(SI), Z19
 	VMOVUPS 4480(SI), Z29
 	VMOVUPS 4544(SI), Z30
-	VMOVUPS 4608(SI), Z20
+	VMOVUPS 4608(SI), Z22
 	VMOVUPS 4672(SI), Z23
 	VMOVUPS 4736(SI), Z24
 	VMOVUPS 4800(SI), Z31
@@ -5128,8 +5094,8 @@ pause84:
 	VMOVUPS Z6, 4928(SI)
 	VMOVUPS Z7, 4992(SI)
 	VMOVUPS Z8, 5056(SI)
-	VMOVUPS Z21, 5120(SI)
-	VMOVUPS Z22, 5184(SI)
+	VMOVUPS Z20, 5120(SI)
+	VMOVUPS Z21, 5184(SI)
 	VMOVUPS Z25, 5248(SI)
 	VMOVUPS Z26, 5312(SI)
 	VMOVUPS Z27, 5376(SI)
@@ -5138,7 +5104,7 @@ pause84:
 	VMOVUPS Z19, 5568(SI)
 	VMOVUPS Z29, 5632(SI)
 	VMOVUPS Z30, 5696(SI)
-	VMOVUPS Z20, 5760(SI)
+	VMOVUPS Z22, 5760(SI)
 	VMOVUPS Z23, 5824(SI)
 	VMOVUPS Z24, 5888(SI)
 	VMOVUPS Z31, 5952(SI)
@@ -5153,8 +5119,8 @@ resume2:
 	VMOVUPS 4928(SI), Z6
 	VMOVUPS 4992(SI), Z7
 	VMOVUPS 5056(SI), Z8
-	VMOVUPS 5120(SI), Z21
-	VMOVUPS 5184(SI), Z22
+	VMOVUPS 5120(SI), Z20
+	VMOVUPS 5184(SI), Z21
 	VMOVUPS 5248(SI), Z25
 	VMOVUPS 5312(SI), Z26
 	VMOVUPS 5376(SI), Z27
@@ -5163,7 +5129,7 @@ resume2:
 	VMOVUPS 5568(SI), Z19
 	VMOVUPS 5632(SI), Z29
 	VMOVUPS 5696(SI), Z30
-	VMOVUPS 5760(SI), Z20
+	VMOVUPS 5760(SI), Z22
 	VMOVUPS 5824(SI), Z23
 	VMOVUPS 5888(SI), Z24
 	VMOVUPS 5952(SI), Z31
@@ -5181,9 +5147,9 @@ pause86:
 	VMOVUPS Z8, 6528(SI)
 	VMOVUPS Z10, 6592(SI)
 	VMOVUPS Z11, 6656(SI)
-	VMOVUPS Z21, 6720(SI)
-	VMOVUPS Z12, 6784(SI)
-	VMOVUPS Z22, 6848(SI)
+	VMOVUPS Z20, 6720(SI)
+	VMOVUPS Z21, 6784(SI)
+	VMOVUPS Z12, 6848(SI)
 	VMOVUPS Z25, 6912(SI)
 	VMOVUPS Z26, 6976(SI)
 	VMOVUPS Z27, 7040(SI)
@@ -5194,7 +5160,7 @@ pause86:
 	VMOVUPS Z18, 7360(SI)
 	VMOVUPS Z29, 7424(SI)
 	VMOVUPS Z30, 7488(SI)
-	VMOVUPS Z20, 7552(SI)
+	VMOVUPS Z22, 7552(SI)
 	VMOVUPS Z24, 7616(SI)
 	VMOVUPS Z19, 7680(SI)
 	MOVQ    $0x00000003, 144(DI)
@@ -5215,9 +5181,9 @@ resume3:
 	VMOVUPS 6528(SI), Z8
 	VMOVUPS 6592(SI), Z10
 	VMOVUPS 6656(SI), Z11
-	VMOVUPS 6720(SI), Z21
-	VMOVUPS 6784(SI), Z12
-	VMOVUPS 6848(SI), Z22
+	VMOVUPS 6720(SI), Z20
+	VMOVUPS 6784(SI), Z21
+	VMOVUPS 6848(SI), Z12
 	VMOVUPS 6912(SI), Z25
 	VMOVUPS 6976(SI), Z26
 	VMOVUPS 7040(SI), Z27
@@ -5228,7 +5194,7 @@ resume3:
 	VMOVUPS 7360(SI), Z18
 	VMOVUPS 7424(SI), Z29
 	VMOVUPS 7488(SI), Z30
-	VMOVUPS 7552(SI), Z20
+	VMOVUPS 7552(SI), Z22
 	VMOVUPS 7616(SI), Z24
 	VMOVUPS 7680(SI), Z19
 	JMP     paused87
@@ -5238,8 +5204,8 @@ pause88:
 	VMOVUPS Z6, 7808(SI)
 	VMOVUPS Z7, 7872(SI)
 	VMOVUPS Z8, 7936(SI)
-	VMOVUPS Z21, 8000(SI)
-	VMOVUPS Z22, 8064(SI)
+	VMOVUPS Z20, 8000(SI)
+	VMOVUPS Z21, 8064(SI)
 	VMOVUPS Z25, 8128(SI)
 	VMOVUPS Z26, 8192(SI)
 	VMOVUPS Z27, 8256(SI)
@@ -5247,7 +5213,7 @@ pause88:
 	VMOVUPS Z18, 8384(SI)
 	VMOVUPS Z29, 8448(SI)
 	VMOVUPS Z30, 8512(SI)
-	VMOVUPS Z20, 8576(SI)
+	VMOVUPS Z22, 8576(SI)
 	VMOVUPS Z24, 8640(SI)
 	VMOVUPS Z19, 8704(SI)
 	MOVQ    $0x00000004, 144(DI)
@@ -5261,8 +5227,8 @@ resume4:
 	VMOVUPS 7808(SI), Z6
 	VMOVUPS 7872(SI), Z7
 	VMOVUPS 7936(SI), Z8
-	VMOVUPS 8000(SI), Z21
-	VMOVUPS 8064(SI), Z22
+	VMOVUPS 8000(SI), Z20
+	VMOVUPS 8064(SI), Z21
 	VMOVUPS 8128(SI), Z25
 	VMOVUPS 8192(SI), Z26
 	VMOVUPS 8256(SI), Z27
@@ -5270,7 +5236,7 @@ resume4:
 	VMOVUPS 8384(SI), Z18
 	VMOVUPS 8448(SI), Z29
 	VMOVUPS 8512(SI), Z30
-	VMOVUPS 8576(SI), Z20
+	VMOVUPS 8576(SI), Z22
 	VMOVUPS 8640(SI), Z24
 	VMOVUPS 8704(SI), Z19
 	JMP     paused89
@@ -5354,8 +5320,8 @@ pause92:
 	VMOVUPS Z17, 11008(SI)
 	VMOVUPS Z18, 11072(SI)
 	VMOVUPS Z19, 11136(SI)
-	VMOVUPS Z21, 11200(SI)
-	VMOVUPS Z22, 11264(SI)
+	VMOVUPS Z20, 11200(SI)
+	VMOVUPS Z21, 11264(SI)
 	VMOVUPS Z25, 11328(SI)
 	VMOVUPS Z26, 11392(SI)
 	VMOVUPS Z27, 11456(SI)
@@ -5377,8 +5343,8 @@ resume6:
 	VMOVUPS 11008(SI), Z17
 	VMOVUPS 11072(SI), Z18
 	VMOVUPS 11136(SI), Z19
-	VMOVUPS 11200(SI), Z21
-	VMOVUPS 11264(SI), Z22
+	VMOVUPS 11200(SI), Z20
+	VMOVUPS 11264(SI), Z21
 	VMOVUPS 11328(SI), Z25
 	VMOVUPS 11392(SI), Z26
 	VMOVUPS 11456(SI), Z27
@@ -5388,8 +5354,8 @@ resume6:
 	JMP     paused93
 
 pause94:
-	VMOVUPS Z21, 11712(SI)
-	VMOVUPS Z22, 11776(SI)
+	VMOVUPS Z20, 11712(SI)
+	VMOVUPS Z21, 11776(SI)
 	VMOVUPS Z25, 11840(SI)
 	VMOVUPS Z27, 11904(SI)
 	VMOVUPS Z28, 11968(SI)
@@ -5401,8 +5367,8 @@ pause94:
 	RET
 
 resume7:
-	VMOVUPS 11712(SI), Z21
-	VMOVUPS 11776(SI), Z22
+	VMOVUPS 11712(SI), Z20
+	VMOVUPS 11776(SI), Z21
 	VMOVUPS 11840(SI), Z25
 	VMOVUPS 11904(SI), Z27
 	VMOVUPS 11968(SI), Z28
@@ -5634,7 +5600,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 3072(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 2304(SI)
+	VMOVUPS      Y14, 2272(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 2432(SI)
@@ -5698,7 +5664,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 3072(SI), Y14
-	VPADDD  2304(SI), Y14, Y14
+	VPADDD  2272(SI), Y14, Y14
 	VMOVUPS Y14, 1952(SI)
 	VMOVUPS 2432(SI), Y14
 	VPADDD  1792(SI), Y14, Y14
@@ -5731,7 +5697,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS  Y14, 2496(SI)
 	VMOVUPS  2496(SI), Y14
 	VPCMPGTD 2144(SI), Y14, Y14
-	VMOVUPS  Y14, 2336(SI)
+	VMOVUPS  Y14, 2304(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
 	VMOVUPS 2080(SI), Y14
@@ -6047,40 +6013,36 @@ join2:
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 2272(SI)
+	VMOVUPS      Y14, 2368(SI)
 	JMP          gathered11
 
 apart10:
-	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 2272(SI)
 	MOVL        (SI), DX
-	VMOVUPS     2272(SI), Y14
-	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2272(SI)
+	VMOVD       (AX)(DX*1), X14
+	VMOVUPS     Y14, 2368(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     2272(SI), Y14
+	VMOVUPS     2368(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2272(SI)
+	VMOVUPS     Y14, 2368(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     2272(SI), Y14
+	VMOVUPS     2368(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2272(SI)
+	VMOVUPS     Y14, 2368(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     2272(SI), Y14
+	VMOVUPS     2368(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 2272(SI)
-	VXORPS      X0, X0, X0
+	VMOVUPS     Y14, 2368(SI)
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     2272(SI), Y14
+	VMOVUPS     2368(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 2272(SI)
+	VMOVUPS     Y14, 2368(SI)
 
 gathered11:
 	VANDPS       Y2, Y3, Y1
@@ -6372,18 +6334,16 @@ join14:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -6718,7 +6678,7 @@ loop36:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1408(SI), Y14
 	VPADDD   224(SI), Y14, Y1
-	VMOVUPS  2304(SI), Y14
+	VMOVUPS  2272(SI), Y14
 	VPADDD   224(SI), Y14, Y0
 	VMOVUPS  1952(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
@@ -6951,18 +6911,16 @@ loop42:
 	JMP          gathered48
 
 apart47:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X7
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -7366,7 +7324,7 @@ loop61:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1088(SI), Y14
 	VPADDD   224(SI), Y14, Y1
-	VMOVUPS  2304(SI), Y14
+	VMOVUPS  2272(SI), Y14
 	VPADDD   224(SI), Y14, Y0
 	VMOVUPS  1952(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
@@ -7639,18 +7597,16 @@ loop67:
 	JMP          gathered73
 
 apart72:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X7
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -8032,8 +7988,8 @@ join76:
 	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 2592(SI), Y14
 	VANDNPS 1504(SI), Y14, Y14
-	VMOVUPS Y14, 2368(SI)
-	VMOVUPS 2368(SI), Y14
+	VMOVUPS Y14, 2336(SI)
+	VMOVUPS 2336(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm85
 	VMOVUPS shoalConstants<>+256(SB), Y14
@@ -8064,7 +8020,7 @@ loop86:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1984(SI), Y14
 	VPADDD   832(SI), Y14, Y1
-	VMOVUPS  2304(SI), Y14
+	VMOVUPS  2272(SI), Y14
 	VPADDD   832(SI), Y14, Y0
 	VMOVUPS  1952(SI), Y14
 	VPMAXUD  Y0, Y14, Y0
@@ -8079,7 +8035,7 @@ loop86:
 
 	// grid_rule.go:173: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 2368(SI), Y14
+	VMOVUPS 2336(SI), Y14
 	VANDPS  960(SI), Y14, Y14
 	VMOVUPS Y14, 2016(SI)
 
@@ -8119,7 +8075,7 @@ loop86:
 	VMOVUPS  Y14, 1856(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 2336(SI), Y14
+	VMOVUPS 2304(SI), Y14
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1696(SI)
 	VMOVUPS 1696(SI), Y14
@@ -8339,18 +8295,16 @@ loop92:
 	JMP          gathered98
 
 apart97:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X7
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X7, X7
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X7, X7
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -8550,7 +8504,7 @@ paused116:
 	VMOVUPS 736(SI), Y4
 
 join87:
-	VMOVUPS   2336(SI), Y14
+	VMOVUPS   2304(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VANDPS    Y0, Y1, Y2
 	VANDNPS   864(SI), Y0, Y1
@@ -8561,7 +8515,7 @@ join87:
 	VBLENDVPS Y0, Y4, Y14, Y4
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS   2336(SI), Y14
+	VMOVUPS   2304(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
 	VANDNPS   Y1, Y0, Y1
@@ -8652,7 +8606,7 @@ join84:
 join24:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         192(R8), AX
-	VMOVUPS      2272(SI), Y14
+	VMOVUPS      2368(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         216(R8), AX
 	VMOVUPS      2624(SI), Y14
@@ -9124,7 +9078,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 12(AX), Z14
 	VMOVUPS      Z14, 2624(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 16(AX), Z24
+	VBROADCASTSS 16(AX), Z23
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z14
 	VMOVUPS      Z14, 1408(SI)
@@ -9142,7 +9096,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS      Z14, 4928(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 3392(SI)
+	VMOVUPS      Z14, 3328(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 3648(SI)
@@ -9174,7 +9128,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS       Z14, 4736(SI)
 
 	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z24, K7
+	VPCMPD $0x00, shoalConstants<>+0(SB), Z23, K7
 	KMOVW  K7, 1472(SI)
 
 	// grid_rule.go:193: if v %= a.size; v < 0 {
@@ -9207,7 +9161,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 4928(SI), Z14
-	VPADDD  3392(SI), Z14, Z14
+	VPADDD  3328(SI), Z14, Z14
 	VMOVUPS Z14, 3520(SI)
 	VMOVUPS 3648(SI), Z14
 	VPADDD  2304(SI), Z14, Z14
@@ -9232,27 +9186,27 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	// grid_rule.go:167: return min(r, a.up)
 	VMOVUPS 3648(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3072(SI)
+	VMOVUPS Z14, 3008(SI)
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  3072(SI), Z14, Z14
+	VPSUBD  3008(SI), Z14, Z14
 	VMOVUPS Z14, 3776(SI)
-	VMOVUPS 3072(SI), Z14
+	VMOVUPS 3008(SI), Z14
 	VPCMPD  $0x01, 3776(SI), Z14, K7
 	KMOVW   K7, 3456(SI)
 
 	// grid_rule.go:167: return min(r, a.up)
 	VMOVUPS 2880(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
-	VMOVUPS Z14, 3008(SI)
+	VMOVUPS Z14, 2944(SI)
 
 	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  3008(SI), Z14, Z14
-	VMOVUPS Z14, 3136(SI)
-	VMOVUPS 3008(SI), Z14
-	VPCMPD  $0x01, 3136(SI), Z14, K7
+	VPSUBD  2944(SI), Z14, Z14
+	VMOVUPS Z14, 3072(SI)
+	VMOVUPS 2944(SI), Z14
+	VPCMPD  $0x01, 3072(SI), Z14, K7
 	KMOVW   K7, 1920(SI)
 
 loop1:
@@ -9384,11 +9338,11 @@ join4:
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 2240(SI), Z24, Z1
+	VPADDD 2240(SI), Z23, Z1
 
 	// grid_rule.go:184: return v - a.period
 	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
@@ -9546,64 +9500,58 @@ join2:
 	JNE          apart10
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Z14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3136(SI)
 	JMP          gathered11
 
 apart10:
-	VMOVUPS      shoalConstants<>+0(SB), Z14
-	VMOVUPS      Z14, 2944(SI)
 	MOVL         (SI), DX
-	VMOVUPS      2944(SI), Z14
-	VPINSRD      $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVD        (AX)(DX*1), X14
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         4(SI), DX
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VPINSRD      $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         8(SI), DX
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VPINSRD      $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         12(SI), DX
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VPINSRD      $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS      Z14, 2944(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VINSERTF32X4 $0x01, X0, Z14, Z14
-	VMOVUPS      Z14, 2944(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VINSERTF32X4 $0x02, X0, Z14, Z14
-	VMOVUPS      Z14, 2944(SI)
-	VXORPS       X0, X0, X0
+	VMOVUPS      Z14, 3136(SI)
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS      2944(SI), Z14
+	VMOVUPS      3136(SI), Z14
 	VINSERTF32X4 $0x03, X0, Z14, Z14
-	VMOVUPS      Z14, 2944(SI)
+	VMOVUPS      Z14, 3136(SI)
 
 gathered11:
 	VMOVUPS.Z    Z2, K2, Z1
@@ -9739,11 +9687,11 @@ join16:
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 2240(SI), Z24, Z1
+	VPADDD 2240(SI), Z23, Z1
 
 	// grid_rule.go:184: return v - a.period
 	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
@@ -9905,18 +9853,16 @@ join14:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -9924,9 +9870,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -9934,9 +9879,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -10053,11 +9997,11 @@ join28:
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 2240(SI), Z24, Z1
+	VPADDD 2240(SI), Z23, Z1
 
 	// grid_rule.go:184: return v - a.period
 	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
@@ -10218,12 +10162,12 @@ join26:
 	JEQ      arm35
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS Z31, Z23
-	VPMINSD 3648(SI), Z23, K1, Z23
+	VMOVUPS Z31, Z24
+	VPMINSD 3648(SI), Z24, K1, Z24
 	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z23, Z14, Z14
+	VPSUBD  Z24, Z14, Z14
 	VMOVUPS Z14, 1344(SI)
-	VPCMPD  $0x01, 1344(SI), Z23, K7
+	VPCMPD  $0x01, 1344(SI), Z24, K7
 	KMOVW   K7, 1152(SI)
 
 	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
@@ -10243,13 +10187,13 @@ join26:
 	VXORPS  X11, X11, X11
 	KMOVW   shoalConstants<>+0(SB), K7
 	KMOVW   K7, 640(SI)
-	VXORPS  X17, X17, X17
+	VXORPS  X16, X16, X16
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop36:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  1728(SI), Z10, Z1
-	VPADDD  3392(SI), Z10, Z0
+	VPADDD  3328(SI), Z10, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
@@ -10380,7 +10324,7 @@ loop39:
 	KMOVW   shoalConstants<>+256(SB), K1
 	KMOVW   K2, 576(SI)
 	VMOVUPS Z6, Z13
-	VXORPS  X16, X16, X16
+	VXORPS  X17, X17, X17
 	KMOVW   960(SI), K7
 	KMOVW   K7, 512(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z18
@@ -10393,7 +10337,7 @@ loop42:
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
 	VORPS  Z1, Z13, Z0
-	VPCMPD $0x00, Z16, Z0, K1
+	VPCMPD $0x00, Z17, Z0, K1
 	KMOVW  512(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 320(SI)
@@ -10421,13 +10365,13 @@ loop42:
 	KMOVW K7, 128(SI)
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z16, Z3, K2
+	VPCMPD $0x01, Z17, Z3, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z3, Z24, Z5
+	VPADDD Z3, Z23, Z5
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z24, Z3, Z0
+	VPSUBD Z23, Z3, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
@@ -10473,18 +10417,16 @@ loop42:
 	JMP          gathered48
 
 apart47:
-	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VMOVD        (AX)(DX*1), X5
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X5, X5
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -10492,9 +10434,8 @@ apart47:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -10502,9 +10443,8 @@ apart47:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -10617,7 +10557,7 @@ join40:
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
-	VPCMPD    $0x01, Z6, Z23, K2
+	VPCMPD    $0x01, Z6, Z24, K2
 	KMOVW     192(SI), K7
 	KANDNW    K7, K2, K3
 	KMOVW     768(SI), K7
@@ -10657,7 +10597,7 @@ join37:
 	KMOVW     640(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 640(SI)
-	VBLENDMPS Z11, Z17, K2, Z17
+	VBLENDMPS Z11, Z16, K2, Z16
 	KMOVW     K3, 448(SI)
 	SUBQ      $0x0000008c, 152(DI)
 	JS        pause105
@@ -10666,7 +10606,7 @@ paused106:
 	KORTESTW K1, K1
 	JNE      loop36
 	KMOVW    640(SI), K1
-	VMOVUPS  Z17, 4096(SI)
+	VMOVUPS  Z16, 4096(SI)
 
 join34:
 	KMOVW  3264(SI), K7
@@ -10758,11 +10698,11 @@ join53:
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 2240(SI), Z24, Z1
+	VPADDD 2240(SI), Z23, Z1
 
 	// grid_rule.go:184: return v - a.period
 	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
@@ -10911,13 +10851,13 @@ join51:
 	VXORPS   X11, X11, X11
 	KMOVW    shoalConstants<>+0(SB), K7
 	KMOVW    K7, 640(SI)
-	VXORPS   X17, X17, X17
+	VXORPS   X16, X16, X16
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop61:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z9, Z29, Z1
-	VPADDD  3392(SI), Z9, Z0
+	VPADDD  3328(SI), Z9, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
@@ -10962,7 +10902,7 @@ loop61:
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z9, Z14, Z0
 	VPMAXSD Z0, Z9, Z0
-	VPSUBD  Z0, Z31, Z23
+	VPSUBD  Z0, Z31, Z24
 
 	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z9, K7
@@ -10970,10 +10910,10 @@ loop61:
 
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z23, Z14, K1
+	VPCMPD  $0x01, Z24, Z14, K1
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  Z23, Z20
+	VMOVUPS  Z24, Z20
 	VPMINSD  3648(SI), Z20, K1, Z20
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z20, Z14, Z6
@@ -11048,7 +10988,7 @@ loop64:
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z6, Z14, Z0
 	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z23, Z0
+	VPSUBD  Z0, Z24, Z0
 
 	// grid_rule.go:164: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
@@ -11079,7 +11019,7 @@ loop64:
 	KMOVW   shoalConstants<>+256(SB), K1
 	KMOVW   K2, 576(SI)
 	VMOVUPS Z6, Z13
-	VXORPS  X16, X16, X16
+	VXORPS  X17, X17, X17
 	KMOVW   960(SI), K7
 	KMOVW   K7, 512(SI)
 	VMOVUPS shoalConstants<>+64(SB), Z18
@@ -11092,7 +11032,7 @@ loop67:
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
 	VORPS  Z1, Z13, Z0
-	VPCMPD $0x00, Z16, Z0, K1
+	VPCMPD $0x00, Z17, Z0, K1
 	KMOVW  512(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 320(SI)
@@ -11120,13 +11060,13 @@ loop67:
 	KMOVW K7, 128(SI)
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z16, Z3, K2
+	VPCMPD $0x01, Z17, Z3, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z3, Z24, Z5
+	VPADDD Z3, Z23, Z5
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z24, Z3, Z0
+	VPSUBD Z23, Z3, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
@@ -11172,18 +11112,16 @@ loop67:
 	JMP          gathered73
 
 apart72:
-	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VMOVD        (AX)(DX*1), X5
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X5, X5
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -11191,9 +11129,8 @@ apart72:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -11201,9 +11138,8 @@ apart72:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -11356,7 +11292,7 @@ join62:
 	KMOVW     640(SI), K7
 	KORW      K2, K7, K7
 	KMOVW     K7, 640(SI)
-	VBLENDMPS Z11, Z17, K2, Z17
+	VBLENDMPS Z11, Z16, K2, Z16
 	KMOVW     K3, 448(SI)
 	SUBQ      $0x0000009c, 152(DI)
 	JS        pause111
@@ -11365,7 +11301,7 @@ paused112:
 	KORTESTW K1, K1
 	JNE      loop61
 	KMOVW    640(SI), K1
-	VMOVUPS  Z17, 3840(SI)
+	VMOVUPS  Z16, 3840(SI)
 
 join59:
 	KMOVW  3264(SI), K7
@@ -11452,11 +11388,11 @@ join78:
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD 2240(SI), Z24, Z1
+	VPADDD 2240(SI), Z23, Z1
 
 	// grid_rule.go:184: return v - a.period
 	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z24, Z14, Z0
+	VPSUBD  Z23, Z14, Z0
 
 	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
@@ -11602,8 +11538,8 @@ join76:
 	KMOVW    1856(SI), K7
 	KMOVW    3968(SI), K0
 	KANDNW   K7, K0, K7
-	KMOVW    K7, 3328(SI)
-	KMOVW    3328(SI), K7
+	KMOVW    K7, 3392(SI)
+	KMOVW    3392(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm85
 	KMOVW    shoalConstants<>+256(SB), K7
@@ -11626,7 +11562,7 @@ join76:
 loop86:
 	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  2816(SI), Z22, Z1
-	VPADDD  3392(SI), Z22, Z0
+	VPADDD  3328(SI), Z22, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
@@ -11637,7 +11573,7 @@ loop86:
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 1088(SI), K7
-	KMOVW 3328(SI), K0
+	KMOVW 3392(SI), K0
 	KANDW K7, K0, K7
 	KMOVW K7, 2688(SI)
 
@@ -11763,7 +11699,7 @@ loop89:
 	JEQ      arm91
 	KMOVW    shoalConstants<>+256(SB), K3
 	KMOVW    512(SI), K5
-	VMOVUPS  3136(SI), Z1
+	VMOVUPS  3072(SI), Z1
 	VMOVUPS  Z11, Z3
 	VMOVUPS  Z10, Z2
 	KMOVW    shoalConstants<>+0(SB), K7
@@ -11780,11 +11716,11 @@ loop89:
 	VMOVUPS  Z10, Z9
 	KMOVW    shoalConstants<>+256(SB), K2
 	KMOVW    K1, 1216(SI)
-	VMOVUPS  Z12, Z26
-	VXORPS   X23, X23, X23
+	VMOVUPS  Z12, Z25
+	VXORPS   X26, X26, X26
 	KMOVW    2496(SI), K7
 	KMOVW    K7, 1152(SI)
-	VMOVUPS  3008(SI), Z25
+	VMOVUPS  2944(SI), Z24
 	PCALIGN  $0x20
 
 loop92:
@@ -11792,8 +11728,8 @@ loop92:
 	KMOVW  1216(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 704(SI)
-	VORPS  Z1, Z26, Z0
-	VPCMPD $0x00, Z23, Z0, K1
+	VORPS  Z1, Z25, Z0
+	VPCMPD $0x00, Z26, Z0, K1
 	KMOVW  1152(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 384(SI)
@@ -11821,13 +11757,13 @@ loop92:
 	KMOVW K7, 448(SI)
 
 	// grid_rule.go:181: if v < 0 {
-	VPCMPD $0x01, Z23, Z4, K2
+	VPCMPD $0x01, Z26, Z4, K2
 
 	// grid_rule.go:182: return v + a.period
-	VPADDD Z4, Z24, Z5
+	VPADDD Z4, Z23, Z5
 
 	// grid_rule.go:184: return v - a.period
-	VPSUBD Z24, Z4, Z0
+	VPSUBD Z23, Z4, Z0
 
 	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
@@ -11876,18 +11812,16 @@ loop92:
 	JMP          gathered98
 
 apart97:
-	VXORPS       X5, X5, X5
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X5, X5
+	VMOVD        (AX)(DX*1), X5
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X5, X5
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X5, X5
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X5, X5
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -11895,9 +11829,8 @@ apart97:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -11905,9 +11838,8 @@ apart97:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z5, Z5
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -11917,7 +11849,7 @@ apart97:
 	VINSERTF32X4 $0x03, X0, Z5, Z5
 
 gathered98:
-	VPCMPD $0x00, Z23, Z5, K4
+	VPCMPD $0x00, Z26, Z5, K4
 
 	// probe.go:115: a.Got.FirstFull = *m
 	VMOVUPS.Z    Z13, K2, Z4
@@ -12009,7 +11941,7 @@ join93:
 	KMOVW     384(SI), K7
 	KORW      K1, K7, K1
 	VPADDD    shoalConstants<>+64(SB), Z1, Z1
-	VPCMPD    $0x01, Z1, Z25, K6
+	VPCMPD    $0x01, Z1, Z24, K6
 	KMOVW     704(SI), K7
 	KANDW     K1, K7, K2
 	KANDW     K1, K3, K7
@@ -12071,7 +12003,7 @@ join90:
 
 	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z12, Z12
-	VMOVUPS   3072(SI), Z14
+	VMOVUPS   3008(SI), Z14
 	VPCMPD    $0x01, Z12, Z14, K5
 	KMOVW     1728(SI), K7
 	KANDW     K1, K7, K2
@@ -12222,7 +12154,7 @@ join84:
 join24:
 	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      192(R8), AX
-	VMOVUPS   2944(SI), Z14
+	VMOVUPS   3136(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
 	MOVQ      216(R8), AX
 	VMOVUPS   4032(SI), Z14
@@ -12481,16 +12413,16 @@ pause101:
 	VMOVUPS Z11, 5760(SI)
 	VMOVUPS Z12, 5824(SI)
 	VMOVUPS Z13, 5888(SI)
-	VMOVUPS Z16, 5952(SI)
-	VMOVUPS Z24, 6016(SI)
-	VMOVUPS Z27, 6080(SI)
+	VMOVUPS Z23, 5952(SI)
+	VMOVUPS Z27, 6016(SI)
+	VMOVUPS Z16, 6080(SI)
 	VMOVUPS Z17, 6144(SI)
 	VMOVUPS Z18, 6208(SI)
 	VMOVUPS Z19, 6272(SI)
 	VMOVUPS Z20, 6336(SI)
 	VMOVUPS Z21, 6400(SI)
 	VMOVUPS Z22, 6464(SI)
-	VMOVUPS Z23, 6528(SI)
+	VMOVUPS Z24, 6528(SI)
 	VMOVUPS Z25, 6592(SI)
 	VMOVUPS Z26, 6656(SI)
 	VMOVUPS Z28, 6720(SI)
@@ -12517,16 +12449,16 @@ resume1:
 	VMOVUPS 5760(SI), Z11
 	VMOVUPS 5824(SI), Z12
 	VMOVUPS 5888(SI), Z13
-	VMOVUPS 5952(SI), Z16
-	VMOVUPS 6016(SI), Z24
-	VMOVUPS 6080(SI), Z27
+	VMOVUPS 5952(SI), Z23
+	VMOVUPS 6016(SI), Z27
+	VMOVUPS 6080(SI), Z16
 	VMOVUPS 6144(SI), Z17
 	VMOVUPS 6208(SI), Z18
 	VMOVUPS 6272(SI), Z19
 	VMOVUPS 6336(SI), Z20
 	VMOVUPS 6400(SI), Z21
 	VMOVUPS 6464(SI), Z22
-	VMOVUPS 6528(SI), Z23
+	VMOVUPS 6528(SI), Z24
 	VMOVUPS 6592(SI), Z25
 	VMOVUPS 6656(SI), Z26
 	VMOVUPS 6720(SI), Z28
@@ -12542,12 +12474,12 @@ pause103:
 	VMOVUPS Z8, 7168(SI)
 	VMOVUPS Z10, 7232(SI)
 	VMOVUPS Z11, 7296(SI)
-	VMOVUPS Z24, 7360(SI)
+	VMOVUPS Z23, 7360(SI)
 	VMOVUPS Z27, 7424(SI)
-	VMOVUPS Z17, 7488(SI)
+	VMOVUPS Z16, 7488(SI)
 	VMOVUPS Z21, 7552(SI)
 	VMOVUPS Z22, 7616(SI)
-	VMOVUPS Z23, 7680(SI)
+	VMOVUPS Z24, 7680(SI)
 	VMOVUPS Z25, 7744(SI)
 	VMOVUPS Z26, 7808(SI)
 	VMOVUPS Z28, 7872(SI)
@@ -12567,12 +12499,12 @@ resume2:
 	VMOVUPS 7168(SI), Z8
 	VMOVUPS 7232(SI), Z10
 	VMOVUPS 7296(SI), Z11
-	VMOVUPS 7360(SI), Z24
+	VMOVUPS 7360(SI), Z23
 	VMOVUPS 7424(SI), Z27
-	VMOVUPS 7488(SI), Z17
+	VMOVUPS 7488(SI), Z16
 	VMOVUPS 7552(SI), Z21
 	VMOVUPS 7616(SI), Z22
-	VMOVUPS 7680(SI), Z23
+	VMOVUPS 7680(SI), Z24
 	VMOVUPS 7744(SI), Z25
 	VMOVUPS 7808(SI), Z26
 	VMOVUPS 7872(SI), Z28
@@ -12585,12 +12517,12 @@ pause105:
 	KMOVW   K1, 8128(SI)
 	VMOVUPS Z10, 8192(SI)
 	VMOVUPS Z11, 8256(SI)
-	VMOVUPS Z24, 8320(SI)
+	VMOVUPS Z23, 8320(SI)
 	VMOVUPS Z27, 8384(SI)
-	VMOVUPS Z17, 8448(SI)
+	VMOVUPS Z16, 8448(SI)
 	VMOVUPS Z21, 8512(SI)
 	VMOVUPS Z22, 8576(SI)
-	VMOVUPS Z23, 8640(SI)
+	VMOVUPS Z24, 8640(SI)
 	VMOVUPS Z28, 8704(SI)
 	VMOVUPS Z29, 8768(SI)
 	VMOVUPS Z30, 8832(SI)
@@ -12605,12 +12537,12 @@ resume3:
 	KMOVW   8128(SI), K1
 	VMOVUPS 8192(SI), Z10
 	VMOVUPS 8256(SI), Z11
-	VMOVUPS 8320(SI), Z24
+	VMOVUPS 8320(SI), Z23
 	VMOVUPS 8384(SI), Z27
-	VMOVUPS 8448(SI), Z17
+	VMOVUPS 8448(SI), Z16
 	VMOVUPS 8512(SI), Z21
 	VMOVUPS 8576(SI), Z22
-	VMOVUPS 8640(SI), Z23
+	VMOVUPS 8640(SI), Z24
 	VMOVUPS 8704(SI), Z28
 	VMOVUPS 8768(SI), Z29
 	VMOVUPS 8832(SI), Z30
@@ -12631,16 +12563,16 @@ pause107:
 	VMOVUPS Z11, 9600(SI)
 	VMOVUPS Z12, 9664(SI)
 	VMOVUPS Z13, 9728(SI)
-	VMOVUPS Z16, 9792(SI)
-	VMOVUPS Z24, 9856(SI)
-	VMOVUPS Z27, 9920(SI)
+	VMOVUPS Z23, 9792(SI)
+	VMOVUPS Z27, 9856(SI)
+	VMOVUPS Z16, 9920(SI)
 	VMOVUPS Z17, 9984(SI)
 	VMOVUPS Z18, 10048(SI)
 	VMOVUPS Z19, 10112(SI)
 	VMOVUPS Z20, 10176(SI)
 	VMOVUPS Z21, 10240(SI)
 	VMOVUPS Z22, 10304(SI)
-	VMOVUPS Z23, 10368(SI)
+	VMOVUPS Z24, 10368(SI)
 	VMOVUPS Z25, 10432(SI)
 	VMOVUPS Z26, 10496(SI)
 	VMOVUPS Z28, 10560(SI)
@@ -12667,16 +12599,16 @@ resume4:
 	VMOVUPS 9600(SI), Z11
 	VMOVUPS 9664(SI), Z12
 	VMOVUPS 9728(SI), Z13
-	VMOVUPS 9792(SI), Z16
-	VMOVUPS 9856(SI), Z24
-	VMOVUPS 9920(SI), Z27
+	VMOVUPS 9792(SI), Z23
+	VMOVUPS 9856(SI), Z27
+	VMOVUPS 9920(SI), Z16
 	VMOVUPS 9984(SI), Z17
 	VMOVUPS 10048(SI), Z18
 	VMOVUPS 10112(SI), Z19
 	VMOVUPS 10176(SI), Z20
 	VMOVUPS 10240(SI), Z21
 	VMOVUPS 10304(SI), Z22
-	VMOVUPS 10368(SI), Z23
+	VMOVUPS 10368(SI), Z24
 	VMOVUPS 10432(SI), Z25
 	VMOVUPS 10496(SI), Z26
 	VMOVUPS 10560(SI), Z28
@@ -12692,12 +12624,12 @@ pause109:
 	VMOVUPS Z8, 11008(SI)
 	VMOVUPS Z9, 11072(SI)
 	VMOVUPS Z11, 11136(SI)
-	VMOVUPS Z24, 11200(SI)
+	VMOVUPS Z23, 11200(SI)
 	VMOVUPS Z27, 11264(SI)
-	VMOVUPS Z17, 11328(SI)
+	VMOVUPS Z16, 11328(SI)
 	VMOVUPS Z20, 11392(SI)
 	VMOVUPS Z22, 11456(SI)
-	VMOVUPS Z23, 11520(SI)
+	VMOVUPS Z24, 11520(SI)
 	VMOVUPS Z25, 11584(SI)
 	VMOVUPS Z26, 11648(SI)
 	VMOVUPS Z28, 11712(SI)
@@ -12717,12 +12649,12 @@ resume5:
 	VMOVUPS 11008(SI), Z8
 	VMOVUPS 11072(SI), Z9
 	VMOVUPS 11136(SI), Z11
-	VMOVUPS 11200(SI), Z24
+	VMOVUPS 11200(SI), Z23
 	VMOVUPS 11264(SI), Z27
-	VMOVUPS 11328(SI), Z17
+	VMOVUPS 11328(SI), Z16
 	VMOVUPS 11392(SI), Z20
 	VMOVUPS 11456(SI), Z22
-	VMOVUPS 11520(SI), Z23
+	VMOVUPS 11520(SI), Z24
 	VMOVUPS 11584(SI), Z25
 	VMOVUPS 11648(SI), Z26
 	VMOVUPS 11712(SI), Z28
@@ -12735,9 +12667,9 @@ pause111:
 	KMOVW   K1, 11968(SI)
 	VMOVUPS Z9, 12032(SI)
 	VMOVUPS Z11, 12096(SI)
-	VMOVUPS Z24, 12160(SI)
+	VMOVUPS Z23, 12160(SI)
 	VMOVUPS Z27, 12224(SI)
-	VMOVUPS Z17, 12288(SI)
+	VMOVUPS Z16, 12288(SI)
 	VMOVUPS Z22, 12352(SI)
 	VMOVUPS Z28, 12416(SI)
 	VMOVUPS Z30, 12480(SI)
@@ -12753,9 +12685,9 @@ resume6:
 	KMOVW   11968(SI), K1
 	VMOVUPS 12032(SI), Z9
 	VMOVUPS 12096(SI), Z11
-	VMOVUPS 12160(SI), Z24
+	VMOVUPS 12160(SI), Z23
 	VMOVUPS 12224(SI), Z27
-	VMOVUPS 12288(SI), Z17
+	VMOVUPS 12288(SI), Z16
 	VMOVUPS 12352(SI), Z22
 	VMOVUPS 12416(SI), Z28
 	VMOVUPS 12480(SI), Z30
@@ -12843,7 +12775,7 @@ pause115:
 	VMOVUPS Z20, 15040(SI)
 	VMOVUPS Z21, 15104(SI)
 	VMOVUPS Z22, 15168(SI)
-	VMOVUPS Z24, 15232(SI)
+	VMOVUPS Z23, 15232(SI)
 	VMOVUPS Z27, 15296(SI)
 	VMOVUPS Z28, 15360(SI)
 	VMOVUPS Z29, 15424(SI)
@@ -12867,7 +12799,7 @@ resume8:
 	VMOVUPS 15040(SI), Z20
 	VMOVUPS 15104(SI), Z21
 	VMOVUPS 15168(SI), Z22
-	VMOVUPS 15232(SI), Z24
+	VMOVUPS 15232(SI), Z23
 	VMOVUPS 15296(SI), Z27
 	VMOVUPS 15360(SI), Z28
 	VMOVUPS 15424(SI), Z29
@@ -12880,7 +12812,7 @@ pause117:
 	VMOVUPS Z20, 15680(SI)
 	VMOVUPS Z21, 15744(SI)
 	VMOVUPS Z22, 15808(SI)
-	VMOVUPS Z24, 15872(SI)
+	VMOVUPS Z23, 15872(SI)
 	VMOVUPS Z27, 15936(SI)
 	VMOVUPS Z28, 16000(SI)
 	VMOVUPS Z29, 16064(SI)
@@ -12897,7 +12829,7 @@ resume9:
 	VMOVUPS 15680(SI), Z20
 	VMOVUPS 15744(SI), Z21
 	VMOVUPS 15808(SI), Z22
-	VMOVUPS 15872(SI), Z24
+	VMOVUPS 15872(SI), Z23
 	VMOVUPS 15936(SI), Z27
 	VMOVUPS 16000(SI), Z28
 	VMOVUPS 16064(SI), Z29
@@ -12906,7 +12838,7 @@ resume9:
 	JMP     paused118
 
 pause119:
-	VMOVUPS Z24, 16256(SI)
+	VMOVUPS Z23, 16256(SI)
 	VMOVUPS Z27, 16320(SI)
 	MOVQ    $0x0000000a, 144(DI)
 	MOVQ    R9, 128(DI)
@@ -12915,7 +12847,7 @@ pause119:
 	RET
 
 resume10:
-	VMOVUPS 16256(SI), Z24
+	VMOVUPS 16256(SI), Z23
 	VMOVUPS 16320(SI), Z27
 	JMP     paused120
 
@@ -13364,199 +13296,196 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	JEQ          resume9
 	MOVQ         (DI), AX
 	VBROADCASTSS (AX), Y14
-	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      Y14, 448(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Y14
-	VMOVUPS      Y14, 1056(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Y14
 	VMOVUPS      Y14, 1024(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 992(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Y14
-	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      Y14, 1312(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y2
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Y14
-	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      Y14, 1120(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 28(AX), Y14
-	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      Y14, 640(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Y14
-	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      Y14, 416(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y1
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Y14
-	VMOVUPS      Y14, 992(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 960(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 928(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Y14
-	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      Y14, 1280(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Y14
-	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      Y14, 1088(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 60(AX), Y14
-	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y14, 608(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Y14
-	VMOVUPS      Y14, 1504(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 68(AX), Y14
 	VMOVUPS      Y14, 1472(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Y14
+	VBROADCASTSS 68(AX), Y14
 	VMOVUPS      Y14, 1440(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Y14
-	VMOVUPS      Y14, 1280(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Y14
+	VBROADCASTSS 72(AX), Y14
 	VMOVUPS      Y14, 1408(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 84(AX), Y14
+	VBROADCASTSS 76(AX), Y14
+	VMOVUPS      Y14, 1248(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Y14
 	VMOVUPS      Y14, 1376(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Y14
+	VMOVUPS      Y14, 1344(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y3, Y14
-	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  Y14, 896(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 448(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 896(SI)
+	VMOVUPS Y14, 864(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS  Y14, 416(SI)
-	VMOVUPS  416(SI), Y14
-	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 608(SI)
-
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 480(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// keyed_rule.go:34: if t.direct {
-	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 864(SI)
-
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS 448(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 384(SI)
 	VMOVUPS  384(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  Y14, 576(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 448(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
+	VMOVUPS Y14, 544(SI)
+
+	// keyed_rule.go:34: if t.direct {
+	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
+	VMOVUPS  Y14, 832(SI)
+
+	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	VMOVUPS 416(SI), Y14
+	VPSRAD  $0x1f, Y14, Y14
+	VMOVUPS Y14, 800(SI)
+
+	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  352(SI), Y14
+	VXORPS   shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS  Y14, 512(SI)
+
+	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	VMOVUPS 416(SI), Y14
+	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS Y14, 480(SI)
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      Y14, 736(SI)
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      Y14, 704(SI)
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 192(SI)
-	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
 	VMOVUPS      Y14, 160(SI)
-	MOVQ         48(R8), AX
-	VMOVUPS      (AX)(R9*8), Y0
-	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
-	VPERMPD      $0xd8, Y0, Y13
-	MOVQ         48(R8), AX
+	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Y0
 	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
 	VPERMPD      $0xd8, Y0, Y14
-	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y12
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y13
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
-	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y14, 32(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    1056(SI), Y13, Y3
-	VMOVUPS   32(SI), Y14
-	VPSUBD    1024(SI), Y14, Y1
-	VPMAXUD   1056(SI), Y13, Y0
-	VPCMPEQD  Y0, Y13, Y0
+	VPSUBD    1024(SI), Y12, Y3
+	VPSUBD    992(SI), Y13, Y1
+	VPMAXUD   1024(SI), Y12, Y0
+	VPCMPEQD  Y0, Y12, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   896(SI), Y14
+	VMOVUPS   864(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   480(SI), Y3, Y0
+	VPMAXUD   448(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   896(SI), Y1, Y0
+	VPMAXUD   864(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   480(SI), Y14
+	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   Y14, 768(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 928(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
+	VMOVUPS 896(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 1056(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1344(SI), Y13, Y14
-	VMOVUPS Y14, 320(SI)
+	VXORPS  1312(SI), Y12, Y14
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  1024(SI), Y14
-	VPCMPEQD 32(SI), Y14, Y0
-	VORPS    416(SI), Y0, Y14
-	VMOVUPS  Y14, 704(SI)
-	VMOVUPS  1088(SI), Y14
-	VANDPS   704(SI), Y14, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  288(SI), Y14
+	VMOVUPS  992(SI), Y14
+	VPCMPEQD Y13, Y14, Y0
+	VORPS    384(SI), Y0, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  1056(SI), Y14
+	VANDPS   672(SI), Y14, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  256(SI), Y14
 	VTESTPS  Y14, Y14
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  32(SI), Y14, Y0
+	VXORPS  1120(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -13568,25 +13497,24 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 576(SI), Y0, Y0
+	VANDPS 544(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 672(SI), Y12
-	VMOVUPS 288(SI), Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS 576(SI), Y10
+	VMOVUPS 640(SI), Y11
+	VMOVUPS 256(SI), Y10
+	VMOVUPS 544(SI), Y9
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -13609,18 +13537,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -13630,14 +13556,14 @@ apart5:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered6:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm8
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       416(SI), Y0, Y2
+	VANDPS       384(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -13660,18 +13586,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -13681,9 +13605,8 @@ apart9:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered10:
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VORPS    608(SI), Y0, Y0
+	VPCMPEQD Y2, Y13, Y0
+	VORPS    576(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join7:
@@ -13691,7 +13614,7 @@ join7:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -13707,24 +13630,24 @@ paused93:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   704(SI), Y14
-	VMOVUPS   480(SI), Y15
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   928(SI), Y14
-	VMOVUPS   800(SI), Y15
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   768(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      672(SI), Y2, Y0
+	VPMAXUD      640(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      64(SI), Y1, Y0
+	VANDNPS      32(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       64(SI), Y1, Y1
+	VANDPS       32(SI), Y1, Y1
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VANDPS       Y2, Y1, Y1
@@ -13742,96 +13665,92 @@ join2:
 	JNE          apart11
 	MOVL         (SI), DX
 	VMOVUPS      (AX)(DX*1), Y14
-	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y14, 224(SI)
 	JMP          gathered12
 
 apart11:
-	VMOVUPS     shoalConstants<>+0(SB), Y14
-	VMOVUPS     Y14, 256(SI)
 	MOVL        (SI), DX
-	VMOVUPS     256(SI), Y14
-	VPINSRD     $0x00, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 256(SI)
+	VMOVD       (AX)(DX*1), X14
+	VMOVUPS     Y14, 224(SI)
 	MOVL        4(SI), DX
-	VMOVUPS     256(SI), Y14
+	VMOVUPS     224(SI), Y14
 	VPINSRD     $0x01, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 256(SI)
+	VMOVUPS     Y14, 224(SI)
 	MOVL        8(SI), DX
-	VMOVUPS     256(SI), Y14
+	VMOVUPS     224(SI), Y14
 	VPINSRD     $0x02, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 256(SI)
+	VMOVUPS     Y14, 224(SI)
 	MOVL        12(SI), DX
-	VMOVUPS     256(SI), Y14
+	VMOVUPS     224(SI), Y14
 	VPINSRD     $0x03, (AX)(DX*1), X14, X14
-	VMOVUPS     Y14, 256(SI)
-	VXORPS      X0, X0, X0
+	VMOVUPS     Y14, 224(SI)
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VMOVUPS     256(SI), Y14
+	VMOVUPS     224(SI), Y14
 	VINSERTF128 $0x01, X0, Y14, Y14
-	VMOVUPS     Y14, 256(SI)
+	VMOVUPS     Y14, 224(SI)
 
 gathered12:
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS   192(SI), Y14
-	VPSUBD    992(SI), Y14, Y3
 	VMOVUPS   160(SI), Y14
-	VPSUBD    960(SI), Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VPMAXUD   992(SI), Y14, Y0
-	VMOVUPS   192(SI), Y14
+	VPSUBD    960(SI), Y14, Y3
+	VMOVUPS   128(SI), Y14
+	VPSUBD    928(SI), Y14, Y1
+	VMOVUPS   160(SI), Y14
+	VPMAXUD   960(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   832(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   448(SI), Y3, Y0
+	VPMAXUD   416(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   832(SI), Y1, Y0
+	VPMAXUD   800(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   448(SI), Y14
+	VMOVUPS   416(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   Y14, 320(SI)
 
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS 864(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 224(SI)
+	VMOVUPS 832(SI), Y14
+	VANDPS  32(SI), Y14, Y14
+	VMOVUPS Y14, 192(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1312(SI), Y14
-	VXORPS  192(SI), Y14, Y14
-	VMOVUPS Y14, 96(SI)
+	VMOVUPS 1280(SI), Y14
+	VXORPS  160(SI), Y14, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD 160(SI), Y14, Y0
-	VORPS    384(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  224(SI), Y14
-	VANDPS   128(SI), Y14, Y2
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD 128(SI), Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  192(SI), Y14
+	VANDPS   96(SI), Y14, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm14
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  160(SI), Y14, Y0
+	VMOVUPS 1088(SI), Y14
+	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -13843,25 +13762,24 @@ gathered12:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y0
+	VANDPS 480(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 640(SI), Y12
-	VMOVUPS Y2, Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS 512(SI), Y10
+	VMOVUPS 608(SI), Y11
+	VMOVUPS Y2, Y10
+	VMOVUPS 480(SI), Y9
 	PCALIGN $0x20
 
 loop15:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -13884,18 +13802,16 @@ loop15:
 	JMP          gathered17
 
 apart16:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -13905,14 +13821,14 @@ apart16:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered17:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm19
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       384(SI), Y0, Y2
+	VANDPS       352(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -13935,18 +13851,16 @@ gathered17:
 	JMP          gathered21
 
 apart20:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -13956,9 +13870,9 @@ apart20:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered21:
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
-	VORPS    544(SI), Y0, Y0
+	VORPS    512(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join18:
@@ -13966,7 +13880,7 @@ join18:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -13982,24 +13896,24 @@ paused95:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   128(SI), Y14
-	VMOVUPS   448(SI), Y15
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join13:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   352(SI), Y15
+	VMOVUPS   832(SI), Y14
+	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      640(SI), Y4, Y0
+	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      64(SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       64(SI), Y0, Y5
+	VANDPS       32(SI), Y0, Y5
 	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -14018,18 +13932,16 @@ join13:
 	JMP          gathered23
 
 apart22:
-	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VMOVD       (AX)(DX*1), X3
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14059,18 +13971,16 @@ gathered23:
 	JMP          gathered25
 
 apart24:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14082,12 +13992,12 @@ apart24:
 gathered25:
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
-	VANDPS   64(SI), Y4, Y1
+	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm27
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1504(SI), Y3, Y0
+	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -14100,18 +14010,16 @@ gathered25:
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        248(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -14125,18 +14033,16 @@ gathered25:
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        248(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -14151,65 +14057,63 @@ gathered25:
 
 join26:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VMOVUPS 1472(SI), Y14
-	VORPS   768(SI), Y14, Y14
-	VMOVUPS Y14, 768(SI)
 	VMOVUPS 1440(SI), Y14
 	VORPS   736(SI), Y14, Y14
 	VMOVUPS Y14, 736(SI)
+	VMOVUPS 1408(SI), Y14
+	VORPS   704(SI), Y14, Y14
+	VMOVUPS Y14, 704(SI)
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPEQD 768(SI), Y0, Y1
-	VPCMPEQD 736(SI), Y2, Y0
+	VPCMPEQD 736(SI), Y0, Y1
+	VPCMPEQD 704(SI), Y2, Y0
 	VANDPS   Y0, Y1, Y0
 	VANDPS   Y0, Y4, Y14
-	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  Y14, 1216(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    992(SI), Y13, Y3
-	VMOVUPS   32(SI), Y14
-	VPSUBD    960(SI), Y14, Y1
-	VPMAXUD   992(SI), Y13, Y0
-	VPCMPEQD  Y0, Y13, Y0
+	VPSUBD    960(SI), Y12, Y3
+	VPSUBD    928(SI), Y13, Y1
+	VPMAXUD   960(SI), Y12, Y0
+	VPCMPEQD  Y0, Y12, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   832(SI), Y14
+	VMOVUPS   800(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   448(SI), Y3, Y0
+	VPMAXUD   416(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   832(SI), Y1, Y0
+	VPMAXUD   800(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   448(SI), Y14
+	VMOVUPS   416(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   Y14, 320(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1312(SI), Y13, Y14
-	VMOVUPS Y14, 96(SI)
+	VXORPS  1280(SI), Y12, Y14
+	VMOVUPS Y14, 64(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD 32(SI), Y14, Y0
-	VORPS    384(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  224(SI), Y14
-	VANDPS   128(SI), Y14, Y10
-	VTESTPS  Y10, Y10
+	VMOVUPS  928(SI), Y14
+	VPCMPEQD Y13, Y14, Y0
+	VORPS    352(SI), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  192(SI), Y14
+	VANDPS   96(SI), Y14, Y9
+	VTESTPS  Y9, Y9
 	JEQ      arm29
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  32(SI), Y14, Y0
+	VXORPS  1088(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -14221,25 +14125,24 @@ join26:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y0
+	VANDPS 480(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 640(SI), Y13
-	VMOVUPS Y10, Y12
-	VXORPS  X9, X9, X9
-	VMOVUPS 512(SI), Y11
+	VMOVUPS 608(SI), Y12
+	VMOVUPS Y9, Y11
+	VMOVUPS 480(SI), Y10
 	PCALIGN $0x20
 
 loop30:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y13, Y1, Y0
+	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y12, Y7
+	VANDPS       Y3, Y11, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14262,18 +14165,16 @@ loop30:
 	JMP          gathered32
 
 apart31:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14283,14 +14184,14 @@ apart31:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered32:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm34
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       384(SI), Y0, Y2
+	VANDPS       352(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14313,18 +14214,16 @@ gathered32:
 	JMP          gathered36
 
 apart35:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14334,9 +14233,8 @@ apart35:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered36:
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VORPS    544(SI), Y0, Y0
+	VPCMPEQD Y2, Y13, Y0
+	VORPS    512(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join33:
@@ -14344,7 +14242,7 @@ join33:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y11, Y6
+	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -14360,24 +14258,24 @@ paused97:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   128(SI), Y14
-	VMOVUPS   448(SI), Y15
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join28:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   352(SI), Y15
+	VMOVUPS   832(SI), Y14
+	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      640(SI), Y2, Y0
+	VPMAXUD      608(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
-	VANDNPS      64(SI), Y1, Y0
+	VANDNPS      32(SI), Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
-	VANDPS       64(SI), Y1, Y1
+	VANDPS       32(SI), Y1, Y1
 	VTESTPS      Y0, Y0
 	JNE          failed
 	VANDPS       Y2, Y1, Y1
@@ -14398,18 +14296,16 @@ join28:
 	JMP          gathered38
 
 apart37:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14421,21 +14317,20 @@ apart37:
 gathered38:
 	// keyed_rule.go:103: return count > 0
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
-	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  Y14, 1184(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VTESTPS Y10, Y10
+	VTESTPS Y9, Y9
 	JEQ     arm40
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  32(SI), Y14, Y0
+	VXORPS  1088(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -14447,26 +14342,25 @@ gathered38:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 512(SI), Y0, Y0
+	VANDPS 480(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 640(SI), Y12
-	VMOVUPS Y10, Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS shoalConstants<>+384(SB), Y13
-	VMOVUPS 512(SI), Y10
+	VMOVUPS 608(SI), Y11
+	VMOVUPS Y9, Y10
+	VMOVUPS shoalConstants<>+384(SB), Y12
+	VMOVUPS 480(SI), Y9
 	PCALIGN $0x20
 
 loop41:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14480,7 +14374,7 @@ loop41:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart42
@@ -14489,18 +14383,16 @@ loop41:
 	JMP          gathered43
 
 apart42:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14510,14 +14402,14 @@ apart42:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered43:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm45
-	VMOVUPS      96(SI), Y14
+	VMOVUPS      64(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       384(SI), Y0, Y2
+	VANDPS       352(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14531,7 +14423,7 @@ gathered43:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart46
@@ -14540,18 +14432,16 @@ gathered43:
 	JMP          gathered47
 
 apart46:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14561,9 +14451,8 @@ apart46:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered47:
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VORPS    544(SI), Y0, Y0
+	VPCMPEQD Y2, Y13, Y0
+	VORPS    512(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join44:
@@ -14571,7 +14460,7 @@ join44:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -14587,24 +14476,24 @@ paused99:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   128(SI), Y14
-	VMOVUPS   448(SI), Y15
+	VMOVUPS   96(SI), Y14
+	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join39:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   864(SI), Y14
-	VMOVUPS   352(SI), Y15
+	VMOVUPS   832(SI), Y14
+	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      640(SI), Y4, Y0
+	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      64(SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       64(SI), Y0, Y5
+	VANDPS       32(SI), Y0, Y5
 	VANDPS       Y4, Y5, Y1
 	VPBROADCASTD 208(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -14623,18 +14512,16 @@ join39:
 	JMP          gathered49
 
 apart48:
-	VXORPS      X3, X3, X3
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X3, X3
+	VMOVD       (AX)(DX*1), X3
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X3, X3
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X3, X3
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X3, X3
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14664,18 +14551,16 @@ gathered49:
 	JMP          gathered51
 
 apart50:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X1, X1
+	VMOVD       (AX)(DX*1), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14687,12 +14572,12 @@ apart50:
 gathered51:
 	// keyed_rule.go:108: if count > 0 {
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
-	VANDPS   64(SI), Y4, Y1
+	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm53
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPMAXUD     1504(SI), Y3, Y0
+	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
 	VANDNPS     Y1, Y2, Y0
@@ -14705,18 +14590,16 @@ gathered51:
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        248(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -14730,18 +14613,16 @@ gathered51:
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        248(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -14752,25 +14633,24 @@ gathered51:
 
 	// keyed_rule.go:108: if count > 0 {
 	VANDPS  Y2, Y4, Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 320(SI)
 	VANDPS  Y1, Y4, Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS Y14, 1152(SI)
 
 join52:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 288(SI), Y14
+	VMOVUPS 256(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm55
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VMOVUPS 320(SI), Y14
+	VMOVUPS 288(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  32(SI), Y14, Y0
+	VXORPS  1120(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -14782,26 +14662,25 @@ join52:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 576(SI), Y0, Y0
+	VANDPS 544(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 672(SI), Y12
-	VMOVUPS 288(SI), Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS shoalConstants<>+384(SB), Y13
-	VMOVUPS 576(SI), Y10
+	VMOVUPS 640(SI), Y11
+	VMOVUPS 256(SI), Y10
+	VMOVUPS shoalConstants<>+384(SB), Y12
+	VMOVUPS 544(SI), Y9
 	PCALIGN $0x20
 
 loop56:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14815,7 +14694,7 @@ loop56:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart57
@@ -14824,18 +14703,16 @@ loop56:
 	JMP          gathered58
 
 apart57:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14845,14 +14722,14 @@ apart57:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered58:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm60
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      288(SI), Y14
 	VPCMPEQD     Y2, Y14, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       416(SI), Y0, Y2
+	VANDPS       384(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -14866,7 +14743,7 @@ gathered58:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Y0
-	VPADDD       Y13, Y0, Y0
+	VPADDD       Y12, Y0, Y0
 	VXORPS       Y0, Y2, Y0
 	VPTEST       Y0, Y0
 	JNE          apart61
@@ -14875,18 +14752,16 @@ gathered58:
 	JMP          gathered62
 
 apart61:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -14896,9 +14771,8 @@ apart61:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered62:
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y2, Y14, Y0
-	VORPS    608(SI), Y0, Y0
+	VPCMPEQD Y2, Y13, Y0
+	VORPS    576(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join59:
@@ -14906,7 +14780,7 @@ join59:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -14922,24 +14796,24 @@ paused101:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   704(SI), Y14
-	VMOVUPS   480(SI), Y15
+	VMOVUPS   672(SI), Y14
+	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join54:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   928(SI), Y14
-	VMOVUPS   800(SI), Y15
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   768(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      672(SI), Y3, Y0
+	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      64(SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       64(SI), Y0, Y4
+	VANDPS       32(SI), Y0, Y4
 	VANDPS       Y3, Y4, Y1
 	VPBROADCASTD 280(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -14954,29 +14828,27 @@ join54:
 	VPTEST       Y0, Y0
 	JNE          apart63
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y7
+	VMOVUPS      (AX)(DX*1), Y8
 	JMP          gathered64
 
 apart63:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X8
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	VPINSRD     $0x01, (AX)(DX*1), X8, X8
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	VPINSRD     $0x02, (AX)(DX*1), X8, X8
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*1), X8, X8
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y7, Y7
+	VINSERTF128 $0x01, X0, Y8, Y8
 
 gathered64:
 	VTESTPS      Y2, Y2
@@ -14999,18 +14871,16 @@ gathered64:
 	JMP          gathered66
 
 apart65:
-	VXORPS      X6, X6, X6
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X6, X6
+	VMOVD       (AX)(DX*1), X6
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X6, X6
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X6, X6
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X6, X6
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -15022,10 +14892,10 @@ apart65:
 gathered66:
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y6, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  64(SI), Y14
-	VANDPS   32(SI), Y14, Y8
-	VTESTPS  Y8, Y8
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  32(SI), Y14
+	VANDPS   64(SI), Y14, Y7
+	VTESTPS  Y7, Y7
 	JEQ      arm68
 	VMOVUPS  shoalConstants<>+256(SB), Y2
 	VXORPS   X0, X0, X0
@@ -15033,15 +14903,15 @@ gathered66:
 	VXORPS   X4, X4, X4
 	VXORPS   X5, X5, X5
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  Y7, Y12
-	VMOVUPS  1280(SI), Y11
-	VMOVUPS  Y8, Y10
-	VXORPS   X13, X13, X13
+	VMOVUPS  shoalConstants<>+64(SB), Y13
+	VMOVUPS  Y8, Y12
+	VMOVUPS  1248(SI), Y11
+	VMOVUPS  Y7, Y10
 	VMOVUPS  Y6, Y9
 	PCALIGN  $0x20
 
 loop69:
-	VPADDD shoalConstants<>+64(SB), Y0, Y8
+	VPADDD Y13, Y0, Y8
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
 	VPADDD   Y0, Y12, Y6
@@ -15071,18 +14941,16 @@ loop69:
 	JMP          gathered71
 
 apart70:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -15095,7 +14963,7 @@ gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
 	VPMULLD shoalConstants<>+448(SB), Y3, Y0
 	VPADDD  Y0, Y1, Y0
-	VPADDD  shoalConstants<>+64(SB), Y0, Y3
+	VPADDD  Y13, Y0, Y3
 
 	// keyed_rule.go:58: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
@@ -15114,57 +14982,55 @@ paused103:
 	JNE     loop69
 
 join67:
-	VANDPS  32(SI), Y4, Y0
+	VANDPS  64(SI), Y4, Y0
 	VANDPS  Y5, Y0, Y14
-	VMOVUPS Y14, 320(SI)
+	VMOVUPS Y14, 288(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VMOVUPS   192(SI), Y14
-	VPSUBD    1056(SI), Y14, Y3
 	VMOVUPS   160(SI), Y14
-	VPSUBD    1024(SI), Y14, Y1
-	VMOVUPS   192(SI), Y14
-	VPMAXUD   1056(SI), Y14, Y0
-	VMOVUPS   192(SI), Y14
+	VPSUBD    1024(SI), Y14, Y3
+	VMOVUPS   128(SI), Y14
+	VPSUBD    992(SI), Y14, Y1
+	VMOVUPS   160(SI), Y14
+	VPMAXUD   1024(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
 	VPCMPEQD  Y0, Y14, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VPADDD    Y0, Y1, Y1
-	VMOVUPS   896(SI), Y14
+	VMOVUPS   864(SI), Y14
 	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   480(SI), Y3, Y0
+	VPMAXUD   448(SI), Y3, Y0
 	VPCMPEQD  Y0, Y3, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VANDPS    Y0, Y2, Y2
-	VPMAXUD   896(SI), Y1, Y0
+	VPMAXUD   864(SI), Y1, Y0
 	VPCMPEQD  Y0, Y1, Y0
 	VXORPS    shoalConstants<>+256(SB), Y0, Y0
 	VORPS     Y0, Y2, Y0
-	VMOVUPS   480(SI), Y14
+	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   Y14, 64(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1344(SI), Y14
-	VXORPS  192(SI), Y14, Y13
+	VMOVUPS 1312(SI), Y14
+	VXORPS  160(SI), Y14, Y12
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  1024(SI), Y14
-	VPCMPEQD 160(SI), Y14, Y0
-	VORPS    416(SI), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  1088(SI), Y14
-	VANDPS   32(SI), Y14, Y2
+	VMOVUPS  992(SI), Y14
+	VPCMPEQD 128(SI), Y14, Y0
+	VORPS    384(SI), Y0, Y13
+	VANDPS   1056(SI), Y13, Y2
 	VTESTPS  Y2, Y2
 	JEQ      arm73
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Y13, Y0
+	VPMULLD shoalConstants<>+832(SB), Y12, Y0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1152(SI), Y14
-	VXORPS  160(SI), Y14, Y0
+	VMOVUPS 1120(SI), Y14
+	VXORPS  128(SI), Y14, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
@@ -15176,25 +15042,24 @@ join67:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
-	VANDPS 576(SI), Y0, Y0
+	VANDPS 544(SI), Y0, Y0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
 	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 672(SI), Y12
-	VMOVUPS Y2, Y11
-	VXORPS  X9, X9, X9
-	VMOVUPS 576(SI), Y10
+	VMOVUPS 640(SI), Y11
+	VMOVUPS Y2, Y10
+	VMOVUPS 544(SI), Y9
 	PCALIGN $0x20
 
 loop74:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPMAXUD      Y12, Y1, Y0
+	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
-	VANDPS       Y3, Y11, Y7
+	VANDPS       Y3, Y10, Y7
 	VANDNPS      Y7, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -15217,18 +15082,16 @@ loop74:
 	JMP          gathered76
 
 apart75:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -15238,13 +15101,13 @@ apart75:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered76:
-	VPCMPEQD     Y9, Y2, Y5
+	VPCMPEQD     shoalConstants<>+0(SB), Y2, Y5
 	VANDNPS      Y7, Y5, Y0
 	VTESTPS      Y0, Y0
 	JEQ          arm78
-	VPCMPEQD     Y2, Y13, Y8
+	VPCMPEQD     Y2, Y12, Y8
 	VANDPS       Y8, Y0, Y0
-	VANDPS       416(SI), Y0, Y2
+	VANDPS       384(SI), Y0, Y2
 	VANDNPS      Y2, Y6, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -15267,18 +15130,16 @@ gathered76:
 	JMP          gathered80
 
 apart79:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -15288,9 +15149,9 @@ apart79:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered80:
-	VMOVUPS  160(SI), Y14
+	VMOVUPS  128(SI), Y14
 	VPCMPEQD Y2, Y14, Y0
-	VORPS    608(SI), Y0, Y0
+	VORPS    576(SI), Y0, Y0
 	VANDPS   Y0, Y8, Y0
 
 join77:
@@ -15298,7 +15159,7 @@ join77:
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
-	VANDPS    Y0, Y10, Y6
+	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
 	VANDNPS   Y7, Y2, Y0
 	VANDPS    Y2, Y3, Y2
@@ -15314,24 +15175,23 @@ paused105:
 	VMOVUPS Y4, Y0
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS   32(SI), Y14
-	VMOVUPS   480(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   448(SI), Y14
+	VBLENDVPS Y13, Y0, Y14, Y0
 
 join72:
 	// keyed_rule.go:34: if t.direct {
-	VMOVUPS   928(SI), Y14
-	VMOVUPS   96(SI), Y15
+	VMOVUPS   896(SI), Y14
+	VMOVUPS   64(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPMAXUD      672(SI), Y3, Y0
+	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
-	VANDNPS      64(SI), Y0, Y2
+	VANDNPS      32(SI), Y0, Y2
 	VTESTPS      Y2, Y2
 	JNE          failed
-	VANDPS       64(SI), Y0, Y4
+	VANDPS       32(SI), Y0, Y4
 	VANDPS       Y3, Y4, Y1
 	VPBROADCASTD 280(R8), Y0
 	VPMULLD      Y0, Y1, Y1
@@ -15346,29 +15206,27 @@ join72:
 	VPTEST       Y0, Y0
 	JNE          apart81
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Y7
+	VMOVUPS      (AX)(DX*1), Y8
 	JMP          gathered82
 
 apart81:
-	VXORPS      X7, X7, X7
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X7, X7
+	VMOVD       (AX)(DX*1), X8
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*1), X7, X7
+	VPINSRD     $0x01, (AX)(DX*1), X8, X8
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*1), X7, X7
+	VPINSRD     $0x02, (AX)(DX*1), X8, X8
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*1), X7, X7
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*1), X8, X8
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X0, X0
-	VINSERTF128 $0x01, X0, Y7, Y7
+	VINSERTF128 $0x01, X0, Y8, Y8
 
 gathered82:
 	VTESTPS      Y2, Y2
@@ -15391,18 +15249,16 @@ gathered82:
 	JMP          gathered84
 
 apart83:
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X2, X2
+	VMOVD       (AX)(DX*1), X2
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X2, X2
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*1), X2, X2
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*1), X2, X2
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*1), X0, X0
+	VMOVD       (AX)(DX*1), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*1), X0, X0
 	MOVL        24(SI), DX
@@ -15414,43 +15270,41 @@ apart83:
 gathered84:
 	// keyed_rule.go:71: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y2, Y14
-	VMOVUPS  Y14, 288(SI)
-	VMOVUPS  64(SI), Y14
-	VANDPS   288(SI), Y14, Y8
-	VTESTPS  Y8, Y8
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  32(SI), Y14
+	VANDPS   256(SI), Y14, Y5
+	VTESTPS  Y5, Y5
 	JEQ      arm86
 	VMOVUPS  shoalConstants<>+256(SB), Y3
 	VXORPS   X0, X0, X0
 	VXORPS   X4, X4, X4
-	VXORPS   X5, X5, X5
 	VXORPS   X6, X6, X6
+	VXORPS   X7, X7, X7
 	VMOVUPS  shoalConstants<>+256(SB), Y1
-	VMOVUPS  Y7, 224(SI)
-	VMOVUPS  1408(SI), Y14
-	VMOVUPS  Y14, 192(SI)
-	VMOVUPS  shoalConstants<>+256(SB), Y12
-	VMOVUPS  Y8, 160(SI)
-	VXORPS   X10, X10, X10
+	VMOVUPS  Y8, 192(SI)
 	VMOVUPS  1376(SI), Y14
-	VMOVUPS  Y14, 128(SI)
-	VMOVUPS  768(SI), Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  shoalConstants<>+256(SB), Y11
+	VMOVUPS  Y5, 128(SI)
+	VMOVUPS  1344(SI), Y14
 	VMOVUPS  Y14, 96(SI)
 	VMOVUPS  736(SI), Y14
 	VMOVUPS  Y14, 64(SI)
-	VMOVUPS  1280(SI), Y14
+	VMOVUPS  704(SI), Y14
 	VMOVUPS  Y14, 32(SI)
-	VMOVUPS  Y2, Y13
+	VMOVUPS  1248(SI), Y13
+	VMOVUPS  Y2, Y12
 	PCALIGN  $0x20
 
 loop87:
-	VPADDD shoalConstants<>+64(SB), Y0, Y11
+	VPADDD shoalConstants<>+64(SB), Y0, Y10
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD       224(SI), Y0, Y8
-	VPMAXUD      192(SI), Y8, Y0
+	VPADDD       192(SI), Y0, Y8
+	VPMAXUD      160(SI), Y8, Y0
 	VPCMPEQD     Y0, Y8, Y0
-	VXORPS       Y12, Y0, Y1
-	VANDPS       160(SI), Y3, Y9
+	VXORPS       Y11, Y0, Y1
+	VANDPS       128(SI), Y3, Y9
 	VANDNPS      Y9, Y1, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -15467,81 +15321,75 @@ loop87:
 	VPTEST       Y0, Y0
 	JNE          apart88
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*4), Y1
+	VMOVUPS      (AX)(DX*4), Y2
 	JMP          gathered89
 
 apart88:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X2
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	VPINSRD     $0x01, (AX)(DX*4), X2, X2
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	VPINSRD     $0x02, (AX)(DX*4), X2, X2
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*4), X2, X2
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X0, X0
-	VINSERTF128 $0x01, X0, Y1, Y1
+	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered89:
-	VPMAXUD     128(SI), Y1, Y0
-	VPCMPEQD    Y0, Y1, Y0
-	VXORPS      Y12, Y0, Y2
-	VANDNPS     Y9, Y2, Y0
+	VPMAXUD     96(SI), Y2, Y0
+	VPCMPEQD    Y0, Y2, Y0
+	VXORPS      Y11, Y0, Y1
+	VANDNPS     Y9, Y1, Y0
 	VTESTPS     Y0, Y0
 	JNE         failed
-	VANDPS      Y2, Y9, Y7
-	VANDPS      Y1, Y7, Y0
+	VANDPS      Y1, Y9, Y1
+	VANDPS      Y2, Y1, Y0
 	VMOVUPS     Y0, (SI)
 	MOVQ        336(R8), AX
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        344(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X2, X2, X2
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X2, X2
+	VMOVD       (AX)(DX*8), X5
 	MOVL        4(SI), DX
-	VPINSRD     $0x01, (AX)(DX*8), X2, X2
+	VPINSRD     $0x01, (AX)(DX*8), X5, X5
 	MOVL        8(SI), DX
-	VPINSRD     $0x02, (AX)(DX*8), X2, X2
+	VPINSRD     $0x02, (AX)(DX*8), X5, X5
 	MOVL        12(SI), DX
-	VPINSRD     $0x03, (AX)(DX*8), X2, X2
-	VXORPS      X0, X0, X0
+	VPINSRD     $0x03, (AX)(DX*8), X5, X5
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*8), X0, X0
+	VMOVD       (AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
 	VPINSRD     $0x02, (AX)(DX*8), X0, X0
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, (AX)(DX*8), X0, X0
-	VINSERTF128 $0x01, X0, Y2, Y2
-	VANDPS      Y1, Y7, Y0
+	VINSERTF128 $0x01, X0, Y5, Y5
+	VANDPS      Y2, Y1, Y0
 	VMOVUPS     Y0, (SI)
 	MOVQ        336(R8), AX
 	LEAQ        shoalConstants<>+0(SB), DX
 	CMPQ        344(R8), $0x00
 	CMOVQEQ     DX, AX
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD       4(AX)(DX*8), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, 4(AX)(DX*8), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD       4(AX)(DX*8), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, 4(AX)(DX*8), X0, X0
 	MOVL        24(SI), DX
@@ -15549,15 +15397,15 @@ gathered89:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-	VMOVUPS     96(SI), Y14
-	VPCMPEQD    Y2, Y14, Y2
 	VMOVUPS     64(SI), Y14
+	VPCMPEQD    Y5, Y14, Y2
+	VMOVUPS     32(SI), Y14
 	VPCMPEQD    Y1, Y14, Y0
-	VANDPS      Y0, Y2, Y7
-	VANDNPS     Y9, Y7, Y2
-	VPMAXUD     32(SI), Y8, Y0
+	VANDPS      Y0, Y2, Y5
+	VANDNPS     Y9, Y5, Y2
+	VPMAXUD     Y13, Y8, Y0
 	VPCMPEQD    Y0, Y8, Y0
-	VXORPS      Y12, Y0, Y1
+	VXORPS      Y11, Y0, Y1
 	VANDNPS     Y2, Y1, Y0
 	VTESTPS     Y0, Y0
 	JNE         failed
@@ -15580,18 +15428,16 @@ gathered89:
 	JMP          gathered91
 
 apart90:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -15607,17 +15453,17 @@ gathered91:
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VBLENDVPS Y7, Y4, Y0, Y4
+	VBLENDVPS Y5, Y4, Y0, Y4
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPGTD  Y11, Y13, Y0
+	VPCMPGTD  Y10, Y12, Y0
 	VANDPS    Y0, Y3, Y2
 	VANDPS    Y0, Y9, Y1
 	VANDNPS   Y3, Y0, Y0
-	VORPS     Y0, Y5, Y5
-	VBLENDVPS Y0, Y4, Y6, Y6
+	VORPS     Y0, Y6, Y6
+	VBLENDVPS Y0, Y4, Y7, Y7
 	VMOVUPS   Y2, Y3
-	VMOVUPS   Y11, Y0
+	VMOVUPS   Y10, Y0
 	SUBQ      $0x0000005e, 152(DI)
 	JS        pause106
 
@@ -15626,32 +15472,32 @@ paused107:
 	JNE     loop87
 
 join85:
-	VANDPS       288(SI), Y5, Y0
-	VANDPS       Y6, Y0, Y0
+	VANDPS       256(SI), Y6, Y0
+	VANDPS       Y7, Y0, Y0
 	MOVQ         360(R8), AX
-	VMOVUPS      320(SI), Y14
+	VMOVUPS      288(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
 	MOVQ         384(R8), AX
 	VMOVUPS      Y0, (AX)(R9*4)
 	MOVQ         408(R8), AX
-	VMOVUPS      256(SI), Y14
+	VMOVUPS      224(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
-	VMOVUPS      1248(SI), Y14
+	VMOVUPS      1216(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         432(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VMOVUPS      1216(SI), Y14
+	VMOVUPS      1184(SI), Y14
 	VANDPS       shoalConstants<>+64(SB), Y14, Y0
 	MOVQ         456(R8), AX
 	VPSHUFB      shoalConstants<>+128(SB), Y0, Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPUNPCKLDQ   X1, X0, X0
 	VMOVQ        X0, (AX)(R9*1)
-	VPERMPD      $0xd8, 352(SI), Y2
-	VPERMPD      $0xd8, 1184(SI), Y1
+	VPERMPD      $0xd8, 320(SI), Y2
+	VPERMPD      $0xd8, 1152(SI), Y1
 	MOVQ         480(R8), AX
 	VUNPCKLPS    Y1, Y2, Y0
 	VMOVUPS      Y0, (AX)(R9*8)
@@ -15682,7 +15528,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 480(SI), Y0
+	VMOVUPS 448(SI), Y0
 	JMP     join2
 
 arm8:
@@ -15692,7 +15538,7 @@ arm8:
 
 arm14:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 448(SI), Y0
+	VMOVUPS 416(SI), Y0
 	JMP     join13
 
 arm19:
@@ -15708,7 +15554,7 @@ arm27:
 
 arm29:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 448(SI), Y0
+	VMOVUPS 416(SI), Y0
 	JMP     join28
 
 arm34:
@@ -15718,7 +15564,7 @@ arm34:
 
 arm40:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 448(SI), Y0
+	VMOVUPS 416(SI), Y0
 	JMP     join39
 
 arm45:
@@ -15729,14 +15575,14 @@ arm45:
 arm53:
 	// keyed_rule.go:108: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 352(SI)
+	VMOVUPS Y14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 1184(SI)
+	VMOVUPS Y14, 1152(SI)
 	JMP     join52
 
 arm55:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 480(SI), Y0
+	VMOVUPS 448(SI), Y0
 	JMP     join54
 
 arm60:
@@ -15752,7 +15598,7 @@ arm68:
 
 arm73:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS 480(SI), Y0
+	VMOVUPS 448(SI), Y0
 	JMP     join72
 
 arm78:
@@ -15762,20 +15608,20 @@ arm78:
 
 arm86:
 	// keyed_rule.go:71: for i := range count {
-	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
+	VXORPS X7, X7, X7
 	JMP    join85
 
 pause92:
-	VMOVUPS Y0, 1536(SI)
-	VMOVUPS Y1, 1568(SI)
-	VMOVUPS Y3, 1600(SI)
-	VMOVUPS Y4, 1632(SI)
-	VMOVUPS Y9, 1664(SI)
-	VMOVUPS Y10, 1696(SI)
-	VMOVUPS Y11, 1728(SI)
+	VMOVUPS Y0, 1504(SI)
+	VMOVUPS Y1, 1536(SI)
+	VMOVUPS Y3, 1568(SI)
+	VMOVUPS Y4, 1600(SI)
+	VMOVUPS Y9, 1632(SI)
+	VMOVUPS Y10, 1664(SI)
+	VMOVUPS Y11, 1696(SI)
+	VMOVUPS Y13, 1728(SI)
 	VMOVUPS Y12, 1760(SI)
-	VMOVUPS Y13, 1792(SI)
 	MOVQ    $0x00000001, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15783,27 +15629,27 @@ pause92:
 	RET
 
 resume1:
-	VMOVUPS 1536(SI), Y0
-	VMOVUPS 1568(SI), Y1
-	VMOVUPS 1600(SI), Y3
-	VMOVUPS 1632(SI), Y4
-	VMOVUPS 1664(SI), Y9
-	VMOVUPS 1696(SI), Y10
-	VMOVUPS 1728(SI), Y11
+	VMOVUPS 1504(SI), Y0
+	VMOVUPS 1536(SI), Y1
+	VMOVUPS 1568(SI), Y3
+	VMOVUPS 1600(SI), Y4
+	VMOVUPS 1632(SI), Y9
+	VMOVUPS 1664(SI), Y10
+	VMOVUPS 1696(SI), Y11
+	VMOVUPS 1728(SI), Y13
 	VMOVUPS 1760(SI), Y12
-	VMOVUPS 1792(SI), Y13
 	JMP     paused93
 
 pause94:
-	VMOVUPS Y0, 1824(SI)
-	VMOVUPS Y1, 1856(SI)
-	VMOVUPS Y3, 1888(SI)
-	VMOVUPS Y4, 1920(SI)
-	VMOVUPS Y9, 1952(SI)
-	VMOVUPS Y10, 1984(SI)
-	VMOVUPS Y11, 2016(SI)
+	VMOVUPS Y0, 1792(SI)
+	VMOVUPS Y1, 1824(SI)
+	VMOVUPS Y3, 1856(SI)
+	VMOVUPS Y4, 1888(SI)
+	VMOVUPS Y9, 1920(SI)
+	VMOVUPS Y10, 1952(SI)
+	VMOVUPS Y11, 1984(SI)
+	VMOVUPS Y13, 2016(SI)
 	VMOVUPS Y12, 2048(SI)
-	VMOVUPS Y13, 2080(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15811,27 +15657,27 @@ pause94:
 	RET
 
 resume2:
-	VMOVUPS 1824(SI), Y0
-	VMOVUPS 1856(SI), Y1
-	VMOVUPS 1888(SI), Y3
-	VMOVUPS 1920(SI), Y4
-	VMOVUPS 1952(SI), Y9
-	VMOVUPS 1984(SI), Y10
-	VMOVUPS 2016(SI), Y11
+	VMOVUPS 1792(SI), Y0
+	VMOVUPS 1824(SI), Y1
+	VMOVUPS 1856(SI), Y3
+	VMOVUPS 1888(SI), Y4
+	VMOVUPS 1920(SI), Y9
+	VMOVUPS 1952(SI), Y10
+	VMOVUPS 1984(SI), Y11
+	VMOVUPS 2016(SI), Y13
 	VMOVUPS 2048(SI), Y12
-	VMOVUPS 2080(SI), Y13
 	JMP     paused95
 
 pause96:
-	VMOVUPS Y0, 2112(SI)
-	VMOVUPS Y1, 2144(SI)
-	VMOVUPS Y3, 2176(SI)
-	VMOVUPS Y4, 2208(SI)
-	VMOVUPS Y9, 2240(SI)
-	VMOVUPS Y10, 2272(SI)
-	VMOVUPS Y11, 2304(SI)
-	VMOVUPS Y12, 2336(SI)
-	VMOVUPS Y13, 2368(SI)
+	VMOVUPS Y0, 2080(SI)
+	VMOVUPS Y1, 2112(SI)
+	VMOVUPS Y3, 2144(SI)
+	VMOVUPS Y4, 2176(SI)
+	VMOVUPS Y9, 2208(SI)
+	VMOVUPS Y10, 2240(SI)
+	VMOVUPS Y11, 2272(SI)
+	VMOVUPS Y12, 2304(SI)
+	VMOVUPS Y13, 2336(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15839,27 +15685,27 @@ pause96:
 	RET
 
 resume3:
-	VMOVUPS 2112(SI), Y0
-	VMOVUPS 2144(SI), Y1
-	VMOVUPS 2176(SI), Y3
-	VMOVUPS 2208(SI), Y4
-	VMOVUPS 2240(SI), Y9
-	VMOVUPS 2272(SI), Y10
-	VMOVUPS 2304(SI), Y11
-	VMOVUPS 2336(SI), Y12
-	VMOVUPS 2368(SI), Y13
+	VMOVUPS 2080(SI), Y0
+	VMOVUPS 2112(SI), Y1
+	VMOVUPS 2144(SI), Y3
+	VMOVUPS 2176(SI), Y4
+	VMOVUPS 2208(SI), Y9
+	VMOVUPS 2240(SI), Y10
+	VMOVUPS 2272(SI), Y11
+	VMOVUPS 2304(SI), Y12
+	VMOVUPS 2336(SI), Y13
 	JMP     paused97
 
 pause98:
-	VMOVUPS Y0, 2400(SI)
-	VMOVUPS Y1, 2432(SI)
-	VMOVUPS Y3, 2464(SI)
-	VMOVUPS Y4, 2496(SI)
-	VMOVUPS Y9, 2528(SI)
-	VMOVUPS Y10, 2560(SI)
-	VMOVUPS Y11, 2592(SI)
+	VMOVUPS Y0, 2368(SI)
+	VMOVUPS Y1, 2400(SI)
+	VMOVUPS Y3, 2432(SI)
+	VMOVUPS Y4, 2464(SI)
+	VMOVUPS Y9, 2496(SI)
+	VMOVUPS Y10, 2528(SI)
+	VMOVUPS Y11, 2560(SI)
+	VMOVUPS Y13, 2592(SI)
 	VMOVUPS Y12, 2624(SI)
-	VMOVUPS Y13, 2656(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15867,27 +15713,27 @@ pause98:
 	RET
 
 resume4:
-	VMOVUPS 2400(SI), Y0
-	VMOVUPS 2432(SI), Y1
-	VMOVUPS 2464(SI), Y3
-	VMOVUPS 2496(SI), Y4
-	VMOVUPS 2528(SI), Y9
-	VMOVUPS 2560(SI), Y10
-	VMOVUPS 2592(SI), Y11
+	VMOVUPS 2368(SI), Y0
+	VMOVUPS 2400(SI), Y1
+	VMOVUPS 2432(SI), Y3
+	VMOVUPS 2464(SI), Y4
+	VMOVUPS 2496(SI), Y9
+	VMOVUPS 2528(SI), Y10
+	VMOVUPS 2560(SI), Y11
+	VMOVUPS 2592(SI), Y13
 	VMOVUPS 2624(SI), Y12
-	VMOVUPS 2656(SI), Y13
 	JMP     paused99
 
 pause100:
-	VMOVUPS Y0, 2688(SI)
-	VMOVUPS Y1, 2720(SI)
-	VMOVUPS Y3, 2752(SI)
-	VMOVUPS Y4, 2784(SI)
-	VMOVUPS Y9, 2816(SI)
-	VMOVUPS Y10, 2848(SI)
-	VMOVUPS Y11, 2880(SI)
+	VMOVUPS Y0, 2656(SI)
+	VMOVUPS Y1, 2688(SI)
+	VMOVUPS Y3, 2720(SI)
+	VMOVUPS Y4, 2752(SI)
+	VMOVUPS Y9, 2784(SI)
+	VMOVUPS Y10, 2816(SI)
+	VMOVUPS Y11, 2848(SI)
+	VMOVUPS Y13, 2880(SI)
 	VMOVUPS Y12, 2912(SI)
-	VMOVUPS Y13, 2944(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15895,29 +15741,29 @@ pause100:
 	RET
 
 resume5:
-	VMOVUPS 2688(SI), Y0
-	VMOVUPS 2720(SI), Y1
-	VMOVUPS 2752(SI), Y3
-	VMOVUPS 2784(SI), Y4
-	VMOVUPS 2816(SI), Y9
-	VMOVUPS 2848(SI), Y10
-	VMOVUPS 2880(SI), Y11
+	VMOVUPS 2656(SI), Y0
+	VMOVUPS 2688(SI), Y1
+	VMOVUPS 2720(SI), Y3
+	VMOVUPS 2752(SI), Y4
+	VMOVUPS 2784(SI), Y9
+	VMOVUPS 2816(SI), Y10
+	VMOVUPS 2848(SI), Y11
+	VMOVUPS 2880(SI), Y13
 	VMOVUPS 2912(SI), Y12
-	VMOVUPS 2944(SI), Y13
 	JMP     paused101
 
 pause102:
-	VMOVUPS Y0, 2976(SI)
-	VMOVUPS Y1, 3008(SI)
-	VMOVUPS Y2, 3040(SI)
-	VMOVUPS Y3, 3072(SI)
-	VMOVUPS Y4, 3104(SI)
-	VMOVUPS Y5, 3136(SI)
-	VMOVUPS Y9, 3168(SI)
-	VMOVUPS Y10, 3200(SI)
-	VMOVUPS Y11, 3232(SI)
-	VMOVUPS Y12, 3264(SI)
-	VMOVUPS Y13, 3296(SI)
+	VMOVUPS Y0, 2944(SI)
+	VMOVUPS Y1, 2976(SI)
+	VMOVUPS Y2, 3008(SI)
+	VMOVUPS Y3, 3040(SI)
+	VMOVUPS Y4, 3072(SI)
+	VMOVUPS Y5, 3104(SI)
+	VMOVUPS Y9, 3136(SI)
+	VMOVUPS Y10, 3168(SI)
+	VMOVUPS Y11, 3200(SI)
+	VMOVUPS Y12, 3232(SI)
+	VMOVUPS Y13, 3264(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15925,29 +15771,29 @@ pause102:
 	RET
 
 resume6:
-	VMOVUPS 2976(SI), Y0
-	VMOVUPS 3008(SI), Y1
-	VMOVUPS 3040(SI), Y2
-	VMOVUPS 3072(SI), Y3
-	VMOVUPS 3104(SI), Y4
-	VMOVUPS 3136(SI), Y5
-	VMOVUPS 3168(SI), Y9
-	VMOVUPS 3200(SI), Y10
-	VMOVUPS 3232(SI), Y11
-	VMOVUPS 3264(SI), Y12
-	VMOVUPS 3296(SI), Y13
+	VMOVUPS 2944(SI), Y0
+	VMOVUPS 2976(SI), Y1
+	VMOVUPS 3008(SI), Y2
+	VMOVUPS 3040(SI), Y3
+	VMOVUPS 3072(SI), Y4
+	VMOVUPS 3104(SI), Y5
+	VMOVUPS 3136(SI), Y9
+	VMOVUPS 3168(SI), Y10
+	VMOVUPS 3200(SI), Y11
+	VMOVUPS 3232(SI), Y12
+	VMOVUPS 3264(SI), Y13
 	JMP     paused103
 
 pause104:
-	VMOVUPS Y0, 3328(SI)
-	VMOVUPS Y1, 3360(SI)
-	VMOVUPS Y3, 3392(SI)
-	VMOVUPS Y4, 3424(SI)
-	VMOVUPS Y9, 3456(SI)
-	VMOVUPS Y10, 3488(SI)
-	VMOVUPS Y11, 3520(SI)
-	VMOVUPS Y12, 3552(SI)
-	VMOVUPS Y13, 3584(SI)
+	VMOVUPS Y0, 3296(SI)
+	VMOVUPS Y1, 3328(SI)
+	VMOVUPS Y3, 3360(SI)
+	VMOVUPS Y4, 3392(SI)
+	VMOVUPS Y9, 3424(SI)
+	VMOVUPS Y10, 3456(SI)
+	VMOVUPS Y11, 3488(SI)
+	VMOVUPS Y12, 3520(SI)
+	VMOVUPS Y13, 3552(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15955,27 +15801,27 @@ pause104:
 	RET
 
 resume7:
-	VMOVUPS 3328(SI), Y0
-	VMOVUPS 3360(SI), Y1
-	VMOVUPS 3392(SI), Y3
-	VMOVUPS 3424(SI), Y4
-	VMOVUPS 3456(SI), Y9
-	VMOVUPS 3488(SI), Y10
-	VMOVUPS 3520(SI), Y11
-	VMOVUPS 3552(SI), Y12
-	VMOVUPS 3584(SI), Y13
+	VMOVUPS 3296(SI), Y0
+	VMOVUPS 3328(SI), Y1
+	VMOVUPS 3360(SI), Y3
+	VMOVUPS 3392(SI), Y4
+	VMOVUPS 3424(SI), Y9
+	VMOVUPS 3456(SI), Y10
+	VMOVUPS 3488(SI), Y11
+	VMOVUPS 3520(SI), Y12
+	VMOVUPS 3552(SI), Y13
 	JMP     paused105
 
 pause106:
-	VMOVUPS Y0, 3616(SI)
-	VMOVUPS Y1, 3648(SI)
-	VMOVUPS Y3, 3680(SI)
-	VMOVUPS Y4, 3712(SI)
-	VMOVUPS Y5, 3744(SI)
-	VMOVUPS Y6, 3776(SI)
-	VMOVUPS Y10, 3808(SI)
-	VMOVUPS Y12, 3840(SI)
-	VMOVUPS Y13, 3872(SI)
+	VMOVUPS Y0, 3584(SI)
+	VMOVUPS Y1, 3616(SI)
+	VMOVUPS Y3, 3648(SI)
+	VMOVUPS Y4, 3680(SI)
+	VMOVUPS Y6, 3712(SI)
+	VMOVUPS Y7, 3744(SI)
+	VMOVUPS Y11, 3776(SI)
+	VMOVUPS Y12, 3808(SI)
+	VMOVUPS Y13, 3840(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -15983,15 +15829,15 @@ pause106:
 	RET
 
 resume8:
-	VMOVUPS 3616(SI), Y0
-	VMOVUPS 3648(SI), Y1
-	VMOVUPS 3680(SI), Y3
-	VMOVUPS 3712(SI), Y4
-	VMOVUPS 3744(SI), Y5
-	VMOVUPS 3776(SI), Y6
-	VMOVUPS 3808(SI), Y10
-	VMOVUPS 3840(SI), Y12
-	VMOVUPS 3872(SI), Y13
+	VMOVUPS 3584(SI), Y0
+	VMOVUPS 3616(SI), Y1
+	VMOVUPS 3648(SI), Y3
+	VMOVUPS 3680(SI), Y4
+	VMOVUPS 3712(SI), Y6
+	VMOVUPS 3744(SI), Y7
+	VMOVUPS 3776(SI), Y11
+	VMOVUPS 3808(SI), Y12
+	VMOVUPS 3840(SI), Y13
 	JMP     paused107
 
 pause108:
@@ -16031,69 +15877,68 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	CMPQ         AX, $0x00000009
 	JEQ          resume9
 	MOVQ         (DI), AX
-	VBROADCASTSS (AX), Z21
+	VBROADCASTSS (AX), Z20
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z3
 	MOVQ         (DI), AX
 	VBROADCASTSS 8(AX), Z14
-	VMOVUPS      Z14, 1088(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 12(AX), Z14
 	VMOVUPS      Z14, 1024(SI)
 	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z14
+	VMOVUPS      Z14, 960(SI)
+	MOVQ         (DI), AX
 	VBROADCASTSS 16(AX), Z14
-	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      Z14, 1536(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z2
 	MOVQ         (DI), AX
 	VBROADCASTSS 24(AX), Z14
-	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      Z14, 1216(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 28(AX), Z26
+	VBROADCASTSS 28(AX), Z25
 	MOVQ         (DI), AX
-	VBROADCASTSS 32(AX), Z20
+	VBROADCASTSS 32(AX), Z19
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z1
 	MOVQ         (DI), AX
-	VBROADCASTSS 40(AX), Z14
-	VMOVUPS      Z14, 960(SI)
+	VBROADCASTSS 40(AX), Z31
 	MOVQ         (DI), AX
-	VBROADCASTSS 44(AX), Z31
+	VBROADCASTSS 44(AX), Z30
 	MOVQ         (DI), AX
 	VBROADCASTSS 48(AX), Z14
-	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      Z14, 1472(SI)
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 56(AX), Z14
-	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      Z14, 1152(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 60(AX), Z25
+	VBROADCASTSS 60(AX), Z24
 	MOVQ         (DI), AX
 	VBROADCASTSS 64(AX), Z14
-	VMOVUPS      Z14, 1920(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 68(AX), Z14
 	VMOVUPS      Z14, 1856(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 72(AX), Z14
+	VBROADCASTSS 68(AX), Z14
 	VMOVUPS      Z14, 1792(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 76(AX), Z14
-	VMOVUPS      Z14, 1472(SI)
-	MOVQ         (DI), AX
-	VBROADCASTSS 80(AX), Z14
+	VBROADCASTSS 72(AX), Z14
 	VMOVUPS      Z14, 1728(SI)
 	MOVQ         (DI), AX
-	VBROADCASTSS 84(AX), Z14
+	VBROADCASTSS 76(AX), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Z14
 	VMOVUPS      Z14, 1664(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Z14
+	VMOVUPS      Z14, 1600(SI)
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K7
 	KMOVW  K7, 896(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z21, Z30
+	VPSRAD $0x1f, Z20, Z29
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K7
@@ -16104,14 +15949,14 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	KMOVW  K7, 704(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+64(SB), Z21, Z24
+	VPSUBD shoalConstants<>+64(SB), Z20, Z23
 
 	// keyed_rule.go:34: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW  K7, 832(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSRAD $0x1f, Z20, Z29
+	VPSRAD $0x1f, Z19, Z28
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K7
@@ -16122,19 +15967,19 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	KMOVW  K7, 640(SI)
 
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
-	VPSUBD shoalConstants<>+64(SB), Z20, Z23
+	VPSUBD shoalConstants<>+64(SB), Z19, Z22
 
 loop1:
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z22
+	VPERMPD      Z0, Z14, Z26
 	MOVQ         (R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z19
+	VPERMPD      Z0, Z14, Z21
 	MOVQ         24(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
@@ -16144,17 +15989,17 @@ loop1:
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z12
+	VPERMPD      Z0, Z14, Z11
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z9
+	VPERMPD      Z0, Z14, Z8
 	MOVQ         48(R8), AX
 	VMOVUPS      (AX)(R9*8), Z0
 	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
 	VMOVUPS      shoalConstants<>+576(SB), Z14
-	VPERMPD      Z0, Z14, Z7
+	VPERMPD      Z0, Z14, Z6
 	MOVQ         96(DI), AX
 	ADDQ         120(DI), AX
 	MOVBLZX      (AX), AX
@@ -16165,36 +16010,36 @@ loop1:
 	KMOVW        K7, 256(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    1088(SI), Z9, Z2
-	VPSUBD    1024(SI), Z7, Z1
-	VPCMPUD   $0x01, 1088(SI), Z9, K1
+	VPSUBD    1024(SI), Z8, Z2
+	VPSUBD    960(SI), Z6, Z1
+	VPCMPUD   $0x01, 1024(SI), Z8, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z30, K2
-	VPCMPUD   $0x01, Z21, Z2, K1
+	VPCMPD    $0x00, Z0, Z29, K2
+	VPCMPUD   $0x01, Z20, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z30, Z0, K1
+	VPCMPUD   $0x01, Z29, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z21, K1, Z28
+	VBLENDMPS Z2, Z20, K1, Z27
 
 	// keyed_rule.go:34: if t.direct {
 	KMOVW 256(SI), K7
 	KMOVW 896(SI), K0
 	KANDW K7, K0, K7
-	KMOVW K7, 1152(SI)
+	KMOVW K7, 1088(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1600(SI), Z9, Z13
+	VXORPS 1536(SI), Z8, Z12
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  1024(SI), Z14
-	VPCMPD   $0x00, Z7, Z14, K1
+	VMOVUPS  960(SI), Z14
+	VPCMPD   $0x00, Z6, Z14, K1
 	KMOVW    576(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 768(SI)
 	KMOVW    768(SI), K7
-	KMOVW    1152(SI), K0
+	KMOVW    1088(SI), K0
 	KANDW    K7, K0, K7
 	KMOVW    K7, 448(SI)
 	KMOVW    448(SI), K7
@@ -16202,12 +16047,12 @@ loop1:
 	JEQ      arm3
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z13, Z0
+	VPMULLD shoalConstants<>+832(SB), Z12, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1280(SI), Z7, Z0
+	VXORPS  1216(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -16219,25 +16064,25 @@ loop1:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z24, Z0
+	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z26, Z6
+	VMOVUPS Z25, Z5
 	KMOVW   448(SI), K7
 	KMOVW   K7, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z8
-	VMOVUPS shoalConstants<>+64(SB), Z10
-	VMOVUPS Z24, Z5
+	VXORPS  X10, X10, X10
+	VMOVUPS shoalConstants<>+384(SB), Z7
+	VMOVUPS shoalConstants<>+64(SB), Z9
+	VMOVUPS Z23, Z4
 	PCALIGN $0x20
 
 loop4:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -16253,7 +16098,7 @@ loop4:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart5
@@ -16262,18 +16107,16 @@ loop4:
 	JMP          gathered6
 
 apart5:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16281,9 +16124,8 @@ apart5:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16291,9 +16133,8 @@ apart5:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16303,11 +16144,11 @@ apart5:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered6:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z10, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm8
-	VPCMPD       $0x00, Z2, Z13, K7
+	VPCMPD       $0x00, Z2, Z12, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -16326,7 +16167,7 @@ gathered6:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart9
@@ -16335,18 +16176,16 @@ gathered6:
 	JMP          gathered10
 
 apart9:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16354,9 +16193,8 @@ apart9:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16364,9 +16202,8 @@ apart9:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16376,7 +16213,7 @@ apart9:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered10:
-	VPCMPD $0x00, Z2, Z7, K1
+	VPCMPD $0x00, Z2, Z6, K1
 	KMOVW  704(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -16386,8 +16223,8 @@ join7:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z10, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z9, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -16404,15 +16241,15 @@ paused93:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     768(SI), K7
-	VBLENDMPS Z0, Z21, K7, Z0
+	VBLENDMPS Z0, Z20, K7, Z0
 
 join2:
 	// keyed_rule.go:34: if t.direct {
 	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z28, K7, Z0
+	VBLENDMPS Z0, Z27, K7, Z0
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z26, Z0, K2
+	VPCMPUD      $0x01, Z25, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
@@ -16435,64 +16272,60 @@ join2:
 	KORTESTW     K1, K1
 	JNE          apart11
 	MOVL         (SI), DX
-	VMOVUPS      (AX)(DX*1), Z10
+	VMOVUPS      (AX)(DX*1), Z9
 	JMP          gathered12
 
 apart11:
-	VXORPS       X10, X10, X10
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X10, X10
+	VMOVD        (AX)(DX*1), X9
 	MOVL         4(SI), DX
-	VPINSRD      $0x01, (AX)(DX*1), X10, X10
+	VPINSRD      $0x01, (AX)(DX*1), X9, X9
 	MOVL         8(SI), DX
-	VPINSRD      $0x02, (AX)(DX*1), X10, X10
+	VPINSRD      $0x02, (AX)(DX*1), X9, X9
 	MOVL         12(SI), DX
-	VPINSRD      $0x03, (AX)(DX*1), X10, X10
-	VXORPS       X0, X0, X0
+	VPINSRD      $0x03, (AX)(DX*1), X9, X9
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x01, X0, Z10, Z10
-	VXORPS       X0, X0, X0
+	VINSERTF32X4 $0x01, X0, Z9, Z9
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x02, X0, Z10, Z10
-	VXORPS       X0, X0, X0
+	VINSERTF32X4 $0x02, X0, Z9, Z9
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X0, X0
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
-	VINSERTF32X4 $0x03, X0, Z10, Z10
+	VINSERTF32X4 $0x03, X0, Z9, Z9
 
 gathered12:
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    960(SI), Z18, Z2
-	VPSUBD    Z31, Z12, Z1
-	VPCMPUD   $0x01, 960(SI), Z18, K1
+	VPSUBD    Z31, Z18, Z2
+	VPSUBD    Z30, Z11, Z1
+	VPCMPUD   $0x01, Z31, Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z29, K2
-	VPCMPUD   $0x01, Z20, Z2, K1
+	VPCMPD    $0x00, Z0, Z28, K2
+	VPCMPUD   $0x01, Z19, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z29, Z0, K1
+	VPCMPUD   $0x01, Z28, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z20, K1, Z17
+	VBLENDMPS Z2, Z19, K1, Z17
 
 	// keyed_rule.go:34: if t.direct {
 	KMOVW 256(SI), K7
@@ -16501,10 +16334,10 @@ gathered12:
 	KMOVW K7, 384(SI)
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z18, Z8
+	VXORPS 1472(SI), Z18, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z12, Z31, K1
+	VPCMPD   $0x00, Z11, Z30, K1
 	KMOVW    512(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 192(SI)
@@ -16515,12 +16348,12 @@ gathered12:
 	JEQ      arm14
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z12, Z0
+	VXORPS  1152(SI), Z11, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -16532,24 +16365,24 @@ gathered12:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
+	VANDPS Z0, Z22, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z6
+	VMOVUPS Z24, Z5
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z11
-	VMOVUPS shoalConstants<>+64(SB), Z16
-	VMOVUPS Z23, Z5
+	VXORPS  X16, X16, X16
+	VMOVUPS shoalConstants<>+384(SB), Z10
+	VMOVUPS shoalConstants<>+64(SB), Z13
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
 loop15:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -16565,7 +16398,7 @@ loop15:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z11, Z0, Z0
+	VPADDD       Z10, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart16
@@ -16574,18 +16407,16 @@ loop15:
 	JMP          gathered17
 
 apart16:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16593,9 +16424,8 @@ apart16:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16603,9 +16433,8 @@ apart16:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16615,11 +16444,11 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered17:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z16, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm19
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -16638,7 +16467,7 @@ gathered17:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z11, Z0, Z0
+	VPADDD       Z10, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart20
@@ -16647,18 +16476,16 @@ gathered17:
 	JMP          gathered21
 
 apart20:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16666,9 +16493,8 @@ apart20:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16676,9 +16502,8 @@ apart20:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16688,7 +16513,7 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered21:
-	VPCMPD $0x00, Z2, Z12, K1
+	VPCMPD $0x00, Z2, Z11, K1
 	KMOVW  640(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -16698,8 +16523,8 @@ join18:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z16, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z13, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -16716,7 +16541,7 @@ paused95:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     192(SI), K7
-	VBLENDMPS Z0, Z20, K7, Z0
+	VBLENDMPS Z0, Z19, K7, Z0
 
 join13:
 	// keyed_rule.go:34: if t.direct {
@@ -16724,7 +16549,7 @@ join13:
 	VBLENDMPS Z0, Z17, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z25, Z3, K1
+	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
@@ -16749,18 +16574,16 @@ join13:
 	JMP          gathered23
 
 apart22:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16768,9 +16591,8 @@ apart22:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16778,9 +16600,8 @@ apart22:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16810,18 +16631,16 @@ gathered23:
 	JMP          gathered25
 
 apart24:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -16829,9 +16648,8 @@ apart24:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -16839,9 +16657,8 @@ apart24:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -16860,7 +16677,7 @@ gathered25:
 	JEQ      arm27
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD      $0x01, 1920(SI), Z2, K3
+	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -16871,18 +16688,16 @@ gathered25:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	VMOVD        (AX)(DX*8), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -16890,9 +16705,8 @@ gathered25:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -16900,9 +16714,8 @@ gathered25:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -16916,18 +16729,16 @@ gathered25:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -16935,9 +16746,8 @@ gathered25:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -16945,9 +16755,8 @@ gathered25:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -16964,35 +16773,35 @@ gathered25:
 
 join26:
 	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-	VORPS 1856(SI), Z22, Z22
-	VORPS 1792(SI), Z19, Z27
+	VORPS 1792(SI), Z26, Z26
+	VORPS 1728(SI), Z21, Z21
 
 	// keyed_rule.go:94: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z22, Z0, K2
-	VPCMPD $0x00, Z27, Z1, K1
+	VPCMPD $0x00, Z26, Z0, K2
+	VPCMPD $0x00, Z21, Z1, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K7
-	KMOVW  K7, 1408(SI)
+	KMOVW  K7, 1344(SI)
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    960(SI), Z9, Z2
-	VPSUBD    Z31, Z7, Z1
-	VPCMPUD   $0x01, 960(SI), Z9, K1
+	VPSUBD    Z31, Z8, Z2
+	VPSUBD    Z30, Z6, Z1
+	VPCMPUD   $0x01, Z31, Z8, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z29, K2
-	VPCMPUD   $0x01, Z20, Z2, K1
+	VPCMPD    $0x00, Z0, Z28, K2
+	VPCMPUD   $0x01, Z19, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z29, Z0, K1
+	VPCMPUD   $0x01, Z28, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z20, K1, Z16
+	VBLENDMPS Z2, Z19, K1, Z16
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z9, Z8
+	VXORPS 1472(SI), Z8, Z7
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z7, Z31, K1
+	VPCMPD   $0x00, Z6, Z30, K1
 	KMOVW    512(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 320(SI)
@@ -17005,12 +16814,12 @@ join26:
 	JEQ      arm29
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z7, Z0
+	VXORPS  1152(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -17022,25 +16831,25 @@ join26:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
+	VANDPS Z0, Z22, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z6
+	VMOVUPS Z24, Z5
 	KMOVW   128(SI), K7
 	KMOVW   K7, 192(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z9
-	VMOVUPS shoalConstants<>+64(SB), Z11
-	VMOVUPS Z23, Z5
+	VXORPS  X13, X13, X13
+	VMOVUPS shoalConstants<>+384(SB), Z8
+	VMOVUPS shoalConstants<>+64(SB), Z10
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
 loop30:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        192(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -17056,7 +16865,7 @@ loop30:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart31
@@ -17065,18 +16874,16 @@ loop30:
 	JMP          gathered32
 
 apart31:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17084,9 +16891,8 @@ apart31:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17094,9 +16900,8 @@ apart31:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17106,11 +16911,11 @@ apart31:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered32:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z13, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm34
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -17129,7 +16934,7 @@ gathered32:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart35
@@ -17138,18 +16943,16 @@ gathered32:
 	JMP          gathered36
 
 apart35:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17157,9 +16960,8 @@ apart35:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17167,9 +16969,8 @@ apart35:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17179,7 +16980,7 @@ apart35:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered36:
-	VPCMPD $0x00, Z2, Z7, K1
+	VPCMPD $0x00, Z2, Z6, K1
 	KMOVW  640(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -17189,8 +16990,8 @@ join33:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z11, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -17207,7 +17008,7 @@ paused97:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     320(SI), K7
-	VBLENDMPS Z0, Z20, K7, Z0
+	VBLENDMPS Z0, Z19, K7, Z0
 
 join28:
 	// keyed_rule.go:34: if t.direct {
@@ -17215,7 +17016,7 @@ join28:
 	VBLENDMPS Z0, Z16, K7, Z0
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z25, Z0, K2
+	VPCMPUD      $0x01, Z24, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
 	KORTESTW     K1, K1
@@ -17242,18 +17043,16 @@ join28:
 	JMP          gathered38
 
 apart37:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17261,9 +17060,8 @@ apart37:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17271,9 +17069,8 @@ apart37:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17286,7 +17083,7 @@ gathered38:
 	// keyed_rule.go:103: return count > 0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 1344(SI)
+	KMOVW   K7, 1280(SI)
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW    128(SI), K7
@@ -17294,12 +17091,12 @@ gathered38:
 	JEQ      arm40
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z8, Z0
+	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z7, Z0
+	VXORPS  1152(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -17311,23 +17108,23 @@ gathered38:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
+	VANDPS Z0, Z22, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z6
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z9
-	VMOVUPS shoalConstants<>+64(SB), Z11
-	VMOVUPS Z23, Z5
+	VMOVUPS Z24, Z5
+	VXORPS  X13, X13, X13
+	VMOVUPS shoalConstants<>+384(SB), Z8
+	VMOVUPS shoalConstants<>+64(SB), Z10
+	VMOVUPS Z22, Z4
 	PCALIGN $0x20
 
 loop41:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -17343,7 +17140,7 @@ loop41:
 	CMPQ         152(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart42
@@ -17352,18 +17149,16 @@ loop41:
 	JMP          gathered43
 
 apart42:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17371,9 +17166,8 @@ apart42:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17381,9 +17175,8 @@ apart42:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17393,11 +17186,11 @@ apart42:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered43:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z13, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm45
-	VPCMPD       $0x00, Z2, Z8, K7
+	VPCMPD       $0x00, Z2, Z7, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -17416,7 +17209,7 @@ gathered43:
 	CMPQ         176(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z9, Z0, Z0
+	VPADDD       Z8, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart46
@@ -17425,18 +17218,16 @@ gathered43:
 	JMP          gathered47
 
 apart46:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17444,9 +17235,8 @@ apart46:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17454,9 +17244,8 @@ apart46:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17466,7 +17255,7 @@ apart46:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered47:
-	VPCMPD $0x00, Z2, Z7, K1
+	VPCMPD $0x00, Z2, Z6, K1
 	KMOVW  640(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -17476,8 +17265,8 @@ join44:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z11, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z10, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -17494,7 +17283,7 @@ paused99:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     320(SI), K7
-	VBLENDMPS Z0, Z20, K7, Z0
+	VBLENDMPS Z0, Z19, K7, Z0
 
 join39:
 	// keyed_rule.go:34: if t.direct {
@@ -17502,7 +17291,7 @@ join39:
 	VBLENDMPS Z0, Z16, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z25, Z3, K1
+	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
@@ -17527,18 +17316,16 @@ join39:
 	JMP          gathered49
 
 apart48:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17546,9 +17333,8 @@ apart48:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17556,9 +17342,8 @@ apart48:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17588,18 +17373,16 @@ gathered49:
 	JMP          gathered51
 
 apart50:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17607,9 +17390,8 @@ apart50:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17617,9 +17399,8 @@ apart50:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17638,7 +17419,7 @@ gathered51:
 	JEQ      arm53
 
 	// keyed_rule.go:109: bidder = l.senders[best]
-	VPCMPUD      $0x01, 1920(SI), Z2, K3
+	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -17649,18 +17430,16 @@ gathered51:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X3, X3, X3
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X3, X3
+	VMOVD        (AX)(DX*8), X3
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X3, X3
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X3, X3
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X3, X3
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -17668,9 +17447,8 @@ gathered51:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -17678,9 +17456,8 @@ gathered51:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z3, Z3
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -17694,18 +17471,16 @@ gathered51:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         248(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -17713,9 +17488,8 @@ gathered51:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -17723,9 +17497,8 @@ gathered51:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -17749,12 +17522,12 @@ join52:
 	JEQ      arm55
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z13, Z0
+	VPMULLD shoalConstants<>+832(SB), Z12, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1280(SI), Z7, Z0
+	VXORPS  1216(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -17766,25 +17539,25 @@ join52:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z24, Z0
+	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z26, Z6
+	VMOVUPS Z25, Z5
 	KMOVW   448(SI), K7
 	KMOVW   K7, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z8
-	VMOVUPS shoalConstants<>+64(SB), Z9
-	VMOVUPS Z24, Z5
+	VXORPS  X10, X10, X10
+	VMOVUPS shoalConstants<>+384(SB), Z7
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS Z23, Z4
 	PCALIGN $0x20
 
 loop56:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -17800,7 +17573,7 @@ loop56:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart57
@@ -17809,18 +17582,16 @@ loop56:
 	JMP          gathered58
 
 apart57:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17828,9 +17599,8 @@ apart57:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17838,9 +17608,8 @@ apart57:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17850,11 +17619,11 @@ apart57:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered58:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z10, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm60
-	VPCMPD       $0x00, Z2, Z13, K7
+	VPCMPD       $0x00, Z2, Z12, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -17873,7 +17642,7 @@ gathered58:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart61
@@ -17882,18 +17651,16 @@ gathered58:
 	JMP          gathered62
 
 apart61:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -17901,9 +17668,8 @@ apart61:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -17911,9 +17677,8 @@ apart61:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -17923,7 +17688,7 @@ apart61:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered62:
-	VPCMPD $0x00, Z2, Z7, K1
+	VPCMPD $0x00, Z2, Z6, K1
 	KMOVW  704(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -17933,8 +17698,8 @@ join59:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z8, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -17951,15 +17716,15 @@ paused101:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     768(SI), K7
-	VBLENDMPS Z0, Z21, K7, Z0
+	VBLENDMPS Z0, Z20, K7, Z0
 
 join54:
 	// keyed_rule.go:34: if t.direct {
 	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z28, K7, Z2
+	VBLENDMPS Z0, Z27, K7, Z2
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z26, Z2, K1
+	VPCMPUD      $0x01, Z25, Z2, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
@@ -17984,18 +17749,16 @@ join54:
 	JMP          gathered64
 
 apart63:
-	VXORPS       X4, X4, X4
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X4, X4
+	VMOVD        (AX)(DX*1), X4
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X4, X4
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X4, X4
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X4, X4
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18003,9 +17766,8 @@ apart63:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18013,9 +17775,8 @@ apart63:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z4, Z4
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18045,18 +17806,16 @@ gathered64:
 	JMP          gathered66
 
 apart65:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18064,9 +17823,8 @@ apart65:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18074,9 +17832,8 @@ apart65:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18101,22 +17858,21 @@ gathered66:
 	KMOVW    shoalConstants<>+0(SB), K4
 	VXORPS   X3, X3, X3
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  shoalConstants<>+64(SB), Z9
-	VMOVUPS  Z4, Z8
-	VMOVUPS  1472(SI), Z7
+	VMOVUPS  shoalConstants<>+64(SB), Z8
+	VMOVUPS  Z4, Z7
+	VMOVUPS  1408(SI), Z6
 	KMOVW    K2, 64(SI)
-	VXORPS   X5, X5, X5
-	VMOVUPS  shoalConstants<>+320(SB), Z13
-	VMOVUPS  shoalConstants<>+448(SB), Z11
-	VMOVUPS  Z1, Z6
+	VMOVUPS  shoalConstants<>+320(SB), Z12
+	VMOVUPS  shoalConstants<>+448(SB), Z10
+	VMOVUPS  Z1, Z5
 	PCALIGN  $0x20
 
 loop69:
-	VPADDD Z9, Z0, Z4
+	VPADDD Z8, Z0, Z4
 
 	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
-	VPADDD   Z0, Z8, Z0
-	VPCMPUD  $0x01, Z7, Z0, K2
+	VPADDD   Z0, Z7, Z0
+	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
 	KANDW    K3, K7, K6
 	KANDNW   K6, K2, K1
@@ -18132,7 +17888,7 @@ loop69:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z13, Z0, Z0
+	VPADDD       Z12, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart70
@@ -18141,18 +17897,16 @@ loop69:
 	JMP          gathered71
 
 apart70:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -18160,9 +17914,8 @@ apart70:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -18170,9 +17923,8 @@ apart70:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -18183,12 +17935,12 @@ apart70:
 
 gathered71:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z11, Z2, Z0
+	VPMULLD Z10, Z2, Z0
 	VPADDD  Z0, Z1, Z0
-	VPADDD  Z9, Z0, Z2
+	VPADDD  Z8, Z0, Z2
 
 	// keyed_rule.go:58: for i := range count {
-	VPCMPD    $0x01, Z6, Z4, K2
+	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
 	KANDNW    K3, K2, K2
@@ -18207,44 +17959,44 @@ join67:
 	KMOVW     128(SI), K7
 	KANDW     K4, K7, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z3, Z14, K1, Z28
+	VBLENDMPS Z3, Z14, K1, Z27
 
 	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
-	VPSUBD    1088(SI), Z18, Z2
-	VPSUBD    1024(SI), Z12, Z1
-	VPCMPUD   $0x01, 1088(SI), Z18, K1
+	VPSUBD    1024(SI), Z18, Z2
+	VPSUBD    960(SI), Z11, Z1
+	VPCMPUD   $0x01, 1024(SI), Z18, K1
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
 	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z30, K2
-	VPCMPUD   $0x01, Z21, Z2, K1
+	VPCMPD    $0x00, Z0, Z29, K2
+	VPCMPUD   $0x01, Z20, Z2, K1
 	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z30, Z0, K1
+	VPCMPUD   $0x01, Z29, Z0, K1
 	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z21, K1, Z11
+	VBLENDMPS Z2, Z20, K1, Z12
 
 	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1600(SI), Z18, Z7
+	VXORPS 1536(SI), Z18, Z6
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  1024(SI), Z14
-	VPCMPD   $0x00, Z12, Z14, K1
+	VMOVUPS  960(SI), Z14
+	VPCMPD   $0x00, Z11, Z14, K1
 	KMOVW    576(SI), K7
 	KORW     K1, K7, K7
 	KMOVW    K7, 192(SI)
 	KMOVW    192(SI), K7
-	KMOVW    1152(SI), K0
+	KMOVW    1088(SI), K0
 	KANDW    K7, K0, K2
 	KORTESTW K2, K2
 	JEQ      arm73
 
 	// keyed_rule.go:25: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z7, Z0
+	VPMULLD shoalConstants<>+832(SB), Z6, Z0
 
 	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
-	VXORPS  1280(SI), Z12, Z0
+	VXORPS  1216(SI), Z11, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
@@ -18256,24 +18008,24 @@ join67:
 	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z24, Z0
+	VANDPS Z0, Z23, Z0
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
 	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z26, Z6
+	VMOVUPS Z25, Z5
 	KMOVW   K2, 128(SI)
-	VXORPS  X4, X4, X4
-	VMOVUPS shoalConstants<>+384(SB), Z8
-	VMOVUPS shoalConstants<>+64(SB), Z9
-	VMOVUPS Z24, Z5
+	VXORPS  X10, X10, X10
+	VMOVUPS shoalConstants<>+384(SB), Z7
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS Z23, Z4
 	PCALIGN $0x20
 
 loop74:
 	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
-	VPCMPUD      $0x01, Z6, Z1, K5
+	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
 	KANDNW       K6, K5, K1
@@ -18289,7 +18041,7 @@ loop74:
 	CMPQ         80(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart75
@@ -18298,18 +18050,16 @@ loop74:
 	JMP          gathered76
 
 apart75:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18317,9 +18067,8 @@ apart75:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18327,9 +18076,8 @@ apart75:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18339,11 +18087,11 @@ apart75:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered76:
-	VPCMPD       $0x00, Z4, Z2, K4
+	VPCMPD       $0x00, Z10, Z2, K4
 	KANDNW       K6, K4, K1
 	KORTESTW     K1, K1
 	JEQ          arm78
-	VPCMPD       $0x00, Z2, Z7, K7
+	VPCMPD       $0x00, Z2, Z6, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDW        K7, K1, K1
@@ -18362,7 +18110,7 @@ gathered76:
 	CMPQ         104(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X2, Z0
-	VPADDD       Z8, Z0, Z0
+	VPADDD       Z7, Z0, Z0
 	VPCMPD       $0x04, Z0, Z2, K1
 	KORTESTW     K1, K1
 	JNE          apart79
@@ -18371,18 +18119,16 @@ gathered76:
 	JMP          gathered80
 
 apart79:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18390,9 +18136,8 @@ apart79:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18400,9 +18145,8 @@ apart79:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18412,7 +18156,7 @@ apart79:
 	VINSERTF32X4 $0x03, X0, Z2, Z2
 
 gathered80:
-	VPCMPD $0x00, Z2, Z12, K1
+	VPCMPD $0x00, Z2, Z11, K1
 	KMOVW  704(SI), K7
 	KORW   K1, K7, K1
 	KMOVW  64(SI), K7
@@ -18422,8 +18166,8 @@ join77:
 	KORW K1, K4, K2
 
 	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VPADDD    Z9, Z1, Z0
-	VANDPS    Z0, Z5, Z0
+	VPADDD    Z8, Z1, Z0
+	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
 	KANDNW    K6, K2, K1
 	KANDW     K2, K3, K2
@@ -18440,15 +18184,15 @@ paused105:
 
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     192(SI), K7
-	VBLENDMPS Z0, Z21, K7, Z0
+	VBLENDMPS Z0, Z20, K7, Z0
 
 join72:
 	// keyed_rule.go:34: if t.direct {
 	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z11, K7, Z3
+	VBLENDMPS Z0, Z12, K7, Z3
 
 	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
-	VPCMPUD      $0x01, Z26, Z3, K1
+	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
 	KORTESTW     K2, K2
@@ -18473,18 +18217,16 @@ join72:
 	JMP          gathered82
 
 apart81:
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X2, X2
+	VMOVD        (AX)(DX*1), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18492,9 +18234,8 @@ apart81:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18502,9 +18243,8 @@ apart81:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18534,18 +18274,16 @@ gathered82:
 	JMP          gathered84
 
 apart83:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X1, X1
+	VMOVD        (AX)(DX*1), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*1), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         24(SI), DX
@@ -18553,9 +18291,8 @@ apart83:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         40(SI), DX
@@ -18563,9 +18300,8 @@ apart83:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*1), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*1), X0, X0
+	VMOVD        (AX)(DX*1), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*1), X0, X0
 	MOVL         56(SI), DX
@@ -18590,26 +18326,25 @@ gathered84:
 	KMOVW    shoalConstants<>+0(SB), K5
 	VXORPS   X4, X4, X4
 	KMOVW    shoalConstants<>+256(SB), K1
-	VMOVUPS  shoalConstants<>+64(SB), Z19
-	VMOVUPS  Z2, Z17
-	VMOVUPS  1728(SI), Z16
-	KMOVW    K2, 128(SI)
-	VXORPS   X6, X6, X6
-	VMOVUPS  shoalConstants<>+320(SB), Z18
+	VMOVUPS  shoalConstants<>+64(SB), Z18
+	VMOVUPS  Z2, Z16
 	VMOVUPS  1664(SI), Z13
-	VMOVUPS  Z22, Z12
-	VMOVUPS  Z27, Z11
-	VMOVUPS  1472(SI), Z9
-	VMOVUPS  shoalConstants<>+448(SB), Z22
-	VMOVUPS  Z1, Z8
+	KMOVW    K2, 128(SI)
+	VMOVUPS  shoalConstants<>+320(SB), Z17
+	VMOVUPS  1600(SI), Z12
+	VMOVUPS  Z26, Z11
+	VMOVUPS  Z21, Z10
+	VMOVUPS  1408(SI), Z8
+	VMOVUPS  shoalConstants<>+448(SB), Z21
+	VMOVUPS  Z1, Z7
 	PCALIGN  $0x20
 
 loop87:
-	VPADDD Z19, Z0, Z7
+	VPADDD Z18, Z0, Z6
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
-	VPADDD       Z0, Z17, Z5
-	VPCMPUD      $0x01, Z16, Z5, K2
+	VPADDD       Z0, Z16, Z5
+	VPCMPUD      $0x01, Z13, Z5, K2
 	KMOVW        128(SI), K7
 	KANDW        K4, K7, K6
 	KANDNW       K6, K2, K1
@@ -18623,7 +18358,7 @@ loop87:
 	CMPQ         320(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart88
@@ -18632,18 +18367,16 @@ loop87:
 	JMP          gathered89
 
 apart88:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -18651,9 +18384,8 @@ apart88:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -18661,9 +18393,8 @@ apart88:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -18673,7 +18404,7 @@ apart88:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered89:
-	VPCMPUD      $0x01, Z13, Z1, K2
+	VPCMPUD      $0x01, Z12, Z1, K2
 	KANDNW       K6, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -18684,18 +18415,16 @@ gathered89:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         344(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X2, X2, X2
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X2, X2
+	VMOVD        (AX)(DX*8), X2
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X2, X2
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*8), X2, X2
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X2, X2
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -18703,9 +18432,8 @@ gathered89:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -18713,9 +18441,8 @@ gathered89:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z2, Z2
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*8), X0, X0
+	VMOVD        (AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -18729,18 +18456,16 @@ gathered89:
 	LEAQ         shoalConstants<>+0(SB), DX
 	CMPQ         344(R8), $0x00
 	CMOVQEQ      DX, AX
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X1, X1
+	VMOVD        4(AX)(DX*8), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, 4(AX)(DX*8), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         24(SI), DX
@@ -18748,9 +18473,8 @@ gathered89:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         40(SI), DX
@@ -18758,9 +18482,8 @@ gathered89:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, 4(AX)(DX*8), X0, X0
+	VMOVD        4(AX)(DX*8), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, 4(AX)(DX*8), X0, X0
 	MOVL         56(SI), DX
@@ -18768,13 +18491,13 @@ gathered89:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-	VPCMPD       $0x00, Z2, Z12, K2
-	VPCMPD       $0x00, Z1, Z11, K1
+	VPCMPD       $0x00, Z2, Z11, K2
+	VPCMPD       $0x00, Z1, Z10, K1
 	KANDW        K1, K2, K7
 	KMOVW        K7, 64(SI)
 	KMOVW        64(SI), K7
 	KANDNW       K6, K7, K3
-	VPCMPUD      $0x01, Z9, Z5, K2
+	VPCMPUD      $0x01, Z8, Z5, K2
 	KANDNW       K3, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -18788,7 +18511,7 @@ gathered89:
 	CMPQ         296(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z18, Z0, Z0
+	VPADDD       Z17, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart90
@@ -18797,18 +18520,16 @@ gathered89:
 	JMP          gathered91
 
 apart90:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -18816,9 +18537,8 @@ apart90:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -18826,9 +18546,8 @@ apart90:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -18839,23 +18558,23 @@ apart90:
 
 gathered91:
 	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
-	VPMULLD Z22, Z3, Z0
+	VPMULLD Z21, Z3, Z0
 	VPADDD  Z0, Z1, Z0
-	VPADDD  Z19, Z0, Z0
+	VPADDD  Z18, Z0, Z0
 
 	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
 	KMOVW     64(SI), K7
 	VBLENDMPS Z3, Z0, K7, Z3
 
 	// keyed_rule.go:71: for i := range count {
-	VPCMPD    $0x01, Z8, Z7, K2
+	VPCMPD    $0x01, Z7, Z6, K2
 	KANDW     K2, K4, K3
 	KANDW     K2, K6, K1
 	KANDNW    K4, K2, K2
 	KORW      K2, K5, K5
 	VBLENDMPS Z3, Z4, K2, Z4
 	KMOVW     K3, K4
-	VMOVUPS   Z7, Z0
+	VMOVUPS   Z6, Z0
 	SUBQ      $0x0000005e, 152(DI)
 	JS        pause106
 
@@ -18869,19 +18588,19 @@ join85:
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z4, Z14, K1, Z0
 	MOVQ      360(R8), AX
-	VMOVUPS   Z28, (AX)(R9*4)
+	VMOVUPS   Z27, (AX)(R9*4)
 	MOVQ      384(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
 	MOVQ      408(R8), AX
-	VMOVUPS   Z10, (AX)(R9*4)
+	VMOVUPS   Z9, (AX)(R9*4)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     1408(SI), K7
+	KMOVW     1344(SI), K7
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K7, Z0
 	MOVQ      432(R8), AX
 	VPMOVDB   Z0, X0
 	VMOVUPS   X0, (AX)(R9*1)
 	VMOVUPS   shoalConstants<>+0(SB), Z14
-	KMOVW     1344(SI), K7
+	KMOVW     1280(SI), K7
 	VBLENDMPS shoalConstants<>+64(SB), Z14, K7, Z0
 	MOVQ      456(R8), AX
 	VPMOVDB   Z0, X0
@@ -18920,7 +18639,7 @@ failed:
 
 arm3:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z21, Z0
+	VMOVUPS Z20, Z0
 	JMP     join2
 
 arm8:
@@ -18930,7 +18649,7 @@ arm8:
 
 arm14:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z20, Z0
+	VMOVUPS Z19, Z0
 	JMP     join13
 
 arm19:
@@ -18946,7 +18665,7 @@ arm27:
 
 arm29:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z20, Z0
+	VMOVUPS Z19, Z0
 	JMP     join28
 
 arm34:
@@ -18956,7 +18675,7 @@ arm34:
 
 arm40:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z20, Z0
+	VMOVUPS Z19, Z0
 	JMP     join39
 
 arm45:
@@ -18974,7 +18693,7 @@ arm53:
 
 arm55:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z21, Z0
+	VMOVUPS Z20, Z0
 	JMP     join54
 
 arm60:
@@ -18990,7 +18709,7 @@ arm68:
 
 arm73:
 	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS Z21, Z0
+	VMOVUPS Z20, Z0
 	JMP     join72
 
 arm78:
@@ -19005,28 +18724,29 @@ arm86:
 	JMP    join85
 
 pause92:
-	KMOVW   K1, 1984(SI)
-	VMOVUPS Z1, 2048(SI)
-	KMOVW   K3, 2112(SI)
-	VMOVUPS Z3, 2176(SI)
-	VMOVUPS Z4, 2240(SI)
-	VMOVUPS Z5, 2304(SI)
-	VMOVUPS Z6, 2368(SI)
+	KMOVW   K1, 1920(SI)
+	VMOVUPS Z1, 1984(SI)
+	KMOVW   K3, 2048(SI)
+	VMOVUPS Z3, 2112(SI)
+	VMOVUPS Z4, 2176(SI)
+	VMOVUPS Z5, 2240(SI)
+	VMOVUPS Z6, 2304(SI)
+	VMOVUPS Z8, 2368(SI)
 	VMOVUPS Z7, 2432(SI)
-	VMOVUPS Z9, 2496(SI)
-	VMOVUPS Z8, 2560(SI)
-	VMOVUPS Z12, 2624(SI)
-	VMOVUPS Z13, 2688(SI)
-	VMOVUPS Z10, 2752(SI)
-	VMOVUPS Z18, 2816(SI)
+	VMOVUPS Z11, 2496(SI)
+	VMOVUPS Z12, 2560(SI)
+	VMOVUPS Z9, 2624(SI)
+	VMOVUPS Z10, 2688(SI)
+	VMOVUPS Z18, 2752(SI)
+	VMOVUPS Z19, 2816(SI)
 	VMOVUPS Z20, 2880(SI)
-	VMOVUPS Z21, 2944(SI)
+	VMOVUPS Z22, 2944(SI)
 	VMOVUPS Z23, 3008(SI)
 	VMOVUPS Z24, 3072(SI)
 	VMOVUPS Z25, 3136(SI)
-	VMOVUPS Z26, 3200(SI)
-	VMOVUPS Z19, 3264(SI)
-	VMOVUPS Z22, 3328(SI)
+	VMOVUPS Z21, 3200(SI)
+	VMOVUPS Z26, 3264(SI)
+	VMOVUPS Z27, 3328(SI)
 	VMOVUPS Z28, 3392(SI)
 	VMOVUPS Z29, 3456(SI)
 	VMOVUPS Z30, 3520(SI)
@@ -19038,28 +18758,29 @@ pause92:
 	RET
 
 resume1:
-	KMOVW   1984(SI), K1
-	VMOVUPS 2048(SI), Z1
-	KMOVW   2112(SI), K3
-	VMOVUPS 2176(SI), Z3
-	VMOVUPS 2240(SI), Z4
-	VMOVUPS 2304(SI), Z5
-	VMOVUPS 2368(SI), Z6
+	KMOVW   1920(SI), K1
+	VMOVUPS 1984(SI), Z1
+	KMOVW   2048(SI), K3
+	VMOVUPS 2112(SI), Z3
+	VMOVUPS 2176(SI), Z4
+	VMOVUPS 2240(SI), Z5
+	VMOVUPS 2304(SI), Z6
+	VMOVUPS 2368(SI), Z8
 	VMOVUPS 2432(SI), Z7
-	VMOVUPS 2496(SI), Z9
-	VMOVUPS 2560(SI), Z8
-	VMOVUPS 2624(SI), Z12
-	VMOVUPS 2688(SI), Z13
-	VMOVUPS 2752(SI), Z10
-	VMOVUPS 2816(SI), Z18
+	VMOVUPS 2496(SI), Z11
+	VMOVUPS 2560(SI), Z12
+	VMOVUPS 2624(SI), Z9
+	VMOVUPS 2688(SI), Z10
+	VMOVUPS 2752(SI), Z18
+	VMOVUPS 2816(SI), Z19
 	VMOVUPS 2880(SI), Z20
-	VMOVUPS 2944(SI), Z21
+	VMOVUPS 2944(SI), Z22
 	VMOVUPS 3008(SI), Z23
 	VMOVUPS 3072(SI), Z24
 	VMOVUPS 3136(SI), Z25
-	VMOVUPS 3200(SI), Z26
-	VMOVUPS 3264(SI), Z19
-	VMOVUPS 3328(SI), Z22
+	VMOVUPS 3200(SI), Z21
+	VMOVUPS 3264(SI), Z26
+	VMOVUPS 3328(SI), Z27
 	VMOVUPS 3392(SI), Z28
 	VMOVUPS 3456(SI), Z29
 	VMOVUPS 3520(SI), Z30
@@ -19076,26 +18797,27 @@ pause94:
 	VMOVUPS Z6, 4032(SI)
 	VMOVUPS Z7, 4096(SI)
 	VMOVUPS Z8, 4160(SI)
-	VMOVUPS Z10, 4224(SI)
-	VMOVUPS Z9, 4288(SI)
+	VMOVUPS Z9, 4224(SI)
+	VMOVUPS Z10, 4288(SI)
 	VMOVUPS Z11, 4352(SI)
 	VMOVUPS Z12, 4416(SI)
 	VMOVUPS Z13, 4480(SI)
 	VMOVUPS Z16, 4544(SI)
 	VMOVUPS Z17, 4608(SI)
 	VMOVUPS Z18, 4672(SI)
-	VMOVUPS Z20, 4736(SI)
-	VMOVUPS Z21, 4800(SI)
-	VMOVUPS Z23, 4864(SI)
-	VMOVUPS Z24, 4928(SI)
-	VMOVUPS Z25, 4992(SI)
-	VMOVUPS Z26, 5056(SI)
-	VMOVUPS Z19, 5120(SI)
-	VMOVUPS Z22, 5184(SI)
-	VMOVUPS Z28, 5248(SI)
-	VMOVUPS Z29, 5312(SI)
-	VMOVUPS Z30, 5376(SI)
-	VMOVUPS Z31, 5440(SI)
+	VMOVUPS Z19, 4736(SI)
+	VMOVUPS Z20, 4800(SI)
+	VMOVUPS Z22, 4864(SI)
+	VMOVUPS Z23, 4928(SI)
+	VMOVUPS Z24, 4992(SI)
+	VMOVUPS Z25, 5056(SI)
+	VMOVUPS Z21, 5120(SI)
+	VMOVUPS Z26, 5184(SI)
+	VMOVUPS Z27, 5248(SI)
+	VMOVUPS Z28, 5312(SI)
+	VMOVUPS Z29, 5376(SI)
+	VMOVUPS Z30, 5440(SI)
+	VMOVUPS Z31, 5504(SI)
 	MOVQ    $0x00000002, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19112,57 +18834,59 @@ resume2:
 	VMOVUPS 4032(SI), Z6
 	VMOVUPS 4096(SI), Z7
 	VMOVUPS 4160(SI), Z8
-	VMOVUPS 4224(SI), Z10
-	VMOVUPS 4288(SI), Z9
+	VMOVUPS 4224(SI), Z9
+	VMOVUPS 4288(SI), Z10
 	VMOVUPS 4352(SI), Z11
 	VMOVUPS 4416(SI), Z12
 	VMOVUPS 4480(SI), Z13
 	VMOVUPS 4544(SI), Z16
 	VMOVUPS 4608(SI), Z17
 	VMOVUPS 4672(SI), Z18
-	VMOVUPS 4736(SI), Z20
-	VMOVUPS 4800(SI), Z21
-	VMOVUPS 4864(SI), Z23
-	VMOVUPS 4928(SI), Z24
-	VMOVUPS 4992(SI), Z25
-	VMOVUPS 5056(SI), Z26
-	VMOVUPS 5120(SI), Z19
-	VMOVUPS 5184(SI), Z22
-	VMOVUPS 5248(SI), Z28
-	VMOVUPS 5312(SI), Z29
-	VMOVUPS 5376(SI), Z30
-	VMOVUPS 5440(SI), Z31
+	VMOVUPS 4736(SI), Z19
+	VMOVUPS 4800(SI), Z20
+	VMOVUPS 4864(SI), Z22
+	VMOVUPS 4928(SI), Z23
+	VMOVUPS 4992(SI), Z24
+	VMOVUPS 5056(SI), Z25
+	VMOVUPS 5120(SI), Z21
+	VMOVUPS 5184(SI), Z26
+	VMOVUPS 5248(SI), Z27
+	VMOVUPS 5312(SI), Z28
+	VMOVUPS 5376(SI), Z29
+	VMOVUPS 5440(SI), Z30
+	VMOVUPS 5504(SI), Z31
 	JMP     paused95
 
 pause96:
-	KMOVW   K1, 5504(SI)
-	VMOVUPS Z1, 5568(SI)
-	KMOVW   K3, 5632(SI)
-	VMOVUPS Z3, 5696(SI)
-	VMOVUPS Z4, 5760(SI)
-	VMOVUPS Z5, 5824(SI)
-	VMOVUPS Z6, 5888(SI)
-	VMOVUPS Z7, 5952(SI)
-	VMOVUPS Z8, 6016(SI)
-	VMOVUPS Z10, 6080(SI)
-	VMOVUPS Z9, 6144(SI)
-	VMOVUPS Z12, 6208(SI)
-	VMOVUPS Z13, 6272(SI)
-	VMOVUPS Z11, 6336(SI)
-	VMOVUPS Z18, 6400(SI)
-	VMOVUPS Z16, 6464(SI)
-	VMOVUPS Z20, 6528(SI)
-	VMOVUPS Z21, 6592(SI)
-	VMOVUPS Z23, 6656(SI)
-	VMOVUPS Z24, 6720(SI)
-	VMOVUPS Z25, 6784(SI)
-	VMOVUPS Z26, 6848(SI)
-	VMOVUPS Z22, 6912(SI)
-	VMOVUPS Z27, 6976(SI)
-	VMOVUPS Z28, 7040(SI)
-	VMOVUPS Z29, 7104(SI)
-	VMOVUPS Z30, 7168(SI)
-	VMOVUPS Z31, 7232(SI)
+	KMOVW   K1, 5568(SI)
+	VMOVUPS Z1, 5632(SI)
+	KMOVW   K3, 5696(SI)
+	VMOVUPS Z3, 5760(SI)
+	VMOVUPS Z4, 5824(SI)
+	VMOVUPS Z5, 5888(SI)
+	VMOVUPS Z6, 5952(SI)
+	VMOVUPS Z7, 6016(SI)
+	VMOVUPS Z9, 6080(SI)
+	VMOVUPS Z8, 6144(SI)
+	VMOVUPS Z11, 6208(SI)
+	VMOVUPS Z12, 6272(SI)
+	VMOVUPS Z10, 6336(SI)
+	VMOVUPS Z13, 6400(SI)
+	VMOVUPS Z18, 6464(SI)
+	VMOVUPS Z16, 6528(SI)
+	VMOVUPS Z19, 6592(SI)
+	VMOVUPS Z20, 6656(SI)
+	VMOVUPS Z22, 6720(SI)
+	VMOVUPS Z23, 6784(SI)
+	VMOVUPS Z24, 6848(SI)
+	VMOVUPS Z25, 6912(SI)
+	VMOVUPS Z26, 6976(SI)
+	VMOVUPS Z21, 7040(SI)
+	VMOVUPS Z27, 7104(SI)
+	VMOVUPS Z28, 7168(SI)
+	VMOVUPS Z29, 7232(SI)
+	VMOVUPS Z30, 7296(SI)
+	VMOVUPS Z31, 7360(SI)
 	MOVQ    $0x00000003, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19170,65 +18894,67 @@ pause96:
 	RET
 
 resume3:
-	KMOVW   5504(SI), K1
-	VMOVUPS 5568(SI), Z1
-	KMOVW   5632(SI), K3
-	VMOVUPS 5696(SI), Z3
-	VMOVUPS 5760(SI), Z4
-	VMOVUPS 5824(SI), Z5
-	VMOVUPS 5888(SI), Z6
-	VMOVUPS 5952(SI), Z7
-	VMOVUPS 6016(SI), Z8
-	VMOVUPS 6080(SI), Z10
-	VMOVUPS 6144(SI), Z9
-	VMOVUPS 6208(SI), Z12
-	VMOVUPS 6272(SI), Z13
-	VMOVUPS 6336(SI), Z11
-	VMOVUPS 6400(SI), Z18
-	VMOVUPS 6464(SI), Z16
-	VMOVUPS 6528(SI), Z20
-	VMOVUPS 6592(SI), Z21
-	VMOVUPS 6656(SI), Z23
-	VMOVUPS 6720(SI), Z24
-	VMOVUPS 6784(SI), Z25
-	VMOVUPS 6848(SI), Z26
-	VMOVUPS 6912(SI), Z22
-	VMOVUPS 6976(SI), Z27
-	VMOVUPS 7040(SI), Z28
-	VMOVUPS 7104(SI), Z29
-	VMOVUPS 7168(SI), Z30
-	VMOVUPS 7232(SI), Z31
+	KMOVW   5568(SI), K1
+	VMOVUPS 5632(SI), Z1
+	KMOVW   5696(SI), K3
+	VMOVUPS 5760(SI), Z3
+	VMOVUPS 5824(SI), Z4
+	VMOVUPS 5888(SI), Z5
+	VMOVUPS 5952(SI), Z6
+	VMOVUPS 6016(SI), Z7
+	VMOVUPS 6080(SI), Z9
+	VMOVUPS 6144(SI), Z8
+	VMOVUPS 6208(SI), Z11
+	VMOVUPS 6272(SI), Z12
+	VMOVUPS 6336(SI), Z10
+	VMOVUPS 6400(SI), Z13
+	VMOVUPS 6464(SI), Z18
+	VMOVUPS 6528(SI), Z16
+	VMOVUPS 6592(SI), Z19
+	VMOVUPS 6656(SI), Z20
+	VMOVUPS 6720(SI), Z22
+	VMOVUPS 6784(SI), Z23
+	VMOVUPS 6848(SI), Z24
+	VMOVUPS 6912(SI), Z25
+	VMOVUPS 6976(SI), Z26
+	VMOVUPS 7040(SI), Z21
+	VMOVUPS 7104(SI), Z27
+	VMOVUPS 7168(SI), Z28
+	VMOVUPS 7232(SI), Z29
+	VMOVUPS 7296(SI), Z30
+	VMOVUPS 7360(SI), Z31
 	JMP     paused97
 
 pause98:
-	KMOVW   K1, 7296(SI)
-	VMOVUPS Z1, 7360(SI)
-	KMOVW   K3, 7424(SI)
-	VMOVUPS Z3, 7488(SI)
-	VMOVUPS Z4, 7552(SI)
-	VMOVUPS Z5, 7616(SI)
-	VMOVUPS Z6, 7680(SI)
-	VMOVUPS Z7, 7744(SI)
-	VMOVUPS Z8, 7808(SI)
-	VMOVUPS Z10, 7872(SI)
+	KMOVW   K1, 7424(SI)
+	VMOVUPS Z1, 7488(SI)
+	KMOVW   K3, 7552(SI)
+	VMOVUPS Z3, 7616(SI)
+	VMOVUPS Z4, 7680(SI)
+	VMOVUPS Z5, 7744(SI)
+	VMOVUPS Z6, 7808(SI)
+	VMOVUPS Z7, 7872(SI)
 	VMOVUPS Z9, 7936(SI)
-	VMOVUPS Z12, 8000(SI)
-	VMOVUPS Z13, 8064(SI)
-	VMOVUPS Z11, 8128(SI)
-	VMOVUPS Z18, 8192(SI)
-	VMOVUPS Z16, 8256(SI)
-	VMOVUPS Z20, 8320(SI)
-	VMOVUPS Z21, 8384(SI)
-	VMOVUPS Z23, 8448(SI)
-	VMOVUPS Z24, 8512(SI)
-	VMOVUPS Z25, 8576(SI)
-	VMOVUPS Z26, 8640(SI)
-	VMOVUPS Z22, 8704(SI)
-	VMOVUPS Z27, 8768(SI)
-	VMOVUPS Z28, 8832(SI)
-	VMOVUPS Z29, 8896(SI)
-	VMOVUPS Z30, 8960(SI)
-	VMOVUPS Z31, 9024(SI)
+	VMOVUPS Z8, 8000(SI)
+	VMOVUPS Z11, 8064(SI)
+	VMOVUPS Z12, 8128(SI)
+	VMOVUPS Z10, 8192(SI)
+	VMOVUPS Z13, 8256(SI)
+	VMOVUPS Z18, 8320(SI)
+	VMOVUPS Z16, 8384(SI)
+	VMOVUPS Z19, 8448(SI)
+	VMOVUPS Z20, 8512(SI)
+	VMOVUPS Z22, 8576(SI)
+	VMOVUPS Z23, 8640(SI)
+	VMOVUPS Z24, 8704(SI)
+	VMOVUPS Z25, 8768(SI)
+	VMOVUPS Z26, 8832(SI)
+	VMOVUPS Z21, 8896(SI)
+	VMOVUPS Z27, 8960(SI)
+	VMOVUPS Z28, 9024(SI)
+	VMOVUPS Z29, 9088(SI)
+	VMOVUPS Z30, 9152(SI)
+	VMOVUPS Z31, 9216(SI)
 	MOVQ    $0x00000004, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19236,63 +18962,65 @@ pause98:
 	RET
 
 resume4:
-	KMOVW   7296(SI), K1
-	VMOVUPS 7360(SI), Z1
-	KMOVW   7424(SI), K3
-	VMOVUPS 7488(SI), Z3
-	VMOVUPS 7552(SI), Z4
-	VMOVUPS 7616(SI), Z5
-	VMOVUPS 7680(SI), Z6
-	VMOVUPS 7744(SI), Z7
-	VMOVUPS 7808(SI), Z8
-	VMOVUPS 7872(SI), Z10
+	KMOVW   7424(SI), K1
+	VMOVUPS 7488(SI), Z1
+	KMOVW   7552(SI), K3
+	VMOVUPS 7616(SI), Z3
+	VMOVUPS 7680(SI), Z4
+	VMOVUPS 7744(SI), Z5
+	VMOVUPS 7808(SI), Z6
+	VMOVUPS 7872(SI), Z7
 	VMOVUPS 7936(SI), Z9
-	VMOVUPS 8000(SI), Z12
-	VMOVUPS 8064(SI), Z13
-	VMOVUPS 8128(SI), Z11
-	VMOVUPS 8192(SI), Z18
-	VMOVUPS 8256(SI), Z16
-	VMOVUPS 8320(SI), Z20
-	VMOVUPS 8384(SI), Z21
-	VMOVUPS 8448(SI), Z23
-	VMOVUPS 8512(SI), Z24
-	VMOVUPS 8576(SI), Z25
-	VMOVUPS 8640(SI), Z26
-	VMOVUPS 8704(SI), Z22
-	VMOVUPS 8768(SI), Z27
-	VMOVUPS 8832(SI), Z28
-	VMOVUPS 8896(SI), Z29
-	VMOVUPS 8960(SI), Z30
-	VMOVUPS 9024(SI), Z31
+	VMOVUPS 8000(SI), Z8
+	VMOVUPS 8064(SI), Z11
+	VMOVUPS 8128(SI), Z12
+	VMOVUPS 8192(SI), Z10
+	VMOVUPS 8256(SI), Z13
+	VMOVUPS 8320(SI), Z18
+	VMOVUPS 8384(SI), Z16
+	VMOVUPS 8448(SI), Z19
+	VMOVUPS 8512(SI), Z20
+	VMOVUPS 8576(SI), Z22
+	VMOVUPS 8640(SI), Z23
+	VMOVUPS 8704(SI), Z24
+	VMOVUPS 8768(SI), Z25
+	VMOVUPS 8832(SI), Z26
+	VMOVUPS 8896(SI), Z21
+	VMOVUPS 8960(SI), Z27
+	VMOVUPS 9024(SI), Z28
+	VMOVUPS 9088(SI), Z29
+	VMOVUPS 9152(SI), Z30
+	VMOVUPS 9216(SI), Z31
 	JMP     paused99
 
 pause100:
-	KMOVW   K1, 9088(SI)
-	VMOVUPS Z1, 9152(SI)
-	KMOVW   K3, 9216(SI)
-	VMOVUPS Z3, 9280(SI)
-	VMOVUPS Z4, 9344(SI)
-	VMOVUPS Z5, 9408(SI)
-	VMOVUPS Z6, 9472(SI)
-	VMOVUPS Z7, 9536(SI)
-	VMOVUPS Z10, 9600(SI)
-	VMOVUPS Z8, 9664(SI)
-	VMOVUPS Z12, 9728(SI)
-	VMOVUPS Z13, 9792(SI)
-	VMOVUPS Z9, 9856(SI)
-	VMOVUPS Z18, 9920(SI)
-	VMOVUPS Z20, 9984(SI)
-	VMOVUPS Z21, 10048(SI)
-	VMOVUPS Z23, 10112(SI)
-	VMOVUPS Z24, 10176(SI)
-	VMOVUPS Z25, 10240(SI)
-	VMOVUPS Z26, 10304(SI)
-	VMOVUPS Z22, 10368(SI)
-	VMOVUPS Z27, 10432(SI)
-	VMOVUPS Z28, 10496(SI)
-	VMOVUPS Z29, 10560(SI)
-	VMOVUPS Z30, 10624(SI)
-	VMOVUPS Z31, 10688(SI)
+	KMOVW   K1, 9280(SI)
+	VMOVUPS Z1, 9344(SI)
+	KMOVW   K3, 9408(SI)
+	VMOVUPS Z3, 9472(SI)
+	VMOVUPS Z4, 9536(SI)
+	VMOVUPS Z5, 9600(SI)
+	VMOVUPS Z6, 9664(SI)
+	VMOVUPS Z9, 9728(SI)
+	VMOVUPS Z7, 9792(SI)
+	VMOVUPS Z11, 9856(SI)
+	VMOVUPS Z12, 9920(SI)
+	VMOVUPS Z8, 9984(SI)
+	VMOVUPS Z10, 10048(SI)
+	VMOVUPS Z18, 10112(SI)
+	VMOVUPS Z19, 10176(SI)
+	VMOVUPS Z20, 10240(SI)
+	VMOVUPS Z22, 10304(SI)
+	VMOVUPS Z23, 10368(SI)
+	VMOVUPS Z24, 10432(SI)
+	VMOVUPS Z25, 10496(SI)
+	VMOVUPS Z26, 10560(SI)
+	VMOVUPS Z21, 10624(SI)
+	VMOVUPS Z27, 10688(SI)
+	VMOVUPS Z28, 10752(SI)
+	VMOVUPS Z29, 10816(SI)
+	VMOVUPS Z30, 10880(SI)
+	VMOVUPS Z31, 10944(SI)
 	MOVQ    $0x00000005, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19300,62 +19028,63 @@ pause100:
 	RET
 
 resume5:
-	KMOVW   9088(SI), K1
-	VMOVUPS 9152(SI), Z1
-	KMOVW   9216(SI), K3
-	VMOVUPS 9280(SI), Z3
-	VMOVUPS 9344(SI), Z4
-	VMOVUPS 9408(SI), Z5
-	VMOVUPS 9472(SI), Z6
-	VMOVUPS 9536(SI), Z7
-	VMOVUPS 9600(SI), Z10
-	VMOVUPS 9664(SI), Z8
-	VMOVUPS 9728(SI), Z12
-	VMOVUPS 9792(SI), Z13
-	VMOVUPS 9856(SI), Z9
-	VMOVUPS 9920(SI), Z18
-	VMOVUPS 9984(SI), Z20
-	VMOVUPS 10048(SI), Z21
-	VMOVUPS 10112(SI), Z23
-	VMOVUPS 10176(SI), Z24
-	VMOVUPS 10240(SI), Z25
-	VMOVUPS 10304(SI), Z26
-	VMOVUPS 10368(SI), Z22
-	VMOVUPS 10432(SI), Z27
-	VMOVUPS 10496(SI), Z28
-	VMOVUPS 10560(SI), Z29
-	VMOVUPS 10624(SI), Z30
-	VMOVUPS 10688(SI), Z31
+	KMOVW   9280(SI), K1
+	VMOVUPS 9344(SI), Z1
+	KMOVW   9408(SI), K3
+	VMOVUPS 9472(SI), Z3
+	VMOVUPS 9536(SI), Z4
+	VMOVUPS 9600(SI), Z5
+	VMOVUPS 9664(SI), Z6
+	VMOVUPS 9728(SI), Z9
+	VMOVUPS 9792(SI), Z7
+	VMOVUPS 9856(SI), Z11
+	VMOVUPS 9920(SI), Z12
+	VMOVUPS 9984(SI), Z8
+	VMOVUPS 10048(SI), Z10
+	VMOVUPS 10112(SI), Z18
+	VMOVUPS 10176(SI), Z19
+	VMOVUPS 10240(SI), Z20
+	VMOVUPS 10304(SI), Z22
+	VMOVUPS 10368(SI), Z23
+	VMOVUPS 10432(SI), Z24
+	VMOVUPS 10496(SI), Z25
+	VMOVUPS 10560(SI), Z26
+	VMOVUPS 10624(SI), Z21
+	VMOVUPS 10688(SI), Z27
+	VMOVUPS 10752(SI), Z28
+	VMOVUPS 10816(SI), Z29
+	VMOVUPS 10880(SI), Z30
+	VMOVUPS 10944(SI), Z31
 	JMP     paused101
 
 pause102:
-	VMOVUPS Z0, 10752(SI)
-	KMOVW   K1, 10816(SI)
-	KMOVW   K3, 10880(SI)
-	VMOVUPS Z2, 10944(SI)
-	KMOVW   K4, 11008(SI)
-	VMOVUPS Z3, 11072(SI)
-	VMOVUPS Z5, 11136(SI)
-	VMOVUPS Z6, 11200(SI)
-	VMOVUPS Z7, 11264(SI)
-	VMOVUPS Z8, 11328(SI)
-	VMOVUPS Z9, 11392(SI)
-	VMOVUPS Z10, 11456(SI)
-	VMOVUPS Z12, 11520(SI)
-	VMOVUPS Z11, 11584(SI)
-	VMOVUPS Z13, 11648(SI)
-	VMOVUPS Z18, 11712(SI)
-	VMOVUPS Z20, 11776(SI)
-	VMOVUPS Z21, 11840(SI)
-	VMOVUPS Z23, 11904(SI)
-	VMOVUPS Z24, 11968(SI)
-	VMOVUPS Z25, 12032(SI)
-	VMOVUPS Z26, 12096(SI)
-	VMOVUPS Z22, 12160(SI)
-	VMOVUPS Z27, 12224(SI)
-	VMOVUPS Z29, 12288(SI)
-	VMOVUPS Z30, 12352(SI)
-	VMOVUPS Z31, 12416(SI)
+	VMOVUPS Z0, 11008(SI)
+	KMOVW   K1, 11072(SI)
+	KMOVW   K3, 11136(SI)
+	VMOVUPS Z2, 11200(SI)
+	KMOVW   K4, 11264(SI)
+	VMOVUPS Z3, 11328(SI)
+	VMOVUPS Z5, 11392(SI)
+	VMOVUPS Z6, 11456(SI)
+	VMOVUPS Z7, 11520(SI)
+	VMOVUPS Z8, 11584(SI)
+	VMOVUPS Z9, 11648(SI)
+	VMOVUPS Z11, 11712(SI)
+	VMOVUPS Z10, 11776(SI)
+	VMOVUPS Z12, 11840(SI)
+	VMOVUPS Z18, 11904(SI)
+	VMOVUPS Z19, 11968(SI)
+	VMOVUPS Z20, 12032(SI)
+	VMOVUPS Z22, 12096(SI)
+	VMOVUPS Z23, 12160(SI)
+	VMOVUPS Z24, 12224(SI)
+	VMOVUPS Z25, 12288(SI)
+	VMOVUPS Z26, 12352(SI)
+	VMOVUPS Z21, 12416(SI)
+	VMOVUPS Z28, 12480(SI)
+	VMOVUPS Z29, 12544(SI)
+	VMOVUPS Z30, 12608(SI)
+	VMOVUPS Z31, 12672(SI)
 	MOVQ    $0x00000006, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19363,61 +19092,62 @@ pause102:
 	RET
 
 resume6:
-	VMOVUPS 10752(SI), Z0
-	KMOVW   10816(SI), K1
-	KMOVW   10880(SI), K3
-	VMOVUPS 10944(SI), Z2
-	KMOVW   11008(SI), K4
-	VMOVUPS 11072(SI), Z3
-	VMOVUPS 11136(SI), Z5
-	VMOVUPS 11200(SI), Z6
-	VMOVUPS 11264(SI), Z7
-	VMOVUPS 11328(SI), Z8
-	VMOVUPS 11392(SI), Z9
-	VMOVUPS 11456(SI), Z10
-	VMOVUPS 11520(SI), Z12
-	VMOVUPS 11584(SI), Z11
-	VMOVUPS 11648(SI), Z13
-	VMOVUPS 11712(SI), Z18
-	VMOVUPS 11776(SI), Z20
-	VMOVUPS 11840(SI), Z21
-	VMOVUPS 11904(SI), Z23
-	VMOVUPS 11968(SI), Z24
-	VMOVUPS 12032(SI), Z25
-	VMOVUPS 12096(SI), Z26
-	VMOVUPS 12160(SI), Z22
-	VMOVUPS 12224(SI), Z27
-	VMOVUPS 12288(SI), Z29
-	VMOVUPS 12352(SI), Z30
-	VMOVUPS 12416(SI), Z31
+	VMOVUPS 11008(SI), Z0
+	KMOVW   11072(SI), K1
+	KMOVW   11136(SI), K3
+	VMOVUPS 11200(SI), Z2
+	KMOVW   11264(SI), K4
+	VMOVUPS 11328(SI), Z3
+	VMOVUPS 11392(SI), Z5
+	VMOVUPS 11456(SI), Z6
+	VMOVUPS 11520(SI), Z7
+	VMOVUPS 11584(SI), Z8
+	VMOVUPS 11648(SI), Z9
+	VMOVUPS 11712(SI), Z11
+	VMOVUPS 11776(SI), Z10
+	VMOVUPS 11840(SI), Z12
+	VMOVUPS 11904(SI), Z18
+	VMOVUPS 11968(SI), Z19
+	VMOVUPS 12032(SI), Z20
+	VMOVUPS 12096(SI), Z22
+	VMOVUPS 12160(SI), Z23
+	VMOVUPS 12224(SI), Z24
+	VMOVUPS 12288(SI), Z25
+	VMOVUPS 12352(SI), Z26
+	VMOVUPS 12416(SI), Z21
+	VMOVUPS 12480(SI), Z28
+	VMOVUPS 12544(SI), Z29
+	VMOVUPS 12608(SI), Z30
+	VMOVUPS 12672(SI), Z31
 	JMP     paused103
 
 pause104:
-	KMOVW   K1, 12480(SI)
-	VMOVUPS Z1, 12544(SI)
-	KMOVW   K3, 12608(SI)
-	VMOVUPS Z3, 12672(SI)
-	VMOVUPS Z4, 12736(SI)
-	VMOVUPS Z5, 12800(SI)
-	VMOVUPS Z6, 12864(SI)
-	VMOVUPS Z7, 12928(SI)
-	VMOVUPS Z10, 12992(SI)
-	VMOVUPS Z8, 13056(SI)
-	VMOVUPS Z12, 13120(SI)
+	KMOVW   K1, 12736(SI)
+	VMOVUPS Z1, 12800(SI)
+	KMOVW   K3, 12864(SI)
+	VMOVUPS Z3, 12928(SI)
+	VMOVUPS Z4, 12992(SI)
+	VMOVUPS Z5, 13056(SI)
+	VMOVUPS Z6, 13120(SI)
 	VMOVUPS Z9, 13184(SI)
-	VMOVUPS Z11, 13248(SI)
-	VMOVUPS Z20, 13312(SI)
-	VMOVUPS Z21, 13376(SI)
-	VMOVUPS Z23, 13440(SI)
-	VMOVUPS Z24, 13504(SI)
-	VMOVUPS Z25, 13568(SI)
-	VMOVUPS Z26, 13632(SI)
+	VMOVUPS Z7, 13248(SI)
+	VMOVUPS Z11, 13312(SI)
+	VMOVUPS Z8, 13376(SI)
+	VMOVUPS Z10, 13440(SI)
+	VMOVUPS Z12, 13504(SI)
+	VMOVUPS Z19, 13568(SI)
+	VMOVUPS Z20, 13632(SI)
 	VMOVUPS Z22, 13696(SI)
-	VMOVUPS Z27, 13760(SI)
-	VMOVUPS Z28, 13824(SI)
-	VMOVUPS Z29, 13888(SI)
-	VMOVUPS Z30, 13952(SI)
-	VMOVUPS Z31, 14016(SI)
+	VMOVUPS Z23, 13760(SI)
+	VMOVUPS Z24, 13824(SI)
+	VMOVUPS Z25, 13888(SI)
+	VMOVUPS Z26, 13952(SI)
+	VMOVUPS Z21, 14016(SI)
+	VMOVUPS Z27, 14080(SI)
+	VMOVUPS Z28, 14144(SI)
+	VMOVUPS Z29, 14208(SI)
+	VMOVUPS Z30, 14272(SI)
+	VMOVUPS Z31, 14336(SI)
 	MOVQ    $0x00000007, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19425,62 +19155,63 @@ pause104:
 	RET
 
 resume7:
-	KMOVW   12480(SI), K1
-	VMOVUPS 12544(SI), Z1
-	KMOVW   12608(SI), K3
-	VMOVUPS 12672(SI), Z3
-	VMOVUPS 12736(SI), Z4
-	VMOVUPS 12800(SI), Z5
-	VMOVUPS 12864(SI), Z6
-	VMOVUPS 12928(SI), Z7
-	VMOVUPS 12992(SI), Z10
-	VMOVUPS 13056(SI), Z8
-	VMOVUPS 13120(SI), Z12
+	KMOVW   12736(SI), K1
+	VMOVUPS 12800(SI), Z1
+	KMOVW   12864(SI), K3
+	VMOVUPS 12928(SI), Z3
+	VMOVUPS 12992(SI), Z4
+	VMOVUPS 13056(SI), Z5
+	VMOVUPS 13120(SI), Z6
 	VMOVUPS 13184(SI), Z9
-	VMOVUPS 13248(SI), Z11
-	VMOVUPS 13312(SI), Z20
-	VMOVUPS 13376(SI), Z21
-	VMOVUPS 13440(SI), Z23
-	VMOVUPS 13504(SI), Z24
-	VMOVUPS 13568(SI), Z25
-	VMOVUPS 13632(SI), Z26
+	VMOVUPS 13248(SI), Z7
+	VMOVUPS 13312(SI), Z11
+	VMOVUPS 13376(SI), Z8
+	VMOVUPS 13440(SI), Z10
+	VMOVUPS 13504(SI), Z12
+	VMOVUPS 13568(SI), Z19
+	VMOVUPS 13632(SI), Z20
 	VMOVUPS 13696(SI), Z22
-	VMOVUPS 13760(SI), Z27
-	VMOVUPS 13824(SI), Z28
-	VMOVUPS 13888(SI), Z29
-	VMOVUPS 13952(SI), Z30
-	VMOVUPS 14016(SI), Z31
+	VMOVUPS 13760(SI), Z23
+	VMOVUPS 13824(SI), Z24
+	VMOVUPS 13888(SI), Z25
+	VMOVUPS 13952(SI), Z26
+	VMOVUPS 14016(SI), Z21
+	VMOVUPS 14080(SI), Z27
+	VMOVUPS 14144(SI), Z28
+	VMOVUPS 14208(SI), Z29
+	VMOVUPS 14272(SI), Z30
+	VMOVUPS 14336(SI), Z31
 	JMP     paused105
 
 pause106:
-	VMOVUPS Z0, 14080(SI)
-	KMOVW   K1, 14144(SI)
-	KMOVW   K4, 14208(SI)
-	VMOVUPS Z3, 14272(SI)
-	KMOVW   K5, 14336(SI)
-	VMOVUPS Z4, 14400(SI)
-	VMOVUPS Z6, 14464(SI)
-	VMOVUPS Z10, 14528(SI)
-	VMOVUPS Z8, 14592(SI)
-	VMOVUPS Z9, 14656(SI)
-	VMOVUPS Z11, 14720(SI)
-	VMOVUPS Z12, 14784(SI)
-	VMOVUPS Z13, 14848(SI)
-	VMOVUPS Z16, 14912(SI)
-	VMOVUPS Z17, 14976(SI)
-	VMOVUPS Z18, 15040(SI)
-	VMOVUPS Z19, 15104(SI)
-	VMOVUPS Z20, 15168(SI)
-	VMOVUPS Z21, 15232(SI)
-	VMOVUPS Z22, 15296(SI)
-	VMOVUPS Z23, 15360(SI)
-	VMOVUPS Z24, 15424(SI)
-	VMOVUPS Z25, 15488(SI)
-	VMOVUPS Z26, 15552(SI)
-	VMOVUPS Z28, 15616(SI)
-	VMOVUPS Z29, 15680(SI)
-	VMOVUPS Z30, 15744(SI)
-	VMOVUPS Z31, 15808(SI)
+	VMOVUPS Z0, 14400(SI)
+	KMOVW   K1, 14464(SI)
+	KMOVW   K4, 14528(SI)
+	VMOVUPS Z3, 14592(SI)
+	KMOVW   K5, 14656(SI)
+	VMOVUPS Z4, 14720(SI)
+	VMOVUPS Z9, 14784(SI)
+	VMOVUPS Z7, 14848(SI)
+	VMOVUPS Z8, 14912(SI)
+	VMOVUPS Z10, 14976(SI)
+	VMOVUPS Z11, 15040(SI)
+	VMOVUPS Z12, 15104(SI)
+	VMOVUPS Z13, 15168(SI)
+	VMOVUPS Z16, 15232(SI)
+	VMOVUPS Z17, 15296(SI)
+	VMOVUPS Z18, 15360(SI)
+	VMOVUPS Z19, 15424(SI)
+	VMOVUPS Z20, 15488(SI)
+	VMOVUPS Z21, 15552(SI)
+	VMOVUPS Z22, 15616(SI)
+	VMOVUPS Z23, 15680(SI)
+	VMOVUPS Z24, 15744(SI)
+	VMOVUPS Z25, 15808(SI)
+	VMOVUPS Z27, 15872(SI)
+	VMOVUPS Z28, 15936(SI)
+	VMOVUPS Z29, 16000(SI)
+	VMOVUPS Z30, 16064(SI)
+	VMOVUPS Z31, 16128(SI)
 	MOVQ    $0x00000008, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19488,46 +19219,47 @@ pause106:
 	RET
 
 resume8:
-	VMOVUPS 14080(SI), Z0
-	KMOVW   14144(SI), K1
-	KMOVW   14208(SI), K4
-	VMOVUPS 14272(SI), Z3
-	KMOVW   14336(SI), K5
-	VMOVUPS 14400(SI), Z4
-	VMOVUPS 14464(SI), Z6
-	VMOVUPS 14528(SI), Z10
-	VMOVUPS 14592(SI), Z8
-	VMOVUPS 14656(SI), Z9
-	VMOVUPS 14720(SI), Z11
-	VMOVUPS 14784(SI), Z12
-	VMOVUPS 14848(SI), Z13
-	VMOVUPS 14912(SI), Z16
-	VMOVUPS 14976(SI), Z17
-	VMOVUPS 15040(SI), Z18
-	VMOVUPS 15104(SI), Z19
-	VMOVUPS 15168(SI), Z20
-	VMOVUPS 15232(SI), Z21
-	VMOVUPS 15296(SI), Z22
-	VMOVUPS 15360(SI), Z23
-	VMOVUPS 15424(SI), Z24
-	VMOVUPS 15488(SI), Z25
-	VMOVUPS 15552(SI), Z26
-	VMOVUPS 15616(SI), Z28
-	VMOVUPS 15680(SI), Z29
-	VMOVUPS 15744(SI), Z30
-	VMOVUPS 15808(SI), Z31
+	VMOVUPS 14400(SI), Z0
+	KMOVW   14464(SI), K1
+	KMOVW   14528(SI), K4
+	VMOVUPS 14592(SI), Z3
+	KMOVW   14656(SI), K5
+	VMOVUPS 14720(SI), Z4
+	VMOVUPS 14784(SI), Z9
+	VMOVUPS 14848(SI), Z7
+	VMOVUPS 14912(SI), Z8
+	VMOVUPS 14976(SI), Z10
+	VMOVUPS 15040(SI), Z11
+	VMOVUPS 15104(SI), Z12
+	VMOVUPS 15168(SI), Z13
+	VMOVUPS 15232(SI), Z16
+	VMOVUPS 15296(SI), Z17
+	VMOVUPS 15360(SI), Z18
+	VMOVUPS 15424(SI), Z19
+	VMOVUPS 15488(SI), Z20
+	VMOVUPS 15552(SI), Z21
+	VMOVUPS 15616(SI), Z22
+	VMOVUPS 15680(SI), Z23
+	VMOVUPS 15744(SI), Z24
+	VMOVUPS 15808(SI), Z25
+	VMOVUPS 15872(SI), Z27
+	VMOVUPS 15936(SI), Z28
+	VMOVUPS 16000(SI), Z29
+	VMOVUPS 16064(SI), Z30
+	VMOVUPS 16128(SI), Z31
 	JMP     paused107
 
 pause108:
-	VMOVUPS Z20, 15872(SI)
-	VMOVUPS Z21, 15936(SI)
-	VMOVUPS Z23, 16000(SI)
-	VMOVUPS Z24, 16064(SI)
-	VMOVUPS Z25, 16128(SI)
-	VMOVUPS Z26, 16192(SI)
-	VMOVUPS Z29, 16256(SI)
-	VMOVUPS Z30, 16320(SI)
-	VMOVUPS Z31, 16384(SI)
+	VMOVUPS Z19, 16192(SI)
+	VMOVUPS Z20, 16256(SI)
+	VMOVUPS Z22, 16320(SI)
+	VMOVUPS Z23, 16384(SI)
+	VMOVUPS Z24, 16448(SI)
+	VMOVUPS Z25, 16512(SI)
+	VMOVUPS Z28, 16576(SI)
+	VMOVUPS Z29, 16640(SI)
+	VMOVUPS Z30, 16704(SI)
+	VMOVUPS Z31, 16768(SI)
 	MOVQ    $0x00000009, 144(DI)
 	MOVQ    R9, 128(DI)
 	MOVQ    $-2, ret+8(FP)
@@ -19535,15 +19267,16 @@ pause108:
 	RET
 
 resume9:
-	VMOVUPS 15872(SI), Z20
-	VMOVUPS 15936(SI), Z21
-	VMOVUPS 16000(SI), Z23
-	VMOVUPS 16064(SI), Z24
-	VMOVUPS 16128(SI), Z25
-	VMOVUPS 16192(SI), Z26
-	VMOVUPS 16256(SI), Z29
-	VMOVUPS 16320(SI), Z30
-	VMOVUPS 16384(SI), Z31
+	VMOVUPS 16192(SI), Z19
+	VMOVUPS 16256(SI), Z20
+	VMOVUPS 16320(SI), Z22
+	VMOVUPS 16384(SI), Z23
+	VMOVUPS 16448(SI), Z24
+	VMOVUPS 16512(SI), Z25
+	VMOVUPS 16576(SI), Z28
+	VMOVUPS 16640(SI), Z29
+	VMOVUPS 16704(SI), Z30
+	VMOVUPS 16768(SI), Z31
 	JMP     paused109
 
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000

@@ -18,12 +18,12 @@ TEXT ·shoalAVX2_Look(SB), $0-16
 	VBROADCASTSS (AX), Y0
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y1
-	VMOVUPS      shoalConstants<>+0(SB), Y7
-	VMOVUPS      Y0, Y6
+	VMOVUPS      shoalConstants<>+0(SB), Y6
+	VMOVUPS      Y0, Y5
 	VMOVUPS      shoalConstants<>+64(SB), Y9
-	VXORPS       X4, X4, X4
-	VMOVUPS      Y1, Y5
-	VMOVUPS      shoalConstants<>+192(SB), Y8
+	VXORPS       X8, X8, X8
+	VMOVUPS      Y1, Y4
+	VMOVUPS      shoalConstants<>+192(SB), Y7
 	PCALIGN      $0x20
 
 loop1:
@@ -34,11 +34,11 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
-	VPCMPGTD     Y7, Y0, Y3
+	VPCMPGTD     Y6, Y0, Y3
 
 	// specimen.go:22: d.Y = r.Table[int32(d.X)] * *r.Gain
 	VCVTTPS2DQ   Y1, Y2
-	VPMAXUD      Y6, Y2, Y0
+	VPMAXUD      Y5, Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       Y9, Y0, Y1
 	VANDNPS      Y3, Y1, Y0
@@ -52,7 +52,7 @@ loop1:
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Y0
-	VPADDD       Y7, Y0, Y0
+	VPADDD       Y6, Y0, Y0
 	VXORPS       Y0, Y1, Y0
 	VPTEST       Y0, Y0
 	JNE          apart2
@@ -61,18 +61,16 @@ loop1:
 	JMP          gathered3
 
 apart2:
-	VXORPS      X1, X1, X1
 	MOVL        (SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X1, X1
+	VMOVD       (AX)(DX*4), X1
 	MOVL        4(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X1, X1
 	MOVL        8(SI), DX
 	VPINSRD     $0x02, (AX)(DX*4), X1, X1
 	MOVL        12(SI), DX
 	VPINSRD     $0x03, (AX)(DX*4), X1, X1
-	VXORPS      X0, X0, X0
 	MOVL        16(SI), DX
-	VPINSRD     $0x00, (AX)(DX*4), X0, X0
+	VMOVD       (AX)(DX*4), X0
 	MOVL        20(SI), DX
 	VPINSRD     $0x01, (AX)(DX*4), X0, X0
 	MOVL        24(SI), DX
@@ -82,11 +80,11 @@ apart2:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered3:
-	VMULPS    Y1, Y5, Y0
+	VMULPS    Y1, Y4, Y0
 	MOVQ      48(R8), AX
 	VMOVUPS   Y0, (AX)(R9*4)
-	VPERMPD   $0xd8, Y8, Y2
-	VPERMPD   $0xd8, Y4, Y1
+	VPERMPD   $0xd8, Y7, Y2
+	VPERMPD   $0xd8, Y8, Y1
 	MOVQ      72(R8), AX
 	VUNPCKLPS Y1, Y2, Y0
 	VMOVUPS   Y0, (AX)(R9*8)
@@ -149,12 +147,12 @@ TEXT ·shoalAVX512_Look(SB), $0-16
 	VBROADCASTSS (AX), Z0
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z1
-	VMOVUPS      shoalConstants<>+0(SB), Z7
-	VMOVUPS      Z0, Z5
-	VXORPS       X3, X3, X3
-	VMOVUPS      Z1, Z4
-	VMOVUPS      shoalConstants<>+192(SB), Z8
-	VMOVUPS      shoalConstants<>+256(SB), Z6
+	VMOVUPS      shoalConstants<>+0(SB), Z6
+	VMOVUPS      Z0, Z4
+	VXORPS       X8, X8, X8
+	VMOVUPS      Z1, Z3
+	VMOVUPS      shoalConstants<>+192(SB), Z7
+	VMOVUPS      shoalConstants<>+256(SB), Z5
 	PCALIGN      $0x20
 
 loop1:
@@ -165,11 +163,11 @@ loop1:
 	MOVBLZX      (AX), AX
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z7, K3
+	VPCMPD       $0x01, Z0, Z6, K3
 
 	// specimen.go:22: d.Y = r.Table[int32(d.X)] * *r.Gain
 	VCVTTPS2DQ   Z1, Z0
-	VPCMPUD      $0x01, Z5, Z0, K2
+	VPCMPUD      $0x01, Z4, Z0, K2
 	KANDNW       K3, K2, K1
 	KORTESTW     K1, K1
 	JNE          failed
@@ -181,7 +179,7 @@ loop1:
 	CMPQ         32(R8), $0x00
 	CMOVQEQ      DX, AX
 	VPBROADCASTD X1, Z0
-	VPADDD       Z7, Z0, Z0
+	VPADDD       Z6, Z0, Z0
 	VPCMPD       $0x04, Z0, Z1, K1
 	KORTESTW     K1, K1
 	JNE          apart2
@@ -190,18 +188,16 @@ loop1:
 	JMP          gathered3
 
 apart2:
-	VXORPS       X1, X1, X1
 	MOVL         (SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X1, X1
+	VMOVD        (AX)(DX*4), X1
 	MOVL         4(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X1, X1
 	MOVL         8(SI), DX
 	VPINSRD      $0x02, (AX)(DX*4), X1, X1
 	MOVL         12(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X1, X1
-	VXORPS       X0, X0, X0
 	MOVL         16(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         20(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         24(SI), DX
@@ -209,9 +205,8 @@ apart2:
 	MOVL         28(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x01, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         32(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         36(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         40(SI), DX
@@ -219,9 +214,8 @@ apart2:
 	MOVL         44(SI), DX
 	VPINSRD      $0x03, (AX)(DX*4), X0, X0
 	VINSERTF32X4 $0x02, X0, Z1, Z1
-	VXORPS       X0, X0, X0
 	MOVL         48(SI), DX
-	VPINSRD      $0x00, (AX)(DX*4), X0, X0
+	VMOVD        (AX)(DX*4), X0
 	MOVL         52(SI), DX
 	VPINSRD      $0x01, (AX)(DX*4), X0, X0
 	MOVL         56(SI), DX
@@ -231,11 +225,11 @@ apart2:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered3:
-	VMULPS    Z1, Z4, Z0
+	VMULPS    Z1, Z3, Z0
 	MOVQ      48(R8), AX
 	VMOVUPS   Z0, (AX)(R9*4)
-	VPERMPD   Z8, Z6, Z2
-	VPERMPD   Z3, Z6, Z1
+	VPERMPD   Z7, Z5, Z2
+	VPERMPD   Z8, Z5, Z1
 	MOVQ      72(R8), AX
 	VUNPCKLPS Z1, Z2, Z0
 	VMOVUPS   Z0, (AX)(R9*8)
