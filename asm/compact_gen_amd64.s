@@ -13,10 +13,9 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-32
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-256, BX
+	CMPQ   DX, BX
 	JEQ    foursDone
-	ADDQ   DX, BX
 
 fours:
 	VMOVUPS (AX)(DX*1), Y2
@@ -36,10 +35,9 @@ fours:
 	JNE     fours
 
 foursDone:
-	SUBQ DX, CX
 	ANDQ $-64, CX
+	CMPQ DX, CX
 	JEQ  roundsDone
-	ADDQ DX, CX
 
 rounds:
 	VMOVUPS (AX)(DX*1), Y2
@@ -79,10 +77,9 @@ TEXT ·compactAVX2(SB), NOSPLIT, $0-80
 
 	// While dst has room for a whole vector, pack the kept lanes and store them all
 	MOVQ BX, R10
-	SUBQ DI, R10
 	ANDQ $-8, R10
+	CMPQ DI, R10
 	JEQ  vectorsDone
-	ADDQ DI, R10
 
 vectors:
 	CMPQ      R8, R9
@@ -103,10 +100,9 @@ vectors:
 
 vectorsDone:
 	// Then copy the last few one at a time
-	SUBQ DI, BX
 	ANDQ $-8, BX
+	CMPQ DI, BX
 	JEQ  singlesDone
-	ADDQ DI, BX
 
 singles:
 	VPMOVZXBD (SI)(DI*1), Y1
@@ -403,10 +399,9 @@ TEXT ·countAVX512(SB), NOSPLIT, $0-32
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-256, BX
+	CMPQ   DX, BX
 	JEQ    foursDone
-	ADDQ   DX, BX
 
 fours:
 	VMOVUPS (AX)(DX*1), Z2
@@ -422,10 +417,9 @@ fours:
 	JNE     fours
 
 foursDone:
-	SUBQ DX, CX
 	ANDQ $-64, CX
+	CMPQ DX, CX
 	JEQ  roundsDone
-	ADDQ DX, CX
 
 rounds:
 	VMOVUPS (AX)(DX*1), Z2
@@ -466,10 +460,9 @@ TEXT ·compactAVX512(SB), NOSPLIT, $0-80
 
 	// While dst has room for a whole vector, pack the kept lanes and store them all
 	MOVQ BX, R10
-	SUBQ DI, R10
 	ANDQ $-16, R10
+	CMPQ DI, R10
 	JEQ  vectorsDone
-	ADDQ DI, R10
 
 vectors:
 	CMPQ        R8, R9
@@ -489,10 +482,9 @@ vectors:
 
 vectorsDone:
 	// Then copy the last few one at a time
-	SUBQ DI, BX
 	ANDQ $-16, BX
+	CMPQ DI, BX
 	JEQ  singlesDone
-	ADDQ DI, BX
 
 singles:
 	VPMOVZXBD (SI)(DI*1), Z1

@@ -14,10 +14,9 @@ TEXT ·interleaveAVX2(SB), NOSPLIT, $0-120
 	MOVQ c_base+72(FP), DI
 	MOVQ d_base+96(FP), R8
 	XORL DX, DX
-	SUBQ DX, CX
 	ANDQ $-8, CX
+	CMPQ DX, CX
 	JEQ  vectorsDone
-	ADDQ DX, CX
 
 vectors:
 	VMOVUPS (BX)(DX*4), Y0
@@ -63,10 +62,9 @@ TEXT ·interleaveAVX512(SB), NOSPLIT, $0-120
 	MOVQ c_base+72(FP), DI
 	MOVQ d_base+96(FP), R8
 	XORL DX, DX
-	SUBQ DX, CX
 	ANDQ $-16, CX
+	CMPQ DX, CX
 	JEQ  vectorsDone
-	ADDQ DX, CX
 
 vectors:
 	VMOVUPS (BX)(DX*4), Z0

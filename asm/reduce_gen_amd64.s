@@ -23,10 +23,9 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VADDPS (AX)(DX*4), Y0, Y0
@@ -53,10 +52,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VADDPS (AX)(DX*4), Y0, Y0
@@ -98,9 +96,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y1
@@ -150,10 +147,9 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-52
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	MOVQ   DX, SI
-	SUBQ   BX, SI
 	ANDQ   $-64, SI
+	CMPQ   BX, SI
 	JEQ    roundsDone
-	ADDQ   BX, SI
 
 rounds:
 	VMOVUPS (AX)(BX*4), Y8
@@ -196,10 +192,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ DX, SI
-	SUBQ BX, SI
 	ANDQ $-16, SI
+	CMPQ BX, SI
 	JEQ  groupsDone
-	ADDQ BX, SI
 
 groups:
 	VMOVUPS (AX)(BX*4), Y2
@@ -249,9 +244,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ BX, DX
+	CMPQ BX, DX
 	JEQ  singlesDone
-	ADDQ BX, DX
 
 singles:
 	VBROADCASTSS (AX)(BX*4), Y1
@@ -286,10 +280,9 @@ TEXT ·shortfallAVX2(SB), NOSPLIT, $0-36
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Y0, Y9
@@ -324,10 +317,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Y0, Y3
@@ -373,9 +365,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y2
@@ -408,10 +399,9 @@ TEXT ·squaredShortfallAVX2(SB), NOSPLIT, $0-36
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Y0, Y9
@@ -454,10 +444,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Y0, Y3
@@ -507,9 +496,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Y2
@@ -541,10 +529,9 @@ TEXT ·endBitsAVX2(SB), NOSPLIT, $0-32
 	VMOVUPS   Y0, Y2
 	XORL      DX, DX
 	MOVQ      CX, BX
-	SUBQ      DX, BX
 	ANDQ      $-64, BX
+	CMPQ      DX, BX
 	JEQ       oneSign8Done
-	ADDQ      DX, BX
 
 oneSign8:
 	VMOVUPS (AX)(DX*4), Y3
@@ -577,10 +564,9 @@ oneSign8:
 
 oneSign8Done:
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-8, BX
+	CMPQ DX, BX
 	JEQ  oneSign1Done
-	ADDQ DX, BX
 
 oneSign1:
 	VMOVUPS (AX)(DX*4), Y3
@@ -614,10 +600,9 @@ bothSigns:
 	VMOVUPS Y0, Y0
 	XORL    DX, DX
 	MOVQ    CX, BX
-	SUBQ    DX, BX
 	ANDQ    $-64, BX
+	CMPQ    DX, BX
 	JEQ     bothSigns8Done
-	ADDQ    DX, BX
 
 bothSigns8:
 	VMOVUPS (AX)(DX*4), Y2
@@ -649,10 +634,9 @@ bothSigns8:
 	JNE     bothSigns8
 
 bothSigns8Done:
-	SUBQ DX, CX
 	ANDQ $-8, CX
+	CMPQ DX, CX
 	JEQ  bothSigns1Done
-	ADDQ DX, CX
 
 bothSigns1:
 	VMOVUPS (AX)(DX*4), Y2
@@ -699,10 +683,9 @@ TEXT ·sumAVX512(SB), NOSPLIT, $0-28
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VADDPS (AX)(DX*4), Z0, Z0
@@ -722,10 +705,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VADDPS (AX)(DX*4), Z0, Z0
@@ -764,9 +746,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z1
@@ -794,10 +775,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   DX, SI
-	SUBQ   BX, SI
 	ANDQ   $-64, SI
+	CMPQ   BX, SI
 	JEQ    roundsDone
-	ADDQ   BX, SI
 
 rounds:
 	VMOVUPS (AX)(BX*4), Z4
@@ -825,10 +805,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ DX, SI
-	SUBQ BX, SI
 	ANDQ $-16, SI
+	CMPQ BX, SI
 	JEQ  groupsDone
-	ADDQ BX, SI
 
 groups:
 	VMOVUPS (AX)(BX*4), Z1
@@ -871,9 +850,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ BX, DX
+	CMPQ BX, DX
 	JEQ  singlesDone
-	ADDQ BX, DX
 
 singles:
 	VBROADCASTSS (AX)(BX*4), Z1
@@ -904,10 +882,9 @@ TEXT ·shortfallAVX512(SB), NOSPLIT, $0-36
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Z0, Z5
@@ -931,10 +908,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Z0, Z2
@@ -975,9 +951,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z2
@@ -1006,10 +981,9 @@ TEXT ·squaredShortfallAVX512(SB), NOSPLIT, $0-36
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	MOVQ   CX, BX
-	SUBQ   DX, BX
 	ANDQ   $-64, BX
+	CMPQ   DX, BX
 	JEQ    roundsDone
-	ADDQ   DX, BX
 
 rounds:
 	VSUBPS (AX)(DX*4), Z0, Z5
@@ -1037,10 +1011,9 @@ roundsDone:
 rest:
 	// sums[j] += term(i+j), for j < 16
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  groupsDone
-	ADDQ DX, BX
 
 groups:
 	VSUBPS (AX)(DX*4), Z0, Z2
@@ -1083,9 +1056,8 @@ short:
 	JAE  rest
 
 	// sums[0] += term(i)
-	SUBQ DX, CX
+	CMPQ DX, CX
 	JEQ  singlesDone
-	ADDQ DX, CX
 
 singles:
 	VBROADCASTSS (AX)(DX*4), Z2
@@ -1117,10 +1089,9 @@ TEXT ·endBitsAVX512(SB), NOSPLIT, $0-32
 	VMOVUPS  Z0, Z2
 	XORL     DX, DX
 	MOVQ     CX, BX
-	SUBQ     DX, BX
 	ANDQ     $-64, BX
+	CMPQ     DX, BX
 	JEQ      oneSign4Done
-	ADDQ     DX, BX
 
 oneSign4:
 	VMOVUPS (AX)(DX*4), Z3
@@ -1141,10 +1112,9 @@ oneSign4:
 
 oneSign4Done:
 	MOVQ CX, BX
-	SUBQ DX, BX
 	ANDQ $-16, BX
+	CMPQ DX, BX
 	JEQ  oneSign1Done
-	ADDQ DX, BX
 
 oneSign1:
 	VMOVUPS (AX)(DX*4), Z3
@@ -1182,10 +1152,9 @@ bothSigns:
 	VMOVUPS Z0, Z0
 	XORL    DX, DX
 	MOVQ    CX, BX
-	SUBQ    DX, BX
 	ANDQ    $-64, BX
+	CMPQ    DX, BX
 	JEQ     bothSigns4Done
-	ADDQ    DX, BX
 
 bothSigns4:
 	VMOVUPS (AX)(DX*4), Z2
@@ -1205,10 +1174,9 @@ bothSigns4:
 	JNE     bothSigns4
 
 bothSigns4Done:
-	SUBQ DX, CX
 	ANDQ $-16, CX
+	CMPQ DX, CX
 	JEQ  bothSigns1Done
-	ADDQ DX, CX
 
 bothSigns1:
 	VMOVUPS (AX)(DX*4), Z2

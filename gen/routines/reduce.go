@@ -47,14 +47,15 @@ func readAt(index reg.Register, elements int) reader {
 }
 
 // repeatWhileWhole runs body and advances i by step, a power of two, for as long as step elements are left before n.
+// At the start, i is a multiple of step and at most n.
 func (t *target) repeatWhileWhole(label string, i, n reg.Register, step int, body func()) {
 	end := t.GP64()
 	t.MOVQ(n, end)
-	if t.SUBQ(i, end); step > 1 {
+	if step > 1 {
 		t.ANDQ(operand.I32(int32(-step)), end)
 	}
+	t.CMPQ(i, end)
 	t.JEQ(jump(label + "Done"))
-	t.ADDQ(i, end)
 	t.Label(label)
 	body()
 	t.ADDQ(operand.I32(int32(step)), i)
