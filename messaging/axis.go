@@ -56,11 +56,21 @@ func (a *axis) remainder(v float32) float32 {
 	if math.Abs(rest) >= 4*size {
 		rest = math.Mod(rest, size)
 	}
-	v = float32(rest + float64(math.Ceil((lo-rest)/size)*size))
+	v = roundedSum(rest, float64(math.Ceil((lo-rest)/size)*size))
 	if !a.holds(v) || v == 0 && a.lo == 0 {
 		return a.lo
 	}
 	return v
+}
+
+// roundedSum rounds x + y once. Where float64 cannot hold the sum, its last bit is made odd, so that it is never a tie for float32.
+func roundedSum(x, y float64) float32 {
+	sum := x + y
+	part := sum - x
+	if lost := (x - (sum - part)) + (y - part); lost != 0 && math.Float64bits(sum)&1 == 0 {
+		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
+	}
+	return float32(sum)
 }
 
 // settle wraps a column in place. It stops at a value that is not finite and returns its index, or else -1.

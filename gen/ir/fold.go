@@ -82,8 +82,8 @@ func (b *Builder) simplifyMask(op Op, x, y *Value) *Value {
 		return b.Do(Not, x)
 	case op == Or && x.Op == Not && y.Op == Not:
 		return b.Do(Not, b.Do(And, x.Args[0], y.Args[0]))
-	case op != Xor && y.Op == op && slices.Contains(y.Args, x):
-		return y
+	case (op == And || op == Or && !y.scope.closed) && y.Op == op && slices.Contains(y.Args, x):
+		return y // A mask from a skipped guard is false, whatever x is.
 	}
 	return nil
 }

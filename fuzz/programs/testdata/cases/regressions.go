@@ -86,3 +86,28 @@ func (r *LookUpInRange) Step(a *Vec, _ *step.Ctx) {
 	}
 	a.X = force
 }
+
+// repeatedOr has an || whose right side repeats its left, and is computed only where that is false.
+//
+//shoal:kernel RepeatedOr
+func repeatedOr(dst []int32, flag []bool) {
+	for i := range dst {
+		either := func() bool { return flag[i] || dst[i] == 7 }
+		if flag[i] || either() {
+			dst[i] = 100
+		}
+	}
+}
+
+// eitherColumn writes one column or the other. Both are stored, so they cannot be one slice.
+//
+//shoal:kernel EitherColumn
+func eitherColumn(a, b []int32, first []bool) {
+	for i := range a {
+		if first[i] {
+			a[i] = 100
+		} else {
+			b[i] = 200
+		}
+	}
+}
