@@ -153,6 +153,9 @@ func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel
 	if _, declared := prog.DeclOf(fn); !ok || !declared {
 		return nil, prog.Refuse(decl.Pos(), "the kernel is declared twice, or has no name")
 	}
+	if decl.Recv != nil && fn.Signature().Recv() == nil {
+		return nil, prog.Refuse(decl.Pos(), "the method has no receiver")
+	}
 	k := &kernel{fn: fn, decl: decl, stats: map[x86.ISA]x86.Stats{}}
 	var err error
 	if k.isRule() {
