@@ -116,11 +116,17 @@ func (r *Reader) populationColumn() int {
 func (r *Reader) bind(names []string, fields []reflect.Value) ([]binding, error) {
 	var bindings []binding
 	position := Position(names)
+	bare := [3]int{-1, -1, -1} // The fields that plain x, y and z stand for, since no column has their own name.
+	for axis, field := range position {
+		if spelling.Index(field, r.sheet.header) < 0 {
+			bare[axis] = slices.Index(names, field)
+		}
+	}
 	columns := make([]int, len(names)) // For each field, its column counted from 1.
 	for column, title := range r.sheet.header {
 		i := spelling.Index(withoutUnit(title), names)
-		if axis := spelling.Index(withoutUnit(title), axes[:]); i < 0 && axis >= 0 && spelling.Index(position[axis], r.sheet.header) < 0 {
-			i = slices.Index(names, position[axis])
+		if axis := spelling.Index(withoutUnit(title), axes[:]); i < 0 && axis >= 0 {
+			i = bare[axis]
 		}
 		if i < 0 {
 			continue
@@ -236,8 +242,9 @@ func (r *Reader) finish() (notes []string, err error) {
 		notes = append(notes, r.sheet.note)
 	}
 	var ignored []string
+	kind := r.populationColumn()
 	for column, title := range r.sheet.header {
-		if r.used[column] || title == "" || column == r.populationColumn() || title == "id" && IsXYZ(r.file.name) {
+		if r.used[column] || title == "" || column == kind || title == "id" && IsXYZ(r.file.name) {
 			continue
 		}
 		if near, ok := spelling.Nearest(title, r.absent); ok && !isExpected(title) {

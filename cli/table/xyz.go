@@ -15,17 +15,18 @@ import (
 // xyzRows reads the rows of one frame.
 type xyzRows struct {
 	lines
-	left  int
-	cells []string
-	keep  int // Plain XYZ may have columns past the position, which nothing names.
+	left    int
+	cells   []string
+	comment string
+	keep    int // Plain XYZ may have columns past the position, which nothing names.
 }
 
 // openXYZ opens the last frame, as ASE does.
 func (f *File) openXYZ(fields []string) (*sheet, error) {
-	var last *sheet
+	var last *xyzRows
 	frames := 0
 	for at := (lines{rest: f.text}); ; frames++ {
-		frame, err := f.nextFrame(&at, fields)
+		frame, err := f.nextFrame(&at)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -36,14 +37,25 @@ func (f *File) openXYZ(fields []string) (*sheet, error) {
 	if last == nil {
 		return nil, fmt.Errorf("%s is empty: an XYZ file begins with its number of atoms", f.name)
 	}
-	if frames > 1 {
-		last.note = fmt.Sprintf("%s has %d frames: starting from the last", f.name, frames)
+	position := Position(fields)
+	if position[0] == "" {
+		return nil, fmt.Errorf("%s: XYZ gives positions, but the agents have no field x", f.name)
 	}
-	return last, nil
+	s := &sheet{rows: last, header: []string{"", position[0], position[1], position[2]}}
+	var err error
+	if match := propertiesKey.FindStringSubmatch(last.comment); match == nil {
+		last.keep = len(s.header)
+	} else if s.header, err = propertyColumns(match[1], position); err != nil {
+		return nil, f.errorAt(last.number, "%w", err)
+	}
+	if frames > 1 {
+		s.note = fmt.Sprintf("%s has %d frames: starting from the last", f.name, frames)
+	}
+	return s, nil
 }
 
-// nextFrame passes over one frame. It takes no memory for the number of atoms that the frame claims.
-func (f *File) nextFrame(at *lines, fields []string) (*sheet, error) {
+// nextFrame passes over one frame. It takes no memory for the atoms or the columns that the frame claims.
+func (f *File) nextFrame(at *lines) (*xyzRows, error) {
 	line, ok := at.cutFilled()
 	if !ok {
 		return nil, io.EOF
@@ -54,23 +66,13 @@ func (f *File) nextFrame(at *lines, fields []string) (*sheet, error) {
 	}
 	began := at.number
 	comment, _ := at.cut()
-	frame := &xyzRows{lines: *at}
+	frame := &xyzRows{lines: *at, comment: comment}
 	for ; uint64(frame.left) < count; frame.left++ {
 		if _, ok := at.cutFilled(); !ok {
 			return nil, f.errorAt(began, "the frame claims %d atoms, but the file ends after %d", count, frame.left)
 		}
 	}
-	position := Position(fields)
-	if position[0] == "" {
-		return nil, fmt.Errorf("%s: XYZ gives positions, but the agents have no field x", f.name)
-	}
-	header := []string{"", position[0], position[1], position[2]}
-	if match := propertiesKey.FindStringSubmatch(comment); match == nil {
-		frame.keep = len(header)
-	} else if header, err = propertyColumns(match[1], position); err != nil {
-		return nil, f.errorAt(began+1, "%w", err)
-	}
-	return &sheet{rows: frame, header: header}, nil
+	return frame, nil
 }
 
 var propertiesKey = regexp.MustCompile(`(?i)(?:^|\s)Properties\s*=\s*"?([^\s"]*)`)
