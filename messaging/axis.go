@@ -51,26 +51,29 @@ func (a *axis) wrap(v float32) float32 {
 
 func (a *axis) remainder(v float32) float32 {
 	lo, size := float64(a.lo), float64(a.size)
-	// The remainder is exact, and so is the whole number of periods that takes it into the box.
+	// The remainder is exact, and so is the length of the whole periods that take it into the box.
 	rest := float64(v)
 	if math.Abs(rest) >= 4*size {
 		rest = math.Mod(rest, size)
 	}
-	v = roundedSum(rest, float64(math.Ceil((lo-rest)/size)*size))
-	if !a.holds(v) || v == 0 && a.lo == 0 {
+	periods := float64(math.Ceil((lo-rest)/size) * size)
+	if oddSum(rest, periods) < lo { // The count lost a tiny rest in rounding.
+		periods += size
+	}
+	if v = float32(oddSum(rest, periods)); !a.holds(v) || v == 0 && a.lo == 0 {
 		return a.lo
 	}
 	return v
 }
 
-// roundedSum rounds x + y once. Where float64 cannot hold the sum, its last bit is made odd, so that it is never a tie for float32.
-func roundedSum(x, y float64) float32 {
+// oddSum is x + y, with an odd last bit if it is inexact. It then compares with a float32, and rounds to one, as the exact sum does.
+func oddSum(x, y float64) float64 {
 	sum := x + y
 	part := sum - x
 	if lost := (x - (sum - part)) + (y - part); lost != 0 && math.Float64bits(sum)&1 == 0 {
 		sum = math.Nextafter(sum, math.Copysign(math.Inf(1), lost))
 	}
-	return float32(sum)
+	return sum
 }
 
 // settle wraps a column in place. It stops at a value that is not finite and returns its index, or else -1.
