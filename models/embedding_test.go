@@ -34,7 +34,9 @@ var smallCompiled = []setUp{
 // A list may still outgrow its memory now and then, as agents move and breed. So the test asks for one stretch without
 // any allocation, long enough to hold each model's sort.
 func TestTicksAndMetricsAllocateNothing(t *testing.T) {
-	const stretch, tries = 50, 8
+	// A worker that sleeps on one processor and wakes on another costs the runtime an allocation, until its cache of 128
+	// waiters is full. Reading the count can put a worker to sleep once a stretch, so there are more tries than that.
+	const stretch, tries = 50, 200
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	for _, s := range smallCompiled {
 		for _, isa := range asm.Supported() {
