@@ -3,7 +3,6 @@ package model
 import (
 	"context"
 	"math"
-	"reflect"
 
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
@@ -59,30 +58,4 @@ func (r *Run) TicksTo(tick uint64) int {
 		return 0
 	}
 	return int(min(tick-r.Tick(), MaxSteps))
-}
-
-// Metrics returns the present value of each of the model's metrics. The slice is valid until the next call.
-func (r *Run) Metrics() []float64 { return r.metrics() }
-
-// Agents returns the number of agents in all populations.
-func (r *Run) Agents() (n int) {
-	for _, p := range r.Populations() {
-		n += p.Store.Len()
-	}
-	return n
-}
-
-// Tables returns a view of each population, which is valid until the next tick.
-func (r *Run) Tables() []table.Population {
-	var all []table.Population
-	for _, p := range r.Populations() {
-		view := table.Population{Name: p.Name, IDs: p.Store.IDs()}
-		columns := p.Store.Pointers()
-		for i, leaf := range p.Store.Leaves() {
-			view.Fields = append(view.Fields, table.FieldName(leaf.Name))
-			view.Columns = append(view.Columns, reflect.SliceAt(leaf.Type, columns[i], p.Store.Len()))
-		}
-		all = append(all, view)
-	}
-	return all
 }
