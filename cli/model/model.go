@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/layer"
 )
 
@@ -57,11 +56,11 @@ func Define[P, M any, W interface{ Metrics() M }](
 		if drawn, ok := any(world).(interface{ Picture() Picture }); ok {
 			r.Picture = drawn.Picture()
 		}
-		latest, values := new(M), make([]float64, len(metrics))
-		r.metrics = func() []float64 {
+		latest, values := new(M), make([]Value, len(metrics))
+		r.metrics = func() []Value {
 			*latest = world.Metrics()
 			for i := range values {
-				values[i] = scalar.Float(reflect.ValueOf(latest).Elem().Field(i))
+				values[i] = valueOf(reflect.ValueOf(latest).Elem().Field(i))
 			}
 			return values
 		}

@@ -14,7 +14,8 @@ type Run struct {
 	Picture Picture
 	Notes   []string // What the user should know about how the table was read.
 
-	metrics func() []float64
+	metrics func() []Value
+	rounded []float64
 }
 
 // New builds a run at tick 0, from the agents in a table or, if that is nil, from the seed. The parameters come from
