@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// onSlurm readies a test for the cluster of slurm/testdata/cluster.sh. It never uses any other.
+// onSlurm readies a test for the cluster of internal/slurm/testdata/cluster.sh. It never uses any other.
 func onSlurm(t *testing.T) {
 	if os.Getenv("SHOAL_TEST_SLURM") == "" {
-		need(t, "slurm", errors.New("run it under slurm/testdata/cluster.sh"))
+		need(t, "slurm", errors.New("run it under internal/slurm/testdata/cluster.sh"))
 	}
 	scratch(t)
 	t.Setenv(beProgram, "1") // The jobs inherit it.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/cli/slurm"
-	"github.com/shoal/shoal/cli/sweep"
+	"github.com/shoal/shoal/cli/internal/slurm"
+	"github.com/shoal/shoal/cli/internal/sweep"
 	"github.com/shoal/shoal/internal/atomicfile"
 )
 

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shoal/shoal/cli/slurm"
-	"github.com/shoal/shoal/cli/sweep"
+	"github.com/shoal/shoal/cli/internal/slurm"
+	"github.com/shoal/shoal/cli/internal/sweep"
 	"github.com/shoal/shoal/cli/table"
 )
 

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/layer"
 )
 
@@ -128,8 +127,8 @@ func (p *Plan) simulate(ctx context.Context, index, workers int) (cells []byte, 
 		return nil, err
 	}
 	cells = strconv.AppendUint(cells, run.Tick(), 10)
-	for _, v := range run.Metrics() {
-		cells = scalar.AppendMetric(append(cells, ','), v)
+	for _, v := range run.Measure() {
+		cells = v.AppendCell(append(cells, ','))
 	}
 	return append(cells, ','), nil
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/shoal/shoal/cli/internal/sweep"
 	"github.com/shoal/shoal/cli/internal/toy"
-	"github.com/shoal/shoal/cli/sweep"
 )
 
 func Example() {
