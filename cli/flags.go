@@ -28,6 +28,8 @@ type setup struct {
 	agents  string
 	set     []string
 	in      string
+	columns []string
+	ignore  []string
 	steps   uint64
 	seed    uint64
 	workers uint64
@@ -46,6 +48,8 @@ func (s *setup) declare(synopsis, seedHelp string) {
 	s.number(&s.workers, "workers", 0, parallel.MaxWorkers, "use `N` cores (default: all); no result depends on it")
 	s.StringArrayVar(&s.set, "set", nil, "set a parameter, as `name=value`; may be repeated")
 	s.StringVar(&s.in, "in", "", "start from the agents in `FILE`, CSV or .xyz")
+	s.StringArrayVar(&s.columns, "column", nil, "read a column of --in as a field, as `column=field`; may be repeated")
+	s.StringArrayVar(&s.ignore, "ignore", nil, "pass over a `COLUMN` of --in; may be repeated")
 }
 
 // number declares a flag for a whole number in a range. Unlike pflag's own, it takes 1e6, and 010 is ten.
@@ -139,19 +143,36 @@ func (s *setup) params(base model.Params) (_ model.Params, err error) {
 		if base, err = base.With(name, strings.TrimSpace(value)); err != nil {
 			return base, usagef("%s: %w", s.model.Name, err)
 		}
+		base = base.Chosen(name)
 	}
 	return base, usage(base.Check())
 }
 
-// table reads --in, if it was given.
+// table reads --in, if it was given, with --column and --ignore.
 func (s *setup) table() (*table.File, error) {
 	if s.in == "" {
-		return nil, nil
+		return nil, s.needs(map[string][]string{"column": {"in"}, "ignore": {"in"}})
 	}
 	if s.Changed("agents") {
 		return nil, usagef("--in gives the agents, so --agents cannot")
 	}
-	return table.Open(s.in)
+	options := table.Options{Columns: map[string]string{}, Ignore: s.ignore}
+	for _, mapping := range s.columns {
+		at := strings.LastIndex(mapping, "=") // A column's title may hold one, and a field's name cannot.
+		column, field := strings.TrimSpace(mapping[:max(at, 0)]), strings.TrimSpace(mapping[at+1:])
+		if column == "" || field == "" {
+			return nil, usagef("--column %q is not column=field", mapping)
+		}
+		if other, twice := options.Columns[column]; twice && other != field {
+			return nil, usagef("--column gives %s to both %s and %s", column, other, field)
+		}
+		options.Columns[column] = field
+	}
+	in, err := table.Open(s.in)
+	if err != nil {
+		return nil, err
+	}
+	return in.With(options), nil
 }
 
 // needs refuses each flag that is given without any of those that it qualifies.

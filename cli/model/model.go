@@ -47,7 +47,7 @@ func Define[P, M any, W interface{ Metrics() M }](
 	if err != nil {
 		panic(fmt.Errorf("model %s: %w", name, err))
 	}
-	m := &Model{Name: name, Summary: summary, Steps: steps, Defaults: Params{params, reflect.ValueOf(defaults)}, Metrics: metrics}
+	m := &Model{Name: name, Summary: summary, Steps: steps, Defaults: Params{fields: params, values: reflect.ValueOf(defaults)}, Metrics: metrics}
 	m.build = func(r *Run, p Params, start Start) error {
 		world, err := build(r.Simulation, p.values.Interface().(P), start)
 		if err != nil {

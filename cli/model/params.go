@@ -104,13 +104,14 @@ func Check[P any](params P) error {
 	if err != nil {
 		return err
 	}
-	return Params{fields, reflect.ValueOf(params)}.Check()
+	return Params{fields: fields, values: reflect.ValueOf(params)}.Check()
 }
 
 // Params is a value for each parameter of a model. It does not change: With returns a copy.
 type Params struct {
 	fields []Field
 	values reflect.Value
+	chosen []string // The names of those that the user asked for.
 }
 
 // Fields describes the parameters, in order of declaration.
@@ -135,7 +136,20 @@ func (p Params) With(name, text string) (Params, error) {
 	if err := scalar.Parse(values.Field(i), text); err != nil {
 		return p, fmt.Errorf("parameter %s: %w", p.fields[i].Name, err)
 	}
-	return Params{p.fields, values}, nil
+	p.values = values
+	return p, nil
+}
+
+// Chosen returns the parameters with those marked as the user's choice, even where they have their default values.
+// [Model.New] refuses a table that overrides a parameter which is so marked, or which differs from its default.
+func (p Params) Chosen(names ...string) Params {
+	p.chosen = slices.Clone(p.chosen)
+	for _, name := range names {
+		if i, err := p.Index(name); err == nil {
+			p.chosen = append(p.chosen, p.fields[i].Name)
+		}
+	}
+	return p
 }
 
 // Map returns every parameter's text by its name.

@@ -7,6 +7,8 @@ import "github.com/shoal/shoal/cli/internal/spelling"
 type Picture struct {
 	// Width, Height and Depth are the sides of a box that begins at the origin. Zero fits the frame to the agents.
 	Width, Height, Depth float64
+	// Periodic says that the box wraps around, which XYZ files state as pbc.
+	Periodic bool
 	// Cells says that positions are the cells of a grid, which agents fill.
 	Cells bool
 	// Size is an agent's diameter. Zero picks one from the density.
@@ -26,6 +28,8 @@ type Ground struct {
 	Columns, Rows int
 	At            func(column, row int) float64 // From 0, bare, to 1.
 }
+
+func (p Picture) sides() [3]float64 { return [3]float64{p.Width, p.Height, p.Depth} }
 
 // ColouredBy returns the picture with its colours taken from a field. The legend stays only if the field does.
 func (p Picture) ColouredBy(field string) Picture {

@@ -2,11 +2,15 @@ package model
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
 )
+
+// ErrOverridden matches the error of a table that contradicts a parameter, or leaves it without effect.
+var ErrOverridden = errors.New("the table overrides a parameter")
 
 // Run is a model that has been built.
 type Run struct {
@@ -14,6 +18,9 @@ type Run struct {
 	Picture Picture
 	Notes   []string // What the user should know about how the table was read.
 
+	Params Params // Those that the model was built with: a table may have set some, such as the side of its box.
+
+	table   *table.Reader
 	metrics func() []Value
 	rounded []float64
 }
@@ -24,13 +31,14 @@ func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, 
 	if err := params.Check(); err != nil {
 		return nil, err
 	}
-	r := &Run{Simulation: layer.New(opts...)}
+	r := &Run{Simulation: layer.New(opts...), Params: params}
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	var start Start
 	if in != nil {
 		start.Table = in.NewReader()
+		r.table = start.Table
 	}
 	err := m.build(r, params, start)
 	if err == nil {
@@ -43,6 +51,20 @@ func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, 
 		return nil, err
 	}
 	return r, nil
+}
+
+// Frame returns what an XYZ frame says of the run as it stands, besides its agents.
+func (r *Run) Frame() table.Frame {
+	return table.Frame{Tick: r.Tick(), Box: r.Picture.sides(), Periodic: r.Picture.Periodic}
+}
+
+// CheckReplace fails if writing the agents over the table that the run started from would lose something that it holds,
+// such as a column that is no field.
+func (r *Run) CheckReplace() error {
+	if r.table == nil {
+		return nil
+	}
+	return r.table.CheckReplace()
 }
 
 // Until runs up to that tick, unless the model stops itself first.

@@ -26,9 +26,12 @@ const populationColumn = "population"
 
 // File is a table's text. It does not change, so many runs may start from it at once.
 type File struct {
-	name string
-	text string
+	name    string
+	text    string
+	reading reading
 }
+
+func newFile(name, text string, how reading) *File { return &File{name, text, how} }
 
 // Open reads the table at path. A name that ends in .xyz or .extxyz is XYZ, and any other is CSV.
 func Open(path string) (*File, error) {
@@ -62,7 +65,7 @@ func load(name string, r io.Reader, size int64) (*File, error) {
 	if size >= MaxBytes {
 		return nil, fmt.Errorf("%s: a table must be smaller than 2 GiB; start a larger run from a checkpoint", name)
 	}
-	f := &File{name, text.String()}
+	f := newFile(name, text.String(), reading{Version: current})
 	if !strings.Contains(f.text, "\n") {
 		f.text = strings.ReplaceAll(f.text, "\r", "\n") // Excel's "CSV (Macintosh)".
 	}

@@ -259,6 +259,15 @@ func (r *Reader) finish() (notes []string, err error) {
 	return notes, nil
 }
 
+// CheckReplace fails if the table holds something that writing its agents over it would lose.
+func (r *Reader) CheckReplace() error {
+	notes, err := r.Finish()
+	if err == nil && len(notes) > 0 {
+		err = fmt.Errorf("%s; write the agents to another file", notes[0])
+	}
+	return err
+}
+
 // isExpected reports whether a column that is no field is one that tables often carry, and so no slip.
 func isExpected(title string) bool {
 	return slices.Contains([]string{"id", "z", "vz"}, spelling.Key(title))

@@ -66,8 +66,9 @@ func (p Population) writeRows(w io.Writer, fields []string, format func(line []b
 
 // Frame is what an XYZ frame says besides its agents.
 type Frame struct {
-	Tick uint64
-	Box  [3]float64 // The sides of the box; zero if there is none.
+	Tick     uint64
+	Box      [3]float64 // The sides of the box; zero if there is none.
+	Periodic bool       // Whether the box wraps around along each of its sides.
 }
 
 // species gives each population an element, since ASE accepts no other names there.
