@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/turn"
 )
 
 // Add adds an agent and returns its id. It panics with the error that [Population.TryAdd] returns.
@@ -75,7 +75,7 @@ func (p *Population[A]) add(id uint64, a A) error {
 		return p.errRuleAdds()
 	}
 	row := p.rows()
-	if row >= p.room() || id >= 1<<step.IDBits {
+	if row >= p.room() || id >= 1<<turn.IDBits {
 		if err := p.makeRoom(1); err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/turn"
 )
 
 // Loan is a caller's slice that serves as a column.
@@ -23,7 +23,7 @@ func Lend[T any](name string, values []T) Loan {
 }
 
 // Borrow returns a population that lives in the caller's own slices: ids, and a column for each leaf of A, all of one
-// length. The ids are distinct, from 1, and below 1<<[step.IDBits].
+// length. The ids are distinct, from 1, and below 1<<[turn.IDBits].
 //
 // Steps change the slices in place, and between steps the caller may write to the columns. Births and deaths move rows
 // within them, so reslice to Len afterwards. The population can grow up to the least of their capacities.
@@ -52,7 +52,7 @@ func Borrow[A any](ids []uint64, columns []Loan, opts ...Option) (*Population[A]
 	if leaf := slices.Index(lent, false); leaf >= 0 {
 		return nil, fmt.Errorf("column %s of %s is missing", p.leaves[leaf].Name, p.name)
 	}
-	if err := checkIDs(ids, 1<<step.IDBits); err != nil {
+	if err := checkIDs(ids, 1<<turn.IDBits); err != nil {
 		return nil, fmt.Errorf("%s: %w", p.name, err)
 	}
 	if len(ids) > 0 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/layout"
 )
 
 // Column returns one field of every agent, by row, to read and write. The name is the field's path, such as "Pos.X" or
@@ -28,7 +28,7 @@ func TryColumn[T any](s Store, name string) ([]T, error) {
 
 // leaf finds a column by name, and checks its type unless want is nil.
 func (t *table) leaf(name string, want reflect.Type) (int, error) {
-	i := slices.IndexFunc(t.leaves, func(l step.Leaf) bool { return l.Name == name })
+	i := slices.IndexFunc(t.leaves, func(l layout.Leaf) bool { return l.Name == name })
 	if i < 0 {
 		names := make([]string, len(t.leaves))
 		for i, leaf := range t.leaves {

@@ -3,7 +3,7 @@ package agents
 import (
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/layout"
 )
 
 // lease says which layout a running step has to itself. The methods in this file are for those who run steps, as package
@@ -74,7 +74,7 @@ func (p *Population[A]) Settle(row int, a, before *A) error {
 func (p *Population[A]) Release(dead []bool) error {
 	if dead != nil {
 		p.lease = recordLease // Rows stay put until all the dead are out.
-		for row := range step.Flagged(dead) {
+		for row := layout.NextFlagged(dead, 0); row < len(dead); row = layout.NextFlagged(dead, row+1) {
 			p.RemoveRow(row)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/step"
 )
 
@@ -19,7 +20,7 @@ type Store interface {
 	IDs() []uint64
 	Row(id uint64) (row int, ok bool)
 	NextID() uint64
-	Leaves() []step.Leaf
+	Leaves() []layout.Leaf
 	Pointers() []unsafe.Pointer
 	Bytes(leaf int) []byte
 	Extend(n int, fill func(first int) error) error
@@ -64,7 +65,7 @@ func TryNew[A any](opts ...Option) (*Population[A], error) {
 	for _, opt := range opts {
 		opt(&o)
 	}
-	leaves, err := step.Leaves(agent)
+	leaves, err := layout.Leaves(agent)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", o.name, err)
 	}

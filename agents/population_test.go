@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/step"
 )
 
@@ -214,7 +215,7 @@ func TestDamagedStateIsRefusedWhole(t *testing.T) {
 	for at, value := range map[int]byte{nextID: 2, firstID: 0, secondID: 1, len(good) - 1: 7} {
 		bad := bytes.Clone(good)
 		bad[at] = value
-		require.ErrorIs(t, p.LoadState(bytes.NewReader(bad)), step.ErrCorrupt, "byte %d", at)
+		require.ErrorIs(t, p.LoadState(bytes.NewReader(bad)), codec.ErrCorrupt, "byte %d", at)
 	}
 	assert.Equal(t, good, save(t, p))
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/parallel"
-	"github.com/shoal/shoal/step"
 )
 
 // Sorter puts a population's rows in the order in which a spatial list bins messages: by layer of z, row of y, and x.
@@ -27,7 +27,7 @@ type Sorter struct {
 	spare  []uint64 // First each row's bin, then one column at a time.
 
 	phase  sortPhase
-	leaf   step.Leaf // The column being moved.
+	leaf   layout.Leaf // The column being moved.
 	column unsafe.Pointer
 }
 
@@ -106,10 +106,10 @@ func (s *Sorter) Sort(pool *parallel.Pool) {
 	for i, leaf := range t.leaves {
 		s.move(pool, leaf, t.columns[i])
 	}
-	s.move(pool, step.Leaf{Type: reflect.TypeFor[uint64]()}, unsafe.Pointer(&t.roster.ids[0]))
+	s.move(pool, layout.Leaf{Type: reflect.TypeFor[uint64]()}, unsafe.Pointer(&t.roster.ids[0]))
 	t.roster.forget()
 	if t.tracked {
-		s.move(pool, step.Leaf{Type: reflect.TypeFor[int32]()}, unsafe.Pointer(&t.slots[0]))
+		s.move(pool, layout.Leaf{Type: reflect.TypeFor[int32]()}, unsafe.Pointer(&t.slots[0]))
 	}
 }
 
@@ -165,7 +165,7 @@ func (s *Sorter) bins() []int32 {
 }
 
 // move permutes a column. It copies back, since the column may be a caller's.
-func (s *Sorter) move(pool *parallel.Pool, leaf step.Leaf, column unsafe.Pointer) {
+func (s *Sorter) move(pool *parallel.Pool, leaf layout.Leaf, column unsafe.Pointer) {
 	s.leaf, s.column = leaf, column
 	s.do(pool, gathering)
 	s.do(pool, copying)

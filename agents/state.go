@@ -9,7 +9,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/turn"
 )
 
 // SaveState implements [step.State]. It writes the next id, the ids, each column, and the space if there is one.
@@ -21,14 +22,14 @@ func (p *Population[A]) SaveState(w io.Writer) error {
 		return err
 	}
 	p.toColumns()
-	if err := step.WriteValue(w, p.nextID); err != nil {
+	if err := codec.WriteValue(w, p.nextID); err != nil {
 		return err
 	}
-	if err := step.WriteSlice(w, p.roster.ids); err != nil {
+	if err := codec.WriteSlice(w, p.roster.ids); err != nil {
 		return err
 	}
 	for i, leaf := range p.leaves {
-		if err := step.WriteValues(w, reflect.SliceAt(leaf.Type, p.columns[i], p.rows())); err != nil {
+		if err := codec.WriteValues(w, reflect.SliceAt(leaf.Type, p.columns[i], p.rows())); err != nil {
 			return err
 		}
 	}
@@ -49,9 +50,9 @@ func (p *Population[A]) LoadState(r io.Reader) error {
 	}
 	columns := make([]unsafe.Pointer, len(p.leaves))
 	for i, leaf := range p.leaves {
-		column, err := step.ReadValues(r, leaf.Type, len(ids))
+		column, err := codec.ReadValues(r, leaf.Type, len(ids))
 		if err == nil && column.Len() != len(ids) {
-			err = fmt.Errorf("%w: %d values for %d agents", step.ErrCorrupt, column.Len(), len(ids))
+			err = fmt.Errorf("%w: %d values for %d agents", codec.ErrCorrupt, column.Len(), len(ids))
 		}
 		if err != nil {
 			return fmt.Errorf("column %s of %s: %w", leaf.Name, p.name, err)
@@ -78,17 +79,17 @@ func (p *Population[A]) LoadState(r io.Reader) error {
 }
 
 func (t *table) readIDs(r io.Reader) (nextID uint64, ids []uint64, err error) {
-	if nextID, err = step.ReadValue[uint64](r); err != nil {
+	if nextID, err = codec.ReadValue[uint64](r); err != nil {
 		return 0, nil, err
 	}
-	if nextID == 0 || nextID > 1<<step.IDBits {
-		return 0, nil, fmt.Errorf("%w: the next id is %d", step.ErrCorrupt, nextID)
+	if nextID == 0 || nextID > 1<<turn.IDBits {
+		return 0, nil, fmt.Errorf("%w: the next id is %d", codec.ErrCorrupt, nextID)
 	}
-	if ids, err = step.ReadSlice[uint64](r, t.limit); err != nil {
+	if ids, err = codec.ReadSlice[uint64](r, t.limit); err != nil {
 		return 0, nil, err
 	}
 	if err := checkIDs(ids, nextID); err != nil {
-		return 0, nil, fmt.Errorf("%w: %w", step.ErrCorrupt, err)
+		return 0, nil, fmt.Errorf("%w: %w", codec.ErrCorrupt, err)
 	}
 	return nextID, ids, nil
 }
@@ -107,7 +108,7 @@ func (p *Population[A]) loadSpace(r io.Reader, ids []uint64) error {
 	}
 	err := p.space.LoadState(&before)
 	p.findSlots(p.roster.ids)
-	return errors.Join(fmt.Errorf("%w: it does not hold the same agents", step.ErrCorrupt), err)
+	return errors.Join(fmt.Errorf("%w: it does not hold the same agents", codec.ErrCorrupt), err)
 }
 
 func (p *Population[A]) findSlots(ids []uint64) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/turn"
 )
 
 // MaxAgents is the most agents that a population holds.
@@ -27,7 +28,7 @@ var (
 // act in a random order. It changes layout when a step needs the other, so a model of one kind never pays for that.
 type table struct {
 	name   string
-	leaves []step.Leaf
+	leaves []layout.Leaf
 	sizes  []uintptr // Of each leaf.
 	size   uintptr   // Of an agent.
 
@@ -70,7 +71,7 @@ func (t *table) Row(id uint64) (row int, ok bool) { return t.roster.Row(id) }
 func (t *table) NextID() uint64 { return t.nextID }
 
 // Leaves describes the columns. The caller must not change it.
-func (t *table) Leaves() []step.Leaf { return t.leaves }
+func (t *table) Leaves() []layout.Leaf { return t.leaves }
 
 // Pointers returns the start of each column, in the order of Leaves. They are valid for as long as a [Column] is.
 func (t *table) Pointers() []unsafe.Pointer {
@@ -114,8 +115,8 @@ func (t *table) makeRoom(n int) error {
 		return fmt.Errorf("%s: cannot add %d agents", t.name, n)
 	case n > t.limit-rows:
 		return fmt.Errorf("%s: %w: it has %d agents, %d more were asked for, and the limit is %d", t.name, ErrFull, rows, n, t.limit)
-	case t.nextID+uint64(n) > 1<<step.IDBits:
-		return fmt.Errorf("%s: %w: it has used all 2^%d ids", t.name, ErrFull, step.IDBits)
+	case t.nextID+uint64(n) > 1<<turn.IDBits:
+		return fmt.Errorf("%s: %w: it has used all 2^%d ids", t.name, ErrFull, turn.IDBits)
 	}
 	t.grow(rows+n, rows)
 	if rows+n > cap(t.roster.ids) {
@@ -158,7 +159,9 @@ func (t *table) toColumns() {
 	}
 	t.inRecords = false
 	t.grow(t.rows(), 0)
-	t.transpose(func(leaf step.Leaf, column, records unsafe.Pointer, n int) { leaf.Extract(column, records, t.size, n) })
+	t.transpose(func(leaf layout.Leaf, column, records unsafe.Pointer, n int) {
+		leaf.Extract(column, records, t.size, n)
+	})
 }
 
 func (t *table) toRecords() {
@@ -167,11 +170,11 @@ func (t *table) toRecords() {
 	}
 	t.inRecords = true
 	t.grow(t.rows(), 0)
-	t.transpose(func(leaf step.Leaf, column, records unsafe.Pointer, n int) { leaf.Inject(records, column, t.size, n) })
+	t.transpose(func(leaf layout.Leaf, column, records unsafe.Pointer, n int) { leaf.Inject(records, column, t.size, n) })
 }
 
 // transpose goes in blocks, so that the records stay in cache from one leaf to the next.
-func (t *table) transpose(move func(leaf step.Leaf, column, records unsafe.Pointer, n int)) {
+func (t *table) transpose(move func(leaf layout.Leaf, column, records unsafe.Pointer, n int)) {
 	const block = 512
 	for row := 0; row < t.rows(); row += block {
 		for i, leaf := range t.leaves {

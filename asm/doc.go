@@ -1,6 +1,9 @@
-// Package asm picks the instruction set, and holds what assembly and Go share: the hand-scheduled routines with their
-// portable twins, and the memory layouts that compiled kernels work on.
+// Package asm picks the instruction set that shoal's assembly runs on, and holds the errors that compiled code returns.
 //
-// Programs need only [Active], [Supported] and [Err]. SHOAL_ISA=portable|avx2|avx512 overrides the choice, and the
-// purego build tag removes all assembly.
+//   - To see which one is in use: [Active]. [Supported] lists those that the CPU has.
+//   - To choose another: set SHOAL_ISA to portable, avx2 or avx512. [Err] reports a choice that cannot be honoured.
+//   - To compare them in a test or a benchmark: [Use].
+//   - To build with no assembly at all: pass the build tag purego.
+//   - To tell why compiled code refused to run: [ErrStale], [ErrLength] and [ErrOverlap].
+//   - To see whether a C library has changed how this thread computes with floats: [CheckThread].
 package asm

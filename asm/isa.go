@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/klauspost/cpuid/v2"
+	"golang.org/x/sys/cpu"
 )
 
 // ISA is an instruction set that shoal has code for. All of them give the same bits.
@@ -66,7 +67,8 @@ func Supported() []ISA {
 		return isas
 	}
 	isas = append(isas, AVX2)
-	if cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL) {
+	// Package cpu also knows that macOS before 12.2 corrupts the mask registers on a signal, which cpuid cannot tell.
+	if cpu.X86.HasAVX512 && cpuid.CPU.Supports(cpuid.AVX512F, cpuid.AVX512DQ, cpuid.AVX512BW, cpuid.AVX512VL) {
 		isas = append(isas, AVX512)
 	}
 	return isas

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/step"
 )
 
@@ -40,7 +41,7 @@ func (q *Births[B]) Begin(s *step.Scope) error {
 // End implements [step.Port].
 func (q *Births[B]) End(*step.Scope) error {
 	born := q.young[:0]
-	for row := range step.Flagged(q.given) {
+	for row := layout.NextFlagged(q.given, 0); row < len(q.given); row = layout.NextFlagged(q.given, row+1) {
 		born = append(born, q.young[row])
 	}
 	return q.into.AdmitAll(born)

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/kerneltest"
 )
 
@@ -59,7 +61,7 @@ func agree[T any](c *kerneltest.Case, run func() []T) {
 }
 
 func checkBin(c *kerneltest.Case, s *supply) {
-	g := asm.Grid{Origin: [3]float32(s.finite(3)), Scale: [3]float32{4, 1.5, 0.7}, Size: [3]int32{s.Int32N(30), 1 + s.Int32N(9), 1}}
+	g := routines.Grid{Origin: [3]float32(s.finite(3)), Scale: [3]float32{4, 1.5, 0.7}, Size: [3]int32{s.Int32N(30), 1 + s.Int32N(9), 1}}
 	column := func() []float32 { return kerneltest.Input(c, pick(s.Rand, s.floats, s.finite)(c.N)) }
 	x, y, z := column(), column(), []float32(nil)
 	if s.IntN(2) == 0 {
@@ -81,7 +83,7 @@ func checkBounds(c *kerneltest.Case, s *supply) {
 	}
 	values = kerneltest.Input(c, values)
 	agree(c, func() []float32 {
-		if lo, hi, finite := asm.Bounds(values); finite {
+		if lo, hi, finite := routines.Bounds(values); finite {
 			return []float32{lo, hi}
 		}
 		return nil
@@ -92,7 +94,7 @@ func checkAccumulate(c *kerneltest.Case, s *supply) {
 	counts, total := kerneltest.Awkward[int32](s.Rand, c.N), s.Int32()
 	agree(c, func() []int32 {
 		sums := kerneltest.Copy(c, counts)
-		asm.Accumulate(sums, total)
+		routines.Accumulate(sums, total)
 		return sums
 	})
 }
@@ -105,20 +107,20 @@ func someLanes(r *rand.Rand) uint32 {
 
 // filterCase is points, ranges over them and a tile of queries.
 type filterCase struct {
-	asm.Points
-	ranges asm.Ranges
-	tile   *asm.Tile
-	box    asm.Box
+	routines.Points
+	ranges routines.Ranges
+	tile   *shoalimpl.Tile
+	box    routines.Box
 	seam   bool
 }
 
 func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
 	inf := float32(math.Inf(1))
-	f := &filterCase{Points: asm.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
-	f.tile = guarded[asm.Tile](c)
+	f := &filterCase{Points: routines.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
+	f.tile = guarded[shoalimpl.Tile](c)
 	f.tile.Active = someLanes(s.Rand)
-	for axis, lanes := range []*[asm.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
-		values := append(s.finite(c.N), s.floats(asm.MaxLanes)...)
+	for axis, lanes := range []*[shoalimpl.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
+		values := append(s.finite(c.N), s.floats(shoalimpl.MaxLanes)...)
 		if s.IntN(2) == 0 {
 			f.Period[axis] = 8
 			for i, v := range values[:c.N] {
@@ -131,14 +133,14 @@ func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
 			lanes[lane], f.tile.R[lane] = corner+float32(s.IntN(24))/8, pick[float32](s.Rand, 0, 1, 1.25, 2, 2)
 		}
 	}
-	require.True(c, f.tile.Enclose(f.tile.Active, f.At[2] != nil, &f.box))
-	edges := make([]int32, 2*s.IntN(pick(s.Rand, 3, asm.MaxRanges+1)))
+	require.True(c, routines.Enclose(f.tile, f.tile.Active, f.At[2] != nil, &f.box))
+	edges := make([]int32, 2*s.IntN(pick(s.Rand, 3, routines.MaxRanges+1)))
 	for i := range edges {
 		edges[i] = pick(s.Rand, s.Int32N(int32(c.N+1)), s.Int32N(int32(c.N+1)), int32(c.N))
 	}
 	slices.Sort(edges)
 	for ; len(edges) > 0; edges, f.ranges.Len = edges[2:], f.ranges.Len+1 {
-		f.ranges.At[f.ranges.Len] = asm.Range{Lo: edges[0], Hi: edges[1]}
+		f.ranges.At[f.ranges.Len] = routines.Range{Lo: edges[0], Hi: edges[1]}
 	}
 	return f
 }
@@ -150,9 +152,9 @@ type hit struct {
 }
 
 // drain joins a filter's batches, whose sizes may differ between instruction sets.
-func (f *filterCase) drain(c *kerneltest.Case, room, headroom int, filter func(rs *asm.Ranges, hits []int32) int, values func(i int) [3]float32) {
+func (f *filterCase) drain(c *kerneltest.Case, room, headroom int, filter func(rs *routines.Ranges, hits []int32) int, values func(i int) [3]float32) {
 	agree(c, func() (all []hit) {
-		rs, hits := guarded[asm.Ranges](c), kerneltest.Buffer[int32](c, room)
+		rs, hits := guarded[routines.Ranges](c), kerneltest.Buffer[int32](c, room)
 		for *rs = f.ranges; !rs.Empty(); {
 			n := filter(rs, hits)
 			for i, index := range hits[:n] {
@@ -166,15 +168,15 @@ func (f *filterCase) drain(c *kerneltest.Case, room, headroom int, filter func(r
 }
 
 func checkNear(c *kerneltest.Case, s *supply) {
-	f, d2 := newFilterCase(c, s), kerneltest.Buffer[float32](c, asm.MaxLanes+s.IntN(40))
+	f, d2 := newFilterCase(c, s), kerneltest.Buffer[float32](c, shoalimpl.MaxLanes+s.IntN(40))
 	f.box.R = pick(s.Rand, 2.5, 4, s.finite(1)[0])
-	f.drain(c, len(d2), asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
+	f.drain(c, len(d2), shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
 		func(i int) [3]float32 { return [3]float32{d2[i]} })
 }
 
 func checkNearBox(c *kerneltest.Case, s *supply) {
-	f, kept := newFilterCase(c, s), pick(s.Rand, nil, guarded[asm.Kept](c))
-	f.drain(c, asm.MaxLanes+s.IntN(40), asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
+	f, kept := newFilterCase(c, s), pick(s.Rand, nil, guarded[routines.Kept](c))
+	f.drain(c, shoalimpl.MaxLanes+s.IntN(40), shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
 		func(i int) (at [3]float32) {
 			if kept != nil {
 				at = [3]float32{kept[0][i], kept[1][i], kept[2][i]}
@@ -184,28 +186,28 @@ func checkNearBox(c *kerneltest.Case, s *supply) {
 }
 
 func checkList(c *kerneltest.Case, s *supply) {
-	newFilterCase(c, s).drain(c, 2*asm.MaxLanes+s.IntN(40), 2*asm.MaxLanes, (*asm.Ranges).List, func(int) (none [3]float32) { return none })
+	newFilterCase(c, s).drain(c, 2*shoalimpl.MaxLanes+s.IntN(40), 2*shoalimpl.MaxLanes, (*routines.Ranges).List, func(int) (none [3]float32) { return none })
 }
 
 func checkNearLanes(c *kerneltest.Case, s *supply) {
 	f := newFilterCase(c, s)
-	f.drain(c, asm.MaxHits, asm.MaxLanes, func(rs *asm.Ranges, hits []int32) int {
+	f.drain(c, shoalimpl.MaxHits, shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int {
 		return copy(hits, f.tile.Hits[:f.NearLanes(f.tile, f.tile.Active, &f.box, f.seam, rs)])
 	}, func(int) (none [3]float32) { return none })
 }
 
 // checkTable calls find with a table of some c.N bins, and a tile near them.
-func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool) {
+func checkTable(c *kerneltest.Case, s *supply, find func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool) {
 	f, size := newFilterCase(c, s), [3]int32{1, 1 + s.Int32N(8), 1}
-	g := asm.Grid{Origin: [3]float32{s.Float32(), -s.Float32(), s.Float32()}, Scale: [3]float32{2, pick[float32](s.Rand, 0.3, 1)}}
+	g := routines.Grid{Origin: [3]float32{s.Float32(), -s.Float32(), s.Float32()}, Scale: [3]float32{2, pick[float32](s.Rand, 0.3, 1)}}
 	if f.At[2] != nil {
 		size[2], g.Scale[2] = 1+s.Int32N(8), pick[float32](s.Rand, 0.3, 1)
 	}
 	size[0] += int32(c.N) / 4
 	g.Size = size
-	limits := asm.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}}
+	limits := routines.Limits{Lo: [3]float32{-9, -9, -9}, Hi: [3]float32{19, 19, 19}, Span: [3]float32{9, 9, 9}}
 	pick(s.Rand, &limits.Lo, &limits.Hi, &limits.Span)[s.IntN(3)] = s.finite(1)[0]
-	if axis, reach := s.IntN(3), asm.Reach(f.box.R); s.IntN(2) == 0 {
+	if axis, reach := s.IntN(3), routines.Reach(f.box.R); s.IntN(2) == 0 {
 		// Exactly on a limit.
 		lo, hi := f.box.Lo[axis]-reach, f.box.Hi[axis]+reach
 		edge := s.IntN(3)
@@ -214,10 +216,10 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 	if s.IntN(4) == 0 {
 		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(8)] = s.floats(1)[0]
 	}
-	var t asm.Table
+	var t routines.Table
 	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), &f.Points, limits)
-	agree(c, func() []asm.Range {
-		if rs := guarded[asm.Ranges](c); find(&t, f, rs) {
+	agree(c, func() []routines.Range {
+		if rs := guarded[routines.Ranges](c); find(&t, f, rs) {
 			return rs.At[rs.Next:rs.Len]
 		}
 		return nil
@@ -225,27 +227,27 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *asm.Table, f *filter
 }
 
 func checkCover(c *kerneltest.Case, s *supply) {
-	checkTable(c, s, func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool {
-		return f.tile.Enclose(f.tile.Active, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
+	checkTable(c, s, func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool {
+		return routines.Enclose(f.tile, f.tile.Active, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
 	})
 }
 
 func checkLocate(c *kerneltest.Case, s *supply) {
-	checkTable(c, s, func(t *asm.Table, f *filterCase, rs *asm.Ranges) bool {
+	checkTable(c, s, func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool {
 		return t.Locate(f.tile, f.At[2] != nil, &f.box, rs)
 	})
 }
 
 func checkEnclose(c *kerneltest.Case, s *supply) {
-	t, box := guarded[asm.Tile](c), guarded[asm.Box](c)
-	columns := []*[asm.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}
+	t, box := guarded[shoalimpl.Tile](c), guarded[routines.Box](c)
+	columns := []*[shoalimpl.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}
 	for _, column := range columns {
-		copy(column[:], s.finite(asm.MaxLanes))
+		copy(column[:], s.finite(shoalimpl.MaxLanes))
 	}
-	pick(s.Rand, columns...)[s.IntN(asm.MaxLanes)] = pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), s.floats(1)[0])
+	pick(s.Rand, columns...)[s.IntN(shoalimpl.MaxLanes)] = pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), s.floats(1)[0])
 	lanes, solid := someLanes(s.Rand), s.IntN(2) == 0
 	agree(c, func() (corners []float32) {
-		if t.Enclose(lanes, solid, box) {
+		if routines.Enclose(t, lanes, solid, box) {
 			for _, v := range slices.Concat(box.Lo[:], box.Hi[:], []float32{box.MinR, box.R}) {
 				corners = append(corners, v+0) // Either zero will do.
 			}
@@ -269,16 +271,18 @@ func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 
 func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 	kerneltest.Run(t, 40, func(c *kerneltest.Case) {
-		box := asm.Box{R: 1}
+		box := routines.Box{R: 1}
 		for short := range 5 { // Which column, in 2D and then in 3D.
-			var points asm.Points
+			var points routines.Points
 			for axis := range 2 + min(short/2, 1) {
 				points.At[axis] = make([]float32, 1000)
 			}
-			points.At[[...]int{0, 1, 0, 1, 2}[short]] = kerneltest.Input(c, make([]float32, c.N+asm.MaxLanes))[:c.N]
-			for _, outside := range []asm.Range{{Lo: 0, Hi: 500}, {Lo: -16, Hi: 0}, {Lo: 57, Hi: 58}} {
-				ranges := func() *asm.Ranges { return &asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{outside}, Len: 1} }
-				tile, d2 := new(asm.Tile), make([]float32, asm.MaxHits)
+			points.At[[...]int{0, 1, 0, 1, 2}[short]] = kerneltest.Input(c, make([]float32, c.N+shoalimpl.MaxLanes))[:c.N]
+			for _, outside := range []routines.Range{{Lo: 0, Hi: 500}, {Lo: -16, Hi: 0}, {Lo: 57, Hi: 58}} {
+				ranges := func() *routines.Ranges {
+					return &routines.Ranges{At: [routines.MaxRanges + 1]routines.Range{outside}, Len: 1}
+				}
+				tile, d2 := new(shoalimpl.Tile), make([]float32, shoalimpl.MaxHits)
 				onEachISA(func() {
 					for _, filter := range []func(){
 						func() { points.Near(&box, short%2 == 0, ranges(), tile.Hits[:len(d2)], d2) },
@@ -298,17 +302,19 @@ func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 // Assembly is never preempted, so it must return in good time however little it finds.
 func TestFiltersReturnBeforeALongRangeEnds(t *testing.T) {
 	const n = 1 << 18
-	column := make([]float32, n, n+asm.MaxLanes)
-	points, hits := asm.Points{At: [3][]float32{column, column}}, make([]int32, 2*n)
-	far := asm.Box{Lo: [3]float32{9}, Hi: [3]float32{9}, R: 1}
-	for name, filter := range map[string]func(rs *asm.Ranges){
-		"near":      func(rs *asm.Ranges) { points.Near(&far, false, rs, hits, make([]float32, len(hits))) },
-		"nearBox":   func(rs *asm.Ranges) { points.NearBox(&far, false, rs, hits, nil) },
-		"nearLanes": func(rs *asm.Ranges) { points.NearLanes(&asm.Tile{X: [asm.MaxLanes]float32{9}}, 1, &far, false, rs) },
-		"list":      func(rs *asm.Ranges) { rs.List(hits) },
+	column := make([]float32, n, n+shoalimpl.MaxLanes)
+	points, hits := routines.Points{At: [3][]float32{column, column}}, make([]int32, 2*n)
+	far := routines.Box{Lo: [3]float32{9}, Hi: [3]float32{9}, R: 1}
+	for name, filter := range map[string]func(rs *routines.Ranges){
+		"near":    func(rs *routines.Ranges) { points.Near(&far, false, rs, hits, make([]float32, len(hits))) },
+		"nearBox": func(rs *routines.Ranges) { points.NearBox(&far, false, rs, hits, nil) },
+		"nearLanes": func(rs *routines.Ranges) {
+			points.NearLanes(&shoalimpl.Tile{X: [shoalimpl.MaxLanes]float32{9}}, 1, &far, false, rs)
+		},
+		"list": func(rs *routines.Ranges) { rs.List(hits) },
 	} {
 		onEachISA(func() {
-			rs := asm.Ranges{At: [asm.MaxRanges + 1]asm.Range{{Hi: n}}, Len: 1}
+			rs := routines.Ranges{At: [routines.MaxRanges + 1]routines.Range{{Hi: n}}, Len: 1}
 			filter(&rs)
 			require.Equal(t, asm.Active() == asm.Portable, rs.Empty(), "%s on %s", name, asm.Active())
 		})
@@ -318,7 +324,7 @@ func TestFiltersReturnBeforeALongRangeEnds(t *testing.T) {
 func fuzzRoutine(f *testing.F, check routineCheck) {
 	f.Add(uint64(1), uint16(1000), []byte("eight by"))
 	f.Fuzz(func(t *testing.T, seed uint64, n uint16, data []byte) {
-		kerneltest.Run(t, int(n%(asm.MaxHits-asm.MaxLanes)), func(c *kerneltest.Case) {
+		kerneltest.Run(t, int(n%(shoalimpl.MaxHits-shoalimpl.MaxLanes)), func(c *kerneltest.Case) {
 			check(c, &supply{rand.New(rand.NewPCG(seed, 0)), kerneltest.FromBytes[float32](data)})
 		})
 	})

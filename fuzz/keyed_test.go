@@ -10,9 +10,9 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/fuzz/internal/probe"
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
-	"github.com/shoal/shoal/step"
 )
 
 // keyAgents makes an agent of every three bytes. Its keys are among base + i*stride, for i below keys.
@@ -131,7 +131,7 @@ func FuzzKeyedPorts(f *testing.F) {
 				want := probe.KeyAnswers{Of: digestOf(read), Others: digestOf(sentTo(all, a.To, i)), Count: int32(len(read)), Taken: len(read) > 0}
 				want.Winner, _ = claims.Winner(a.From)
 				rival, _ := claims.Winner(a.To)
-				want.Won = rival%(1<<step.IDBits) == uint64(i+1)
+				want.Won = rival%(1<<turn.IDBits) == uint64(i+1)
 				require.Equal(t, want, a.Got, "agent %d", i+1)
 				if want.Won {
 					require.Equal(t, slices.Max(sentTo(all, a.To, -1)), a.Value)

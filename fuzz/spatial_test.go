@@ -13,22 +13,23 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/tiling"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/messaging"
-	"github.com/shoal/shoal/step"
 )
 
 // spatialList is a finalized list of either dimension, whose messages are their rows.
 type spatialList struct {
 	read   func(at [3]float32, r float32) iter.Seq2[*int32, float32]
 	near   func(at [3]float32, r float32) []neighbour // Through a port.
-	search step.Search
+	search tiling.Search
 }
 
 // searchOf finds a list's index as a compiled rule does, by walking its fields.
-func searchOf(list any) step.Search {
+func searchOf(list any) tiling.Search {
 	field := reflect.ValueOf(list).Elem().FieldByName("index")
-	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Interface().(step.Search)
+	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Interface().(tiling.Search)
 }
 
 func newSpatialList(t *testing.T, o *oracle) spatialList {
@@ -151,7 +152,7 @@ func FuzzScanner(f *testing.F) {
 }
 
 // orderedReaders returns the positions of readers in the order of the index: the senders themselves, or others.
-func orderedReaders(t *testing.T, s *scenery, search step.Search) (sorted [3][]float32) {
+func orderedReaders(t *testing.T, s *scenery, search tiling.Search) (sorted [3][]float32) {
 	points := s.wrapped
 	if s.IntN(2) == 0 {
 		points = make([][3]float32, s.IntN(300))
@@ -179,11 +180,11 @@ func orderedReaders(t *testing.T, s *scenery, search step.Search) (sorted [3][]f
 }
 
 // tile asks for consecutive readers. Now and then lanes stray, change their radius or drop out.
-func (s *scenery) tile(readers [3][]float32, first, size, width int) *asm.Tile {
-	t := &asm.Tile{Width: uint32(width), Cost: pick[uint32](s.Rand, 5, 20, 60), Fresh: 1}
-	columns, unruly := []*[asm.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}, s.IntN(3) == 0
+func (s *scenery) tile(readers [3][]float32, first, size, width int) *shoalimpl.Tile {
+	t := &shoalimpl.Tile{Width: uint32(width), Cost: pick[uint32](s.Rand, 5, 20, 60), Fresh: 1}
+	columns, unruly := []*[shoalimpl.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}, s.IntN(3) == 0
 	for _, column := range columns {
-		copy(column[:], kerneltest.Awkward[float32](s.Rand, asm.MaxLanes))
+		copy(column[:], kerneltest.Awkward[float32](s.Rand, shoalimpl.MaxLanes))
 	}
 	for lane := range size {
 		if lane < size-1 && unruly && s.IntN(4) == 0 {
@@ -207,13 +208,13 @@ func (s *scenery) tile(readers [3][]float32, first, size, width int) *asm.Tile {
 	return t
 }
 
-func checkTile(t *testing.T, s *scenery, rows []int32, scanner step.Scanner, tile *asm.Tile) {
-	position := func(tile *asm.Tile, lane int) (p [3]float32) {
+func checkTile(t *testing.T, s *scenery, rows []int32, scanner tiling.Scanner, tile *shoalimpl.Tile) {
+	position := func(tile *shoalimpl.Tile, lane int) (p [3]float32) {
 		copy(p[:s.dims], []float32{tile.X[lane], tile.Y[lane], tile.Z[lane]})
 		return p
 	}
 	asked := *tile
-	var offered [asm.MaxLanes][]int32
+	var offered [shoalimpl.MaxLanes][]int32
 	var seams uint32
 	for tile.More = 1; tile.More != 0; tile.Fresh = 0 {
 		require.NoError(t, scanner.Next(tile))
@@ -221,7 +222,7 @@ func checkTile(t *testing.T, s *scenery, rows []int32, scanner step.Scanner, til
 		seams |= tile.Lanes * tile.Seam
 		for lanes := tile.Lanes; lanes != 0; lanes &= lanes - 1 {
 			lane := bits.TrailingZeros32(lanes)
-			offered[lane] = append(offered[lane], tile.Hits[:asm.MaxHits][:tile.Count]...)
+			offered[lane] = append(offered[lane], tile.Hits[:shoalimpl.MaxHits][:tile.Count]...)
 		}
 	}
 	for lanes := asked.Active; lanes != 0; lanes &= lanes - 1 {

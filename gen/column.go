@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/gen/front"
-	"github.com/shoal/shoal/gen/ir"
-	"github.com/shoal/shoal/gen/portable"
-	"github.com/shoal/shoal/gen/source"
-	"github.com/shoal/shoal/gen/x86"
+	"github.com/shoal/shoal/gen/internal/front"
+	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/portable"
+	"github.com/shoal/shoal/gen/internal/source"
+	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 func columnName(prog *source.Program, fn *types.Func, args []string) (string, error) {
@@ -23,7 +23,7 @@ func columnName(prog *source.Program, fn *types.Func, args []string) (string, er
 		return "", prog.Refuse(fn.Pos(), args[0]+" is already declared: give the compiled form another name")
 	}
 	for param := range fn.Signature().Params().Variables() {
-		if name := param.Name(); name == "asm" || name == "math" || strings.HasPrefix(name, "shoal") || types.Universe.Lookup(name) != nil && name != "max" {
+		if name := param.Name(); name == "asm" || name == "shoalimpl" || name == "math" || strings.HasPrefix(name, "shoal") || types.Universe.Lookup(name) != nil && name != "max" {
 			return "", prog.Refuse(param.Pos(), "generated code needs the name "+name+": rename the parameter")
 		}
 	}
@@ -53,7 +53,7 @@ func (w *writer) checks(k *kernel) {
 	over := k.Slices[0].Name
 	for _, s := range k.Slices[1:] {
 		if !s.Table {
-			w.printf("if len(%s) != len(%s) {\nreturn asm.LengthError(%q, %[1]q, len(%[1]s), %[2]q, len(%[2]s))\n}", s.Name, over, k.name)
+			w.printf("if len(%s) != len(%s) {\nreturn shoalimpl.LengthError(%q, %[1]q, len(%[1]s), %[2]q, len(%[2]s))\n}", s.Name, over, k.name)
 		}
 	}
 	for i, a := range k.Slices {
@@ -65,13 +65,13 @@ func (w *writer) checks(k *kernel) {
 				test = "Shifted"
 			}
 			if a.Written || b.Written {
-				w.printf("if asm.%s(%s, %s) {\nreturn asm.OverlapError(%q, %[2]q, %[3]q)\n}", test, a.Name, b.Name, k.name)
+				w.printf("if shoalimpl.%s(%s, %s) {\nreturn shoalimpl.OverlapError(%q, %[2]q, %[3]q)\n}", test, a.Name, b.Name, k.name)
 			}
 		}
 	}
 	if ir.Contains(k.Func.Body, ir.RowIndex, ir.Lookup, ir.Fetch) {
 		for _, s := range k.Slices {
-			w.printf("if len(%s) > math.MaxInt32 {\nreturn asm.LengthError(%q, %[1]q, len(%[1]s), \"the limit\", math.MaxInt32)\n}", s.Name, k.name)
+			w.printf("if len(%s) > math.MaxInt32 {\nreturn shoalimpl.LengthError(%q, %[1]q, len(%[1]s), \"the limit\", math.MaxInt32)\n}", s.Name, k.name)
 		}
 	}
 }
@@ -87,7 +87,7 @@ func (w *writer) dispatch(k *kernel) {
 	// Even the lightest tile waits for memory.
 	tileCost := max(32, ir.DeepCost(k.Func.Main().Body))
 	w.printf("for shoalRow := 0; shoalRow < len(%s); {", k.Slices[0].Name)
-	w.printf("shoalEnd := shoalRow + min(len(%s)-shoalRow, (asm.Budget/%d+1)*asm.MaxLanes)", k.Slices[0].Name, 2*tileCost)
+	w.printf("shoalEnd := shoalRow + min(len(%s)-shoalRow, (shoalimpl.Budget/%d+1)*shoalimpl.MaxLanes)", k.Slices[0].Name, 2*tileCost)
 	w.printf("switch asm.Active() {")
 	for i, isa := range slices.Backward(x86.ISAs) {
 		w.printf("case asm.%s:\nshoalRow = %s(shoalRow, shoalEnd%s)", isa.Name(), k.symbol(isa.Name()), args)
@@ -97,13 +97,13 @@ func (w *writer) dispatch(k *kernel) {
 		}
 	}
 	w.printf("}\nif shoalRow < shoalEnd {\n%s(shoalRow, shoalEnd%s)\n}", k.symbol("Portable"), args)
-	w.printf("if shoalRow = shoalEnd; shoalRow < len(%s) {\nasm.SafePoint()\n}\n}", k.Slices[0].Name)
+	w.printf("if shoalRow = shoalEnd; shoalRow < len(%s) {\nshoalimpl.SafePoint()\n}\n}", k.Slices[0].Name)
 }
 
 // arguments returns what follows the rows in a call of any version of a column function.
 func (k *kernel) arguments() (args string) {
 	for _, view := range k.layout.Slices() {
-		if args += ", asm.Base(" + view.Mem.Path + ")"; view.Use == ir.Table {
+		if args += ", shoalimpl.Base(" + view.Mem.Path + ")"; view.Use == ir.Table {
 			args += ", len(" + view.Mem.Path + ")"
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/gen"
-	"github.com/shoal/shoal/gen/source"
+	"github.com/shoal/shoal/gen/internal/source"
 )
 
 // Compile is Generate without writing the files.

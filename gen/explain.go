@@ -5,8 +5,8 @@ import (
 	"io"
 	"text/tabwriter"
 
-	"github.com/shoal/shoal/gen/ir"
-	"github.com/shoal/shoal/gen/x86"
+	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 var loopNames = [...]string{

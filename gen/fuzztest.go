@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/gen/ir"
-	"github.com/shoal/shoal/gen/pass"
-	"github.com/shoal/shoal/gen/portable"
-	"github.com/shoal/shoal/gen/source"
-	"github.com/shoal/shoal/gen/x86"
+	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/pass"
+	"github.com/shoal/shoal/gen/internal/portable"
+	"github.com/shoal/shoal/gen/internal/source"
+	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 // fuzzTests returns the file that holds each kernel's assembly against its twin and its source.

@@ -16,14 +16,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/shoal/shoal/gen/front"
-	"github.com/shoal/shoal/gen/ir"
-	"github.com/shoal/shoal/gen/pass"
-	"github.com/shoal/shoal/gen/source"
-	"github.com/shoal/shoal/gen/x86"
+	"github.com/shoal/shoal/gen/internal/front"
+	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/pass"
+	"github.com/shoal/shoal/gen/internal/source"
+	"github.com/shoal/shoal/gen/internal/x86"
 )
 
-// abi is the asm.ABI that this generator writes code for.
+// abi is the shoalimpl.ABI that this generator writes code for.
 const abi = 2
 
 // Options are shoalgen's flags.
@@ -93,7 +93,7 @@ func (k *kernel) symbol(part string) string { return "shoal" + part + "_" + k.na
 
 // Compile returns the text of the files that [Generate] would write, by name.
 func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
-	assembly := x86.NewFile(prog.Package(source.Module + "/asm"))
+	assembly := x86.NewFile(prog.Package(source.Impl))
 	if theirs := assembly.Value("ABI"); theirs != abi {
 		return nil, fmt.Errorf("this shoalgen is for another version of shoal (ABI %d, not %d): run it as go tool shoalgen", abi, theirs)
 	}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shoal/shoal/gen/ir"
-	"github.com/shoal/shoal/gen/portable"
-	"github.com/shoal/shoal/gen/source"
-	"github.com/shoal/shoal/gen/x86"
+	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/portable"
+	"github.com/shoal/shoal/gen/internal/source"
+	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 func ruleName(prog *source.Program, step *types.Func) (string, error) {
@@ -26,11 +26,11 @@ func ruleName(prog *source.Program, step *types.Func) (string, error) {
 	return named.Obj().Name(), nil
 }
 
-// rule writes a rule's step.Kernel, the method that leads to it, and its portable twin.
+// rule writes a rule's shoalimpl.Kernel, the method that leads to it, and its portable twin.
 func (w *writer) rule(k *kernel) {
 	w.printf("// ShoalKernel returns the compiled form of Step, for the engine.")
-	w.printf("func (*%s) ShoalKernel() *step.Kernel { return &%s }\n", k.name, k.symbol("Kernel"))
-	w.printf("var %s = step.Kernel{\nRule: reflect.TypeFor[*%s](),\nStale: shoalStale,", k.symbol("Kernel"), k.name)
+	w.printf("func (*%s) ShoalKernel() *shoalimpl.Kernel { return &%s }\n", k.name, k.symbol("Kernel"))
+	w.printf("var %s = shoalimpl.Kernel{\nRule: reflect.TypeFor[*%s](),\nStale: shoalStale,", k.symbol("Kernel"), k.name)
 	list := func(field, typ string, n int, item func(i int) string) {
 		if n > 0 {
 			w.printf("%s: []%s{", field, typ)
@@ -41,11 +41,11 @@ func (w *writer) rule(k *kernel) {
 		}
 	}
 	l, orderBy := k.layout, orderBy(k.Func)
-	list("Words", "step.Word", len(l.Words), func(i int) string {
+	list("Words", "shoalimpl.Word", len(l.Words), func(i int) string {
 		return fmt.Sprintf("{Path: %q, Kind: %s, High: %t}", l.Words[i].Path, kindName(l.Words[i].Kind), l.Words[i].High)
 	})
-	list("Views", "step.View", len(l.Views), func(i int) string { return viewLiteral(l.Views[i], l.Trusted[l.Views[i]]) })
-	list("Sites", "step.Site", len(l.Sites), func(i int) string {
+	list("Views", "shoalimpl.Access", len(l.Views), func(i int) string { return viewLiteral(l.Views[i], l.Trusted[l.Views[i]]) })
+	list("Sites", "shoalimpl.Site", len(l.Sites), func(i int) string {
 		return fmt.Sprintf("{Path: %q, Cost: %d}", l.Sites[i].Path, k.siteCost(l.Sites[i]))
 	})
 	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", orderBy[i]) })
@@ -55,7 +55,7 @@ func (w *writer) rule(k *kernel) {
 		w.printf("%s: %s,", isa.Name(), k.symbol(isa.Name()))
 	}
 	w.printf("Portable: %s,\nScratch: %d,\n}\n", k.symbol("Portable"), scratch)
-	w.printf("func %s(f *asm.Frame) {\n%s}\n", k.symbol("Portable"), portable.Rule(k.Func, l))
+	w.printf("func %s(f *shoalimpl.Frame) {\n%s}\n", k.symbol("Portable"), portable.Rule(k.Func, l))
 }
 
 func kindName(kind reflect.Kind) string {
@@ -65,12 +65,12 @@ func kindName(kind reflect.Kind) string {
 func viewLiteral(v ir.View, sites []int) string {
 	switch v.Mem.Space {
 	case ir.ID:
-		return "{Use: step.ReadID}"
+		return "{Use: shoalimpl.ReadID}"
 	case ir.Dead:
-		return "{Use: step.WriteDead}"
+		return "{Use: shoalimpl.WriteDead}"
 	}
 	use := [...]string{ir.Table: "Table", ir.Read: "Read", ir.Write: "Write"}[v.Use]
-	literal := fmt.Sprintf("{Use: step.%s, Path: %q, Leaf: %q, Kind: %s", use, v.Mem.Path, v.Mem.Leaf, kindName(v.Mem.Kind))
+	literal := fmt.Sprintf("{Use: shoalimpl.%s, Path: %q, Leaf: %q, Kind: %s", use, v.Mem.Path, v.Mem.Leaf, kindName(v.Mem.Kind))
 	if sites != nil {
 		literal += fmt.Sprintf(", Sites: %#v", sites)
 	}

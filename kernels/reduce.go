@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 const (
@@ -21,21 +23,21 @@ func Sum(x []float32) float32 { return float32(sum(x)) }
 
 func sum(x []float32) (total float64) {
 	for ; len(x) > sumBlock; x = x[sumBlock:] {
-		total += float64(asm.Sum(x[:sumBlock]))
+		total += float64(routines.Sum(x[:sumBlock]))
 	}
-	return total + float64(asm.Sum(x))
+	return total + float64(routines.Sum(x))
 }
 
 // Dot returns the sum of x[i]·y[i], with the accuracy of [Sum].
 func Dot(x, y []float32) (float32, error) {
 	if len(x) != len(y) {
-		return 0, asm.LengthError("Dot", "y", len(y), "x", len(x))
+		return 0, shoalimpl.LengthError("Dot", "y", len(y), "x", len(x))
 	}
 	var total float64
 	for ; len(x) > sumBlock; x, y = x[sumBlock:], y[sumBlock:] {
-		total += float64(asm.Dot(x[:sumBlock], y))
+		total += float64(routines.Dot(x[:sumBlock], y))
 	}
-	return float32(total + float64(asm.Dot(x, y))), nil
+	return float32(total + float64(routines.Dot(x, y))), nil
 }
 
 // Mean returns the mean of x, or NaN if x is empty.
@@ -54,8 +56,8 @@ func MeanVariance(x []float32) (mean, variance float32) {
 		x = x[len(block):]
 		// The shortfalls from a rough mean are small, and their sum says how far off it was.
 		size := float64(len(block))
-		rough := asm.Sum(block) / float32(size)
-		s1, s2 := asm.Shortfalls(block, rough)
+		rough := routines.Sum(block) / float32(size)
+		s1, s2 := routines.Shortfalls(block, rough)
 		excess := float64(s1) / size
 		// Chan, Golub and LeVeque's update merges the block into the total.
 		gap, share := float64(rough)-excess-centre, size/(n+size)
@@ -87,10 +89,10 @@ func Extent(x []float32) (lo, hi float32) {
 	if len(x) == 0 {
 		return inf(), -inf()
 	}
-	lo, hi = asm.Extent(x[:min(len(x), scanBlock)])
+	lo, hi = routines.Extent(x[:min(len(x), scanBlock)])
 	for len(x) > scanBlock {
 		x = x[scanBlock:]
-		l, h := asm.Extent(x[:min(len(x), scanBlock)])
+		l, h := routines.Extent(x[:min(len(x), scanBlock)])
 		lo, hi = min(lo, l), max(hi, h)
 	}
 	return lo, hi
@@ -111,9 +113,9 @@ func MaxOf(x []float32) float32 {
 // Count returns the number of true elements of mask.
 func Count(mask []bool) (n int) {
 	for ; len(mask) > scanBlock; mask = mask[scanBlock:] {
-		n += asm.Count(mask[:scanBlock])
+		n += routines.Count(mask[:scanBlock])
 	}
-	return n + asm.Count(mask)
+	return n + routines.Count(mask)
 }
 
 // Compact copies the elements of x for which keep is true to the start of dst, in order, and returns their number.
@@ -121,13 +123,13 @@ func Count(mask []bool) (n int) {
 func Compact(dst, x []float32, keep []bool) (int, error) {
 	const name = "Compact"
 	if len(keep) != len(x) {
-		return 0, asm.LengthError(name, "keep", len(keep), "x", len(x))
+		return 0, shoalimpl.LengthError(name, "keep", len(keep), "x", len(x))
 	}
-	if asm.Shifted(dst, x) {
-		return 0, asm.OverlapError(name, "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return 0, shoalimpl.OverlapError(name, "dst", "x")
 	}
 	if len(x) < few && len(dst) >= len(x) {
-		return asm.CompactFew(dst, x, keep), nil
+		return routines.CompactFew(dst, x, keep), nil
 	}
 	n := Count(keep)
 	if len(dst) < n {
@@ -135,7 +137,7 @@ func Compact(dst, x []float32, keep []bool) (int, error) {
 	}
 	for dst = dst[:n]; len(dst) > 0 && len(x) > 0; {
 		size := min(len(x), scanBlock)
-		dst = dst[asm.Compact(dst, x[:size], keep):]
+		dst = dst[routines.Compact(dst, x[:size], keep):]
 		x, keep = x[size:], keep[size:]
 	}
 	return n, nil

@@ -7,9 +7,10 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/kernels", "2-9739180c57b5d408")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/kernels", "2-d3d42928518ff984")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
@@ -17,24 +18,24 @@ func Fill(dst []float32, value float32) error {
 		return shoalStale
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
+			shoalRow = shoalAVX512_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
+			shoalRow = shoalAVX2_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Fill(shoalRow, shoalEnd, asm.Base(dst), math.Float32bits(float32(value)))
+			shoalPortable_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -46,7 +47,7 @@ var _ = fill
 func shoalPortable_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		*asm.At[float32](p0, row) = v0
+		*shoalimpl.At[float32](p0, row) = v0
 	}
 }
 
@@ -56,36 +57,36 @@ func Add(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Add", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Add", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Add", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Add", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Add", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("Add", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("Add", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("Add", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Add(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -96,11 +97,11 @@ var _ = add
 
 func shoalPortable_Add(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// arithmetic.go:17
 		v2 := v0 + v1
-		*asm.At[float32](p2, row) = v2
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -110,36 +111,36 @@ func Sub(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Sub", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Sub", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Sub", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Sub", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Sub", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("Sub", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("Sub", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("Sub", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Sub(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -150,11 +151,11 @@ var _ = sub
 
 func shoalPortable_Sub(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// arithmetic.go:26
 		v2 := v0 - v1
-		*asm.At[float32](p2, row) = v2
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -164,36 +165,36 @@ func Mul(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Mul", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Mul", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Mul", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Mul", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Mul", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("Mul", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("Mul", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("Mul", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Mul(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -204,11 +205,11 @@ var _ = mul
 
 func shoalPortable_Mul(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// arithmetic.go:35
 		v2 := float32(v0 * v1)
-		*asm.At[float32](p2, row) = v2
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -218,36 +219,36 @@ func Div(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Div", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Div", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Div", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Div", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("Div", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("Div", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("Div", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("Div", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Div(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -258,11 +259,11 @@ var _ = div
 
 func shoalPortable_Div(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// arithmetic.go:44
 		v2 := float32(v0 / v1)
-		*asm.At[float32](p2, row) = v2
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -272,30 +273,30 @@ func Offset(dst []float32, x []float32, by float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Offset", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Offset", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("Offset", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("Offset", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalRow = shoalAVX512_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalRow = shoalAVX2_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Offset(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalPortable_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -307,10 +308,10 @@ var _ = offset
 func shoalPortable_Offset(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p0, row)
 		// arithmetic.go:53
 		v2 := v0 + v1
-		*asm.At[float32](p1, row) = v2
+		*shoalimpl.At[float32](p1, row) = v2
 	}
 }
 
@@ -320,30 +321,30 @@ func Scale(dst []float32, x []float32, by float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Scale", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Scale", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("Scale", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("Scale", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalRow = shoalAVX512_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalRow = shoalAVX2_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Scale(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+			shoalPortable_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -355,10 +356,10 @@ var _ = scale
 func shoalPortable_Scale(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p0, row)
 		// arithmetic.go:62
 		v2 := float32(v0 * v1)
-		*asm.At[float32](p1, row) = v2
+		*shoalimpl.At[float32](p1, row) = v2
 	}
 }
 
@@ -368,30 +369,30 @@ func Axpy(y []float32, a float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(y) {
-		return asm.LengthError("Axpy", "x", len(x), "y", len(y))
+		return shoalimpl.LengthError("Axpy", "x", len(x), "y", len(y))
 	}
-	if asm.Shifted(y, x) {
-		return asm.OverlapError("Axpy", "y", "x")
+	if shoalimpl.Shifted(y, x) {
+		return shoalimpl.OverlapError("Axpy", "y", "x")
 	}
 	for shoalRow := 0; shoalRow < len(y); {
-		shoalEnd := shoalRow + min(len(y)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(y)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Axpy(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+			shoalPortable_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(y) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -403,12 +404,12 @@ var _ = axpy
 func shoalPortable_Axpy(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
-		v2 := *asm.At[float32](p1, row)
+		v1 := *shoalimpl.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p1, row)
 		// float.go:31
 		v3 := float32(v0 * v2)
 		v4 := v1 + v3
-		*asm.At[float32](p0, row) = v4
+		*shoalimpl.At[float32](p0, row) = v4
 	}
 }
 
@@ -418,36 +419,36 @@ func Less(dst []bool, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Less", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Less", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Less", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Less", "b", len(b), "dst", len(dst))
 	}
-	if asm.Overlap(dst, a) {
-		return asm.OverlapError("Less", "dst", "a")
+	if shoalimpl.Overlap(dst, a) {
+		return shoalimpl.OverlapError("Less", "dst", "a")
 	}
-	if asm.Overlap(dst, b) {
-		return asm.OverlapError("Less", "dst", "b")
+	if shoalimpl.Overlap(dst, b) {
+		return shoalimpl.OverlapError("Less", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Less(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -458,15 +459,15 @@ var _ = less
 
 func shoalPortable_Less(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// compare.go:8
 		v2 := v0 < v1
 		v3 := uint32(0x0)
 		if v2 {
 			v3 = uint32(0x1)
 		}
-		*asm.At[bool](p2, row) = v3 != 0
+		*shoalimpl.At[bool](p2, row) = v3 != 0
 	}
 }
 
@@ -476,36 +477,36 @@ func LessEqual(dst []bool, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("LessEqual", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("LessEqual", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("LessEqual", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("LessEqual", "b", len(b), "dst", len(dst))
 	}
-	if asm.Overlap(dst, a) {
-		return asm.OverlapError("LessEqual", "dst", "a")
+	if shoalimpl.Overlap(dst, a) {
+		return shoalimpl.OverlapError("LessEqual", "dst", "a")
 	}
-	if asm.Overlap(dst, b) {
-		return asm.OverlapError("LessEqual", "dst", "b")
+	if shoalimpl.Overlap(dst, b) {
+		return shoalimpl.OverlapError("LessEqual", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_LessEqual(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -516,15 +517,15 @@ var _ = lessEqual
 
 func shoalPortable_LessEqual(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// compare.go:17
 		v2 := v0 <= v1
 		v3 := uint32(0x0)
 		if v2 {
 			v3 = uint32(0x1)
 		}
-		*asm.At[bool](p2, row) = v3 != 0
+		*shoalimpl.At[bool](p2, row) = v3 != 0
 	}
 }
 
@@ -534,36 +535,36 @@ func Equal(dst []bool, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("Equal", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("Equal", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("Equal", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("Equal", "b", len(b), "dst", len(dst))
 	}
-	if asm.Overlap(dst, a) {
-		return asm.OverlapError("Equal", "dst", "a")
+	if shoalimpl.Overlap(dst, a) {
+		return shoalimpl.OverlapError("Equal", "dst", "a")
 	}
-	if asm.Overlap(dst, b) {
-		return asm.OverlapError("Equal", "dst", "b")
+	if shoalimpl.Overlap(dst, b) {
+		return shoalimpl.OverlapError("Equal", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Equal(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -574,15 +575,15 @@ var _ = equal
 
 func shoalPortable_Equal(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// compare.go:26
 		v2 := v0 == v1
 		v3 := uint32(0x0)
 		if v2 {
 			v3 = uint32(0x1)
 		}
-		*asm.At[bool](p2, row) = v3 != 0
+		*shoalimpl.At[bool](p2, row) = v3 != 0
 	}
 }
 
@@ -592,30 +593,30 @@ func Below(dst []bool, x []float32, limit float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Below", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Below", "x", len(x), "dst", len(dst))
 	}
-	if asm.Overlap(dst, x) {
-		return asm.OverlapError("Below", "dst", "x")
+	if shoalimpl.Overlap(dst, x) {
+		return shoalimpl.OverlapError("Below", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX512_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX2_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Below(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalPortable_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -627,14 +628,14 @@ var _ = below
 func shoalPortable_Below(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p0, row)
 		// compare.go:35
 		v2 := v1 < v0
 		v3 := uint32(0x0)
 		if v2 {
 			v3 = uint32(0x1)
 		}
-		*asm.At[bool](p1, row) = v3 != 0
+		*shoalimpl.At[bool](p1, row) = v3 != 0
 	}
 }
 
@@ -644,30 +645,30 @@ func Above(dst []bool, x []float32, limit float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Above", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Above", "x", len(x), "dst", len(dst))
 	}
-	if asm.Overlap(dst, x) {
-		return asm.OverlapError("Above", "dst", "x")
+	if shoalimpl.Overlap(dst, x) {
+		return shoalimpl.OverlapError("Above", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX512_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX2_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Above(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+			shoalPortable_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -679,14 +680,14 @@ var _ = above
 func shoalPortable_Above(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p0, row)
 		// compare.go:44
 		v2 := v0 < v1
 		v3 := uint32(0x0)
 		if v2 {
 			v3 = uint32(0x1)
 		}
-		*asm.At[bool](p1, row) = v3 != 0
+		*shoalimpl.At[bool](p1, row) = v3 != 0
 	}
 }
 
@@ -696,30 +697,30 @@ func Within(dst []bool, x []float32, lo float32, hi float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Within", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Within", "x", len(x), "dst", len(dst))
 	}
-	if asm.Overlap(dst, x) {
-		return asm.OverlapError("Within", "dst", "x")
+	if shoalimpl.Overlap(dst, x) {
+		return shoalimpl.OverlapError("Within", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalRow = shoalAVX512_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalRow = shoalAVX2_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Within(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalPortable_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -732,7 +733,7 @@ func shoalPortable_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0
 	v0 := math.Float32frombits(w0)
 	v1 := math.Float32frombits(w1)
 	for ; row < end; row++ {
-		v2 := *asm.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p0, row)
 		// compare.go:54
 		v3 := v0 <= v2
 		v4 := false
@@ -745,7 +746,7 @@ func shoalPortable_Within(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0
 		if v6 {
 			v7 = uint32(0x1)
 		}
-		*asm.At[bool](p1, row) = v7 != 0
+		*shoalimpl.At[bool](p1, row) = v7 != 0
 	}
 }
 
@@ -755,42 +756,42 @@ func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 		return shoalStale
 	}
 	if len(mask) != len(dst) {
-		return asm.LengthError("Select", "mask", len(mask), "dst", len(dst))
+		return shoalimpl.LengthError("Select", "mask", len(mask), "dst", len(dst))
 	}
 	if len(yes) != len(dst) {
-		return asm.LengthError("Select", "yes", len(yes), "dst", len(dst))
+		return shoalimpl.LengthError("Select", "yes", len(yes), "dst", len(dst))
 	}
 	if len(no) != len(dst) {
-		return asm.LengthError("Select", "no", len(no), "dst", len(dst))
+		return shoalimpl.LengthError("Select", "no", len(no), "dst", len(dst))
 	}
-	if asm.Overlap(dst, mask) {
-		return asm.OverlapError("Select", "dst", "mask")
+	if shoalimpl.Overlap(dst, mask) {
+		return shoalimpl.OverlapError("Select", "dst", "mask")
 	}
-	if asm.Shifted(dst, yes) {
-		return asm.OverlapError("Select", "dst", "yes")
+	if shoalimpl.Shifted(dst, yes) {
+		return shoalimpl.OverlapError("Select", "dst", "yes")
 	}
-	if asm.Shifted(dst, no) {
-		return asm.OverlapError("Select", "dst", "no")
+	if shoalimpl.Shifted(dst, no) {
+		return shoalimpl.OverlapError("Select", "dst", "no")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Select(shoalRow, shoalEnd, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+			shoalPortable_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -801,16 +802,16 @@ var _ = selectBy
 
 func shoalPortable_Select(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := asm.Bit(*asm.At[bool](p0, row))
-		v1 := *asm.At[float32](p1, row)
-		v2 := *asm.At[float32](p2, row)
+		v0 := shoalimpl.Bit(*shoalimpl.At[bool](p0, row))
+		v1 := *shoalimpl.At[float32](p1, row)
+		v2 := *shoalimpl.At[float32](p2, row)
 		v3 := v0 == uint32(0x0)
 		// compare.go:64
 		v4 := v1
 		if v3 {
 			v4 = v2
 		}
-		*asm.At[float32](p3, row) = v4
+		*shoalimpl.At[float32](p3, row) = v4
 	}
 }
 
@@ -820,30 +821,30 @@ func SqrtInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("SqrtInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("SqrtInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("SqrtInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("SqrtInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_SqrtInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -854,10 +855,10 @@ var _ = sqrtInto
 
 func shoalPortable_SqrtInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// exact.go:8
 		v1 := float32(math.Sqrt(float64(v0)))
-		*asm.At[float32](p1, row) = v1
+		*shoalimpl.At[float32](p1, row) = v1
 	}
 }
 
@@ -867,30 +868,30 @@ func AbsInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("AbsInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("AbsInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("AbsInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("AbsInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_AbsInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -901,12 +902,12 @@ var _ = absInto
 
 func shoalPortable_AbsInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// exact.go:11
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
 		v3 := math.Float32frombits(v2)
-		*asm.At[float32](p1, row) = v3
+		*shoalimpl.At[float32](p1, row) = v3
 	}
 }
 
@@ -916,30 +917,30 @@ func FloorInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("FloorInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("FloorInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("FloorInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("FloorInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_FloorInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -950,10 +951,10 @@ var _ = floorInto
 
 func shoalPortable_FloorInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// exact.go:34
 		v1 := float32(math.Floor(float64(v0)))
-		*asm.At[float32](p1, row) = v1
+		*shoalimpl.At[float32](p1, row) = v1
 	}
 }
 
@@ -963,30 +964,30 @@ func RoundInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("RoundInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("RoundInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("RoundInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("RoundInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_RoundInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -997,7 +998,7 @@ var _ = roundInto
 
 func shoalPortable_RoundInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// float.go:25
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x80000000)
@@ -1007,7 +1008,7 @@ func shoalPortable_RoundInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		// exact.go:39
 		v5 := v0 + v4
 		v6 := float32(math.Trunc(float64(v5)))
-		*asm.At[float32](p1, row) = v6
+		*shoalimpl.At[float32](p1, row) = v6
 	}
 }
 
@@ -1017,30 +1018,30 @@ func SinInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("SinInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("SinInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("SinInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("SinInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/218+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/218+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_SinInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1051,7 +1052,7 @@ var _ = sinInto
 
 func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// float.go:31
 		v1 := float32(v0 * float32(0.31830987))
 		v2 := v1 + float32(1.2582912e+07)
@@ -1242,7 +1243,7 @@ func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v97 := math.Float32bits(v96)
 		v98 := v17 ^ v97
 		v99 := math.Float32frombits(v98)
-		*asm.At[float32](p1, row) = v99
+		*shoalimpl.At[float32](p1, row) = v99
 	}
 }
 
@@ -1252,30 +1253,30 @@ func CosInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("CosInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("CosInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("CosInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("CosInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/220+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/220+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_CosInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1286,7 +1287,7 @@ var _ = cosInto
 
 func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// exact.go:11
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
@@ -1477,7 +1478,7 @@ func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v98 := math.Float32bits(v97)
 		v99 := v19 ^ v98
 		v100 := math.Float32frombits(v99)
-		*asm.At[float32](p1, row) = v100
+		*shoalimpl.At[float32](p1, row) = v100
 	}
 }
 
@@ -1487,30 +1488,30 @@ func SinPiInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("SinPiInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("SinPiInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("SinPiInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("SinPiInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_SinPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1521,7 +1522,7 @@ var _ = sinPiInto
 
 func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// trig.go:104
 		v1 := float32(math.RoundToEven(float64(v0)))
 		// exact.go:11
@@ -1550,7 +1551,7 @@ func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v20 := v19 + float32(3.1415927)
 		// trig.go:109
 		v21 := float32(v11 * v20)
-		*asm.At[float32](p1, row) = v21
+		*shoalimpl.At[float32](p1, row) = v21
 	}
 }
 
@@ -1560,30 +1561,30 @@ func CosPiInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("CosPiInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("CosPiInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("CosPiInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("CosPiInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_CosPiInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1594,7 +1595,7 @@ var _ = cosPiInto
 
 func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// trig.go:100
 		v1 := float32(v0 * float32(0.5))
 		// trig.go:104
@@ -1621,7 +1622,7 @@ func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v17 := v16 + float32(3.1415927)
 		// trig.go:109
 		v18 := float32(v8 * v17)
-		*asm.At[float32](p1, row) = v18
+		*shoalimpl.At[float32](p1, row) = v18
 	}
 }
 
@@ -1631,30 +1632,30 @@ func ExpInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("ExpInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("ExpInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("ExpInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("ExpInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/112+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/112+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_ExpInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1665,7 +1666,7 @@ var _ = expInto
 
 func shoalPortable_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// float.go:31
 		v1 := float32(v0 * float32(1.442695))
 		v2 := v1 + float32(1.2582912e+07)
@@ -1760,7 +1761,7 @@ func shoalPortable_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			v62 := float32(v59 * v61)
 			v30 = v62
 		}
-		*asm.At[float32](p1, row) = v30
+		*shoalimpl.At[float32](p1, row) = v30
 	}
 }
 
@@ -1770,30 +1771,30 @@ func LogInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("LogInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("LogInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("LogInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("LogInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/144+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/144+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_LogInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1804,7 +1805,7 @@ var _ = logInto
 
 func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// float.go:43
 		v1 := math.Float32bits(v0)
 		v2 := v1 - uint32(0x3f3504f3)
@@ -1910,7 +1911,7 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 			}
 			v26 = v57
 		}
-		*asm.At[float32](p1, row) = v26
+		*shoalimpl.At[float32](p1, row) = v26
 	}
 }
 
@@ -1920,30 +1921,30 @@ func TanhInto(dst []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("TanhInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("TanhInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("TanhInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("TanhInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/72+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/72+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_TanhInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst))
+			shoalPortable_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -1954,7 +1955,7 @@ var _ = tanhInto
 
 func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
+		v0 := *shoalimpl.At[float32](p0, row)
 		// exact.go:11
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
@@ -2009,7 +2010,7 @@ func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) 
 		v34 := math.Float32bits(v33)
 		v35 := v31 ^ v34
 		v36 := math.Float32frombits(v35)
-		*asm.At[float32](p1, row) = v36
+		*shoalimpl.At[float32](p1, row) = v36
 	}
 }
 
@@ -2019,36 +2020,36 @@ func MinInto(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("MinInto", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("MinInto", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("MinInto", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("MinInto", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("MinInto", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("MinInto", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("MinInto", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("MinInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_MinInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2059,11 +2060,11 @@ var _ = minInto
 
 func shoalPortable_MinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// exact.go:14
-		v2 := asm.Min(v0, v1)
-		*asm.At[float32](p2, row) = v2
+		v2 := shoalimpl.Min(v0, v1)
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -2073,36 +2074,36 @@ func MaxInto(dst []float32, a []float32, b []float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("MaxInto", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("MaxInto", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("MaxInto", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("MaxInto", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("MaxInto", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("MaxInto", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("MaxInto", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("MaxInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX512_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalRow = shoalAVX2_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_MaxInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst))
+			shoalPortable_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2113,11 +2114,11 @@ var _ = maxInto
 
 func shoalPortable_MaxInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// exact.go:17
-		v2 := asm.Max(v0, v1)
-		*asm.At[float32](p2, row) = v2
+		v2 := shoalimpl.Max(v0, v1)
+		*shoalimpl.At[float32](p2, row) = v2
 	}
 }
 
@@ -2127,36 +2128,36 @@ func Atan2Into(dst []float32, y []float32, x []float32) error {
 		return shoalStale
 	}
 	if len(y) != len(dst) {
-		return asm.LengthError("Atan2Into", "y", len(y), "dst", len(dst))
+		return shoalimpl.LengthError("Atan2Into", "y", len(y), "dst", len(dst))
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Atan2Into", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Atan2Into", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, y) {
-		return asm.OverlapError("Atan2Into", "dst", "y")
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("Atan2Into", "dst", "y")
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("Atan2Into", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("Atan2Into", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/90+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/90+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX512_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
+			shoalRow = shoalAVX2_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Atan2Into(shoalRow, shoalEnd, asm.Base(y), asm.Base(x), asm.Base(dst))
+			shoalPortable_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2167,8 +2168,8 @@ var _ = atan2Into
 
 func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// exact.go:11
 		v2 := math.Float32bits(v0)
 		v3 := v2 & uint32(0x7fffffff)
@@ -2244,7 +2245,7 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		v40 := math.Float32bits(v37)
 		v41 := v39 ^ v40
 		v42 := math.Float32frombits(v41)
-		*asm.At[float32](p2, row) = v42
+		*shoalimpl.At[float32](p2, row) = v42
 	}
 }
 
@@ -2254,36 +2255,36 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("PowInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("PowInto", "x", len(x), "dst", len(dst))
 	}
 	if len(y) != len(dst) {
-		return asm.LengthError("PowInto", "y", len(y), "dst", len(dst))
+		return shoalimpl.LengthError("PowInto", "y", len(y), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("PowInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("PowInto", "dst", "x")
 	}
-	if asm.Shifted(dst, y) {
-		return asm.OverlapError("PowInto", "dst", "y")
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("PowInto", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/622+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/622+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalRow = shoalAVX2_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_PowInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalPortable_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2294,8 +2295,8 @@ var _ = powInto
 
 func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// float.go:43
 		v2 := math.Float32bits(v0)
 		v3 := v2 - uint32(0x3f3504f3)
@@ -2465,7 +2466,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 			if v97 {
 				v109 = v96
 			}
-			v110 := math.Float64frombits(asm.Join(v108, v109))
+			v110 := math.Float64frombits(shoalimpl.Join(v108, v109))
 			v111 := -v110
 			v112 := uint32(math.Float64bits(v111) >> 0)
 			v113 := uint32(math.Float64bits(v111) >> 32)
@@ -2501,7 +2502,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 				v126 = v113
 			}
 			// pow.go:55
-			v127 := math.Float64frombits(asm.Join(v125, v126))
+			v127 := math.Float64frombits(shoalimpl.Join(v125, v126))
 			v128 := float64(math.RoundToEven(float64(v127)))
 			// pow.go:56
 			v129 := v127 - v128
@@ -2727,7 +2728,7 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 			}
 			v61 = v242
 		}
-		*asm.At[float32](p2, row) = v61
+		*shoalimpl.At[float32](p2, row) = v61
 	}
 }
 
@@ -2737,30 +2738,30 @@ func ClampInto(dst []float32, x []float32, lo float32, hi float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("ClampInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("ClampInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("ClampInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("ClampInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalRow = shoalAVX512_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalRow = shoalAVX2_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_ClampInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+			shoalPortable_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2773,7 +2774,7 @@ func shoalPortable_ClampInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 	v0 := math.Float32frombits(w0)
 	v1 := math.Float32frombits(w1)
 	for ; row < end; row++ {
-		v2 := *asm.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p0, row)
 		// exact.go:21
 		v3 := v2 < v0
 		v4 := v2
@@ -2786,7 +2787,7 @@ func shoalPortable_ClampInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 		if v5 {
 			v6 = v1
 		}
-		*asm.At[float32](p1, row) = v6
+		*shoalimpl.At[float32](p1, row) = v6
 	}
 }
 
@@ -2796,30 +2797,30 @@ func WrapInto(dst []float32, x []float32, w float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("WrapInto", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("WrapInto", "x", len(x), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("WrapInto", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("WrapInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/176+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/176+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			shoalRow = shoalAVX512_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_WrapInto(shoalRow, shoalEnd, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			shoalPortable_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2835,7 +2836,7 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 	// exact.go:68
 	v2 := float64(v0)
 	for ; row < end; row++ {
-		v3 := *asm.At[float32](p0, row)
+		v3 := *shoalimpl.At[float32](p0, row)
 		// exact.go:55
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
@@ -2898,14 +2899,14 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					v37 := true
 					for {
 						// exact.go:70
-						v38 := math.Float64frombits(asm.Join(v32, v33))
+						v38 := math.Float64frombits(shoalimpl.Join(v32, v33))
 						v39 := float64(v38 / v2)
 						v40 := float64(math.Trunc(float64(v39)))
 						v41 := uint32(math.Float64bits(v40) >> 0)
 						v42 := uint32(math.Float64bits(v40) >> 32)
 						v43 := v41 & uint32(0xff000000)
 						// exact.go:71
-						v44 := math.Float64frombits(asm.Join(v43, v42))
+						v44 := math.Float64frombits(shoalimpl.Join(v43, v42))
 						v45 := float64(v2 * v44)
 						v46 := v38 - v45
 						v47 := uint32(math.Float64bits(v46) >> 0)
@@ -2945,7 +2946,7 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					v62 = v30
 				}
 				// exact.go:73
-				v63 := math.Float64frombits(asm.Join(v61, v62))
+				v63 := math.Float64frombits(shoalimpl.Join(v61, v62))
 				v64 := float32(v63)
 				// exact.go:55
 				v65 := v64 < math.Float32frombits(0x0)
@@ -2967,7 +2968,7 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 			}
 			v15 = v22
 		}
-		*asm.At[float32](p1, row) = v15
+		*shoalimpl.At[float32](p1, row) = v15
 	}
 }
 
@@ -2977,36 +2978,36 @@ func LerpInto(dst []float32, a []float32, b []float32, t float32) error {
 		return shoalStale
 	}
 	if len(a) != len(dst) {
-		return asm.LengthError("LerpInto", "a", len(a), "dst", len(dst))
+		return shoalimpl.LengthError("LerpInto", "a", len(a), "dst", len(dst))
 	}
 	if len(b) != len(dst) {
-		return asm.LengthError("LerpInto", "b", len(b), "dst", len(dst))
+		return shoalimpl.LengthError("LerpInto", "b", len(b), "dst", len(dst))
 	}
-	if asm.Shifted(dst, a) {
-		return asm.OverlapError("LerpInto", "dst", "a")
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("LerpInto", "dst", "a")
 	}
-	if asm.Shifted(dst, b) {
-		return asm.OverlapError("LerpInto", "dst", "b")
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("LerpInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			shoalRow = shoalAVX512_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			shoalRow = shoalAVX2_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_LerpInto(shoalRow, shoalEnd, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+			shoalPortable_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3018,14 +3019,14 @@ var _ = lerpInto
 func shoalPortable_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
-		v2 := *asm.At[float32](p1, row)
+		v1 := *shoalimpl.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p1, row)
 		// exact.go:31
 		v3 := v2 - v1
 		// float.go:31
 		v4 := float32(v0 * v3)
 		v5 := v1 + v4
-		*asm.At[float32](p2, row) = v5
+		*shoalimpl.At[float32](p2, row) = v5
 	}
 }
 
@@ -3035,48 +3036,48 @@ func Integrate2D(x []float32, y []float32, vx []float32, vy []float32, dt float3
 		return shoalStale
 	}
 	if len(y) != len(x) {
-		return asm.LengthError("Integrate2D", "y", len(y), "x", len(x))
+		return shoalimpl.LengthError("Integrate2D", "y", len(y), "x", len(x))
 	}
 	if len(vx) != len(x) {
-		return asm.LengthError("Integrate2D", "vx", len(vx), "x", len(x))
+		return shoalimpl.LengthError("Integrate2D", "vx", len(vx), "x", len(x))
 	}
 	if len(vy) != len(x) {
-		return asm.LengthError("Integrate2D", "vy", len(vy), "x", len(x))
+		return shoalimpl.LengthError("Integrate2D", "vy", len(vy), "x", len(x))
 	}
-	if asm.Overlap(x, y) {
-		return asm.OverlapError("Integrate2D", "x", "y")
+	if shoalimpl.Overlap(x, y) {
+		return shoalimpl.OverlapError("Integrate2D", "x", "y")
 	}
-	if asm.Shifted(x, vx) {
-		return asm.OverlapError("Integrate2D", "x", "vx")
+	if shoalimpl.Shifted(x, vx) {
+		return shoalimpl.OverlapError("Integrate2D", "x", "vx")
 	}
-	if asm.Shifted(x, vy) {
-		return asm.OverlapError("Integrate2D", "x", "vy")
+	if shoalimpl.Shifted(x, vy) {
+		return shoalimpl.OverlapError("Integrate2D", "x", "vy")
 	}
-	if asm.Shifted(y, vx) {
-		return asm.OverlapError("Integrate2D", "y", "vx")
+	if shoalimpl.Shifted(y, vx) {
+		return shoalimpl.OverlapError("Integrate2D", "y", "vx")
 	}
-	if asm.Shifted(y, vy) {
-		return asm.OverlapError("Integrate2D", "y", "vy")
+	if shoalimpl.Shifted(y, vy) {
+		return shoalimpl.OverlapError("Integrate2D", "y", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Integrate2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+			shoalPortable_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3088,17 +3089,17 @@ var _ = integrate2D
 func shoalPortable_Integrate2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
-		v2 := *asm.At[float32](p1, row)
-		v3 := *asm.At[float32](p2, row)
-		v4 := *asm.At[float32](p3, row)
+		v1 := *shoalimpl.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p1, row)
+		v3 := *shoalimpl.At[float32](p2, row)
+		v4 := *shoalimpl.At[float32](p3, row)
 		// float.go:31
 		v5 := float32(v0 * v3)
 		v6 := v1 + v5
 		v7 := float32(v0 * v4)
 		v8 := v2 + v7
-		*asm.At[float32](p0, row) = v6
-		*asm.At[float32](p1, row) = v8
+		*shoalimpl.At[float32](p0, row) = v6
+		*shoalimpl.At[float32](p1, row) = v8
 	}
 }
 
@@ -3108,75 +3109,75 @@ func Integrate3D(x []float32, y []float32, z []float32, vx []float32, vy []float
 		return shoalStale
 	}
 	if len(y) != len(x) {
-		return asm.LengthError("Integrate3D", "y", len(y), "x", len(x))
+		return shoalimpl.LengthError("Integrate3D", "y", len(y), "x", len(x))
 	}
 	if len(z) != len(x) {
-		return asm.LengthError("Integrate3D", "z", len(z), "x", len(x))
+		return shoalimpl.LengthError("Integrate3D", "z", len(z), "x", len(x))
 	}
 	if len(vx) != len(x) {
-		return asm.LengthError("Integrate3D", "vx", len(vx), "x", len(x))
+		return shoalimpl.LengthError("Integrate3D", "vx", len(vx), "x", len(x))
 	}
 	if len(vy) != len(x) {
-		return asm.LengthError("Integrate3D", "vy", len(vy), "x", len(x))
+		return shoalimpl.LengthError("Integrate3D", "vy", len(vy), "x", len(x))
 	}
 	if len(vz) != len(x) {
-		return asm.LengthError("Integrate3D", "vz", len(vz), "x", len(x))
+		return shoalimpl.LengthError("Integrate3D", "vz", len(vz), "x", len(x))
 	}
-	if asm.Overlap(x, y) {
-		return asm.OverlapError("Integrate3D", "x", "y")
+	if shoalimpl.Overlap(x, y) {
+		return shoalimpl.OverlapError("Integrate3D", "x", "y")
 	}
-	if asm.Overlap(x, z) {
-		return asm.OverlapError("Integrate3D", "x", "z")
+	if shoalimpl.Overlap(x, z) {
+		return shoalimpl.OverlapError("Integrate3D", "x", "z")
 	}
-	if asm.Shifted(x, vx) {
-		return asm.OverlapError("Integrate3D", "x", "vx")
+	if shoalimpl.Shifted(x, vx) {
+		return shoalimpl.OverlapError("Integrate3D", "x", "vx")
 	}
-	if asm.Shifted(x, vy) {
-		return asm.OverlapError("Integrate3D", "x", "vy")
+	if shoalimpl.Shifted(x, vy) {
+		return shoalimpl.OverlapError("Integrate3D", "x", "vy")
 	}
-	if asm.Shifted(x, vz) {
-		return asm.OverlapError("Integrate3D", "x", "vz")
+	if shoalimpl.Shifted(x, vz) {
+		return shoalimpl.OverlapError("Integrate3D", "x", "vz")
 	}
-	if asm.Overlap(y, z) {
-		return asm.OverlapError("Integrate3D", "y", "z")
+	if shoalimpl.Overlap(y, z) {
+		return shoalimpl.OverlapError("Integrate3D", "y", "z")
 	}
-	if asm.Shifted(y, vx) {
-		return asm.OverlapError("Integrate3D", "y", "vx")
+	if shoalimpl.Shifted(y, vx) {
+		return shoalimpl.OverlapError("Integrate3D", "y", "vx")
 	}
-	if asm.Shifted(y, vy) {
-		return asm.OverlapError("Integrate3D", "y", "vy")
+	if shoalimpl.Shifted(y, vy) {
+		return shoalimpl.OverlapError("Integrate3D", "y", "vy")
 	}
-	if asm.Shifted(y, vz) {
-		return asm.OverlapError("Integrate3D", "y", "vz")
+	if shoalimpl.Shifted(y, vz) {
+		return shoalimpl.OverlapError("Integrate3D", "y", "vz")
 	}
-	if asm.Shifted(z, vx) {
-		return asm.OverlapError("Integrate3D", "z", "vx")
+	if shoalimpl.Shifted(z, vx) {
+		return shoalimpl.OverlapError("Integrate3D", "z", "vx")
 	}
-	if asm.Shifted(z, vy) {
-		return asm.OverlapError("Integrate3D", "z", "vy")
+	if shoalimpl.Shifted(z, vy) {
+		return shoalimpl.OverlapError("Integrate3D", "z", "vy")
 	}
-	if asm.Shifted(z, vz) {
-		return asm.OverlapError("Integrate3D", "z", "vz")
+	if shoalimpl.Shifted(z, vz) {
+		return shoalimpl.OverlapError("Integrate3D", "z", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Integrate3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+			shoalPortable_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3188,12 +3189,12 @@ var _ = integrate3D
 func shoalPortable_Integrate3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, p4 unsafe.Pointer, p5 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
 	for ; row < end; row++ {
-		v1 := *asm.At[float32](p0, row)
-		v2 := *asm.At[float32](p1, row)
-		v3 := *asm.At[float32](p2, row)
-		v4 := *asm.At[float32](p3, row)
-		v5 := *asm.At[float32](p4, row)
-		v6 := *asm.At[float32](p5, row)
+		v1 := *shoalimpl.At[float32](p0, row)
+		v2 := *shoalimpl.At[float32](p1, row)
+		v3 := *shoalimpl.At[float32](p2, row)
+		v4 := *shoalimpl.At[float32](p3, row)
+		v5 := *shoalimpl.At[float32](p4, row)
+		v6 := *shoalimpl.At[float32](p5, row)
 		// float.go:31
 		v7 := float32(v0 * v4)
 		v8 := v1 + v7
@@ -3201,9 +3202,9 @@ func shoalPortable_Integrate3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v10 := v2 + v9
 		v11 := float32(v0 * v6)
 		v12 := v3 + v11
-		*asm.At[float32](p0, row) = v8
-		*asm.At[float32](p1, row) = v10
-		*asm.At[float32](p2, row) = v12
+		*shoalimpl.At[float32](p0, row) = v8
+		*shoalimpl.At[float32](p1, row) = v10
+		*shoalimpl.At[float32](p2, row) = v12
 	}
 }
 
@@ -3213,36 +3214,36 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Length2D", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Length2D", "x", len(x), "dst", len(dst))
 	}
 	if len(y) != len(dst) {
-		return asm.LengthError("Length2D", "y", len(y), "dst", len(dst))
+		return shoalimpl.LengthError("Length2D", "y", len(y), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("Length2D", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("Length2D", "dst", "x")
 	}
-	if asm.Shifted(dst, y) {
-		return asm.OverlapError("Length2D", "dst", "y")
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("Length2D", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/76+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/76+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalRow = shoalAVX2_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Length2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(dst))
+			shoalPortable_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3253,8 +3254,8 @@ var _ = length2D
 
 func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// motion.go:14
 		v2 := float32(v0 * v0)
 		// float.go:31
@@ -3287,7 +3288,7 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 			v18 := float32(v17)
 			v11 = v18
 		}
-		*asm.At[float32](p2, row) = v11
+		*shoalimpl.At[float32](p2, row) = v11
 	}
 }
 
@@ -3297,42 +3298,42 @@ func Length3D(dst []float32, x []float32, y []float32, z []float32) error {
 		return shoalStale
 	}
 	if len(x) != len(dst) {
-		return asm.LengthError("Length3D", "x", len(x), "dst", len(dst))
+		return shoalimpl.LengthError("Length3D", "x", len(x), "dst", len(dst))
 	}
 	if len(y) != len(dst) {
-		return asm.LengthError("Length3D", "y", len(y), "dst", len(dst))
+		return shoalimpl.LengthError("Length3D", "y", len(y), "dst", len(dst))
 	}
 	if len(z) != len(dst) {
-		return asm.LengthError("Length3D", "z", len(z), "dst", len(dst))
+		return shoalimpl.LengthError("Length3D", "z", len(z), "dst", len(dst))
 	}
-	if asm.Shifted(dst, x) {
-		return asm.OverlapError("Length3D", "dst", "x")
+	if shoalimpl.Shifted(dst, x) {
+		return shoalimpl.OverlapError("Length3D", "dst", "x")
 	}
-	if asm.Shifted(dst, y) {
-		return asm.OverlapError("Length3D", "dst", "y")
+	if shoalimpl.Shifted(dst, y) {
+		return shoalimpl.OverlapError("Length3D", "dst", "y")
 	}
-	if asm.Shifted(dst, z) {
-		return asm.OverlapError("Length3D", "dst", "z")
+	if shoalimpl.Shifted(dst, z) {
+		return shoalimpl.OverlapError("Length3D", "dst", "z")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/94+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/94+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			shoalRow = shoalAVX512_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			shoalRow = shoalAVX2_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Length3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+			shoalPortable_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3343,9 +3344,9 @@ var _ = length3D
 
 func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
-		v2 := *asm.At[float32](p2, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		v2 := *shoalimpl.At[float32](p2, row)
 		// motion.go:14
 		v3 := float32(v0 * v0)
 		// float.go:31
@@ -3383,7 +3384,7 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 			v24 := float32(v23)
 			v14 = v24
 		}
-		*asm.At[float32](p3, row) = v14
+		*shoalimpl.At[float32](p3, row) = v14
 	}
 }
 
@@ -3393,30 +3394,30 @@ func Normalize2D(x []float32, y []float32) error {
 		return shoalStale
 	}
 	if len(y) != len(x) {
-		return asm.LengthError("Normalize2D", "y", len(y), "x", len(x))
+		return shoalimpl.LengthError("Normalize2D", "y", len(y), "x", len(x))
 	}
-	if asm.Overlap(x, y) {
-		return asm.OverlapError("Normalize2D", "x", "y")
+	if shoalimpl.Overlap(x, y) {
+		return shoalimpl.OverlapError("Normalize2D", "x", "y")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/128+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/128+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
+			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
+			shoalRow = shoalAVX2_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Normalize2D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y))
+			shoalPortable_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3427,8 +3428,8 @@ var _ = normalize2D
 
 func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
 		// motion.go:14
 		v2 := float32(v0 * v0)
 		// float.go:31
@@ -3473,8 +3474,8 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v27 := float32(v26)
 			v14, v15 = v25, v27
 		}
-		*asm.At[float32](p0, row) = v14
-		*asm.At[float32](p1, row) = v15
+		*shoalimpl.At[float32](p0, row) = v14
+		*shoalimpl.At[float32](p1, row) = v15
 	}
 }
 
@@ -3484,39 +3485,39 @@ func Normalize3D(x []float32, y []float32, z []float32) error {
 		return shoalStale
 	}
 	if len(y) != len(x) {
-		return asm.LengthError("Normalize3D", "y", len(y), "x", len(x))
+		return shoalimpl.LengthError("Normalize3D", "y", len(y), "x", len(x))
 	}
 	if len(z) != len(x) {
-		return asm.LengthError("Normalize3D", "z", len(z), "x", len(x))
+		return shoalimpl.LengthError("Normalize3D", "z", len(z), "x", len(x))
 	}
-	if asm.Overlap(x, y) {
-		return asm.OverlapError("Normalize3D", "x", "y")
+	if shoalimpl.Overlap(x, y) {
+		return shoalimpl.OverlapError("Normalize3D", "x", "y")
 	}
-	if asm.Overlap(x, z) {
-		return asm.OverlapError("Normalize3D", "x", "z")
+	if shoalimpl.Overlap(x, z) {
+		return shoalimpl.OverlapError("Normalize3D", "x", "z")
 	}
-	if asm.Overlap(y, z) {
-		return asm.OverlapError("Normalize3D", "y", "z")
+	if shoalimpl.Overlap(y, z) {
+		return shoalimpl.OverlapError("Normalize3D", "y", "z")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (asm.Budget/158+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/158+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
+			shoalRow = shoalAVX512_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
+			shoalRow = shoalAVX2_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_Normalize3D(shoalRow, shoalEnd, asm.Base(x), asm.Base(y), asm.Base(z))
+			shoalPortable_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(x) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3527,9 +3528,9 @@ var _ = normalize3D
 
 func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[float32](p0, row)
-		v1 := *asm.At[float32](p1, row)
-		v2 := *asm.At[float32](p2, row)
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		v2 := *shoalimpl.At[float32](p2, row)
 		// motion.go:14
 		v3 := float32(v0 * v0)
 		// float.go:31
@@ -3583,9 +3584,9 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 			v37 := float32(v36)
 			v18, v19, v20 = v33, v35, v37
 		}
-		*asm.At[float32](p0, row) = v18
-		*asm.At[float32](p1, row) = v19
-		*asm.At[float32](p2, row) = v20
+		*shoalimpl.At[float32](p0, row) = v18
+		*shoalimpl.At[float32](p1, row) = v19
+		*shoalimpl.At[float32](p2, row) = v20
 	}
 }
 
@@ -3596,30 +3597,30 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 		return shoalStale
 	}
 	if len(vy) != len(vx) {
-		return asm.LengthError("LimitSpeed2D", "vy", len(vy), "vx", len(vx))
+		return shoalimpl.LengthError("LimitSpeed2D", "vy", len(vy), "vx", len(vx))
 	}
-	if asm.Overlap(vx, vy) {
-		return asm.OverlapError("LimitSpeed2D", "vx", "vy")
+	if shoalimpl.Overlap(vx, vy) {
+		return shoalimpl.OverlapError("LimitSpeed2D", "vx", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/148+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (shoalimpl.Budget/148+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX2_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_LimitSpeed2D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+			shoalPortable_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(vx) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3637,8 +3638,8 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v2 = math.Float32frombits(0x0)
 	}
 	for ; row < end; row++ {
-		v3 := *asm.At[float32](p0, row)
-		v4 := *asm.At[float32](p1, row)
+		v3 := *shoalimpl.At[float32](p0, row)
+		v4 := *shoalimpl.At[float32](p1, row)
 		// motion.go:14
 		v5 := float32(v3 * v3)
 		// float.go:31
@@ -3695,8 +3696,8 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v37 := float32(v2 * v18)
 			v34, v35 = v36, v37
 		}
-		*asm.At[float32](p0, row) = v34
-		*asm.At[float32](p1, row) = v35
+		*shoalimpl.At[float32](p0, row) = v34
+		*shoalimpl.At[float32](p1, row) = v35
 	}
 }
 
@@ -3706,39 +3707,39 @@ func LimitSpeed3D(vx []float32, vy []float32, vz []float32, limit float32) error
 		return shoalStale
 	}
 	if len(vy) != len(vx) {
-		return asm.LengthError("LimitSpeed3D", "vy", len(vy), "vx", len(vx))
+		return shoalimpl.LengthError("LimitSpeed3D", "vy", len(vy), "vx", len(vx))
 	}
 	if len(vz) != len(vx) {
-		return asm.LengthError("LimitSpeed3D", "vz", len(vz), "vx", len(vx))
+		return shoalimpl.LengthError("LimitSpeed3D", "vz", len(vz), "vx", len(vx))
 	}
-	if asm.Overlap(vx, vy) {
-		return asm.OverlapError("LimitSpeed3D", "vx", "vy")
+	if shoalimpl.Overlap(vx, vy) {
+		return shoalimpl.OverlapError("LimitSpeed3D", "vx", "vy")
 	}
-	if asm.Overlap(vx, vz) {
-		return asm.OverlapError("LimitSpeed3D", "vx", "vz")
+	if shoalimpl.Overlap(vx, vz) {
+		return shoalimpl.OverlapError("LimitSpeed3D", "vx", "vz")
 	}
-	if asm.Overlap(vy, vz) {
-		return asm.OverlapError("LimitSpeed3D", "vy", "vz")
+	if shoalimpl.Overlap(vy, vz) {
+		return shoalimpl.OverlapError("LimitSpeed3D", "vy", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (asm.Budget/182+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(vx)-shoalRow, (shoalimpl.Budget/182+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX512_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			shoalRow = shoalAVX2_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_LimitSpeed3D(shoalRow, shoalEnd, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+			shoalPortable_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(vx) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -3756,9 +3757,9 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v2 = math.Float32frombits(0x0)
 	}
 	for ; row < end; row++ {
-		v3 := *asm.At[float32](p0, row)
-		v4 := *asm.At[float32](p1, row)
-		v5 := *asm.At[float32](p2, row)
+		v3 := *shoalimpl.At[float32](p0, row)
+		v4 := *shoalimpl.At[float32](p1, row)
+		v5 := *shoalimpl.At[float32](p2, row)
 		// motion.go:14
 		v6 := float32(v3 * v3)
 		// float.go:31
@@ -3826,8 +3827,8 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 			v49 := float32(v2 * v23)
 			v44, v45, v46 = v47, v48, v49
 		}
-		*asm.At[float32](p0, row) = v44
-		*asm.At[float32](p1, row) = v45
-		*asm.At[float32](p2, row) = v46
+		*shoalimpl.At[float32](p0, row) = v44
+		*shoalimpl.At[float32](p1, row) = v45
+		*shoalimpl.At[float32](p2, row) = v46
 	}
 }

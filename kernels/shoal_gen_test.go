@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -21,9 +22,9 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Fill(shoalAVX2_Fill(0, len(dst)/3, asm.Base(dst), math.Float32bits(float32(value))), len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+				return shoalAVX2_Fill(shoalAVX2_Fill(0, len(dst)/3, shoalimpl.Base(dst), math.Float32bits(float32(value))), len(dst), shoalimpl.Base(dst), math.Float32bits(float32(value)))
 			case asm.AVX512:
-				return shoalAVX512_Fill(shoalAVX512_Fill(0, len(dst)/3, asm.Base(dst), math.Float32bits(float32(value))), len(dst), asm.Base(dst), math.Float32bits(float32(value)))
+				return shoalAVX512_Fill(shoalAVX512_Fill(0, len(dst)/3, shoalimpl.Base(dst), math.Float32bits(float32(value))), len(dst), shoalimpl.Base(dst), math.Float32bits(float32(value)))
 			}
 			return 0
 		}),
@@ -42,9 +43,9 @@ func FuzzShoal_Add(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Add(shoalAVX2_Add(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Add(shoalAVX2_Add(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Add(shoalAVX512_Add(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Add(shoalAVX512_Add(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -64,9 +65,9 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Sub(shoalAVX2_Sub(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Sub(shoalAVX2_Sub(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Sub(shoalAVX512_Sub(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Sub(shoalAVX512_Sub(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -86,9 +87,9 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Mul(shoalAVX2_Mul(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Mul(shoalAVX2_Mul(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Mul(shoalAVX512_Mul(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Mul(shoalAVX512_Mul(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -108,9 +109,9 @@ func FuzzShoal_Div(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Div(shoalAVX2_Div(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Div(shoalAVX2_Div(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Div(shoalAVX512_Div(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Div(shoalAVX512_Div(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -130,9 +131,9 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Offset(shoalAVX2_Offset(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX2_Offset(shoalAVX2_Offset(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			case asm.AVX512:
-				return shoalAVX512_Offset(shoalAVX512_Offset(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX512_Offset(shoalAVX512_Offset(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
 		}),
@@ -152,9 +153,9 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Scale(shoalAVX2_Scale(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX2_Scale(shoalAVX2_Scale(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			case asm.AVX512:
-				return shoalAVX512_Scale(shoalAVX512_Scale(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(by))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(by)))
+				return shoalAVX512_Scale(shoalAVX512_Scale(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
 		}),
@@ -174,9 +175,9 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Axpy(shoalAVX2_Axpy(0, len(y)/3, asm.Base(y), asm.Base(x), math.Float32bits(float32(a))), len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+				return shoalAVX2_Axpy(shoalAVX2_Axpy(0, len(y)/3, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a))), len(y), shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 			case asm.AVX512:
-				return shoalAVX512_Axpy(shoalAVX512_Axpy(0, len(y)/3, asm.Base(y), asm.Base(x), math.Float32bits(float32(a))), len(y), asm.Base(y), asm.Base(x), math.Float32bits(float32(a)))
+				return shoalAVX512_Axpy(shoalAVX512_Axpy(0, len(y)/3, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a))), len(y), shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 			}
 			return 0
 		}),
@@ -196,9 +197,9 @@ func FuzzShoal_Less(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Less(shoalAVX2_Less(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Less(shoalAVX2_Less(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Less(shoalAVX512_Less(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Less(shoalAVX512_Less(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -218,9 +219,9 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LessEqual(shoalAVX2_LessEqual(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_LessEqual(shoalAVX2_LessEqual(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_LessEqual(shoalAVX512_LessEqual(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_LessEqual(shoalAVX512_LessEqual(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -240,9 +241,9 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Equal(shoalAVX2_Equal(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_Equal(shoalAVX2_Equal(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Equal(shoalAVX512_Equal(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_Equal(shoalAVX512_Equal(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -262,9 +263,9 @@ func FuzzShoal_Below(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Below(shoalAVX2_Below(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX2_Below(shoalAVX2_Below(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_Below(shoalAVX512_Below(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX512_Below(shoalAVX512_Below(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -284,9 +285,9 @@ func FuzzShoal_Above(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Above(shoalAVX2_Above(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX2_Above(shoalAVX2_Above(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_Above(shoalAVX512_Above(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(limit)))
+				return shoalAVX512_Above(shoalAVX512_Above(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -306,9 +307,9 @@ func FuzzShoal_Within(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Within(shoalAVX2_Within(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX2_Within(shoalAVX2_Within(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			case asm.AVX512:
-				return shoalAVX512_Within(shoalAVX512_Within(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX512_Within(shoalAVX512_Within(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
 		}),
@@ -329,9 +330,9 @@ func FuzzShoal_Select(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Select(shoalAVX2_Select(0, len(dst)/3, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst)), len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+				return shoalAVX2_Select(shoalAVX2_Select(0, len(dst)/3, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Select(shoalAVX512_Select(0, len(dst)/3, asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst)), len(dst), asm.Base(mask), asm.Base(yes), asm.Base(no), asm.Base(dst))
+				return shoalAVX512_Select(shoalAVX512_Select(0, len(dst)/3, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -352,9 +353,9 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SqrtInto(shoalAVX2_SqrtInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SqrtInto(shoalAVX2_SqrtInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SqrtInto(shoalAVX512_SqrtInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SqrtInto(shoalAVX512_SqrtInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -373,9 +374,9 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_AbsInto(shoalAVX2_AbsInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_AbsInto(shoalAVX2_AbsInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_AbsInto(shoalAVX512_AbsInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_AbsInto(shoalAVX512_AbsInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -394,9 +395,9 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_FloorInto(shoalAVX2_FloorInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_FloorInto(shoalAVX2_FloorInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_FloorInto(shoalAVX512_FloorInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_FloorInto(shoalAVX512_FloorInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -415,9 +416,9 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_RoundInto(shoalAVX2_RoundInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_RoundInto(shoalAVX2_RoundInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_RoundInto(shoalAVX512_RoundInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_RoundInto(shoalAVX512_RoundInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -436,9 +437,9 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SinInto(shoalAVX2_SinInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SinInto(shoalAVX2_SinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SinInto(shoalAVX512_SinInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SinInto(shoalAVX512_SinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -457,9 +458,9 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_CosInto(shoalAVX2_CosInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_CosInto(shoalAVX2_CosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_CosInto(shoalAVX512_CosInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_CosInto(shoalAVX512_CosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -478,9 +479,9 @@ func FuzzShoal_SinPiInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_SinPiInto(shoalAVX2_SinPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_SinPiInto(shoalAVX2_SinPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_SinPiInto(shoalAVX512_SinPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_SinPiInto(shoalAVX512_SinPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -499,9 +500,9 @@ func FuzzShoal_CosPiInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_CosPiInto(shoalAVX2_CosPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_CosPiInto(shoalAVX2_CosPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_CosPiInto(shoalAVX512_CosPiInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_CosPiInto(shoalAVX512_CosPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -520,9 +521,9 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ExpInto(shoalAVX2_ExpInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_ExpInto(shoalAVX2_ExpInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_ExpInto(shoalAVX512_ExpInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_ExpInto(shoalAVX512_ExpInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -541,9 +542,9 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LogInto(shoalAVX2_LogInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_LogInto(shoalAVX2_LogInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_LogInto(shoalAVX512_LogInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_LogInto(shoalAVX512_LogInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -562,9 +563,9 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_TanhInto(shoalAVX2_TanhInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_TanhInto(shoalAVX2_TanhInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_TanhInto(shoalAVX512_TanhInto(0, len(dst)/3, asm.Base(x), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_TanhInto(shoalAVX512_TanhInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -583,9 +584,9 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_MinInto(shoalAVX2_MinInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_MinInto(shoalAVX2_MinInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_MinInto(shoalAVX512_MinInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_MinInto(shoalAVX512_MinInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -605,9 +606,9 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_MaxInto(shoalAVX2_MaxInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX2_MaxInto(shoalAVX2_MaxInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_MaxInto(shoalAVX512_MaxInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst)), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst))
+				return shoalAVX512_MaxInto(shoalAVX512_MaxInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -627,9 +628,9 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Atan2Into(shoalAVX2_Atan2Into(0, len(dst)/3, asm.Base(y), asm.Base(x), asm.Base(dst)), len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+				return shoalAVX2_Atan2Into(shoalAVX2_Atan2Into(0, len(dst)/3, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Atan2Into(shoalAVX512_Atan2Into(0, len(dst)/3, asm.Base(y), asm.Base(x), asm.Base(dst)), len(dst), asm.Base(y), asm.Base(x), asm.Base(dst))
+				return shoalAVX512_Atan2Into(shoalAVX512_Atan2Into(0, len(dst)/3, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -649,9 +650,9 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_PowInto(shoalAVX2_PowInto(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX2_PowInto(shoalAVX2_PowInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_PowInto(shoalAVX512_PowInto(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX512_PowInto(shoalAVX512_PowInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -671,9 +672,9 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ClampInto(shoalAVX2_ClampInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX2_ClampInto(shoalAVX2_ClampInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			case asm.AVX512:
-				return shoalAVX512_ClampInto(shoalAVX512_ClampInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
+				return shoalAVX512_ClampInto(shoalAVX512_ClampInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
 		}),
@@ -694,14 +695,14 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_WrapInto(shoalAVX2_WrapInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+				return shoalAVX2_WrapInto(shoalAVX2_WrapInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 			case asm.AVX512:
-				return shoalAVX512_WrapInto(shoalAVX512_WrapInto(0, len(dst)/3, asm.Base(x), asm.Base(dst), math.Float32bits(float32(w))), len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+				return shoalAVX512_WrapInto(shoalAVX512_WrapInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 			}
 			return 0
 		}),
 		Bounded: reflect.ValueOf(func(dst []float32, x []float32, w float32) {
-			shoalBounded_WrapInto(0, len(dst), asm.Base(x), asm.Base(dst), math.Float32bits(float32(w)))
+			shoalBounded_WrapInto(0, len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 		}),
 		Params: []columntest.Param{
 			{Name: "dst", Use: columntest.Written},
@@ -718,7 +719,7 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 	// exact.go:68
 	v2 := float64(v0)
 	for ; row < end; row++ {
-		v3 := *asm.At[float32](p0, row)
+		v3 := *shoalimpl.At[float32](p0, row)
 		// exact.go:55
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
@@ -784,17 +785,17 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 						v39 := v38 + uint32(0x1)
 						v40 := v38 == uint32(0x12c)
 						if v40 {
-							panic(asm.Fault{Place: "exact.go:69", Text: "a loop runs on"})
+							panic(shoalimpl.Fault{Place: "exact.go:69", Text: "a loop runs on"})
 						}
 						// exact.go:70
-						v41 := math.Float64frombits(asm.Join(v32, v33))
+						v41 := math.Float64frombits(shoalimpl.Join(v32, v33))
 						v42 := float64(v41 / v2)
 						v43 := float64(math.Trunc(float64(v42)))
 						v44 := uint32(math.Float64bits(v43) >> 0)
 						v45 := uint32(math.Float64bits(v43) >> 32)
 						v46 := v44 & uint32(0xff000000)
 						// exact.go:71
-						v47 := math.Float64frombits(asm.Join(v46, v45))
+						v47 := math.Float64frombits(shoalimpl.Join(v46, v45))
 						v48 := float64(v2 * v47)
 						v49 := v41 - v48
 						v50 := uint32(math.Float64bits(v49) >> 0)
@@ -834,7 +835,7 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 					v65 = v30
 				}
 				// exact.go:73
-				v66 := math.Float64frombits(asm.Join(v64, v65))
+				v66 := math.Float64frombits(shoalimpl.Join(v64, v65))
 				v67 := float32(v66)
 				// exact.go:55
 				v68 := v67 < math.Float32frombits(0x0)
@@ -856,7 +857,7 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 			}
 			v15 = v22
 		}
-		*asm.At[float32](p1, row) = v15
+		*shoalimpl.At[float32](p1, row) = v15
 	}
 }
 
@@ -868,9 +869,9 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LerpInto(shoalAVX2_LerpInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t))), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+				return shoalAVX2_LerpInto(shoalAVX2_LerpInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t))), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 			case asm.AVX512:
-				return shoalAVX512_LerpInto(shoalAVX512_LerpInto(0, len(dst)/3, asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t))), len(dst), asm.Base(a), asm.Base(b), asm.Base(dst), math.Float32bits(float32(t)))
+				return shoalAVX512_LerpInto(shoalAVX512_LerpInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t))), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 			}
 			return 0
 		}),
@@ -891,9 +892,9 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Integrate2D(shoalAVX2_Integrate2D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+				return shoalAVX2_Integrate2D(shoalAVX2_Integrate2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 			case asm.AVX512:
-				return shoalAVX512_Integrate2D(shoalAVX512_Integrate2D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(dt)))
+				return shoalAVX512_Integrate2D(shoalAVX512_Integrate2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 			}
 			return 0
 		}),
@@ -915,9 +916,9 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Integrate3D(shoalAVX2_Integrate3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+				return shoalAVX2_Integrate3D(shoalAVX2_Integrate3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 			case asm.AVX512:
-				return shoalAVX512_Integrate3D(shoalAVX512_Integrate3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt))), len(x), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(dt)))
+				return shoalAVX512_Integrate3D(shoalAVX512_Integrate3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 			}
 			return 0
 		}),
@@ -941,9 +942,9 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Length2D(shoalAVX2_Length2D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX2_Length2D(shoalAVX2_Length2D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Length2D(shoalAVX512_Length2D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(dst))
+				return shoalAVX512_Length2D(shoalAVX512_Length2D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -963,9 +964,9 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Length3D(shoalAVX2_Length3D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+				return shoalAVX2_Length3D(shoalAVX2_Length3D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_Length3D(shoalAVX512_Length3D(0, len(dst)/3, asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst)), len(dst), asm.Base(x), asm.Base(y), asm.Base(z), asm.Base(dst))
+				return shoalAVX512_Length3D(shoalAVX512_Length3D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -986,9 +987,9 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Normalize2D(shoalAVX2_Normalize2D(0, len(x)/3, asm.Base(x), asm.Base(y)), len(x), asm.Base(x), asm.Base(y))
+				return shoalAVX2_Normalize2D(shoalAVX2_Normalize2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y)), len(x), shoalimpl.Base(x), shoalimpl.Base(y))
 			case asm.AVX512:
-				return shoalAVX512_Normalize2D(shoalAVX512_Normalize2D(0, len(x)/3, asm.Base(x), asm.Base(y)), len(x), asm.Base(x), asm.Base(y))
+				return shoalAVX512_Normalize2D(shoalAVX512_Normalize2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y)), len(x), shoalimpl.Base(x), shoalimpl.Base(y))
 			}
 			return 0
 		}),
@@ -1007,9 +1008,9 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_Normalize3D(shoalAVX2_Normalize3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z)), len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+				return shoalAVX2_Normalize3D(shoalAVX2_Normalize3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z)), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 			case asm.AVX512:
-				return shoalAVX512_Normalize3D(shoalAVX512_Normalize3D(0, len(x)/3, asm.Base(x), asm.Base(y), asm.Base(z)), len(x), asm.Base(x), asm.Base(y), asm.Base(z))
+				return shoalAVX512_Normalize3D(shoalAVX512_Normalize3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z)), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 			}
 			return 0
 		}),
@@ -1029,9 +1030,9 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LimitSpeed2D(shoalAVX2_LimitSpeed2D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+				return shoalAVX2_LimitSpeed2D(shoalAVX2_LimitSpeed2D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_LimitSpeed2D(shoalAVX512_LimitSpeed2D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), math.Float32bits(float32(limit)))
+				return shoalAVX512_LimitSpeed2D(shoalAVX512_LimitSpeed2D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),
@@ -1051,9 +1052,9 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_LimitSpeed3D(shoalAVX2_LimitSpeed3D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+				return shoalAVX2_LimitSpeed3D(shoalAVX2_LimitSpeed3D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 			case asm.AVX512:
-				return shoalAVX512_LimitSpeed3D(shoalAVX512_LimitSpeed3D(0, len(vx)/3, asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit))), len(vx), asm.Base(vx), asm.Base(vy), asm.Base(vz), math.Float32bits(float32(limit)))
+				return shoalAVX512_LimitSpeed3D(shoalAVX512_LimitSpeed3D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 			}
 			return 0
 		}),

@@ -11,7 +11,7 @@ import (
 )
 
 // A checkpoint is a magic number, a version, and parts. A part is blocks that end in an empty one. A block is its
-// length, its bytes, and the CRC-32C of the file up to there, less the earlier checksums. See docs/formats.md.
+// length, its bytes, and the CRC-32C of the file up to there, less the earlier checksums. See docs/checkpoints.md.
 const (
 	checkpointMagic   = "\x89SHOAL\r\n"
 	checkpointVersion = 1

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/step"
 )
 
@@ -65,7 +66,7 @@ func (p *plan) add(state *registry, name string, steps []*Step) (*stage, error) 
 		if e.name == "" {
 			e.name = unique(label, l.has)
 		}
-		e.id = step.NameID(strconv.Quote(name) + e.name)
+		e.id = turn.NameID(strconv.Quote(name) + e.name)
 		err := s.err
 		if err == nil && l.has(e.name) {
 			err = errors.New("the layer has two steps of this name")

@@ -2,32 +2,33 @@ package layer
 
 import (
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/step"
 )
 
 // RuleOption chooses how [Each] runs a rule.
-type RuleOption func(*step.Options)
+type RuleOption func(*executor.Options)
 
 // Parallel lets a rule that is not compiled run on several goroutines at once. Compiled rules always may.
-func Parallel() RuleOption { return func(o *step.Options) { o.Parallel = true } }
+func Parallel() RuleOption { return func(o *executor.Options) { o.Parallel = true } }
 
 // RequireCompiled refuses a rule that has no generated code.
-func RequireCompiled() RuleOption { return func(o *step.Options) { o.RequireCompiled = true } }
+func RequireCompiled() RuleOption { return func(o *executor.Options) { o.RequireCompiled = true } }
 
 // Plain runs the rule's own method even if it has generated code, as for a debugger.
-func Plain() RuleOption { return func(o *step.Options) { o.Plain = true } }
+func Plain() RuleOption { return func(o *executor.Options) { o.Plain = true } }
 
 // Each returns a step that gives every agent of p a turn at rule, as if all at once. Births and deaths apply at its end.
 func Each[A any](p *agents.Population[A], rule step.Rule[A], opts ...RuleOption) *Step {
 	if p == nil {
 		return failed("rule", errNoPopulation)
 	}
-	var o step.Options
+	var o executor.Options
 	for _, opt := range opts {
 		opt(&o)
 	}
 	s := &Step{kind: "rule", over: p}
-	executor, err := step.NewExecutor(rule, o)
+	executor, err := executor.New(rule, o)
 	if s.err = err; err == nil {
 		s.body, s.ports = &ruleBody[A]{p, executor}, executor.Ports()
 		s.links = append(s.links, executor.Links()...)
@@ -37,7 +38,7 @@ func Each[A any](p *agents.Population[A], rule step.Rule[A], opts ...RuleOption)
 
 type ruleBody[A any] struct {
 	population *agents.Population[A]
-	executor   *step.Executor[A]
+	executor   *executor.Executor[A]
 }
 
 func (r *ruleBody[A]) path() string { return r.executor.Path() }

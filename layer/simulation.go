@@ -7,9 +7,9 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/rng"
-	"github.com/shoal/shoal/step"
 )
 
 // Simulation is an ordered list of layers, and the tick that they have reached. It serves one goroutine at a time. It has
@@ -115,7 +115,7 @@ func (s *Simulation) Observe(f func() error) { s.observers = append(s.observers,
 
 // Key returns a key for random draws in setting a model up. It depends on the seed and the name alone.
 func (s *Simulation) Key(name string) rng.Key {
-	return rng.NewKey(s.seed, 0, step.NameID("start "+strconv.Quote(name)))
+	return rng.NewKey(s.seed, 0, turn.NameID("start "+strconv.Quote(name)))
 }
 
 // Populate adds n agents to p, and makes p part of the simulation. Each starts as the zero A, and init sets up the i-th

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/step"
 )
 
@@ -42,7 +43,7 @@ func (r *registry) enrol(p agents.Store) member {
 	name := unique(p.Name(), func(name string) bool {
 		return slices.ContainsFunc(r.members, func(m member) bool { return m.Name == name })
 	})
-	m := member{NamedPopulation{name, p}, uint16(step.NameID(name))}
+	m := member{NamedPopulation{name, p}, uint16(turn.NameID(name))}
 	for slices.ContainsFunc(r.members, func(other member) bool { return other.tag == m.tag }) {
 		m.tag++
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/step"
 )
 
@@ -20,7 +21,7 @@ type Step struct {
 	name     string
 	every    uint64
 	links    []step.Link
-	ports    []step.NamedPort
+	ports    []executor.NamedPort
 	schedule *schedule // Nil but for an agent step.
 }
 

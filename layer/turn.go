@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/deferred"
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/step"
@@ -26,7 +27,7 @@ func Agents[A comparable, M any](p *agents.Population[A], model M, act func(a *A
 		return failed("agents", errNoFunction)
 	}
 	b := &agentBody[A, M]{act: act, turn: Turn[A, M]{Model: model, Queue: new(deferred.Queue), population: p}}
-	b.exact = !slices.ContainsFunc(p.Leaves(), func(l step.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
+	b.exact = !slices.ContainsFunc(p.Leaves(), func(l layout.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
 	return &Step{kind: "agents", over: p, body: b, schedule: &b.turn.schedule}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/step"
 )
 
@@ -12,10 +13,10 @@ func Value[T any](v *T) step.State { return value[T]{v} }
 
 type value[T any] struct{ at *T }
 
-func (v value[T]) SaveState(w io.Writer) error { return step.WriteValue(w, *v.at) }
+func (v value[T]) SaveState(w io.Writer) error { return codec.WriteValue(w, *v.at) }
 
 func (v value[T]) LoadState(r io.Reader) error {
-	loaded, err := step.ReadValue[T](r)
+	loaded, err := codec.ReadValue[T](r)
 	if err == nil {
 		*v.at = loaded
 	}
@@ -28,15 +29,15 @@ func Slice[T any](values []T) step.State { return table[T](values) }
 
 type table[T any] []T
 
-func (t table[T]) SaveState(w io.Writer) error { return step.WriteSlice(w, t) }
+func (t table[T]) SaveState(w io.Writer) error { return codec.WriteSlice(w, t) }
 
 func (t table[T]) LoadState(r io.Reader) error {
-	loaded, err := step.ReadSlice[T](r, len(t))
+	loaded, err := codec.ReadSlice[T](r, len(t))
 	if err != nil {
 		return err
 	}
 	if len(loaded) != len(t) {
-		return fmt.Errorf("%w: %d values for a table of %d", step.ErrCorrupt, len(loaded), len(t))
+		return fmt.Errorf("%w: %d values for a table of %d", codec.ErrCorrupt, len(loaded), len(t))
 	}
 	copy(t, loaded)
 	return nil

@@ -3,7 +3,7 @@ package messaging
 import (
 	"math"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // axis is one dimension of space, periodic or open.
@@ -78,7 +78,7 @@ func oddSum(x, y float64) float64 {
 
 // settle wraps a column in place. It stops at a value that is not finite and returns its index, or else -1.
 func (a *axis) settle(column []float32) int {
-	if lo, hi, ok := asm.Bounds(column); ok && a.holds(lo) && a.holds(hi) {
+	if lo, hi, ok := routines.Bounds(column); ok && a.holds(lo) && a.holds(hi) {
 		return -1
 	}
 	for i, v := range column {

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/step"
 )
@@ -34,7 +35,7 @@ func NewClaims(capacity ...Capacity) *Claims { return &Claims{keyed: newKeyed[fl
 func (l *Claims) Bid(bidder, key uint64, priority float32) { must(l.TryBid(bidder, key, priority)) }
 
 // TryBid adds a bid for a key, or fails with [ErrAlreadyFinalized], [ErrInvalidPriority] or [ErrTooManyMessages].
-// To bid for an agent that asks through a port, pass its [step.Sender].
+// To bid for an agent that asks through a port, pass its [turn.Sender].
 func (l *Claims) TryBid(bidder, key uint64, priority float32) error {
 	if isNaN(priority) {
 		return errNaNPriority
@@ -141,7 +142,7 @@ func (l *Claims) SaveState(w io.Writer) error {
 	if err := l.save(w); err != nil {
 		return err
 	}
-	return step.WriteValue(w, l.lot)
+	return codec.WriteValue(w, l.lot)
 }
 
 // LoadState implements [step.State].
@@ -151,9 +152,9 @@ func (l *Claims) LoadState(r io.Reader) error {
 		return err
 	}
 	if slices.ContainsFunc(loaded.msgs, isNaN) {
-		return fmt.Errorf("%w: %w", step.ErrCorrupt, errNaNPriority)
+		return fmt.Errorf("%w: %w", codec.ErrCorrupt, errNaNPriority)
 	}
-	lot, err := step.ReadValue[uint64](r)
+	lot, err := codec.ReadValue[uint64](r)
 	if err != nil {
 		return err
 	}

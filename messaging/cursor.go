@@ -1,12 +1,12 @@
 package messaging
 
-import "github.com/shoal/shoal/asm"
+import "github.com/shoal/shoal/internal/routines"
 
 // cursor walks, in ascending order, ranges of sorted points that hold all those within reach of a box of queries.
 type cursor struct {
-	box    asm.Box
-	ranges asm.Ranges // The next few.
-	seam   bool       // An offset may need wrapping.
+	box    routines.Box
+	ranges routines.Ranges // The next few.
+	seam   bool            // An offset may need wrapping.
 
 	// The rest is for queries that one filling of ranges does not cover.
 	stage      stage
@@ -53,7 +53,7 @@ func (ix *index) start(c *cursor) {
 
 // startWalk is start for any box.
 func (ix *index) startWalk(c *cursor) {
-	reach := asm.Reach(c.box.R)
+	reach := routines.Reach(c.box.R)
 	c.seam, c.reach[2] = false, interval{}
 	for axis := range ix.dims {
 		in := interval{lo: c.box.Lo[axis] - reach, hi: c.box.Hi[axis] + reach}
@@ -92,7 +92,7 @@ func (ix *index) advance(c *cursor) {
 }
 
 // full reports that there may be no room for one more row, which can give two ranges.
-func (c *cursor) full() bool { return c.ranges.Len > asm.MaxRanges-2 }
+func (c *cursor) full() bool { return c.ranges.Len > routines.MaxRanges-2 }
 
 func (c *cursor) add(lo, hi int32) {
 	switch rs := &c.ranges; {
@@ -100,7 +100,7 @@ func (c *cursor) add(lo, hi int32) {
 	case rs.Len > 0 && rs.At[rs.Len-1].Hi >= lo:
 		rs.At[rs.Len-1].Hi = max(hi, rs.At[rs.Len-1].Hi)
 	default:
-		rs.At[rs.Len] = asm.Range{Lo: lo, Hi: hi}
+		rs.At[rs.Len] = routines.Range{Lo: lo, Hi: hi}
 		rs.Len++
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/step"
 )
 
@@ -90,7 +92,7 @@ func flaggedRows(rows []int32, flags []bool) []int32 {
 		}
 		return rows[:n]
 	}
-	for row := range step.Flagged(flags) {
+	for row := layout.NextFlagged(flags, 0); row < len(flags); row = layout.NextFlagged(flags, row+1) {
 		rows[n] = int32(row)
 		n++
 	}
@@ -124,7 +126,7 @@ func (j *signing) Task(_, task int) {
 	} else {
 		gather(senders, j.scope.IDs, block(j.keep, task))
 	}
-	if tag := step.Sender(j.scope.Population, 0); tag != 0 {
+	if tag := turn.Sender(j.scope.Population, 0); tag != 0 {
 		for i := range senders {
 			senders[i] |= tag
 		}
@@ -133,7 +135,7 @@ func (j *signing) Task(_, task int) {
 
 // blame names the agent that sent message i.
 func (s *store[M]) blame(i int, err error) error {
-	return &step.AgentError{ID: s.senders[i] & (1<<step.IDBits - 1), Cause: err}
+	return &step.AgentError{ID: s.senders[i] & (1<<turn.IDBits - 1), Cause: err}
 }
 
 // link is the Link of a port. The list may be a nil pointer.

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -202,7 +203,7 @@ func (g *grid[M]) SaveState(w io.Writer) error {
 	if err := g.save(w); err != nil {
 		return err
 	}
-	return step.WriteSlice(w, g.filled)
+	return codec.WriteSlice(w, g.filled)
 }
 
 // LoadState implements [step.State].
@@ -211,17 +212,17 @@ func (g *grid[M]) LoadState(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	filled, err := step.ReadSlice[int32](r, len(loaded.msgs))
+	filled, err := codec.ReadSlice[int32](r, len(loaded.msgs))
 	if err != nil {
 		return err
 	}
 	if len(filled) != len(loaded.msgs) {
-		return fmt.Errorf("%w: %d messages in %d cells", step.ErrCorrupt, len(loaded.msgs), len(filled))
+		return fmt.Errorf("%w: %d messages in %d cells", codec.ErrCorrupt, len(loaded.msgs), len(filled))
 	}
 	fresh := g.lattice
 	fresh.written, fresh.filled = make([]uint32, len(g.written)), nil
 	if i := slices.IndexFunc(filled, func(cell int32) bool { return cell < 0 || cell > g.outside || !fresh.take(cell) }); i >= 0 {
-		return fmt.Errorf("%w: cell %d is written twice, or is none of the grid's %d", step.ErrCorrupt, filled[i], g.outside)
+		return fmt.Errorf("%w: cell %d is written twice, or is none of the grid's %d", codec.ErrCorrupt, filled[i], g.outside)
 	}
 	g.Clear()
 	g.store, g.lattice, g.finalized = loaded, fresh, false

@@ -3,6 +3,7 @@ package messaging
 import (
 	"slices"
 
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/step"
 )
 
@@ -76,7 +77,7 @@ func (o *gridOut[M]) End(s *step.Scope) error {
 func (g *lattice) takeAll(at [3]step.Column[int32], sent []bool) error {
 	g.filled = slices.Grow(g.filled, len(sent))
 	solid := g.dims == 3
-	for row := range step.Flagged(sent) {
+	for row := layout.NextFlagged(sent, 0); row < len(sent); row = layout.NextFlagged(sent, row+1) {
 		x, y, z := at[0][row], at[1][row], int32(0)
 		if solid {
 			z = at[2][row]

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"
@@ -154,7 +155,7 @@ func TestGridSurvivesACheckpoint(t *testing.T) {
 	from.Finalize()
 	saved := copyState(t, to, from)
 	assert.Equal(t, []int32{5, 0}, []int32{to.At(3, 3), to.At(0, 0)})
-	require.ErrorIs(t, newBoard(t, 3, 3, messaging.WrapAll).LoadState(bytes.NewReader(saved)), step.ErrCorrupt)
+	require.ErrorIs(t, newBoard(t, 3, 3, messaging.WrapAll).LoadState(bytes.NewReader(saved)), codec.ErrCorrupt)
 }
 
 func TestGridAllocatesNothingInSteadyState(t *testing.T) {

@@ -7,29 +7,31 @@ import (
 	"sync/atomic"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
+	"github.com/shoal/shoal/internal/tiling"
 	"github.com/shoal/shoal/parallel"
-	"github.com/shoal/shoal/step"
 )
 
-// index finds the points near a position. It implements [step.Search].
+// index finds the points near a position. It implements [tiling.Search].
 //
 // Points are sorted into rows along x, so that a query's candidates are one range from each of a few rows. Those inside a
 // box that [index.plan] picks come first, and a dense table of bins locates them. The rest follow, located by a [tree].
 // Usually one of the two parts is empty.
 type index struct {
-	asm.Points         // The wrapped positions, sorted.
-	order      []int32 // For each sorted point, its place in the input.
+	routines.Points         // The wrapped positions, sorted.
+	order           []int32 // For each sorted point, its place in the input.
 
 	dims     int
 	radius   float32
 	axes     [3]axis
 	periodic bool
 
-	grid    asm.Grid
+	grid    routines.Grid
 	covered extent  // A box that lies within the grid.
 	pitch   float32 // The height of a row.
 	starts  []int32 // Where each bin's points start, and where the tree's do.
-	table   asm.Table
+	table   routines.Table
 	tree    tree
 
 	in      [3][]float32 // The wrapped input.
@@ -51,7 +53,7 @@ func (ix *index) init(c config, radius float32) error {
 		ix.Period[axis], ix.periodic = a.size, ix.periodic || a.periodic()
 	}
 	for axis := range c.dims {
-		ix.At[axis] = make([]float32, 0, c.capacity+asm.MaxLanes)
+		ix.At[axis] = make([]float32, 0, c.capacity+shoalimpl.MaxLanes)
 	}
 	return ix.setRadius(radius)
 }
@@ -86,9 +88,9 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 			ix.wrapped[axis] = append(ix.wrapped[axis][:0], in[axis]...)
 			in[axis] = ix.wrapped[axis]
 			a.settle(in[axis])
-			bounds.lo[axis], bounds.hi[axis], _ = asm.Bounds(in[axis])
+			bounds.lo[axis], bounds.hi[axis], _ = routines.Bounds(in[axis])
 		}
-		ix.At[axis] = resize(ix.At[axis], n+asm.MaxLanes)[:n]
+		ix.At[axis] = resize(ix.At[axis], n+shoalimpl.MaxLanes)[:n]
 	}
 	ix.in, ix.order = in, resize(ix.order, n)
 	ix.plan(bounds)
@@ -110,9 +112,9 @@ func (ix *index) build(in [3][]float32, pool *parallel.Pool) error {
 }
 
 // limits returns the boxes that the table may serve: clear of seams and of the tree, and compact.
-func (ix *index) limits() asm.Limits {
+func (ix *index) limits() routines.Limits {
 	across, along := 2*(float32(maxAcross*ix.pitch)+ix.radius), 2*(float32(maxAlong*ix.pitch)+ix.radius)
-	l := asm.Limits{Span: [3]float32{along, across, across}}
+	l := routines.Limits{Span: [3]float32{along, across, across}}
 	for axis, a := range ix.axes {
 		l.Lo[axis], l.Hi[axis] = a.clearLo, a.clearHi
 		if axis < ix.dims && ix.grid.Bins() > 0 && !ix.tree.isEmpty() {
@@ -163,21 +165,21 @@ func (j *survey) Task(_, task int) {
 	var part extent
 	for axis, column := range j.columns[:j.dims] {
 		var ok bool
-		if part.lo[axis], part.hi[axis], ok = asm.Bounds(block(column, task)); !ok {
+		if part.lo[axis], part.hi[axis], ok = routines.Bounds(block(column, task)); !ok {
 			j.failed.Store(true)
 		}
 	}
 	j.parts[task] = part
 }
 
-// Order implements [step.Search].
-func (ix *index) Order(x, y, z []float32, pool *parallel.Pool) step.Order {
+// Order implements [tiling.Search].
+func (ix *index) Order(x, y, z []float32, pool *parallel.Pool) tiling.Order {
 	at, dims := [3][]float32{x, y, z}, ix.dims
 	if z == nil || dims == 2 {
 		at[2], dims = nil, 2
 	}
 	if ix.matching.run(ix.in, at, pool) {
-		return step.Order{Rows: ix.order, At: ix.At}
+		return tiling.Order{Rows: ix.order, At: ix.At}
 	}
 	r := ix.readers[dims]
 	if r == nil {
@@ -189,7 +191,7 @@ func (ix *index) Order(x, y, z []float32, pool *parallel.Pool) step.Order {
 	}
 	r.radius = ix.radius
 	if r.build(at, pool) == nil {
-		return step.Order{Rows: r.order, At: r.At}
+		return tiling.Order{Rows: r.order, At: r.At}
 	}
 	// Some position is not finite. Its agent may never ask, so put it anywhere.
 	for axis, column := range at[:dims] {
@@ -202,7 +204,7 @@ func (ix *index) Order(x, y, z []float32, pool *parallel.Pool) step.Order {
 		}
 	}
 	must(r.build(at, pool))
-	return step.Order{Rows: r.order}
+	return tiling.Order{Rows: r.order}
 }
 
 // matching tells whether two sets of columns hold the same bits.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -133,7 +134,7 @@ func TestOrderTakesAnyReaders(t *testing.T) {
 func TestScannerNamesABadLane(t *testing.T) {
 	s := indexOf(t, shapes["even"].columns(500), nil).NewScanner()
 	for _, active := range []uint32{1, 0b101} {
-		tile := &asm.Tile{Active: active, Fresh: 1, Width: uint32(asm.Active().Lanes())}
+		tile := &shoalimpl.Tile{Active: active, Fresh: 1, Width: uint32(asm.Active().Lanes())}
 		tile.X[1] = float32(math.NaN())
 		require.NoError(t, s.Next(tile), "lane 1 does not ask")
 		tile.R[0] = -1

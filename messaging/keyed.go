@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/step"
 )
 
@@ -47,7 +48,7 @@ func (l *keyed[M]) save(w io.Writer) error {
 	if err := l.store.save(w); err != nil {
 		return err
 	}
-	return step.WriteSlice(w, l.keys)
+	return codec.WriteSlice(w, l.keys)
 }
 
 // loadKeyed reads what save wrote. The table is left to the caller.
@@ -55,8 +56,8 @@ func loadKeyed[M any](r io.Reader) (l keyed[M], err error) {
 	if l.store, err = loadStore[M](r); err != nil {
 		return l, err
 	}
-	if l.keys, err = step.ReadSlice[uint64](r, min(len(l.msgs), MaxKeyedMessages)); err == nil && len(l.keys) != len(l.msgs) {
-		err = fmt.Errorf("%w: %d messages with %d keys", step.ErrCorrupt, len(l.msgs), len(l.keys))
+	if l.keys, err = codec.ReadSlice[uint64](r, min(len(l.msgs), MaxKeyedMessages)); err == nil && len(l.keys) != len(l.msgs) {
+		err = fmt.Errorf("%w: %d messages with %d keys", codec.ErrCorrupt, len(l.msgs), len(l.keys))
 	}
 	return l, err
 }

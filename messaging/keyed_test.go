@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"
@@ -75,7 +76,7 @@ func TestEqualBiddersEachWinAQuarter(t *testing.T) {
 	var last uint64
 	sim.Add("count", eachThrough(1, claims.In(), func(in *messaging.ClaimIn, _ *step.Ctx) {
 		winner, _ := in.Winner(42)
-		wins[winner%(1<<step.IDBits)-1]++
+		wins[winner%(1<<turn.IDBits)-1]++
 		if winner == last {
 			repeats++
 		}

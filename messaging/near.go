@@ -5,6 +5,7 @@ package messaging
 import (
 	"iter"
 
+	"github.com/shoal/shoal/internal/tiling"
 	"github.com/shoal/shoal/step"
 )
 
@@ -115,6 +116,6 @@ func (a *axis) offset(from, to float32, seam bool) float32 {
 // candidates yields at least the messages within r, in ascending order.
 //
 //shoal:search
-func (ix *index) candidates(x, y, z, r float32) iter.Seq[step.Candidate] {
+func (ix *index) candidates(x, y, z, r float32) iter.Seq[tiling.Candidate] {
 	return ix.offers(x, y, z, r)
 }

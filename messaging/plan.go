@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // The plan decides the order of reads, so it is a function of the points and the radius alone, in arithmetic that every
@@ -47,7 +47,7 @@ func (ix *index) plan(bounds extent) {
 			return
 		}
 	}
-	ix.grid, ix.pitch = asm.Grid{}, ix.radius
+	ix.grid, ix.pitch = routines.Grid{}, ix.radius
 }
 
 // along returns how many bins of a width cover an axis of the box.
@@ -90,7 +90,7 @@ func (ix *index) fit(e extent, budget, cuts float64) bool {
 		if !finite(g.Place(axis, e.hi[axis])) {
 			return false
 		}
-		for g.Place(axis, e.hi[axis]) >= asm.MaxBins {
+		for g.Place(axis, e.hi[axis]) >= routines.MaxBins {
 			g.Scale[axis] /= 2
 		}
 		g.Size[axis] = int32(g.Place(axis, e.hi[axis])) + 1

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/tiling"
 )
 
 // probe answers one query from plain Go, in batches. It lives on its reader's stack, so reads can nest and run at once.
@@ -65,17 +65,17 @@ func (e readError) Error() string { return e.Unwrap().Error() }
 func (e readError) Unwrap() error { return cmp.Or(checkQuery(e.x, e.y, e.z, e.r), ErrNotFinalized) }
 
 // offers is the plain-Go form of the loop that compiled rules get from a scanner.
-func (ix *index) offers(x, y, z, r float32) iter.Seq[step.Candidate] {
-	return func(yield func(step.Candidate) bool) {
+func (ix *index) offers(x, y, z, r float32) iter.Seq[tiling.Candidate] {
+	return func(yield func(tiling.Candidate) bool) {
 		if !validQuery(x, y, z, r) {
 			panic(checkQuery(x, y, z, r))
 		}
 		var p probe
 		ix.aim(&p.cursor, x, y, z, r)
-		c := step.Candidate{X: p.box.Lo[0], Y: p.box.Lo[1], Z: p.box.Lo[2], Seam: p.seam}
+		c := tiling.Candidate{X: p.box.Lo[0], Y: p.box.Lo[1], Z: p.box.Lo[2], Seam: p.seam}
 		for !p.done() {
 			for _, i := range p.hits[:p.next(ix)] {
-				if !yield(step.Candidate{Index: i, X: c.X, Y: c.Y, Z: c.Z, Seam: c.Seam}) {
+				if !yield(tiling.Candidate{Index: i, X: c.X, Y: c.Y, Z: c.Z, Seam: c.Seam}) {
 					return
 				}
 			}

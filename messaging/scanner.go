@@ -3,8 +3,9 @@ package messaging
 import (
 	"math/bits"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
+	"github.com/shoal/shoal/internal/tiling"
 )
 
 // scanner answers tiles of queries for compiled rules. It serves a tile's lanes as one group if they lie close together,
@@ -14,11 +15,11 @@ type scanner struct {
 	cursor
 	lanes   uint32 // The group being served.
 	waiting uint32 // The lanes not yet served.
-	d2      [asm.MaxHits]float32
+	d2      [shoalimpl.MaxHits]float32
 }
 
-// NewScanner implements [step.Search].
-func (ix *index) NewScanner() step.Scanner { return &scanner{ix: ix} }
+// NewScanner implements [tiling.Search].
+func (ix *index) NewScanner() tiling.Scanner { return &scanner{ix: ix} }
 
 // The sizes of tiles and groups, in row heights, or in radii if those are larger.
 const (
@@ -29,7 +30,7 @@ const (
 
 func within(a, b, limit float32) bool { return a-b <= limit && b-a <= limit }
 
-// Cut implements [step.Scanner].
+// Cut implements [tiling.Scanner].
 func (s *scanner) Cut(sizes []uint8, x, y, z []float32, lanes int) []uint8 {
 	pitch := s.ix.pitch
 	if z == nil {
@@ -53,11 +54,11 @@ func (s *scanner) Cut(sizes []uint8, x, y, z []float32, lanes int) []uint8 {
 	return sizes
 }
 
-// Next implements [step.Scanner].
-func (s *scanner) Next(t *asm.Tile) error {
+// Next implements [tiling.Scanner].
+func (s *scanner) Next(t *shoalimpl.Tile) error {
 	ix := s.ix
 	if t.Width == 1 && t.Fresh != 0 {
-		if n, ok := ix.table.NearOne(t.X[0], t.Y[0], t.Z[0], t.R[0], t.Hits[:asm.MaxHits], s.d2[:]); ok {
+		if n, ok := ix.table.NearOne(t.X[0], t.Y[0], t.Z[0], t.R[0], t.Hits[:shoalimpl.MaxHits], s.d2[:]); ok {
 			t.Count, t.Lanes, t.Seam, t.More = uint32(n), 1, 0, 0
 			return nil
 		}
@@ -74,7 +75,7 @@ func (s *scanner) Next(t *asm.Tile) error {
 		}
 	}
 	var n int
-	switch hits := t.Hits[:asm.MaxHits]; {
+	switch hits := t.Hits[:shoalimpl.MaxHits]; {
 	case s.lanes&(s.lanes-1) == 0:
 		n = ix.Near(&s.box, s.seam, &s.ranges, hits, s.d2[:])
 	case t.Cost*t.Width >= heavyCost:
@@ -93,11 +94,11 @@ func (s *scanner) Next(t *asm.Tile) error {
 // wider tiles, so its threshold is for all the lanes together.
 const lightCost, heavyCost = 14, 448
 
-func (s *scanner) serveAll(t *asm.Tile) {
+func (s *scanner) serveAll(t *shoalimpl.Tile) {
 	s.lanes, s.waiting, s.seam, s.stage = t.Active, 0, false, finished
 }
 
-func (s *scanner) resume(t *asm.Tile) {
+func (s *scanner) resume(t *shoalimpl.Tile) {
 	if s.done() {
 		s.nextGroup(t)
 	} else if s.ranges.Empty() {
@@ -113,8 +114,8 @@ func flag(b bool) uint32 {
 }
 
 // query returns what a lane asks.
-func (s *scanner) query(t *asm.Tile, lanes uint32) (x, y, z, r float32) {
-	lane := bits.TrailingZeros32(lanes) % asm.MaxLanes
+func (s *scanner) query(t *shoalimpl.Tile, lanes uint32) (x, y, z, r float32) {
+	lane := bits.TrailingZeros32(lanes) % shoalimpl.MaxLanes
 	if s.ix.dims == 3 {
 		z = t.Z[lane]
 	}
@@ -122,7 +123,7 @@ func (s *scanner) query(t *asm.Tile, lanes uint32) (x, y, z, r float32) {
 }
 
 // open checks and wraps a tile's queries, and starts on its first group.
-func (s *scanner) open(t *asm.Tile) error {
+func (s *scanner) open(t *shoalimpl.Tile) error {
 	ix, b := s.ix, &s.box
 	if t.Active == 1 {
 		x, y, z, r := s.query(t, 1)
@@ -137,11 +138,11 @@ func (s *scanner) open(t *asm.Tile) error {
 		s.serveAll(t)
 		return nil
 	}
-	if !t.Enclose(t.Active, ix.dims == 3, b) || ix.periodic && !ix.holdsBox(b) {
+	if !routines.Enclose(t, t.Active, ix.dims == 3, b) || ix.periodic && !ix.holdsBox(b) {
 		if err := s.settle(t); err != nil {
 			return err
 		}
-		t.Enclose(t.Active, ix.dims == 3, b)
+		routines.Enclose(t, t.Active, ix.dims == 3, b)
 	}
 	unit := ix.pitch
 	if b.R > unit {
@@ -157,7 +158,7 @@ func (s *scanner) open(t *asm.Tile) error {
 	return nil
 }
 
-func (ix *index) holdsBox(b *asm.Box) bool {
+func (ix *index) holdsBox(b *routines.Box) bool {
 	for axis := range ix.axes {
 		if a := &ix.axes[axis]; b.Lo[axis] < a.lo || b.Hi[axis] >= a.end {
 			return false
@@ -167,7 +168,7 @@ func (ix *index) holdsBox(b *asm.Box) bool {
 }
 
 // settle checks and wraps the tile's queries one at a time.
-func (s *scanner) settle(t *asm.Tile) error {
+func (s *scanner) settle(t *shoalimpl.Tile) error {
 	for lanes, axes := t.Active, &s.ix.axes; lanes != 0; lanes &= lanes - 1 {
 		x, y, z, r := s.query(t, lanes)
 		if !validQuery(x, y, z, r) {
@@ -180,7 +181,7 @@ func (s *scanner) settle(t *asm.Tile) error {
 }
 
 // nextGroup starts on the first lane that is waiting, and on those near it.
-func (s *scanner) nextGroup(t *asm.Tile) {
+func (s *scanner) nextGroup(t *shoalimpl.Tile) {
 	x, y, z, r := s.query(t, s.waiting)
 	unit := max(r, s.ix.pitch)
 	s.lanes = 0
@@ -191,6 +192,6 @@ func (s *scanner) nextGroup(t *asm.Tile) {
 		}
 	}
 	s.waiting &^= s.lanes
-	t.Enclose(s.lanes, s.ix.dims == 3, &s.box)
+	routines.Enclose(t, s.lanes, s.ix.dims == 3, &s.box)
 	s.ix.start(&s.cursor)
 }

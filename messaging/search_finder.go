@@ -4,7 +4,8 @@ import (
 	"math/bits"
 	"sync/atomic"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -17,16 +18,16 @@ type pass struct {
 
 	// What a tile holds unless the query says otherwise for each asker.
 	common struct {
-		radii, limits [asm.MaxLanes]float32
-		rows          [asm.MaxLanes]int32
+		radii, limits [shoalimpl.MaxLanes]float32
+		rows          [shoalimpl.MaxLanes]int32
 	}
 
 	serve   func(f *finder, lanes uint32) // Answers the tile that a finder has loaded.
 	stopped atomic.Bool
-	k       int       // The most entries in a list.
-	budget  int64     // The entries that a finder may stage or count before it stops the pass.
-	counts  []int32   // By asker.
-	runs    []asm.Run // In the askers' sorted order: where each list is staged.
+	k       int            // The most entries in a list.
+	budget  int64          // The entries that a finder may stage or count before it stops the pass.
+	counts  []int32        // By asker.
+	runs    []routines.Run // In the askers' sorted order: where each list is staged.
 }
 
 // askersPerTask is small enough to balance uneven work, and large enough that few tiles are cut short.
@@ -75,26 +76,26 @@ type finder struct {
 
 	first  int     // The place of the tile's first asker.
 	rows   []int32 // The rows of the tile's askers.
-	tile   asm.Tile
-	probes asm.Probes
-	kept   asm.Kept
-	sieve  asm.Sieve
+	tile   shoalimpl.Tile
+	probes routines.Probes
+	kept   routines.Kept
+	sieve  routines.Sieve
 
-	stage asm.Found // The lists so far, in the order found.
+	stage routines.Found // The lists so far, in the order found.
 	total int64
 
 	guess  float32 // How far to look first for the nearest k.
-	near   asm.Found
-	sorter asm.Sorter
+	near   routines.Found
+	sorter routines.Sorter
 }
 
 func newFinder(p *pass, worker int) *finder {
 	ix := p.points
-	return &finder{pass: p, worker: int32(worker), scanner: scanner{ix: ix}, sieve: asm.Sieve{Dims: ix.dims, Period: ix.Period}}
+	return &finder{pass: p, worker: int32(worker), scanner: scanner{ix: ix}, sieve: routines.Sieve{Dims: ix.dims, Period: ix.Period}}
 }
 
 func (f *finder) reset() {
-	f.stage = asm.Found{Rows: f.stage.Rows[:0], Firsts: f.stage.Firsts[:0], D2: f.stage.D2[:0]}
+	f.stage = routines.Found{Rows: f.stage.Rows[:0], Firsts: f.stage.Firsts[:0], D2: f.stage.D2[:0]}
 	f.total, f.guess = 0, f.points.pitch
 }
 
@@ -105,7 +106,7 @@ func (f *finder) cut(task int) (first int) {
 	for axis, column := range f.askers.At[:f.askers.dims] {
 		at[axis] = column[first:min(first+askersPerTask, len(column))]
 	}
-	f.sizes = f.scanner.Cut(f.sizes[:0], at[0], at[1], at[2], asm.MaxLanes)
+	f.sizes = f.scanner.Cut(f.sizes[:0], at[0], at[1], at[2], shoalimpl.MaxLanes)
 	return first
 }
 
@@ -135,8 +136,8 @@ func (f *finder) load(first, n int) (lanes uint32) {
 }
 
 // vector returns a tile's worth of a sorted column, which has that much spare capacity.
-func vector(column []float32, first int) [asm.MaxLanes]float32 {
-	return [asm.MaxLanes]float32(column[first : first+asm.MaxLanes])
+func vector(column []float32, first int) [shoalimpl.MaxLanes]float32 {
+	return [shoalimpl.MaxLanes]float32(column[first : first+shoalimpl.MaxLanes])
 }
 
 // gather fills the sieve for the first of the lanes and those near it, and returns them. It takes no point that comes
@@ -146,7 +147,7 @@ func (f *finder) gather(lanes uint32, floor int32) (served uint32) {
 	t.Active = lanes
 	must(s.open(t))
 	f.sieve.Reset()
-	f.sieve.Wraps, f.probes.Count = s.seam, [asm.MaxLanes]int32{}
+	f.sieve.Wraps, f.probes.Count = s.seam, [shoalimpl.MaxLanes]int32{}
 	for !s.done() {
 		if s.ranges.Empty() {
 			ix.advance(&s.cursor)
@@ -165,7 +166,7 @@ func (f *finder) gather(lanes uint32, floor int32) (served uint32) {
 }
 
 // sift tests lanes against the sieve, in ascending order.
-func (f *finder) sift(yield asm.Yield, lanes uint32, out *asm.Found) {
+func (f *finder) sift(yield routines.Yield, lanes uint32, out *routines.Found) {
 	for lanes != 0 {
 		first := bits.TrailingZeros32(lanes)
 		end := first + bits.TrailingZeros32(^(lanes >> first))
@@ -175,4 +176,4 @@ func (f *finder) sift(yield asm.Yield, lanes uint32, out *asm.Found) {
 }
 
 // lowest returns the first of the lanes.
-func lowest(lanes uint32) int { return bits.TrailingZeros32(lanes) % asm.MaxLanes }
+func lowest(lanes uint32) int { return bits.TrailingZeros32(lanes) % shoalimpl.MaxLanes }

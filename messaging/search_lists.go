@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // Neighbours holds a list of points for each asker, in compressed sparse rows. Its zero value is ready to be filled, and
@@ -45,7 +45,7 @@ func (s *Search) Counts(counts []int32, q Query) ([]int32, error) {
 func (f *finder) count(waiting uint32) {
 	for waiting != 0 {
 		lanes := f.gather(waiting, 0)
-		f.sift(asm.YieldCounts, lanes, &f.stage)
+		f.sift(routines.YieldCounts, lanes, &f.stage)
 		for waiting &^= lanes; lanes != 0; lanes &= lanes - 1 {
 			count := f.probes.Count[lowest(lanes)]
 			f.total += int64(min(int(count), f.k))
@@ -96,9 +96,9 @@ func (p *pass) errTooMany() error {
 }
 
 func (f *finder) list(waiting uint32) {
-	yield := asm.YieldRows
+	yield := routines.YieldRows
 	if f.distances {
-		yield = asm.YieldDistances
+		yield = routines.YieldDistances
 	}
 	for waiting != 0 {
 		lanes := f.gather(waiting, 0)
@@ -110,7 +110,7 @@ func (f *finder) list(waiting uint32) {
 		runs, total := f.runs[f.first:], int32(f.total)
 		for waiting &^= lanes; lanes != 0; lanes &= lanes - 1 {
 			length := f.probes.Count[lowest(lanes)]
-			runs[lowest(lanes)] = asm.Run{Source: f.worker, Start: total, Length: length}
+			runs[lowest(lanes)] = routines.Run{Source: f.worker, Start: total, Length: length}
 			total += length
 		}
 		f.total = int64(total)
@@ -121,8 +121,8 @@ func (f *finder) list(waiting uint32) {
 type collation struct {
 	lists Neighbours
 	pass  *pass
-	runs  []asm.Run // By row.
-	rows  [][]int32 // By worker.
+	runs  []routines.Run // By row.
+	rows  [][]int32      // By worker.
 	d2    [][]float32
 }
 
@@ -161,8 +161,8 @@ func (j *unsortJob) Task(_, task int) {
 func (c *collation) Task(_, task int) {
 	runs, offsets := block(c.runs, task), c.lists.Offsets[task*blockSize:]
 	from, to := offsets[0], offsets[len(runs)]
-	asm.Collate(c.lists.Rows[from:to], c.rows, runs)
+	routines.Collate(c.lists.Rows[from:to], c.rows, runs)
 	if len(c.lists.D2) > 0 {
-		asm.Collate(c.lists.D2[from:to], c.d2, runs)
+		routines.Collate(c.lists.D2[from:to], c.d2, runs)
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // Nearest sets lists to the k nearest of the points that each asker finds, or to all of them if they are fewer. A list is
@@ -54,7 +54,7 @@ func (f *finder) nearest(waiting uint32) {
 	for waiting != 0 {
 		lanes := f.gather(waiting, 0)
 		f.near.Rows, f.near.D2 = f.near.Rows[:0], f.near.D2[:0]
-		f.sift(asm.YieldDistances, lanes, &f.near)
+		f.sift(routines.YieldDistances, lanes, &f.near)
 		for at := 0; lanes != 0; lanes &= lanes - 1 {
 			lane := lowest(lanes)
 			count := int(p.Count[lane])
@@ -91,7 +91,7 @@ func (f *finder) stageLeast(lane int, rows []int32, d2 []float32) {
 	if f.distances {
 		f.stage.D2 = append(f.stage.D2, d2[:n]...)
 	}
-	f.runs[f.first+lane] = asm.Run{Source: f.worker, Start: int32(f.total), Length: int32(n)}
+	f.runs[f.first+lane] = routines.Run{Source: f.worker, Start: int32(f.total), Length: int32(n)}
 	f.total += int64(n)
 }
 

@@ -3,7 +3,7 @@ package messaging
 import (
 	"math/bits"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // Pairs is a block of pairs of points, as columns of one length. In each, I is the lesser row.
@@ -46,7 +46,7 @@ func (s *Search) Pairs(radius float32, yield func(Pairs) bool) error {
 }
 
 // pair pairs the first askers of the tile with the points after them, and trims the tile to those that it served. Then
-// these askers are the sieve's first candidates, as [asm.YieldPairs] needs.
+// these askers are the sieve's first candidates, as [routines.YieldPairs] needs.
 func (f *finder) pair(yield func(Pairs) bool) (more bool) {
 	n := bits.TrailingZeros32(^f.gather(1<<len(f.rows)-1, int32(f.first)))
 	f.rows = f.rows[:n]
@@ -55,7 +55,7 @@ func (f *finder) pair(yield func(Pairs) bool) (more bool) {
 		stride = 1
 	}
 	for lane := 0; lane < n; lane += stride {
-		f.sieve.Sift(asm.YieldPairs, &f.probes, lane, lane+stride, &f.stage)
+		f.sieve.Sift(routines.YieldPairs, &f.probes, lane, lane+stride, &f.stage)
 		if len(f.stage.Rows) >= pairsPerBlock && !f.flush(yield) {
 			return false
 		}

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // Query says who asks a [Search], and how far each looks. It starts from [Within], [WithinEach] or [Anywhere]. As they
@@ -98,7 +99,7 @@ func (s *Search) prepare(q Query) (*pass, error) {
 	}
 	p := &s.pass
 	p.Query, p.points, p.askers, p.pool = q, &s.points, askers, s.Pool
-	for lane := range asm.MaxLanes {
+	for lane := range shoalimpl.MaxLanes {
 		p.common.radii[lane], p.common.limits[lane], p.common.rows[lane] = q.radius, q.radius*q.radius, -1
 	}
 	for len(p.finders) < s.Pool.Workers() {

@@ -3,7 +3,7 @@ package messaging
 import (
 	"math/bits"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -69,7 +69,7 @@ func (j *chunkJob) Task(worker, chunk int) {
 	for _, key := range keys {
 		runs[key>>shift]++
 	}
-	asm.Accumulate(runs, 0)
+	routines.Accumulate(runs, 0)
 	clear(tags) // Brings them into the cache in order, which is several times faster than at random.
 	deal(tags, runs, keys, shift)
 	if len(s.carried) > 0 {
@@ -117,7 +117,7 @@ func (j *slabJob) Task(_, slab int) {
 			starts[uint32(tag)>>16]++
 		}
 	}
-	asm.Accumulate(starts, lo)
+	routines.Accumulate(starts, lo)
 	order := j.order[lo:starts[len(starts)-1]]
 	clear(order)
 	for chunk := chunks - 1; chunk >= 0; chunk-- {

@@ -3,7 +3,7 @@ package messaging
 import (
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -65,7 +65,7 @@ func (ix *index) sortAtOnce(pool *parallel.Pool) {
 	ix.bin(keys, 0)
 	clear(ix.starts)
 	count(ix.starts, keys)
-	asm.Accumulate(ix.starts, 0)
+	routines.Accumulate(ix.starts, 0)
 	place(ix.order, ix.starts, keys)
 	ix.gatherFrom(0, pool)
 }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -170,7 +171,7 @@ func (l *spatial[M]) SaveState(w io.Writer) error {
 		return err
 	}
 	for _, column := range l.in[:l.index.dims] {
-		if err := step.WriteSlice(w, column); err != nil {
+		if err := codec.WriteSlice(w, column); err != nil {
 			return err
 		}
 	}
@@ -185,14 +186,14 @@ func (l *spatial[M]) LoadState(r io.Reader) error {
 	}
 	var in [3][]float32
 	for axis := range l.index.dims {
-		if in[axis], err = step.ReadSlice[float32](r, len(loaded.msgs)); err != nil {
+		if in[axis], err = codec.ReadSlice[float32](r, len(loaded.msgs)); err != nil {
 			return err
 		}
 		if len(in[axis]) != len(loaded.msgs) {
-			return fmt.Errorf("%w: %d messages with %d positions", step.ErrCorrupt, len(loaded.msgs), len(in[axis]))
+			return fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(loaded.msgs), len(in[axis]))
 		}
 		if i := l.index.axes[axis].settle(in[axis]); i >= 0 {
-			return fmt.Errorf("%w: message %d: %w", step.ErrCorrupt, i, errPosition(axis, in[axis][i]))
+			return fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, errPosition(axis, in[axis][i]))
 		}
 	}
 	l.store, l.in, l.finalized = loaded, in, false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
@@ -22,7 +23,7 @@ func (r *scripted[P]) Step(_ *struct{}, c *step.Ctx) { r.Turn(&r.Ports, c) }
 
 // run gives a turn to agents 1 to n of a population.
 func (r *scripted[P]) run(population uint16, n int, pool *parallel.Pool) error {
-	e, err := step.NewExecutor[struct{}](r, step.Options{Parallel: pool != nil})
+	e, err := executor.New[struct{}](r, executor.Options{Parallel: pool != nil})
 	if err != nil {
 		return err
 	}

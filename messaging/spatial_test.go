@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/messaging"
-	"github.com/shoal/shoal/step"
 )
 
 type spot = [2]float32
@@ -332,7 +332,7 @@ func TestSpatialStateReadsBack(t *testing.T) {
 	}
 	spoilt := append(slices.Clone(whole[:len(whole)-4]), 0xff, 0xff, 0xff, 0xff)
 	err := copied.LoadState(bytes.NewReader(spoilt))
-	require.True(t, errors.Is(err, step.ErrCorrupt) && errors.Is(err, messaging.ErrInvalidPosition), "%v", err)
+	require.True(t, errors.Is(err, codec.ErrCorrupt) && errors.Is(err, messaging.ErrInvalidPosition), "%v", err)
 	require.Len(t, nearby(copied, spot{}, 9), 4)
 
 	require.NoError(t, copied.LoadState(&saved))

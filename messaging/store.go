@@ -7,7 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/layout"
 )
 
 // nobody is the sender of a message that came through no port.
@@ -23,7 +24,7 @@ type store[M any] struct {
 }
 
 func newStore[M any](capacity int) store[M] {
-	_, err := step.Leaves(reflect.TypeFor[M]())
+	_, err := layout.Leaves(reflect.TypeFor[M]())
 	return store[M]{msgs: make([]M, 0, capacity), flat: err == nil}
 }
 
@@ -82,10 +83,10 @@ func (s *store[M]) truncate(n int) {
 }
 
 func (s *store[M]) save(w io.Writer) error {
-	if err := step.WriteValue(w, s.finalized); err != nil {
+	if err := codec.WriteValue(w, s.finalized); err != nil {
 		return err
 	}
-	if err := step.WriteSlice(w, s.msgs); err != nil {
+	if err := codec.WriteSlice(w, s.msgs); err != nil {
 		return err
 	}
 	// Whether a reader has named the last senders is no part of the state.
@@ -93,19 +94,19 @@ func (s *store[M]) save(w io.Writer) error {
 	for len(named) > 0 && named[len(named)-1] == nobody {
 		named = named[:len(named)-1]
 	}
-	return step.WriteSlice(w, named)
+	return codec.WriteSlice(w, named)
 }
 
 // loadStore reads what save wrote.
 func loadStore[M any](r io.Reader) (s store[M], err error) {
 	s.flat = true // The codec reads nothing else.
-	if s.finalized, err = step.ReadValue[bool](r); err != nil {
+	if s.finalized, err = codec.ReadValue[bool](r); err != nil {
 		return s, err
 	}
-	if s.msgs, err = step.ReadSlice[M](r, MaxMessages); err != nil {
+	if s.msgs, err = codec.ReadSlice[M](r, MaxMessages); err != nil {
 		return s, err
 	}
-	s.senders, err = step.ReadSlice[uint64](r, len(s.msgs))
+	s.senders, err = codec.ReadSlice[uint64](r, len(s.msgs))
 	return s, err
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -98,7 +98,7 @@ func (t *tree) sort(at [][]float32, n int, placeBits uint) (rowShift uint) {
 	used, places := placeBits, uint64(1)<<placeBits-1
 	for axis, column := range at {
 		r := t.rulers[axis]
-		lo, hi, _ := asm.Bounds(column)
+		lo, hi, _ := routines.Bounds(column)
 		least := r.key(lo)
 		width := uint(bits.Len32(uint32(r.key(hi) - least)))
 		keep := uint64(math.MaxUint64)
@@ -136,7 +136,7 @@ func sortByDigit(to, from []uint64, ends []int32, shift uint) {
 	for _, word := range from {
 		ends[word>>(shift&63)&mask]++
 	}
-	asm.Accumulate(ends, 0)
+	routines.Accumulate(ends, 0)
 	for i := len(from) - 1; i >= 0; i-- {
 		end := &ends[from[i]>>(shift&63)&mask]
 		at := *end - 1

@@ -1,6 +1,10 @@
 package rng
 
-import "github.com/shoal/shoal/asm"
+import (
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/routines"
+)
 
 // FillUint32 sets each element of dst in turn to [Stream.Uint32].
 func (s *Stream) FillUint32(dst []uint32) {
@@ -31,7 +35,7 @@ const (
 )
 
 // The numbers of words made at a time. Go clears stack space, which for the long stretch would double a short fill's cost.
-const short, long = 4 * asm.MaxLanes, 64 * asm.MaxLanes
+const short, long = 4 * shoalimpl.MaxLanes, 64 * shoalimpl.MaxLanes
 
 func (s *Stream) fill(dst []float32, from distribution) {
 	var scratch []uint32
@@ -69,7 +73,7 @@ func (s *Stream) fillWords(dst, scratch []uint32) {
 		m := (n + spare) &^ spare
 		w0, w1, w2, w3 := scratch[:m], scratch[m:2*m], scratch[2*m:3*m], scratch[3*m:4*m]
 		_ = fillBlocks(w0, w1, w2, w3, s.key, s.id, s.blocks)
-		asm.Interleave(dst, w0[:n], w1, w2, w3)
+		routines.Interleave(dst, w0[:n], w1, w2, w3)
 		dst, s.blocks = dst[4*n:], s.blocks+uint64(n)
 	}
 	for i := range dst {

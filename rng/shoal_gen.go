@@ -7,9 +7,10 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/rng", "2-9739180c57b5d408")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/rng", "2-d3d42928518ff984")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {
@@ -17,63 +18,63 @@ func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id 
 		return shoalStale
 	}
 	if len(w1) != len(w0) {
-		return asm.LengthError("fillBlocks", "w1", len(w1), "w0", len(w0))
+		return shoalimpl.LengthError("fillBlocks", "w1", len(w1), "w0", len(w0))
 	}
 	if len(w2) != len(w0) {
-		return asm.LengthError("fillBlocks", "w2", len(w2), "w0", len(w0))
+		return shoalimpl.LengthError("fillBlocks", "w2", len(w2), "w0", len(w0))
 	}
 	if len(w3) != len(w0) {
-		return asm.LengthError("fillBlocks", "w3", len(w3), "w0", len(w0))
+		return shoalimpl.LengthError("fillBlocks", "w3", len(w3), "w0", len(w0))
 	}
-	if asm.Overlap(w0, w1) {
-		return asm.OverlapError("fillBlocks", "w0", "w1")
+	if shoalimpl.Overlap(w0, w1) {
+		return shoalimpl.OverlapError("fillBlocks", "w0", "w1")
 	}
-	if asm.Overlap(w0, w2) {
-		return asm.OverlapError("fillBlocks", "w0", "w2")
+	if shoalimpl.Overlap(w0, w2) {
+		return shoalimpl.OverlapError("fillBlocks", "w0", "w2")
 	}
-	if asm.Overlap(w0, w3) {
-		return asm.OverlapError("fillBlocks", "w0", "w3")
+	if shoalimpl.Overlap(w0, w3) {
+		return shoalimpl.OverlapError("fillBlocks", "w0", "w3")
 	}
-	if asm.Overlap(w1, w2) {
-		return asm.OverlapError("fillBlocks", "w1", "w2")
+	if shoalimpl.Overlap(w1, w2) {
+		return shoalimpl.OverlapError("fillBlocks", "w1", "w2")
 	}
-	if asm.Overlap(w1, w3) {
-		return asm.OverlapError("fillBlocks", "w1", "w3")
+	if shoalimpl.Overlap(w1, w3) {
+		return shoalimpl.OverlapError("fillBlocks", "w1", "w3")
 	}
-	if asm.Overlap(w2, w3) {
-		return asm.OverlapError("fillBlocks", "w2", "w3")
+	if shoalimpl.Overlap(w2, w3) {
+		return shoalimpl.OverlapError("fillBlocks", "w2", "w3")
 	}
 	if len(w0) > math.MaxInt32 {
-		return asm.LengthError("fillBlocks", "w0", len(w0), "the limit", math.MaxInt32)
+		return shoalimpl.LengthError("fillBlocks", "w0", len(w0), "the limit", math.MaxInt32)
 	}
 	if len(w1) > math.MaxInt32 {
-		return asm.LengthError("fillBlocks", "w1", len(w1), "the limit", math.MaxInt32)
+		return shoalimpl.LengthError("fillBlocks", "w1", len(w1), "the limit", math.MaxInt32)
 	}
 	if len(w2) > math.MaxInt32 {
-		return asm.LengthError("fillBlocks", "w2", len(w2), "the limit", math.MaxInt32)
+		return shoalimpl.LengthError("fillBlocks", "w2", len(w2), "the limit", math.MaxInt32)
 	}
 	if len(w3) > math.MaxInt32 {
-		return asm.LengthError("fillBlocks", "w3", len(w3), "the limit", math.MaxInt32)
+		return shoalimpl.LengthError("fillBlocks", "w3", len(w3), "the limit", math.MaxInt32)
 	}
 	for shoalRow := 0; shoalRow < len(w0); {
-		shoalEnd := shoalRow + min(len(w0)-shoalRow, (asm.Budget/378+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(w0)-shoalRow, (shoalimpl.Budget/378+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			shoalRow = shoalAVX512_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			shoalRow = shoalAVX2_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_fillBlocks(shoalRow, shoalEnd, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+			shoalPortable_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(w0) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -253,10 +254,10 @@ func shoalPortable_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer
 		v110 := v107 ^ v109
 		v111 := v29 ^ v98
 		v112 := v105 ^ v111
-		*asm.At[uint32](p0, row) = uint32(v110)
-		*asm.At[uint32](p1, row) = uint32(v108)
-		*asm.At[uint32](p2, row) = uint32(v112)
-		*asm.At[uint32](p3, row) = uint32(v106)
+		*shoalimpl.At[uint32](p0, row) = uint32(v110)
+		*shoalimpl.At[uint32](p1, row) = uint32(v108)
+		*shoalimpl.At[uint32](p2, row) = uint32(v112)
+		*shoalimpl.At[uint32](p3, row) = uint32(v106)
 	}
 }
 
@@ -266,66 +267,66 @@ func fillFirstBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key
 		return shoalStale
 	}
 	if len(w1) != len(w0) {
-		return asm.LengthError("fillFirstBlocks", "w1", len(w1), "w0", len(w0))
+		return shoalimpl.LengthError("fillFirstBlocks", "w1", len(w1), "w0", len(w0))
 	}
 	if len(w2) != len(w0) {
-		return asm.LengthError("fillFirstBlocks", "w2", len(w2), "w0", len(w0))
+		return shoalimpl.LengthError("fillFirstBlocks", "w2", len(w2), "w0", len(w0))
 	}
 	if len(w3) != len(w0) {
-		return asm.LengthError("fillFirstBlocks", "w3", len(w3), "w0", len(w0))
+		return shoalimpl.LengthError("fillFirstBlocks", "w3", len(w3), "w0", len(w0))
 	}
 	if len(ids) != len(w0) {
-		return asm.LengthError("fillFirstBlocks", "ids", len(ids), "w0", len(w0))
+		return shoalimpl.LengthError("fillFirstBlocks", "ids", len(ids), "w0", len(w0))
 	}
-	if asm.Overlap(w0, w1) {
-		return asm.OverlapError("fillFirstBlocks", "w0", "w1")
+	if shoalimpl.Overlap(w0, w1) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w0", "w1")
 	}
-	if asm.Overlap(w0, w2) {
-		return asm.OverlapError("fillFirstBlocks", "w0", "w2")
+	if shoalimpl.Overlap(w0, w2) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w0", "w2")
 	}
-	if asm.Overlap(w0, w3) {
-		return asm.OverlapError("fillFirstBlocks", "w0", "w3")
+	if shoalimpl.Overlap(w0, w3) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w0", "w3")
 	}
-	if asm.Overlap(w0, ids) {
-		return asm.OverlapError("fillFirstBlocks", "w0", "ids")
+	if shoalimpl.Overlap(w0, ids) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w0", "ids")
 	}
-	if asm.Overlap(w1, w2) {
-		return asm.OverlapError("fillFirstBlocks", "w1", "w2")
+	if shoalimpl.Overlap(w1, w2) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w1", "w2")
 	}
-	if asm.Overlap(w1, w3) {
-		return asm.OverlapError("fillFirstBlocks", "w1", "w3")
+	if shoalimpl.Overlap(w1, w3) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w1", "w3")
 	}
-	if asm.Overlap(w1, ids) {
-		return asm.OverlapError("fillFirstBlocks", "w1", "ids")
+	if shoalimpl.Overlap(w1, ids) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w1", "ids")
 	}
-	if asm.Overlap(w2, w3) {
-		return asm.OverlapError("fillFirstBlocks", "w2", "w3")
+	if shoalimpl.Overlap(w2, w3) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w2", "w3")
 	}
-	if asm.Overlap(w2, ids) {
-		return asm.OverlapError("fillFirstBlocks", "w2", "ids")
+	if shoalimpl.Overlap(w2, ids) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w2", "ids")
 	}
-	if asm.Overlap(w3, ids) {
-		return asm.OverlapError("fillFirstBlocks", "w3", "ids")
+	if shoalimpl.Overlap(w3, ids) {
+		return shoalimpl.OverlapError("fillFirstBlocks", "w3", "ids")
 	}
 	for shoalRow := 0; shoalRow < len(w0); {
-		shoalEnd := shoalRow + min(len(w0)-shoalRow, (asm.Budget/368+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(w0)-shoalRow, (shoalimpl.Budget/368+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalRow = shoalAVX512_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_fillFirstBlocks(shoalRow, shoalEnd, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+			shoalPortable_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(w0) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -383,8 +384,8 @@ func shoalPortable_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Po
 	// philox.go:22
 	v25 := v23 + uint32(0xbb67ae85)
 	for ; row < end; row++ {
-		v26 := uint32(*asm.At[uint64](p0, row))
-		v27 := uint32(uint64(*asm.At[uint64](p0, row)) >> 32)
+		v26 := uint32(*shoalimpl.At[uint64](p0, row))
+		v27 := uint32(uint64(*shoalimpl.At[uint64](p0, row)) >> 32)
 		// philox.go:18
 		v28 := uint32(uint64(v26) * uint64(uint32(0xd2511f53)) >> 32)
 		v29 := v26 * uint32(0xd2511f53)
@@ -490,10 +491,10 @@ func shoalPortable_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Po
 		v101 := v98 ^ v100
 		v102 := v25 ^ v89
 		v103 := v96 ^ v102
-		*asm.At[uint32](p1, row) = uint32(v101)
-		*asm.At[uint32](p2, row) = uint32(v99)
-		*asm.At[uint32](p3, row) = uint32(v103)
-		*asm.At[uint32](p4, row) = uint32(v97)
+		*shoalimpl.At[uint32](p1, row) = uint32(v101)
+		*shoalimpl.At[uint32](p2, row) = uint32(v99)
+		*shoalimpl.At[uint32](p3, row) = uint32(v103)
+		*shoalimpl.At[uint32](p4, row) = uint32(v97)
 	}
 }
 
@@ -503,30 +504,30 @@ func fillUniforms(dst []float32, words []uint32) error {
 		return shoalStale
 	}
 	if len(words) != len(dst) {
-		return asm.LengthError("fillUniforms", "words", len(words), "dst", len(dst))
+		return shoalimpl.LengthError("fillUniforms", "words", len(words), "dst", len(dst))
 	}
-	if asm.Overlap(dst, words) {
-		return asm.OverlapError("fillUniforms", "dst", "words")
+	if shoalimpl.Overlap(dst, words) {
+		return shoalimpl.OverlapError("fillUniforms", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX512_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX2_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_fillUniforms(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalPortable_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -537,12 +538,12 @@ var _ = uniforms
 
 func shoalPortable_fillUniforms(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[uint32](p0, row)
+		v0 := *shoalimpl.At[uint32](p0, row)
 		// distributions.go:11
 		v1 := v0 >> uint32(0x8)
 		v2 := float32(int32(v1))
 		v3 := float32(v2 * float32(5.9604645e-08))
-		*asm.At[float32](p1, row) = v3
+		*shoalimpl.At[float32](p1, row) = v3
 	}
 }
 
@@ -552,30 +553,30 @@ func fillNormals(dst []float32, words []uint32) error {
 		return shoalStale
 	}
 	if len(words) != len(dst) {
-		return asm.LengthError("fillNormals", "words", len(words), "dst", len(dst))
+		return shoalimpl.LengthError("fillNormals", "words", len(words), "dst", len(dst))
 	}
-	if asm.Overlap(dst, words) {
-		return asm.OverlapError("fillNormals", "dst", "words")
+	if shoalimpl.Overlap(dst, words) {
+		return shoalimpl.OverlapError("fillNormals", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/160+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/160+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX512_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_fillNormals(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalPortable_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -586,7 +587,7 @@ var _ = normals
 
 func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[uint32](p0, row)
+		v0 := *shoalimpl.At[uint32](p0, row)
 		// distributions.go:17
 		v1 := v0 & uint32(0x7fffffff)
 		v2 := float32(int32(v1))
@@ -685,7 +686,7 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v71 := v0 & uint32(0x80000000)
 		v72 := v70 ^ v71
 		v73 := math.Float32frombits(v72)
-		*asm.At[float32](p1, row) = v73
+		*shoalimpl.At[float32](p1, row) = v73
 	}
 }
 
@@ -695,30 +696,30 @@ func fillExponentials(dst []float32, words []uint32) error {
 		return shoalStale
 	}
 	if len(words) != len(dst) {
-		return asm.LengthError("fillExponentials", "words", len(words), "dst", len(dst))
+		return shoalimpl.LengthError("fillExponentials", "words", len(words), "dst", len(dst))
 	}
-	if asm.Overlap(dst, words) {
-		return asm.OverlapError("fillExponentials", "dst", "words")
+	if shoalimpl.Overlap(dst, words) {
+		return shoalimpl.OverlapError("fillExponentials", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX512_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_fillExponentials(shoalRow, shoalEnd, asm.Base(words), asm.Base(dst))
+			shoalPortable_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(dst) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -729,7 +730,7 @@ var _ = exponentials
 
 func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := *asm.At[uint32](p0, row)
+		v0 := *shoalimpl.At[uint32](p0, row)
 		// distributions.go:17
 		v1 := v0 & uint32(0x7fffffff)
 		v2 := float32(int32(v1))
@@ -770,6 +771,6 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v27 := v25 + v26
 		// distributions.go:21
 		v28 := math.Float32frombits(0x0) - v27
-		*asm.At[float32](p1, row) = v28
+		*shoalimpl.At[float32](p1, row) = v28
 	}
 }

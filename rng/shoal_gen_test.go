@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -19,9 +20,9 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillBlocks(shoalAVX2_fillBlocks(0, len(w0)/3, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+				return shoalAVX2_fillBlocks(shoalAVX2_fillBlocks(0, len(w0)/3, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			case asm.AVX512:
-				return shoalAVX512_fillBlocks(shoalAVX512_fillBlocks(0, len(w0)/3, asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
+				return shoalAVX512_fillBlocks(shoalAVX512_fillBlocks(0, len(w0)/3, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			}
 			return 0
 		}),
@@ -45,9 +46,9 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillFirstBlocks(shoalAVX2_fillFirstBlocks(0, len(w0)/3, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+				return shoalAVX2_fillFirstBlocks(shoalAVX2_fillFirstBlocks(0, len(w0)/3, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			case asm.AVX512:
-				return shoalAVX512_fillFirstBlocks(shoalAVX512_fillFirstBlocks(0, len(w0)/3, asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), asm.Base(ids), asm.Base(w0), asm.Base(w1), asm.Base(w2), asm.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
+				return shoalAVX512_fillFirstBlocks(shoalAVX512_fillFirstBlocks(0, len(w0)/3, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			}
 			return 0
 		}),
@@ -70,9 +71,9 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillUniforms(shoalAVX2_fillUniforms(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillUniforms(shoalAVX2_fillUniforms(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillUniforms(shoalAVX512_fillUniforms(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillUniforms(shoalAVX512_fillUniforms(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -91,9 +92,9 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillNormals(shoalAVX2_fillNormals(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillNormals(shoalAVX2_fillNormals(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillNormals(shoalAVX512_fillNormals(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillNormals(shoalAVX512_fillNormals(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0
 		}),
@@ -112,9 +113,9 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_fillExponentials(shoalAVX2_fillExponentials(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX2_fillExponentials(shoalAVX2_fillExponentials(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			case asm.AVX512:
-				return shoalAVX512_fillExponentials(shoalAVX512_fillExponentials(0, len(dst)/3, asm.Base(words), asm.Base(dst)), len(dst), asm.Base(words), asm.Base(dst))
+				return shoalAVX512_fillExponentials(shoalAVX512_fillExponentials(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0
 		}),

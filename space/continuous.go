@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // Continuous holds agents at positions in a box that starts at the origin, with a value V for each.
@@ -26,8 +28,8 @@ type continuousContent[F Float, V any] struct {
 	planned int // The number of agents that binning was made for.
 	blocks  []block
 	entries []Entry[Vec[F], V]
-	owners  []int32    // Each entry's slot.
-	rough   asm.Points // Each entry's position as a share of the longest side, for the vector filter.
+	owners  []int32         // Each entry's slot.
+	rough   routines.Points // Each entry's position as a share of the longest side, for the vector filter.
 	spares  [32][]int32
 	homes   []home // By slot.
 }
@@ -203,13 +205,13 @@ func (s *Continuous[F, V]) resize(b *block, class uint8) {
 
 func (s *Continuous[F, V]) extend(n int) {
 	size := len(s.entries) + n
-	if size > math.MaxInt32-asm.MaxLanes {
+	if size > math.MaxInt32-shoalimpl.MaxLanes {
 		panic(fmt.Errorf("%w: the space's bins take more than 2^31 places", ErrSize))
 	}
 	s.entries, s.owners = slices.Grow(s.entries, n)[:size], slices.Grow(s.owners, n)[:size]
 	for axis, side := range [3]F{s.size.X, s.size.Y, s.size.Z} {
 		if side > 0 {
-			s.rough.At[axis] = slices.Grow(s.rough.At[axis], n+asm.MaxLanes)[:size]
+			s.rough.At[axis] = slices.Grow(s.rough.At[axis], n+shoalimpl.MaxLanes)[:size]
 		}
 	}
 }
@@ -220,24 +222,24 @@ func (s *Continuous[F, V]) SaveState(w io.Writer) error {
 	for _, b := range s.blocks {
 		entries = append(entries, s.entries[b.start:b.end]...)
 	}
-	if err := step.WriteSlice(w, entries); err != nil {
+	if err := codec.WriteSlice(w, entries); err != nil {
 		return err
 	}
-	return step.WriteValue(w, int32(s.planned))
+	return codec.WriteValue(w, int32(s.planned))
 }
 
 // LoadState implements [step.State].
 func (s *Continuous[F, V]) LoadState(r io.Reader) error {
-	entries, err := step.ReadSlice[Entry[Vec[F], V]](r, MaxAgents)
+	entries, err := codec.ReadSlice[Entry[Vec[F], V]](r, MaxAgents)
 	if err != nil {
 		return err
 	}
-	planned, err := step.ReadValue[int32](r)
+	planned, err := codec.ReadValue[int32](r)
 	if err != nil {
 		return err
 	}
 	if planned < minPlanned || planned > 2*MaxAgents || !suits(int(planned), len(entries)) {
-		return fmt.Errorf("%w: bins for %d agents, where there are %d", step.ErrCorrupt, planned, len(entries))
+		return fmt.Errorf("%w: bins for %d agents, where there are %d", codec.ErrCorrupt, planned, len(entries))
 	}
 	loaded := newContinuous[F, V](s.box, s.spacing, int(planned))
 	if err := loaded.load(entries); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/step"
 )
 
@@ -178,7 +179,7 @@ type Entry[P, V any] struct {
 func (d *directory[P, V]) load(entries []Entry[P, V]) error {
 	for _, e := range entries {
 		if err := d.insertNew(e.ID, e.At, e.Value); err != nil {
-			return fmt.Errorf("%w: %w", step.ErrCorrupt, err)
+			return fmt.Errorf("%w: %w", codec.ErrCorrupt, err)
 		}
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/codec"
 )
 
 // MaxCells is the most cells that a grid has.
@@ -171,26 +171,26 @@ func (g *Grid[V]) SaveState(w io.Writer) error {
 	for e := range g.within(window{span{0, g.size.X}, span{0, g.size.Y}, span{0, g.size.Z}}) {
 		entries = append(entries, e)
 	}
-	if err := step.WriteSlice(w, entries); err != nil {
+	if err := codec.WriteSlice(w, entries); err != nil {
 		return err
 	}
-	if err := step.WriteValue(w, g.places != nil); err != nil {
+	if err := codec.WriteValue(w, g.places != nil); err != nil {
 		return err
 	}
-	return step.WriteSlice(w, g.vacant)
+	return codec.WriteSlice(w, g.vacant)
 }
 
 // LoadState implements [step.State].
 func (g *Grid[V]) LoadState(r io.Reader) error {
-	entries, err := step.ReadSlice[Entry[Cell, V]](r, MaxAgents)
+	entries, err := codec.ReadSlice[Entry[Cell, V]](r, MaxAgents)
 	if err != nil {
 		return err
 	}
-	listed, err := step.ReadValue[bool](r)
+	listed, err := codec.ReadValue[bool](r)
 	if err != nil {
 		return err
 	}
-	vacant, err := step.ReadSlice[int32](r, g.cells())
+	vacant, err := codec.ReadSlice[int32](r, g.cells())
 	if err != nil {
 		return err
 	}
@@ -202,7 +202,7 @@ func (g *Grid[V]) LoadState(r io.Reader) error {
 		loaded.listVacant()
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(vacant)), loaded.vacant) {
-		return fmt.Errorf("%w: the list of empty cells does not match the grid", step.ErrCorrupt)
+		return fmt.Errorf("%w: the list of empty cells does not match the grid", codec.ErrCorrupt)
 	}
 	for i, cell := range vacant {
 		loaded.vacant[i], loaded.places[cell] = cell, int32(i)

@@ -13,9 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/space"
-	"github.com/shoal/shoal/step"
 )
 
 type cell = space.Cell
@@ -196,7 +196,7 @@ func TestGridRefusesBadInput(t *testing.T) {
 
 	bad := save(t, g)
 	bad[len(bad)-4] = 0 // Lists the occupied cell as empty.
-	require.ErrorIs(t, g.LoadState(bytes.NewReader(bad)), step.ErrCorrupt)
+	require.ErrorIs(t, g.LoadState(bytes.NewReader(bad)), codec.ErrCorrupt)
 	assert.Panics(t, func() {
 		for id := range g.In(cell{}) {
 			require.NoError(t, g.Move(id, cell{X: 1}))

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/routines"
 )
 
 // Near yields, each once, the agents whose [Offset] from at has D2 <= r·r, and so any that is at that very position.
@@ -48,8 +48,8 @@ type query struct {
 	window window
 	at     Cell // The next bin, counted from the window's corner.
 	seams  seams
-	box    asm.Box
-	ranges asm.Ranges
+	box    routines.Box
+	ranges routines.Ranges
 	hits   [80]int32
 	d2     [80]float32
 }
@@ -108,7 +108,7 @@ func reach[F Float](r float64, side F) float64 {
 func (q *query) more() bool { return q.at.Z < q.window.z.count || !q.ranges.Empty() }
 
 // next returns a batch of candidates, which may be empty.
-func (q *query) next(table *lattice, blocks []block, points *asm.Points) []int32 {
+func (q *query) next(table *lattice, blocks []block, points *routines.Points) []int32 {
 	if q.ranges.Empty() {
 		q.queue(table, blocks)
 	}
@@ -118,11 +118,11 @@ func (q *query) next(table *lattice, blocks []block, points *asm.Points) []int32
 // queue lists the next bins that hold agents.
 func (q *query) queue(table *lattice, blocks []block) {
 	w, at, n := &q.window, q.at, 0
-	for at.Z < w.z.count && n < asm.MaxRanges {
+	for at.Z < w.z.count && n < routines.MaxRanges {
 		row := blocks[table.index(Cell{0, w.y.at(at.Y, table.size.Y), w.z.at(at.Z, table.size.Z)}):]
-		for end := min(w.x.count, at.X+int32(asm.MaxRanges-n)); at.X < end; at.X++ {
+		for end := min(w.x.count, at.X+int32(routines.MaxRanges-n)); at.X < end; at.X++ {
 			b := row[w.x.at(at.X, table.size.X)]
-			q.ranges.At[n] = asm.Range{Lo: b.start, Hi: b.end}
+			q.ranges.At[n] = routines.Range{Lo: b.start, Hi: b.end}
 			n += int(uint32(b.start-b.end) >> 31) // No branch predictor can tell which bins are empty.
 		}
 		if at.X == w.x.count {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/space"
-	"github.com/shoal/shoal/step"
 )
 
 type pawn struct {
@@ -109,7 +109,7 @@ func TestTrackRefusals(t *testing.T) {
 	// The agents of one population, followed by the space of another.
 	other, otherGrid := board(t, pawn{X: 7}, pawn{X: 8})
 	spliced := append(bytes.TrimSuffix(save(t, other), save(t, otherGrid)), save(t, g)...)
-	require.ErrorIs(t, other.LoadState(bytes.NewReader(spliced)), step.ErrCorrupt)
+	require.ErrorIs(t, other.LoadState(bytes.NewReader(spliced)), codec.ErrCorrupt)
 	other.Remove(1)
 	requireTogether(t, other, otherGrid)
 }

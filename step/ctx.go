@@ -2,64 +2,42 @@
 
 package step
 
-import "github.com/shoal/shoal/rng"
-
-// IDBits is the number of bits that an agent's id may fill.
-const IDBits = 48
+import "github.com/shoal/shoal/internal/turn"
 
 // Ctx is what a rule sees of the run and of its own agent. Its zero value is valid outside a run.
 type Ctx struct {
-	run   Run
-	key   rng.Key
-	tag   uint64 // Sender(population, 0)
-	agent agentState
-}
-
-// agentState is the part of a Ctx that differs between agents. The compiler keeps it in lanes.
-type agentState struct {
-	id     uint64
-	row    int32
-	dead   bool
-	stream rng.Stream
-}
-
-// enter starts an agent's turn. Compiled rules begin with it too.
-func (c *Ctx) enter(id uint64, row int32) {
-	c.agent = agentState{id: id, row: row, stream: c.key.Stream(id)}
+	turn turn.Turn // The only field, so that the executor can take one for the other.
 }
 
 // Seed returns the run's seed.
-func (c *Ctx) Seed() uint64 { return c.run.Seed }
+func (c *Ctx) Seed() uint64 { return c.turn.Seed }
 
 // Tick returns the number of ticks completed.
-func (c *Ctx) Tick() uint64 { return c.run.Tick }
+func (c *Ctx) Tick() uint64 { return c.turn.Tick }
 
 // ID returns the agent's id, which is unique in its population.
-func (c *Ctx) ID() uint64 { return c.agent.id }
+func (c *Ctx) ID() uint64 { return c.turn.Agent.ID }
 
 // Sender returns a number for the agent that is unique across the simulation's populations.
-func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
-
-// Sender returns what [Ctx.Sender] gives for an agent of a population.
-func Sender(population uint16, id uint64) uint64 { return uint64(population)<<IDBits | id }
+func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 
 // Die removes the agent at the end of the step. The rule runs on.
-func (c *Ctx) Die() { c.agent.dead = true }
+func (c *Ctx) Die() { c.turn.Agent.Dead = true }
 
 // Uint32 draws 32 random bits.
-func (c *Ctx) Uint32() uint32 { return c.agent.stream.Uint32() }
+func (c *Ctx) Uint32() uint32 { return c.turn.Agent.Stream.Uint32() }
 
 // Float32 draws a uniform number in [0, 1).
-func (c *Ctx) Float32() float32 { return c.agent.stream.Float32() }
+func (c *Ctx) Float32() float32 { return c.turn.Agent.Stream.Float32() }
 
 // Normal draws from the standard normal distribution.
-func (c *Ctx) Normal() float32 { return c.agent.stream.Normal() }
+func (c *Ctx) Normal() float32 { return c.turn.Agent.Stream.Normal() }
 
 // Exponential draws from the exponential distribution of mean 1.
-func (c *Ctx) Exponential() float32 { return c.agent.stream.Exponential() }
+func (c *Ctx) Exponential() float32 { return c.turn.Agent.Stream.Exponential() }
 
 // IntN draws an integer in [0, n), without bias. The step fails unless n is positive.
-func (c *Ctx) IntN(n int32) int32 { return c.agent.stream.Int32N(n) }
+func (c *Ctx) IntN(n int32) int32 { return c.turn.Agent.Stream.Int32N(n) }
 
 // Column holds one value for each row of the running step. Ports collect what agents write in columns, so that the result
 // cannot depend on the order in which workers or tiles ran.
@@ -69,4 +47,4 @@ func (c *Ctx) IntN(n int32) int32 { return c.agent.stream.Int32N(n) }
 type Column[T any] []T
 
 // At returns the running agent's value.
-func (col Column[T]) At(c *Ctx) *T { return &col[c.agent.row] }
+func (col Column[T]) At(c *Ctx) *T { return &col[c.turn.Agent.Row] }

@@ -4,6 +4,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/shoal/shoal/internal/codec"
 )
 
 const (
@@ -61,11 +63,11 @@ func (r *reduction[R, F]) End(s *Scope) error {
 }
 
 // SaveState implements [State].
-func (r *reduction[R, F]) SaveState(w io.Writer) error { return WriteValue(w, r.result) }
+func (r *reduction[R, F]) SaveState(w io.Writer) error { return codec.WriteValue(w, r.result) }
 
 // LoadState implements [State].
 func (r *reduction[R, F]) LoadState(from io.Reader) error {
-	result, err := ReadValue[R](from)
+	result, err := codec.ReadValue[R](from)
 	if err == nil {
 		r.result = result
 	}

@@ -28,7 +28,7 @@ func addRows[T Ordered](t *testing.T, to total[T], pool *parallel.Pool, rows ...
 	require.NoError(t, to.Begin(s))
 	var c Ctx
 	for row, values := range rows {
-		c.enter(uint64(row+1), int32(row))
+		c.turn.Enter(uint64(row+1), int32(row))
 		for _, v := range values {
 			to.Add(&c, v)
 		}
@@ -106,7 +106,7 @@ func TestTotalForgetsAFailedStep(t *testing.T) {
 	addRows(t, &sum, nil, []int64{7})
 	require.NoError(t, sum.Begin(&Scope{IDs: make([]uint64, 3)}))
 	var c Ctx
-	c.enter(3, 2)
+	c.turn.Enter(3, 2)
 	sum.Add(&c, 100)
 	assert.Equal(t, int64(7), sum.Value())
 	assert.Equal(t, int64(1), addRows(t, &sum, nil, []int64{1}))

@@ -7,25 +7,24 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/bench/lists", "2-9739180c57b5d408")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/bench/lists", "2-d3d42928518ff984")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*writeGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid2D }
+func (*writeGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeGrid2D }
 
-var shoalKernel_writeGrid2D = step.Kernel{
+var shoalKernel_writeGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeGrid2D](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_writeGrid2D,
 	AVX512:   shoalAVX512_writeGrid2D,
@@ -33,7 +32,7 @@ var shoalKernel_writeGrid2D = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_writeGrid2D(f *asm.Frame) {
+func shoalPortable_writeGrid2D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -42,22 +41,22 @@ func shoalPortable_writeGrid2D(f *asm.Frame) {
 	m5 := f.Views[5]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[int32](m1.Base, row))
-		*asm.At[bool](m2.Base, row) = uint32(0x1) != 0
-		*asm.At[int32](m3.Base, row) = int32(int32(1))
-		*asm.At[int32](m4.Base, row) = int32(v0)
-		*asm.At[int32](m5.Base, row) = int32(v1)
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		*shoalimpl.At[bool](m2.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m3.Base, row) = int32(int32(1))
+		*shoalimpl.At[int32](m4.Base, row) = int32(v0)
+		*shoalimpl.At[int32](m5.Base, row) = int32(v1)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*readGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_readGrid2D }
+func (*readGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readGrid2D }
 
-var shoalKernel_readGrid2D = step.Kernel{
+var shoalKernel_readGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readGrid2D](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
@@ -69,11 +68,11 @@ var shoalKernel_readGrid2D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readGrid2D,
 	AVX512:   shoalAVX512_readGrid2D,
@@ -81,7 +80,7 @@ var shoalKernel_readGrid2D = step.Kernel{
 	Scratch:  2368,
 }
 
-func shoalPortable_readGrid2D(f *asm.Frame) {
+func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -151,8 +150,8 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 	v46 := !v45
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v47 := uint32(*asm.At[int32](m0.Base, row))
-		v48 := uint32(*asm.At[int32](m1.Base, row))
+		v47 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v48 := uint32(*shoalimpl.At[int32](m1.Base, row))
 		// grid_rule.go:159
 		v49 := v47 < v0
 		// grid_rule.go:142
@@ -201,11 +200,11 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 				if v68 {
 					// grid_rule.go:193
 					if v11 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v70 := float64(int32(v65))
 					v71 := float64(v70 / v12)
-					v72 := asm.Truncate(v71)
+					v72 := shoalimpl.Truncate(v71)
 					v73 := v0 * v72
 					v74 := v65 - v73
 					v75 := int32(v74) < int32(0)
@@ -256,11 +255,11 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 				if v90 {
 					// grid_rule.go:193
 					if v15 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v92 := float64(int32(v87))
 					v93 := float64(v92 / v16)
-					v94 := asm.Truncate(v93)
+					v94 := shoalimpl.Truncate(v93)
 					v95 := v1 * v94
 					v96 := v87 - v95
 					v97 := int32(v96) < int32(0)
@@ -316,11 +315,11 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 		v114 := v113 < v5
 		v115 := !v114
 		if v115 {
-			panic(asm.IndexFault("grid_rule.go:33", v113, v5))
+			panic(shoalimpl.IndexFault("grid_rule.go:33", v113, v5))
 		}
 		var v116 uint32
 		if v114 {
-			v116 = uint32(*asm.At[int32](m2.Base, int(v113)))
+			v116 = uint32(*shoalimpl.At[int32](m2.Base, int(v113)))
 		}
 		// grid_rule.go:142
 		v117 := false
@@ -366,11 +365,11 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 				if v133 {
 					// grid_rule.go:193
 					if v11 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v135 := float64(int32(v130))
 					v136 := float64(v135 / v12)
-					v137 := asm.Truncate(v136)
+					v137 := shoalimpl.Truncate(v136)
 					v138 := v0 * v137
 					v139 := v130 - v138
 					v140 := int32(v139) < int32(0)
@@ -421,11 +420,11 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 				if v155 {
 					// grid_rule.go:193
 					if v15 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v157 := float64(int32(v152))
 					v158 := float64(v157 / v16)
-					v159 := asm.Truncate(v158)
+					v159 := shoalimpl.Truncate(v158)
 					v160 := v1 * v159
 					v161 := v152 - v160
 					v162 := int32(v161) < int32(0)
@@ -455,7 +454,7 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			if v169 {
 				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v121, v122 = v125, v147
@@ -529,12 +528,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v200 := v199 < v5
 			v201 := !v200
 			if v201 {
-				panic(asm.IndexFault("grid_rule.go:112", v199, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v199, v5))
 			}
 			// rules.go:28
 			var v202 uint32
 			if v200 {
-				v202 = uint32(*asm.At[int32](m2.Base, int(v199)))
+				v202 = uint32(*shoalimpl.At[int32](m2.Base, int(v199)))
 			}
 			v203 := v116 + v202
 			v198 = v203
@@ -574,12 +573,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v219 := v218 < v5
 			v220 := !v219
 			if v220 {
-				panic(asm.IndexFault("grid_rule.go:112", v218, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v218, v5))
 			}
 			// rules.go:28
 			var v221 uint32
 			if v219 {
-				v221 = uint32(*asm.At[int32](m2.Base, int(v218)))
+				v221 = uint32(*shoalimpl.At[int32](m2.Base, int(v218)))
 			}
 			v222 := v198 + v221
 			v217 = v222
@@ -621,12 +620,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v239 := v238 < v5
 			v240 := !v239
 			if v240 {
-				panic(asm.IndexFault("grid_rule.go:112", v238, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v238, v5))
 			}
 			// rules.go:28
 			var v241 uint32
 			if v239 {
-				v241 = uint32(*asm.At[int32](m2.Base, int(v238)))
+				v241 = uint32(*shoalimpl.At[int32](m2.Base, int(v238)))
 			}
 			v242 := v217 + v241
 			v237 = v242
@@ -690,12 +689,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v266 := v265 < v5
 			v267 := !v266
 			if v267 {
-				panic(asm.IndexFault("grid_rule.go:112", v265, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v265, v5))
 			}
 			// rules.go:28
 			var v268 uint32
 			if v266 {
-				v268 = uint32(*asm.At[int32](m2.Base, int(v265)))
+				v268 = uint32(*shoalimpl.At[int32](m2.Base, int(v265)))
 			}
 			v269 := v237 + v268
 			v264 = v269
@@ -729,12 +728,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v280 := v279 < v5
 			v281 := !v280
 			if v281 {
-				panic(asm.IndexFault("grid_rule.go:112", v279, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v279, v5))
 			}
 			// rules.go:28
 			var v282 uint32
 			if v280 {
-				v282 = uint32(*asm.At[int32](m2.Base, int(v279)))
+				v282 = uint32(*shoalimpl.At[int32](m2.Base, int(v279)))
 			}
 			v283 := v264 + v282
 			v278 = v283
@@ -800,12 +799,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v308 := v307 < v5
 			v309 := !v308
 			if v309 {
-				panic(asm.IndexFault("grid_rule.go:112", v307, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v307, v5))
 			}
 			// rules.go:28
 			var v310 uint32
 			if v308 {
-				v310 = uint32(*asm.At[int32](m2.Base, int(v307)))
+				v310 = uint32(*shoalimpl.At[int32](m2.Base, int(v307)))
 			}
 			v311 := v278 + v310
 			v306 = v311
@@ -839,12 +838,12 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v322 := v321 < v5
 			v323 := !v322
 			if v323 {
-				panic(asm.IndexFault("grid_rule.go:112", v321, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v321, v5))
 			}
 			// rules.go:28
 			var v324 uint32
 			if v322 {
-				v324 = uint32(*asm.At[int32](m2.Base, int(v321)))
+				v324 = uint32(*shoalimpl.At[int32](m2.Base, int(v321)))
 			}
 			v325 := v306 + v324
 			v320 = v325
@@ -878,35 +877,35 @@ func shoalPortable_readGrid2D(f *asm.Frame) {
 			v336 := v335 < v5
 			v337 := !v336
 			if v337 {
-				panic(asm.IndexFault("grid_rule.go:112", v335, v5))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v335, v5))
 			}
 			// rules.go:28
 			var v338 uint32
 			if v336 {
-				v338 = uint32(*asm.At[int32](m2.Base, int(v335)))
+				v338 = uint32(*shoalimpl.At[int32](m2.Base, int(v335)))
 			}
 			v339 := v320 + v338
 			v334 = v339
 		}
-		*asm.At[int32](m3.Base, row) = int32(v334)
+		*shoalimpl.At[int32](m3.Base, row) = int32(v334)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*writeGrid3D) ShoalKernel() *step.Kernel { return &shoalKernel_writeGrid3D }
+func (*writeGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeGrid3D }
 
-var shoalKernel_writeGrid3D = step.Kernel{
+var shoalKernel_writeGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeGrid3D](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[2]", Leaf: "", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[2]", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_writeGrid3D,
 	AVX512:   shoalAVX512_writeGrid3D,
@@ -914,7 +913,7 @@ var shoalKernel_writeGrid3D = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_writeGrid3D(f *asm.Frame) {
+func shoalPortable_writeGrid3D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -925,24 +924,24 @@ func shoalPortable_writeGrid3D(f *asm.Frame) {
 	m7 := f.Views[7]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[int32](m1.Base, row))
-		v2 := uint32(*asm.At[int32](m2.Base, row))
-		*asm.At[bool](m3.Base, row) = uint32(0x1) != 0
-		*asm.At[int32](m4.Base, row) = int32(int32(1))
-		*asm.At[int32](m5.Base, row) = int32(v0)
-		*asm.At[int32](m6.Base, row) = int32(v1)
-		*asm.At[int32](m7.Base, row) = int32(v2)
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v2 := uint32(*shoalimpl.At[int32](m2.Base, row))
+		*shoalimpl.At[bool](m3.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m4.Base, row) = int32(int32(1))
+		*shoalimpl.At[int32](m5.Base, row) = int32(v0)
+		*shoalimpl.At[int32](m6.Base, row) = int32(v1)
+		*shoalimpl.At[int32](m7.Base, row) = int32(v2)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*readGrid3D) ShoalKernel() *step.Kernel { return &shoalKernel_readGrid3D }
+func (*readGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readGrid3D }
 
-var shoalKernel_readGrid3D = step.Kernel{
+var shoalKernel_readGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readGrid3D](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
@@ -958,12 +957,12 @@ var shoalKernel_readGrid3D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readGrid3D,
 	AVX512:   shoalAVX512_readGrid3D,
@@ -971,7 +970,7 @@ var shoalKernel_readGrid3D = step.Kernel{
 	Scratch:  3072,
 }
 
-func shoalPortable_readGrid3D(f *asm.Frame) {
+func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -1073,9 +1072,9 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 	v69 := !v68
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v70 := uint32(*asm.At[int32](m0.Base, row))
-		v71 := uint32(*asm.At[int32](m1.Base, row))
-		v72 := uint32(*asm.At[int32](m2.Base, row))
+		v70 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v71 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v72 := uint32(*shoalimpl.At[int32](m2.Base, row))
 		// grid_rule.go:159
 		v73 := v70 < v0
 		// grid_rule.go:142
@@ -1140,11 +1139,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v98 {
 					// grid_rule.go:193
 					if v16 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v100 := float64(int32(v95))
 					v101 := float64(v100 / v17)
-					v102 := asm.Truncate(v101)
+					v102 := shoalimpl.Truncate(v101)
 					v103 := v2 * v102
 					v104 := v95 - v103
 					v105 := int32(v104) < int32(0)
@@ -1188,11 +1187,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v118 {
 					// grid_rule.go:193
 					if v19 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v120 := float64(int32(v115))
 					v121 := float64(v120 / v20)
-					v122 := asm.Truncate(v121)
+					v122 := shoalimpl.Truncate(v121)
 					v123 := v0 * v122
 					v124 := v115 - v123
 					v125 := int32(v124) < int32(0)
@@ -1243,11 +1242,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v140 {
 					// grid_rule.go:193
 					if v23 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v142 := float64(int32(v137))
 					v143 := float64(v142 / v24)
-					v144 := asm.Truncate(v143)
+					v144 := shoalimpl.Truncate(v143)
 					v145 := v1 * v144
 					v146 := v137 - v145
 					v147 := int32(v146) < int32(0)
@@ -1317,11 +1316,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 		v170 := v169 < v7
 		v171 := !v170
 		if v171 {
-			panic(asm.IndexFault("grid_rule.go:36", v169, v7))
+			panic(shoalimpl.IndexFault("grid_rule.go:36", v169, v7))
 		}
 		var v172 uint32
 		if v170 {
-			v172 = uint32(*asm.At[int32](m3.Base, int(v169)))
+			v172 = uint32(*shoalimpl.At[int32](m3.Base, int(v169)))
 		}
 		// grid_rule.go:142
 		v173 := false
@@ -1383,11 +1382,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v195 {
 					// grid_rule.go:193
 					if v16 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v197 := float64(int32(v192))
 					v198 := float64(v197 / v17)
-					v199 := asm.Truncate(v198)
+					v199 := shoalimpl.Truncate(v198)
 					v200 := v2 * v199
 					v201 := v192 - v200
 					v202 := int32(v201) < int32(0)
@@ -1431,11 +1430,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v215 {
 					// grid_rule.go:193
 					if v19 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
 					v218 := float64(v217 / v20)
-					v219 := asm.Truncate(v218)
+					v219 := shoalimpl.Truncate(v218)
 					v220 := v0 * v219
 					v221 := v212 - v220
 					v222 := int32(v221) < int32(0)
@@ -1486,11 +1485,11 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				if v237 {
 					// grid_rule.go:193
 					if v23 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v239 := float64(int32(v234))
 					v240 := float64(v239 / v24)
-					v241 := asm.Truncate(v240)
+					v241 := shoalimpl.Truncate(v240)
 					v242 := v1 * v241
 					v243 := v234 - v242
 					v244 := int32(v243) < int32(0)
@@ -1528,7 +1527,7 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 			if v254 {
 				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v180, v181, v182 = v207, v229, v187
@@ -1633,12 +1632,12 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v299 := v298 < v7
 				v300 := !v299
 				if v300 {
-					panic(asm.IndexFault("grid_rule.go:112", v298, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v298, v7))
 				}
 				// rules.go:43
 				var v301 uint32
 				if v299 {
-					v301 = uint32(*asm.At[int32](m3.Base, int(v298)))
+					v301 = uint32(*shoalimpl.At[int32](m3.Base, int(v298)))
 				}
 				v302 := v172 + v301
 				v297 = v302
@@ -1745,12 +1744,12 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v347 := v346 < v7
 				v348 := !v347
 				if v348 {
-					panic(asm.IndexFault("grid_rule.go:112", v346, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v346, v7))
 				}
 				// rules.go:43
 				var v349 uint32
 				if v347 {
-					v349 = uint32(*asm.At[int32](m3.Base, int(v346)))
+					v349 = uint32(*shoalimpl.At[int32](m3.Base, int(v346)))
 				}
 				v350 := v268 + v349
 				v345 = v350
@@ -1823,12 +1822,12 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v381 := v380 < v7
 				v382 := !v381
 				if v382 {
-					panic(asm.IndexFault("grid_rule.go:112", v380, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v380, v7))
 				}
 				// rules.go:43
 				var v383 uint32
 				if v381 {
-					v383 = uint32(*asm.At[int32](m3.Base, int(v380)))
+					v383 = uint32(*shoalimpl.At[int32](m3.Base, int(v380)))
 				}
 				v384 := v345 + v383
 				v379 = v384
@@ -1870,12 +1869,12 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v401 := v400 < v7
 				v402 := !v401
 				if v402 {
-					panic(asm.IndexFault("grid_rule.go:112", v400, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v400, v7))
 				}
 				// rules.go:43
 				var v403 uint32
 				if v401 {
-					v403 = uint32(*asm.At[int32](m3.Base, int(v400)))
+					v403 = uint32(*shoalimpl.At[int32](m3.Base, int(v400)))
 				}
 				v404 := v379 + v403
 				v399 = v404
@@ -1942,12 +1941,12 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v430 := v429 < v7
 				v431 := !v430
 				if v431 {
-					panic(asm.IndexFault("grid_rule.go:112", v429, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v429, v7))
 				}
 				// rules.go:43
 				var v432 uint32
 				if v430 {
-					v432 = uint32(*asm.At[int32](m3.Base, int(v429)))
+					v432 = uint32(*shoalimpl.At[int32](m3.Base, int(v429)))
 				}
 				v433 := v399 + v432
 				v428 = v433
@@ -2054,33 +2053,33 @@ func shoalPortable_readGrid3D(f *asm.Frame) {
 				v478 := v477 < v7
 				v479 := !v478
 				if v479 {
-					panic(asm.IndexFault("grid_rule.go:112", v477, v7))
+					panic(shoalimpl.IndexFault("grid_rule.go:112", v477, v7))
 				}
 				// rules.go:43
 				var v480 uint32
 				if v478 {
-					v480 = uint32(*asm.At[int32](m3.Base, int(v477)))
+					v480 = uint32(*shoalimpl.At[int32](m3.Base, int(v477)))
 				}
 				v481 := v315 + v480
 				v476 = v481
 			}
 			v447 = v476
 		}
-		*asm.At[int32](m4.Base, row) = int32(v447)
+		*shoalimpl.At[int32](m4.Base, row) = int32(v447)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*writeBuckets) ShoalKernel() *step.Kernel { return &shoalKernel_writeBuckets }
+func (*writeBuckets) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeBuckets }
 
-var shoalKernel_writeBuckets = step.Kernel{
+var shoalKernel_writeBuckets = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeBuckets](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_writeBuckets,
 	AVX512:   shoalAVX512_writeBuckets,
@@ -2088,28 +2087,28 @@ var shoalKernel_writeBuckets = step.Kernel{
 	Scratch:  192,
 }
 
-func shoalPortable_writeBuckets(f *asm.Frame) {
+func shoalPortable_writeBuckets(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
 	m3 := f.Views[3]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[uint64](m0.Base, row))
-		v1 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		*asm.At[bool](m1.Base, row) = uint32(0x1) != 0
-		*asm.At[int32](m2.Base, row) = int32(int32(1))
-		*asm.At[uint64](m3.Base, row) = uint64(asm.Join(v0, v1))
+		v0 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v1 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		*shoalimpl.At[bool](m1.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m2.Base, row) = int32(int32(1))
+		*shoalimpl.At[uint64](m3.Base, row) = uint64(shoalimpl.Join(v0, v1))
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*readBuckets) ShoalKernel() *step.Kernel { return &shoalKernel_readBuckets }
+func (*readBuckets) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readBuckets }
 
-var shoalKernel_readBuckets = step.Kernel{
+var shoalKernel_readBuckets = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readBuckets](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.From.list.keyed.table.direct", Kind: reflect.Bool, High: false},
 		{Path: "r.From.list.keyed.table.base", Kind: reflect.Uint64, High: false},
@@ -2120,14 +2119,14 @@ var shoalKernel_readBuckets = step.Kernel{
 		{Path: "r.From.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.From.list.sorted", Kind: reflect.Slice, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.sorted", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.sorted", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readBuckets,
 	AVX512:   shoalAVX512_readBuckets,
@@ -2135,7 +2134,7 @@ var shoalKernel_readBuckets = step.Kernel{
 	Scratch:  3712,
 }
 
-func shoalPortable_readBuckets(f *asm.Frame) {
+func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -2164,8 +2163,8 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 	v14 := v0 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v15 := uint32(*asm.At[uint64](m0.Base, row))
-		v16 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
+		v15 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v16 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
 		// keyed_rule.go:34
 		v17 := uint32(0x0)
 		if v10 {
@@ -2230,7 +2229,7 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 					v52 := !v51
 					v53 := v47 && v52
 					if v53 {
-						panic(asm.IndexFault("keyed_rule.go:40", v48, v7))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v48, v7))
 					}
 					v54 := v47 && v51
 					var v55 uint32
@@ -2248,7 +2247,7 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 							v62 := false
 							if v12 {
 								if v52 {
-									panic(asm.IndexFault("keyed_rule.go:40", v48, v7))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v48, v7))
 								}
 								var v63 uint32
 								if v51 {
@@ -2291,14 +2290,14 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 		v75 := v29 < v7
 		v76 := !v75
 		if v76 {
-			panic(asm.IndexFault("keyed_rule.go:45", v29, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v29, v7))
 		}
 		var v77 uint32
 		if v75 {
 			v77 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v29)*m3.Stride)))
 		}
 		if v76 {
-			panic(asm.IndexFault("keyed_rule.go:45", v29, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v29, v7))
 		}
 		var v78 uint32
 		if v75 {
@@ -2323,13 +2322,13 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 				v91 := !v90
 				v92 := v82 && v91
 				if v92 {
-					panic(asm.IndexFault("keyed_rule.go:59", v89, v8))
+					panic(shoalimpl.IndexFault("keyed_rule.go:59", v89, v8))
 				}
 				v93 := v82 && v90
 				// rules.go:58
 				var v94 uint32
 				if v93 {
-					v94 = uint32(*asm.At[int32](m5.Base, int(v89)))
+					v94 = uint32(*shoalimpl.At[int32](m5.Base, int(v89)))
 				}
 				v95 := v84 + v94
 				// keyed_rule.go:58
@@ -2359,22 +2358,22 @@ func shoalPortable_readBuckets(f *asm.Frame) {
 		if v104 {
 			v105 = v81
 		}
-		*asm.At[int32](m6.Base, row) = int32(v105)
+		*shoalimpl.At[int32](m6.Base, row) = int32(v105)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*bid) ShoalKernel() *step.Kernel { return &shoalKernel_bid }
+func (*bid) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_bid }
 
-var shoalKernel_bid = step.Kernel{
+var shoalKernel_bid = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*bid](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_bid,
 	AVX512:   shoalAVX512_bid,
@@ -2382,7 +2381,7 @@ var shoalKernel_bid = step.Kernel{
 	Scratch:  192,
 }
 
-func shoalPortable_bid(f *asm.Frame) {
+func shoalPortable_bid(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -2390,24 +2389,24 @@ func shoalPortable_bid(f *asm.Frame) {
 	m4 := f.Views[4]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[uint64](m1.Base, row))
-		v2 := uint32(uint64(*asm.At[uint64](m1.Base, row)) >> 32)
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[uint64](m1.Base, row))
+		v2 := uint32(uint64(*shoalimpl.At[uint64](m1.Base, row)) >> 32)
 		// rules.go:65
 		v3 := float32(int32(v0))
-		*asm.At[bool](m2.Base, row) = uint32(0x1) != 0
-		*asm.At[float32](m3.Base, row) = v3
-		*asm.At[uint64](m4.Base, row) = uint64(asm.Join(v1, v2))
+		*shoalimpl.At[bool](m2.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[float32](m3.Base, row) = v3
+		*shoalimpl.At[uint64](m4.Base, row) = uint64(shoalimpl.Join(v1, v2))
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*ask) ShoalKernel() *step.Kernel { return &shoalKernel_ask }
+func (*ask) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ask }
 
-var shoalKernel_ask = step.Kernel{
+var shoalKernel_ask = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ask](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.From.list.keyed.table.direct", Kind: reflect.Bool, High: false},
 		{Path: "r.From.list.keyed.table.base", Kind: reflect.Uint64, High: false},
@@ -2417,18 +2416,18 @@ var shoalKernel_ask = step.Kernel{
 		{Path: "r.From.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
 		{Path: "r.From.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.From.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_ask,
 	AVX512:   shoalAVX512_ask,
@@ -2436,7 +2435,7 @@ var shoalKernel_ask = step.Kernel{
 	Scratch:  2816,
 }
 
-func shoalPortable_ask(f *asm.Frame) {
+func shoalPortable_ask(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -2468,10 +2467,10 @@ func shoalPortable_ask(f *asm.Frame) {
 	v16 := v0 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v17 := uint32(*asm.At[uint64](m0.Base, row))
-		v18 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v19 := uint32(*asm.At[uint64](m1.Base, row))
-		v20 := uint32(uint64(*asm.At[uint64](m1.Base, row)) >> 32)
+		v17 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v18 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v19 := uint32(*shoalimpl.At[uint64](m1.Base, row))
+		v20 := uint32(uint64(*shoalimpl.At[uint64](m1.Base, row)) >> 32)
 		// keyed_rule.go:34
 		v21 := uint32(0x0)
 		if v12 {
@@ -2536,7 +2535,7 @@ func shoalPortable_ask(f *asm.Frame) {
 					v56 := !v55
 					v57 := v51 && v56
 					if v57 {
-						panic(asm.IndexFault("keyed_rule.go:40", v52, v7))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v52, v7))
 					}
 					v58 := v51 && v55
 					var v59 uint32
@@ -2554,7 +2553,7 @@ func shoalPortable_ask(f *asm.Frame) {
 							v66 := false
 							if v14 {
 								if v56 {
-									panic(asm.IndexFault("keyed_rule.go:40", v52, v7))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v52, v7))
 								}
 								var v67 uint32
 								if v55 {
@@ -2597,14 +2596,14 @@ func shoalPortable_ask(f *asm.Frame) {
 		v79 := v33 < v7
 		v80 := !v79
 		if v80 {
-			panic(asm.IndexFault("keyed_rule.go:45", v33, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v33, v7))
 		}
 		var v81 uint32
 		if v79 {
 			v81 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v33)*m4.Stride)))
 		}
 		if v80 {
-			panic(asm.IndexFault("keyed_rule.go:45", v33, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v33, v7))
 		}
 		var v82 uint32
 		if v79 {
@@ -2619,22 +2618,22 @@ func shoalPortable_ask(f *asm.Frame) {
 			v86 := v81 < v8
 			v87 := !v86
 			if v87 {
-				panic(asm.IndexFault("keyed_rule.go:109", v81, v8))
+				panic(shoalimpl.IndexFault("keyed_rule.go:109", v81, v8))
 			}
 			var v88 uint32
 			if v86 {
-				v88 = uint32(*asm.At[uint64](m6.Base, int(v81)))
+				v88 = uint32(*shoalimpl.At[uint64](m6.Base, int(v81)))
 			}
 			var v89 uint32
 			if v86 {
-				v89 = uint32(uint64(*asm.At[uint64](m6.Base, int(v81))) >> 32)
+				v89 = uint32(uint64(*shoalimpl.At[uint64](m6.Base, int(v81))) >> 32)
 			}
 			v84, v85 = v88, v89
 		}
 		// keyed_rule.go:94
 		v90 := false
 		if v83 {
-			// ctx.go:41
+			// ctx.go:22
 			v91 := v9 | v17
 			v92 := v10 | v18
 			// keyed_rule.go:94
@@ -2649,19 +2648,19 @@ func shoalPortable_ask(f *asm.Frame) {
 		if v96 {
 			v97 = uint32(0x1)
 		}
-		*asm.At[int32](m7.Base, row) = int32(v97)
+		*shoalimpl.At[int32](m7.Base, row) = int32(v97)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*sum) ShoalKernel() *step.Kernel { return &shoalKernel_sum }
+func (*sum) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_sum }
 
-var shoalKernel_sum = step.Kernel{
+var shoalKernel_sum = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*sum](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.Total.reduction.rows", Leaf: "", Kind: reflect.Float64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Total.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	AVX2:     shoalAVX2_sum,
 	AVX512:   shoalAVX512_sum,
@@ -2669,34 +2668,34 @@ var shoalKernel_sum = step.Kernel{
 	Scratch:  192,
 }
 
-func shoalPortable_sum(f *asm.Frame) {
+func shoalPortable_sum(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
 		// rules.go:79
 		v1 := float64(int32(v0))
 		// total.go:15
 		v2 := v1 + math.Float64frombits(0x0)
 		v3 := uint32(math.Float64bits(v2) >> 0)
 		v4 := uint32(math.Float64bits(v2) >> 32)
-		*asm.At[float64](m1.Base, row) = math.Float64frombits(asm.Join(v3, v4))
+		*shoalimpl.At[float64](m1.Base, row) = math.Float64frombits(shoalimpl.Join(v3, v4))
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*extremes) ShoalKernel() *step.Kernel { return &shoalKernel_extremes }
+func (*extremes) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_extremes }
 
-var shoalKernel_extremes = step.Kernel{
+var shoalKernel_extremes = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*extremes](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_extremes,
 	AVX512:   shoalAVX512_extremes,
@@ -2704,7 +2703,7 @@ var shoalKernel_extremes = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_extremes(f *asm.Frame) {
+func shoalPortable_extremes(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -2712,12 +2711,12 @@ func shoalPortable_extremes(f *asm.Frame) {
 	m4 := f.Views[4]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
 		// rules.go:88
 		v1 := float32(int32(v0))
-		*asm.At[float32](m1.Base, row) = v1
-		*asm.At[bool](m2.Base, row) = uint32(0x1) != 0
-		*asm.At[int32](m3.Base, row) = int32(v0)
-		*asm.At[bool](m4.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[float32](m1.Base, row) = v1
+		*shoalimpl.At[bool](m2.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m3.Base, row) = int32(v0)
+		*shoalimpl.At[bool](m4.Base, row) = uint32(0x1) != 0
 	}
 }

@@ -7781,7 +7781,7 @@ gathered14:
 	VANDPS Y1, Y4, Y3
 
 join15:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VMOVUPS 512(SI), Y14
 	VORPS   448(SI), Y14, Y0
 	VMOVUPS 480(SI), Y14
@@ -8414,7 +8414,7 @@ gathered14:
 	VBLENDMPS Z1, Z14, K4, Z3
 
 join15:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VORPS Z21, Z23, Z0
 	VORPS Z20, Z22, Z1
 

@@ -5,85 +5,85 @@
 package lists
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_writeGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX2_writeGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_writeGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX512_writeGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_readGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX2_readGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_readGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX512_readGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_writeGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX2_writeGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_writeGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX512_writeGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_readGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX2_readGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_readGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX512_readGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_writeBuckets(f *asm.Frame) asm.Status {
+func shoalAVX2_writeBuckets(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_writeBuckets(f *asm.Frame) asm.Status {
+func shoalAVX512_writeBuckets(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_readBuckets(f *asm.Frame) asm.Status {
+func shoalAVX2_readBuckets(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_readBuckets(f *asm.Frame) asm.Status {
+func shoalAVX512_readBuckets(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_bid(f *asm.Frame) asm.Status {
+func shoalAVX2_bid(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_bid(f *asm.Frame) asm.Status {
+func shoalAVX512_bid(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_ask(f *asm.Frame) asm.Status {
+func shoalAVX2_ask(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_ask(f *asm.Frame) asm.Status {
+func shoalAVX512_ask(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_sum(f *asm.Frame) asm.Status {
+func shoalAVX2_sum(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_sum(f *asm.Frame) asm.Status {
+func shoalAVX512_sum(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_extremes(f *asm.Frame) asm.Status {
+func shoalAVX2_extremes(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_extremes(f *asm.Frame) asm.Status {
+func shoalAVX512_extremes(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

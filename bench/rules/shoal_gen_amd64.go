@@ -5,29 +5,29 @@
 package rules
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_Announce2D(f *asm.Frame) asm.Status
+func shoalAVX2_Announce2D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_Announce2D(f *asm.Frame) asm.Status
+func shoalAVX512_Announce2D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_Announce3D(f *asm.Frame) asm.Status
+func shoalAVX2_Announce3D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_Announce3D(f *asm.Frame) asm.Status
+func shoalAVX512_Announce3D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_Sum2D(f *asm.Frame) asm.Status
+func shoalAVX2_Sum2D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_Sum2D(f *asm.Frame) asm.Status
+func shoalAVX512_Sum2D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_Sum3D(f *asm.Frame) asm.Status
+func shoalAVX2_Sum3D(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_Sum3D(f *asm.Frame) asm.Status
+func shoalAVX512_Sum3D(f *shoalimpl.Frame) shoalimpl.Status

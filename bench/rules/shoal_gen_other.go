@@ -5,37 +5,37 @@
 package rules
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_Announce2D(f *asm.Frame) asm.Status {
+func shoalAVX2_Announce2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_Announce2D(f *asm.Frame) asm.Status {
+func shoalAVX512_Announce2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_Announce3D(f *asm.Frame) asm.Status {
+func shoalAVX2_Announce3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_Announce3D(f *asm.Frame) asm.Status {
+func shoalAVX512_Announce3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_Sum2D(f *asm.Frame) asm.Status {
+func shoalAVX2_Sum2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_Sum2D(f *asm.Frame) asm.Status {
+func shoalAVX512_Sum2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_Sum3D(f *asm.Frame) asm.Status {
+func shoalAVX2_Sum3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_Sum3D(f *asm.Frame) asm.Status {
+func shoalAVX512_Sum3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

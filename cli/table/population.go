@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/layout"
 )
 
 // Population is a view of agents as columns.
@@ -50,7 +50,7 @@ func (p Population) blocks(order []int32) iter.Seq[Population] {
 				block.IDs[i] = p.IDs[row]
 			}
 			for i, column := range p.Columns {
-				step.Leaf{Type: column.Type().Elem()}.Gather(block.Columns[i].UnsafePointer(), column.UnsafePointer(), rows)
+				layout.Leaf{Type: column.Type().Elem()}.Gather(block.Columns[i].UnsafePointer(), column.UnsafePointer(), rows)
 			}
 			if !yield(block) {
 				return

@@ -12,7 +12,7 @@ import (
 
 	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/cli/internal/spelling"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/internal/layout"
 )
 
 // ErrMalformed matches every error that lies in a table's text.
@@ -46,7 +46,7 @@ type binding struct {
 // Read returns the agents of one population, in the table's order. A field that has no column is as in blank. A table
 // without a column "population" holds a single population, whatever its name.
 func Read[A any](r *Reader, population string, blank A) ([]A, error) {
-	leaves, err := step.Leaves(reflect.TypeFor[A]())
+	leaves, err := layout.Leaves(reflect.TypeFor[A]())
 	if err != nil {
 		return nil, err
 	}

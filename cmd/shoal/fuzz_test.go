@@ -12,7 +12,7 @@ import (
 	"github.com/shoal/shoal/layer"
 )
 
-// split and join follow docs/formats.md, and not the code that they test.
+// split and join follow docs/checkpoints.md, and not the code that they test.
 func split(file []byte) (parts [][]byte) {
 	var part []byte
 	for rest := file[12:]; len(rest) > 0; {

@@ -21,7 +21,7 @@ func main() {
 	var o gen.Options
 	flag.BoolVar(&o.NoSource, "nosource", false, "do not embed the kernels' source; the program then cannot notice that it has changed")
 	explain := flag.Bool("explain", false, "print each kernel's operations, spills and gathers")
-	library := flag.Bool("stamp-library", false, "write asm.Version; only for shoal's own package asm")
+	library := flag.Bool("stamp-library", false, "write shoalimpl.Version; only for shoal's own package asm")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: shoalgen [flags] [folder]...\n\nCompiles the //shoal:kernel functions of each package, or of the current one.")
 		flag.PrintDefaults()

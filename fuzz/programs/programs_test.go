@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/shoal/shoal/fuzz/programs"
 	"github.com/shoal/shoal/gen"
-	"github.com/shoal/shoal/gen/source"
 	"github.com/shoal/shoal/internal/outside"
 )
 
@@ -86,9 +86,7 @@ func TestProgramsAreWellTyped(t *testing.T) {
 	for name, text := range programs.Files(*first, max(*count, 200)) {
 		m.Write(name, text)
 	}
-	prog, err := source.Load(m.Dir)
+	loaded, err := packages.Load(&packages.Config{Dir: m.Dir, Mode: packages.LoadAllSyntax}, ".")
 	require.NoError(t, err)
-	for _, err := range prog.Root.TypeErrors {
-		t.Error(err)
-	}
+	require.Empty(t, loaded[0].Errors)
 }

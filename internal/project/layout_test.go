@@ -20,8 +20,9 @@ import (
 
 const module = "github.com/shoal/shoal"
 
-// order lists the folders from the top. Imports point down only.
-var order = strings.Fields("bench fuzz cmd gen models cli layer deferred space agents messaging step parallel rng kernels internal asm kerneltest")
+// order lists the folders from the top. Imports point down only. A package under internal may stand at any height below
+// cli, which the compiler's refusal of cycles keeps in order.
+var order = strings.Fields("bench fuzz cmd gen models cli layer deferred space agents messaging step parallel rng kernels asm kerneltest")
 
 func load(t *testing.T, patterns ...string) []*packages.Package {
 	loaded, err := packages.Load(&packages.Config{
@@ -45,7 +46,7 @@ func folder(path string) string {
 func TestImportsPointDown(t *testing.T) {
 	for _, pkg := range load(t, "./...") {
 		from := folder(pkg.PkgPath)
-		require.Contains(t, order, from)
+		require.Contains(t, append(order, "internal"), from)
 		for path := range pkg.Imports {
 			switch to := folder(path); {
 			case strings.Contains(path, "/avo"):
@@ -53,9 +54,11 @@ func TestImportsPointDown(t *testing.T) {
 			case to == "", to == from:
 			case from == "gen":
 				assert.Fail(t, "the generator reads shoal as source", "%s imports %s", pkg.PkgPath, path)
-			case from == "models":
-				assert.NotContains(t, path, "internal", "%s must use the public API", pkg.PkgPath)
-				fallthrough
+			case from == "models" && strings.Contains(path, "internal"):
+				assert.Fail(t, "models use the public API", "%s imports %s", pkg.PkgPath, path)
+			case to == "internal":
+			case from == "internal":
+				assert.Greater(t, slices.Index(order, to), slices.Index(order, "cli"), "%s imports %s", pkg.PkgPath, path)
 			default:
 				assert.Less(t, slices.Index(order, from), slices.Index(order, to), "%s imports %s", pkg.PkgPath, path)
 			}
@@ -84,7 +87,7 @@ func TestPackagesAreDocumented(t *testing.T) {
 		}
 		assert.True(t, documented, "%s has no doc comment", pkg.PkgPath)
 		// Commands, the compiler's parts and test scaffolding are not for users to call.
-		if pkg.Name != "main" && !regexp.MustCompile(`/(internal|fuzz|gen/|models$)|test$`).MatchString(pkg.PkgPath) {
+		if pkg.Name != "main" && !regexp.MustCompile(`/(internal|fuzz|gen/|models$|shoalimpl$)|test$`).MatchString(pkg.PkgPath) {
 			assert.True(t, runnable, "%s has no runnable example", pkg.PkgPath)
 		}
 	}

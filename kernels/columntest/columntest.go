@@ -44,7 +44,7 @@ type Func struct {
 	Params  []Param
 }
 
-// Endless is the text of the [asm.Fault] that stops Func.Bounded.
+// Endless is the text of the [shoalimpl.Fault] that stops Func.Bounded.
 const Endless = "a loop runs on"
 
 // SetUp is a method that the type of a scalar parameter may have, best in a _test.go file. It is called after the

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -100,7 +101,7 @@ func (w *world) probe(c *call) error {
 }
 
 func isEndless(err error) bool {
-	fault, ok := errors.AsType[asm.Fault](err)
+	fault, ok := errors.AsType[shoalimpl.Fault](err)
 	return ok && fault.Text == Endless
 }
 

@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/step"
 )
@@ -76,7 +77,7 @@ type output struct {
 }
 
 // connect finalizes the lists that the ports read, and finds what they write.
-func connect(ports []step.NamedPort, scope *step.Scope) (outputs []output, err error) {
+func connect(ports []executor.NamedPort, scope *step.Scope) (outputs []output, err error) {
 	for _, p := range ports {
 		link, err := p.Port.Link()
 		if err == nil && link.List != nil && !link.Writes {

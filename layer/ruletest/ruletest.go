@@ -17,6 +17,8 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/step"
 )
@@ -34,7 +36,7 @@ const advice = "give the rule the method of ruletest.SetUp"
 type Compiled[R, A any] interface {
 	*R
 	Step(a *A, c *step.Ctx)
-	ShoalKernel() *step.Kernel
+	ShoalKernel() *shoalimpl.Kernel
 }
 
 // Fuzz tests the rule R, and then hands it to the fuzzer. The wirings are for the types of port that it holds.
@@ -55,7 +57,7 @@ func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, wirings ...Wiring) {
 			own.ShoalSetUp(agents, s.Rand)
 		}
 		w := &world{rule: reflect.ValueOf(rule), kernel: rule.ShoalKernel(), agents: reflect.ValueOf(agents)}
-		return newWorld(tb, s, w, func(o step.Options) (executor, error) { return step.NewExecutor[A](rule, o) })
+		return newWorld(tb, s, w, func(o executor.Options) (runner, error) { return executor.New[A](rule, o) })
 	})
 }
 

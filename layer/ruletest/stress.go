@@ -8,10 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
-	"github.com/shoal/shoal/step"
 )
 
 // pausesPerAgent allows one agent some milliseconds.
@@ -39,18 +38,18 @@ var errBudget = errors.New("assembly added to its budget, or paused with some le
 
 // supervise checks that a kernel's assembly keeps account of its budget. It also makes it pause at its next so many
 // chances, which tests would otherwise never reach.
-func supervise(k *step.Kernel, ctx *countdown, pauses int) (restore func()) {
+func supervise(k *shoalimpl.Kernel, ctx *countdown, pauses int) (restore func()) {
 	before := *k
 	ctx.left += pauses
-	watched := func(run func(*asm.Frame) asm.Status) func(*asm.Frame) asm.Status {
-		return func(f *asm.Frame) asm.Status {
+	watched := func(run func(*shoalimpl.Frame) shoalimpl.Status) func(*shoalimpl.Frame) shoalimpl.Status {
+		return func(f *shoalimpl.Frame) shoalimpl.Status {
 			if pauses--; pauses > 0 {
 				f.Budget = 0
 			}
 			budget := f.Budget
 			kerneltest.Soil()
 			status := run(f)
-			if f.Budget > budget || status == asm.Paused && f.Budget >= 0 {
+			if f.Budget > budget || status == shoalimpl.Paused && f.Budget >= 0 {
 				panic(errBudget)
 			}
 			return status
@@ -61,11 +60,11 @@ func supervise(k *step.Kernel, ctx *countdown, pauses int) (restore func()) {
 }
 
 // guardTables moves every slice that the kernel indexes to a guard page, those inside lists too.
-func guardTables(c *kerneltest.Case, rule reflect.Value, k *step.Kernel) (restore func()) {
+func guardTables(c *kerneltest.Case, rule reflect.Value, k *shoalimpl.Kernel) (restore func()) {
 	var paths []string
 	var fields, originals []reflect.Value
 	for _, view := range k.Views {
-		if view.Use != step.Table || slices.Contains(paths, view.Path) {
+		if view.Use != shoalimpl.Table || slices.Contains(paths, view.Path) {
 			continue
 		}
 		paths = append(paths, view.Path)

@@ -5,8 +5,9 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/agents"
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/deferred"
+	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"
@@ -145,7 +146,7 @@ const (
 
 func (f *filler) crowd(usual int) int {
 	if f.Crowded {
-		return asm.MaxHits + 200
+		return shoalimpl.MaxHits + 200
 	}
 	return usual
 }
@@ -217,7 +218,7 @@ func (s *sender[P]) Step(_ *struct{}, c *step.Ctx) { s.emit(&s.port, c) }
 
 // send writes through a port as the first n agents under test, so that they meet their own messages.
 func send[P any](f *filler, port P, n int, emit func(*P, *step.Ctx)) {
-	executor, err := step.NewExecutor(&sender[P]{port, emit}, step.Options{})
+	executor, err := executor.New(&sender[P]{port, emit}, executor.Options{})
 	f.check(err)
 	scope := step.Scope{Population: population}
 	for row := range n {

@@ -9,6 +9,9 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/executor"
+	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/step"
@@ -33,11 +36,11 @@ func idOf(row int) uint64 {
 // world is a wired rule, and agents to run it on.
 type world struct {
 	rule            reflect.Value
-	kernel          *step.Kernel
-	plain, compiled executor
+	kernel          *shoalimpl.Kernel
+	plain, compiled runner
 	outputs         []output
 	run             step.Run
-	leaves          []step.Leaf
+	leaves          []layout.Leaf
 	leeway          int // How much more often assembly may pause than the twin, which never does inside a batch.
 
 	agents    reflect.Value // A slice.
@@ -54,24 +57,24 @@ type turn struct {
 	want    outcome
 }
 
-// executor is a [step.Executor] for any type of agent. The world is not generic, so that each rule's test adds little to a build.
-type executor interface {
+// runner is a [executor.Executor] for any type of agent. The world is not generic, so that each rule's test adds little to a build.
+type runner interface {
 	Run(ctx context.Context, s *step.Scope, columns []unsafe.Pointer) (dead []bool, err error)
-	Ports() []step.NamedPort
+	Ports() []executor.NamedPort
 	Path() string
 }
 
-func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(step.Options) (executor, error)) *world {
+func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(executor.Options) (runner, error)) *world {
 	w.run = step.Run{Seed: s.Uint64(), Tick: s.Uint64() >> (62 * s.IntN(2)), Step: s.Uint64()}
 	var err error
-	if w.plain, err = newExecutor(step.Options{Plain: true}); errors.Is(err, step.ErrUnwired) {
+	if w.plain, err = newExecutor(executor.Options{Plain: true}); errors.Is(err, step.ErrUnwired) {
 		tb.Skipf("%v: %s", err, advice)
 	}
 	if err == nil {
-		w.compiled, err = newExecutor(step.Options{RequireCompiled: true})
+		w.compiled, err = newExecutor(executor.Options{RequireCompiled: true})
 	}
 	if err == nil {
-		w.leaves, err = step.Leaves(w.agents.Type().Elem())
+		w.leaves, err = layout.Leaves(w.agents.Type().Elem())
 	}
 	if err == nil {
 		w.outputs, err = connect(w.compiled.Ports(), &step.Scope{Run: w.run})
@@ -199,11 +202,11 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 	}
 }
 
-func (w *world) writes(leaf step.Leaf) bool {
-	return slices.ContainsFunc(w.kernel.Views, func(v step.View) bool { return v.Use == step.Write && v.Path == "" && v.Leaf == leaf.Name })
+func (w *world) writes(leaf layout.Leaf) bool {
+	return slices.ContainsFunc(w.kernel.Views, func(v shoalimpl.Access) bool { return v.Use == shoalimpl.Write && v.Path == "" && v.Leaf == leaf.Name })
 }
 
-func (w *world) execute(ctx context.Context, tb testing.TB, e executor, ids []uint64, columns []reflect.Value) outcome {
+func (w *world) execute(ctx context.Context, tb testing.TB, e runner, ids []uint64, columns []reflect.Value) outcome {
 	for _, o := range w.outputs {
 		o.reset(tb)
 	}

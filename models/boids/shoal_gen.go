@@ -8,8 +8,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -18,26 +17,26 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/boids", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*announce) ShoalKernel() *step.Kernel { return &shoalKernel_announce }
+func (*announce) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_announce }
 
-var shoalKernel_announce = step.Kernel{
+var shoalKernel_announce = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*announce](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -45,7 +44,7 @@ var shoalKernel_announce = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_announce(f *asm.Frame) {
+func shoalPortable_announce(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -57,25 +56,25 @@ func shoalPortable_announce(f *asm.Frame) {
 	m8 := f.Views[8]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := *asm.At[float32](m0.Base, row)
-		v1 := *asm.At[float32](m1.Base, row)
-		v2 := *asm.At[float32](m2.Base, row)
-		v3 := *asm.At[float32](m3.Base, row)
-		*asm.At[bool](m4.Base, row) = uint32(0x1) != 0
-		*asm.At[float32](m5.Base, row) = v2
-		*asm.At[float32](m6.Base, row) = v3
-		*asm.At[float32](m7.Base, row) = v0
-		*asm.At[float32](m8.Base, row) = v1
+		v0 := *shoalimpl.At[float32](m0.Base, row)
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		v3 := *shoalimpl.At[float32](m3.Base, row)
+		*shoalimpl.At[bool](m4.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[float32](m5.Base, row) = v2
+		*shoalimpl.At[float32](m6.Base, row) = v3
+		*shoalimpl.At[float32](m7.Base, row) = v0
+		*shoalimpl.At[float32](m8.Base, row) = v1
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*steer) ShoalKernel() *step.Kernel { return &shoalKernel_steer }
+func (*steer) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_steer }
 
-var shoalKernel_steer = step.Kernel{
+var shoalKernel_steer = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*steer](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Params.Vision", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
@@ -85,8 +84,8 @@ var shoalKernel_steer = step.Kernel{
 		{Path: "r.Flock.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
 		{Path: "r.Flock.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Flock.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "r.Params.Spacing", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Cohere", Kind: reflect.Float32, High: false},
@@ -94,24 +93,24 @@ var shoalKernel_steer = step.Kernel{
 		{Path: "r.Params.Match", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Side", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Flock.spatialIn.list.index", Cost: 39},
 	},
 	OrderBy: []string{
@@ -124,7 +123,7 @@ var shoalKernel_steer = step.Kernel{
 	Scratch:  4992,
 }
 
-func shoalPortable_steer(f *asm.Frame) {
+func shoalPortable_steer(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -157,15 +156,15 @@ func shoalPortable_steer(f *asm.Frame) {
 	v14 := math.Float32frombits(f.Words[14])
 	v15 := math.Float32frombits(f.Words[15])
 	v16 := math.Float32frombits(f.Words[16])
-	// near.go:81
+	// near.go:82
 	v17 := float32(v0 * v0)
-	// near.go:104
+	// near.go:105
 	v18 := -v1
-	// near.go:105
+	// near.go:106
 	v19 := -v2
-	// near.go:104
-	v20 := -v5
 	// near.go:105
+	v20 := -v5
+	// near.go:106
 	v21 := -v6
 	// rules.go:35
 	v22 := float32(v12 * v12)
@@ -175,18 +174,18 @@ func shoalPortable_steer(f *asm.Frame) {
 	v24 := float64(v16)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v25 := uint32(*asm.At[uint64](m0.Base, row))
-		v26 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v27 := *asm.At[float32](m1.Base, row)
-		v28 := *asm.At[float32](m2.Base, row)
-		v29 := *asm.At[float32](m3.Base, row)
-		v30 := *asm.At[float32](m4.Base, row)
-		// near.go:82
+		v25 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v26 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v27 := *shoalimpl.At[float32](m1.Base, row)
+		v28 := *shoalimpl.At[float32](m2.Base, row)
+		v29 := *shoalimpl.At[float32](m3.Base, row)
+		v30 := *shoalimpl.At[float32](m4.Base, row)
+		// near.go:83
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v27, v28, math.Float32frombits(0x0), v0, 1, 1
-		// ctx.go:41
+		// ctx.go:22
 		v31 := v9 | v25
 		v32 := v10 | v26
-		// near.go:82
+		// near.go:83
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
@@ -210,7 +209,7 @@ func shoalPortable_steer(f *asm.Frame) {
 			if v41 {
 				v50 := f.Tiles[0].X[0]
 				v51 := f.Tiles[0].Y[0]
-				// near.go:104
+				// near.go:105
 				v52 := v3 - v50
 				v53 := v52 < v18
 				v54 := v1
@@ -239,7 +238,7 @@ func shoalPortable_steer(f *asm.Frame) {
 				if v58 {
 					v61 = v21
 				}
-				// near.go:82
+				// near.go:83
 				v62 := v33
 				v63 := v34
 				v64 := v35
@@ -249,35 +248,35 @@ func shoalPortable_steer(f *asm.Frame) {
 				v68 := v39
 				for v69, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v69 < len(hits); v69++ {
 					v70 := uint32(hits[v69])
-					// near.go:84
-					v71 := *asm.At[float32](m5.Base, int(v70))
-					// near.go:99
+					// near.go:85
+					v71 := *shoalimpl.At[float32](m5.Base, int(v70))
+					// near.go:100
 					v72 := v71 - v50
-					// near.go:107
+					// near.go:108
 					v73 := v54 < v72
 					v74 := v56
 					if v73 {
 						v74 = v55
 					}
-					// near.go:110
+					// near.go:111
 					v75 := v72 - v74
-					// near.go:85
-					v76 := *asm.At[float32](m6.Base, int(v70))
-					// near.go:99
+					// near.go:86
+					v76 := *shoalimpl.At[float32](m6.Base, int(v70))
+					// near.go:100
 					v77 := v76 - v51
-					// near.go:107
+					// near.go:108
 					v78 := v59 < v77
 					v79 := v61
 					if v78 {
 						v79 = v60
 					}
-					// near.go:110
+					// near.go:111
 					v80 := v77 - v79
-					// near.go:86
+					// near.go:87
 					v81 := float32(v75 * v75)
 					v82 := float32(v80 * v80)
 					v83 := v81 + v82
-					// near.go:91
+					// near.go:92
 					v84 := v83 <= v17
 					v85 := v62
 					v86 := v63
@@ -287,25 +286,25 @@ func shoalPortable_steer(f *asm.Frame) {
 					v90 := v67
 					v91 := v68
 					if v84 {
-						// near.go:76
-						v92 := uint32(*asm.At[int32](m7.Base, int(v70)))
+						// near.go:77
+						v92 := uint32(*shoalimpl.At[int32](m7.Base, int(v70)))
 						v93 := v92 < v11
 						v94 := !v93
 						if v94 {
-							panic(asm.IndexFault("near.go:76", v92, v11))
+							panic(shoalimpl.IndexFault("near.go:77", v92, v11))
 						}
 						var v95 uint32
 						if v92 < uint32(m8.Len) {
-							v95 = uint32(*asm.At[uint64](m8.Base, int(v92)))
+							v95 = uint32(*shoalimpl.At[uint64](m8.Base, int(v92)))
 						}
 						var v96 uint32
 						if v92 < uint32(m8.Len) {
-							v96 = uint32(uint64(*asm.At[uint64](m8.Base, int(v92))) >> 32)
+							v96 = uint32(uint64(*shoalimpl.At[uint64](m8.Base, int(v92))) >> 32)
 						}
 						v97 := v31 == v95
 						v98 := v32 == v96
 						v99 := v97 && v98
-						// near.go:52
+						// near.go:53
 						v100 := !v99
 						v101 := v62
 						v102 := v63
@@ -344,7 +343,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					}
 					v62, v63, v64, v65, v66, v67, v68 = v85, v86, v87, v88, v89, v90, v91
 				}
-				// near.go:82
+				// near.go:83
 				v120 := v62
 				v121 := v63
 				v122 := v64
@@ -373,19 +372,19 @@ func shoalPortable_steer(f *asm.Frame) {
 				v142 := v39
 				for v143, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v143 < len(hits); v143++ {
 					v144 := uint32(hits[v143])
-					// near.go:84
-					v145 := *asm.At[float32](m5.Base, int(v144))
-					// near.go:99
-					v146 := v145 - v134
 					// near.go:85
-					v147 := *asm.At[float32](m6.Base, int(v144))
-					// near.go:99
-					v148 := v147 - v135
+					v145 := *shoalimpl.At[float32](m5.Base, int(v144))
+					// near.go:100
+					v146 := v145 - v134
 					// near.go:86
+					v147 := *shoalimpl.At[float32](m6.Base, int(v144))
+					// near.go:100
+					v148 := v147 - v135
+					// near.go:87
 					v149 := float32(v146 * v146)
 					v150 := float32(v148 * v148)
 					v151 := v149 + v150
-					// near.go:91
+					// near.go:92
 					v152 := v151 <= v17
 					v153 := v136
 					v154 := v137
@@ -395,25 +394,25 @@ func shoalPortable_steer(f *asm.Frame) {
 					v158 := v141
 					v159 := v142
 					if v152 {
-						// near.go:76
-						v160 := uint32(*asm.At[int32](m7.Base, int(v144)))
+						// near.go:77
+						v160 := uint32(*shoalimpl.At[int32](m7.Base, int(v144)))
 						v161 := v160 < v11
 						v162 := !v161
 						if v162 {
-							panic(asm.IndexFault("near.go:76", v160, v11))
+							panic(shoalimpl.IndexFault("near.go:77", v160, v11))
 						}
 						var v163 uint32
 						if v160 < uint32(m8.Len) {
-							v163 = uint32(*asm.At[uint64](m8.Base, int(v160)))
+							v163 = uint32(*shoalimpl.At[uint64](m8.Base, int(v160)))
 						}
 						var v164 uint32
 						if v160 < uint32(m8.Len) {
-							v164 = uint32(uint64(*asm.At[uint64](m8.Base, int(v160))) >> 32)
+							v164 = uint32(uint64(*shoalimpl.At[uint64](m8.Base, int(v160))) >> 32)
 						}
 						v165 := v31 == v163
 						v166 := v32 == v164
 						v167 := v165 && v166
-						// near.go:52
+						// near.go:53
 						v168 := !v167
 						v169 := v136
 						v170 := v137
@@ -452,7 +451,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					}
 					v136, v137, v138, v139, v140, v141, v142 = v153, v154, v155, v156, v157, v158, v159
 				}
-				// near.go:82
+				// near.go:83
 				v188 := v136
 				v189 := v137
 				v190 := v138
@@ -479,7 +478,7 @@ func shoalPortable_steer(f *asm.Frame) {
 		v201 := v38
 		v202 := v39
 		// rules.go:43
-		v203 := asm.Max(v202, float32(1))
+		v203 := shoalimpl.Max(v202, float32(1))
 		// rules.go:44
 		v204 := float32(v13 * v196)
 		v205 := float32(v14 * v198)
@@ -577,14 +576,14 @@ func shoalPortable_steer(f *asm.Frame) {
 					v261 := true
 					for {
 						// exact.go:70
-						v262 := math.Float64frombits(asm.Join(v256, v257))
+						v262 := math.Float64frombits(shoalimpl.Join(v256, v257))
 						v263 := float64(v262 / v24)
 						v264 := float64(math.Trunc(float64(v263)))
 						v265 := uint32(math.Float64bits(v264) >> 0)
 						v266 := uint32(math.Float64bits(v264) >> 32)
 						v267 := v265 & uint32(0xff000000)
 						// exact.go:71
-						v268 := math.Float64frombits(asm.Join(v267, v266))
+						v268 := math.Float64frombits(shoalimpl.Join(v267, v266))
 						v269 := float64(v24 * v268)
 						v270 := v262 - v269
 						v271 := uint32(math.Float64bits(v270) >> 0)
@@ -627,7 +626,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					v286 = v254
 				}
 				// exact.go:73
-				v287 := math.Float64frombits(asm.Join(v285, v286))
+				v287 := math.Float64frombits(shoalimpl.Join(v285, v286))
 				v288 := float32(v287)
 				// exact.go:55
 				v289 := v288 < math.Float32frombits(0x0)
@@ -713,14 +712,14 @@ func shoalPortable_steer(f *asm.Frame) {
 					v329 := true
 					for {
 						// exact.go:70
-						v330 := math.Float64frombits(asm.Join(v324, v325))
+						v330 := math.Float64frombits(shoalimpl.Join(v324, v325))
 						v331 := float64(v330 / v24)
 						v332 := float64(math.Trunc(float64(v331)))
 						v333 := uint32(math.Float64bits(v332) >> 0)
 						v334 := uint32(math.Float64bits(v332) >> 32)
 						v335 := v333 & uint32(0xff000000)
 						// exact.go:71
-						v336 := math.Float64frombits(asm.Join(v335, v334))
+						v336 := math.Float64frombits(shoalimpl.Join(v335, v334))
 						v337 := float64(v24 * v336)
 						v338 := v330 - v337
 						v339 := uint32(math.Float64bits(v338) >> 0)
@@ -763,7 +762,7 @@ func shoalPortable_steer(f *asm.Frame) {
 					v354 = v322
 				}
 				// exact.go:73
-				v355 := math.Float64frombits(asm.Join(v353, v354))
+				v355 := math.Float64frombits(shoalimpl.Join(v353, v354))
 				v356 := float32(v355)
 				// exact.go:55
 				v357 := v356 < math.Float32frombits(0x0)
@@ -785,9 +784,9 @@ func shoalPortable_steer(f *asm.Frame) {
 			}
 			v307 = v314
 		}
-		*asm.At[float32](m11.Base, row) = v239
-		*asm.At[float32](m12.Base, row) = v307
-		*asm.At[float32](m13.Base, row) = v223
-		*asm.At[float32](m14.Base, row) = v224
+		*shoalimpl.At[float32](m11.Base, row) = v239
+		*shoalimpl.At[float32](m12.Base, row) = v307
+		*shoalimpl.At[float32](m13.Base, row) = v223
+		*shoalimpl.At[float32](m14.Base, row) = v224
 	}
 }

@@ -5,17 +5,17 @@
 package boids
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_announce(f *asm.Frame) asm.Status
+func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_announce(f *asm.Frame) asm.Status
+func shoalAVX512_announce(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_steer(f *asm.Frame) asm.Status
+func shoalAVX2_steer(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_steer(f *asm.Frame) asm.Status
+func shoalAVX512_steer(f *shoalimpl.Frame) shoalimpl.Status

@@ -7,8 +7,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -16,24 +15,24 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/circles", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*announce) ShoalKernel() *step.Kernel { return &shoalKernel_announce }
+func (*announce) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_announce }
 
-var shoalKernel_announce = step.Kernel{
+var shoalKernel_announce = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*announce](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -41,7 +40,7 @@ var shoalKernel_announce = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_announce(f *asm.Frame) {
+func shoalPortable_announce(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -51,23 +50,23 @@ func shoalPortable_announce(f *asm.Frame) {
 	m6 := f.Views[6]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := *asm.At[float32](m0.Base, row)
-		v1 := *asm.At[float32](m1.Base, row)
-		v2 := *asm.At[float32](m2.Base, row)
-		*asm.At[bool](m3.Base, row) = uint32(0x1) != 0
-		*asm.At[float32](m4.Base, row) = v0
-		*asm.At[float32](m5.Base, row) = v1
-		*asm.At[float32](m6.Base, row) = v2
+		v0 := *shoalimpl.At[float32](m0.Base, row)
+		v1 := *shoalimpl.At[float32](m1.Base, row)
+		v2 := *shoalimpl.At[float32](m2.Base, row)
+		*shoalimpl.At[bool](m3.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[float32](m4.Base, row) = v0
+		*shoalimpl.At[float32](m5.Base, row) = v1
+		*shoalimpl.At[float32](m6.Base, row) = v2
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*move) ShoalKernel() *step.Kernel { return &shoalKernel_move }
+func (*move) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_move }
 
-var shoalKernel_move = step.Kernel{
+var shoalKernel_move = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*move](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Others.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
@@ -81,19 +80,19 @@ var shoalKernel_move = step.Kernel{
 		{Path: "r.Others.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
 		{Path: "r.Others.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Others.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Others.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Others.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Others.spatialIn.list.index", Cost: 19},
 	},
 	OrderBy: []string{
@@ -107,7 +106,7 @@ var shoalKernel_move = step.Kernel{
 	Scratch:  77056,
 }
 
-func shoalPortable_move(f *asm.Frame) {
+func shoalPortable_move(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -130,24 +129,24 @@ func shoalPortable_move(f *asm.Frame) {
 	v9 := math.Float32frombits(f.Words[9])
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
-	// near.go:104
+	// near.go:105
 	v12 := -v0
-	// near.go:105
+	// near.go:106
 	v13 := -v1
-	// near.go:104
+	// near.go:105
 	v14 := -v4
-	// near.go:105
+	// near.go:106
 	v15 := -v5
-	// near.go:104
-	v16 := -v8
 	// near.go:105
+	v16 := -v8
+	// near.go:106
 	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v18 := *asm.At[float32](m0.Base, row)
-		v19 := *asm.At[float32](m1.Base, row)
-		v20 := *asm.At[float32](m2.Base, row)
-		// near.go:82
+		v18 := *shoalimpl.At[float32](m0.Base, row)
+		v19 := *shoalimpl.At[float32](m1.Base, row)
+		v20 := *shoalimpl.At[float32](m2.Base, row)
+		// near.go:83
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(2), 1, 1
 		v21 := math.Float32frombits(0x0)
 		v22 := math.Float32frombits(0x0)
@@ -167,7 +166,7 @@ func shoalPortable_move(f *asm.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// near.go:104
+				// near.go:105
 				v35 := v2 - v32
 				v36 := v35 < v12
 				v37 := v0
@@ -210,57 +209,57 @@ func shoalPortable_move(f *asm.Frame) {
 				if v46 {
 					v49 = v17
 				}
-				// near.go:82
+				// near.go:83
 				v50 := v21
 				v51 := v22
 				v52 := v23
 				v53 := v24
 				for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
 					v55 := uint32(hits[v54])
-					// near.go:84
-					v56 := *asm.At[float32](m3.Base, int(v55))
-					// near.go:99
+					// near.go:85
+					v56 := *shoalimpl.At[float32](m3.Base, int(v55))
+					// near.go:100
 					v57 := v56 - v32
-					// near.go:107
+					// near.go:108
 					v58 := v37 < v57
 					v59 := v39
 					if v58 {
 						v59 = v38
 					}
-					// near.go:110
+					// near.go:111
 					v60 := v57 - v59
-					// near.go:85
-					v61 := *asm.At[float32](m4.Base, int(v55))
-					// near.go:99
+					// near.go:86
+					v61 := *shoalimpl.At[float32](m4.Base, int(v55))
+					// near.go:100
 					v62 := v61 - v33
-					// near.go:107
+					// near.go:108
 					v63 := v42 < v62
 					v64 := v44
 					if v63 {
 						v64 = v43
 					}
-					// near.go:110
+					// near.go:111
 					v65 := v62 - v64
-					// near.go:86
+					// near.go:87
 					v66 := float32(v60 * v60)
 					v67 := float32(v65 * v65)
 					v68 := v66 + v67
-					// near.go:88
-					v69 := *asm.At[float32](m5.Base, int(v55))
-					// near.go:99
+					// near.go:89
+					v69 := *shoalimpl.At[float32](m5.Base, int(v55))
+					// near.go:100
 					v70 := v69 - v34
-					// near.go:107
+					// near.go:108
 					v71 := v47 < v70
 					v72 := v49
 					if v71 {
 						v72 = v48
 					}
-					// near.go:110
+					// near.go:111
 					v73 := v70 - v72
-					// near.go:89
+					// near.go:90
 					v74 := float32(v73 * v73)
 					v75 := v68 + v74
-					// near.go:91
+					// near.go:92
 					v76 := v75 <= float32(4)
 					v77 := v50
 					v78 := v51
@@ -331,7 +330,7 @@ func shoalPortable_move(f *asm.Frame) {
 					}
 					v50, v51, v52, v53 = v77, v78, v79, v80
 				}
-				// near.go:82
+				// near.go:83
 				v120 := v50
 				v121 := v51
 				v122 := v52
@@ -352,26 +351,26 @@ func shoalPortable_move(f *asm.Frame) {
 				v134 := v24
 				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
 					v136 := uint32(hits[v135])
-					// near.go:84
-					v137 := *asm.At[float32](m3.Base, int(v136))
-					// near.go:99
-					v138 := v137 - v128
 					// near.go:85
-					v139 := *asm.At[float32](m4.Base, int(v136))
-					// near.go:99
-					v140 := v139 - v129
+					v137 := *shoalimpl.At[float32](m3.Base, int(v136))
+					// near.go:100
+					v138 := v137 - v128
 					// near.go:86
+					v139 := *shoalimpl.At[float32](m4.Base, int(v136))
+					// near.go:100
+					v140 := v139 - v129
+					// near.go:87
 					v141 := float32(v138 * v138)
 					v142 := float32(v140 * v140)
 					v143 := v141 + v142
-					// near.go:88
-					v144 := *asm.At[float32](m5.Base, int(v136))
-					// near.go:99
-					v145 := v144 - v130
 					// near.go:89
+					v144 := *shoalimpl.At[float32](m5.Base, int(v136))
+					// near.go:100
+					v145 := v144 - v130
+					// near.go:90
 					v146 := float32(v145 * v145)
 					v147 := v143 + v146
-					// near.go:91
+					// near.go:92
 					v148 := v147 <= float32(4)
 					v149 := v131
 					v150 := v132
@@ -442,7 +441,7 @@ func shoalPortable_move(f *asm.Frame) {
 					}
 					v131, v132, v133, v134 = v149, v150, v151, v152
 				}
-				// near.go:82
+				// near.go:83
 				v192 := v131
 				v193 := v132
 				v194 := v133
@@ -463,7 +462,7 @@ func shoalPortable_move(f *asm.Frame) {
 		v199 := v23
 		v200 := v24
 		// rules.go:48
-		v201 := uint32(asm.Max(int32(v200), int32(1)))
+		v201 := uint32(shoalimpl.Max(int32(v200), int32(1)))
 		v202 := float32(int32(v201))
 		v203 := float32(float32(0.05) / v202)
 		// rules.go:49
@@ -490,9 +489,9 @@ func shoalPortable_move(f *asm.Frame) {
 		v217 := v216 + math.Float64frombits(0x0)
 		v218 := uint32(math.Float64bits(v217) >> 0)
 		v219 := uint32(math.Float64bits(v217) >> 32)
-		*asm.At[float32](m6.Base, row) = v207
-		*asm.At[float32](m7.Base, row) = v208
-		*asm.At[float32](m8.Base, row) = v209
-		*asm.At[float64](m9.Base, row) = math.Float64frombits(asm.Join(v218, v219))
+		*shoalimpl.At[float32](m6.Base, row) = v207
+		*shoalimpl.At[float32](m7.Base, row) = v208
+		*shoalimpl.At[float32](m8.Base, row) = v209
+		*shoalimpl.At[float64](m9.Base, row) = math.Float64frombits(shoalimpl.Join(v218, v219))
 	}
 }

@@ -5,17 +5,17 @@
 package circles
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_announce(f *asm.Frame) asm.Status
+func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_announce(f *asm.Frame) asm.Status
+func shoalAVX512_announce(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_move(f *asm.Frame) asm.Status
+func shoalAVX2_move(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_move(f *asm.Frame) asm.Status
+func shoalAVX512_move(f *shoalimpl.Frame) shoalimpl.Status

@@ -5,21 +5,21 @@
 package circles
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_announce(f *asm.Frame) asm.Status {
+func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_announce(f *asm.Frame) asm.Status {
+func shoalAVX512_announce(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_move(f *asm.Frame) asm.Status {
+func shoalAVX2_move(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_move(f *asm.Frame) asm.Status {
+func shoalAVX512_move(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

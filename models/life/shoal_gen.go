@@ -6,8 +6,7 @@ import (
 	"embed"
 	"reflect"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -15,24 +14,24 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/life", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/life", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*show) ShoalKernel() *step.Kernel { return &shoalKernel_show }
+func (*show) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_show }
 
-var shoalKernel_show = step.Kernel{
+var shoalKernel_show = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*show](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Board.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Board.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.Board.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.Board.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Board.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Board.gridOut.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Board.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Board.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_show,
 	AVX512:   shoalAVX512_show,
@@ -40,7 +39,7 @@ var shoalKernel_show = step.Kernel{
 	Scratch:  128,
 }
 
-func shoalPortable_show(f *asm.Frame) {
+func shoalPortable_show(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -50,9 +49,9 @@ func shoalPortable_show(f *asm.Frame) {
 	m6 := f.Views[6]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[int32](m1.Base, row))
-		v2 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v2 := shoalimpl.Bit(*shoalimpl.At[bool](m2.Base, row))
 		v3 := v2 == uint32(0x0)
 		// rules.go:21
 		v4 := uint32(0x1)
@@ -67,20 +66,20 @@ func shoalPortable_show(f *asm.Frame) {
 		if v3 {
 			v6 = uint32(0x0)
 		}
-		*asm.At[bool](m3.Base, row) = v4 != 0
-		*asm.At[int32](m4.Base, row) = int32(v4)
-		*asm.At[int32](m5.Base, row) = int32(v5)
-		*asm.At[int32](m6.Base, row) = int32(v6)
+		*shoalimpl.At[bool](m3.Base, row) = v4 != 0
+		*shoalimpl.At[int32](m4.Base, row) = int32(v4)
+		*shoalimpl.At[int32](m5.Base, row) = int32(v5)
+		*shoalimpl.At[int32](m6.Base, row) = int32(v6)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*evolve) ShoalKernel() *step.Kernel { return &shoalKernel_evolve }
+func (*evolve) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_evolve }
 
-var shoalKernel_evolve = step.Kernel{
+var shoalKernel_evolve = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*evolve](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Board.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
@@ -91,12 +90,12 @@ var shoalKernel_evolve = step.Kernel{
 		{Path: "r.Board.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 		{Path: "r.Board.gridIn.list.cells", Kind: reflect.Slice, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
-		{Use: step.Table, Path: "r.Board.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Alive", Kind: reflect.Bool},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
+		{Use: shoalimpl.Table, Path: "r.Board.gridIn.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Alive", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_evolve,
 	AVX512:   shoalAVX512_evolve,
@@ -104,7 +103,7 @@ var shoalKernel_evolve = step.Kernel{
 	Scratch:  2432,
 }
 
-func shoalPortable_evolve(f *asm.Frame) {
+func shoalPortable_evolve(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -174,9 +173,9 @@ func shoalPortable_evolve(f *asm.Frame) {
 	v45 := !v44
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v46 := uint32(*asm.At[int32](m0.Base, row))
-		v47 := uint32(*asm.At[int32](m1.Base, row))
-		v48 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v46 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v47 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v48 := shoalimpl.Bit(*shoalimpl.At[bool](m2.Base, row))
 		v49 := v48 == uint32(0x0)
 		// grid_rule.go:159
 		v50 := v46 < v0
@@ -224,11 +223,11 @@ func shoalPortable_evolve(f *asm.Frame) {
 				if v67 {
 					// grid_rule.go:193
 					if v10 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v69 := float64(int32(v64))
 					v70 := float64(v69 / v11)
-					v71 := asm.Truncate(v70)
+					v71 := shoalimpl.Truncate(v70)
 					v72 := v0 * v71
 					v73 := v64 - v72
 					v74 := int32(v73) < int32(0)
@@ -279,11 +278,11 @@ func shoalPortable_evolve(f *asm.Frame) {
 				if v89 {
 					// grid_rule.go:193
 					if v14 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v91 := float64(int32(v86))
 					v92 := float64(v91 / v15)
-					v93 := asm.Truncate(v92)
+					v93 := shoalimpl.Truncate(v92)
 					v94 := v1 * v93
 					v95 := v86 - v94
 					v96 := int32(v95) < int32(0)
@@ -313,7 +312,7 @@ func shoalPortable_evolve(f *asm.Frame) {
 			if v103 {
 				// grid_rule.go:127
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v55, v56 = v59, v81
@@ -387,12 +386,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v134 := v133 < v8
 			v135 := !v134
 			if v135 {
-				panic(asm.IndexFault("grid_rule.go:112", v133, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v133, v8))
 			}
 			// rules.go:33
 			var v136 uint32
 			if v134 {
-				v136 = uint32(*asm.At[int32](m3.Base, int(v133)))
+				v136 = uint32(*shoalimpl.At[int32](m3.Base, int(v133)))
 			}
 			v132 = v136
 		}
@@ -431,12 +430,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v152 := v151 < v8
 			v153 := !v152
 			if v153 {
-				panic(asm.IndexFault("grid_rule.go:112", v151, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v151, v8))
 			}
 			// rules.go:33
 			var v154 uint32
 			if v152 {
-				v154 = uint32(*asm.At[int32](m3.Base, int(v151)))
+				v154 = uint32(*shoalimpl.At[int32](m3.Base, int(v151)))
 			}
 			v155 := v132 + v154
 			v150 = v155
@@ -478,12 +477,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v172 := v171 < v8
 			v173 := !v172
 			if v173 {
-				panic(asm.IndexFault("grid_rule.go:112", v171, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v171, v8))
 			}
 			// rules.go:33
 			var v174 uint32
 			if v172 {
-				v174 = uint32(*asm.At[int32](m3.Base, int(v171)))
+				v174 = uint32(*shoalimpl.At[int32](m3.Base, int(v171)))
 			}
 			v175 := v150 + v174
 			v170 = v175
@@ -547,12 +546,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v199 := v198 < v8
 			v200 := !v199
 			if v200 {
-				panic(asm.IndexFault("grid_rule.go:112", v198, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v198, v8))
 			}
 			// rules.go:33
 			var v201 uint32
 			if v199 {
-				v201 = uint32(*asm.At[int32](m3.Base, int(v198)))
+				v201 = uint32(*shoalimpl.At[int32](m3.Base, int(v198)))
 			}
 			v202 := v170 + v201
 			v197 = v202
@@ -586,12 +585,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v213 := v212 < v8
 			v214 := !v213
 			if v214 {
-				panic(asm.IndexFault("grid_rule.go:112", v212, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v212, v8))
 			}
 			// rules.go:33
 			var v215 uint32
 			if v213 {
-				v215 = uint32(*asm.At[int32](m3.Base, int(v212)))
+				v215 = uint32(*shoalimpl.At[int32](m3.Base, int(v212)))
 			}
 			v216 := v197 + v215
 			v211 = v216
@@ -657,12 +656,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v241 := v240 < v8
 			v242 := !v241
 			if v242 {
-				panic(asm.IndexFault("grid_rule.go:112", v240, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v240, v8))
 			}
 			// rules.go:33
 			var v243 uint32
 			if v241 {
-				v243 = uint32(*asm.At[int32](m3.Base, int(v240)))
+				v243 = uint32(*shoalimpl.At[int32](m3.Base, int(v240)))
 			}
 			v244 := v211 + v243
 			v239 = v244
@@ -696,12 +695,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v255 := v254 < v8
 			v256 := !v255
 			if v256 {
-				panic(asm.IndexFault("grid_rule.go:112", v254, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v254, v8))
 			}
 			// rules.go:33
 			var v257 uint32
 			if v255 {
-				v257 = uint32(*asm.At[int32](m3.Base, int(v254)))
+				v257 = uint32(*shoalimpl.At[int32](m3.Base, int(v254)))
 			}
 			v258 := v239 + v257
 			v253 = v258
@@ -735,12 +734,12 @@ func shoalPortable_evolve(f *asm.Frame) {
 			v269 := v268 < v8
 			v270 := !v269
 			if v270 {
-				panic(asm.IndexFault("grid_rule.go:112", v268, v8))
+				panic(shoalimpl.IndexFault("grid_rule.go:112", v268, v8))
 			}
 			// rules.go:33
 			var v271 uint32
 			if v269 {
-				v271 = uint32(*asm.At[int32](m3.Base, int(v268)))
+				v271 = uint32(*shoalimpl.At[int32](m3.Base, int(v268)))
 			}
 			v272 := v253 + v271
 			v267 = v272
@@ -761,6 +760,6 @@ func shoalPortable_evolve(f *asm.Frame) {
 		if v280 {
 			v281 = uint32(0x1)
 		}
-		*asm.At[bool](m4.Base, row) = v281 != 0
+		*shoalimpl.At[bool](m4.Base, row) = v281 != 0
 	}
 }

@@ -5,17 +5,17 @@
 package life
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_show(f *asm.Frame) asm.Status
+func shoalAVX2_show(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_show(f *asm.Frame) asm.Status
+func shoalAVX512_show(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_evolve(f *asm.Frame) asm.Status
+func shoalAVX2_evolve(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_evolve(f *asm.Frame) asm.Status
+func shoalAVX512_evolve(f *shoalimpl.Frame) shoalimpl.Status

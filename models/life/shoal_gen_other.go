@@ -5,21 +5,21 @@
 package life
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_show(f *asm.Frame) asm.Status {
+func shoalAVX2_show(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_show(f *asm.Frame) asm.Status {
+func shoalAVX512_show(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_evolve(f *asm.Frame) asm.Status {
+func shoalAVX2_evolve(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_evolve(f *asm.Frame) asm.Status {
+func shoalAVX512_evolve(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -7,8 +7,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -16,29 +15,29 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/lj", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*kick) ShoalKernel() *step.Kernel { return &shoalKernel_kick }
+func (*kick) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_kick }
 
-var shoalKernel_kick = step.Kernel{
+var shoalKernel_kick = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*kick](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Dt", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "FX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "FY", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "FZ", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "VZ", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "FX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "FY", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "FZ", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "VZ", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_kick,
 	AVX512:   shoalAVX512_kick,
@@ -46,7 +45,7 @@ var shoalKernel_kick = step.Kernel{
 	Scratch:  64,
 }
 
-func shoalPortable_kick(f *asm.Frame) {
+func shoalPortable_kick(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -61,12 +60,12 @@ func shoalPortable_kick(f *asm.Frame) {
 	v1 := float32(v0 * float32(0.5))
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v2 := *asm.At[float32](m0.Base, row)
-		v3 := *asm.At[float32](m1.Base, row)
-		v4 := *asm.At[float32](m2.Base, row)
-		v5 := *asm.At[float32](m3.Base, row)
-		v6 := *asm.At[float32](m4.Base, row)
-		v7 := *asm.At[float32](m5.Base, row)
+		v2 := *shoalimpl.At[float32](m0.Base, row)
+		v3 := *shoalimpl.At[float32](m1.Base, row)
+		v4 := *shoalimpl.At[float32](m2.Base, row)
+		v5 := *shoalimpl.At[float32](m3.Base, row)
+		v6 := *shoalimpl.At[float32](m4.Base, row)
+		v7 := *shoalimpl.At[float32](m5.Base, row)
 		v8 := float32(v1 * v5)
 		v9 := v2 + v8
 		// rules.go:20
@@ -75,36 +74,36 @@ func shoalPortable_kick(f *asm.Frame) {
 		// rules.go:21
 		v12 := float32(v1 * v7)
 		v13 := v4 + v12
-		*asm.At[float32](m6.Base, row) = v9
-		*asm.At[float32](m7.Base, row) = v11
-		*asm.At[float32](m8.Base, row) = v13
+		*shoalimpl.At[float32](m6.Base, row) = v9
+		*shoalimpl.At[float32](m7.Base, row) = v11
+		*shoalimpl.At[float32](m8.Base, row) = v13
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*drift) ShoalKernel() *step.Kernel { return &shoalKernel_drift }
+func (*drift) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_drift }
 
-var shoalKernel_drift = step.Kernel{
+var shoalKernel_drift = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*drift](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Dt", Kind: reflect.Float32, High: false},
 		{Path: "r.Box", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_drift,
 	AVX512:   shoalAVX512_drift,
@@ -112,7 +111,7 @@ var shoalKernel_drift = step.Kernel{
 	Scratch:  4992,
 }
 
-func shoalPortable_drift(f *asm.Frame) {
+func shoalPortable_drift(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -134,12 +133,12 @@ func shoalPortable_drift(f *asm.Frame) {
 	v3 := float64(v1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v4 := *asm.At[float32](m0.Base, row)
-		v5 := *asm.At[float32](m1.Base, row)
-		v6 := *asm.At[float32](m2.Base, row)
-		v7 := *asm.At[float32](m3.Base, row)
-		v8 := *asm.At[float32](m4.Base, row)
-		v9 := *asm.At[float32](m5.Base, row)
+		v4 := *shoalimpl.At[float32](m0.Base, row)
+		v5 := *shoalimpl.At[float32](m1.Base, row)
+		v6 := *shoalimpl.At[float32](m2.Base, row)
+		v7 := *shoalimpl.At[float32](m3.Base, row)
+		v8 := *shoalimpl.At[float32](m4.Base, row)
+		v9 := *shoalimpl.At[float32](m5.Base, row)
 		// rules.go:32
 		v10 := float32(v0 * v7)
 		v11 := v4 + v10
@@ -205,14 +204,14 @@ func shoalPortable_drift(f *asm.Frame) {
 					v45 := true
 					for {
 						// exact.go:70
-						v46 := math.Float64frombits(asm.Join(v40, v41))
+						v46 := math.Float64frombits(shoalimpl.Join(v40, v41))
 						v47 := float64(v46 / v3)
 						v48 := float64(math.Trunc(float64(v47)))
 						v49 := uint32(math.Float64bits(v48) >> 0)
 						v50 := uint32(math.Float64bits(v48) >> 32)
 						v51 := v49 & uint32(0xff000000)
 						// exact.go:71
-						v52 := math.Float64frombits(asm.Join(v51, v50))
+						v52 := math.Float64frombits(shoalimpl.Join(v51, v50))
 						v53 := float64(v3 * v52)
 						v54 := v46 - v53
 						v55 := uint32(math.Float64bits(v54) >> 0)
@@ -255,7 +254,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					v70 = v38
 				}
 				// exact.go:73
-				v71 := math.Float64frombits(asm.Join(v69, v70))
+				v71 := math.Float64frombits(shoalimpl.Join(v69, v70))
 				v72 := float32(v71)
 				// exact.go:55
 				v73 := v72 < math.Float32frombits(0x0)
@@ -342,14 +341,14 @@ func shoalPortable_drift(f *asm.Frame) {
 					v114 := true
 					for {
 						// exact.go:70
-						v115 := math.Float64frombits(asm.Join(v109, v110))
+						v115 := math.Float64frombits(shoalimpl.Join(v109, v110))
 						v116 := float64(v115 / v3)
 						v117 := float64(math.Trunc(float64(v116)))
 						v118 := uint32(math.Float64bits(v117) >> 0)
 						v119 := uint32(math.Float64bits(v117) >> 32)
 						v120 := v118 & uint32(0xff000000)
 						// exact.go:71
-						v121 := math.Float64frombits(asm.Join(v120, v119))
+						v121 := math.Float64frombits(shoalimpl.Join(v120, v119))
 						v122 := float64(v3 * v121)
 						v123 := v115 - v122
 						v124 := uint32(math.Float64bits(v123) >> 0)
@@ -392,7 +391,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					v139 = v107
 				}
 				// exact.go:73
-				v140 := math.Float64frombits(asm.Join(v138, v139))
+				v140 := math.Float64frombits(shoalimpl.Join(v138, v139))
 				v141 := float32(v140)
 				// exact.go:55
 				v142 := v141 < math.Float32frombits(0x0)
@@ -479,14 +478,14 @@ func shoalPortable_drift(f *asm.Frame) {
 					v183 := true
 					for {
 						// exact.go:70
-						v184 := math.Float64frombits(asm.Join(v178, v179))
+						v184 := math.Float64frombits(shoalimpl.Join(v178, v179))
 						v185 := float64(v184 / v3)
 						v186 := float64(math.Trunc(float64(v185)))
 						v187 := uint32(math.Float64bits(v186) >> 0)
 						v188 := uint32(math.Float64bits(v186) >> 32)
 						v189 := v187 & uint32(0xff000000)
 						// exact.go:71
-						v190 := math.Float64frombits(asm.Join(v189, v188))
+						v190 := math.Float64frombits(shoalimpl.Join(v189, v188))
 						v191 := float64(v3 * v190)
 						v192 := v184 - v191
 						v193 := uint32(math.Float64bits(v192) >> 0)
@@ -529,7 +528,7 @@ func shoalPortable_drift(f *asm.Frame) {
 					v208 = v176
 				}
 				// exact.go:73
-				v209 := math.Float64frombits(asm.Join(v207, v208))
+				v209 := math.Float64frombits(shoalimpl.Join(v207, v208))
 				v210 := float32(v209)
 				// exact.go:55
 				v211 := v210 < math.Float32frombits(0x0)
@@ -551,23 +550,23 @@ func shoalPortable_drift(f *asm.Frame) {
 			}
 			v161 = v168
 		}
-		*asm.At[float32](m6.Base, row) = v23
-		*asm.At[float32](m7.Base, row) = v92
-		*asm.At[float32](m8.Base, row) = v161
-		*asm.At[bool](m9.Base, row) = uint32(0x1) != 0
-		*asm.At[float32](m10.Base, row) = v23
-		*asm.At[float32](m11.Base, row) = v92
-		*asm.At[float32](m12.Base, row) = v161
+		*shoalimpl.At[float32](m6.Base, row) = v23
+		*shoalimpl.At[float32](m7.Base, row) = v92
+		*shoalimpl.At[float32](m8.Base, row) = v161
+		*shoalimpl.At[bool](m9.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[float32](m10.Base, row) = v23
+		*shoalimpl.At[float32](m11.Base, row) = v92
+		*shoalimpl.At[float32](m12.Base, row) = v161
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*force) ShoalKernel() *step.Kernel { return &shoalKernel_force }
+func (*force) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_force }
 
-var shoalKernel_force = step.Kernel{
+var shoalKernel_force = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*force](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
@@ -582,18 +581,18 @@ var shoalKernel_force = step.Kernel{
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Write, Path: "", Leaf: "FX", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "FY", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "FZ", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "FX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "FY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "FZ", Kind: reflect.Float32},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Atoms.spatialIn.list.index", Cost: 30},
 	},
 	OrderBy: []string{
@@ -607,7 +606,7 @@ var shoalKernel_force = step.Kernel{
 	Scratch:  1600,
 }
 
-func shoalPortable_force(f *asm.Frame) {
+func shoalPortable_force(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -630,26 +629,26 @@ func shoalPortable_force(f *asm.Frame) {
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
 	v12 := math.Float32frombits(f.Words[12])
-	// near.go:81
+	// near.go:82
 	v13 := float32(v0 * v0)
-	// near.go:104
+	// near.go:105
 	v14 := -v1
-	// near.go:105
+	// near.go:106
 	v15 := -v2
-	// near.go:104
+	// near.go:105
 	v16 := -v5
-	// near.go:105
+	// near.go:106
 	v17 := -v6
-	// near.go:104
-	v18 := -v9
 	// near.go:105
+	v18 := -v9
+	// near.go:106
 	v19 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v20 := *asm.At[float32](m0.Base, row)
-		v21 := *asm.At[float32](m1.Base, row)
-		v22 := *asm.At[float32](m2.Base, row)
-		// near.go:82
+		v20 := *shoalimpl.At[float32](m0.Base, row)
+		v21 := *shoalimpl.At[float32](m1.Base, row)
+		v22 := *shoalimpl.At[float32](m2.Base, row)
+		// near.go:83
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v20, v21, v22, v0, 1, 1
 		v23 := math.Float32frombits(0x0)
 		v24 := math.Float32frombits(0x0)
@@ -667,7 +666,7 @@ func shoalPortable_force(f *asm.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// near.go:104
+				// near.go:105
 				v35 := v3 - v32
 				v36 := v35 < v14
 				v37 := v1
@@ -710,56 +709,56 @@ func shoalPortable_force(f *asm.Frame) {
 				if v46 {
 					v49 = v19
 				}
-				// near.go:82
+				// near.go:83
 				v50 := v23
 				v51 := v24
 				v52 := v25
 				for v53, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v53 < len(hits); v53++ {
 					v54 := uint32(hits[v53])
-					// near.go:84
-					v55 := *asm.At[float32](m3.Base, int(v54))
-					// near.go:99
+					// near.go:85
+					v55 := *shoalimpl.At[float32](m3.Base, int(v54))
+					// near.go:100
 					v56 := v55 - v32
-					// near.go:107
+					// near.go:108
 					v57 := v37 < v56
 					v58 := v39
 					if v57 {
 						v58 = v38
 					}
-					// near.go:110
+					// near.go:111
 					v59 := v56 - v58
-					// near.go:85
-					v60 := *asm.At[float32](m4.Base, int(v54))
-					// near.go:99
+					// near.go:86
+					v60 := *shoalimpl.At[float32](m4.Base, int(v54))
+					// near.go:100
 					v61 := v60 - v33
-					// near.go:107
+					// near.go:108
 					v62 := v42 < v61
 					v63 := v44
 					if v62 {
 						v63 = v43
 					}
-					// near.go:110
+					// near.go:111
 					v64 := v61 - v63
-					// near.go:86
+					// near.go:87
 					v65 := float32(v59 * v59)
 					v66 := float32(v64 * v64)
 					v67 := v65 + v66
-					// near.go:88
-					v68 := *asm.At[float32](m5.Base, int(v54))
-					// near.go:99
+					// near.go:89
+					v68 := *shoalimpl.At[float32](m5.Base, int(v54))
+					// near.go:100
 					v69 := v68 - v34
-					// near.go:107
+					// near.go:108
 					v70 := v47 < v69
 					v71 := v49
 					if v70 {
 						v71 = v48
 					}
-					// near.go:110
+					// near.go:111
 					v72 := v69 - v71
-					// near.go:89
+					// near.go:90
 					v73 := float32(v72 * v72)
 					v74 := v67 + v73
-					// near.go:91
+					// near.go:92
 					v75 := v74 <= v13
 					v76 := v50
 					v77 := v51
@@ -795,7 +794,7 @@ func shoalPortable_force(f *asm.Frame) {
 					}
 					v50, v51, v52 = v76, v77, v78
 				}
-				// near.go:82
+				// near.go:83
 				v95 := v50
 				v96 := v51
 				v97 := v52
@@ -813,26 +812,26 @@ func shoalPortable_force(f *asm.Frame) {
 				v106 := v25
 				for v107, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v107 < len(hits); v107++ {
 					v108 := uint32(hits[v107])
-					// near.go:84
-					v109 := *asm.At[float32](m3.Base, int(v108))
-					// near.go:99
-					v110 := v109 - v101
 					// near.go:85
-					v111 := *asm.At[float32](m4.Base, int(v108))
-					// near.go:99
-					v112 := v111 - v102
+					v109 := *shoalimpl.At[float32](m3.Base, int(v108))
+					// near.go:100
+					v110 := v109 - v101
 					// near.go:86
+					v111 := *shoalimpl.At[float32](m4.Base, int(v108))
+					// near.go:100
+					v112 := v111 - v102
+					// near.go:87
 					v113 := float32(v110 * v110)
 					v114 := float32(v112 * v112)
 					v115 := v113 + v114
-					// near.go:88
-					v116 := *asm.At[float32](m5.Base, int(v108))
-					// near.go:99
-					v117 := v116 - v103
 					// near.go:89
+					v116 := *shoalimpl.At[float32](m5.Base, int(v108))
+					// near.go:100
+					v117 := v116 - v103
+					// near.go:90
 					v118 := float32(v117 * v117)
 					v119 := v115 + v118
-					// near.go:91
+					// near.go:92
 					v120 := v119 <= v13
 					v121 := v104
 					v122 := v105
@@ -868,7 +867,7 @@ func shoalPortable_force(f *asm.Frame) {
 					}
 					v104, v105, v106 = v121, v122, v123
 				}
-				// near.go:82
+				// near.go:83
 				v140 := v104
 				v141 := v105
 				v142 := v106
@@ -890,19 +889,19 @@ func shoalPortable_force(f *asm.Frame) {
 		v147 := float32(v144 * float32(-48))
 		v148 := float32(v145 * float32(-48))
 		v149 := float32(v146 * float32(-48))
-		*asm.At[float32](m6.Base, row) = v147
-		*asm.At[float32](m7.Base, row) = v148
-		*asm.At[float32](m8.Base, row) = v149
+		*shoalimpl.At[float32](m6.Base, row) = v147
+		*shoalimpl.At[float32](m7.Base, row) = v148
+		*shoalimpl.At[float32](m8.Base, row) = v149
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*measure) ShoalKernel() *step.Kernel { return &shoalKernel_measure }
+func (*measure) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_measure }
 
-var shoalKernel_measure = step.Kernel{
+var shoalKernel_measure = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*measure](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
@@ -916,29 +915,29 @@ var shoalKernel_measure = step.Kernel{
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
 		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Atoms.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Atoms.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.Inv12.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: step.Write, Path: "r.Inv6.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: step.Write, Path: "r.Speed2.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: step.Write, Path: "r.Neighbours.reduction.rows", Leaf: "", Kind: reflect.Int64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Inv12.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Inv6.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Speed2.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Neighbours.reduction.rows", Leaf: "", Kind: reflect.Int64},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Atoms.spatialIn.list.index", Cost: 43},
 	},
 	OrderBy: []string{
@@ -952,7 +951,7 @@ var shoalKernel_measure = step.Kernel{
 	Scratch:  2240,
 }
 
-func shoalPortable_measure(f *asm.Frame) {
+func shoalPortable_measure(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -985,36 +984,36 @@ func shoalPortable_measure(f *asm.Frame) {
 	v13 := f.Words[13]
 	v14 := f.Words[14]
 	v15 := f.Words[15]
-	// near.go:81
+	// near.go:82
 	v16 := float32(v0 * v0)
-	// near.go:104
+	// near.go:105
 	v17 := -v1
-	// near.go:105
+	// near.go:106
 	v18 := -v2
-	// near.go:104
+	// near.go:105
 	v19 := -v5
-	// near.go:105
+	// near.go:106
 	v20 := -v6
-	// near.go:104
-	v21 := -v9
 	// near.go:105
+	v21 := -v9
+	// near.go:106
 	v22 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v23 := uint32(*asm.At[uint64](m0.Base, row))
-		v24 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v25 := *asm.At[float32](m1.Base, row)
-		v26 := *asm.At[float32](m2.Base, row)
-		v27 := *asm.At[float32](m3.Base, row)
-		v28 := *asm.At[float32](m4.Base, row)
-		v29 := *asm.At[float32](m5.Base, row)
-		v30 := *asm.At[float32](m6.Base, row)
-		// near.go:82
+		v23 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v24 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v25 := *shoalimpl.At[float32](m1.Base, row)
+		v26 := *shoalimpl.At[float32](m2.Base, row)
+		v27 := *shoalimpl.At[float32](m3.Base, row)
+		v28 := *shoalimpl.At[float32](m4.Base, row)
+		v29 := *shoalimpl.At[float32](m5.Base, row)
+		v30 := *shoalimpl.At[float32](m6.Base, row)
+		// near.go:83
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v25, v26, v27, v0, 1, 1
-		// ctx.go:41
+		// ctx.go:22
 		v31 := v13 | v23
 		v32 := v14 | v24
-		// near.go:82
+		// near.go:83
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := uint32(0x0)
@@ -1031,7 +1030,7 @@ func shoalPortable_measure(f *asm.Frame) {
 				v42 := f.Tiles[0].X[0]
 				v43 := f.Tiles[0].Y[0]
 				v44 := f.Tiles[0].Z[0]
-				// near.go:104
+				// near.go:105
 				v45 := v3 - v42
 				v46 := v45 < v17
 				v47 := v1
@@ -1074,80 +1073,80 @@ func shoalPortable_measure(f *asm.Frame) {
 				if v56 {
 					v59 = v22
 				}
-				// near.go:82
+				// near.go:83
 				v60 := v33
 				v61 := v34
 				v62 := v35
 				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
 					v64 := uint32(hits[v63])
-					// near.go:84
-					v65 := *asm.At[float32](m7.Base, int(v64))
-					// near.go:99
+					// near.go:85
+					v65 := *shoalimpl.At[float32](m7.Base, int(v64))
+					// near.go:100
 					v66 := v65 - v42
-					// near.go:107
+					// near.go:108
 					v67 := v47 < v66
 					v68 := v49
 					if v67 {
 						v68 = v48
 					}
-					// near.go:110
+					// near.go:111
 					v69 := v66 - v68
-					// near.go:85
-					v70 := *asm.At[float32](m8.Base, int(v64))
-					// near.go:99
+					// near.go:86
+					v70 := *shoalimpl.At[float32](m8.Base, int(v64))
+					// near.go:100
 					v71 := v70 - v43
-					// near.go:107
+					// near.go:108
 					v72 := v52 < v71
 					v73 := v54
 					if v72 {
 						v73 = v53
 					}
-					// near.go:110
+					// near.go:111
 					v74 := v71 - v73
-					// near.go:86
+					// near.go:87
 					v75 := float32(v69 * v69)
 					v76 := float32(v74 * v74)
 					v77 := v75 + v76
-					// near.go:88
-					v78 := *asm.At[float32](m9.Base, int(v64))
-					// near.go:99
+					// near.go:89
+					v78 := *shoalimpl.At[float32](m9.Base, int(v64))
+					// near.go:100
 					v79 := v78 - v44
-					// near.go:107
+					// near.go:108
 					v80 := v57 < v79
 					v81 := v59
 					if v80 {
 						v81 = v58
 					}
-					// near.go:110
+					// near.go:111
 					v82 := v79 - v81
-					// near.go:89
+					// near.go:90
 					v83 := float32(v82 * v82)
 					v84 := v77 + v83
-					// near.go:91
+					// near.go:92
 					v85 := v84 <= v16
 					v86 := v60
 					v87 := v61
 					v88 := v62
 					if v85 {
-						// near.go:76
-						v89 := uint32(*asm.At[int32](m10.Base, int(v64)))
+						// near.go:77
+						v89 := uint32(*shoalimpl.At[int32](m10.Base, int(v64)))
 						v90 := v89 < v15
 						v91 := !v90
 						if v91 {
-							panic(asm.IndexFault("near.go:76", v89, v15))
+							panic(shoalimpl.IndexFault("near.go:77", v89, v15))
 						}
 						var v92 uint32
 						if v89 < uint32(m11.Len) {
-							v92 = uint32(*asm.At[uint64](m11.Base, int(v89)))
+							v92 = uint32(*shoalimpl.At[uint64](m11.Base, int(v89)))
 						}
 						var v93 uint32
 						if v89 < uint32(m11.Len) {
-							v93 = uint32(uint64(*asm.At[uint64](m11.Base, int(v89))) >> 32)
+							v93 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v89))) >> 32)
 						}
 						v94 := v31 == v92
 						v95 := v32 == v93
 						v96 := v94 && v95
-						// near.go:70
+						// near.go:71
 						v97 := !v96
 						v98 := v60
 						v99 := v61
@@ -1158,7 +1157,7 @@ func shoalPortable_measure(f *asm.Frame) {
 							if v101 {
 								// rules.go:75
 								if true {
-									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
+									panic(shoalimpl.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
@@ -1178,7 +1177,7 @@ func shoalPortable_measure(f *asm.Frame) {
 					}
 					v60, v61, v62 = v86, v87, v88
 				}
-				// near.go:82
+				// near.go:83
 				v109 := v60
 				v110 := v61
 				v111 := v62
@@ -1196,50 +1195,50 @@ func shoalPortable_measure(f *asm.Frame) {
 				v120 := v35
 				for v121, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v121 < len(hits); v121++ {
 					v122 := uint32(hits[v121])
-					// near.go:84
-					v123 := *asm.At[float32](m7.Base, int(v122))
-					// near.go:99
-					v124 := v123 - v115
 					// near.go:85
-					v125 := *asm.At[float32](m8.Base, int(v122))
-					// near.go:99
-					v126 := v125 - v116
+					v123 := *shoalimpl.At[float32](m7.Base, int(v122))
+					// near.go:100
+					v124 := v123 - v115
 					// near.go:86
+					v125 := *shoalimpl.At[float32](m8.Base, int(v122))
+					// near.go:100
+					v126 := v125 - v116
+					// near.go:87
 					v127 := float32(v124 * v124)
 					v128 := float32(v126 * v126)
 					v129 := v127 + v128
-					// near.go:88
-					v130 := *asm.At[float32](m9.Base, int(v122))
-					// near.go:99
-					v131 := v130 - v117
 					// near.go:89
+					v130 := *shoalimpl.At[float32](m9.Base, int(v122))
+					// near.go:100
+					v131 := v130 - v117
+					// near.go:90
 					v132 := float32(v131 * v131)
 					v133 := v129 + v132
-					// near.go:91
+					// near.go:92
 					v134 := v133 <= v16
 					v135 := v118
 					v136 := v119
 					v137 := v120
 					if v134 {
-						// near.go:76
-						v138 := uint32(*asm.At[int32](m10.Base, int(v122)))
+						// near.go:77
+						v138 := uint32(*shoalimpl.At[int32](m10.Base, int(v122)))
 						v139 := v138 < v15
 						v140 := !v139
 						if v140 {
-							panic(asm.IndexFault("near.go:76", v138, v15))
+							panic(shoalimpl.IndexFault("near.go:77", v138, v15))
 						}
 						var v141 uint32
 						if v138 < uint32(m11.Len) {
-							v141 = uint32(*asm.At[uint64](m11.Base, int(v138)))
+							v141 = uint32(*shoalimpl.At[uint64](m11.Base, int(v138)))
 						}
 						var v142 uint32
 						if v138 < uint32(m11.Len) {
-							v142 = uint32(uint64(*asm.At[uint64](m11.Base, int(v138))) >> 32)
+							v142 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v138))) >> 32)
 						}
 						v143 := v31 == v141
 						v144 := v32 == v142
 						v145 := v143 && v144
-						// near.go:70
+						// near.go:71
 						v146 := !v145
 						v147 := v118
 						v148 := v119
@@ -1250,7 +1249,7 @@ func shoalPortable_measure(f *asm.Frame) {
 							if v150 {
 								// rules.go:75
 								if true {
-									panic(asm.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
+									panic(shoalimpl.Fault{Place: "rules.go:75", Text: "another atom has the same position"})
 								}
 							}
 							// rules.go:77
@@ -1270,7 +1269,7 @@ func shoalPortable_measure(f *asm.Frame) {
 					}
 					v118, v119, v120 = v135, v136, v137
 				}
-				// near.go:82
+				// near.go:83
 				v158 := v118
 				v159 := v119
 				v160 := v120
@@ -1313,9 +1312,9 @@ func shoalPortable_measure(f *asm.Frame) {
 		v181 := uint32(math.Float64bits(v179) >> 32)
 		// rules.go:85
 		v182 := uint32(int32(v164) >> uint32(0x1f))
-		*asm.At[float64](m12.Base, row) = math.Float64frombits(asm.Join(v167, v168))
-		*asm.At[float64](m13.Base, row) = math.Float64frombits(asm.Join(v171, v172))
-		*asm.At[float64](m14.Base, row) = math.Float64frombits(asm.Join(v180, v181))
-		*asm.At[int64](m15.Base, row) = int64(asm.Join(v164, v182))
+		*shoalimpl.At[float64](m12.Base, row) = math.Float64frombits(shoalimpl.Join(v167, v168))
+		*shoalimpl.At[float64](m13.Base, row) = math.Float64frombits(shoalimpl.Join(v171, v172))
+		*shoalimpl.At[float64](m14.Base, row) = math.Float64frombits(shoalimpl.Join(v180, v181))
+		*shoalimpl.At[int64](m15.Base, row) = int64(shoalimpl.Join(v164, v182))
 	}
 }

@@ -5,29 +5,29 @@
 package lj
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_kick(f *asm.Frame) asm.Status
+func shoalAVX2_kick(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_kick(f *asm.Frame) asm.Status
+func shoalAVX512_kick(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_drift(f *asm.Frame) asm.Status
+func shoalAVX2_drift(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_drift(f *asm.Frame) asm.Status
+func shoalAVX512_drift(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_force(f *asm.Frame) asm.Status
+func shoalAVX2_force(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_force(f *asm.Frame) asm.Status
+func shoalAVX512_force(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_measure(f *asm.Frame) asm.Status
+func shoalAVX2_measure(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_measure(f *asm.Frame) asm.Status
+func shoalAVX512_measure(f *shoalimpl.Frame) shoalimpl.Status

@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -17,41 +17,41 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/predators", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/predators", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*graze) ShoalKernel() *step.Kernel { return &shoalKernel_graze }
+func (*graze) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_graze }
 
-var shoalKernel_graze = step.Kernel{
+var shoalKernel_graze = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*graze](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
 		{Path: "r.Meadow.Grown", Kind: reflect.Slice, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Meadow.Grown", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Herd.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Herd.spatialOut.draft.msgs.col", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.Herd.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Herd.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Bites.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Bites.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Bites.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Meadow.Grown", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.draft.msgs.col", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_graze,
 	AVX512:   shoalAVX512_graze,
@@ -59,7 +59,7 @@ var shoalKernel_graze = step.Kernel{
 	Scratch:  6272,
 }
 
-func shoalPortable_graze(f *asm.Frame) {
+func shoalPortable_graze(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -131,11 +131,11 @@ func shoalPortable_graze(f *asm.Frame) {
 	v30 := float64(v7)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v31 := uint32(*asm.At[uint64](m0.Base, row))
-		v32 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v33 := *asm.At[float32](m1.Base, row)
-		v34 := *asm.At[float32](m2.Base, row)
-		v35 := *asm.At[float32](m3.Base, row)
+		v31 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v32 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v33 := *shoalimpl.At[float32](m1.Base, row)
+		v34 := *shoalimpl.At[float32](m2.Base, row)
+		v35 := *shoalimpl.At[float32](m3.Base, row)
 		// philox.go:18
 		v36 := uint32(uint64(v31) * uint64(uint32(0xd2511f53)) >> 32)
 		v37 := v31 * uint32(0xd2511f53)
@@ -327,14 +327,14 @@ func shoalPortable_graze(f *asm.Frame) {
 					v159 := true
 					for {
 						// exact.go:70
-						v160 := math.Float64frombits(asm.Join(v154, v155))
+						v160 := math.Float64frombits(shoalimpl.Join(v154, v155))
 						v161 := float64(v160 / v30)
 						v162 := float64(math.Trunc(float64(v161)))
 						v163 := uint32(math.Float64bits(v162) >> 0)
 						v164 := uint32(math.Float64bits(v162) >> 32)
 						v165 := v163 & uint32(0xff000000)
 						// exact.go:71
-						v166 := math.Float64frombits(asm.Join(v165, v164))
+						v166 := math.Float64frombits(shoalimpl.Join(v165, v164))
 						v167 := float64(v30 * v166)
 						v168 := v160 - v167
 						v169 := uint32(math.Float64bits(v168) >> 0)
@@ -377,7 +377,7 @@ func shoalPortable_graze(f *asm.Frame) {
 					v184 = v152
 				}
 				// exact.go:73
-				v185 := math.Float64frombits(asm.Join(v183, v184))
+				v185 := math.Float64frombits(shoalimpl.Join(v183, v184))
 				v186 := float32(v185)
 				// exact.go:55
 				v187 := v186 < math.Float32frombits(0x0)
@@ -492,14 +492,14 @@ func shoalPortable_graze(f *asm.Frame) {
 					v249 := true
 					for {
 						// exact.go:70
-						v250 := math.Float64frombits(asm.Join(v244, v245))
+						v250 := math.Float64frombits(shoalimpl.Join(v244, v245))
 						v251 := float64(v250 / v30)
 						v252 := float64(math.Trunc(float64(v251)))
 						v253 := uint32(math.Float64bits(v252) >> 0)
 						v254 := uint32(math.Float64bits(v252) >> 32)
 						v255 := v253 & uint32(0xff000000)
 						// exact.go:71
-						v256 := math.Float64frombits(asm.Join(v255, v254))
+						v256 := math.Float64frombits(shoalimpl.Join(v255, v254))
 						v257 := float64(v30 * v256)
 						v258 := v250 - v257
 						v259 := uint32(math.Float64bits(v258) >> 0)
@@ -542,7 +542,7 @@ func shoalPortable_graze(f *asm.Frame) {
 					v274 = v242
 				}
 				// exact.go:73
-				v275 := math.Float64frombits(asm.Join(v273, v274))
+				v275 := math.Float64frombits(shoalimpl.Join(v273, v274))
 				v276 := float32(v275)
 				// exact.go:55
 				v277 := v276 < math.Float32frombits(0x0)
@@ -567,20 +567,20 @@ func shoalPortable_graze(f *asm.Frame) {
 		// rules.go:25
 		v283 := v35 - float32(1)
 		// rules.go:54
-		v284 := asm.Truncate(v227)
+		v284 := shoalimpl.Truncate(v227)
 		v285 := v5 * v284
-		v286 := asm.Truncate(v137)
+		v286 := shoalimpl.Truncate(v137)
 		v287 := v285 + v286
 		// rules.go:68
 		v288 := uint32(int32(v287) >> uint32(0x1f))
 		v289 := v287 < v6
 		v290 := !v289
 		if v290 {
-			panic(asm.IndexFault("rules.go:68", v287, v6))
+			panic(shoalimpl.IndexFault("rules.go:68", v287, v6))
 		}
 		var v291 uint32
 		if v289 {
-			v291 = asm.Bit(*asm.At[bool](m4.Base, int(v287)))
+			v291 = shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, int(v287)))
 		}
 		v292 := v291 == uint32(0x0)
 		v293 := !v292
@@ -592,45 +592,45 @@ func shoalPortable_graze(f *asm.Frame) {
 			v297 := -v283
 			v294, v295, v296 = v297, v287, v288
 		}
-		*asm.At[float32](m5.Base, row) = v137
-		*asm.At[float32](m6.Base, row) = v227
-		*asm.At[float32](m7.Base, row) = v283
-		*asm.At[bool](m8.Base, row) = uint32(0x1) != 0
-		*asm.At[uint64](m9.Base, row) = uint64(asm.Join(v31, v32))
-		*asm.At[float32](m10.Base, row) = v137
-		*asm.At[float32](m11.Base, row) = v227
+		*shoalimpl.At[float32](m5.Base, row) = v137
+		*shoalimpl.At[float32](m6.Base, row) = v227
+		*shoalimpl.At[float32](m7.Base, row) = v283
+		*shoalimpl.At[bool](m8.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[uint64](m9.Base, row) = uint64(shoalimpl.Join(v31, v32))
+		*shoalimpl.At[float32](m10.Base, row) = v137
+		*shoalimpl.At[float32](m11.Base, row) = v227
 		v298 := uint32(0x1)
 		if v292 {
 			v298 = uint32(0x0)
 		}
-		*asm.At[bool](m12.Base, row) = v298 != 0
-		*asm.At[float32](m13.Base, row) = v294
-		*asm.At[uint64](m14.Base, row) = uint64(asm.Join(v295, v296))
+		*shoalimpl.At[bool](m12.Base, row) = v298 != 0
+		*shoalimpl.At[float32](m13.Base, row) = v294
+		*shoalimpl.At[uint64](m14.Base, row) = uint64(shoalimpl.Join(v295, v296))
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*prowl) ShoalKernel() *step.Kernel { return &shoalKernel_prowl }
+func (*prowl) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_prowl }
 
-var shoalKernel_prowl = step.Kernel{
+var shoalKernel_prowl = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*prowl](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Side", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_prowl,
 	AVX512:   shoalAVX512_prowl,
@@ -638,7 +638,7 @@ var shoalKernel_prowl = step.Kernel{
 	Scratch:  6080,
 }
 
-func shoalPortable_prowl(f *asm.Frame) {
+func shoalPortable_prowl(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -699,11 +699,11 @@ func shoalPortable_prowl(f *asm.Frame) {
 	v28 := float64(v5)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v29 := uint32(*asm.At[uint64](m0.Base, row))
-		v30 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v31 := *asm.At[float32](m1.Base, row)
-		v32 := *asm.At[float32](m2.Base, row)
-		v33 := *asm.At[float32](m3.Base, row)
+		v29 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v30 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v31 := *shoalimpl.At[float32](m1.Base, row)
+		v32 := *shoalimpl.At[float32](m2.Base, row)
+		v33 := *shoalimpl.At[float32](m3.Base, row)
 		// philox.go:18
 		v34 := uint32(uint64(v29) * uint64(uint32(0xd2511f53)) >> 32)
 		v35 := v29 * uint32(0xd2511f53)
@@ -895,14 +895,14 @@ func shoalPortable_prowl(f *asm.Frame) {
 					v157 := true
 					for {
 						// exact.go:70
-						v158 := math.Float64frombits(asm.Join(v152, v153))
+						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
 						v159 := float64(v158 / v28)
 						v160 := float64(math.Trunc(float64(v159)))
 						v161 := uint32(math.Float64bits(v160) >> 0)
 						v162 := uint32(math.Float64bits(v160) >> 32)
 						v163 := v161 & uint32(0xff000000)
 						// exact.go:71
-						v164 := math.Float64frombits(asm.Join(v163, v162))
+						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
 						v165 := float64(v28 * v164)
 						v166 := v158 - v165
 						v167 := uint32(math.Float64bits(v166) >> 0)
@@ -945,7 +945,7 @@ func shoalPortable_prowl(f *asm.Frame) {
 					v182 = v150
 				}
 				// exact.go:73
-				v183 := math.Float64frombits(asm.Join(v181, v182))
+				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
 				v184 := float32(v183)
 				// exact.go:55
 				v185 := v184 < math.Float32frombits(0x0)
@@ -1060,14 +1060,14 @@ func shoalPortable_prowl(f *asm.Frame) {
 					v247 := true
 					for {
 						// exact.go:70
-						v248 := math.Float64frombits(asm.Join(v242, v243))
+						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
 						v249 := float64(v248 / v28)
 						v250 := float64(math.Trunc(float64(v249)))
 						v251 := uint32(math.Float64bits(v250) >> 0)
 						v252 := uint32(math.Float64bits(v250) >> 32)
 						v253 := v251 & uint32(0xff000000)
 						// exact.go:71
-						v254 := math.Float64frombits(asm.Join(v253, v252))
+						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
 						v255 := float64(v28 * v254)
 						v256 := v248 - v255
 						v257 := uint32(math.Float64bits(v256) >> 0)
@@ -1110,7 +1110,7 @@ func shoalPortable_prowl(f *asm.Frame) {
 					v272 = v240
 				}
 				// exact.go:73
-				v273 := math.Float64frombits(asm.Join(v271, v272))
+				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
 				v274 := float32(v273)
 				// exact.go:55
 				v275 := v274 < math.Float32frombits(0x0)
@@ -1134,19 +1134,19 @@ func shoalPortable_prowl(f *asm.Frame) {
 		}
 		// rules.go:25
 		v281 := v33 - float32(1)
-		*asm.At[float32](m4.Base, row) = v135
-		*asm.At[float32](m5.Base, row) = v225
-		*asm.At[float32](m6.Base, row) = v281
+		*shoalimpl.At[float32](m4.Base, row) = v135
+		*shoalimpl.At[float32](m5.Base, row) = v225
+		*shoalimpl.At[float32](m6.Base, row) = v281
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*hunt) ShoalKernel() *step.Kernel { return &shoalKernel_hunt }
+func (*hunt) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_hunt }
 
-var shoalKernel_hunt = step.Kernel{
+var shoalKernel_hunt = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*hunt](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.Reach", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
@@ -1157,18 +1157,18 @@ var shoalKernel_hunt = step.Kernel{
 		{Path: "r.Herd.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
 		{Path: "r.Herd.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Herd.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Herd.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Herd.spatialIn.list.sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
-		{Use: step.Write, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.Kills.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Kills.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Kills.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Herd.spatialIn.list.index", Cost: 11},
 	},
 	OrderBy: []string{
@@ -1181,7 +1181,7 @@ var shoalKernel_hunt = step.Kernel{
 	Scratch:  1216,
 }
 
-func shoalPortable_hunt(f *asm.Frame) {
+func shoalPortable_hunt(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -1200,21 +1200,21 @@ func shoalPortable_hunt(f *asm.Frame) {
 	v6 := math.Float32frombits(f.Words[6])
 	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
-	// near.go:81
+	// near.go:82
 	v9 := float32(v0 * v0)
-	// near.go:104
+	// near.go:105
 	v10 := -v1
-	// near.go:105
+	// near.go:106
 	v11 := -v2
-	// near.go:104
-	v12 := -v5
 	// near.go:105
+	v12 := -v5
+	// near.go:106
 	v13 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v14 := *asm.At[float32](m0.Base, row)
-		v15 := *asm.At[float32](m1.Base, row)
-		// near.go:82
+		v14 := *shoalimpl.At[float32](m0.Base, row)
+		v15 := *shoalimpl.At[float32](m1.Base, row)
+		// near.go:83
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, math.Float32frombits(0x0), v0, 1, 1
 		v16 := float32(3.4028235e+38)
 		v17 := uint32(0x0)
@@ -1231,7 +1231,7 @@ func shoalPortable_hunt(f *asm.Frame) {
 			if v20 {
 				v25 := f.Tiles[0].X[0]
 				v26 := f.Tiles[0].Y[0]
-				// near.go:104
+				// near.go:105
 				v27 := v3 - v25
 				v28 := v27 < v10
 				v29 := v1
@@ -1260,41 +1260,41 @@ func shoalPortable_hunt(f *asm.Frame) {
 				if v33 {
 					v36 = v13
 				}
-				// near.go:82
+				// near.go:83
 				v37 := v16
 				v38 := v17
 				v39 := v18
 				for v40, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v40 < len(hits); v40++ {
 					v41 := uint32(hits[v40])
-					// near.go:84
-					v42 := *asm.At[float32](m2.Base, int(v41))
-					// near.go:99
+					// near.go:85
+					v42 := *shoalimpl.At[float32](m2.Base, int(v41))
+					// near.go:100
 					v43 := v42 - v25
-					// near.go:107
+					// near.go:108
 					v44 := v29 < v43
 					v45 := v31
 					if v44 {
 						v45 = v30
 					}
-					// near.go:110
+					// near.go:111
 					v46 := v43 - v45
-					// near.go:85
-					v47 := *asm.At[float32](m3.Base, int(v41))
-					// near.go:99
+					// near.go:86
+					v47 := *shoalimpl.At[float32](m3.Base, int(v41))
+					// near.go:100
 					v48 := v47 - v26
-					// near.go:107
+					// near.go:108
 					v49 := v34 < v48
 					v50 := v36
 					if v49 {
 						v50 = v35
 					}
-					// near.go:110
+					// near.go:111
 					v51 := v48 - v50
-					// near.go:86
+					// near.go:87
 					v52 := float32(v46 * v46)
 					v53 := float32(v51 * v51)
 					v54 := v52 + v53
-					// near.go:91
+					// near.go:92
 					v55 := v54 <= v9
 					v56 := v37
 					v57 := v38
@@ -1310,15 +1310,15 @@ func shoalPortable_hunt(f *asm.Frame) {
 						v62 := v39
 						if v59 {
 							// rules.go:92
-							v63 := uint32(*asm.At[uint64](m4.Base, int(v41)))
-							v64 := uint32(uint64(*asm.At[uint64](m4.Base, int(v41))) >> 32)
+							v63 := uint32(*shoalimpl.At[uint64](m4.Base, int(v41)))
+							v64 := uint32(uint64(*shoalimpl.At[uint64](m4.Base, int(v41))) >> 32)
 							v61, v62 = v63, v64
 						}
 						v56, v57, v58 = v60, v61, v62
 					}
 					v37, v38, v39 = v56, v57, v58
 				}
-				// near.go:82
+				// near.go:83
 				v65 := v37
 				v66 := v38
 				v67 := v39
@@ -1335,19 +1335,19 @@ func shoalPortable_hunt(f *asm.Frame) {
 				v75 := v18
 				for v76, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v76 < len(hits); v76++ {
 					v77 := uint32(hits[v76])
-					// near.go:84
-					v78 := *asm.At[float32](m2.Base, int(v77))
-					// near.go:99
-					v79 := v78 - v71
 					// near.go:85
-					v80 := *asm.At[float32](m3.Base, int(v77))
-					// near.go:99
-					v81 := v80 - v72
+					v78 := *shoalimpl.At[float32](m2.Base, int(v77))
+					// near.go:100
+					v79 := v78 - v71
 					// near.go:86
+					v80 := *shoalimpl.At[float32](m3.Base, int(v77))
+					// near.go:100
+					v81 := v80 - v72
+					// near.go:87
 					v82 := float32(v79 * v79)
 					v83 := float32(v81 * v81)
 					v84 := v82 + v83
-					// near.go:91
+					// near.go:92
 					v85 := v84 <= v9
 					v86 := v73
 					v87 := v74
@@ -1363,15 +1363,15 @@ func shoalPortable_hunt(f *asm.Frame) {
 						v92 := v75
 						if v89 {
 							// rules.go:92
-							v93 := uint32(*asm.At[uint64](m4.Base, int(v77)))
-							v94 := uint32(uint64(*asm.At[uint64](m4.Base, int(v77))) >> 32)
+							v93 := uint32(*shoalimpl.At[uint64](m4.Base, int(v77)))
+							v94 := uint32(uint64(*shoalimpl.At[uint64](m4.Base, int(v77))) >> 32)
 							v91, v92 = v93, v94
 						}
 						v86, v87, v88 = v90, v91, v92
 					}
 					v73, v74, v75 = v86, v87, v88
 				}
-				// near.go:82
+				// near.go:83
 				v95 := v73
 				v96 := v74
 				v97 := v75
@@ -1402,28 +1402,28 @@ func shoalPortable_hunt(f *asm.Frame) {
 			v109 := -v99
 			v106, v107, v108 = v109, v100, v101
 		}
-		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v100, v101))
+		*shoalimpl.At[uint64](m5.Base, row) = uint64(shoalimpl.Join(v100, v101))
 		v110 := uint32(0x1)
 		if v104 {
 			v110 = uint32(0x0)
 		}
-		*asm.At[bool](m6.Base, row) = v110 != 0
-		*asm.At[float32](m7.Base, row) = v106
-		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v107, v108))
+		*shoalimpl.At[bool](m6.Base, row) = v110 != 0
+		*shoalimpl.At[float32](m7.Base, row) = v106
+		*shoalimpl.At[uint64](m8.Base, row) = uint64(shoalimpl.Join(v107, v108))
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*sheepFate) ShoalKernel() *step.Kernel { return &shoalKernel_sheepFate }
+func (*sheepFate) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_sheepFate }
 
-var shoalKernel_sheepFate = step.Kernel{
+var shoalKernel_sheepFate = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*sheepFate](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
 		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
@@ -1442,32 +1442,32 @@ var shoalKernel_sheepFate = step.Kernel{
 		{Path: "r.Bites.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
 		{Path: "r.Bites.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Bites.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
 		{Path: "r.Species.Breeding", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bites.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Eaten.reduction.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: step.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: step.WriteDead},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Eaten.reduction.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.WriteDead},
 	},
 	AVX2:     shoalAVX2_sheepFate,
 	AVX512:   shoalAVX512_sheepFate,
@@ -1475,7 +1475,7 @@ var shoalKernel_sheepFate = step.Kernel{
 	Scratch:  7168,
 }
 
-func shoalPortable_sheepFate(f *asm.Frame) {
+func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -1585,11 +1585,11 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 	v58 := v56 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v59 := uint32(*asm.At[uint64](m0.Base, row))
-		v60 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v61 := *asm.At[float32](m1.Base, row)
-		v62 := *asm.At[float32](m2.Base, row)
-		v63 := *asm.At[float32](m3.Base, row)
+		v59 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v60 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v61 := *shoalimpl.At[float32](m1.Base, row)
+		v62 := *shoalimpl.At[float32](m2.Base, row)
+		v63 := *shoalimpl.At[float32](m3.Base, row)
 		// keyed_rule.go:34
 		v64 := uint32(0x0)
 		if v27 {
@@ -1654,7 +1654,7 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 					v99 := !v98
 					v100 := v94 && v99
 					if v100 {
-						panic(asm.IndexFault("keyed_rule.go:40", v95, v11))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v95, v11))
 					}
 					v101 := v94 && v98
 					var v102 uint32
@@ -1672,7 +1672,7 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 							v109 := false
 							if v29 {
 								if v99 {
-									panic(asm.IndexFault("keyed_rule.go:40", v95, v11))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v95, v11))
 								}
 								var v110 uint32
 								if v98 {
@@ -1715,10 +1715,10 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 		v122 := v76 < v11
 		v123 := !v122
 		if v123 {
-			panic(asm.IndexFault("keyed_rule.go:45", v76, v11))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v76, v11))
 		}
 		if v123 {
-			panic(asm.IndexFault("keyed_rule.go:45", v76, v11))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v76, v11))
 		}
 		var v124 uint32
 		if v122 {
@@ -1736,9 +1736,9 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 		v132 := math.Float32frombits(0x0)
 		if v126 {
 			// rules.go:54
-			v133 := asm.Truncate(v62)
+			v133 := shoalimpl.Truncate(v62)
 			v134 := v12 * v133
-			v135 := asm.Truncate(v61)
+			v135 := shoalimpl.Truncate(v61)
 			v136 := v134 + v135
 			// rules.go:115
 			v137 := uint32(int32(v136) >> uint32(0x1f))
@@ -1806,7 +1806,7 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 						v173 := !v172
 						v174 := v168 && v173
 						if v174 {
-							panic(asm.IndexFault("keyed_rule.go:40", v169, v20))
+							panic(shoalimpl.IndexFault("keyed_rule.go:40", v169, v20))
 						}
 						v175 := v168 && v172
 						var v176 uint32
@@ -1824,7 +1824,7 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 								v183 := false
 								if v35 {
 									if v173 {
-										panic(asm.IndexFault("keyed_rule.go:40", v169, v20))
+										panic(shoalimpl.IndexFault("keyed_rule.go:40", v169, v20))
 									}
 									var v184 uint32
 									if v172 {
@@ -1867,14 +1867,14 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 			v196 := v150 < v20
 			v197 := !v196
 			if v197 {
-				panic(asm.IndexFault("keyed_rule.go:45", v150, v20))
+				panic(shoalimpl.IndexFault("keyed_rule.go:45", v150, v20))
 			}
 			var v198 uint32
 			if v196 {
 				v198 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v150)*m9.Stride)))
 			}
 			if v197 {
-				panic(asm.IndexFault("keyed_rule.go:45", v150, v20))
+				panic(shoalimpl.IndexFault("keyed_rule.go:45", v150, v20))
 			}
 			var v199 uint32
 			if v196 {
@@ -1889,22 +1889,22 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 				v203 := v198 < v21
 				v204 := !v203
 				if v204 {
-					panic(asm.IndexFault("keyed_rule.go:109", v198, v21))
+					panic(shoalimpl.IndexFault("keyed_rule.go:109", v198, v21))
 				}
 				var v205 uint32
 				if v203 {
-					v205 = uint32(*asm.At[uint64](m11.Base, int(v198)))
+					v205 = uint32(*shoalimpl.At[uint64](m11.Base, int(v198)))
 				}
 				var v206 uint32
 				if v203 {
-					v206 = uint32(uint64(*asm.At[uint64](m11.Base, int(v198))) >> 32)
+					v206 = uint32(uint64(*shoalimpl.At[uint64](m11.Base, int(v198))) >> 32)
 				}
 				v201, v202 = v205, v206
 			}
 			// keyed_rule.go:94
 			v207 := false
 			if v200 {
-				// ctx.go:41
+				// ctx.go:22
 				v208 := v22 | v59
 				v209 := v23 | v60
 				// keyed_rule.go:94
@@ -2079,36 +2079,36 @@ func shoalPortable_sheepFate(f *asm.Frame) {
 		if v125 {
 			v308 = math.Float32frombits(0x0)
 		}
-		*asm.At[float32](m12.Base, row) = v303
-		*asm.At[int64](m13.Base, row) = int64(asm.Join(v304, uint32(0x0)))
+		*shoalimpl.At[float32](m12.Base, row) = v303
+		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v304, uint32(0x0)))
 		v309 := uint32(0x0)
 		if v305 {
 			v309 = uint32(0x1)
 		}
-		*asm.At[bool](m14.Base, row) = v309 != 0
-		*asm.At[float32](m15.Base, row) = v306
-		*asm.At[float32](m16.Base, row) = v307
-		*asm.At[float32](m17.Base, row) = v308
-		*asm.At[uint64](m18.Base, row) = uint64(asm.Join(uint32(0x0), uint32(0x0)))
+		*shoalimpl.At[bool](m14.Base, row) = v309 != 0
+		*shoalimpl.At[float32](m15.Base, row) = v306
+		*shoalimpl.At[float32](m16.Base, row) = v307
+		*shoalimpl.At[float32](m17.Base, row) = v308
+		*shoalimpl.At[uint64](m18.Base, row) = uint64(shoalimpl.Join(uint32(0x0), uint32(0x0)))
 		v310 := uint32(0x0)
 		if v302 {
 			v310 = uint32(0x1)
 		}
-		*asm.At[bool](m19.Base, row) = v310 != 0
+		*shoalimpl.At[bool](m19.Base, row) = v310 != 0
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*wolfFate) ShoalKernel() *step.Kernel { return &shoalKernel_wolfFate }
+func (*wolfFate) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_wolfFate }
 
-var shoalKernel_wolfFate = step.Kernel{
+var shoalKernel_wolfFate = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*wolfFate](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
 		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
@@ -2118,30 +2118,30 @@ var shoalKernel_wolfFate = step.Kernel{
 		{Path: "r.Kills.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
 		{Path: "r.Kills.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Kills.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
 		{Path: "r.Species.Breeding", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Kills.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Meals.reduction.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: step.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Species.Young.young", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: step.WriteDead},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Meals.reduction.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.young", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.WriteDead},
 	},
 	AVX2:     shoalAVX2_wolfFate,
 	AVX512:   shoalAVX512_wolfFate,
@@ -2149,7 +2149,7 @@ var shoalKernel_wolfFate = step.Kernel{
 	Scratch:  4480,
 }
 
-func shoalPortable_wolfFate(f *asm.Frame) {
+func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -2238,13 +2238,13 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 	v43 := v41 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v44 := uint32(*asm.At[uint64](m0.Base, row))
-		v45 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v46 := *asm.At[float32](m1.Base, row)
-		v47 := *asm.At[float32](m2.Base, row)
-		v48 := *asm.At[float32](m3.Base, row)
-		v49 := uint32(*asm.At[uint64](m4.Base, row))
-		v50 := uint32(uint64(*asm.At[uint64](m4.Base, row)) >> 32)
+		v44 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v45 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v46 := *shoalimpl.At[float32](m1.Base, row)
+		v47 := *shoalimpl.At[float32](m2.Base, row)
+		v48 := *shoalimpl.At[float32](m3.Base, row)
+		v49 := uint32(*shoalimpl.At[uint64](m4.Base, row))
+		v50 := uint32(uint64(*shoalimpl.At[uint64](m4.Base, row)) >> 32)
 		// keyed_rule.go:34
 		v51 := uint32(0x0)
 		if v18 {
@@ -2309,7 +2309,7 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 					v86 := !v85
 					v87 := v81 && v86
 					if v87 {
-						panic(asm.IndexFault("keyed_rule.go:40", v82, v11))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v82, v11))
 					}
 					v88 := v81 && v85
 					var v89 uint32
@@ -2327,7 +2327,7 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 							v96 := false
 							if v20 {
 								if v86 {
-									panic(asm.IndexFault("keyed_rule.go:40", v82, v11))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v82, v11))
 								}
 								var v97 uint32
 								if v85 {
@@ -2370,14 +2370,14 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 		v109 := v63 < v11
 		v110 := !v109
 		if v110 {
-			panic(asm.IndexFault("keyed_rule.go:45", v63, v11))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v63, v11))
 		}
 		var v111 uint32
 		if v109 {
 			v111 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
 		}
 		if v110 {
-			panic(asm.IndexFault("keyed_rule.go:45", v63, v11))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v63, v11))
 		}
 		var v112 uint32
 		if v109 {
@@ -2392,22 +2392,22 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 			v116 := v111 < v12
 			v117 := !v116
 			if v117 {
-				panic(asm.IndexFault("keyed_rule.go:109", v111, v12))
+				panic(shoalimpl.IndexFault("keyed_rule.go:109", v111, v12))
 			}
 			var v118 uint32
 			if v116 {
-				v118 = uint32(*asm.At[uint64](m9.Base, int(v111)))
+				v118 = uint32(*shoalimpl.At[uint64](m9.Base, int(v111)))
 			}
 			var v119 uint32
 			if v116 {
-				v119 = uint32(uint64(*asm.At[uint64](m9.Base, int(v111))) >> 32)
+				v119 = uint32(uint64(*shoalimpl.At[uint64](m9.Base, int(v111))) >> 32)
 			}
 			v114, v115 = v118, v119
 		}
 		// keyed_rule.go:94
 		v120 := false
 		if v113 {
-			// ctx.go:41
+			// ctx.go:22
 			v121 := v13 | v44
 			v122 := v14 | v45
 			// keyed_rule.go:94
@@ -2563,22 +2563,22 @@ func shoalPortable_wolfFate(f *asm.Frame) {
 		if v130 {
 			v215 = math.Float32frombits(0x0)
 		}
-		*asm.At[float32](m10.Base, row) = v132
-		*asm.At[int64](m11.Base, row) = int64(asm.Join(v127, uint32(0x0)))
+		*shoalimpl.At[float32](m10.Base, row) = v132
+		*shoalimpl.At[int64](m11.Base, row) = int64(shoalimpl.Join(v127, uint32(0x0)))
 		v216 := uint32(0x0)
 		if v212 {
 			v216 = uint32(0x1)
 		}
-		*asm.At[bool](m12.Base, row) = v216 != 0
-		*asm.At[float32](m13.Base, row) = v213
-		*asm.At[float32](m14.Base, row) = v214
-		*asm.At[float32](m15.Base, row) = v215
-		*asm.At[uint64](m16.Base, row) = uint64(asm.Join(uint32(0x0), uint32(0x0)))
+		*shoalimpl.At[bool](m12.Base, row) = v216 != 0
+		*shoalimpl.At[float32](m13.Base, row) = v213
+		*shoalimpl.At[float32](m14.Base, row) = v214
+		*shoalimpl.At[float32](m15.Base, row) = v215
+		*shoalimpl.At[uint64](m16.Base, row) = uint64(shoalimpl.Join(uint32(0x0), uint32(0x0)))
 		v217 := uint32(0x0)
 		if v130 {
 			v217 = uint32(0x1)
 		}
-		*asm.At[bool](m17.Base, row) = v217 != 0
+		*shoalimpl.At[bool](m17.Base, row) = v217 != 0
 	}
 }
 
@@ -2588,30 +2588,30 @@ func ripen(wait []int32, grown []bool) error {
 		return shoalStale
 	}
 	if len(grown) != len(wait) {
-		return asm.LengthError("ripen", "grown", len(grown), "wait", len(wait))
+		return shoalimpl.LengthError("ripen", "grown", len(grown), "wait", len(wait))
 	}
-	if asm.Overlap(wait, grown) {
-		return asm.OverlapError("ripen", "wait", "grown")
+	if shoalimpl.Overlap(wait, grown) {
+		return shoalimpl.OverlapError("ripen", "wait", "grown")
 	}
 	for shoalRow := 0; shoalRow < len(wait); {
-		shoalEnd := shoalRow + min(len(wait)-shoalRow, (asm.Budget/64+1)*asm.MaxLanes)
+		shoalEnd := shoalRow + min(len(wait)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
 		switch asm.Active() {
 		case asm.AVX512:
-			shoalRow = shoalAVX512_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+			shoalRow = shoalAVX512_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))
 			shoalEnd = min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
 		case asm.AVX2:
-			shoalRow = shoalAVX2_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+			shoalRow = shoalAVX2_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))
 			shoalEnd = min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
-			shoalPortable_ripen(shoalRow, shoalEnd, asm.Base(wait), asm.Base(grown))
+			shoalPortable_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))
 		}
 		if shoalRow = shoalEnd; shoalRow < len(wait) {
-			asm.SafePoint()
+			shoalimpl.SafePoint()
 		}
 	}
 	return nil
@@ -2622,17 +2622,17 @@ var _ = ripenEach
 
 func shoalPortable_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
-		v0 := uint32(*asm.At[int32](p0, row))
+		v0 := uint32(*shoalimpl.At[int32](p0, row))
 		// rules.go:147
 		v1 := v0 - uint32(0x1)
-		v2 := uint32(asm.Max(int32(v1), int32(0)))
+		v2 := uint32(shoalimpl.Max(int32(v1), int32(0)))
 		// rules.go:148
 		v3 := v2 == uint32(0x0)
-		*asm.At[int32](p0, row) = int32(v2)
+		*shoalimpl.At[int32](p0, row) = int32(v2)
 		v4 := uint32(0x0)
 		if v3 {
 			v4 = uint32(0x1)
 		}
-		*asm.At[bool](p1, row) = v4 != 0
+		*shoalimpl.At[bool](p1, row) = v4 != 0
 	}
 }

@@ -7,38 +7,38 @@ package predators
 import (
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_graze(f *asm.Frame) asm.Status
+func shoalAVX2_graze(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_graze(f *asm.Frame) asm.Status
+func shoalAVX512_graze(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_prowl(f *asm.Frame) asm.Status
+func shoalAVX2_prowl(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_prowl(f *asm.Frame) asm.Status
+func shoalAVX512_prowl(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_hunt(f *asm.Frame) asm.Status
+func shoalAVX2_hunt(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_hunt(f *asm.Frame) asm.Status
+func shoalAVX512_hunt(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_sheepFate(f *asm.Frame) asm.Status
+func shoalAVX2_sheepFate(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_sheepFate(f *asm.Frame) asm.Status
+func shoalAVX512_sheepFate(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_wolfFate(f *asm.Frame) asm.Status
+func shoalAVX2_wolfFate(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_wolfFate(f *asm.Frame) asm.Status
+func shoalAVX512_wolfFate(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
 func shoalAVX2_ripen(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) int

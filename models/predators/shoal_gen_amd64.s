@@ -3981,27 +3981,27 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 608(SI)
 
-	// near.go:81: r2 := r * r
+	// near.go:82: r2 := r * r
 	VMOVUPS 736(SI), Y14
 	VMULPS  736(SI), Y14, Y14
 	VMOVUPS Y14, 320(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -4019,7 +4019,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 288(SI)
 
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS   288(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -4071,7 +4071,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y4
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS   704(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 576(SI), Y0, Y0
@@ -4087,7 +4087,7 @@ resume1:
 	VANDNPS   352(SI), Y0, Y9
 	VANDPS    480(SI), Y0, Y10
 
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y2
 	VMOVUPS 64(SI), Y3
@@ -4118,40 +4118,40 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VSUBPS 160(SI), Y1, Y4
 
-	// near.go:107: if d > limit {
+	// near.go:108: if d > limit {
 	VMOVUPS   128(SI), Y14
 	VCMPPS    $0x01, Y4, Y14, Y1
 	VBLENDVPS Y1, 96(SI), Y13, Y1
 
-	// near.go:110: d -= below
+	// near.go:111: d -= below
 	VSUBPS Y1, Y4, Y5
 
-	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VSUBPS Y12, Y1, Y4
 
-	// near.go:107: if d > limit {
+	// near.go:108: if d > limit {
 	VCMPPS    $0x01, Y4, Y11, Y1
 	VBLENDVPS Y1, Y9, Y10, Y1
 
-	// near.go:110: d -= below
+	// near.go:111: d -= below
 	VSUBPS Y1, Y4, Y1
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y5, Y5, Y4
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y4, Y4
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
@@ -4161,7 +4161,7 @@ loop7:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4171,7 +4171,7 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join3:
@@ -4209,25 +4209,25 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:84: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VSUBPS Y10, Y1, Y4
 
-	// near.go:85: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VSUBPS Y9, Y1, Y1
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y4
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y4, Y4
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
@@ -4237,7 +4237,7 @@ loop12:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4247,7 +4247,7 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join8:
@@ -4323,13 +4323,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -4402,27 +4402,27 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 832(SI)
 
-	// near.go:81: r2 := r * r
+	// near.go:82: r2 := r * r
 	VMOVUPS 1088(SI), Z14
 	VMULPS  1088(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -4441,7 +4441,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	KMOVW   192(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -4488,7 +4488,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z2
 
-	// near.go:104: if a.lo-from < -a.half {
+	// near.go:105: if a.lo-from < -a.half {
 	VMOVUPS   1024(SI), Z14
 	VSUBPS    Z1, Z14, Z0
 	VCMPPS    $0x01, 768(SI), Z0, K1
@@ -4508,11 +4508,11 @@ resume1:
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS 576(SI), Z14, K1, Z10
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VXORPS shoalConstants<>+1408(SB), Z1, Z1
 	VXORPS shoalConstants<>+1408(SB), Z2, Z4
 
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z2
 	VMOVUPS 128(SI), Z3
@@ -4542,40 +4542,40 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z16, Z4
 
-	// near.go:107: if d > limit {
+	// near.go:108: if d > limit {
 	VCMPPS    $0x01, Z4, Z13, K1
 	VBLENDMPS Z12, Z11, K1, Z1
 
-	// near.go:110: d -= below
+	// near.go:111: d -= below
 	VSUBPS Z1, Z4, Z5
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
-	// near.go:107: if d > limit {
+	// near.go:108: if d > limit {
 	VCMPPS    $0x01, Z4, Z8, K1
 	VBLENDMPS Z9, Z10, K1, Z1
 
-	// near.go:110: d -= below
+	// near.go:111: d -= below
 	VSUBPS Z1, Z4, Z1
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
 	VMULPS Z1, Z1, Z1
 	VADDPS Z1, Z4, Z1
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z1, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS    $0x01, Z0, Z1, K1, K1
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z4, Z2, K1, Z2
@@ -4585,7 +4585,7 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
 
@@ -4598,11 +4598,11 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	VXORPS shoalConstants<>+1408(SB), Z1, Z3
 	VXORPS shoalConstants<>+1408(SB), Z0, Z4
 
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	VMOVUPS 128(SI), Z2
@@ -4629,24 +4629,24 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:99: d := to - from
+	// near.go:100: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z3
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
-	// near.go:86: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z3, Z3, Z5
 	VMULPS Z4, Z4, Z3
 	VADDPS Z3, Z5, Z3
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z3, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// near.go:91: if at.D2 <= r2 && !visit(c.Index, at) {
+	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS    $0x01, Z0, Z3, K1, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z4, Z1, K1, Z1
@@ -4656,7 +4656,7 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K2, Z14
@@ -4732,13 +4732,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:105: limit, above, below = a.tooLow, 0, -a.size
+	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:82: for c := range ix.candidates(x, y, z, r) {
+	// near.go:83: for c := range ix.candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -5638,7 +5638,7 @@ gathered27:
 	VANDPS Y1, Y4, Y3
 
 join28:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VMOVUPS 960(SI), Y14
 	VORPS   128(SI), Y14, Y0
 	VMOVUPS 928(SI), Y14
@@ -7074,7 +7074,7 @@ gathered27:
 	VBLENDMPS Z1, Z14, K4, Z3
 
 join28:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VORPS 832(SI), Z9, Z0
 	VORPS 768(SI), Z8, Z1
 
@@ -8169,7 +8169,7 @@ gathered14:
 	VANDPS Y1, Y4, Y3
 
 join15:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VMOVUPS 640(SI), Y14
 	VORPS   96(SI), Y14, Y0
 	VMOVUPS 608(SI), Y14
@@ -9190,7 +9190,7 @@ gathered14:
 	VBLENDMPS Z1, Z14, K4, Z3
 
 join15:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VORPS Z11, Z27, Z0
 	VORPS Z17, Z26, Z1
 

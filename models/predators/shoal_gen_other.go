@@ -7,46 +7,46 @@ package predators
 import (
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_graze(f *asm.Frame) asm.Status {
+func shoalAVX2_graze(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_graze(f *asm.Frame) asm.Status {
+func shoalAVX512_graze(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_prowl(f *asm.Frame) asm.Status {
+func shoalAVX2_prowl(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_prowl(f *asm.Frame) asm.Status {
+func shoalAVX512_prowl(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_hunt(f *asm.Frame) asm.Status {
+func shoalAVX2_hunt(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_hunt(f *asm.Frame) asm.Status {
+func shoalAVX512_hunt(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_sheepFate(f *asm.Frame) asm.Status {
+func shoalAVX2_sheepFate(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_sheepFate(f *asm.Frame) asm.Status {
+func shoalAVX512_sheepFate(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_wolfFate(f *asm.Frame) asm.Status {
+func shoalAVX2_wolfFate(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_wolfFate(f *asm.Frame) asm.Status {
+func shoalAVX512_wolfFate(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/layer/ruletest"
@@ -52,9 +53,9 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 			kerneltest.Soil()
 			switch asm.Active() {
 			case asm.AVX2:
-				return shoalAVX2_ripen(shoalAVX2_ripen(0, len(wait)/3, asm.Base(wait), asm.Base(grown)), len(wait), asm.Base(wait), asm.Base(grown))
+				return shoalAVX2_ripen(shoalAVX2_ripen(0, len(wait)/3, shoalimpl.Base(wait), shoalimpl.Base(grown)), len(wait), shoalimpl.Base(wait), shoalimpl.Base(grown))
 			case asm.AVX512:
-				return shoalAVX512_ripen(shoalAVX512_ripen(0, len(wait)/3, asm.Base(wait), asm.Base(grown)), len(wait), asm.Base(wait), asm.Base(grown))
+				return shoalAVX512_ripen(shoalAVX512_ripen(0, len(wait)/3, shoalimpl.Base(wait), shoalimpl.Base(grown)), len(wait), shoalimpl.Base(wait), shoalimpl.Base(grown))
 			}
 			return 0
 		}),

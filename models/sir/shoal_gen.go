@@ -7,8 +7,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 // If one of these files has moved, run go generate.
@@ -16,34 +15,34 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/models/sir", "2-9739180c57b5d408",
-	asm.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: asm.Digest(shoalSources)},
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-d3d42928518ff984",
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*walk) ShoalKernel() *step.Kernel { return &shoalKernel_walk }
+func (*walk) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_walk }
 
-var shoalKernel_walk = step.Kernel{
+var shoalKernel_walk = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*walk](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Side", Kind: reflect.Float32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Carriers.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Carriers.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Carriers.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
@@ -51,7 +50,7 @@ var shoalKernel_walk = step.Kernel{
 	Scratch:  6080,
 }
 
-func shoalPortable_walk(f *asm.Frame) {
+func shoalPortable_walk(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -114,11 +113,11 @@ func shoalPortable_walk(f *asm.Frame) {
 	v28 := float64(v5)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v29 := uint32(*asm.At[uint64](m0.Base, row))
-		v30 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v31 := *asm.At[float32](m1.Base, row)
-		v32 := *asm.At[float32](m2.Base, row)
-		v33 := uint32(*asm.At[uint8](m3.Base, row))
+		v29 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v30 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v31 := *shoalimpl.At[float32](m1.Base, row)
+		v32 := *shoalimpl.At[float32](m2.Base, row)
+		v33 := uint32(*shoalimpl.At[uint8](m3.Base, row))
 		// philox.go:18
 		v34 := uint32(uint64(v29) * uint64(uint32(0xd2511f53)) >> 32)
 		v35 := v29 * uint32(0xd2511f53)
@@ -310,14 +309,14 @@ func shoalPortable_walk(f *asm.Frame) {
 					v157 := true
 					for {
 						// exact.go:70
-						v158 := math.Float64frombits(asm.Join(v152, v153))
+						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
 						v159 := float64(v158 / v28)
 						v160 := float64(math.Trunc(float64(v159)))
 						v161 := uint32(math.Float64bits(v160) >> 0)
 						v162 := uint32(math.Float64bits(v160) >> 32)
 						v163 := v161 & uint32(0xff000000)
 						// exact.go:71
-						v164 := math.Float64frombits(asm.Join(v163, v162))
+						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
 						v165 := float64(v28 * v164)
 						v166 := v158 - v165
 						v167 := uint32(math.Float64bits(v166) >> 0)
@@ -360,7 +359,7 @@ func shoalPortable_walk(f *asm.Frame) {
 					v182 = v150
 				}
 				// exact.go:73
-				v183 := math.Float64frombits(asm.Join(v181, v182))
+				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
 				v184 := float32(v183)
 				// exact.go:55
 				v185 := v184 < math.Float32frombits(0x0)
@@ -475,14 +474,14 @@ func shoalPortable_walk(f *asm.Frame) {
 					v247 := true
 					for {
 						// exact.go:70
-						v248 := math.Float64frombits(asm.Join(v242, v243))
+						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
 						v249 := float64(v248 / v28)
 						v250 := float64(math.Trunc(float64(v249)))
 						v251 := uint32(math.Float64bits(v250) >> 0)
 						v252 := uint32(math.Float64bits(v250) >> 32)
 						v253 := v251 & uint32(0xff000000)
 						// exact.go:71
-						v254 := math.Float64frombits(asm.Join(v253, v252))
+						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
 						v255 := float64(v28 * v254)
 						v256 := v248 - v255
 						v257 := uint32(math.Float64bits(v256) >> 0)
@@ -525,7 +524,7 @@ func shoalPortable_walk(f *asm.Frame) {
 					v272 = v240
 				}
 				// exact.go:73
-				v273 := math.Float64frombits(asm.Join(v271, v272))
+				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
 				v274 := float32(v273)
 				// exact.go:55
 				v275 := v274 < math.Float32frombits(0x0)
@@ -557,29 +556,29 @@ func shoalPortable_walk(f *asm.Frame) {
 		if v281 {
 			v283 = v225
 		}
-		*asm.At[float32](m4.Base, row) = v135
-		*asm.At[float32](m5.Base, row) = v225
+		*shoalimpl.At[float32](m4.Base, row) = v135
+		*shoalimpl.At[float32](m5.Base, row) = v225
 		v284 := uint32(0x0)
 		if v281 {
 			v284 = uint32(0x1)
 		}
-		*asm.At[bool](m6.Base, row) = v284 != 0
-		*asm.At[float32](m7.Base, row) = v282
-		*asm.At[float32](m8.Base, row) = v283
+		*shoalimpl.At[bool](m6.Base, row) = v284 != 0
+		*shoalimpl.At[float32](m7.Base, row) = v282
+		*shoalimpl.At[float32](m8.Base, row) = v283
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*spread) ShoalKernel() *step.Kernel { return &shoalKernel_spread }
+func (*spread) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_spread }
 
-var shoalKernel_spread = step.Kernel{
+var shoalKernel_spread = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*spread](),
 	Stale: shoalStale,
-	Words: []step.Word{
-		{Path: "c.key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.key.bits.w3", Kind: reflect.Uint32, High: false},
+	Words: []shoalimpl.Word{
+		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
+		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Radius", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
 		{Path: "r.Carriers.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
@@ -592,18 +591,18 @@ var shoalKernel_spread = step.Kernel{
 		{Path: "r.Beta", Kind: reflect.Float32, High: false},
 		{Path: "r.Duration", Kind: reflect.Int32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: step.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
-		{Use: step.Read, Path: "", Leaf: "Ill", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: step.Write, Path: "", Leaf: "State", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "", Leaf: "Ill", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Ill", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Write, Path: "", Leaf: "State", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Ill", Kind: reflect.Int32},
 	},
-	Sites: []step.Site{
+	Sites: []shoalimpl.Site{
 		{Path: "r.Carriers.spatialIn.list.index", Cost: 10},
 	},
 	OrderBy: []string{
@@ -616,7 +615,7 @@ var shoalKernel_spread = step.Kernel{
 	Scratch:  2944,
 }
 
-func shoalPortable_spread(f *asm.Frame) {
+func shoalPortable_spread(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -641,15 +640,15 @@ func shoalPortable_spread(f *asm.Frame) {
 	v12 := math.Float32frombits(f.Words[12])
 	v13 := math.Float32frombits(f.Words[13])
 	v14 := f.Words[14]
-	// near.go:81
+	// near.go:82
 	v15 := float32(v4 * v4)
-	// near.go:104
+	// near.go:105
 	v16 := -v5
-	// near.go:105
+	// near.go:106
 	v17 := -v6
-	// near.go:104
-	v18 := -v9
 	// near.go:105
+	v18 := -v9
+	// near.go:106
 	v19 := -v10
 	// philox.go:19
 	v20 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
@@ -694,18 +693,18 @@ func shoalPortable_spread(f *asm.Frame) {
 	v40 := v38 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v41 := uint32(*asm.At[uint64](m0.Base, row))
-		v42 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v43 := *asm.At[float32](m1.Base, row)
-		v44 := *asm.At[float32](m2.Base, row)
-		v45 := uint32(*asm.At[uint8](m3.Base, row))
-		v46 := uint32(*asm.At[int32](m4.Base, row))
+		v41 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v42 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v43 := *shoalimpl.At[float32](m1.Base, row)
+		v44 := *shoalimpl.At[float32](m2.Base, row)
+		v45 := uint32(*shoalimpl.At[uint8](m3.Base, row))
+		v46 := uint32(*shoalimpl.At[int32](m4.Base, row))
 		// rules.go:53
 		v47 := v45 == uint32(0x0)
 		v48 := !v47
 		v49 := uint32(0x0)
 		if v47 {
-			// near.go:82
+			// near.go:83
 			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v43, v44, math.Float32frombits(0x0), v4, 1, 1
 			v50 := math.Float32frombits(0x0)
 			v51 := true
@@ -718,7 +717,7 @@ func shoalPortable_spread(f *asm.Frame) {
 				if v52 {
 					v55 := f.Tiles[0].X[0]
 					v56 := f.Tiles[0].Y[0]
-					// near.go:104
+					// near.go:105
 					v57 := v7 - v55
 					v58 := v57 < v16
 					v59 := v5
@@ -747,39 +746,39 @@ func shoalPortable_spread(f *asm.Frame) {
 					if v63 {
 						v66 = v19
 					}
-					// near.go:82
+					// near.go:83
 					v67 := v50
 					for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
 						v69 := uint32(hits[v68])
-						// near.go:84
-						v70 := *asm.At[float32](m5.Base, int(v69))
-						// near.go:99
+						// near.go:85
+						v70 := *shoalimpl.At[float32](m5.Base, int(v69))
+						// near.go:100
 						v71 := v70 - v55
-						// near.go:107
+						// near.go:108
 						v72 := v59 < v71
 						v73 := v61
 						if v72 {
 							v73 = v60
 						}
-						// near.go:110
+						// near.go:111
 						v74 := v71 - v73
-						// near.go:85
-						v75 := *asm.At[float32](m6.Base, int(v69))
-						// near.go:99
+						// near.go:86
+						v75 := *shoalimpl.At[float32](m6.Base, int(v69))
+						// near.go:100
 						v76 := v75 - v56
-						// near.go:107
+						// near.go:108
 						v77 := v64 < v76
 						v78 := v66
 						if v77 {
 							v78 = v65
 						}
-						// near.go:110
+						// near.go:111
 						v79 := v76 - v78
-						// near.go:86
+						// near.go:87
 						v80 := float32(v74 * v74)
 						v81 := float32(v79 * v79)
 						v82 := v80 + v81
-						// near.go:91
+						// near.go:92
 						v83 := v82 <= v15
 						v84 := v67
 						if v83 {
@@ -791,7 +790,7 @@ func shoalPortable_spread(f *asm.Frame) {
 						}
 						v67 = v84
 					}
-					// near.go:82
+					// near.go:83
 					v88 := v67
 					v54 = v88
 				}
@@ -802,19 +801,19 @@ func shoalPortable_spread(f *asm.Frame) {
 					v92 := v50
 					for v93, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v93 < len(hits); v93++ {
 						v94 := uint32(hits[v93])
-						// near.go:84
-						v95 := *asm.At[float32](m5.Base, int(v94))
-						// near.go:99
-						v96 := v95 - v90
 						// near.go:85
-						v97 := *asm.At[float32](m6.Base, int(v94))
-						// near.go:99
-						v98 := v97 - v91
+						v95 := *shoalimpl.At[float32](m5.Base, int(v94))
+						// near.go:100
+						v96 := v95 - v90
 						// near.go:86
+						v97 := *shoalimpl.At[float32](m6.Base, int(v94))
+						// near.go:100
+						v98 := v97 - v91
+						// near.go:87
 						v99 := float32(v96 * v96)
 						v100 := float32(v98 * v98)
 						v101 := v99 + v100
-						// near.go:91
+						// near.go:92
 						v102 := v101 <= v15
 						v103 := v92
 						if v102 {
@@ -826,7 +825,7 @@ func shoalPortable_spread(f *asm.Frame) {
 						}
 						v92 = v103
 					}
-					// near.go:82
+					// near.go:83
 					v107 := v92
 					v89 = v107
 				}
@@ -972,7 +971,7 @@ func shoalPortable_spread(f *asm.Frame) {
 			}
 			v184, v185 = v187, v188
 		}
-		*asm.At[uint8](m7.Base, row) = uint8(v184)
-		*asm.At[int32](m8.Base, row) = int32(v185)
+		*shoalimpl.At[uint8](m7.Base, row) = uint8(v184)
+		*shoalimpl.At[int32](m8.Base, row) = int32(v185)
 	}
 }

@@ -5,17 +5,17 @@
 package sir
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
 //go:noescape
-func shoalAVX2_walk(f *asm.Frame) asm.Status
+func shoalAVX2_walk(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_walk(f *asm.Frame) asm.Status
+func shoalAVX512_walk(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX2_spread(f *asm.Frame) asm.Status
+func shoalAVX2_spread(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
-func shoalAVX512_spread(f *asm.Frame) asm.Status
+func shoalAVX512_spread(f *shoalimpl.Frame) shoalimpl.Status

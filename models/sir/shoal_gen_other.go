@@ -5,21 +5,21 @@
 package sir
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_walk(f *asm.Frame) asm.Status {
+func shoalAVX2_walk(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_walk(f *asm.Frame) asm.Status {
+func shoalAVX512_walk(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_spread(f *asm.Frame) asm.Status {
+func shoalAVX2_spread(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_spread(f *asm.Frame) asm.Status {
+func shoalAVX512_spread(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -7,29 +7,28 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/step"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = asm.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-9739180c57b5d408")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-d3d42928518ff984")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*WriteGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid2D }
+func (*WriteGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteGrid2D }
 
-var shoalKernel_WriteGrid2D = step.Kernel{
+var shoalKernel_WriteGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteGrid2D](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
-		{Use: step.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_WriteGrid2D,
 	AVX512:   shoalAVX512_WriteGrid2D,
@@ -37,7 +36,7 @@ var shoalKernel_WriteGrid2D = step.Kernel{
 	Scratch:  128,
 }
 
-func shoalPortable_WriteGrid2D(f *asm.Frame) {
+func shoalPortable_WriteGrid2D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -50,11 +49,11 @@ func shoalPortable_WriteGrid2D(f *asm.Frame) {
 	m9 := f.Views[9]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[int32](m1.Base, row))
-		v2 := uint32(*asm.At[int32](m2.Base, row))
-		v3 := uint32(*asm.At[uint8](m3.Base, row))
-		v4 := asm.Bit(*asm.At[bool](m4.Base, row))
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v2 := uint32(*shoalimpl.At[int32](m2.Base, row))
+		v3 := uint32(*shoalimpl.At[uint8](m3.Base, row))
+		v4 := shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, row))
 		v5 := v4 == uint32(0x0)
 		// probe.go:54
 		v6 := v2
@@ -77,21 +76,21 @@ func shoalPortable_WriteGrid2D(f *asm.Frame) {
 		if v5 {
 			v10 = uint32(0x0)
 		}
-		*asm.At[bool](m5.Base, row) = v10 != 0
-		*asm.At[int32](m6.Base, row) = int32(v6)
-		*asm.At[uint8](m7.Base, row) = uint8(v7)
-		*asm.At[int32](m8.Base, row) = int32(v8)
-		*asm.At[int32](m9.Base, row) = int32(v9)
+		*shoalimpl.At[bool](m5.Base, row) = v10 != 0
+		*shoalimpl.At[int32](m6.Base, row) = int32(v6)
+		*shoalimpl.At[uint8](m7.Base, row) = uint8(v7)
+		*shoalimpl.At[int32](m8.Base, row) = int32(v8)
+		*shoalimpl.At[int32](m9.Base, row) = int32(v9)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*ReadGrid2D) ShoalKernel() *step.Kernel { return &shoalKernel_ReadGrid2D }
+func (*ReadGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadGrid2D }
 
-var shoalKernel_ReadGrid2D = step.Kernel{
+var shoalKernel_ReadGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid2D](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
@@ -104,21 +103,21 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: step.Table, Path: "r.From.gridIn.list.lattice.written", Leaf: "", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
-		{Use: step.Write, Path: "", Leaf: "Got.Moore", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.VonNeumann", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.FirstFull.Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Got.FirstFull.Tag", Kind: reflect.Uint8},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.lattice.written", Leaf: "", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Moore", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.VonNeumann", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.FirstFull.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.FirstFull.Tag", Kind: reflect.Uint8},
 	},
 	AVX2:     shoalAVX2_ReadGrid2D,
 	AVX512:   shoalAVX512_ReadGrid2D,
@@ -126,7 +125,7 @@ var shoalKernel_ReadGrid2D = step.Kernel{
 	Scratch:  12096,
 }
 
-func shoalPortable_ReadGrid2D(f *asm.Frame) {
+func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -167,23 +166,23 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 	v18 := v7 + v8
 	v19 := v9 + v10
 	// grid_rule.go:167
-	v20 := uint32(asm.Min(int32(v7), int32(2)))
+	v20 := uint32(shoalimpl.Min(int32(v7), int32(2)))
 	// grid_rule.go:105
 	v21 := uint32(0x0) - v20
 	v22 := int32(v20) < int32(v21)
 	v23 := !v22
 	// grid_rule.go:167
-	v24 := uint32(asm.Min(int32(v9), int32(2)))
+	v24 := uint32(shoalimpl.Min(int32(v9), int32(2)))
 	// grid_rule.go:108
 	v25 := uint32(0x0) - v24
 	v26 := int32(v24) < int32(v25)
 	v27 := !v26
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v28 := uint32(*asm.At[int32](m0.Base, row))
-		v29 := uint32(*asm.At[int32](m1.Base, row))
-		v30 := uint32(*asm.At[int32](m2.Base, row))
-		v31 := asm.Bit(*asm.At[bool](m3.Base, row))
+		v28 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v29 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v30 := uint32(*shoalimpl.At[int32](m2.Base, row))
+		v31 := shoalimpl.Bit(*shoalimpl.At[bool](m3.Base, row))
 		v32 := v31 == uint32(0x0)
 		v33 := !v32
 		// grid_rule.go:159
@@ -234,11 +233,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v53 {
 					// grid_rule.go:193
 					if v12 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v55 := float64(int32(v50))
 					v56 := float64(v55 / v13)
-					v57 := asm.Truncate(v56)
+					v57 := shoalimpl.Truncate(v56)
 					v58 := v0 * v57
 					v59 := v50 - v58
 					v60 := int32(v59) < int32(0)
@@ -289,11 +288,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v75 {
 					// grid_rule.go:193
 					if v16 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v77 := float64(int32(v72))
 					v78 := float64(v77 / v17)
-					v79 := asm.Truncate(v78)
+					v79 := shoalimpl.Truncate(v78)
 					v80 := v1 * v79
 					v81 := v72 - v80
 					v82 := int32(v81) < int32(0)
@@ -349,7 +348,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		v99 := v98 < v5
 		v100 := !v99
 		if v100 {
-			panic(asm.IndexFault("grid_rule.go:33", v98, v5))
+			panic(shoalimpl.IndexFault("grid_rule.go:33", v98, v5))
 		}
 		var v101 uint32
 		if v99 {
@@ -405,11 +404,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v121 {
 					// grid_rule.go:193
 					if v12 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v123 := float64(int32(v118))
 					v124 := float64(v123 / v13)
-					v125 := asm.Truncate(v124)
+					v125 := shoalimpl.Truncate(v124)
 					v126 := v0 * v125
 					v127 := v118 - v126
 					v128 := int32(v127) < int32(0)
@@ -460,11 +459,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v143 {
 					// grid_rule.go:193
 					if v16 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v145 := float64(int32(v140))
 					v146 := float64(v145 / v17)
-					v147 := asm.Truncate(v146)
+					v147 := shoalimpl.Truncate(v146)
 					v148 := v1 * v147
 					v149 := v140 - v148
 					v150 := int32(v149) < int32(0)
@@ -522,11 +521,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 		v168 := v167 < v6
 		v169 := !v168
 		if v169 {
-			panic(asm.IndexFault("grid_rule.go:157", v167, v6))
+			panic(shoalimpl.IndexFault("grid_rule.go:157", v167, v6))
 		}
 		var v170 uint32
 		if v168 {
-			v170 = *asm.At[uint32](m6.Base, int(v167))
+			v170 = *shoalimpl.At[uint32](m6.Base, int(v167))
 		}
 		v171 := v166 & uint32(0x1f)
 		v172 := v170 >> v171
@@ -542,7 +541,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v179 {
 				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
@@ -589,11 +588,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v196 {
 						// grid_rule.go:193
 						if v12 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v198 := float64(int32(v193))
 						v199 := float64(v198 / v13)
-						v200 := asm.Truncate(v199)
+						v200 := shoalimpl.Truncate(v199)
 						v201 := v0 * v200
 						v202 := v193 - v201
 						v203 := int32(v202) < int32(0)
@@ -644,11 +643,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v218 {
 						// grid_rule.go:193
 						if v16 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v220 := float64(int32(v215))
 						v221 := float64(v220 / v17)
-						v222 := asm.Truncate(v221)
+						v222 := shoalimpl.Truncate(v221)
 						v223 := v1 * v222
 						v224 := v215 - v223
 						v225 := int32(v224) < int32(0)
@@ -678,7 +677,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v232 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v184, v185 = v188, v210
@@ -689,7 +688,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v234 := v30
 			if v233 {
 				// grid_rule.go:167
-				v235 := uint32(asm.Min(int32(v7), int32(v30)))
+				v235 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v234 = v235
 			}
 			// grid_rule.go:105
@@ -697,7 +696,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v237 := v30
 			if v233 {
 				// grid_rule.go:167
-				v238 := uint32(asm.Min(int32(v7), int32(v30)))
+				v238 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v237 = v238
 			}
 			// grid_rule.go:105
@@ -707,7 +706,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v242 := uint32(0x0)
 			if v240 {
 				// grid_rule.go:167
-				v243 := uint32(asm.Min(int32(v9), int32(v30)))
+				v243 := uint32(shoalimpl.Min(int32(v9), int32(v30)))
 				// grid_rule.go:107
 				v244 := v30
 				if v233 {
@@ -718,7 +717,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				v246 := int32(v244) < int32(v245)
 				v247 := !v246
 				// grid_rule.go:167
-				v248 := uint32(asm.Min(int32(v7), int32(v30)))
+				v248 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				// grid_rule.go:105
 				v249 := v30
 				if v233 {
@@ -842,7 +841,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 									v315 := v314 < v5
 									v316 := !v315
 									if v316 {
-										panic(asm.IndexFault("grid_rule.go:112", v314, v5))
+										panic(shoalimpl.IndexFault("grid_rule.go:112", v314, v5))
 									}
 									// probe.go:71
 									var v317 uint32
@@ -930,7 +929,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			if v179 {
 				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
@@ -977,11 +976,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v367 {
 						// grid_rule.go:193
 						if v12 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v369 := float64(int32(v364))
 						v370 := float64(v369 / v13)
-						v371 := asm.Truncate(v370)
+						v371 := shoalimpl.Truncate(v370)
 						v372 := v0 * v371
 						v373 := v364 - v372
 						v374 := int32(v373) < int32(0)
@@ -1032,11 +1031,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v389 {
 						// grid_rule.go:193
 						if v16 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v391 := float64(int32(v386))
 						v392 := float64(v391 / v17)
-						v393 := asm.Truncate(v392)
+						v393 := shoalimpl.Truncate(v392)
 						v394 := v1 * v393
 						v395 := v386 - v394
 						v396 := int32(v395) < int32(0)
@@ -1066,7 +1065,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v403 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v355, v356 = v359, v381
@@ -1075,7 +1074,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v404 := v30
 			if v233 {
 				// grid_rule.go:167
-				v405 := uint32(asm.Min(int32(v7), int32(v30)))
+				v405 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v404 = v405
 			}
 			// grid_rule.go:105
@@ -1083,7 +1082,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v407 := v30
 			if v233 {
 				// grid_rule.go:167
-				v408 := uint32(asm.Min(int32(v7), int32(v30)))
+				v408 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v407 = v408
 			}
 			// grid_rule.go:105
@@ -1093,7 +1092,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			v412 := uint32(0x0)
 			if v410 {
 				// grid_rule.go:167
-				v413 := uint32(asm.Min(int32(v7), int32(v30)))
+				v413 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				// grid_rule.go:105
 				v414 := v30
 				if v233 {
@@ -1148,7 +1147,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v441 := v0 * v428
 					// grid_rule.go:70
 					v442 := uint32(0x0) - v416
-					v443 := uint32(asm.Max(int32(v416), int32(v442)))
+					v443 := uint32(shoalimpl.Max(int32(v416), int32(v442)))
 					v444 := v30 - v443
 					// grid_rule.go:164
 					v445 := int32(1) < int32(v444)
@@ -1157,7 +1156,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					v447 := v444
 					if v446 {
 						// grid_rule.go:167
-						v448 := uint32(asm.Min(int32(v9), int32(v444)))
+						v448 := uint32(shoalimpl.Min(int32(v9), int32(v444)))
 						v447 = v448
 					}
 					// grid_rule.go:108
@@ -1234,7 +1233,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 									v490 := v489 < v5
 									v491 := !v490
 									if v491 {
-										panic(asm.IndexFault("grid_rule.go:112", v489, v5))
+										panic(shoalimpl.IndexFault("grid_rule.go:112", v489, v5))
 									}
 									// probe.go:74
 									var v492 uint32
@@ -1362,11 +1361,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v542 {
 						// grid_rule.go:193
 						if v12 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v544 := float64(int32(v539))
 						v545 := float64(v544 / v13)
-						v546 := asm.Truncate(v545)
+						v546 := shoalimpl.Truncate(v545)
 						v547 := v0 * v546
 						v548 := v539 - v547
 						v549 := int32(v548) < int32(0)
@@ -1417,11 +1416,11 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 					if v564 {
 						// grid_rule.go:193
 						if v16 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v566 := float64(int32(v561))
 						v567 := float64(v566 / v17)
-						v568 := asm.Truncate(v567)
+						v568 := shoalimpl.Truncate(v567)
 						v569 := v1 * v568
 						v570 := v561 - v569
 						v571 := int32(v570) < int32(0)
@@ -1451,7 +1450,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 				if v578 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v530, v531 = v534, v556
@@ -1601,7 +1600,7 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 									v671 := v670 < v5
 									v672 := !v671
 									if v672 {
-										panic(asm.IndexFault("grid_rule.go:112", v670, v5))
+										panic(shoalimpl.IndexFault("grid_rule.go:112", v670, v5))
 									}
 									// probe.go:77
 									var v673 uint32
@@ -1749,39 +1748,39 @@ func shoalPortable_ReadGrid2D(f *asm.Frame) {
 			}
 			v175, v176, v177, v178 = v350, v525, v729, v730
 		}
-		*asm.At[int32](m7.Base, row) = int32(v101)
-		*asm.At[uint8](m8.Base, row) = uint8(v102)
+		*shoalimpl.At[int32](m7.Base, row) = int32(v101)
+		*shoalimpl.At[uint8](m8.Base, row) = uint8(v102)
 		v731 := uint32(0x1)
 		if v174 {
 			v731 = uint32(0x0)
 		}
-		*asm.At[bool](m9.Base, row) = v731 != 0
-		*asm.At[uint32](m10.Base, row) = uint32(v175)
-		*asm.At[uint32](m11.Base, row) = uint32(v176)
-		*asm.At[int32](m12.Base, row) = int32(v177)
-		*asm.At[uint8](m13.Base, row) = uint8(v178)
+		*shoalimpl.At[bool](m9.Base, row) = v731 != 0
+		*shoalimpl.At[uint32](m10.Base, row) = uint32(v175)
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v176)
+		*shoalimpl.At[int32](m12.Base, row) = int32(v177)
+		*shoalimpl.At[uint8](m13.Base, row) = uint8(v178)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*WriteGrid3D) ShoalKernel() *step.Kernel { return &shoalKernel_WriteGrid3D }
+func (*WriteGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteGrid3D }
 
-var shoalKernel_WriteGrid3D = step.Kernel{
+var shoalKernel_WriteGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteGrid3D](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
-		{Use: step.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.gridOut.at[2]", Leaf: "", Kind: reflect.Int32},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.draft.msgs.col", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[0]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[1]", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.gridOut.at[2]", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_WriteGrid3D,
 	AVX512:   shoalAVX512_WriteGrid3D,
@@ -1789,7 +1788,7 @@ var shoalKernel_WriteGrid3D = step.Kernel{
 	Scratch:  128,
 }
 
-func shoalPortable_WriteGrid3D(f *asm.Frame) {
+func shoalPortable_WriteGrid3D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -1804,12 +1803,12 @@ func shoalPortable_WriteGrid3D(f *asm.Frame) {
 	m11 := f.Views[11]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[int32](m0.Base, row))
-		v1 := uint32(*asm.At[int32](m1.Base, row))
-		v2 := uint32(*asm.At[int32](m2.Base, row))
-		v3 := uint32(*asm.At[int32](m3.Base, row))
-		v4 := uint32(*asm.At[uint8](m4.Base, row))
-		v5 := asm.Bit(*asm.At[bool](m5.Base, row))
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v2 := uint32(*shoalimpl.At[int32](m2.Base, row))
+		v3 := uint32(*shoalimpl.At[int32](m3.Base, row))
+		v4 := uint32(*shoalimpl.At[uint8](m4.Base, row))
+		v5 := shoalimpl.Bit(*shoalimpl.At[bool](m5.Base, row))
 		v6 := v5 == uint32(0x0)
 		// probe.go:91
 		v7 := v3
@@ -1836,22 +1835,22 @@ func shoalPortable_WriteGrid3D(f *asm.Frame) {
 		if v6 {
 			v12 = uint32(0x0)
 		}
-		*asm.At[bool](m6.Base, row) = v12 != 0
-		*asm.At[int32](m7.Base, row) = int32(v7)
-		*asm.At[uint8](m8.Base, row) = uint8(v8)
-		*asm.At[int32](m9.Base, row) = int32(v9)
-		*asm.At[int32](m10.Base, row) = int32(v10)
-		*asm.At[int32](m11.Base, row) = int32(v11)
+		*shoalimpl.At[bool](m6.Base, row) = v12 != 0
+		*shoalimpl.At[int32](m7.Base, row) = int32(v7)
+		*shoalimpl.At[uint8](m8.Base, row) = uint8(v8)
+		*shoalimpl.At[int32](m9.Base, row) = int32(v9)
+		*shoalimpl.At[int32](m10.Base, row) = int32(v10)
+		*shoalimpl.At[int32](m11.Base, row) = int32(v11)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*ReadGrid3D) ShoalKernel() *step.Kernel { return &shoalKernel_ReadGrid3D }
+func (*ReadGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadGrid3D }
 
-var shoalKernel_ReadGrid3D = step.Kernel{
+var shoalKernel_ReadGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid3D](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.gridIn.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
@@ -1868,22 +1867,22 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 		{Path: "r.From.gridIn.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
 		{Path: "r.From.gridIn.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
 	},
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.gridIn.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: step.Table, Path: "r.From.gridIn.list.lattice.written", Leaf: "", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
-		{Use: step.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
-		{Use: step.Write, Path: "", Leaf: "Got.Moore", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.VonNeumann", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.FirstFull.Value", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Got.FirstFull.Tag", Kind: reflect.Uint8},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Table, Path: "r.From.gridIn.list.lattice.written", Leaf: "", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Moore", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.VonNeumann", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.FirstFull.Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.FirstFull.Tag", Kind: reflect.Uint8},
 	},
 	AVX2:     shoalAVX2_ReadGrid3D,
 	AVX512:   shoalAVX512_ReadGrid3D,
@@ -1891,7 +1890,7 @@ var shoalKernel_ReadGrid3D = step.Kernel{
 	Scratch:  16384,
 }
 
-func shoalPortable_ReadGrid3D(f *asm.Frame) {
+func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -1944,30 +1943,30 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 	v27 := v11 + v12
 	v28 := v13 + v14
 	// grid_rule.go:167
-	v29 := uint32(asm.Min(int32(v9), int32(2)))
+	v29 := uint32(shoalimpl.Min(int32(v9), int32(2)))
 	// grid_rule.go:85
 	v30 := uint32(0x0) - v29
 	v31 := int32(v29) < int32(v30)
 	v32 := !v31
 	// grid_rule.go:167
-	v33 := uint32(asm.Min(int32(v11), int32(2)))
+	v33 := uint32(shoalimpl.Min(int32(v11), int32(2)))
 	// grid_rule.go:105
 	v34 := uint32(0x0) - v33
 	v35 := int32(v33) < int32(v34)
 	v36 := !v35
 	// grid_rule.go:167
-	v37 := uint32(asm.Min(int32(v13), int32(2)))
+	v37 := uint32(shoalimpl.Min(int32(v13), int32(2)))
 	// grid_rule.go:108
 	v38 := uint32(0x0) - v37
 	v39 := int32(v37) < int32(v38)
 	v40 := !v39
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v41 := uint32(*asm.At[int32](m0.Base, row))
-		v42 := uint32(*asm.At[int32](m1.Base, row))
-		v43 := uint32(*asm.At[int32](m2.Base, row))
-		v44 := uint32(*asm.At[int32](m3.Base, row))
-		v45 := asm.Bit(*asm.At[bool](m4.Base, row))
+		v41 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v42 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v43 := uint32(*shoalimpl.At[int32](m2.Base, row))
+		v44 := uint32(*shoalimpl.At[int32](m3.Base, row))
+		v45 := shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, row))
 		v46 := v45 == uint32(0x0)
 		v47 := !v46
 		// grid_rule.go:159
@@ -2034,11 +2033,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v73 {
 					// grid_rule.go:193
 					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v75 := float64(int32(v70))
 					v76 := float64(v75 / v18)
-					v77 := asm.Truncate(v76)
+					v77 := shoalimpl.Truncate(v76)
 					v78 := v2 * v77
 					v79 := v70 - v78
 					v80 := int32(v79) < int32(0)
@@ -2082,11 +2081,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v93 {
 					// grid_rule.go:193
 					if v20 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v95 := float64(int32(v90))
 					v96 := float64(v95 / v21)
-					v97 := asm.Truncate(v96)
+					v97 := shoalimpl.Truncate(v96)
 					v98 := v0 * v97
 					v99 := v90 - v98
 					v100 := int32(v99) < int32(0)
@@ -2137,11 +2136,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v115 {
 					// grid_rule.go:193
 					if v24 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v117 := float64(int32(v112))
 					v118 := float64(v117 / v25)
-					v119 := asm.Truncate(v118)
+					v119 := shoalimpl.Truncate(v118)
 					v120 := v1 * v119
 					v121 := v112 - v120
 					v122 := int32(v121) < int32(0)
@@ -2211,7 +2210,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v145 := v144 < v7
 		v146 := !v145
 		if v146 {
-			panic(asm.IndexFault("grid_rule.go:36", v144, v7))
+			panic(shoalimpl.IndexFault("grid_rule.go:36", v144, v7))
 		}
 		var v147 uint32
 		if v145 {
@@ -2283,11 +2282,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v173 {
 					// grid_rule.go:193
 					if v17 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v175 := float64(int32(v170))
 					v176 := float64(v175 / v18)
-					v177 := asm.Truncate(v176)
+					v177 := shoalimpl.Truncate(v176)
 					v178 := v2 * v177
 					v179 := v170 - v178
 					v180 := int32(v179) < int32(0)
@@ -2331,11 +2330,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v193 {
 					// grid_rule.go:193
 					if v20 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v195 := float64(int32(v190))
 					v196 := float64(v195 / v21)
-					v197 := asm.Truncate(v196)
+					v197 := shoalimpl.Truncate(v196)
 					v198 := v0 * v197
 					v199 := v190 - v198
 					v200 := int32(v199) < int32(0)
@@ -2386,11 +2385,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v215 {
 					// grid_rule.go:193
 					if v24 {
-						panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
 					v218 := float64(v217 / v25)
-					v219 := asm.Truncate(v218)
+					v219 := shoalimpl.Truncate(v218)
 					v220 := v1 * v219
 					v221 := v212 - v220
 					v222 := int32(v221) < int32(0)
@@ -2462,11 +2461,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 		v246 := v245 < v8
 		v247 := !v246
 		if v247 {
-			panic(asm.IndexFault("grid_rule.go:157", v245, v8))
+			panic(shoalimpl.IndexFault("grid_rule.go:157", v245, v8))
 		}
 		var v248 uint32
 		if v246 {
-			v248 = *asm.At[uint32](m7.Base, int(v245))
+			v248 = *shoalimpl.At[uint32](m7.Base, int(v245))
 		}
 		v249 := v244 & uint32(0x1f)
 		v250 := v248 >> v249
@@ -2482,7 +2481,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v257 {
 				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
@@ -2545,11 +2544,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v280 {
 						// grid_rule.go:193
 						if v17 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v282 := float64(int32(v277))
 						v283 := float64(v282 / v18)
-						v284 := asm.Truncate(v283)
+						v284 := shoalimpl.Truncate(v283)
 						v285 := v2 * v284
 						v286 := v277 - v285
 						v287 := int32(v286) < int32(0)
@@ -2593,11 +2592,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v300 {
 						// grid_rule.go:193
 						if v20 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v302 := float64(int32(v297))
 						v303 := float64(v302 / v21)
-						v304 := asm.Truncate(v303)
+						v304 := shoalimpl.Truncate(v303)
 						v305 := v0 * v304
 						v306 := v297 - v305
 						v307 := int32(v306) < int32(0)
@@ -2648,11 +2647,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v322 {
 						// grid_rule.go:193
 						if v24 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v324 := float64(int32(v319))
 						v325 := float64(v324 / v25)
-						v326 := asm.Truncate(v325)
+						v326 := shoalimpl.Truncate(v325)
 						v327 := v1 * v326
 						v328 := v319 - v327
 						v329 := int32(v328) < int32(0)
@@ -2690,7 +2689,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v339 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v265, v266, v267 = v292, v314, v272
@@ -2701,7 +2700,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v341 := v44
 			if v340 {
 				// grid_rule.go:167
-				v342 := uint32(asm.Min(int32(v9), int32(v44)))
+				v342 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v341 = v342
 			}
 			// grid_rule.go:85
@@ -2709,7 +2708,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v344 := v44
 			if v340 {
 				// grid_rule.go:167
-				v345 := uint32(asm.Min(int32(v9), int32(v44)))
+				v345 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v344 = v345
 			}
 			// grid_rule.go:85
@@ -2719,7 +2718,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v349 := uint32(0x0)
 			if v347 {
 				// grid_rule.go:167
-				v350 := uint32(asm.Min(int32(v11), int32(v44)))
+				v350 := uint32(shoalimpl.Min(int32(v11), int32(v44)))
 				// grid_rule.go:105
 				v351 := v44
 				if v340 {
@@ -2729,7 +2728,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				v353 := int32(v351) < int32(v352)
 				v354 := !v353
 				// grid_rule.go:167
-				v355 := uint32(asm.Min(int32(v13), int32(v44)))
+				v355 := uint32(shoalimpl.Min(int32(v13), int32(v44)))
 				// grid_rule.go:107
 				v356 := v44
 				if v340 {
@@ -2740,7 +2739,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				v358 := int32(v356) < int32(v357)
 				v359 := !v358
 				// grid_rule.go:167
-				v360 := uint32(asm.Min(int32(v9), int32(v44)))
+				v360 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				// grid_rule.go:85
 				v361 := v44
 				if v340 {
@@ -2927,7 +2926,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 												v463 := v462 < v7
 												v464 := !v463
 												if v464 {
-													panic(asm.IndexFault("grid_rule.go:112", v462, v7))
+													panic(shoalimpl.IndexFault("grid_rule.go:112", v462, v7))
 												}
 												// probe.go:108
 												var v465 uint32
@@ -3046,7 +3045,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			if v257 {
 				// grid_rule.go:123
 				if true {
-					panic(asm.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "grid_rule.go:123", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
 			// grid_rule.go:142
@@ -3109,11 +3108,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v533 {
 						// grid_rule.go:193
 						if v17 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v535 := float64(int32(v530))
 						v536 := float64(v535 / v18)
-						v537 := asm.Truncate(v536)
+						v537 := shoalimpl.Truncate(v536)
 						v538 := v2 * v537
 						v539 := v530 - v538
 						v540 := int32(v539) < int32(0)
@@ -3157,11 +3156,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v553 {
 						// grid_rule.go:193
 						if v20 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v555 := float64(int32(v550))
 						v556 := float64(v555 / v21)
-						v557 := asm.Truncate(v556)
+						v557 := shoalimpl.Truncate(v556)
 						v558 := v0 * v557
 						v559 := v550 - v558
 						v560 := int32(v559) < int32(0)
@@ -3212,11 +3211,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v575 {
 						// grid_rule.go:193
 						if v24 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v577 := float64(int32(v572))
 						v578 := float64(v577 / v25)
-						v579 := asm.Truncate(v578)
+						v579 := shoalimpl.Truncate(v578)
 						v580 := v1 * v579
 						v581 := v572 - v580
 						v582 := int32(v581) < int32(0)
@@ -3254,7 +3253,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v592 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v518, v519, v520 = v545, v567, v525
@@ -3263,7 +3262,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v593 := v44
 			if v340 {
 				// grid_rule.go:167
-				v594 := uint32(asm.Min(int32(v9), int32(v44)))
+				v594 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v593 = v594
 			}
 			// grid_rule.go:85
@@ -3271,7 +3270,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v596 := v44
 			if v340 {
 				// grid_rule.go:167
-				v597 := uint32(asm.Min(int32(v9), int32(v44)))
+				v597 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v596 = v597
 			}
 			// grid_rule.go:85
@@ -3281,7 +3280,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			v601 := uint32(0x0)
 			if v599 {
 				// grid_rule.go:167
-				v602 := uint32(asm.Min(int32(v9), int32(v44)))
+				v602 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				// grid_rule.go:85
 				v603 := v44
 				if v340 {
@@ -3338,7 +3337,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v630 {
 						// grid_rule.go:70
 						v632 := uint32(0x0) - v605
-						v633 := uint32(asm.Max(int32(v605), int32(v632)))
+						v633 := uint32(shoalimpl.Max(int32(v605), int32(v632)))
 						v634 := v44 - v633
 						// grid_rule.go:90
 						v635 := v605 == uint32(0x0)
@@ -3348,7 +3347,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v637 := v634
 						if v636 {
 							// grid_rule.go:167
-							v638 := uint32(asm.Min(int32(v11), int32(v634)))
+							v638 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
 							v637 = v638
 						}
 						// grid_rule.go:105
@@ -3356,7 +3355,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 						v640 := v634
 						if v636 {
 							// grid_rule.go:167
-							v641 := uint32(asm.Min(int32(v11), int32(v634)))
+							v641 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
 							v640 = v641
 						}
 						// grid_rule.go:105
@@ -3370,7 +3369,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 							// probe.go:22
 							v647 := v605 * uint32(0x2710)
 							// grid_rule.go:167
-							v648 := uint32(asm.Min(int32(v11), int32(v634)))
+							v648 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
 							// grid_rule.go:105
 							v649 := v634
 							if v636 {
@@ -3426,7 +3425,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v677 := v0 * v676
 								// grid_rule.go:70
 								v678 := uint32(0x0) - v651
-								v679 := uint32(asm.Max(int32(v651), int32(v678)))
+								v679 := uint32(shoalimpl.Max(int32(v651), int32(v678)))
 								v680 := v634 - v679
 								// grid_rule.go:164
 								v681 := int32(1) < int32(v680)
@@ -3435,7 +3434,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 								v683 := v680
 								if v682 {
 									// grid_rule.go:167
-									v684 := uint32(asm.Min(int32(v13), int32(v680)))
+									v684 := uint32(shoalimpl.Min(int32(v13), int32(v680)))
 									v683 = v684
 								}
 								// grid_rule.go:108
@@ -3514,7 +3513,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 												v728 := v727 < v7
 												v729 := !v728
 												if v729 {
-													panic(asm.IndexFault("grid_rule.go:112", v727, v7))
+													panic(shoalimpl.IndexFault("grid_rule.go:112", v727, v7))
 												}
 												// probe.go:111
 												var v730 uint32
@@ -3689,11 +3688,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v798 {
 						// grid_rule.go:193
 						if v17 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v800 := float64(int32(v795))
 						v801 := float64(v800 / v18)
-						v802 := asm.Truncate(v801)
+						v802 := shoalimpl.Truncate(v801)
 						v803 := v2 * v802
 						v804 := v795 - v803
 						v805 := int32(v804) < int32(0)
@@ -3737,11 +3736,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v818 {
 						// grid_rule.go:193
 						if v20 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v820 := float64(int32(v815))
 						v821 := float64(v820 / v21)
-						v822 := asm.Truncate(v821)
+						v822 := shoalimpl.Truncate(v821)
 						v823 := v0 * v822
 						v824 := v815 - v823
 						v825 := int32(v824) < int32(0)
@@ -3792,11 +3791,11 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 					if v840 {
 						// grid_rule.go:193
 						if v24 {
-							panic(asm.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "grid_rule.go:193", Text: "integer divide by zero"})
 						}
 						v842 := float64(int32(v837))
 						v843 := float64(v842 / v25)
-						v844 := asm.Truncate(v843)
+						v844 := shoalimpl.Truncate(v843)
 						v845 := v1 * v844
 						v846 := v837 - v845
 						v847 := int32(v846) < int32(0)
@@ -3834,7 +3833,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 				if v857 {
 					// grid_rule.go:127
 					if true {
-						panic(asm.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "grid_rule.go:127", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v783, v784, v785 = v810, v832, v790
@@ -4069,7 +4068,7 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 												v1008 := v1007 < v7
 												v1009 := !v1008
 												if v1009 {
-													panic(asm.IndexFault("grid_rule.go:112", v1007, v7))
+													panic(shoalimpl.IndexFault("grid_rule.go:112", v1007, v7))
 												}
 												// probe.go:114
 												var v1010 uint32
@@ -4348,42 +4347,42 @@ func shoalPortable_ReadGrid3D(f *asm.Frame) {
 			}
 			v253, v254, v255, v256 = v510, v775, v1140, v1141
 		}
-		*asm.At[int32](m8.Base, row) = int32(v147)
-		*asm.At[uint8](m9.Base, row) = uint8(v148)
+		*shoalimpl.At[int32](m8.Base, row) = int32(v147)
+		*shoalimpl.At[uint8](m9.Base, row) = uint8(v148)
 		v1142 := uint32(0x1)
 		if v252 {
 			v1142 = uint32(0x0)
 		}
-		*asm.At[bool](m10.Base, row) = v1142 != 0
-		*asm.At[uint32](m11.Base, row) = uint32(v253)
-		*asm.At[uint32](m12.Base, row) = uint32(v254)
-		*asm.At[int32](m13.Base, row) = int32(v255)
-		*asm.At[uint8](m14.Base, row) = uint8(v256)
+		*shoalimpl.At[bool](m10.Base, row) = v1142 != 0
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v253)
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v254)
+		*shoalimpl.At[int32](m13.Base, row) = int32(v255)
+		*shoalimpl.At[uint8](m14.Base, row) = uint8(v256)
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*WriteKeys) ShoalKernel() *step.Kernel { return &shoalKernel_WriteKeys }
+func (*WriteKeys) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteKeys }
 
-var shoalKernel_WriteKeys = step.Kernel{
+var shoalKernel_WriteKeys = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteKeys](),
 	Stale: shoalStale,
-	Views: []step.View{
-		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: step.Read, Path: "", Leaf: "Value", Kind: reflect.Int32},
-		{Use: step.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.Bids.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Bids.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Bids.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "r.Sum.reduction.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: step.Write, Path: "r.Quarters.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: step.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: step.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: step.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int64},
-		{Use: step.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Bids.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Bids.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bids.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Sum.reduction.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Quarters.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_WriteKeys,
 	AVX512:   shoalAVX512_WriteKeys,
@@ -4391,7 +4390,7 @@ var shoalKernel_WriteKeys = step.Kernel{
 	Scratch:  320,
 }
 
-func shoalPortable_WriteKeys(f *asm.Frame) {
+func shoalPortable_WriteKeys(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -4409,10 +4408,10 @@ func shoalPortable_WriteKeys(f *asm.Frame) {
 	m14 := f.Views[14]
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v0 := uint32(*asm.At[uint64](m0.Base, row))
-		v1 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v2 := uint32(*asm.At[int32](m1.Base, row))
-		v3 := asm.Bit(*asm.At[bool](m2.Base, row))
+		v0 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v1 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v2 := uint32(*shoalimpl.At[int32](m1.Base, row))
+		v3 := shoalimpl.Bit(*shoalimpl.At[bool](m2.Base, row))
 		v4 := v3 == uint32(0x0)
 		v5 := !v4
 		v6 := v2
@@ -4467,36 +4466,36 @@ func shoalPortable_WriteKeys(f *asm.Frame) {
 			// probe.go:159
 			v35 := float32(int32(v23))
 			// total.go:64
-			v36 := asm.Min(v19, v35)
+			v36 := shoalimpl.Min(v19, v35)
 			// probe.go:160
 			v37 := v2 - uint32(0x1)
 			// total.go:71
-			v38 := uint32(asm.Max(int32(v2), int32(v37)))
+			v38 := uint32(shoalimpl.Max(int32(v2), int32(v37)))
 			v39 := uint32(int32(v38) >> uint32(0x1f))
 			v9, v10, v11, v12, v13, v14, v15, v16, v17 = v19, v25, v29, v33, v34, v36, v38, v39, uint32(0x1)
 		}
-		*asm.At[bool](m3.Base, row) = v17 != 0
-		*asm.At[int32](m4.Base, row) = int32(v6)
-		*asm.At[uint64](m5.Base, row) = uint64(asm.Join(v7, v8))
-		*asm.At[bool](m6.Base, row) = v17 != 0
-		*asm.At[float32](m7.Base, row) = v9
-		*asm.At[uint64](m8.Base, row) = uint64(asm.Join(v7, v8))
-		*asm.At[int64](m9.Base, row) = int64(asm.Join(v10, v11))
-		*asm.At[float64](m10.Base, row) = math.Float64frombits(asm.Join(v12, v13))
-		*asm.At[float32](m11.Base, row) = v14
-		*asm.At[bool](m12.Base, row) = v17 != 0
-		*asm.At[int64](m13.Base, row) = int64(asm.Join(v15, v16))
-		*asm.At[bool](m14.Base, row) = v17 != 0
+		*shoalimpl.At[bool](m3.Base, row) = v17 != 0
+		*shoalimpl.At[int32](m4.Base, row) = int32(v6)
+		*shoalimpl.At[uint64](m5.Base, row) = uint64(shoalimpl.Join(v7, v8))
+		*shoalimpl.At[bool](m6.Base, row) = v17 != 0
+		*shoalimpl.At[float32](m7.Base, row) = v9
+		*shoalimpl.At[uint64](m8.Base, row) = uint64(shoalimpl.Join(v7, v8))
+		*shoalimpl.At[int64](m9.Base, row) = int64(shoalimpl.Join(v10, v11))
+		*shoalimpl.At[float64](m10.Base, row) = math.Float64frombits(shoalimpl.Join(v12, v13))
+		*shoalimpl.At[float32](m11.Base, row) = v14
+		*shoalimpl.At[bool](m12.Base, row) = v17 != 0
+		*shoalimpl.At[int64](m13.Base, row) = int64(shoalimpl.Join(v15, v16))
+		*shoalimpl.At[bool](m14.Base, row) = v17 != 0
 	}
 }
 
 // ShoalKernel returns the compiled form of Step, for the engine.
-func (*ReadKeys) ShoalKernel() *step.Kernel { return &shoalKernel_ReadKeys }
+func (*ReadKeys) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadKeys }
 
-var shoalKernel_ReadKeys = step.Kernel{
+var shoalKernel_ReadKeys = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadKeys](),
 	Stale: shoalStale,
-	Words: []step.Word{
+	Words: []shoalimpl.Word{
 		{Path: "r.From.list.keyed.table.spare", Kind: reflect.Int32, High: false},
 		{Path: "r.From.list.keyed.table.direct", Kind: reflect.Bool, High: false},
 		{Path: "r.From.list.keyed.table.base", Kind: reflect.Uint64, High: false},
@@ -4514,34 +4513,34 @@ var shoalKernel_ReadKeys = step.Kernel{
 		{Path: "r.Bids.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
 		{Path: "r.Bids.list.keyed.table.slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Bids.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: false},
-		{Path: "c.tag", Kind: reflect.Uint64, High: true},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
+		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.From.list.sorted", Kind: reflect.Slice, High: false},
 		{Path: "r.From.list.order", Kind: reflect.Slice, High: false},
 		{Path: "r.From.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 	},
-	Views: []step.View{
-		{Use: step.ReadID},
-		{Use: step.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: step.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.Bids.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.sorted", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.order", Leaf: "", Kind: reflect.Int32},
-		{Use: step.Table, Path: "r.From.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: step.Write, Path: "", Leaf: "Got.Of", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.Others", Kind: reflect.Uint32},
-		{Use: step.Write, Path: "", Leaf: "Got.Count", Kind: reflect.Int32},
-		{Use: step.Write, Path: "", Leaf: "Got.Won", Kind: reflect.Bool},
-		{Use: step.Write, Path: "", Leaf: "Got.Taken", Kind: reflect.Bool},
-		{Use: step.Write, Path: "", Leaf: "Got.Winner", Kind: reflect.Uint64},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.sorted", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.order", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Of", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Count", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Won", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Taken", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Winner", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_ReadKeys,
 	AVX512:   shoalAVX512_ReadKeys,
@@ -4549,7 +4548,7 @@ var shoalKernel_ReadKeys = step.Kernel{
 	Scratch:  16832,
 }
 
-func shoalPortable_ReadKeys(f *asm.Frame) {
+func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 	m0 := f.Views[0]
 	m1 := f.Views[1]
 	m2 := f.Views[2]
@@ -4615,12 +4614,12 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 	v33 := v8 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
-		v34 := uint32(*asm.At[uint64](m0.Base, row))
-		v35 := uint32(uint64(*asm.At[uint64](m0.Base, row)) >> 32)
-		v36 := uint32(*asm.At[uint64](m1.Base, row))
-		v37 := uint32(uint64(*asm.At[uint64](m1.Base, row)) >> 32)
-		v38 := uint32(*asm.At[uint64](m2.Base, row))
-		v39 := uint32(uint64(*asm.At[uint64](m2.Base, row)) >> 32)
+		v34 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v35 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v36 := uint32(*shoalimpl.At[uint64](m1.Base, row))
+		v37 := uint32(uint64(*shoalimpl.At[uint64](m1.Base, row)) >> 32)
+		v38 := uint32(*shoalimpl.At[uint64](m2.Base, row))
+		v39 := uint32(uint64(*shoalimpl.At[uint64](m2.Base, row)) >> 32)
 		// keyed_rule.go:34
 		v40 := uint32(0x0)
 		if v23 {
@@ -4685,7 +4684,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v75 := !v74
 					v76 := v70 && v75
 					if v76 {
-						panic(asm.IndexFault("keyed_rule.go:40", v71, v7))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v71, v7))
 					}
 					v77 := v70 && v74
 					var v78 uint32
@@ -4703,7 +4702,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v85 := false
 							if v25 {
 								if v75 {
-									panic(asm.IndexFault("keyed_rule.go:40", v71, v7))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v71, v7))
 								}
 								var v86 uint32
 								if v74 {
@@ -4746,10 +4745,10 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v98 := v52 < v7
 		v99 := !v98
 		if v99 {
-			panic(asm.IndexFault("keyed_rule.go:45", v52, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v52, v7))
 		}
 		if v99 {
-			panic(asm.IndexFault("keyed_rule.go:45", v52, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v52, v7))
 		}
 		var v100 uint32
 		if v98 {
@@ -4819,7 +4818,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v136 := !v135
 					v137 := v131 && v136
 					if v137 {
-						panic(asm.IndexFault("keyed_rule.go:40", v132, v15))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v132, v15))
 					}
 					v138 := v131 && v135
 					var v139 uint32
@@ -4837,7 +4836,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v146 := false
 							if v31 {
 								if v136 {
-									panic(asm.IndexFault("keyed_rule.go:40", v132, v15))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v132, v15))
 								}
 								var v147 uint32
 								if v135 {
@@ -4880,14 +4879,14 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v159 := v113 < v15
 		v160 := !v159
 		if v160 {
-			panic(asm.IndexFault("keyed_rule.go:45", v113, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v113, v15))
 		}
 		var v161 uint32
 		if v159 {
 			v161 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v113)*m8.Stride)))
 		}
 		if v160 {
-			panic(asm.IndexFault("keyed_rule.go:45", v113, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v113, v15))
 		}
 		var v162 uint32
 		if v159 {
@@ -4902,22 +4901,22 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 			v166 := v161 < v16
 			v167 := !v166
 			if v167 {
-				panic(asm.IndexFault("keyed_rule.go:109", v161, v16))
+				panic(shoalimpl.IndexFault("keyed_rule.go:109", v161, v16))
 			}
 			var v168 uint32
 			if v166 {
-				v168 = uint32(*asm.At[uint64](m10.Base, int(v161)))
+				v168 = uint32(*shoalimpl.At[uint64](m10.Base, int(v161)))
 			}
 			var v169 uint32
 			if v166 {
-				v169 = uint32(uint64(*asm.At[uint64](m10.Base, int(v161))) >> 32)
+				v169 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v161))) >> 32)
 			}
 			v164, v165 = v168, v169
 		}
 		// keyed_rule.go:94
 		v170 := false
 		if v163 {
-			// ctx.go:41
+			// ctx.go:22
 			v171 := v17 | v34
 			v172 := v18 | v35
 			// keyed_rule.go:94
@@ -4991,7 +4990,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v212 := !v211
 					v213 := v207 && v212
 					if v213 {
-						panic(asm.IndexFault("keyed_rule.go:40", v208, v15))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v208, v15))
 					}
 					v214 := v207 && v211
 					var v215 uint32
@@ -5009,7 +5008,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v222 := false
 							if v31 {
 								if v212 {
-									panic(asm.IndexFault("keyed_rule.go:40", v208, v15))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v208, v15))
 								}
 								var v223 uint32
 								if v211 {
@@ -5052,10 +5051,10 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v235 := v189 < v15
 		v236 := !v235
 		if v236 {
-			panic(asm.IndexFault("keyed_rule.go:45", v189, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v189, v15))
 		}
 		if v236 {
-			panic(asm.IndexFault("keyed_rule.go:45", v189, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v189, v15))
 		}
 		var v237 uint32
 		if v235 {
@@ -5127,7 +5126,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v274 := !v273
 					v275 := v269 && v274
 					if v275 {
-						panic(asm.IndexFault("keyed_rule.go:40", v270, v15))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v270, v15))
 					}
 					v276 := v269 && v273
 					var v277 uint32
@@ -5145,7 +5144,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v284 := false
 							if v31 {
 								if v274 {
-									panic(asm.IndexFault("keyed_rule.go:40", v270, v15))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v270, v15))
 								}
 								var v285 uint32
 								if v273 {
@@ -5188,14 +5187,14 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v297 := v251 < v15
 		v298 := !v297
 		if v298 {
-			panic(asm.IndexFault("keyed_rule.go:45", v251, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v251, v15))
 		}
 		var v299 uint32
 		if v297 {
 			v299 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v251)*m8.Stride)))
 		}
 		if v298 {
-			panic(asm.IndexFault("keyed_rule.go:45", v251, v15))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v251, v15))
 		}
 		var v300 uint32
 		if v297 {
@@ -5210,15 +5209,15 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 			v304 := v299 < v16
 			v305 := !v304
 			if v305 {
-				panic(asm.IndexFault("keyed_rule.go:109", v299, v16))
+				panic(shoalimpl.IndexFault("keyed_rule.go:109", v299, v16))
 			}
 			var v306 uint32
 			if v304 {
-				v306 = uint32(*asm.At[uint64](m10.Base, int(v299)))
+				v306 = uint32(*shoalimpl.At[uint64](m10.Base, int(v299)))
 			}
 			var v307 uint32
 			if v304 {
-				v307 = uint32(uint64(*asm.At[uint64](m10.Base, int(v299))) >> 32)
+				v307 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v299))) >> 32)
 			}
 			v302, v303 = v306, v307
 		}
@@ -5286,7 +5285,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v343 := !v342
 					v344 := v338 && v343
 					if v344 {
-						panic(asm.IndexFault("keyed_rule.go:40", v339, v7))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v339, v7))
 					}
 					v345 := v338 && v342
 					var v346 uint32
@@ -5304,7 +5303,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v353 := false
 							if v25 {
 								if v343 {
-									panic(asm.IndexFault("keyed_rule.go:40", v339, v7))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v339, v7))
 								}
 								var v354 uint32
 								if v342 {
@@ -5347,14 +5346,14 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v366 := v320 < v7
 		v367 := !v366
 		if v367 {
-			panic(asm.IndexFault("keyed_rule.go:45", v320, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v320, v7))
 		}
 		var v368 uint32
 		if v366 {
 			v368 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v320)*m11.Stride)))
 		}
 		if v367 {
-			panic(asm.IndexFault("keyed_rule.go:45", v320, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v320, v7))
 		}
 		var v369 uint32
 		if v366 {
@@ -5379,13 +5378,13 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 				v382 := !v381
 				v383 := v373 && v382
 				if v383 {
-					panic(asm.IndexFault("keyed_rule.go:59", v380, v19))
+					panic(shoalimpl.IndexFault("keyed_rule.go:59", v380, v19))
 				}
 				v384 := v373 && v381
 				// probe.go:177
 				var v385 uint32
 				if v384 {
-					v385 = uint32(*asm.At[int32](m12.Base, int(v380)))
+					v385 = uint32(*shoalimpl.At[int32](m12.Base, int(v380)))
 				}
 				// probe.go:16
 				v386 := v375 * uint32(0x1f)
@@ -5482,7 +5481,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v434 := !v433
 					v435 := v429 && v434
 					if v435 {
-						panic(asm.IndexFault("keyed_rule.go:40", v430, v7))
+						panic(shoalimpl.IndexFault("keyed_rule.go:40", v430, v7))
 					}
 					v436 := v429 && v433
 					var v437 uint32
@@ -5500,7 +5499,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 							v444 := false
 							if v25 {
 								if v434 {
-									panic(asm.IndexFault("keyed_rule.go:40", v430, v7))
+									panic(shoalimpl.IndexFault("keyed_rule.go:40", v430, v7))
 								}
 								var v445 uint32
 								if v433 {
@@ -5543,14 +5542,14 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v457 := v411 < v7
 		v458 := !v457
 		if v458 {
-			panic(asm.IndexFault("keyed_rule.go:45", v411, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v411, v7))
 		}
 		var v459 uint32
 		if v457 {
 			v459 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v411)*m11.Stride)))
 		}
 		if v458 {
-			panic(asm.IndexFault("keyed_rule.go:45", v411, v7))
+			panic(shoalimpl.IndexFault("keyed_rule.go:45", v411, v7))
 		}
 		var v460 uint32
 		if v457 {
@@ -5561,7 +5560,7 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		v462 := false
 		v463 := uint32(0x0)
 		if v461 {
-			// ctx.go:41
+			// ctx.go:22
 			v464 := v17 | v34
 			v465 := v18 | v35
 			// keyed_rule.go:71
@@ -5579,27 +5578,27 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 				v475 := !v474
 				v476 := v466 && v475
 				if v476 {
-					panic(asm.IndexFault("keyed_rule.go:72", v473, v20))
+					panic(shoalimpl.IndexFault("keyed_rule.go:72", v473, v20))
 				}
 				v477 := v466 && v474
 				var v478 uint32
 				if v477 {
-					v478 = uint32(*asm.At[int32](m13.Base, int(v473)))
+					v478 = uint32(*shoalimpl.At[int32](m13.Base, int(v473)))
 				}
 				v479 := v478 < v21
 				v480 := !v479
 				v481 := v466 && v480
 				if v481 {
-					panic(asm.IndexFault("keyed_rule.go:72", v478, v21))
+					panic(shoalimpl.IndexFault("keyed_rule.go:72", v478, v21))
 				}
 				v482 := v466 && v479
 				var v483 uint32
 				if v482 {
-					v483 = uint32(*asm.At[uint64](m14.Base, int(v478)))
+					v483 = uint32(*shoalimpl.At[uint64](m14.Base, int(v478)))
 				}
 				var v484 uint32
 				if v482 {
-					v484 = uint32(uint64(*asm.At[uint64](m14.Base, int(v478))) >> 32)
+					v484 = uint32(uint64(*shoalimpl.At[uint64](m14.Base, int(v478))) >> 32)
 				}
 				v485 := v464 == v483
 				v486 := v465 == v484
@@ -5611,12 +5610,12 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 					v491 := v473 < v19
 					v492 := !v491
 					if v492 {
-						panic(asm.IndexFault("keyed_rule.go:72", v473, v19))
+						panic(shoalimpl.IndexFault("keyed_rule.go:72", v473, v19))
 					}
 					// probe.go:180
 					var v493 uint32
 					if v491 {
-						v493 = uint32(*asm.At[int32](m12.Base, int(v473)))
+						v493 = uint32(*shoalimpl.At[int32](m12.Base, int(v473)))
 					}
 					// probe.go:16
 					v494 := v468 * uint32(0x1f)
@@ -5651,19 +5650,19 @@ func shoalPortable_ReadKeys(f *asm.Frame) {
 		if v505 {
 			v506 = v463
 		}
-		*asm.At[uint32](m15.Base, row) = uint32(v398)
-		*asm.At[uint32](m16.Base, row) = uint32(v506)
-		*asm.At[int32](m17.Base, row) = int32(v100)
+		*shoalimpl.At[uint32](m15.Base, row) = uint32(v398)
+		*shoalimpl.At[uint32](m16.Base, row) = uint32(v506)
+		*shoalimpl.At[int32](m17.Base, row) = int32(v100)
 		v507 := uint32(0x0)
 		if v176 {
 			v507 = uint32(0x1)
 		}
-		*asm.At[bool](m18.Base, row) = v507 != 0
+		*shoalimpl.At[bool](m18.Base, row) = v507 != 0
 		v508 := uint32(0x0)
 		if v238 {
 			v508 = uint32(0x1)
 		}
-		*asm.At[bool](m19.Base, row) = v508 != 0
-		*asm.At[uint64](m20.Base, row) = uint64(asm.Join(v302, v303))
+		*shoalimpl.At[bool](m19.Base, row) = v508 != 0
+		*shoalimpl.At[uint64](m20.Base, row) = uint64(shoalimpl.Join(v302, v303))
 	}
 }

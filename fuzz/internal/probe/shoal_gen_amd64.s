@@ -14056,7 +14056,7 @@ gathered25:
 	VANDPS Y1, Y4, Y2
 
 join26:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VMOVUPS 1440(SI), Y14
 	VORPS   736(SI), Y14, Y14
 	VMOVUPS Y14, 736(SI)
@@ -16772,7 +16772,7 @@ gathered25:
 	VBLENDMPS Z1, Z14, K4, Z1
 
 join26:
-	// ctx.go:41: func (c *Ctx) Sender() uint64 { return c.tag | c.agent.id }
+	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VORPS 1792(SI), Z26, Z26
 	VORPS 1728(SI), Z21, Z21
 

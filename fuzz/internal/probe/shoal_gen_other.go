@@ -5,53 +5,53 @@
 package probe
 
 import (
-	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func shoalAVX2_WriteGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_WriteGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX512_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_ReadGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX2_ReadGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_ReadGrid2D(f *asm.Frame) asm.Status {
+func shoalAVX512_ReadGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_WriteGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX2_WriteGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_WriteGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX512_WriteGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_ReadGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX2_ReadGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_ReadGrid3D(f *asm.Frame) asm.Status {
+func shoalAVX512_ReadGrid3D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_WriteKeys(f *asm.Frame) asm.Status {
+func shoalAVX2_WriteKeys(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_WriteKeys(f *asm.Frame) asm.Status {
+func shoalAVX512_WriteKeys(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX2_ReadKeys(f *asm.Frame) asm.Status {
+func shoalAVX2_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }
 
-func shoalAVX512_ReadKeys(f *asm.Frame) asm.Status {
+func shoalAVX512_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

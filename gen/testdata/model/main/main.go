@@ -15,9 +15,9 @@ type Shrink struct{ Grow }
 
 func (r *Shrink) Step(c *Cell, _ *step.Ctx) { c.Size -= r.Rate }
 
-func run(name string, rule step.Rule[Cell], o step.Options) {
+func run(name string, rule step.Rule[Cell], o executor.Options) {
 	size, age := []float32{4}, []Age{1}
-	e, err := step.NewExecutor(rule, o)
+	e, err := executor.New(rule, o)
 	if err == nil {
 		_, err = e.Run(context.Background(), &step.Scope{IDs: []uint64{1}}, []unsafe.Pointer{unsafe.Pointer(&size[0]), unsafe.Pointer(&age[0])})
 	}
@@ -29,9 +29,9 @@ func run(name string, rule step.Rule[Cell], o step.Options) {
 }
 
 func main() {
-	run("rule", &Grow{Rate: 3}, step.Options{})
-	run("override", &Shrink{Grow{Rate: 3}}, step.Options{})
-	run("required", &Shrink{}, step.Options{RequireCompiled: true})
+	run("rule", &Grow{Rate: 3}, executor.Options{})
+	run("override", &Shrink{Grow{Rate: 3}}, executor.Options{})
+	run("required", &Shrink{}, executor.Options{RequireCompiled: true})
 	x := []float32{8}
 	fmt.Println("column:", Halve(x), x)
 }

@@ -1,0 +1,57 @@
+package shoalimpl
+
+import "reflect"
+
+// Kernel is a compiled rule. shoalgen writes it, and gives the rule a method, ShoalKernel, that returns it.
+//
+// A kernel knows no memory layout. It names what it reads and writes by paths, which start with r for the rule, a for
+// the agent or c for the [Ctx], and lead through fields, arrays and pointers: "r.Flock.list.x". The executor follows
+// them at each step.
+type Kernel struct {
+	Rule  reflect.Type // The pointer type that was compiled. A type that embeds it runs as plain Go.
+	Stale error        // From [CheckStamp].
+
+	Words   []Word   // The contents of Frame.Words.
+	Views   []Access // The contents of Frame.Views.
+	Sites   []Site   // The neighbour loops, in the order of Frame.Tiles.
+	OrderBy []string // The agent's fields that best predict the first loop's position, or none.
+	Scratch int      // The size of Frame.Scratch.
+
+	Portable     func(*Frame)
+	AVX2, AVX512 func(*Frame) Status
+}
+
+// Word is a number or bool that all agents share, or the length of a slice.
+type Word struct {
+	Path string
+	Kind reflect.Kind
+	High bool // Whether it is the upper half of 64 bits.
+}
+
+// Access is one number in each element of a slice, or in each agent.
+type Access struct {
+	Use  Use
+	Path string // The slice. Empty for the agents.
+	Leaf string // The number, named as by [Leaves].
+	Kind reflect.Kind
+	// Sites lists the loops whose candidates index the slice without a bounds check.
+	Sites []int
+}
+
+// Use says how a kernel uses a [Access].
+type Use uint8
+
+// The uses of a view. All but Table go by row.
+const (
+	Table Use = iota
+	Read
+	Write
+	ReadID
+	WriteDead
+)
+
+// Site is a neighbour loop.
+type Site struct {
+	Path string // The [Search].
+	Cost int    // For Tile.Cost.
+}

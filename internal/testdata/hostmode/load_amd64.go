@@ -1,0 +1,3 @@
+package hostmode
+
+func load(mxcsr uint32)
