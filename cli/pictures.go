@@ -6,8 +6,8 @@ import (
 	"image/png"
 	"io"
 
+	"github.com/shoal/shoal/cli/internal/picture"
 	"github.com/shoal/shoal/cli/model"
-	"github.com/shoal/shoal/cli/picture"
 	"github.com/shoal/shoal/internal/atomicfile"
 )
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shoal/shoal/cli/internal/picture"
+	"github.com/shoal/shoal/cli/internal/record"
 	"github.com/shoal/shoal/cli/internal/spelling"
 	"github.com/shoal/shoal/cli/model"
-	"github.com/shoal/shoal/cli/picture"
-	"github.com/shoal/shoal/cli/record"
 )
 
 // records samples a run, every so many ticks and at both ends, for --record, --trajectory and --chart.

@@ -1,4 +1,4 @@
-// Package files measures what the command line reads and writes: tables, checkpoints, records, pictures and sweeps.
+// Package files measures what the command line reads and writes: tables, checkpoints, records and sweeps.
 package files
 
 import (
@@ -15,10 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/cli/model"
-	"github.com/shoal/shoal/cli/picture"
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
-	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
 	"github.com/shoal/shoal/models/lj"
 )
@@ -142,17 +140,5 @@ func BenchmarkCheckpoint(b *testing.B) {
 			}
 			return run.Restore(checkpoint, m.Name)
 		})
-	})
-}
-
-func BenchmarkFrame(b *testing.B) {
-	eachRun(b, []*model.Model{circles.Model, boids.Model}, func(b *testing.B, m *model.Model, run *model.Run) {
-		scene, err := picture.NewScene(m.Name, run.Picture, run.Tables(), 640)
-		require.NoError(b, err)
-		b.ReportAllocs()
-		for b.Loop() {
-			_, err := scene.Draw(run.Tables(), 1)
-			require.NoError(b, err)
-		}
 	})
 }

@@ -77,3 +77,23 @@ func TestAKillWouldLeaveNothingBehind(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, files)
 }
+
+func TestDanglingLinksAreWrittenThrough(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs the right to make links")
+	}
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.MkdirAll("far/deep", 0o777))
+	for link, to := range map[string]string{"near": "far/deep", "first": "near/second", "far/deep/second": "../result", "loop": "loop"} {
+		require.NoError(t, os.Symlink(to, link))
+	}
+	require.NoError(t, atomicfile.Write("first", text("new", nil)))
+	content, err := os.ReadFile("far/result")
+	require.NoError(t, err)
+	assert.Equal(t, "new", string(content))
+	_, err = os.Readlink("first")
+	require.NoError(t, err, "it is still a link")
+	assert.Equal(t, "far/result", atomicfile.Target("near/../result"))
+	require.ErrorContains(t, atomicfile.Probe("loop"), "cannot write loop")
+	require.ErrorContains(t, atomicfile.Probe("absent/"), "cannot write absent/")
+}

@@ -30,7 +30,7 @@ func (s *Stream) open(path string, resume bool, kept func(*bufio.Reader) (int64,
 	}
 	s.w = bufio.NewWriterSize(s.file, 1<<16)
 	info, err := s.file.Stat()
-	if s.regular = err == nil && !atomicfile.IsStream(info); s.regular && resume && info.Size() > 0 {
+	if s.regular = err == nil && !atomicfile.IsStream(path); s.regular && resume && info.Size() > 0 {
 		err = s.measure(kept)
 	}
 	if s.regular {

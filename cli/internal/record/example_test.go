@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/shoal/shoal/cli/record"
+	"github.com/shoal/shoal/cli/internal/record"
 )
 
 func Example() {
