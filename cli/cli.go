@@ -13,10 +13,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/pflag"
 
@@ -31,25 +29,12 @@ type Program struct {
 	Stdout, Stderr io.Writer
 }
 
-// Main runs the process's command line over the models, and exits. SIGINT and SIGTERM end a command cleanly; a second
-// one ends the process at once.
+// Main runs the process's command line over the models, and exits. A signal such as SIGINT, SIGTERM or SIGHUP ends the
+// command after it has saved its work. A second Ctrl-C ends the process at once.
 func Main(models ...*model.Model) {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		received := <-signals
-		signal.Stop(signals)
-		cancel(signalError{received})
-	}()
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-	os.Exit(Program{name, models, os.Stdout, os.Stderr}.Execute(ctx, os.Args[1:]))
+	os.Exit(Program{name, models, os.Stdout, os.Stderr}.Execute(catchSignals(), os.Args[1:]))
 }
-
-// signalError is the cause of a command that a signal ended.
-type signalError struct{ signal os.Signal }
-
-func (e signalError) Error() string { return "signal: " + e.signal.String() }
 
 // usageError is a mistake in the command itself.
 type usageError struct{ error }
@@ -76,10 +61,7 @@ func (p Program) Execute(ctx context.Context, args []string) int {
 		return 2
 	}
 	if ended, ok := errors.AsType[signalError](err); ok {
-		if ended.signal == os.Interrupt {
-			return 130
-		}
-		return 143
+		return ended.exitCode()
 	}
 	return 1
 }

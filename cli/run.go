@@ -63,6 +63,9 @@ func (p Program) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.checkpoint == "" {
+		ignoreWarnings(ctx)
+	}
 	if c.takesStdout() {
 		p.Stdout = p.Stderr // The summary would spoil the file.
 	}
