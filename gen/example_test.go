@@ -2,17 +2,17 @@ package gen_test
 
 import (
 	"fmt"
-	"maps"
-	"slices"
+	"strings"
 
 	"github.com/shoal/shoal/gen"
-	"github.com/shoal/shoal/gen/internal/source"
 )
 
-// Compile is Generate without writing the files.
-func ExampleCompile() {
-	prog, _ := source.Load("../models/circles")
-	files, _ := gen.Compile(prog, gen.Options{})
-	fmt.Println(slices.Sorted(maps.Keys(files)))
-	// Output: [shoal_gen.go shoal_gen_amd64.go shoal_gen_amd64.s shoal_gen_other.go shoal_gen_test.go]
+// This package's generated files are up to date, so they are left as they are.
+func ExampleGenerate() {
+	var loops strings.Builder
+	if err := gen.Generate("../models/circles", gen.Options{Explain: &loops}); err != nil {
+		fmt.Println(err)
+	}
+	fmt.Println(strings.Contains(loops.String(), "neighbours"))
+	// Output: true
 }

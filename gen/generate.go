@@ -1,47 +1,22 @@
-// Package gen is the kernel compiler behind shoalgen.
+// Package gen is the kernel compiler behind the command shoalgen, for build tools that would rather call it than run it.
 //
-// A kernel goes through these packages in turn: source loads it, front turns it into the IR of package ir, pass improves
-// that, and portable and x86 print it. This package finds the kernels, and writes the Go around them.
-// Package routines, beside these, generates the hand-scheduled routines of package asm.
+//	Compile a package's kernels    Generate
 package gen
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"go/ast"
-	"go/types"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 
-	"github.com/shoal/shoal/gen/internal/front"
-	"github.com/shoal/shoal/gen/internal/ir"
-	"github.com/shoal/shoal/gen/internal/pass"
+	"github.com/shoal/shoal/gen/internal/emit"
 	"github.com/shoal/shoal/gen/internal/source"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
-
-// abi is the shoalimpl.ABI that this generator writes code for.
-const abi = 2
 
 // Options are shoalgen's flags.
 type Options struct {
-	// NoSource leaves the package's source out of the program, and with it the check that it has not changed.
+	// NoSource leaves the kernels' source out of the program, which then looks for it on disk to check that it has not changed.
 	NoSource bool
 	// Explain, if not nil, receives a description of each kernel's loops.
 	Explain io.Writer
 }
-
-// The files that Generate writes.
-const (
-	goFile    = source.GeneratedPrefix + ".go"
-	stubFile  = source.GeneratedPrefix + "_amd64.go"
-	otherFile = source.GeneratedPrefix + "_other.go"
-	asmFile   = source.GeneratedPrefix + "_amd64.s"
-	testFile  = source.GeneratedPrefix + "_test.go"
-)
 
 // Generate compiles the kernels of the package in dir, and writes the result beside them.
 // If it refuses a kernel, it writes nothing.
@@ -50,124 +25,12 @@ func Generate(dir string, o Options) error {
 	if err != nil {
 		return err
 	}
-	files, err := Compile(prog, o)
+	files, err := emit.Compile(prog, emit.Options(o))
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{goFile, stubFile, otherFile, asmFile, testFile} {
-		if err := update(filepath.Join(dir, name), files[name]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return emit.Write(dir, files)
 }
 
-// update writes a generated file, or removes it if text is nil. It never touches a file that someone wrote.
-func update(name string, text []byte) error {
-	old, err := os.ReadFile(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && text == nil, err == nil && bytes.Equal(old, text):
-		return nil
-	case len(old) > 0 && !bytes.Contains(old, []byte(header)):
-		return fmt.Errorf("%s was not written by shoalgen, which needs that name: rename it", name)
-	case text == nil:
-		return os.Remove(name)
-	}
-	return os.WriteFile(name, text, 0o666)
-}
-
-// kernel is a function marked //shoal:kernel.
-type kernel struct {
-	*front.Kernel
-	fn     *types.Func
-	decl   *ast.FuncDecl
-	name   string // The rule's type, or the function to generate.
-	layout *ir.Layout
-	stats  map[x86.ISA]x86.Stats
-}
-
-func (k *kernel) isRule() bool { return k.decl.Recv != nil }
-
-// symbol names one of a kernel's generated declarations.
-func (k *kernel) symbol(part string) string { return "shoal" + part + "_" + k.name }
-
-// Compile returns the text of the files that [Generate] would write, by name.
-func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
-	assembly := x86.NewFile(prog.Package(source.Impl))
-	if theirs := assembly.Value("ABI"); theirs != abi {
-		return nil, fmt.Errorf("this shoalgen is for another version of shoal (ABI %d, not %d): run it as go tool shoalgen", abi, theirs)
-	}
-	kernels, err := translate(prog)
-	if err != nil {
-		return nil, err
-	}
-	for _, k := range kernels {
-		for _, isa := range x86.ISAs {
-			if k.stats[isa], err = assembly.Add(k.symbol(isa.Name()), isa, k.Func, k.layout); err != nil {
-				return nil, err
-			}
-		}
-		if o.Explain != nil {
-			explain(o.Explain, k)
-		}
-	}
-	files, err := goFiles(prog, kernels, o)
-	if err == nil && len(kernels) > 0 {
-		files[asmFile], err = assembly.Print()
-	}
-	if err == nil && len(kernels) > 0 {
-		files[testFile], err = fuzzTests(prog, kernels)
-	}
-	return files, err
-}
-
-// translate finds the package's kernels, and reports all that it refuses.
-func translate(prog *source.Program) (kernels []*kernel, err error) {
-	var refusals []error
-	for _, file := range prog.Root.Syntax {
-		marked := map[*ast.CommentGroup]bool{}
-		for _, decl := range file.Decls {
-			fn, ok := decl.(*ast.FuncDecl)
-			if !ok {
-				continue
-			}
-			if args, ok := source.Directive(fn.Doc, "kernel"); ok {
-				k, err := newKernel(prog, fn, args)
-				kernels, refusals, marked[fn.Doc] = append(kernels, k), append(refusals, err), true
-			}
-		}
-		for _, comment := range file.Comments {
-			if _, ok := source.Directive(comment, "kernel"); ok && !marked[comment] {
-				refusals = append(refusals, prog.Refuse(comment.Pos(), "//shoal:kernel marks nothing: put it on the line before a func"))
-			}
-		}
-	}
-	if err = errors.Join(refusals...); err != nil {
-		err = errors.Join(prog.BrokenDeclarations(), err)
-	}
-	return kernels, err
-}
-
-func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel, error) {
-	fn, ok := prog.Root.TypesInfo.Defs[decl.Name].(*types.Func)
-	if _, declared := prog.DeclOf(fn); !ok || !declared {
-		return nil, prog.Refuse(decl.Pos(), "the kernel is declared twice, or has no name")
-	}
-	if decl.Recv != nil && fn.Signature().Recv() == nil {
-		return nil, prog.Refuse(decl.Pos(), "the method has no receiver")
-	}
-	k := &kernel{fn: fn, decl: decl, stats: map[x86.ISA]x86.Stats{}}
-	var err error
-	if k.isRule() {
-		if k.name, err = ruleName(prog, fn); err == nil {
-			k.Kernel, err = front.Rule(prog, fn)
-		}
-	} else if k.name, err = columnName(prog, fn, args); err == nil {
-		k.Kernel, err = front.Column(prog, fn)
-	}
-	if err != nil {
-		return nil, err
-	}
-	k.layout = ir.NewLayout(pass.Prune(k.Func))
-	return k, nil
-}
+// StampLibrary writes shoalimpl.Version into dir, which is shoal's own package shoalimpl.
+func StampLibrary(dir string) error { return emit.StampLibrary(dir) }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/txtar"
 
-	"github.com/shoal/shoal/gen"
+	"github.com/shoal/shoal/gen/internal/emit"
 	"github.com/shoal/shoal/gen/internal/source"
 )
 
@@ -39,7 +39,7 @@ func FuzzFrontEnd(f *testing.F) {
 			code = "type Rule Fields\n\n//shoal:kernel\nfunc (r *Rule) Step(a *Agent, c *step.Ctx) {\n" + code + "\n}\n"
 		}
 		prog.With(shared+code, func() {
-			files, err := gen.Compile(prog, gen.Options{NoSource: true})
+			files, err := emit.Compile(prog, emit.Options{NoSource: true})
 			if err != nil {
 				require.ErrorAs(t, err, new(*source.Refusal), code)
 				require.Regexp(t, `^\S+:\d+`, err.Error(), code)
