@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 )
 
@@ -25,30 +26,8 @@ func exists(path string) func() bool {
 	}
 }
 
-func TestSignalsSaveAWholeTick(t *testing.T) {
-	for signal, code := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
-		scratch(t)
-		cmd := spawn(t, "run walk --steps 1e6 --set pause_ms=50 --checkpoint c --record r.csv --out out.csv")
-		await(t, "the run starts", exists("r.csv"))
-		time.Sleep(120 * time.Millisecond)
-		require.NoError(t, cmd.Process.Signal(signal))
-		require.Error(t, cmd.Wait())
-		assert.Equal(t, code, cmd.ProcessState.ExitCode())
-		assert.NoFileExists(t, "out.csv")
-
-		steps := fmt.Sprint(" --steps ", must(layer.OpenCheckpoint("c")).Tick+2)
-		assert.Equal(t, summarize(t, "run walk --record whole.csv"+steps), summarize(t, "run walk --resume c --record r.csv"+steps))
-		assert.Equal(t, content(t, "whole.csv"), content(t, "r.csv"))
-	}
-}
-
 // kills returns how many times a test kills a process.
-func kills() int {
-	if testing.Short() {
-		return 4
-	}
-	return 25
-}
+func kills() int { return testmode.Size(4, 25) }
 
 func TestKillsLoseNoCheckpoint(t *testing.T) {
 	scratch(t)
@@ -57,7 +36,7 @@ func TestKillsLoseNoCheckpoint(t *testing.T) {
 	r, tick := rand.New(rand.NewPCG(1, 1)), uint64(1)
 	for range kills() {
 		before := must(os.Stat("c"))
-		cmd := spawn(t, run+" --resume c --steps 1e6")
+		cmd := spawn(t, run+" --steps 1e6")
 		await(t, "a checkpoint", func() bool { return !before.ModTime().Equal(must(os.Stat("c")).ModTime()) })
 		time.Sleep(time.Duration(r.IntN(8000)) * time.Microsecond)
 		require.NoError(t, cmd.Process.Kill())

@@ -6,12 +6,11 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 func TestAnOutsideModuleNeedsOnlyMain(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds a program")
-	}
+	testmode.Exhaustive(t)
 	module := outside.New(t)
 	module.Write("toy/toy.go", content(t, "internal/toy/toy.go"))
 	module.Write("main.go", `package main

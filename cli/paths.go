@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/shoal/shoal/internal/atomicfile"
+	"github.com/shoal/shoal/internal/filelock"
 )
 
 var outputFlags = []string{"out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile"}
@@ -48,10 +50,38 @@ func sameFile(a, b string) bool {
 	}
 	first, errFirst := os.Stat(a)
 	second, errSecond := os.Stat(b)
-	if errFirst != nil && errSecond != nil && filepath.Base(a) == filepath.Base(b) {
+	if a, b = atomicfile.Target(a), atomicfile.Target(b); errFirst != nil && errSecond != nil && filepath.Base(a) == filepath.Base(b) {
 		first, errFirst = os.Stat(filepath.Dir(a))
 		second, errSecond = os.Stat(filepath.Dir(b))
 		return errFirst == nil && errSecond == nil && os.SameFile(first, second)
 	}
 	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+// lockCheckpoint keeps other processes from saving to path, which may be empty, until unlock is called.
+func lockCheckpoint(path string) (unlock func(), err error) {
+	if path == "" || atomicfile.IsStream(path) {
+		return func() {}, nil
+	}
+	dir, name := filepath.Split(atomicfile.Target(path))
+	unlock, err = filelock.Acquire(dir + "." + name + ".lock")
+	if err != nil && !errors.Is(err, filelock.ErrHeld) {
+		unlock, err = lockInPlace(path)
+	}
+	if err != nil {
+		return nil, atomicfile.Describe(path, err)
+	}
+	return unlock, nil
+}
+
+// lockInPlace locks a checkpoint whose folder takes no lock file. No save can rename it there, so it can carry the lock.
+func lockInPlace(path string) (unlock func(), err error) {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return func() {}, nil // There is nothing to lock.
+	}
+	if err := filelock.Lock(f); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return func() { _ = filelock.Close(f) }, nil
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
 	"io"
@@ -26,9 +27,14 @@ type pictures struct {
 	drawn     uint64 // The tick that last shows, plus 1.
 }
 
-func (c *runCommand) newPictures(run *model.Run) (_ *pictures, err error) {
+func (c *runCommand) newPictures(run *model.Run, repeated bool) (_ *pictures, err error) {
 	p := &pictures{run: run, gif: c.gif, png: c.png, first: run.Tick()}
-	if c.gif == "" && c.png == "" {
+	if c.wouldBlank(run, p.gif) {
+		p.gif, run.Notes = "", append(run.Notes, c.gif+" is left as it is, since there are no more ticks to draw")
+	} else if p.gif != "" && repeated && p.first > 0 {
+		run.Notes = append(run.Notes, fmt.Sprintf("%s starts at tick %d, since a checkpoint holds no frames", c.gif, p.first))
+	}
+	if p.gif == "" && p.png == "" {
 		return p, nil
 	}
 	style := run.Picture
@@ -38,7 +44,7 @@ func (c *runCommand) newPictures(run *model.Run) (_ *pictures, err error) {
 	if p.scene, err = picture.NewScene(c.model.Name, style, run.Tables(), int(c.size)); err != nil {
 		return nil, usage(err)
 	}
-	if c.gif != "" {
+	if p.gif != "" {
 		p.animation = picture.NewAnimation(p.scene)
 		p.stride = max((uint64(run.TicksTo(c.steps))+c.frames-2)/(c.frames-1), 1)
 	}

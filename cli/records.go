@@ -14,120 +14,160 @@ import (
 
 // records samples a run, every so many ticks and at both ends, for --record, --trajectory and --chart.
 type records struct {
-	run    *model.Run
-	every  uint64
-	chosen []int // Among the model's metrics.
-	values []float64
+	run   *model.Run
+	every uint64
 
-	metrics    *record.Metrics
-	trajectory *record.Trajectory
-	streams    []*record.Stream
-	chart      *picture.Chart
-	chartPath  string
-	sampled    bool // Whether the present tick has been.
-	flushed    time.Time
+	chosen   []int // Among the model's metrics.
+	values   []model.Value
+	measured uint64 // The tick after that of the values.
+
+	metrics *record.Metrics
+	streams []stream
+	begun   bool
+	flushed time.Time
+	// pipeFailed, if not nil, takes the failure of a pipe in place of the caller, so that the run can still be saved.
+	pipeFailed func(error)
+
+	chart     *picture.Chart
+	chartPath string
+	charted   uint64 // The tick after the chart's last.
+	points    []float64
 }
 
+// stream is the file of --record or of --trajectory.
+type stream struct {
+	*record.Stream
+	path string
+	note string // Where a checkpoint keeps its mark.
+}
+
+// openRecords locks the files, and changes none of them.
 func (c *runCommand) openRecords(run *model.Run) (_ *records, err error) {
 	r := &records{run: run, every: c.every, chartPath: c.chart}
+	r.metrics = &record.Metrics{Measure: r.measure}
 	all := model.Names(c.model.Metrics)
 	if c.metrics == nil {
 		c.metrics = all
 	}
-	var names []string
 	for _, name := range c.metrics {
 		i, err := spelling.Find("metric", strings.TrimSpace(name), all)
 		if err != nil {
 			return nil, usage(err)
 		}
 		if !slices.Contains(r.chosen, i) {
-			r.chosen, names = append(r.chosen, i), append(names, all[i])
+			r.chosen, r.metrics.Names = append(r.chosen, i), append(r.metrics.Names, all[i])
 		}
 	}
 	if c.chart != "" {
-		if r.chart, err = picture.NewChart(c.model.Name, names); err != nil {
+		if r.chart, err = picture.NewChart(c.model.Name, r.metrics.Names); err != nil {
 			return nil, usage(err)
 		}
 	}
-	if c.record != "" {
-		var earlier func(uint64, []float64)
-		if r.chart != nil {
-			earlier = r.chart.Add
-		}
-		if r.metrics, err = record.OpenMetrics(c.record, names, run.Tick(), earlier); err != nil {
-			return nil, err
-		}
-		r.streams = append(r.streams, &r.metrics.Stream)
-	}
-	if c.trajectory != "" {
-		if r.trajectory, err = record.OpenTrajectory(c.trajectory, run.Tick()); err != nil {
-			return nil, errors.Join(err, r.close())
-		}
-		r.streams = append(r.streams, &r.trajectory.Stream)
+	if err := errors.Join(r.open(noteRecord, c.record, r.metrics), r.open(noteTrajectory, c.trajectory, record.Trajectory{Run: run})); err != nil {
+		return nil, errors.Join(err, r.close())
 	}
 	return r, nil
 }
 
-// begin samples the first tick. Files that a resumed run carries on get it only if an unbroken run would have.
-func (r *records) begin() error {
-	if slices.ContainsFunc(r.streams, (*record.Stream).Continues) {
-		return r.observe()
-	}
-	return r.sample()
-}
-
-func (r *records) observe() error {
-	if r.sampled = false; r.run.Tick()%r.every != 0 {
+func (r *records) open(note, path string, format record.Format) error {
+	if path == "" {
 		return nil
 	}
-	return r.sample()
-}
-
-func (r *records) end() error {
-	if r.sampled {
-		return nil
+	s, err := record.Open(path, format)
+	if err == nil {
+		r.streams = append(r.streams, stream{s, path, note})
 	}
-	return r.sample()
+	return err
 }
 
-func (r *records) sample() error {
-	r.sampled = true
-	if r.metrics != nil || r.chart != nil {
-		all := r.run.Metrics()
-		r.values = r.values[:0]
+// measure returns the chosen metrics. It asks the model once a tick, since they may be costly.
+func (r *records) measure() (tick uint64, values []model.Value) {
+	if tick = r.run.Tick(); r.measured != tick+1 {
+		all := r.run.Measure()
+		r.measured, r.values = tick+1, r.values[:0]
 		for _, i := range r.chosen {
 			r.values = append(r.values, all[i])
 		}
 	}
-	if r.chart != nil {
-		r.chart.Add(r.run.Tick(), r.values)
-	}
-	if r.metrics != nil {
-		if err := r.metrics.Add(r.run.Tick(), r.values); err != nil {
+	return tick, r.values
+}
+
+// begin starts the files. One that a resumed run carries on gets the first tick only if an unbroken run would give it.
+func (r *records) begin() error {
+	for _, s := range r.streams {
+		fresh := !s.Continues()
+		if err := s.Start(); err != nil {
 			return err
 		}
-	}
-	if r.trajectory != nil {
-		if err := r.trajectory.Add(r.run.Tables(), frameOf(r.run)); err != nil {
-			return err
+		if fresh {
+			if err := r.tolerate(s, s.Add(r.run.Tick())); err != nil {
+				return err
+			}
 		}
 	}
-	if len(r.streams) == 0 || time.Since(r.flushed) < 200*time.Millisecond {
+	if r.begun = true; r.charted == 0 {
+		r.addToChart()
+	}
+	return r.observe()
+}
+
+func (r *records) observe() error {
+	if r.run.Tick()%r.every != 0 {
 		return nil
+	}
+	return r.sample()
+}
+
+// sample adds the present tick wherever it is missing.
+func (r *records) sample() error {
+	r.addToChart()
+	err := r.each(func(s *record.Stream) error { return s.Add(r.run.Tick()) })
+	if err != nil || len(r.streams) == 0 || time.Since(r.flushed) < 200*time.Millisecond {
+		return err
 	}
 	r.flushed = time.Now()
 	return r.each((*record.Stream).Flush)
 }
 
+func (r *records) addToChart() {
+	if r.chart == nil || r.run.Tick() < r.charted {
+		return
+	}
+	tick, values := r.measure()
+	r.points = r.points[:0]
+	for _, v := range values {
+		r.points = append(r.points, v.Float())
+	}
+	r.plot(tick, r.points)
+}
+
+func (r *records) plot(tick uint64, values []float64) {
+	r.chart.Add(tick, values)
+	r.charted = tick + 1
+}
+
 func (r *records) each(do func(*record.Stream) error) (err error) {
 	for _, s := range r.streams {
-		err = errors.Join(err, do(s))
+		err = errors.Join(err, r.tolerate(s, do(s.Stream)))
 	}
 	return err
 }
 
-func (r *records) sync() error  { return r.each((*record.Stream).Sync) }
-func (r *records) close() error { return r.each((*record.Stream).Close) }
+// tolerate passes the failure of a pipe to pipeFailed. That of a file must stand in the way of a checkpoint, since the
+// file could not be carried on from there.
+func (r *records) tolerate(s stream, err error) error {
+	if err == nil || !s.IsPipe() || r.pipeFailed == nil {
+		return err
+	}
+	r.pipeFailed(err)
+	return nil
+}
+
+// close returns any failure that was tolerated, too.
+func (r *records) close() error {
+	r.pipeFailed = nil
+	return r.each((*record.Stream).Close)
+}
 
 func (r *records) writeChart() error {
 	if r.chart == nil {

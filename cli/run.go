@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"runtime/pprof"
 	"strconv"
 	"time"
@@ -20,7 +21,7 @@ import (
 type runCommand struct {
 	setup
 	out, checkpoint, resume, profile string
-	json, timing                     bool
+	json, timing, overwrite          bool
 	schedule                         string
 
 	record, trajectory, chart string
@@ -36,9 +37,10 @@ func newRunCommand() *runCommand {
 	c.declare("run MODEL [flags]", "the seed `S` of all random draws")
 	c.StringVar(&c.out, "out", "", "write the final agents to `FILE`, CSV or .xyz")
 	c.BoolVar(&c.json, "json", false, "print the result as one JSON object")
-	c.StringVar(&c.checkpoint, "checkpoint", "", "save the run to `FILE`: on a schedule, at the end, and on SIGINT or SIGTERM")
+	c.StringVar(&c.checkpoint, "checkpoint", "", "save the run to `FILE` on a schedule, at the end and on a signal; carry on from it if it exists")
 	c.StringVar(&c.schedule, "checkpoint-every", "5m", "save every so many ticks, or after a `TIME` such as 30s")
-	c.StringVar(&c.resume, "resume", "", "carry on from the checkpoint in `FILE`")
+	c.StringVar(&c.resume, "resume", "", "carry on from the checkpoint in `FILE`, even if the code has changed")
+	c.BoolVar(&c.overwrite, "overwrite", false, "replace the checkpoint and the records that are there, whichever run they belong to")
 	c.StringVar(&c.record, "record", "", "stream the metrics to `FILE` as CSV")
 	c.StringVar(&c.trajectory, "trajectory", "", "stream the agents to `FILE` as extended XYZ")
 	c.StringVar(&c.chart, "chart", "", "draw the metrics over time to `FILE` as PNG")
@@ -69,20 +71,23 @@ func (p Program) run(ctx context.Context, args []string) error {
 	if c.takesStdout() {
 		p.Stdout = p.Stderr // The summary would spoil the file.
 	}
-	run, label, err := c.start()
+	unlock, err := lockCheckpoint(c.checkpoint)
 	if err != nil {
 		return err
 	}
-	saving.Label = label
-	for _, note := range run.Notes {
-		p.note(note)
+	defer unlock()
+	from, err := c.findStart()
+	if err != nil {
+		return err
 	}
-	if table.IsXYZ(c.out) || c.trajectory != "" {
-		if err := table.CheckXYZ(run.Tables()); err != nil {
-			return usage(err)
-		}
+	run, err := c.build(from)
+	if err != nil {
+		return err
 	}
-	pictures, err := c.newPictures(run)
+	if err := c.checkOutputs(run, from); err != nil {
+		return err
+	}
+	pictures, err := c.newPictures(run, from.repeated)
 	if err != nil {
 		return err
 	}
@@ -90,13 +95,46 @@ func (p Program) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	saving.Before = records.sync
-	err = c.profiled(func() error { return c.advance(ctx, p, run, saving, records, pictures) })
-	if run.TicksTo(c.steps) > 0 || run.Whole() != nil {
+	defer records.close() //nolint:errcheck // Once anything is written, the first call below has the error.
+	if c.checkpoint != "" {
+		saving.Label = c.label(from)
+		saving.Before = func() error { return records.mark(saving.Label.Notes, c.checkpoint) }
+	}
+	if from.saved != nil {
+		if err := records.carryOn(from, c.overwrite); err != nil {
+			return err
+		}
+		if c.checkpoint != "" && run.TicksTo(c.steps) == 0 {
+			keepMarks(saving.Label.Notes, from.saved)
+		}
+	}
+	for _, note := range run.Notes {
+		p.note(note)
+	}
+
+	// Up to here, no file has changed.
+	err = c.profiled(run, func() error { return c.advance(ctx, p, run, saving, records, pictures) })
+	if run.TicksTo(c.steps) > 0 || run.Whole() != nil || !records.begun {
 		return cmp.Or(err, records.close())
 	}
 	// The run has reached its end, so one output that fails loses none of the others.
-	return errors.Join(cmp.Or(err, records.end(), records.close()), c.writeAgents(run), pictures.write(), records.writeChart(), c.report(p, run))
+	return errors.Join(cmp.Or(err, records.sample(), records.close()), c.writeAgents(run), pictures.write(), records.writeChart(), c.report(p, run))
+}
+
+// checkOutputs refuses a run that the outputs could not hold.
+func (c *runCommand) checkOutputs(run *model.Run, from start) error {
+	if table.IsXYZ(c.out) || c.trajectory != "" {
+		if err := table.CheckXYZ(run.Tables()); err != nil {
+			return usage(err)
+		}
+	}
+	// A checkpoint knows only the last part of its table's path.
+	if sameFile(c.out, c.in) || c.in == "" && from.table != nil && filepath.Base(c.out) == from.table.Name() && holdsSomething(c.out) {
+		if err := run.CheckReplace(); err != nil {
+			return usage(err)
+		}
+	}
+	return nil
 }
 
 // check finds what would otherwise fail only after the run, and returns the schedule of checkpoints.
@@ -127,6 +165,11 @@ func (c *runCommand) check() (saving layer.Checkpoints, err error) {
 
 // advance runs the ticks, and shows each to the records and pictures.
 func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, saving layer.Checkpoints, records *records, pictures *pictures) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	if saving.Path != "" {
+		records.pipeFailed = stop
+	}
 	if err := errors.Join(records.begin(), pictures.observe()); err != nil {
 		return err
 	}
@@ -155,8 +198,8 @@ func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, sav
 }
 
 // profiled calls work under the CPU profiler, if that was asked for. An interrupted run still leaves its profile.
-func (c *runCommand) profiled(work func() error) error {
-	if c.profile == "" {
+func (c *runCommand) profiled(run *model.Run, work func() error) error {
+	if c.profile == "" || c.wouldBlank(run, c.profile) {
 		return work()
 	}
 	f, err := atomicfile.Create(c.profile)
@@ -172,18 +215,20 @@ func (c *runCommand) profiled(work func() error) error {
 	return errors.Join(err, f.Commit())
 }
 
+// wouldBlank reports whether path exists, and a resumed run has no ticks left to fill it with. It is then the picture or
+// profile of the ticks that were made, and is left as it is.
+func (c *runCommand) wouldBlank(run *model.Run, path string) bool {
+	return run.Tick() > 0 && run.TicksTo(c.steps) == 0 && holdsSomething(path)
+}
+
 func (c *runCommand) writeAgents(run *model.Run) error {
 	if c.out == "" {
 		return nil
 	}
 	return atomicfile.Write(c.out, func(w io.Writer) error {
 		if table.IsXYZ(c.out) {
-			return table.WriteXYZ(w, run.Tables(), frameOf(run))
+			return table.WriteXYZ(w, run.Tables(), run.Frame())
 		}
 		return table.WriteCSV(w, run.Tables())
 	})
-}
-
-func frameOf(run *model.Run) table.Frame {
-	return table.Frame{Tick: run.Tick(), Box: [3]float64{run.Picture.Width, run.Picture.Height, run.Picture.Depth}}
 }

@@ -158,38 +158,3 @@ func TestPicturesAndProfile(t *testing.T) {
 	assert.Equal(t, 960, must(png.Decode(strings.NewReader(content(t, "c.png")))).Bounds().Dx())
 	assert.True(t, strings.HasPrefix(content(t, "cpu.prof"), "\x1f\x8b"))
 }
-
-func TestResumeIsAnUnbrokenRun(t *testing.T) {
-	scratch(t)
-	put(t, "in.csv", "x,y\n1,2\n3,4\n5,6\n7,8\n")
-	const start = "run walk --in in.csv --seed 9 --set mortality=0.05 --set stride=3"
-	whole := summarize(t, start+" --steps 20 --every 3 --record a.csv --trajectory a.xyz --chart a.png")
-	const outputs = " --every 3 --record b.csv --trajectory b.xyz --chart b.png"
-	succeed(t, start+" --steps 7 --checkpoint c"+outputs)
-	succeed(t, start+" --steps 11 --resume c"+outputs) // The files now run past the checkpoint.
-	require.NoError(t, os.Remove("in.csv"))
-	assert.Equal(t, whole, summarize(t, "run walk --steps 20 --workers 7 --resume c --checkpoint c"+outputs))
-	for _, ext := range []string{".csv", ".xyz", ".png"} {
-		assert.Equal(t, content(t, "a"+ext), content(t, "b"+ext), ext)
-	}
-	assert.Equal(t, whole, summarize(t, "run walk --resume c"), "the checkpoint knows where the run ends")
-
-	fail(t, 1, "run chase --resume c", `it holds the model "walk", not "chase"`)
-	fail(t, 2, "run walk --resume c --seed 8", "saved with seed 9, not 8")
-	fail(t, 2, "run walk --resume c --set stride=1", "saved with stride=3, not 1")
-	fail(t, 2, "run walk --resume c --steps 19", "at tick 20, past --steps 19")
-	put(t, "other.csv", "x,y\n1,2\n")
-	fail(t, 2, "run walk --resume c --in other.csv", "did not start from")
-	fail(t, 1, "run walk --resume c --record other.csv", "its header is")
-	fail(t, 1, "run walk --resume c --trajectory other.csv", "not a trajectory")
-	assert.Equal(t, "x,y\n1,2\n", content(t, "other.csv"))
-}
-
-func TestARunThatStoppedItselfStaysStopped(t *testing.T) {
-	scratch(t)
-	stopped := summarize(t, "run walk --set stop_at=4 --checkpoint c")
-	assert.Equal(t, 4, stopped.Steps)
-	for range 2 {
-		assert.Equal(t, stopped, summarize(t, "run walk --resume c --checkpoint c"))
-	}
-}

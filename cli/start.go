@@ -1,111 +1,190 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
-	"path/filepath"
+	"io/fs"
+	"os"
 	"strconv"
-	"strings"
 
+	"github.com/shoal/shoal/cli/internal/program"
 	"github.com/shoal/shoal/cli/model"
-	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/layer"
 )
 
-// The notes that a checkpoint carries, so that the model can be built again from the file alone. The starting table is
-// among them because a model may derive its geometry from it.
 const (
-	noteParam     = "parameter "
-	noteSteps     = "steps"
-	noteTable     = "table"
-	noteTableName = "table name"
-	noteVersion   = "shoal version"
+	noteSteps    = "steps"
+	noteProgram  = "program"
+	notePrograms = "earlier programs"
 )
 
-// start builds the run, from the flags or from a checkpoint, and returns the label for its own checkpoints.
-func (c *runCommand) start() (run *model.Run, label layer.Label, err error) {
-	params, err := c.params(c.model.Defaults)
-	if err != nil {
-		return nil, label, err
-	}
-	in, err := c.table()
-	if err != nil {
-		return nil, label, err
-	}
-	var saved *layer.Checkpoint
-	if c.resume != "" {
-		if saved, err = layer.OpenCheckpoint(c.resume); err != nil {
-			return nil, label, err
-		}
-		if params, in, err = c.adopt(saved, in); err != nil {
-			return nil, label, fmt.Errorf("%s: %w", c.resume, err)
-		}
-	}
-	if run, err = c.model.New(params, in, layer.Seed(c.seed), layer.Workers(int(c.workers))); err != nil {
-		return nil, label, err
-	}
-	if saved != nil {
-		if err := run.Restore(saved, c.model.Name); err != nil {
-			return nil, label, fmt.Errorf("%s: %w", c.resume, err)
-		}
-		if v := saved.Notes[noteVersion]; v != version() {
-			run.Notes = append(run.Notes, fmt.Sprintf("%s was saved by shoal %.60q, and only one version is sure to give the same bits", c.resume, v))
-		}
-	}
-	label = layer.Label{Model: c.model.Name, Notes: map[string]string{noteSteps: strconv.FormatUint(c.steps, 10), noteVersion: version()}}
-	for name, value := range params.Map() {
-		label.Notes[noteParam+name] = value
-	}
-	if in != nil && c.checkpoint != "" {
-		label.Notes[noteTable], label.Notes[noteTableName] = in.Text(), filepath.Base(in.Name())
-	}
-	return run, label, nil
+// lineage is the code that has made a run's ticks.
+type lineage struct {
+	program string // Empty for a checkpoint that does not say.
+	earlier string // A line for each program that another took the run over from.
 }
 
-// adopt takes the seed, parameters and table from a checkpoint. Flags may repeat them, but not differ.
-func (c *runCommand) adopt(saved *layer.Checkpoint, given *table.File) (params model.Params, in *table.File, err error) {
-	if err := saved.Check(c.model.Name); err != nil {
-		return params, nil, err
+func lineageOf(saved *layer.Checkpoint) lineage {
+	return lineage{saved.Notes[noteProgram], saved.Notes[notePrograms]}
+}
+
+// after returns the lineage of a run that this program carries on from a checkpoint.
+func (l lineage) after(saved *layer.Checkpoint) lineage {
+	before := lineageOf(saved)
+	if l.earlier = before.earlier; before.program != l.program {
+		l.earlier += fmt.Sprintf("until tick %d: %s\n", saved.Tick, before.program)
 	}
-	if params, err = c.savedParams(saved); err != nil {
-		return params, nil, err
+	return l
+}
+
+// change says how the program that saved a checkpoint differs from this one, or returns "".
+func (l lineage) change(saved *layer.Checkpoint) string {
+	switch before := lineageOf(saved).program; before {
+	case l.program:
+		return ""
+	case "":
+		return "the code may have changed, since it does not say which program saved it"
+	default:
+		return fmt.Sprintf("the code has changed since it was saved, from %.100s to %s", before, l.program)
 	}
-	if c.Changed("seed") && c.seed != saved.Seed {
-		return params, nil, usagef("it was saved with seed %d, not %d", saved.Seed, c.seed)
+}
+
+// start is where a run begins: at tick 0, or at a checkpoint.
+type start struct {
+	origin
+	lineage
+	saved    *layer.Checkpoint // Nil at tick 0.
+	path     string            // Of saved.
+	repeated bool              // No flag names saved: the command is being repeated.
+}
+
+// findStart works out from the flags and the checkpoints which run this is, and where it stands.
+func (c *runCommand) findStart() (s start, err error) {
+	s.seed = c.seed
+	if s.params, err = c.params(c.model.Defaults); err != nil {
+		return s, err
 	}
-	c.seed = saved.Seed
-	if steps, err := strconv.ParseUint(saved.Notes[noteSteps], 10, 31); err == nil && !c.Changed("steps") {
+	if s.table, err = c.table(); err != nil {
+		return s, err
+	}
+	if c.checkpoint == "" && c.resume == "" {
+		return s, nil
+	}
+	if s.program, err = program.ID(); err != nil {
+		return s, err
+	}
+	if c.resume != "" {
+		if s.saved, err = layer.OpenCheckpoint(c.resume); err != nil {
+			return s, err
+		}
+		if err := c.takeFromResume(&s); err != nil {
+			return s, fmt.Errorf("%s: %w", c.resume, err)
+		}
+	}
+	if c.overwrite || sameFile(c.checkpoint, c.resume) || !holdsSomething(c.checkpoint) {
+		return s, nil
+	}
+	return s, c.takeFromCheckpoint(&s)
+}
+
+// takeFromResume takes the origin from the checkpoint of --resume. Flags may repeat it, but not differ.
+func (c *runCommand) takeFromResume(s *start) error {
+	stored, err := originOf(s.saved, c.model)
+	if err != nil {
+		return err
+	}
+	asked := stored
+	if asked.params, err = c.params(stored.params); err != nil {
+		return err
+	}
+	if c.Changed("seed") {
+		asked.seed = c.seed
+	}
+	if s.table != nil {
+		asked.table = s.table
+	}
+	if err := stored.checkSame(asked); err != nil {
+		return usagef("%w; leave that flag out to carry the run on", err)
+	}
+	if steps, err := strconv.ParseUint(s.saved.Notes[noteSteps], 10, 31); err == nil && !c.Changed("steps") {
 		c.steps = steps
 	}
-	if c.steps < saved.Tick {
-		return params, nil, usagef("it is at tick %d, past --steps %d, which is the tick to stop at", saved.Tick, c.steps)
-	}
-	text, started := saved.Notes[noteTable]
-	if given != nil && (!started || given.Text() != text) {
-		return params, nil, usagef("it did not start from what %s holds; leave --in out", c.in)
-	}
-	if started {
-		in, err = table.Load(saved.Notes[noteTableName], strings.NewReader(text))
-	}
-	return params, in, err
+	s.origin, s.lineage, s.path = stored, s.after(s.saved), c.resume
+	return usage(c.checkNotPast(s.saved))
 }
 
-func (c *runCommand) savedParams(saved *layer.Checkpoint) (params model.Params, err error) {
-	params = c.model.Defaults
-	for note, value := range saved.Notes {
-		if name, ok := strings.CutPrefix(note, noteParam); ok {
-			if params, err = params.With(name, value); err != nil {
-				return params, fmt.Errorf("%w: %w", layer.ErrCheckpoint, err)
-			}
-		}
+func (c *runCommand) checkNotPast(saved *layer.Checkpoint) error {
+	if c.steps < saved.Tick {
+		return fmt.Errorf("it is at tick %d, past --steps %d, which is the tick to stop at", saved.Tick, c.steps)
 	}
-	asked, err := c.params(params)
+	return nil
+}
+
+// holdsSomething reports whether saving to path would replace anything.
+func holdsSomething(path string) bool {
+	info, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist) && !atomicfile.IsStream(path) && (err != nil || info.Size() > 0)
+}
+
+// takeFromCheckpoint looks at the file that --checkpoint is about to replace. If that is this run at a later tick, the
+// run carries on from there. If it is anything but this run, the command is refused.
+func (c *runCommand) takeFromCheckpoint(s *start) error {
+	const otherwise = "--overwrite to replace it, or name another file"
+	saved, err := layer.OpenCheckpoint(c.checkpoint)
 	if err != nil {
-		return params, err
+		return fmt.Errorf("%w; give %s", err, otherwise)
 	}
-	for i, f := range params.Fields() {
-		if params.Text(i) != asked.Text(i) {
-			return params, usagef("it was saved with %s=%s, not %s", f.Name, params.Text(i), asked.Text(i))
-		}
+	stored, err := originOf(saved, c.model)
+	if err != nil {
+		return fmt.Errorf("%s: %w; give %s", c.checkpoint, err, otherwise)
 	}
-	return params, nil
+	refuse := func(format string, args ...any) error {
+		return fmt.Errorf("%s; give --resume %s to carry it on as it is, %s", fmt.Sprintf(format, args...), c.checkpoint, otherwise)
+	}
+	if err := stored.checkSame(s.origin); err != nil {
+		return refuse("%s holds another run: %v", c.checkpoint, err)
+	}
+	theirs := lineageOf(saved)
+	if s.saved != nil && saved.Tick <= s.saved.Tick && (theirs == s.lineage || theirs == lineageOf(s.saved)) {
+		return nil // It is on the way to the checkpoint of --resume.
+	}
+	if change := s.change(saved); change != "" {
+		return refuse("%s holds this run at tick %d, but %s", c.checkpoint, saved.Tick, change)
+	}
+	if s.saved != nil && theirs != s.lineage {
+		return refuse("%s holds another run: other code made its ticks than made those of %s", c.checkpoint, c.resume)
+	}
+	if err := c.checkNotPast(saved); err != nil {
+		return fmt.Errorf("%s: %w; give %s", c.checkpoint, err, otherwise)
+	}
+	*s = start{stored, theirs, saved, c.checkpoint, true}
+	return nil
+}
+
+// build makes the run as it stands at the start.
+func (c *runCommand) build(s start) (*model.Run, error) {
+	run, err := c.model.New(s.params, s.table, layer.Seed(s.seed), layer.Workers(int(c.workers)))
+	if errors.Is(err, model.ErrOverridden) {
+		return nil, usage(err)
+	}
+	if err != nil || s.saved == nil {
+		return run, err
+	}
+	if err := run.Restore(s.saved, c.model.Name); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.path, err)
+	}
+	if s.repeated {
+		run.Notes = append(run.Notes, fmt.Sprintf("carrying on from tick %d, which %s holds", s.saved.Tick, s.path))
+	} else if change := s.change(s.saved); change != "" {
+		run.Notes = append(run.Notes, fmt.Sprintf("%s: %s; carrying on from tick %d with this program, as --resume asks", s.path, change, s.saved.Tick))
+	}
+	return run, nil
+}
+
+// label returns the label of the run's checkpoints.
+func (c *runCommand) label(s start) layer.Label {
+	notes := map[string]string{noteSteps: strconv.FormatUint(c.steps, 10), noteProgram: s.program, notePrograms: s.earlier}
+	s.addTo(notes)
+	return layer.Label{Model: c.model.Name, Notes: notes}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/cli"
+	"github.com/shoal/shoal/cli/model"
 )
 
 type outcome struct {
@@ -20,13 +21,19 @@ type outcome struct {
 	Metrics       map[string]*float64
 }
 
-func run(tb testing.TB, model, flags string) (o outcome) {
+func execute(tb testing.TB, models []*model.Model, line string) (code int, stdout, stderr string) {
+	var out, errs bytes.Buffer
+	code = cli.Program{Name: "shoal", Models: models, Stdout: &out, Stderr: &errs}.Execute(tb.Context(), strings.Fields(line))
+	return code, out.String(), errs.String()
+}
+
+// run runs a model, which must succeed with nothing to remark.
+func run(tb testing.TB, name, flags string) (o outcome) {
 	tb.Helper()
-	var stdout, stderr bytes.Buffer
-	program := cli.Program{Name: "shoal", Models: models, Stdout: &stdout, Stderr: &stderr}
-	require.Zero(tb, program.Execute(tb.Context(), append([]string{"run", model, "--json"}, strings.Fields(flags)...)), "%s", &stderr)
-	require.Empty(tb, stderr.String())
-	require.NoError(tb, json.Unmarshal(stdout.Bytes(), &o))
+	code, stdout, stderr := execute(tb, models, "run "+name+" --json "+flags)
+	require.Empty(tb, stderr)
+	require.Zero(tb, code)
+	require.NoError(tb, json.Unmarshal([]byte(stdout), &o))
 	return o
 }
 
@@ -43,7 +50,7 @@ func TestEveryModelResumesOnAnotherISAAndWorkerCount(t *testing.T) {
 			const start = "--agents 2048 --seed 3 "
 			whole := run(t, m.Name, start+"--steps 25 --workers 2 --record whole.csv")
 			for _, isa := range asm.Supported() {
-				run(t, m.Name, start+"--steps 13 --workers 1 --record parts.csv --checkpoint c")
+				run(t, m.Name, start+"--steps 13 --workers 1 --record parts.csv --checkpoint c --overwrite")
 				restore := asm.Use(isa)
 				t.Cleanup(restore)
 				assert.Equal(t, whole, run(t, m.Name, "--resume c --steps 25 --workers 7 --record parts.csv"), isa)

@@ -10,7 +10,7 @@ import (
 )
 
 // ErrHeld reports a lock that another process, or another open file of this one, holds.
-var ErrHeld = errors.New("another process is using it")
+var ErrHeld = errors.New("another process is using it: wait for that to end, or name another file")
 
 // Lock locks a file that is open for writing, or returns [ErrHeld] at once. Readers of the file are not hindered.
 func Lock(f *os.File) error {

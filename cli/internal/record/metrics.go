@@ -2,73 +2,77 @@ package record
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
-	"github.com/shoal/shoal/cli/internal/scalar"
+	"github.com/shoal/shoal/cli/model"
 )
 
-// Metrics is a CSV file with a row for each recorded tick, and a column for each metric.
+// Metrics is the format of a CSV file with a row for each recorded tick, and a column for each metric.
 type Metrics struct {
-	Stream
-	header string // Until it is written.
-	line   []byte
+	Names []string
+	// Measure returns the run's tick, and a value for each of the names.
+	Measure func() (tick uint64, values []model.Value)
+
+	line []byte
 }
 
-// OpenMetrics opens the record of a run that stands at tick from. It shows earlier, unless that is nil, each row that stays.
-func OpenMetrics(path string, names []string, from uint64, earlier func(tick uint64, values []float64)) (*Metrics, error) {
-	m := &Metrics{header: strings.Join(append([]string{"tick"}, names...), ",") + "\n"}
-	err := m.open(path, from > 0, func(r *bufio.Reader) (kept int64, err error) {
-		if line, _ := r.ReadSlice('\n'); string(line) != m.header {
-			return 0, fmt.Errorf("its header is %.80q, and this run's is %q", bytes.TrimSpace(line), strings.TrimSpace(m.header))
-		}
-		kept, m.header = int64(len(m.header)), ""
-		for {
-			line, err := r.ReadSlice('\n')
-			if err != nil {
-				return kept, err
-			}
-			tick, values, err := parseRow(string(line[:len(line)-1]), len(names))
-			if err != nil || tick >= from {
-				return kept, err
-			}
-			if kept += int64(len(line)); earlier != nil {
-				earlier(tick, values)
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
+func (m *Metrics) header() string {
+	return strings.Join(append([]string{"tick"}, m.Names...), ",") + "\n"
+}
+
+func (m *Metrics) entry(w io.Writer) error {
+	tick, values := m.Measure()
+	m.line = strconv.AppendUint(m.line[:0], tick, 10)
+	for _, v := range values {
+		m.line = v.AppendCell(append(m.line, ','))
 	}
-	return m, nil
+	m.line = append(m.line, '\n')
+	_, err := w.Write(m.line)
+	return err
 }
 
-func parseRow(line string, metrics int) (tick uint64, values []float64, err error) {
-	cells := strings.Split(line, ",")
+func (m *Metrics) skip(r *bufio.Reader) (size int64, tick uint64, err error) {
+	line, err := r.ReadSlice('\n')
+	if err == nil {
+		tick, _, err = m.parse(line)
+	}
+	return int64(len(line)), tick, err
+}
+
+// Replay calls show with each row that s, which has this format, keeps from before a resume. An empty cell is NaN.
+func (m *Metrics) Replay(s *Stream, show func(tick uint64, values []float64)) error {
+	start := int64(len(m.header()))
+	r := bufio.NewReader(io.NewSectionReader(s.file, start, s.written.Size-start))
+	for {
+		line, err := r.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		tick, values, err := m.parse(line)
+		if err != nil {
+			return err
+		}
+		show(tick, values)
+	}
+}
+
+func (m *Metrics) parse(line []byte) (tick uint64, values []float64, err error) {
+	row := string(line[:len(line)-1])
+	cells := strings.Split(row, ",")
 	tick, err = strconv.ParseUint(cells[0], 10, 64)
 	for _, cell := range cells[1:] {
 		v, bad := strconv.ParseFloat(cmp.Or(cell, "NaN"), 64)
 		values, err = append(values, v), cmp.Or(err, bad)
 	}
-	if err != nil || len(values) != metrics {
-		return 0, nil, fmt.Errorf("%.80q is not a row that shoal wrote", line)
+	if err != nil || len(values) != len(m.Names) {
+		return 0, nil, fmt.Errorf("%.80q is not a row that shoal wrote", row)
 	}
 	return tick, values, nil
-}
-
-// Add appends a row. NaN is an empty cell.
-func (m *Metrics) Add(tick uint64, values []float64) error {
-	if err := m.begin(); err != nil {
-		return err
-	}
-	m.line, m.header = strconv.AppendUint(append(m.line[:0], m.header...), tick, 10), ""
-	for _, v := range values {
-		m.line = scalar.AppendMetric(append(m.line, ','), v)
-	}
-	m.line = append(m.line, '\n')
-	_, err := m.w.Write(m.line)
-	return err
 }

@@ -4,36 +4,23 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"strconv"
 
+	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
 )
 
-// Trajectory is an extended XYZ file with a frame for each recorded tick.
-type Trajectory struct{ Stream }
+// Trajectory is the format of an extended XYZ file with a frame of the run's agents for each recorded tick.
+type Trajectory struct{ Run *model.Run }
 
-var errForeign = errors.New("it is not a trajectory that shoal wrote")
+var errNoTrajectory = errors.New("it is not a trajectory that shoal wrote")
 
-// OpenTrajectory opens the trajectory of a run that stands at tick from.
-func OpenTrajectory(path string, from uint64) (*Trajectory, error) {
-	t := &Trajectory{}
-	err := t.open(path, from > 0, func(r *bufio.Reader) (kept int64, err error) {
-		for {
-			size, tick, err := skipFrame(r)
-			if err != nil || tick >= from {
-				return kept, err
-			}
-			kept += size
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
-}
+func (Trajectory) header() string { return "" }
 
-// skipFrame reads past a frame, and returns its size in bytes and its tick.
-func skipFrame(r *bufio.Reader) (size int64, tick uint64, err error) {
+func (t Trajectory) entry(w io.Writer) error { return table.WriteXYZ(w, t.Run.Tables(), t.Run.Frame()) }
+
+func (Trajectory) skip(r *bufio.Reader) (size int64, tick uint64, err error) {
 	var agents uint64
 	for i := uint64(0); i < 2 || i-2 < agents; i++ {
 		line, err := r.ReadSlice('\n')
@@ -49,16 +36,8 @@ func skipFrame(r *bufio.Reader) (size int64, tick uint64, err error) {
 			tick, err = strconv.ParseUint(string(line), 10, 64)
 		}
 		if err != nil {
-			return 0, 0, errForeign
+			return 0, 0, errNoTrajectory
 		}
 	}
 	return size, tick, nil
-}
-
-// Add appends a frame.
-func (t *Trajectory) Add(populations []table.Population, frame table.Frame) error {
-	if err := t.begin(); err != nil {
-		return err
-	}
-	return table.WriteXYZ(t.w, populations, frame)
 }
