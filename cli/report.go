@@ -5,12 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/shoal/shoal/asm"
-	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
@@ -18,27 +17,25 @@ import (
 
 // summary is what --json prints.
 type summary struct {
-	Model   string              `json:"model"`
-	ISA     string              `json:"isa"`
-	Workers int                 `json:"workers"`
-	Agents  int                 `json:"agents"`
-	Steps   uint64              `json:"steps"`
-	Seconds float64             `json:"seconds"`
-	State   string              `json:"state_sha256"`
-	Metrics map[string]*float64 `json:"metrics"` // JSON has no NaN or infinity, so they are null.
+	Model   string                 `json:"model"`
+	ISA     string                 `json:"isa"`
+	Workers int                    `json:"workers"`
+	Agents  int                    `json:"agents"`
+	Steps   uint64                 `json:"steps"`
+	Seconds float64                `json:"seconds"`
+	State   string                 `json:"state_sha256"`
+	Metrics map[string]model.Value `json:"metrics"`
 }
 
 func (c *runCommand) report(p Program, run *model.Run) error {
-	timing, values := run.Timing(), run.Metrics()
+	timing, values := run.Timing(), run.Measure()
 	s := summary{
-		c.model.Name, asm.Active().String(), cmp.Or(int(c.workers), runtime.GOMAXPROCS(0)), run.Agents(), run.Tick(),
-		timing.Total.Seconds(), table.SHA256(run.Tables()), map[string]*float64{},
+		c.model.Name, pathsRun(timing), cmp.Or(int(c.workers), runtime.GOMAXPROCS(0)), run.Agents(), run.Tick(),
+		timing.Total.Seconds(), table.SHA256(run.Tables()), map[string]model.Value{},
 	}
 	if c.json {
 		for i, f := range c.model.Metrics {
-			if s.Metrics[f.Name] = nil; !math.IsNaN(values[i]) && !math.IsInf(values[i], 0) {
-				s.Metrics[f.Name] = &values[i]
-			}
+			s.Metrics[f.Name] = values[i]
 		}
 		if c.timing {
 			printTiming(p.Stderr, timing)
@@ -49,7 +46,7 @@ func (c *runCommand) report(p Program, run *model.Run) error {
 	fmt.Fprintf(w, "%s: %s at tick %d; %s took %s (%s, %s)\n", s.Model, count(s.Agents, "agent"), s.Steps,
 		count(int(timing.Ticks), "tick"), brief(timing.Total), s.ISA, count(s.Workers, "worker"))
 	for i, f := range c.model.Metrics {
-		fmt.Fprintf(w, "  %s\t%s\n", f.Name, scalar.AppendFloat(nil, values[i], 64))
+		fmt.Fprintf(w, "  %s\t%s\n", f.Name, values[i])
 	}
 	fmt.Fprintf(w, "  state_sha256\t%s\n", s.State)
 	err := w.Flush()
@@ -58,6 +55,29 @@ func (c *runCommand) report(p Program, run *model.Run) error {
 		printTiming(p.Stdout, timing)
 	}
 	return err
+}
+
+// pathsRun names the code that works on the agents: the instruction set of the compiled rules, "go" for all that is not
+// compiled, or both, as in "avx2+go". Sorts and model steps are always Go, so they count only if there is nothing else.
+func pathsRun(t layer.Timing) string {
+	const plain = "go"
+	var paths []string
+	anyPlain := false
+	for _, l := range t.Layers {
+		for _, s := range l.Steps {
+			switch {
+			case s.Kind == "model" || s.Kind == "sort":
+			case s.Path == plain:
+				anyPlain = true
+			case !slices.Contains(paths, s.Path):
+				paths = append(paths, s.Path)
+			}
+		}
+	}
+	if anyPlain || len(paths) == 0 {
+		paths = append(paths, plain)
+	}
+	return strings.Join(paths, "+")
 }
 
 func printTiming(to io.Writer, t layer.Timing) {
