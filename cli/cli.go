@@ -1,10 +1,14 @@
 // Package cli gives any model a command line: runs, agent tables, records, pictures, checkpoints and sweeps.
 //
-//		func main() { cli.Main(boids.Model) }
+//   - Describe a model: package [github.com/shoal/shoal/cli/model].
+//   - Make a program of it: [Main].
+//   - Run a command inside another program or a test: [Program.Execute].
 //
-//	  - Describe a model: package [github.com/shoal/shoal/cli/model].
-//	  - Make a program of it: [Main].
-//	  - Run a command inside another program or a test: [Program.Execute].
+// A whole program is
+//
+//	func main() { cli.Main(boids.Model) }
+//
+// The manual's page on the command line, and the program's own help, list the commands and their flags.
 package cli
 
 import (

@@ -24,7 +24,7 @@ type extremes struct {
 	Most  uint64
 	Least int64
 	Odd   int64
-	Done  bool
+	Done  bool `name:"done, at last"`
 }
 
 func (extremes) Metrics() extremes {
@@ -39,7 +39,7 @@ func TestWholeNumbersAreExactEverywhere(t *testing.T) {
 	const row = "18446744073709551615,-9223372036854775807,9007199254740993,1"
 	assert.Regexp(t, `most +18446744073709551615\n +least +-9223372036854775807\n +odd +9007199254740993\n`,
 		executeModel(t, extreme, "run --record r.csv").stdout)
-	assert.Equal(t, "tick,most,least,odd,done\n0,"+row+"\n1,"+row+"\n", content(t, "r.csv"))
+	assert.Equal(t, `tick,most,least,odd,"done, at last"`+"\n0,"+row+"\n1,"+row+"\n", content(t, "r.csv"))
 	assert.Contains(t, executeModel(t, extreme, "run --json").stdout,
-		`{"done":1,"least":-9223372036854775807,"most":18446744073709551615,"odd":9007199254740993}`)
+		`{"done, at last":1,"least":-9223372036854775807,"most":18446744073709551615,"odd":9007199254740993}`)
 }

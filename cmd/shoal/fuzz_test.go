@@ -85,7 +85,7 @@ func FuzzCheckpoint(f *testing.F) {
 			require.ErrorIs(t, err, layer.ErrCheckpoint)
 			return
 		}
-		r.Metrics()
+		r.Measure()
 		if r.Run(t.Context(), 2) == nil { // A step may refuse what it finds, such as a NaN.
 			require.NoError(t, r.WriteCheckpoint(&bytes.Buffer{}, checkpoint.Label))
 		}

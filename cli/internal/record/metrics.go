@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +23,9 @@ type Metrics struct {
 }
 
 func (m *Metrics) header() string {
-	return strings.Join(append([]string{"tick"}, m.Names...), ",") + "\n"
+	var header strings.Builder
+	_ = csv.NewWriter(&header).WriteAll([][]string{append([]string{"tick"}, m.Names...)}) // A builder cannot fail.
+	return header.String()
 }
 
 func (m *Metrics) entry(w io.Writer) error {
