@@ -21,7 +21,15 @@ const (
 // Sum returns the sum of x, or 0 if x is empty. Its error is below 3·10⁻⁶ of the sum of the magnitudes, at any length.
 func Sum(x []float32) float32 { return float32(sum(x)) }
 
+// checkThread is for the reductions that return no error. They refuse a thread that would give other bits by panicking.
+func checkThread() {
+	if err := asm.CheckThread(); err != nil {
+		panic(err)
+	}
+}
+
 func sum(x []float32) (total float64) {
+	checkThread()
 	for ; len(x) > sumBlock; x = x[sumBlock:] {
 		total += float64(routines.Sum(x[:sumBlock]))
 	}
@@ -32,6 +40,9 @@ func sum(x []float32) (total float64) {
 func Dot(x, y []float32) (float32, error) {
 	if len(x) != len(y) {
 		return 0, shoalimpl.LengthError("Dot", "y", len(y), "x", len(x))
+	}
+	if err := asm.CheckThread(); err != nil {
+		return 0, fmt.Errorf("Dot: %w", err)
 	}
 	var total float64
 	for ; len(x) > sumBlock; x, y = x[sumBlock:], y[sumBlock:] {
@@ -47,6 +58,7 @@ func Mean(x []float32) float32 { return float32(sum(x) / float64(len(x))) }
 // into the sample variance. Both are NaN if x is empty, and neither is finite unless all of x is. A large mean does not
 // swamp a small variance.
 func MeanVariance(x []float32) (mean, variance float32) {
+	checkThread()
 	if len(x) < few {
 		return meanVarianceFew(x)
 	}
@@ -86,6 +98,7 @@ func meanVarianceFew(x []float32) (mean, variance float32) {
 // Extent returns the least and the greatest element of x, by the rules of [Min] and [Max], in one pass. An empty x gives
 // +Inf and −Inf.
 func Extent(x []float32) (lo, hi float32) {
+	checkThread()
 	if len(x) == 0 {
 		return inf(), -inf()
 	}

@@ -15,7 +15,7 @@ type Batch struct {
 // Load makes the first four words of each id's stream. It panics on more than [BatchSize] ids.
 func (b *Batch) Load(key Key, ids []uint64) {
 	n, w := len(ids), &b.words
-	_ = fillFirstBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], key, ids) // These cannot be refused.
+	must(fillFirstBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], key, ids))
 	b.key, b.n = key, copy(b.ids[:], ids)
 }
 

@@ -38,6 +38,7 @@ const (
 const short, long = 4 * shoalimpl.MaxLanes, 64 * shoalimpl.MaxLanes
 
 func (s *Stream) fill(dst []float32, from distribution) {
+	must(asm.CheckThread()) // Before the stream moves on.
 	var scratch []uint32
 	if len(dst) <= 2*short {
 		scratch = make([]uint32, 2*short)
@@ -49,16 +50,23 @@ func (s *Stream) fill(dst []float32, from distribution) {
 		n := min(len(dst), stretch)
 		words := scratch[:n]
 		s.fillWords(words, scratch[stretch:])
-		// Columns of one length, one of them private, cannot be refused.
 		switch from {
 		case uniformDistribution:
-			_ = fillUniforms(dst[:n], words)
+			must(fillUniforms(dst[:n], words))
 		case normalDistribution:
-			_ = fillNormals(dst[:n], words)
+			must(fillNormals(dst[:n], words))
 		case exponentialDistribution:
-			_ = fillExponentials(dst[:n], words)
+			must(fillExponentials(dst[:n], words))
 		}
 		dst = dst[n:]
+	}
+}
+
+// must is for a column function that cannot refuse its arguments, but can refuse the thread or a stale build. A fill has no
+// error to return, and must not leave its column unwritten in silence.
+func must(err error) {
+	if err != nil {
+		panic(err)
 	}
 }
 
@@ -72,7 +80,7 @@ func (s *Stream) fillWords(dst, scratch []uint32) {
 		spare := asm.Active().Lanes() - 1
 		m := (n + spare) &^ spare
 		w0, w1, w2, w3 := scratch[:m], scratch[m:2*m], scratch[2*m:3*m], scratch[3*m:4*m]
-		_ = fillBlocks(w0, w1, w2, w3, s.key, s.id, s.blocks)
+		must(fillBlocks(w0, w1, w2, w3, s.key, s.id, s.blocks))
 		routines.Interleave(dst, w0[:n], w1, w2, w3)
 		dst, s.blocks = dst[4*n:], s.blocks+uint64(n)
 	}
