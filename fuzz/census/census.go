@@ -24,9 +24,14 @@ type Routine struct {
 	Lines   []string
 	First   int
 	Targets []Target
+	// Tests are the ordinary tests that reach a hand-scheduled routine as its targets do.
+	Tests []Target
 }
 
-// Target is a fuzz target, in the package of a folder.
+// GeneratedPrefix starts the name of each fuzz target that shoalgen writes.
+const GeneratedPrefix = "FuzzShoal_"
+
+// Target is a fuzz target or a test, in the package of a folder.
 type Target struct{ Dir, Name string }
 
 var (
@@ -56,8 +61,8 @@ func Take(root string) ([]Routine, error) {
 		r, dir := &all[i], filepath.Dir(all[i].File)
 		if kernel := compiledName.FindStringSubmatch(r.Name); kernel != nil {
 			// A missing test file means no target, which is for the caller to report.
-			if tests, _ := os.ReadFile(filepath.Join(dir, "shoal_gen_test.go")); strings.Contains(string(tests), "func FuzzShoal_"+kernel[1]+"(") {
-				r.Targets = []Target{{dir, "FuzzShoal_" + kernel[1]}}
+			if tests, _ := os.ReadFile(filepath.Join(dir, "shoal_gen_test.go")); strings.Contains(string(tests), "func "+GeneratedPrefix+kernel[1]+"(") {
+				r.Targets = []Target{{dir, GeneratedPrefix + kernel[1]}}
 			}
 			continue
 		}
@@ -66,7 +71,13 @@ func Take(root string) ([]Routine, error) {
 				break
 			}
 		}
-		r.Targets = graphs[dir].targets(r.Name)
+		for _, target := range graphs[dir].targets(r.Name) {
+			if strings.HasPrefix(target.Name, "Fuzz") {
+				r.Targets = append(r.Targets, target)
+			} else {
+				r.Tests = append(r.Tests, target)
+			}
+		}
 	}
 	return all, err
 }
@@ -88,7 +99,7 @@ func read(file string) (routines []Routine, err error) {
 type graph struct {
 	path    string // Of the package with the assembly.
 	callers map[string][]string
-	fuzzers map[string]Target
+	entries map[string]Target
 }
 
 func load(dir, fuzz string) (*graph, error) {
@@ -99,7 +110,7 @@ func load(dir, fuzz string) (*graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &graph{callers: map[string][]string{}, fuzzers: map[string]Target{}}
+	g := &graph{callers: map[string][]string{}, entries: map[string]Target{}}
 	for _, pkg := range loaded {
 		if len(pkg.Errors) > 0 {
 			return nil, fmt.Errorf("loading %s: %w", pkg.ID, pkg.Errors[0])
@@ -120,8 +131,8 @@ func load(dir, fuzz string) (*graph, error) {
 
 func (g *graph) add(pkg *packages.Package, decl *ast.FuncDecl) {
 	caller := pkg.TypesInfo.Defs[decl.Name].(*types.Func).FullName()
-	if decl.Recv == nil && strings.HasPrefix(decl.Name.Name, "Fuzz") {
-		g.fuzzers[caller] = Target{pkg.Dir, decl.Name.Name}
+	if decl.Recv == nil && (strings.HasPrefix(decl.Name.Name, "Fuzz") || strings.HasPrefix(decl.Name.Name, "Test")) {
+		g.entries[caller] = Target{pkg.Dir, decl.Name.Name}
 	}
 	ast.Inspect(decl, func(n ast.Node) bool {
 		name, _ := n.(*ast.Ident)
@@ -135,7 +146,7 @@ func (g *graph) add(pkg *packages.Package, decl *ast.FuncDecl) {
 func (g *graph) targets(routine string) (targets []Target) {
 	reached := []string{g.path + "." + routine}
 	for i := 0; i < len(reached); i++ {
-		if target, ok := g.fuzzers[reached[i]]; ok {
+		if target, ok := g.entries[reached[i]]; ok {
 			targets = append(targets, target)
 		}
 		for _, caller := range g.callers[reached[i]] {

@@ -2,117 +2,186 @@ package main
 
 import (
 	"bytes"
-	"debug/elf"
-	"debug/gosym"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
+	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/fuzz/census"
 )
+
+// fate is what the tests make of a mutant.
+type fate int
+
+const (
+	survived      fate = iota
+	neverRun           // It survived, and no test reached its instruction.
+	caughtQuickly      // A plain go test catches it.
+	caught             // The exhaustive run does.
+)
+
+// selection is some of a package's tests, and how to run them.
+type selection struct {
+	dir, run           string
+	exhaustive, avx512 bool
+}
+
+func (r *routine) isAVX512() bool { return strings.Contains(r.Name, "AVX512") }
+
+func (r *routine) runsHere() bool {
+	return !r.isAVX512() || slices.Contains(asm.Supported(), asm.AVX512)
+}
+
+// ownTests selects the tests that are there for this routine, the cheapest first, since most mutants die at once.
+func (r *routine) ownTests() (all []selection) {
+	for _, exhaustive := range []bool{false, true} {
+		for _, test := range slices.Concat(r.Targets, r.Tests) {
+			all = append(all, selection{dir: test.Dir, run: "^" + test.Name + "$", exhaustive: exhaustive, avx512: r.isAVX512()})
+		}
+	}
+	return all
+}
+
+// otherTests selects the hand-written tests of a compiled kernel's package, which may reach it through the engine.
+func (r *routine) otherTests() (all []selection) {
+	for _, target := range r.Targets {
+		if strings.HasPrefix(target.Name, census.GeneratedPrefix) {
+			all = append(all, selection{dir: target.Dir, run: "^Test", avx512: r.isAVX512()})
+		}
+	}
+	return all
+}
 
 // lab builds and runs test binaries in a temporary folder.
 type lab struct {
 	dir      string
-	binaries map[string]*binary // By the folder of their package.
+	binaries memo[string, *binary]          // By the folder of their package.
+	passes   memo[selection, time.Duration] // The CPU time that the tests take to pass.
 }
 
-// binary is a package's tests.
-type binary struct {
-	dir    string
-	image  []byte
-	lines  *gosym.Table
-	shift  uint64                   // From a place in the image to its address.
-	passes map[string]time.Duration // The CPU time that each selection of tests takes to pass.
+func newLab() (*lab, error) {
+	dir, err := os.MkdirTemp("", "mutate")
+	return &lab{dir: dir}, err
 }
 
-func (l *lab) build(dir string) (*binary, error) {
-	if b := l.binaries[dir]; b != nil {
-		return b, nil
-	}
-	name := filepath.Join(l.dir, "original")
-	cmd := exec.Command("go", "test", "-c", "-vet=off", "-trimpath=false", "-ldflags=-w", "-o", name)
-	cmd.Dir = dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("building the tests in %s: %w\n%s", dir, err, out)
-	}
-	image, err := os.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	file, err := elf.NewFile(bytes.NewReader(image))
-	if err != nil {
-		return nil, err
-	}
-	text := file.Section(".text")
-	table, err := file.Section(".gopclntab").Data()
-	if err != nil {
-		return nil, err
-	}
-	b := &binary{dir: dir, image: image, shift: text.Addr - text.Offset, passes: map[string]time.Duration{}}
-	b.lines, err = gosym.NewTable(nil, gosym.NewLineTable(table, text.Addr))
-	l.binaries[dir] = b
-	return b, err
+// memo computes each key's value once, however many goroutines ask.
+type memo[K comparable, V any] struct{ calls sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(compute))
+	return call.(func() (V, error))()
 }
 
-// kills reports whether any test fails once a mutant's instruction is patched. It tries the routine's fuzz targets on
-// their seeds, and then all the tests of their packages.
-func (l *lab) kills(m mutant, patch func(code []byte) error) (bool, error) {
-	type selection struct{ dir, tests string }
-	var quick, whole []selection
-	for _, target := range m.routine.Targets {
-		quick = append(quick, selection{target.Dir, "^" + target.Name + "$"})
-		if s := (selection{target.Dir, "."}); !slices.Contains(whole, s) {
-			whole = append(whole, s)
-		}
+// each finds the mutants' fates on all processors, and reports them one at a time.
+func (l *lab) each(mutants []*mutant, judge func(*mutant) (fate, error), report func(*mutant, fate)) error {
+	var reporting sync.Mutex
+	group, failed := errgroup.WithContext(context.Background())
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, m := range mutants {
+		group.Go(func() error {
+			if failed.Err() != nil {
+				return nil
+			}
+			f, err := judge(m)
+			if err == nil {
+				reporting.Lock()
+				defer reporting.Unlock()
+				report(m, f)
+			}
+			return err
+		})
 	}
-	for _, s := range append(quick, whole...) {
-		b, err := l.build(s.dir)
+	return group.Wait()
+}
+
+// judge runs all the tests that may catch a mutant, until one does.
+func (l *lab) judge(m *mutant) (fate, error) {
+	tests := m.routine.ownTests()
+	tests = slices.Insert(tests, len(tests)/2, m.routine.otherTests()...)
+	if f, err := l.try(m, m.apply, tests); f != survived || err != nil {
+		return f, err
+	}
+	if f, err := l.try(m, trap, tests); f != survived || err != nil {
+		return survived, err
+	}
+	return neverRun, nil
+}
+
+// try patches a mutant's instruction, and runs tests until one fails.
+func (l *lab) try(m *mutant, patch func(code []byte) error, tests []selection) (fate, error) {
+	for _, s := range tests {
+		b, err := l.binaries.get(s.dir, func() (*binary, error) { return build(s.dir, l.dir) })
 		if err != nil {
-			return false, err
+			return survived, err
 		}
-		if dead, err := l.try(b, s.tests, m, patch); dead || err != nil {
-			return dead, err
+		pass, err := l.passes.get(s, func() (time.Duration, error) { return l.execute(b.image, s, time.Hour) })
+		if err != nil {
+			return survived, fmt.Errorf("the tests in %s fail as they are: %w", s.dir, err)
+		}
+		image, err := b.patched(m, patch)
+		if err != nil {
+			return survived, err
+		}
+		_, err = l.execute(image, s, 5*pass+time.Second)
+		switch _, failed := errors.AsType[*exec.ExitError](err); {
+		case failed && s.exhaustive:
+			return caught, nil
+		case failed:
+			return caughtQuickly, nil
+		case err != nil:
+			return survived, err
 		}
 	}
-	return false, nil
-}
-
-func (l *lab) try(b *binary, tests string, m mutant, patch func(code []byte) error) (dead bool, err error) {
-	if _, known := b.passes[tests]; !known {
-		if b.passes[tests], err = l.execute(b, b.image, tests, time.Hour); err != nil {
-			return false, fmt.Errorf("the tests in %s fail as they are: %w", b.dir, err)
-		}
-	}
-	pc, _, err := b.lines.LineToPC(m.routine.File, m.line)
-	if err != nil {
-		return false, err
-	}
-	image := bytes.Clone(b.image)
-	if err := patch(image[pc-b.shift:]); err != nil {
-		return false, err
-	}
-	_, err = l.execute(b, image, tests, 5*b.passes[tests]+2*time.Second)
-	if _, failed := errors.AsType[*exec.ExitError](err); failed {
-		return true, nil
-	}
-	return false, err
+	return survived, nil
 }
 
 // execute runs tests. It limits their memory, and their CPU time, which unlike the clock is fair on a busy machine.
-func (l *lab) execute(b *binary, image []byte, tests string, limit time.Duration) (time.Duration, error) {
-	name := filepath.Join(l.dir, "patched")
-	if err := os.WriteFile(name, image, 0o777); err != nil {
+func (l *lab) execute(image []byte, s selection, limit time.Duration) (_ time.Duration, err error) {
+	dir, err := os.MkdirTemp(l.dir, "run")
+	if err != nil {
 		return 0, err
 	}
-	limits := fmt.Sprintf(`ulimit -t %d && ulimit -d 8000000 && exec "$@"`, limit/time.Second)
-	cmd := exec.Command("sh", "-c", limits, "sh", name, "-test.failfast", "-test.timeout=30m", "-test.run", tests)
-	cmd.Dir = b.dir
-	out, err := cmd.CombinedOutput()
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	name := filepath.Join(dir, "test")
+	limits := fmt.Sprintf(`ulimit -c 0 && ulimit -t %.0f && ulimit -d 8000000 && exec "$@"`, limit.Seconds())
+	cmd := exec.Command("sh", "-c", limits, "sh", name, "-test.failfast", "-test.timeout=30m", "-test.run", s.run)
+	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "SHOAL_ISA=", fmt.Sprint("SHOAL_TEST_EXHAUSTIVE=", one(s.exhaustive)))
+	if !s.avx512 {
+		cmd.Env = append(cmd.Env, hideVariable+"=1")
+	}
+	var out bytes.Buffer
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, &out, &out
+	starting.Lock()
+	err = os.WriteFile(name, image, 0o777)
+	starting.Unlock()
 	if err != nil {
-		return 0, fmt.Errorf("%w\n%s", err, out)
+		return 0, err
+	}
+	if err := runCommand(cmd); err != nil {
+		return 0, fmt.Errorf("%w\n%s", err, &out)
 	}
 	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+}
+
+// starting keeps a new process from inheriting a binary that is open for writing, which Linux would then refuse to run.
+var starting sync.Mutex
+
+func runCommand(cmd *exec.Cmd) error {
+	starting.Lock()
+	err := cmd.Start()
+	starting.Unlock()
+	if err != nil {
+		return err
+	}
+	return cmd.Wait()
 }

@@ -32,6 +32,20 @@ var swaps = [kinds]string{
 		KANDW=KORW KANDNW>KANDW KXORW>KORW ANDQ=ORQ ANDL=ORL`,
 }
 
+// replacements is swaps, by the instruction that is replaced.
+var replacements = func() (byName [kinds]map[string][]string) {
+	for k, pairs := range swaps {
+		byName[k] = map[string][]string{}
+		for pair := range strings.FieldsSeq(pairs) {
+			a, b, _ := strings.Cut(strings.Replace(pair, "=", ">", 1), ">")
+			if byName[k][a] = append(byName[k][a], b); strings.Contains(pair, "=") {
+				byName[k][b] = append(byName[k][b], a)
+			}
+		}
+	}
+	return byName
+}()
+
 var (
 	address   = regexp.MustCompile(`^(-?\d*)(\([A-Z]+\d*\).*)`)
 	predicate = regexp.MustCompile(`^V(CMPP[SD]|PCMPU?[DQ])$`)
@@ -47,14 +61,15 @@ type instruction struct {
 func parse(line string) (in instruction, ok bool) {
 	code, _, _ := strings.Cut(line, "//")
 	words := strings.Fields(strings.ReplaceAll(code, ",", " "))
-	// An argument's address depends on the frame, which a lone instruction lacks.
-	if len(words) == 0 || line[0] != '\t' || strings.Contains(code, "(FP)") || strings.Contains(code, "(SP)") {
+	if len(words) == 0 || line[0] != '\t' {
 		return in, false
 	}
 	return instruction{words[0], words[1:]}, true
 }
 
-func (in instruction) String() string { return in.name + " " + strings.Join(in.operands, ", ") }
+func (in instruction) String() string {
+	return strings.TrimSpace(in.name + " " + strings.Join(in.operands, ", "))
+}
 
 func (in instruction) isJump() bool { return in.name[0] == 'J' }
 
@@ -64,15 +79,15 @@ func (in instruction) with(i int, operands ...string) instruction {
 
 // mutations returns what an instruction may become. Each differs from it as written, though perhaps not in effect.
 func (in instruction) mutations(k kind) (all []instruction) {
+	// An argument's address depends on the frame, which a lone instruction lacks.
+	if slices.ContainsFunc(in.operands, func(o string) bool { return strings.Contains(o, "(FP)") || strings.Contains(o, "(SP)") }) {
+		return nil
+	}
 	name, suffix, _ := strings.Cut(in.name, ".")
-	for pair := range strings.FieldsSeq(swaps[k]) {
-		a, b, _ := strings.Cut(strings.Replace(pair, "=", ">", 1), ">")
-		if name == b && strings.Contains(pair, "=") {
-			a, b = b, a
-		}
+	for _, other := range replacements[k][name] {
 		// A square root has no masked form in common with a move.
-		if name == a && (a != "VSQRTPS" || len(in.operands) == 2) {
-			all = append(all, instruction{strings.TrimSuffix(b+"."+suffix, "."), in.operands})
+		if name != "VSQRTPS" || len(in.operands) == 2 {
+			all = append(all, instruction{strings.TrimSuffix(other+"."+suffix, "."), in.operands})
 		}
 	}
 	switch k {
@@ -116,7 +131,10 @@ func (in instruction) otherAddresses() (all []instruction) {
 		if match := address.FindStringSubmatch(operand); match != nil {
 			n, _ := strconv.Atoi(match[1])
 			for _, by := range []int{-64, -4, 4, 64} {
-				all = append(all, in.with(i, fmt.Sprint(n+by, match[2])))
+				// An offset of zero takes no byte, except from BP and R13. So whether it fits would depend on the register.
+				if n != 0 && n+by != 0 {
+					all = append(all, in.with(i, fmt.Sprint(n+by, match[2])))
+				}
 			}
 		}
 	}

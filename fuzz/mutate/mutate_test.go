@@ -2,15 +2,18 @@ package main
 
 import (
 	"fmt"
-	"regexp"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/fuzz/census"
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 func TestMutations(t *testing.T) {
@@ -32,20 +35,53 @@ func TestMutations(t *testing.T) {
 	}
 }
 
-// A kernel's emitted test catches its mutants, and a test that runs nothing catches none.
-func TestMutantsLiveOrDieByTheTests(t *testing.T) {
-	if testing.Short() || runtime.GOOS != "linux" || len(asm.Supported()) == 1 {
+func TestNamesOutliveRegistersAndComments(t *testing.T) {
+	read := func(text string) []*routine {
+		return []*routine{newRoutine(census.Routine{Name: "f", Lines: strings.Split(text, "\n")}, "pkg")}
+	}
+	const text = "\tMOVQ x+0(FP), AX\nloop:\n\tVADDPS 64(AX)(R9*4), Y1, Y2\n\tVMULPS c<>+32(SB), Y2, Y2\n\tJNE loop"
+	name := read(text)[0].mutants(1, offset)[0].name()
+	require.Regexp(t, `^pkg:f:[0-9a-f]{8}:1 VADDPS 60\(R\)\(R\*4\), Y, Y$`, name)
+
+	renamed := strings.NewReplacer("AX", "R11", "Y2", "Y13", "x+", "xs+", "loop", "again", "+32", "+96", "\n", " // A comment.\n\n").Replace(text)
+	m := find(read(renamed), name)
+	require.NotNil(t, m)
+	require.Equal(t, "VADDPS 60(R11)(R9*4), Y1, Y13", m.after.String())
+	require.Nil(t, find(read(strings.Replace(text, "VMULPS", "VDIVPS", 1)), name), "another instruction changed")
+}
+
+func TestTheGateCanFail(t *testing.T) {
+	testmode.Exhaustive(t)
+	if runtime.GOOS != "linux" || !slices.Contains(asm.Supported(), asm.AVX2) {
 		t.Skip("it builds and patches Linux binaries with assembly")
 	}
 	m := outside.New(t)
 	m.Write("model.go", "package model\n\n//shoal:kernel Mix\nfunc mix(x, y []float32) {\nfor i := range x {\nx[i] = x[i]*y[i] - y[i]/x[i]\n}\n}\n")
+	m.Write(equivalentsFile, "")
 	m.MustGo("tool", "shoalgen")
-	o := options{count: 8, seed: 1, least: 50, only: regexp.MustCompile("AVX2")}
 	var out strings.Builder
-	require.NoError(t, run(&out, m.Dir, o), &out)
+	mutate := func(o options) error {
+		out.Reset()
+		return run(&out, m.Dir, o)
+	}
+	gate, refresh := options{gate: true}, options{refresh: true, count: 6, seed: 1}
+	require.NoError(t, mutate(refresh), &out)
+	require.NoError(t, mutate(gate), &out)
+	sample, err := readList(filepath.Join(m.Dir, gateFile))
+	require.NoError(t, err)
+	require.Len(t, sample, 6)
+
+	m.Write(equivalentsFile, sample[0].name+" # A wrong reason.\n")
+	require.ErrorContains(t, mutate(gate), "its reason is wrong")
+	m.Write(equivalentsFile, "")
+
+	m.Edit("model.go", " - ", " + ")
+	m.MustGo("tool", "shoalgen")
+	require.ErrorContains(t, mutate(gate), refreshCommand)
+	require.NoError(t, mutate(refresh), &out)
 
 	m.Edit("shoal_gen_test.go", "columntest.Fuzz(", "func(f *testing.F, _ columntest.Func) { f.Skip(Mix(nil, nil)) }(")
-	out.Reset()
-	require.ErrorContains(t, run(&out, m.Dir, o), "0.0% were caught")
-	require.Equal(t, 8, strings.Count(out.String(), "(never run)"))
+	require.NoError(t, mutate(refresh), &out)
+	require.ErrorContains(t, mutate(gate), "0 of 6 were caught", "a refresh must not hide a test that runs nothing")
+	require.Equal(t, 6, strings.Count(out.String(), "# never run"))
 }

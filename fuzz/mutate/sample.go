@@ -6,48 +6,60 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/shoal/shoal/fuzz/census"
 )
 
 // mutant is one changed instruction.
 type mutant struct {
-	routine       *census.Routine
-	line          int
-	kind          kind
-	before, after instruction
-	from, to      []byte // Their machine code.
+	routine  *routine
+	index    int // In the routine's code.
+	kind     kind
+	after    instruction
+	from, to []byte // The machine code of the original, and its own.
 }
 
-// sample picks each mutant's routine evenly, then its kind, then its instruction. It keeps those whose machine code is as
-// long as the original's, so that they fit in its place.
-func (l *lab) sample(r *rand.Rand, routines []census.Routine, n int) ([]mutant, error) {
-	var drawn []mutant
+func (m *mutant) before() located { return m.routine.code[m.index] }
+
+func (m *mutant) samePlace(other *mutant) bool {
+	return m.routine == other.routine && m.index == other.index
+}
+
+// fits reports whether the mutant's machine code can take the original's place.
+func (m *mutant) fits() bool { return len(m.from) == len(m.to) && !bytes.Equal(m.from, m.to) }
+
+// mutants returns those of one kind, of one instruction.
+func (r *routine) mutants(index int, k kind) (all []*mutant) {
+	for _, after := range r.code[index].mutations(k) {
+		all = append(all, &mutant{routine: r, index: index, kind: k, after: after})
+	}
+	return all
+}
+
+// sample picks each mutant's routine evenly, then its kind, then its instruction. No two, nor any of those taken, share an
+// instruction.
+func (s *study) sample(r *rand.Rand, n int, taken []*mutant) ([]*mutant, error) {
+	routines := slices.DeleteFunc(slices.Clone(s.routines), func(r *routine) bool { return !r.runsHere() || !s.only.MatchString(r.label) })
+	if len(routines) == 0 {
+		return nil, errors.New("no routine to mutate")
+	}
+	var drawn, kept []*mutant
 	for range 4*n + 50 {
-		routine, k := &routines[r.IntN(len(routines))], kind(r.IntN(int(kinds)))
-		var options []mutant
-		for i, line := range routine.Lines {
-			if in, ok := parse(line); ok {
-				for _, after := range in.mutations(k) {
-					options = append(options, mutant{routine: routine, line: routine.First + i, kind: k, before: in, after: after})
-				}
-			}
+		routine, k := routines[r.IntN(len(routines))], kind(r.IntN(int(kinds)))
+		var options []*mutant
+		for index := range routine.code {
+			options = append(options, routine.mutants(index, k)...)
 		}
 		if len(options) > 0 {
 			drawn = append(drawn, options[r.IntN(len(options))])
 		}
 	}
-	if err := l.assemble(drawn); err != nil {
+	if err := s.lab.assemble(drawn); err != nil {
 		return nil, err
 	}
-	var kept []mutant
 	for _, m := range drawn {
-		again := slices.ContainsFunc(kept, func(k mutant) bool { return k.routine == m.routine && k.line == m.line })
-		if len(m.from) == len(m.to) && !bytes.Equal(m.from, m.to) && !again && len(kept) < n {
+		if m.fits() && len(kept) < n && !slices.ContainsFunc(kept, m.samePlace) && !slices.ContainsFunc(taken, m.samePlace) {
 			kept = append(kept, m)
 		}
 	}
@@ -59,12 +71,12 @@ func (l *lab) sample(r *rand.Rand, routines []census.Routine, n int) ([]mutant, 
 
 // assemble finds the machine code of each mutant and its original. A marker between them lets the object file be cut up
 // without being understood.
-func (l *lab) assemble(mutants []mutant) error {
+func (l *lab) assemble(mutants []*mutant) error {
 	const marker, markerCode = "between!", "\tQUAD $0x216e656577746562\n"
 	var text strings.Builder
 	text.WriteString("TEXT ·mutants(SB), 4, $0\n" + markerCode)
 	for i, m := range mutants {
-		for side, in := range []instruction{m.before, m.after} {
+		for side, in := range []instruction{m.before().instruction, m.after} {
 			if in.isJump() {
 				in = in.with(0, fmt.Sprintf("next%d_%d\nnext%[1]d_%[2]d:", i, side))
 			}
@@ -75,8 +87,8 @@ func (l *lab) assemble(mutants []mutant) error {
 	if err := os.WriteFile(source, []byte(text.String()), 0o666); err != nil {
 		return err
 	}
-	if out, err := exec.Command("go", "tool", "asm", "-p", "main", "-o", object, source).CombinedOutput(); err != nil {
-		return fmt.Errorf("assembling the mutants: %w\n%s", err, out)
+	if _, err := goCommand(".", "tool", "asm", "-p", "main", "-o", object, source); err != nil {
+		return err
 	}
 	code, err := os.ReadFile(object)
 	pieces := bytes.Split(code, []byte(marker))
@@ -92,13 +104,13 @@ func (l *lab) assemble(mutants []mutant) error {
 // apply turns the original, at the start of code, into the mutant. What the linker filled in stays.
 func (m *mutant) apply(code []byte) error {
 	from, to := m.from, m.to
-	if m.before.isJump() && code[0] == 0x0f {
+	if m.before().isJump() && code[0] == 0x0f {
 		from, to = []byte{0x0f, from[0] + 0x10}, []byte{0x0f, to[0] + 0x10} // The long form.
 	}
-	linked := m.before.isJump() || strings.Contains(m.before.String(), "(SB)")
+	linked := m.before().isJump() || strings.Contains(m.before().String(), "(SB)")
 	for i := range from {
 		if code[i] != from[i] && (!linked || from[i] != 0) {
-			return fmt.Errorf("%s:%d: found % x where %s is % x", m.routine.File, m.line, code[:len(from)], m.before, from)
+			return fmt.Errorf("%s:%d: found % x where %s is % x", m.routine.File, m.before().line, code[:len(from)], m.before(), from)
 		}
 		code[i] ^= from[i] ^ to[i]
 	}
