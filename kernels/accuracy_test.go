@@ -9,13 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/kerneltest"
 )
 
 // The references are package math's float64 functions, whose own error is below 10⁻⁶ ulp of a float32.
 
-var stride = flag.Uint64("stride", 9973, "test every nth float32; 1 tests them all")
+var stride = flag.Uint64("stride", testmode.Size[uint64](99_991, 9973), "test every nth float32; 1 tests them all")
 
 // ulps returns how far got is from want, in units of float32's spacing at want. Where want is a NaN or a zero, or rounds to
 // an infinity, only the same will do.

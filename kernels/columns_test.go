@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -55,7 +56,7 @@ func withScalar[T any](run func(dst []T, x column, s float32) error, want func(x
 }
 
 func TestElementwise(t *testing.T) {
-	a, b := operands(70_001) // Long enough to be split between calls to assembly.
+	a, b := operands(testmode.Size(1001, 70_001)) // Enough to be split between calls to assembly.
 	for name, op := range map[string]elementwise[float32]{
 		"Add":    {kernels.Add, func(a, b float32) float32 { return a + b }},
 		"Sub":    {kernels.Sub, func(a, b float32) float32 { return a - b }},
@@ -142,27 +143,27 @@ func TestVectorsAtEveryScale(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
 		for exponent := -147; exponent <= 123; exponent++ {
 			unit := float32(math.Ldexp(1, exponent))
-			flat := func() (x, y column) { return column{3 * unit}, column{-4 * unit} }
-			solid := func() (x, y, z column) { return column{2 * unit}, column{-3 * unit}, column{6 * unit} }
+			in2D := func() (x, y column) { return column{3 * unit}, column{-4 * unit} }
+			in3D := func() (x, y, z column) { return column{2 * unit}, column{-3 * unit}, column{6 * unit} }
 			length := make(column, 2)
 
-			x, y := flat()
+			x, y := in2D()
 			require.NoError(t, kernels.Length2D(length[:1], x, y))
 			require.NoError(t, kernels.LimitSpeed2D(x, y, 5*unit))
 			require.Equal(t, column{3 * unit, -4 * unit}, slices.Concat(x, y))
 			require.NoError(t, kernels.Normalize2D(x, y))
 			require.InEpsilonSlice(t, column{0.6, -0.8}, slices.Concat(x, y), 2e-7)
 
-			x, y, z := solid()
+			x, y, z := in3D()
 			require.NoError(t, kernels.Length3D(length[1:], x, y, z))
 			require.NoError(t, kernels.Normalize3D(x, y, z))
 			require.InEpsilonSlice(t, column{2. / 7, -3. / 7, 6. / 7}, slices.Concat(x, y, z), 2e-7)
 			require.Equal(t, column{5 * unit, 7 * unit}, length)
 
-			x, y = flat()
+			x, y = in2D()
 			require.NoError(t, kernels.LimitSpeed2D(x, y, 1.25*unit))
 			require.InEpsilonSlice(t, column{0.75 * unit, -unit}, slices.Concat(x, y), 3e-7)
-			x, y, z = solid()
+			x, y, z = in3D()
 			require.NoError(t, kernels.LimitSpeed3D(x, y, z, 3.5*unit))
 			require.InEpsilonSlice(t, column{unit, -1.5 * unit, 3 * unit}, slices.Concat(x, y, z), 3e-7)
 		}

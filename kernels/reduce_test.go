@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/kernels"
 )
 
@@ -32,10 +33,7 @@ func uniform(n int, lo float32) []float32 {
 }
 
 func TestReductionsStayAccurate(t *testing.T) {
-	long := 10_000_000
-	if testing.Short() {
-		long = 100_000
-	}
+	long := testmode.Size(100_000, 10_000_000)
 	for _, x := range [][]float32{
 		uniform(3, 0), uniform(2048, -2), uniform(2049, 0), uniform(long, 0), uniform(70_000, 1e6),
 		slices.Repeat([]float32{0.1}, long),

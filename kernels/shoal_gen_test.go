@@ -11,7 +11,6 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
-	"github.com/shoal/shoal/kerneltest"
 )
 
 func FuzzShoal_Fill(shoalF *testing.F) {
@@ -19,7 +18,7 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 		Source:   reflect.ValueOf(fill),
 		Compiled: reflect.ValueOf(Fill),
 		Assembly: reflect.ValueOf(func(dst []float32, value float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Fill(shoalAVX2_Fill(0, len(dst)/3, shoalimpl.Base(dst), math.Float32bits(float32(value))), len(dst), shoalimpl.Base(dst), math.Float32bits(float32(value)))
@@ -32,6 +31,7 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "value", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -40,7 +40,7 @@ func FuzzShoal_Add(shoalF *testing.F) {
 		Source:   reflect.ValueOf(add),
 		Compiled: reflect.ValueOf(Add),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Add(shoalAVX2_Add(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -54,6 +54,7 @@ func FuzzShoal_Add(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -62,7 +63,7 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sub),
 		Compiled: reflect.ValueOf(Sub),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Sub(shoalAVX2_Sub(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -76,6 +77,7 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -84,7 +86,7 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 		Source:   reflect.ValueOf(mul),
 		Compiled: reflect.ValueOf(Mul),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Mul(shoalAVX2_Mul(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -98,6 +100,7 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -106,7 +109,7 @@ func FuzzShoal_Div(shoalF *testing.F) {
 		Source:   reflect.ValueOf(div),
 		Compiled: reflect.ValueOf(Div),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Div(shoalAVX2_Div(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -120,6 +123,7 @@ func FuzzShoal_Div(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -128,7 +132,7 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 		Source:   reflect.ValueOf(offset),
 		Compiled: reflect.ValueOf(Offset),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Offset(shoalAVX2_Offset(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
@@ -142,6 +146,7 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "by", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -150,7 +155,7 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 		Source:   reflect.ValueOf(scale),
 		Compiled: reflect.ValueOf(Scale),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Scale(shoalAVX2_Scale(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
@@ -164,6 +169,7 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "by", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -172,7 +178,7 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 		Source:   reflect.ValueOf(axpy),
 		Compiled: reflect.ValueOf(Axpy),
 		Assembly: reflect.ValueOf(func(y []float32, a float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Axpy(shoalAVX2_Axpy(0, len(y)/3, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a))), len(y), shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
@@ -186,6 +192,7 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Scalar},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -194,7 +201,7 @@ func FuzzShoal_Less(shoalF *testing.F) {
 		Source:   reflect.ValueOf(less),
 		Compiled: reflect.ValueOf(Less),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Less(shoalAVX2_Less(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -208,6 +215,7 @@ func FuzzShoal_Less(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -216,7 +224,7 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 		Source:   reflect.ValueOf(lessEqual),
 		Compiled: reflect.ValueOf(LessEqual),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_LessEqual(shoalAVX2_LessEqual(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -230,6 +238,7 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -238,7 +247,7 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 		Source:   reflect.ValueOf(equal),
 		Compiled: reflect.ValueOf(Equal),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Equal(shoalAVX2_Equal(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -252,6 +261,7 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -260,7 +270,7 @@ func FuzzShoal_Below(shoalF *testing.F) {
 		Source:   reflect.ValueOf(below),
 		Compiled: reflect.ValueOf(Below),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Below(shoalAVX2_Below(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
@@ -274,6 +284,7 @@ func FuzzShoal_Below(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "limit", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -282,7 +293,7 @@ func FuzzShoal_Above(shoalF *testing.F) {
 		Source:   reflect.ValueOf(above),
 		Compiled: reflect.ValueOf(Above),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Above(shoalAVX2_Above(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
@@ -296,6 +307,7 @@ func FuzzShoal_Above(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "limit", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -304,7 +316,7 @@ func FuzzShoal_Within(shoalF *testing.F) {
 		Source:   reflect.ValueOf(within),
 		Compiled: reflect.ValueOf(Within),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, lo float32, hi float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Within(shoalAVX2_Within(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -319,6 +331,7 @@ func FuzzShoal_Within(shoalF *testing.F) {
 			{Name: "lo", Use: columntest.Scalar},
 			{Name: "hi", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -327,7 +340,7 @@ func FuzzShoal_Select(shoalF *testing.F) {
 		Source:   reflect.ValueOf(selectBy),
 		Compiled: reflect.ValueOf(Select),
 		Assembly: reflect.ValueOf(func(dst []float32, mask []bool, yes []float32, no []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Select(shoalAVX2_Select(0, len(dst)/3, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
@@ -342,6 +355,7 @@ func FuzzShoal_Select(shoalF *testing.F) {
 			{Name: "yes", Use: columntest.Read},
 			{Name: "no", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -350,7 +364,7 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sqrtInto),
 		Compiled: reflect.ValueOf(SqrtInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_SqrtInto(shoalAVX2_SqrtInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -363,6 +377,7 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -371,7 +386,7 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(absInto),
 		Compiled: reflect.ValueOf(AbsInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_AbsInto(shoalAVX2_AbsInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -384,6 +399,7 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -392,7 +408,7 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(floorInto),
 		Compiled: reflect.ValueOf(FloorInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_FloorInto(shoalAVX2_FloorInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -405,6 +421,7 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -413,7 +430,7 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(roundInto),
 		Compiled: reflect.ValueOf(RoundInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_RoundInto(shoalAVX2_RoundInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -426,6 +443,7 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -434,7 +452,7 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sinInto),
 		Compiled: reflect.ValueOf(SinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_SinInto(shoalAVX2_SinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -447,6 +465,7 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: []float64{1, 2, 3, 512},
 	})
 }
 
@@ -455,7 +474,7 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(cosInto),
 		Compiled: reflect.ValueOf(CosInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_CosInto(shoalAVX2_CosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -468,6 +487,7 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: []float64{1, 2, 3, 512},
 	})
 }
 
@@ -476,7 +496,7 @@ func FuzzShoal_SinPiInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(sinPiInto),
 		Compiled: reflect.ValueOf(SinPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_SinPiInto(shoalAVX2_SinPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -489,6 +509,7 @@ func FuzzShoal_SinPiInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -497,7 +518,7 @@ func FuzzShoal_CosPiInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(cosPiInto),
 		Compiled: reflect.ValueOf(CosPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_CosPiInto(shoalAVX2_CosPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -510,6 +531,7 @@ func FuzzShoal_CosPiInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -518,7 +540,7 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(expInto),
 		Compiled: reflect.ValueOf(ExpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_ExpInto(shoalAVX2_ExpInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -531,6 +553,7 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: []float64{-105, 86, 89},
 	})
 }
 
@@ -539,7 +562,7 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(logInto),
 		Compiled: reflect.ValueOf(LogInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_LogInto(shoalAVX2_LogInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -552,6 +575,7 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: []float64{1.1754943508222875e-38, 1.6777216e+07},
 	})
 }
 
@@ -560,7 +584,7 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(tanhInto),
 		Compiled: reflect.ValueOf(TanhInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_TanhInto(shoalAVX2_TanhInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -573,6 +597,7 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: []float64{10},
 	})
 }
 
@@ -581,7 +606,7 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(minInto),
 		Compiled: reflect.ValueOf(MinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_MinInto(shoalAVX2_MinInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -595,6 +620,7 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -603,7 +629,7 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(maxInto),
 		Compiled: reflect.ValueOf(MaxInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_MaxInto(shoalAVX2_MaxInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -617,6 +643,7 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -625,7 +652,7 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 		Source:   reflect.ValueOf(atan2Into),
 		Compiled: reflect.ValueOf(Atan2Into),
 		Assembly: reflect.ValueOf(func(dst []float32, y []float32, x []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Atan2Into(shoalAVX2_Atan2Into(0, len(dst)/3, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -639,6 +666,7 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 			{Name: "y", Use: columntest.Read},
 			{Name: "x", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -647,7 +675,7 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(powInto),
 		Compiled: reflect.ValueOf(PowInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_PowInto(shoalAVX2_PowInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
@@ -661,6 +689,7 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "y", Use: columntest.Read},
 		},
+		Compared: []float64{1.1754943508222875e-38, 1, 126, 200, 1.6777216e+07},
 	})
 }
 
@@ -669,7 +698,7 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(clampInto),
 		Compiled: reflect.ValueOf(ClampInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, lo float32, hi float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_ClampInto(shoalAVX2_ClampInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -684,6 +713,7 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 			{Name: "lo", Use: columntest.Scalar},
 			{Name: "hi", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -692,7 +722,7 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(wrapInto),
 		Compiled: reflect.ValueOf(WrapInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, w float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_WrapInto(shoalAVX2_WrapInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
@@ -709,6 +739,7 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "w", Use: columntest.Scalar},
 		},
+		Compared: []float64{3.4028234663852886e+38},
 	})
 }
 
@@ -866,7 +897,7 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 		Source:   reflect.ValueOf(lerpInto),
 		Compiled: reflect.ValueOf(LerpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32, t float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_LerpInto(shoalAVX2_LerpInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t))), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
@@ -881,6 +912,7 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 			{Name: "b", Use: columntest.Read},
 			{Name: "t", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -889,7 +921,7 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(integrate2D),
 		Compiled: reflect.ValueOf(Integrate2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, vx []float32, vy []float32, dt float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Integrate2D(shoalAVX2_Integrate2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
@@ -905,6 +937,7 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 			{Name: "vy", Use: columntest.Read},
 			{Name: "dt", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -913,7 +946,7 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(integrate3D),
 		Compiled: reflect.ValueOf(Integrate3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32, vx []float32, vy []float32, vz []float32, dt float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Integrate3D(shoalAVX2_Integrate3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
@@ -931,6 +964,7 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 			{Name: "vz", Use: columntest.Read},
 			{Name: "dt", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -939,7 +973,7 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(length2D),
 		Compiled: reflect.ValueOf(Length2D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Length2D(shoalAVX2_Length2D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
@@ -953,6 +987,7 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "y", Use: columntest.Read},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }
 
@@ -961,7 +996,7 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(length3D),
 		Compiled: reflect.ValueOf(Length3D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32, z []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Length3D(shoalAVX2_Length3D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
@@ -976,6 +1011,7 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 			{Name: "y", Use: columntest.Read},
 			{Name: "z", Use: columntest.Read},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }
 
@@ -984,7 +1020,7 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normalize2D),
 		Compiled: reflect.ValueOf(Normalize2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Normalize2D(shoalAVX2_Normalize2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y)), len(x), shoalimpl.Base(x), shoalimpl.Base(y))
@@ -997,6 +1033,7 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Written},
 			{Name: "y", Use: columntest.Written},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }
 
@@ -1005,7 +1042,7 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normalize3D),
 		Compiled: reflect.ValueOf(Normalize3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_Normalize3D(shoalAVX2_Normalize3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z)), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
@@ -1019,6 +1056,7 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 			{Name: "y", Use: columntest.Written},
 			{Name: "z", Use: columntest.Written},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }
 
@@ -1027,7 +1065,7 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(limitSpeed2D),
 		Compiled: reflect.ValueOf(LimitSpeed2D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, limit float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_LimitSpeed2D(shoalAVX2_LimitSpeed2D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
@@ -1041,6 +1079,7 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 			{Name: "vy", Use: columntest.Written},
 			{Name: "limit", Use: columntest.Scalar},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }
 
@@ -1049,7 +1088,7 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 		Source:   reflect.ValueOf(limitSpeed3D),
 		Compiled: reflect.ValueOf(LimitSpeed3D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, vz []float32, limit float32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_LimitSpeed3D(shoalAVX2_LimitSpeed3D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
@@ -1064,5 +1103,6 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 			{Name: "vz", Use: columntest.Written},
 			{Name: "limit", Use: columntest.Scalar},
 		},
+		Compared: []float64{7.888609052210118e-31},
 	})
 }

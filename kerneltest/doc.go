@@ -1,12 +1,11 @@
-// Package kerneltest checks vector code against its Go twin. It serves shoal's own tests and those that shoalgen writes.
+// Package kerneltest checks vector code against plain Go, at each length and alignment, with slices against guard pages.
 //
-//	Run a check at every length and alignment    Sweep
-//	Run it at one length, as in a fuzz target    Run
-//	Put a slice against a guard page             Input, Copy, Buffer
-//	Make test data                               Awkward, FromBytes
-//	Dirty the vector registers                   Soil
-//	Compare bit for bit                          Equal, Same, Show
+//   - Run a check at every length and alignment: [Sweep].
+//   - Run it at one length, as in a fuzz target: [Run].
+//   - Put a slice against a guard page: [Input], [Copy], [Buffer].
+//   - Make test data: [Awkward], [FromBytes].
+//   - Compare bit for bit: [Equal], [Same], [Show].
 //
-// Element types must be flat: numbers, bools, and structs and arrays of those. Guard pages need mmap. Elsewhere, stray
-// writes are still caught, but not stray reads.
+// An element must be a number, a bool, or a struct or array of those. Guard pages need mmap. On a system without it, stray
+// writes are still caught, but stray reads are not.
 package kerneltest

@@ -3,6 +3,7 @@ package kerneltest
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime/debug"
@@ -15,10 +16,11 @@ const (
 	lanes     = 16
 	margin    = 256  // Bytes on each side of a slice that are checked for stray writes.
 	poison    = 0xA5 // What fresh memory holds.
+	maxBytes  = math.MaxInt / 4
 )
 
 // Case is one run of a check: a length, and a way to place slices in memory. It stands in for the test's [testing.TB].
-// Its slices are valid until the check returns.
+// Its slices are for the check alone: later cases use their memory again.
 type Case struct {
 	testing.TB
 	N    int        // The length to test.
@@ -27,11 +29,11 @@ type Case struct {
 	atEnd  bool
 	gap    int // Elements between each slice and its guard page.
 	slices []placed
-	spare  []*region // Mapping pages is slow, so all the cases of a sweep share them.
 }
 
 // placed is a slice that a Case handed out.
 type placed struct {
+	region              []byte
 	before, body, after []byte
 	original            []byte // What the body must still hold at the end; nil if it may change.
 }
@@ -41,12 +43,10 @@ type placed struct {
 // writes next to a slice, or changes an [Input].
 func Sweep(tb testing.TB, check func(c *Case)) {
 	tb.Helper()
-	c := &Case{TB: tb}
-	defer c.release()
-	for c.N = 0; c.N <= maxLength; c.N++ {
-		for c.gap = range lanes {
+	for n := range maxLength + 1 {
+		for gap := range lanes {
 			// Away from the guard page only the alignment matters, so one end is enough.
-			if !c.run(false, check) || c.gap == 0 && !c.run(true, check) {
+			if !run(tb, n, gap, false, check) || gap == 0 && !run(tb, n, gap, true, check) {
 				return
 			}
 		}
@@ -56,14 +56,12 @@ func Sweep(tb testing.TB, check func(c *Case)) {
 // Run is [Sweep] for the one length n, with slices against a guard page at their start and then at their end.
 func Run(tb testing.TB, n int, check func(c *Case)) {
 	tb.Helper()
-	c := &Case{TB: tb, N: n}
-	defer c.release()
-	_ = c.run(false, check) && c.run(true, check)
+	_ = run(tb, n, 0, false, check) && run(tb, n, 0, true, check)
 }
 
-func (c *Case) run(atEnd bool, check func(c *Case)) (ok bool) {
-	c.atEnd, c.slices = atEnd, c.slices[:0]
-	c.Rand = rand.New(rand.NewPCG(uint64(c.N), uint64(c.gap)))
+func run(tb testing.TB, n, gap int, atEnd bool, check func(c *Case)) (ok bool) {
+	c := &Case{TB: tb, N: n, Rand: rand.New(rand.NewPCG(uint64(n), uint64(gap))), atEnd: atEnd, gap: gap}
+	defer c.release()
 	failedBefore := c.Failed()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -106,34 +104,29 @@ func (c *Case) intact() bool {
 }
 
 func (c *Case) release() {
-	for _, r := range c.spare {
-		if err := r.free(); err != nil {
-			c.Errorf("freeing guarded memory: %v", err)
-		}
+	for _, s := range c.slices {
+		regions.put(s.region)
 	}
+	c.slices = nil
 }
 
 // place returns size poisoned bytes, gap bytes from a guard page.
 func (c *Case) place(size, gap int) []byte {
-	i, need := len(c.slices), gap+size+margin
-	if i == len(c.spare) || len(c.spare[i].usable) < need {
-		r, err := newRegion(need)
-		if err != nil {
-			c.Fatalf("mapping guarded memory: %v", err)
-		}
-		c.spare = append(c.spare, r)
-		c.spare[i], c.spare[len(c.spare)-1] = r, c.spare[i]
+	need := gap + size + margin
+	region, err := regions.take(need)
+	if err != nil {
+		c.Fatalf("mapping guarded memory: %v", err)
 	}
-	window, start := c.spare[i].usable[:need], gap
+	window, start := region[:need], gap
 	if c.atEnd {
-		window, start = c.spare[i].usable[len(c.spare[i].usable)-need:], margin
+		window, start = region[len(region)-need:], margin
 	}
 	window[0] = poison
 	for done := 1; done < need; done *= 2 {
 		copy(window[done:], window[:done])
 	}
 	body := window[start : start+size]
-	c.slices = append(c.slices, placed{before: window[:start], body: body, after: window[start+size:]})
+	c.slices = append(c.slices, placed{region: region, before: window[:start], body: body, after: window[start+size:]})
 	return body
 }
 
@@ -142,6 +135,9 @@ func Buffer[T any](c *Case, n int) []T {
 	t := reflect.TypeFor[T]()
 	size := int(t.Size())
 	scalars(t) // Panics unless T is flat.
+	if n < 0 || n > maxBytes/max(size, 1) {
+		panic(fmt.Sprintf("kerneltest: cannot make a buffer of %d elements", n))
+	}
 	body := c.place(n*size, c.gap*size)
 	if len(body) == 0 {
 		// Go moves the pointer of an empty slice off the end of its array. Here it belongs on the guard page.

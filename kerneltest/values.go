@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"sync"
 	"unsafe"
 )
 
@@ -18,6 +19,17 @@ type scalar struct {
 // scalars lists what a flat type holds, without its padding. It panics on any other type, since guarded memory is hidden
 // from the garbage collector.
 func scalars(t reflect.Type) []scalar {
+	known, ok := layouts.Load(t)
+	if !ok {
+		known, _ = layouts.LoadOrStore(t, findScalars(t))
+	}
+	return known.([]scalar)
+}
+
+// layouts holds the scalars of each type, which a sweep asks for thousands of times.
+var layouts sync.Map
+
+func findScalars(t reflect.Type) []scalar {
 	var all []scalar
 	add := func(part reflect.Type, offset uintptr) {
 		for _, s := range scalars(part) {

@@ -1,12 +1,15 @@
 package rng
 
 import (
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
 )
 
@@ -36,7 +39,7 @@ func TestFillsAreSuccessiveDraws(t *testing.T) {
 	for _, isa := range asm.Supported() {
 		t.Run(isa.String(), func(t *testing.T) {
 			defer asm.Use(isa)()
-			kerneltest.Sweep(t, check)
+			trial.Sweep(t, check)
 			for _, n := range []int{long - 1, long, long + 1, 20_003} {
 				kerneltest.Run(t, n, check)
 			}
@@ -45,6 +48,19 @@ func TestFillsAreSuccessiveDraws(t *testing.T) {
 				new(Stream).FillNormal(column[:])
 			}))
 		})
+	}
+}
+
+// A normal draw changes its polynomial where −ln(p·(2 − p)) reaches 5, which a few words in 2³¹ meet exactly.
+func TestNormalsAgreeWhereTheirMethodChanges(t *testing.T) {
+	const span = 64 + 32 + 16 + 8 // Each copy of the loop's code.
+	centre, got := uint32((1-math.Sqrt(1-math.Exp(-5)))*0x1p31), make([]float32, span)
+	for _, isa := range asm.Supported() {
+		t.Cleanup(asm.Use(isa))
+		for word := centre - 50; word < centre+50; word++ {
+			require.NoError(t, fillNormals(got, slices.Repeat([]uint32{word}, span)))
+			kerneltest.Equal(t, slices.Repeat([]float32{normal(word)}, span), got, kerneltest.Show("word", word))
+		}
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
-	"github.com/shoal/shoal/kerneltest"
 )
 
 func FuzzShoal_fillBlocks(shoalF *testing.F) {
@@ -17,7 +16,7 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 		Source:   reflect.ValueOf(blocks),
 		Compiled: reflect.ValueOf(fillBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_fillBlocks(shoalAVX2_fillBlocks(0, len(w0)/3, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
@@ -35,6 +34,7 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 			{Name: "id", Use: columntest.Scalar},
 			{Name: "first", Use: columntest.Scalar},
 		},
+		Compared: nil,
 	})
 }
 
@@ -43,7 +43,7 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 		Source:   reflect.ValueOf(firstBlocks),
 		Compiled: reflect.ValueOf(fillFirstBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, ids []uint64) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_fillFirstBlocks(shoalAVX2_fillFirstBlocks(0, len(w0)/3, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
@@ -60,6 +60,7 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 			{Name: "key", Use: columntest.Scalar},
 			{Name: "ids", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -68,7 +69,7 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 		Source:   reflect.ValueOf(uniforms),
 		Compiled: reflect.ValueOf(fillUniforms),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_fillUniforms(shoalAVX2_fillUniforms(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -81,6 +82,7 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }
 
@@ -89,7 +91,7 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 		Source:   reflect.ValueOf(normals),
 		Compiled: reflect.ValueOf(fillNormals),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_fillNormals(shoalAVX2_fillNormals(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -102,6 +104,7 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},
 		},
+		Compared: []float64{5},
 	})
 }
 
@@ -110,7 +113,7 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 		Source:   reflect.ValueOf(exponentials),
 		Compiled: reflect.ValueOf(fillExponentials),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_fillExponentials(shoalAVX2_fillExponentials(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -123,5 +126,6 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "words", Use: columntest.Read},
 		},
+		Compared: nil,
 	})
 }

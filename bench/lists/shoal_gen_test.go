@@ -9,57 +9,57 @@ import (
 )
 
 func FuzzShoal_writeGrid2D(shoalF *testing.F) {
-	ruletest.Fuzz[writeGrid2D, agent](shoalF,
+	ruletest.Fuzz[writeGrid2D, agent](shoalF, nil,
 		ruletest.GridOut2D[int32](),
 	)
 }
 
 func FuzzShoal_readGrid2D(shoalF *testing.F) {
-	ruletest.Fuzz[readGrid2D, agent](shoalF,
+	ruletest.Fuzz[readGrid2D, agent](shoalF, nil,
 		ruletest.GridIn2D[int32](),
 	)
 }
 
 func FuzzShoal_writeGrid3D(shoalF *testing.F) {
-	ruletest.Fuzz[writeGrid3D, agent](shoalF,
+	ruletest.Fuzz[writeGrid3D, agent](shoalF, nil,
 		ruletest.GridOut3D[int32](),
 	)
 }
 
 func FuzzShoal_readGrid3D(shoalF *testing.F) {
-	ruletest.Fuzz[readGrid3D, agent](shoalF,
+	ruletest.Fuzz[readGrid3D, agent](shoalF, nil,
 		ruletest.GridIn3D[int32](),
 	)
 }
 
 func FuzzShoal_writeBuckets(shoalF *testing.F) {
-	ruletest.Fuzz[writeBuckets, agent](shoalF,
+	ruletest.Fuzz[writeBuckets, agent](shoalF, nil,
 		ruletest.BucketOut[int32](),
 	)
 }
 
 func FuzzShoal_readBuckets(shoalF *testing.F) {
-	ruletest.Fuzz[readBuckets, agent](shoalF,
+	ruletest.Fuzz[readBuckets, agent](shoalF, nil,
 		ruletest.BucketIn[int32](),
 	)
 }
 
 func FuzzShoal_bid(shoalF *testing.F) {
-	ruletest.Fuzz[bid, agent](shoalF,
+	ruletest.Fuzz[bid, agent](shoalF, nil,
 		ruletest.ClaimOut(),
 	)
 }
 
 func FuzzShoal_ask(shoalF *testing.F) {
-	ruletest.Fuzz[ask, agent](shoalF,
+	ruletest.Fuzz[ask, agent](shoalF, nil,
 		ruletest.ClaimIn(),
 	)
 }
 
 func FuzzShoal_sum(shoalF *testing.F) {
-	ruletest.Fuzz[sum, agent](shoalF)
+	ruletest.Fuzz[sum, agent](shoalF, nil)
 }
 
 func FuzzShoal_extremes(shoalF *testing.F) {
-	ruletest.Fuzz[extremes, agent](shoalF)
+	ruletest.Fuzz[extremes, agent](shoalF, nil)
 }

@@ -9,25 +9,25 @@ import (
 )
 
 func FuzzShoal_Announce2D(shoalF *testing.F) {
-	ruletest.Fuzz[Announce2D, Point](shoalF,
+	ruletest.Fuzz[Announce2D, Point](shoalF, nil,
 		ruletest.Out2D[struct{}](),
 	)
 }
 
 func FuzzShoal_Announce3D(shoalF *testing.F) {
-	ruletest.Fuzz[Announce3D, Point](shoalF,
+	ruletest.Fuzz[Announce3D, Point](shoalF, nil,
 		ruletest.Out3D[struct{}](),
 	)
 }
 
 func FuzzShoal_Sum2D(shoalF *testing.F) {
-	ruletest.Fuzz[Sum2D, Point](shoalF,
+	ruletest.Fuzz[Sum2D, Point](shoalF, []float64{1},
 		ruletest.In2D[struct{}](),
 	)
 }
 
 func FuzzShoal_Sum3D(shoalF *testing.F) {
-	ruletest.Fuzz[Sum3D, Point](shoalF,
+	ruletest.Fuzz[Sum3D, Point](shoalF, []float64{1},
 		ruletest.In3D[struct{}](),
 	)
 }

@@ -13,12 +13,22 @@ import (
 // that indexes are in range and queries find neighbours.
 const Extent = 16
 
-// A seed's remainder is its level: how unkind its values are.
+// ramp is the length of a run of rows that count up: two of the widest tiles, so that one lies inside it wherever it starts.
+const ramp = 32
+
+// Wide is the least length of a table, or a row of a grid, in a world that is in order.
+const Wide = ramp + 8
+
+// A seed's remainder is its level: what its values are like.
 const (
 	positive    = iota // Everything is ordinary.
 	signed             // A few of the rows' values are negative, and fewer awkward.
 	awkwardRows        // The rows are awkward, and the parameters ordinary.
 	awkwardAll
+	inOrder  // Everything is ordinary, and rows count up.
+	edgeRows // The rows are near the values that the kernel compares them with.
+	edgeAll
+	few // Each number is one of a few small integers.
 	levels
 )
 
@@ -27,14 +37,21 @@ type Source struct {
 	*rand.Rand
 	// Crowded asks for so many messages that a loop over them comes in several batches.
 	Crowded bool
+	// InOrder asks for lists in which neighbouring keys and cells have neighbouring messages.
+	InOrder bool
 
-	level uint64
-	data  []byte // The fuzzer's say: while it lasts, it supplies the bits of the rows' numbers.
+	level    uint64
+	compared []float64
+	data     []byte // The fuzzer's say: while it lasts, it supplies the bits of the rows' numbers.
 }
 
-// NewSource returns the source of one world.
-func NewSource(seed uint64, data []byte) *Source {
-	return &Source{Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: seed%(2*seeds) == 2*seeds-levels, level: seed % levels, data: data}
+func isCrowded(seed uint64) bool { return seed%(4*levels) == levels+positive }
+
+func newSource(seed uint64, data []byte, compared []float64) *Source {
+	return &Source{
+		Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: isCrowded(seed), InOrder: seed%levels == inOrder,
+		level: seed % levels, compared: compared, data: data,
+	}
 }
 
 // Row fills a number that belongs to one agent, message or element of a table.
@@ -44,19 +61,37 @@ func (s *Source) Row(v reflect.Value) {
 		var word [8]byte
 		s.data = s.data[copy(word[:v.Type().Size()], s.data):]
 		setBits(v, binary.LittleEndian.Uint64(word[:]))
-	case s.level >= awkwardRows && s.IntN(2) == 0, s.level == signed && s.IntN(8) == 0:
+	case s.level == few:
+		s.small(v)
+	case s.level >= edgeRows && s.IntN(2) == 0:
+		s.near(v, s.constant())
+	case (s.level == awkwardRows || s.level == awkwardAll) && s.IntN(2) == 0, s.level == signed && s.IntN(8) == 0:
 		s.awkward(v)
 	default:
-		s.ordinary(v, 0, s.level != positive && s.IntN(8) == 0)
+		s.ordinary(v, 0, s.level != positive && !s.InOrder && s.IntN(8) == 0)
 	}
 }
 
 // Parameter fills a number that all rows share.
 func (s *Source) Parameter(v reflect.Value) {
-	if s.level == awkwardAll && s.IntN(2) == 0 {
+	switch {
+	case s.level == few:
+		s.small(v)
+	case s.level == edgeAll && s.IntN(2) == 0:
+		s.near(v, s.constant())
+	case s.level == awkwardAll && s.IntN(2) == 0:
 		s.awkward(v)
-	} else {
+	default:
 		s.ordinary(v, 1, false)
+	}
+}
+
+// small makes ties common between sums and products too.
+func (s *Source) small(v reflect.Value) {
+	if n := s.IntN(4); v.CanFloat() {
+		v.SetFloat(float64(n))
+	} else {
+		setBits(v, uint64(n))
 	}
 }
 
@@ -120,8 +155,11 @@ func setBits(v reflect.Value, bits uint64) {
 
 // TableLength returns a length for a table. Only an unkind world's may be too short for an ordinary index.
 func (s *Source) TableLength() int {
-	if s.level == awkwardAll && s.IntN(4) == 0 {
+	switch {
+	case s.level == awkwardAll && s.IntN(4) == 0:
 		return s.IntN(4)
+	case s.InOrder:
+		return Wide
 	}
 	return Extent + s.IntN(Extent)
 }

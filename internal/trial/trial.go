@@ -4,82 +4,109 @@ package trial
 
 import (
 	"math"
+	"os"
 	"runtime"
 	"testing"
 
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/kerneltest"
 )
 
-// World is a kernel with its parameters, its tables and a stock of rows.
+// World is a kernel with its parameters, its tables and a stock of candidate rows.
 type World interface {
-	// Lively reports whether any row gets through the kernel without failing.
-	Lively() bool
-	// Check runs c.N rows on every path, and compares the results.
-	Check(c *kerneltest.Case)
+	// Rows returns the candidates that get through the kernel alone, and those that fail.
+	Rows() (good, bad []int)
+	// Check runs those candidates on every path, and compares the results.
+	Check(c *kerneltest.Case, rows []int)
+}
+
+// Kernel is a rule or a column function under test.
+type Kernel struct {
+	// Compared holds the constants that it compares values against.
+	Compared []float64
+	// Span is a number of rows that runs each copy of its code: a loop's unrolled rounds, and the narrower ones after them.
+	Span int
+	// Advice says how to give it inputs that it accepts.
+	Advice string
+	Build  func(testing.TB, *Source) World
 }
 
 const (
-	// seeds is the number of worlds that an ordinary test run tries.
-	seeds = 4 * levels
 	// maxLength is enough for several blocks of a step, and for several calls of a heavy column function.
 	maxLength = 4096
 	// shortSweep covers each tail of two of the widest tiles, and longSweep each of eight.
-	shortSweep, longSweep = 33, 129
+	shortSweep, longSweep = 33, 130
+	// maxWorlds is the number that are tried in search of a row that gets through.
+	maxWorlds = 16 * levels
 )
 
-// Fuzz sweeps one world over every length and alignment, and hands others to the fuzzer. It skips, with the advice,
-// if the kernel fails in all the worlds that it tries.
-func Fuzz(f *testing.F, advice string, build func(testing.TB, *Source) World) {
+// Fuzz sweeps one world over lengths and alignments, and hands others to the fuzzer.
+func Fuzz(f *testing.F, k Kernel) {
 	f.Helper()
-	var swept World
-	for seed := uint64(1); seed <= 4*seeds && swept == nil; seed++ {
-		w := build(f, NewSource(seed, nil))
-		if kerneltest.Run(f, shortSweep, w.Check); f.Failed() {
-			return
-		}
-		if w.Lively() {
-			swept = w
-		}
-	}
-	if swept == nil {
-		f.Skip("all paths fail alike, on all the random inputs: " + advice)
-	}
-	if sweep(f, swept); f.Failed() {
+	first := k.firstToComplete(f)
+	if f.Failed() {
 		return
 	}
-	// A loop's last, narrower rounds have their own code, which must meet awkward values too.
-	if !testing.Short() && !sweepLengths(f, build(f, NewSource(awkwardRows, nil)), longSweep) {
+	if Sweep(f, inTurn(first)); f.Failed() {
 		return
 	}
-	for seed := range uint64(seeds) {
-		length := 130 + seed
+	for seed := range uint64(testmode.Size(2, 32) * levels) {
+		length := longSweep + seed%32
 		switch {
-		case seed == 1:
+		case seed%64 == signed:
 			length = 1100
-		case NewSource(seeds+seed, nil).Crowded:
+		case isCrowded(seed):
 			length = 20
 		}
-		f.Add(seeds+seed, uint16(length), []byte(nil))
+		f.Add(seed, uint16(length), []byte(nil))
 	}
 	f.Fuzz(func(t *testing.T, seed uint64, length uint16, data []byte) {
-		kerneltest.Run(t, int(length%maxLength), build(t, NewSource(seed, data)).Check)
+		s := newSource(seed, data, k.Compared)
+		w := k.Build(t, s)
+		kerneltest.Run(t, int(length%maxLength), inTurn(w))
+		k.singleOut(t, s, w)
+		if w, ok := w.(Tunable); ok && !t.Failed() {
+			balance(t, s, w)
+		}
 	})
 }
 
-func sweep(tb testing.TB, w World) {
-	if !testing.Short() {
-		kerneltest.Sweep(tb, w.Check)
-		return
+// firstToComplete returns a world in which some row gets through the kernel. Without one, nothing but failures could be
+// compared, and that must not pass for a test.
+func (k Kernel) firstToComplete(tb testing.TB) World {
+	tb.Helper()
+	for seed := uint64(signed); seed <= maxWorlds; seed++ {
+		w := k.Build(tb, newSource(seed, nil, k.Compared))
+		kerneltest.Run(tb, shortSweep, inTurn(w))
+		if good, _ := w.Rows(); len(good) > 0 || tb.Failed() {
+			return w
+		}
 	}
-	sweepLengths(tb, w, shortSweep)
+	Untested(tb, "it fails or runs on for every random input", k.Advice)
+	return nil
 }
 
-// sweepLengths tries each length below end at one alignment, and reports whether all passed.
-func sweepLengths(tb testing.TB, w World, end int) bool {
-	for n := 0; n < end && !tb.Failed(); n++ {
-		kerneltest.Run(tb, n, w.Check)
+// Untested ends a test that can compare no result. It fails, unless SHOAL_TEST_SKIP_UNTESTED=1 asks it to skip.
+func Untested(tb testing.TB, cause, advice string) {
+	tb.Helper()
+	if os.Getenv("SHOAL_TEST_SKIP_UNTESTED") == "1" {
+		tb.Skipf("the kernel was not tested, because %s", cause)
 	}
-	return !tb.Failed()
+	tb.Fatalf("the kernel was not tested, because %s: %s", cause, advice)
+}
+
+// Sweep is [kerneltest.Sweep] in the exhaustive run. The quick run tries one alignment, and past two tiles only some lengths.
+func Sweep(tb testing.TB, check func(c *kerneltest.Case)) {
+	tb.Helper()
+	if testmode.IsExhaustive() {
+		kerneltest.Sweep(tb, check)
+		return
+	}
+	for n := 0; n <= longSweep && !tb.Failed(); n++ {
+		if n <= shortSweep || n%8 == 0 || n%17 == 0 {
+			kerneltest.Run(tb, n, check)
+		}
+	}
 }
 
 // GoIsExact reports whether this build computes a modeller's own function as a kernel does: with no fused products,

@@ -102,3 +102,9 @@ func Difference(want, got reflect.Value) int {
 
 // IsNaN reports whether v is a float that is not a number.
 func IsNaN(v reflect.Value) bool { return v.CanFloat() && math.IsNaN(v.Float()) }
+
+// NumbersOf lists the numbers in v, without following pointers.
+func NumbersOf(v reflect.Value) (all []reflect.Value) {
+	Numbers(v, func(number reflect.Value) { all = append(all, number) })
+	return all
+}

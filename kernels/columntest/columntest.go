@@ -1,11 +1,8 @@
-// Package columntest runs the test that shoalgen writes for each column function.
+// Package columntest is for the tests that shoalgen writes for column functions, and for nothing else. Its API changes
+// with shoalgen's output.
 //
-// It holds each instruction set against the portable twin and, on builds that do not fuse products, against the function
-// as it was written: against guard pages, at every length from 0 to 130 and every alignment, and in place. Paths that all
-// panic agree. The inputs are random, with NaN, infinities and the like among them; rows that would never finish are left out.
-//
-//	Test a function                  Fuzz
-//	Choose its inputs yourself       SetUp
+// To choose a function's inputs yourself, give a parameter's type the method of [SetUp]. The manual's page on kernel tests
+// says what is checked.
 package columntest
 
 import (
@@ -42,6 +39,8 @@ type Func struct {
 	// Bounded is for a function with loops. It is the portable twin, made to panic with [Endless] if they run on.
 	Bounded reflect.Value
 	Params  []Param
+	// Compared holds the constants that the function compares values against.
+	Compared []float64
 }
 
 // Endless is the text of the [shoalimpl.Fault] that stops Func.Bounded.
@@ -54,7 +53,16 @@ type SetUp interface{ ShoalSetUp(r *rand.Rand) }
 // Fuzz tests a column function, and then hands it to the fuzzer.
 func Fuzz(f *testing.F, fn Func) {
 	f.Helper()
-	trial.Fuzz(f, "give a parameter's type the method of columntest.SetUp", func(_ testing.TB, s *trial.Source) trial.World {
-		return newWorld(fn, s)
+	trial.Fuzz(f, trial.Kernel{
+		Compared: fn.Compared,
+		Span:     span,
+		Advice:   "give a parameter's type the method ShoalSetUp(*rand.Rand) in a _test.go file, and make the parameter valid there",
+		Build:    func(_ testing.TB, s *trial.Source) trial.World { return newWorld(fn, s) },
 	})
 }
+
+// span is a round of the most unrolled loop, and then a tile of each width.
+const span = 64 + 32 + 16 + 8
+
+// Dirty leaves a pattern in the registers and the stack that assembly is about to use.
+func Dirty() { trial.Dirty() }

@@ -23,12 +23,13 @@ type world struct {
 	Func
 	args      []reflect.Value
 	good, bad []int // The candidates that get through alone, and those that panic.
-	last      *call // A sweep repeats each length.
+	last      *call // A sweep repeats each call.
+	calls     int
 }
 
 // call is the arguments for some rows, and what should become of them.
 type call struct {
-	n     int
+	rows  []int
 	args  []reflect.Value
 	twins [2]int // Two parameters that get the very same slice, unless they are equal.
 	want  outcome
@@ -45,12 +46,17 @@ func (p Param) isColumn() bool { return p.Use == Read || p.Use == Written }
 
 func newWorld(fn Func, s *trial.Source) *world {
 	w := &world{Func: fn}
+	var shared []reflect.Value
+	rows := make([][]reflect.Value, candidates)
 	for i, p := range fn.Params {
 		arg := reflect.New(fn.Source.Type().In(i)).Elem()
 		switch {
 		case p.isColumn():
 			arg.Set(reflect.MakeSlice(arg.Type(), candidates, candidates))
 			trial.Numbers(arg, s.Row)
+			for row := range rows {
+				rows[row] = append(rows[row], arg.Index(row))
+			}
 		case p.Use == Table:
 			n := s.TableLength()
 			arg.Set(reflect.MakeSlice(arg.Type(), n, n))
@@ -61,33 +67,29 @@ func newWorld(fn Func, s *trial.Source) *world {
 				own.ShoalSetUp(s.Rand)
 			}
 		}
-		w.args = append(w.args, arg)
+		if w.args = append(w.args, arg); !p.isColumn() {
+			shared = append(shared, arg)
+		}
 	}
-	w.tie(s)
+	s.Relate(rows, shared...)
+	w.classify()
+	return w
+}
+
+// classify finds which candidates get through alone. Most functions let all through, which one call shows.
+func (w *world) classify() {
 	defer asm.Use(asm.Portable)()
+	allGood := !w.Bounded.IsValid() && w.probe(&call{args: w.args}) == nil
 	for row := range candidates {
-		switch err := w.probe(&call{args: w.pick([]int{row})}); {
+		var err error
+		if !allGood {
+			err = w.probe(&call{args: w.pick([]int{row})})
+		}
+		switch {
 		case err == nil:
 			w.good = append(w.good, row)
 		case !isEndless(err):
 			w.bad = append(w.bad, row)
-		}
-	}
-	return w
-}
-
-// tie makes some of the columns' values equal to another argument, since comparisons go wrong at their edge.
-func (w *world) tie(s *trial.Source) {
-	for i, p := range w.Params {
-		for row := 0; p.isColumn() && row < candidates; row += 1 + s.IntN(8) {
-			j := s.IntN(len(w.Params))
-			other, value := w.args[j], w.args[i].Index(row)
-			if w.Params[j].isColumn() {
-				other = other.Index(row)
-			}
-			if other.Type() == value.Type() {
-				value.Set(other)
-			}
 		}
 	}
 }
@@ -105,7 +107,7 @@ func isEndless(err error) bool {
 	return ok && fault.Text == Endless
 }
 
-func (w *world) Lively() bool { return len(w.good) > 0 }
+func (w *world) Rows() (good, bad []int) { return w.good, w.bad }
 
 // pick returns the arguments for some of the candidates.
 func (w *world) pick(rows []int) []reflect.Value {
@@ -113,47 +115,43 @@ func (w *world) pick(rows []int) []reflect.Value {
 	for i, p := range w.Params {
 		if p.isColumn() {
 			args[i] = reflect.MakeSlice(args[i].Type(), len(rows), len(rows))
+			to, from, size := trial.Bytes(args[i]), trial.Bytes(w.args[i]), int(args[i].Type().Elem().Size())
 			for k, row := range rows {
-				args[i].Index(k).Set(w.args[i].Index(row))
+				copy(to[k*size:], from[row*size:][:size])
 			}
 		}
 	}
 	return args
 }
 
-// Check runs rows that get through, and then the same with a row that panics, or with two parameters in one slice.
-func (w *world) Check(c *kerneltest.Case) {
-	var rows []int
-	for i := 0; i < c.N && w.Lively(); i++ {
-		rows = append(rows, w.good[(7*c.N+i)%len(w.good)])
-	}
-	if w.last != nil && w.last.n == c.N {
+// Check runs some of the candidates, and then the same with two parameters in one slice.
+func (w *world) Check(c *kerneltest.Case, rows []int) {
+	if w.last != nil && slices.Equal(w.last.rows, rows) {
 		w.compare(c, w.last, asm.Supported()[1:])
 		return
 	}
-	w.last = &call{n: c.N, args: w.pick(rows)}
-	w.settle(c, w.last)
+	w.last = &call{rows: rows, args: w.pick(rows)}
+	w.establish(c, w.last)
 	w.checkShare(c, w.last)
 	if twins := w.pairs(); len(twins) > 0 {
-		w.settle(c, &call{args: w.last.args, twins: twins[c.N%len(twins)]})
-	}
-	if len(w.bad) > 0 {
-		w.settle(c, &call{args: w.pick(slices.Insert(rows, c.Rand.IntN(len(rows)+1), w.bad[c.N%len(w.bad)]))})
+		w.calls++
+		w.establish(c, &call{args: w.last.args, twins: twins[w.calls%len(twins)]})
 	}
 }
 
 // checkShare makes sure that assembly does every whole tile. The twin would finish them with the same results, but slowly.
 // Where a function loops, assembly may leave it a tile that takes too long.
 func (w *world) checkShare(c *kerneltest.Case, call *call) {
-	if call.want.path == "" || call.want.err != nil || !w.Lively() {
+	if call.want.path == "" || call.want.err != nil {
 		return
 	}
+	n := len(call.rows)
 	for _, isa := range asm.Supported()[1:] {
 		restore := asm.Use(isa)
 		got := w.run(isa.String(), w.Assembly, call, c)
 		restore()
-		if whole := c.N - c.N%isa.Lanes(); got.err != nil || got.rows > whole || got.rows < whole && !w.Bounded.IsValid() {
-			c.Errorf("%s did %d rows of %d by itself, with failure %v", isa, got.rows, c.N, got.err)
+		if whole := n - n%isa.Lanes(); got.err != nil || got.rows > whole || got.rows < whole && !w.Bounded.IsValid() {
+			c.Errorf("%s did %d rows of %d by itself, with failure %v", isa, got.rows, n, got.err)
 		} else if err := w.agree(call, got, got.rows); err != nil {
 			c.Error(err)
 		}
@@ -172,8 +170,8 @@ func (w *world) pairs() (pairs [][2]int) {
 	return pairs
 }
 
-// settle finds what a call should give, and holds every path to it.
-func (w *world) settle(c *kerneltest.Case, call *call) {
+// establish finds what a call should give, and holds every path to it.
+func (w *world) establish(c *kerneltest.Case, call *call) {
 	defer asm.Use(asm.Portable)()
 	if w.Bounded.IsValid() && isEndless(w.probe(call)) {
 		return

@@ -1,15 +1,8 @@
-// Package ruletest runs the test that shoalgen writes for each compiled rule.
+// Package ruletest is for the tests that shoalgen writes for compiled rules, and for nothing else. Its API changes with
+// shoalgen's output.
 //
-// It holds each instruction set against the portable twin and, on builds that do not fuse products, against the rule's own
-// method: the agents, their deaths, and all that the ports publish. Columns and tables lie against guard pages, at every
-// length from 0 to 130 and every alignment. Paths that fail, and blame the same agent, agree.
-//
-// The rule's fields are filled at random, and its ports wired to lists of random messages. Agents are random too, with NaN,
-// infinities and the like among them; those that would never finish their turn are left out.
-//
-//	Test a rule                              Fuzz
-//	Choose its fields and agents yourself    SetUp
-//	Wire a port                              In, Out, In2D, GridIn2D, BucketIn, ClaimIn, Births and the like
+// To choose a rule's fields and agents yourself, give it the method of [SetUp]. The manual's page on kernel tests says what
+// is checked.
 package ruletest
 
 import (
@@ -30,7 +23,7 @@ type SetUp[A any] interface {
 	ShoalSetUp(agents []A, r *rand.Rand)
 }
 
-const advice = "give the rule the method of ruletest.SetUp"
+const advice = "give the rule the method ShoalSetUp(agents []A, r *rand.Rand) in a _test.go file, and make its fields and agents valid there"
 
 // Compiled is a pointer to a rule R for agents A, with generated code.
 type Compiled[R, A any] interface {
@@ -39,26 +32,42 @@ type Compiled[R, A any] interface {
 	ShoalKernel() *shoalimpl.Kernel
 }
 
-// Fuzz tests the rule R, and then hands it to the fuzzer. The wirings are for the types of port that it holds.
-func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, wirings ...Wiring) {
+// Fuzz tests the rule R, and then hands it to the fuzzer. The rule compares values against those constants, and the
+// wirings are for the types of port that it holds.
+func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, compared []float64, wirings ...Wiring) {
 	f.Helper()
-	trial.Fuzz(f, advice, func(tb testing.TB, s *trial.Source) trial.World {
+	trial.Fuzz(f, trial.Kernel{Compared: compared, Span: span, Advice: advice, Build: func(tb testing.TB, s *trial.Source) trial.World {
 		rule, agents := P(new(R)), make([]A, candidates)
-		filler := filler{Source: s, tb: tb, wirings: wirings}
-		filler.fill(reflect.ValueOf(rule).Elem(), s.Parameter, maxIndirections)
-		for row := range agents {
-			trial.Numbers(reflect.ValueOf(&agents[row]).Elem(), func(v reflect.Value) {
-				if s.Row(v); v.Kind() == reflect.Uint64 && s.IntN(3) == 0 {
-					v.SetUint(idOf(row)) // Such fields often hold an id, or a key made of one.
-				}
-			})
-		}
-		if own, ok := reflect.TypeAssert[SetUp[A]](reflect.ValueOf(rule)); ok {
-			own.ShoalSetUp(agents, s.Rand)
-		}
 		w := &world{rule: reflect.ValueOf(rule), kernel: rule.ShoalKernel(), agents: reflect.ValueOf(agents)}
+		w.fill(&filler{Source: s, tb: tb, wirings: wirings})
+		if own, ok := reflect.TypeAssert[SetUp[A]](w.rule); ok {
+			own.ShoalSetUp(agents, s.Rand)
+			w.chosen = true
+		}
 		return newWorld(tb, s, w, func(o executor.Options) (runner, error) { return executor.New[A](rule, o) })
-	})
+	}})
+}
+
+// span is a whole tile of either width, and a part of one.
+const span = shoalimpl.MaxLanes + 3
+
+// fill makes up the rule and its agents.
+func (w *world) fill(f *filler) {
+	f.fill(w.rule.Elem(), func(v reflect.Value) {
+		if f.Parameter(v); v.CanFloat() {
+			w.parameters = append(w.parameters, v)
+		}
+	}, maxIndirections)
+	rows := make([][]reflect.Value, w.agents.Len())
+	for row := range rows {
+		rows[row] = trial.NumbersOf(w.agents.Index(row))
+		for _, v := range rows[row] {
+			if f.Row(v); v.Kind() == reflect.Uint64 && f.IntN(3) == 0 {
+				v.SetUint(idOf(row)) // Such fields often hold an id, or a key made of one.
+			}
+		}
+	}
+	f.Relate(rows, w.rule)
 }
 
 // maxIndirections bounds the pointers and slices that lead to a value, since a type may lead back to itself.

@@ -34,31 +34,6 @@ func (c *countdown) Err() error {
 	return nil
 }
 
-var errBudget = errors.New("assembly added to its budget, or paused with some left")
-
-// supervise checks that a kernel's assembly keeps account of its budget. It also makes it pause at its next so many
-// chances, which tests would otherwise never reach.
-func supervise(k *shoalimpl.Kernel, ctx *countdown, pauses int) (restore func()) {
-	before := *k
-	ctx.left += pauses
-	watched := func(run func(*shoalimpl.Frame) shoalimpl.Status) func(*shoalimpl.Frame) shoalimpl.Status {
-		return func(f *shoalimpl.Frame) shoalimpl.Status {
-			if pauses--; pauses > 0 {
-				f.Budget = 0
-			}
-			budget := f.Budget
-			kerneltest.Soil()
-			status := run(f)
-			if f.Budget > budget || status == shoalimpl.Paused && f.Budget >= 0 {
-				panic(errBudget)
-			}
-			return status
-		}
-	}
-	k.AVX2, k.AVX512 = watched(k.AVX2), watched(k.AVX512)
-	return func() { *k = before }
-}
-
 // guardTables moves every slice that the kernel indexes to a guard page, those inside lists too.
 func guardTables(c *kerneltest.Case, rule reflect.Value, k *shoalimpl.Kernel) (restore func()) {
 	var paths []string

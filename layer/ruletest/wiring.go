@@ -71,9 +71,9 @@ func Out3D[M any]() Wiring {
 func GridIn2D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn2D[M] {
 		l := grid2D[M](f)
-		for cell := range int32(trial.Extent * trial.Extent) {
+		for cell, width := int32(0), f.width(); cell < width*trial.Extent; cell++ {
 			if f.IntN(4) != 0 {
-				l.Output(message[M](f), cell%trial.Extent, cell/trial.Extent)
+				l.Output(message[M](f), cell%width, cell/width)
 			}
 		}
 		return l.In()
@@ -89,9 +89,9 @@ func GridOut2D[M any]() Wiring {
 func GridIn3D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn3D[M] {
 		l := grid3D[M](f)
-		for cell := range int32(trial.Extent * trial.Extent * depth) {
+		for cell, width := int32(0), f.width(); cell < width*trial.Extent*depth; cell++ {
 			if f.IntN(4) != 0 {
-				l.Output(message[M](f), cell%trial.Extent, cell/trial.Extent%trial.Extent, cell/(trial.Extent*trial.Extent))
+				l.Output(message[M](f), cell%width, cell/width%trial.Extent, cell/(width*trial.Extent))
 			}
 		}
 		return l.In()
@@ -158,6 +158,10 @@ func message[M any](f *filler) (m M) {
 
 // keys returns a source of keys that agents will ask for. Their spread decides how a list stores them, so it varies.
 func (f *filler) keys() func(*step.Ctx) uint64 {
+	if f.InOrder {
+		var sent uint64
+		return func(*step.Ctx) uint64 { sent++; return sent - 1 }
+	}
 	mask := [...]uint64{1<<6 - 1, 1<<32 - 1, 1<<64 - 1}[f.IntN(3)]
 	return func(c *step.Ctx) uint64 { return mask & [...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)] }
 }
@@ -186,14 +190,22 @@ func spatial[L any](f *filler, dims int, newList func(float32, ...messaging.Opti
 	return l
 }
 
+// width returns the length of a grid's rows.
+func (f *filler) width() int32 {
+	if f.InOrder {
+		return trial.Wide
+	}
+	return trial.Extent
+}
+
 func grid2D[M any](f *filler) *messaging.Grid2D[M] {
-	l, err := messaging.NewGrid2D[M](trial.Extent, trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
+	l, err := messaging.NewGrid2D[M](int(f.width()), trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
 	f.check(err)
 	return l
 }
 
 func grid3D[M any](f *filler) *messaging.Grid3D[M] {
-	l, err := messaging.NewGrid3D[M](trial.Extent, trial.Extent+f.IntN(3), depth, f.wrapping())
+	l, err := messaging.NewGrid3D[M](int(f.width()), trial.Extent+f.IntN(3), depth, f.wrapping())
 	f.check(err)
 	return l
 }

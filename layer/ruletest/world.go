@@ -19,7 +19,7 @@ import (
 
 const (
 	// candidates is the number of agents that a world draws, and enough the number of good ones at which it stops trying them.
-	candidates, enough = 400, 150
+	candidates, enough = 320, 160
 	// maxEndless and maxBad are the numbers of agents that may run on or fail before a world gives up: both are slow.
 	maxEndless, maxBad = 8, 24
 	population         = 3
@@ -45,12 +45,15 @@ type world struct {
 
 	agents    reflect.Value // A slice.
 	good, bad []int         // The agents that get through their turn, and those that fail.
-	last      *turn         // A sweep repeats each length.
+	last      *turn         // A sweep repeats each turn.
+	checks    int
+
+	parameters []reflect.Value // The rule's floats.
+	chosen     bool            // Whether the rule's own set-up has chosen its values, which must then stay.
 }
 
 // turn is a step over some of the agents, and what should become of it.
 type turn struct {
-	n       int
 	rows    []int
 	ids     []uint64
 	columns []reflect.Value
@@ -68,7 +71,7 @@ func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(executo
 	w.run = step.Run{Seed: s.Uint64(), Tick: s.Uint64() >> (62 * s.IntN(2)), Step: s.Uint64()}
 	var err error
 	if w.plain, err = newExecutor(executor.Options{Plain: true}); errors.Is(err, step.ErrUnwired) {
-		tb.Skipf("%v: %s", err, advice)
+		trial.Untested(tb, err.Error(), advice)
 	}
 	if err == nil {
 		w.compiled, err = newExecutor(executor.Options{RequireCompiled: true})
@@ -85,13 +88,13 @@ func newWorld(tb testing.TB, s *trial.Source, w *world, newExecutor func(executo
 	if w.leeway = 4; s.Crowded {
 		w.agents, w.leeway = w.agents.Slice(0, 20), 256
 	}
-	w.sift()
+	w.classify()
 	return w
 }
 
-// sift gives each agent a turn alone, in the twin, which can be stopped. Their messages pile up, so that of two agents
+// classify gives each agent a turn alone, in the twin, which can be stopped. Their messages pile up, so that of two agents
 // who would take one cell of a grid, only the first is good.
-func (w *world) sift() {
+func (w *world) classify() {
 	defer asm.Use(asm.Portable)()
 	for row, endless := 0, 0; row < w.agents.Len() && len(w.good) < enough && endless < maxEndless; row++ {
 		if len(w.bad) > maxBad+2*len(w.good) {
@@ -110,7 +113,7 @@ func (w *world) sift() {
 	}
 }
 
-func (w *world) Lively() bool { return len(w.good) > 0 }
+func (w *world) Rows() (good, bad []int) { return w.good, w.bad }
 
 func (w *world) scope(ids []uint64) *step.Scope {
 	return &step.Scope{Run: w.run, Population: population, IDs: ids}
@@ -139,30 +142,18 @@ func pointers(columns []reflect.Value) (bases []unsafe.Pointer) {
 	return bases
 }
 
-// Check runs agents that get through, and then the same with one or two that fail among them.
-func (w *world) Check(c *kerneltest.Case) {
-	if w.last != nil && w.last.n == c.N {
+// Check gives some of the candidates their turn.
+func (w *world) Check(c *kerneltest.Case, rows []int) {
+	if w.last != nil && slices.Equal(w.last.rows, rows) {
 		w.compare(c, w.last, asm.Supported()[1:])
 		return
 	}
-	var rows []int
-	for i := 0; i < c.N && w.Lively(); i++ {
-		rows = append(rows, w.good[(7*c.N+i)%len(w.good)])
-	}
 	w.last = w.pick(rows)
-	w.last.n = c.N
-	if w.settle(c, w.last); len(w.bad) == 0 {
-		return
-	}
-	rows = slices.Clone(rows)
-	for range 1 + c.N%2 {
-		rows = slices.Insert(rows, c.Rand.IntN(len(rows)+1), w.bad[c.Rand.IntN(len(w.bad))])
-	}
-	w.settle(c, w.pick(rows))
+	w.establish(c, w.last)
 }
 
-// settle finds what a turn should give, and holds every path to it.
-func (w *world) settle(c *kerneltest.Case, t *turn) {
+// establish finds what a turn should give, and holds every path to it.
+func (w *world) establish(c *kerneltest.Case, t *turn) {
 	defer asm.Use(asm.Portable)()
 	reference := w.compiled
 	if trial.GoIsExact() {
@@ -182,6 +173,7 @@ func (w *world) settle(c *kerneltest.Case, t *turn) {
 func (w *world) compare(c *kerneltest.Case, t *turn, isas []asm.ISA) {
 	defer guardTables(c, w.rule, w.kernel)()
 	ids := kerneltest.Input(c, t.ids)
+	w.checks++
 	for _, isa := range isas {
 		if !c.Failed() {
 			w.try(c, t, isa, ids)
@@ -196,7 +188,8 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 		columns[i] = trial.Guard(c, column, w.writes(w.leaves[i]))
 	}
 	ctx := patience(w.leeway * pausesPerAgent * (len(ids) + 1))
-	defer supervise(w.kernel, ctx, [4]int{500}[c.Rand.IntN(4)])()
+	// Every other check pauses, and the pattern comes round at another rate.
+	defer supervise(c, w.kernel, ctx, w.checks%2*forcedPauses, [...]byte{0xA5, 0xFF, 0}[w.checks%3])()
 	if err := w.agree(c, t, w.execute(ctx, c, w.compiled, ids, columns)); err != nil {
 		c.Error(err)
 	}

@@ -9,13 +9,13 @@ import (
 )
 
 func FuzzShoal_announce(shoalF *testing.F) {
-	ruletest.Fuzz[announce, Bird](shoalF,
+	ruletest.Fuzz[announce, Bird](shoalF, nil,
 		ruletest.Out2D[heading](),
 	)
 }
 
 func FuzzShoal_steer(shoalF *testing.F) {
-	ruletest.Fuzz[steer, Bird](shoalF,
+	ruletest.Fuzz[steer, Bird](shoalF, []float64{1, 3.4028234663852886e+38},
 		ruletest.In2D[heading](),
 	)
 }

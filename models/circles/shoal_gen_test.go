@@ -9,13 +9,13 @@ import (
 )
 
 func FuzzShoal_announce(shoalF *testing.F) {
-	ruletest.Fuzz[announce, Circle](shoalF,
+	ruletest.Fuzz[announce, Circle](shoalF, nil,
 		ruletest.Out3D[struct{}](),
 	)
 }
 
 func FuzzShoal_move(shoalF *testing.F) {
-	ruletest.Fuzz[move, Circle](shoalF,
+	ruletest.Fuzz[move, Circle](shoalF, []float64{1, 4},
 		ruletest.In3D[struct{}](),
 	)
 }

@@ -9,13 +9,13 @@ import (
 )
 
 func FuzzShoal_show(shoalF *testing.F) {
-	ruletest.Fuzz[show, Cell](shoalF,
+	ruletest.Fuzz[show, Cell](shoalF, nil,
 		ruletest.GridOut2D[int32](),
 	)
 }
 
 func FuzzShoal_evolve(shoalF *testing.F) {
-	ruletest.Fuzz[evolve, Cell](shoalF,
+	ruletest.Fuzz[evolve, Cell](shoalF, []float64{2, 3},
 		ruletest.GridIn2D[int32](),
 	)
 }

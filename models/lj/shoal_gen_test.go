@@ -9,23 +9,23 @@ import (
 )
 
 func FuzzShoal_kick(shoalF *testing.F) {
-	ruletest.Fuzz[kick, Atom](shoalF)
+	ruletest.Fuzz[kick, Atom](shoalF, nil)
 }
 
 func FuzzShoal_drift(shoalF *testing.F) {
-	ruletest.Fuzz[drift, Atom](shoalF,
+	ruletest.Fuzz[drift, Atom](shoalF, []float64{3.4028234663852886e+38},
 		ruletest.Out3D[struct{}](),
 	)
 }
 
 func FuzzShoal_force(shoalF *testing.F) {
-	ruletest.Fuzz[force, Atom](shoalF,
+	ruletest.Fuzz[force, Atom](shoalF, nil,
 		ruletest.In3D[struct{}](),
 	)
 }
 
 func FuzzShoal_measure(shoalF *testing.F) {
-	ruletest.Fuzz[measure, Atom](shoalF,
+	ruletest.Fuzz[measure, Atom](shoalF, nil,
 		ruletest.In3D[struct{}](),
 	)
 }

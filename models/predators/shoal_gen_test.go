@@ -9,37 +9,36 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
-	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/layer/ruletest"
 )
 
 func FuzzShoal_graze(shoalF *testing.F) {
-	ruletest.Fuzz[graze, Animal](shoalF,
+	ruletest.Fuzz[graze, Animal](shoalF, []float64{3.4028234663852886e+38},
 		ruletest.Out2D[uint64](),
 		ruletest.ClaimOut(),
 	)
 }
 
 func FuzzShoal_prowl(shoalF *testing.F) {
-	ruletest.Fuzz[prowl, Animal](shoalF)
+	ruletest.Fuzz[prowl, Animal](shoalF, []float64{3.4028234663852886e+38})
 }
 
 func FuzzShoal_hunt(shoalF *testing.F) {
-	ruletest.Fuzz[hunt, Animal](shoalF,
+	ruletest.Fuzz[hunt, Animal](shoalF, nil,
 		ruletest.In2D[uint64](),
 		ruletest.ClaimOut(),
 	)
 }
 
 func FuzzShoal_sheepFate(shoalF *testing.F) {
-	ruletest.Fuzz[sheepFate, Animal](shoalF,
+	ruletest.Fuzz[sheepFate, Animal](shoalF, nil,
 		ruletest.ClaimIn(),
 		ruletest.Births[Animal](),
 	)
 }
 
 func FuzzShoal_wolfFate(shoalF *testing.F) {
-	ruletest.Fuzz[wolfFate, Animal](shoalF,
+	ruletest.Fuzz[wolfFate, Animal](shoalF, nil,
 		ruletest.ClaimIn(),
 		ruletest.Births[Animal](),
 	)
@@ -50,7 +49,7 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 		Source:   reflect.ValueOf(ripenEach),
 		Compiled: reflect.ValueOf(ripen),
 		Assembly: reflect.ValueOf(func(wait []int32, grown []bool) int {
-			kerneltest.Soil()
+			columntest.Dirty()
 			switch asm.Active() {
 			case asm.AVX2:
 				return shoalAVX2_ripen(shoalAVX2_ripen(0, len(wait)/3, shoalimpl.Base(wait), shoalimpl.Base(grown)), len(wait), shoalimpl.Base(wait), shoalimpl.Base(grown))
@@ -63,5 +62,6 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 			{Name: "wait", Use: columntest.Written},
 			{Name: "grown", Use: columntest.Written},
 		},
+		Compared: nil,
 	})
 }

@@ -9,13 +9,13 @@ import (
 )
 
 func FuzzShoal_walk(shoalF *testing.F) {
-	ruletest.Fuzz[walk, Person](shoalF,
+	ruletest.Fuzz[walk, Person](shoalF, []float64{1, 3.4028234663852886e+38},
 		ruletest.Out2D[struct{}](),
 	)
 }
 
 func FuzzShoal_spread(shoalF *testing.F) {
-	ruletest.Fuzz[spread, Person](shoalF,
+	ruletest.Fuzz[spread, Person](shoalF, []float64{1},
 		ruletest.In2D[struct{}](),
 	)
 }

@@ -9,38 +9,38 @@ import (
 )
 
 func FuzzShoal_WriteGrid2D(shoalF *testing.F) {
-	ruletest.Fuzz[WriteGrid2D, GridAgent](shoalF,
+	ruletest.Fuzz[WriteGrid2D, GridAgent](shoalF, nil,
 		ruletest.GridOut2D[Message](),
 	)
 }
 
 func FuzzShoal_ReadGrid2D(shoalF *testing.F) {
-	ruletest.Fuzz[ReadGrid2D, GridAgent](shoalF,
+	ruletest.Fuzz[ReadGrid2D, GridAgent](shoalF, []float64{1, 2},
 		ruletest.GridIn2D[Message](),
 	)
 }
 
 func FuzzShoal_WriteGrid3D(shoalF *testing.F) {
-	ruletest.Fuzz[WriteGrid3D, GridAgent](shoalF,
+	ruletest.Fuzz[WriteGrid3D, GridAgent](shoalF, nil,
 		ruletest.GridOut3D[Message](),
 	)
 }
 
 func FuzzShoal_ReadGrid3D(shoalF *testing.F) {
-	ruletest.Fuzz[ReadGrid3D, GridAgent](shoalF,
+	ruletest.Fuzz[ReadGrid3D, GridAgent](shoalF, []float64{1, 2},
 		ruletest.GridIn3D[Message](),
 	)
 }
 
 func FuzzShoal_WriteKeys(shoalF *testing.F) {
-	ruletest.Fuzz[WriteKeys, KeyAgent](shoalF,
+	ruletest.Fuzz[WriteKeys, KeyAgent](shoalF, nil,
 		ruletest.BucketOut[int32](),
 		ruletest.ClaimOut(),
 	)
 }
 
 func FuzzShoal_ReadKeys(shoalF *testing.F) {
-	ruletest.Fuzz[ReadKeys, KeyAgent](shoalF,
+	ruletest.Fuzz[ReadKeys, KeyAgent](shoalF, nil,
 		ruletest.BucketIn[int32](),
 		ruletest.ClaimIn(),
 	)

@@ -17,7 +17,6 @@ import (
 func fuzzTests(prog *source.Program, kernels []*kernel) ([]byte, error) {
 	w := newWriter(prog)
 	w.imports["testing"] = "testing"
-	w.imports["kerneltest"] = source.Module + "/kerneltest"
 	w.imports["ruletest"] = source.Module + "/layer/ruletest"
 	w.imports["columntest"] = source.Module + "/kernels/columntest"
 	for _, k := range kernels {
@@ -35,7 +34,7 @@ func (w *writer) ruleTest(k *kernel) {
 	wirings.find(k.fn.Signature().Recv().Type())
 	agent := types.Unalias(k.fn.Signature().Params().At(0).Type()).(*types.Pointer).Elem()
 	w.printf("func FuzzShoal_%s(shoalF *testing.F) {", k.name)
-	w.printf("ruletest.Fuzz[%s, %s](shoalF,%s\n)\n}\n", k.name, types.TypeString(agent, w.qualify), strings.Join(wirings.calls, ""))
+	w.printf("ruletest.Fuzz[%s, %s](shoalF, %s,%s\n)\n}\n", k.name, types.TypeString(agent, w.qualify), compared(k.Func), strings.Join(wirings.calls, ""))
 }
 
 // wirings collects a call of package ruletest for each type of port in a rule.
@@ -94,7 +93,7 @@ func (w *writer) columnTest(k *kernel) {
 	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
 	params := strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func")
 	args := "(0, len(" + k.Slices[0].Name + ")" + k.arguments() + ")"
-	w.printf("Assembly: reflect.ValueOf(func%s int {\nkerneltest.Soil()\nswitch asm.Active() {", params)
+	w.printf("Assembly: reflect.ValueOf(func%s int {\ncolumntest.Dirty()\nswitch asm.Active() {", params)
 	for _, isa := range x86.ISAs {
 		// It takes two calls, as a long column does.
 		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name()), k.Slices[0].Name, k.arguments())
@@ -108,7 +107,7 @@ func (w *writer) columnTest(k *kernel) {
 	for param := range k.fn.Signature().Params().Variables() {
 		w.printf("{Name: %q, Use: columntest.%s},", param.Name(), k.use(param))
 	}
-	w.printf("},\n})\n}\n")
+	w.printf("},\nCompared: %s,\n})\n}\n", compared(k.Func))
 	if loops {
 		w.printf("func %s(%s) {\n%s}\n", k.symbol("Bounded"), k.layout.Params(), portable.Column(bounded(k.Func), k.layout))
 	}

@@ -9,9 +9,9 @@ import (
 )
 
 func FuzzShoal_Look(shoalF *testing.F) {
-	ruletest.Fuzz[Look, Dot](shoalF)
+	ruletest.Fuzz[Look, Dot](shoalF, nil)
 }
 
 func FuzzShoal_Climb(shoalF *testing.F) {
-	ruletest.Fuzz[Climb, Dot](shoalF)
+	ruletest.Fuzz[Climb, Dot](shoalF, nil)
 }
