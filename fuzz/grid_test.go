@@ -119,7 +119,7 @@ func (o gridOracle) answer(a probe.GridAgent) (got probe.GridAnswers) {
 }
 
 // gridAgents makes an agent of every four bytes, and holds output to the oracle's view of each one's write.
-func gridAgents(t *testing.T, o gridOracle, solid bool, data []byte, output func(probe.GridAgent) error) (all []probe.GridAgent) {
+func gridAgents(t *testing.T, o gridOracle, hasZ bool, data []byte, output func(probe.GridAgent) error) (all []probe.GridAgent) {
 	coordinate := func(b byte) int32 {
 		if b < 240 {
 			return int32(b%12) - 2
@@ -128,7 +128,7 @@ func gridAgents(t *testing.T, o gridOracle, solid bool, data []byte, output func
 	}
 	for ; len(data) >= 4 && len(all) < 70; data = data[4:] {
 		a := probe.GridAgent{X: coordinate(data[0]), Y: coordinate(data[1]), R: [...]int32{0, 1, 1, 2, 3, 5, 9, math.MaxInt32}[data[3]%8]}
-		if solid {
+		if hasZ {
 			a.Z = coordinate(data[2])
 		}
 		a.Msg = probe.Message{Value: int32(len(all) + 1), Tag: data[2]}

@@ -245,9 +245,9 @@ func checkEnclose(c *kerneltest.Case, s *supply) {
 		copy(column[:], s.finite(shoalimpl.MaxLanes))
 	}
 	pick(s.Rand, columns...)[s.IntN(shoalimpl.MaxLanes)] = pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), s.floats(1)[0])
-	lanes, solid := someLanes(s.Rand), s.IntN(2) == 0
+	lanes, hasZ := someLanes(s.Rand), s.IntN(2) == 0
 	agree(c, func() (corners []float32) {
-		if routines.Enclose(t, lanes, solid, box) {
+		if routines.Enclose(t, lanes, hasZ, box) {
 			for _, v := range slices.Concat(box.Lo[:], box.Hi[:], []float32{box.MinR, box.R}) {
 				corners = append(corners, v+0) // Either zero will do.
 			}
@@ -290,7 +290,7 @@ func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 						func() { points.NearLanes(tile, 1, &box, short%2 == 0, ranges()) },
 					} {
 						if asm.Active() != asm.Portable { // Go checks its own bounds.
-							require.PanicsWithValue(c, "asm: range outside the points", filter)
+							require.PanicsWithValue(c, "routines: range outside the points", filter)
 						}
 					}
 				})

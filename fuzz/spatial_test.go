@@ -28,7 +28,7 @@ type spatialList struct {
 
 // searchOf finds a list's index as a compiled rule does, by walking its fields.
 func searchOf(list any) tiling.Search {
-	field := reflect.ValueOf(list).Elem().FieldByName("index")
+	field := reflect.ValueOf(list).Elem().FieldByName("source")
 	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Interface().(tiling.Search)
 }
 

@@ -13,11 +13,9 @@ type BruteForce[M any] struct{ store[M] }
 
 // NewBruteForce returns an empty list. It panics with [ErrInvalidCapacity] on a capacity outside [0, MaxMessages].
 func NewBruteForce[M any](capacity ...Capacity) *BruteForce[M] {
-	var c config
-	for _, n := range capacity {
-		must(n.apply(&c))
-	}
-	return &BruteForce[M]{newStore[M](c.capacity)}
+	b := new(BruteForce[M])
+	b.init(capacityOf(capacity))
+	return b
 }
 
 // Output adds a message. It panics where [BruteForce.TryOutput] fails.
@@ -44,8 +42,8 @@ func (b *BruteForce[M]) OutputAll(msgs []M) error {
 // Finalize ends writing and allows reading. A second call does nothing.
 func (b *BruteForce[M]) Finalize() { b.finalized = true }
 
-// ReadAll returns the messages in output order. They belong to the list: do not change them, or keep them past
-// [BruteForce.Clear]. It panics where [BruteForce.TryReadAll] fails.
+// ReadAll returns the messages in output order. The slice is the list's own memory, which the next tick's messages
+// reuse. It panics where [BruteForce.TryReadAll] fails.
 func (b *BruteForce[M]) ReadAll() []M {
 	msgs, err := b.TryReadAll()
 	must(err)
@@ -64,10 +62,10 @@ func (b *BruteForce[M]) TryReadAll() ([]M, error) {
 func (b *BruteForce[M]) Clear() { b.reset() }
 
 // Out returns a port for a rule that writes the list.
-func (b *BruteForce[M]) Out() Out[M] { return Out[M]{list: b} }
+func (b *BruteForce[M]) Out() Out[M] { return Out[M]{bruteForceOut[M]{list: b}} }
 
 // In returns a port for a rule that reads the list.
-func (b *BruteForce[M]) In() In[M] { return In[M]{b} }
+func (b *BruteForce[M]) In() In[M] { return In[M]{reader[*BruteForce[M]]{b}} }
 
 // Seal implements [step.List].
 func (b *BruteForce[M]) Seal(*step.Scope) error {
@@ -76,13 +74,35 @@ func (b *BruteForce[M]) Seal(*step.Scope) error {
 }
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
-func (b *BruteForce[M]) SaveState(w io.Writer) error { return b.save(w) }
+func (b *BruteForce[M]) SaveState(w io.Writer) error { return b.save(w, b.msgs) }
 
 // LoadState implements [step.State].
 func (b *BruteForce[M]) LoadState(r io.Reader) error {
-	loaded, err := loadStore[M](r)
+	loaded, err := readSaved[M](r)
 	if err == nil {
-		b.store = loaded
+		b.restore(loaded)
+		b.finalized = loaded.finalized
 	}
 	return err
 }
+
+func (b *BruteForce[M]) public() step.List { return b }
+
+// Out is the field through which a rule writes a [BruteForce] list.
+type Out[M any] struct{ port bruteForceOut[M] }
+
+// In is the field through which a rule reads a [BruteForce] list.
+type In[M any] struct{ port reader[*BruteForce[M]] }
+
+type bruteForceOut[M any] struct {
+	list   *BruteForce[M]
+	outbox outbox[M]
+}
+
+func (o *bruteForceOut[M]) Link() (step.Link, error) { return link(o.list, true) }
+
+func (o *bruteForceOut[M]) Begin(s *step.Scope) error { return o.outbox.begin(&o.list.store, s) }
+
+func (o *bruteForceOut[M]) End(s *step.Scope) error { return o.outbox.end(&o.list.store, s) }
+
+func (o *bruteForceOut[M]) Undo(*step.Scope) { o.list.truncate(o.outbox.base) }

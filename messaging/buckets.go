@@ -3,6 +3,7 @@ package messaging
 import (
 	"io"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/step"
 )
 
@@ -12,13 +13,15 @@ import (
 // One goroutine writes it and finalizes it. Then any number may read it, until [Buckets.Clear].
 type Buckets[M any] struct {
 	keyed[M]
-	sorted []M     // The messages, grouped by key, once finalized.
-	order  []int32 // The place in output order of each of those.
+	sorted []M     `slot:"sorted"` // The messages, grouped by key, once finalized.
+	order  []int32 `slot:"order"`  // The place in output order of each of those.
 }
 
 // NewBuckets returns an empty list. It panics with [ErrInvalidCapacity] on a capacity outside [0, MaxMessages].
 func NewBuckets[M any](capacity ...Capacity) *Buckets[M] {
-	return &Buckets[M]{keyed: newKeyed[M](capacity)}
+	l := new(Buckets[M])
+	l.init(capacityOf(capacity))
+	return l
 }
 
 // Output adds a message to a key's bucket. It panics where [Buckets.TryOutput] fails.
@@ -32,25 +35,25 @@ func (l *Buckets[M]) Finalize() {
 	if l.finalized {
 		return
 	}
-	l.table.count(l.keys)
-	slots := l.table.slots
+	l.table.Count(l.keys)
+	slots := l.table.Slots
 	var end int32
 	for i := range slots {
-		end += slots[i].count
-		slots[i].first = end
+		end += slots[i].Count
+		slots[i].First = end
 	}
-	// Filling each bucket from its end leaves first at its start.
-	l.sorted, l.order = resize(l.sorted, len(l.msgs)), resize(l.order, len(l.msgs))
+	// Filling each bucket from its end leaves First at its start.
+	l.sorted, l.order = buffer.Resize(l.sorted, len(l.msgs)), buffer.Resize(l.order, len(l.msgs))
 	for i := len(l.msgs) - 1; i >= 0; i-- {
-		slot := &slots[l.table.slotOf[i]]
-		slot.first--
-		l.sorted[slot.first], l.order[slot.first] = l.msgs[i], int32(i)
+		slot := &slots[l.table.SlotOf[i]]
+		slot.First--
+		l.sorted[slot.First], l.order[slot.First] = l.msgs[i], int32(i)
 	}
 	l.finalized = true
 }
 
-// Of returns the messages of a key, in output order. They belong to the list: do not change them, or keep them past
-// [Buckets.Clear]. It panics where [Buckets.TryOf] fails.
+// Of returns the messages of a key, in output order. The slice is the list's own memory, which the next tick's
+// messages reuse. It panics where [Buckets.TryOf] fails.
 func (l *Buckets[M]) Of(key uint64) []M {
 	msgs, err := l.TryOf(key)
 	must(err)
@@ -62,7 +65,7 @@ func (l *Buckets[M]) TryOf(key uint64) ([]M, error) {
 	if !l.finalized {
 		return nil, ErrNotFinalized
 	}
-	first, count := l.table.find(key)
+	first, count := l.table.Find(key)
 	return l.sorted[first:][:count:count], nil
 }
 
@@ -73,10 +76,10 @@ func (l *Buckets[M]) Clear() {
 }
 
 // Out returns a port for a rule that writes the list.
-func (l *Buckets[M]) Out() BucketOut[M] { return BucketOut[M]{list: l} }
+func (l *Buckets[M]) Out() BucketOut[M] { return BucketOut[M]{bucketOut[M]{list: l}} }
 
 // In returns a port for a rule that reads the list.
-func (l *Buckets[M]) In() BucketIn[M] { return BucketIn[M]{l} }
+func (l *Buckets[M]) In() BucketIn[M] { return BucketIn[M]{reader[*Buckets[M]]{l}} }
 
 // Seal implements [step.List].
 func (l *Buckets[M]) Seal(*step.Scope) error {
@@ -85,44 +88,41 @@ func (l *Buckets[M]) Seal(*step.Scope) error {
 }
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
-func (l *Buckets[M]) SaveState(w io.Writer) error { return l.save(w) }
+func (l *Buckets[M]) SaveState(w io.Writer) error {
+	return l.save(w, l.inOutputOrder(l.sorted, l.order))
+}
 
 // LoadState implements [step.State].
 func (l *Buckets[M]) LoadState(r io.Reader) error {
-	loaded, err := loadKeyed[M](r)
+	loaded, keys, err := readKeyed[M](r)
 	if err != nil {
 		return err
 	}
-	l.keyed, l.finalized = loaded, false
-	if loaded.finalized {
+	l.Clear()
+	l.restore(loaded)
+	if l.keys = keys; loaded.finalized {
 		l.Finalize()
 	}
 	return nil
 }
 
+func (l *Buckets[M]) public() step.List { return l }
+
 // BucketOut is the field through which a rule writes a [Buckets] list.
-type BucketOut[M any] struct {
-	list *Buckets[M]
-	keyedDraft[M]
-}
-
-// Link implements [step.Port].
-func (o *BucketOut[M]) Link() (step.Link, error) { return link(o.list, true) }
-
-// Begin implements [step.Port].
-func (o *BucketOut[M]) Begin(s *step.Scope) error { return o.begin(&o.list.keyed, s) }
-
-// End implements [step.Port].
-func (o *BucketOut[M]) End(s *step.Scope) error { return o.end(&o.list.keyed, s) }
+type BucketOut[M any] struct{ port bucketOut[M] }
 
 // BucketIn is the field through which a rule reads a [Buckets] list.
-type BucketIn[M any] struct{ list *Buckets[M] }
+type BucketIn[M any] struct{ port reader[*Buckets[M]] }
 
-// Link implements [step.Port].
-func (in *BucketIn[M]) Link() (step.Link, error) { return link(in.list, false) }
+type bucketOut[M any] struct {
+	list *Buckets[M]
+	keyedOutbox[M]
+}
 
-// Begin implements [step.Port].
-func (in *BucketIn[M]) Begin(*step.Scope) error { return in.list.beginReading() }
+func (o *bucketOut[M]) Link() (step.Link, error) { return link(o.list, true) }
 
-// End implements [step.Port].
-func (in *BucketIn[M]) End(*step.Scope) error { return nil }
+func (o *bucketOut[M]) Begin(s *step.Scope) error { return o.begin(&o.list.keyed, s) }
+
+func (o *bucketOut[M]) End(s *step.Scope) error { return o.end(&o.list.keyed, s) }
+
+func (o *bucketOut[M]) Undo(*step.Scope) { o.list.truncate(o.outbox.base) }

@@ -1,20 +1,17 @@
 package messaging
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"math"
 	"slices"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/step"
 )
-
-// ErrInvalidPriority reports a bid whose priority is NaN.
-var ErrInvalidPriority = errors.New("invalid priority")
 
 var errNaNPriority = fmt.Errorf("%w: NaN", ErrInvalidPriority)
 
@@ -25,17 +22,21 @@ var errNaNPriority = fmt.Errorf("%w: NaN", ErrInvalidPriority)
 // One goroutine writes it and finalizes it. Then any number may read it, until [Claims.Clear].
 type Claims struct {
 	keyed[float32]        // A bid's message is its priority, and its sender the bidder.
-	lot            uint64 // What breaks ties, once finalized.
+	tieBreak       uint64 // The random number that decides ties, once finalized.
 }
 
 // NewClaims returns an empty list. It panics with [ErrInvalidCapacity] on a capacity outside [0, MaxMessages].
-func NewClaims(capacity ...Capacity) *Claims { return &Claims{keyed: newKeyed[float32](capacity)} }
+func NewClaims(capacity ...Capacity) *Claims {
+	l := new(Claims)
+	l.init(capacityOf(capacity))
+	return l
+}
 
 // Bid adds a bid for a key. It panics where [Claims.TryBid] fails.
 func (l *Claims) Bid(bidder, key uint64, priority float32) { must(l.TryBid(bidder, key, priority)) }
 
 // TryBid adds a bid for a key, or fails with [ErrAlreadyFinalized], [ErrInvalidPriority] or [ErrTooManyMessages].
-// To bid for an agent that asks through a port, pass its [turn.Sender].
+// To bid for an agent that asks through a port, pass its [step.Ctx.Sender].
 func (l *Claims) TryBid(bidder, key uint64, priority float32) error {
 	if isNaN(priority) {
 		return errNaNPriority
@@ -51,24 +52,31 @@ func isNaN(v float32) bool { return math.IsNaN(float64(v)) }
 
 // Finalize ends bidding, picks the winners and allows reading. Pass a new tick each round, or ties will fall the same
 // way. A second call does nothing.
-func (l *Claims) Finalize(seed, tick uint64) {
-	if !l.finalized {
-		draws := rng.NewKey(seed, tick, claimsStep).Stream(0)
-		l.award(draws.Uint64())
+func (l *Claims) Finalize(seed, tick uint64) { must(l.finalize(seed, tick)) }
+
+func (l *Claims) finalize(seed, tick uint64) error {
+	if l.finalized {
+		return nil
 	}
+	if err := asm.CheckThread(); err != nil {
+		return err
+	}
+	draws := rng.NewKey(seed, tick, claimsStep).Stream(0)
+	l.pickWinners(draws.Uint64())
+	return nil
 }
 
-// claimsStep keeps the lot apart from the draws of steps, whose ids are hashes of their names.
+// claimsStep keeps the draw for ties apart from the draws of steps, whose ids are hashes of their names.
 const claimsStep = math.MaxUint64
 
-func (l *Claims) award(lot uint64) {
-	l.lot, l.finalized = lot, true
-	l.table.count(l.keys)
-	// Each slot's first starts at bid 0, which is a rival only in its own slot.
-	for i, at := range l.table.slotOf {
-		slot := &l.table.slots[at]
-		if slot.first == 0 && at != l.table.slotOf[0] || l.beats(i, int(slot.first)) {
-			slot.first = int32(i)
+func (l *Claims) pickWinners(tieBreak uint64) {
+	l.tieBreak, l.finalized = tieBreak, true
+	l.table.Count(l.keys)
+	// Each slot's First starts at bid 0, which is a rival only in its own slot.
+	for i, at := range l.table.SlotOf {
+		slot := &l.table.Slots[at]
+		if slot.First == 0 && at != l.table.SlotOf[0] || l.beats(i, int(slot.First)) {
+			slot.First = int32(i)
 		}
 	}
 }
@@ -79,7 +87,7 @@ func (l *Claims) beats(a, b int) bool {
 		return l.msgs[a] > l.msgs[b]
 	}
 	// Scrambling is one-to-one, so two bidders never tie here.
-	round := scramble(l.lot + l.keys[a])
+	round := scramble(l.tieBreak + l.keys[a])
 	return scramble(round+l.senders[a]) > scramble(round+l.senders[b])
 }
 
@@ -111,8 +119,8 @@ func (l *Claims) Winners() iter.Seq2[uint64, uint64] {
 		if !l.finalized {
 			panic(ErrNotFinalized)
 		}
-		for i, at := range l.table.slotOf {
-			if int(l.table.slots[at].first) == i && !yield(l.keys[i], l.senders[i]) {
+		for i, at := range l.table.SlotOf {
+			if int(l.table.Slots[at].First) == i && !yield(l.keys[i], l.senders[i]) {
 				return
 			}
 		}
@@ -122,85 +130,81 @@ func (l *Claims) Winners() iter.Seq2[uint64, uint64] {
 // Clear empties the list and allows bidding again. It keeps the list's memory.
 func (l *Claims) Clear() {
 	l.reset()
-	l.lot = 0
+	l.tieBreak = 0
 }
 
 // Out returns a port for a rule that bids.
-func (l *Claims) Out() ClaimOut { return ClaimOut{list: l} }
+func (l *Claims) Out() ClaimOut { return ClaimOut{claimOut{list: l}} }
 
 // In returns a port for a rule that asks who won.
-func (l *Claims) In() ClaimIn { return ClaimIn{l} }
+func (l *Claims) In() ClaimIn { return ClaimIn{reader[*Claims]{l}} }
 
 // Seal implements [step.List].
-func (l *Claims) Seal(s *step.Scope) error {
-	l.Finalize(s.Seed, s.Tick)
-	return nil
-}
+func (l *Claims) Seal(s *step.Scope) error { return l.finalize(s.Seed, s.Tick) }
 
 // SaveState implements [step.State].
 func (l *Claims) SaveState(w io.Writer) error {
-	if err := l.save(w); err != nil {
+	if err := l.save(w, l.msgs); err != nil {
 		return err
 	}
-	return codec.WriteValue(w, l.lot)
+	return codec.WriteValue(w, l.tieBreak)
 }
 
 // LoadState implements [step.State].
 func (l *Claims) LoadState(r io.Reader) error {
-	loaded, err := loadKeyed[float32](r)
+	if err := asm.CheckThread(); err != nil {
+		return err
+	}
+	loaded, keys, err := readKeyed[float32](r)
 	if err != nil {
 		return err
 	}
 	if slices.ContainsFunc(loaded.msgs, isNaN) {
 		return fmt.Errorf("%w: %w", codec.ErrCorrupt, errNaNPriority)
 	}
-	lot, err := codec.ReadValue[uint64](r)
+	tieBreak, err := codec.ReadValue[uint64](r)
 	if err != nil {
 		return err
 	}
-	*l = Claims{keyed: loaded}
-	if l.nameSenders(); l.finalized {
-		l.award(lot)
+	l.Clear()
+	l.restore(loaded)
+	l.keys = keys
+	if l.padSenders(); loaded.finalized {
+		l.pickWinners(tieBreak)
 	}
 	return nil
 }
 
+func (l *Claims) public() step.List { return l }
+
 // ClaimOut is the field through which a rule bids in a [Claims] list.
-type ClaimOut struct {
+type ClaimOut struct{ port claimOut }
+
+// ClaimIn is the field through which a rule asks a [Claims] list who won.
+type ClaimIn struct{ port reader[*Claims] }
+
+type claimOut struct {
 	list *Claims
-	keyedDraft[float32]
+	keyedOutbox[float32]
 }
 
-// Link implements [step.Port].
-func (o *ClaimOut) Link() (step.Link, error) { return link(o.list, true) }
+func (o *claimOut) Link() (step.Link, error) { return link(o.list, true) }
 
-// Begin implements [step.Port].
-func (o *ClaimOut) Begin(s *step.Scope) error { return o.begin(&o.list.keyed, s) }
+func (o *claimOut) Begin(s *step.Scope) error { return o.begin(&o.list.keyed, s) }
 
-// End implements [step.Port]. If a priority is NaN it names the agent, and publishes nothing.
-func (o *ClaimOut) End(s *step.Scope) error {
+// End names the agent if a priority is NaN.
+func (o *claimOut) End(s *step.Scope) error {
 	l := o.list
 	if err := o.end(&l.keyed, s); err != nil {
 		return err
 	}
-	base := o.draft.base
+	base := o.outbox.base
 	if i := slices.IndexFunc(l.msgs[base:], isNaN); i >= 0 {
 		err := l.blame(base+i, fmt.Errorf("its bid has an %w", errNaNPriority))
-		l.truncate(base)
-		l.keys = l.keys[:base]
+		o.Undo(s)
 		return err
 	}
 	return nil
 }
 
-// ClaimIn is the field through which a rule asks a [Claims] list who won.
-type ClaimIn struct{ list *Claims }
-
-// Link implements [step.Port].
-func (in *ClaimIn) Link() (step.Link, error) { return link(in.list, false) }
-
-// Begin implements [step.Port].
-func (in *ClaimIn) Begin(*step.Scope) error { return in.list.beginReading() }
-
-// End implements [step.Port].
-func (in *ClaimIn) End(*step.Scope) error { return nil }
+func (o *claimOut) Undo(*step.Scope) { o.list.truncate(o.outbox.base) }

@@ -1,30 +1,18 @@
 package messaging
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/block"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/countsort"
+	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
-)
-
-const (
-	// MaxGridCells is the most cells that a grid has.
-	MaxGridCells = 1 << 30
-	// MaxGridBytes is the most memory that a grid's cells take.
-	MaxGridBytes = min(1<<34, math.MaxInt/2)
-)
-
-// The errors of grids.
-var (
-	ErrInvalidGrid = errors.New("invalid grid")
-	ErrCellTaken   = errors.New("cell already has a message")
 )
 
 // Wrapping is the set of a grid's axes whose ends join.
@@ -40,28 +28,37 @@ const (
 )
 
 type gridAxis struct {
-	size     int32
-	period   int32 // The size if the axis wraps, else zero.
-	down, up int32 // The farthest offsets that can reach a new cell.
+	size   int32 `slot:"size"`
+	period int32 `slot:"period"` // The size if the axis wraps, else zero.
+	// The farthest offsets that can reach a new cell.
+	down int32 `slot:"down"`
+	up   int32 `slot:"up"`
 }
 
-// lattice is the part of a grid that does not depend on its messages.
+// lattice is the part of a grid that does not depend on the type of its messages.
 type lattice struct {
-	axes    [3]gridAxis
+	axes    [3]gridAxis `slot:"axes"`
 	dims    int
-	outside int32    // The number of cells, and the index of a spare one that stays empty.
-	written []uint32 // A bit for each cell.
-	filled  []int32  // The cell of each message, in output order.
+	outside int32 `slot:"outside"` // The number of cells, and the index of a spare one that stays empty.
+	written cellSet
+	filled  []int32 // The cell of each message, in output order.
 }
 
 // grid is a list with at most one message in each cell, in either number of dimensions. In 2D every z is zero.
 type grid[M any] struct {
 	store[M]
 	lattice
-	cells []M // Filled when finalized.
+	outer step.List // The Grid2D or Grid3D that this is part of.
+
+	// Both have length zero until the list is finalized. A port that reads too early then fails the bounds check that it
+	// makes anyway, and a kernel needs no test of the phase.
+	cells    []M     `slot:"cells"`
+	readable cellSet `slot:"written"`
 }
 
-func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
+func (g *grid[M]) public() step.List { return g.outer }
+
+func (g *grid[M]) init(outer step.List, wrapping Wrapping, sizes ...int) error {
 	if err := asm.Err(); err != nil {
 		return err
 	}
@@ -81,14 +78,15 @@ func (g *grid[M]) init(wrapping Wrapping, sizes ...int) error {
 	if bytes := uint64(cells) * uint64(unsafe.Sizeof(g.cells[0])); bytes > MaxGridBytes {
 		return fmt.Errorf("%w: its cells would take %d bytes, and may take %d", ErrInvalidGrid, bytes, MaxGridBytes)
 	}
-	g.store, g.dims, g.outside = newStore[M](0), len(sizes), int32(cells)
-	g.cells, g.written = make([]M, cells+1), make([]uint32, cells/32+1)
+	g.store.init(0)
+	g.outer, g.dims, g.outside = outer, len(sizes), int32(cells)
+	g.cells, g.written = make([]M, 0, cells+1), make(cellSet, cells/32+1)
 	return nil
 }
 
 // take marks a cell as written, if it is on the grid and free.
 func (g *lattice) take(cell int32) bool {
-	if cell == g.outside || g.has(cell) {
+	if cell == g.outside || g.written.has(cell) {
 		return false
 	}
 	g.written[cell>>5] |= 1 << (cell & 31)
@@ -108,12 +106,15 @@ func (g *lattice) free(n int) {
 	g.filled = g.filled[:n]
 }
 
-// refusal says why a place cannot be written, or is no centre for a neighbourhood.
-func (g *lattice) refusal(x, y, z int32) error {
+// errCell says why a place cannot be written, or is no centre for a neighbourhood.
+func (g *lattice) errCell(x, y, z int32) error {
+	if g.dims == 0 {
+		return errNotMade
+	}
 	at := []int32{x, y, z}[:g.dims]
 	for i, v := range at {
 		if a := &g.axes[i]; !a.holds(a.wrap(v)) {
-			return fmt.Errorf("%w: %c is %d, outside [0, %d)", ErrInvalidPosition, axisNames[i], v, a.size)
+			return fmt.Errorf("%w: %c is %d, outside [0, %d)", ErrInvalidPosition, index.AxisNames[i], v, a.size)
 		}
 	}
 	return fmt.Errorf("%w: %v", ErrCellTaken, at)
@@ -124,36 +125,35 @@ func (g *grid[M]) output(msg M, x, y, z int32) error {
 		return ErrAlreadyFinalized
 	}
 	if !g.take(g.cell(true, x, y, z)) {
-		return g.refusal(x, y, z)
+		return g.errCell(x, y, z)
 	}
 	g.msgs = append(g.msgs, msg)
 	return nil
 }
 
 // Finalize ends writing and allows reading. A second call does nothing.
-func (g *grid[M]) Finalize() { g.finalize(nil) }
+func (g *grid[M]) Finalize() { must(g.finalize(nil)) }
 
 // Seal implements [step.List]. It is Finalize on several workers, with the same result.
-func (g *grid[M]) Seal(s *step.Scope) error {
-	g.finalize(s.Pool)
-	return nil
-}
+func (g *grid[M]) Seal(s *step.Scope) error { return g.finalize(s.Pool) }
 
-func (g *grid[M]) finalize(pool *parallel.Pool) {
+func (g *grid[M]) finalize(pool *parallel.Pool) error {
+	if g.outer == nil {
+		return errNotMade
+	}
 	if !g.finalized {
-		pool.Do(blocks(len(g.msgs)), (*fillJob[M])(g))
+		g.cells, g.readable = g.cells[:g.outside+1], g.written
+		pool.Do(block.Count(len(g.msgs)), (*fillJob[M])(g))
 		g.finalized = true
 	}
+	return nil
 }
 
 // fillJob puts the messages in their cells.
 type fillJob[M any] grid[M]
 
 func (g *fillJob[M]) Task(_, task int) {
-	cells, filled := g.cells, block(g.filled, task)
-	for i, msg := range block(g.msgs, task)[:len(filled)] {
-		cells[filled[i]] = msg
-	}
+	countsort.Scatter(g.cells, block.Of(g.msgs, task), block.Of(g.filled, task))
 }
 
 // Clear empties the list and allows writing again, in time linear in the messages. It keeps the list's memory.
@@ -166,12 +166,13 @@ func (g *grid[M]) Clear() {
 			g.cells[cell] = empty
 		}
 	}
+	g.cells, g.readable = g.cells[:0], nil
 	g.free(0)
 	g.reset()
 }
 
-// readable returns the index of a cell, and panics before the list is finalized.
-func (g *grid[M]) readable(x, y, z int32) int32 {
+// cellToRead returns the index of a cell, and panics before the list is finalized.
+func (g *grid[M]) cellToRead(x, y, z int32) int32 {
 	if !g.finalized {
 		panic(ErrNotFinalized)
 	}
@@ -186,7 +187,7 @@ func (g *grid[M]) checkAround(x, y, z, r int32) error {
 	case r < 0:
 		return fmt.Errorf("%w: a neighbourhood's radius is %d, and must not be negative", ErrInvalidRadius, r)
 	case g.cell(true, x, y, z) == g.outside:
-		return g.refusal(x, y, z)
+		return g.errCell(x, y, z)
 	}
 	return nil
 }
@@ -200,7 +201,12 @@ func (g *grid[M]) mustAround(x, y, z, r int32) {
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
 func (g *grid[M]) SaveState(w io.Writer) error {
-	if err := g.save(w); err != nil {
+	msgs := g.msgs
+	if g.finalized { // A reader may have changed a cell through its pointer.
+		msgs = make([]M, len(g.filled))
+		countsort.Gather(msgs, g.cells, g.filled)
+	}
+	if err := g.save(w, msgs); err != nil {
 		return err
 	}
 	return codec.WriteSlice(w, g.filled)
@@ -208,7 +214,10 @@ func (g *grid[M]) SaveState(w io.Writer) error {
 
 // LoadState implements [step.State].
 func (g *grid[M]) LoadState(r io.Reader) error {
-	loaded, err := loadStore[M](r)
+	if g.outer == nil {
+		return errNotMade
+	}
+	loaded, err := readSaved[M](r)
 	if err != nil {
 		return err
 	}
@@ -220,14 +229,14 @@ func (g *grid[M]) LoadState(r io.Reader) error {
 		return fmt.Errorf("%w: %d messages in %d cells", codec.ErrCorrupt, len(loaded.msgs), len(filled))
 	}
 	fresh := g.lattice
-	fresh.written, fresh.filled = make([]uint32, len(g.written)), nil
+	fresh.written, fresh.filled = make(cellSet, len(g.written)), nil
 	if i := slices.IndexFunc(filled, func(cell int32) bool { return cell < 0 || cell > g.outside || !fresh.take(cell) }); i >= 0 {
 		return fmt.Errorf("%w: cell %d is written twice, or is none of the grid's %d", codec.ErrCorrupt, filled[i], g.outside)
 	}
 	g.Clear()
-	g.store, g.lattice, g.finalized = loaded, fresh, false
-	if loaded.finalized {
-		g.Finalize()
+	g.restore(loaded)
+	if g.lattice = fresh; loaded.finalized {
+		return g.finalize(nil)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ type Grid2D[M any] struct{ grid[M] }
 // NewGrid2D returns an empty grid, or fails with [ErrInvalidGrid] past [MaxGridCells] or [MaxGridBytes].
 func NewGrid2D[M any](width, height int, wrapping Wrapping) (*Grid2D[M], error) {
 	g := new(Grid2D[M])
-	if err := g.init(wrapping, width, height); err != nil {
+	if err := g.init(g, wrapping, width, height); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -24,14 +24,14 @@ func (g *Grid2D[M]) Output(msg M, x, y int32) { must(g.output(msg, x, y, 0)) }
 func (g *Grid2D[M]) TryOutput(msg M, x, y int32) error { return g.output(msg, x, y, 0) }
 
 // At returns a cell's message, or zero if the cell is empty or outside the grid. It panics with [ErrNotFinalized].
-func (g *Grid2D[M]) At(x, y int32) M { return g.cells[g.readable(x, y, 0)] }
+func (g *Grid2D[M]) At(x, y int32) M { return g.cells[g.cellToRead(x, y, 0)] }
 
 // Has reports whether a cell was written. It panics with [ErrNotFinalized].
-func (g *Grid2D[M]) Has(x, y int32) bool { return g.has(g.readable(x, y, 0)) }
+func (g *Grid2D[M]) Has(x, y int32) bool { return g.written.has(g.cellToRead(x, y, 0)) }
 
 // Moore yields the other cells within r of a cell along every axis, each once however small the grid, in ascending
-// order of (DY, DX). An empty cell reads as zero. The messages belong to the list: do not change them, or keep them
-// past Clear. It panics where [Grid2D.TryMoore] fails.
+// order of (DY, DX). An empty cell reads as zero. The pointers lead into the list's own memory, and are
+// for reading until it is cleared. It panics where [Grid2D.TryMoore] fails.
 func (g *Grid2D[M]) Moore(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
 	return g.checked(moore, x, y, r)
 }
@@ -66,7 +66,7 @@ func (g *Grid2D[M]) checked(shape neighbourhood, x, y, r int32) iter.Seq2[*M, Ce
 }
 
 // Out returns a port for a rule that writes the list.
-func (g *Grid2D[M]) Out() GridOut2D[M] { return GridOut2D[M]{gridOut[M]{list: &g.grid, outer: g}} }
+func (g *Grid2D[M]) Out() GridOut2D[M] { return GridOut2D[M]{gridOut[M]{list: &g.grid}} }
 
 // In returns a port for a rule that reads the list.
-func (g *Grid2D[M]) In() GridIn2D[M] { return GridIn2D[M]{gridIn[M]{&g.grid, g}} }
+func (g *Grid2D[M]) In() GridIn2D[M] { return GridIn2D[M]{reader[*grid[M]]{&g.grid}} }

@@ -11,7 +11,7 @@ type Grid3D[M any] struct{ grid[M] }
 // NewGrid3D returns an empty grid, or fails with [ErrInvalidGrid] past [MaxGridCells] or [MaxGridBytes].
 func NewGrid3D[M any](width, height, depth int, wrapping Wrapping) (*Grid3D[M], error) {
 	g := new(Grid3D[M])
-	if err := g.init(wrapping, width, height, depth); err != nil {
+	if err := g.init(g, wrapping, width, height, depth); err != nil {
 		return nil, err
 	}
 	return g, nil
@@ -24,14 +24,14 @@ func (g *Grid3D[M]) Output(msg M, x, y, z int32) { must(g.output(msg, x, y, z)) 
 func (g *Grid3D[M]) TryOutput(msg M, x, y, z int32) error { return g.output(msg, x, y, z) }
 
 // At returns a cell's message, or zero if the cell is empty or outside the grid. It panics with [ErrNotFinalized].
-func (g *Grid3D[M]) At(x, y, z int32) M { return g.cells[g.readable(x, y, z)] }
+func (g *Grid3D[M]) At(x, y, z int32) M { return g.cells[g.cellToRead(x, y, z)] }
 
 // Has reports whether a cell was written. It panics with [ErrNotFinalized].
-func (g *Grid3D[M]) Has(x, y, z int32) bool { return g.has(g.readable(x, y, z)) }
+func (g *Grid3D[M]) Has(x, y, z int32) bool { return g.written.has(g.cellToRead(x, y, z)) }
 
 // Moore yields the other cells within r of a cell along every axis, each once however small the grid, in ascending
-// order of (DZ, DY, DX). An empty cell reads as zero. The messages belong to the list: do not change them, or keep them
-// past Clear. It panics where [Grid3D.TryMoore] fails.
+// order of (DZ, DY, DX). An empty cell reads as zero. The pointers lead into the list's own memory, and are
+// for reading until it is cleared. It panics where [Grid3D.TryMoore] fails.
 func (g *Grid3D[M]) Moore(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
 	return g.checked(moore, x, y, z, r)
 }
@@ -66,7 +66,7 @@ func (g *Grid3D[M]) checked(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M,
 }
 
 // Out returns a port for a rule that writes the list.
-func (g *Grid3D[M]) Out() GridOut3D[M] { return GridOut3D[M]{gridOut[M]{list: &g.grid, outer: g}} }
+func (g *Grid3D[M]) Out() GridOut3D[M] { return GridOut3D[M]{gridOut[M]{list: &g.grid}} }
 
 // In returns a port for a rule that reads the list.
-func (g *Grid3D[M]) In() GridIn3D[M] { return GridIn3D[M]{gridIn[M]{&g.grid, g}} }
+func (g *Grid3D[M]) In() GridIn3D[M] { return GridIn3D[M]{reader[*grid[M]]{&g.grid}} }

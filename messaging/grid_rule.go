@@ -16,49 +16,55 @@ type CellOffset3D struct{ DX, DY, DZ int32 }
 
 // Emit writes a message to a cell. An agent may call it at most once a step.
 func (o *GridOut2D[M]) Emit(c *step.Ctx, m M, x, y int32) {
-	o.draft.emit(c, m)
-	*o.at[0].At(c) = x
-	*o.at[1].At(c) = y
+	o.port.outbox.emit(c, m)
+	*o.port.at[0].rows.At(c) = x
+	*o.port.at[1].rows.At(c) = y
 }
 
 // Emit writes a message to a cell. An agent may call it at most once a step.
 func (o *GridOut3D[M]) Emit(c *step.Ctx, m M, x, y, z int32) {
-	o.draft.emit(c, m)
-	*o.at[0].At(c) = x
-	*o.at[1].At(c) = y
-	*o.at[2].At(c) = z
+	o.port.outbox.emit(c, m)
+	*o.port.at[0].rows.At(c) = x
+	*o.port.at[1].rows.At(c) = y
+	*o.port.at[2].rows.At(c) = z
 }
 
 // At is [Grid2D.At].
-func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
 
 // At is [Grid3D.At].
-func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+func (in *GridIn3D[M]) At(x, y, z int32) M {
+	return in.port.list.cells[in.port.list.cell(true, x, y, z)]
+}
 
 // Has is [Grid2D.Has].
-func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
+func (in *GridIn2D[M]) Has(x, y int32) bool {
+	return in.port.list.readable.has(in.port.list.cell(false, x, y, 0))
+}
 
 // Has is [Grid3D.Has].
-func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
+func (in *GridIn3D[M]) Has(x, y, z int32) bool {
+	return in.port.list.readable.has(in.port.list.cell(true, x, y, z))
+}
 
 // Moore is [Grid2D.Moore].
 func (in *GridIn2D[M]) Moore(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return in.list.around2D(moore, x, y, r)
+	return in.port.list.around2D(moore, x, y, r)
 }
 
 // Moore is [Grid3D.Moore].
 func (in *GridIn3D[M]) Moore(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return in.list.around3D(moore, x, y, z, r)
+	return in.port.list.around3D(moore, x, y, z, r)
 }
 
 // VonNeumann is [Grid2D.VonNeumann].
 func (in *GridIn2D[M]) VonNeumann(x, y, r int32) iter.Seq2[*M, CellOffset2D] {
-	return in.list.around2D(vonNeumann, x, y, r)
+	return in.port.list.around2D(vonNeumann, x, y, r)
 }
 
 // VonNeumann is [Grid3D.VonNeumann].
 func (in *GridIn3D[M]) VonNeumann(x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
-	return in.list.around3D(vonNeumann, x, y, z, r)
+	return in.port.list.around3D(vonNeumann, x, y, z, r)
 }
 
 // neighbourhood is how much of the radius a move along one axis takes from the others.
@@ -118,34 +124,34 @@ func (g *grid[M]) plane(shape neighbourhood, x, y, z, r int32, hollow bool) iter
 }
 
 // centre checks a neighbourhood, and wraps its centre.
-func (g *lattice) centre(solid bool, x, y, z, r int32) (_, _, _ int32) {
+func (g *lattice) centre(hasZ bool, x, y, z, r int32) (_, _, _ int32) {
 	if r < 0 {
 		panic("messaging: the radius of a neighbourhood is negative")
 	}
-	if !g.holds(solid, x, y, z) {
-		if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	if !g.holds(hasZ, x, y, z) {
+		if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 			panic("messaging: the centre of a neighbourhood is outside the grid")
 		}
 	}
 	return x, y, z
 }
 
-// wrap brings a place onto the wrapped axes. Callers pass a constant for solid, so that a 2D kernel holds no trace of z.
-func (g *lattice) wrap(solid bool, x, y, z int32) (_, _, _ int32) {
-	if solid {
+// wrap brings a place onto the wrapped axes. Callers pass a constant for hasZ, so that a 2D kernel holds no trace of z.
+func (g *lattice) wrap(hasZ bool, x, y, z int32) (_, _, _ int32) {
+	if hasZ {
 		z = g.axes[2].wrap(z)
 	}
 	return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 }
 
-func (g *lattice) holds(solid bool, x, y, z int32) bool {
-	return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+func (g *lattice) holds(hasZ bool, x, y, z int32) bool {
+	return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 }
 
 // cell returns the index of a cell, or g.outside.
-func (g *lattice) cell(solid bool, x, y, z int32) int32 {
-	if !g.holds(solid, x, y, z) {
-		if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+func (g *lattice) cell(hasZ bool, x, y, z int32) int32 {
+	if !g.holds(hasZ, x, y, z) {
+		if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 			return g.outside
 		}
 	}
@@ -154,7 +160,10 @@ func (g *lattice) cell(solid bool, x, y, z int32) int32 {
 
 func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 
-func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+// cellSet has a bit for each cell.
+type cellSet []uint32
+
+func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 
 func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 

@@ -5,22 +5,20 @@ import (
 	"io"
 
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/keytable"
 	"github.com/shoal/shoal/step"
 )
 
 // keyed is what buckets and claims share: messages that each have a key.
 type keyed[M any] struct {
 	store[M]
-	keys  []uint64 // In output order.
-	table keyTable // Valid once finalized.
+	keys  []uint64       // In output order.
+	table keytable.Table // Valid once finalized.
 }
 
-func newKeyed[M any](capacity []Capacity) keyed[M] {
-	var c config
-	for _, n := range capacity {
-		must(n.apply(&c))
-	}
-	return keyed[M]{store: newStore[M](c.capacity), keys: make([]uint64, 0, c.capacity)}
+func (l *keyed[M]) init(capacity int) {
+	l.store.init(capacity)
+	l.keys = make([]uint64, 0, capacity)
 }
 
 func (l *keyed[M]) output(msg M, key uint64) error {
@@ -42,50 +40,56 @@ func (l *keyed[M]) admit(n int) error {
 func (l *keyed[M]) reset() {
 	l.store.reset()
 	l.keys = l.keys[:0]
+	l.table.Clear()
 }
 
-func (l *keyed[M]) save(w io.Writer) error {
-	if err := l.store.save(w); err != nil {
+func (l *keyed[M]) truncate(n int) {
+	l.store.truncate(n)
+	l.keys = l.keys[:n]
+}
+
+func (l *keyed[M]) save(w io.Writer, msgs []M) error {
+	if err := l.store.save(w, msgs); err != nil {
 		return err
 	}
 	return codec.WriteSlice(w, l.keys)
 }
 
-// loadKeyed reads what save wrote. The table is left to the caller.
-func loadKeyed[M any](r io.Reader) (l keyed[M], err error) {
-	if l.store, err = loadStore[M](r); err != nil {
-		return l, err
+// readKeyed reads what save wrote.
+func readKeyed[M any](r io.Reader) (s saved[M], keys []uint64, err error) {
+	if s, err = readSaved[M](r); err != nil {
+		return s, nil, err
 	}
-	if l.keys, err = codec.ReadSlice[uint64](r, min(len(l.msgs), MaxKeyedMessages)); err == nil && len(l.keys) != len(l.msgs) {
-		err = fmt.Errorf("%w: %d messages with %d keys", codec.ErrCorrupt, len(l.msgs), len(l.keys))
+	if keys, err = codec.ReadSlice[uint64](r, min(len(s.msgs), MaxKeyedMessages)); err == nil && len(keys) != len(s.msgs) {
+		err = fmt.Errorf("%w: %d messages with %d keys", codec.ErrCorrupt, len(s.msgs), len(keys))
 	}
-	return l, err
+	return s, keys, err
 }
 
-// keyedDraft is a draft with a key for each message.
-type keyedDraft[M any] struct {
-	draft draft[M]
-	keys  tail[uint64]
+// keyedOutbox is an outbox with a key for each message.
+type keyedOutbox[M any] struct {
+	outbox outbox[M]
+	keys   outColumn[uint64] `slot:"key"`
 }
 
-func (d *keyedDraft[M]) begin(list *keyed[M], s *step.Scope) error {
+func (o *keyedOutbox[M]) begin(list *keyed[M], s *step.Scope) error {
 	if err := list.admit(len(s.IDs)); err != nil {
 		return err
 	}
-	if err := d.draft.begin(&list.store, s); err != nil {
+	if err := o.outbox.begin(&list.store, s); err != nil {
 		return err
 	}
-	d.keys.begin(&list.keys, len(s.IDs), d.draft.borrowed)
+	o.keys.begin(&list.keys, len(s.IDs), o.outbox.borrowed)
 	return nil
 }
 
-func (d *keyedDraft[M]) end(list *keyed[M], s *step.Scope) error {
+func (o *keyedOutbox[M]) end(list *keyed[M], s *step.Scope) error {
 	if err := list.admit(len(s.IDs)); err != nil {
 		return err
 	}
-	if err := d.draft.end(&list.store, s); err != nil {
+	if err := o.outbox.end(&list.store, s); err != nil {
 		return err
 	}
-	d.keys.end(&list.keys, d.draft.keep)
+	o.keys.end(&list.keys, o.outbox.keep)
 	return nil
 }

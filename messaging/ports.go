@@ -6,98 +6,36 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-// Out is the field through which a rule writes a [BruteForce] list.
-type Out[M any] struct {
-	list  *BruteForce[M]
-	draft draft[M]
+// A public port has only what a rule calls. The engine's side of it, a [step.Port], is its private field.
+
+// portList is a pointer to a list, as its ports see it.
+type portList interface {
+	comparable
+	// public returns the list as its user knows it, so that the engine sees one list whichever way it meets it. It is nil
+	// for the zero value of a list that needs its constructor.
+	public() step.List
+	beginReading() error
 }
 
-// Link implements [step.Port].
-func (o *Out[M]) Link() (step.Link, error) { return link(o.list, true) }
-
-// Begin implements [step.Port].
-func (o *Out[M]) Begin(s *step.Scope) error { return o.draft.begin(&o.list.store, s) }
-
-// End implements [step.Port].
-func (o *Out[M]) End(s *step.Scope) error { return o.draft.end(&o.list.store, s) }
-
-// In is the field through which a rule reads a [BruteForce] list.
-type In[M any] struct{ list *BruteForce[M] }
-
-// Link implements [step.Port].
-func (in *In[M]) Link() (step.Link, error) { return link(in.list, false) }
-
-// Begin implements [step.Port].
-func (in *In[M]) Begin(*step.Scope) error { return in.list.beginReading() }
-
-// End implements [step.Port].
-func (in *In[M]) End(*step.Scope) error { return nil }
-
-// Out2D is the field through which a rule writes a [Spatial2D] list.
-type Out2D[M any] struct{ spatialOut[M] }
-
-// Out3D is the field through which a rule writes a [Spatial3D] list.
-type Out3D[M any] struct{ spatialOut[M] }
-
-// In2D is the field through which a rule reads a [Spatial2D] list.
-type In2D[M any] struct{ spatialIn[M] }
-
-// In3D is the field through which a rule reads a [Spatial3D] list.
-type In3D[M any] struct{ spatialIn[M] }
-
-// spatialLink links to the list as its user knows it, so that the engine sees one list whichever way it meets it.
-func spatialLink[M any](l *spatial[M], writes bool) (step.Link, error) {
-	attached, err := link(l, writes)
-	if err == nil {
-		attached.List = l.outer
+// link is the Link of a port.
+func link[L portList](list L, writes bool) (step.Link, error) {
+	var none L
+	switch {
+	case list == none:
+		return step.Link{}, fmt.Errorf("%w: set it from a list's In or Out method", step.ErrUnwired)
+	case list.public() == nil:
+		return step.Link{}, fmt.Errorf("%w: %w", step.ErrUnwired, errNotMade)
 	}
-	return attached, err
+	return step.Link{List: list.public(), Writes: writes}, nil
 }
 
-type spatialIn[M any] struct{ list *spatial[M] }
+// reader is the engine's side of every port that reads.
+type reader[L portList] struct{ list L }
 
-// Link implements [step.Port].
-func (in *spatialIn[M]) Link() (step.Link, error) { return spatialLink(in.list, false) }
+func (r *reader[L]) Link() (step.Link, error) { return link(r.list, false) }
 
-// Begin implements [step.Port].
-func (in *spatialIn[M]) Begin(*step.Scope) error { return in.list.beginReading() }
+func (r *reader[L]) Begin(*step.Scope) error { return r.list.beginReading() }
 
-// End implements [step.Port].
-func (in *spatialIn[M]) End(*step.Scope) error { return nil }
+func (r *reader[L]) End(*step.Scope) error { return nil }
 
-type spatialOut[M any] struct {
-	list  *spatial[M]
-	draft draft[M]
-	at    [3]tail[float32]
-}
-
-// Link implements [step.Port].
-func (o *spatialOut[M]) Link() (step.Link, error) { return spatialLink(o.list, true) }
-
-// Begin implements [step.Port].
-func (o *spatialOut[M]) Begin(s *step.Scope) error {
-	if err := o.draft.begin(&o.list.store, s); err != nil {
-		return err
-	}
-	for axis := range o.list.index.dims {
-		o.at[axis].begin(&o.list.in[axis], len(s.IDs), o.draft.borrowed)
-	}
-	return nil
-}
-
-// End implements [step.Port]. If a position is not finite it names the agent, and publishes nothing.
-func (o *spatialOut[M]) End(s *step.Scope) error {
-	l := o.list
-	if err := o.draft.end(&l.store, s); err != nil {
-		return err
-	}
-	for axis := range l.index.dims {
-		o.at[axis].end(&l.in[axis], o.draft.keep)
-	}
-	if i, err := l.settle(o.draft.base, s.Pool); err != nil {
-		err = l.blame(i, fmt.Errorf("its message has an %w", err))
-		l.truncate(o.draft.base)
-		return err
-	}
-	return nil
-}
+func (r *reader[L]) Undo(*step.Scope) {}

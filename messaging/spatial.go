@@ -1,13 +1,20 @@
 package messaging
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/block"
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/countsort"
+	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/periodic"
+	"github.com/shoal/shoal/internal/scanner"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -15,12 +22,12 @@ import (
 // spatial is a list of messages with positions, in either number of dimensions. In 2D every z is zero, and none is stored.
 type spatial[M any] struct {
 	store[M]
-	in     [3][]float32 // The wrapped positions, in output order.
-	sorted []M          // The messages in the index's order, once finalized.
-	index  index
-	outer  step.List // The Spatial2D or Spatial3D that this is part of.
+	at     [3][]float32   // The wrapped positions, in output order.
+	sorted []M            `slot:"sorted"` // The messages in the index's order, once finalized.
+	source scanner.Source `slot:"search"`
+	outer  step.List      // The Spatial2D or Spatial3D that this is part of.
 
-	settling settling
+	wrapping wrapJob
 }
 
 func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []Option) error {
@@ -28,35 +35,54 @@ func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []O
 	if err != nil {
 		return err
 	}
-	if err := l.index.init(c, radius); err != nil {
+	if err := l.source.Index.Init(c, radius); err != nil {
 		return err
 	}
-	l.outer, l.store, l.sorted = outer, newStore[M](c.capacity), make([]M, 0, c.capacity)
+	l.store.init(c.Capacity)
+	l.outer, l.sorted = outer, make([]M, 0, c.Capacity)
 	for axis := range dims {
-		l.in[axis] = make([]float32, 0, c.capacity)
+		l.at[axis] = make([]float32, 0, c.Capacity)
 	}
 	return nil
 }
 
+func (l *spatial[M]) public() step.List { return l.outer }
+
+func (l *spatial[M]) dims() int { return l.source.Index.Dims }
+
+// usable reports why positions cannot be wrapped or sorted.
+func (l *spatial[M]) usable() error {
+	if l.outer == nil {
+		return errNotMade
+	}
+	return asm.CheckThread()
+}
+
 // Radius returns the radius that the list was made with.
-func (l *spatial[M]) Radius() float32 { return l.index.radius }
+func (l *spatial[M]) Radius() float32 { return l.source.Index.Radius }
+
+// inBox reports whether a position is finite and needs no wrapping. It is not generic, so that Go inlines another
+// package's methods here whichever package instantiates the list.
+func inBox(axes *[3]periodic.Axis, x, y, z float32) bool {
+	return axes[0].Holds(x) && axes[1].Holds(y) && axes[2].Holds(z)
+}
 
 func (l *spatial[M]) output(msg M, x, y, z float32) error {
-	axes := &l.index.axes
+	axes := &l.source.Index.Axes
 	if l.finalized || len(l.msgs) == MaxMessages {
 		return l.admit(1)
 	}
-	if !axes[0].holds(x) || !axes[1].holds(y) || !axes[2].holds(z) {
-		if err := checkPosition(x, y, z); err != nil {
+	if !inBox(axes, x, y, z) {
+		if err := cmp.Or(l.usable(), index.CheckPosition(x, y, z)); err != nil {
 			return err
 		}
-		x, y, z = axes[0].wrap(x), axes[1].wrap(y), axes[2].wrap(z)
+		x, y, z = axes[0].Wrap(x), axes[1].Wrap(y), axes[2].Wrap(z)
 	}
 	l.msgs = append(l.msgs, msg)
-	l.in[0] = append(l.in[0], x)
-	l.in[1] = append(l.in[1], y)
-	if l.index.dims == 3 {
-		l.in[2] = append(l.in[2], z)
+	l.at[0] = append(l.at[0], x)
+	l.at[1] = append(l.at[1], y)
+	if l.dims() == 3 {
+		l.at[2] = append(l.at[2], z)
 	}
 	return nil
 }
@@ -64,61 +90,61 @@ func (l *spatial[M]) output(msg M, x, y, z float32) error {
 func (l *spatial[M]) outputAll(msgs []M, at ...[]float32) error {
 	for axis, column := range at {
 		if len(column) != len(msgs) {
-			return fmt.Errorf("%w: %d messages, and %d values of %c", asm.ErrLength, len(msgs), len(column), axisNames[axis])
+			return fmt.Errorf("%w: %d messages, and %d values of %c", asm.ErrLength, len(msgs), len(column), index.AxisNames[axis])
 		}
 	}
-	if err := l.admit(len(msgs)); err != nil {
+	if err := cmp.Or(l.usable(), l.admit(len(msgs))); err != nil {
 		return err
 	}
 	base := len(l.msgs)
 	l.msgs = append(l.msgs, msgs...)
 	for axis, column := range at {
-		l.in[axis] = append(l.in[axis], column...)
+		l.at[axis] = append(l.at[axis], column...)
 	}
-	if i, err := l.settle(base, nil); err != nil {
+	if i, err := l.wrapping.run(&l.source.Index, l.at, base, nil); err != nil {
 		l.truncate(base)
 		return fmt.Errorf("message %d: %w", i-base, err)
 	}
 	return nil
 }
 
-// settle wraps the positions from base on, or returns the first message whose position is not finite.
-func (l *spatial[M]) settle(base int, pool *parallel.Pool) (int, error) {
-	j, tasks := &l.settling, blocks(len(l.msgs)-base)
+// wrapJob brings positions into an index's box.
+type wrapJob struct {
+	ix  *index.Index
+	at  [3][]float32
+	bad []int // For each block, the first position that is not finite, or MaxMessages.
+}
+
+// run wraps the positions from base on, in place, or returns the first that is not finite.
+func (j *wrapJob) run(ix *index.Index, at [3][]float32, base int, pool *parallel.Pool) (int, error) {
+	tasks := block.Count(len(at[0]) - base)
 	if tasks == 0 {
 		return 0, nil
 	}
-	j.axes, j.bad = l.index.axes[:l.index.dims], resize(j.bad, tasks)
-	for axis := range j.axes {
-		j.at[axis] = l.in[axis][base:]
+	j.ix, j.bad = ix, buffer.Resize(j.bad, tasks)
+	for axis := range ix.Dims {
+		j.at[axis] = at[axis][base:]
 	}
 	pool.Do(tasks, j)
 	if i := slices.Min(j.bad); i < MaxMessages {
-		at := pointAt(&j.at, i)
-		return base + i, checkPosition(at[0], at[1], at[2])
+		return base + i, index.CheckPosition(index.PointAt(&j.at, i))
 	}
 	return 0, nil
 }
 
-type settling struct {
-	axes []axis
-	at   [3][]float32
-	bad  []int // For each block, the first position that is not finite, or MaxMessages.
-}
-
-func (j *settling) Task(_, task int) {
+func (j *wrapJob) Task(_, task int) {
 	j.bad[task] = MaxMessages
-	for axis := range j.axes {
-		if i := j.axes[axis].settle(block(j.at[axis], task)); i >= 0 {
-			j.bad[task] = min(j.bad[task], task*blockSize+i)
+	for axis := range j.ix.Dims {
+		if i := j.ix.WrapColumn(axis, block.Of(j.at[axis], task)); i >= 0 {
+			j.bad[task] = min(j.bad[task], task*block.Size+i)
 		}
 	}
 }
 
 func (l *spatial[M]) truncate(n int) {
 	l.store.truncate(n)
-	for axis := range l.index.dims {
-		l.in[axis] = l.in[axis][:n]
+	for axis := range l.dims() {
+		l.at[axis] = l.at[axis][:n]
 	}
 }
 
@@ -127,6 +153,7 @@ func (l *spatial[M]) Clear() {
 	l.truncate(0)
 	l.reset()
 	l.sorted = l.release(l.sorted)
+	l.source.Index.Invalidate()
 }
 
 // Finalize ends writing, sorts the messages and allows reading. A second call does nothing.
@@ -139,12 +166,15 @@ func (l *spatial[M]) finalize(pool *parallel.Pool) error {
 	if l.finalized {
 		return nil
 	}
-	if err := l.index.build(l.in, pool); err != nil {
+	if err := l.usable(); err != nil {
 		return err
 	}
-	l.sorted = resize(l.sorted, len(l.msgs))
+	if err := l.source.Index.Build(l.at, pool); err != nil {
+		return err
+	}
+	l.sorted = buffer.Resize(l.sorted, len(l.msgs))
 	if unsafe.Sizeof(l.msgs[0]) > 0 {
-		pool.Do(blocks(len(l.msgs)), (*payloadJob[M])(l))
+		pool.Do(block.Count(len(l.msgs)), (*payloadJob[M])(l))
 	}
 	l.finalized = true
 	return nil
@@ -154,23 +184,15 @@ func (l *spatial[M]) finalize(pool *parallel.Pool) error {
 type payloadJob[M any] spatial[M]
 
 func (l *payloadJob[M]) Task(_, task int) {
-	gather(block(l.sorted, task), l.msgs, block(l.index.order, task))
-}
-
-// checkRead reports why a query cannot be answered.
-func (l *spatial[M]) checkRead(x, y, z, r float32) error {
-	if l.finalized && validQuery(x, y, z, r) {
-		return nil
-	}
-	return readError{x, y, z, r}.Unwrap()
+	countsort.Gather(block.Of(l.sorted, task), l.msgs, block.Of(l.source.Index.Order, task))
 }
 
 // SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
 func (l *spatial[M]) SaveState(w io.Writer) error {
-	if err := l.save(w); err != nil {
+	if err := l.save(w, l.inOutputOrder(l.sorted, l.source.Index.Order)); err != nil {
 		return err
 	}
-	for _, column := range l.in[:l.index.dims] {
+	for _, column := range l.at[:l.dims()] {
 		if err := codec.WriteSlice(w, column); err != nil {
 			return err
 		}
@@ -180,24 +202,28 @@ func (l *spatial[M]) SaveState(w io.Writer) error {
 
 // LoadState implements [step.State].
 func (l *spatial[M]) LoadState(r io.Reader) error {
-	loaded, err := loadStore[M](r)
+	if err := l.usable(); err != nil {
+		return err
+	}
+	loaded, err := readSaved[M](r)
 	if err != nil {
 		return err
 	}
-	var in [3][]float32
-	for axis := range l.index.dims {
-		if in[axis], err = codec.ReadSlice[float32](r, len(loaded.msgs)); err != nil {
+	var at [3][]float32
+	for axis := range l.dims() {
+		if at[axis], err = codec.ReadSlice[float32](r, len(loaded.msgs)); err != nil {
 			return err
 		}
-		if len(in[axis]) != len(loaded.msgs) {
-			return fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(loaded.msgs), len(in[axis]))
-		}
-		if i := l.index.axes[axis].settle(in[axis]); i >= 0 {
-			return fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, errPosition(axis, in[axis][i]))
+		if len(at[axis]) != len(loaded.msgs) {
+			return fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(loaded.msgs), len(at[axis]))
 		}
 	}
-	l.store, l.in, l.finalized = loaded, in, false
-	if loaded.finalized {
+	if i, err := l.wrapping.run(&l.source.Index, at, 0, nil); err != nil {
+		return fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, err)
+	}
+	l.Clear()
+	l.restore(loaded)
+	if l.at = at; loaded.finalized {
 		return l.finalize(nil)
 	}
 	return nil

@@ -26,8 +26,8 @@ func (l *Spatial2D[M]) TryOutput(msg M, x, y float32) error { return l.output(ms
 // OutputAll adds all the messages, or fails as [Spatial2D.TryOutput] does and adds none. The slices have one length.
 func (l *Spatial2D[M]) OutputAll(msgs []M, x, y []float32) error { return l.outputAll(msgs, x, y) }
 
-// ReadNearby yields each message within r of a position, with its squared distance. The messages belong to the list: do
-// not change them, or keep them past Clear. It panics where [Spatial2D.TryReadNearby] fails.
+// ReadNearby yields each message within r of a position, with its squared distance. The pointers lead into the list's
+// own memory, which the next tick's messages reuse. It panics where [Spatial2D.TryReadNearby] fails.
 //
 // The order depends only on the sequence of outputs, the list's radius and options, and the query.
 func (l *Spatial2D[M]) ReadNearby(x, y, r float32) iter.Seq2[*M, float32] {
@@ -46,4 +46,4 @@ func (l *Spatial2D[M]) TryReadNearby(x, y, r float32) (iter.Seq2[*M, float32], e
 func (l *Spatial2D[M]) Out() Out2D[M] { return Out2D[M]{spatialOut[M]{list: &l.spatial}} }
 
 // In returns a port for a rule that reads the list.
-func (l *Spatial2D[M]) In() In2D[M] { return In2D[M]{spatialIn[M]{&l.spatial}} }
+func (l *Spatial2D[M]) In() In2D[M] { return In2D[M]{reader[*spatial[M]]{&l.spatial}} }

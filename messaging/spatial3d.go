@@ -28,8 +28,8 @@ func (l *Spatial3D[M]) OutputAll(msgs []M, x, y, z []float32) error {
 	return l.outputAll(msgs, x, y, z)
 }
 
-// ReadNearby yields each message within r of a position, with its squared distance. The messages belong to the list: do
-// not change them, or keep them past Clear. It panics where [Spatial3D.TryReadNearby] fails.
+// ReadNearby yields each message within r of a position, with its squared distance. The pointers lead into the list's
+// own memory, which the next tick's messages reuse. It panics where [Spatial3D.TryReadNearby] fails.
 //
 // The order depends only on the sequence of outputs, the list's radius and options, and the query.
 func (l *Spatial3D[M]) ReadNearby(x, y, z, r float32) iter.Seq2[*M, float32] {
@@ -48,4 +48,4 @@ func (l *Spatial3D[M]) TryReadNearby(x, y, z, r float32) (iter.Seq2[*M, float32]
 func (l *Spatial3D[M]) Out() Out3D[M] { return Out3D[M]{spatialOut[M]{list: &l.spatial}} }
 
 // In returns a port for a rule that reads the list.
-func (l *Spatial3D[M]) In() In3D[M] { return In3D[M]{spatialIn[M]{&l.spatial}} }
+func (l *Spatial3D[M]) In() In3D[M] { return In3D[M]{reader[*spatial[M]]{&l.spatial}} }

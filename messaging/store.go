@@ -5,27 +5,32 @@ import (
 	"io"
 	"math"
 	"reflect"
-	"slices"
 
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/countsort"
+	"github.com/shoal/shoal/internal/inuse"
 	"github.com/shoal/shoal/internal/layout"
 )
 
 // nobody is the sender of a message that came through no port.
 const nobody = math.MaxUint64
 
+// inUse lets store embed the flag under a private name.
+type inUse = inuse.Flag
+
 // store is what every list holds: messages in output order, their senders, and the phase.
 type store[M any] struct {
-	msgs      []M
-	senders   []uint64 // Each message's [step.Ctx.Sender]. Only ports need them, so they may stop short: see nameSenders.
-	finalized bool
-	lent      bool // A port's columns occupy the spare capacity.
-	flat      bool // M is known to hold no pointers.
+	inUse
+	msgs      []M      `slot:"messages"`
+	senders   []uint64 `slot:"senders"` // Each message's [step.Ctx.Sender]. They may stop short: see padSenders.
+	finalized bool     `slot:"finalized"`
+	lent      bool     // A port's columns occupy the spare capacity.
+	flat      bool     // M is known to hold no pointers.
 }
 
-func newStore[M any](capacity int) store[M] {
+func (s *store[M]) init(capacity int) {
 	_, err := layout.Leaves(reflect.TypeFor[M]())
-	return store[M]{msgs: make([]M, 0, capacity), flat: err == nil}
+	s.msgs, s.flat = make([]M, 0, capacity), err == nil
 }
 
 // Len returns the number of messages.
@@ -60,8 +65,8 @@ func (s *store[M]) admit(n int) error {
 	return nil
 }
 
-// nameSenders makes senders as long as msgs.
-func (s *store[M]) nameSenders() {
+// padSenders makes senders as long as msgs. Only ports need that, so plain output leaves it until one does.
+func (s *store[M]) padSenders() {
 	for len(s.senders) < len(s.msgs) {
 		s.senders = append(s.senders, nobody)
 	}
@@ -72,7 +77,7 @@ func (s *store[M]) beginReading() error {
 	if !s.finalized {
 		return ErrNotFinalized
 	}
-	s.nameSenders()
+	s.padSenders()
 	return nil
 }
 
@@ -82,14 +87,26 @@ func (s *store[M]) truncate(n int) {
 	s.msgs, s.senders = s.msgs[:n], s.senders[:min(n, len(s.senders))]
 }
 
-func (s *store[M]) save(w io.Writer) error {
+// inOutputOrder returns the messages as readers see them now. A finalized list is read from a copy, in which message
+// order[i] is at i, and a reader may have changed that through a pointer.
+func (s *store[M]) inOutputOrder(sorted []M, order []int32) []M {
+	if !s.finalized {
+		return s.msgs
+	}
+	msgs := make([]M, len(sorted))
+	countsort.Scatter(msgs, sorted, order)
+	return msgs
+}
+
+// save writes the list's phase, the given messages in place of its own, and their senders.
+func (s *store[M]) save(w io.Writer, msgs []M) error {
 	if err := codec.WriteValue(w, s.finalized); err != nil {
 		return err
 	}
-	if err := codec.WriteSlice(w, s.msgs); err != nil {
+	if err := codec.WriteSlice(w, msgs); err != nil {
 		return err
 	}
-	// Whether a reader has named the last senders is no part of the state.
+	// Whether a port has padded the senders is no part of the state.
 	named := s.senders
 	for len(named) > 0 && named[len(named)-1] == nobody {
 		named = named[:len(named)-1]
@@ -97,9 +114,14 @@ func (s *store[M]) save(w io.Writer) error {
 	return codec.WriteSlice(w, named)
 }
 
-// loadStore reads what save wrote.
-func loadStore[M any](r io.Reader) (s store[M], err error) {
-	s.flat = true // The codec reads nothing else.
+// saved is what [store.save] wrote.
+type saved[M any] struct {
+	finalized bool
+	msgs      []M
+	senders   []uint64
+}
+
+func readSaved[M any](r io.Reader) (s saved[M], err error) {
 	if s.finalized, err = codec.ReadValue[bool](r); err != nil {
 		return s, err
 	}
@@ -110,14 +132,7 @@ func loadStore[M any](r io.Reader) (s store[M], err error) {
 	return s, err
 }
 
-// resize returns a slice of length n and any contents, in the memory of s if that is enough.
-func resize[T any](s []T, n int) []T {
-	if n <= cap(s) {
-		return s[:n]
-	}
-	if cap(s) < n/4 {
-		return make([]T, n)
-	}
-	// A size that has crept up once will do so again.
-	return slices.Grow(s[:0:0], n+n/4)[:n]
+// restore takes over saved messages, and leaves the list to be finalized. The codec reads only flat ones.
+func (s *store[M]) restore(from saved[M]) {
+	s.msgs, s.senders, s.finalized, s.lent, s.flat = from.msgs, from.senders, false, false, true
 }

@@ -152,12 +152,12 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 384(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
 	VPERMPD      $0xd8, Y9, Y0
@@ -167,12 +167,12 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 928(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  288(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 352(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
 	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -182,65 +182,65 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y4, Y0
 	VPADDD   Y2, Y4, Y2
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   352(SI), Y8, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y3, Y0
 	VPADDD   Y5, Y3, Y1
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y7
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   384(SI), Y7, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPMAXUD  Y3, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y6
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  384(SI), Y6, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+0(SB), Y3, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  384(SI), Y5, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y12
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPMAXUD  Y4, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y3
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  352(SI), Y3, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y11
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   352(SI), Y1, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y0
 	VMOVUPS Y9, 64(SI)
@@ -280,7 +280,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y11
@@ -289,46 +289,46 @@ loop1:
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS  96(SI), Y11, Y4
 	VXORPS  shoalConstants<>+192(SB), Y4, Y14
 	VMOVUPS Y14, 256(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS 32(SI), Y4, Y9
 	VTESTPS Y9, Y9
 	JEQ     arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS 384(SI), Y11, Y7
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y9, Y7, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y6, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 320(SI), Y6, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 320(SI), Y6, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -349,44 +349,44 @@ loop1:
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, Y6, Y2, Y7
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 352(SI), Y14
 	VORPS   96(SI), Y14, Y8
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y9, Y8, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y10, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -407,14 +407,14 @@ join4:
 	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, Y10, Y2, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -422,21 +422,21 @@ join6:
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y3
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y4, Y0
 	VBLENDVPS Y0, Y7, Y6, Y1
 	VBLENDVPS Y0, Y2, Y10, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
 	VANDNPS      Y3, Y4, Y0
 	VBLENDVPS    Y0, 800(SI), Y1, Y2
 	VPMAXUD      128(SI), Y2, Y0
@@ -481,40 +481,40 @@ apart8:
 	VINSERTF128 $0x01, X0, Y5, Y5
 
 gathered9:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VTESTPS Y9, Y9
 	JEQ     arm11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS 384(SI), Y11, Y13
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y9, Y13, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y6, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 320(SI), Y6, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 320(SI), Y6, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm13
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -535,44 +535,44 @@ gathered9:
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
 join12:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y13, Y6, Y7, Y12
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 352(SI), Y14
 	VORPS   96(SI), Y14, Y11
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y9, Y11, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y10, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y10, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y10, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -593,14 +593,14 @@ join12:
 	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y8, Y3, Y0, Y3
 
 join14:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y11, Y10, Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y12, Y0
 	VPCMPEQD Y0, Y12, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y2
@@ -608,76 +608,76 @@ join14:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS Y9, Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   256(SI), Y13, Y0
 	VBLENDVPS Y0, Y7, Y6, Y6
 	VANDNPS   256(SI), Y11, Y0
 	VBLENDVPS Y0, Y3, Y10, Y10
 
 join10:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y10, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 224(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 224(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   768(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   736(SI), Y2, Y0
 	VORPS     Y0, Y1, Y7
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y8
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y6, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 192(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 192(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y13
 	VMOVUPS   704(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -730,29 +730,29 @@ apart16:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered17:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y5, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y6, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 192(SI), Y6, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 192(SI), Y6, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y6, Y0, Y14
 	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   640(SI), Y14
@@ -807,32 +807,32 @@ apart18:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered19:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y5, Y5
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y6, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 192(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 192(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y11
 	VMOVUPS   576(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -885,39 +885,39 @@ apart20:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered21:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y5, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y10, Y0
 	VPCMPEQD Y0, Y10, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y10, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 224(SI), Y10, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 224(SI), Y10, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y10, Y0, Y3
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   480(SI), Y1, Y0
 	VORPS     Y0, Y2, Y5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y5, Y12, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y13, Y2
@@ -965,7 +965,7 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y9, Y4
@@ -1015,42 +1015,42 @@ apart24:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered25:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y7, Y7
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y10, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  160(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 224(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 224(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   448(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   416(SI), Y2, Y0
 	VORPS     Y0, Y1, Y5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y5, Y12, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y13, Y2
@@ -1098,7 +1098,7 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   96(SI), Y5, Y4
@@ -1148,7 +1148,7 @@ apart28:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered29:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y9, Y4
@@ -1198,7 +1198,7 @@ apart30:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered31:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS  Y1, Y4, Y0
 	VPADDD  Y0, Y7, Y0
 	MOVQ    72(R8), AX
@@ -1215,7 +1215,7 @@ paused33:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1227,7 +1227,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X7, X7, X7
 	VXORPS X2, X2, X2
@@ -1235,18 +1235,18 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
@@ -1293,11 +1293,11 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z6
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z20, K7
 	KMOVW  K7, 512(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1306,11 +1306,11 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z19, K7
 	KMOVW  K7, 448(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z5, K7
 	KMOVW         K7, 1216(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1319,13 +1319,13 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	VCVTDQ2PD     Y0, Z25
 	VCVTDQ2PD     Y1, Z24
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z4, Z0
 	VPADDD  Z3, Z4, Z3
 	VPCMPUD $0x01, Z0, Z3, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 64(SI), K7
 	KMOVW 448(SI), K0
 	KORW  K7, K0, K1
@@ -1333,54 +1333,54 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 384(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z2, Z0
 	VPADDD  Z6, Z2, Z1
 	VPCMPUD $0x01, Z0, Z1, K6
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 512(SI), K7
 	KORW  K6, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 320(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPCMPUD $0x01, Z2, Z1, K5
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 512(SI), K7
 	KORW  K5, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 256(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+0(SB), Z2, Z0
 	VPCMPUD $0x01, Z0, Z1, K4
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 512(SI), K7
 	KORW  K4, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 192(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPCMPUD $0x01, Z4, Z3, K3
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 448(SI), K7
 	KORW  K3, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+0(SB), Z4, Z0
 	VPCMPUD $0x01, Z0, Z3, K2
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW   448(SI), K7
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
@@ -1426,13 +1426,13 @@ loop1:
 	VPCMPD       $0x01, Z0, Z17, K7
 	KMOVW        K7, 64(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z6, K7
 	KMOVW   K7, 128(SI)
 	VPCMPUD $0x01, Z11, Z7, K7
 	KMOVW   K7, 192(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 192(SI), K7
 	KMOVW 128(SI), K0
 	KANDW K7, K0, K3
@@ -1440,41 +1440,41 @@ loop1:
 	KXORW K7, K3, K7
 	KMOVW K7, 256(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW    64(SI), K7
 	KANDNW   K7, K3, K5
 	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 128(SI), K7
 	KMOVW 512(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z6, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z3, K4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1496,42 +1496,42 @@ loop1:
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K6, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 448(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z19, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z7, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z3, K4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1553,33 +1553,33 @@ join4:
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z3, K6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z4, K2
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K3, K1
 	VBLENDMPS Z4, Z6, K1, Z1
 	VBLENDMPS Z0, Z7, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z9, Z0
 	VPADDD  Z0, Z1, Z0
 
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
 	KANDNW       K2, K3, K1
 	VBLENDMPS    Z21, Z0, K1, Z0
 	VPCMPUD      $0x01, Z10, Z0, K2
@@ -1642,39 +1642,39 @@ apart8:
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered9:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KORTESTW K5, K5
 	JEQ      arm11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 128(SI), K7
 	KMOVW 512(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z6, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z6, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z5, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm13
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1696,42 +1696,42 @@ gathered9:
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join12:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z5, K6, Z8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 448(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z7, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z19, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z7, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1753,28 +1753,28 @@ join12:
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join14:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z8, K2
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KANDNW K5, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     256(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z5, Z6, K1, Z6
@@ -1783,25 +1783,25 @@ join14:
 	VBLENDMPS Z3, Z7, K1, Z7
 
 join10:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z23, Z7, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1152(SI), K7
 	KANDNW    K1, K7, K2
@@ -1809,28 +1809,28 @@ join10:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z9, Z3
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z23, Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z12, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z12, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z8
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
@@ -1903,25 +1903,25 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z6, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z6, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z12, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z12, Z6, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z6, Z0, K1, Z16
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
@@ -1994,28 +1994,28 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z22, Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z9, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z12, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z12, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z5
 	KMOVW     768(SI), K7
 	KANDNW    K1, K7, K2
@@ -2086,25 +2086,25 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z7, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z7, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z7, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     640(SI), K7
 	KANDNW    K1, K7, K2
@@ -2112,10 +2112,10 @@ gathered21:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z9, Z2
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    64(SI), K7
@@ -2181,7 +2181,7 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z4, K4, Z4
 	KANDW    K5, K6, K4
 	KMOVW    64(SI), K7
@@ -2247,28 +2247,28 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered25:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z4, K4, Z4
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z22, Z7, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z18, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -2276,10 +2276,10 @@ gathered25:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z9, Z2
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    64(SI), K7
@@ -2345,7 +2345,7 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z4, K4, Z4
 	KMOVW    192(SI), K7
 	KANDW    K5, K7, K4
@@ -2412,7 +2412,7 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z4, K4, Z4
 	KANDW    K5, K6, K4
 	KMOVW    64(SI), K7
@@ -2478,7 +2478,7 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD  Z1, Z4, K4, Z4
 	MOVQ    72(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
@@ -2494,7 +2494,7 @@ paused33:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2506,7 +2506,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -2514,18 +2514,18 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
@@ -2738,12 +2738,12 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y9
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  480(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 704(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
 	VMOVUPS      Y14, 1472(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -2753,12 +2753,12 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1408(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  288(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 672(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
 	VMOVUPS      Y14, 1376(SI)
 	VPERMPD      $0xd8, Y11, Y0
@@ -2768,12 +2768,12 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1312(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  256(SI), Y14
 	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS  Y14, 640(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+128(SB), Y12, Y14
 	VMOVUPS      Y14, 1280(SI)
 	VPERMPD      $0xd8, Y12, Y0
@@ -2783,111 +2783,111 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y6, Y0
 	VPADDD   Y2, Y6, Y3
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  704(SI), Y8, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   Y7, Y5, Y2
 	VPMAXUD  Y5, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 544(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 640(SI), Y14
 	VORPS   544(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   Y9, Y4, Y1
 	VPMAXUD  Y4, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 512(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 672(SI), Y14
 	VORPS   512(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPMAXUD  Y6, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y7
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  704(SI), Y7, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y9
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1056(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 640(SI), Y14
 	VORPS   1056(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 1184(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1024(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 672(SI), Y14
 	VORPS   1024(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 1152(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 992(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 672(SI), Y14
 	VORPS   992(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 1120(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+0(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 960(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS 640(SI), Y14
 	VORPS   960(SI), Y14, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 1088(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+0(SB), Y6, Y0
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   704(SI), Y1, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y0
 	VMOVUPS Y11, 96(SI)
@@ -2922,7 +2922,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 224(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
@@ -2932,55 +2932,55 @@ loop1:
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VMOVUPS 32(SI), Y14
 	VANDPS  352(SI), Y14, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS  Y13, Y1, Y5
 	VXORPS  shoalConstants<>+192(SB), Y5, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS 224(SI), Y5, Y11
 	VTESTPS Y11, Y11
 	JEQ     arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS 704(SI), Y13, Y6
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS Y11, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y9, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 480(SI), Y9, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 480(SI), Y9, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1472(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3001,44 +3001,44 @@ loop1:
 	VANDPS       320(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y6, Y9, Y2, Y12
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 672(SI), Y14
 	VORPS   32(SI), Y14, Y6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y11, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y8, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3059,44 +3059,44 @@ join4:
 	VANDPS       96(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, Y8, Y2, Y6
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 640(SI), Y14
 	VORPS   352(SI), Y14, Y10
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y11, Y10, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y7, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3117,14 +3117,14 @@ join6:
 	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join8:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, Y7, Y2, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -3132,32 +3132,32 @@ join8:
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y12, Y0
 	VPCMPEQD Y0, Y12, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y4
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y5, Y0
 	VBLENDVPS Y0, Y6, Y8, Y2
 	VBLENDVPS Y0, Y3, Y7, Y1
 	VBLENDVPS Y0, Y12, Y9, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 128(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD 96(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
-	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
 	VANDNPS      Y4, Y5, Y0
 	VBLENDVPS    Y0, 928(SI), Y1, Y2
 	VPMAXUD      448(SI), Y2, Y0
@@ -3202,42 +3202,42 @@ apart10:
 	VINSERTF128 $0x01, X0, Y10, Y10
 
 gathered11:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VTESTPS Y11, Y11
 	JEQ     arm13
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS   704(SI), Y13, Y14
 	VMOVUPS Y14, 192(SI)
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VMOVUPS 192(SI), Y14
 	VANDNPS Y11, Y14, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y9, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 480(SI), Y9, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 480(SI), Y9, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y12
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y12, Y0
 	VPCMPEQD Y0, Y12, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1472(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3258,48 +3258,48 @@ gathered11:
 	VANDPS       320(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y12, Y0, Y12
 
 join14:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y14, Y9, Y12, Y14
 	VMOVUPS   Y14, 160(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 672(SI), Y14
 	VORPS   32(SI), Y14, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VMOVUPS 64(SI), Y14
 	VANDNPS Y11, Y14, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y8, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3320,46 +3320,46 @@ join14:
 	VANDPS       96(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y6, Y0, Y6
 
 join16:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y14, Y8, Y6, Y14
 	VMOVUPS   Y14, 32(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 640(SI), Y14
 	VORPS   352(SI), Y14, Y13
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y11, Y13, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y7, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y7, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm19
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3380,14 +3380,14 @@ join16:
 	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y3, Y0, Y3
 
 join18:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y13, Y7, Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  32(SI), Y14
 	VPMAXUD  96(SI), Y14, Y0
 	VMOVUPS  32(SI), Y14
@@ -3397,27 +3397,27 @@ join18:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  160(SI), Y14
 	VPMAXUD  320(SI), Y14, Y0
 	VMOVUPS  160(SI), Y14
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS Y11, Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS   64(SI), Y14
 	VANDNPS   416(SI), Y14, Y0
 	VBLENDVPS Y0, Y6, Y8, Y8
@@ -3428,88 +3428,88 @@ join18:
 	VBLENDVPS Y0, Y12, Y9, Y9
 
 join12:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y9, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 384(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 384(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y2, Y0, Y1, Y5
 	VMOVUPS   896(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   864(SI), Y2, Y0
 	VORPS     Y0, Y1, Y12
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS  224(SI), Y12, Y4
 	VTESTPS Y4, Y4
 	JEQ     arm21
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y11
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 128(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y5
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
@@ -3562,31 +3562,31 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS Y11, Y12, Y0
 	VANDPS Y1, Y0, Y0
 	VPADDD Y0, Y10, Y10
 
 join20:
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y9, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 384(SI), Y9, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 384(SI), Y9, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y1, Y9, Y0, Y5
 	VMOVUPS   832(SI), Y14
 	VANDNPS   Y1, Y14, Y2
@@ -3594,65 +3594,65 @@ join20:
 	VORPS     Y0, Y2, Y14
 	VMOVUPS   Y14, 32(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 224(SI), Y14
 	VANDPS  32(SI), Y14, Y11
 	VTESTPS Y11, Y11
 	JEQ     arm25
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y7, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   1056(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   1184(SI), Y2, Y0
 	VORPS     Y0, Y1, Y6
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 128(SI), Y5, Y14
 	VMOVUPS Y14, 64(SI)
 	VPADDD  64(SI), Y3, Y0
 	VPMULLD 96(SI), Y0, Y4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   512(SI), Y14
@@ -3707,61 +3707,61 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y5, Y0
 	VPADDD Y0, Y10, Y13
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y6
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  64(SI), Y3, Y0
 	VPMULLD 96(SI), Y0, Y12
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y8, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y4
 	VMOVUPS   1024(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -3814,32 +3814,32 @@ apart28:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered29:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y5, Y0
 	VPADDD Y0, Y13, Y13
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y8, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y4
 	VMOVUPS   992(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -3892,43 +3892,43 @@ apart30:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered31:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y5, Y0
 	VPADDD Y0, Y13, Y5
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y7, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   960(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   1088(SI), Y2, Y0
 	VORPS     Y0, Y1, Y1
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  64(SI), Y3, Y0
 	VPMULLD 96(SI), Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   160(SI), Y1, Y4
 	VANDPS   Y4, Y11, Y3
 	VPADDD   192(SI), Y0, Y2
@@ -3976,97 +3976,97 @@ apart32:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered33:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y5, Y0
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y0, Y10, Y10
 
 join24:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Y9, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  320(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 384(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 384(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y2, Y0, Y1, Y5
 	VMOVUPS   768(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   736(SI), Y2, Y0
 	VORPS     Y0, Y1, Y9
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS  224(SI), Y9, Y4
 	VTESTPS Y4, Y4
 	JEQ     arm35
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  128(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y7, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 256(SI), Y7, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 256(SI), Y7, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y7
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 128(SI), Y5, Y0
 	VPADDD  Y0, Y3, Y0
 	VPMULLD 96(SI), Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  96(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Y14
 	VPCMPGTD Y8, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 288(SI), Y8, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 288(SI), Y8, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y5
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
@@ -4119,7 +4119,7 @@ apart36:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered37:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS Y7, Y9, Y0
 	VANDPS Y1, Y0, Y0
 	VPADDD Y0, Y10, Y10
@@ -4139,7 +4139,7 @@ paused39:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4151,7 +4151,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X6, X6, X6
 	VXORPS X3, X3, X3
@@ -4160,7 +4160,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -4170,11 +4170,11 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -4184,7 +4184,7 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	JMP join20
 
 arm25:
@@ -4242,11 +4242,11 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z22, K7
 	KMOVW  K7, 768(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z17, K7
 	KMOVW         K7, 1856(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4255,11 +4255,11 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VCVTDQ2PD     Y0, Z31
 	VCVTDQ2PD     Y1, Z30
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K7
 	KMOVW  K7, 704(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
 	KMOVW         K7, 1792(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4268,11 +4268,11 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VCVTDQ2PD     Y0, Z29
 	VCVTDQ2PD     Y1, Z28
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z13, K7
 	KMOVW  K7, 640(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
 	KMOVW         K7, 1728(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4281,23 +4281,23 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z6, Z0
 	VPADDD  Z2, Z6, Z4
 	VPCMPUD $0x01, Z0, Z4, K4
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 768(SI), K7
 	KORW  K4, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K6
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z7, Z5, Z2
 	VPCMPUD $0x01, Z5, Z2, K7
 	KMOVW   K7, 448(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 448(SI), K7
 	KMOVW 640(SI), K0
 	KORW  K7, K0, K1
@@ -4305,12 +4305,12 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 576(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z8, Z3, Z1
 	VPCMPUD $0x01, Z3, Z1, K7
 	KMOVW   K7, 384(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 384(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K1
@@ -4318,21 +4318,21 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 512(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPCMPUD $0x01, Z6, Z4, K3
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 768(SI), K7
 	KORW  K3, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K5
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1408(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1408(SI), K7
 	KMOVW 640(SI), K0
 	KORW  K7, K0, K1
@@ -4340,12 +4340,12 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 1664(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1344(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1344(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K1
@@ -4353,12 +4353,12 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 1600(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+0(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1280(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1280(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K1
@@ -4366,12 +4366,12 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 1536(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+0(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1216(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1216(SI), K7
 	KMOVW 640(SI), K0
 	KORW  K7, K0, K1
@@ -4379,11 +4379,11 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 1472(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+0(SB), Z6, Z0
 	VPCMPUD $0x01, Z0, Z4, K2
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW   768(SI), K7
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
@@ -4416,63 +4416,63 @@ loop1:
 	VPCMPD       $0x01, Z0, Z23, K7
 	KMOVW        K7, 128(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z7, K7
 	KMOVW   K7, 192(SI)
 	VPCMPUD $0x01, Z12, Z6, K7
 	KMOVW   K7, 256(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 256(SI), K7
 	KMOVW 192(SI), K0
 	KANDW K7, K0, K1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z8, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 64(SI), K7
 	KANDW K7, K1, K4
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K4, K7
 	KMOVW K7, 320(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW    128(SI), K7
 	KANDNW   K7, K4, K5
 	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 64(SI), K7
 	KMOVW 768(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z8, Z22, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z22, Z8, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4494,42 +4494,42 @@ loop1:
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z17, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS Z8, Z3, K6, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1792(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4551,42 +4551,42 @@ join4:
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z3, K6, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 256(SI), K7
 	KMOVW 640(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z6, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4608,42 +4608,42 @@ join6:
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z4, K2
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z5, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K4, K1
 	VBLENDMPS Z4, Z7, K1, Z2
 	VBLENDMPS Z0, Z6, K1, Z1
 	VBLENDMPS Z5, Z8, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z12, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z11, Z0
 	VPADDD  Z0, Z2, Z0
 
-	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
 	KANDNW       K2, K4, K1
 	VBLENDMPS    Z24, Z0, K1, Z0
 	VPCMPUD      $0x01, Z21, Z0, K2
@@ -4706,41 +4706,41 @@ apart10:
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered11:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KORTESTW K5, K5
 	JEQ      arm13
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 64(SI), K7
 	KMOVW 768(SI), K0
 	KORW  K7, K0, K7
 	KMOVW K7, 64(SI)
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KMOVW  64(SI), K7
 	KANDNW K5, K7, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z8, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z8, Z22, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z22, Z8, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z9
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z9, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4762,43 +4762,43 @@ gathered11:
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z17, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z9, Z0, K3, Z9
 
 join14:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KMOVW     64(SI), K7
 	VBLENDMPS Z8, Z9, K7, Z18
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 192(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z7, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z5, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1792(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4820,42 +4820,42 @@ join14:
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join16:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z5, K6, Z10
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 256(SI), K7
 	KMOVW 640(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z6, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z6, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm19
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4877,34 +4877,34 @@ join16:
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join18:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z10, K2
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z18, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KANDNW K5, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     320(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z5, Z7, K1, Z7
@@ -4917,25 +4917,25 @@ join18:
 	VBLENDMPS Z9, Z8, K1, Z8
 
 join12:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z25, Z8, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z19, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z0, Z1, K1, Z2
 	KMOVW     1152(SI), K7
 	KANDNW    K1, K7, K2
@@ -4943,28 +4943,28 @@ join12:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K3
 	KORTESTW K3, K3
 	JEQ      arm21
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z6, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z6, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z6, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z1
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
@@ -4972,27 +4972,27 @@ join12:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K4
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z2, Z12, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z11, Z2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z7, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z7, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5062,27 +5062,27 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
 join20:
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z8, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z8, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z8, Z19, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z8, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z8, Z0, K1, Z3
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
@@ -5091,32 +5091,32 @@ join20:
 	KORW      K1, K2, K7
 	KMOVW     K7, 64(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    64(SI), K7
 	KMOVW    128(SI), K0
 	KANDW    K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm25
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z25, Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1408(SI), K7
 	KANDNW    K1, K7, K2
@@ -5124,27 +5124,27 @@ join20:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K3
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z3, Z12, Z9
 	VPADDD  Z9, Z0, Z0
 	VPMULLD Z0, Z11, Z2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z7, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z7, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z10
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5216,26 +5216,26 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z4, Z3
 	VPADDD  Z1, Z3, K5, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z6, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z6, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z6, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z0
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
@@ -5243,29 +5243,29 @@ gathered27:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K6
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z9, Z0
 	VPMULLD Z0, Z11, Z5
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z25, Z7, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1344(SI), K7
 	KANDNW    K1, K7, K2
@@ -5335,28 +5335,28 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K5, Z3
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Z7, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z16, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1280(SI), K7
 	KANDNW    K1, K7, K2
@@ -5426,28 +5426,28 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K5, Z3
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z13, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1216(SI), K7
 	KANDNW    K1, K7, K2
@@ -5455,11 +5455,11 @@ gathered31:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K1
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z9, Z0
 	VPMULLD Z0, Z11, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    192(SI), K7
 	KANDW    K1, K7, K5
 	KANDW    K5, K4, K3
@@ -5524,33 +5524,33 @@ apart32:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered33:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K5, Z3
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW     64(SI), K7
 	VBLENDMPS Z3, Z4, K7, Z4
 
 join24:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+0(SB), Z8, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z17, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z19, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z0, Z1, K1, Z2
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
@@ -5558,28 +5558,28 @@ join24:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    128(SI), K7
 	KANDW    K5, K7, K3
 	KORTESTW K3, K3
 	JEQ      arm35
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z6, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z6, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z13, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z13, Z6, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z1
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
@@ -5587,27 +5587,27 @@ join24:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K4
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z2, Z12, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z11, Z2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z11, Z7, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z20, Z7, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z7, Z16, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z16, Z7, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5677,7 +5677,7 @@ apart36:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered37:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
@@ -5696,7 +5696,7 @@ paused39:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5708,7 +5708,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -5717,7 +5717,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -5727,11 +5727,11 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -5741,7 +5741,7 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	JMP join20
 
 arm25:
@@ -5969,23 +5969,23 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 416(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
 	VMOVUPS  Y14, 288(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 96(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 256(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 160(SI)
 	VMOVUPS  160(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 96(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
@@ -6006,7 +6006,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    384(SI), Y4, Y3
 	VPSUBD    352(SI), Y9, Y1
 	VPMAXUD   384(SI), Y4, Y0
@@ -6027,14 +6027,14 @@ loop1:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VANDPS 288(SI), Y13, Y1
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  480(SI), Y4, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  352(SI), Y14
 	VPCMPEQD Y9, Y14, Y0
 	VORPS    160(SI), Y0, Y14
@@ -6043,28 +6043,28 @@ loop1:
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  448(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+576(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 192(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -6075,7 +6075,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
@@ -6177,7 +6177,7 @@ gathered10:
 join7:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -6194,18 +6194,18 @@ paused21:
 	JNE     loop4
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   288(SI), Y14
 	VMOVUPS   128(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      320(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -6289,7 +6289,7 @@ apart13:
 	VINSERTF128 $0x01, X0, Y6, Y6
 
 gathered14:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD shoalConstants<>+128(SB), Y6, Y14
 	VMOVUPS  Y14, 32(SI)
 	VANDPS   32(SI), Y13, Y7
@@ -6311,7 +6311,7 @@ gathered14:
 loop17:
 	VPADDD shoalConstants<>+0(SB), Y0, Y8
 
-	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
+	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
@@ -6360,7 +6360,7 @@ apart18:
 gathered19:
 	VPADDD Y1, Y3, Y3
 
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
 	VANDPS    Y0, Y2, Y6
 	VANDPS    Y0, Y7, Y1
@@ -6393,7 +6393,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -6405,17 +6405,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	JMP    join15
@@ -6523,14 +6523,14 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z20
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
 	KMOVW  K7, 448(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z10, Z16
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+192(SB), K7
@@ -6538,7 +6538,7 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+0(SB), Z10, Z13
 
 loop1:
@@ -6561,7 +6561,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z19, Z3, Z2
 	VPSUBD    Z18, Z4, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
@@ -6575,15 +6575,15 @@ loop1:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z10, K1, Z12
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 192(SI), K7
 	KMOVW 448(SI), K0
 	KANDW K7, K0, K2
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS Z3, Z22, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z4, Z18, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
@@ -6593,27 +6593,27 @@ loop1:
 	KORTESTW K2, K2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+448(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  Z4, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+576(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z13, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+192(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -6627,7 +6627,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -6768,7 +6768,7 @@ gathered10:
 join7:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -6785,16 +6785,16 @@ paused21:
 	JNE      loop4
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z10, K7, Z0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     448(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z2
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z17, Z2, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -6914,7 +6914,7 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VMOVUPS  shoalConstants<>+128(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 128(SI)
@@ -6940,7 +6940,7 @@ gathered14:
 loop17:
 	VPADDD Z9, Z0, Z4
 
-	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
+	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
 	VPADDD   Z0, Z7, Z0
 	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
@@ -7006,7 +7006,7 @@ apart18:
 gathered19:
 	VPADDD Z1, Z2, Z2
 
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
@@ -7041,7 +7041,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7053,17 +7053,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z10, Z0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	KMOVW  shoalConstants<>+128(SB), K4
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -7385,23 +7385,23 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 480(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
 	VMOVUPS  Y14, 288(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 96(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 256(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 	VMOVUPS  128(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 96(SI), Y14
 	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
@@ -7432,7 +7432,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    384(SI), Y4, Y3
 	VPSUBD    352(SI), Y9, Y1
 	VPMAXUD   384(SI), Y4, Y0
@@ -7453,14 +7453,14 @@ loop1:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 160(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VANDPS 288(SI), Y13, Y1
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  576(SI), Y4, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  352(SI), Y14
 	VPCMPEQD Y9, Y14, Y0
 	VORPS    128(SI), Y0, Y14
@@ -7469,28 +7469,28 @@ loop1:
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+448(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  544(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+512(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+576(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 192(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+192(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -7501,7 +7501,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
@@ -7603,7 +7603,7 @@ gathered10:
 join7:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -7620,18 +7620,18 @@ paused18:
 	JNE     loop4
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   288(SI), Y14
 	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      320(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -7715,13 +7715,13 @@ apart13:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered14:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VPCMPGTD shoalConstants<>+128(SB), Y1, Y4
 	VANDPS   Y4, Y13, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm16
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPMAXUD     608(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+192(SB), Y0, Y2
@@ -7776,7 +7776,7 @@ gathered14:
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VANDPS Y2, Y4, Y2
 	VANDPS Y1, Y4, Y3
 
@@ -7787,7 +7787,7 @@ join15:
 	VMOVUPS 480(SI), Y14
 	VORPS   416(SI), Y14, Y1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
@@ -7809,7 +7809,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7821,17 +7821,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -7909,14 +7909,14 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z22
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
 	KMOVW  K7, 448(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z9, Z16
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+192(SB), K7
@@ -7924,7 +7924,7 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+0(SB), Z9, Z13
 
 loop1:
@@ -7957,7 +7957,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z19, Z3, Z2
 	VPSUBD    Z18, Z4, Z1
 	VPCMPUD   $0x01, Z19, Z3, K1
@@ -7971,15 +7971,15 @@ loop1:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z9, K1, Z12
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 192(SI), K7
 	KMOVW 448(SI), K0
 	KANDW K7, K0, K2
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS Z3, Z25, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z4, Z18, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
@@ -7989,27 +7989,27 @@ loop1:
 	KORTESTW K2, K2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+448(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  Z4, Z24, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+512(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+576(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z13, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+192(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -8023,7 +8023,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -8164,7 +8164,7 @@ gathered10:
 join7:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -8181,16 +8181,16 @@ paused18:
 	JNE      loop4
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z9, K7, Z0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     448(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z17, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -8310,7 +8310,7 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS  shoalConstants<>+128(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K4
 	KMOVW    192(SI), K7
@@ -8318,7 +8318,7 @@ gathered14:
 	KORTESTW K2, K2
 	JEQ      arm16
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPCMPUD      $0x01, Z26, Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -8407,7 +8407,7 @@ gathered14:
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+128(SB), Z14
@@ -8418,7 +8418,7 @@ join15:
 	VORPS Z21, Z23, Z0
 	VORPS Z20, Z22, Z1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
@@ -8441,7 +8441,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8453,17 +8453,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z9, Z0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15

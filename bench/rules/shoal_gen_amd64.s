@@ -269,22 +269,22 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 448(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 224(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 352(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 320(SI)
@@ -302,7 +302,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 160(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   160(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -352,7 +352,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y4
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   544(SI), Y14
 	VSUBPS    Y3, Y14, Y0
 	VCMPPS    $0x01, 416(SI), Y0, Y0
@@ -368,7 +368,7 @@ resume1:
 	VANDNPS   192(SI), Y0, Y9
 	VANDPS    320(SI), Y0, Y0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Y1
 	VMOVUPS 32(SI), Y2
 	MOVQ    48(R8), R12
@@ -396,39 +396,39 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y12, Y0, Y3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y3, Y11, Y0
 	VBLENDVPS Y0, Y10, Y7, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y3, Y4
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y3, Y8, Y0
 	VBLENDVPS Y0, Y9, Y5, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y3, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y3
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y3, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, Y13, Y4, Y3
 	VMOVUPS Y3, Y0
 	VPSUBD  Y0, Y1, Y1
@@ -439,7 +439,7 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y1, Y3
 	VMOVUPS Y2, Y1
 
@@ -476,25 +476,25 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y2, Y3
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y5, Y2, Y2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y3, Y3, Y3
 	VMULPS Y2, Y2, Y2
 	VADDPS Y2, Y3, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, Y7, Y4, Y3
 	VMOVUPS Y3, Y2
 	VPSUBD  Y2, Y0, Y0
@@ -505,7 +505,7 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y3
 
 join8:
@@ -545,13 +545,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X3, X3, X3
 	VXORPS X1, X1, X1
 	JMP    join3
@@ -620,22 +620,22 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 	VBROADCASTSS 28(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 512(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
@@ -654,7 +654,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 128(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   128(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -699,7 +699,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   896(SI), Z14
 	VSUBPS    Z2, Z14, Z0
 	VCMPPS    $0x01, 640(SI), Z0, K1
@@ -719,11 +719,11 @@ resume1:
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS 448(SI), Z14, K1, Z9
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z2
 	VXORPS shoalConstants<>+192(SB), Z1, Z3
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	MOVQ    48(R8), R12
@@ -751,33 +751,33 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z12, Z3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z3, Z11, K1
 	VBLENDMPS Z10, Z6, K1, Z2
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z2, Z3, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z5, Z3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z3, Z7, K1
 	VBLENDMPS Z8, Z9, K1, Z2
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z2, Z3, Z2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
 	VMULPS Z2, Z2, Z2
 	VADDPS Z2, Z3, Z2
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z16, Z2, K1
 	VPADDD Z13, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
@@ -786,7 +786,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -796,11 +796,11 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z1, Z2
 	VXORPS shoalConstants<>+192(SB), Z0, Z3
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	MOVQ    48(R8), R12
@@ -826,17 +826,17 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z6, Z2
 	VADDPS.BCST (R13)(BX*4), Z5, Z3
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z2, Z2, Z4
 	VMULPS Z3, Z3, Z2
 	VADDPS Z2, Z4, Z2
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z8, Z2, K1
 	VPADDD Z7, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
@@ -845,7 +845,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -883,13 +883,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join3
@@ -970,32 +970,32 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 672(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 320(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -1015,7 +1015,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 256(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   256(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -1066,7 +1066,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y5
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   832(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 640(SI), Y0, Y0
@@ -1089,7 +1089,7 @@ resume1:
 	VANDNPS   288(SI), Y0, Y13
 	VANDPS    480(SI), Y0, Y0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Y2
 	VMOVUPS 32(SI), Y3
 	MOVQ    72(R8), R12
@@ -1118,57 +1118,57 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 128(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   96(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VBLENDVPS Y0, 64(SI), Y8, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y4
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y7, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y9, Y0
 	VBLENDVPS Y0, Y10, Y11, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y4
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y12, Y0
 	VBLENDVPS Y0, Y13, Y5, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y4, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y1
 	VMOVUPS Y1, Y0
 	VPSUBD  Y0, Y2, Y2
@@ -1179,7 +1179,7 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
 
@@ -1220,35 +1220,35 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y7, Y0, Y3
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y3, Y3, Y3
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y3, Y3
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y5, Y0, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y3, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS  $0x02, Y8, Y4, Y3
 	VMOVUPS Y3, Y0
 	VPSUBD  Y0, Y1, Y1
@@ -1259,7 +1259,7 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      224(SI), Y14
 	VMOVUPS      (SI), Y15
@@ -1297,13 +1297,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	JMP    join3
@@ -1384,32 +1384,32 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 960(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -1430,7 +1430,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 128(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   128(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -1476,7 +1476,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1280(SI), Z14
 	VSUBPS    Z2, Z14, Z0
 	VCMPPS    $0x01, 896(SI), Z0, K1
@@ -1505,12 +1505,12 @@ resume1:
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS 576(SI), Z14, K1, Z13
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z2
 	VXORPS shoalConstants<>+192(SB), Z3, Z3
 	VXORPS shoalConstants<>+192(SB), Z1, Z4
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	MOVQ    72(R8), R12
@@ -1540,47 +1540,47 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z18, Z3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z3, Z17, K1
 	VBLENDMPS Z16, Z7, K1, Z2
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z2, Z3, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z6, Z3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z3, Z8, K1
 	VBLENDMPS Z9, Z10, K1, Z2
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z2, Z3, Z2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z3
 	VMULPS Z2, Z2, Z2
 	VADDPS Z2, Z3, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z5, Z3
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z3, Z11, K1
 	VBLENDMPS Z12, Z13, K1, Z2
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z2, Z3, Z2
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z2, Z2, Z2
 	VADDPS Z2, Z4, Z2
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z20, Z2, K1
 	VPADDD Z19, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
@@ -1589,7 +1589,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -1601,12 +1601,12 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z2
 	VXORPS shoalConstants<>+192(SB), Z1, Z3
 	VXORPS shoalConstants<>+192(SB), Z0, Z4
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	MOVQ    72(R8), R12
@@ -1634,24 +1634,24 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z2
 	VADDPS.BCST (R13)(BX*4), Z6, Z3
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z2, Z2, Z4
 	VMULPS Z3, Z3, Z2
 	VADDPS Z2, Z4, Z3
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z5, Z2
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z2, Z2, Z2
 	VADDPS Z2, Z3, Z2
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z9, Z2, K1
 	VPADDD Z8, Z0, K1, Z0
 	VADDPS Z2, Z1, K1, Z1
@@ -1660,7 +1660,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -1698,13 +1698,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join3

@@ -1,9 +1,10 @@
 package routines
 
+import "github.com/shoal/shoal/internal/binning"
+
 // Grid is a box cut into equal bins, which are numbered along x, then y, then z.
 //
-// A coordinate v falls into bin ⌊(v - Origin) * Scale⌋ of its axis, in float32. That is monotone in v, which is all that
-// exact search asks of it.
+// A coordinate v falls into bin ⌊(v - Origin) * Scale⌋ of its axis, in float32.
 type Grid struct {
 	Origin, Scale [3]float32
 	Size          [3]int32 // Bins along each axis, at most [MaxBins]. In 2D, Size[2] is 1.
@@ -17,7 +18,7 @@ func (g *Grid) Bins() int32 { return g.Size[0] * g.Size[1] * g.Size[2] }
 
 // Place returns v's position along an axis, in bins.
 func (g *Grid) Place(axis int, v float32) float32 {
-	return float32((v - g.Origin[axis]) * g.Scale[axis])
+	return binning.Place(v, g.Origin[axis], g.Scale[axis])
 }
 
 func (g *Grid) binGo(keys []int32, x, y, z []float32) {

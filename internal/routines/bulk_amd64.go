@@ -9,7 +9,7 @@ import (
 	"github.com/shoal/shoal/asm"
 )
 
-func (s *Sieve) siftVectors(yield Yield, p *Probes, first, end, from, to int, room *Found) (found int, done bool) {
+func (s *Candidates) matchVectors(report Report, p *Probes, first, end, from, to int, room *Found) (found int, done bool) {
 	routine := siftAVX2
 	switch asm.Active() {
 	case asm.Portable:
@@ -17,13 +17,13 @@ func (s *Sieve) siftVectors(yield Yield, p *Probes, first, end, from, to int, ro
 	case asm.AVX512:
 		routine = siftAVX512
 	}
-	return routine(s.form(yield), &p.At[0][first], end-first, &s.Period, &s.at[0][0], &s.at[1][0], &s.at[2][0], &s.rows[0],
+	return routine(s.form(report), &p.At[0][first], end-first, &s.Period, &s.at[0][0], &s.at[1][0], &s.at[2][0], &s.rows[0],
 		from, to, unsafe.SliceData(room.Rows), unsafe.SliceData(room.Firsts), unsafe.SliceData(room.D2)), true
 }
 
 // form numbers the routine's loops.
-func (s *Sieve) form(yield Yield) int {
-	form := int(yield) << 2
+func (s *Candidates) form(report Report) int {
+	form := int(report) << 2
 	if s.Wraps {
 		form |= 2
 	}

@@ -2,7 +2,7 @@
 
 package routines
 
-func (*Sieve) siftVectors(Yield, *Probes, int, int, int, int, *Found) (found int, done bool) {
+func (*Candidates) matchVectors(Report, *Probes, int, int, int, int, *Found) (found int, done bool) {
 	return 0, false
 }
 

@@ -52,8 +52,8 @@ func lattice(c *kerneltest.Case, n int) []float32 {
 }
 
 func checkSift(c *kerneltest.Case) {
-	yield := Yield(c.Rand.IntN(4))
-	s := Sieve{Dims: 2 + c.Rand.IntN(2), Wraps: c.Rand.IntN(2) == 0, Period: [3]float32{4, float32(math.Inf(1)), 3.75}}
+	report := Report(c.Rand.IntN(4))
+	s := Candidates{Dims: 2 + c.Rand.IntN(2), Wraps: c.Rand.IntN(2) == 0, Period: [3]float32{4, float32(math.Inf(1)), 3.75}}
 	s.Period[c.Rand.IntN(3)] = 4.25
 	var p Probes
 	var at Kept
@@ -72,7 +72,7 @@ func checkSift(c *kerneltest.Case) {
 
 	twin, want := p, Found{}
 	restore := asm.Use(asm.Portable)
-	s.Sift(yield, &twin, first, end, &want)
+	s.Match(report, &twin, first, end, &want)
 	restore()
 
 	padded := c.N + 2*shoalimpl.MaxLanes
@@ -83,7 +83,7 @@ func checkSift(c *kerneltest.Case) {
 	most := (end-first)*c.N + shoalimpl.MaxLanes
 	got := Found{kerneltest.Buffer[int32](c, most)[:0], kerneltest.Buffer[int32](c, most)[:0], kerneltest.Buffer[float32](c, most)[:0]}
 	probes := kerneltest.Copy(c, []Probes{p})
-	s.Sift(yield, &probes[0], first, end, &got)
+	s.Match(report, &probes[0], first, end, &got)
 	kerneltest.Equal(c, []Probes{twin}, probes)
 	kerneltest.Equal(c, want.Rows, got.Rows)
 	kerneltest.Equal(c, want.Firsts, got.Firsts)

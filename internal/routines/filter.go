@@ -1,9 +1,8 @@
 package routines
 
 import (
-	"math"
-
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/periodic"
 )
 
 // MaxRanges is the most ranges that a filter is given at once.
@@ -25,7 +24,7 @@ func (rs *Ranges) Empty() bool { return rs.Next >= rs.Len }
 type Points struct {
 	// At holds a column for each axis; in 2D, At[2] is nil. Filters read whole vectors, so each column has [MaxLanes]
 	// elements of capacity past its length.
-	At [3][]float32
+	At [3][]float32 `slot:"positions"`
 	// Period is the length of each periodic axis, and +Inf for the others.
 	Period [3]float32
 }
@@ -116,10 +115,9 @@ func near3D(at *[3][]float32, lo, hi int32, x, y, z, r2 float32, hits []int32, d
 }
 
 func (p *Points) nearSeam(b *Box, lo, hi int32, hits []int32, d2 []float32) (n int) {
+	half := [3]float32{p.Period[0] / 2, p.Period[1] / 2, p.Period[2] / 2}
 	square := func(axis int, i int32) float32 {
-		// The shorter way round. Floats of one sign order as their bits do, and integers compare without a branch.
-		direct := math.Float32bits(p.At[axis][i]-b.Lo[axis]) &^ (1 << 31)
-		d := math.Float32frombits(min(direct, math.Float32bits(p.Period[axis]-math.Float32frombits(direct))))
+		d := periodic.Shorter(p.At[axis][i]-b.Lo[axis], half[axis], p.Period[axis])
 		return float32(d * d)
 	}
 	for i := lo; i < hi; i++ {

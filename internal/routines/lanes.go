@@ -7,11 +7,11 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-func encloseGo(t *shoalimpl.Tile, lanes uint32, solid bool, b *Box) bool {
+func encloseGo(t *shoalimpl.Tile, lanes uint32, hasZ bool, b *Box) bool {
 	for first := true; lanes != 0; first, lanes = false, lanes&(lanes-1) {
 		lane := bits.TrailingZeros32(lanes)
 		at, r := [3]float32{t.X[lane], t.Y[lane]}, t.R[lane]
-		if solid {
+		if hasZ {
 			at[2] = t.Z[lane]
 		}
 		if first {

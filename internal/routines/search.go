@@ -52,13 +52,13 @@ func Bounds(values []float32) (lo, hi float32, finite bool) {
 			lo, hi, finite = boundsGo(values, lo, hi)
 			return lo + 0, hi + 0, finite
 		}
-		var least, most, spoilt float32
+		var least, most, nonFinite float32
 		if isa == asm.AVX512 {
-			least, most, spoilt = boundsAVX512(&values[0], n)
+			least, most, nonFinite = boundsAVX512(&values[0], n)
 		} else {
-			least, most, spoilt = boundsAVX2(&values[0], n)
+			least, most, nonFinite = boundsAVX2(&values[0], n)
 		}
-		if spoilt != 0 {
+		if nonFinite != 0 {
 			return 0, 0, false
 		}
 		lo, hi, values = min(lo, least), max(hi, most), values[n:]
@@ -82,10 +82,10 @@ func Accumulate(counts []int32, total int32) {
 	}
 }
 
-// swept passes on the count of a filter in assembly, which is negative if it met a range outside the points.
-func swept(n int) int {
+// checkRanges passes on the count of a filter in assembly, which is negative if it met a range outside the points.
+func checkRanges(n int) int {
 	if n < 0 {
-		panic("asm: range outside the points")
+		panic("routines: range outside the points")
 	}
 	return n
 }
@@ -93,27 +93,27 @@ func swept(n int) int {
 // Near consumes ranges, and lists the points in them that lie within b.R of the one position b.Lo, with their squared
 // distances. Offsets wrap if seam is set. It returns how many it has listed, and may write garbage past those.
 //
-// It stops early when fewer than [MaxLanes] hits would fit, and after a bounded amount of work: call it until the ranges
+// It stops early when fewer than [shoalimpl.MaxLanes] hits would fit, and after a bounded amount of work: call it until the ranges
 // are empty. d2 is at least as long as hits.
 func (p *Points) Near(b *Box, seam bool, rs *Ranges, hits []int32, d2 []float32) int {
 	switch d2 = d2[:len(hits)]; asm.Active() {
 	case asm.AVX512:
-		return swept(nearAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
+		return checkRanges(nearAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
 	case asm.AVX2:
-		return swept(nearAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
+		return checkRanges(nearAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), unsafe.SliceData(d2)))
 	}
 	return p.nearGo(b, seam, rs, hits, d2)
 }
 
-// NearBox is [Points.Near] for the points within b.R of anywhere in the box, and lists at most [MaxHits].
+// NearBox is [Points.Near] for the points within b.R of anywhere in the box, and lists at most [shoalimpl.MaxHits].
 // Unless kept is nil, it stores their positions there.
 func (p *Points) NearBox(b *Box, seam bool, rs *Ranges, hits []int32, kept *Kept) int {
 	hits = hits[:min(len(hits), shoalimpl.MaxHits)]
 	switch positions := (*float32)(unsafe.Pointer(kept)); asm.Active() {
 	case asm.AVX512:
-		return swept(nearBoxAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
+		return checkRanges(nearBoxAVX512(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
 	case asm.AVX2:
-		return swept(nearBoxAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
+		return checkRanges(nearBoxAVX2(&p.At, &b.Lo, seam, &rs.At[0].Lo, unsafe.SliceData(hits), len(hits), positions))
 	}
 	return p.nearBoxGo(b, seam, rs, hits, kept)
 }
@@ -122,29 +122,29 @@ func (p *Points) NearBox(b *Box, seam bool, rs *Ranges, hits []int32, kept *Kept
 func (rs *Ranges) List(hits []int32) int {
 	switch asm.Active() {
 	case asm.AVX512:
-		return swept(listAVX512(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
+		return checkRanges(listAVX512(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
 	case asm.AVX2:
-		return swept(listAVX2(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
+		return checkRanges(listAVX2(&rs.At[0].Lo, unsafe.SliceData(hits), len(hits)))
 	}
 	return rs.listGo(hits)
 }
 
-// Enclose sets b to the box of the queries in some lanes, of which there is at least one. Unless solid, z counts as zero.
+// Enclose sets b to the box of the queries in some lanes, of which there is at least one. Unless hasZ, z counts as zero.
 // It reports whether all their positions and radii are finite, and no radius negative. If not, b is garbage.
-func Enclose(t *shoalimpl.Tile, lanes uint32, solid bool, b *Box) bool {
+func Enclose(t *shoalimpl.Tile, lanes uint32, hasZ bool, b *Box) bool {
 	switch isa := asm.Active(); {
 	case isa == asm.AVX512:
-		return encloseAVX512(&t.X, lanes, solid, &b.Lo)
+		return encloseAVX512(&t.X, lanes, hasZ, &b.Lo)
 	case isa == asm.Portable:
-		return encloseGo(t, lanes, solid, b)
+		return encloseGo(t, lanes, hasZ, b)
 	case lanes < 1<<8:
-		return encloseAVX2(&t.X, lanes, solid, &b.Lo)
+		return encloseAVX2(&t.X, lanes, hasZ, &b.Lo)
 	}
 	// Bulk searches take 16 lanes on any CPU.
 	var lower Box
-	ok := encloseAVX2((*[shoalimpl.MaxLanes]float32)(unsafe.Pointer(&t.X[8])), lanes>>8, solid, &b.Lo)
+	ok := encloseAVX2((*[shoalimpl.MaxLanes]float32)(unsafe.Pointer(&t.X[8])), lanes>>8, hasZ, &b.Lo)
 	if lanes &= 1<<8 - 1; ok && lanes != 0 {
-		ok = encloseAVX2(&t.X, lanes, solid, &lower.Lo)
+		ok = encloseAVX2(&t.X, lanes, hasZ, &lower.Lo)
 		b.include(&lower)
 	}
 	return ok
@@ -158,9 +158,9 @@ func (p *Points) NearLanes(t *shoalimpl.Tile, lanes uint32, b *Box, seam bool, r
 	case !m.cover(p, b, seam):
 		return p.NearBox(b, seam, rs, hits, nil)
 	case isa != asm.Portable && lanes < 1<<8: // Half the lanes are half the work, whatever the CPU.
-		return swept(nearLanesAVX2(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
+		return checkRanges(nearLanesAVX2(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	case isa == asm.AVX512:
-		return swept(nearLanesAVX512(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
+		return checkRanges(nearLanesAVX512(&p.At, &m.corner, seam, &rs.At[0].Lo, &hits[0], len(hits), &t.X, lanes))
 	default:
 		return p.nearLanesGo(t, lanes, &m, seam, rs, hits)
 	}
@@ -179,13 +179,13 @@ func (t *Table) Cover(b *Box, rs *Ranges) bool {
 }
 
 // Locate is [Enclose] of the active lanes and then [Table.Cover], in one call.
-func (t *Table) Locate(tile *shoalimpl.Tile, solid bool, b *Box, rs *Ranges) bool {
+func (t *Table) Locate(tile *shoalimpl.Tile, hasZ bool, b *Box, rs *Ranges) bool {
 	switch isa, lanes := asm.Active(), tile.Active; {
 	case isa == asm.AVX512:
-		return locateAVX512(&tile.X, lanes, solid, &b.Lo, &t.origin, &rs.At[0].Lo)
+		return locateAVX512(&tile.X, lanes, hasZ, &b.Lo, &t.origin, &rs.At[0].Lo)
 	case isa == asm.AVX2 && lanes < 1<<8:
-		return locateAVX2(&tile.X, lanes, solid, &b.Lo, &t.origin, &rs.At[0].Lo)
+		return locateAVX2(&tile.X, lanes, hasZ, &b.Lo, &t.origin, &rs.At[0].Lo)
 	default:
-		return Enclose(tile, lanes, solid, b) && t.Cover(b, rs)
+		return Enclose(tile, lanes, hasZ, b) && t.Cover(b, rs)
 	}
 }

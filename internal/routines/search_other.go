@@ -5,17 +5,17 @@ package routines
 // This build has no assembly, and never chooses it. These stand in for the routines that search.go names.
 // They are functions and not variables, so that what callers pass does not escape.
 
-const noAssembly = "asm: no assembly in this build"
+const noAssembly = "routines: no assembly in this build"
 
 func binAVX2(*[3]float32, *int32, *float32, *float32, *float32, int, int32) { panic(noAssembly) }
 
-func boundsAVX2(*float32, int) (lo float32, hi float32, spoilt float32) { panic(noAssembly) }
+func boundsAVX2(*float32, int) (lo float32, hi float32, nonFinite float32) { panic(noAssembly) }
 
 func accumulateAVX2(*int32, int, int32) { panic(noAssembly) }
 
 func binAVX512(*[3]float32, *int32, *float32, *float32, *float32, int, int32) { panic(noAssembly) }
 
-func boundsAVX512(*float32, int) (lo float32, hi float32, spoilt float32) { panic(noAssembly) }
+func boundsAVX512(*float32, int) (lo float32, hi float32, nonFinite float32) { panic(noAssembly) }
 
 func accumulateAVX512(*int32, int, int32) { panic(noAssembly) }
 

@@ -1,6 +1,10 @@
 package routines
 
-import "math"
+import (
+	"math"
+
+	"github.com/shoal/shoal/internal/binning"
+)
 
 // Table finds the ranges of sorted points that a small box of queries must search. It serves the usual case quickly, and
 // declines the rest. Its zero value declines everything.
@@ -26,7 +30,7 @@ func (t *Table) Reset(g *Grid, starts []int32, p *Points, l Limits) {
 	}
 	if bins := float64(g.Size[0]) * float64(g.Size[1]) * float64(g.Size[2]); bins >= float64(min(len(starts), math.MaxInt32)) ||
 		max(g.Size[0], g.Size[1], g.Size[2]) > MaxBins {
-		panic("asm: the grid is larger than its table")
+		panic("routines: the grid is larger than its table")
 	}
 	inf := float32(math.Inf(1))
 	t.clearLo[3], t.clearHi[3], t.span[3] = -inf, farReach, inf
@@ -57,14 +61,7 @@ func (t *Table) accepts(axis int, lo, hi float32) bool {
 
 // bin returns the bin that is nearest to a coordinate.
 func (t *Table) bin(axis int, v float32) int32 {
-	place := (v - t.origin[axis]) * t.scale[axis]
-	if place > t.last[axis] {
-		place = t.last[axis]
-	}
-	if place > 0 {
-		return int32(place)
-	}
-	return 0
+	return binning.Nearest[int32](binning.Place(v, t.origin[axis], t.scale[axis]), t.last[axis])
 }
 
 func (t *Table) coverGo(b *Box, rs *Ranges) bool {
@@ -95,14 +92,14 @@ func (t *Table) coverGo(b *Box, rs *Ranges) bool {
 // kernels, which ask once for each agent, the handing over between the two. It reports false if the query is invalid, if
 // the table declines it, or if the hits may not fit.
 func (t *Table) NearOne(x, y, z, r float32, hits []int32, d2 []float32) (n int, ok bool) {
-	reach, solid := Reach(r), t.columns[2] != nil
-	if !(r >= 0) || !t.accepts(0, x-reach, x+reach) || !t.accepts(1, y-reach, y+reach) || solid && !t.accepts(2, z-reach, z+reach) {
+	reach, hasZ := Reach(r), t.columns[2] != nil
+	if !(r >= 0) || !t.accepts(0, x-reach, x+reach) || !t.accepts(1, y-reach, y+reach) || hasZ && !t.accepts(2, z-reach, z+reach) {
 		return 0, false
 	}
 	first, end := t.bin(0, x-reach), t.bin(0, x+reach)+1
 	lowest, highest := t.bin(1, y-reach)*t.rowBins, t.bin(1, y+reach)*t.rowBins
 	var plane, lastPlane int32
-	if solid {
+	if hasZ {
 		plane, lastPlane = t.bin(2, z-reach)*t.planeBins, t.bin(2, z+reach)*t.planeBins
 	}
 	for ; plane <= lastPlane; plane += t.planeBins {
@@ -110,7 +107,7 @@ func (t *Table) NearOne(x, y, z, r float32, hits []int32, d2 []float32) (n int, 
 			switch lo, hi := t.starts[row+first], t.starts[row+end]; {
 			case int(hi-lo) > len(hits)-n:
 				return 0, false
-			case solid:
+			case hasZ:
 				n = near3D(&t.columns, lo, hi, x, y, z, r*r, hits, d2, n)
 			default:
 				n = near2D(&t.columns, lo, hi, x, y, r*r, hits, d2, n)

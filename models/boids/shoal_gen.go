@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -32,11 +32,11 @@ var shoalKernel_announce = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VX", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.msgs.col", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -76,17 +76,17 @@ var shoalKernel_steer = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Params.Vision", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Flock.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Flock.port.list.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "r.Params.Spacing", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Cohere", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Separate", Kind: reflect.Float32, High: false},
@@ -99,19 +99,19 @@ var shoalKernel_steer = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.spatialIn.list.sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.port.list.sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Flock.spatialIn.list.index", Cost: 39},
+		{Path: "r.Flock.port.list.source", Cost: 39},
 	},
 	OrderBy: []string{
 		"X",
@@ -156,15 +156,15 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 	v14 := math.Float32frombits(f.Words[14])
 	v15 := math.Float32frombits(f.Words[15])
 	v16 := math.Float32frombits(f.Words[16])
-	// near.go:82
+	// spatial_rule.go:75
 	v17 := float32(v0 * v0)
-	// near.go:105
+	// offset.go:24
 	v18 := -v1
-	// near.go:106
+	// offset.go:25
 	v19 := -v2
-	// near.go:105
+	// offset.go:24
 	v20 := -v5
-	// near.go:106
+	// offset.go:25
 	v21 := -v6
 	// rules.go:35
 	v22 := float32(v12 * v12)
@@ -180,12 +180,12 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		v28 := *shoalimpl.At[float32](m2.Base, row)
 		v29 := *shoalimpl.At[float32](m3.Base, row)
 		v30 := *shoalimpl.At[float32](m4.Base, row)
-		// near.go:83
+		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v27, v28, math.Float32frombits(0x0), v0, 1, 1
 		// ctx.go:22
 		v31 := v9 | v25
 		v32 := v10 | v26
-		// near.go:83
+		// spatial_rule.go:76
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
@@ -209,7 +209,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 			if v41 {
 				v50 := f.Tiles[0].X[0]
 				v51 := f.Tiles[0].Y[0]
-				// near.go:105
+				// offset.go:24
 				v52 := v3 - v50
 				v53 := v52 < v18
 				v54 := v1
@@ -238,7 +238,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				if v58 {
 					v61 = v21
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v62 := v33
 				v63 := v34
 				v64 := v35
@@ -248,35 +248,35 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				v68 := v39
 				for v69, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v69 < len(hits); v69++ {
 					v70 := uint32(hits[v69])
-					// near.go:85
+					// spatial_rule.go:78
 					v71 := *shoalimpl.At[float32](m5.Base, int(v70))
-					// near.go:100
+					// offset.go:19
 					v72 := v71 - v50
-					// near.go:108
+					// offset.go:27
 					v73 := v54 < v72
 					v74 := v56
 					if v73 {
 						v74 = v55
 					}
-					// near.go:111
+					// offset.go:30
 					v75 := v72 - v74
-					// near.go:86
+					// spatial_rule.go:79
 					v76 := *shoalimpl.At[float32](m6.Base, int(v70))
-					// near.go:100
+					// offset.go:19
 					v77 := v76 - v51
-					// near.go:108
+					// offset.go:27
 					v78 := v59 < v77
 					v79 := v61
 					if v78 {
 						v79 = v60
 					}
-					// near.go:111
+					// offset.go:30
 					v80 := v77 - v79
-					// near.go:87
+					// spatial_rule.go:80
 					v81 := float32(v75 * v75)
 					v82 := float32(v80 * v80)
 					v83 := v81 + v82
-					// near.go:92
+					// spatial_rule.go:85
 					v84 := v83 <= v17
 					v85 := v62
 					v86 := v63
@@ -286,12 +286,12 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v90 := v67
 					v91 := v68
 					if v84 {
-						// near.go:77
+						// spatial_rule.go:70
 						v92 := uint32(*shoalimpl.At[int32](m7.Base, int(v70)))
 						v93 := v92 < v11
 						v94 := !v93
 						if v94 {
-							panic(shoalimpl.IndexFault("near.go:77", v92, v11))
+							panic(shoalimpl.IndexFault("spatial_rule.go:70", v92, v11))
 						}
 						var v95 uint32
 						if v92 < uint32(m8.Len) {
@@ -304,7 +304,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 						v97 := v31 == v95
 						v98 := v32 == v96
 						v99 := v97 && v98
-						// near.go:53
+						// spatial_rule.go:46
 						v100 := !v99
 						v101 := v62
 						v102 := v63
@@ -343,7 +343,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					}
 					v62, v63, v64, v65, v66, v67, v68 = v85, v86, v87, v88, v89, v90, v91
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v120 := v62
 				v121 := v63
 				v122 := v64
@@ -372,19 +372,19 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				v142 := v39
 				for v143, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v143 < len(hits); v143++ {
 					v144 := uint32(hits[v143])
-					// near.go:85
+					// spatial_rule.go:78
 					v145 := *shoalimpl.At[float32](m5.Base, int(v144))
-					// near.go:100
+					// offset.go:19
 					v146 := v145 - v134
-					// near.go:86
+					// spatial_rule.go:79
 					v147 := *shoalimpl.At[float32](m6.Base, int(v144))
-					// near.go:100
+					// offset.go:19
 					v148 := v147 - v135
-					// near.go:87
+					// spatial_rule.go:80
 					v149 := float32(v146 * v146)
 					v150 := float32(v148 * v148)
 					v151 := v149 + v150
-					// near.go:92
+					// spatial_rule.go:85
 					v152 := v151 <= v17
 					v153 := v136
 					v154 := v137
@@ -394,12 +394,12 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v158 := v141
 					v159 := v142
 					if v152 {
-						// near.go:77
+						// spatial_rule.go:70
 						v160 := uint32(*shoalimpl.At[int32](m7.Base, int(v144)))
 						v161 := v160 < v11
 						v162 := !v161
 						if v162 {
-							panic(shoalimpl.IndexFault("near.go:77", v160, v11))
+							panic(shoalimpl.IndexFault("spatial_rule.go:70", v160, v11))
 						}
 						var v163 uint32
 						if v160 < uint32(m8.Len) {
@@ -412,7 +412,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 						v165 := v31 == v163
 						v166 := v32 == v164
 						v167 := v165 && v166
-						// near.go:53
+						// spatial_rule.go:46
 						v168 := !v167
 						v169 := v136
 						v170 := v137
@@ -451,7 +451,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					}
 					v136, v137, v138, v139, v140, v141, v142 = v153, v154, v155, v156, v157, v158, v159
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v188 := v136
 				v189 := v137
 				v190 := v138

@@ -198,27 +198,27 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1632(SI), Y14
 	VMULPS  1632(SI), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1120(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1088(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1216(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1056(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1184(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1024(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1152(SI)
@@ -269,7 +269,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 800(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   800(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -291,7 +291,7 @@ loop1:
 	VORPS   1664(SI), Y1, Y14
 	VMOVUPS Y14, 832(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Y14
 	VMOVUPS Y14, 288(SI)
 	VMOVUPS shoalConstants<>+128(SB), Y14
@@ -339,7 +339,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y10
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1376(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 1248(SI), Y0, Y0
@@ -357,7 +357,7 @@ resume1:
 	VMOVUPS   Y14, 32(SI)
 	VANDPS    1152(SI), Y0, Y0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 288(SI), Y3
 	VMOVUPS 320(SI), Y4
 	VMOVUPS 352(SI), Y5
@@ -408,47 +408,47 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 672(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   640(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   576(SI), Y14
 	VBLENDVPS Y0, 608(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y11
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 544(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   512(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y0, 256(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y10
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y11, Y11, Y1
 	VMULPS Y10, Y10, Y0
 	VADDPS Y0, Y1, Y13
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 192(SI), Y13, Y12
 	VANDPS 160(SI), Y12, Y2
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Y1
 	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -490,10 +490,10 @@ loop7:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Y13
 
-	// near.go:53: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y12, Y0, Y2
 	VANDPS  Y11, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -515,7 +515,7 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 736(SI), Y14
 	VANDNPS 768(SI), Y14, Y0
@@ -567,29 +567,29 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 256(SI), Y0, Y10
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 224(SI), Y0, Y11
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y10, Y10, Y1
 	VMULPS Y11, Y11, Y0
 	VADDPS Y0, Y1, Y13
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, 192(SI), Y13, Y12
 	VANDPS 160(SI), Y12, Y2
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Y1
 	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -631,10 +631,10 @@ loop12:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Y13
 
-	// near.go:53: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	VANDNPS Y1, Y0, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y12, Y0, Y2
 	VANDPS  Y10, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -656,7 +656,7 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      704(SI), Y14
 	VMOVUPS      288(SI), Y15
@@ -837,7 +837,7 @@ failed:
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
@@ -1314,27 +1314,27 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	VBROADCASTSS 64(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 2176(SI), Z14
 	VMULPS  2176(SI), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1152(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1408(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1088(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1024(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1216(SI)
@@ -1389,7 +1389,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 512(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   512(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -1411,7 +1411,7 @@ loop1:
 	VORPS   2240(SI), Z1, Z14
 	VMOVUPS Z14, 576(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
@@ -1456,7 +1456,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1664(SI), Z14
 	VSUBPS    Z2, Z14, Z0
 	VCMPPS    $0x01, 1408(SI), Z0, K1
@@ -1476,11 +1476,11 @@ resume1:
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS 1216(SI), Z14, K1, Z16
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z7
 	VXORPS shoalConstants<>+192(SB), Z1, Z8
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	VMOVUPS 128(SI), Z2
@@ -1525,37 +1525,37 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z26, Z8
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z8, Z25, K1
 	VBLENDMPS Z24, Z23, K1, Z7
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z7, Z8, Z10
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z22, Z8
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z8, Z21, K1
 	VBLENDMPS Z20, Z19, K1, Z7
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z7, Z8, Z9
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z10, Z10, Z8
 	VMULPS Z9, Z9, Z7
 	VADDPS Z7, Z8, Z11
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z18, Z11, K3
 	KANDW  K3, K4, K2
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Z7
 	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
@@ -1589,12 +1589,12 @@ loop7:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Z7
 
-	// near.go:53: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KMOVW  shoalConstants<>+320(SB), K7
 	KXORW  K7, K2, K1
 	VCMPPS $0x01, Z12, Z11, K1, K1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K3, K2, K2
 	VADDPS Z10, Z0, K2, Z0
 	VADDPS Z9, Z1, K2, Z1
@@ -1609,7 +1609,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KMOVW    448(SI), K7
 	KANDNW   K7, K6, K1
@@ -1620,11 +1620,11 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z1, Z7
 	VXORPS shoalConstants<>+192(SB), Z0, Z8
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	VMOVUPS 128(SI), Z2
@@ -1663,21 +1663,21 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z20, Z9
 	VADDPS.BCST (R13)(BX*4), Z19, Z10
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z9, Z9, Z8
 	VMULPS Z10, Z10, Z7
 	VADDPS Z7, Z8, Z11
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z18, Z11, K3
 	KANDW  K3, K4, K2
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R14)(BX*4), Z7
 	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
@@ -1711,12 +1711,12 @@ loop12:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Z7
 
-	// near.go:53: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
 	KMOVW  shoalConstants<>+320(SB), K7
 	KXORW  K7, K2, K1
 	VCMPPS $0x01, Z12, Z11, K1, K1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K3, K2, K2
 	VADDPS Z9, Z0, K2, Z0
 	VADDPS Z10, Z1, K2, Z1
@@ -1731,7 +1731,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K5, Z14
@@ -1889,7 +1889,7 @@ failed:
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2

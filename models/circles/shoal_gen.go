@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -29,10 +29,10 @@ var shoalKernel_announce = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -67,33 +67,33 @@ var shoalKernel_move = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*move](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.Others.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Others.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Others.spatialIn.list.index", Cost: 19},
+		{Path: "r.Others.port.list.source", Cost: 19},
 	},
 	OrderBy: []string{
 		"X",
@@ -129,24 +129,24 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 	v9 := math.Float32frombits(f.Words[9])
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
-	// near.go:105
+	// offset.go:24
 	v12 := -v0
-	// near.go:106
+	// offset.go:25
 	v13 := -v1
-	// near.go:105
+	// offset.go:24
 	v14 := -v4
-	// near.go:106
+	// offset.go:25
 	v15 := -v5
-	// near.go:105
+	// offset.go:24
 	v16 := -v8
-	// near.go:106
+	// offset.go:25
 	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v18 := *shoalimpl.At[float32](m0.Base, row)
 		v19 := *shoalimpl.At[float32](m1.Base, row)
 		v20 := *shoalimpl.At[float32](m2.Base, row)
-		// near.go:83
+		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(2), 1, 1
 		v21 := math.Float32frombits(0x0)
 		v22 := math.Float32frombits(0x0)
@@ -166,7 +166,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// near.go:105
+				// offset.go:24
 				v35 := v2 - v32
 				v36 := v35 < v12
 				v37 := v0
@@ -209,57 +209,57 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				if v46 {
 					v49 = v17
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v50 := v21
 				v51 := v22
 				v52 := v23
 				v53 := v24
 				for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
 					v55 := uint32(hits[v54])
-					// near.go:85
+					// spatial_rule.go:78
 					v56 := *shoalimpl.At[float32](m3.Base, int(v55))
-					// near.go:100
+					// offset.go:19
 					v57 := v56 - v32
-					// near.go:108
+					// offset.go:27
 					v58 := v37 < v57
 					v59 := v39
 					if v58 {
 						v59 = v38
 					}
-					// near.go:111
+					// offset.go:30
 					v60 := v57 - v59
-					// near.go:86
+					// spatial_rule.go:79
 					v61 := *shoalimpl.At[float32](m4.Base, int(v55))
-					// near.go:100
+					// offset.go:19
 					v62 := v61 - v33
-					// near.go:108
+					// offset.go:27
 					v63 := v42 < v62
 					v64 := v44
 					if v63 {
 						v64 = v43
 					}
-					// near.go:111
+					// offset.go:30
 					v65 := v62 - v64
-					// near.go:87
+					// spatial_rule.go:80
 					v66 := float32(v60 * v60)
 					v67 := float32(v65 * v65)
 					v68 := v66 + v67
-					// near.go:89
+					// spatial_rule.go:82
 					v69 := *shoalimpl.At[float32](m5.Base, int(v55))
-					// near.go:100
+					// offset.go:19
 					v70 := v69 - v34
-					// near.go:108
+					// offset.go:27
 					v71 := v47 < v70
 					v72 := v49
 					if v71 {
 						v72 = v48
 					}
-					// near.go:111
+					// offset.go:30
 					v73 := v70 - v72
-					// near.go:90
+					// spatial_rule.go:83
 					v74 := float32(v73 * v73)
 					v75 := v68 + v74
-					// near.go:92
+					// spatial_rule.go:85
 					v76 := v75 <= float32(4)
 					v77 := v50
 					v78 := v51
@@ -330,7 +330,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 					}
 					v50, v51, v52, v53 = v77, v78, v79, v80
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v120 := v50
 				v121 := v51
 				v122 := v52
@@ -351,26 +351,26 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				v134 := v24
 				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
 					v136 := uint32(hits[v135])
-					// near.go:85
+					// spatial_rule.go:78
 					v137 := *shoalimpl.At[float32](m3.Base, int(v136))
-					// near.go:100
+					// offset.go:19
 					v138 := v137 - v128
-					// near.go:86
+					// spatial_rule.go:79
 					v139 := *shoalimpl.At[float32](m4.Base, int(v136))
-					// near.go:100
+					// offset.go:19
 					v140 := v139 - v129
-					// near.go:87
+					// spatial_rule.go:80
 					v141 := float32(v138 * v138)
 					v142 := float32(v140 * v140)
 					v143 := v141 + v142
-					// near.go:89
+					// spatial_rule.go:82
 					v144 := *shoalimpl.At[float32](m5.Base, int(v136))
-					// near.go:100
+					// offset.go:19
 					v145 := v144 - v130
-					// near.go:90
+					// spatial_rule.go:83
 					v146 := float32(v145 * v145)
 					v147 := v143 + v146
-					// near.go:92
+					// spatial_rule.go:85
 					v148 := v147 <= float32(4)
 					v149 := v131
 					v150 := v132
@@ -441,7 +441,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 					}
 					v131, v132, v133, v134 = v149, v150, v151, v152
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v192 := v131
 				v193 := v132
 				v194 := v133

@@ -172,32 +172,32 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 43136(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 42912(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43104(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42880(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43072(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 42848(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43040(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42816(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43008(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 42784(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 42976(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42752(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 42944(SI)
@@ -220,7 +220,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 42720(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   42720(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -283,7 +283,7 @@ resume1:
 	VMOVUPS      128(AX), Y14
 	VMOVUPS      Y14, 42304(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   43296(SI), Y14
 	VSUBPS    42080(SI), Y14, Y0
 	VCMPPS    $0x01, 43104(SI), Y0, Y0
@@ -315,7 +315,7 @@ resume1:
 	VANDPS    42944(SI), Y0, Y14
 	VMOVUPS   Y14, 42624(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	MOVQ    72(R8), R12
 	VMOVUPS 42080(SI), Y14
 	VMOVUPS Y14, 42016(SI)
@@ -354,118 +354,118 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 42016(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   41920(SI), Y14
 	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y4
 
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 42016(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   41920(SI), Y14
 	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y5
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y13, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y12, Y0
 	VBLENDVPS Y0, Y11, Y10, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y2
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y13, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y12, Y0
 	VBLENDVPS Y0, Y11, Y10, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y3
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y1
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y4
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y0, Y2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y5, Y5, Y1
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y3
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y2, Y8, Y0
 	VBLENDVPS Y0, Y7, Y6, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y2, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y8, Y0
 	VBLENDVPS Y0, Y7, Y6, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y1
 	VADDPS Y2, Y4, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Y0, (R14)
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VADDPS Y1, Y3, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Y0, 32(R14)
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000008, R10
@@ -480,58 +480,58 @@ rest6:
 	MOVQ DX, R11
 
 loop9:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 42016(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   41984(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   41920(SI), Y14
 	VBLENDVPS Y0, 41952(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y2
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y13, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y12, Y0
 	VBLENDVPS Y0, Y11, Y10, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y2
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y8, Y0
 	VBLENDVPS Y0, Y7, Y6, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y2, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Y0, (R14)
 	ADDQ    $0x00000020, R14
 	ADDQ    $0x00000004, R10
@@ -539,7 +539,7 @@ loop9:
 	JNE     loop9
 
 rest8:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X9, X9, X9
 	VMOVUPS shoalConstants<>+512(SB), Y8
 	VMOVUPS 42048(SI), Y7
@@ -637,7 +637,7 @@ rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+2880(SB), Y13
 	VMOVUPS shoalConstants<>+2944(SB), Y12
 	VMOVUPS shoalConstants<>+3008(SB), Y11
@@ -744,7 +744,7 @@ loop17:
 	JNE     loop17
 
 rest16:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 42144(SI), Y2
 	VMOVUPS 42176(SI), Y3
 	VMOVUPS 42208(SI), Y4
@@ -788,50 +788,50 @@ rest16:
 	PCALIGN $0x20
 
 loop20:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 42112(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   42080(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   42016(SI), Y14
 	VBLENDVPS Y0, 42048(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y6
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 41984(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   41952(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VBLENDVPS Y0, 41920(SI), Y13, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y7
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y12, Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y1, Y11, Y0
 	VBLENDVPS Y0, Y10, Y9, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y8
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
 	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
@@ -846,7 +846,7 @@ loop20:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS  Y6, Y1, Y0
 	VADDPS  Y0, Y2, Y2
 	VANDPS  Y7, Y1, Y0
@@ -861,7 +861,7 @@ loop20:
 	JNE     loop20
 
 rest19:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
 	VMOVUPS Y4, Y3
@@ -906,67 +906,67 @@ join3:
 	PCALIGN $0x20
 
 loop25:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y8, Y0, Y1
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y7, Y0, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y5
 	VMULPS Y0, Y0, Y3
 
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y8, Y0, Y1
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y7, Y0, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y4
 	VMULPS Y0, Y0, Y2
 	VADDPS Y3, Y5, Y1
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y3
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Y2, Y4, Y1
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Y3, (R14)
 	VMOVUPS Y0, 32(R14)
 	ADDQ    $0x00000040, R14
@@ -982,35 +982,35 @@ rest24:
 	MOVQ DX, R11
 
 loop27:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y8, Y0, Y1
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y7, Y0, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y1
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R15)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y0, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Y0, (R14)
 	ADDQ    $0x00000020, R14
 	ADDQ    $0x00000004, R10
@@ -1018,7 +1018,7 @@ loop27:
 	JNE     loop27
 
 rest26:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X9, X9, X9
 	VMOVUPS shoalConstants<>+512(SB), Y8
 	VMOVUPS Y10, Y7
@@ -1116,7 +1116,7 @@ rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+2880(SB), Y13
 	VMOVUPS shoalConstants<>+2944(SB), Y12
 	VMOVUPS shoalConstants<>+3008(SB), Y11
@@ -1223,7 +1223,7 @@ loop35:
 	JNE     loop35
 
 rest34:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 42144(SI), Y1
 	VMOVUPS 42176(SI), Y2
 	VMOVUPS 42208(SI), Y3
@@ -1252,26 +1252,26 @@ rest34:
 	PCALIGN $0x20
 
 loop38:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y11, Y0, Y6
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y10, Y0, Y7
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y0, Y8
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	MOVL      4(R10), AX
 	VPMOVSXBD (R15)(AX*8), Y0
 	VPCMPGTD  Y12, Y0, Y5
@@ -1286,7 +1286,7 @@ loop38:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS  Y6, Y5, Y0
 	VADDPS  Y0, Y1, Y1
 	VANDPS  Y7, Y5, Y0
@@ -1301,7 +1301,7 @@ loop38:
 	JNE     loop38
 
 rest37:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join21:
 	VMOVUPS      42336(SI), Y14
 	VMOVUPS      42144(SI), Y15
@@ -1400,13 +1400,13 @@ paused42:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -1489,32 +1489,32 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 76416(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 75968(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76352(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75904(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76288(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 75840(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76224(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75776(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76160(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 75712(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76096(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75648(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76032(SI)
@@ -1538,7 +1538,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 75584(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   75584(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -1591,7 +1591,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   76736(SI), Z14
 	VSUBPS    Z3, Z14, Z0
 	VCMPPS    $0x01, 76352(SI), Z0, K1
@@ -1620,12 +1620,12 @@ resume1:
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS 76032(SI), Z14, K1, Z31
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z3, Z22
 	VXORPS shoalConstants<>+192(SB), Z2, Z23
 	VXORPS shoalConstants<>+192(SB), Z1, Z24
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	MOVQ    72(R8), R12
 	VMOVUPS Z22, Z19
 	VMOVUPS Z21, Z18
@@ -1660,96 +1660,96 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z18, K1
 	VBLENDMPS Z17, Z16, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        4(R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z18, K1
 	VBLENDMPS Z17, Z16, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z5
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z12, K1
 	VBLENDMPS Z11, Z10, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        4(R10), BX
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z12, K1
 	VBLENDMPS Z11, Z10, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z3
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z4, Z4, Z1
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R15)(BX*4), Z9, Z2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z1
 	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z3
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        4(R10), BX
 	VADDPS.BCST (R15)(BX*4), Z9, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z2, Z8, K1
 	VBLENDMPS Z7, Z6, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z2, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z8, K1
 	VBLENDMPS Z7, Z6, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z1
 	VADDPS Z2, Z4, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Z0, (R14)
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VADDPS Z1, Z3, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Z0, 64(R14)
 	ADDQ    $0x00000080, R14
 	ADDQ    $0x00000008, R10
@@ -1764,47 +1764,47 @@ rest6:
 	MOVQ DX, R11
 
 loop9:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z18, K1
 	VBLENDMPS Z17, Z16, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z12, K1
 	VBLENDMPS Z11, Z10, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z2, Z2, Z1
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R15)(BX*4), Z9, Z1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z1, Z8, K1
 	VBLENDMPS Z7, Z6, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z1, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z2, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Z0, (R14)
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000004, R10
@@ -1812,7 +1812,7 @@ loop9:
 	JNE     loop9
 
 rest8:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X3, X3, X3
 	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
@@ -1899,7 +1899,7 @@ rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+2624(SB), Z19
 	VMOVUPS shoalConstants<>+2688(SB), Z18
 	VMOVUPS shoalConstants<>+2752(SB), Z17
@@ -2010,7 +2010,7 @@ loop17:
 	JNE     loop17
 
 rest16:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 75328(SI), Z1
 	VMOVUPS 75392(SI), Z2
 	VMOVUPS 75456(SI), Z3
@@ -2044,38 +2044,38 @@ rest16:
 	PCALIGN $0x20
 
 loop20:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z22, Z5
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z5, Z21, K1
 	VBLENDMPS Z20, Z19, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z5, Z8
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z18, Z5
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z5, Z17, K1
 	VBLENDMPS Z16, Z13, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z5, Z6
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z12, Z5
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z5, Z11, K1
 	VBLENDMPS Z10, Z9, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z5, Z7
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW     4(R10), K1
 	VMOVUPS   (CX), Z0
 	VEXPANDPS Z0, K1, Z0
@@ -2089,7 +2089,7 @@ loop20:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z0, Z7, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS  Z5, Z1, K1, Z1
 	VADDPS  Z6, Z2, K1, Z2
 	VADDPS  Z0, Z3, K1, Z3
@@ -2101,7 +2101,7 @@ loop20:
 	JNE     loop20
 
 rest19:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
@@ -2118,12 +2118,12 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+192(SB), Z2, Z20
 	VXORPS shoalConstants<>+192(SB), Z1, Z21
 	VXORPS shoalConstants<>+192(SB), Z0, Z22
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	MOVQ    72(R8), R12
 	VMOVUPS Z20, Z8
 	MOVQ    96(R8), R13
@@ -2149,45 +2149,45 @@ join3:
 	PCALIGN $0x20
 
 loop25:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z0, Z0, Z4
 	VMULPS Z1, Z1, Z2
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        4(R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z0, Z0, Z5
 	VMULPS Z1, Z1, Z3
 	VADDPS Z2, Z4, Z1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VADDPS Z3, Z5, Z1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        4(R10), BX
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Z2, (R14)
 	VMOVUPS Z0, 64(R14)
 	ADDQ    $0x00000080, R14
@@ -2203,24 +2203,24 @@ rest24:
 	MOVQ DX, R11
 
 loop27:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z0, Z0, Z2
 	VMULPS Z1, Z1, Z0
 	VADDPS Z0, Z2, Z1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z1, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VMOVUPS Z0, (R14)
 	ADDQ    $0x00000040, R14
 	ADDQ    $0x00000004, R10
@@ -2228,7 +2228,7 @@ loop27:
 	JNE     loop27
 
 rest26:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X3, X3, X3
 	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
@@ -2315,7 +2315,7 @@ rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+2624(SB), Z19
 	VMOVUPS shoalConstants<>+2688(SB), Z18
 	VMOVUPS shoalConstants<>+2752(SB), Z17
@@ -2426,7 +2426,7 @@ loop35:
 	JNE     loop35
 
 rest34:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 75328(SI), Z0
 	VMOVUPS 75392(SI), Z1
 	VMOVUPS 75456(SI), Z2
@@ -2454,13 +2454,13 @@ rest34:
 	PCALIGN $0x20
 
 loop38:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z10, Z5
 	VADDPS.BCST (R13)(BX*4), Z9, Z6
 	VADDPS.BCST (R14)(BX*4), Z8, Z7
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KMOVW     4(R10), K1
 	VMOVUPS   (CX), Z4
 	VEXPANDPS Z4, K1, Z4
@@ -2474,7 +2474,7 @@ loop38:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z4, Z7, Z4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS  Z5, Z0, K1, Z0
 	VADDPS  Z6, Z1, K1, Z1
 	VADDPS  Z4, Z2, K1, Z2
@@ -2486,7 +2486,7 @@ loop38:
 	JNE     loop38
 
 rest37:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join21:
 	VMOVUPS      75328(SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -2586,13 +2586,13 @@ paused42:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2

@@ -171,12 +171,12 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 224(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  352(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+0(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
 	VPERMPD      $0xd8, Y9, Y0
@@ -186,12 +186,12 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 928(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  320(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 768(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y14
 	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -201,65 +201,65 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y4, Y0
 	VPADDD   Y2, Y4, Y2
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   768(SI), Y8, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+192(SB), Y3, Y0
 	VPADDD   Y5, Y3, Y1
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y7
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   800(SI), Y7, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPMAXUD  Y3, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y6
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  800(SI), Y6, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+64(SB), Y3, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  800(SI), Y5, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y12
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPMAXUD  Y4, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y3
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS  768(SI), Y3, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y11
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   shoalConstants<>+64(SB), Y4, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VORPS   768(SI), Y1, Y0
 	VXORPS  shoalConstants<>+192(SB), Y0, Y0
 	VMOVUPS Y9, 64(SI)
@@ -303,7 +303,7 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 288(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
@@ -311,45 +311,45 @@ loop1:
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y8, Y1, Y0
 	VXORPS shoalConstants<>+192(SB), Y0, Y13
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS 32(SI), Y0, Y4
 	VTESTPS Y4, Y4
 	JEQ     arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS 800(SI), Y1, Y12
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y4, Y12, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y5, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 352(SI), Y5, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 352(SI), Y5, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y6
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -370,43 +370,43 @@ loop1:
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y7, Y0, Y7
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y12, Y5, Y7, Y11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VORPS 768(SI), Y8, Y10
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y4, Y10, Y6
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y9, Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 320(SI), Y9, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 320(SI), Y9, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y6, Y8, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -427,14 +427,14 @@ join4:
 	VANDPS       192(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y8, Y3, Y0, Y3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, Y9, Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y11, Y0
 	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y2
@@ -442,76 +442,76 @@ join6:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS Y4, Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y13, Y12, Y0
 	VBLENDVPS Y0, Y7, Y5, Y5
 	VANDNPS   Y13, Y10, Y0
 	VBLENDVPS Y0, Y3, Y9, Y9
 
 join2:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y9, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 160(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 160(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   736(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   704(SI), Y2, Y0
 	VORPS     Y0, Y1, Y6
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y7
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+192(SB), Y5, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 128(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 128(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y13
 	VMOVUPS   672(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -564,28 +564,28 @@ apart8:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered9:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y8
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y5, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 128(SI), Y5, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 128(SI), Y5, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y5, Y0, Y14
 	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   608(SI), Y14
@@ -640,32 +640,32 @@ apart10:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered11:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y8, Y8
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+64(SB), Y5, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  64(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 128(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 128(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y11
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -718,39 +718,39 @@ apart12:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered13:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y8, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y9, Y14, Y3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 160(SI), Y9, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 160(SI), Y9, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y3, Y2, Y0, Y0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y9, Y0, Y3
 	VMOVUPS   480(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   448(SI), Y1, Y0
 	VORPS     Y0, Y2, Y5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y5, Y12, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y13, Y2
@@ -798,7 +798,7 @@ apart14:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered15:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y10, Y4
@@ -848,42 +848,42 @@ apart16:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered17:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y7, Y7
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD shoalConstants<>+64(SB), Y9, Y0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  192(SI), Y0, Y1
 	VPCMPEQD Y1, Y0, Y1
 	VXORPS   shoalConstants<>+192(SB), Y1, Y2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y0, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 160(SI), Y0, Y3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 160(SI), Y0, Y1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y3, Y1, Y1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   416(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   384(SI), Y2, Y0
 	VORPS     Y0, Y1, Y5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 64(SI), Y3, Y6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y5, Y12, Y4
 	VANDPS   32(SI), Y4, Y3
 	VPADDD   Y6, Y13, Y2
@@ -931,7 +931,7 @@ apart18:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered19:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   224(SI), Y5, Y4
@@ -981,7 +981,7 @@ apart20:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered21:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y10, Y4
@@ -1031,7 +1031,7 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y7, Y0
 
@@ -1060,7 +1060,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1072,11 +1072,11 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -1121,11 +1121,11 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z9
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
 	KMOVW  K7, 1152(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -1134,11 +1134,11 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K7
 	KMOVW  K7, 1088(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z5, K7
 	KMOVW         K7, 1216(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -1147,13 +1147,13 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VCVTDQ2PD     Y0, Z25
 	VCVTDQ2PD     Y1, Z24
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z4, Z0
 	VPADDD  Z2, Z4, Z2
 	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 64(SI), K7
 	KMOVW 1088(SI), K0
 	KORW  K7, K0, K1
@@ -1161,54 +1161,54 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	KXORW K7, K1, K7
 	KMOVW K7, 384(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+192(SB), Z3, Z0
 	VPADDD  Z6, Z3, Z1
 	VPCMPUD $0x01, Z0, Z1, K5
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1152(SI), K7
 	KORW  K5, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 256(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPCMPUD $0x01, Z3, Z1, K6
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1152(SI), K7
 	KORW  K6, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 320(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+64(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K4
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1152(SI), K7
 	KORW  K4, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 192(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPCMPUD $0x01, Z4, Z2, K3
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW 1088(SI), K7
 	KORW  K3, K7, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  shoalConstants<>+64(SB), Z4, Z0
 	VPCMPUD $0x01, Z0, Z2, K2
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW   1088(SI), K7
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
@@ -1259,50 +1259,50 @@ loop1:
 	VPCMPD       $0x00, Z16, Z1, K7
 	KMOVW        K7, 256(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z5, K2
 	VPCMPUD $0x01, Z12, Z6, K4
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K4, K2, K1
 	KMOVW shoalConstants<>+192(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 64(SI)
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    128(SI), K7
 	KANDNW   K7, K1, K3
 	KORTESTW K3, K3
 	JEQ      arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1152(SI), K7
 	KORW  K2, K7, K6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K3, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z5, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z5, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z5, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z4, K5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K5, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1324,41 +1324,41 @@ loop1:
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z8, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K5, Z4
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z5, Z4, K6, Z7
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1088(SI), K7
 	KORW  K4, K7, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K3, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z6, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z19, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z19, Z6, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z3, K4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K4, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1380,28 +1380,28 @@ join4:
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K4, Z3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K5, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z7, K2
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KANDNW K3, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     64(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z4, Z5, K1, Z5
@@ -1410,25 +1410,25 @@ join6:
 	VBLENDMPS Z3, Z6, K1, Z6
 
 join2:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z21, Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z11, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z11, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
@@ -1436,28 +1436,28 @@ join2:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z8, Z4
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z21, Z5, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z10, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z10, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z7
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
@@ -1530,25 +1530,25 @@ apart8:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered9:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z1, Z16, K4, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z5, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z5, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z5, Z10, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z10, Z5, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z5, Z0, K1, Z13
 	KMOVW     768(SI), K7
 	KANDNW    K1, K7, K2
@@ -1621,28 +1621,28 @@ apart10:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered11:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z18, Z5, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z8, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z10, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z10, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z5
 	KMOVW     640(SI), K7
 	KANDNW    K1, K7, K2
@@ -1713,25 +1713,25 @@ apart12:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered13:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z6, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z6, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z6, Z11, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z11, Z6, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z1, Z0, K2, Z0
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z0
 	KMOVW     512(SI), K7
 	KANDNW    K1, K7, K2
@@ -1739,10 +1739,10 @@ gathered13:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z8, Z2
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    64(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
@@ -1808,7 +1808,7 @@ apart14:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered15:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z3, K4, Z3
 	KANDW    K5, K6, K4
 	KMOVW    128(SI), K7
@@ -1874,28 +1874,28 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K4, Z3
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD Z18, Z6, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z12, Z0, K1
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z16, Z0, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z0, Z11, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z11, Z0, Z1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z1, K2, Z1
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -1903,10 +1903,10 @@ gathered17:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z8, Z2
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW    64(SI), K7
 	KANDW    K5, K7, K4
 	KMOVW    128(SI), K7
@@ -1972,7 +1972,7 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z3, K4, Z3
 	KMOVW    192(SI), K7
 	KANDW    K5, K7, K4
@@ -2039,7 +2039,7 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD   Z1, Z3, K4, Z3
 	KANDW    K5, K6, K4
 	KMOVW    128(SI), K7
@@ -2105,7 +2105,7 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VPADDD Z1, Z3, K4, Z3
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
@@ -2132,7 +2132,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2144,11 +2144,11 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:

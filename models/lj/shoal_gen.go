@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -100,10 +100,10 @@ var shoalKernel_drift = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.spatialOut.at[2].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_drift,
 	AVX512:   shoalAVX512_drift,
@@ -568,32 +568,32 @@ var shoalKernel_force = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FX", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FY", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FZ", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.spatialIn.list.index", Cost: 30},
+		{Path: "r.Atoms.port.list.source", Cost: 30},
 	},
 	OrderBy: []string{
 		"X",
@@ -629,26 +629,26 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
 	v12 := math.Float32frombits(f.Words[12])
-	// near.go:82
+	// spatial_rule.go:75
 	v13 := float32(v0 * v0)
-	// near.go:105
+	// offset.go:24
 	v14 := -v1
-	// near.go:106
+	// offset.go:25
 	v15 := -v2
-	// near.go:105
+	// offset.go:24
 	v16 := -v5
-	// near.go:106
+	// offset.go:25
 	v17 := -v6
-	// near.go:105
+	// offset.go:24
 	v18 := -v9
-	// near.go:106
+	// offset.go:25
 	v19 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v20 := *shoalimpl.At[float32](m0.Base, row)
 		v21 := *shoalimpl.At[float32](m1.Base, row)
 		v22 := *shoalimpl.At[float32](m2.Base, row)
-		// near.go:83
+		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v20, v21, v22, v0, 1, 1
 		v23 := math.Float32frombits(0x0)
 		v24 := math.Float32frombits(0x0)
@@ -666,7 +666,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// near.go:105
+				// offset.go:24
 				v35 := v3 - v32
 				v36 := v35 < v14
 				v37 := v1
@@ -709,56 +709,56 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				if v46 {
 					v49 = v19
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v50 := v23
 				v51 := v24
 				v52 := v25
 				for v53, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v53 < len(hits); v53++ {
 					v54 := uint32(hits[v53])
-					// near.go:85
+					// spatial_rule.go:78
 					v55 := *shoalimpl.At[float32](m3.Base, int(v54))
-					// near.go:100
+					// offset.go:19
 					v56 := v55 - v32
-					// near.go:108
+					// offset.go:27
 					v57 := v37 < v56
 					v58 := v39
 					if v57 {
 						v58 = v38
 					}
-					// near.go:111
+					// offset.go:30
 					v59 := v56 - v58
-					// near.go:86
+					// spatial_rule.go:79
 					v60 := *shoalimpl.At[float32](m4.Base, int(v54))
-					// near.go:100
+					// offset.go:19
 					v61 := v60 - v33
-					// near.go:108
+					// offset.go:27
 					v62 := v42 < v61
 					v63 := v44
 					if v62 {
 						v63 = v43
 					}
-					// near.go:111
+					// offset.go:30
 					v64 := v61 - v63
-					// near.go:87
+					// spatial_rule.go:80
 					v65 := float32(v59 * v59)
 					v66 := float32(v64 * v64)
 					v67 := v65 + v66
-					// near.go:89
+					// spatial_rule.go:82
 					v68 := *shoalimpl.At[float32](m5.Base, int(v54))
-					// near.go:100
+					// offset.go:19
 					v69 := v68 - v34
-					// near.go:108
+					// offset.go:27
 					v70 := v47 < v69
 					v71 := v49
 					if v70 {
 						v71 = v48
 					}
-					// near.go:111
+					// offset.go:30
 					v72 := v69 - v71
-					// near.go:90
+					// spatial_rule.go:83
 					v73 := float32(v72 * v72)
 					v74 := v67 + v73
-					// near.go:92
+					// spatial_rule.go:85
 					v75 := v74 <= v13
 					v76 := v50
 					v77 := v51
@@ -794,7 +794,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					}
 					v50, v51, v52 = v76, v77, v78
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v95 := v50
 				v96 := v51
 				v97 := v52
@@ -812,26 +812,26 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				v106 := v25
 				for v107, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v107 < len(hits); v107++ {
 					v108 := uint32(hits[v107])
-					// near.go:85
+					// spatial_rule.go:78
 					v109 := *shoalimpl.At[float32](m3.Base, int(v108))
-					// near.go:100
+					// offset.go:19
 					v110 := v109 - v101
-					// near.go:86
+					// spatial_rule.go:79
 					v111 := *shoalimpl.At[float32](m4.Base, int(v108))
-					// near.go:100
+					// offset.go:19
 					v112 := v111 - v102
-					// near.go:87
+					// spatial_rule.go:80
 					v113 := float32(v110 * v110)
 					v114 := float32(v112 * v112)
 					v115 := v113 + v114
-					// near.go:89
+					// spatial_rule.go:82
 					v116 := *shoalimpl.At[float32](m5.Base, int(v108))
-					// near.go:100
+					// offset.go:19
 					v117 := v116 - v103
-					// near.go:90
+					// spatial_rule.go:83
 					v118 := float32(v117 * v117)
 					v119 := v115 + v118
-					// near.go:92
+					// spatial_rule.go:85
 					v120 := v119 <= v13
 					v121 := v104
 					v122 := v105
@@ -867,7 +867,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					}
 					v104, v105, v106 = v121, v122, v123
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v140 := v104
 				v141 := v105
 				v142 := v106
@@ -903,21 +903,21 @@ var shoalKernel_measure = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.spatialIn.list.index.axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Atoms.spatialIn.list.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Atoms.port.list.store.senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
@@ -927,18 +927,18 @@ var shoalKernel_measure = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.index.order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.spatialIn.list.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "r.Inv12.reduction.rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Inv6.reduction.rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Speed2.reduction.rows", Leaf: "", Kind: reflect.Float64},
 		{Use: shoalimpl.Write, Path: "r.Neighbours.reduction.rows", Leaf: "", Kind: reflect.Int64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.spatialIn.list.index", Cost: 43},
+		{Path: "r.Atoms.port.list.source", Cost: 43},
 	},
 	OrderBy: []string{
 		"X",
@@ -984,19 +984,19 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 	v13 := f.Words[13]
 	v14 := f.Words[14]
 	v15 := f.Words[15]
-	// near.go:82
+	// spatial_rule.go:75
 	v16 := float32(v0 * v0)
-	// near.go:105
+	// offset.go:24
 	v17 := -v1
-	// near.go:106
+	// offset.go:25
 	v18 := -v2
-	// near.go:105
+	// offset.go:24
 	v19 := -v5
-	// near.go:106
+	// offset.go:25
 	v20 := -v6
-	// near.go:105
+	// offset.go:24
 	v21 := -v9
-	// near.go:106
+	// offset.go:25
 	v22 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -1008,12 +1008,12 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 		v28 := *shoalimpl.At[float32](m4.Base, row)
 		v29 := *shoalimpl.At[float32](m5.Base, row)
 		v30 := *shoalimpl.At[float32](m6.Base, row)
-		// near.go:83
+		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v25, v26, v27, v0, 1, 1
 		// ctx.go:22
 		v31 := v13 | v23
 		v32 := v14 | v24
-		// near.go:83
+		// spatial_rule.go:76
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := uint32(0x0)
@@ -1030,7 +1030,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				v42 := f.Tiles[0].X[0]
 				v43 := f.Tiles[0].Y[0]
 				v44 := f.Tiles[0].Z[0]
-				// near.go:105
+				// offset.go:24
 				v45 := v3 - v42
 				v46 := v45 < v17
 				v47 := v1
@@ -1073,67 +1073,67 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				if v56 {
 					v59 = v22
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v60 := v33
 				v61 := v34
 				v62 := v35
 				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
 					v64 := uint32(hits[v63])
-					// near.go:85
+					// spatial_rule.go:78
 					v65 := *shoalimpl.At[float32](m7.Base, int(v64))
-					// near.go:100
+					// offset.go:19
 					v66 := v65 - v42
-					// near.go:108
+					// offset.go:27
 					v67 := v47 < v66
 					v68 := v49
 					if v67 {
 						v68 = v48
 					}
-					// near.go:111
+					// offset.go:30
 					v69 := v66 - v68
-					// near.go:86
+					// spatial_rule.go:79
 					v70 := *shoalimpl.At[float32](m8.Base, int(v64))
-					// near.go:100
+					// offset.go:19
 					v71 := v70 - v43
-					// near.go:108
+					// offset.go:27
 					v72 := v52 < v71
 					v73 := v54
 					if v72 {
 						v73 = v53
 					}
-					// near.go:111
+					// offset.go:30
 					v74 := v71 - v73
-					// near.go:87
+					// spatial_rule.go:80
 					v75 := float32(v69 * v69)
 					v76 := float32(v74 * v74)
 					v77 := v75 + v76
-					// near.go:89
+					// spatial_rule.go:82
 					v78 := *shoalimpl.At[float32](m9.Base, int(v64))
-					// near.go:100
+					// offset.go:19
 					v79 := v78 - v44
-					// near.go:108
+					// offset.go:27
 					v80 := v57 < v79
 					v81 := v59
 					if v80 {
 						v81 = v58
 					}
-					// near.go:111
+					// offset.go:30
 					v82 := v79 - v81
-					// near.go:90
+					// spatial_rule.go:83
 					v83 := float32(v82 * v82)
 					v84 := v77 + v83
-					// near.go:92
+					// spatial_rule.go:85
 					v85 := v84 <= v16
 					v86 := v60
 					v87 := v61
 					v88 := v62
 					if v85 {
-						// near.go:77
+						// spatial_rule.go:70
 						v89 := uint32(*shoalimpl.At[int32](m10.Base, int(v64)))
 						v90 := v89 < v15
 						v91 := !v90
 						if v91 {
-							panic(shoalimpl.IndexFault("near.go:77", v89, v15))
+							panic(shoalimpl.IndexFault("spatial_rule.go:70", v89, v15))
 						}
 						var v92 uint32
 						if v89 < uint32(m11.Len) {
@@ -1146,7 +1146,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 						v94 := v31 == v92
 						v95 := v32 == v93
 						v96 := v94 && v95
-						// near.go:71
+						// spatial_rule.go:64
 						v97 := !v96
 						v98 := v60
 						v99 := v61
@@ -1177,7 +1177,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 					}
 					v60, v61, v62 = v86, v87, v88
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v109 := v60
 				v110 := v61
 				v111 := v62
@@ -1195,37 +1195,37 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				v120 := v35
 				for v121, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v121 < len(hits); v121++ {
 					v122 := uint32(hits[v121])
-					// near.go:85
+					// spatial_rule.go:78
 					v123 := *shoalimpl.At[float32](m7.Base, int(v122))
-					// near.go:100
+					// offset.go:19
 					v124 := v123 - v115
-					// near.go:86
+					// spatial_rule.go:79
 					v125 := *shoalimpl.At[float32](m8.Base, int(v122))
-					// near.go:100
+					// offset.go:19
 					v126 := v125 - v116
-					// near.go:87
+					// spatial_rule.go:80
 					v127 := float32(v124 * v124)
 					v128 := float32(v126 * v126)
 					v129 := v127 + v128
-					// near.go:89
+					// spatial_rule.go:82
 					v130 := *shoalimpl.At[float32](m9.Base, int(v122))
-					// near.go:100
+					// offset.go:19
 					v131 := v130 - v117
-					// near.go:90
+					// spatial_rule.go:83
 					v132 := float32(v131 * v131)
 					v133 := v129 + v132
-					// near.go:92
+					// spatial_rule.go:85
 					v134 := v133 <= v16
 					v135 := v118
 					v136 := v119
 					v137 := v120
 					if v134 {
-						// near.go:77
+						// spatial_rule.go:70
 						v138 := uint32(*shoalimpl.At[int32](m10.Base, int(v122)))
 						v139 := v138 < v15
 						v140 := !v139
 						if v140 {
-							panic(shoalimpl.IndexFault("near.go:77", v138, v15))
+							panic(shoalimpl.IndexFault("spatial_rule.go:70", v138, v15))
 						}
 						var v141 uint32
 						if v138 < uint32(m11.Len) {
@@ -1238,7 +1238,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 						v143 := v31 == v141
 						v144 := v32 == v142
 						v145 := v143 && v144
-						// near.go:71
+						// spatial_rule.go:64
 						v146 := !v145
 						v147 := v118
 						v148 := v119
@@ -1269,7 +1269,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 					}
 					v118, v119, v120 = v135, v136, v137
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v158 := v118
 				v159 := v119
 				v160 := v120

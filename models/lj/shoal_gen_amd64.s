@@ -1748,37 +1748,37 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 992(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1184(SI), Y14
 	VMULPS  1184(SI), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 704(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 896(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 672(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 864(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 640(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 832(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 608(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 800(SI)
@@ -1798,7 +1798,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS      Y14, 544(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   544(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -1851,7 +1851,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y6
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1152(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 960(SI), Y0, Y0
@@ -1875,7 +1875,7 @@ resume1:
 	VMOVUPS   Y14, (SI)
 	VANDPS    800(SI), Y0, Y0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 32(SI), Y2
 	VMOVUPS 64(SI), Y3
 	VMOVUPS 96(SI), Y4
@@ -1912,61 +1912,61 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 416(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   384(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   320(SI), Y14
 	VBLENDVPS Y0, 352(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y8
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 288(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   256(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   192(SI), Y14
 	VBLENDVPS Y0, 224(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y7
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y8, Y8, Y1
 	VMULPS Y7, Y7, Y0
 	VADDPS Y0, Y1, Y5
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 160(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   128(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VBLENDVPS Y0, Y13, Y12, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y6
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y6, Y6, Y0
 	VADDPS Y0, Y5, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y11, Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
@@ -1994,7 +1994,7 @@ loop7:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y6, Y6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y9, Y10, Y1
 	VANDPS Y5, Y1, Y0
 	VADDPS Y0, Y2, Y2
@@ -2007,7 +2007,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 480(SI), Y14
 	VANDNPS 512(SI), Y14, Y0
@@ -2046,35 +2046,35 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS (SI), Y0, Y8
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y13, Y0, Y7
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y8, Y8, Y1
 	VMULPS Y7, Y7, Y0
 	VADDPS Y0, Y1, Y1
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y12, Y0, Y6
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y6, Y6, Y0
 	VADDPS Y0, Y1, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y11, Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
@@ -2102,7 +2102,7 @@ loop12:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y6, Y6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y9, Y10, Y1
 	VANDPS Y5, Y1, Y0
 	VADDPS Y0, Y2, Y2
@@ -2115,7 +2115,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      448(SI), Y14
 	VMOVUPS      32(SI), Y15
@@ -2165,13 +2165,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
@@ -2256,37 +2256,37 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VBROADCASTSS 48(AX), Z14
 	VMOVUPS      Z14, 1088(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1472(SI), Z14
 	VMULPS  1472(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 960(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
@@ -2307,7 +2307,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   192(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -2355,7 +2355,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1408(SI), Z14
 	VSUBPS    Z3, Z14, Z0
 	VCMPPS    $0x01, 1024(SI), Z0, K1
@@ -2384,12 +2384,12 @@ resume1:
 	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS 704(SI), Z14, K1, Z16
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z3, Z0
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z1
 	VMOVUPS 64(SI), Z2
 	VMOVUPS 128(SI), Z3
@@ -2426,47 +2426,47 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z24, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z23, K1
 	VBLENDMPS Z22, Z21, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z9
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z20, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z19, K1
 	VBLENDMPS Z18, Z17, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z8
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z9, Z9, Z4
 	VMULPS Z8, Z8, Z0
 	VADDPS Z0, Z4, Z5
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z11, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z12, K1
 	VBLENDMPS Z13, Z16, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z7
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z7, Z7, Z0
 	VADDPS Z0, Z5, Z6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
@@ -2490,7 +2490,7 @@ loop7:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Z0, Z7, Z0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x0e, Z27, Z6, K1, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z5, Z2, K1, Z2
@@ -2500,7 +2500,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
@@ -2516,12 +2516,12 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z2, Z3
 	VXORPS shoalConstants<>+832(SB), Z1, Z4
 	VXORPS shoalConstants<>+832(SB), Z0, Z5
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	VMOVUPS 128(SI), Z2
@@ -2552,24 +2552,24 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z13, Z8
 	VADDPS.BCST (R13)(BX*4), Z12, Z9
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z8, Z8, Z4
 	VMULPS Z9, Z9, Z3
 	VADDPS Z3, Z4, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z11, Z7
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z7, Z7, Z3
 	VADDPS Z3, Z4, Z6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
@@ -2593,7 +2593,7 @@ loop12:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Z3, Z7, Z3
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x0e, Z18, Z6, K1, K1
 	VADDPS Z4, Z0, K1, Z0
 	VADDPS Z5, Z1, K1, Z1
@@ -2603,7 +2603,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K2, Z14
@@ -2652,13 +2652,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -2752,37 +2752,37 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	VBROADCASTSS 60(AX), Y14
 	VMOVUPS      Y14, 704(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1408(SI), Y14
 	VMULPS  1408(SI), Y14, Y14
 	VMOVUPS Y14, 672(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 896(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1088(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 864(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 832(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 800(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 992(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
@@ -2819,7 +2819,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS      Y14, 576(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   576(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -2838,7 +2838,7 @@ loop1:
 	VORPS   1440(SI), Y4, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Y14
 	VMOVUPS Y14, 96(SI)
 	VMOVUPS shoalConstants<>+64(SB), Y14
@@ -2880,7 +2880,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y7
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1280(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 1088(SI), Y0, Y0
@@ -2905,7 +2905,7 @@ resume1:
 	VMOVUPS   Y14, 32(SI)
 	VANDPS    928(SI), Y0, Y0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS 96(SI), Y3
 	VMOVUPS 128(SI), Y4
 	VMOVUPS 160(SI), Y5
@@ -2948,66 +2948,66 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 448(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   416(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   352(SI), Y14
 	VBLENDVPS Y0, 384(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y2
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 320(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   288(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   224(SI), Y14
 	VBLENDVPS Y0, 256(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y2, Y2, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y2
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 192(SI), Y0, Y1
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   64(SI), Y14
 	VCMPPS    $0x01, Y1, Y14, Y0
 	VMOVUPS   (SI), Y14
 	VBLENDVPS Y0, 32(SI), Y14, Y0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y0, Y1, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y2, Y6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y13, Y6, Y8
 	VANDPS Y8, Y12, Y7
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -3031,7 +3031,7 @@ loop7:
 	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
 
-	// near.go:71: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
+	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 	VANDNPS Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
@@ -3051,7 +3051,7 @@ loop7:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y1, Y1, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -3063,7 +3063,7 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 512(SI), Y14
 	VANDNPS 544(SI), Y14, Y0
@@ -3108,39 +3108,39 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 64(SI), Y0, Y1
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 32(SI), Y0, Y0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y1, Y1, Y1
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y1
 
-	// near.go:89: at.DZ = ix.axes[2].offset(c.Z, ix.At[2][c.Index], c.Seam)
+	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
 	VBROADCASTSS (R14)(BX*4), Y0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS (SI), Y0, Y0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Y0, Y0, Y0
 	VADDPS Y0, Y1, Y6
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y13, Y6, Y8
 	VANDPS Y8, Y12, Y7
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -3164,7 +3164,7 @@ loop12:
 	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
 
-	// near.go:71: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
+	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 	VANDNPS Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
@@ -3184,7 +3184,7 @@ loop12:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y1, Y1, Y0
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -3196,7 +3196,7 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      480(SI), Y14
 	VMOVUPS      96(SI), Y15
@@ -3310,7 +3310,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3322,7 +3322,7 @@ failed:
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
@@ -3416,37 +3416,37 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	VBROADCASTSS 60(AX), Z14
 	VMOVUPS      Z14, 576(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1984(SI), Z14
 	VMULPS  1984(SI), Z14, Z14
 	VMOVUPS Z14, 512(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 896(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 832(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1216(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 768(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1152(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 704(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1088(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
@@ -3486,7 +3486,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 320(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   320(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -3505,7 +3505,7 @@ loop1:
 	VORPS   2048(SI), Z4, Z14
 	VMOVUPS Z14, 384(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+64(SB), Z14
@@ -3546,7 +3546,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1728(SI), Z14
 	VSUBPS    Z3, Z14, Z0
 	VCMPPS    $0x01, 1344(SI), Z0, K1
@@ -3575,12 +3575,12 @@ resume1:
 	VMOVUPS   shoalConstants<>+64(SB), Z14
 	VBLENDMPS 1024(SI), Z14, K1, Z16
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z3, Z0
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z1
 	VMOVUPS 64(SI), Z2
 	VMOVUPS 128(SI), Z3
@@ -3622,51 +3622,51 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z23, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z22, K1
 	VBLENDMPS Z21, Z20, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z5
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z19, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z18, K1
 	VBLENDMPS Z17, Z11, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z0
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z4, Z5
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z10, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z12, K1
 	VBLENDMPS Z13, Z16, K1, Z0
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z0, Z4, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z5, Z4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z9, Z4, K4
 	KANDW  K4, K5, K3
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z8, Z0, K1
 	KANDNW       K3, K1, K1
@@ -3688,7 +3688,7 @@ loop7:
 	VPCMPD       $0x00, Z0, Z6, K1
 	KANDW        K1, K2, K2
 
-	// near.go:71: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
+	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 	KANDNW K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
@@ -3706,7 +3706,7 @@ loop7:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
@@ -3716,7 +3716,7 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KMOVW    256(SI), K7
 	KMOVW    192(SI), K0
@@ -3730,12 +3730,12 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+832(SB), Z2, Z4
 	VXORPS shoalConstants<>+832(SB), Z1, Z5
 	VXORPS shoalConstants<>+832(SB), Z0, Z0
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z1
 	VMOVUPS 64(SI), Z2
 	VMOVUPS 128(SI), Z3
@@ -3772,28 +3772,28 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z12, Z0
 	VADDPS.BCST (R13)(BX*4), Z11, Z4
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z0, Z0, Z5
 	VMULPS Z4, Z4, Z0
 	VADDPS Z0, Z5, Z4
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R14)(BX*4), Z10, Z0
 
-	// near.go:90: at.D2 += float32(at.DZ * at.DZ)
+	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
 	VMULPS Z0, Z0, Z0
 	VADDPS Z0, Z4, Z4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z9, Z4, K4
 	KANDW  K4, K5, K3
 
-	// near.go:77: return l.senders[l.index.order[i]] == c.Sender()
+	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
 	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z8, Z0, K1
 	KANDNW       K3, K1, K1
@@ -3815,7 +3815,7 @@ loop12:
 	VPCMPD       $0x00, Z0, Z6, K1
 	KANDW        K1, K2, K2
 
-	// near.go:71: return in.list.sentBy(c, i) || yield(&in.list.sorted[i], at)
+	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
 	KANDNW K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
@@ -3833,7 +3833,7 @@ loop12:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
@@ -3843,7 +3843,7 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z1, Z14, K6, Z14
@@ -3967,7 +3967,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3979,7 +3979,7 @@ failed:
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3

@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/predators", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/predators", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -45,13 +45,13 @@ var shoalKernel_graze = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.draft.msgs.col", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Herd.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Bites.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Herd.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Herd.port.outbox.msgs.rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Herd.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Herd.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_graze,
 	AVX512:   shoalAVX512_graze,
@@ -1148,28 +1148,28 @@ var shoalKernel_hunt = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Reach", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Herd.spatialIn.list.sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.port.list.sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.draft.msgs.col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Kills.keyedDraft.keys.col", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Herd.spatialIn.list.index", Cost: 11},
+		{Path: "r.Herd.port.list.source", Cost: 11},
 	},
 	OrderBy: []string{
 		"X",
@@ -1200,21 +1200,21 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 	v6 := math.Float32frombits(f.Words[6])
 	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
-	// near.go:82
+	// spatial_rule.go:75
 	v9 := float32(v0 * v0)
-	// near.go:105
+	// offset.go:24
 	v10 := -v1
-	// near.go:106
+	// offset.go:25
 	v11 := -v2
-	// near.go:105
+	// offset.go:24
 	v12 := -v5
-	// near.go:106
+	// offset.go:25
 	v13 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v14 := *shoalimpl.At[float32](m0.Base, row)
 		v15 := *shoalimpl.At[float32](m1.Base, row)
-		// near.go:83
+		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, math.Float32frombits(0x0), v0, 1, 1
 		v16 := float32(3.4028235e+38)
 		v17 := uint32(0x0)
@@ -1231,7 +1231,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 			if v20 {
 				v25 := f.Tiles[0].X[0]
 				v26 := f.Tiles[0].Y[0]
-				// near.go:105
+				// offset.go:24
 				v27 := v3 - v25
 				v28 := v27 < v10
 				v29 := v1
@@ -1260,41 +1260,41 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				if v33 {
 					v36 = v13
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v37 := v16
 				v38 := v17
 				v39 := v18
 				for v40, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v40 < len(hits); v40++ {
 					v41 := uint32(hits[v40])
-					// near.go:85
+					// spatial_rule.go:78
 					v42 := *shoalimpl.At[float32](m2.Base, int(v41))
-					// near.go:100
+					// offset.go:19
 					v43 := v42 - v25
-					// near.go:108
+					// offset.go:27
 					v44 := v29 < v43
 					v45 := v31
 					if v44 {
 						v45 = v30
 					}
-					// near.go:111
+					// offset.go:30
 					v46 := v43 - v45
-					// near.go:86
+					// spatial_rule.go:79
 					v47 := *shoalimpl.At[float32](m3.Base, int(v41))
-					// near.go:100
+					// offset.go:19
 					v48 := v47 - v26
-					// near.go:108
+					// offset.go:27
 					v49 := v34 < v48
 					v50 := v36
 					if v49 {
 						v50 = v35
 					}
-					// near.go:111
+					// offset.go:30
 					v51 := v48 - v50
-					// near.go:87
+					// spatial_rule.go:80
 					v52 := float32(v46 * v46)
 					v53 := float32(v51 * v51)
 					v54 := v52 + v53
-					// near.go:92
+					// spatial_rule.go:85
 					v55 := v54 <= v9
 					v56 := v37
 					v57 := v38
@@ -1318,7 +1318,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					}
 					v37, v38, v39 = v56, v57, v58
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v65 := v37
 				v66 := v38
 				v67 := v39
@@ -1335,19 +1335,19 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				v75 := v18
 				for v76, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v76 < len(hits); v76++ {
 					v77 := uint32(hits[v76])
-					// near.go:85
+					// spatial_rule.go:78
 					v78 := *shoalimpl.At[float32](m2.Base, int(v77))
-					// near.go:100
+					// offset.go:19
 					v79 := v78 - v71
-					// near.go:86
+					// spatial_rule.go:79
 					v80 := *shoalimpl.At[float32](m3.Base, int(v77))
-					// near.go:100
+					// offset.go:19
 					v81 := v80 - v72
-					// near.go:87
+					// spatial_rule.go:80
 					v82 := float32(v79 * v79)
 					v83 := float32(v81 * v81)
 					v84 := v82 + v83
-					// near.go:92
+					// spatial_rule.go:85
 					v85 := v84 <= v9
 					v86 := v73
 					v87 := v74
@@ -1371,7 +1371,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					}
 					v73, v74, v75 = v86, v87, v88
 				}
-				// near.go:83
+				// spatial_rule.go:76
 				v95 := v73
 				v96 := v74
 				v97 := v75
@@ -1424,24 +1424,24 @@ var shoalKernel_sheepFate = shoalimpl.Kernel{
 		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
 		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
 		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Kills.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Kills.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Kills.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
-		{Path: "r.Bites.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Bites.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Bites.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Bites.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Bites.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bites.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Bites.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bites.list.keyed.table.slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Bites.list.keyed.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Bites.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Bites.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Bites.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Bites.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Bites.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bites.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Bites.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bites.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Bites.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
@@ -1452,14 +1452,14 @@ var shoalKernel_sheepFate = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "r.Eaten.reduction.rows", Leaf: "", Kind: reflect.Int64},
 		{Use: shoalimpl.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
@@ -1522,25 +1522,25 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 	v23 := f.Words[23]
 	v24 := math.Float32frombits(f.Words[24])
 	v25 := math.Float32frombits(f.Words[25])
-	// keyed_rule.go:34
+	// find.go:31
 	v26 := v5 == uint32(0x0)
 	v27 := !v26
-	// keyed_rule.go:35
+	// find.go:32
 	v28 := uint32(int32(v4) >> uint32(0x1f))
-	// keyed_rule.go:38
+	// find.go:35
 	v29 := v9 == uint32(0x0)
 	v30 := !v29
-	// keyed_rule.go:28
+	// find.go:25
 	v31 := v4 - uint32(0x1)
-	// keyed_rule.go:34
+	// find.go:31
 	v32 := v14 == uint32(0x0)
 	v33 := !v32
-	// keyed_rule.go:35
+	// find.go:32
 	v34 := uint32(int32(v13) >> uint32(0x1f))
-	// keyed_rule.go:38
+	// find.go:35
 	v35 := v18 == uint32(0x0)
 	v36 := !v35
-	// keyed_rule.go:28
+	// find.go:25
 	v37 := v13 - uint32(0x1)
 	// philox.go:19
 	v38 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
@@ -1590,10 +1590,10 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 		v61 := *shoalimpl.At[float32](m1.Base, row)
 		v62 := *shoalimpl.At[float32](m2.Base, row)
 		v63 := *shoalimpl.At[float32](m3.Base, row)
-		// keyed_rule.go:34
+		// find.go:31
 		v64 := uint32(0x0)
 		if v27 {
-			// keyed_rule.go:35
+			// find.go:32
 			v65 := v59 - v6
 			v66 := v60 - v7
 			v67 := v59 < v6
@@ -1613,12 +1613,12 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			}
 			v64 = v75
 		}
-		// keyed_rule.go:34
+		// find.go:31
 		v76 := v64
 		if v26 {
-			// keyed_rule.go:20
+			// find.go:17
 			v77 := v8 ^ v59
-			// keyed_rule.go:38
+			// find.go:35
 			v78 := false
 			if v30 {
 				v79 := v7 == v60
@@ -1627,34 +1627,34 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			v80 := v29 || v78
 			v81 := v4
 			if v80 {
-				// keyed_rule.go:25
+				// find.go:22
 				v82 := v77 * uint32(0x9e3779b1)
-				// keyed_rule.go:26
+				// find.go:23
 				v83 := v82 >> uint32(0xf)
 				v84 := v82 ^ v83
 				v85 := v10 ^ v60
 				v86 := v84 + v85
 				v87 := v86 * uint32(0x85ebca6b)
-				// keyed_rule.go:27
+				// find.go:24
 				v88 := v87 >> uint32(0xd)
 				v89 := v87 ^ v88
 				v90 := v89 * uint32(0xc2b2ae35)
-				// keyed_rule.go:28
+				// find.go:25
 				v91 := v90 >> uint32(0x10)
 				v92 := v90 ^ v91
 				v93 := v31 & v92
-				// keyed_rule.go:39
+				// find.go:36
 				v94 := true
 				v95 := v93
 				v96 := v93
 				v97 := true
 				for {
-					// keyed_rule.go:40
+					// find.go:37
 					v98 := v95 < v11
 					v99 := !v98
 					v100 := v94 && v99
 					if v100 {
-						panic(shoalimpl.IndexFault("keyed_rule.go:40", v95, v11))
+						panic(shoalimpl.IndexFault("find.go:37", v95, v11))
 					}
 					v101 := v94 && v98
 					var v102 uint32
@@ -1672,7 +1672,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 							v109 := false
 							if v29 {
 								if v99 {
-									panic(shoalimpl.IndexFault("keyed_rule.go:40", v95, v11))
+									panic(shoalimpl.IndexFault("find.go:37", v95, v11))
 								}
 								var v110 uint32
 								if v98 {
@@ -1689,7 +1689,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 					}
 					v114 := v103 || v106
 					v115 := !v114
-					// keyed_rule.go:39
+					// find.go:36
 					v116 := v95 + uint32(0x1)
 					v117 := v31 & v116
 					v118 := v94 && v115
@@ -1711,20 +1711,20 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			}
 			v76 = v81
 		}
-		// keyed_rule.go:45
+		// find.go:42
 		v122 := v76 < v11
 		v123 := !v122
 		if v123 {
-			panic(shoalimpl.IndexFault("keyed_rule.go:45", v76, v11))
+			panic(shoalimpl.IndexFault("find.go:42", v76, v11))
 		}
 		if v123 {
-			panic(shoalimpl.IndexFault("keyed_rule.go:45", v76, v11))
+			panic(shoalimpl.IndexFault("find.go:42", v76, v11))
 		}
 		var v124 uint32
 		if v122 {
 			v124 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v76)*m6.Stride)))
 		}
-		// keyed_rule.go:103
+		// keyed_rule.go:66
 		v125 := int32(0) < int32(v124)
 		// rules.go:110
 		v126 := !v125
@@ -1742,10 +1742,10 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			v136 := v134 + v135
 			// rules.go:115
 			v137 := uint32(int32(v136) >> uint32(0x1f))
-			// keyed_rule.go:34
+			// find.go:31
 			v138 := uint32(0x0)
 			if v33 {
-				// keyed_rule.go:35
+				// find.go:32
 				v139 := v136 - v15
 				v140 := v137 - v16
 				v141 := v136 < v15
@@ -1765,12 +1765,12 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v138 = v149
 			}
-			// keyed_rule.go:34
+			// find.go:31
 			v150 := v138
 			if v32 {
-				// keyed_rule.go:20
+				// find.go:17
 				v151 := v17 ^ v136
-				// keyed_rule.go:38
+				// find.go:35
 				v152 := false
 				if v36 {
 					v153 := v16 == v137
@@ -1779,34 +1779,34 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				v154 := v35 || v152
 				v155 := v13
 				if v154 {
-					// keyed_rule.go:25
+					// find.go:22
 					v156 := v151 * uint32(0x9e3779b1)
-					// keyed_rule.go:26
+					// find.go:23
 					v157 := v156 >> uint32(0xf)
 					v158 := v156 ^ v157
 					v159 := v19 ^ v137
 					v160 := v158 + v159
 					v161 := v160 * uint32(0x85ebca6b)
-					// keyed_rule.go:27
+					// find.go:24
 					v162 := v161 >> uint32(0xd)
 					v163 := v161 ^ v162
 					v164 := v163 * uint32(0xc2b2ae35)
-					// keyed_rule.go:28
+					// find.go:25
 					v165 := v164 >> uint32(0x10)
 					v166 := v164 ^ v165
 					v167 := v37 & v166
-					// keyed_rule.go:39
+					// find.go:36
 					v168 := true
 					v169 := v167
 					v170 := v167
 					v171 := true
 					for {
-						// keyed_rule.go:40
+						// find.go:37
 						v172 := v169 < v20
 						v173 := !v172
 						v174 := v168 && v173
 						if v174 {
-							panic(shoalimpl.IndexFault("keyed_rule.go:40", v169, v20))
+							panic(shoalimpl.IndexFault("find.go:37", v169, v20))
 						}
 						v175 := v168 && v172
 						var v176 uint32
@@ -1824,7 +1824,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 								v183 := false
 								if v35 {
 									if v173 {
-										panic(shoalimpl.IndexFault("keyed_rule.go:40", v169, v20))
+										panic(shoalimpl.IndexFault("find.go:37", v169, v20))
 									}
 									var v184 uint32
 									if v172 {
@@ -1841,7 +1841,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 						}
 						v188 := v177 || v180
 						v189 := !v188
-						// keyed_rule.go:39
+						// find.go:36
 						v190 := v169 + uint32(0x1)
 						v191 := v37 & v190
 						v192 := v168 && v189
@@ -1863,33 +1863,33 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v150 = v155
 			}
-			// keyed_rule.go:45
+			// find.go:42
 			v196 := v150 < v20
 			v197 := !v196
 			if v197 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:45", v150, v20))
+				panic(shoalimpl.IndexFault("find.go:42", v150, v20))
 			}
 			var v198 uint32
 			if v196 {
 				v198 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v150)*m9.Stride)))
 			}
 			if v197 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:45", v150, v20))
+				panic(shoalimpl.IndexFault("find.go:42", v150, v20))
 			}
 			var v199 uint32
 			if v196 {
 				v199 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v150)*m10.Stride)))
 			}
-			// keyed_rule.go:108
+			// keyed_rule.go:71
 			v200 := int32(0) < int32(v199)
 			v201 := uint32(0x0)
 			v202 := uint32(0x0)
 			if v200 {
-				// keyed_rule.go:109
+				// keyed_rule.go:72
 				v203 := v198 < v21
 				v204 := !v203
 				if v204 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:109", v198, v21))
+					panic(shoalimpl.IndexFault("keyed_rule.go:72", v198, v21))
 				}
 				var v205 uint32
 				if v203 {
@@ -1901,13 +1901,13 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v201, v202 = v205, v206
 			}
-			// keyed_rule.go:94
+			// keyed_rule.go:57
 			v207 := false
 			if v200 {
 				// ctx.go:22
 				v208 := v22 | v59
 				v209 := v23 | v60
-				// keyed_rule.go:94
+				// keyed_rule.go:57
 				v210 := v201 == v208
 				v211 := v202 == v209
 				v212 := v210 && v211
@@ -2109,15 +2109,15 @@ var shoalKernel_wolfFate = shoalimpl.Kernel{
 		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
 		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
 		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Kills.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Kills.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.list.keyed.table.slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Kills.list.keyed.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Kills.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Kills.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Kills.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
 		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
@@ -2129,11 +2129,11 @@ var shoalKernel_wolfFate = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "first", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.table.slots", Leaf: "count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Kills.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "r.Meals.reduction.rows", Leaf: "", Kind: reflect.Int64},
 		{Use: shoalimpl.Write, Path: "r.Species.Young.given", Leaf: "", Kind: reflect.Bool},
@@ -2185,15 +2185,15 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 	v14 := f.Words[14]
 	v15 := math.Float32frombits(f.Words[15])
 	v16 := math.Float32frombits(f.Words[16])
-	// keyed_rule.go:34
+	// find.go:31
 	v17 := v5 == uint32(0x0)
 	v18 := !v17
-	// keyed_rule.go:35
+	// find.go:32
 	v19 := uint32(int32(v4) >> uint32(0x1f))
-	// keyed_rule.go:38
+	// find.go:35
 	v20 := v9 == uint32(0x0)
 	v21 := !v20
-	// keyed_rule.go:28
+	// find.go:25
 	v22 := v4 - uint32(0x1)
 	// philox.go:19
 	v23 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
@@ -2245,10 +2245,10 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 		v48 := *shoalimpl.At[float32](m3.Base, row)
 		v49 := uint32(*shoalimpl.At[uint64](m4.Base, row))
 		v50 := uint32(uint64(*shoalimpl.At[uint64](m4.Base, row)) >> 32)
-		// keyed_rule.go:34
+		// find.go:31
 		v51 := uint32(0x0)
 		if v18 {
-			// keyed_rule.go:35
+			// find.go:32
 			v52 := v49 - v6
 			v53 := v50 - v7
 			v54 := v49 < v6
@@ -2268,12 +2268,12 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v51 = v62
 		}
-		// keyed_rule.go:34
+		// find.go:31
 		v63 := v51
 		if v17 {
-			// keyed_rule.go:20
+			// find.go:17
 			v64 := v8 ^ v49
-			// keyed_rule.go:38
+			// find.go:35
 			v65 := false
 			if v21 {
 				v66 := v7 == v50
@@ -2282,34 +2282,34 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			v67 := v20 || v65
 			v68 := v4
 			if v67 {
-				// keyed_rule.go:25
+				// find.go:22
 				v69 := v64 * uint32(0x9e3779b1)
-				// keyed_rule.go:26
+				// find.go:23
 				v70 := v69 >> uint32(0xf)
 				v71 := v69 ^ v70
 				v72 := v10 ^ v50
 				v73 := v71 + v72
 				v74 := v73 * uint32(0x85ebca6b)
-				// keyed_rule.go:27
+				// find.go:24
 				v75 := v74 >> uint32(0xd)
 				v76 := v74 ^ v75
 				v77 := v76 * uint32(0xc2b2ae35)
-				// keyed_rule.go:28
+				// find.go:25
 				v78 := v77 >> uint32(0x10)
 				v79 := v77 ^ v78
 				v80 := v22 & v79
-				// keyed_rule.go:39
+				// find.go:36
 				v81 := true
 				v82 := v80
 				v83 := v80
 				v84 := true
 				for {
-					// keyed_rule.go:40
+					// find.go:37
 					v85 := v82 < v11
 					v86 := !v85
 					v87 := v81 && v86
 					if v87 {
-						panic(shoalimpl.IndexFault("keyed_rule.go:40", v82, v11))
+						panic(shoalimpl.IndexFault("find.go:37", v82, v11))
 					}
 					v88 := v81 && v85
 					var v89 uint32
@@ -2327,7 +2327,7 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 							v96 := false
 							if v20 {
 								if v86 {
-									panic(shoalimpl.IndexFault("keyed_rule.go:40", v82, v11))
+									panic(shoalimpl.IndexFault("find.go:37", v82, v11))
 								}
 								var v97 uint32
 								if v85 {
@@ -2344,7 +2344,7 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 					}
 					v101 := v90 || v93
 					v102 := !v101
-					// keyed_rule.go:39
+					// find.go:36
 					v103 := v82 + uint32(0x1)
 					v104 := v22 & v103
 					v105 := v81 && v102
@@ -2366,33 +2366,33 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v63 = v68
 		}
-		// keyed_rule.go:45
+		// find.go:42
 		v109 := v63 < v11
 		v110 := !v109
 		if v110 {
-			panic(shoalimpl.IndexFault("keyed_rule.go:45", v63, v11))
+			panic(shoalimpl.IndexFault("find.go:42", v63, v11))
 		}
 		var v111 uint32
 		if v109 {
 			v111 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
 		}
 		if v110 {
-			panic(shoalimpl.IndexFault("keyed_rule.go:45", v63, v11))
+			panic(shoalimpl.IndexFault("find.go:42", v63, v11))
 		}
 		var v112 uint32
 		if v109 {
 			v112 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v63)*m8.Stride)))
 		}
-		// keyed_rule.go:108
+		// keyed_rule.go:71
 		v113 := int32(0) < int32(v112)
 		v114 := uint32(0x0)
 		v115 := uint32(0x0)
 		if v113 {
-			// keyed_rule.go:109
+			// keyed_rule.go:72
 			v116 := v111 < v12
 			v117 := !v116
 			if v117 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:109", v111, v12))
+				panic(shoalimpl.IndexFault("keyed_rule.go:72", v111, v12))
 			}
 			var v118 uint32
 			if v116 {
@@ -2404,13 +2404,13 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v114, v115 = v118, v119
 		}
-		// keyed_rule.go:94
+		// keyed_rule.go:57
 		v120 := false
 		if v113 {
 			// ctx.go:22
 			v121 := v13 | v44
 			v122 := v14 | v45
-			// keyed_rule.go:94
+			// keyed_rule.go:57
 			v123 := v114 == v121
 			v124 := v115 == v122
 			v125 := v123 && v124

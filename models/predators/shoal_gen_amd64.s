@@ -3981,27 +3981,27 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 608(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 736(SI), Y14
 	VMULPS  736(SI), Y14, Y14
 	VMOVUPS Y14, 320(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -4019,7 +4019,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 288(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   288(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -4071,7 +4071,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y4
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   704(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 576(SI), Y0, Y0
@@ -4087,7 +4087,7 @@ resume1:
 	VANDNPS   352(SI), Y0, Y9
 	VANDPS    480(SI), Y0, Y10
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y2
 	VMOVUPS 64(SI), Y3
@@ -4118,40 +4118,40 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS 160(SI), Y1, Y4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VMOVUPS   128(SI), Y14
 	VCMPPS    $0x01, Y4, Y14, Y1
 	VBLENDVPS Y1, 96(SI), Y13, Y1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y1, Y4, Y5
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y12, Y1, Y4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y4, Y11, Y1
 	VBLENDVPS Y1, Y9, Y10, Y1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y1, Y4, Y1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y5, Y5, Y4
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y4, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
@@ -4161,7 +4161,7 @@ loop7:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4171,7 +4171,7 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join3:
@@ -4209,25 +4209,25 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y10, Y1, Y4
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y1, Y1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y4, Y4, Y4
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y4, Y4
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
@@ -4237,7 +4237,7 @@ loop12:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4247,7 +4247,7 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join8:
@@ -4323,13 +4323,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -4402,27 +4402,27 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 832(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1088(SI), Z14
 	VMULPS  1088(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -4441,7 +4441,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   192(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -4488,7 +4488,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z2
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1024(SI), Z14
 	VSUBPS    Z1, Z14, Z0
 	VCMPPS    $0x01, 768(SI), Z0, K1
@@ -4508,11 +4508,11 @@ resume1:
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS 576(SI), Z14, K1, Z10
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+1408(SB), Z1, Z1
 	VXORPS shoalConstants<>+1408(SB), Z2, Z4
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z2
 	VMOVUPS 128(SI), Z3
@@ -4542,40 +4542,40 @@ resume1:
 	PCALIGN $0x20
 
 loop7:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z16, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z13, K1
 	VBLENDMPS Z12, Z11, K1, Z1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z1, Z4, Z5
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z4, Z8, K1
 	VBLENDMPS Z9, Z10, K1, Z1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z1, Z4, Z1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z5, Z5, Z4
 	VMULPS Z1, Z1, Z1
 	VADDPS Z1, Z4, Z1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z1, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS    $0x01, Z0, Z1, K1, K1
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z4, Z2, K1, Z2
@@ -4585,7 +4585,7 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
 
@@ -4598,11 +4598,11 @@ join3:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+1408(SB), Z1, Z3
 	VXORPS shoalConstants<>+1408(SB), Z0, Z4
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	VMOVUPS 64(SI), Z1
 	VMOVUPS 128(SI), Z2
@@ -4629,24 +4629,24 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z3
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z3, Z3, Z5
 	VMULPS Z4, Z4, Z3
 	VADDPS Z3, Z5, Z3
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z6, Z3, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS    $0x01, Z0, Z3, K1, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z4, Z1, K1, Z1
@@ -4656,7 +4656,7 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K2, Z14
@@ -4732,13 +4732,13 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -4855,44 +4855,44 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VBROADCASTSS 100(AX), Y14
 	VMOVUPS      Y14, 1760(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y5, Y14
 	VMOVUPS  Y14, 672(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 288(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 640(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 608(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 288(SI), Y14
 	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
 	VMOVUPS  Y14, 544(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 256(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 512(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 320(SI)
 	VMOVUPS  320(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 256(SI), Y14
 	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 448(SI)
@@ -5021,7 +5021,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS   128(SI), Y14
 	VPSUBD    864(SI), Y14, Y3
 	VMOVUPS   96(SI), Y14
@@ -5046,14 +5046,14 @@ loop1:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VANDPS 672(SI), Y12, Y1
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1120(SI), Y14
 	VXORPS  128(SI), Y14, Y13
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  832(SI), Y14
 	VPCMPEQD 96(SI), Y14, Y0
 	VORPS    352(SI), Y0, Y14
@@ -5062,10 +5062,10 @@ loop1:
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+1792(SB), Y13, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VMOVUPS 1088(SI), Y14
@@ -5073,17 +5073,17 @@ loop1:
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 576(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -5094,7 +5094,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -5196,7 +5196,7 @@ gathered10:
 join7:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -5213,18 +5213,18 @@ paused33:
 	JNE     loop4
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   32(SI), Y14
 	VMOVUPS   288(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   64(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      800(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y1
@@ -5271,7 +5271,7 @@ apart11:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered12:
-	// keyed_rule.go:103: return count > 0
+	// keyed_rule.go:66: return count > 0
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
 
 	// rules.go:110: if r.Kills.Taken(c.ID()) {
@@ -5288,7 +5288,7 @@ gathered12:
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VPSRAD $0x1f, Y2, Y9
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    768(SI), Y2, Y4
 	VPSUBD    736(SI), Y9, Y1
 	VPMAXUD   768(SI), Y2, Y0
@@ -5309,14 +5309,14 @@ gathered12:
 	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VANDPS 544(SI), Y10, Y1
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  1024(SI), Y2, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  736(SI), Y14
 	VPCMPEQD Y9, Y14, Y0
 	VORPS    320(SI), Y0, Y14
@@ -5325,28 +5325,28 @@ gathered12:
 	VTESTPS  Y2, Y2
 	JEQ      arm16
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  992(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 448(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -5358,7 +5358,7 @@ gathered12:
 	PCALIGN $0x20
 
 loop17:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      32(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -5460,7 +5460,7 @@ gathered23:
 join20:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y12, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -5477,18 +5477,18 @@ paused35:
 	JNE     loop17
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   160(SI), Y14
 	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join15:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   544(SI), Y14
 	VMOVUPS   224(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      704(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
@@ -5572,13 +5572,13 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
 	VANDPS   Y4, Y10, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm29
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPMAXUD     1792(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
@@ -5633,7 +5633,7 @@ gathered27:
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VANDPS Y2, Y4, Y2
 	VANDPS Y1, Y4, Y3
 
@@ -5644,7 +5644,7 @@ join28:
 	VMOVUPS 928(SI), Y14
 	VORPS   96(SI), Y14, Y1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
@@ -5951,12 +5951,12 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 288(SI), Y0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
@@ -5971,17 +5971,17 @@ arm14:
 	JMP    join13
 
 arm16:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 256(SI), Y0
 	JMP     join15
 
 arm21:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join20
 
 arm29:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join28
@@ -6137,14 +6137,14 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 100(AX), Z14
 	VMOVUPS      Z14, 2432(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z5, K7
 	KMOVW  K7, 704(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z17, Z24
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K7
 	KMOVW  K7, 448(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
@@ -6152,17 +6152,17 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 640(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z17, Z23
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
 	KMOVW  K7, 576(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z16, Z22
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 384(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
@@ -6170,7 +6170,7 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 512(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z16, Z21
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -6296,7 +6296,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z30, Z9, Z2
 	VPSUBD    Z29, Z8, Z1
 	VPCMPUD   $0x01, Z30, Z9, K1
@@ -6310,15 +6310,15 @@ loop1:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z17, K1, Z12
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 192(SI), K7
 	KMOVW 704(SI), K0
 	KANDW K7, K0, K2
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 1152(SI), Z9, Z6
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z8, Z29, K1
 	KMOVW    448(SI), K7
 	KORW     K1, K7, K7
@@ -6328,27 +6328,27 @@ loop1:
 	KORTESTW K2, K2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+1792(SB), Z6, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1088(SI), Z8, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z23, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -6362,7 +6362,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -6503,7 +6503,7 @@ gathered10:
 join7:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -6520,16 +6520,16 @@ paused33:
 	JNE      loop4
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z17, K7, Z0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     704(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z0
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z28, Z0, K2
 	KMOVW        192(SI), K7
 	KANDNW       K7, K2, K1
@@ -6594,7 +6594,7 @@ apart11:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered12:
-	// keyed_rule.go:103: return count > 0
+	// keyed_rule.go:66: return count > 0
 	VMOVUPS shoalConstants<>+192(SB), Z14
 	VPCMPD  $0x01, Z1, Z14, K7
 	KMOVW   K7, 128(SI)
@@ -6617,7 +6617,7 @@ gathered12:
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VPSRAD $0x1f, Z1, Z4
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z27, Z1, Z3
 	VPSUBD    Z26, Z4, Z2
 	VPCMPUD   $0x01, Z27, Z1, K1
@@ -6631,15 +6631,15 @@ gathered12:
 	KORW      K1, K2, K1
 	VBLENDMPS Z3, Z16, K1, Z13
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 192(SI), K7
 	KMOVW 576(SI), K0
 	KANDW K7, K0, K2
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 960(SI), Z1, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z4, Z26, K1
 	KMOVW    384(SI), K7
 	KORW     K1, K7, K7
@@ -6649,27 +6649,27 @@ gathered12:
 	KORTESTW K2, K2
 	JEQ      arm16
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  896(SI), Z4, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z21, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -6683,7 +6683,7 @@ gathered12:
 	PCALIGN $0x20
 
 loop17:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        256(SI), K7
 	KANDW        K3, K7, K6
@@ -6824,7 +6824,7 @@ gathered23:
 join20:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z11, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -6841,16 +6841,16 @@ paused35:
 	JNE      loop17
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z0
 
 join15:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     576(SI), K7
 	VBLENDMPS Z0, Z13, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -6970,7 +6970,7 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K4
 	KMOVW    192(SI), K7
@@ -6978,7 +6978,7 @@ gathered27:
 	KORTESTW K2, K2
 	JEQ      arm29
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPCMPUD      $0x01, 2496(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -7067,7 +7067,7 @@ gathered27:
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -7078,7 +7078,7 @@ join28:
 	VORPS 832(SI), Z9, Z0
 	VORPS 768(SI), Z8, Z1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
@@ -7391,12 +7391,12 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z17, Z0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join7
 
@@ -7411,17 +7411,17 @@ arm14:
 	JMP    join13
 
 arm16:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z16, Z0
 	JMP     join15
 
 arm21:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join20
 
 arm29:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join28
@@ -7667,23 +7667,23 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
 	VMOVUPS  Y14, 384(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 160(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 352(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  192(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 320(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 160(SI), Y14
 	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
 	VMOVUPS Y14, 288(SI)
@@ -7820,7 +7820,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    480(SI), Y4, Y3
 	VPSUBD    448(SI), Y9, Y1
 	VPMAXUD   480(SI), Y4, Y0
@@ -7841,14 +7841,14 @@ loop1:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VANDPS 384(SI), Y13, Y1
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  704(SI), Y4, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  448(SI), Y14
 	VPCMPEQD Y9, Y14, Y0
 	VORPS    192(SI), Y0, Y14
@@ -7857,28 +7857,28 @@ loop1:
 	VTESTPS  Y2, Y2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 32(SI), Y14
 	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  672(SI), Y9, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 288(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+960(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -7889,7 +7889,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -7991,7 +7991,7 @@ gathered10:
 join7:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -8008,18 +8008,18 @@ paused20:
 	JNE     loop4
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   384(SI), Y14
 	VMOVUPS   224(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      416(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
@@ -8103,13 +8103,13 @@ apart13:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered14:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
 	VANDPS   Y4, Y13, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm16
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPMAXUD     1376(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
@@ -8164,7 +8164,7 @@ gathered14:
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VANDPS Y2, Y4, Y2
 	VANDPS Y1, Y4, Y3
 
@@ -8175,7 +8175,7 @@ join15:
 	VMOVUPS 608(SI), Y14
 	VORPS   256(SI), Y14, Y1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
@@ -8475,17 +8475,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 160(SI), Y0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -8586,14 +8586,14 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VBROADCASTSS 64(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
 	KMOVW  K7, 448(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z12, Z19
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
@@ -8601,7 +8601,7 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z12, Z18
 
 	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
@@ -8733,7 +8733,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z22, Z3, Z2
 	VPSUBD    Z21, Z4, Z1
 	VPCMPUD   $0x01, Z22, Z3, K1
@@ -8747,15 +8747,15 @@ loop1:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z12, K1, Z16
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 192(SI), K7
 	KMOVW 448(SI), K0
 	KANDW K7, K0, K2
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS Z3, Z29, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z4, Z21, K1
 	KMOVW    320(SI), K7
 	KORW     K1, K7, K7
@@ -8765,27 +8765,27 @@ loop1:
 	KORTESTW K2, K2
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  Z4, Z28, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z18, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+960(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -8799,7 +8799,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -8940,7 +8940,7 @@ gathered10:
 join7:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -8957,16 +8957,16 @@ paused20:
 	JNE      loop4
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     448(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z20, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -9086,7 +9086,7 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS  shoalConstants<>+192(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K4
 	KMOVW    192(SI), K7
@@ -9094,7 +9094,7 @@ gathered14:
 	KORTESTW K2, K2
 	JEQ      arm16
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPCMPUD      $0x01, 1664(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -9183,7 +9183,7 @@ gathered14:
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS Z3, Z14, K4, Z2
 	VMOVUPS   shoalConstants<>+192(SB), Z14
@@ -9194,7 +9194,7 @@ join15:
 	VORPS Z11, Z27, Z0
 	VORPS Z17, Z26, Z1
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
@@ -9492,17 +9492,17 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z12, Z0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15

@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -40,9 +40,9 @@ var shoalKernel_walk = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.draft.sent", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.at[0].col", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Carriers.spatialOut.at[1].col", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Carriers.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
@@ -580,14 +580,14 @@ var shoalKernel_spread = shoalimpl.Kernel{
 		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
 		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Radius", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[0].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[0].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[1].size", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[1].lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.spatialIn.list.index.axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Beta", Kind: reflect.Float32, High: false},
 		{Path: "r.Duration", Kind: reflect.Int32, High: false},
 	},
@@ -597,13 +597,13 @@ var shoalKernel_spread = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Ill", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Carriers.spatialIn.list.index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Carriers.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Carriers.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Ill", Kind: reflect.Int32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Carriers.spatialIn.list.index", Cost: 10},
+		{Path: "r.Carriers.port.list.source", Cost: 10},
 	},
 	OrderBy: []string{
 		"X",
@@ -640,15 +640,15 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 	v12 := math.Float32frombits(f.Words[12])
 	v13 := math.Float32frombits(f.Words[13])
 	v14 := f.Words[14]
-	// near.go:82
+	// spatial_rule.go:75
 	v15 := float32(v4 * v4)
-	// near.go:105
+	// offset.go:24
 	v16 := -v5
-	// near.go:106
+	// offset.go:25
 	v17 := -v6
-	// near.go:105
+	// offset.go:24
 	v18 := -v9
-	// near.go:106
+	// offset.go:25
 	v19 := -v10
 	// philox.go:19
 	v20 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
@@ -704,7 +704,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 		v48 := !v47
 		v49 := uint32(0x0)
 		if v47 {
-			// near.go:83
+			// spatial_rule.go:76
 			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v43, v44, math.Float32frombits(0x0), v4, 1, 1
 			v50 := math.Float32frombits(0x0)
 			v51 := true
@@ -717,7 +717,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 				if v52 {
 					v55 := f.Tiles[0].X[0]
 					v56 := f.Tiles[0].Y[0]
-					// near.go:105
+					// offset.go:24
 					v57 := v7 - v55
 					v58 := v57 < v16
 					v59 := v5
@@ -746,39 +746,39 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					if v63 {
 						v66 = v19
 					}
-					// near.go:83
+					// spatial_rule.go:76
 					v67 := v50
 					for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
 						v69 := uint32(hits[v68])
-						// near.go:85
+						// spatial_rule.go:78
 						v70 := *shoalimpl.At[float32](m5.Base, int(v69))
-						// near.go:100
+						// offset.go:19
 						v71 := v70 - v55
-						// near.go:108
+						// offset.go:27
 						v72 := v59 < v71
 						v73 := v61
 						if v72 {
 							v73 = v60
 						}
-						// near.go:111
+						// offset.go:30
 						v74 := v71 - v73
-						// near.go:86
+						// spatial_rule.go:79
 						v75 := *shoalimpl.At[float32](m6.Base, int(v69))
-						// near.go:100
+						// offset.go:19
 						v76 := v75 - v56
-						// near.go:108
+						// offset.go:27
 						v77 := v64 < v76
 						v78 := v66
 						if v77 {
 							v78 = v65
 						}
-						// near.go:111
+						// offset.go:30
 						v79 := v76 - v78
-						// near.go:87
+						// spatial_rule.go:80
 						v80 := float32(v74 * v74)
 						v81 := float32(v79 * v79)
 						v82 := v80 + v81
-						// near.go:92
+						// spatial_rule.go:85
 						v83 := v82 <= v15
 						v84 := v67
 						if v83 {
@@ -790,7 +790,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						}
 						v67 = v84
 					}
-					// near.go:83
+					// spatial_rule.go:76
 					v88 := v67
 					v54 = v88
 				}
@@ -801,19 +801,19 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					v92 := v50
 					for v93, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v93 < len(hits); v93++ {
 						v94 := uint32(hits[v93])
-						// near.go:85
+						// spatial_rule.go:78
 						v95 := *shoalimpl.At[float32](m5.Base, int(v94))
-						// near.go:100
+						// offset.go:19
 						v96 := v95 - v90
-						// near.go:86
+						// spatial_rule.go:79
 						v97 := *shoalimpl.At[float32](m6.Base, int(v94))
-						// near.go:100
+						// offset.go:19
 						v98 := v97 - v91
-						// near.go:87
+						// spatial_rule.go:80
 						v99 := float32(v96 * v96)
 						v100 := float32(v98 * v98)
 						v101 := v99 + v100
-						// near.go:92
+						// spatial_rule.go:85
 						v102 := v101 <= v15
 						v103 := v92
 						if v102 {
@@ -825,7 +825,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						}
 						v92 = v103
 					}
-					// near.go:83
+					// spatial_rule.go:76
 					v107 := v92
 					v89 = v107
 				}

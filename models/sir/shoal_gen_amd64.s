@@ -1931,27 +1931,27 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 864(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 832(SI), Y14
 	VMULPS  832(SI), Y14, Y14
 	VMOVUPS Y14, 160(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 448(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
@@ -2109,7 +2109,7 @@ loop1:
 	VTESTPS   Y14, Y14
 	JEQ       arm3
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS   96(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -2157,7 +2157,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   608(SI), Y14
 	VSUBPS    Y1, Y14, Y0
 	VCMPPS    $0x01, 480(SI), Y0, Y0
@@ -2173,7 +2173,7 @@ resume1:
 	VANDNPS   256(SI), Y0, Y7
 	VANDPS    384(SI), Y0, Y8
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Y0
 	MOVQ    120(R8), R12
 	VMOVUPS Y1, Y13
@@ -2201,39 +2201,39 @@ resume1:
 	PCALIGN $0x20
 
 loop9:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y13, Y1, Y2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y2, Y12, Y1
 	VBLENDVPS Y1, Y11, Y10, Y1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y1, Y2, Y3
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y9, Y1, Y2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Y2, Y6, Y1
 	VBLENDVPS Y1, Y7, Y8, Y1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Y1, Y2, Y1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y3, Y3, Y2
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y2, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y5, Y1, Y2
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
@@ -2241,7 +2241,7 @@ loop9:
 	VSUBPS  Y0, Y14, Y1
 	VMULPS  Y1, Y4, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y1, Y2, Y1
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
@@ -2249,7 +2249,7 @@ loop9:
 	JNE    loop9
 
 rest8:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join5:
@@ -2286,32 +2286,32 @@ join5:
 	PCALIGN $0x20
 
 loop14:
-	// near.go:85: at.DX = ix.axes[0].offset(c.X, ix.At[0][c.Index], c.Seam)
+	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y6, Y1, Y2
 
-	// near.go:86: at.DY = ix.axes[1].offset(c.Y, ix.At[1][c.Index], c.Seam)
+	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
 	VBROADCASTSS (R13)(BX*4), Y1
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VSUBPS Y5, Y1, Y1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Y2, Y2, Y2
 	VMULPS Y1, Y1, Y1
 	VADDPS Y1, Y2, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Y4, Y1, Y2
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Y0, Y7, Y1
 	VMULPS Y1, Y3, Y1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDPS Y1, Y2, Y1
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
@@ -2319,7 +2319,7 @@ loop14:
 	JNE    loop14
 
 rest13:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join10:
@@ -2593,7 +2593,7 @@ arm3:
 	JMP join2
 
 arm6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	JMP    join5
 
@@ -2684,27 +2684,27 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// near.go:82: r2 := r * r
+	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
 	VMOVUPS 1536(SI), Z14
 	VMULPS  1536(SI), Z14, Z14
 	VMOVUPS Z14, 128(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
 
-	// near.go:106: limit, above, below = a.tooLow, 0, -a.size
+	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -2868,7 +2868,7 @@ loop1:
 	KORTESTW  K7, K7
 	JEQ       arm3
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	KMOVW   64(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -2911,7 +2911,7 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z2
 
-	// near.go:105: if a.lo-from < -a.half {
+	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS   1024(SI), Z14
 	VSUBPS    Z1, Z14, Z0
 	VCMPPS    $0x01, 768(SI), Z0, K1
@@ -2931,11 +2931,11 @@ resume1:
 	VMOVUPS   shoalConstants<>+192(SB), Z14
 	VBLENDMPS 576(SI), Z14, K1, Z8
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+1600(SB), Z1, Z1
 	VXORPS shoalConstants<>+1600(SB), Z2, Z2
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	MOVQ    120(R8), R12
 	VMOVUPS Z1, Z13
@@ -2964,47 +2964,47 @@ resume1:
 	PCALIGN $0x20
 
 loop9:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z13, Z2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z2, Z12, K1
 	VBLENDMPS Z11, Z10, K1, Z1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z1, Z2, Z3
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VADDPS.BCST (R13)(BX*4), Z9, Z2
 
-	// near.go:108: if d > limit {
+	// offset.go:27: if d > limit {
 	VCMPPS    $0x01, Z2, Z6, K1
 	VBLENDMPS Z7, Z8, K1, Z1
 
-	// near.go:111: d -= below
+	// offset.go:30: d -= below
 	VSUBPS Z1, Z2, Z1
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z3, Z3, Z2
 	VMULPS Z1, Z1, Z1
 	VADDPS Z1, Z2, Z1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z5, Z1, K1
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Z0, Z16, Z1
 	VMULPS Z1, Z4, Z1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop9
 
 rest8:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join5:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -3014,11 +3014,11 @@ join5:
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
 
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	VXORPS shoalConstants<>+1600(SB), Z1, Z1
 	VXORPS shoalConstants<>+1600(SB), Z0, Z2
 
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS (SI), Z0
 	MOVQ    120(R8), R12
 	VMOVUPS Z1, Z7
@@ -3044,31 +3044,31 @@ join5:
 	PCALIGN $0x20
 
 loop14:
-	// near.go:100: d := to - from
+	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z1
 	VADDPS.BCST (R13)(BX*4), Z6, Z2
 
-	// near.go:87: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
 	VMULPS Z1, Z1, Z3
 	VMULPS Z2, Z2, Z1
 	VADDPS Z1, Z3, Z1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VCMPPS $0x02, Z5, Z1, K1
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Z0, Z8, Z1
 	VMULPS Z1, Z4, Z1
 
-	// near.go:92: if at.D2 <= r2 && !visit(c.Index, at) {
+	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop14
 
 rest13:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join10:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -3341,7 +3341,7 @@ arm3:
 	JMP join2
 
 arm6:
-	// near.go:83: for c := range ix.candidates(x, y, z, r) {
+	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	JMP    join5
 

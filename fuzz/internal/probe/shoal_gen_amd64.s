@@ -215,12 +215,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  544(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 768(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS      608(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1952(SI)
@@ -231,12 +231,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1888(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  736(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1088(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS      992(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1856(SI)
@@ -247,7 +247,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1792(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 1984(SI), Y14
 	VPADDD  1184(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
@@ -255,12 +255,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VPADDD  896(SI), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1984(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1536(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1536(SI), Y14, Y14
 	VMOVUPS  Y14, 2016(SI)
@@ -268,12 +268,12 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VPCMPGTD 1536(SI), Y14, Y14
 	VMOVUPS  Y14, 1632(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1472(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1504(SI), Y14, Y14
 	VMOVUPS  Y14, 1568(SI)
@@ -302,7 +302,7 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 1376(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  832(SI), Y14
 	VPMAXUD  608(SI), Y14, Y0
 	VMOVUPS  832(SI), Y14
@@ -316,50 +316,50 @@ loop1:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS  Y14, 1344(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VMOVUPS 1312(SI), Y14
 	VANDPS  1344(SI), Y14, Y8
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 1440(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS Y9, Y8, Y7
 	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 768(SI), Y14
 	VORPS   1312(SI), Y14, Y5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 832(SI), Y14
 	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -380,46 +380,46 @@ loop1:
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y5, 832(SI), Y2, Y5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1088(SI), Y14
 	VORPS   1344(SI), Y14, Y6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 736(SI), Y14
 	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 960(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -440,14 +440,14 @@ join4:
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 960(SI), Y2, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -455,23 +455,23 @@ join6:
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y3
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y8, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y1
 	VMOVUPS   960(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 608(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
 	VANDNPS      Y3, Y8, Y0
 	VBLENDVPS    Y0, 1760(SI), Y1, Y2
 	VPMAXUD      1152(SI), Y2, Y0
@@ -568,43 +568,43 @@ apart10:
 	VMOVUPS   Y14, 1600(SI)
 
 gathered11:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VTESTPS Y7, Y7
 	JEQ     arm13
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 768(SI), Y14
 	VORPS   1312(SI), Y14, Y5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 832(SI), Y14
 	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -625,46 +625,46 @@ gathered11:
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join14:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y5, 832(SI), Y2, Y5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1088(SI), Y14
 	VORPS   1344(SI), Y14, Y6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 736(SI), Y14
 	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 960(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -685,14 +685,14 @@ join14:
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join16:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 960(SI), Y2, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -700,27 +700,27 @@ join16:
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y3
 
 join12:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y8, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y1
 	VMOVUPS   960(SI), Y14
 	VBLENDVPS Y0, Y2, Y14, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 608(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y1
 
-	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
+	// grid_rule.go:42: return in.port.list.readable.has(in.port.list.cell(false, x, y, 0))
 	VANDNPS   Y3, Y8, Y0
 	VBLENDVPS Y0, 1760(SI), Y1, Y3
 
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
 	VPMAXUD      2048(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
@@ -776,57 +776,57 @@ gathered19:
 	VTESTPS  Y14, Y14
 	JEQ      arm21
 
-	// grid_rule.go:122: if r < 0 {
+	// grid_rule.go:128: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 800(SI), Y14, Y0
 	VANDPS   1248(SI), Y0, Y14
 	VMOVUPS  Y14, 1024(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1024(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS 1248(SI), Y8, Y14
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm23
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 768(SI), Y14
 	VORPS   1312(SI), Y14, Y9
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y9, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 832(SI), Y14
 	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm25
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -847,46 +847,46 @@ gathered19:
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y5, Y0, Y5
 
 join24:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y9, 832(SI), Y5, Y8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1088(SI), Y14
 	VORPS   1344(SI), Y14, Y7
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y7, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 736(SI), Y14
 	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 960(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm27
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -907,14 +907,14 @@ join24:
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join26:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -922,17 +922,17 @@ join26:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 672(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -943,15 +943,15 @@ join26:
 	VMOVUPS   Y14, 1120(SI)
 
 join22:
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS  800(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1984(SI), Y14
 	VPMINSD 800(SI), Y14, Y0
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 704(SI)
@@ -968,16 +968,16 @@ join22:
 	VTESTPS   Y14, Y14
 	JEQ       arm29
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1472(SI), Y14
 	VPMINSD 800(SI), Y14, Y0
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 640(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   640(SI), Y14, Y14
 	VMOVUPS  Y14, 864(SI)
@@ -985,7 +985,7 @@ join22:
 	VPCMPGTD 640(SI), Y14, Y14
 	VMOVUPS  Y14, 416(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 1280(SI), Y11
@@ -997,7 +997,7 @@ join22:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop30:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   1120(SI), Y11, Y1
 	VPADDD   1184(SI), Y11, Y0
 	VMOVUPS  928(SI), Y14
@@ -1006,43 +1006,43 @@ loop30:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 512(SI), Y14
 	VANDPS  64(SI), Y14, Y14
 	VMOVUPS Y14, 352(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 320(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 608(SI), Y4, Y14
 	VMOVUPS Y14, 448(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 416(SI), Y14
 	VANDNPS 352(SI), Y14, Y3
 	VTESTPS Y3, Y3
@@ -1052,7 +1052,7 @@ loop30:
 	VPMULLD shoalConstants<>+512(SB), Y11, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS 864(SI), Y1
 	VMOVUPS Y13, Y4
@@ -1066,20 +1066,20 @@ loop30:
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   288(SI), Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 	VORPS    256(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 128(SI), Y14
 	VANDNPS 96(SI), Y14, Y9
 	VTESTPS Y9, Y9
 	JEQ     arm35
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   480(SI), Y1, Y3
 	VPADDD   896(SI), Y1, Y0
 	VMOVUPS  576(SI), Y14
@@ -1088,30 +1088,30 @@ loop33:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y8
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y3, Y14, Y10
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 544(SI), Y3, Y7
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y10, Y7, Y0, Y0
 	VORPS     768(SI), Y12, Y7
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y10
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -1221,11 +1221,11 @@ gathered41:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join36:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -1250,7 +1250,7 @@ join31:
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y11, Y11
 	VPCMPGTD  704(SI), Y11, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -1277,49 +1277,49 @@ join28:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1696(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1024(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm43
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 768(SI), Y14
 	VORPS   1312(SI), Y14, Y9
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y9, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 832(SI), Y14
 	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm45
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1340,46 +1340,46 @@ join28:
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y5, Y0, Y5
 
 join44:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y9, 832(SI), Y5, Y8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1088(SI), Y14
 	VORPS   1344(SI), Y14, Y7
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y7, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 736(SI), Y14
 	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 960(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm47
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1400,14 +1400,14 @@ join44:
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join46:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -1415,17 +1415,17 @@ join46:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 672(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -1436,7 +1436,7 @@ join46:
 	VMOVUPS   Y14, 640(SI)
 
 join42:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm49
@@ -1451,7 +1451,7 @@ join42:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop50:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   640(SI), Y9, Y1
 	VPADDD   1184(SI), Y9, Y0
 	VMOVUPS  928(SI), Y14
@@ -1460,59 +1460,59 @@ loop50:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 512(SI), Y14
 	VANDPS  64(SI), Y14, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 320(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 608(SI), Y4, Y14
 	VMOVUPS Y14, 448(SI)
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y9, Y14, Y0
 	VPMAXSD Y0, Y9, Y0
 	VMOVUPS 800(SI), Y14
 	VPSUBD  Y0, Y14, Y0
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VPMINSD 1472(SI), Y0, Y1
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y7, Y14, Y1
 	VPCMPGTD Y7, Y1, Y14
@@ -1526,7 +1526,7 @@ loop50:
 	VPMULLD shoalConstants<>+512(SB), Y9, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
@@ -1538,20 +1538,20 @@ loop50:
 	PCALIGN $0x20
 
 loop53:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   288(SI), Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 	VORPS    256(SI), Y1, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 128(SI), Y14
 	VANDNPS 96(SI), Y14, Y10
 	VTESTPS Y10, Y10
 	JEQ     arm55
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   480(SI), Y1, Y3
 	VPADDD   896(SI), Y1, Y0
 	VMOVUPS  576(SI), Y14
@@ -1560,30 +1560,30 @@ loop53:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y8
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y3, Y14, Y11
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 544(SI), Y3, Y7
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y11, Y7, Y0, Y0
 	VORPS     768(SI), Y12, Y7
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y11
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -1693,11 +1693,11 @@ gathered61:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join56:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -1722,7 +1722,7 @@ join51:
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  704(SI), Y9, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -1749,44 +1749,44 @@ join48:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1408(SI)
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 672(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm63
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 768(SI), Y14
 	VORPS   1312(SI), Y14, Y9
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y9, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 832(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 544(SI), Y14
 	VPADDD  832(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 832(SI), Y14
 	VPSUBD  544(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm65
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1807,46 +1807,46 @@ join48:
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y5, Y0, Y5
 
 join64:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y9, 832(SI), Y5, Y8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1088(SI), Y14
 	VORPS   1344(SI), Y14, Y7
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 672(SI), Y7, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 960(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 736(SI), Y14
 	VPADDD  960(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 960(SI), Y14
 	VPSUBD  736(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y6
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y6, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm67
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1867,14 +1867,14 @@ join64:
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
 join66:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -1882,17 +1882,17 @@ join66:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 672(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -1903,7 +1903,7 @@ join66:
 	VMOVUPS   Y14, 960(SI)
 
 join62:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 1632(SI), Y14
 	VANDNPS 1248(SI), Y14, Y14
 	VMOVUPS Y14, 1120(SI)
@@ -1933,7 +1933,7 @@ join62:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop70:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  960(SI), Y14
 	VPADDD   192(SI), Y14, Y1
 	VMOVUPS  1184(SI), Y14
@@ -1944,43 +1944,43 @@ loop70:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  992(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 1120(SI), Y14
 	VANDPS  288(SI), Y14, Y14
 	VMOVUPS Y14, 864(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 736(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 736(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 800(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 608(SI), Y4, Y14
 	VMOVUPS Y14, 1024(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 1056(SI), Y14
 	VANDNPS 864(SI), Y14, Y3
 	VTESTPS Y3, Y3
@@ -2004,14 +2004,14 @@ loop70:
 	PCALIGN $0x20
 
 loop73:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   704(SI), Y1, Y14
 	VMOVUPS  Y14, 320(SI)
 	VORPS    672(SI), Y2, Y0
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 256(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 256(SI), Y14
 	VANDNPS 320(SI), Y14, Y14
 	VMOVUPS Y14, 64(SI)
@@ -2019,7 +2019,7 @@ loop73:
 	VTESTPS Y14, Y14
 	JEQ     arm75
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   832(SI), Y2, Y3
 	VPADDD   896(SI), Y2, Y0
 	VMOVUPS  576(SI), Y14
@@ -2029,33 +2029,33 @@ loop73:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  608(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y7
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y7, Y14
 	VMOVUPS Y14, 224(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y3, Y14, Y14
 	VMOVUPS  Y14, 32(SI)
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 544(SI), Y3, Y4
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 544(SI), Y3, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y0
 	VMOVUPS   768(SI), Y14
 	VORPS     96(SI), Y14, Y4
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y7, Y3, Y0, Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   96(SI), Y14
@@ -2162,7 +2162,7 @@ apart80:
 	VPMOVZXBD X0, Y3
 
 gathered81:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS   32(SI), Y14
 	VANDNPS   96(SI), Y14, Y0
 	VBLENDVPS Y0, Y4, Y6, Y14
@@ -2179,7 +2179,7 @@ join76:
 	VMOVUPS 96(SI), Y5
 
 join74:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   256(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VORPS     256(SI), Y0, Y0
@@ -2219,7 +2219,7 @@ join71:
 	VMOVUPS   Y14, 128(SI)
 	VORPS     1056(SI), Y0, Y0
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   192(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 192(SI)
@@ -2269,7 +2269,7 @@ join68:
 	VANDPS  Y1, Y0, Y1
 	VANDPS  Y2, Y0, Y2
 
-	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
+	// grid_rule.go:83: g.plane(shape, x, y, 0, r, true)(yield)
 	VMOVUPS   1632(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
@@ -2286,7 +2286,7 @@ join68:
 	VANDNPS   Y2, Y14, Y2
 
 join20:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         168(R8), AX
 	VMOVUPS      1216(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -2326,7 +2326,7 @@ paused95:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2338,7 +2338,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
@@ -2346,14 +2346,14 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
@@ -2361,14 +2361,14 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -2376,7 +2376,7 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS 960(SI), Y14
@@ -2384,21 +2384,21 @@ arm23:
 	JMP     join22
 
 arm25:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1664(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join31
@@ -2407,12 +2407,12 @@ arm35:
 	JMP join34
 
 arm37:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join36
 
 arm43:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS 960(SI), Y14
@@ -2420,21 +2420,21 @@ arm43:
 	JMP     join42
 
 arm45:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
 	JMP join46
 
 arm49:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1280(SI)
 	JMP     join48
 
 arm52:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join51
@@ -2443,23 +2443,23 @@ arm55:
 	JMP join54
 
 arm57:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join56
 
 arm63:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
 	JMP join66
 
 arm69:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -2469,7 +2469,7 @@ arm69:
 	JMP    join68
 
 arm72:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
 	VXORPS X13, X13, X13
@@ -2489,7 +2489,7 @@ arm75:
 	JMP     join74
 
 arm77:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 32(SI)
 	VMOVUPS Y6, 64(SI)
@@ -2685,11 +2685,11 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z27
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
 	KMOVW  K7, 704(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z21, K7
 	KMOVW         K7, 2752(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2700,11 +2700,11 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2624(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z25, K7
 	KMOVW  K7, 1024(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z30, K7
 	KMOVW         K7, 2560(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2715,18 +2715,18 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2432(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 2816(SI), Z14
 	VPADDD  1216(SI), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 	VPADDD  1792(SI), Z27, Z28
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2816(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1920(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  1920(SI), Z14, Z14
 	VMOVUPS Z14, 2880(SI)
@@ -2734,12 +2734,12 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VPCMPD  $0x01, 2880(SI), Z14, K7
 	KMOVW   K7, 2112(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1792(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1856(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  1856(SI), Z14, Z14
 	VMOVUPS Z14, 1984(SI)
@@ -2767,13 +2767,13 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 1600(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z26, K7
 	KMOVW   K7, 1472(SI)
 	VPCMPUD $0x01, Z30, Z29, K7
 	KMOVW   K7, 1536(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 1536(SI), K7
 	KMOVW 1472(SI), K0
 	KANDW K7, K0, K6
@@ -2781,41 +2781,41 @@ loop1:
 	KXORW K7, K6, K7
 	KMOVW K7, 1728(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW    64(SI), K7
 	KANDNW   K7, K6, K5
 	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1472(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z26, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z26, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -2837,42 +2837,42 @@ loop1:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z26, Z3, K4, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1536(SI), K7
 	KMOVW 1024(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z29, Z25, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z29, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -2894,33 +2894,33 @@ join4:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K6, K1
 	VBLENDMPS Z4, Z26, K1, Z1
 	VBLENDMPS Z0, Z29, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.list.cells[in.list.cell(false, x, y, 0)] }
+	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
 	KANDNW       K2, K6, K1
 	VBLENDMPS    2368(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, 1152(SI), Z2, K2
@@ -3055,39 +3055,39 @@ apart10:
 	VMOVUPS   Z14, 2048(SI)
 
 gathered11:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KORTESTW K5, K5
 	JEQ      arm13
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1472(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z26, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z26, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm15
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3109,42 +3109,42 @@ gathered11:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join14:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z26, Z3, K4, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1536(SI), K7
 	KMOVW 1024(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z29, Z25, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z29, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3166,37 +3166,37 @@ join14:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join16:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join12:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K6, K1
 	VBLENDMPS Z4, Z26, K1, Z1
 	VBLENDMPS Z0, Z29, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z21, Z0
 	VPADDD  Z0, Z1, Z0
 
-	// grid_rule.go:39: func (in *GridIn2D[M]) Has(x, y int32) bool { return in.list.has(in.list.cell(false, x, y, 0)) }
+	// grid_rule.go:42: return in.port.list.readable.has(in.port.list.cell(false, x, y, 0))
 	KANDNW    K2, K6, K1
 	VBLENDMPS 2368(SI), Z0, K1, Z2
 
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
 	VPCMPUD      $0x01, 2944(SI), Z0, K2
 	KMOVW        64(SI), K7
@@ -3271,18 +3271,18 @@ gathered19:
 	KORTESTW K7, K7
 	JEQ      arm21
 
-	// grid_rule.go:122: if r < 0 {
+	// grid_rule.go:128: if r < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z24, K1
 	KMOVW  1344(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 1088(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    1344(SI), K7
 	KANDNW   K7, K6, K7
 	KMOVW    K7, 832(SI)
@@ -3290,36 +3290,36 @@ gathered19:
 	KORTESTW K7, K7
 	JEQ      arm23
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1472(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z26, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z26, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm25
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3341,43 +3341,43 @@ gathered19:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join24:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1536(SI), K7
 	KMOVW 1024(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z29, Z25, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z29, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm27
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3399,29 +3399,29 @@ join24:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join26:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z19
@@ -3430,11 +3430,11 @@ join26:
 	VBLENDMPS Z3, Z29, K1, Z31
 
 join22:
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z24, Z14, K1
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS  Z24, Z22
 	VPMINSD  2816(SI), Z22, K1, Z22
 	VMOVUPS  shoalConstants<>+0(SB), Z14
@@ -3450,17 +3450,17 @@ join22:
 	KORTESTW K7, K7
 	JEQ      arm29
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VMOVUPS Z24, Z16
 	VPMINSD 1792(SI), Z16, K1, Z16
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z16, Z14, Z23
 	VPCMPD  $0x01, Z23, Z16, K7
 	KMOVW   K7, 640(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS 1408(SI), Z6
@@ -3471,16 +3471,16 @@ join22:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop30:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z6, Z31, Z1
 	VPADDD  1216(SI), Z6, Z0
 	VMOVUPS 1280(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 192(SI), K7
@@ -3488,31 +3488,31 @@ loop30:
 	KANDW K7, K0, K7
 	KMOVW K7, 576(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 512(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z21, Z18
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    576(SI), K7
 	KMOVW    640(SI), K0
 	KANDNW   K7, K0, K2
@@ -3522,7 +3522,7 @@ loop30:
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z17
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z23, Z1
 	VMOVUPS Z7, Z2
@@ -3537,7 +3537,7 @@ loop30:
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  448(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
@@ -3545,43 +3545,43 @@ loop33:
 	VPCMPD $0x00, Z12, Z0, K7
 	KMOVW  K7, 320(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    256(SI), K7
 	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm35
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z1, Z19, Z3
 	VPADDD  Z1, Z27, Z0
 	VPCMPUD $0x01, Z0, Z28, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z3, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z12, Z3, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z3, Z20, Z5
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z3, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -3726,11 +3726,11 @@ gathered41:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join36:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -3756,7 +3756,7 @@ join31:
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
@@ -3784,46 +3784,46 @@ join28:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 2240(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	KMOVW    1088(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    832(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm43
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1472(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z26, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z26, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm45
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3845,43 +3845,43 @@ join28:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join44:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1536(SI), K7
 	KMOVW 1024(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z29, Z25, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z29, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm47
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3903,29 +3903,29 @@ join44:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join46:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z18
@@ -3934,7 +3934,7 @@ join46:
 	VBLENDMPS Z3, Z29, K1, Z19
 
 join42:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm49
@@ -3948,16 +3948,16 @@ join42:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop50:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z6, Z19, Z1
 	VPADDD  1216(SI), Z6, Z0
 	VMOVUPS 1280(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 192(SI), K7
@@ -3965,44 +3965,44 @@ loop50:
 	KANDW K7, K0, K7
 	KMOVW K7, 640(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 512(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z21, Z17
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z6, Z14, Z0
 	VPMAXSD Z0, Z6, Z0
 	VPSUBD  Z0, Z24, Z0
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z0, Z14, K1
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VPMINSD 1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z0, Z14, Z1
 	VPCMPD   $0x01, Z1, Z0, K7
@@ -4016,7 +4016,7 @@ loop50:
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z16
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
@@ -4030,7 +4030,7 @@ loop50:
 	PCALIGN $0x20
 
 loop53:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  448(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
@@ -4038,43 +4038,43 @@ loop53:
 	VPCMPD $0x00, Z12, Z0, K7
 	KMOVW  K7, 320(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    256(SI), K7
 	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm55
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z1, Z18, Z3
 	VPADDD  Z1, Z27, Z0
 	VPCMPUD $0x01, Z0, Z28, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z3, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z12, Z3, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z3, Z20, Z5
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z3, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -4219,11 +4219,11 @@ gathered61:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join56:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -4249,7 +4249,7 @@ join51:
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
@@ -4277,41 +4277,41 @@ join48:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 1664(SI)
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    832(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm63
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1472(SI), K7
 	KMOVW 704(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z26, Z20, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z26, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm65
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4333,43 +4333,43 @@ join48:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join64:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z26, Z4, K5, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 1536(SI), K7
 	KMOVW 1024(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  832(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z29, Z25, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z29, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm67
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4391,29 +4391,29 @@ join64:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join66:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z5, K2
 	VPCMPUD $0x01, Z30, Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  832(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z26
@@ -4422,7 +4422,7 @@ join66:
 	VBLENDMPS Z3, Z29, K1, Z29
 
 join62:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    1344(SI), K7
 	KMOVW    2112(SI), K0
 	KANDNW   K7, K0, K7
@@ -4446,16 +4446,16 @@ join62:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop70:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z12, Z29, Z1
 	VPADDD  1216(SI), Z12, Z0
 	VMOVUPS 1280(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z30, Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 320(SI), K7
@@ -4463,32 +4463,32 @@ loop70:
 	KANDW K7, K0, K7
 	KMOVW K7, 768(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z1, Z25, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z25, Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 640(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD Z0, Z21, Z14
 	VMOVUPS Z14, 832(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    768(SI), K7
 	KMOVW    896(SI), K0
 	KANDNW   K7, K0, K3
@@ -4513,7 +4513,7 @@ loop70:
 	PCALIGN  $0x20
 
 loop73:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  576(SI), K7
 	KANDW  K2, K7, K7
 	KMOVW  K7, 384(SI)
@@ -4521,44 +4521,44 @@ loop73:
 	VPCMPD $0x00, Z24, Z0, K7
 	KMOVW  K7, 256(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    384(SI), K7
 	KMOVW    256(SI), K0
 	KANDNW   K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm75
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z1, Z26, Z2
 	VPADDD  Z1, Z27, Z0
 	VPCMPUD $0x01, Z0, Z28, K7
 	KMOVW   K7, 128(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z21, Z2, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 192(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z24, Z2, K3
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z2, Z20, Z3
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z20, Z2, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z3, Z0, K3, Z0
 	KMOVW     128(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K7
 	KMOVW     K7, 64(SI)
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z2, Z0, K1, Z0
 	KMOVW     128(SI), K7
 	KANDNW    K1, K7, K3
@@ -4697,7 +4697,7 @@ apart80:
 	VPMOVZXBD X0, Z0
 
 gathered81:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW     64(SI), K7
 	KANDNW    K7, K3, K1
 	VBLENDMPS Z3, Z5, K1, Z2
@@ -4713,7 +4713,7 @@ join76:
 	VMOVUPS Z0, Z4
 
 join74:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     256(SI), K7
 	KANDNW    K1, K7, K1
 	KMOVW     256(SI), K7
@@ -4757,7 +4757,7 @@ join71:
 	KMOVW     896(SI), K7
 	KORW      K1, K7, K1
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z12, Z12
 	VMOVUPS   1920(SI), Z14
 	VPCMPD    $0x01, Z12, Z14, K3
@@ -4801,7 +4801,7 @@ join68:
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z19, Z14, K1, Z1
 
-	// grid_rule.go:77: g.plane(shape, x, y, 0, r, true)(yield)
+	// grid_rule.go:83: g.plane(shape, x, y, 0, r, true)(yield)
 	KMOVW     2112(SI), K7
 	KANDNW    K2, K7, K1
 	VBLENDMPS Z16, Z0, K1, Z0
@@ -4822,7 +4822,7 @@ join68:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join20:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      168(R8), AX
 	VMOVUPS   960(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -4857,7 +4857,7 @@ paused95:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4869,7 +4869,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -4877,14 +4877,14 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -4892,14 +4892,14 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -4907,27 +4907,27 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS Z26, Z19
 	VMOVUPS Z29, Z31
 	JMP     join22
 
 arm25:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 2176(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join31
@@ -4936,32 +4936,32 @@ arm35:
 	JMP join34
 
 arm37:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join36
 
 arm43:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS Z26, Z18
 	VMOVUPS Z29, Z19
 	JMP     join42
 
 arm45:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
 	JMP join46
 
 arm49:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 1408(SI)
 	JMP     join48
 
 arm52:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join51
@@ -4970,23 +4970,23 @@ arm55:
 	JMP join54
 
 arm57:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join56
 
 arm63:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
 	JMP join66
 
 arm69:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X18, X18, X18
 	VXORPS X19, X19, X19
@@ -4996,7 +4996,7 @@ arm69:
 	JMP    join68
 
 arm72:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K6
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
@@ -5015,7 +5015,7 @@ arm75:
 	JMP    join74
 
 arm77:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW   shoalConstants<>+0(SB), K3
 	VMOVUPS Z5, Z2
 	VMOVUPS Z4, Z0
@@ -5614,12 +5614,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 1440(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  1920(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 2208(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS      2048(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 3040(SI)
@@ -5630,12 +5630,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2976(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  896(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1376(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS      1120(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2944(SI)
@@ -5646,12 +5646,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2880(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS  1344(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1664(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS      1536(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2848(SI)
@@ -5662,7 +5662,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2784(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 3072(SI), Y14
 	VPADDD  2272(SI), Y14, Y14
 	VMOVUPS Y14, 1952(SI)
@@ -5673,12 +5673,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VPADDD  1440(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 3072(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 2464(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2464(SI), Y14, Y14
 	VMOVUPS  Y14, 3104(SI)
@@ -5686,12 +5686,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VPCMPGTD 2464(SI), Y14, Y14
 	VMOVUPS  Y14, 2592(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2432(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 2144(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2144(SI), Y14, Y14
 	VMOVUPS  Y14, 2496(SI)
@@ -5699,12 +5699,12 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VPCMPGTD 2144(SI), Y14, Y14
 	VMOVUPS  Y14, 2304(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2080(SI), Y14
 	VPMINSD shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 2112(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2112(SI), Y14, Y14
 	VMOVUPS  Y14, 2176(SI)
@@ -5736,7 +5736,7 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 2400(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1728(SI), Y14
 	VPMAXUD  1120(SI), Y14, Y0
 	VMOVUPS  1728(SI), Y14
@@ -5750,11 +5750,11 @@ loop1:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS  Y14, 1856(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VMOVUPS 1824(SI), Y14
 	VANDPS  1856(SI), Y14, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS  1984(SI), Y14
 	VPMAXUD  2048(SI), Y14, Y0
 	VMOVUPS  1984(SI), Y14
@@ -5762,49 +5762,49 @@ loop1:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS  Y14, 1696(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS  1696(SI), Y1, Y9
 	VXORPS  shoalConstants<>+256(SB), Y9, Y14
 	VMOVUPS Y14, 1632(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS Y10, Y9, Y7
 	VTESTPS Y7, Y7
 	JEQ     arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2208(SI), Y14
 	VORPS   1696(SI), Y14, Y5
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1920(SI), Y14
 	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1984(SI), Y14
 	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5825,46 +5825,46 @@ loop1:
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y5, 1984(SI), Y2, Y8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1376(SI), Y14
 	VORPS   1824(SI), Y14, Y5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1728(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 896(SI), Y14
 	VPADDD  1728(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1728(SI), Y14
 	VPSUBD  896(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5885,46 +5885,46 @@ join4:
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y5, 1728(SI), Y2, Y5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1664(SI), Y14
 	VORPS   1856(SI), Y14, Y6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1344(SI), Y14
 	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1888(SI), Y14
 	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm9
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5945,14 +5945,14 @@ join6:
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join8:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 1888(SI), Y2, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -5960,20 +5960,20 @@ join8:
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y4
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y9, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y2
@@ -5982,13 +5982,13 @@ join2:
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y0, Y8, Y14, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1536(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
-	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
 	VANDNPS      Y4, Y9, Y0
 	VBLENDVPS    Y0, 2720(SI), Y1, Y2
 	VPMAXUD      1760(SI), Y2, Y0
@@ -6085,43 +6085,43 @@ apart12:
 	VMOVUPS   Y14, 2624(SI)
 
 gathered13:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VTESTPS Y7, Y7
 	JEQ     arm15
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2208(SI), Y14
 	VORPS   1696(SI), Y14, Y5
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1920(SI), Y14
 	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1984(SI), Y14
 	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6142,46 +6142,46 @@ gathered13:
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join16:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y5, 1984(SI), Y2, Y8
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1376(SI), Y14
 	VORPS   1824(SI), Y14, Y5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y5, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1728(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 896(SI), Y14
 	VPADDD  1728(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1728(SI), Y14
 	VPSUBD  896(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm19
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6202,46 +6202,46 @@ join16:
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join18:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y5, 1728(SI), Y2, Y5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1664(SI), Y14
 	VORPS   1856(SI), Y14, Y6
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS Y7, Y6, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1344(SI), Y14
 	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1888(SI), Y14
 	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm21
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6262,14 +6262,14 @@ join18:
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y2, Y0, Y2
 
 join20:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 1888(SI), Y2, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y5, Y0
 	VPCMPEQD Y0, Y5, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y1
@@ -6277,20 +6277,20 @@ join20:
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y8, Y0
 	VPCMPEQD Y0, Y8, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 	VXORPS shoalConstants<>+256(SB), Y0, Y4
 
 join14:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   Y0, Y9, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y2
@@ -6299,17 +6299,17 @@ join14:
 	VMOVUPS   1984(SI), Y14
 	VBLENDVPS Y0, Y8, Y14, Y0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1536(SI), Y0, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD 1120(SI), Y0, Y0
 	VPADDD  Y0, Y2, Y1
 
-	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
+	// grid_rule.go:47: return in.port.list.readable.has(in.port.list.cell(true, x, y, z))
 	VANDNPS   Y4, Y9, Y0
 	VBLENDVPS Y0, 2720(SI), Y1, Y3
 
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Y3, Y2
 	VPMAXUD      3136(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
@@ -6365,57 +6365,57 @@ gathered23:
 	VTESTPS  Y14, Y14
 	JEQ      arm25
 
-	// grid_rule.go:122: if r < 0 {
+	// grid_rule.go:128: if r < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1216(SI), Y14, Y0
 	VANDPS   1504(SI), Y0, Y14
 	VMOVUPS  Y14, 1312(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1312(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS 1504(SI), Y9, Y14
 	VMOVUPS Y14, 1184(SI)
 	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm27
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2208(SI), Y14
 	VORPS   1696(SI), Y14, Y12
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS 1184(SI), Y12, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1920(SI), Y14
 	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1984(SI), Y14
 	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm29
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6436,46 +6436,46 @@ gathered23:
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
 join28:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y12, 1984(SI), Y7, Y11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1376(SI), Y14
 	VORPS   1824(SI), Y14, Y10
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y10, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1728(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 896(SI), Y14
 	VPADDD  1728(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1728(SI), Y14
 	VPSUBD  896(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm31
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6496,46 +6496,46 @@ join28:
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y6, Y0, Y6
 
 join30:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, 1728(SI), Y6, Y9
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1664(SI), Y14
 	VORPS   1856(SI), Y14, Y8
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y8, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1344(SI), Y14
 	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1888(SI), Y14
 	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm33
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6556,14 +6556,14 @@ join30:
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y3, Y0, Y3
 
 join32:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -6571,25 +6571,25 @@ join32:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y11, Y0
 	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 1184(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -6604,15 +6604,15 @@ join32:
 	VMOVUPS   Y14, 1408(SI)
 
 join26:
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS  1216(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 3072(SI), Y14
 	VPMINSD 1216(SI), Y14, Y0
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 1248(SI)
@@ -6629,11 +6629,11 @@ join26:
 	VTESTPS   Y14, Y14
 	JEQ       arm35
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2432(SI), Y14
 	VPMINSD 1216(SI), Y14, Y0
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 864(SI)
@@ -6644,16 +6644,16 @@ join26:
 	VPCMPGTD  864(SI), Y14, Y14
 	VMOVUPS   Y14, 1088(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2080(SI), Y14
 	VPMINSD 1216(SI), Y14, Y0
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 832(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   832(SI), Y14, Y14
 	VMOVUPS  Y14, 960(SI)
@@ -6661,7 +6661,7 @@ join26:
 	VPCMPGTD 832(SI), Y14, Y14
 	VMOVUPS  Y14, 640(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 288(SI)
 	VMOVUPS 1568(SI), Y14
@@ -6675,7 +6675,7 @@ join26:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop36:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1408(SI), Y14
 	VPADDD   224(SI), Y14, Y1
 	VMOVUPS  2272(SI), Y14
@@ -6686,48 +6686,48 @@ loop36:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 1152(SI), Y14
 	VANDPS  288(SI), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1024(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 1056(SI), Y14
 	VANDPS  1024(SI), Y14, Y0
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS  224(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 800(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 1088(SI), Y14
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 704(SI)
@@ -6735,7 +6735,7 @@ loop36:
 	VTESTPS Y14, Y14
 	JEQ     arm38
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1536(SI), Y4, Y14
 	VMOVUPS Y14, 768(SI)
 
@@ -6744,7 +6744,7 @@ loop36:
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
 	VMOVUPS Y14, 736(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 1280(SI), Y11
@@ -6756,7 +6756,7 @@ loop36:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop39:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   992(SI), Y11, Y1
 	VPADDD   1792(SI), Y11, Y0
 	VMOVUPS  1472(SI), Y14
@@ -6765,44 +6765,44 @@ loop39:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 704(SI), Y14
 	VANDPS  64(SI), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1344(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1344(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 512(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  768(SI), Y4, Y0
 	VPMULLD 1120(SI), Y0, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 640(SI), Y14
 	VANDNPS 544(SI), Y14, Y3
 	VTESTPS Y3, Y3
@@ -6812,7 +6812,7 @@ loop39:
 	VPMULLD shoalConstants<>+512(SB), Y11, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS 960(SI), Y1
 	VMOVUPS Y13, Y4
@@ -6828,7 +6828,7 @@ loop39:
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   416(SI), Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 	VORPS    384(SI), Y1, Y0
@@ -6836,13 +6836,13 @@ loop42:
 	VANDPS   352(SI), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 128(SI), Y14
 	VANDNPS 96(SI), Y14, Y9
 	VTESTPS Y9, Y9
 	JEQ     arm44
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   672(SI), Y1, Y3
 	VPADDD   1440(SI), Y1, Y0
 	VMOVUPS  928(SI), Y14
@@ -6851,30 +6851,30 @@ loop42:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y8
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y3, Y14, Y10
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 896(SI), Y3, Y7
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 896(SI), Y3, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y10, Y7, Y0, Y0
 	VORPS     1376(SI), Y12, Y7
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y10
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -6985,11 +6985,11 @@ gathered50:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join45:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -7014,7 +7014,7 @@ join40:
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y11, Y11
 	VPCMPGTD  864(SI), Y11, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -7039,7 +7039,7 @@ join37:
 	VMOVUPS 1088(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS    1024(SI), Y0, Y0
 	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
@@ -7073,49 +7073,49 @@ join34:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2688(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	VMOVUPS 1312(SI), Y14
 	VTESTPS Y14, Y14
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm52
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2208(SI), Y14
 	VORPS   1696(SI), Y14, Y12
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS 1184(SI), Y12, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1920(SI), Y14
 	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1984(SI), Y14
 	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm54
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7136,46 +7136,46 @@ join34:
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
 join53:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y12, 1984(SI), Y7, Y11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1376(SI), Y14
 	VORPS   1824(SI), Y14, Y10
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y10, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1728(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 896(SI), Y14
 	VPADDD  1728(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1728(SI), Y14
 	VPSUBD  896(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm56
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7196,46 +7196,46 @@ join53:
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y6, Y0, Y6
 
 join55:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, 1728(SI), Y6, Y9
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1664(SI), Y14
 	VORPS   1856(SI), Y14, Y8
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y8, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1344(SI), Y14
 	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1888(SI), Y14
 	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm58
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7256,14 +7256,14 @@ join55:
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y3, Y0, Y3
 
 join57:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -7271,25 +7271,25 @@ join57:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y11, Y0
 	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 1184(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -7304,7 +7304,7 @@ join57:
 	VMOVUPS   Y14, 1088(SI)
 
 join51:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 1152(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm60
@@ -7321,7 +7321,7 @@ join51:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop61:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1088(SI), Y14
 	VPADDD   224(SI), Y14, Y1
 	VMOVUPS  2272(SI), Y14
@@ -7332,43 +7332,43 @@ loop61:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 1152(SI), Y14
 	VANDPS  288(SI), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1024(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 1056(SI), Y14
 	VANDPS  1024(SI), Y14, Y2
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  224(SI), Y14, Y0
 	VPMAXSD 224(SI), Y0, Y0
@@ -7376,20 +7376,20 @@ loop61:
 	VPSUBD  Y0, Y14, Y14
 	VMOVUPS Y14, 672(SI)
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS  224(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 864(SI)
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS  672(SI), Y14
 	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2432(SI), Y14
 	VPMINSD 672(SI), Y14, Y0
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   672(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 768(SI)
@@ -7404,7 +7404,7 @@ loop61:
 	VTESTPS   Y14, Y14
 	JEQ       arm63
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1536(SI), Y4, Y14
 	VMOVUPS Y14, 832(SI)
 
@@ -7413,7 +7413,7 @@ loop61:
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
 	VMOVUPS Y14, 800(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 256(SI), Y13
@@ -7424,7 +7424,7 @@ loop61:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop64:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   960(SI), Y9, Y1
 	VPADDD   1792(SI), Y9, Y0
 	VMOVUPS  1472(SI), Y14
@@ -7433,60 +7433,60 @@ loop64:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 736(SI), Y14
 	VANDPS  64(SI), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1344(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1344(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 512(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  832(SI), Y4, Y0
 	VPMULLD 1120(SI), Y0, Y14
 	VMOVUPS Y14, 640(SI)
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VPSUBD  Y9, Y14, Y0
 	VPMAXSD Y0, Y9, Y0
 	VMOVUPS 672(SI), Y14
 	VPSUBD  Y0, Y14, Y0
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VPMINSD 2080(SI), Y0, Y1
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   Y7, Y14, Y1
 	VPCMPGTD Y7, Y1, Y14
@@ -7500,7 +7500,7 @@ loop64:
 	VPMULLD shoalConstants<>+512(SB), Y9, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
@@ -7514,7 +7514,7 @@ loop64:
 	PCALIGN $0x20
 
 loop67:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   416(SI), Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 	VORPS    384(SI), Y1, Y0
@@ -7522,13 +7522,13 @@ loop67:
 	VANDPS   352(SI), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 128(SI), Y14
 	VANDNPS 96(SI), Y14, Y10
 	VTESTPS Y10, Y10
 	JEQ     arm69
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   704(SI), Y1, Y3
 	VPADDD   1440(SI), Y1, Y0
 	VMOVUPS  928(SI), Y14
@@ -7537,30 +7537,30 @@ loop67:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y12
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y8
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y3, Y14, Y11
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 896(SI), Y3, Y7
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 896(SI), Y3, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y11, Y7, Y0, Y0
 	VORPS     1376(SI), Y12, Y7
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y11
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -7671,11 +7671,11 @@ gathered75:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join70:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -7700,7 +7700,7 @@ join65:
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  768(SI), Y9, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -7725,7 +7725,7 @@ join62:
 	VMOVUPS 992(SI), Y14
 	VANDNPS Y0, Y14, Y0
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS    1024(SI), Y0, Y0
 	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
@@ -7759,44 +7759,44 @@ join59:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2560(SI)
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 1184(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm77
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2208(SI), Y14
 	VORPS   1696(SI), Y14, Y12
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VANDNPS 1184(SI), Y12, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1984(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1920(SI), Y14
 	VPADDD  1984(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1984(SI), Y14
 	VPSUBD  1920(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y7
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y7, Y0
 	VPCMPEQD Y0, Y7, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm79
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7817,46 +7817,46 @@ join59:
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y7, Y0, Y7
 
 join78:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDVPS Y12, 1984(SI), Y7, Y11
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1376(SI), Y14
 	VORPS   1824(SI), Y14, Y10
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y10, Y3
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1728(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 896(SI), Y14
 	VPADDD  1728(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1728(SI), Y14
 	VPSUBD  896(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y6
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y4
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y3, Y4, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm81
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7877,46 +7877,46 @@ join78:
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y4, Y6, Y0, Y6
 
 join80:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, 1728(SI), Y6, Y9
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1664(SI), Y14
 	VORPS   1856(SI), Y14, Y8
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VANDNPS 1184(SI), Y8, Y4
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD 1888(SI), Y14, Y2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1344(SI), Y14
 	VPADDD  1888(SI), Y14, Y1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 1888(SI), Y14
 	VPSUBD  1344(SI), Y14, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y2, Y1, Y0, Y3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VANDNPS Y4, Y5, Y0
 	VTESTPS Y0, Y0
 	JEQ     arm83
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7937,14 +7937,14 @@ join80:
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDVPS Y5, Y3, Y0, Y3
 
 join82:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y9, Y0
 	VPCMPEQD Y0, Y9, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y2
@@ -7952,25 +7952,25 @@ join82:
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y2, Y1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y11, Y0
 	VPCMPEQD Y0, Y11, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y0
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	VANDPS Y0, Y1, Y0
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	VANDNPS 1184(SI), Y0, Y0
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	VTESTPS Y0, Y0
 	JNE     failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -7985,7 +7985,7 @@ join82:
 	VMOVUPS   Y14, 1984(SI)
 
 join76:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 2592(SI), Y14
 	VANDNPS 1504(SI), Y14, Y14
 	VMOVUPS Y14, 2336(SI)
@@ -8017,7 +8017,7 @@ join76:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop86:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1984(SI), Y14
 	VPADDD   832(SI), Y14, Y1
 	VMOVUPS  2272(SI), Y14
@@ -8028,53 +8028,53 @@ loop86:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  2048(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 2336(SI), Y14
 	VANDPS  960(SI), Y14, Y14
 	VMOVUPS Y14, 2016(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1920(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1920(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1632(SI)
 
-	// grid_rule.go:87: if !ok {
+	// grid_rule.go:93: if !ok {
 	VMOVUPS 1632(SI), Y14
 	VXORPS  shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS Y14, 2240(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 2016(SI), Y14
 	VANDPS  1632(SI), Y14, Y0
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS  832(SI), Y14
 	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS  Y14, 1856(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 2304(SI), Y14
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1696(SI)
@@ -8082,11 +8082,11 @@ loop86:
 	VTESTPS Y14, Y14
 	JEQ     arm88
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1536(SI), Y4, Y14
 	VMOVUPS Y14, 1824(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 416(SI)
 	VMOVUPS 864(SI), Y14
@@ -8116,7 +8116,7 @@ loop86:
 	VMOVUPS shoalConstants<>+256(SB), Y1
 
 loop89:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS  1888(SI), Y14
 	VPADDD   352(SI), Y14, Y1
 	VMOVUPS  1792(SI), Y14
@@ -8127,44 +8127,44 @@ loop89:
 	VPCMPEQD Y0, Y14, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1536(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y3
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y3, Y6
 	VMOVUPS 1696(SI), Y14
 	VANDPS  416(SI), Y14, Y14
 	VMOVUPS Y14, 1504(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y4
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1344(SI), Y1, Y2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1344(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1408(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  1824(SI), Y4, Y0
 	VPMULLD 1120(SI), Y0, Y14
 	VMOVUPS Y14, 1568(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 1600(SI), Y14
 	VANDNPS 1504(SI), Y14, Y0
 	VTESTPS Y0, Y0
@@ -8196,7 +8196,7 @@ loop89:
 	PCALIGN $0x20
 
 loop92:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	VANDPS   1088(SI), Y3, Y14
 	VMOVUPS  Y14, 480(SI)
 	VORPS    1056(SI), Y2, Y0
@@ -8204,7 +8204,7 @@ loop92:
 	VANDPS   1024(SI), Y0, Y14
 	VMOVUPS  Y14, 192(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS 192(SI), Y14
 	VANDNPS 480(SI), Y14, Y14
 	VMOVUPS Y14, 160(SI)
@@ -8212,7 +8212,7 @@ loop92:
 	VTESTPS Y14, Y14
 	JEQ     arm94
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD   1728(SI), Y2, Y1
 	VPADDD   1440(SI), Y2, Y0
 	VMOVUPS  928(SI), Y14
@@ -8222,33 +8222,33 @@ loop92:
 	VXORPS   shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS  Y14, 224(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPMAXUD  1120(SI), Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+256(SB), Y0, Y8
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	VXORPS  shoalConstants<>+256(SB), Y8, Y14
 	VMOVUPS Y14, 256(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPCMPGTD Y1, Y14, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 896(SI), Y1, Y7
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 896(SI), Y1, Y0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y7, Y0, Y0
 	VMOVUPS   1376(SI), Y14
 	VORPS     224(SI), Y14, Y7
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y1, Y0, Y14
 	VMOVUPS   Y14, 128(SI)
 	VMOVUPS   224(SI), Y14
@@ -8365,7 +8365,7 @@ gathered100:
 	VMOVUPS   Y14, 224(SI)
 
 join95:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS    128(SI), Y8, Y1
 	VANDNPS   Y6, Y8, Y0
 	VORPS     Y0, Y1, Y14
@@ -8380,7 +8380,7 @@ join95:
 	VMOVUPS   Y14, 448(SI)
 
 join93:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VANDPS    192(SI), Y6, Y1
 	VMOVUPS   192(SI), Y14
 	VANDNPS   160(SI), Y14, Y0
@@ -8449,7 +8449,7 @@ join90:
 	VMOVUPS   Y14, 288(SI)
 	VORPS     1600(SI), Y0, Y0
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   352(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 352(SI)
@@ -8514,7 +8514,7 @@ join87:
 	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y4
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS   2304(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
@@ -8523,7 +8523,7 @@ join87:
 	VBLENDVPS Y0, Y8, Y3, Y6
 	VBLENDVPS Y0, Y7, Y4, Y4
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS    1632(SI), Y5, Y1
 	VMOVUPS   1632(SI), Y14
 	VANDNPS   864(SI), Y14, Y0
@@ -8604,7 +8604,7 @@ join84:
 	VANDNPS   Y2, Y14, Y2
 
 join24:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ         192(R8), AX
 	VMOVUPS      2368(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -8644,7 +8644,7 @@ paused120:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8656,7 +8656,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X3, X3, X3
@@ -8665,7 +8665,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -8675,7 +8675,7 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X3, X3, X3
@@ -8684,7 +8684,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -8694,7 +8694,7 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -8702,7 +8702,7 @@ arm25:
 	JMP    join24
 
 arm27:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS 1888(SI), Y14
@@ -8712,7 +8712,7 @@ arm27:
 	JMP     join26
 
 arm29:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -8722,20 +8722,20 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 2656(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join37
 
 arm41:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join40
@@ -8744,12 +8744,12 @@ arm44:
 	JMP join43
 
 arm46:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join45
 
 arm52:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 704(SI)
 	VMOVUPS 1888(SI), Y14
@@ -8759,7 +8759,7 @@ arm52:
 	JMP     join51
 
 arm54:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -8769,20 +8769,20 @@ arm58:
 	JMP join57
 
 arm60:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 2528(SI)
 	JMP     join59
 
 arm63:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join62
 
 arm66:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join65
@@ -8791,16 +8791,16 @@ arm69:
 	JMP join68
 
 arm71:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join70
 
 arm77:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join76
 
 arm79:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -8810,7 +8810,7 @@ arm83:
 	JMP join82
 
 arm85:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -8820,7 +8820,7 @@ arm85:
 	JMP    join84
 
 arm88:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X3, X3, X3
@@ -8832,7 +8832,7 @@ arm88:
 	JMP    join87
 
 arm91:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X13, X13, X13
 	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
@@ -8856,7 +8856,7 @@ arm94:
 	JMP     join93
 
 arm96:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VXORPS  X7, X7, X7
@@ -9110,12 +9110,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 2624(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW   K7, 3200(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS       2752(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW         K7, 4864(SI)
@@ -9127,11 +9127,11 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4736(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z23, K7
 	KMOVW  K7, 1472(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K7
 	KMOVW         K7, 4672(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -9142,12 +9142,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4544(SI)
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	VMOVUPS 1408(SI), Z14
 	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW   K7, 2048(SI)
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	VMOVUPS       1792(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW         K7, 4480(SI)
@@ -9159,7 +9159,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4352(SI)
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VMOVUPS 4928(SI), Z14
 	VPADDD  3328(SI), Z14, Z14
 	VMOVUPS Z14, 3520(SI)
@@ -9170,12 +9170,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VPADDD  1600(SI), Z14, Z14
 	VMOVUPS Z14, 1664(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 4928(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 3712(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  3712(SI), Z14, Z14
 	VMOVUPS Z14, 4992(SI)
@@ -9183,12 +9183,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VPCMPD  $0x01, 4992(SI), Z14, K7
 	KMOVW   K7, 3968(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 3648(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 3008(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  3008(SI), Z14, Z14
 	VMOVUPS Z14, 3776(SI)
@@ -9196,12 +9196,12 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VPCMPD  $0x01, 3776(SI), Z14, K7
 	KMOVW   K7, 3456(SI)
 
-	// grid_rule.go:167: return min(r, a.up)
+	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2880(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 2944(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  2944(SI), Z14, Z14
 	VMOVUPS Z14, 3072(SI)
@@ -9234,7 +9234,7 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 3584(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 2240(SI), Z14
 	VPCMPUD $0x01, Z27, Z14, K7
 	KMOVW   K7, 2496(SI)
@@ -9242,61 +9242,61 @@ loop1:
 	VPCMPUD $0x01, 1792(SI), Z14, K7
 	KMOVW   K7, 2688(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 2688(SI), K7
 	KMOVW 2496(SI), K0
 	KANDW K7, K0, K1
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VMOVUPS 2816(SI), Z14
 	VPCMPUD $0x01, 2752(SI), Z14, K7
 	KMOVW   K7, 2432(SI)
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KMOVW 2432(SI), K7
 	KANDW K7, K1, K6
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K6, K7
 	KMOVW K7, 2112(SI)
 
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW    64(SI), K7
 	KANDNW   K7, K6, K5
 	KORTESTW K5, K5
 	JEQ      arm3
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2432(SI), K7
 	KMOVW 3200(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2816(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 2624(SI), Z14
 	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2816(SI), Z14
 	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm5
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9318,44 +9318,44 @@ loop1:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS 2816(SI), Z3, K4, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2496(SI), K7
 	KMOVW 1472(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2240(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2240(SI), Z23, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2240(SI), Z14
 	VPSUBD  Z23, Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm7
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9377,45 +9377,45 @@ join4:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2240(SI), Z3, K4, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2688(SI), K7
 	KMOVW 2048(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1408(SI), Z14
 	VPADDD  2560(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2560(SI), Z14
 	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm9
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9437,30 +9437,30 @@ join6:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K2
 	VPCMPUD $0x01, 1792(SI), Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z5, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join2:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K6, K1
 	VMOVUPS   2240(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
@@ -9469,13 +9469,13 @@ join2:
 	VMOVUPS   2816(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1792(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z2, Z0
 
-	// grid_rule.go:36: func (in *GridIn3D[M]) At(x, y, z int32) M { return in.list.cells[in.list.cell(true, x, y, z)] }
+	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
 	KANDNW       K2, K6, K1
 	VBLENDMPS    4224(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, 2176(SI), Z2, K2
@@ -9610,42 +9610,42 @@ apart12:
 	VMOVUPS   Z14, 4032(SI)
 
 gathered13:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KORTESTW K5, K5
 	JEQ      arm15
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2432(SI), K7
 	KMOVW 3200(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2816(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 2624(SI), Z14
 	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2816(SI), Z14
 	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm17
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9667,44 +9667,44 @@ gathered13:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join16:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS 2816(SI), Z3, K4, Z5
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2496(SI), K7
 	KMOVW 1472(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2240(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2240(SI), Z23, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2240(SI), Z14
 	VPSUBD  Z23, Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm19
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9726,45 +9726,45 @@ join16:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join18:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2240(SI), Z3, K4, Z4
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2688(SI), K7
 	KMOVW 2048(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KANDNW K5, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1408(SI), Z14
 	VPADDD  2560(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2560(SI), Z14
 	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm21
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9786,30 +9786,30 @@ join18:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join20:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K2
 	VPCMPUD $0x01, 1792(SI), Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z5, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K2
 
 join14:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KANDNW    K1, K6, K1
 	VMOVUPS   2240(SI), Z14
 	VBLENDMPS Z4, Z14, K1, Z2
@@ -9818,17 +9818,17 @@ join14:
 	VMOVUPS   2816(SI), Z14
 	VBLENDMPS Z5, Z14, K1, Z0
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1792(SI), Z0, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD Z0, Z27, Z0
 	VPADDD  Z0, Z2, Z0
 
-	// grid_rule.go:42: func (in *GridIn3D[M]) Has(x, y, z int32) bool { return in.list.has(in.list.cell(true, x, y, z)) }
+	// grid_rule.go:47: return in.port.list.readable.has(in.port.list.cell(true, x, y, z))
 	KANDNW    K2, K6, K1
 	VBLENDMPS 4224(SI), Z0, K1, Z2
 
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VPSRAD       $0x05, Z2, Z0
 	VPCMPUD      $0x01, 5056(SI), Z0, K2
 	KMOVW        64(SI), K7
@@ -9903,18 +9903,18 @@ gathered23:
 	KORTESTW K7, K7
 	JEQ      arm25
 
-	// grid_rule.go:122: if r < 0 {
+	// grid_rule.go:128: if r < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z31, K1
 	KMOVW  1856(SI), K7
 	KANDW  K1, K7, K7
 	KMOVW  K7, 1536(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	KMOVW    1536(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    1856(SI), K7
 	KANDNW   K7, K6, K7
 	KMOVW    K7, 1280(SI)
@@ -9922,39 +9922,39 @@ gathered23:
 	KORTESTW K7, K7
 	JEQ      arm27
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2432(SI), K7
 	KMOVW 3200(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KMOVW  1280(SI), K7
 	KANDNW K7, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2816(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 2624(SI), Z14
 	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2816(SI), Z14
 	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm29
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9976,45 +9976,45 @@ gathered23:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join28:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS 2816(SI), Z5, K6, Z7
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2496(SI), K7
 	KMOVW 1472(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2240(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2240(SI), Z23, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2240(SI), Z14
 	VPSUBD  Z23, Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm31
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10036,46 +10036,46 @@ join28:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join30:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2688(SI), K7
 	KMOVW 2048(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1408(SI), Z14
 	VPADDD  2560(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2560(SI), Z14
 	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm33
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10097,35 +10097,35 @@ join30:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join32:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z6, K2
 	VPCMPUD $0x01, 1792(SI), Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z7, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -10141,11 +10141,11 @@ join32:
 	VMOVUPS   Z14, 1728(SI)
 
 join26:
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z31, Z14, K1
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS  Z31, Z30
 	VPMINSD  4928(SI), Z30, K1, Z30
 	VMOVUPS  shoalConstants<>+0(SB), Z14
@@ -10161,7 +10161,7 @@ join26:
 	KORTESTW K7, K7
 	JEQ      arm35
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS Z31, Z24
 	VPMINSD 3648(SI), Z24, K1, Z24
 	VMOVUPS shoalConstants<>+0(SB), Z14
@@ -10170,17 +10170,17 @@ join26:
 	VPCMPD  $0x01, 1344(SI), Z24, K7
 	KMOVW   K7, 1152(SI)
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VMOVUPS Z31, Z22
 	VPMINSD 2880(SI), Z22, K1, Z22
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z22, Z14, Z28
 	VPCMPD  $0x01, Z28, Z22, K7
 	KMOVW   K7, 832(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 448(SI)
 	VMOVUPS 1984(SI), Z10
@@ -10191,16 +10191,16 @@ join26:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop36:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  1728(SI), Z10, Z1
 	VPADDD  3328(SI), Z10, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 448(SI), K7
@@ -10208,37 +10208,37 @@ loop36:
 	KANDW K7, K0, K7
 	KMOVW K7, 1088(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 2624(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1024(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW 1024(SI), K7
 	KMOVW 1088(SI), K0
 	KANDW K7, K0, K1
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K7
 	KMOVW  K7, 960(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    1152(SI), K7
 	KANDNW   K1, K7, K7
 	KMOVW    K7, 896(SI)
@@ -10246,13 +10246,13 @@ loop36:
 	KORTESTW K7, K7
 	JEQ      arm38
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1792(SI), Z0, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+704(SB), Z10, Z25
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS 1344(SI), Z6
@@ -10263,16 +10263,16 @@ loop36:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop39:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z6, Z29, Z1
 	VPADDD  2304(SI), Z6, Z0
 	VMOVUPS 2368(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 192(SI), K7
@@ -10280,32 +10280,32 @@ loop39:
 	KANDW K7, K0, K7
 	KMOVW K7, 768(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1408(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 704(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z26, Z0
 	VPMULLD Z0, Z27, Z20
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    768(SI), K7
 	KMOVW    832(SI), K0
 	KANDNW   K7, K0, K2
@@ -10315,7 +10315,7 @@ loop39:
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z28, Z1
 	VMOVUPS Z7, Z2
@@ -10332,7 +10332,7 @@ loop39:
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  576(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
@@ -10342,44 +10342,44 @@ loop42:
 	KANDW  K1, K7, K7
 	KMOVW  K7, 320(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    256(SI), K7
 	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm44
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z1, Z21, Z3
 	VPADDD  1600(SI), Z1, Z0
 	VMOVUPS 1664(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z3, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z17, Z3, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z3, Z23, Z5
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z23, Z3, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -10525,11 +10525,11 @@ gathered50:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join45:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -10555,7 +10555,7 @@ join40:
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z24, K2
 	KMOVW     192(SI), K7
@@ -10582,7 +10582,7 @@ join37:
 	KMOVW  1152(SI), K7
 	KANDNW K1, K7, K1
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW     1024(SI), K7
 	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
@@ -10613,49 +10613,49 @@ join34:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 4160(SI)
 
-	// grid_rule.go:123: panic("messaging: the radius of a neighbourhood is negative")
+	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
 	KMOVW    1536(SI), K7
 	KORTESTW K7, K7
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    1280(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm52
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2432(SI), K7
 	KMOVW 3200(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KMOVW  1280(SI), K7
 	KANDNW K7, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2816(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 2624(SI), Z14
 	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2816(SI), Z14
 	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm54
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10677,45 +10677,45 @@ join34:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join53:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS 2816(SI), Z5, K6, Z7
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2496(SI), K7
 	KMOVW 1472(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2240(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2240(SI), Z23, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2240(SI), Z14
 	VPSUBD  Z23, Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm56
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10737,46 +10737,46 @@ join53:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join55:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2688(SI), K7
 	KMOVW 2048(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1408(SI), Z14
 	VPADDD  2560(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2560(SI), Z14
 	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm58
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10798,35 +10798,35 @@ join55:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join57:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z6, K2
 	VPCMPUD $0x01, 1792(SI), Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z7, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -10841,7 +10841,7 @@ join57:
 	VBLENDMPS Z5, Z14, K1, Z29
 
 join51:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm60
@@ -10855,16 +10855,16 @@ join51:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop61:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z9, Z29, Z1
 	VPADDD  3328(SI), Z9, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 448(SI), K7
@@ -10872,47 +10872,47 @@ loop61:
 	KANDW K7, K0, K7
 	KMOVW K7, 1152(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 2624(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z1
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1088(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW 1088(SI), K7
 	KMOVW 1152(SI), K0
 	KANDW K7, K0, K2
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z9, Z14, Z0
 	VPMAXSD Z0, Z9, Z0
 	VPSUBD  Z0, Z31, Z24
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z9, K7
 	KMOVW  K7, 960(SI)
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z24, Z14, K1
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS  Z24, Z20
 	VPMINSD  3648(SI), Z20, K1, Z20
 	VMOVUPS  shoalConstants<>+0(SB), Z14
@@ -10926,13 +10926,13 @@ loop61:
 	KORTESTW K7, K7
 	JEQ      arm63
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1792(SI), Z1, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+704(SB), Z9, Z25
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS Z11, Z7
@@ -10942,16 +10942,16 @@ loop61:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop64:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z6, Z28, Z1
 	VPADDD  2304(SI), Z6, Z0
 	VMOVUPS 2368(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 192(SI), K7
@@ -10959,45 +10959,45 @@ loop64:
 	KANDW K7, K0, K7
 	KMOVW K7, 832(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1408(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 704(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  Z0, Z26, Z0
 	VPMULLD Z0, Z27, Z21
 
-	// grid_rule.go:70: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
+	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  Z6, Z14, Z0
 	VPMAXSD Z0, Z6, Z0
 	VPSUBD  Z0, Z24, Z0
 
-	// grid_rule.go:164: if r <= 1 {
+	// grid_rule.go:173: if r <= 1 {
 	VMOVUPS shoalConstants<>+64(SB), Z14
 	VPCMPD  $0x01, Z0, Z14, K1
 
-	// grid_rule.go:107: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
 	VPMINSD 2880(SI), Z0, K1, Z0
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPSUBD   Z0, Z14, Z1
 	VPCMPD   $0x01, Z1, Z0, K7
@@ -11011,7 +11011,7 @@ loop64:
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
@@ -11027,7 +11027,7 @@ loop64:
 	PCALIGN $0x20
 
 loop67:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  576(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 256(SI)
@@ -11037,44 +11037,44 @@ loop67:
 	KANDW  K1, K7, K7
 	KMOVW  K7, 320(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    256(SI), K7
 	KMOVW    320(SI), K0
 	KANDNW   K7, K0, K5
 	KORTESTW K5, K5
 	JEQ      arm69
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  Z1, Z22, Z3
 	VPADDD  1600(SI), Z1, Z0
 	VMOVUPS 1664(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K7
 	KMOVW   K7, 64(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z3, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 128(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z17, Z3, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z3, Z23, Z5
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z23, Z3, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -11220,11 +11220,11 @@ gathered75:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join70:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -11250,7 +11250,7 @@ join65:
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z20, K2
 	KMOVW     192(SI), K7
@@ -11277,7 +11277,7 @@ join62:
 	KMOVW  1024(SI), K7
 	KANDNW K1, K7, K1
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW     1088(SI), K7
 	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
@@ -11308,44 +11308,44 @@ join59:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 3904(SI)
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW    1280(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm77
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2432(SI), K7
 	KMOVW 3200(SI), K0
 	KORW  K7, K0, K6
 
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	KMOVW  1280(SI), K7
 	KANDNW K7, K6, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2816(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 2624(SI), Z14
 	VPADDD  2816(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2816(SI), Z14
 	VPSUBD  2624(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z5
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z5, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm79
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11367,45 +11367,45 @@ join59:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z5, Z0, K3, Z5
 
 join78:
-	// grid_rule.go:136: z = g.axes[2].wrap(z)
+	// grid_rule.go:142: z = g.axes[2].wrap(z)
 	VBLENDMPS 2816(SI), Z5, K6, Z7
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2496(SI), K7
 	KMOVW 1472(SI), K0
 	KORW  K7, K0, K5
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K5, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2240(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2240(SI), Z23, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2240(SI), Z14
 	VPSUBD  Z23, Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm81
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11427,46 +11427,46 @@ join78:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z4, Z0, K3, Z4
 
 join80:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2240(SI), Z4, K5, Z6
 
-	// grid_rule.go:189: if a.period == 0 || a.holds(v) {
+	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
 	KMOVW 2688(SI), K7
 	KMOVW 2048(SI), K0
 	KORW  K7, K0, K4
 
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	KMOVW  1280(SI), K7
 	KANDNW K7, K4, K2
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VMOVUPS 2560(SI), Z14
 	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VMOVUPS 1408(SI), Z14
 	VPADDD  2560(SI), Z14, Z1
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VMOVUPS 2560(SI), Z14
 	VPSUBD  1408(SI), Z14, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z1, Z0, K1, Z3
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z3, K3
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	KANDNW   K2, K3, K1
 	KORTESTW K1, K1
 	JEQ      arm83
 
-	// grid_rule.go:193: if v %= a.size; v < 0 {
+	// grid_rule.go:202: if v %= a.size; v < 0 {
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11488,35 +11488,35 @@ join80:
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
 
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	VBLENDMPS Z3, Z0, K3, Z3
 
 join82:
-	// grid_rule.go:138: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
+	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z6, K2
 	VPCMPUD $0x01, 1792(SI), Z0, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K2
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z7, K1
 
-	// grid_rule.go:142: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!solid || g.axes[2].holds(z))
+	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
 	KANDW K1, K2, K1
 
-	// grid_rule.go:126: if x, y, z = g.wrap(solid, x, y, z); !g.holds(solid, x, y, z) {
+	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
 	KMOVW  1280(SI), K7
 	KANDNW K7, K1, K1
 
-	// grid_rule.go:127: panic("messaging: the centre of a neighbourhood is outside the grid")
+	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
 	KORTESTW K1, K1
 	JNE      failed
 
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -11534,7 +11534,7 @@ join82:
 	VMOVUPS   Z14, 2816(SI)
 
 join76:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    1856(SI), K7
 	KMOVW    3968(SI), K0
 	KANDNW   K7, K0, K7
@@ -11560,16 +11560,16 @@ join76:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop86:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  2816(SI), Z22, Z1
 	VPADDD  3328(SI), Z22, Z0
 	VMOVUPS 3520(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 2752(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 1088(SI), K7
@@ -11577,43 +11577,43 @@ loop86:
 	KANDW K7, K0, K7
 	KMOVW K7, 2688(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 2624(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 2624(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:86: plane, ok := a.move(z, dz)
+	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1984(SI)
 
-	// grid_rule.go:87: if !ok {
+	// grid_rule.go:93: if !ok {
 	KMOVW shoalConstants<>+256(SB), K7
 	KMOVW 1984(SI), K0
 	KXORW K7, K0, K7
 	KMOVW K7, 3264(SI)
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW 1984(SI), K7
 	KMOVW 2688(SI), K0
 	KANDW K7, K0, K1
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z22, K7
 	KMOVW  K7, 2496(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    3456(SI), K7
 	KANDNW   K1, K7, K7
 	KMOVW    K7, 2112(SI)
@@ -11621,11 +11621,11 @@ loop86:
 	KORTESTW K7, K7
 	JEQ      arm88
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPMULLD 1792(SI), Z0, Z14
 	VMOVUPS Z14, 2432(SI)
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 576(SI)
 	KMOVW   1024(SI), K7
@@ -11648,16 +11648,16 @@ loop86:
 	KMOVW   shoalConstants<>+256(SB), K2
 
 loop89:
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  2560(SI), Z12, Z1
 	VPADDD  2304(SI), Z12, Z0
 	VMOVUPS 2368(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K4
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, 1792(SI), Z1, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K5
 	KMOVW 576(SI), K7
@@ -11665,33 +11665,33 @@ loop89:
 	KANDW K7, K0, K7
 	KMOVW K7, 1728(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD 1408(SI), Z1, Z2
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD 1408(SI), Z1, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
 
-	// grid_rule.go:106: row, rowOK := ay.move(y, dy)
+	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1536(SI)
 
-	// grid_rule.go:155: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
+	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
 	VPADDD  2432(SI), Z0, Z0
 	VPMULLD Z0, Z27, Z14
 	VMOVUPS Z14, 1856(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    1728(SI), K7
 	KMOVW    1920(SI), K0
 	KANDNW   K7, K0, K1
@@ -11724,7 +11724,7 @@ loop89:
 	PCALIGN  $0x20
 
 loop92:
-	// grid_rule.go:109: if hollow && dx|dy == 0 {
+	// grid_rule.go:115: if hollow && dx|dy == 0 {
 	KMOVW  1216(SI), K7
 	KANDW  K3, K7, K7
 	KMOVW  K7, 704(SI)
@@ -11734,44 +11734,44 @@ loop92:
 	KANDW  K1, K7, K7
 	KMOVW  K7, 384(SI)
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW    704(SI), K7
 	KMOVW    384(SI), K0
 	KANDNW   K7, K0, K4
 	KORTESTW K4, K4
 	JEQ      arm94
 
-	// grid_rule.go:172: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
 	VPADDD  2240(SI), Z1, Z4
 	VPADDD  1600(SI), Z1, Z0
 	VMOVUPS 1664(SI), Z14
 	VPCMPUD $0x01, Z0, Z14, K7
 	KMOVW   K7, 320(SI)
 
-	// grid_rule.go:159: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
+	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
 	VPCMPUD $0x01, Z27, Z4, K1
 
-	// grid_rule.go:173: if !a.holds(to) {
+	// grid_rule.go:182: if !a.holds(to) {
 	KMOVW shoalConstants<>+256(SB), K7
 	KXORW K7, K1, K7
 	KMOVW K7, 448(SI)
 
-	// grid_rule.go:181: if v < 0 {
+	// grid_rule.go:190: if v < 0 {
 	VPCMPD $0x01, Z26, Z4, K2
 
-	// grid_rule.go:182: return v + a.period
+	// grid_rule.go:191: return v + a.period
 	VPADDD Z4, Z23, Z5
 
-	// grid_rule.go:184: return v - a.period
+	// grid_rule.go:193: return v - a.period
 	VPSUBD Z23, Z4, Z0
 
-	// grid_rule.go:174: return a.shift(to), ok && a.period != 0
+	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     320(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
 
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z4, Z0, K1, Z0
 	KMOVW     320(SI), K7
 	KANDNW    K1, K7, K2
@@ -11911,7 +11911,7 @@ gathered100:
 	VBLENDMPS Z2, Z0, K4, Z0
 
 join95:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KANDW     K4, K6, K2
 	KANDNW    K5, K6, K1
 	KORW      K1, K2, K7
@@ -11925,7 +11925,7 @@ join95:
 	KMOVW     K7, 640(SI)
 
 join93:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     384(SI), K7
 	KANDW     K7, K5, K2
 	KMOVW     448(SI), K7
@@ -12001,7 +12001,7 @@ join90:
 	KMOVW     1920(SI), K7
 	KORW      K1, K7, K1
 
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z12, Z12
 	VMOVUPS   3008(SI), Z14
 	VPCMPD    $0x01, Z12, Z14, K5
@@ -12062,7 +12062,7 @@ join87:
 	VBLENDMPS Z18, Z21, K1, Z0
 	VBLENDMPS Z19, Z20, K1, Z1
 
-	// grid_rule.go:90: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
+	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	KMOVW     3456(SI), K7
 	KANDNW    K5, K7, K1
 	KANDW     K1, K4, K3
@@ -12071,7 +12071,7 @@ join87:
 	VBLENDMPS Z16, Z0, K1, Z0
 	VBLENDMPS Z17, Z1, K1, Z1
 
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW     1984(SI), K7
 	KANDW     K5, K7, K2
 	KMOVW     1024(SI), K7
@@ -12152,7 +12152,7 @@ join84:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join24:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	MOVQ      192(R8), AX
 	VMOVUPS   3136(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -12187,7 +12187,7 @@ paused120:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -12199,7 +12199,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -12208,7 +12208,7 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -12218,7 +12218,7 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:147: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -12227,7 +12227,7 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -12237,7 +12237,7 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:157: func (g *lattice) has(cell int32) bool { return g.written[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -12245,7 +12245,7 @@ arm25:
 	JMP    join24
 
 arm27:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 2240(SI), Z21
 	VMOVUPS 2560(SI), Z29
 	VMOVUPS 2816(SI), Z14
@@ -12253,7 +12253,7 @@ arm27:
 	JMP     join26
 
 arm29:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -12263,20 +12263,20 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 4096(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	JMP    join37
 
 arm41:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join40
@@ -12285,19 +12285,19 @@ arm44:
 	JMP join43
 
 arm46:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join45
 
 arm52:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	VMOVUPS 2240(SI), Z22
 	VMOVUPS 2560(SI), Z28
 	VMOVUPS 2816(SI), Z29
 	JMP     join51
 
 arm54:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -12307,20 +12307,20 @@ arm58:
 	JMP join57
 
 arm60:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 3840(SI)
 	JMP     join59
 
 arm63:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	JMP    join62
 
 arm66:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join65
@@ -12329,16 +12329,16 @@ arm69:
 	JMP join68
 
 arm71:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join70
 
 arm77:
-	// grid_rule.go:125: if !g.holds(solid, x, y, z) {
+	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join76
 
 arm79:
-	// grid_rule.go:192: if v = a.shift(v); !a.holds(v) {
+	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -12348,7 +12348,7 @@ arm83:
 	JMP join82
 
 arm85:
-	// grid_rule.go:85: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -12358,7 +12358,7 @@ arm85:
 	JMP    join84
 
 arm88:
-	// grid_rule.go:105: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X18, X18, X18
@@ -12370,7 +12370,7 @@ arm88:
 	JMP    join87
 
 arm91:
-	// grid_rule.go:108: for dx := -span; dx <= span; dx++ {
+	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X8, X8, X8
@@ -12393,7 +12393,7 @@ arm94:
 	JMP    join93
 
 arm96:
-	// grid_rule.go:112: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -13357,44 +13357,44 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	VBROADCASTSS 84(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y3, Y14
 	VMOVUPS  Y14, 896(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 448(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 864(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS  Y14, 384(SI)
 	VMOVUPS  384(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 576(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 448(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS  Y14, 832(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS 416(SI), Y14
 	VPSRAD  $0x1f, Y14, Y14
 	VMOVUPS Y14, 800(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 512(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VMOVUPS 416(SI), Y14
 	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -13436,7 +13436,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    1024(SI), Y12, Y3
 	VPSUBD    992(SI), Y13, Y1
 	VPMAXUD   1024(SI), Y12, Y0
@@ -13457,16 +13457,16 @@ loop1:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 768(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS 896(SI), Y14
 	VANDPS  32(SI), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  1312(SI), Y12, Y14
 	VMOVUPS Y14, 288(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  992(SI), Y14
 	VPCMPEQD Y13, Y14, Y0
 	VORPS    384(SI), Y0, Y14
@@ -13478,28 +13478,28 @@ loop1:
 	VTESTPS  Y14, Y14
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 288(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1120(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 544(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -13510,7 +13510,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -13612,7 +13612,7 @@ gathered10:
 join7:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -13629,18 +13629,18 @@ paused93:
 	JNE     loop4
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   896(SI), Y14
 	VMOVUPS   768(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      640(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
@@ -13697,7 +13697,7 @@ apart11:
 	VMOVUPS     Y14, 224(SI)
 
 gathered12:
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS   160(SI), Y14
 	VPSUBD    960(SI), Y14, Y3
 	VMOVUPS   128(SI), Y14
@@ -13722,17 +13722,17 @@ gathered12:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 320(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS 832(SI), Y14
 	VANDPS  32(SI), Y14, Y14
 	VMOVUPS Y14, 192(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1280(SI), Y14
 	VXORPS  160(SI), Y14, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  928(SI), Y14
 	VPCMPEQD 128(SI), Y14, Y0
 	VORPS    352(SI), Y0, Y14
@@ -13742,11 +13742,11 @@ gathered12:
 	VTESTPS  Y2, Y2
 	JEQ      arm14
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VMOVUPS 1088(SI), Y14
@@ -13754,17 +13754,17 @@ gathered12:
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 480(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -13775,7 +13775,7 @@ gathered12:
 	PCALIGN $0x20
 
 loop15:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -13878,7 +13878,7 @@ gathered21:
 join18:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -13895,18 +13895,18 @@ paused95:
 	JNE     loop15
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join13:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   832(SI), Y14
 	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -13990,13 +13990,13 @@ apart24:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered25:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
 	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm27
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
@@ -14051,7 +14051,7 @@ gathered25:
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VANDPS Y2, Y4, Y0
 	VANDPS Y1, Y4, Y2
 
@@ -14064,14 +14064,14 @@ join26:
 	VORPS   704(SI), Y14, Y14
 	VMOVUPS Y14, 704(SI)
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPEQD 736(SI), Y0, Y1
 	VPCMPEQD 704(SI), Y2, Y0
 	VANDPS   Y0, Y1, Y0
 	VANDPS   Y0, Y4, Y14
 	VMOVUPS  Y14, 1216(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    960(SI), Y12, Y3
 	VPSUBD    928(SI), Y13, Y1
 	VPMAXUD   960(SI), Y12, Y0
@@ -14092,11 +14092,11 @@ join26:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 320(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS  1280(SI), Y12, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  928(SI), Y14
 	VPCMPEQD Y13, Y14, Y0
 	VORPS    352(SI), Y0, Y14
@@ -14106,28 +14106,28 @@ join26:
 	VTESTPS  Y9, Y9
 	JEQ      arm29
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1088(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 480(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -14138,7 +14138,7 @@ join26:
 	PCALIGN $0x20
 
 loop30:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14240,7 +14240,7 @@ gathered36:
 join33:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14257,18 +14257,18 @@ paused97:
 	JNE     loop30
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join28:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   832(SI), Y14
 	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y2
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      608(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
@@ -14315,36 +14315,36 @@ apart37:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered38:
-	// keyed_rule.go:103: return count > 0
+	// keyed_rule.go:66: return count > 0
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS  Y14, 1184(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VTESTPS Y9, Y9
 	JEQ     arm40
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1088(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 480(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -14356,7 +14356,7 @@ gathered38:
 	PCALIGN $0x20
 
 loop41:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14458,7 +14458,7 @@ gathered47:
 join44:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14475,18 +14475,18 @@ paused99:
 	JNE     loop41
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join39:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   832(SI), Y14
 	VMOVUPS   320(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y4
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -14570,13 +14570,13 @@ apart50:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered51:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
 	VANDPS   32(SI), Y4, Y1
 	VTESTPS  Y1, Y1
 	JEQ      arm53
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
@@ -14631,40 +14631,40 @@ gathered51:
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VANDPS  Y2, Y4, Y14
 	VMOVUPS Y14, 320(SI)
 	VANDPS  Y1, Y4, Y14
 	VMOVUPS Y14, 1152(SI)
 
 join52:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 256(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm55
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 288(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1120(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 544(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -14676,7 +14676,7 @@ join52:
 	PCALIGN $0x20
 
 loop56:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14778,7 +14778,7 @@ gathered62:
 join59:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14795,18 +14795,18 @@ paused101:
 	JNE     loop56
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join54:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   896(SI), Y14
 	VMOVUPS   768(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -14890,7 +14890,7 @@ apart65:
 	VINSERTF128 $0x01, X0, Y6, Y6
 
 gathered66:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y6, Y14
 	VMOVUPS  Y14, 64(SI)
 	VMOVUPS  32(SI), Y14
@@ -14913,7 +14913,7 @@ gathered66:
 loop69:
 	VPADDD Y13, Y0, Y8
 
-	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
+	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
@@ -14965,7 +14965,7 @@ gathered71:
 	VPADDD  Y0, Y1, Y0
 	VPADDD  Y13, Y0, Y3
 
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD  Y8, Y9, Y0
 	VANDPS    Y0, Y2, Y6
 	VANDPS    Y0, Y7, Y1
@@ -14986,7 +14986,7 @@ join67:
 	VANDPS  Y5, Y0, Y14
 	VMOVUPS Y14, 288(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS   160(SI), Y14
 	VPSUBD    1024(SI), Y14, Y3
 	VMOVUPS   128(SI), Y14
@@ -15011,11 +15011,11 @@ join67:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VMOVUPS 1312(SI), Y14
 	VXORPS  160(SI), Y14, Y12
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  992(SI), Y14
 	VPCMPEQD 128(SI), Y14, Y0
 	VORPS    384(SI), Y0, Y13
@@ -15023,10 +15023,10 @@ join67:
 	VTESTPS  Y2, Y2
 	JEQ      arm73
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Y12, Y0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VMOVUPS 1120(SI), Y14
@@ -15034,17 +15034,17 @@ join67:
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Y0, Y1
 	VXORPS Y1, Y0, Y0
 	VANDPS 544(SI), Y0, Y0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -15055,7 +15055,7 @@ join67:
 	PCALIGN $0x20
 
 loop74:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -15157,7 +15157,7 @@ gathered80:
 join77:
 	VORPS Y0, Y5, Y2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -15174,17 +15174,17 @@ paused105:
 	JNE     loop74
 	VMOVUPS Y4, Y0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y13, Y0, Y14, Y0
 
 join72:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VMOVUPS   896(SI), Y14
 	VMOVUPS   64(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -15268,7 +15268,7 @@ apart83:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered84:
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS  Y14, 256(SI)
 	VMOVUPS  32(SI), Y14
@@ -15299,7 +15299,7 @@ gathered84:
 loop87:
 	VPADDD shoalConstants<>+64(SB), Y0, Y10
 
-	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
 	VPADDD       192(SI), Y0, Y8
 	VPMAXUD      160(SI), Y8, Y0
 	VPCMPEQD     Y0, Y8, Y0
@@ -15452,10 +15452,10 @@ gathered91:
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
 	VBLENDVPS Y5, Y4, Y0, Y4
 
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	VPCMPGTD  Y10, Y12, Y0
 	VANDPS    Y0, Y3, Y2
 	VANDPS    Y0, Y9, Y1
@@ -15515,7 +15515,7 @@ paused109:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -15527,53 +15527,53 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 448(SI), Y0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm14:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 416(SI), Y0
 	JMP     join13
 
 arm19:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join18
 
 arm27:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X0, X0, X0
 	VXORPS X2, X2, X2
 	JMP    join26
 
 arm29:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 416(SI), Y0
 	JMP     join28
 
 arm34:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join33
 
 arm40:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 416(SI), Y0
 	JMP     join39
 
 arm45:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join44
 
 arm53:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -15581,33 +15581,33 @@ arm53:
 	JMP     join52
 
 arm55:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 448(SI), Y0
 	JMP     join54
 
 arm60:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join59
 
 arm68:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	JMP    join67
 
 arm73:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 448(SI), Y0
 	JMP     join72
 
 arm78:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join77
 
 arm86:
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	JMP    join85
@@ -15933,14 +15933,14 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	VBROADCASTSS 84(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K7
 	KMOVW  K7, 896(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z20, Z29
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K7
 	KMOVW  K7, 576(SI)
 	KMOVW  shoalConstants<>+256(SB), K7
@@ -15948,17 +15948,17 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 704(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+64(SB), Z20, Z23
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW  K7, 832(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z19, Z28
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K7
 	KMOVW  K7, 512(SI)
 	KMOVW  shoalConstants<>+256(SB), K7
@@ -15966,7 +15966,7 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	KXORW  K7, K0, K7
 	KMOVW  K7, 640(SI)
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+64(SB), Z19, Z22
 
 loop1:
@@ -16009,7 +16009,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 256(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    1024(SI), Z8, Z2
 	VPSUBD    960(SI), Z6, Z1
 	VPCMPUD   $0x01, 1024(SI), Z8, K1
@@ -16023,16 +16023,16 @@ loop1:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z20, K1, Z27
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 256(SI), K7
 	KMOVW 896(SI), K0
 	KANDW K7, K0, K7
 	KMOVW K7, 1088(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 1536(SI), Z8, Z12
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  960(SI), Z14
 	VPCMPD   $0x00, Z6, Z14, K1
 	KMOVW    576(SI), K7
@@ -16046,27 +16046,27 @@ loop1:
 	KORTESTW K7, K7
 	JEQ      arm3
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z12, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1216(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z23, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -16081,7 +16081,7 @@ loop1:
 	PCALIGN $0x20
 
 loop4:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -16222,7 +16222,7 @@ gathered10:
 join7:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -16239,16 +16239,16 @@ paused93:
 	JNE      loop4
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     768(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join2:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     896(SI), K7
 	VBLENDMPS Z0, Z27, K7, Z0
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z25, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
@@ -16313,7 +16313,7 @@ apart11:
 	VINSERTF32X4 $0x03, X0, Z9, Z9
 
 gathered12:
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z31, Z18, Z2
 	VPSUBD    Z30, Z11, Z1
 	VPCMPUD   $0x01, Z31, Z18, K1
@@ -16327,16 +16327,16 @@ gathered12:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z19, K1, Z17
 
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW 256(SI), K7
 	KMOVW 832(SI), K0
 	KANDW K7, K0, K7
 	KMOVW K7, 384(SI)
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 1472(SI), Z18, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z11, Z30, K1
 	KMOVW    512(SI), K7
 	KORW     K1, K7, K7
@@ -16347,27 +16347,27 @@ gathered12:
 	KORTESTW K2, K2
 	JEQ      arm14
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1152(SI), Z11, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z22, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -16381,7 +16381,7 @@ gathered12:
 	PCALIGN $0x20
 
 loop15:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -16522,7 +16522,7 @@ gathered21:
 join18:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z13, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -16539,16 +16539,16 @@ paused95:
 	JNE      loop15
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     192(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join13:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     832(SI), K7
 	VBLENDMPS Z0, Z17, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -16668,7 +16668,7 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered25:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K4
 	KMOVW    256(SI), K7
@@ -16676,7 +16676,7 @@ gathered25:
 	KORTESTW K2, K2
 	JEQ      arm27
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -16765,7 +16765,7 @@ gathered25:
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z3, Z14, K4, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
@@ -16776,14 +16776,14 @@ join26:
 	VORPS 1792(SI), Z26, Z26
 	VORPS 1728(SI), Z21, Z21
 
-	// keyed_rule.go:94: return ok && winner == c.Sender()
+	// keyed_rule.go:57: return ok && winner == c.Sender()
 	VPCMPD $0x00, Z26, Z0, K2
 	VPCMPD $0x00, Z21, Z1, K1
 	KANDW  K1, K2, K1
 	KANDW  K1, K4, K7
 	KMOVW  K7, 1344(SI)
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z31, Z8, Z2
 	VPSUBD    Z30, Z6, Z1
 	VPCMPUD   $0x01, Z31, Z8, K1
@@ -16797,10 +16797,10 @@ join26:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z19, K1, Z16
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 1472(SI), Z8, Z7
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD   $0x00, Z6, Z30, K1
 	KMOVW    512(SI), K7
 	KORW     K1, K7, K7
@@ -16813,27 +16813,27 @@ join26:
 	KORTESTW K7, K7
 	JEQ      arm29
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1152(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z22, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -16848,7 +16848,7 @@ join26:
 	PCALIGN $0x20
 
 loop30:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        192(SI), K7
 	KANDW        K3, K7, K6
@@ -16989,7 +16989,7 @@ gathered36:
 join33:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17006,16 +17006,16 @@ paused97:
 	JNE      loop30
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join28:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     832(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z0
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z24, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
@@ -17080,37 +17080,37 @@ apart37:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered38:
-	// keyed_rule.go:103: return count > 0
+	// keyed_rule.go:66: return count > 0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPCMPD  $0x01, Z1, Z14, K7
 	KMOVW   K7, 1280(SI)
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW    128(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm40
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z7, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1152(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z22, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -17123,7 +17123,7 @@ gathered38:
 	PCALIGN $0x20
 
 loop41:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -17264,7 +17264,7 @@ gathered47:
 join44:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17281,16 +17281,16 @@ paused99:
 	JNE      loop41
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join39:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     832(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -17410,7 +17410,7 @@ apart50:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered51:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K4
 	KMOVW    256(SI), K7
@@ -17418,7 +17418,7 @@ gathered51:
 	KORTESTW K2, K2
 	JEQ      arm53
 
-	// keyed_rule.go:109: bidder = l.senders[best]
+	// keyed_rule.go:72: bidder = l.senders[best]
 	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -17507,7 +17507,7 @@ gathered51:
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z3, Z14, K4, Z14
 	VMOVUPS   Z14, 320(SI)
@@ -17516,32 +17516,32 @@ gathered51:
 	VMOVUPS   Z14, 384(SI)
 
 join52:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW    448(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm55
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z12, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1216(SI), Z6, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z23, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -17556,7 +17556,7 @@ join52:
 	PCALIGN $0x20
 
 loop56:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -17697,7 +17697,7 @@ gathered62:
 join59:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z8, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17714,16 +17714,16 @@ paused101:
 	JNE      loop56
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     768(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join54:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     896(SI), K7
 	VBLENDMPS Z0, Z27, K7, Z2
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z25, Z2, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -17843,7 +17843,7 @@ apart65:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered66:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 128(SI)
@@ -17870,7 +17870,7 @@ gathered66:
 loop69:
 	VPADDD Z8, Z0, Z4
 
-	// keyed_rule.go:59: if !yield(&in.list.sorted[first+i]) {
+	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
 	VPADDD   Z0, Z7, Z0
 	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
@@ -17939,7 +17939,7 @@ gathered71:
 	VPADDD  Z0, Z1, Z0
 	VPADDD  Z8, Z0, Z2
 
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
@@ -17961,7 +17961,7 @@ join67:
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z3, Z14, K1, Z27
 
-	// keyed_rule.go:35: if key-t.base < uint64(t.spare) {
+	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    1024(SI), Z18, Z2
 	VPSUBD    960(SI), Z11, Z1
 	VPCMPUD   $0x01, 1024(SI), Z18, K1
@@ -17975,10 +17975,10 @@ join67:
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z20, K1, Z12
 
-	// keyed_rule.go:20: return uint32(key) ^ t.salt[0], uint32(key >> 32)
+	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
 	VXORPS 1536(SI), Z18, Z6
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS  960(SI), Z14
 	VPCMPD   $0x00, Z11, Z14, K1
 	KMOVW    576(SI), K7
@@ -17990,27 +17990,27 @@ join67:
 	KORTESTW K2, K2
 	JEQ      arm73
 
-	// keyed_rule.go:25: h := low * 0x9e3779b1
+	// find.go:22: h := low * 0x9e3779b1
 	VPMULLD shoalConstants<>+832(SB), Z6, Z0
 
-	// keyed_rule.go:26: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
+	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Z0, Z1
 	VXORPS  Z1, Z0, Z1
 	VXORPS  1216(SI), Z11, Z0
 	VPADDD  Z0, Z1, Z0
 	VPMULLD shoalConstants<>+896(SB), Z0, Z0
 
-	// keyed_rule.go:27: h = (h ^ h>>13) * 0xc2b2ae35
+	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Z0, Z1
 	VXORPS  Z1, Z0, Z0
 	VPMULLD shoalConstants<>+960(SB), Z0, Z0
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSRLD $0x10, Z0, Z1
 	VXORPS Z1, Z0, Z0
 	VANDPS Z0, Z23, Z0
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z0, Z1
 	VMOVUPS Z0, Z3
@@ -18024,7 +18024,7 @@ join67:
 	PCALIGN $0x20
 
 loop74:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -18165,7 +18165,7 @@ gathered80:
 join77:
 	KORW K1, K4, K2
 
-	// keyed_rule.go:39: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
 	VPADDD    Z8, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -18182,16 +18182,16 @@ paused105:
 	JNE      loop74
 	VMOVUPS  Z3, Z0
 
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	KMOVW     192(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join72:
-	// keyed_rule.go:34: if t.direct {
+	// find.go:31: if t.direct {
 	KMOVW     896(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z3
 
-	// keyed_rule.go:45: return t.slots[at].first, t.slots[at].count
+	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
 	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -18311,7 +18311,7 @@ apart83:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered84:
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 192(SI)
@@ -18342,7 +18342,7 @@ gathered84:
 loop87:
 	VPADDD Z18, Z0, Z6
 
-	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
 	VPADDD       Z0, Z16, Z5
 	VPCMPUD      $0x01, Z13, Z5, K2
 	KMOVW        128(SI), K7
@@ -18562,11 +18562,11 @@ gathered91:
 	VPADDD  Z0, Z1, Z0
 	VPADDD  Z18, Z0, Z0
 
-	// keyed_rule.go:72: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
 	KMOVW     64(SI), K7
 	VBLENDMPS Z3, Z0, K7, Z3
 
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	VPCMPD    $0x01, Z7, Z6, K2
 	KANDW     K2, K4, K3
 	KANDW     K2, K6, K1
@@ -18626,7 +18626,7 @@ paused109:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// keyed_rule.go:28: return int32(h^h>>16) & (t.spare - 1)
+	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -18638,53 +18638,53 @@ failed:
 	RET
 
 arm3:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z20, Z0
 	JMP     join2
 
 arm8:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join7
 
 arm14:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z19, Z0
 	JMP     join13
 
 arm19:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join18
 
 arm27:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join26
 
 arm29:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z19, Z0
 	JMP     join28
 
 arm34:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join33
 
 arm40:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z19, Z0
 	JMP     join39
 
 arm45:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join44
 
 arm53:
-	// keyed_rule.go:108: if count > 0 {
+	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
@@ -18692,33 +18692,33 @@ arm53:
 	JMP     join52
 
 arm55:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z20, Z0
 	JMP     join54
 
 arm60:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join59
 
 arm68:
-	// keyed_rule.go:58: for i := range count {
+	// keyed_rule.go:21: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X3, X3, X3
 	JMP    join67
 
 arm73:
-	// keyed_rule.go:38: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z20, Z0
 	JMP     join72
 
 arm78:
-	// keyed_rule.go:40: if held := t.slots[at].low; held == 0 || held == low && (t.narrow || t.slots[at].high == high) {
+	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join77
 
 arm86:
-	// keyed_rule.go:71: for i := range count {
+	// keyed_rule.go:34: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K5
 	VXORPS X4, X4, X4
 	JMP    join85

@@ -15,7 +15,7 @@ import (
 //go:embed "specimen.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/internal/executor/specimen", "2-d3d42928518ff984",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/internal/executor/specimen", "2-1d47d43d7d21aa56",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/internal/executor/specimen", Then: "b3279ea510f44625", Now: shoalimpl.Digest(shoalSources)},
 )
 

@@ -1,0 +1,107 @@
+package bulk
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/buffer"
+	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/routines"
+	"github.com/shoal/shoal/parallel"
+)
+
+// Nearest sets lists to the k nearest of the points that each asker finds, by squared distance and then by row.
+func (s *Search) Nearest(lists *Lists, k int, q *Query, pool *parallel.Pool) error {
+	if k < 0 {
+		return fmt.Errorf("%w: k is %d", ErrInvalidQuery, k)
+	}
+	p, err := s.begin(q, pool)
+	if err != nil {
+		return err
+	}
+	defer s.end()
+	p.k, p.runs = min(k, s.Len()), buffer.Resize(p.runs, p.askers.Len())
+	if askers := int64(p.askers.Len()); askers*int64(p.k) > MaxNeighbours {
+		// With no radius to stop them, lists are full but for a row left out.
+		if !index.Finite(q.Radius*q.Radius) && askers*int64(min(k, s.Len()-1)) > MaxNeighbours {
+			return p.errTooMany()
+		}
+		if err := p.countEntries(); err != nil {
+			return err
+		}
+	}
+	if p.k > 0 {
+		p.run((*worker).nearest)
+	} else {
+		clear(p.runs)
+	}
+	s.collation.run(lists, p)
+	return nil
+}
+
+// nearest looks as far as sufficed for the tile before, and then further for each lane that finds fewer than k. Once it has
+// k, no nearer point can lie outside, so the guess decides only the speed.
+func (w *worker) nearest(waiting uint32) {
+	t, p := &w.tile, &w.probes
+	radii, sum := t.R, float32(0)
+	look := func(lane int, r float32) {
+		// A second look costs more than a slightly wider first one.
+		if r*1.1 >= radii[lane] {
+			r = radii[lane]
+		}
+		t.R[lane], p.Limit[lane] = r, r*r
+	}
+	for lane := range w.rows {
+		look(lane, w.guess)
+	}
+	for waiting != 0 {
+		lanes := w.collect(waiting, 0)
+		w.near.Rows, w.near.D2 = w.near.Rows[:0], w.near.D2[:0]
+		w.match(routines.ReportDistances, lanes, &w.near)
+		for at := 0; lanes != 0; lanes &= lanes - 1 {
+			lane := lowest(lanes)
+			count := int(p.Count[lane])
+			rows, d2 := w.near.Rows[at:at+count], w.near.D2[at:at+count]
+			at += count
+			all := w.points.Len() - int(shoalimpl.Bit(p.Row[lane] >= 0))
+			if count < min(w.k, all) && t.R[lane] < radii[lane] {
+				look(lane, t.R[lane]*widening(count, w.k))
+				continue
+			}
+			waiting &^= 1 << lane
+			if w.stageLeast(lane, rows, d2); count >= w.k {
+				sum += d2[w.k-1]
+			} else {
+				sum += p.Limit[lane]
+			}
+		}
+	}
+	w.updateGuess(sum / float32(len(w.rows)))
+}
+
+// widening returns how much further to look, after finding too few.
+func widening(found, k int) float32 {
+	if 2*found > k {
+		return 1.3
+	}
+	return 2
+}
+
+func (w *worker) stageLeast(lane int, rows []int32, d2 []float32) {
+	n := min(w.k, len(rows))
+	w.sorter.Least(n, rows, d2)
+	w.staged.Rows = append(w.staged.Rows, rows[:n]...)
+	if w.Distances {
+		w.staged.D2 = append(w.staged.D2, d2[:n]...)
+	}
+	w.runs[w.first+lane] = routines.Run{Source: w.number, Start: int32(w.total), Length: int32(n)}
+	w.total += int64(n)
+}
+
+// updateGuess sets the next guess from a tile's mean squared distance to the k-th. The count within that distance varies by about
+// its root, so a margin of a few roots makes second looks rare. The guess grows slowly, lest one stray tile spoil the next.
+func (w *worker) updateGuess(d2 float32) {
+	margin := 1 + 2.5/float32(w.points.Dims)/float32(math.Sqrt(float64(w.k)))
+	w.guess = max(min(float32(math.Sqrt(float64(d2)))*margin, 1.5*w.guess, math.MaxFloat32), w.points.RowHeight/64)
+}

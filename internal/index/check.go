@@ -1,0 +1,59 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+	"math"
+)
+
+// MaxPoints is the most points that an index holds.
+const MaxPoints = 1 << 30
+
+// An index's radius and box lie in this range, where their squares are ordinary float32 values.
+const (
+	MinLength, MaxLength = 0x1p-60, 0x1p60
+	ValidLengths         = "[2^-60, 2^60]"
+)
+
+// AxisNames are the axes as errors name them.
+const AxisNames = "xyz"
+
+// The errors are worded for users, who meet them as those of package messaging.
+var (
+	ErrInvalidRadius   = errors.New("invalid radius")
+	ErrInvalidPosition = errors.New("invalid position")
+	ErrTooManyPoints   = errors.New("too many messages")
+	ErrNotBuilt        = errors.New("list is not finalized")
+)
+
+// ValidLength reports whether v can be an index's radius, or a side of its box.
+func ValidLength(v float32) bool { return v >= MinLength && v <= MaxLength }
+
+// Finite goes by the bits. Where v is a product, Go may fuse v-v into its rounding error, which is not zero.
+func Finite(v float32) bool { return math.Float32bits(v)<<1 < 0xff<<24 }
+
+// CheckPosition names the first coordinate that is not finite.
+func CheckPosition(x, y, z float32) error {
+	for axis, v := range [...]float32{x, y, z} {
+		if !Finite(v) {
+			return fmt.Errorf("%w: %c is %v", ErrInvalidPosition, AxisNames[axis], v)
+		}
+	}
+	return nil
+}
+
+// ValidQuery is the quick form of [CheckQuery]. Each product is zero, or NaN unless its value is finite.
+func ValidQuery(x, y, z, r float32) bool {
+	return float32(0*x)+float32(0*y)+float32(0*z)+float32(0*r) <= r
+}
+
+// CheckQuery names what is wrong with a position and a radius.
+func CheckQuery(x, y, z, r float32) error {
+	if err := CheckPosition(x, y, z); err != nil {
+		return err
+	}
+	if !Finite(r) || r < 0 {
+		return fmt.Errorf("%w: a query's radius is %v, and must be finite and not negative", ErrInvalidRadius, r)
+	}
+	return nil
+}

@@ -1,0 +1,16 @@
+//shoal:shared
+
+package scanner
+
+import (
+	"iter"
+
+	"github.com/shoal/shoal/internal/tiling"
+)
+
+// Candidates yields at least the points within r, in ascending order.
+//
+//shoal:search
+func (s *Source) Candidates(x, y, z, r float32) iter.Seq[tiling.Candidate] {
+	return s.probe(x, y, z, r)
+}

@@ -1,0 +1,89 @@
+//shoal:shared
+
+package messaging
+
+import (
+	"iter"
+
+	"github.com/shoal/shoal/internal/scanner"
+	"github.com/shoal/shoal/step"
+)
+
+// Offset2D leads from a query to a message, the shorter way round a periodic axis. D2 is its squared length.
+type Offset2D struct{ DX, DY, D2 float32 }
+
+// Offset3D leads from a query to a message, the shorter way round a periodic axis. D2 is its squared length.
+type Offset3D struct{ DX, DY, DZ, D2 float32 }
+
+// Emit sends a message from a position. An agent may call it at most once a step.
+func (o *Out2D[M]) Emit(c *step.Ctx, m M, x, y float32) {
+	o.port.outbox.emit(c, m)
+	*o.port.at[0].rows.At(c) = x
+	*o.port.at[1].rows.At(c) = y
+}
+
+// Emit sends a message from a position. An agent may call it at most once a step.
+func (o *Out3D[M]) Emit(c *step.Ctx, m M, x, y, z float32) {
+	o.port.outbox.emit(c, m)
+	*o.port.at[0].rows.At(c) = x
+	*o.port.at[1].rows.At(c) = y
+	*o.port.at[2].rows.At(c) = z
+}
+
+// Near yields the messages within r of a position, the agent's own included, in the order of [Spatial2D.ReadNearby].
+func (in *In2D[M]) Near(x, y, r float32) iter.Seq2[*M, Offset2D] {
+	return func(yield func(*M, Offset2D) bool) {
+		near(&in.port.list.source, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+			return yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+		})
+	}
+}
+
+// Others is [In2D.Near] without the agent's own messages, wherever it sent them from.
+func (in *In2D[M]) Others(c *step.Ctx, x, y, r float32) iter.Seq2[*M, Offset2D] {
+	return func(yield func(*M, Offset2D) bool) {
+		near(&in.port.list.source, false, x, y, 0, r, func(i int32, at Offset3D) bool {
+			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+		})
+	}
+}
+
+// Near yields the messages within r of a position, the agent's own included, in the order of [Spatial3D.ReadNearby].
+func (in *In3D[M]) Near(x, y, z, r float32) iter.Seq2[*M, Offset3D] {
+	return func(yield func(*M, Offset3D) bool) {
+		near(&in.port.list.source, true, x, y, z, r, func(i int32, at Offset3D) bool {
+			return yield(&in.port.list.sorted[i], at)
+		})
+	}
+}
+
+// Others is [In3D.Near] without the agent's own messages, wherever it sent them from.
+func (in *In3D[M]) Others(c *step.Ctx, x, y, z, r float32) iter.Seq2[*M, Offset3D] {
+	return func(yield func(*M, Offset3D) bool) {
+		near(&in.port.list.source, true, x, y, z, r, func(i int32, at Offset3D) bool {
+			return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
+		})
+	}
+}
+
+func (l *spatial[M]) sentBy(c *step.Ctx, i int32) bool {
+	return l.senders[l.source.Index.Order[i]] == c.Sender()
+}
+
+// near visits the messages within r. Callers pass a constant for hasZ, so that a 2D kernel holds no trace of z.
+func near(source *scanner.Source, hasZ bool, x, y, z, r float32, visit func(i int32, at Offset3D) bool) {
+	ix, r2 := &source.Index, r*r
+	for c := range source.Candidates(x, y, z, r) {
+		var at Offset3D
+		at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
+		at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+		at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
+		if hasZ {
+			at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+			at.D2 += float32(at.DZ * at.DZ)
+		}
+		if at.D2 <= r2 && !visit(c.Index, at) {
+			return
+		}
+	}
+}
