@@ -5,11 +5,11 @@
 //   - Add many at once: [Population.Append].
 //   - Iterate: [Population.All].
 //   - Reach one field of every agent as a slice: [Column].
-//   - Put neighbours next to each other in memory: [NewSorter].
+//   - Keep an index of your own in step with the agents: [Space] and [Population.Attach].
 //   - Handle a population without knowing its type: [Store].
 //
 // An agent is made of numbers and bools, in nested structs and arrays if wanted. Each such leaf has a column. Agents
 // fill rows 0 to Len-1, and a removal moves the last agent into the gap, so keep ids and not rows.
 //
-// Any number of goroutines may call Len, IDs, Get, Row and All at once. Everything else needs the population to itself.
+// Any number of goroutines may call Len, ID, Get, Row and All at once. Everything else needs the population to itself.
 package agents

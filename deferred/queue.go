@@ -1,56 +1,60 @@
 package deferred
 
-import "github.com/shoal/shoal/agents"
+import (
+	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/store"
+)
 
 // Queue holds insertions and removals, for any populations, until [Queue.Apply]. Its zero value is empty.
 type Queue struct {
-	actions   []action
-	nurseries []nursery
+	actions    []action
+	insertions []insertions
 }
 
-// action removes id from a store, or else admits a nursery's next agent.
+// action removes id from a store, or else admits the next agent of one of the insertions.
 type action struct {
-	from    agents.Store
-	id      uint64
-	nursery int
+	from agents.Store
+	id   uint64
+	into int // Its index in insertions.
 }
 
-// nursery holds the agents that wait to join one population.
-type nursery interface {
+// insertions holds the agents that wait to join one population.
+type insertions interface {
 	admitNext() error
 	clear()
 }
 
-type nurseryOf[A any] struct {
-	into     *agents.Population[A]
+type insertionsInto[A any] struct {
+	into     *store.Population[A]
 	waiting  []newborn[A]
 	admitted int
 }
 
 type newborn[A any] struct {
-	ticket agents.Ticket
-	agent  A
+	id    uint64
+	agent A
 }
 
-func (n *nurseryOf[A]) admitNext() error {
+func (n *insertionsInto[A]) admitNext() error {
 	next := &n.waiting[n.admitted]
 	n.admitted++
-	return n.into.Admit(next.ticket, next.agent)
+	return n.into.Admit(next.id, next.agent)
 }
 
-func (n *nurseryOf[A]) clear() { n.waiting, n.admitted = n.waiting[:0], 0 }
+func (n *insertionsInto[A]) clear() { n.waiting, n.admitted = n.waiting[:0], 0 }
 
 // Insert queues the addition of a to p, and returns the id that it will have.
 func Insert[A any](q *Queue, p *agents.Population[A], a A) uint64 {
+	into := store.Of[A](p)
 	for i := 0; ; i++ {
-		if i == len(q.nurseries) {
-			q.nurseries = append(q.nurseries, &nurseryOf[A]{into: p})
+		if i == len(q.insertions) {
+			q.insertions = append(q.insertions, &insertionsInto[A]{into: into})
 		}
-		if n, ok := q.nurseries[i].(*nurseryOf[A]); ok && n.into == p {
-			ticket := p.Reserve()
-			n.waiting = append(n.waiting, newborn[A]{ticket, a})
-			q.actions = append(q.actions, action{nursery: i})
-			return ticket.ID()
+		if n, ok := q.insertions[i].(*insertionsInto[A]); ok && n.into == into {
+			id := into.Reserve()
+			n.waiting = append(n.waiting, newborn[A]{id, a})
+			q.actions = append(q.actions, action{into: i})
+			return id
 		}
 	}
 }
@@ -70,7 +74,7 @@ func (q *Queue) Apply() (err error) {
 		if a := &q.actions[i]; a.from != nil {
 			a.from.Remove(a.id)
 		} else {
-			err = q.nurseries[a.nursery].admitNext()
+			err = q.insertions[a.into].admitNext()
 		}
 	}
 	q.Clear()
@@ -80,7 +84,7 @@ func (q *Queue) Apply() (err error) {
 // Clear drops the actions that wait. The ids of dropped insertions stay unused.
 func (q *Queue) Clear() {
 	q.actions = q.actions[:0]
-	for _, n := range q.nurseries {
+	for _, n := range q.insertions {
 		n.clear()
 	}
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/atomicfile"
+	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/store"
 )
 
 // ErrCheckpoint reports a checkpoint that is truncated, altered, of an unknown version, or another model's.
@@ -54,7 +56,7 @@ func layoutsOf(states []NamedState) []stateLayout {
 	for i, s := range states {
 		var fields []string
 		if population, ok := s.State.(agents.Store); ok {
-			for _, leaf := range population.Leaves() {
+			for _, leaf := range store.TableOf(population).Leaves() {
 				fields = append(fields, leaf.Name+" "+leaf.Type.Kind().String())
 			}
 		}

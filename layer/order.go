@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/rng"
 )
 
@@ -89,7 +90,7 @@ func (s *schedule) row(turn int) int {
 	return int(s.rows[turn])
 }
 
-func (s *schedule) plan(c *Context, p agents.Store) error {
+func (s *schedule) plan(c *Context, p *store.Table) error {
 	s.rows, s.turns = s.rows[:0], p.Len()
 	switch {
 	case s.ids != nil:
@@ -104,7 +105,7 @@ func (s *schedule) plan(c *Context, p agents.Store) error {
 	return nil
 }
 
-func (s *schedule) follow(c *Context, p agents.Store) error {
+func (s *schedule) follow(c *Context, p *store.Table) error {
 	c.Stream = c.scope.Key().Stream(0)
 	for _, id := range s.ids(c) {
 		if row, ok := p.Row(id); ok {

@@ -3,6 +3,7 @@ package layer
 import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/executor"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/step"
 )
 
@@ -30,14 +31,14 @@ func Each[A any](p *agents.Population[A], rule step.Rule[A], opts ...RuleOption)
 	s := &Step{kind: "rule", over: p}
 	executor, err := executor.New(rule, o)
 	if s.err = err; err == nil {
-		s.body, s.ports = &ruleBody[A]{p, executor}, executor.Ports()
+		s.body, s.ports = &ruleBody[A]{store.Of[A](p), executor}, executor.Ports()
 		s.links = append(s.links, executor.Links()...)
 	}
 	return s
 }
 
 type ruleBody[A any] struct {
-	population *agents.Population[A]
+	population *store.Population[A]
 	executor   *executor.Executor[A]
 }
 
@@ -45,7 +46,7 @@ func (r *ruleBody[A]) path() string { return r.executor.Path() }
 
 func (r *ruleBody[A]) run(c *Context) (err error) {
 	var dead []bool
-	columns := r.population.LeaseColumns()
+	columns := r.population.LeaseColumns(false)
 	defer func() {
 		if refused := r.population.Release(dead); err == nil {
 			err = refused

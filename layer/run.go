@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -169,7 +170,7 @@ func (s *Simulation) runStep(e *entry, pass uint64, timed bool) (err error) {
 	c := &s.context
 	c.sim, c.scope = s, step.Scope{Run: step.Run{Seed: s.seed, Tick: s.tick, Step: e.id}, Population: e.tag, Pool: s.pool}
 	if e.over != nil {
-		c.scope.IDs = e.over.IDs()
+		c.scope.IDs = store.TableOf(e.over).IDs()
 	}
 	if err := e.runPhases(pass, &c.scope, timed); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/step"
@@ -26,8 +27,8 @@ func Agents[A comparable, M any](p *agents.Population[A], model M, act func(a *A
 	case act == nil:
 		return failed("agents", errNoFunction)
 	}
-	b := &agentBody[A, M]{act: act, turn: Turn[A, M]{Model: model, Queue: new(deferred.Queue), population: p}}
-	b.exact = !slices.ContainsFunc(p.Leaves(), func(l layout.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
+	b := &agentBody[A, M]{act: act, turn: Turn[A, M]{Model: model, Queue: new(deferred.Queue), population: p, store: store.Of[A](p)}}
+	b.exact = !slices.ContainsFunc(b.turn.store.Leaves(), func(l layout.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
 	return &Step{kind: "agents", over: p, body: b, schedule: &b.turn.schedule}
 }
 
@@ -40,6 +41,7 @@ type Turn[A, M any] struct {
 	Queue *deferred.Queue
 
 	population *agents.Population[A]
+	store      *store.Population[A]
 	schedule   schedule
 	index      int
 	id         uint64
@@ -68,7 +70,7 @@ func (t *Turn[A, M]) Place() (turn, turns int) { return t.index, t.schedule.turn
 func (t *Turn[A, M]) Waiting() iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		for turn := t.index + 1; turn < t.schedule.turns; turn++ {
-			if id := t.population.IDs()[t.schedule.row(turn)]; id != 0 && !yield(id) {
+			if id := t.population.ID(t.schedule.row(turn)); id != 0 && !yield(id) {
 				return
 			}
 		}
@@ -86,8 +88,8 @@ type agentBody[A comparable, M any] struct {
 func (*agentBody[A, M]) path() string { return "go" }
 
 func (b *agentBody[A, M]) run(c *Context) (err error) {
-	t, p := &b.turn, b.turn.population
-	if err := t.schedule.plan(c, p); err != nil {
+	t, p := &b.turn, b.turn.store
+	if err := t.schedule.plan(c, &p.Table); err != nil {
 		return err
 	}
 	if err := p.Sync(); err != nil { // The order's function may have had the columns.
@@ -109,7 +111,7 @@ func (b *agentBody[A, M]) run(c *Context) (err error) {
 }
 
 func (b *agentBody[A, M]) takeTurns() error {
-	t, p, l := &b.turn, b.turn.population, &b.lineup
+	t, p, l := &b.turn, b.turn.store, &b.lineup
 	l.key, l.queue = t.scope.Key(), t.Queue
 	for first := 0; first < t.schedule.turns; first += rng.BatchSize {
 		if err := t.sim.grace.Err(); err != nil {
@@ -133,7 +135,7 @@ func (b *agentBody[A, M]) takeTurns() error {
 			if t.dead {
 				p.RemoveRow(int(row))
 			} else if !b.exact || *a != b.before {
-				if err := p.Settle(int(row), a, &b.before); err != nil {
+				if err := p.Commit(int(row), a, &b.before); err != nil {
 					return err
 				}
 			}
@@ -154,6 +156,6 @@ func (b *agentBody[A, M]) undo(cause *parallel.PanicError) error {
 	if t.id == 0 {
 		return cause
 	}
-	*t.population.Record(t.schedule.row(t.index)) = b.before
+	*t.store.Record(t.schedule.row(t.index)) = b.before
 	return &step.AgentError{ID: t.id, Cause: cause}
 }

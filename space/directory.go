@@ -6,6 +6,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/roster"
 	"github.com/shoal/shoal/step"
 )
 
@@ -59,14 +60,14 @@ type layout[P, V any] struct {
 // directory gives each id a slot. Its methods are those that all spaces share.
 type directory[P, V any] struct {
 	layout  layout[P, V]
-	roster  agents.Roster // Its rows are the slots.
+	roster  roster.Roster // Its rows are the slots.
 	free    []int32
 	tracked bool
 	changes uint32 // Lets a loop notice that it has lost its place.
 }
 
 // Len returns the number of agents.
-func (d *directory[P, V]) Len() int { return len(d.roster.IDs()) - len(d.free) }
+func (d *directory[P, V]) Len() int { return len(d.roster.IDs) - len(d.free) }
 
 // Get returns an agent's position and value.
 func (d *directory[P, V]) Get(id uint64) (at P, v V, ok bool) {
@@ -134,7 +135,7 @@ func (d *directory[P, V]) insertNew(id uint64, at P, v V) error {
 }
 
 func (d *directory[P, V]) insert(id uint64, at P, v V) (int32, error) {
-	slot, last := int32(len(d.roster.IDs())), len(d.free)-1
+	slot, last := int32(len(d.roster.IDs)), len(d.free)-1
 	if last >= 0 {
 		slot = d.free[last]
 	} else if slot == MaxAgents {
@@ -161,7 +162,7 @@ func (d *directory[P, V]) remove(slot int32) {
 // adopt takes over the slots of a space that was loaded aside.
 func (d *directory[P, V]) adopt(loaded *directory[P, V]) {
 	d.roster.Clear()
-	for _, id := range loaded.roster.IDs() {
+	for _, id := range loaded.roster.IDs {
 		d.roster.Push(id)
 	}
 	d.free = d.free[:0]

@@ -85,7 +85,7 @@ func (g *Grid[V]) refusal(at Cell) error {
 	return fmt.Errorf("%w: cell %v is outside a grid of %v", ErrPosition, at, g.size)
 }
 
-func (g *Grid[V]) id(node int32) uint64 { return g.roster.IDs()[node-g.first] }
+func (g *Grid[V]) id(node int32) uint64 { return g.roster.IDs[node-g.first] }
 
 func (g *Grid[V]) put(slot int32, _ uint64, at Cell, v V) error {
 	cell := g.index(at)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/space"
 )
 
@@ -42,7 +43,7 @@ func requireTogether(t *testing.T, p *agents.Population[pawn], g *space.Grid[uin
 func TestPopulationAndSpaceChangeTogetherOrNotAtAll(t *testing.T) {
 	p, g := board(t)
 	r := rand.New(rand.NewPCG(3, 4))
-	sorter, err := agents.NewSorter(p, 1, "X")
+	sorter, err := store.NewSorter(store.TableOf(p), 1, "X")
 	require.NoError(t, err)
 	anyPawn := func() pawn { return pawn{float32(r.IntN(44) - 2), uint8(r.Int())} }
 	refused := 0
@@ -55,15 +56,12 @@ func TestPopulationAndSpaceChangeTogetherOrNotAtAll(t *testing.T) {
 		case 1:
 			err = p.Append(3, func(_ int, a *pawn) { *a = anyPawn() })
 		case 2:
-			err = p.Extend(2, func(first int) error {
-				copy(agents.Column[float32](p, "X")[first:], []float32{anyPawn().X, anyPawn().X})
-				return nil
-			})
+			err = p.AppendWithIDs([]uint64{p.NextID() + 1, p.NextID()}, func(_ int, a *pawn) { *a = anyPawn() })
 		case 3:
 			err = p.Set(id, anyPawn())
 		case 4, 5:
 			if p.Len() > 0 {
-				p.RemoveRow(r.IntN(p.Len()))
+				p.Remove(p.ID(r.IntN(p.Len())))
 			}
 		case 6:
 			sorter.Sort(nil)

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/bench"
 	"github.com/shoal/shoal/deferred"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/rng"
@@ -142,7 +143,7 @@ func BenchmarkBirthAndDeath(b *testing.B) {
 			p, d := scatter(b, n), newDice(1)
 			p.Remove(p.Add(mote{}))
 			for b.Loop() {
-				p.Remove(p.IDs()[d.below(n)])
+				p.Remove(p.ID(d.below(n)))
 				p.Add(mote{})
 			}
 			bench.ReportPer(b, 1, "pair")
@@ -189,7 +190,7 @@ func BenchmarkSort(b *testing.B) {
 			eachSize(b, func(b *testing.B, n int) {
 				p, pool, d := scatter(b, n), parallel.NewPool(workers), newDice(1)
 				defer pool.Close()
-				sorter, err := agents.NewSorter(p, 2, "X", "Y", "Z")
+				sorter, err := store.NewSorter(store.TableOf(p), 2, "X", "Y", "Z")
 				require.NoError(b, err)
 				sorter.Sort(pool)
 				var drifted [3][]float32

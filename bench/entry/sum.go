@@ -23,7 +23,7 @@ func place(p agents.Store, at points.Set) {
 
 func populate(at points.Set) (*agents.Population[rules.Point], error) {
 	p := agents.New[rules.Point]()
-	err := p.Extend(at.Len(), nil)
+	err := p.Append(at.Len(), func(int, *rules.Point) {})
 	place(p, at)
 	return p, err
 }

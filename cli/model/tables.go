@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/store"
 )
 
 // Agents returns the number of agents in all populations.
@@ -18,9 +19,10 @@ func (r *Run) Agents() (n int) {
 func (r *Run) Tables() []table.Population {
 	var all []table.Population
 	for _, p := range r.Populations() {
-		view := table.Population{Name: p.Name, IDs: p.Store.IDs()}
-		columns := p.Store.Pointers()
-		for i, leaf := range p.Store.Leaves() {
+		stored := store.TableOf(p.Store)
+		view := table.Population{Name: p.Name, IDs: stored.IDs()}
+		columns := stored.Pointers()
+		for i, leaf := range stored.Leaves() {
 			view.Fields = append(view.Fields, table.FieldName(leaf.Name))
 			view.Columns = append(view.Columns, reflect.SliceAt(leaf.Type, columns[i], p.Store.Len()))
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/executor"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/step"
 )
@@ -114,8 +115,8 @@ func (o output) reset(tb testing.TB) {
 // save returns the output as a checkpoint holds it. With oneNaN, it first gives every NaN the same bits.
 func (o output) save(tb testing.TB, oneNaN bool) []byte {
 	if population, ok := o.state.(agents.Store); ok && oneNaN {
-		for i, leaf := range population.Leaves() {
-			unifyNaNs(reflect.SliceAt(leaf.Type, population.Pointers()[i], population.Len()), nil)
+		for i, leaf := range store.TableOf(population).Leaves() {
+			unifyNaNs(reflect.SliceAt(leaf.Type, store.TableOf(population).Pointers()[i], population.Len()), nil)
 		}
 	} else if oneNaN {
 		unifyNaNs(reflect.ValueOf(o.state), map[unsafe.Pointer]bool{})

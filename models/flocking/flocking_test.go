@@ -68,7 +68,7 @@ func TestATickIsTheRuleInSomeOrderAndTheOrderVaries(t *testing.T) {
 		sim := layer.New(layer.Seed(seed))
 		f, err := flocking.New(sim, flocking.Params{Size: "small", Side: 20, Vision: model.Unset}, model.Start{})
 		require.NoError(t, err)
-		require.NoError(t, f.Birds.AdmitAll(start))
+		require.NoError(t, f.Birds.Append(len(start), func(i int, b *flocking.Bird) { *b = start[i] }))
 		require.NoError(t, sim.Run(t.Context(), 1))
 		match := slices.IndexFunc(orders(len(start)), func(order []int) bool {
 			want, gap := slices.Clone(start), 0.0

@@ -56,7 +56,7 @@ func TestEnergyFollowsTheRules(t *testing.T) {
 	assert.Equal(t, [][]float64{{5}, {4}, {3}, {7}}, energies(t, sim, m.Sheep, 4), "grass grows again in three ticks")
 
 	sim, m = pen(t, 1, 0)
-	require.NoError(t, m.Sheep.AdmitAll([]wolfsheep.Sheep{{Energy: 1.5}, {Energy: 1.5}}))
+	require.NoError(t, m.Sheep.Append(2, func(_ int, a *wolfsheep.Sheep) { a.Energy = 1.5 }))
 	assert.Equal(t, [][]float64{{5.5}}, energies(t, sim, m.Sheep, 1), "one eats, and the other falls below 1")
 
 	sim, m = pen(t, 1, 0)

@@ -1,4 +1,4 @@
-package agents_test
+package store_test
 
 import (
 	"maps"
@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -19,7 +20,7 @@ type particle struct {
 	Z    float64
 }
 
-func cloud(t *testing.T, n int, outlier func(*particle)) (*agents.Population[particle], *agents.Sorter) {
+func cloud(t *testing.T, n int, outlier func(*particle)) (*agents.Population[particle], *store.Sorter) {
 	t.Helper()
 	r, side := rand.New(rand.NewPCG(1, 2)), math.Cbrt(float64(n))
 	p := agents.New[particle]()
@@ -28,7 +29,7 @@ func cloud(t *testing.T, n int, outlier func(*particle)) (*agents.Population[par
 			outlier(a)
 		}
 	}))
-	sorter, err := agents.NewSorter(p, 2, "X", "Y", "Z")
+	sorter, err := store.NewSorter(store.TableOf(p), 2, "X", "Y", "Z")
 	require.NoError(t, err)
 	return p, sorter
 }
@@ -48,7 +49,7 @@ func TestSortGoesByLayerRowAndBinWithAnyWorkers(t *testing.T) {
 			keys = append(keys, []float64{math.Floor(a.Z / 2), math.Floor(float64(a.Y) / 2), math.Floor(float64(a.X) * 2), float64(id)})
 		}
 		require.True(t, slices.IsSortedFunc(keys, slices.Compare))
-		orders = append(orders, slices.Clone(p.IDs()))
+		orders = append(orders, p.IDs())
 		assert.Zero(t, testing.AllocsPerRun(3, func() { sorter.Sort(pool) }))
 	}
 	assert.Equal(t, orders[0], orders[1])
@@ -71,9 +72,9 @@ func TestOutliersDoNotSpoilTheSort(t *testing.T) {
 func TestSorterNamesBadArguments(t *testing.T) {
 	p := agents.New[mixed]()
 	for message, axes := range map[string][]string{"0 axes": nil, `no column "X"`: {"X"}, "holds int16": {"Age"}} {
-		_, err := agents.NewSorter(p, 1, axes...)
+		_, err := store.NewSorter(store.TableOf(p), 1, axes...)
 		require.ErrorContains(t, err, message)
 	}
-	_, err := agents.NewSorter(p, math.NaN(), "Pos.X")
+	_, err := store.NewSorter(store.TableOf(p), math.NaN(), "Pos.X")
 	require.ErrorContains(t, err, "radius NaN")
 }

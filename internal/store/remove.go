@@ -1,4 +1,4 @@
-package agents
+package store
 
 // Remove removes the agent with that id, from its space too, and reports whether there was one.
 func (p *Population[A]) Remove(id uint64) bool {
@@ -12,7 +12,7 @@ func (p *Population[A]) Remove(id uint64) bool {
 // RemoveRow removes the agent in a row, from its space too.
 func (p *Population[A]) RemoveRow(row int) {
 	p.refuse(p.lease == columnLease, "a rule cannot remove from it: call Die")
-	if p.roster.ids[row] == 0 {
+	if p.roster.IDs[row] == 0 {
 		return
 	}
 	if p.tracked && p.slots[row] != unplaced {
@@ -36,7 +36,7 @@ func (p *Population[A]) closeGap(row int) {
 	if row > last {
 		return
 	}
-	id := p.roster.ids[last]
+	id := p.roster.IDs[last]
 	p.roster.Vacate(last)
 	p.roster.Fill(row, id)
 	p.moves, p.movedTo = p.moves+1, row
@@ -53,9 +53,9 @@ func (p *Population[A]) closeGap(row int) {
 	p.dropVacant()
 }
 
-func (t *table) dropVacant() {
-	for t.rows() > 0 && t.roster.ids[t.rows()-1] == 0 {
-		t.roster.pop()
+func (t *Table) dropVacant() {
+	for t.rows() > 0 && t.roster.IDs[t.rows()-1] == 0 {
+		t.roster.Pop()
 	}
 	if t.tracked {
 		t.slots = t.slots[:t.rows()]
@@ -65,7 +65,7 @@ func (t *table) dropVacant() {
 // truncate removes the agents from row first on.
 func (p *Population[A]) truncate(first int) {
 	for row := p.rows() - 1; row >= first; row-- {
-		if p.roster.ids[row] != 0 {
+		if p.roster.IDs[row] != 0 {
 			p.RemoveRow(row)
 		}
 	}

@@ -1,4 +1,4 @@
-package agents
+package store
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/internal/turn"
 )
 
@@ -25,7 +26,7 @@ func (p *Population[A]) SaveState(w io.Writer) error {
 	if err := codec.WriteValue(w, p.nextID); err != nil {
 		return err
 	}
-	if err := codec.WriteSlice(w, p.roster.ids); err != nil {
+	if err := codec.WriteSlice(w, p.roster.IDs); err != nil {
 		return err
 	}
 	for i, leaf := range p.leaves {
@@ -65,12 +66,12 @@ func (p *Population[A]) LoadState(r io.Reader) error {
 		}
 	}
 	p.nextID, p.inRecords, p.stale = nextID, false, p.tracked
-	p.roster.forget()
-	if !p.borrowed {
-		p.roster.ids, p.columns, p.columnRoom = ids, columns, len(ids)
+	p.roster.Forget()
+	if len(ids) > p.columnRoom { // Otherwise the columns stay where a rule's table or a lender knows them.
+		p.roster.IDs, p.columns, p.columnRoom = ids, columns, len(ids)
 		return nil
 	}
-	p.roster.ids = append(p.roster.ids[:0], ids...)
+	p.roster.IDs = append(p.roster.IDs[:0], ids...)
 	for i, column := range columns {
 		to := p.bytes(i)
 		copy(to, unsafe.Slice((*byte)(column), len(to)))
@@ -78,7 +79,7 @@ func (p *Population[A]) LoadState(r io.Reader) error {
 	return nil
 }
 
-func (t *table) readIDs(r io.Reader) (nextID uint64, ids []uint64, err error) {
+func (t *Table) readIDs(r io.Reader) (nextID uint64, ids []uint64, err error) {
 	if nextID, err = codec.ReadValue[uint64](r); err != nil {
 		return 0, nil, err
 	}
@@ -107,12 +108,12 @@ func (p *Population[A]) loadSpace(r io.Reader, ids []uint64) error {
 		return nil
 	}
 	err := p.space.LoadState(&before)
-	p.findSlots(p.roster.ids)
+	p.findSlots(p.roster.IDs)
 	return errors.Join(fmt.Errorf("%w: it does not hold the same agents", codec.ErrCorrupt), err)
 }
 
 func (p *Population[A]) findSlots(ids []uint64) {
-	p.slots = resized(p.slots, len(ids))
+	p.slots = memory.Resize(p.slots, len(ids))
 	for row, id := range ids {
 		slot, ok := p.space.Slot(id)
 		if !ok {

@@ -1,4 +1,4 @@
-package agents
+package store
 
 import (
 	"fmt"
@@ -19,6 +19,9 @@ func (p *Population[A]) AppendWithIDs(ids []uint64, init func(i int, a *A)) erro
 	if least := slices.Min(ids); least < p.nextID {
 		return fmt.Errorf("%s: id %d may have been used: new ids start at %d", p.name, least, p.nextID)
 	}
+	if p.lease == columnLease {
+		return p.errRuleAdds()
+	}
 	if err := p.makeRoom(len(ids)); err != nil {
 		return err
 	}
@@ -28,7 +31,7 @@ func (p *Population[A]) AppendWithIDs(ids []uint64, init func(i int, a *A)) erro
 	for i, id := range ids {
 		a = zero
 		init(i, &a)
-		if err := p.add(id, a); err != nil {
+		if err := p.Admit(id, a); err != nil {
 			p.truncate(first)
 			return err
 		}

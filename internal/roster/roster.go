@@ -1,9 +1,12 @@
-package agents
+// Package roster finds the row of an id.
+package roster
 
 import (
 	"math/bits"
 	"sync"
 	"sync/atomic"
+
+	"github.com/shoal/shoal/internal/memory"
 )
 
 // Roster holds an id for each row, or zero for a vacant one, and finds the row of an id. Its zero value is empty.
@@ -11,7 +14,8 @@ import (
 // The index behind [Roster.Row] is built at the first look-up, so those who never look pay nothing. It is a chained hash
 // table whose links are rows: 8 to 20 bytes a row, however many ids have come and gone.
 type Roster struct {
-	ids []uint64
+	// IDs holds the id in each row. After changing it other than through the methods, call [Roster.Forget].
+	IDs []uint64
 
 	indexed  atomic.Bool
 	building sync.Mutex
@@ -20,16 +24,13 @@ type Roster struct {
 	bits     uint8   // len(heads) is 1<<bits.
 }
 
-// IDs returns the id in each row. The caller must not change them.
-func (r *Roster) IDs() []uint64 { return r.ids }
-
 // Row returns the row that holds id. Several goroutines may call it at once.
 func (r *Roster) Row(id uint64) (row int, ok bool) {
 	if !r.indexed.Load() {
 		r.buildOnce()
 	}
 	at := r.heads[r.bucket(id)]
-	for at != 0 && r.ids[at-1] != id {
+	for at != 0 && r.IDs[at-1] != id {
 		at = r.next[at-1]
 	}
 	return int(at - 1), at != 0
@@ -37,20 +38,20 @@ func (r *Roster) Row(id uint64) (row int, ok bool) {
 
 // Push adds a row that holds id.
 func (r *Roster) Push(id uint64) {
-	r.ids = append(r.ids, id)
+	r.IDs = append(r.IDs, id)
 	switch {
 	case !r.indexed.Load():
-	case len(r.ids) > len(r.heads):
-		r.forget()
+	case len(r.IDs) > len(r.heads):
+		r.Forget()
 	default:
 		r.next = append(r.next, 0)
-		r.link(len(r.ids) - 1)
+		r.link(len(r.IDs) - 1)
 	}
 }
 
 // Fill puts id in a vacant row.
 func (r *Roster) Fill(row int, id uint64) {
-	r.ids[row] = id
+	r.IDs[row] = id
 	if r.indexed.Load() {
 		r.link(row)
 	}
@@ -61,25 +62,25 @@ func (r *Roster) Vacate(row int) {
 	if r.indexed.Load() {
 		*r.linkTo(row) = r.next[row]
 	}
-	r.ids[row] = 0
+	r.IDs[row] = 0
 }
 
 // Clear drops every row, and keeps the capacity.
 func (r *Roster) Clear() {
-	r.ids = r.ids[:0]
-	r.forget()
+	r.IDs = r.IDs[:0]
+	r.Forget()
 }
 
-// pop drops the last row, which is vacant.
-func (r *Roster) pop() {
-	r.ids = r.ids[:len(r.ids)-1]
+// Pop drops the last row, which is vacant.
+func (r *Roster) Pop() {
+	r.IDs = r.IDs[:len(r.IDs)-1]
 	if r.indexed.Load() {
-		r.next = r.next[:len(r.ids)]
+		r.next = r.next[:len(r.IDs)]
 	}
 }
 
-// forget follows a change to ids that the index has not seen.
-func (r *Roster) forget() { r.indexed.Store(false) }
+// Forget follows a change to ids that the index has not seen.
+func (r *Roster) Forget() { r.indexed.Store(false) }
 
 // bucket keeps consecutive ids in consecutive buckets, where they never collide, and gives each lap of the table an
 // offset of its own, so that survivors at a regular stride do not collide either.
@@ -88,12 +89,12 @@ func (r *Roster) bucket(id uint64) uint64 {
 }
 
 func (r *Roster) link(row int) {
-	head := &r.heads[r.bucket(r.ids[row])]
+	head := &r.heads[r.bucket(r.IDs[row])]
 	r.next[row], *head = *head, int32(row+1)
 }
 
 func (r *Roster) linkTo(row int) *int32 {
-	link := &r.heads[r.bucket(r.ids[row])]
+	link := &r.heads[r.bucket(r.IDs[row])]
 	for int(*link) != row+1 {
 		link = &r.next[*link-1]
 	}
@@ -107,22 +108,14 @@ func (r *Roster) buildOnce() {
 		return
 	}
 	// Small tables are kept sparse, where the memory is nothing and a collision is a mispredicted branch.
-	n := len(r.ids)
+	n := len(r.IDs)
 	r.bits = uint8(bits.Len(uint(max(min(4*n, 1<<16), n+n/4, 15))))
-	r.heads, r.next = resized(r.heads, 1<<r.bits), resized(r.next, n)
+	r.heads, r.next = memory.Resize(r.heads, 1<<r.bits), memory.Resize(r.next, n)
 	clear(r.heads)
-	for row, id := range r.ids {
+	for row, id := range r.IDs {
 		if id != 0 {
 			r.link(row)
 		}
 	}
 	r.indexed.Store(true)
-}
-
-// resized returns a slice of length n and any content, in the memory of s if that is large enough.
-func resized[T any](s []T, n int) []T {
-	if n > cap(s) {
-		return make([]T, n, max(n, cap(s)+cap(s)/4))
-	}
-	return s[:n]
 }

@@ -1,4 +1,4 @@
-package agents
+package store
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/parallel"
 )
 
@@ -17,7 +18,7 @@ import (
 //
 // It keeps 12 to 16 bytes an agent between calls, and allocates only when the population has grown.
 type Sorter struct {
-	t      *table
+	t      *Table
 	radius float64
 	axes   []axis
 
@@ -53,8 +54,7 @@ const (
 )
 
 // NewSorter returns a sorter by one to three columns of float32 or float64, x first. The radius is that of the list.
-func NewSorter(s Store, radius float64, axes ...string) (*Sorter, error) {
-	t := s.core()
+func NewSorter(t *Table, radius float64, axes ...string) (*Sorter, error) {
 	if !(radius >= 0x1p-60 && radius <= 0x1p60) {
 		return nil, fmt.Errorf("sorting %s: radius %v is not in [2^-60, 2^60]", t.name, radius)
 	}
@@ -84,8 +84,8 @@ func (s *Sorter) Sort(pool *parallel.Pool) {
 	}
 	t.toColumns()
 	words := int(slices.Max(t.sizes)+7) / 8
-	s.from, s.spare = resized(s.from, n), resized(s.spare, n*words)
-	s.starts = resized(s.starts, s.cut(n)+1)
+	s.from, s.spare = memory.Resize(s.from, n), memory.Resize(s.spare, n*words)
+	s.starts = memory.Resize(s.starts, s.cut(n)+1)
 	s.do(pool, binning)
 
 	clear(s.starts)
@@ -106,8 +106,8 @@ func (s *Sorter) Sort(pool *parallel.Pool) {
 	for i, leaf := range t.leaves {
 		s.move(pool, leaf, t.columns[i])
 	}
-	s.move(pool, layout.Leaf{Type: reflect.TypeFor[uint64]()}, unsafe.Pointer(&t.roster.ids[0]))
-	t.roster.forget()
+	s.move(pool, layout.Leaf{Type: reflect.TypeFor[uint64]()}, unsafe.Pointer(&t.roster.IDs[0]))
+	t.roster.Forget()
 	if t.tracked {
 		s.move(pool, layout.Leaf{Type: reflect.TypeFor[int32]()}, unsafe.Pointer(&t.slots[0]))
 	}

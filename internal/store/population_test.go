@@ -1,11 +1,12 @@
-package agents_test
+package store_test
 
 import (
 	"bytes"
-	"errors"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"runtime"
+	"strconv"
 	"sync"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/step"
 )
 
@@ -44,7 +46,7 @@ func TestRandomChangesMatchAMap(t *testing.T) {
 	for seed := range uint64(4) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		p, want := agents.New[mixed](), map[uint64]mixed{}
-		sorter, err := agents.NewSorter(p, 0.1, "Pos.X", "Pos.Y")
+		sorter, err := store.NewSorter(store.TableOf(p), 0.1, "Pos.X", "Pos.Y")
 		require.NoError(t, err)
 		var newest uint64
 		change := func() {
@@ -76,21 +78,21 @@ func TestRandomChangesMatchAMap(t *testing.T) {
 			}
 			switch r.IntN(5) {
 			case 0:
-				p.LeaseRecords()
+				store.Of[mixed](p).LeaseRecords()
 				for range 30 {
 					change()
 				}
 				require.Equal(t, want, maps.Collect(p.All()))
-				require.NoError(t, p.Release(nil))
+				require.NoError(t, store.Of[mixed](p).Release(nil))
 			case 1:
-				p.LeaseColumns()
+				store.Of[mixed](p).LeaseColumns(true)
 				dead := make([]bool, p.Len())
 				for row, id := range p.IDs() {
 					if dead[row] = r.IntN(8) == 0; dead[row] {
 						delete(want, id)
 					}
 				}
-				require.NoError(t, p.Release(dead))
+				require.NoError(t, store.Of[mixed](p).Release(dead))
 			case 2:
 				sorter.Sort(nil)
 			case 3:
@@ -99,7 +101,7 @@ func TestRandomChangesMatchAMap(t *testing.T) {
 				require.NoError(t, p.LoadState(bytes.NewReader(saved)))
 			case 4:
 				for row, age := range agents.Column[int16](p, "Age") {
-					require.Equal(t, want[p.IDs()[row]].Age, age)
+					require.Equal(t, want[p.ID(row)].Age, age)
 				}
 			}
 			require.Equal(t, want, maps.Collect(p.All()))
@@ -113,7 +115,7 @@ func TestANewbornHasAFreshIDAndNoOldValues(t *testing.T) {
 	old := p.Add(anyMixed(rand.New(rand.NewPCG(1, 1))))
 	require.NotZero(t, old)
 	p.Remove(old)
-	require.NoError(t, p.Extend(1, nil))
+	require.NoError(t, p.Append(1, func(int, *mixed) {}))
 	assert.Equal(t, map[uint64]mixed{old + 1: {}}, maps.Collect(p.All()))
 }
 
@@ -130,7 +132,7 @@ func TestALoopMayRemoveTheAgentAtHandButNoEarlierOne(t *testing.T) {
 	assert.ElementsMatch(t, []int{1, 2, 4, 5, 7, 8}, agents.Column[int](p, ""))
 
 	assert.Panics(t, func() {
-		first := p.IDs()[0]
+		first := p.ID(0)
 		for id := range p.All() {
 			if id != first {
 				p.Remove(first)
@@ -142,9 +144,9 @@ func TestALoopMayRemoveTheAgentAtHandButNoEarlierOne(t *testing.T) {
 func TestAnAgentMayBeEmptyOrANumber(t *testing.T) {
 	empty := agents.New[struct{}]()
 	require.NoError(t, empty.Append(100, func(int, *struct{}) {}))
-	empty.LeaseRecords()
+	store.Of[struct{}](empty).LeaseRecords()
 	empty.Remove(7)
-	require.NoError(t, empty.Release(nil))
+	require.NoError(t, store.Of[struct{}](empty).Release(nil))
 	require.NoError(t, empty.LoadState(bytes.NewReader(save(t, empty))))
 	assert.Equal(t, 99, empty.Len())
 
@@ -166,26 +168,26 @@ func TestBadRequestsAreNamedAndChangeNothing(t *testing.T) {
 	_, err = agents.TryColumn[float64](p, "Pos.X")
 	require.ErrorContains(t, err, "holds float32, not float64")
 	require.ErrorIs(t, p.Append(agents.MaxAgents, nil), agents.ErrFull)
-	require.ErrorContains(t, p.Extend(-1, nil), "-1 agents")
-	cause := errors.New("bad row")
-	require.ErrorIs(t, p.Extend(5, func(int) error { return cause }), cause)
-	require.ErrorContains(t, p.Admit(agents.Ticket{}, mixed{}), "not reserved")
+	require.ErrorContains(t, p.Append(-1, nil), "-1 agents")
+	require.ErrorContains(t, p.AppendWithIDs([]uint64{5, 1}, nil), "id 1 may have been used")
+	require.ErrorContains(t, p.AppendWithIDs([]uint64{5, 5}, nil), "id 5 appears twice")
 	assert.Equal(t, map[uint64]mixed{1: {Age: 3}}, maps.Collect(p.All()))
 }
 
 func TestAStepKeepsItsPopulation(t *testing.T) {
 	p := agents.New[mixed]()
 	id := p.Add(mixed{})
-	p.LeaseColumns()
+	store.Of[mixed](p).LeaseColumns(true)
 	_, err := p.TryAdd(mixed{})
 	require.ErrorIs(t, err, agents.ErrBusy)
 	require.ErrorIs(t, p.Set(id, mixed{}), agents.ErrBusy)
 	require.ErrorIs(t, p.SaveState(new(bytes.Buffer)), agents.ErrBusy)
 	assert.Panics(t, func() { p.Remove(id) })
-	assert.Panics(t, p.LeaseRecords)
-	require.NoError(t, p.Release(nil))
+	assert.Panics(t, func() { p.Get(id) }, "its columns are half written")
+	assert.Panics(t, store.Of[mixed](p).LeaseRecords)
+	require.NoError(t, store.Of[mixed](p).Release(nil))
 
-	p.LeaseRecords()
+	store.Of[mixed](p).LeaseRecords()
 	assert.Panics(t, func() { agents.Column[int16](p, "Age") })
 }
 
@@ -242,6 +244,7 @@ func TestBorrowWorksInTheCallersSlices(t *testing.T) {
 		"column X of point is missing": {ids, columns[:1]},
 		"given twice":                  {ids, append(columns, columns[0])},
 		"2 values for 1 ids":           {ids[:1], columns},
+		"columns overlap":              {ids, []agents.Loan{agents.Lend("Y", x), agents.Lend("X", x)}},
 		"holds float32, not int":       {nil, []agents.Loan{agents.Lend[int]("X", nil)}},
 		"id 5 appears twice":           {[]uint64{5, 5}, columns},
 		"id 0 is not in":               {[]uint64{1, 0}, columns},
@@ -249,4 +252,33 @@ func TestBorrowWorksInTheCallersSlices(t *testing.T) {
 		_, err := agents.Borrow[point](bad.ids, bad.columns)
 		require.ErrorContains(t, err, message)
 	}
+}
+
+func TestGivenIDsAreKeptAndNeverReused(t *testing.T) {
+	p := agents.New[int]()
+	require.NoError(t, p.AppendWithIDs([]uint64{9, 4}, func(i int, a *int) { *a = i }))
+	p.Add(2)
+	require.NoError(t, p.SkipIDs(20))
+	p.Add(3)
+	p.IDs()[0] = 4 // It is a copy.
+	assert.Equal(t, map[uint64]int{9: 0, 4: 1, 10: 2, 20: 3}, maps.Collect(p.All()))
+}
+
+func TestBorrowedPartsOfOneSliceDoNotGrowIntoEachOther(t *testing.T) {
+	type point struct{ X, Y float32 }
+	both := []float32{1, 2, 3, 4, 0, 0}
+	p, err := agents.Borrow[point](append(make([]uint64, 0, 3), 1, 2), []agents.Loan{agents.Lend("X", both[:2]), agents.Lend("Y", both[2:4])})
+	require.NoError(t, err)
+	_, err = p.TryAdd(point{5, 6})
+	require.ErrorIs(t, err, agents.ErrFull)
+	assert.Equal(t, []float32{1, 2, 3, 4, 0, 0}, both)
+}
+
+func TestMoreAgentsThanMemoryHoldsAreRefused(t *testing.T) {
+	if runtime.GOOS != "linux" || strconv.IntSize < 64 {
+		t.Skip("the limit is reached by other means here")
+	}
+	p := agents.New[[4096]float64]()
+	require.ErrorIs(t, p.Append(1<<30, nil), agents.ErrMemory)
+	assert.Zero(t, p.Len())
 }

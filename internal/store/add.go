@@ -1,47 +1,29 @@
-package agents
+package store
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/shoal/shoal/internal/turn"
 )
 
-// Add adds an agent and returns its id. It panics with the error that [Population.TryAdd] returns.
-func (p *Population[A]) Add(a A) uint64 { return must(p.TryAdd(a)) }
-
 // TryAdd adds an agent and returns its id. If the population is full or its space refuses the agent, nothing changes.
 func (p *Population[A]) TryAdd(a A) (uint64, error) {
-	if err := p.add(p.nextID, a); err != nil {
+	if err := p.Admit(p.nextID, a); err != nil {
 		return 0, err
 	}
 	p.nextID++
 	return p.nextID - 1, nil
 }
 
-// Ticket is an id set aside for an agent that is still to be added.
-type Ticket struct{ id uint64 }
-
-// ID returns the id that the agent will have.
-func (t Ticket) ID() uint64 { return t.id }
-
-// Reserve sets an id aside for one call of [Population.Admit]. Package deferred queues births with it.
-func (t *table) Reserve() Ticket {
+// Reserve sets an id aside for one call of [Population.Admit].
+func (t *Table) Reserve() uint64 {
 	t.nextID++
-	return Ticket{t.nextID - 1}
+	return t.nextID - 1
 }
 
-// Admit is [Population.TryAdd] with an id from Reserve.
-func (p *Population[A]) Admit(t Ticket, a A) error {
-	if t.id == 0 || t.id >= p.nextID {
-		return fmt.Errorf("%s: id %d was not reserved", p.name, t.id)
-	}
-	return p.add(t.id, a)
-}
-
-// AdmitAll adds agents in order. Unlike the other ways to add, it may be called by a port at the end of a rule's step.
-// If one cannot be added, none is.
-func (p *Population[A]) AdmitAll(born []A) error {
+// AddBorn adds agents in order, at the end of a rule's step, which may be over this population. If one cannot be added,
+// none is.
+func (p *Population[A]) AddBorn(born []A) error {
 	if p.lease != columnLease {
 		return p.addEach(len(born), func(i int) A { return born[i] })
 	}
@@ -55,14 +37,22 @@ func (p *Population[A]) AdmitAll(born []A) error {
 	return err
 }
 
+// RemoveBorn takes back the last call of [Population.AddBorn], which added n agents, and frees their ids.
+func (p *Population[A]) RemoveBorn(n int) {
+	lease := p.lease
+	p.lease = noLease
+	p.truncate(p.rows() - n)
+	p.lease, p.nextID = lease, p.nextID-uint64(n)
+}
+
 // addRows adds n agents that are not yet written or placed, and returns the row of the first.
-func (t *table) addRows(n int) (first int, err error) {
+func (t *Table) addRows(n int) (first int, err error) {
 	if err := t.makeRoom(n); err != nil {
 		return 0, err
 	}
 	first = t.rows()
 	for range n {
-		t.roster.Push(t.Reserve().id)
+		t.roster.Push(t.Reserve())
 		if t.tracked {
 			t.slots, t.stale = append(t.slots, unplaced), true
 		}
@@ -70,7 +60,8 @@ func (t *table) addRows(n int) (first int, err error) {
 	return first, nil
 }
 
-func (p *Population[A]) add(id uint64, a A) error {
+// Admit is [Population.TryAdd] with an id that no agent has had, and that no later one will get.
+func (p *Population[A]) Admit(id uint64, a A) error {
 	if p.lease == columnLease {
 		return p.errRuleAdds()
 	}
@@ -93,14 +84,14 @@ func (p *Population[A]) add(id uint64, a A) error {
 	return nil
 }
 
-func (t *table) errRuleAdds() error { return t.errBusy("a rule cannot add to it: use deferred.Births") }
+func (t *Table) errRuleAdds() error { return t.errBusy("a rule cannot add to it: use deferred.Births") }
 
 // room returns the number of rows that need no growth.
-func (t *table) room() int {
+func (t *Table) room() int {
 	if t.inRecords {
-		return min(t.recordRoom, cap(t.roster.ids))
+		return min(t.recordRoom, cap(t.roster.IDs))
 	}
-	return min(t.columnRoom, cap(t.roster.ids))
+	return min(t.columnRoom, cap(t.roster.IDs))
 }
 
 // Append adds n agents. Each starts as the zero A, and init sets up the i-th. If one cannot be added, none is.
@@ -128,30 +119,4 @@ func (p *Population[A]) addEach(n int, agent func(i int) A) error {
 		}
 	}
 	return nil
-}
-
-// Extend adds n agents of zero value from row first on, and calls fill, unless it is nil, to write their columns.
-// If fill fails or the space refuses an agent, none is added.
-func (p *Population[A]) Extend(n int, fill func(first int) error) error {
-	if p.lease != noLease {
-		return p.errBusy("it cannot be extended")
-	}
-	p.toColumns()
-	first, err := p.addRows(n)
-	if err != nil {
-		return err
-	}
-	for leaf, size := range p.sizes {
-		clear(p.bytes(leaf)[first*int(size):])
-	}
-	if fill != nil {
-		err = fill(first)
-	}
-	if err == nil {
-		err = p.Sync()
-	}
-	if err != nil {
-		p.truncate(first)
-	}
-	return err
 }

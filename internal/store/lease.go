@@ -1,4 +1,4 @@
-package agents
+package store
 
 import (
 	"unsafe"
@@ -6,8 +6,7 @@ import (
 	"github.com/shoal/shoal/internal/layout"
 )
 
-// lease says which layout a running step has to itself. The methods in this file are for those who run steps, as package
-// layer does.
+// lease says which layout a running step has to itself.
 type lease uint8
 
 const (
@@ -17,54 +16,54 @@ const (
 )
 
 // LeaseColumns starts a rule's step, and returns what Pointers does. Until [Population.Release], the population refuses
-// every change but [Population.AdmitAll].
-func (t *table) LeaseColumns() []unsafe.Pointer {
+// every change but [Population.AddBorn]. If the rule writes in place, it refuses reads too.
+func (t *Table) LeaseColumns(inPlace bool) []unsafe.Pointer {
 	t.refuse(t.lease != noLease, "another cannot start")
-	t.lease, t.born = columnLease, t.nextID
+	t.lease, t.born, t.halfWritten = columnLease, t.nextID, inPlace
 	return t.Pointers()
 }
 
 // LeaseRecords starts a step that visits agents through [Population.Record]. Until [Population.Release] every agent keeps
 // its row: new agents follow the others, and a removal leaves a row whose id is zero.
-func (t *table) LeaseRecords() {
+func (t *Table) LeaseRecords() {
 	t.refuse(t.lease != noLease, "another cannot start")
 	t.lease, t.born = recordLease, t.nextID
 	t.toRecords()
 }
 
-// Record returns the agent in a row, under a lease of the records. A call of [Population.Settle] must follow a change.
+// Record returns the agent in a row, under a lease of the records. A call of [Population.Commit] must follow a change.
 func (p *Population[A]) Record(row int) *A {
-	_ = p.roster.ids[row]
+	_ = p.roster.IDs[row]
 	return p.record(row)
 }
 
 // Prefetch brings the records of some rows into the cache.
-func (t *table) Prefetch(rows []uint32) {
+func (t *Table) Prefetch(rows []uint32) {
 	const cached = 1 << 18 // Fewer bytes than this are there already.
 	if uintptr(t.rows())*t.size < cached {
 		return
 	}
 	var touched byte
 	for _, row := range rows {
-		_ = t.roster.ids[row]
+		_ = t.roster.IDs[row]
 		touched |= *(*byte)(unsafe.Add(t.records, uintptr(row)*t.size))
 	}
 	t.touched = touched
 }
 
-// Settle completes any changes made through what [Population.Record] returned, given a copy from before them. If the space
+// Commit completes any changes made through what [Population.Record] returned, given a copy from before them. If the space
 // refuses them, the agent is put back as it was.
-func (p *Population[A]) Settle(row int, a, before *A) error {
+func (p *Population[A]) Commit(row int, a, before *A) error {
 	now := p.record(row)
 	if now != a { // The population grew meanwhile.
 		*now = *a
 	}
-	if !p.tracked || p.roster.ids[row] == 0 {
+	if !p.tracked || p.roster.IDs[row] == 0 {
 		return nil
 	}
 	if err := p.space.Update(p.slots[row], a); err != nil {
 		*now = *before
-		return p.errAgent(p.roster.ids[row], err)
+		return p.errAgent(p.roster.IDs[row], err)
 	}
 	return nil
 }
@@ -78,7 +77,7 @@ func (p *Population[A]) Release(dead []bool) error {
 			p.RemoveRow(row)
 		}
 	}
-	p.lease = noLease
+	p.lease, p.halfWritten = noLease, false
 	for _, row := range p.gaps {
 		p.closeGap(int(row))
 	}
@@ -88,7 +87,7 @@ func (p *Population[A]) Release(dead []bool) error {
 	}
 	err := p.Sync()
 	for row := p.rows() - 1; err != nil && row >= 0; row-- {
-		if p.slots[row] == unplaced && p.roster.ids[row] >= p.born {
+		if p.slots[row] == unplaced && p.roster.IDs[row] >= p.born {
 			p.RemoveRow(row)
 		}
 	}
