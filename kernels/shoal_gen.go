@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/kernels", "2-1d47d43d7d21aa56")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/kernels", "2-6430299fe08c4c8e")
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {

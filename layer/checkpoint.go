@@ -13,7 +13,6 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/atomicfile"
-	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/internal/store"
 )
 

@@ -46,7 +46,7 @@ func (r *ruleBody[A]) path() string { return r.executor.Path() }
 
 func (r *ruleBody[A]) run(c *Context) (err error) {
 	var dead []bool
-	columns := r.population.LeaseColumns(false)
+	columns := r.population.LeaseColumns(r.executor.WritesInPlace(r.population.IsExposed()))
 	defer func() {
 		if refused := r.population.Release(dead); err == nil {
 			err = refused

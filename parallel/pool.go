@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/shoal/shoal/asm"
 )
 
 // Job is work that comes in independent tasks.
@@ -14,6 +16,8 @@ type Job interface {
 
 // Pool is a set of workers that serves one caller at a time. A nil *Pool is valid, and runs everything on the caller.
 type Pool struct {
+	_ struct{} `shoal:"-"` // No part of a model that holds it.
+
 	helpers []helper // Workers 1 and up.
 	started int      // How many of them have a goroutine.
 	exited  sync.WaitGroup
@@ -75,6 +79,8 @@ func (p *Pool) Workers() int {
 // Do runs tasks 0 to tasks-1 of job, and returns when all have ended. The caller is worker 0. Workers claim tasks in
 // ascending order. If tasks panic, no more are claimed, and once all workers have stopped Do panics with the value of the
 // lowest. A task must not call Do on its own pool.
+//
+// A worker whose thread fails [asm.CheckThread] takes no task. If one moves to such a thread in a task, Do panics.
 func (p *Pool) Do(tasks int, job Job) {
 	wanted := min(tasks, p.Workers()) - 1
 	if wanted <= 0 {
@@ -137,7 +143,9 @@ func (p *Pool) help(worker int, h *helper) {
 		if round&closing != 0 {
 			return
 		}
-		if p.round.CompareAndSwap(round, round+1) {
+		if asm.CheckThread() != nil { // The others do this worker's share.
+			served = round / serial
+		} else if p.round.CompareAndSwap(round, round+1) {
 			served = round / serial
 			p.join(worker)
 		}
@@ -163,6 +171,9 @@ func (p *Pool) work(worker int) {
 	}()
 	for ; task < tasks; task = p.next.Add(1) - 1 {
 		job.Task(worker, int(task))
+		if err := asm.CheckThread(); err != nil { // The goroutine may have moved to another thread.
+			panic(err)
+		}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/rng", "2-1d47d43d7d21aa56")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/rng", "2-6430299fe08c4c8e")
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {

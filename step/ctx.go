@@ -47,4 +47,9 @@ func (c *Ctx) IntN(n int32) int32 { return c.turn.Agent.Stream.Int32N(n) }
 type Column[T any] []T
 
 // At returns the running agent's value.
-func (col Column[T]) At(c *Ctx) *T { return &col[c.turn.Agent.Row] }
+func (col Column[T]) At(c *Ctx) *T {
+	if uint(c.turn.Agent.Row) >= uint(len(col)) {
+		panic("the port is not this step's: it is in another rule, or was set after the step was made")
+	}
+	return &col[c.turn.Agent.Row]
+}

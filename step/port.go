@@ -7,14 +7,17 @@ import (
 )
 
 // Port is a field through which a rule reaches past its own agent: an end of a message list, a total, a queue of births.
-// The engine finds ports among a rule's fields, whether held by value or by pointer, and also in nested structs and arrays.
+// The engine finds a rule's ports however they are nested, also in private fields and behind pointers.
 type Port interface {
 	// Link tells what the port is attached to, or fails with [ErrUnwired].
 	Link() (Link, error)
 	// Begin readies the port for a step over the agents of s.
 	Begin(s *Scope) error
-	// End publishes what the agents wrote, in row order. It is not called after a failed step, and Begin may follow Begin.
+	// End publishes what the agents wrote, in row order. If it fails, it has changed nothing. It is not called after
+	// a failed step, and Begin may follow Begin.
 	End(s *Scope) error
+	// Undo takes back what End published, because a later port of the same step has failed.
+	Undo(s *Scope)
 }
 
 // Link is a port's attachment to a list. It is zero for a port that has no list.

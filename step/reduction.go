@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/internal/memory"
 )
 
 const (
@@ -16,17 +17,26 @@ const (
 )
 
 // folder combines at most foldBlock values in a fixed order.
-type folder[R any] interface{ fold(values []R) R }
+type folder[R any] interface {
+	fold(values []R) R
+	// of returns the result that reads as v.
+	of(v int32) R
+}
 
 // The folders are called only through a type parameter, which linters do not count as a use.
 var _, _, _ = adder[int64].fold, least[int64].fold, greatest[int64].fold
+var _, _, _ = adder[int64].of, least[int64].of, greatest[int64].of
 
 // reduction is the port behind a total: a column that agents fill, and the tree that folds it.
 type reduction[R any, F folder[R]] struct {
-	rows   Column[R] // Zero up to its capacity, unless dirty.
+	rows   Column[R] `slot:"rows"` // Empty outside its step. Zero up to its capacity, unless dirty.
 	blocks []R       // The fold of each block of rows.
-	result R
-	dirty  bool // A step began and did not end.
+	result R         `slot:"result"`
+	filled bool      // A step has given it a result.
+	dirty  bool      // A step began and did not end.
+
+	before       R // The result and the flag that the last End replaced.
+	filledBefore bool
 }
 
 // Link implements [Port]. A total has no list.
@@ -37,7 +47,7 @@ func (r *reduction[R, F]) Begin(s *Scope) error {
 	if r.dirty {
 		clear(r.rows)
 	}
-	r.rows = slices.Grow(r.rows[:0], len(s.IDs))[:len(s.IDs)]
+	r.rows = memory.Resize(r.rows, len(s.IDs))
 	r.dirty = true
 	return nil
 }
@@ -47,7 +57,7 @@ func (r *reduction[R, F]) End(s *Scope) error {
 	n := (len(r.rows) + foldBlock - 1) / foldBlock
 	r.blocks = slices.Grow(r.blocks[:0], n)[:n]
 	s.Pool.Do((n+foldBlocksPerTask-1)/foldBlocksPerTask, (*foldJob[R, F])(r))
-	r.dirty = false
+	r.rows, r.dirty = r.rows[:0], false
 
 	var f F
 	level := r.blocks
@@ -58,20 +68,43 @@ func (r *reduction[R, F]) End(s *Scope) error {
 		}
 		level = above
 	}
-	r.result = f.fold(level)
+	r.before, r.filledBefore = r.result, r.filled
+	r.result, r.filled = f.fold(level), true
 	return nil
 }
 
-// SaveState implements [State].
-func (r *reduction[R, F]) SaveState(w io.Writer) error { return codec.WriteValue(w, r.result) }
+// Undo implements [Port].
+func (r *reduction[R, F]) Undo(*Scope) { r.result, r.filled = r.before, r.filledBefore }
+
+// IsFilled reports whether a step has given the total a result.
+func (r *reduction[R, F]) IsFilled() bool { return r.filled }
+
+// StandIn makes a total that is not filled read as v. Zero is what it reads as otherwise.
+func (r *reduction[R, F]) StandIn(v int32) {
+	var f F
+	r.result = f.of(v)
+}
+
+// SaveState implements [State]. It writes a slice of the result, which is empty until the total is filled.
+func (r *reduction[R, F]) SaveState(w io.Writer) error {
+	if !r.filled {
+		return codec.WriteSlice[R](w, nil)
+	}
+	return codec.WriteValue(w, r.result)
+}
 
 // LoadState implements [State].
 func (r *reduction[R, F]) LoadState(from io.Reader) error {
-	result, err := codec.ReadValue[R](from)
-	if err == nil {
-		r.result = result
+	results, err := codec.ReadSlice[R](from, 1)
+	if err != nil {
+		return err
 	}
-	return err
+	if r.filled = len(results) == 1; r.filled {
+		r.result = results[0]
+	} else {
+		r.StandIn(0)
+	}
+	return nil
 }
 
 // foldJob keeps the workers' entry point out of a total's methods.
@@ -88,6 +121,8 @@ func (j *foldJob[R, F]) Task(_, task int) {
 
 type adder[T int64 | float64] struct{}
 
+func (adder[T]) of(v int32) T { return T(v) }
+
 func (adder[T]) fold(values []T) T {
 	var a, b, c, d, e, f, g, h T // Eight chains hide the latency of an addition.
 	for ; len(values) >= 8; values = values[8:] {
@@ -102,6 +137,8 @@ func (adder[T]) fold(values []T) T {
 
 type least[T Ordered] struct{}
 
+func (least[T]) of(v int32) extreme[T] { return extreme[T]{T(v), v != 0} }
+
 func (least[T]) fold(values []extreme[T]) (best extreme[T]) {
 	for _, v := range values {
 		// Nearly every value loses the plain comparison, which is far cheaper than min.
@@ -114,6 +151,8 @@ func (least[T]) fold(values []extreme[T]) (best extreme[T]) {
 }
 
 type greatest[T Ordered] struct{}
+
+func (greatest[T]) of(v int32) extreme[T] { return least[T]{}.of(v) }
 
 func (greatest[T]) fold(values []extreme[T]) (best extreme[T]) {
 	for _, v := range values {

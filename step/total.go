@@ -7,16 +7,16 @@ package step
 // Each agent adds in its own order, and the agents' subtotals meet in one fixed tree over the rows, so the result has
 // the same bits whatever the CPU or the workers. Integers wrap on overflow.
 type Sum[T int64 | float64] struct {
-	reduction[T, adder[T]]
+	total reduction[T, adder[T]]
 }
 
 // Add adds v to the total. An agent may call it any number of times.
 func (s *Sum[T]) Add(c *Ctx, v T) {
-	*s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	*s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 }
 
-// Value returns the total of the last completed step that held s, or zero before the first.
-func (s *Sum[T]) Value() T { return s.result }
+// Value returns the total of the last run of the step that holds s, or zero before the first.
+func (s *Sum[T]) Value() T { return s.total.result }
 
 // Ordered is a type that [Min] and [Max] take.
 type Ordered interface {
@@ -25,39 +25,39 @@ type Ordered interface {
 
 // extreme is the least or greatest value so far. Columns start at zero, so zero has to mean that there is none.
 type extreme[T Ordered] struct {
-	Value T
-	Found bool
+	Value T    `slot:"value"`
+	Found bool `slot:"found"`
 }
 
 // Min finds the least value that the agents of a step add to it. As with the built-in min, a NaN wins and -0 is below +0.
 // Its zero value is ready for use as a field of a rule.
 type Min[T Ordered] struct {
-	reduction[extreme[T], least[T]]
+	total reduction[extreme[T], least[T]]
 }
 
 // Add offers v. An agent may call it any number of times.
-func (m *Min[T]) Add(c *Ctx, v T) { *m.rows.At(c) = m.rows.At(c).lowered(v) }
+func (m *Min[T]) Add(c *Ctx, v T) { *m.total.rows.At(c) = m.total.rows.At(c).lowered(v) }
 
-// Value returns the least value of the last completed step that held m, or zero if [Min.IsEmpty].
-func (m *Min[T]) Value() T { return m.result.Value }
+// Value returns the least value of the last run of the step that holds m, or zero if [Min.IsEmpty].
+func (m *Min[T]) Value() T { return m.total.result.Value }
 
 // IsEmpty reports whether no value was added.
-func (m *Min[T]) IsEmpty() bool { return !m.result.Found }
+func (m *Min[T]) IsEmpty() bool { return !m.total.result.Found }
 
 // Max finds the greatest value that the agents of a step add to it. As with the built-in max, a NaN wins and +0 is above -0.
 // Its zero value is ready for use as a field of a rule.
 type Max[T Ordered] struct {
-	reduction[extreme[T], greatest[T]]
+	total reduction[extreme[T], greatest[T]]
 }
 
 // Add offers v. An agent may call it any number of times.
-func (m *Max[T]) Add(c *Ctx, v T) { *m.rows.At(c) = m.rows.At(c).raised(v) }
+func (m *Max[T]) Add(c *Ctx, v T) { *m.total.rows.At(c) = m.total.rows.At(c).raised(v) }
 
-// Value returns the greatest value of the last completed step that held m, or zero if [Max.IsEmpty].
-func (m *Max[T]) Value() T { return m.result.Value }
+// Value returns the greatest value of the last run of the step that holds m, or zero if [Max.IsEmpty].
+func (m *Max[T]) Value() T { return m.total.result.Value }
 
 // IsEmpty reports whether no value was added.
-func (m *Max[T]) IsEmpty() bool { return !m.result.Found }
+func (m *Max[T]) IsEmpty() bool { return !m.total.result.Found }
 
 func (e extreme[T]) lowered(v T) extreme[T] {
 	if e.Found {

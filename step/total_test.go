@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -15,17 +16,27 @@ import (
 )
 
 type total[T Ordered] interface {
-	Port
-	State
 	Add(c *Ctx, v T)
 	Value() T
+}
+
+type savedPort interface {
+	Port
+	State
+}
+
+// portOf returns the engine's side of a total, which is its only field.
+func portOf[T Ordered](of total[T]) savedPort {
+	v := reflect.ValueOf(of)
+	port, _ := reflect.TypeAssert[savedPort](reflect.NewAt(v.Type().Elem().Field(0).Type, v.UnsafePointer()))
+	return port
 }
 
 // addRows runs one step in which each row adds its values.
 func addRows[T Ordered](t *testing.T, to total[T], pool *parallel.Pool, rows ...[]T) T {
 	t.Helper()
 	s := &Scope{IDs: make([]uint64, len(rows)), Pool: pool}
-	require.NoError(t, to.Begin(s))
+	require.NoError(t, portOf(to).Begin(s))
 	var c Ctx
 	for row, values := range rows {
 		c.turn.Enter(uint64(row+1), int32(row))
@@ -33,7 +44,7 @@ func addRows[T Ordered](t *testing.T, to total[T], pool *parallel.Pool, rows ...
 			to.Add(&c, v)
 		}
 	}
-	require.NoError(t, to.End(s))
+	require.NoError(t, portOf(to).End(s))
 	return to.Value()
 }
 
@@ -104,7 +115,7 @@ func TestExtremesOrderZerosAndKeepNaN(t *testing.T) {
 func TestTotalForgetsAFailedStep(t *testing.T) {
 	var sum Sum[int64]
 	addRows(t, &sum, nil, []int64{7})
-	require.NoError(t, sum.Begin(&Scope{IDs: make([]uint64, 3)}))
+	require.NoError(t, sum.total.Begin(&Scope{IDs: make([]uint64, 3)}))
 	var c Ctx
 	c.turn.Enter(3, 2)
 	sum.Add(&c, 100)
@@ -117,9 +128,9 @@ func TestTotalSurvivesACheckpoint(t *testing.T) {
 	var before, after Min[float32]
 	addRows(t, &before, nil, []float32{1.5})
 	var saved bytes.Buffer
-	require.NoError(t, before.SaveState(&saved))
-	require.Error(t, after.LoadState(bytes.NewReader(saved.Bytes()[:2])))
-	require.NoError(t, after.LoadState(&saved))
+	require.NoError(t, before.total.SaveState(&saved))
+	require.Error(t, after.total.LoadState(bytes.NewReader(saved.Bytes()[:2])))
+	require.NoError(t, after.total.LoadState(&saved))
 	assert.Equal(t, float32(1.5), after.Value())
 	assert.False(t, after.IsEmpty())
 }

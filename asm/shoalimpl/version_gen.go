@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the library code that kernels inline, and the [ABI].
-const Version = "2-1d47d43d7d21aa56"
+const Version = "2-6430299fe08c4c8e"

@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/bench/lists", "2-1d47d43d7d21aa56")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/bench/lists", "2-6430299fe08c4c8e")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeGrid2D }
@@ -2660,7 +2660,7 @@ var shoalKernel_sum = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Total.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Total.total.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	AVX2:     shoalAVX2_sum,
 	AVX512:   shoalAVX512_sum,
@@ -2692,10 +2692,10 @@ var shoalKernel_extremes = shoalimpl.Kernel{
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_extremes,
 	AVX512:   shoalAVX512_extremes,

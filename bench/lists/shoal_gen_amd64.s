@@ -8583,7 +8583,7 @@ loop1:
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD    Y3, Y0, Y1
 	VADDPD    Y3, Y2, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
@@ -8647,7 +8647,7 @@ loop1:
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD    Z4, Z0, Z1
 	VADDPD    Z4, Z2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z2

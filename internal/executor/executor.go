@@ -28,6 +28,7 @@ type Executor[A any] struct {
 	links    []step.Link
 	leaves   int
 	compiled bool
+	reads    bool // Its method may reach a population.
 	job      job
 }
 
@@ -60,6 +61,7 @@ func New[A any](rule step.Rule[A], o Options) (*Executor[A], error) {
 	case o.RequireCompiled && !o.Plain:
 		err = fmt.Errorf("%w: mark the Step method of %T with //shoal:kernel and run go generate", step.ErrNotCompiled, rule)
 	default:
+		e.reads = mayReadAgents(value.Type())
 		e.job.runner = &plain[A]{rule: rule, leaves: leaves, job: &e.job}
 	}
 	if err != nil {
@@ -70,6 +72,18 @@ func New[A any](rule step.Rule[A], o Options) (*Executor[A], error) {
 
 // Ports lists the rule's ports, in order of declaration.
 func (e *Executor[A]) Ports() []NamedPort { return e.ports }
+
+// Disown leaves a port that the rule only shares, and that has no list, to the step that holds it directly.
+func (e *Executor[A]) Disown(port step.Port) {
+	e.ports = slices.DeleteFunc(slices.Clone(e.ports), func(p NamedPort) bool { return p.Port == port })
+}
+
+// WritesInPlace tells the executor whether anyone but the engine may hold the columns of the next run, and reports
+// whether agents' results will then show in them before the run ends.
+func (e *Executor[A]) WritesInPlace(exposed bool) bool {
+	e.job.diverted = !e.compiled && (exposed || e.reads)
+	return !e.job.diverted
+}
 
 // Links lists the ports' attachments to lists.
 func (e *Executor[A]) Links() []step.Link { return e.links }
@@ -91,23 +105,41 @@ func (e *Executor[A]) Run(ctx context.Context, s *step.Scope, columns []unsafe.P
 	if len(columns) != e.leaves {
 		return nil, fmt.Errorf("%d columns for an agent of %d", len(columns), e.leaves)
 	}
-	for _, p := range e.ports {
-		if err := p.Port.Begin(s); err != nil {
+	for i := range e.ports {
+		p := &e.ports[i]
+		if err = p.checkLink(); err == nil {
+			err = p.Port.Begin(s)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", p.Name, err)
 		}
 	}
 	if err := e.job.run(ctx, s, columns); err != nil {
 		return nil, err
 	}
-	for _, p := range e.ports {
-		if err := p.Port.End(s); err != nil {
-			return nil, fmt.Errorf("field %s: %w", p.Name, err)
-		}
+	if err := e.publish(s); err != nil {
+		return nil, err
 	}
 	if slices.Contains(e.job.dead, true) {
 		return e.job.dead, nil
 	}
 	return nil, nil
+}
+
+// publish ends all the ports, or none.
+func (e *Executor[A]) publish(s *step.Scope) error {
+	ended := 0
+	defer func() { // A port may panic too, as when memory runs out.
+		for i := ended - 1; ended < len(e.ports) && i >= 0; i-- {
+			e.ports[i].Port.Undo(s)
+		}
+	}()
+	for ; ended < len(e.ports); ended++ {
+		if err := e.ports[ended].Port.End(s); err != nil {
+			return fmt.Errorf("field %s: %w", e.ports[ended].Name, err)
+		}
+	}
+	return nil
 }
 
 // kernelOf returns the kernel compiled for exactly this rule's type, or nil.

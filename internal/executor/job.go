@@ -2,12 +2,13 @@ package executor
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
 
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/step"
 )
@@ -16,6 +17,9 @@ import (
 type runner interface {
 	// prepare readies a step for the given number of workers.
 	prepare(workers int) error
+	// isolate keeps what agents write out of sight of the others, and finish ends that.
+	isolate()
+	finish()
 	// block gives the agents from lo up to hi their turn, on one worker.
 	block(worker, lo, hi int) error
 }
@@ -31,6 +35,9 @@ type job struct {
 	shared  turn.Turn // What every agent's Ctx starts from.
 	dead    []bool
 	size    int // Rows in a block.
+
+	diverted bool       // A plain rule may be reading the columns.
+	copies   [][]uint64 // Of tables or of columns, by index.
 
 	runs   int
 	perRow float64 // Nanoseconds of work, as last measured.
@@ -65,6 +72,7 @@ func (j *job) run(ctx context.Context, s *step.Scope, columns []unsafe.Pointer) 
 	if err := j.runner.prepare(workers); err != nil {
 		return err
 	}
+	j.runner.isolate()
 	if workers == 1 || j.runs%measureEvery != 0 {
 		j.spread(n, workers)
 	} else {
@@ -72,7 +80,9 @@ func (j *job) run(ctx context.Context, s *step.Scope, columns []unsafe.Pointer) 
 		used := j.spread(n, workers)
 		j.perRow = float64(time.Since(began)) * float64(used) / float64(n)
 	}
-	j.runs++
+	if j.runs++; j.err == nil {
+		j.runner.finish()
+	}
 	return j.err
 }
 
@@ -101,6 +111,9 @@ func (j *job) Task(worker, task int) {
 	if err == nil {
 		err = j.runner.block(worker, task*j.size, min((task+1)*j.size, len(j.scope.IDs)))
 	}
+	if err == nil {
+		err = asm.CheckThread() // The goroutine may have moved to another thread.
+	}
 	if err != nil {
 		j.mu.Lock()
 		defer j.mu.Unlock()
@@ -112,5 +125,5 @@ func (j *job) Task(worker, task int) {
 
 // expectDeaths makes room for a flag in each row, which the runner must set or clear.
 func (j *job) expectDeaths() {
-	j.dead = slices.Grow(j.dead, len(j.scope.IDs))[:len(j.scope.IDs)]
+	j.dead = memory.Resize(j.dead, len(j.scope.IDs))
 }

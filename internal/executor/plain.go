@@ -15,6 +15,7 @@ type plain[A any] struct {
 	leaves  []layout.Leaf
 	job     *job
 	workers []*plainWorker[A]
+	results []unsafe.Pointer // The columns that results go to.
 }
 
 type plainWorker[A any] struct {
@@ -44,7 +45,7 @@ func (p *plain[A]) block(worker, lo, hi int) (err error) {
 		}
 		agents := w.agents[:min(len(w.agents), hi-lo)]
 		for i, leaf := range p.leaves {
-			field, column := p.layouts(agents, i, lo)
+			field, column := p.layouts(agents, j.columns, i, lo)
 			layout.MoverOf(leaf.Type.Size()).Copy(field, column, len(agents))
 		}
 		for i := range agents {
@@ -53,7 +54,7 @@ func (p *plain[A]) block(worker, lo, hi int) (err error) {
 			j.dead[lo+i] = w.turn.Agent.Dead
 		}
 		for i, leaf := range p.leaves {
-			field, column := p.layouts(agents, i, lo)
+			field, column := p.layouts(agents, p.results, i, lo)
 			layout.MoverOf(leaf.Type.Size()).Copy(column, field, len(agents))
 		}
 	}
@@ -61,10 +62,10 @@ func (p *plain[A]) block(worker, lo, hi int) (err error) {
 }
 
 // layouts locates a leaf in the copied agents, and in its column from the given row on.
-func (p *plain[A]) layouts(agents []A, leaf, row int) (field, column layout.Strided) {
+func (p *plain[A]) layouts(agents []A, columns []unsafe.Pointer, leaf, row int) (field, column layout.Strided) {
 	l := p.leaves[leaf]
 	field = layout.Strided{Base: unsafe.Add(unsafe.Pointer(&agents[0]), l.Offset), Stride: unsafe.Sizeof(agents[0])}
-	return field, layout.Strided{Base: p.job.columns[leaf], Stride: l.Type.Size()}.From(row)
+	return field, layout.Strided{Base: columns[leaf], Stride: l.Type.Size()}.From(row)
 }
 
 // ctxOf returns the face that a turn shows to a rule.

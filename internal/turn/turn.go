@@ -9,17 +9,18 @@ const IDBits = 48
 
 // Turn is the whole content of a step.Ctx.
 type Turn struct {
-	Seed, Tick uint64
-	Key        rng.Key
-	Population uint64 // As Sender(population, 0) gives it.
-	Agent      Agent
+	Seed       uint64  `slot:"seed"`
+	Tick       uint64  `slot:"tick"`
+	Key        rng.Key `slot:"key"`
+	Population uint64  `slot:"population"` // As Sender(population, 0) gives it.
+	Agent      Agent   `slot:"agent"`
 }
 
 // Agent is the part of a Turn that differs between agents. The compiler keeps it in lanes.
 type Agent struct {
 	ID     uint64
 	Row    int32
-	Dead   bool
+	Dead   bool `slot:"dead"`
 	Stream rng.Stream
 }
 

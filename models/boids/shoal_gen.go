@@ -17,7 +17,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: shoalimpl.Digest(shoalSources)},
 )
 

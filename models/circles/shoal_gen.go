@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -90,7 +90,7 @@ var shoalKernel_move = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Drift.reduction.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Drift.total.rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []shoalimpl.Site{
 		{Path: "r.Others.port.list.source", Cost: 19},

@@ -1370,7 +1370,7 @@ paused40:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD    shoalConstants<>+128(SB), Y0, Y1
 	VADDPD    shoalConstants<>+128(SB), Y2, Y0
 	VSHUFPS   $0x88, Y0, Y1, Y2
@@ -2554,7 +2554,7 @@ paused40:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD    shoalConstants<>+128(SB), Z0, Z1
 	VADDPD    shoalConstants<>+128(SB), Z2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z2

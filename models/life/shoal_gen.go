@@ -14,7 +14,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/life", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/life", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: shoalimpl.Digest(shoalSources)},
 )
 

@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -932,10 +932,10 @@ var shoalKernel_measure = shoalimpl.Kernel{
 		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
 		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Inv12.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Inv6.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Speed2.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Neighbours.reduction.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Inv12.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Inv6.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Speed2.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Neighbours.total.rows", Leaf: "", Kind: reflect.Int64},
 	},
 	Sites: []shoalimpl.Site{
 		{Path: "r.Atoms.port.list.source", Cost: 43},

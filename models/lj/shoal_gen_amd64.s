@@ -3230,7 +3230,7 @@ paused14:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y8
@@ -3242,7 +3242,7 @@ paused14:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y5
@@ -3262,7 +3262,7 @@ paused14:
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Y0, Y1
 	VADDPD  shoalConstants<>+64(SB), Y2, Y0
 	VSHUFPS $0x88, Y0, Y1, Y3
@@ -3877,7 +3877,7 @@ paused14:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z8
@@ -3890,7 +3890,7 @@ paused14:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z5
@@ -3911,7 +3911,7 @@ paused14:
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  shoalConstants<>+64(SB), Z0, Z1
 	VADDPD  shoalConstants<>+64(SB), Z2, Z0
 	VSHUFPS $0x88, Z0, Z1, Z3

@@ -15,7 +15,7 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: shoalimpl.Digest(shoalSources)},
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-1d47d43d7d21aa56")
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-6430299fe08c4c8e")
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteGrid2D }
@@ -4377,12 +4377,12 @@ var shoalKernel_WriteKeys = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
 		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Sum.reduction.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Quarters.reduction.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Least.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Value", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Greatest.reduction.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Sum.total.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Quarters.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Value", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_WriteKeys,
 	AVX512:   shoalAVX512_WriteKeys,

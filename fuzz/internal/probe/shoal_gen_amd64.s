@@ -12902,7 +12902,7 @@ loop1:
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
 	VDIVPD       shoalConstants<>+768(SB), Y2, Y2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD shoalConstants<>+0(SB), Y0, Y8
 	VADDPD shoalConstants<>+0(SB), Y2, Y9
 
@@ -12910,7 +12910,7 @@ loop1:
 	VPADDD shoalConstants<>+64(SB), Y5, Y4
 	VPSRAD $0x1f, Y4, Y0
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VPADDD   Y4, Y5, Y6
 	VPADDD   Y0, Y3, Y2
 	VPMAXUD  Y4, Y6, Y0
@@ -12926,7 +12926,7 @@ loop1:
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
 	VDIVPD       shoalConstants<>+768(SB), Y2, Y3
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  Y0, Y8, Y2
 	VADDPD  Y3, Y9, Y0
 	VSHUFPS $0x88, Y0, Y2, Y8
@@ -13113,7 +13113,7 @@ loop1:
 	VDIVPD        shoalConstants<>+768(SB), Z0, Z0
 	VDIVPD        shoalConstants<>+768(SB), Z1, Z1
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD Z12, Z0, Z6
 	VADDPD Z12, Z1, Z7
 
@@ -13121,7 +13121,7 @@ loop1:
 	VPADDD shoalConstants<>+64(SB), Z4, Z3
 	VPSRAD $0x1f, Z3, Z0
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VPADDD    Z3, Z4, Z8
 	VPADDD    Z0, Z2, Z1
 	VPCMPUD   $0x01, Z3, Z8, K1
@@ -13136,7 +13136,7 @@ loop1:
 	VDIVPD        shoalConstants<>+768(SB), Z0, Z0
 	VDIVPD        shoalConstants<>+768(SB), Z1, Z2
 
-	// total.go:15: *s.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
 	VADDPD  Z0, Z6, Z1
 	VADDPD  Z2, Z7, Z0
 	VSHUFPS $0x88, Z0, Z1, Z6

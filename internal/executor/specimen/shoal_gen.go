@@ -15,7 +15,7 @@ import (
 //go:embed "specimen.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/internal/executor/specimen", "2-1d47d43d7d21aa56",
+var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/internal/executor/specimen", "2-6430299fe08c4c8e",
 	shoalimpl.Source{Package: "github.com/shoal/shoal/internal/executor/specimen", Then: "b3279ea510f44625", Now: shoalimpl.Digest(shoalSources)},
 )
 
@@ -33,7 +33,7 @@ var shoalKernel_Look = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Table, Path: "r.Table", Leaf: "", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Count.reduction.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Count.total.rows", Leaf: "", Kind: reflect.Int64},
 	},
 	AVX2:     shoalAVX2_Look,
 	AVX512:   shoalAVX512_Look,
