@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shoal/shoal/cli/internal/slurm"
 	"github.com/shoal/shoal/cli/internal/sweep"
 	"github.com/shoal/shoal/cli/table"
 )
@@ -19,17 +18,9 @@ type sweepCommand struct {
 	out, shard   string
 	merge, retry bool
 
-	slurm, wait bool
-	tasks       uint64
-	sbatch      []string
-}
-
-// slurmFlags go to sbatch under their own names.
-var slurmFlags = [][2]string{
-	{"partition", "Slurm's partition `NAME`"},
-	{"time", "Slurm's `LIMIT` on each task's time"},
-	{"account", "Slurm's account `NAME`"},
-	{"mem", "Slurm's `SIZE` of each task's memory"},
+	slurm, wait         bool
+	tasks, maxRunning   uint64
+	sbatch, mergeSbatch []string
 }
 
 func newSweepCommand() *sweepCommand {
@@ -43,11 +34,13 @@ func newSweepCommand() *sweepCommand {
 	c.BoolVar(&c.merge, "merge", false, "make no runs, and write results.csv from those that are finished")
 	c.BoolVar(&c.slurm, "slurm", false, "submit the sweep as a Slurm job array, with --workers cores a task (default 1)")
 	c.number(&c.tasks, "tasks", 1, sweep.MaxRuns, "divide it among at most `N` tasks (default 1000, or the cluster's limit)")
+	c.number(&c.maxRunning, "max-running", 1, sweep.MaxRuns, "let at most `N` tasks run at once")
 	c.BoolVar(&c.wait, "wait", false, "wait until Slurm has merged the results")
 	for _, flag := range slurmFlags {
 		c.String(flag[0], "", flag[1])
 	}
 	c.StringArrayVar(&c.sbatch, "sbatch", nil, "any other `OPTION` of sbatch, as --sbatch=--qos=long; may be repeated")
+	c.StringArrayVar(&c.mergeSbatch, "merge-sbatch", nil, "an `OPTION` of sbatch for the merge job alone; may be repeated")
 	return c
 }
 
@@ -94,19 +87,17 @@ func (p Program) sweep(ctx context.Context, args []string) error {
 
 func (c *sweepCommand) check() (options sweep.Options, err error) {
 	options = sweep.Options{Shard: sweep.Whole, Workers: int(c.workers), RetryFailed: c.retry}
-	onlySlurm := map[string][]string{"tasks": {"slurm"}, "wait": {"slurm"}, "sbatch": {"slurm"}}
-	for _, flag := range slurmFlags {
-		onlySlurm[flag[0]] = []string{"slurm"}
-	}
 	switch {
 	case c.seeds == 0 || c.out == "":
 		return options, usagef("a sweep needs --seeds N and --out DIR")
 	case c.slurm && (c.merge || c.shard != "") || c.merge && c.shard != "":
 		return options, usagef("choose one of --slurm, --shard and --merge")
+	case c.merge && c.retry:
+		return options, usagef("--retry-failed does nothing with --merge, which makes no runs: leave one out")
 	case c.shard != "":
 		options.Shard, err = sweep.ParseShard(c.shard)
 	}
-	return options, usage(errors.Join(err, c.needs(onlySlurm), slurm.CheckOptions(c.sbatch)))
+	return options, usage(errors.Join(err, c.checkSlurm()))
 }
 
 func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
