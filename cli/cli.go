@@ -23,6 +23,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/shoal/shoal/cli/internal/spelling"
+	"github.com/shoal/shoal/cli/internal/sweep"
 	"github.com/shoal/shoal/cli/model"
 )
 
@@ -36,6 +37,7 @@ type Program struct {
 // Main runs the process's command line over the models, and exits. A signal such as SIGINT, SIGTERM or SIGHUP ends the
 // command after it has saved its work. A second Ctrl-C ends the process at once.
 func Main(models ...*model.Model) {
+	sweep.Serve(models)
 	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
 	os.Exit(Program{name, models, os.Stdout, os.Stderr}.Execute(catchSignals(), os.Args[1:]))
 }

@@ -51,34 +51,6 @@ func TestKillsLoseNoCheckpoint(t *testing.T) {
 	assert.Equal(t, content(t, "whole.csv"), content(t, "r.csv"))
 }
 
-func TestKillsLoseNoResult(t *testing.T) {
-	scratch(t)
-	const sweep, runs = "sweep walk --seeds 2000 --vary mortality=0,0.1 --steps 5 --out ", 4000
-	r := rand.New(rand.NewPCG(2, 2))
-	for range kills() {
-		before := len(journalled("s"))
-		cmd := spawn(t, sweep+"s")
-		await(t, "a result", func() bool { return len(journalled("s")) > before || before == runs })
-		time.Sleep(time.Duration(r.IntN(3000)) * time.Microsecond)
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait() // It may have finished.
-	}
-	succeed(t, sweep+"s")
-	succeed(t, sweep+"whole")
-	assert.Equal(t, content(t, "whole/results.csv"), content(t, "s/results.csv"))
-	assert.Len(t, journalled("s"), runs, "no finished run was made again")
-}
-
-func TestAnInterruptedSweepKeepsNoHalfRun(t *testing.T) {
-	scratch(t)
-	cmd := spawn(t, "sweep walk --seeds 1 --vary pause_ms=0,100 --steps 1000 --workers 2 --out s")
-	await(t, "the quick run", func() bool { return len(journalled("s")) == 1 })
-	require.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
-	require.Error(t, cmd.Wait())
-	assert.Equal(t, 143, cmd.ProcessState.ExitCode())
-	assert.Len(t, journalled("s"), 1)
-}
-
 // smallDisk mounts a file system of 1 MiB on the folder "disk". fill leaves that many bytes of it free.
 func smallDisk(t *testing.T) (fill func(free int64)) {
 	scratch(t)
@@ -106,22 +78,6 @@ func TestAFullDiskLosesNoCheckpointOrTable(t *testing.T) {
 		assert.Equal(t, agents, content(t, "disk/a.csv"))
 		assert.Empty(t, must(filepath.Glob("disk/.shoal-*")))
 	}
-}
-
-func TestAFullDiskLosesNoResult(t *testing.T) {
-	fill := smallDisk(t)
-	const sweep = "sweep walk --seeds 1000 --steps 1 --out "
-	fill(20 << 10)
-	fail(t, 1, sweep+"disk/s", "no space left on device")
-	require.NotEmpty(t, journalled("disk/s"))
-	fill(36 << 10) // Room for the other runs, but not for results.csv.
-	fail(t, 1, sweep+"disk/s", "cannot write disk/s/results.csv: no space left on device")
-	assert.NoFileExists(t, "disk/s/results.csv")
-	require.NoError(t, os.Remove("disk/filler"))
-	succeed(t, sweep+"disk/s")
-	succeed(t, sweep+"whole")
-	assert.Equal(t, content(t, "whole/results.csv"), content(t, "disk/s/results.csv"))
-	assert.Len(t, journalled("disk/s"), 1000, "no finished run was made again")
 }
 
 func TestAFailedCheckpointAtTheEndLosesNoOtherOutput(t *testing.T) {

@@ -24,7 +24,7 @@ const beProgram = "SHOAL_TEST_BE_PROGRAM"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(beProgram) != "" {
-		cli.Main(toy.Walk, toy.Chase)
+		cli.Main(toy.Walk, toy.Chase, hazard)
 	}
 	m.Run()
 }

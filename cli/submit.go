@@ -59,7 +59,7 @@ func (c *sweepCommand) submit(ctx context.Context, p Program, plan *sweep.Plan, 
 	if err != nil {
 		return err
 	}
-	folder, err := c.open(p, plan)
+	folder, err := c.open(ctx, p, plan)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (c *sweepCommand) submit(ctx context.Context, p Program, plan *sweep.Plan, 
 		if err != nil || !c.wait {
 			return err
 		}
-		if folder, err = sweep.Open(c.out, plan); err != nil {
+		if err := folder.Scan(); err != nil {
 			return err
 		}
 	}

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shoal/shoal/cli/internal/program"
 	"github.com/shoal/shoal/cli/internal/sweep"
-	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/cli/model"
 )
 
 // sweepCommand is the flags of sweep.
@@ -17,6 +18,7 @@ type sweepCommand struct {
 	vary         []string
 	out, shard   string
 	merge, retry bool
+	accept       bool
 
 	slurm, wait         bool
 	tasks, maxRunning   uint64
@@ -30,6 +32,7 @@ func newSweepCommand() *sweepCommand {
 	c.StringArrayVar(&c.vary, "vary", nil, "vary a parameter, as `name=a,b,c`; may be repeated for a grid")
 	c.StringVar(&c.out, "out", "", "keep the sweep in `DIR`, and write DIR/results.csv")
 	c.BoolVar(&c.retry, "retry-failed", false, "make again the runs that ended in an error")
+	c.BoolVar(&c.accept, "accept-changed-code", false, "carry on in a folder that another build of the program began")
 	c.StringVar(&c.shard, "shard", "", "make only part `i/n` of the runs, with i from 0")
 	c.BoolVar(&c.merge, "merge", false, "make no runs, and write results.csv from those that are finished")
 	c.BoolVar(&c.slurm, "slurm", false, "submit the sweep as a Slurm job array, with --workers cores a task (default 1)")
@@ -60,7 +63,7 @@ func (p Program) sweep(ctx context.Context, args []string) error {
 	if c.slurm {
 		return c.submit(ctx, p, plan, options)
 	}
-	folder, err := c.open(p, plan)
+	folder, err := c.open(ctx, p, plan)
 	if err != nil {
 		return err
 	}
@@ -105,6 +108,10 @@ func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
 	if plan.Params, err = c.params(c.model.Defaults); err != nil {
 		return nil, err
 	}
+	for _, assignment := range c.set {
+		name, _, _ := strings.Cut(assignment, "=")
+		plan.Chosen = append(plan.Chosen, name)
+	}
 	for _, axis := range c.vary {
 		name, list, ok := strings.Cut(axis, "=")
 		if !ok {
@@ -125,18 +132,17 @@ func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
 	return plan, err
 }
 
-// open claims the folder, once the table is known to load. The folder is tied to the table, mistakes and all.
-func (c *sweepCommand) open(p Program, plan *sweep.Plan) (*sweep.Folder, error) {
-	if plan.Table != nil && !c.merge {
-		run, err := plan.Model.New(plan.Params, plan.Table)
-		if errors.Is(err, table.ErrMalformed) {
+func (c *sweepCommand) open(ctx context.Context, p Program, plan *sweep.Plan) (folder *sweep.Folder, err error) {
+	access := sweep.Access{AcceptChanged: c.accept, Note: p.note}
+	if !c.merge { // A merge adds no row of its own, so any build may do it.
+		if access.Program, err = program.ID(); err != nil {
 			return nil, err
 		}
-		if err == nil && len(run.Notes) > 0 {
-			p.note(strings.Join(run.Notes, "; "))
-		}
 	}
-	return sweep.Open(c.out, plan)
+	if folder, err = sweep.Open(ctx, c.out, *plan, access); errors.Is(err, model.ErrOverridden) {
+		return nil, usage(err)
+	}
+	return folder, err
 }
 
 func (p Program) printStatus(subject string, s sweep.Status) {

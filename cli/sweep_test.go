@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,7 +20,7 @@ func journalled(dir string) (lines []string) {
 	for _, path := range paths {
 		text, _ := os.ReadFile(path)
 		for line := range strings.Lines(string(text)) {
-			if strings.HasSuffix(line, "\n") {
+			if strings.HasSuffix(line, "\n") && !strings.HasPrefix(line[8:], " program ") {
 				lines = append(lines, line)
 			}
 		}
@@ -85,7 +86,7 @@ func TestDamagedAndForeignEntriesAreMadeAgain(t *testing.T) {
 	succeed(t, "sweep walk --seeds 4 --out other --set stride=2")
 	want := content(t, "s/results.csv")
 	lines := journalled("s")
-	require.NoError(t, os.RemoveAll("s/runs"))
+	require.NoError(t, errors.Join(os.RemoveAll("s/runs"), os.Remove("s/results.csv")))
 	require.NoError(t, os.Rename("other/runs", "s/runs"))
 	put(t, "s/runs/z.log", lines[0]+strings.Replace(lines[1], ",20,", ",21,", 1)+lines[2]+lines[3][:20])
 	fail(t, 1, "sweep walk --seeds 4 --out s --merge", "2 runs not finished")
@@ -132,7 +133,8 @@ func TestSweepMistakesMakeNoFolder(t *testing.T) {
 	} {
 		fail(t, 2, "sweep walk --out s "+args, message)
 	}
-	fail(t, 1, "sweep walk --out s --seeds 1 --in bad.csv", "line 2, column 2")
+	fail(t, 1, "sweep walk --out s --seeds 1 --merge", "s holds no sweep to merge")
+	fail(t, 1, "sweep walk --out s --seeds 1 --vary stride=-1,1 --in bad.csv", "line 2, column 2")
 	t.Setenv("PATH", t.TempDir())
 	fail(t, 1, "sweep walk --out s --seeds 1 --slurm", "scontrol is not on the PATH")
 	assert.NoDirExists(t, "s")
@@ -142,4 +144,33 @@ func TestTextStaysTextInResults(t *testing.T) {
 	scratch(t)
 	succeed(t, "sweep walk --seeds 1 --out s", "--vary", `label==1+1,@SUM(A1),-2+3,-5,say "hi";x`)
 	assert.Equal(t, []string{"'=1+1", "'@SUM(A1)", "'-2+3", "-5", `say "hi";x`}, column(t, "s/results.csv", "label"))
+}
+
+func TestASweepIgnoresNoFlag(t *testing.T) {
+	scratch(t)
+	for args, message := range map[string]string{
+		"--set Stride=2 --vary stride=1,3":            "stride is both set and varied",
+		"--agents 5 --vary agents=1,3":                "agents is both set and varied",
+		"--merge --retry-failed":                      "--retry-failed does nothing with --merge",
+		"--slurm=false --time 5":                      "--time does nothing without --slurm",
+		"--max-running 5":                             "--max-running does nothing without --slurm",
+		"--merge-sbatch=--time=5":                     "--merge-sbatch does nothing without --slurm",
+		"--slurm --partition a --sbatch=--part=b":     "--partition is given through --sbatch too",
+		"--slurm --sbatch=--arr=1-3%2":                "is set by the sweep",
+		"--slurm --sbatch=--cpus-per-t=4":             "is set by the sweep",
+		"--slurm --sbatch=--test":                     "would queue nothing",
+		"--slurm --merge-sbatch=--depend=afterok:123": "depends on the array",
+	} {
+		t.Run(args, func(t *testing.T) {
+			t.Setenv("PATH", "") // No mistake may reach a real Slurm.
+			fail(t, 2, "sweep walk --seeds 2 --out s "+args, message)
+		})
+	}
+	assert.NoDirExists(t, "s")
+}
+
+func TestResultsHoldLargeIntegersExactly(t *testing.T) {
+	scratch(t)
+	require.Zero(t, launch(t, "sweep hazard --seeds 2 --out s").code)
+	assert.Equal(t, []string{"18446744073709551615", "18446744073709551614"}, column(t, "s/results.csv", "large"))
 }

@@ -15,7 +15,7 @@ func Example() {
 
 	plan := &sweep.Plan{Model: toy.Walk, Params: toy.Walk.Defaults, Seeds: 5, Steps: 10}
 	_ = plan.Vary("stride", []string{"0.5", "1"})
-	folder, _ := sweep.Open(dir, plan)
+	folder, _ := sweep.Open(context.Background(), dir, *plan, sweep.Access{Program: "example", Note: func(string) {}})
 	_ = folder.Run(context.Background(), sweep.Options{Shard: sweep.Shard{Index: 0, Count: 3}})
 	fmt.Printf("%+v\n", folder.Status(sweep.Whole))
 	_ = folder.Run(context.Background(), sweep.Options{})

@@ -1,103 +1,82 @@
 package sweep
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/internal/atomicfile"
 )
 
 // Merge writes results.csv, with a row for each run in order. Its bytes depend on the plan alone, not on who ran what
 // when. A run that is missing has the error "not finished".
 func (f *Folder) Merge() error {
+	// Another process may have finished more runs since the last scan, and written rows that this one then replaces. They
+	// are in its journal, so another scan finds them. The attempts are few because shards may be at work for hours yet.
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		written := f.Status(Whole)
+		if err := atomicfile.Write(f.Results(), f.writeRows); err != nil || written.Done == len(f.entries) || attempt == attempts {
+			return err
+		}
+		if err := f.Scan(); err != nil || f.Status(Whole) == written {
+			return err
+		}
+	}
+}
+
+func (f *Folder) writeRows(w io.Writer) error {
 	journals := openJournals{paths: f.journals, files: map[int32]*os.File{}}
 	defer journals.closeDownTo(0)
-	return atomicfile.Write(f.Results(), func(w io.Writer) error {
-		fmt.Fprintln(w, strings.Join(f.plan.header(), ","))
-		var row []byte
-		var start int // Where the seed begins. The parameters before it change only with the first seed.
-		for index, e := range f.entries {
-			if index%f.plan.Seeds == 0 {
-				params, _, err := f.plan.run(index)
-				if err != nil {
-					return err
-				}
-				row = row[:0]
-				for i := range params.Fields() {
-					row = append(appendText(row, params.Text(i)), ',')
-				}
-				start = len(row)
-			}
-			row = append(strconv.AppendUint(row[:start], f.plan.FirstSeed+uint64(index%f.plan.Seeds), 10), ',')
-			var err error
-			if e.size == 0 {
-				row = append(row, f.plan.failure("not finished")...)
-			} else if row, err = journals.appendCells(row, e); err != nil {
+	old := f.readResults()
+	defer old.close()
+
+	row := appendTexts(nil, f.plan.header())
+	fmt.Fprintf(w, "%s\n", row[:len(row)-1])
+	unfinished := f.plan.failure(notFinished)
+	var start int // Where the seed begins. The parameters before it change only with the first seed.
+	for index, e := range f.entries {
+		if index%f.plan.Seeds == 0 {
+			labels, err := f.plan.labels(index)
+			if err != nil {
 				return err
 			}
-			row = append(row, '\n')
-			if _, err := w.Write(row); err != nil {
-				return err
-			}
+			row = appendTexts(row[:0], labels)
+			start = len(row)
 		}
-		return nil
-	})
-}
-
-func (p *Plan) header() []string {
-	outcome := slices.Concat([]string{"seed", "steps"}, model.Names(p.Model.Metrics), []string{"error"})
-	params := model.Names(p.Params.Fields())
-	for i, name := range params {
-		if slices.Contains(outcome, name) {
-			params[i] = "param_" + name
+		row = append(strconv.AppendUint(row[:start], f.plan.FirstSeed+uint64(index%f.plan.Seeds), 10), ',')
+		var err error
+		switch {
+		case e.state == missing:
+			row = append(row, unfinished...)
+		case e.size == 0:
+			row, err = old.appendCells(row, index)
+		default:
+			row, err = journals.appendCells(row, e)
+		}
+		if err != nil {
+			return err
+		}
+		row = append(row, '\n')
+		if _, err := w.Write(row); err != nil {
+			return err
 		}
 	}
-	return append(params, outcome...)
+	return nil
 }
 
-// appendText appends a CSV cell. Text that a spreadsheet would run as a formula gets an apostrophe first.
-func appendText(row []byte, text string) []byte {
-	if _, err := strconv.ParseFloat(text, 64); err != nil && strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
-		text = "'" + text
-	}
-	if strings.ContainsAny(text, "\",;\t\r\n") {
-		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
-	}
-	return append(row, text...)
-}
-
-// openJournals keeps a bounded number of journals open.
-type openJournals struct {
-	paths []string
-	files map[int32]*os.File
-}
-
-func (o *openJournals) appendCells(row []byte, e entry) (_ []byte, err error) {
-	file := o.files[e.journal]
-	if file == nil {
-		o.closeDownTo(500)
-		if file, err = os.Open(o.paths[e.journal]); err != nil {
+// appendCells reads on to a run that the last scan found in the file.
+func (r *resultsReader) appendCells(row []byte, index int) ([]byte, error) {
+	for {
+		switch found, err := r.next(); {
+		case errors.Is(err, io.EOF), found.index > index:
+			return nil, errors.New("it was changed while the sweep ran; run the same command again")
+		case err != nil:
 			return nil, err
+		case found.index == index:
+			return append(row, found.cells...), nil
 		}
-		o.files[e.journal] = file
-	}
-	start := len(row)
-	row = append(row, make([]byte, e.size)...)
-	_, err = file.ReadAt(row[start:], e.offset)
-	return row, err
-}
-
-func (o *openJournals) closeDownTo(n int) {
-	for journal, file := range o.files {
-		if len(o.files) <= n {
-			return
-		}
-		_ = file.Close() // Only read.
-		delete(o.files, journal)
 	}
 }

@@ -4,6 +4,7 @@
 //   - Claim a folder, or carry on in one: [Open].
 //   - Run what is missing, or one [Shard] of it: [Folder.Run].
 //   - Write results.csv: [Folder.Merge].
+//   - Let runs be made in child processes, so that one which dies ends no other: [Serve].
 package sweep
 
 import (
@@ -25,11 +26,14 @@ const MaxRuns = 10_000_000
 type Plan struct {
 	Model     *model.Model
 	Params    model.Params // The values of the parameters that do not vary.
+	Chosen    []string     // The names of those that the user set.
 	Axes      []Axis
 	FirstSeed uint64
 	Seeds     int
 	Steps     uint64
 	Table     *table.File // The agents that every run starts from; nil for generated starts.
+
+	fromTable map[string]string // The parameters that the table sets, such as the side of its box.
 }
 
 // Axis is a parameter that varies.
@@ -48,6 +52,11 @@ func (p *Plan) Vary(name string, values []string) error {
 	if slices.ContainsFunc(p.Axes, func(a Axis) bool { return a.Name == axis.Name }) {
 		return fmt.Errorf("parameter %s is varied twice", axis.Name)
 	}
+	for _, chosen := range p.Chosen {
+		if j, err := p.Params.Index(chosen); err == nil && j == i {
+			return fmt.Errorf("parameter %s is both set and varied: leave one out", axis.Name)
+		}
+	}
 	seen := map[string]bool{}
 	for _, value := range values {
 		params, err := p.Params.With(name, value)
@@ -60,7 +69,7 @@ func (p *Plan) Vary(name string, values []string) error {
 		}
 		seen[value], axis.Values = true, append(axis.Values, value)
 	}
-	p.Axes = append(p.Axes, axis)
+	p.Axes, p.Params = append(p.Axes, axis), p.Params.Chosen(name)
 	return nil
 }
 
@@ -91,9 +100,9 @@ func (p *Plan) run(index int) (params model.Params, seed uint64, err error) {
 	return params, seed, nil
 }
 
-// Fixed returns the parameters that do not vary.
-func (p *Plan) Fixed() map[string]string {
-	fixed := p.Params.Map()
+// fixed returns those of params that do not vary.
+func (p *Plan) fixed(params model.Params) map[string]string {
+	fixed := params.Map()
 	for _, axis := range p.Axes {
 		delete(fixed, axis.Name)
 	}

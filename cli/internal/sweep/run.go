@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"strconv"
-	"strings"
+	"slices"
 	"sync"
-	"sync/atomic"
 
-	"github.com/shoal/shoal/layer"
+	"github.com/shoal/shoal/cli/internal/worker"
 )
 
 // Options says which runs to make, and how.
@@ -19,13 +17,6 @@ type Options struct {
 	Workers     int    // Cores to use; 0 for all.
 	RetryFailed bool   // Whether runs that ended in an error count as missing.
 	Finished    func() // If not nil, called after each run, by one goroutine at a time.
-}
-
-// result is a finished run.
-type result struct {
-	index  int
-	failed bool
-	cells  []byte // The part of its row that follows the seed: steps, metrics and error.
 }
 
 // Pending returns how many runs [Folder.Run] would make.
@@ -44,11 +35,19 @@ func (o Options) shard() Shard {
 	return o.Shard
 }
 
-// Run makes the runs that are missing, and keeps each result as it comes. A run's own error or panic is its result;
-// Run fails only if it is cancelled or cannot write.
+// Run makes the runs that are missing, and keeps each result as it comes. A run's own error, panic or crash is its
+// result; Run fails only if it is cancelled, cannot write, or cannot start a process any more.
+//
+// A run that dies, or finds no memory, may be the victim of those beside it. Such runs are made again in later rounds,
+// with fewer at once each time, and one fails only when it has died alone in a new process.
 func (f *Folder) Run(ctx context.Context, o Options) error {
-	pending := f.Pending(o)
-	if pending == 0 {
+	runs := make([]int32, 0, f.Pending(o))
+	for i := o.shard().Index; i < len(f.entries); i += o.shard().Count {
+		if state := f.entries[i].state; state == missing || state == failed && o.RetryFailed {
+			runs = append(runs, int32(i))
+		}
+	}
+	if len(runs) == 0 {
 		return nil
 	}
 	if o.Workers <= 0 {
@@ -60,75 +59,92 @@ func (f *Folder) Run(ctx context.Context, o Options) error {
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	var (
-		claimed atomic.Int64
-		writing sync.Mutex
-		runners sync.WaitGroup
-	)
-	shard, atOnce := o.shard(), min(o.Workers, pending)
+
+	atOnce := min(o.Workers, len(runs))
+	first, err := f.plan.startChild(ctx, o.Workers/atOnce)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errEmbedded) {
+		f.access.Note(fmt.Sprintf("the runs share this process, so one that exhausts memory will end the sweep: %v", err))
+	}
+	r := &round{folder: f, journal: journal, finished: o.Finished, cancel: cancel, apart: err == nil}
+	for len(runs) > 0 && (ctx.Err() == nil || first != nil) {
+		r.workers = o.Workers / atOnce
+		runs, first = r.make(ctx, runs, atOnce, first), nil
+		atOnce = max(min(atOnce, len(runs))/2, 1)
+		r.last = atOnce == 1
+	}
+	return errors.Join(context.Cause(ctx), journal.close(), f.Scan())
+}
+
+// round is one attempt at some runs.
+type round struct {
+	folder   *Folder
+	journal  *journal
+	finished func()
+	cancel   context.CancelCauseFunc
+	apart    bool // Whether runs are made in child processes.
+	workers  int  // The cores of each run.
+	last     bool // Whether runs are made one at a time, and have no later round to hope for.
+	queue    *queue
+
+	mu       sync.Mutex // Guards the journal too.
+	deferred []int32
+}
+
+// make returns the runs that are left for another round. It takes over first, which is a child or nil.
+func (r *round) make(ctx context.Context, runs []int32, atOnce int, first *worker.Process) []int32 {
+	r.queue, r.deferred = newQueue(runs), nil
+	var runners sync.WaitGroup
 	for range atOnce {
-		runners.Go(func() {
-			for ctx.Err() == nil {
-				index := int64(shard.Index) + (claimed.Add(1)-1)*int64(shard.Count)
-				if index >= int64(len(f.entries)) {
-					return
-				}
-				if e := f.entries[index]; e.size > 0 && (!e.failed || !o.RetryFailed) {
-					continue
-				}
-				r := f.plan.execute(ctx, int(index), o.Workers/atOnce)
-				if r.failed && ctx.Err() != nil {
-					return
-				}
-				writing.Lock()
-				if err := journal.add(r); err != nil {
-					cancel(err)
-				} else if o.Finished != nil {
-					o.Finished()
-				}
-				writing.Unlock()
-			}
-		})
+		if r.apart {
+			runner := &childRunner{round: r, child: first}
+			runners.Go(func() { runner.run(ctx) })
+			first = nil
+		} else {
+			runners.Go(func() { r.runHere(ctx) })
+		}
 	}
 	runners.Wait()
-	return errors.Join(context.Cause(ctx), journal.close(), f.scan())
+	left := append(r.queue.rest(), r.deferred...)
+	slices.Sort(left)
+	return left
 }
 
-func (p *Plan) execute(ctx context.Context, index, workers int) result {
-	cells, err := p.simulate(ctx, index, workers)
-	if err != nil {
-		// Later lines are a stack, whose addresses would differ between machines.
-		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return result{index, true, p.failure(fmt.Sprintf("%.1000s", reason))}
-	}
-	return result{index, false, cells}
-}
-
-// failure returns the cells of a run that has no metrics.
-func (p *Plan) failure(reason string) []byte {
-	return appendText([]byte(strings.Repeat(",", len(p.Model.Metrics)+1)), reason)
-}
-
-func (p *Plan) simulate(ctx context.Context, index, workers int) (cells []byte, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
+// runHere makes runs in this process.
+func (r *round) runHere(ctx context.Context) {
+	var cells, line []byte
+	for ctx.Err() == nil {
+		batch := r.queue.take(1)
+		if batch == nil {
+			return
 		}
-	}()
-	params, seed, err := p.run(index)
-	if err != nil {
-		return nil, err
+		r.queue.release()
+		var ended outcome
+		switch cells, ended = r.folder.plan.execute(ctx, cells[:0], int(batch[0]), r.workers); {
+		case ended != succeeded && ctx.Err() != nil:
+		case ended == starved && !r.last:
+			r.postpone(batch[0])
+		default:
+			line = r.folder.appendLine(line[:0], result{int(batch[0]), ended != succeeded, cells})
+			r.keep(line, 1)
+		}
 	}
-	run, err := p.Model.New(params, p.Table, layer.Seed(seed), layer.Workers(workers))
-	if err != nil {
-		return nil, err
+}
+
+func (r *round) postpone(index int32) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.deferred = append(r.deferred, index)
+}
+
+// keep journals the lines of some runs, or else ends the sweep.
+func (r *round) keep(lines []byte, runs int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if err := r.journal.add(lines); err != nil {
+		r.cancel(err)
+	} else if r.finished != nil {
+		for range runs {
+			r.finished()
+		}
 	}
-	if err := run.Until(ctx, p.Steps); err != nil {
-		return nil, err
-	}
-	cells = strconv.AppendUint(cells, run.Tick(), 10)
-	for _, v := range run.Measure() {
-		cells = v.AppendCell(append(cells, ','))
-	}
-	return append(cells, ','), nil
 }
