@@ -63,3 +63,26 @@ func TestSlurmTakesValuesAsText(t *testing.T) {
 
 	fail(t, 1, "sweep walk --seeds 2 --slurm --partition none --out refused", "invalid partition")
 }
+
+func TestSlurmTakesASitesOptionsAndQueuesASweepOnce(t *testing.T) {
+	onSlurm(t)
+	put(t, "data.txt", "seven b")
+	held := slurmSays("sbatch", "--parsable", "--hold", "--output=/dev/null", "--wrap=true")
+	sweep := "sweep hazard --seeds 3 --set file=data.txt --out s --slurm --max-running 2 --workers 2 --time 90 --mem 400M" +
+		" --sbatch=--quiet --sbatch=--depend=afterok:" + held
+	submitted := launch(t, sweep)
+	ids := regexp.MustCompile(`(?s)job array (\d+) .* job (\d+),`).FindStringSubmatch(submitted.stdout)
+	require.NotNil(t, ids, submitted.stderr)
+	assert.Regexp(t, `(?s)ArrayTaskThrottle=2 .*Dependency=afterok:`+held+`\(.*TimeLimit=01:30:00.*NumCPUs=2 .*MinMemoryNode=400M`, slurmSays("scontrol", "show", "job", ids[1]))
+	assert.Regexp(t, `(?s)Dependency=afterany:`+ids[1]+`_.*TimeLimit=00:05:00.*NumCPUs=1 .*MinMemoryNode=200M`, slurmSays("scontrol", "show", "job", ids[2]))
+
+	queue := slurmSays("squeue", "--noheader", "--format=%i")
+	assert.Contains(t, launch(t, sweep).stdout, "scancel "+ids[1]+" "+ids[2]+"\n")
+	assert.ElementsMatch(t, strings.Fields(queue), strings.Fields(slurmSays("squeue", "--noheader", "--format=%i")))
+
+	slurmSays("scontrol", "release", held)
+	waited := launch(t, sweep+" --wait")
+	require.Zero(t, waited.code, waited.stderr)
+	assert.NotContains(t, waited.stdout, "submitted job")
+	assert.Equal(t, []string{"7", "7", "7"}, column(t, "s/results.csv", "bytes"))
+}
