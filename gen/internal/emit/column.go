@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/front"
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/portable"
 	"github.com/shoal/shoal/gen/internal/source"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 func columnName(prog *source.Program, fn *types.Func, args []string) (string, error) {
@@ -89,11 +89,11 @@ func (w *writer) dispatch(k *kernel) {
 	w.printf("for shoalRow := 0; shoalRow < len(%s); {", k.Slices[0].Name)
 	w.printf("shoalEnd := shoalRow + min(len(%s)-shoalRow, (shoalimpl.Budget/%d+1)*shoalimpl.MaxLanes)", k.Slices[0].Name, 2*tileCost)
 	w.printf("switch asm.Active() {")
-	for i, isa := range slices.Backward(x86.ISAs) {
-		w.printf("case asm.%s:\nshoalRow = %s(shoalRow, shoalEnd%s)", isa.Name(), k.symbol(isa.Name()), args)
-		w.printf("shoalEnd = min(shoalEnd, shoalRow+%d)", isa.Lanes())
+	for i, isa := range slices.Backward(backend.AMD64.ISAs) {
+		w.printf("case asm.%s:\nshoalRow = %s(shoalRow, shoalEnd%s)", isa.Name, k.symbol(isa.Name), args)
+		w.printf("shoalEnd = min(shoalEnd, shoalRow+%d)", isa.Lanes)
 		if i > 0 {
-			w.printf("if shoalEnd-shoalRow < %d {\nbreak\n}\nfallthrough", x86.ISAs[i-1].Lanes())
+			w.printf("if shoalEnd-shoalRow < %d {\nbreak\n}\nfallthrough", backend.AMD64.ISAs[i-1].Lanes)
 		}
 	}
 	w.printf("}\nif shoalRow < shoalEnd {\n%s(shoalRow, shoalEnd%s)\n}", k.symbol("Portable"), args)

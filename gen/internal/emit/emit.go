@@ -8,11 +8,13 @@ import (
 	"go/types"
 	"io"
 
+	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/front"
 	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/lower"
+	"github.com/shoal/shoal/gen/internal/machine"
 	"github.com/shoal/shoal/gen/internal/pass"
 	"github.com/shoal/shoal/gen/internal/source"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 // abi is the shoalimpl.ABI that this generator writes code for.
@@ -42,7 +44,7 @@ type kernel struct {
 	decl   *ast.FuncDecl
 	name   string // The rule's type, or the function to generate.
 	layout *ir.Layout
-	stats  map[x86.ISA]x86.Stats
+	stats  map[*machine.ISA]lower.Stats
 }
 
 func (k *kernel) isRule() bool { return k.decl.Recv != nil }
@@ -52,7 +54,7 @@ func (k *kernel) symbol(part string) string { return "shoal" + part + "_" + k.na
 
 // Compile returns the text of the files to write beside the kernels, by name.
 func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
-	assembly := x86.NewFile(prog.Package(source.Impl))
+	assembly := lower.NewFile(backend.AMD64, prog.Package(source.Impl))
 	if theirs := assembly.Value("ABI"); theirs != abi {
 		return nil, fmt.Errorf("this shoalgen is for another version of shoal (ABI %d, not %d): run it as go tool shoalgen", abi, theirs)
 	}
@@ -61,8 +63,8 @@ func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
 		return nil, err
 	}
 	for _, k := range kernels {
-		for _, isa := range x86.ISAs {
-			if k.stats[isa], err = assembly.Add(k.symbol(isa.Name()), isa, k.Func, k.layout); err != nil {
+		for _, isa := range backend.AMD64.ISAs {
+			if k.stats[isa], err = assembly.Add(k.symbol(isa.Name), isa, k.Func, k.layout); err != nil {
 				return nil, err
 			}
 		}
@@ -115,7 +117,7 @@ func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel
 	if decl.Recv != nil && fn.Signature().Recv() == nil {
 		return nil, prog.Refuse(decl.Pos(), "the method has no receiver")
 	}
-	k := &kernel{fn: fn, decl: decl, stats: map[x86.ISA]x86.Stats{}}
+	k := &kernel{fn: fn, decl: decl, stats: map[*machine.ISA]lower.Stats{}}
 	var err error
 	if k.isRule() {
 		if k.name, err = ruleName(prog, fn); err == nil {

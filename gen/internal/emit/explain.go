@@ -5,8 +5,8 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/ir"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 var loopNames = [...]string{
@@ -20,13 +20,13 @@ func explain(out io.Writer, k *kernel) {
 		k.name, len(k.layout.Words), len(k.layout.Views), len(k.layout.Sites))
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "\tisa\tloop\tat\tinterleaved\toperations\tskippable\tspills\tgathers")
-	for _, isa := range x86.ISAs {
+	for _, isa := range backend.AMD64.ISAs {
 		for _, s := range k.stats[isa].Loops {
 			place, each := "", func(n int) string { return fmt.Sprintf("%.4g", float64(n)/float64(s.Count)) }
 			if s.Loop.Line != nil {
 				place = s.Loop.Line.Place
 			}
-			fmt.Fprintf(w, "\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", isa.Name(), loopNames[s.Loop.Imm], place, s.Count,
+			fmt.Fprintf(w, "\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", isa.Name, loopNames[s.Loop.Imm], place, s.Count,
 				each(s.Operations), each(s.Guarded), each(s.Spills), each(s.Gathers))
 		}
 	}

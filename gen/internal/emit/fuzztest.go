@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/pass"
 	"github.com/shoal/shoal/gen/internal/portable"
 	"github.com/shoal/shoal/gen/internal/source"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 // fuzzTests returns the file that holds each kernel's assembly against its twin and its source.
@@ -94,10 +94,10 @@ func (w *writer) columnTest(k *kernel) {
 	params := strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func")
 	args := "(0, len(" + k.Slices[0].Name + ")" + k.arguments() + ")"
 	w.printf("Assembly: reflect.ValueOf(func%s int {\ncolumntest.Dirty()\nswitch asm.Active() {", params)
-	for _, isa := range x86.ISAs {
+	for _, isa := range backend.AMD64.ISAs {
 		// It takes two calls, as a long column does.
-		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name()), k.Slices[0].Name, k.arguments())
-		w.printf("case asm.%s:\nreturn %s(%s, len(%s)%s)", isa.Name(), k.symbol(isa.Name()), first, k.Slices[0].Name, k.arguments())
+		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name), k.Slices[0].Name, k.arguments())
+		w.printf("case asm.%s:\nreturn %s(%s, len(%s)%s)", isa.Name, k.symbol(isa.Name), first, k.Slices[0].Name, k.arguments())
 	}
 	w.printf("}\nreturn 0\n}),")
 	if loops {

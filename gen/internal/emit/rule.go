@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/portable"
 	"github.com/shoal/shoal/gen/internal/source"
-	"github.com/shoal/shoal/gen/internal/x86"
 )
 
 func ruleName(prog *source.Program, step *types.Func) (string, error) {
@@ -50,9 +50,9 @@ func (w *writer) rule(k *kernel) {
 	})
 	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", orderBy[i]) })
 	scratch := 64
-	for _, isa := range x86.ISAs {
+	for _, isa := range backend.AMD64.ISAs {
 		scratch = max(scratch, k.stats[isa].Scratch)
-		w.printf("%s: %s,", isa.Name(), k.symbol(isa.Name()))
+		w.printf("%s: %s,", isa.Name, k.symbol(isa.Name))
 	}
 	w.printf("Portable: %s,\nScratch: %d,\n}\n", k.symbol("Portable"), scratch)
 	w.printf("func %s(f *shoalimpl.Frame) {\n%s}\n", k.symbol("Portable"), portable.Rule(k.Func, l))
@@ -80,7 +80,7 @@ func viewLiteral(v ir.View, sites []int) string {
 // siteCost returns the operations that a candidate costs away from a periodic seam, before a split loop drops it.
 func (k *kernel) siteCost(site *ir.Site) int {
 	cost, staging := math.MaxInt16, 0
-	for _, s := range k.stats[x86.ISAs[0]].Loops {
+	for _, s := range k.stats[backend.AMD64.ISAs[0]].Loops {
 		if kind := s.Loop.Imm; (kind == ir.Hits || kind == ir.Staging || kind == ir.Packing) && s.Loop.Args[0].Site == site {
 			own := ir.DeepCost(s.Loop.Body) - rareCost(s.Loop.Body)
 			if kind == ir.Staging {

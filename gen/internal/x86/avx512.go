@@ -1,134 +1,127 @@
 package x86
 
 import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 	"github.com/mmcloughlin/avo/x86"
 
-	"github.com/shoal/shoal/gen/internal/ir"
-	"github.com/shoal/shoal/gen/internal/pass"
+	"github.com/shoal/shoal/gen/internal/machine"
+	"github.com/shoal/shoal/gen/internal/machine/op"
 )
 
 // avx512 has 16 lanes. Masks have registers of their own, and predicate other instructions.
-type avx512 struct{}
+var avx512 = &machine.ISA{
+	Name: "AVX512", Lanes: 16, Predicated: true, Broadcasts: true,
+	Registers: [machine.Classes]machine.RegisterSet{
+		machine.Vectors: {Count: 32, Spares: vectorSpares},
+		// K0 cannot predicate, but no instruction with a predicate reads a second mask.
+		machine.Masks:    {Count: 8, Spares: []int{7, 0}},
+		machine.Integers: {Count: len(integers)},
+	},
+	Rules: merged(integerRules, vectorRules, machine.Rules{
+		op.Store:        store(storeTruncated),
+		op.LoadLanes:    loadLanes(x86.VINSERTF32X4),
+		op.BroadcastI32: broadcastInteger,
+		op.MergeLow16: func(b *machine.Builder, o machine.Operation) {
+			const orOfAnd = 0xf8
+			emit(b, mnemonic(x86.VPTERNLOGD).with(orOfAnd), inMem(o.Y), in(o.X), inOut(o.Dst))
+		},
+		op.RoundF32: round(x86.VRNDSCALEPS),
+		op.RoundF64: round(x86.VRNDSCALEPD),
+		op.F64ToI32: narrow(x86.VCVTTPD2DQ, x86.VINSERTF64X4),
+		op.F64ToF32: narrow(x86.VCVTPD2PS, x86.VINSERTF64X4),
 
-func (avx512) Name() string              { return "AVX512" }
-func (avx512) Lanes() int                { return 16 }
-func (avx512) target() pass.Target       { return pass.Target{Registers: 32, Predicated: true} }
-func (avx512) vector(n int) reg.Register { return reg.Vector.Lookup(reg.Index(n), reg.S512) }
-func (avx512) half(n int) reg.Register   { return avx2{}.vector(n) }
-func (avx512) maskClass() class          { return masks }
+		op.EvenQuads:   ordered(mnemonic(x86.VSHUFF32X4).with(evenLanes)),
+		op.OddQuads:    ordered(mnemonic(x86.VSHUFF32X4).with(oddLanes)),
+		op.SplitPairs:  permutePairs([8]uint32{0, 2, 4, 6, 1, 3, 5, 7}),
+		op.MergePairs:  permutePairs([8]uint32{0, 4, 1, 5, 2, 6, 3, 7}),
+		op.RunningSums: runningSums(earlierInVector),
+		op.Compress:    compress,
+		op.Expand:      expand,
 
-func (avx512) spelling() spelling {
-	return spelling{
-		roundFloat: x86.VRNDSCALEPS, roundWide: x86.VRNDSCALEPD,
-		extractHalf: x86.VEXTRACTF64X4, insertHalf: x86.VINSERTF64X4, insertQuad: x86.VINSERTF32X4,
-		narrowWide: x86.VCVTPD2PS, truncateWide: x86.VCVTTPD2DQ,
+		op.CompareI32: compareIntegers,
+		op.CompareF64: comparePairsToMask,
+		op.NonZero: func(b *machine.Builder, o machine.Operation) {
+			emit(b, x86.VPTESTMD, in(o.X), in(o.X), in(o.Mask), out(o.Dst))
+		},
+		op.Select: func(b *machine.Builder, o machine.Operation) {
+			emit(b, x86.VBLENDMPS, inMem(o.X), in(o.Y), in(o.Mask), out(o.Dst))
+		},
+		op.Keep: func(b *machine.Builder, o machine.Operation) {
+			emit(b, ternary(x86.VMOVUPS_Z), inMem(o.X), in(o.Mask), out(o.Dst))
+		},
+		op.MaskAnd: maskLogic(ternary(x86.KANDW)),
+		op.MaskOr:  maskLogic(ternary(x86.KORW)),
+		op.MaskXor: maskLogic(ternary(x86.KXORW)),
+		op.MaskAndNot: func(b *machine.Builder, o machine.Operation) {
+			emit(b, ternary(x86.KANDNW), in(o.X), in(o.Y), out(o.Dst))
+		},
+		op.CopyMask:     moved(binary(x86.KMOVW)),
+		op.MaskBits:     moved(binary(x86.KMOVW)),
+		op.MaskFromBits: maskFromBits,
+		op.AnyLane:      func(b *machine.Builder, o machine.Operation) { emit(b, binary(x86.KORTESTW), in(o.X), in(o.X)) },
+		op.Differ: func(b *machine.Builder, o machine.Operation) {
+			b.Any(b.CompareLanes(op.CompareI32, o.X, op.NotEqual, o.Y))
+		},
+	}),
+}
+
+func storeTruncated(b *machine.Builder, to machine.Mem, x machine.Reg) {
+	truncate := [...]mnemonic{1: x86.VPMOVDB, 2: x86.VPMOVDW}[to.Size]
+	emit(b, x86.VMOVUPS, in(derived(b, truncate, x, b.ISA.Lanes*to.Size)), out(to))
+}
+
+// permutePairs takes the pair of lanes that each pair comes from.
+func permutePairs(from [8]uint32) machine.Rule {
+	return func(b *machine.Builder, o machine.Operation) {
+		emit(b, x86.VPERMPD, inMem(o.X), in(b.Constant(func(i int) uint32 { return from[i/2] * uint32(1-i%2) })), out(o.Dst))
 	}
 }
 
-func (avx512) compare(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
+func earlierInVector(b *machine.Builder, v machine.Reg, zero machine.Operand, distance int) machine.Reg {
+	return combined(b, mnemonic(x86.VALIGND).with(b.ISA.Lanes-distance), v, zero)
+}
+
+// compress works in a register, since compressing straight to memory is microcoded on Zen 4. It merges into a copy, since
+// the zeroing form waits for whatever the destination held, on Zen 4 and 5.
+func compress(b *machine.Builder, o machine.Operation) {
+	b.Move(o.Dst.(machine.Reg), o.X.(machine.Reg))
+	emit(b, x86.VCOMPRESSPS, in(o.Dst), in(o.Mask), inOut(o.Dst))
+}
+
+func expand(b *machine.Builder, o machine.Operation) {
+	b.Do(op.Load, o.Dst, o.X)
+	emit(b, x86.VEXPANDPS, in(o.Dst), in(o.Mask), inOut(o.Dst))
+}
+
+func compareIntegers(b *machine.Builder, o machine.Operation) {
 	m := mnemonic(x86.VPCMPD)
-	if o == ir.Below {
-		m, o = x86.VPCMPUD, ir.Lt
+	if plain, _ := o.Cond.Split(); plain == op.Below {
+		m = x86.VPCMPUD
 	}
-	l.emit(m, imm(predicate(o, invert)), inMem(y), in(x), out(dst))
+	compareInto(b, m.with(predicate(o.Cond)), o)
 }
 
-func (avx512) compareWide(l *lowering, predicate uint8, x, y [2]*vreg, dst *vreg) {
-	wide, narrow := [2]*vreg{l.temp(), l.temp()}, l.temp()
+// comparePairsToMask goes through vectors, where one shuffle puts the lanes in order.
+func comparePairsToMask(b *machine.Builder, o machine.Operation) {
+	x, y := o.X.(machine.Pair), o.Y.(machine.Pair)
+	wide, lanes := machine.Pair{b.NewVector(), b.NewVector()}, b.NewVector()
 	for i, r := range wide {
-		mask := l.newReg(masks)
-		l.emit(x86.VCMPPD, imm(predicate), inMem(y[i]), in(x[i]), out(mask))
-		l.emit(binary(x86.VPMOVM2Q), in(mask), out(r))
+		mask := b.NewMask()
+		emit(b, mnemonic(x86.VCMPPD).with(predicate(o.Cond)), inMem(y[i]), in(x[i]), out(mask))
+		emit(b, binary(x86.VPMOVM2Q), in(mask), out(r))
 	}
-	l.emit(x86.VSHUFPS, imm(halves[0]), inMem(wide[1]), in(wide[0]), out(narrow))
-	l.emit(binary(x86.VPMOVD2M), in(narrow), out(dst))
+	b.Do(op.EvenLanes, lanes, wide[0], wide[1])
+	emit(b, binary(x86.VPMOVD2M), in(lanes), out(o.Dst))
 }
 
-var maskLogic = map[ir.Op]mnemonic{ir.And: ternary(x86.KANDW), ir.Or: ternary(x86.KORW), ir.Xor: ternary(x86.KXORW)}
-
-func (avx512) logic(l *lowering, o ir.Op, invert bool, x, y, dst *vreg) {
-	m := maskLogic[o]
-	if invert {
-		m = ternary(x86.KANDNW)
-	}
-	l.emit(m, in(y), in(x), out(dst))
+func maskLogic(m mnemonic) machine.Rule {
+	return func(b *machine.Builder, o machine.Operation) { emit(b, m, in(o.Y), in(o.X), out(o.Dst)) }
 }
 
-func (avx512) choose(l *lowering, v *ir.Value, dst *vreg) {
-	mask, x, y := l.reg(v.Args[0]), v.Args[1], v.Args[2]
-	m := direct[v.Type][x.Op]
-	if m == nil || l.users[x] > 1 || x.Uniform || x.Args[0] != y && x.Args[1] != y || l.embedded[x.Args[0]] || l.embedded[x.Args[1]] {
-		l.emit(x86.VBLENDMPS, inMem(l.reg(x)), in(l.reg(y)), in(mask), out(dst))
-		return
+func maskFromBits(b *machine.Builder, o machine.Operation) {
+	if from, _ := o.X.(machine.Mem); from.Area == machine.Parameter {
+		// go vet refuses a load of only part of an argument.
+		o.X = b.Temporary()
+		b.Do(op.Set, o.X, from)
 	}
-	// An update of y, in place under the mask.
-	l.add(move, nil, in(l.reg(y)), out(dst))
-	args := [2]*vreg{dst, dst}
-	for i, a := range x.Args {
-		if a != y {
-			args[i] = l.reg(a)
-		}
-	}
-	l.emit(m, inMem(args[1]), in(args[0]), in(mask), inOut(dst)).commutes = commutes(x.Op)
-}
-
-func (avx512) test(l *lowering, mask *vreg) { l.emit(binary(x86.KORTESTW), in(mask), in(mask)) }
-
-func (isa avx512) same(l *lowering, x, y *vreg) {
-	differ := l.newReg(masks)
-	isa.compare(l, ir.Eq, true, x, y, differ)
-	isa.test(l, differ)
-}
-
-func (avx512) bits(l *lowering, mask *vreg) { l.emit(kmovw, in(mask), op(reg.EAX)) }
-
-func (avx512) fromBits(l *lowering, mem operand.Mem, dst *vreg) { l.emit(kmovw, op(mem), out(dst)) }
-
-func (avx512) keep(l *lowering, mask, x, dst *vreg) {
-	l.emit(ternary(x86.VMOVUPS_Z), inMem(x), in(mask), out(dst))
-}
-
-func (avx512) storeNarrow(l *lowering, x *vreg, size int, mem operand.Mem) {
-	pack, w, packed := mnemonic(x86.VPMOVDB), low128, l.temp()
-	if size == 2 {
-		pack, w = x86.VPMOVDW, halfWidth
-	}
-	l.emit(pack, in(x), out(packed).as(w))
-	l.emit(x86.VMOVUPS, in(packed).as(w), op(mem))
-}
-
-func (avx512) deal(l *lowering, back bool, x, dst *vreg) {
-	from := [8]uint32{0, 2, 4, 6, 1, 3, 5, 7}
-	if back {
-		from = [8]uint32{0, 4, 1, 5, 2, 6, 3, 7}
-	}
-	l.emit(x86.VPERMPD, inMem(x), in(l.vector(func(i int) uint32 { return from[i/2] * uint32(1-i%2) })), out(dst))
-}
-
-// pack compresses in a register: straight to memory is microcoded on Zen 4.
-func (avx512) pack(l *lowering, mask *vreg, inputs []*vreg) {
-	for n, x := range inputs {
-		// Merging into a copy spares a false dependency on whatever the destination held.
-		packed := l.temp()
-		l.add(move, nil, in(x), out(packed))
-		l.emit(x86.VCOMPRESSPS, in(packed), in(mask), inOut(packed))
-		l.emit(x86.VMOVUPS, in(packed), op(l.buffer(n, packedReg)))
-	}
-}
-
-func (isa avx512) expander(l *lowering, bits operand.Mem, mask *vreg) func(operand.Mem, bool, *vreg) {
-	isa.fromBits(l, bits, mask)
-	return func(from operand.Mem, isMask bool, dst *vreg) {
-		spread := dst
-		if isMask {
-			spread = l.temp()
-		}
-		l.emit(x86.VMOVUPS, op(from), out(spread))
-		l.emit(x86.VEXPANDPS, in(spread), in(mask), inOut(spread))
-		if isMask {
-			l.emit(x86.VPTESTMD, in(spread), in(spread), in(mask), out(dst))
-		}
-	}
+	emit(b, binary(x86.KMOVW), in(low32(o.X)), out(o.Dst))
 }
