@@ -9,11 +9,6 @@ import (
 	"github.com/shoal/shoal/gen/internal/ir"
 )
 
-var loopNames = [...]string{
-	ir.While: "for", ir.Tiles: "agents", ir.Rows: "elements", ir.Span: "range", ir.Hits: "neighbours",
-	ir.Staging: "neighbours: offsets", ir.Packing: "neighbours: pack", ir.Pairs: "neighbours: pairs", ir.Kept: "neighbours: add",
-}
-
 // explain prints the vector instructions in one iteration of each of a kernel's loops, without the loops inside it.
 func explain(out io.Writer, k *kernel) {
 	fmt.Fprintf(out, "%s: %d shared values, %d columns and tables, %d neighbour loops\n",
@@ -26,7 +21,7 @@ func explain(out io.Writer, k *kernel) {
 			if s.Loop.Line != nil {
 				place = s.Loop.Line.Place
 			}
-			fmt.Fprintf(w, "\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", isa.Name, loopNames[s.Loop.Imm], place, s.Count,
+			fmt.Fprintf(w, "\t%s\t%s\t%s\t%d\t%s\t%s\t%s\t%s\n", isa.Name, ir.LoopName(s.Loop.Imm), place, s.Count,
 				each(s.Operations), each(s.Guarded), each(s.Spills), each(s.Gathers))
 		}
 	}

@@ -12,9 +12,10 @@ type Builder struct {
 	// Hoist puts each pure value outside the loops that it does not depend on.
 	Hoist bool
 
-	open   []*scope
-	known  map[key]*Value
-	nextID int
+	open       []*scope
+	known      map[key]*Value
+	minusZeros map[*Value]bool // What mayBeMinusZero has found.
+	nextID     int
 }
 
 // scope is the body of a region, or of the function.
@@ -43,14 +44,16 @@ func keyOf(v *Value) key {
 }
 
 // NewBuilder starts a function.
-func NewBuilder() *Builder { return &Builder{open: []*scope{{}}, known: map[key]*Value{}} }
+func NewBuilder() *Builder {
+	return &Builder{open: []*scope{{}}, known: map[key]*Value{}, minusZeros: map[*Value]bool{}}
+}
 
 // Finish returns the function. All regions must be closed.
 func (b *Builder) Finish() *Func { return &Func{Body: slices.Concat(b.open[0].head, b.open[0].body)} }
 
 func (b *Builder) current() *scope { return b.open[len(b.open)-1] }
 
-func (b *Builder) stamp(v *Value, s *scope) *Value {
+func (b *Builder) number(v *Value, s *scope) *Value {
 	b.nextID++
 	v.id, v.scope, v.Line = b.nextID, s, b.Line
 	return v
@@ -61,7 +64,7 @@ func (b *Builder) Emit(v Value) *Value {
 	if !v.Pure() {
 		s := b.current()
 		v.Uniform = v.Op == Result && v.Args[0].Uniform
-		s.body = append(s.body, b.stamp(&v, s))
+		s.body = append(s.body, b.number(&v, s))
 		return &v
 	}
 	if simpler := b.simplify(&v); simpler != nil {
@@ -75,21 +78,21 @@ func (b *Builder) Emit(v Value) *Value {
 	v.Uniform = uniform(&v)
 	switch v.Op {
 	case Const:
-		return b.stamp(&v, b.open[0])
+		return b.number(&v, b.open[0])
 	case Word:
-		return b.lead(&v, b.open[0])
+		return b.placeAtHead(&v, b.open[0])
 	case Counter:
-		return b.lead(&v, v.Region.scope)
+		return b.placeAtHead(&v, v.Region.scope)
 	case Lanes, RowIndex, LoadRow, LoadPacked:
-		return b.lead(&v, v.Args[0].scope)
+		return b.placeAtHead(&v, v.Args[0].scope)
 	}
 	s := b.place(&v)
-	s.body = append(s.body, b.stamp(&v, s))
+	s.body = append(s.body, b.number(&v, s))
 	return &v
 }
 
-func (b *Builder) lead(v *Value, s *scope) *Value {
-	s.head = append(s.head, b.stamp(v, s))
+func (b *Builder) placeAtHead(v *Value, s *scope) *Value {
+	s.head = append(s.head, b.number(v, s))
 	v.Line = nil
 	return v
 }
@@ -129,7 +132,7 @@ func (b *Builder) Open(op Op, imm uint64, args ...*Value) *Value {
 	region := &Value{Op: op, Imm: imm, Args: args}
 	s := &scope{region: region, parent: b.current(), depth: len(b.open)}
 	b.open = append(b.open, s)
-	return b.stamp(region, s)
+	return b.number(region, s)
 }
 
 // Close ends the innermost region.
@@ -149,7 +152,7 @@ func (b *Builder) Counter(loop *Value) *Value {
 func (b *Builder) Phi(region, before *Value, uniform bool) *Value {
 	phi := &Value{Op: Phi, Type: before.Type, Args: []*Value{before, before}, Region: region, Uniform: uniform}
 	region.Phis = append(region.Phis, phi)
-	return b.stamp(phi, region.scope)
+	return b.number(phi, region.scope)
 }
 
 // Result returns a Phi's value after its region, which must be closed.

@@ -18,7 +18,7 @@ func (b *Builder) simplify(v *Value) *Value {
 	}
 	switch v.Op {
 	case Lt, Le:
-		if known := b.settle(v); known != nil {
+		if known := b.decideByIntervals(v); known != nil {
 			return known
 		}
 	case Add, Mul, MulHi, Min, Max, And, Or, Xor, Eq:
@@ -36,7 +36,7 @@ func (b *Builder) simplify(v *Value) *Value {
 		return b.simplifyMask(v.Op, x, v.Args[len(v.Args)-1])
 	case x.Type == I32 && len(v.Args) == 2:
 		return b.simplifyInt(v.Op, x, v.Args[1])
-	case v.Op == Add && v.Args[1].Is(0) && neverMinusZero(x):
+	case v.Op == Add && v.Args[1].Is(0) && !b.mayBeMinusZero(x):
 		return x
 	case x.Type == F32:
 		return b.simplifyFloat(v.Op, x, v.Args[len(v.Args)-1])
@@ -142,11 +142,6 @@ func (b *Builder) simplifyShift(op Op, x, n *Value) *Value {
 		return b.Int(0)
 	}
 	return nil
-}
-
-// neverMinusZero knows squares, and sums that start with one.
-func neverMinusZero(v *Value) bool {
-	return v.Op == Mul && v.Args[0] == v.Args[1] || v.Op == Add && neverMinusZero(v.Args[0])
 }
 
 // simplifyFloat has only identities that hold for every input, NaN and -0 included.

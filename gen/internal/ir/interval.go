@@ -8,8 +8,8 @@ type interval struct{ lo, hi float64 }
 // intervalDepth reaches from the test for a slow path in the maths back to a random draw's bits.
 const intervalDepth = 8
 
-// settle returns the result of an Lt or an Le if its arguments' intervals decide it, or else nil.
-func (b *Builder) settle(v *Value) *Value {
+// decideByIntervals returns the result of an Lt or an Le if its arguments' intervals decide it, or else nil.
+func (b *Builder) decideByIntervals(v *Value) *Value {
 	x, ok := intervalOf(v.Args[0], intervalDepth)
 	if !ok {
 		return nil
@@ -52,7 +52,7 @@ func derived(v *Value, depth int) (interval, bool) {
 	case v.Op == Bitcast:
 		return interval{float64(F32.bits(x.lo)), float64(F32.bits(x.hi))}, from == F32 && x.lo > 0
 	case v.Op == Convert:
-		return v.Type.holding(x), from == I32
+		return v.Type.roundInterval(x), from == I32
 	}
 	y, ok := intervalOf(v.Args[1], depth)
 	var in interval
@@ -69,10 +69,10 @@ func derived(v *Value, depth int) (interval, bool) {
 	if v.Type == I32 {
 		limit = math.MaxInt32
 	}
-	return v.Type.holding(in), ok && -limit <= in.lo && in.hi <= limit
+	return v.Type.roundInterval(in), ok && -limit <= in.lo && in.hi <= limit
 }
 
-// holding rounds an interval's ends to the type.
-func (t Type) holding(in interval) interval {
+// roundInterval rounds an interval's ends to the type.
+func (t Type) roundInterval(in interval) interval {
 	return interval{t.float(t.bits(in.lo)), t.float(t.bits(in.hi))}
 }

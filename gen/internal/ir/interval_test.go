@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// TestSettledComparisonsHold builds each random expression on an unknown word, and again on samples of it.
-func TestSettledComparisonsHold(t *testing.T) {
+// TestDecidedComparisonsHold builds each random expression on an unknown word, and again on samples of it.
+func TestDecidedComparisonsHold(t *testing.T) {
 	build := func(seed uint64, b *Builder, word *Value) *Value {
 		r := rand.New(rand.NewPCG(seed, 0))
 		constant := func(like *Value) *Value {
@@ -33,17 +33,17 @@ func TestSettledComparisonsHold(t *testing.T) {
 		last := values[len(values)-1]
 		return b.Do(Lt+Op(r.IntN(2)), last, constant(last))
 	}
-	settled, r := 0, rand.New(rand.NewPCG(1, 2))
+	decided, r := 0, rand.New(rand.NewPCG(1, 2))
 	for seed := range uint64(5000) {
 		b := NewBuilder()
 		claim := build(seed, b, b.Emit(Value{Op: Word, Type: I32}))
 		if claim.Op != Const {
 			continue
 		}
-		settled++
+		decided++
 		for _, word := range []int32{0, -1, r.Int32(), -r.Int32(), r.Int32() >> 12} {
 			require.Same(t, claim, build(seed, b, b.Int(word)), "seed %d, word %d", seed, word)
 		}
 	}
-	require.Greater(t, settled, 1000)
+	require.Greater(t, decided, 1000)
 }

@@ -84,7 +84,7 @@ const (
 // Rounding is the direction of a [Round].
 type Rounding = uint64
 
-// The directions, numbered as on x86.
+// The directions. Back ends rely on their numbers.
 const (
 	ToEven Rounding = iota
 	Down

@@ -13,6 +13,14 @@ func (op Op) String() string { return opNames[op] }
 
 func (t Type) String() string { return [...]string{"", "bool", "i32", "f32", "f64"}[t] }
 
+// LoopName returns what listings and shoalgen -explain call a kind of loop.
+func LoopName(kind LoopKind) string {
+	return [...]string{
+		While: "for", Tiles: "agents", Rows: "elements", Span: "range", Hits: "neighbours",
+		Staging: "neighbours: offsets", Packing: "neighbours: pack", Pairs: "neighbours: pairs", Kept: "neighbours: add",
+	}[kind]
+}
+
 func (m Mem) String() string {
 	s := [...]string{Shared: m.Path, Agent: "a", ID: "id", Dead: "dead"}[m.Space]
 	if m.Leaf != "" {
@@ -58,7 +66,7 @@ func (p *printer) body(body []*Value, indent string) {
 		}
 		p.WriteString(v.Op.String())
 		if v.Op == Loop {
-			p.WriteString(" " + [...]string{"while", "tiles", "rows", "span", "hits", "staging", "packing", "pairs", "kept"}[v.Imm])
+			p.WriteString(" " + LoopName(v.Imm))
 		} else if v.Imm != 0 {
 			fmt.Fprintf(p, "<%d>", v.Imm)
 		}

@@ -44,7 +44,7 @@ func (r *Rewriter) Copy(old *Value) {
 	switch {
 	case old.Op == Guard, old.Op == Loop:
 		r.CopyRegion(old, args, func() { r.Body(old.Body) })
-	case old.Op == Result && idle(old.Args[0]):
+	case old.Op == Result && unchanging(old.Args[0]):
 		r.new[old] = args[0]
 	default:
 		r.new[old] = r.Emit(Value{
@@ -61,8 +61,8 @@ func (r *Rewriter) Inline(guard *Value) {
 	}
 }
 
-// idle tells whether a Phi never changes.
-func idle(phi *Value) bool {
+// unchanging tells whether a Phi never changes.
+func unchanging(phi *Value) bool {
 	return phi != phi.Region.Repeat && (phi.Args[1] == phi || phi.Args[1] == phi.Args[0])
 }
 
@@ -71,13 +71,13 @@ func (r *Rewriter) CopyRegion(old *Value, args []*Value, body func()) {
 	region := r.Open(old.Op, old.Imm, args...)
 	r.new[old] = region
 	for _, phi := range old.Phis {
-		if r.new[phi] = r.Of(phi.Args[0]); !idle(phi) {
+		if r.new[phi] = r.Of(phi.Args[0]); !unchanging(phi) {
 			r.new[phi] = r.Phi(region, r.new[phi], phi.Uniform)
 		}
 	}
 	body()
 	for _, phi := range old.Phis {
-		if !idle(phi) {
+		if !unchanging(phi) {
 			r.new[phi].Args[1] = r.Of(phi.Args[1])
 		}
 	}

@@ -58,7 +58,7 @@ func (s *split) rewrite(r *ir.Rewriter) {
 	outputs := s.outputs()
 	s.stage(r, inputs)
 	s.pack(r, inputs)
-	s.work(r, inputs, outputs)
+	s.computePairs(r, inputs, outputs)
 	s.unpack(r, outputs)
 }
 
@@ -97,8 +97,8 @@ func conjoin(r *ir.Rewriter, conds []*ir.Value) *ir.Value {
 	return mask
 }
 
-// met returns what the test and the filters come to for packed pairs, given a mask of them.
-func (s *split) met(r *ir.Rewriter, packed *ir.Value) map[*ir.Value]*ir.Value {
+// packedConditions returns what the test and the filters come to for packed pairs, given a mask of them.
+func (s *split) packedConditions(r *ir.Rewriter, packed *ir.Value) map[*ir.Value]*ir.Value {
 	values := map[*ir.Value]*ir.Value{s.test.Args[0]: packed, s.test.Args[1]: packed}
 	for cond, holds := range s.filters {
 		values[cond] = r.Bool(holds)
@@ -152,15 +152,15 @@ func (s *split) pack(r *ir.Rewriter, inputs []*ir.Value) {
 	r.Close()
 }
 
-func (s *split) work(r *ir.Rewriter, inputs, outputs []*ir.Value) {
+func (s *split) computePairs(r *ir.Rewriter, inputs, outputs []*ir.Value) {
 	r.Line = s.loop.Line
 	position := r.Counter(r.Open(ir.Loop, ir.Pairs))
-	given := s.met(r, r.Bool(true))
+	given := s.packedConditions(r, r.Bool(true))
 	for i, v := range inputs {
 		given[v] = r.Emit(ir.Value{Op: ir.LoadPacked, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{position}})
 	}
 	assume(r, given, func() {
-		s.copyIf(r, func(v *ir.Value) bool { return s.dense(v) || s.needs[v] == 0 && v.Op != ir.Fetch })
+		s.copyIf(r, func(v *ir.Value) bool { return s.runsOnPairs(v) || s.needs[v] == 0 && v.Op != ir.Fetch })
 		for i, v := range outputs {
 			result := r.Of(v)
 			if v.Type == ir.Bool {
@@ -182,7 +182,7 @@ func (s *split) unpack(r *ir.Rewriter, outputs []*ir.Value) {
 		for i, v := range outputs {
 			r.Set(v, r.Emit(ir.Value{Op: ir.Unpack, Type: v.Type, Imm: uint64(i), Args: []*ir.Value{lanes}}))
 		}
-		assume(r, s.met(r, lanes), func() { s.copyIf(r, func(v *ir.Value) bool { return !s.dense(v) }) })
+		assume(r, s.packedConditions(r, lanes), func() { s.copyIf(r, func(v *ir.Value) bool { return !s.runsOnPairs(v) }) })
 		for _, phi := range s.test.Phis {
 			r.Set(phi, r.Of(phi.Args[1]))
 		}

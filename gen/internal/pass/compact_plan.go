@@ -87,11 +87,11 @@ func (s *split) narrow() {
 		if cond == s.test.Args[1] {
 			continue
 		}
-		cone, ok := s.cone(cond)
-		if !ok || ir.Cost(cone) > worthTesting {
+		needed, ok := s.dependencies(cond)
+		if !ok || ir.Cost(needed) > worthTesting {
 			return
 		}
-		s.filters[cond], s.needs[cond], s.filtering, s.order = holds, 0, cone, append(s.order, cond)
+		s.filters[cond], s.needs[cond], s.filtering, s.order = holds, 0, needed, append(s.order, cond)
 	}
 }
 
@@ -112,12 +112,12 @@ func (s *split) peel(updates []*ir.Value) (cond *ir.Value, holds, ok bool) {
 	return cond, holds, true
 }
 
-// cone lists the values of the test's body that cond and the filters so far take, unless one is a Phi.
-func (s *split) cone(cond *ir.Value) (cone []*ir.Value, ok bool) {
+// dependencies lists the values of the test's body that cond and the filters so far take, unless one is a Phi.
+func (s *split) dependencies(cond *ir.Value) (needed []*ir.Value, ok bool) {
 	wanted := map[*ir.Value]bool{cond: true}
 	for _, v := range slices.Backward(s.test.Body) {
 		if wanted[v] || slices.Contains(s.filtering, v) {
-			cone = append(cone, v)
+			needed = append(needed, v)
 			for _, a := range v.Args {
 				wanted[a] = true
 			}
@@ -128,8 +128,8 @@ func (s *split) cone(cond *ir.Value) (cone []*ir.Value, ok bool) {
 			return nil, false
 		}
 	}
-	slices.Reverse(cone)
-	return cone, true
+	slices.Reverse(needed)
+	return needed, true
 }
 
 // trace finds the leaves that each value of the test's body needs. An inner guard counts as one value.
@@ -177,8 +177,8 @@ func (s *split) need(v *ir.Value) sources {
 	return s.needs[v]
 }
 
-// dense tells whether a value moves to the loop over pairs.
-func (s *split) dense(v *ir.Value) bool {
+// runsOnPairs tells whether a value moves to the loop over pairs.
+func (s *split) runsOnPairs(v *ir.Value) bool {
 	return s.needs[v] != 0 && s.needs[v]&^s.inputs == 0 && !slices.Contains(s.leaves, v)
 }
 
@@ -186,7 +186,7 @@ func (s *split) dense(v *ir.Value) bool {
 func (s *split) outputs() (outputs []*ir.Value) {
 	ir.Walk([]*ir.Value{s.test}, func(v *ir.Value) {
 		for _, a := range v.Args {
-			if !s.dense(v) && !slices.Contains(s.order, v) && s.dense(a) && !slices.Contains(outputs, a) {
+			if !s.runsOnPairs(v) && !slices.Contains(s.order, v) && s.runsOnPairs(a) && !slices.Contains(outputs, a) {
 				outputs = append(outputs, a)
 			}
 		}
@@ -201,6 +201,6 @@ func (s *split) gain() int {
 	if slices.ContainsFunc(outputs, func(v *ir.Value) bool { return v.Type == ir.F64 }) {
 		return 0
 	}
-	moved := slices.DeleteFunc(slices.Clone(s.test.Body), func(v *ir.Value) bool { return !s.dense(v) })
+	moved := slices.DeleteFunc(slices.Clone(s.test.Body), func(v *ir.Value) bool { return !s.runsOnPairs(v) })
 	return ir.Cost(moved)*2/3 - perNumber*(bits.OnesCount64(uint64(s.inputs))+len(outputs)) - perCandidate
 }

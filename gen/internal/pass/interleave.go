@@ -59,7 +59,7 @@ func unroll(loop *ir.Value, n int) *ir.Unrolled {
 	if loop.Imm == ir.Rows && ir.Cost(loop.Body) <= lightRow {
 		u.Body = slices.Concat(copies...) // The CPU overlaps these by itself, and weaving them would spill.
 	} else {
-		u.Body = weave(copies)
+		u.Body = alternate(copies)
 	}
 	return u
 }
@@ -93,8 +93,8 @@ func (c cloner) body(body []*ir.Value) (clones []*ir.Value) {
 	return clones
 }
 
-// weave merges the copies by turns. One waits where it needs a result of the copy before it.
-func weave(copies [][]*ir.Value) (woven []*ir.Value) {
+// alternate merges the copies by turns. One waits where it needs a result of the copy before it.
+func alternate(copies [][]*ir.Value) (merged []*ir.Value) {
 	pending := map[*ir.Value]int{}
 	for i, body := range copies {
 		ir.Walk(body, func(v *ir.Value) { pending[v] = i + 1 })
@@ -110,10 +110,10 @@ func weave(copies [][]*ir.Value) (woven []*ir.Value) {
 		for i := range copies {
 			for cost := 0; cost < turn && len(copies[i]) > 0 && ready(copies[i][:1], i); copies[i] = copies[i][1:] {
 				next := copies[i][:1]
-				woven, cost = append(woven, next...), cost+ir.Cost(next)
+				merged, cost = append(merged, next...), cost+ir.Cost(next)
 				ir.Walk(next, func(v *ir.Value) { delete(pending, v) })
 			}
 		}
 	}
-	return woven
+	return merged
 }

@@ -5,7 +5,7 @@ import "github.com/shoal/shoal/gen/internal/ir"
 // MaskAdds turns "if mask { sum += x }" into "sum += x & mask", which takes the blend off a loop's chain of additions.
 // Adding +0 changes only -0, so a float sum must be known never to be that. Subtracting +0 changes nothing.
 func MaskAdds(f *ir.Func) *ir.Func {
-	minusZero := mayBeMinusZero(f)
+	minusZero := ir.MinusZeros(f)
 	return ir.Rewrite(f, true, func(r *ir.Rewriter, old *ir.Value) bool {
 		if old.Op != ir.Select {
 			return false
@@ -37,28 +37,4 @@ func termOf(v, sum *ir.Value) *ir.Value {
 		return v.Args[0]
 	}
 	return nil
-}
-
-// mayBeMinusZero finds the floats that may be -0. It rests on x+y being -0 only if both are, and x-y only if x is.
-func mayBeMinusZero(f *ir.Func) func(*ir.Value) bool {
-	found := map[*ir.Value]bool{}
-	may := func(v *ir.Value) bool { return found[v] || v.Is(1<<31) }
-	for grown := true; grown; {
-		grown = false
-		ir.Walk(f.Body, func(v *ir.Value) {
-			now := true
-			switch v.Op {
-			case ir.Add:
-				now = may(v.Args[0]) && may(v.Args[1])
-			case ir.Sub, ir.Result:
-				now = may(v.Args[0])
-			case ir.Phi, ir.Select:
-				now = may(v.Args[len(v.Args)-2]) || may(v.Args[len(v.Args)-1])
-			}
-			if now && !found[v] {
-				found[v], grown = true, true
-			}
-		})
-	}
-	return may
 }
