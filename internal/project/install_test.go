@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/zip"
 
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 const version = "v0.1.0"
@@ -97,9 +98,7 @@ func main() {
 `
 
 func TestInstall(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds shoal afresh")
-	}
+	testmode.Exhaustive(t)
 	for name, publish := range map[string]func(*testing.T) *user{"zip": viaZip, "git": viaGit} {
 		t.Run(name, func(t *testing.T) {
 			u := publish(t)
@@ -116,9 +115,7 @@ func TestInstall(t *testing.T) {
 // TestTutorial does what the tutorial says. A Go block is the file that its first line names, a shell block is run, and a
 // text block is part of what the shell block before it printed.
 func TestTutorial(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds shoal afresh")
-	}
+	testmode.Exhaustive(t)
 	page, err := os.ReadFile(filepath.Join(outside.Checkout(t), "docs", "tutorial.md"))
 	require.NoError(t, err)
 	u, printed, checked := viaZip(t), "", 0
