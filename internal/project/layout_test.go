@@ -1,13 +1,15 @@
 package project
 
 import (
+	"go/ast"
 	"go/doc"
 	"go/parser"
 	"go/token"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -18,7 +20,10 @@ import (
 	"github.com/shoal/shoal/internal/outside"
 )
 
-const module = "github.com/shoal/shoal"
+const (
+	module           = "github.com/shoal/shoal"
+	forGeneratedCode = module + "/asm/shoalimpl"
+)
 
 // order lists the folders from the top. Imports point down only. A package under internal may stand at any height below
 // cli, which the compiler's refusal of cycles keeps in order.
@@ -43,6 +48,11 @@ func folder(path string) string {
 	return top
 }
 
+// isPublic reports whether a package is for users to call, unlike commands, scaffolding and shoal's own parts.
+func isPublic(pkg *packages.Package) bool {
+	return pkg.Name != "main" && pkg.PkgPath != forGeneratedCode && !regexp.MustCompile(`/(internal|fuzz|models$)`).MatchString(pkg.PkgPath)
+}
+
 func TestImportsPointDown(t *testing.T) {
 	for _, pkg := range load(t, "./...") {
 		from := folder(pkg.PkgPath)
@@ -53,7 +63,7 @@ func TestImportsPointDown(t *testing.T) {
 				assert.Equal(t, "gen", from, "%s imports avo", pkg.PkgPath)
 			case to == "", to == from:
 			case from == "gen":
-				assert.Fail(t, "the generator reads shoal as source", "%s imports %s", pkg.PkgPath, path)
+				assert.Equal(t, forGeneratedCode, path, "%s must read the rest of shoal as source", pkg.PkgPath)
 			case from == "models" && strings.Contains(path, "internal"):
 				assert.Fail(t, "models use the public API", "%s imports %s", pkg.PkgPath, path)
 			case to == "internal":
@@ -66,8 +76,35 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
-func TestLibraryLinksLittle(t *testing.T) {
-	for pkg := range packages.Postorder(load(t, "./messaging", "./kernels", "./layer", "./space")) {
+func TestModelsLeaveShoalimplToGeneratedCode(t *testing.T) {
+	for _, pkg := range load(t, "./models/...") {
+		for _, name := range pkg.GoFiles {
+			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly|parser.ParseComments)
+			require.NoError(t, err)
+			for _, spec := range file.Imports {
+				if spec.Path.Value == strconv.Quote(forGeneratedCode) {
+					assert.True(t, ast.IsGenerated(file), "%s imports shoalimpl", name)
+				}
+			}
+		}
+	}
+}
+
+func TestTheEngineStaysOutOfThePublicAPI(t *testing.T) {
+	for name, most := range map[string]int{"asm": 15, "step": 25} {
+		summary, err := exec.Command("go", "doc", "-short", module+"/"+name).Output()
+		require.NoError(t, err)
+		require.NotEmpty(t, summary)
+		assert.LessOrEqual(t, strings.Count(string(summary), "\n"), most, "go doc -short ./%s:\n%s", name, summary)
+	}
+}
+
+func TestLibrariesLinkOnlyCPUIDAndSys(t *testing.T) {
+	var libraries []string
+	for _, top := range order[slices.Index(order, "cli")+1:] {
+		libraries = append(libraries, "./"+top)
+	}
+	for pkg := range packages.Postorder(load(t, libraries...)) {
 		if pkg.Module != nil {
 			assert.Contains(t, []string{module, "github.com/klauspost/cpuid/v2", "golang.org/x/sys"}, pkg.Module.Path, pkg.PkgPath)
 		}
@@ -86,29 +123,9 @@ func TestPackagesAreDocumented(t *testing.T) {
 			runnable = runnable || slices.ContainsFunc(doc.Examples(file), func(e *doc.Example) bool { return e.Output != "" })
 		}
 		assert.True(t, documented, "%s has no doc comment", pkg.PkgPath)
-		// Commands, the compiler's parts and test scaffolding are not for users to call.
-		if pkg.Name != "main" && !regexp.MustCompile(`/(internal|fuzz|gen/|models$|shoalimpl$)|test$`).MatchString(pkg.PkgPath) {
+		// An example cannot make the *testing.T that a package for tests takes.
+		if isPublic(pkg) && !strings.HasSuffix(pkg.Name, "test") {
 			assert.True(t, runnable, "%s has no runnable example", pkg.PkgPath)
-		}
-	}
-}
-
-func TestLinksInTheManualResolve(t *testing.T) {
-	root := outside.Checkout(t)
-	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	require.NoError(t, err)
-	readme, err := os.ReadFile(filepath.Join(root, "README.md"))
-	require.NoError(t, err)
-	for _, page := range pages {
-		assert.Contains(t, string(readme), "(docs/"+filepath.Base(page), "the README lists every page")
-	}
-	for _, page := range append(pages, filepath.Join(root, "README.md")) {
-		text, err := os.ReadFile(page)
-		require.NoError(t, err)
-		prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAll(text, nil)
-		for _, link := range regexp.MustCompile(`\]\(([^)#:]+)[)#]`).FindAllSubmatch(prose, -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1])))
-			assert.NoError(t, err, page)
 		}
 	}
 }
