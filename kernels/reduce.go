@@ -28,12 +28,24 @@ func checkThread() {
 	}
 }
 
+// isFinite tells whether a total can be trusted. If not, a block may have overflowed float32, and the caller starts again
+// in float64, which no column can overflow.
+func isFinite(total float64) bool { return total-total == 0 }
+
 func sum(x []float32) (total float64) {
 	checkThread()
-	for ; len(x) > sumBlock; x = x[sumBlock:] {
-		total += float64(routines.Sum(x[:sumBlock]))
+	rest := x
+	for ; len(rest) > sumBlock; rest = rest[sumBlock:] {
+		total += float64(routines.Sum(rest[:sumBlock]))
 	}
-	return total + float64(routines.Sum(x))
+	if total += float64(routines.Sum(rest)); isFinite(total) {
+		return total
+	}
+	total = 0
+	for _, v := range x {
+		total += float64(v)
+	}
+	return total
 }
 
 // Dot returns the sum of x[i]·y[i], with the accuracy of [Sum].
@@ -45,10 +57,17 @@ func Dot(x, y []float32) (float32, error) {
 		return 0, fmt.Errorf("Dot: %w", err)
 	}
 	var total float64
-	for ; len(x) > sumBlock; x, y = x[sumBlock:], y[sumBlock:] {
-		total += float64(routines.Dot(x[:sumBlock], y))
+	xs, ys := x, y
+	for ; len(xs) > sumBlock; xs, ys = xs[sumBlock:], ys[sumBlock:] {
+		total += float64(routines.Dot(xs[:sumBlock], ys))
 	}
-	return float32(total + float64(routines.Dot(x, y))), nil
+	if total += float64(routines.Dot(xs, ys)); !isFinite(total) {
+		total = 0
+		for i, v := range x {
+			total = mad64(float64(v), float64(y[i]), total)
+		}
+	}
+	return float32(total), nil
 }
 
 // Mean returns the mean of x, or NaN if x is empty.
@@ -60,12 +79,12 @@ func Mean(x []float32) float32 { return float32(sum(x) / float64(len(x))) }
 func MeanVariance(x []float32) (mean, variance float32) {
 	checkThread()
 	if len(x) < few {
-		return meanVarianceFew(x)
+		return meanVarianceWide(x)
 	}
 	var n, centre, squares float64
-	for len(x) > 0 {
-		block := x[:min(len(x), sumBlock)]
-		x = x[len(block):]
+	for rest := x; len(rest) > 0; {
+		block := rest[:min(len(rest), sumBlock)]
+		rest = rest[len(block):]
 		// The shortfalls from a rough mean are small, and their sum says how far off it was.
 		size := float64(len(block))
 		rough := routines.Sum(block) / float32(size)
@@ -77,11 +96,14 @@ func MeanVariance(x []float32) (mean, variance float32) {
 		centre += float64(gap * share)
 		n += size
 	}
+	if !isFinite(squares) {
+		return meanVarianceWide(x)
+	}
 	return float32(centre), float32(squares / n)
 }
 
-// meanVarianceFew needs only one pass, because float64 has digits to spare.
-func meanVarianceFew(x []float32) (mean, variance float32) {
+// meanVarianceWide needs only one pass, because float64 has digits to spare.
+func meanVarianceWide(x []float32) (mean, variance float32) {
 	if len(x) == 0 {
 		return nan(), nan()
 	}

@@ -64,6 +64,30 @@ func TestReductionsStayAccurate(t *testing.T) {
 	}
 }
 
+func TestReductionsOverflowOnlyIfTheirResultDoes(t *testing.T) {
+	eachISA(t, func(t *testing.T) {
+		for _, n := range []int{4, 64, 5000} {
+			huge := slices.Repeat(column{0x1p127}, n)
+			assert.Equal(t, inf, kernels.Sum(huge))
+			assert.Equal(t, huge[0], kernels.Mean(huge))
+			mean, variance := kernels.MeanVariance(huge)
+			assert.Equal(t, column{0x1p127, 0}, column{mean, variance})
+
+			signs := slices.Concat(slices.Repeat(column{1}, n/2), slices.Repeat(column{-1}, n/2))
+			dot, err := kernels.Dot(huge, signs)
+			require.NoError(t, err)
+			assert.Zero(t, dot)
+			require.NoError(t, kernels.Mul(huge, huge, signs))
+			assert.Zero(t, kernels.Sum(huge))
+
+			require.NoError(t, kernels.Scale(signs, signs, 0x1p63))
+			mean, variance = kernels.MeanVariance(signs)
+			assert.InDelta(t, 0, mean, 0x1p63*1e-7)
+			assert.InEpsilon(t, 0x1p126, variance, 1e-6)
+		}
+	})
+}
+
 func TestReductionsOfNothing(t *testing.T) {
 	eachISA(t, func(t *testing.T) {
 		mean, variance := kernels.MeanVariance(nil)
