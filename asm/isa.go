@@ -28,7 +28,12 @@ var ErrISA = errors.New("unusable instruction set")
 var names = [...]string{Portable: "portable", AVX2: "avx2", AVX512: "avx512"}
 
 // String returns the name that SHOAL_ISA takes.
-func (isa ISA) String() string { return names[isa] }
+func (isa ISA) String() string {
+	if isa >= ISA(len(names)) {
+		return fmt.Sprintf("ISA(%d)", uint32(isa))
+	}
+	return names[isa]
+}
 
 // Lanes returns how many agents one instruction serves.
 func (isa ISA) Lanes() int { return [...]int{Portable: 1, AVX2: 8, AVX512: 16}[isa] }
@@ -51,7 +56,7 @@ func Active() ISA { return ISA(active.Load()) }
 func Err() error { return errChoice }
 
 // Use switches the whole process to isa, and returns a function that switches back. It is for comparing paths in tests
-// and benchmarks, between runs. It panics unless [Supported] lists isa.
+// and benchmarks. Work that is under way keeps its results. It panics unless [Supported] lists isa.
 func Use(isa ISA) (restore func()) {
 	if _, err := choose(isa.String(), Supported()); err != nil {
 		panic(err)

@@ -1,7 +1,6 @@
 package asm
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,9 +21,8 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func ExampleUse() {
-	restore := Use(Portable)
-	defer restore()
-	fmt.Println(Active(), Active().Lanes())
-	// Output: portable 1
+func TestUseRefusesAnUnknownInstructionSet(t *testing.T) {
+	before := Active()
+	assert.PanicsWithError(t, `unusable instruction set: SHOAL_ISA="ISA(9)" is none of portable, avx2, avx512`, func() { Use(9) })
+	assert.Equal(t, before, Active())
 }

@@ -1,18 +1,21 @@
 // Package kernels holds float32 maths and operations on whole columns. Both give the same bits on every CPU.
 //
-// The maths is for rules and plain Go alike. The kernel compiler inlines it.
+// Rules and plain Go call the same maths, one number at a time:
 //
-//   - Exact: [Sqrt], [Abs], [Min], [Max], [Clamp], [Floor], [Round], [Wrap]; and [Lerp].
-//   - Within a stated bound: [Sin], [Cos], [SinPi], [CosPi], [Atan2], [Exp], [Log], [Pow], [Tanh].
+//   - To round or bound a number: [Floor], [Round], [Abs], [Min], [Max], [Clamp].
+//   - To wrap a position round a periodic box: [Wrap].
+//   - To blend two numbers: [Lerp].
+//   - To work with angles: [Sin], [Cos], [Atan2], and the cheaper [SinPi] and [CosPi].
+//   - To take roots, powers and logarithms: [Sqrt], [Pow], [Exp], [Log], [Tanh].
 //
-// The column operations work on the caller's own slices, run on the best vector path, and allocate nothing.
+// The column operations work on the caller's own slices, run on the best vector path, and allocate nothing:
 //
-//   - Arithmetic: [Fill], [Add], [Sub], [Mul], [Div], [Offset], [Scale], [Axpy].
-//   - The maths, for each element: [SinInto], [ClampInto], [WrapInto], [LerpInto] and so on.
-//   - Motion: [Integrate2D], [Length2D], [Normalize2D], [LimitSpeed2D], and the same in 3D.
-//   - Totals: [Sum], [Dot], [Mean], [MeanVariance], [MinOf], [MaxOf], [Extent].
-//   - Make a mask: [Less], [LessEqual], [Equal], [Below], [Above], [Within].
-//   - Use a mask: [Select], [Count], [Compact].
+//   - To do arithmetic: [Fill], [Add], [Sub], [Mul], [Div], [Offset], [Scale], [Axpy].
+//   - To apply the maths to each element: [SinInto], [ClampInto], [WrapInto], [LerpInto] and so on.
+//   - To move and steer particles: [Integrate2D], [Length2D], [Normalize2D], [LimitSpeed2D], and the same in 3D.
+//   - To total a column: [Sum], [Dot], [Mean], [MeanVariance], [MinOf], [MaxOf], [Extent].
+//   - To make a mask: [Less], [LessEqual], [Equal], [Below], [Above], [Within].
+//   - To use a mask: [Select], [Count], [Compact].
 //
 // Outputs come first. An output may be the very same slice as an input, so Add(x, x, y) adds in place. Unequal lengths
 // and any other overlap with an output are errors, which wrap [ErrLength] and [ErrOverlap], and nothing is written.

@@ -34,3 +34,19 @@ func ExampleWrap() {
 	fmt.Println(kernels.Wrap(-1, 400), kernels.Wrap(-1e-9, 400), kernels.Wrap(1e10, 7))
 	// Output: 399 0 4
 }
+
+func ExampleMeanVariance() {
+	fmt.Println(kernels.MeanVariance([]float32{1e6 + 2, 1e6 + 4, 1e6 + 6, 1e6 + 8}))
+	// Output: 1.000005e+06 5
+}
+
+// Replace each negative reading with the last good one.
+func ExampleSelect() {
+	now, before := []float32{3, -1, 5}, []float32{2, 4, 6}
+	bad := make([]bool, len(now))
+	if err := errors.Join(kernels.Below(bad, now, 0), kernels.Select(now, bad, before, now)); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(now, kernels.Count(bad))
+	// Output: [3 4 5] 1
+}

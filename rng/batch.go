@@ -15,11 +15,14 @@ type Batch struct {
 // Load makes the first four words of each id's stream. It panics on more than [BatchSize] ids.
 func (b *Batch) Load(key Key, ids []uint64) {
 	n, w := len(ids), &b.words
+	if n > BatchSize {
+		panic("rng: a Batch holds at most BatchSize ids")
+	}
 	must(fillFirstBlocks(w[0][:n], w[1][:n], w[2][:n], w[3][:n], key, ids))
 	b.key, b.n = key, copy(b.ids[:], ids)
 }
 
-// Start sets s to the start of the stream of the ith id loaded.
+// Start sets s to the start of the stream of the ith id loaded. It panics if there is no such id.
 func (b *Batch) Start(s *Stream, i int) {
 	s.key, s.id, s.blocks = b.key, b.ids[:b.n][i], 1
 	s.hold(block{b.words[0][i], b.words[1][i], b.words[2][i], b.words[3][i]})

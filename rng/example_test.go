@@ -22,3 +22,19 @@ func Example() {
 	// [0.55077195 0.5316116 0.5495604]
 	// [1 2 3 0]
 }
+
+// A batch starts each stream where Key.Stream would.
+func ExampleBatch() {
+	key, ids := rng.NewKey(42, 0, 0), []uint64{7, 8}
+	var batch rng.Batch
+	batch.Load(key, ids)
+	for i, id := range ids {
+		var s rng.Stream
+		batch.Start(&s, i)
+		alone := key.Stream(id)
+		fmt.Println(id, s.Float32() == alone.Float32())
+	}
+	// Output:
+	// 7 true
+	// 8 true
+}
