@@ -18,6 +18,7 @@ const (
 	noteTrajectory = "trajectory"
 	noteChart      = "chart"
 	noteCharted    = "chart's next tick"
+	noteFrames     = "frames"
 )
 
 // mark is the note by which a checkpoint knows its record or its trajectory.
@@ -71,7 +72,7 @@ func markIn(saved *layer.Checkpoint, note string) string {
 
 // keepMarks copies a checkpoint's marks for a run that saves the same tick again, and may not name all of its files.
 func keepMarks(notes map[string]string, saved *layer.Checkpoint) {
-	for _, note := range []string{noteRecord, noteTrajectory, noteChart, noteCharted} {
+	for _, note := range []string{noteRecord, noteTrajectory, noteChart, noteCharted, noteFrames} {
 		if text := markIn(saved, note); text != "" {
 			notes[note] = text
 		}
@@ -80,14 +81,13 @@ func keepMarks(notes map[string]string, saved *layer.Checkpoint) {
 
 // carryOn finds what the files and the chart hold of a restored run. It refuses another run's file, unless that may be
 // overwritten, and changes none.
-func (r *records) carryOn(from start, overwrite bool) error {
+func (c *runCommand) carryOn(r *records, from start) error {
 	for _, s := range r.streams {
 		err := r.carryOnStream(s, from)
 		switch {
 		case err != nil && from.repeated:
-			return fmt.Errorf("cannot carry on %s from %s: %w; give --resume %[2]s with a new file to record from there on, "+
-				"or --overwrite to start again from tick 0", s.path, from.path, err)
-		case err != nil && !overwrite:
+			return from.cannotRepeat(s.path, err)
+		case err != nil && !c.overwrite:
 			return fmt.Errorf("cannot carry on %s from %s: %w; name the run's own file or a new one, "+
 				"or give --overwrite to replace it", s.path, from.path, err)
 		}
@@ -95,20 +95,35 @@ func (r *records) carryOn(from start, overwrite bool) error {
 	if r.chart == nil {
 		return nil
 	}
-	notes := from.saved.Notes
+	switch restored, err := r.restoreChart(from.saved.Notes); {
+	case restored || err != nil:
+		return err
+	case from.repeated && from.saved.Tick > 0:
+		return from.cannotRepeat(c.chart, fmt.Errorf("these metrics were neither charted nor recorded before tick %d", from.saved.Tick))
+	case c.wouldBlank(r.run, c.chart):
+		r.chart = nil
+	}
+	return nil
+}
+
+// restoreChart fills the chart from the notes of a checkpoint, or else from the record.
+func (r *records) restoreChart(notes map[string]string) (restored bool, err error) {
 	if next, err := strconv.ParseUint(notes[noteCharted], 10, 64); err == nil && r.chart.Restore([]byte(notes[noteChart])) {
 		r.charted = next
-		return nil
+		return true, nil
 	}
 	for _, s := range r.streams {
 		if s.note == noteRecord && s.Continues() {
-			return r.metrics.Replay(s.Stream, r.plot)
+			return true, r.metrics.Replay(s.Stream, r.plot)
 		}
 	}
-	if from.repeated {
-		r.run.Notes = append(r.run.Notes, fmt.Sprintf("%s starts at tick %d, since the ticks before were not charted", r.chartPath, from.saved.Tick))
-	}
-	return nil
+	return false, nil
+}
+
+// cannotRepeat refuses an output that would not end as it does in an unbroken run of the command.
+func (s start) cannotRepeat(output string, why error) error {
+	return fmt.Errorf("cannot carry on %s from %s: %w; give --resume %[2]s with a new file that starts there, "+
+		"or --overwrite to start the run again", output, s.path, why)
 }
 
 func (r *records) carryOnStream(s stream, from start) error {
@@ -129,7 +144,6 @@ func (r *records) carryOnStream(s stream, from start) error {
 		}
 		return err
 	}
-	// A command that is only repeated promises the files that it would have written unbroken.
 	switch {
 	case !from.repeated || s.IsPipe():
 		return nil

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"context"
 	"math"
 	"strings"
 	"testing"
@@ -14,9 +15,9 @@ import (
 )
 
 // executeModel runs a command of a program that has only that model.
-func executeModel(t *testing.T, m *model.Model, line string) outcome {
+func executeModel(ctx context.Context, m *model.Model, line string) outcome {
 	var stdout, stderr bytes.Buffer
-	code := cli.Program{Name: "toy", Models: []*model.Model{m}, Stdout: &stdout, Stderr: &stderr}.Execute(t.Context(), strings.Fields(line))
+	code := cli.Program{Name: "toy", Models: []*model.Model{m}, Stdout: &stdout, Stderr: &stderr}.Execute(ctx, strings.Fields(line))
 	return outcome{code, stdout.String(), stderr.String()}
 }
 
@@ -38,8 +39,8 @@ func TestWholeNumbersAreExactEverywhere(t *testing.T) {
 	scratch(t)
 	const row = "18446744073709551615,-9223372036854775807,9007199254740993,1"
 	assert.Regexp(t, `most +18446744073709551615\n +least +-9223372036854775807\n +odd +9007199254740993\n`,
-		executeModel(t, extreme, "run --record r.csv").stdout)
+		executeModel(t.Context(), extreme, "run --record r.csv").stdout)
 	assert.Equal(t, `tick,most,least,odd,"done, at last"`+"\n0,"+row+"\n1,"+row+"\n", content(t, "r.csv"))
-	assert.Contains(t, executeModel(t, extreme, "run --json").stdout,
+	assert.Contains(t, executeModel(t.Context(), extreme, "run --json").stdout,
 		`{"done, at last":1,"least":-9223372036854775807,"most":18446744073709551615,"odd":9007199254740993}`)
 }

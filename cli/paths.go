@@ -2,12 +2,14 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/internal/filelock"
+	"github.com/shoal/shoal/layer"
 )
 
 var outputFlags = []string{"out", "checkpoint", "record", "trajectory", "chart", "gif", "png", "cpuprofile"}
@@ -39,8 +41,19 @@ func (c *runCommand) checkPaths() error {
 		if err := atomicfile.Probe(path); err != nil {
 			return err
 		}
+		if flag != "checkpoint" && !c.overwrite && isCheckpoint(path) {
+			return fmt.Errorf("--%s %s would replace a checkpoint; name another file, or give --overwrite", flag, path)
+		}
 	}
 	return nil
+}
+
+func isCheckpoint(path string) bool {
+	if !holdsSomething(path) {
+		return false
+	}
+	_, err := layer.OpenCheckpoint(path) // It reads only the first bytes of any other file.
+	return err == nil
 }
 
 // sameFile reports whether two paths are, or would become, one regular file.

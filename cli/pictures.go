@@ -12,8 +12,11 @@ import (
 	"github.com/shoal/shoal/internal/atomicfile"
 )
 
-// maxGIFPixels bounds the memory that a GIF's frames take until the run ends.
-const maxGIFPixels = 1 << 30
+// These bound the memory that a GIF's frames take until the run ends.
+const (
+	maxFrames    = 500
+	maxGIFPixels = 1 << 30
+)
 
 // pictures draws a run for --gif and --png.
 type pictures struct {
@@ -27,13 +30,8 @@ type pictures struct {
 	drawn     uint64 // The tick that last shows, plus 1.
 }
 
-func (c *runCommand) newPictures(run *model.Run, repeated bool) (_ *pictures, err error) {
+func (c *runCommand) newPictures(run *model.Run, from start) (_ *pictures, err error) {
 	p := &pictures{run: run, gif: c.gif, png: c.png, first: run.Tick()}
-	if c.wouldBlank(run, p.gif) {
-		p.gif, run.Notes = "", append(run.Notes, c.gif+" is left as it is, since there are no more ticks to draw")
-	} else if p.gif != "" && repeated && p.first > 0 {
-		run.Notes = append(run.Notes, fmt.Sprintf("%s starts at tick %d, since a checkpoint holds no frames", c.gif, p.first))
-	}
 	if p.gif == "" && p.png == "" {
 		return p, nil
 	}
@@ -44,9 +42,22 @@ func (c *runCommand) newPictures(run *model.Run, repeated bool) (_ *pictures, er
 	if p.scene, err = picture.NewScene(c.model.Name, style, run.Tables(), int(c.size)); err != nil {
 		return nil, usage(err)
 	}
-	if p.gif != "" {
-		p.animation = picture.NewAnimation(p.scene)
-		p.stride = max((uint64(run.TicksTo(c.steps))+c.frames-2)/(c.frames-1), 1)
+	if p.gif == "" {
+		return p, nil
+	}
+	p.animation = picture.NewAnimation(p.scene)
+	restored := from.saved != nil && p.animation.Restore([]byte(from.saved.Notes[noteFrames]), maxFrames)
+	if restored {
+		p.first = p.animation.First()
+	}
+	p.stride = max((c.steps-p.first+c.frames-2)/(c.frames-1), 1)
+	switch {
+	case restored:
+		p.animation.Thin(p.stride) // This command may stop later, or want fewer frames.
+	case from.repeated && p.first > 0:
+		return nil, from.cannotRepeat(p.gif, fmt.Errorf("the ticks before %d were not drawn with this --size and --colour", p.first))
+	case c.wouldBlank(run, p.gif):
+		p.animation = nil
 	}
 	return p, nil
 }
@@ -61,9 +72,16 @@ func (p *pictures) observe() error {
 func (p *pictures) draw() (err error) {
 	p.drawn = p.run.Tick() + 1
 	if p.last, err = p.scene.Draw(p.run.Tables(), p.run.Tick()); err == nil && p.animation != nil {
-		p.animation.Add(p.last)
+		p.animation.Add(p.run.Tick(), p.last)
 	}
 	return err
+}
+
+// mark puts the frames so far in the notes of a checkpoint.
+func (p *pictures) mark(notes map[string]string) {
+	if p.animation != nil {
+		notes[noteFrames] = string(p.animation.State())
+	}
 }
 
 // write draws the final state, unless it was the last frame, and writes the files.
@@ -73,7 +91,7 @@ func (p *pictures) write() (err error) {
 			return err
 		}
 	}
-	if p.gif != "" {
+	if p.animation != nil {
 		err = atomicfile.Write(p.gif, p.animation.Encode)
 	}
 	if p.png != "" {

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/shoal/shoal/cli/internal/toy"
 )
 
 // snapshot returns the content of each file in the working folder.
@@ -97,16 +100,85 @@ func TestARepeatedCommandCarriesOn(t *testing.T) {
 	assert.Equal(t, finished, snapshot(t))
 }
 
-func TestARepeatedCommandKeepsItsPictures(t *testing.T) {
+func TestARepeatedCommandKeepsItsChartAndProfile(t *testing.T) {
 	scratch(t)
-	const run = "run walk --checkpoint c --chart b.png --gif b.gif --size 128 --frames 3 --cpuprofile b.prof"
+	const run = "run walk --checkpoint c --chart b.png --cpuprofile b.prof"
 	succeed(t, "run walk --steps 5000 --chart a.png")
 	succeed(t, run+" --steps 2500") // More ticks than a chart has spans.
 	finished := snapshot(t)
-	assert.Contains(t, execute(t, run+" --steps 2500").stderr, "b.gif is left as it is")
+	assert.Contains(t, execute(t, run+" --steps 2500").stderr, "b.prof is left as it is")
 	assert.Equal(t, finished, snapshot(t))
-	assert.Contains(t, execute(t, run+" --steps 5000").stderr, "b.gif starts at tick 2500")
+	succeed(t, run+" --steps 5000")
 	assertSameFiles(t, "a", "b", ".png")
+}
+
+func TestAGIFShowsTheWholeOfABrokenRun(t *testing.T) {
+	scratch(t)
+	const run = "run walk --set stride=9 --set mortality=0.05 --size 128 --frames 5 --steps "
+	const repeated = " --checkpoint c --gif b.gif --png b.png"
+	succeed(t, run+"14 --gif a.gif --png a.png")
+	succeed(t, run+"32 --gif longer.gif")
+
+	// The last save of this one is at tick 5, between two frames.
+	require.Equal(t, 1, executeInterrupted(t, 5, run+"14"+repeated).code)
+	require.NoFileExists(t, "b.gif")
+	succeed(t, run+"14"+repeated)
+	assertSameFiles(t, "a", "b", ".gif", ".png")
+
+	put(t, "b.gif", "as a kill after the last save leaves it")
+	succeed(t, "run walk --resume c --checkpoint c") // Without its frames, which it must not forget.
+	succeed(t, run+"14"+repeated)
+	assertSameFiles(t, "a", "b", ".gif")
+
+	succeed(t, run+"32"+repeated)
+	assertSameFiles(t, "longer", "b", ".gif")
+}
+
+func TestNoPictureOfAWholeRunGivesWayToOneOfItsEnd(t *testing.T) {
+	scratch(t)
+	succeed(t, "run walk --checkpoint c --gif a.gif --size 128 --frames 2 --chart a.png")
+	const longer = "run walk --checkpoint c --steps 20 "
+	refuse(t, longer+"--gif a.gif --size 130", "the ticks before 10 were not drawn", "--resume c", "--overwrite")
+	refuse(t, longer+"--gif a.gif --size 128 --colour age", "the ticks before 10 were not drawn")
+	refuse(t, longer+"--chart a.png --metrics alive", "neither charted nor recorded before tick 10", "--resume c", "--overwrite")
+
+	before := snapshot(t)
+	o := execute(t, "run walk --resume c --gif a.gif --size 130 --chart a.png --metrics alive")
+	assert.Regexp(t, `a.gif is left as it is.*\n.*a.png is left as it is`, o.stderr)
+	assert.Equal(t, before, snapshot(t))
+}
+
+func TestNoOtherOutputReplacesACheckpointUnasked(t *testing.T) {
+	scratch(t)
+	for _, flag := range []string{"--out", "--record", "--trajectory", "--chart", "--gif", "--png", "--cpuprofile"} {
+		succeed(t, "run walk --checkpoint c")
+		refuse(t, "run walk "+flag+" c", flag+" c would replace a checkpoint", "--overwrite")
+	}
+	succeed(t, "run walk --out c --overwrite")
+	assert.Len(t, column(t, "c", "x"), 20)
+}
+
+func TestASignalBeforeTheFirstTickReplacesNothing(t *testing.T) {
+	scratch(t)
+	succeed(t, "run walk --checkpoint c --record r.csv")
+	before := snapshot(t)
+	for _, flags := range []string{"", " --checkpoint c --overwrite"} {
+		assert.Contains(t, executeInterrupted(t, 0, "run walk --record r.csv"+flags).stderr, "stopped before the first tick")
+		assert.Equal(t, before, snapshot(t))
+	}
+	assert.Contains(t, executeInterrupted(t, 0, "run walk --checkpoint new").stderr, "saved at tick 0")
+}
+
+// executeInterrupted runs a command whose context ends when the walkers reach that tick.
+func executeInterrupted(t *testing.T, tick uint64, line string) outcome {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	watched := toy.Watched(func(now uint64) {
+		if now == tick {
+			cancel()
+		}
+	})
+	return executeModel(ctx, watched, line)
 }
 
 func TestAChartIsDrawnFromTheRecordOfEarlierTicks(t *testing.T) {

@@ -40,7 +40,7 @@ func newRunCommand() *runCommand {
 	c.StringVar(&c.checkpoint, "checkpoint", "", "save the run to `FILE` on a schedule, at the end and on a signal; carry on from it if it exists")
 	c.StringVar(&c.schedule, "checkpoint-every", "5m", "save every so many ticks, or after a `TIME` such as 30s")
 	c.StringVar(&c.resume, "resume", "", "carry on from the checkpoint in `FILE`, even if the code has changed")
-	c.BoolVar(&c.overwrite, "overwrite", false, "replace the checkpoint and the records that are there, whichever run they belong to")
+	c.BoolVar(&c.overwrite, "overwrite", false, "replace a checkpoint or a record that is in the way, whichever run it belongs to")
 	c.StringVar(&c.record, "record", "", "stream the metrics to `FILE` as CSV")
 	c.StringVar(&c.trajectory, "trajectory", "", "stream the agents to `FILE` as extended XYZ")
 	c.StringVar(&c.chart, "chart", "", "draw the metrics over time to `FILE` as PNG")
@@ -49,7 +49,7 @@ func newRunCommand() *runCommand {
 	c.StringVar(&c.gif, "gif", "", "draw the run to `FILE` as an animated GIF")
 	c.StringVar(&c.png, "png", "", "draw the final state to `FILE` as PNG")
 	c.StringVar(&c.colour, "colour", "", "colour agents by this `FIELD`")
-	c.number(&c.frames, "frames", 2, 500, "give the GIF at most `N` frames")
+	c.number(&c.frames, "frames", 2, maxFrames, "give the GIF at most `N` frames")
 	c.number(&c.size, "size", 128, 4096, "make pictures `N` pixels wide")
 	c.BoolVar(&c.timing, "timing", false, "print the time that each layer and step took")
 	c.StringVar(&c.profile, "cpuprofile", "", "write a CPU profile of the ticks to `FILE`")
@@ -87,7 +87,7 @@ func (p Program) run(ctx context.Context, args []string) error {
 	if err := c.checkOutputs(run, from); err != nil {
 		return err
 	}
-	pictures, err := c.newPictures(run, from.repeated)
+	pictures, err := c.newPictures(run, from)
 	if err != nil {
 		return err
 	}
@@ -96,24 +96,33 @@ func (p Program) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer records.close() //nolint:errcheck // Once anything is written, the first call below has the error.
-	if c.checkpoint != "" {
-		saving.Label = c.label(from)
-		saving.Before = func() error { return records.mark(saving.Label.Notes, c.checkpoint) }
-	}
 	if from.saved != nil {
-		if err := records.carryOn(from, c.overwrite); err != nil {
+		if err := c.carryOn(records, from); err != nil {
 			return err
 		}
-		if c.checkpoint != "" && run.TicksTo(c.steps) == 0 {
+	}
+	if c.checkpoint != "" {
+		saving.Label = c.label(from)
+		if from.saved != nil && run.TicksTo(c.steps) == 0 {
 			keepMarks(saving.Label.Notes, from.saved)
 		}
+		saving.Before = func() error {
+			pictures.mark(saving.Label.Notes)
+			return records.mark(saving.Label.Notes, c.checkpoint)
+		}
+	}
+	if c.wouldBlank(run, c.profile) {
+		c.profile = ""
 	}
 	for _, note := range run.Notes {
 		p.note(note)
 	}
+	if ctx.Err() != nil && (c.checkpoint == "" || c.overwrite) {
+		return fmt.Errorf("%w: stopped before the first tick, and no file has changed", context.Cause(ctx))
+	}
 
 	// Up to here, no file has changed.
-	err = c.profiled(run, func() error { return c.advance(ctx, p, run, saving, records, pictures) })
+	err = c.profiled(func() error { return c.advance(ctx, p, run, saving, records, pictures) })
 	if run.TicksTo(c.steps) > 0 || run.Whole() != nil || !records.begun {
 		return cmp.Or(err, records.close())
 	}
@@ -198,8 +207,8 @@ func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, sav
 }
 
 // profiled calls work under the CPU profiler, if that was asked for. An interrupted run still leaves its profile.
-func (c *runCommand) profiled(run *model.Run, work func() error) error {
-	if c.profile == "" || c.wouldBlank(run, c.profile) {
+func (c *runCommand) profiled(work func() error) error {
+	if c.profile == "" {
 		return work()
 	}
 	f, err := atomicfile.Create(c.profile)
@@ -216,9 +225,13 @@ func (c *runCommand) profiled(run *model.Run, work func() error) error {
 }
 
 // wouldBlank reports whether path exists, and a resumed run has no ticks left to fill it with. It is then the picture or
-// profile of the ticks that were made, and is left as it is.
+// profile of the ticks that were made, and the run gets a note that it is left as it is.
 func (c *runCommand) wouldBlank(run *model.Run, path string) bool {
-	return run.Tick() > 0 && run.TicksTo(c.steps) == 0 && holdsSomething(path)
+	blank := run.Tick() > 0 && run.TicksTo(c.steps) == 0 && holdsSomething(path)
+	if blank {
+		run.Notes = append(run.Notes, path+" is left as it is, since there are no more ticks")
+	}
+	return blank
 }
 
 func (c *runCommand) writeAgents(run *model.Run) error {

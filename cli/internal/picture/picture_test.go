@@ -99,7 +99,7 @@ func Example() {
 	animation := NewAnimation(scene)
 	for tick := range uint64(3) {
 		frame, _ := scene.Draw(dots, tick)
-		animation.Add(frame)
+		animation.Add(tick, frame)
 	}
 	var file bytes.Buffer
 	_ = animation.Encode(&file)

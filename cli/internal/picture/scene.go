@@ -29,6 +29,7 @@ type Scene struct {
 	legend []string // The categories' names, if colours stand for categories.
 
 	canvas    *canvas
+	viewpoint viewpoint
 	camera    camera
 	radius    float64 // Of an agent, in pixels.
 	marks     []mark
@@ -81,7 +82,7 @@ func (s *Scene) byDirection() bool { return s.style.Colour == "" && s.style.Head
 func (s *Scene) Draw(populations []table.Population, tick uint64) (*image.RGBA, error) {
 	s.collect(populations)
 	if s.canvas == nil {
-		if err := s.aim(); err != nil {
+		if err := s.aim(s.survey()); err != nil {
 			return nil, err
 		}
 	}
@@ -141,15 +142,26 @@ func (s *Scene) category(m mark) (i int, ok bool) {
 	return 0, false
 }
 
-// aim places the camera and sizes the agents.
-func (s *Scene) aim() (err error) {
-	frame := box{high: [3]float64{s.style.Width, s.style.Height, s.style.Depth}}
+// viewpoint is what the first frame settles for all the others.
+type viewpoint struct {
+	Low, High [3]float64 // The corners of the box that is in view.
+	Agents    uint32
+}
+
+// survey returns the viewpoint that suits the marks.
+func (s *Scene) survey() viewpoint {
+	inView := box{high: [3]float64{s.style.Width, s.style.Height, s.style.Depth}}
 	if !(s.style.Width > 0 && s.style.Height > 0) || s.solid && !(s.style.Depth > 0) {
-		frame = fit(s.marks)
+		inView = fit(s.marks)
 	}
-	s.camera = newCamera(frame, s.solid, s.pixels)
+	return viewpoint{inView.low, inView.high, uint32(len(s.marks))}
+}
+
+// aim places the camera and sizes the agents.
+func (s *Scene) aim(from viewpoint) (err error) {
+	s.viewpoint, s.camera = from, newCamera(box{from.Low, from.High}, s.solid, s.pixels)
 	pixels := float64(s.pixels)
-	s.radius = min(s.camera.spacing(len(s.marks))*s.camera.scale*0.25, pixels/90)
+	s.radius = min(s.camera.spacing(int(from.Agents))*s.camera.scale*0.25, pixels/90)
 	if s.style.Size > 0 || s.style.Cells {
 		s.radius = min(cmp.Or(s.style.Size, 1)/2*s.camera.scale, pixels/4)
 	}

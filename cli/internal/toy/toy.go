@@ -19,6 +19,18 @@ var (
 	Chase = model.Define("chase", "Walkers and hunters", 10, defaults, newChase)
 )
 
+// Watched is Walk with a function that is told of each tick that a run reaches, from 0 on.
+func Watched(reached func(tick uint64)) *model.Model {
+	return model.Define(Walk.Name, Walk.Summary, Walk.Steps, defaults, func(sim *layer.Simulation, p params, start model.Start) (world, error) {
+		reached(0)
+		sim.Observe(func() error {
+			reached(sim.Tick())
+			return nil
+		})
+		return newWalk(sim, p, start)
+	})
+}
+
 type params struct {
 	Agents    int     `help:"number of walkers" min:"0"`
 	Stride    float32 `help:"the longest step" above:"0"`
