@@ -1,17 +1,22 @@
-// Package cli gives any model a command line: runs, agent tables, records, pictures, checkpoints and sweeps.
-//
-//   - Describe a model: package [github.com/shoal/shoal/cli/model].
-//   - Make a program of it: [Main].
-//   - Run a command inside another program or a test: [Program.Execute].
-//
-// A whole program is
+// Package cli gives any model a command line: runs, agent tables, records, pictures, checkpoints and sweeps. A whole
+// program is
 //
 //	func main() { cli.Main(boids.Model) }
+//
+// To find the call for a task:
+//
+//   - Describe a model's parameters, constructor and metrics: [model.Define].
+//   - Make a program of one model or several: [Main].
+//   - Run a command inside another program or a test: [Program.Execute].
+//   - Stop such a command, and carry it on later: cancel its context, and repeat it with the same --checkpoint.
+//   - Test that a model resumes to the same bits: execute "run --check-resume".
+//   - Read and write agent tables from Go: package [github.com/shoal/shoal/cli/table].
 //
 // The manual's page on the command line, and the program's own help, list the commands and their flags.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,9 +34,9 @@ import (
 
 // Program is a command line over some models.
 type Program struct {
-	Name           string
+	Name           string // As messages and help call the program.
 	Models         []*model.Model
-	Stdout, Stderr io.Writer
+	Stdout, Stderr io.Writer // Nil discards what would be written.
 }
 
 // Main runs the process's command line over the models, and exits. A signal such as SIGINT, SIGTERM or SIGHUP ends the
@@ -56,8 +61,10 @@ func usage(err error) error {
 }
 
 // Execute runs one command, and returns its exit code: 0 for success, 1 for a failure, 2 for a mistake in the command,
-// and 128 plus the number of a signal that ended it.
+// and 128 plus the number of a signal that ended it. When ctx ends, the command saves its work as it does on a signal,
+// and returns 1.
 func (p Program) Execute(ctx context.Context, args []string) int {
+	p.Stdout, p.Stderr = cmp.Or(p.Stdout, io.Discard), cmp.Or(p.Stderr, io.Discard)
 	err := p.dispatch(ctx, args)
 	if err == nil || errors.Is(err, pflag.ErrHelp) {
 		return 0

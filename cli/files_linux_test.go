@@ -80,6 +80,15 @@ func TestOutputsShareARedirectionInOrder(t *testing.T) {
 	}
 }
 
+func TestACheckpointOnAPipeIsSavedOnce(t *testing.T) {
+	scratch(t)
+	require.NoError(t, shell(t, `"$0" run walk --checkpoint /dev/stdout | cat >c`).Run())
+	assert.Equal(t, summarize(t, "run walk"), summarize(t, "run walk --resume c"))
+	out, err := shell(t, `"$0" run walk --checkpoint /dev/stdout --checkpoint-every 2`).CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(out), "can take only one save")
+}
+
 // everyOutput sends each output to a file of its flag's name in a folder.
 func everyOutput(folder string) (flags string, names []string) {
 	names = []string{"out", "checkpoint", "record", "trajectory", "chart", "gif", "png"}

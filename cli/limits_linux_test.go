@@ -46,6 +46,14 @@ func TestLimitsAreRefusedAtOnce(t *testing.T) {
 	}
 }
 
+func TestMoreAgentsThanMemoryHoldsAreOneLine(t *testing.T) {
+	scratch(t)
+	put(t, "r.csv", "precious")
+	assert.Regexp(t, `^[^\n]*walkers: 1000000000 agents: not enough memory[^\n]*\nexit 1\n$`,
+		capped(`"$0" run walk --agents 1e9 --record r.csv --checkpoint c; echo exit $?`))
+	assert.Equal(t, map[string]string{"r.csv": "precious"}, snapshot(t))
+}
+
 func TestATableOnStandardOutputIsAlone(t *testing.T) {
 	scratch(t)
 	succeed(t, "run walk --out want.csv")

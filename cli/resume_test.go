@@ -267,6 +267,14 @@ func TestNoRunExtendsAnothersRecord(t *testing.T) {
 	}
 }
 
+func TestARecordThatWasSavedAgainIsRefusedForThat(t *testing.T) {
+	scratch(t)
+	const run = "run walk --checkpoint c --checkpoint-every 1e3 --record r.csv"
+	succeed(t, run)
+	put(t, "r.csv", strings.ReplaceAll(content(t, "r.csv"), "\n", "\r\n"))
+	refuse(t, run+" --steps 20", "CRLF line ends")
+}
+
 func TestARecordThatOnlyBeginsAlikeIsAnothers(t *testing.T) {
 	scratch(t)
 	succeed(t, "run walk --steps 0 --checkpoint c --record own.csv")

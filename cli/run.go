@@ -8,55 +8,16 @@ import (
 	"io"
 	"path/filepath"
 	"runtime/pprof"
-	"strconv"
-	"time"
 
+	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/internal/atomicfile"
 	"github.com/shoal/shoal/layer"
 )
 
-// runCommand is the flags of run.
-type runCommand struct {
-	setup
-	out, checkpoint, resume, profile string
-	json, timing, overwrite          bool
-	schedule                         string
-
-	record, trajectory, chart string
-	metrics                   []string
-	every                     uint64
-
-	gif, png, colour string
-	frames, size     uint64
-}
-
-func newRunCommand() *runCommand {
-	c := &runCommand{every: 1, frames: 80, size: 640}
-	c.declare("run MODEL [flags]", "the seed `S` of all random draws")
-	c.StringVar(&c.out, "out", "", "write the final agents to `FILE`, CSV or .xyz")
-	c.BoolVar(&c.json, "json", false, "print the result as one JSON object")
-	c.StringVar(&c.checkpoint, "checkpoint", "", "save the run to `FILE` on a schedule, at the end and on a signal; carry on from it if it exists")
-	c.StringVar(&c.schedule, "checkpoint-every", "5m", "save every so many ticks, or after a `TIME` such as 30s")
-	c.StringVar(&c.resume, "resume", "", "carry on from the checkpoint in `FILE`, even if the code has changed")
-	c.BoolVar(&c.overwrite, "overwrite", false, "replace a checkpoint or a record that is in the way, whichever run it belongs to")
-	c.StringVar(&c.record, "record", "", "stream the metrics to `FILE` as CSV")
-	c.StringVar(&c.trajectory, "trajectory", "", "stream the agents to `FILE` as extended XYZ")
-	c.StringVar(&c.chart, "chart", "", "draw the metrics over time to `FILE` as PNG")
-	c.StringSliceVar(&c.metrics, "metrics", nil, "record and chart only these metrics, as `a,b,c`")
-	c.number(&c.every, "every", 1, model.MaxSteps, "record every `N` ticks, and the last")
-	c.StringVar(&c.gif, "gif", "", "draw the run to `FILE` as an animated GIF")
-	c.StringVar(&c.png, "png", "", "draw the final state to `FILE` as PNG")
-	c.StringVar(&c.colour, "colour", "", "colour agents by this `FIELD`")
-	c.number(&c.frames, "frames", 2, maxFrames, "give the GIF at most `N` frames")
-	c.number(&c.size, "size", 128, 4096, "make pictures `N` pixels wide")
-	c.BoolVar(&c.timing, "timing", false, "print the time that each layer and step took")
-	c.StringVar(&c.profile, "cpuprofile", "", "write a CPU profile of the ticks to `FILE`")
-	return c
-}
-
-func (p Program) run(ctx context.Context, args []string) error {
+func (p Program) run(ctx context.Context, args []string) (err error) {
+	defer catchLackOfMemory(&err)
 	c := newRunCommand()
 	if err := c.parse(p, args); err != nil {
 		return err
@@ -130,6 +91,17 @@ func (p Program) run(ctx context.Context, args []string) error {
 	return errors.Join(cmp.Or(err, records.sample(), records.close()), c.writeAgents(run), pictures.write(), records.writeChart(), c.report(p, run))
 }
 
+// catchLackOfMemory, when deferred, makes an error of the panic with which a list or a table refuses to outgrow memory.
+// The engine does so for a step, but not for a constructor or for metrics. Any other panic is a fault, and keeps its stack.
+func catchLackOfMemory(err *error) {
+	cause := recover()
+	if failure, ok := cause.(error); ok && errors.Is(failure, agents.ErrMemory) {
+		*err = failure
+	} else if cause != nil {
+		panic(cause)
+	}
+}
+
 // checkOutputs refuses a run that the outputs could not hold.
 func (c *runCommand) checkOutputs(run *model.Run, from start) error {
 	if table.IsXYZ(c.out) || c.trajectory != "" {
@@ -144,32 +116,6 @@ func (c *runCommand) checkOutputs(run *model.Run, from start) error {
 		}
 	}
 	return nil
-}
-
-// check finds what would otherwise fail only after the run, and returns the schedule of checkpoints.
-func (c *runCommand) check() (saving layer.Checkpoints, err error) {
-	if table.IsXYZ(c.record) {
-		return saving, usagef("--record writes metrics as CSV: for XYZ frames use --trajectory %s", c.record)
-	}
-	err = c.needs(map[string][]string{
-		"checkpoint-every": {"checkpoint"}, "metrics": {"record", "chart"}, "every": {"record", "trajectory", "chart"},
-		"colour": {"gif", "png"}, "size": {"gif", "png"}, "frames": {"gif"},
-	})
-	if err != nil {
-		return saving, err
-	}
-	if c.gif != "" && c.frames*c.size*c.size > maxGIFPixels {
-		return saving, usagef("%d frames of %d pixels are more than a GIF may have: the limit on frames × size² is %d", c.frames, c.size, maxGIFPixels)
-	}
-	saving.Path = c.checkpoint
-	if saving.Every, err = strconv.ParseUint(c.schedule, 10, 64); err != nil {
-		saving.Every = 0
-		saving.Interval, _ = time.ParseDuration(c.schedule)
-	}
-	if saving.Every == 0 && saving.Interval <= 0 {
-		return saving, usagef("--checkpoint-every %q is neither a number of ticks nor a time such as 30s", c.schedule)
-	}
-	return saving, c.checkPaths()
 }
 
 // advance runs the ticks, and shows each to the records and pictures.

@@ -75,7 +75,9 @@ func (c *runCommand) findStart() (s start, err error) {
 		return s, err
 	}
 	if c.resume != "" {
-		if s.saved, err = layer.OpenCheckpoint(c.resume); err != nil {
+		if s.saved, err = layer.OpenCheckpoint(c.resume); errors.Is(err, fs.ErrNotExist) {
+			return s, fmt.Errorf("%w; --checkpoint without --resume starts a run, and carries it on when it is repeated", err)
+		} else if err != nil {
 			return s, err
 		}
 		if err := c.takeFromResume(&s); err != nil {

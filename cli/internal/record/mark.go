@@ -86,6 +86,8 @@ func (s *Stream) checkHeader() (empty bool, err error) {
 	switch {
 	case errors.Is(err, io.EOF) && strings.HasPrefix(want, string(line)):
 		return true, nil
+	case want != "" && strings.Replace(string(line), "\r\n", "\n", 1) == want && string(line) != want:
+		return false, errors.New("another program has saved it with CRLF line ends")
 	case want != "" && string(line) != want:
 		return false, fmt.Errorf("its header is %.80q, and this run's is %q", bytes.TrimSpace(line), strings.TrimSpace(want))
 	}
