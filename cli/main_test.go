@@ -17,6 +17,7 @@ import (
 	"github.com/shoal/shoal/cli"
 	"github.com/shoal/shoal/cli/internal/toy"
 	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 // beProgram, in the environment, makes the test binary the command line of the toy models.
@@ -115,14 +116,4 @@ func column(t *testing.T, path, name string) (cells []string) {
 	return cells
 }
 
-// need skips a test for want of a tool, or fails it if SHOAL_TEST_REQUIRE lists that tool.
-func need(t *testing.T, tool string, missing error) {
-	t.Helper()
-	if missing == nil {
-		return
-	}
-	if slices.Contains(strings.Split(os.Getenv("SHOAL_TEST_REQUIRE"), ","), tool) {
-		t.Fatalf("SHOAL_TEST_REQUIRE lists %s: %v", tool, missing)
-	}
-	t.Skipf("needs %s: %v", tool, missing)
-}
+var need = testmode.Need

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/circles"
 )
@@ -62,9 +63,7 @@ func mersenne(seed uint64) func() uint64 {
 // The figure is from the result files of FLAME GPU 2's circles benchmark: the mean number of messages that an agent is
 // offered by a grid of bins over the starting cube.
 func TestPublishedMessageCount(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes 200 ticks of 10,648 agents")
-	}
+	testmode.Exhaustive(t) // It takes 200 ticks of 10,648 agents.
 	const n, side, bins, ticks = 10_648, 22, 11, 200
 	draw := mersenne(0)
 	coordinate := func() float32 { return float32(float32(draw())*0x1p-64*side) - side/2 }
@@ -105,9 +104,7 @@ func TestOnlyCirclesStrictlyWithinTheRadiusCount(t *testing.T) {
 }
 
 func TestAMillionCirclesTakeAHundredBytesEach(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes ticks of a million agents")
-	}
+	testmode.Exhaustive(t) // It takes ticks of a million agents.
 	const n = 1_000_000
 	heap := func() float64 {
 		var m runtime.MemStats

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/life"
 )
@@ -33,9 +34,7 @@ func Example() {
 }
 
 func TestRPentominoSettlesAt116Cells(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes 1103 generations of 300,000 cells")
-	}
+	testmode.Exhaustive(t) // It takes 1103 generations of 300,000 cells.
 	p := life.Defaults
 	p.Side, p.Pattern = 544, "r-pentomino" // With its gliders it spans 501 by 525 cells.
 	sim := layer.New()

@@ -15,6 +15,7 @@ import (
 	"github.com/shoal/shoal/cli"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/lj"
 )
@@ -42,9 +43,7 @@ func TestStartMatchesLAMMPS(t *testing.T) {
 // The ranges are those that LAMMPS gives over five sets of random velocities. One run's energy scatters by 1e-4, as
 // pairs cross the unshifted cutoff, so it is the mean of five that must lie in range.
 func TestMeltMatchesLAMMPS(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes 500 ticks of 32,000 atoms")
-	}
+	testmode.Exhaustive(t) // It takes 500 ticks of 32,000 atoms.
 	const runs = 5
 	var temperature, energy float64
 	for seed := range uint64(runs) {
@@ -61,6 +60,25 @@ func TestMeltMatchesLAMMPS(t *testing.T) {
 	assert.InDelta(t, -4.6223, energy, 0.0001)
 }
 
+// nistFile returns the path of one of NIST's configurations, which are not part of the repository.
+func nistFile(t *testing.T, name string) string {
+	t.Helper()
+	path := "../../../shared/data/nist-lj/" + name
+	_, err := os.Stat(path)
+	testmode.Need(t, "nist", err)
+	return path
+}
+
+func TestNISTConfigurationsLoad(t *testing.T) {
+	for name, count := range map[string]int{"lj-1.xyz": 800, "lj-2.xyz": 200, "lj-3.xyz": 400, "lj-4.xyz": 30} {
+		f, err := table.Open(nistFile(t, name))
+		require.NoError(t, err)
+		atoms, err := table.Read(f.NewReader(), "atoms", lj.Atom{})
+		require.NoError(t, err)
+		assert.Len(t, atoms, count)
+	}
+}
+
 // The figures are those of NIST's Standard Reference Simulation Website, to the digits that it gives.
 func TestNISTReferenceConfigurations(t *testing.T) {
 	for _, want := range []struct {
@@ -70,10 +88,7 @@ func TestNISTReferenceConfigurations(t *testing.T) {
 		{"lj-1.xyz", "10", [2]float64{-4351.5, 0.05}, [2]float64{-568.67, 0.04}, [2]float64{35_677, 1}}, // One pair, of virial 0.033, is at the cutoff.
 		{"lj-4.xyz", "8", [2]float64{-16.790, 0.0005}, [2]float64{-46.249, 0.0005}, [2]float64{129, 0}},
 	} {
-		path := "../../../shared/data/nist-lj/" + want.file
-		if _, err := os.Stat(path); err != nil {
-			t.Skip("NIST's configurations are not at hand: ", err)
-		}
+		path := nistFile(t, want.file)
 		var stdout, stderr bytes.Buffer
 		shoal := cli.Program{Name: "shoal", Models: []*model.Model{lj.Model}, Stdout: &stdout, Stderr: &stderr}
 		args := []string{"run", "lj", "--in", path, "--set", "box=" + want.box, "--set", "cutoff=3", "--steps", "0", "--json"}

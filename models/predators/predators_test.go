@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/predators"
 )
@@ -78,9 +79,7 @@ func TestTheNearestWolfEatsAndOneSheepGrazes(t *testing.T) {
 }
 
 func TestTheDefaultsLetBothSpeciesLast(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes a whole default run")
-	}
+	testmode.Exhaustive(t) // It takes a whole default run.
 	sim := layer.New()
 	world, err := predators.New(sim, predators.Defaults, model.Start{})
 	require.NoError(t, err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/sir"
 )
@@ -34,9 +35,7 @@ func Example() {
 
 // When everyone meets everyone, the share s that escapes a large outbreak solves s = exp(−R₀(1 − s)).
 func TestFinalSizeMatchesTheory(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes epidemics in which all pairs meet")
-	}
+	testmode.Exhaustive(t) // It takes epidemics in which all pairs meet.
 	const n, duration = 10_000, 2
 	for _, r0 := range []float64{2, 3} {
 		sim := layer.New(layer.Seed(1))
