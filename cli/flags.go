@@ -135,7 +135,11 @@ func (s *setup) suggest(p Program, unknown *pflag.NotExistError) error {
 
 // params applies --set and --agents to base.
 func (s *setup) params(base model.Params) (_ model.Params, err error) {
-	for _, assignment := range s.set {
+	if s.in != "" {
+		base = base.Chosen() // Even if none is: a box that nobody chose must hold the table's agents.
+	}
+	set := map[int]string{}
+	for n, assignment := range s.set {
 		name, value, ok := strings.Cut(assignment, "=")
 		if !ok {
 			return base, usagef("--set %q is not name=value", assignment)
@@ -143,7 +147,12 @@ func (s *setup) params(base model.Params) (_ model.Params, err error) {
 		if base, err = base.With(name, strings.TrimSpace(value)); err != nil {
 			return base, usagef("%s: %w", s.model.Name, err)
 		}
-		base = base.Chosen(name)
+		i, _ := base.Index(name)
+		// Of two --set the later wins, as usual. --agents stands last here wherever it was typed, so it may not differ.
+		if earlier, twice := set[i]; twice && earlier != base.Text(i) && s.Changed("agents") && n == len(s.set)-1 {
+			return base, usagef("--agents %s contradicts --set %s=%s", s.agents, name, earlier)
+		}
+		set[i], base = base.Text(i), base.Chosen(name)
 	}
 	return base, usage(base.Check())
 }

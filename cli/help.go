@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/cli/internal/program"
 	"github.com/shoal/shoal/cli/model"
 )
 
@@ -68,8 +69,8 @@ func printModel(to io.Writer, m *model.Model) {
 	fmt.Fprintf(w, "%s: %s\n\nIt runs for %d ticks by default.\n\nParameters, for --set and --vary:\n", m.Name, m.Summary, m.Steps)
 	for i, f := range m.Defaults.Fields() {
 		help := f.Help
-		if values := f.Range(); values != "" {
-			help = strings.TrimSpace(help + " (" + values + ")")
+		if limits := strings.Trim(f.Range()+"; "+f.WithTable(), "; "); limits != "" {
+			help = strings.TrimSpace(help + " (" + limits + ")")
 		}
 		fmt.Fprintf(w, "  %s=%s\t%s\n", f.Name, m.Defaults.Text(i), help)
 	}
@@ -83,6 +84,11 @@ func printModel(to io.Writer, m *model.Model) {
 func (p Program) info() error {
 	w := columns(p.Stdout)
 	fmt.Fprintf(w, "version\t%s\n", version())
+	if id, err := program.ID(); err == nil {
+		fmt.Fprintf(w, "program\t%s\n", id)
+	} else {
+		fmt.Fprintf(w, "program\tunknown: %v\n", err)
+	}
 	fmt.Fprintf(w, "go\t%s %s/%s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	fmt.Fprintf(w, "cpu\t%s\n", cmp.Or(cpuid.CPU.BrandName, "unknown"))
 	fmt.Fprintf(w, "workers\t%d\n", runtime.GOMAXPROCS(0))

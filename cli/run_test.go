@@ -120,7 +120,7 @@ func TestSeveralPopulationsShareATable(t *testing.T) {
 	}
 	put(t, "a.csv", "population,x,y,energy\nHunters,1,2,9\nwalkers,3,4,\n")
 	succeed(t, "run chase --steps 0 --in a.csv --out b.csv")
-	assert.Equal(t, "population,x,y,age,tame,pos.x,pos.y,energy\nwalkers,3,4,0,true,,,\nhunters,,,,,1,2,9\n", content(t, "b.csv"))
+	assert.Equal(t, "population,x,y,age,tame,pos.x,pos.y,energy,id\nwalkers,3,4,0,true,,,,1\nhunters,,,,,1,2,9,1\n", content(t, "b.csv"))
 }
 
 func TestRecordsRunFromTickZeroToTheLast(t *testing.T) {

@@ -77,7 +77,7 @@ func TestCancellationCutsShortATickOnOneSpot(t *testing.T) {
 	if testing.Short() {
 		t.Skip("builds runs of 500,000 agents")
 	}
-	crowd, err := table.Load("crowd.csv", strings.NewReader("x,y\n"+strings.Repeat("1,1\n", 500_000)))
+	crowd, err := table.Load("crowd.csv", strings.NewReader("x,y,z\n"+strings.Repeat("1,1,1\n", 500_000)))
 	require.NoError(t, err)
 	for _, s := range []setUp{{circles.Model, ""}, {boids.Model, ""}} {
 		for _, isa := range asm.Supported() {

@@ -74,6 +74,9 @@ func (f Field) Range() string {
 }
 
 func (f Field) check(v reflect.Value) error {
+	if err := f.checkBoxTag(); err != nil {
+		return err
+	}
 	text := string(scalar.Append(nil, v))
 	if v.CanFloat() && (math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)) {
 		return fmt.Errorf("parameter %s is %s, and must be finite", f.Name, text)
@@ -111,7 +114,7 @@ func Check[P any](params P) error {
 type Params struct {
 	fields []Field
 	values reflect.Value
-	chosen []string // The names of those that the user asked for.
+	chosen []string // The names of those that the user asked for; nil if that is not known.
 }
 
 // Fields describes the parameters, in order of declaration.
@@ -143,7 +146,7 @@ func (p Params) With(name, text string) (Params, error) {
 // Chosen returns the parameters with those marked as the user's choice, even where they have their default values.
 // [Model.New] refuses a table that overrides a parameter which is so marked, or which differs from its default.
 func (p Params) Chosen(names ...string) Params {
-	p.chosen = slices.Clone(p.chosen)
+	p.chosen = append([]string{}, p.chosen...)
 	for _, name := range names {
 		if i, err := p.Index(name); err == nil {
 			p.chosen = append(p.chosen, p.fields[i].Name)

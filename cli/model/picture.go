@@ -29,8 +29,6 @@ type Ground struct {
 	At            func(column, row int) float64 // From 0, bare, to 1.
 }
 
-func (p Picture) sides() [3]float64 { return [3]float64{p.Width, p.Height, p.Depth} }
-
 // ColouredBy returns the picture with its colours taken from a field. The legend stays only if the field does.
 func (p Picture) ColouredBy(field string) Picture {
 	if spelling.Key(field) != spelling.Key(p.Colour) {

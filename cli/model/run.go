@@ -2,15 +2,11 @@ package model
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
 )
-
-// ErrOverridden matches the error of a table that contradicts a parameter, or leaves it without effect.
-var ErrOverridden = errors.New("the table overrides a parameter")
 
 // Run is a model that has been built.
 type Run struct {
@@ -26,25 +22,28 @@ type Run struct {
 }
 
 // New builds a run at tick 0, from the agents in a table or, if that is nil, from the seed. The parameters come from
-// the model's Defaults.
+// the model's Defaults. A table that states a box sets the parameters that give it. One that contradicts a parameter
+// that the caller chose, or leaves it without effect, is refused with [ErrOverridden].
 func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, error) {
+	if in != nil {
+		return m.newFromTable(params, in, opts)
+	}
+	return m.newRun(params, Start{}, opts)
+}
+
+func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, error) {
 	if err := params.Check(); err != nil {
 		return nil, err
 	}
-	r := &Run{Simulation: layer.New(opts...), Params: params}
+	r := &Run{Simulation: layer.New(opts...), Params: params, table: start.Table}
 	if err := r.Err(); err != nil {
 		return nil, err
-	}
-	var start Start
-	if in != nil {
-		start.Table = in.NewReader()
-		r.table = start.Table
 	}
 	err := m.build(r, params, start)
 	if err == nil {
 		err = r.Err()
 	}
-	if err == nil && start.Given() {
+	if err == nil && start.Table != nil {
 		r.Notes, err = start.Table.Finish()
 	}
 	if err != nil {
@@ -55,7 +54,7 @@ func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, 
 
 // Frame returns what an XYZ frame says of the run as it stands, besides its agents.
 func (r *Run) Frame() table.Frame {
-	return table.Frame{Tick: r.Tick(), Box: r.Picture.sides(), Periodic: r.Picture.Periodic}
+	return table.Frame{Tick: r.Tick(), Box: r.box(), Periodic: r.Picture.Periodic}
 }
 
 // CheckReplace fails if writing the agents over the table that the run started from would lose something that it holds,
@@ -64,7 +63,7 @@ func (r *Run) CheckReplace() error {
 	if r.table == nil {
 		return nil
 	}
-	return r.table.CheckReplace()
+	return r.table.CheckReplace(r.Frame())
 }
 
 // Until runs up to that tick, unless the model stops itself first.

@@ -23,9 +23,10 @@ func (r *Run) Tables() []table.Population {
 		view := table.Population{Name: p.Name, IDs: stored.IDs()}
 		columns := stored.Pointers()
 		for i, leaf := range stored.Leaves() {
-			view.Fields = append(view.Fields, table.FieldName(leaf.Name))
+			view.Fields = append(view.Fields, leaf.Name)
 			view.Columns = append(view.Columns, reflect.SliceAt(leaf.Type, columns[i], p.Store.Len()))
 		}
+		view.Fields = table.FieldNames(view.Fields)
 		all = append(all, view)
 	}
 	return all

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,43 +22,67 @@ const (
 
 // openCSV takes for the header the line, and the separator, that name the most fields. Titles above it are passed over.
 func (f *File) openCSV(fields []string) (*sheet, error) {
-	wanted := map[string]bool{populationColumn: true}
-	for _, field := range fields {
-		wanted[spelling.Key(field)] = true
-	}
-	for axis, field := range Position(fields) {
-		wanted[axes[axis]] = field != ""
-	}
-	var best *sheet
-	var first string
-	most := 0
-	for at := (lines{rest: f.text}); at.number < headerLines; {
+	wanted := f.wantedTitles(fields)
+	var (
+		header  []string
+		body    *csvRows
+		first   string // The first line that is not blank.
+		firstAt int
+		most    int
+	)
+	for at := (lines{rest: f.body()}); at.number < headerLines; {
 		line, ok := at.cut()
 		if !ok {
 			break
 		}
-		if first == "" {
-			first = line
+		if first == "" && strings.Trim(line, separators) != "" {
+			first, firstAt = line, at.number
 		}
 		for _, separator := range separators {
-			header, _ := f.newCSV(lines{rest: strings.TrimLeft(line, "# ")}, separator).next()
-			if n := countNames(header, wanted); n > most && !isProse(header, n, separator) {
-				most = n
-				best = &sheet{rows: f.newCSV(at, separator), header: header, decimal: decimalMarks{commaUsual: separator == ';'}}
+			cells, _ := f.newCSV(lines{rest: strings.TrimLeft(line, "# ")}, separator).next()
+			isQuoted := strings.HasPrefix(line, `"`) && !f.fieldsOnly()
+			if n := countNames(cells, wanted); n > most && (isQuoted || !isProse(cells, n, separator)) {
+				most, header, body = n, cells, f.newCSV(at, separator)
 			}
 		}
-		if best != nil && best.line() < at.number && hasNumber(line) {
+		if body != nil && body.line() < at.number && hasNumber(line) {
 			break // A better header further down would hide this row.
 		}
 	}
 	switch {
-	case best != nil:
-		return best, nil
-	case strings.TrimSpace(f.text) == "":
-		return nil, fmt.Errorf("%s is empty: it needs a header such as %s", f.name, strings.Join(fields, ","))
+	case body == nil && strings.TrimSpace(f.text) == "":
+		return nil, fmt.Errorf("%s is empty: it needs a header such as %.200s", f.name, strings.Join(fields, ","))
+	case body == nil:
+		return nil, fmt.Errorf("%s: no header names any of the fields %s; the file begins %.60q. "+
+			"If its columns have other names, say which field each gives with --column NAME=FIELD", f.name, list(fields), first)
 	}
-	return nil, fmt.Errorf("%s: no header names any of the fields %s; the file begins %.60q",
-		f.name, strings.Join(fields, ", "), first)
+	s := &sheet{rows: body, headerLine: body.line(), commaUsual: body.separator == ';', hasProse: firstAt < body.line()}
+	firstKey := spelling.Key(withoutUnit(header[0]))
+	if hasRowNames(f.newCSV(body.lines, body.separator), len(header), slices.ContainsFunc(fields, func(field string) bool { return spelling.Key(field) == firstKey })) {
+		s.columns = append(s.columns, column{})
+	}
+	for _, title := range header {
+		s.columns = append(s.columns, column{title: title})
+	}
+	return s, nil
+}
+
+// wantedTitles returns the keys of the titles by which a header is known.
+func (f *File) wantedTitles(fields []string) map[string]bool {
+	titles := append([]string{populationColumn}, fields...)
+	for axis, field := range Position(fields) {
+		if field != "" {
+			titles = append(titles, axes[axis])
+		}
+	}
+	if !f.fieldsOnly() {
+		titles = slices.Concat(titles, []string{idColumn, reservedPrefix + idColumn}, f.reading.Ignore, slices.Collect(maps.Keys(f.reading.Columns)))
+	}
+	wanted := map[string]bool{}
+	for _, title := range titles {
+		wanted[spelling.Key(withoutUnit(title))] = true
+	}
+	return wanted
 }
 
 // countNames counts the wanted names in a header, each once.
@@ -86,15 +111,6 @@ func hasNumber(line string) bool {
 	return false
 }
 
-// withoutUnit turns "x (m)" and "x [m]" into "x". The index in "memory[2]" stays.
-func withoutUnit(name string) string {
-	before, unit, _ := strings.Cut(strings.ReplaceAll(name, "[", "("), "(")
-	if _, err := strconv.Atoi(strings.SplitN(unit, "]", 2)[0]); err == nil {
-		return name
-	}
-	return before
-}
-
 // csvRows reads rows with one separator.
 type csvRows struct {
 	lines
@@ -102,7 +118,8 @@ type csvRows struct {
 	separator rune
 	cells     []string
 	began     int
-	quoted    bufio.Reader // Saves package csv from making a buffer for each row.
+	text      string        // The first line of the last row.
+	quoted    *bufio.Reader // Saves package csv from making a buffer for each row.
 }
 
 func (f *File) newCSV(from lines, separator rune) *csvRows {
@@ -118,7 +135,7 @@ func (c *csvRows) next() ([]string, error) {
 		if !ok {
 			return nil, io.EOF
 		}
-		c.began = c.number
+		c.began, c.text = c.number, line
 		if err := c.split(line, start); err != nil {
 			return nil, c.file.errorAt(c.began, "%w", err)
 		}
@@ -138,10 +155,7 @@ func (c *csvRows) split(line, text string) error {
 	case len(line) > maxLine:
 		return errors.New("the row is longer than 1 MiB")
 	case c.separator == ' ':
-		c.cells = words(c.cells, line)
-		for i, cell := range c.cells {
-			c.cells[i] = strings.Trim(cell, `"`)
-		}
+		c.cells = c.file.words(c.cells, line)
 	case hasQuotedCell(line, c.separator):
 		return c.splitQuoted(text)
 	default: // Nearly every row: several times faster than package csv, which copies each one.
@@ -166,8 +180,11 @@ func hasQuotedCell(line string, separator rune) bool {
 }
 
 func (c *csvRows) splitQuoted(text string) error {
+	if c.quoted == nil {
+		c.quoted = bufio.NewReader(nil)
+	}
 	c.quoted.Reset(strings.NewReader(text[:min(len(text), maxLine)]))
-	r := csv.NewReader(&c.quoted)
+	r := csv.NewReader(c.quoted)
 	r.Comma, r.TrimLeadingSpace = c.separator, c.separator != '\t'
 	cells, err := r.Read()
 	if parse, ok := errors.AsType[*csv.ParseError](err); ok {

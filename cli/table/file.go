@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -21,17 +22,27 @@ const (
 	MaxColumns = 1 << 14   // In a row.
 )
 
-// populationColumn is the column that says which population a row belongs to.
-const populationColumn = "population"
-
 // File is a table's text. It does not change, so many runs may start from it at once.
 type File struct {
 	name    string
 	text    string
 	reading reading
+
+	body      func() string // The text, with its lines ended as the reader wants them.
+	lastFrame func() (*frame, error)
 }
 
-func newFile(name, text string, how reading) *File { return &File{name, text, how} }
+func newFile(name, text string, how reading) *File {
+	f := &File{name: name, text: text, reading: how}
+	f.body = sync.OnceValue(func() string {
+		if f.fieldsOnly() {
+			return text
+		}
+		return withLineFeeds(text)
+	})
+	f.lastFrame = sync.OnceValues(f.findLastFrame)
+	return f
+}
 
 // Open reads the table at path. A name that ends in .xyz or .extxyz is XYZ, and any other is CSV.
 func Open(path string) (*File, error) {
@@ -65,11 +76,11 @@ func load(name string, r io.Reader, size int64) (*File, error) {
 	if size >= MaxBytes {
 		return nil, fmt.Errorf("%s: a table must be smaller than 2 GiB; start a larger run from a checkpoint", name)
 	}
-	f := newFile(name, text.String(), reading{Version: current})
-	if !strings.Contains(f.text, "\n") {
-		f.text = strings.ReplaceAll(f.text, "\r", "\n") // Excel's "CSV (Macintosh)".
+	whole := text.String()
+	if !strings.Contains(whole, "\n") {
+		whole = strings.ReplaceAll(whole, "\r", "\n") // Stored sweeps hold the digest of the text in this form.
 	}
-	return f, nil
+	return newFile(name, whole, reading{Version: current}), nil
 }
 
 var errBinary = errors.New("not UTF-8 text")
@@ -102,59 +113,7 @@ func IsXYZ(name string) bool {
 	return ext == ".xyz" || ext == ".extxyz"
 }
 
-// rows is a table's body, whatever its format.
-type rows interface {
-	// next returns a row that is not empty, or io.EOF. The cells are valid until the next call.
-	next() (cells []string, err error)
-	// line returns the line on which the last row began, or at first the header's.
-	line() int
-}
-
-// sheet is a table that has been read up to its first row.
-type sheet struct {
-	rows
-	header  []string
-	decimal decimalMarks
-	note    string // What the user should know about how the file was read.
-}
-
-// open finds the header, which names some of the fields.
-func (f *File) open(fields []string) (*sheet, error) {
-	if IsXYZ(f.name) {
-		return f.openXYZ(fields)
-	}
-	return f.openCSV(fields)
-}
-
 // errorAt places a message on a line, counted from 1.
 func (f *File) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s: line %d: %w", f.name, line, fmt.Errorf(format, args...))
-}
-
-// lines walks a text line by line.
-type lines struct {
-	rest   string
-	number int // Of the line last cut.
-}
-
-func (l *lines) cut() (line string, ok bool) {
-	if l.rest == "" {
-		return "", false
-	}
-	line, l.rest, _ = strings.Cut(l.rest, "\n")
-	l.number++
-	return strings.TrimSuffix(line, "\r"), true
-}
-
-func (l *lines) line() int { return l.number }
-
-// words splits a line at white space, into the memory of cells. It stops past the limit on columns.
-func words(cells []string, line string) []string {
-	cells = cells[:0]
-	for word := range strings.FieldsSeq(line) {
-		if cells = append(cells, word); len(cells) > MaxColumns {
-			break
-		}
-	}
-	return cells
 }

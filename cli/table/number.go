@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -38,12 +39,23 @@ func (d *decimalMarks) plain(cell string) (number string, doubtful bool, err err
 	return number, !d.proven, nil
 }
 
-func (d *decimalMarks) settledOnPoint() bool { return d.proven && d.point }
+// isPoint reports whether the mark is known to be a point.
+func (d *decimalMarks) isPoint() bool { return d.proven && d.point }
 
-// settle fails if the whole table has left its mark in doubt.
-func (d *decimalMarks) settle() error {
+// check fails if the whole table has left its mark in doubt.
+func (d *decimalMarks) check() error {
 	if d.proven {
 		return nil
 	}
 	return d.doubt
+}
+
+var fortranNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)[dD][+-]?\d+$`)
+
+// withoutFortranExponent turns 1.0D0 into 1.0e0, and leaves any other text alone.
+func withoutFortranExponent(text string) string {
+	if at := strings.IndexAny(text, "dD"); at >= 0 && fortranNumber.MatchString(text) {
+		return text[:at] + "e" + text[at+1:]
+	}
+	return text
 }

@@ -46,6 +46,8 @@ type reading struct {
 	Options
 }
 
+func (f *File) fieldsOnly() bool { return f.reading.Version == fieldsOnly }
+
 // With returns the same table, to be read with those options.
 func (f *File) With(o Options) *File { return newFile(f.name, f.text, reading{current, o.clone()}) }
 
@@ -54,7 +56,7 @@ func (f *File) Options() Options { return f.reading.clone() }
 
 // Reading says how the table is read, as one line to store beside its text. Equal options give equal lines.
 func (f *File) Reading() string {
-	if f.reading.Version == fieldsOnly {
+	if f.fieldsOnly() {
 		return ""
 	}
 	line, _ := json.Marshal(f.reading) // Strings and numbers cannot fail.

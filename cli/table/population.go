@@ -19,7 +19,7 @@ import (
 type Population struct {
 	Name    string
 	IDs     []uint64
-	Fields  []string        // The columns' headers; see [FieldName].
+	Fields  []string        // The columns' headers; see [FieldNames].
 	Columns []reflect.Value // A slice for each field, at least as long as IDs.
 }
 
@@ -83,21 +83,27 @@ func byID(ids []uint64) []int32 {
 	return slices.DeleteFunc(rows, func(row int32) bool { return row < 0 })
 }
 
-// allFields lists every population's fields, each once.
-func allFields(populations []Population) []string {
-	var fields []string
+// checkColumns refuses a population that was put together wrongly, before its memory is gathered.
+func checkColumns(populations []Population) error {
 	for _, p := range populations {
-		for _, field := range p.Fields {
-			if !slices.Contains(fields, field) {
-				fields = append(fields, field)
+		if len(p.Columns) != len(p.Fields) {
+			return fmt.Errorf("the %s have %d fields and %d columns", p.Name, len(p.Fields), len(p.Columns))
+		}
+		for i, column := range p.Columns {
+			if column.Kind() != reflect.Slice || column.Len() < len(p.IDs) || column.Type().Elem().Kind() > reflect.Complex128 {
+				return fmt.Errorf("the column %s of the %s is not a slice of %d numbers or bools", p.Fields[i], p.Name, len(p.IDs))
 			}
 		}
 	}
-	return fields
+	return nil
 }
 
 // SHA256 digests every field of every agent, in order of id. All NaNs count as one; no other two values do.
+// It panics if a population's columns are not as [Population] describes them.
 func SHA256(populations []Population) string {
+	if err := checkColumns(populations); err != nil {
+		panic(err)
+	}
 	hash := sha256.New()
 	w := bufio.NewWriterSize(hash, 1<<14)
 	var bits []byte

@@ -3,14 +3,11 @@ package table
 import (
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 	"unsafe"
 
-	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/cli/internal/spelling"
 	"github.com/shoal/shoal/internal/layout"
 )
@@ -24,37 +21,58 @@ func (malformed) Is(target error) bool { return target == ErrMalformed }
 
 // Reader deals one table out to the populations of one run, and remembers what none of them took.
 type Reader struct {
-	file        *File
-	sheet       *sheet
-	headerLine  int
-	used        map[int]bool // The columns that some population has read.
-	absent      []string     // The fields that no column gives.
-	populations []string
-	rows, taken int
+	file     *File
+	sheet    *sheet
+	groups   *groups // Nil if the table holds a single population.
+	failure  error   // Of a Read. What follows one could only mislead.
+	finished bool
+
+	populations []population
+	rows        int
+	lastIDs     []uint64
+	idRange     idRange
+	hasIDs      bool
+	extent      [3]interval
+	given       map[string]bool // By a field's key: whether each population that has the field got it.
+	absent      []string        // The fields that some population did not get.
+	notes       []string
+}
+
+// population is what one call of [Read] took from the table.
+type population struct {
+	name     string
+	rows     selection
+	columns  map[int]bool
+	unplaced []string // The fields of its position, if it has agents and the table gives them none.
 }
 
 // NewReader returns a reader for one run. Call [Read] for each population, and then [Reader.Finish].
-func (f *File) NewReader() *Reader { return &Reader{file: f, used: map[int]bool{}} }
+func (f *File) NewReader() *Reader { return &Reader{file: f, given: map[string]bool{}} }
 
-// binding ties a column to a field of the agent being read.
-type binding struct {
-	column   int
-	field    reflect.Value
-	position bool
+var errNoFile = errors.New("table: a Reader must come from File.NewReader")
+
+// usable fails for a reader that has no table, or whose table has been refused.
+func (r *Reader) usable() error {
+	if r == nil || r.file == nil || r.file.body == nil {
+		return errNoFile
+	}
+	return r.failure
 }
 
 // Read returns the agents of one population, in the table's order. A field that has no column is as in blank. A table
 // without a column "population" holds a single population, whatever its name.
 func Read[A any](r *Reader, population string, blank A) ([]A, error) {
-	leaves, err := layout.Leaves(reflect.TypeFor[A]())
-	if err != nil {
+	if err := r.usable(); err != nil {
 		return nil, err
 	}
+	if r.finished {
+		return nil, fmt.Errorf("%s: the %s were asked for after Finish", r.file.name, population)
+	}
 	agent := &blank
-	names, fields := make([]string, len(leaves)), make([]reflect.Value, len(leaves))
-	for i, leaf := range leaves {
-		names[i] = FieldName(leaf.Name)
-		fields[i] = reflect.NewAt(leaf.Type, unsafe.Add(unsafe.Pointer(agent), leaf.Offset)).Elem()
+	names, fields, err := fieldsOf(agent, r.file)
+	if err != nil {
+		r.failure = err
+		return nil, err
 	}
 	var all []A
 	add := func() {
@@ -64,229 +82,202 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 		all = append(all, *agent)
 	}
 	if err := r.read(population, names, fields, add); err != nil {
-		return nil, malformed{err}
+		r.failure = malformed{err}
+		return nil, r.failure
 	}
 	return all, nil
 }
 
+// fieldsOf returns the names of an agent's fields, and values that set them.
+func fieldsOf[A any](agent *A, f *File) (names []string, fields []reflect.Value, err error) {
+	leaves, err := layout.Leaves(reflect.TypeFor[A]())
+	for _, leaf := range leaves {
+		if f.fieldsOnly() {
+			leaf.Name = strings.ToLower(leaf.Name)
+		}
+		names = append(names, leaf.Name)
+		fields = append(fields, reflect.NewAt(leaf.Type, unsafe.Add(unsafe.Pointer(agent), leaf.Offset)).Elem())
+	}
+	return FieldNames(names), fields, err
+}
+
 // read sets the fields from each of the population's rows, and calls add after each.
-func (r *Reader) read(population string, names []string, fields []reflect.Value, add func()) (err error) {
-	if r.sheet, err = r.file.open(names); err != nil {
-		return err
-	}
-	r.headerLine, r.populations, r.rows = r.sheet.line(), append(r.populations, population), 0
-	bindings, err := r.bind(names, fields)
-	if err != nil {
-		return err
-	}
-	kind := r.populationColumn()
-	if kind < 0 && len(r.populations) > 1 {
-		return r.file.errorAt(r.headerLine, "the model has several populations, so the table needs a column %q that holds names such as %s",
-			populationColumn, strings.Join(r.populations, " and "))
-	}
-	for {
-		cells, err := r.nextRow()
-		if errors.Is(err, io.EOF) {
-			return r.sheet.decimal.settle()
-		} else if err != nil {
+func (r *Reader) read(name string, names []string, fields []reflect.Value, add func()) (err error) {
+	if r.sheet == nil {
+		if r.sheet, err = r.file.open(names); err != nil {
 			return err
 		}
-		r.rows++
-		if kind >= 0 && !strings.EqualFold(cell(cells, kind), population) {
-			continue
-		}
-		for _, b := range bindings {
-			if err := r.set(b, cells); err != nil {
-				return r.errorIn(b.column, err)
-			}
-		}
-		r.taken++
-		add()
 	}
-}
-
-func (r *Reader) populationColumn() int {
-	i := spelling.Index(populationColumn, r.sheet.header)
-	if r.used[i] {
-		return -1 // The agent has a field of that name.
-	}
-	return i
-}
-
-func (r *Reader) bind(names []string, fields []reflect.Value) ([]binding, error) {
-	var bindings []binding
-	position := Position(names)
-	bare := [3]int{-1, -1, -1} // The fields that plain x, y and z stand for, since no column has their own name.
-	for axis, field := range position {
-		if spelling.Index(field, r.sheet.header) < 0 {
-			bare[axis] = slices.Index(names, field)
-		}
-	}
-	columns := make([]int, len(names)) // For each field, its column counted from 1.
-	for column, title := range r.sheet.header {
-		i := spelling.Index(withoutUnit(title), names)
-		if axis := spelling.Index(withoutUnit(title), axes[:]); i < 0 && axis >= 0 {
-			i = bare[axis]
-		}
-		if i < 0 {
-			continue
-		}
-		if columns[i] > 0 {
-			return nil, r.errorIn(column, fmt.Errorf("column %d gives %s already", columns[i], names[i]))
-		}
-		columns[i], r.used[column] = column+1, true
-		bindings = append(bindings, binding{column, fields[i], slices.Contains(position[:], names[i])})
-	}
-	for i, name := range names {
-		if columns[i] == 0 {
-			r.absent = append(r.absent, name)
-		}
-	}
-	return bindings, nil
-}
-
-// nextRow passes over comments, and refuses a row that runs past the header.
-func (r *Reader) nextRow() ([]string, error) {
-	for {
-		cells, err := r.sheet.next()
-		if err != nil {
-			return nil, err
-		}
-		if strings.HasPrefix(cells[0], "# ") || cells[0] == "#" || len(cells) == 1 && strings.HasPrefix(cells[0], "#") && !isCellError(cells[0]) {
-			continue
-		}
-		for column := len(r.sheet.header); column < len(cells); column++ {
-			if cells[column] != "" {
-				return nil, r.errorIn(column, fmt.Errorf("%.40q lies past the header's %d columns", cells[column], len(r.sheet.header)))
-			}
-		}
-		return cells, nil
-	}
-}
-
-// isCellError tells a spreadsheet's #N/A, #REF! or #NAME? from a comment.
-func isCellError(cell string) bool {
-	return cell == "#N/A" || strings.HasSuffix(cell, "!") || strings.HasSuffix(cell, "?")
-}
-
-func (r *Reader) set(b binding, cells []string) error {
-	text := cell(cells, b.column)
-	if text == "" {
-		return errors.New("the value is missing")
-	}
-	if r.sheet.decimal.settledOnPoint() && scalar.Parse(b.field, text) == nil {
-		return b.check() // Nearly every cell. One with a comma cannot parse, and is looked into below.
-	}
-	number, doubtful, err := r.sheet.decimal.plain(text)
+	m, err := r.sheet.match(names)
 	if err != nil {
 		return err
 	}
-	if doubtful && r.sheet.decimal.doubt == nil {
-		r.sheet.decimal.doubt = r.errorIn(b.column, fmt.Errorf(
-			"the mark in %.40q may be for decimals or thousands: save the file with commas between cells, and no thousands separators", text))
-	}
-	if err := scalar.Parse(b.field, number); err != nil {
+	r.noteFields(m)
+	ids := idCells{column: m.reserved(idColumn)}
+	p := population{name: name, columns: m.taken}
+	if p.rows, err = r.selectRows(name, m, ids.column); err != nil {
 		return err
 	}
-	return b.check()
-}
-
-func (b binding) check() error {
-	if b.position && b.field.CanFloat() {
-		if f := b.field.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
-			return fmt.Errorf("the position is %v, and must be finite", f)
+	parser, count := newRowParser(m, fields), 0
+	err = r.sheet.each(p.rows, func(cells []string) error {
+		if ids.column != none {
+			r.idRange.given = max(r.idRange.given, ids.add(r.sheet, cells))
 		}
+		if err := parser.set(cells, &r.idRange, &r.extent); err != nil {
+			return err
+		}
+		count++
+		add()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := parser.decimal.check(); err != nil {
+		return err
+	}
+	if p.rows.all {
+		r.rows = count
+	}
+	if err := r.keepIDs(name, m, ids); err != nil {
+		return err
+	}
+	missing, partly := m.unplaced()
+	if count > 0 && !r.file.fieldsOnly() {
+		p.unplaced = missing
+	}
+	r.populations = append(r.populations, p)
+	if len(p.unplaced) > 0 && (partly || r.groups == nil) { // Other populations may yet take the columns that are left.
+		return r.checkPosition(p, partly)
 	}
 	return nil
 }
 
-func cell(cells []string, column int) string {
-	if column < len(cells) {
-		return cells[column]
+// selectRows finds a population's rows. The first call sorts all rows by population, if the table names any.
+func (r *Reader) selectRows(name string, m *match, idColumn int) (selected selection, err error) {
+	if column := m.reserved(populationColumn); len(r.populations) == 0 && column != none {
+		r.groups, err = r.sheet.groupRows(column, func(cells []string) {
+			if r.rows++; idColumn != none {
+				if id, ok := parseID(cell(cells, idColumn)); ok {
+					r.idRange.given = max(r.idRange.given, id)
+				}
+			}
+		})
+		if err != nil {
+			return selected, err
+		}
 	}
-	return ""
+	switch {
+	case r.groups != nil:
+		m.claim(r.groups.column)
+		// A table with ids is likely one of ours, where a name's letter case is no slip.
+		if selected.rows, err = r.groups.take(name, idColumn != none, r.file.fieldsOnly()); err != nil {
+			err = fmt.Errorf("%s: %w", r.file.name, err)
+		}
+		return selected, err
+	case len(r.populations) > 0:
+		return selected, r.file.errorAt(r.sheet.headerLine,
+			"the model has several populations, so the table needs a column %q that holds names such as %s and %s; "+
+				"if another column holds them, say so with --column NAME=%[1]s", populationColumn, r.populations[0].name, name)
+	}
+	return selection{all: true}, nil
 }
 
-// errorIn places err in a column of the current row.
-func (r *Reader) errorIn(column int, err error) error {
-	title := ""
-	if name := cell(r.sheet.header, column); name != "" {
-		title = fmt.Sprintf(" (%.40s)", name)
+func (r *Reader) noteFields(m *match) {
+	synonyms := m.synonyms()
+	for i, field := range m.fields {
+		for _, name := range []string{field, synonyms[i]} {
+			key, found := spelling.Key(name), m.sources[i] != none
+			soFar, seen := r.given[key]
+			if name == field && !found && (soFar || !seen) {
+				r.absent = append(r.absent, field)
+			}
+			if name != "" {
+				r.given[key] = found && (soFar || !seen)
+			}
+		}
 	}
-	return fmt.Errorf("%s: line %d, column %d%s: %w", r.file.name, r.sheet.line(), column+1, title, err)
+}
+
+func (r *Reader) keepIDs(population string, m *match, ids idCells) error {
+	if r.lastIDs = ids.ids; ids.column == none {
+		return nil
+	}
+	r.hasIDs = true
+	if ids.label == "" {
+		m.claim(ids.column)
+		return ids.check(r.sheet, population)
+	}
+	r.sheet.columns[ids.column].used = true
+	r.notes = append(r.notes, fmt.Sprintf("%s: the %s are numbered from 1 in the table's order, since %.40q cannot be an id, "+
+		"which is a whole number from 1 and below 2^48", r.file.name, population, ids.label))
+	return nil
+}
+
+// IDs returns the ids of the agents that [Read] returned last, or nil if the table gives them none that they can keep.
+func (r *Reader) IDs() []uint64 { return r.lastIDs }
+
+// NextID returns the least id that a newborn may take without being mistaken for an agent that has died. It lies above
+// each whole number in the fields read so far that could be an id. It is 0 for a table without ids.
+func (r *Reader) NextID() uint64 {
+	if !r.hasIDs {
+		return 0
+	}
+	return r.idRange.mentioned + 1
+}
+
+// Len returns the number of agents in the table, in all populations. It is known after the first [Read].
+func (r *Reader) Len() int { return r.rows }
+
+// Spread returns how far apart the outermost of the positions read so far lie, along each axis.
+func (r *Reader) Spread() (lengths [3]float64) {
+	for axis, extent := range r.extent {
+		lengths[axis] = extent.most - extent.least
+	}
+	return lengths
 }
 
 // Has reports whether the table gave a field to every population read so far that has it.
 func (r *Reader) Has(field string) bool {
-	return r.sheet != nil && spelling.Index(field, r.absent) < 0 &&
-		slices.ContainsFunc(r.sheet.header, func(title string) bool { return spelling.Key(withoutUnit(title)) == spelling.Key(field) })
+	if r.usable() != nil || r.sheet == nil {
+		return false
+	}
+	key := spelling.Key(field)
+	inHeader := len(r.sheet.byKey[key]) > 0
+	if given, known := r.given[key]; known {
+		return given && (inHeader || !r.file.fieldsOnly() || r.sheet.frame != nil)
+	}
+	return inHeader
 }
 
-// Finish fails if a row belongs to no population that was read, or a column looks like a slip for a field that the
-// table lacks. It returns notes for the user on what else was passed over.
-func (r *Reader) Finish() (notes []string, err error) {
-	if notes, err = r.finish(); err != nil {
-		return nil, malformed{err}
-	}
-	return notes, nil
+// Unplaced reports whether the agents that [Read] returned last have a position, and the table gives none of it.
+func (r *Reader) Unplaced() bool {
+	return len(r.populations) > 0 && len(r.populations[len(r.populations)-1].unplaced) > 0
 }
 
-func (r *Reader) finish() (notes []string, err error) {
-	if r.sheet == nil {
-		return nil, fmt.Errorf("%s: the model takes no table of agents", r.file.name)
+// Place gives each agent the position, and nothing else, that init sets in a copy of blank. It reports whether any
+// position differs from that of blank.
+func Place[A any](agents []A, blank A, init func(i int, a *A)) (moved bool, err error) {
+	from, to := blank, blank
+	names, sources, err := fieldsOf(&from, &File{})
+	if err != nil {
+		return false, err
 	}
-	if r.taken < r.rows {
-		return nil, r.strayRow()
-	}
-	if r.sheet.note != "" {
-		notes = append(notes, r.sheet.note)
-	}
-	var ignored []string
-	kind := r.populationColumn()
-	for column, title := range r.sheet.header {
-		if r.used[column] || title == "" || column == kind || title == "id" && IsXYZ(r.file.name) {
-			continue
-		}
-		if near, ok := spelling.Nearest(title, r.absent); ok && !isExpected(title) {
-			return nil, r.file.errorAt(r.headerLine, "column %d is called %.40q, which is no field: did you mean %q? If not, delete the column",
-				column+1, title, near)
-		}
-		ignored = append(ignored, fmt.Sprintf("%.40q", title))
-	}
-	if len(ignored) > 0 {
-		notes = append(notes, fmt.Sprintf("%s: ignoring columns that are no field of the model: %s", r.file.name, strings.Join(ignored, ", ")))
-	}
-	return notes, nil
-}
-
-// CheckReplace fails if the table holds something that writing its agents over it would lose.
-func (r *Reader) CheckReplace() error {
-	notes, err := r.Finish()
-	if err == nil && len(notes) > 0 {
-		err = fmt.Errorf("%s; write the agents to another file", notes[0])
-	}
-	return err
-}
-
-// isExpected reports whether a column that is no field is one that tables often carry, and so no slip.
-func isExpected(title string) bool {
-	return slices.Contains([]string{"id", "z", "vz"}, spelling.Key(title))
-}
-
-// strayRow describes the first row that no population took.
-func (r *Reader) strayRow() (err error) {
-	kind := r.populationColumn()
-	if r.sheet, err = r.file.open(r.sheet.header); err != nil {
-		return err
-	}
-	for {
-		cells, err := r.nextRow()
-		if err != nil {
-			return fmt.Errorf("%s: some rows belong to no population: %w", r.file.name, err)
-		}
-		name := cell(cells, kind)
-		if !slices.ContainsFunc(r.populations, func(p string) bool { return strings.EqualFold(name, p) }) {
-			return r.errorIn(kind, fmt.Errorf("%.40q is none of the populations %s", name, strings.Join(r.populations, ", ")))
+	_, targets, _ := fieldsOf(&to, &File{})
+	var position []int
+	for _, field := range Position(names) {
+		if field != "" {
+			position = append(position, slices.Index(names, field))
 		}
 	}
+	for i := range agents {
+		from, to = blank, agents[i]
+		init(i, &from)
+		for _, field := range position {
+			moved = moved || !targets[field].Equal(sources[field])
+			targets[field].Set(sources[field])
+		}
+		agents[i] = to
+	}
+	return moved, nil
 }

@@ -2,9 +2,9 @@ package table_test
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 // columnsOf lays flat structs out as a population with ids from 1.
@@ -26,8 +27,9 @@ func columnsOf[A any](name string, rows []A) table.Population {
 		for i, row := range rows {
 			column.Index(i).Set(reflect.ValueOf(row).FieldByIndex(field.Index))
 		}
-		p.Fields, p.Columns = append(p.Fields, table.FieldName(field.Name)), append(p.Columns, column)
+		p.Fields, p.Columns = append(p.Fields, field.Name), append(p.Columns, column)
 	}
+	p.Fields = table.FieldNames(p.Fields)
 	return p
 }
 
@@ -53,7 +55,7 @@ func requireRoundTrip(t *testing.T, birds []bird) {
 func TestEveryValueReadsBackExactly(t *testing.T) {
 	birds := []bird{{float32(math.Copysign(0, -1)), math.SmallestNonzeroFloat32, math.NaN(), -128, true}, {Speed: math.Inf(-1)}}
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 20000 {
+	for range testmode.Size(2000, 20000) {
 		finite := math.Float32frombits(r.Uint32() &^ (1 << (23 + r.IntN(8))))
 		birds = append(birds, bird{finite, r.Float32() * 400, math.Float64frombits(r.Uint64()), int8(r.Int()), r.IntN(2) == 0})
 	}
@@ -67,7 +69,7 @@ func TestRowsAreWrittenInOrderOfID(t *testing.T) {
 		p.IDs = ids
 		var text strings.Builder
 		require.NoError(t, table.WriteCSV(&text, []table.Population{p}))
-		assert.Equal(t, "x\n10\n20\n30\n", text.String())
+		assert.Equal(t, fmt.Sprintf("x,id\n10,%d\n20,%d\n30,%d\n", ids[1], ids[2], ids[0]), text.String())
 		assert.Equal(t, digest(one{10}, one{20}, one{30}), table.SHA256([]table.Population{p}))
 	}
 }
@@ -85,15 +87,25 @@ func TestDigestExcusesOnlyNaNs(t *testing.T) {
 	assert.NotEqual(t, digest(pair{A: 1}, pair{A: 2}), digest(pair{A: 2}, pair{A: 1}))
 }
 
-func Example() {
-	type Bird struct{ X, Y, Speed float32 }
-	f, _ := table.Load("birds.csv", strings.NewReader("Survey of May\nY;X\n1,5;2\n3;4,25\n"))
-	birds, err := table.Read(f.NewReader(), "birds", Bird{Speed: 1})
-	fmt.Println(birds, err)
-	_ = table.WriteCSV(os.Stdout, []table.Population{columnsOf("birds", birds)})
-	// Output:
-	// [{2 1.5 1} {4.25 3 1}] <nil>
-	// x,y,speed
-	// 2,1.5,1
-	// 4.25,3,1
+func TestFramesStateTheirBoxAndWhereItWraps(t *testing.T) {
+	const properties = "Properties=species:S:1:pos:R:3:id:I:1"
+	for want, frame := range map[string]table.Frame{
+		properties + ` pbc="F F F" tick=0`:                                  {Periodic: true},
+		`Lattice="2 0 0 0 3 0 0 0 1" ` + properties + ` pbc="F F F" tick=7`: {Tick: 7, Box: [3]float64{2, 3}},
+		`Lattice="2 0 0 0 3 0 0 0 1" ` + properties + ` pbc="T T F" tick=0`: {Box: [3]float64{2, 3}, Periodic: true},
+		`Lattice="2 0 0 0 3 0 0 0 4" ` + properties + ` pbc="T T T" tick=0`: {Box: [3]float64{2, 3, 4}, Periodic: true},
+	} {
+		var text strings.Builder
+		require.NoError(t, table.WriteXYZ(&text, []table.Population{columnsOf("dots", []struct{ X float32 }{})}, frame))
+		assert.Equal(t, "0\n"+want+"\n", text.String())
+	}
+}
+
+func TestColumnsThatDoNotFitTheirIDsAreRefused(t *testing.T) {
+	for _, column := range []reflect.Value{reflect.ValueOf([]int{1}), reflect.ValueOf([]string{"a", "b"}), reflect.ValueOf(1), {}} {
+		bad := []table.Population{{Name: "dots", IDs: []uint64{2, 1}, Fields: []string{"x"}, Columns: []reflect.Value{column}}}
+		require.ErrorContains(t, table.WriteCSV(io.Discard, bad), "not a slice of 2 numbers")
+		require.ErrorContains(t, table.WriteXYZ(io.Discard, bad, table.Frame{}), "not a slice of 2 numbers")
+		assert.Panics(t, func() { table.SHA256(bad) })
+	}
 }

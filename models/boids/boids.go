@@ -21,7 +21,7 @@ var Model = model.Define("boids", "Birds that flock in a periodic square, all st
 // Params are the model's parameters.
 type Params struct {
 	Agents   int     `help:"number of birds" min:"0"`
-	Side     float32 `help:"side of the square" min:"1e-6" max:"1e6"`
+	Side     float32 `help:"side of the square" min:"1e-6" max:"1e6" box:"x y"`
 	Vision   float32 `help:"how far a bird sees" min:"1e-6" max:"1e6"`
 	Spacing  float32 `help:"distance below which birds avoid each other" min:"0" max:"1e6"`
 	Cohere   float32 `help:"pull towards the neighbours" min:"0" max:"1e6"`
@@ -73,5 +73,5 @@ func (w *World) Metrics() Metrics {
 
 // Picture says how to draw the model.
 func (w *World) Picture() model.Picture {
-	return model.Picture{Width: w.side, Height: w.side, Heading: [2]string{"vx", "vy"}}
+	return model.Picture{Width: w.side, Height: w.side, Periodic: true, Heading: [2]string{"vx", "vy"}}
 }

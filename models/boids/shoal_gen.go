@@ -18,7 +18,7 @@ import (
 var shoalSources embed.FS
 
 var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "dafaa0bfcf8901d3", Now: shoalimpl.Digest(shoalSources)},
+	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "b4be686b0a166602", Now: shoalimpl.Digest(shoalSources)},
 )
 
 // ShoalKernel returns the compiled form of Step, for the engine.

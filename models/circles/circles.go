@@ -5,6 +5,8 @@
 package circles
 
 import (
+	"math"
+
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/kernels"
@@ -32,6 +34,7 @@ type Metrics struct {
 // World is a running model.
 type World struct {
 	Circles *agents.Population[Circle]
+	sim     *layer.Simulation
 	move    move
 }
 
@@ -51,15 +54,18 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Circles: circles, move: move{Others: places.In()}}
+	w := &World{Circles: circles, sim: sim, move: move{Others: places.In()}}
 	sim.Add("sort", layer.Sort(circles, radius, "X", "Y", "Z").Every(20))
 	sim.Add("announce", layer.Each(circles, &announce{To: places.Out()}, layer.RequireCompiled()))
 	sim.Add("move", layer.Each(circles, &w.move, layer.RequireCompiled()))
 	return w, sim.Err()
 }
 
-// Metrics measures the present state.
+// Metrics measures the present state. Before the first tick there is no drift, so it is NaN.
 func (w *World) Metrics() Metrics {
+	if w.sim.Tick() == 0 {
+		return Metrics{Drift: math.NaN()}
+	}
 	return Metrics{Drift: w.move.Drift.Value() / float64(w.Circles.Len())}
 }
 

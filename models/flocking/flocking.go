@@ -19,7 +19,7 @@ var Model = model.Define("flocking", "Birds that flock, one at a time", 100, Def
 type Params struct {
 	Size   string  `help:"which of the comparison's two settings" oneof:"small large"`
 	Agents int     `help:"number of birds; -1 for 200 or 400" max:"100000000"`
-	Side   float64 `help:"side of the square; -1 for the density of 100 or 150"`
+	Side   float64 `help:"side of the square; -1 for the density of 100 or 150" box:"x y"`
 	Vision float64 `help:"how far a bird sees; -1 for 5 or 15"`
 }
 
@@ -126,5 +126,5 @@ func (f *Flock) Metrics() Metrics {
 
 // Picture draws birds as darts.
 func (f *Flock) Picture() model.Picture {
-	return model.Picture{Width: f.sky.Size().X, Height: f.sky.Size().Y, Heading: [2]string{"vx", "vy"}}
+	return model.Picture{Width: f.sky.Size().X, Height: f.sky.Size().Y, Periodic: true, Heading: [2]string{"vx", "vy"}}
 }

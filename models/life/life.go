@@ -22,9 +22,9 @@ var Model = model.Define("life", "Conway's Game of Life on a periodic grid", 200
 // Params are the model's parameters.
 type Params struct {
 	Agents  int     `help:"number of cells, rounded up to a square, unless side is set" min:"1" max:"268435456"`
-	Side    int32   `help:"cells along a side; 0 takes it from agents" min:"0" max:"16384"`
-	Pattern string  `help:"the start" oneof:"random r-pentomino"`
-	Density float32 `help:"share of the cells that a random start makes alive" min:"0" max:"1"`
+	Side    int32   `help:"cells along a side; 0 takes it from agents" min:"0" max:"16384" box:"x y"`
+	Pattern string  `help:"the start" oneof:"random r-pentomino" unless:"table"`
+	Density float32 `help:"share of the cells that a random start makes alive" min:"0" max:"1" unless:"table"`
 }
 
 // Defaults are the parameters that the command line starts from.
@@ -102,5 +102,5 @@ func (w *World) Metrics() Metrics {
 
 // Picture says how to draw the model.
 func (w *World) Picture() model.Picture {
-	return model.Picture{Width: w.side, Height: w.side, Cells: true, Colour: "alive", Legend: []string{"", "alive"}}
+	return model.Picture{Width: w.side, Height: w.side, Periodic: true, Cells: true, Colour: "alive", Legend: []string{"", "alive"}}
 }

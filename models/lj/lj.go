@@ -24,9 +24,9 @@ var Model = model.Define("lj", "A Lennard-Jones fluid that melts from a crystal"
 // Params are the model's parameters.
 type Params struct {
 	Agents      int     `help:"number of atoms" min:"0" max:"1073741824"`
-	Density     float32 `help:"atoms in a unit of volume, unless box is set" min:"1e-6" max:"100"`
-	Box         float32 `help:"side of the cube; 0 takes it from density" min:"0" max:"1e6"`
-	Temperature float32 `help:"temperature of a generated start" min:"0" max:"1e6"`
+	Density     float32 `help:"atoms in a unit of volume, unless box is set" min:"1e-6" max:"100" box:"density"`
+	Box         float32 `help:"side of the cube; 0 takes it from density" min:"0" max:"1e6" box:"x y z"`
+	Temperature float32 `help:"temperature of a generated start" min:"0" max:"1e6" unless:"table"`
 	Cutoff      float32 `help:"distance beyond which atoms do not interact" min:"1e-6"`
 	Dt          float32 `help:"time step" above:"0"`
 }
@@ -122,5 +122,5 @@ func (w *World) Metrics() Metrics {
 
 // Picture says how to draw the model.
 func (w *World) Picture() model.Picture {
-	return model.Picture{Width: w.box, Height: w.box, Depth: w.box, Size: 1, Colour: "vx"}
+	return model.Picture{Width: w.box, Height: w.box, Depth: w.box, Periodic: true, Size: 1, Colour: "vx"}
 }

@@ -24,8 +24,8 @@ var Model = model.Define("predators", "Wolves, sheep and grass in continuous spa
 // Params are the model's parameters.
 type Params struct {
 	Agents        int     `help:"number of animals at the start" min:"0"`
-	WolfShare     float64 `help:"share of them that are wolves" min:"0" max:"1"`
-	Side          int32   `help:"side of the square, in patches of grass" min:"1" max:"16384"`
+	WolfShare     float64 `help:"share of them that are wolves" min:"0" max:"1" unless:"table"`
+	Side          int32   `help:"side of the square, in patches of grass" min:"1" max:"16384" box:"x y"`
 	Speed         float32 `help:"length of a step" min:"0" max:"1e6"`
 	Reach         float32 `help:"distance within which a wolf can take a sheep" min:"1e-6" max:"1e6"`
 	Regrowth      int32   `help:"ticks that grass takes to grow back" min:"1" max:"1e9"`
@@ -127,5 +127,5 @@ func (w *World) Metrics() Metrics {
 func (w *World) Picture() model.Picture {
 	side := int(w.meadow.Side)
 	grown := func(x, y int) float64 { return 1 / (1 + float64(w.meadow.Wait[y*side+x])/4) }
-	return model.Picture{Width: float64(side), Height: float64(side), Ground: model.Ground{Columns: side, Rows: side, At: grown}}
+	return model.Picture{Width: float64(side), Height: float64(side), Periodic: true, Ground: model.Ground{Columns: side, Rows: side, At: grown}}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/layer"
+	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/space"
 )
 
@@ -20,7 +21,7 @@ var Model = model.Define("schelling", "Two groups that segregate on a grid", 20,
 type Params struct {
 	Size    string `help:"which of the comparison's two settings" oneof:"small large"`
 	Agents  int    `help:"number of agents; -1 for 1,000 or 8,000" max:"100000000"`
-	Side    int32  `help:"cells along a side; -1 for the density of 40 or 100"`
+	Side    int32  `help:"cells along a side; -1 for the density of 40 or 100" box:"x y"`
 	Radius  int    `help:"how many cells away a neighbour may be; -1 for 1 or 2"`
 	Minimum int    `help:"neighbours of its own group that an agent wants; -1 for 3 or 8"`
 }
@@ -50,6 +51,7 @@ func (r *Resident) home() (space.Cell, uint8) { return space.Cell{X: r.X, Y: r.Y
 // Town is a run of the model.
 type Town struct {
 	Residents       *agents.Population[Resident]
+	sim             *layer.Simulation
 	grid            *space.Grid[uint8]
 	radius, minimum int
 	last            Metrics
@@ -61,12 +63,12 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*Town, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Town{radius: p.Radius, minimum: p.Minimum}
+	t := &Town{sim: sim, radius: p.Radius, minimum: p.Minimum}
 	if t.grid, err = space.NewGrid[uint8](space.Cell{X: p.Side, Y: p.Side}, space.Exclusive()); err != nil {
 		return nil, err
 	}
 	// An agent's first home depends on those before it, so the generated ones come once the grid follows them.
-	if t.Residents, err = model.Populate(sim, start, "residents", 0, Resident{Group: 1}, nil); err != nil {
+	if t.Residents, err = model.Populate(sim, start, "residents", 0, Resident{Group: 1}, newLottery(p.Side).house); err != nil {
 		return nil, err
 	}
 	for id, r := range t.Residents.All() {
@@ -78,7 +80,7 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*Town, error) {
 		return nil, err
 	}
 	if !start.Given() {
-		if err := t.settle(sim, p); err != nil {
+		if err := t.moveIn(sim, p); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +89,27 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*Town, error) {
 	return t, sim.Err()
 }
 
-func (t *Town) settle(sim *layer.Simulation, p Params) error {
+// lottery deals out a grid's cells in a random order, for the residents of a table that has no positions. It is a
+// shuffle that stores only the cells that it has moved.
+type lottery struct {
+	side  int32
+	moved map[int32]int32 // For a place in the order, how far its cell lies from the cell of that number.
+}
+
+func newLottery(side int32) lottery { return lottery{side, map[int32]int32{}} }
+
+func (l lottery) house(i int, r *Resident, random *rng.Stream) {
+	dealt, cells := int32(i), l.side*l.side
+	if dealt >= cells {
+		return // The grid refuses a resident whose cell is taken.
+	}
+	drawn := dealt + random.Int32N(cells-dealt)
+	cell := drawn + l.moved[drawn]
+	l.moved[drawn] = dealt + l.moved[dealt] - drawn
+	r.X, r.Y = cell%l.side, cell/l.side
+}
+
+func (t *Town) moveIn(sim *layer.Simulation, p Params) error {
 	if p.Agents > int(p.Side)*int(p.Side) {
 		return fmt.Errorf("%d agents do not fit in %d by %d cells", p.Agents, p.Side, p.Side)
 	}
@@ -103,10 +125,14 @@ func (t *Town) startCount(*layer.Context) error {
 	return nil
 }
 
+func (t *Town) isHappy(r *Resident) bool {
+	at, group := r.home()
+	return space.Count(t.grid, at, t.radius, group)-1 >= t.minimum
+}
+
 func relocate(r *Resident, turn *layer.Turn[Resident, *Town]) {
 	t := turn.Model
-	at, group := r.home()
-	if alike := space.Count(t.grid, at, t.radius, group) - 1; alike >= t.minimum {
+	if t.isHappy(r) {
 		t.last.Happy++
 	} else if to, ok := t.grid.RandomEmpty(&turn.Stream); ok {
 		r.X, r.Y = to.X, to.Y
@@ -114,14 +140,25 @@ func relocate(r *Resident, turn *layer.Turn[Resident, *Town]) {
 	}
 }
 
-// Metrics describe the last tick, and are zero before the first.
+// Metrics describe the last tick. Before the first, Happy counts those who are happy where they start.
 type Metrics struct {
 	Happy int `help:"agents that had enough of their group nearby at their turn"`
 	Moved int `help:"agents that moved"`
 }
 
 // Metrics returns the counts of the last tick.
-func (t *Town) Metrics() Metrics { return t.last }
+func (t *Town) Metrics() Metrics {
+	if t.sim.Tick() > 0 {
+		return t.last
+	}
+	var start Metrics
+	for _, r := range t.Residents.All() {
+		if t.isHappy(&r) {
+			start.Happy++
+		}
+	}
+	return start
+}
 
 // Picture draws each group in its colour.
 func (t *Town) Picture() model.Picture {

@@ -21,8 +21,8 @@ var Model = model.Define("sir", "An epidemic among random walkers", 300, Default
 // Params are the model's parameters.
 type Params struct {
 	Agents   int     `help:"number of people" min:"0"`
-	Infected int     `help:"how many of them start infected" min:"0"`
-	Side     float32 `help:"side of the square" min:"1e-6" max:"1e6"`
+	Infected int     `help:"how many of them start infected" min:"0" unless:"state"`
+	Side     float32 `help:"side of the square" min:"1e-6" max:"1e6" box:"x y"`
 	Speed    float32 `help:"length of a step" min:"0" max:"1e6"`
 	Radius   float32 `help:"distance over which the disease passes" min:"1e-6" max:"1e9"`
 	Beta     float32 `help:"probability that one infected neighbour infects in one tick" min:"0" max:"1"`
@@ -91,5 +91,5 @@ func (w *World) Metrics() Metrics {
 
 // Picture says how to draw the model.
 func (w *World) Picture() model.Picture {
-	return model.Picture{Width: w.side, Height: w.side, Colour: "state", Legend: []string{"susceptible", "infected", "recovered"}}
+	return model.Picture{Width: w.side, Height: w.side, Periodic: true, Colour: "state", Legend: []string{"susceptible", "infected", "recovered"}}
 }

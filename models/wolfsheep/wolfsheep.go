@@ -21,8 +21,8 @@ var Model = model.Define("wolfsheep", "Wolves, sheep and grass on a grid", 100, 
 type Params struct {
 	Size          string  `help:"which of the comparison's two settings" oneof:"small large"`
 	Agents        int     `help:"animals at the start; -1 for 100 or 1,500" max:"100000000"`
-	Wolves        int     `help:"how many of them are wolves; -1 for two fifths or a third"`
-	Side          int32   `help:"cells along a side; -1 for the density of 25 or 100"`
+	Wolves        int     `help:"how many of them are wolves; -1 for two fifths or a third" unless:"table"`
+	Side          int32   `help:"cells along a side; -1 for the density of 25 or 100" box:"x y"`
 	Regrowth      int32   `help:"ticks that grass takes to grow; -1 for 20 or 10"`
 	SheepBreeding float64 `help:"a sheep's chance to breed in a tick; -1 for 0.2 or 0.4" max:"1"`
 	WolfBreeding  float64 `help:"a wolf's chance to breed in a tick; -1 for 0.1 or 0.2" max:"1"`
