@@ -12,27 +12,28 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/kerneltest"
 )
 
-// The routines of the spatial index, each against its twin. A check takes its floats from a supply, so that it serves both
+// The routines of the spatial index, each against its twin. A check takes its floats from a floatSource, so that it serves both
 // the sweep over lengths and alignments and the fuzzer.
 
-// supply deals out a fuzzer's values, and then awkward ones.
-type supply struct {
+// floatSource deals out a fuzzer's values, and then awkward ones.
+type floatSource struct {
 	*rand.Rand
 	given []float32
 }
 
-func (s *supply) floats(n int) []float32 {
+func (s *floatSource) floats(n int) []float32 {
 	values := kerneltest.Awkward[float32](s.Rand, n)
 	s.given = s.given[copy(values, s.given):]
 	return values
 }
 
 // finite returns values that are mostly from 0 to 8, and all finite.
-func (s *supply) finite(n int) []float32 {
+func (s *floatSource) finite(n int) []float32 {
 	values := s.floats(n)
 	for i, v := range values {
 		if v-v != 0 || s.IntN(8) > 0 {
@@ -60,7 +61,7 @@ func agree[T any](c *kerneltest.Case, run func() []T) {
 	})
 }
 
-func checkBin(c *kerneltest.Case, s *supply) {
+func checkBin(c *kerneltest.Case, s *floatSource) {
 	g := routines.Grid{Origin: [3]float32(s.finite(3)), Scale: [3]float32{4, 1.5, 0.7}, Size: [3]int32{s.Int32N(30), 1 + s.Int32N(9), 1}}
 	column := func() []float32 { return kerneltest.Input(c, pick(s.Rand, s.floats, s.finite)(c.N)) }
 	x, y, z := column(), column(), []float32(nil)
@@ -74,7 +75,7 @@ func checkBin(c *kerneltest.Case, s *supply) {
 	})
 }
 
-func checkBounds(c *kerneltest.Case, s *supply) {
+func checkBounds(c *kerneltest.Case, s *floatSource) {
 	values := s.floats(c.N)
 	for i, v := range values {
 		if v-v != 0 && s.IntN(8) > 0 {
@@ -90,7 +91,7 @@ func checkBounds(c *kerneltest.Case, s *supply) {
 	})
 }
 
-func checkAccumulate(c *kerneltest.Case, s *supply) {
+func checkAccumulate(c *kerneltest.Case, s *floatSource) {
 	counts, total := kerneltest.Awkward[int32](s.Rand, c.N), s.Int32()
 	agree(c, func() []int32 {
 		sums := kerneltest.Copy(c, counts)
@@ -114,7 +115,7 @@ type filterCase struct {
 	seam   bool
 }
 
-func newFilterCase(c *kerneltest.Case, s *supply) *filterCase {
+func newFilterCase(c *kerneltest.Case, s *floatSource) *filterCase {
 	inf := float32(math.Inf(1))
 	f := &filterCase{Points: routines.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
 	f.tile = guarded[shoalimpl.Tile](c)
@@ -167,14 +168,14 @@ func (f *filterCase) drain(c *kerneltest.Case, room, headroom int, filter func(r
 	})
 }
 
-func checkNear(c *kerneltest.Case, s *supply) {
+func checkNear(c *kerneltest.Case, s *floatSource) {
 	f, d2 := newFilterCase(c, s), kerneltest.Buffer[float32](c, shoalimpl.MaxLanes+s.IntN(40))
 	f.box.R = pick(s.Rand, 2.5, 4, s.finite(1)[0])
 	f.drain(c, len(d2), shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int { return f.Near(&f.box, f.seam, rs, hits, d2) },
 		func(i int) [3]float32 { return [3]float32{d2[i]} })
 }
 
-func checkNearBox(c *kerneltest.Case, s *supply) {
+func checkNearBox(c *kerneltest.Case, s *floatSource) {
 	f, kept := newFilterCase(c, s), pick(s.Rand, nil, guarded[routines.Kept](c))
 	f.drain(c, shoalimpl.MaxLanes+s.IntN(40), shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int { return f.NearBox(&f.box, f.seam, rs, hits, kept) },
 		func(i int) (at [3]float32) {
@@ -185,11 +186,11 @@ func checkNearBox(c *kerneltest.Case, s *supply) {
 		})
 }
 
-func checkList(c *kerneltest.Case, s *supply) {
+func checkList(c *kerneltest.Case, s *floatSource) {
 	newFilterCase(c, s).drain(c, 2*shoalimpl.MaxLanes+s.IntN(40), 2*shoalimpl.MaxLanes, (*routines.Ranges).List, func(int) (none [3]float32) { return none })
 }
 
-func checkNearLanes(c *kerneltest.Case, s *supply) {
+func checkNearLanes(c *kerneltest.Case, s *floatSource) {
 	f := newFilterCase(c, s)
 	f.drain(c, shoalimpl.MaxHits, shoalimpl.MaxLanes, func(rs *routines.Ranges, hits []int32) int {
 		return copy(hits, f.tile.Hits[:f.NearLanes(f.tile, f.tile.Active, &f.box, f.seam, rs)])
@@ -197,7 +198,7 @@ func checkNearLanes(c *kerneltest.Case, s *supply) {
 }
 
 // checkTable calls find with a table of some c.N bins, and a tile near them.
-func checkTable(c *kerneltest.Case, s *supply, find func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool) {
+func checkTable(c *kerneltest.Case, s *floatSource, find func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool) {
 	f, size := newFilterCase(c, s), [3]int32{1, 1 + s.Int32N(8), 1}
 	g := routines.Grid{Origin: [3]float32{s.Float32(), -s.Float32(), s.Float32()}, Scale: [3]float32{2, pick[float32](s.Rand, 0.3, 1)}}
 	if f.At[2] != nil {
@@ -226,19 +227,19 @@ func checkTable(c *kerneltest.Case, s *supply, find func(t *routines.Table, f *f
 	})
 }
 
-func checkCover(c *kerneltest.Case, s *supply) {
+func checkCover(c *kerneltest.Case, s *floatSource) {
 	checkTable(c, s, func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool {
 		return routines.Enclose(f.tile, f.tile.Active, f.At[2] != nil, &f.box) && t.Cover(&f.box, rs)
 	})
 }
 
-func checkLocate(c *kerneltest.Case, s *supply) {
+func checkLocate(c *kerneltest.Case, s *floatSource) {
 	checkTable(c, s, func(t *routines.Table, f *filterCase, rs *routines.Ranges) bool {
 		return t.Locate(f.tile, f.At[2] != nil, &f.box, rs)
 	})
 }
 
-func checkEnclose(c *kerneltest.Case, s *supply) {
+func checkEnclose(c *kerneltest.Case, s *floatSource) {
 	t, box := guarded[shoalimpl.Tile](c), guarded[routines.Box](c)
 	columns := []*[shoalimpl.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}
 	for _, column := range columns {
@@ -256,7 +257,7 @@ func checkEnclose(c *kerneltest.Case, s *supply) {
 	})
 }
 
-type routineCheck func(c *kerneltest.Case, s *supply)
+type routineCheck func(c *kerneltest.Case, s *floatSource)
 
 func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 	for name, check := range map[string]routineCheck{
@@ -264,7 +265,7 @@ func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 		"list": checkList, "nearLanes": checkNearLanes, "cover": checkCover, "locate": checkLocate, "enclose": checkEnclose,
 	} {
 		t.Run(name, func(t *testing.T) {
-			kerneltest.Sweep(t, func(c *kerneltest.Case) { check(c, &supply{Rand: c.Rand}) })
+			kerneltest.Sweep(t, func(c *kerneltest.Case) { check(c, &floatSource{Rand: c.Rand}) })
 		})
 	}
 }
@@ -325,7 +326,7 @@ func fuzzRoutine(f *testing.F, check routineCheck) {
 	f.Add(uint64(1), uint16(1000), []byte("eight by"))
 	f.Fuzz(func(t *testing.T, seed uint64, n uint16, data []byte) {
 		kerneltest.Run(t, int(n%(shoalimpl.MaxHits-shoalimpl.MaxLanes)), func(c *kerneltest.Case) {
-			check(c, &supply{rand.New(rand.NewPCG(seed, 0)), kerneltest.FromBytes[float32](data)})
+			check(c, &floatSource{rand.New(rand.NewPCG(seed, 0)), flat.FromBytes[float32](data)})
 		})
 	})
 }

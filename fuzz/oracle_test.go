@@ -80,8 +80,8 @@ func (o *oracle) near(query [3]float32, r float32) (found []neighbour) {
 	return found
 }
 
-// scenery draws worlds and queries that are hard on an index.
-type scenery struct {
+// scene draws worlds and queries that are hard on an index.
+type scene struct {
 	*rand.Rand
 	oracle
 	side  float32 // The usual spread of points.
@@ -91,9 +91,9 @@ type scenery struct {
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
-// newScenery returns a world of about n points, and then those of extra that are finite.
-func newScenery(seed uint64, n int, extra []float32) *scenery {
-	s := &scenery{Rand: rand.New(rand.NewPCG(seed, 1))}
+// newScene returns a world of about n points, and then those of extra that are finite.
+func newScene(seed uint64, n int, extra []float32) *scene {
+	s := &scene{Rand: rand.New(rand.NewPCG(seed, 1))}
 	s.dims, s.kind = 2+s.IntN(2), s.IntN(8)
 	s.radius = pick[float32](s.Rand, 1, 1, 0.3, 10, 0.05, 1e-7, 1e9, 0x1p-60, 0x1p55)
 	s.side = s.radius * pick[float32](s.Rand, 0.5, 1, 2, 3.7, 7, 10.5, 30)
@@ -116,7 +116,7 @@ func newScenery(seed uint64, n int, extra []float32) *scenery {
 }
 
 // nudge moves a value by up to two floats.
-func (s *scenery) nudge(v float32) float32 {
+func (s *scene) nudge(v float32) float32 {
 	for range s.IntN(3) {
 		v = math.Nextafter32(v, pick[float32](s.Rand, -math.MaxFloat32, math.MaxFloat32))
 	}
@@ -124,11 +124,11 @@ func (s *scenery) nudge(v float32) float32 {
 }
 
 // wild returns any finite value, with all exponents alike.
-func (s *scenery) wild() float32 {
+func (s *scene) wild() float32 {
 	return math.Float32frombits(s.Uint32N(0x7f800000) | s.Uint32()&(1<<31))
 }
 
-func (s *scenery) position() (p [3]float32) {
+func (s *scene) position() (p [3]float32) {
 	along, clump, outlier := s.Float32(), float32(s.IntN(4)), s.IntN(25) == 0
 	for axis := range s.dims {
 		v := s.Float32() * s.side
@@ -156,7 +156,7 @@ func (s *scenery) position() (p [3]float32) {
 }
 
 // query returns a radius, and a position that is often at just that distance from a point.
-func (s *scenery) query() (at [3]float32, r float32) {
+func (s *scene) query() (at [3]float32, r float32) {
 	r = s.radius
 	if s.IntN(3) == 0 {
 		r = pick(s.Rand, 0, r/3, r*2.5, r*9, s.side/2, s.side, max(s.wild(), 0), 0x1p64)

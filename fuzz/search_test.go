@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/parallel"
@@ -23,14 +24,14 @@ func byRows(a, b entry) int { return cmp.Or(cmp.Compare(a.Asker, b.Asker), cmp.C
 
 // searchCase is a built search and a query of any form, with what the oracle finds for each asker, by row.
 type searchCase struct {
-	*scenery
+	*scene
 	search    *messaging.Search
 	query     messaging.Query
 	distances bool
 	want      [][]entry
 }
 
-func (s *scenery) columns(at [][3]float32) (p messaging.Points) {
+func (s *scene) columns(at [][3]float32) (p messaging.Points) {
 	if s.dims == 2 {
 		messaging.Gather2D(&p, at, func(v *[3]float32) (x, y float32) { return v[0], v[1] })
 	} else {
@@ -40,7 +41,7 @@ func (s *scenery) columns(at [][3]float32) (p messaging.Points) {
 }
 
 // drawQuery returns a query with its askers, their radii and the rows that they leave out.
-func (s *scenery) drawQuery() (q messaging.Query, askers [][3]float32, radii []float32, except []int32) {
+func (s *scene) drawQuery() (q messaging.Query, askers [][3]float32, radii []float32, except []int32) {
 	_, radius := s.query()
 	own, each := s.IntN(2) == 0, s.IntN(3) == 0
 	q = messaging.Within(radius)
@@ -80,7 +81,7 @@ func (s *scenery) drawQuery() (q messaging.Query, askers [][3]float32, radii []f
 	return q, askers, radii, except
 }
 
-func newSearchCase(t *testing.T, s *scenery) *searchCase {
+func newSearchCase(t *testing.T, s *scene) *searchCase {
 	newSearch := map[int]func(float32, ...messaging.Option) (*messaging.Search, error){2: messaging.NewSearch2D, 3: messaging.NewSearch3D}
 	search, err := newSearch[s.dims](pick(s.Rand, s.radius, s.radius, 0), s.options()...)
 	require.NoError(t, err)
@@ -126,7 +127,7 @@ func fuzzSearch(f *testing.F, prepare func(t *testing.T, c *searchCase) (check f
 	}
 	f.Add(uint64(60), uint16(1100), []byte("twenty-four bytes, three"))
 	f.Fuzz(func(t *testing.T, seed uint64, n uint16, data []byte) {
-		s := newScenery(seed, int(n%1200), kerneltest.FromBytes[float32](data[:min(len(data), 1200)]))
+		s := newScene(seed, int(n%1200), flat.FromBytes[float32](data[:min(len(data), 1200)]))
 		c := newSearchCase(t, s)
 		check := prepare(t, c)
 		onEachISA(func() {
@@ -188,7 +189,7 @@ func FuzzSearchNearest(f *testing.F) {
 
 func FuzzSearchPairs(f *testing.F) {
 	fuzzSearch(f, func(t *testing.T, c *searchCase) func() {
-		_, radius := c.scenery.query()
+		_, radius := c.scene.query()
 		var want, twin []entry
 		for i, at := range c.points {
 			for _, n := range c.near(at, radius) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/internal/tiling"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/messaging"
@@ -103,7 +104,7 @@ func FuzzReadNearby(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64, n uint16, extra []byte) {
 		var firstOrder []int32
 		onEachISA(func() {
-			s := newScenery(seed, int(n%2048), kerneltest.FromBytes[float32](extra))
+			s := newScene(seed, int(n%2048), flat.FromBytes[float32](extra))
 			list := newSpatialList(t, &s.oracle)
 			var order []int32
 			for range 24 {
@@ -133,7 +134,7 @@ func FuzzReadNearby(f *testing.F) {
 func FuzzScanner(f *testing.F) {
 	addSceneSeeds(f, 100)
 	f.Fuzz(func(t *testing.T, seed uint64, n uint16, extra []byte) {
-		s := newScenery(seed, int(n%2048), kerneltest.FromBytes[float32](extra))
+		s := newScene(seed, int(n%2048), flat.FromBytes[float32](extra))
 		list := newSpatialList(t, &s.oracle)
 		rows, readers := list.rows(), orderedReaders(t, s, list.search)
 		onEachISA(func() {
@@ -152,7 +153,7 @@ func FuzzScanner(f *testing.F) {
 }
 
 // orderedReaders returns the positions of readers in the order of the index: the senders themselves, or others.
-func orderedReaders(t *testing.T, s *scenery, search tiling.Search) (sorted [3][]float32) {
+func orderedReaders(t *testing.T, s *scene, search tiling.Search) (sorted [3][]float32) {
 	points := s.wrapped
 	if s.IntN(2) == 0 {
 		points = make([][3]float32, s.IntN(300))
@@ -180,7 +181,7 @@ func orderedReaders(t *testing.T, s *scenery, search tiling.Search) (sorted [3][
 }
 
 // tile asks for consecutive readers. Now and then lanes stray, change their radius or drop out.
-func (s *scenery) tile(readers [3][]float32, first, size, width int) *shoalimpl.Tile {
+func (s *scene) tile(readers [3][]float32, first, size, width int) *shoalimpl.Tile {
 	t := &shoalimpl.Tile{Width: uint32(width), Cost: pick[uint32](s.Rand, 5, 20, 60), Fresh: 1}
 	columns, unruly := []*[shoalimpl.MaxLanes]float32{&t.X, &t.Y, &t.Z, &t.R}, s.IntN(3) == 0
 	for _, column := range columns {
@@ -208,7 +209,7 @@ func (s *scenery) tile(readers [3][]float32, first, size, width int) *shoalimpl.
 	return t
 }
 
-func checkTile(t *testing.T, s *scenery, rows []int32, scanner tiling.Scanner, tile *shoalimpl.Tile) {
+func checkTile(t *testing.T, s *scene, rows []int32, scanner tiling.Scanner, tile *shoalimpl.Tile) {
 	position := func(tile *shoalimpl.Tile, lane int) (p [3]float32) {
 		copy(p[:s.dims], []float32{tile.X[lane], tile.Y[lane], tile.Z[lane]})
 		return p

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/kernels"
-	"github.com/shoal/shoal/kerneltest"
 )
 
 // The references are package math's float64 functions, whose own error is below 10⁻⁶ ulp of a float32.
@@ -212,6 +212,6 @@ func TestExactCases(t *testing.T) {
 		"clamp to nothing":      {kernels.Clamp(0, 2, 1), 1},
 		"lerp":                  {kernels.Lerp(2, 6, 0.25), 3},
 	} {
-		assert.True(t, kerneltest.Same(c.want, c.got), "%s: wanted %v, got %v", name, c.want, c.got)
+		assert.True(t, flat.Same(c.want, c.got), "%s: wanted %v, got %v", name, c.want, c.got)
 	}
 }

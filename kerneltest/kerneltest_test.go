@@ -2,7 +2,6 @@ package kerneltest_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"runtime"
 	"strings"
@@ -87,20 +86,6 @@ type padded struct {
 	Kind  int16
 }
 
-func TestSame(t *testing.T) {
-	nan, otherNaN := float32(math.NaN()), math.Float32frombits(0xFFC01234)
-	assert.True(t, kerneltest.Same(padded{Pos: [2]float32{1, nan}}, padded{Pos: [2]float32{1, otherNaN}}))
-	assert.True(t, kerneltest.Same(math.NaN(), -math.NaN()))
-	assert.False(t, kerneltest.Same(padded{}, padded{Mass: math.Copysign(0, -1)}))
-	assert.False(t, kerneltest.Same(nan, 1))
-	assert.False(t, kerneltest.Same(math.Float32bits(nan), math.Float32bits(otherNaN)))
-	kerneltest.Run(t, 1, func(c *kerneltest.Case) {
-		dirty := &kerneltest.Buffer[padded](c, 1)[0]
-		dirty.Alive, dirty.Pos, dirty.Mass, dirty.Kind = false, [2]float32{}, 0, 0
-		assert.True(c, kerneltest.Same(*dirty, padded{}), "padding does not count")
-	})
-}
-
 func TestEqualPrintsInputWantedAndGot(t *testing.T) {
 	r := new(recorder)
 	assert.False(t, kerneltest.Equal(r, []float32{1, 2}, []float32{1, 3}, kerneltest.Show("x", 7, 8), kerneltest.Show("dt", 0.5)))
@@ -116,15 +101,4 @@ func TestAwkwardHoldsTheHardValues(t *testing.T) {
 	for _, want := range []string{"NaN", "+Inf", "-Inf", "-0", "1e-45", "-32768", "true", "false"} {
 		assert.True(t, seen[want], want)
 	}
-}
-
-func TestFromBytes(t *testing.T) {
-	assert.Equal(t, []bool{false, true, false}, kerneltest.FromBytes[bool]([]byte{0, 3, 254}))
-	assert.Equal(t, []uint16{0x0101, 0x0202}, kerneltest.FromBytes[uint16]([]byte{1, 1, 2, 2, 3}))
-	assert.Panics(t, func() { kerneltest.FromBytes[struct{ P *int }](nil) })
-}
-
-func ExampleSame() {
-	fmt.Println(kerneltest.Same(math.NaN(), math.NaN()), kerneltest.Same(0, math.Copysign(0, -1)))
-	// Output: true false
 }

@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"testing"
 	"unsafe"
+
+	"github.com/shoal/shoal/internal/flat"
 )
 
 const (
@@ -134,7 +136,7 @@ func (c *Case) place(size, gap int) []byte {
 func Buffer[T any](c *Case, n int) []T {
 	t := reflect.TypeFor[T]()
 	size := int(t.Size())
-	scalars(t) // Panics unless T is flat.
+	flat.Scalars(t) // Panics unless T is flat.
 	if n < 0 || n > maxBytes/max(size, 1) {
 		panic(fmt.Sprintf("kerneltest: cannot make a buffer of %d elements", n))
 	}

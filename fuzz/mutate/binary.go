@@ -22,8 +22,8 @@ type binary struct {
 // hideVariable makes a test binary run as on a CPU without AVX-512.
 const hideVariable = "SHOAL_MUTATE_HIDE_AVX512"
 
-// hider joins each package's tests. With it, the fate of an AVX2 mutant is the same on every machine.
-const hider = `package %s_test
+// hideAVX512 joins each package's tests. With it, the fate of an AVX2 mutant is the same on every machine.
+const hideAVX512 = `package %s_test
 
 import (
 	"os"
@@ -61,12 +61,12 @@ func build(dir, scratch string) (*binary, error) {
 	if scratch, err = os.MkdirTemp(scratch, pkg); err != nil {
 		return nil, err
 	}
-	added, overlay, name := filepath.Join(scratch, "hider.go"), filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "test")
-	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(dir, "shoal_hider_test.go"): added}})
+	added, overlay, name := filepath.Join(scratch, "hide.go"), filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "test")
+	replace, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(dir, "shoal_hide_test.go"): added}})
 	if err != nil {
 		return nil, err
 	}
-	for file, text := range map[string][]byte{added: fmt.Appendf(nil, hider, pkg), overlay: replace} {
+	for file, text := range map[string][]byte{added: fmt.Appendf(nil, hideAVX512, pkg), overlay: replace} {
 		if err := os.WriteFile(file, text, 0o666); err != nil {
 			return nil, err
 		}

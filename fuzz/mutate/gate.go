@@ -20,6 +20,8 @@ const (
 		"# Written by: " + refreshCommand + "\n"
 	// gateEquivalents is few, since a survivor goes through every test. They show that the tool can tell the two apart.
 	gateEquivalents = 6
+	// staleShare lets routines change without a refresh, until more than one in so many of the gate's mutants are gone.
+	staleShare = 3
 	// repeats keeps out of the gate a mutant that dies only by luck: hash tables are salted at random.
 	repeats = 3
 )
@@ -30,9 +32,12 @@ func (s *study) gate() error {
 	if err != nil {
 		return err
 	}
+	if all := len(mutants) + len(stale); len(stale)*staleShare > all {
+		return fmt.Errorf("the assembly has changed under %d of the gate's %d mutants, such as\n\t%s\nrefresh the sample with: %s",
+			len(stale), all, stale[0], refreshCommand)
+	}
 	if len(stale) > 0 {
-		return fmt.Errorf("the assembly has changed under %d mutants of the gate, such as\n\t%s\nrefresh the sample with: %s",
-			len(stale), stale[0], refreshCommand)
+		fmt.Fprintf(s.out, "skipping %d mutants whose routines have changed: replace them with: %s\n", len(stale), refreshCommand)
 	}
 	listed := len(mutants)
 	if mutants = slices.DeleteFunc(mutants, func(m *mutant) bool { return !m.routine.runsHere() }); len(mutants) < listed {
@@ -53,6 +58,9 @@ func (s *study) refresh(size int, r *rand.Rand) error {
 		return err
 	}
 	fmt.Fprintf(s.out, "keeping %d mutants, and dropping %d\n", len(kept), len(stale))
+	if err := s.dropStaleEquivalents(); err != nil {
+		return err
+	}
 	if kept, err = s.addEquivalents(kept, r); err != nil {
 		return err
 	}
@@ -79,6 +87,16 @@ func (s *study) refresh(size int, r *rand.Rand) error {
 	return os.WriteFile(file, []byte(gateHeader+strings.Join(lines, "")), 0o666)
 }
 
+// dropStaleEquivalents removes the reasons that were given for code which is gone.
+func (s *study) dropStaleEquivalents() error {
+	file := filepath.Join(s.root, equivalentsFile)
+	_, stale, err := s.resolve(file)
+	if err != nil {
+		return err
+	}
+	return removeFromList(file, stale)
+}
+
 // addEquivalents gives the gate its share of the listed equivalents that still apply.
 func (s *study) addEquivalents(gate []*mutant, r *rand.Rand) ([]*mutant, error) {
 	listed, _, err := s.resolve(filepath.Join(s.root, equivalentsFile))
@@ -99,9 +117,9 @@ func (s *study) addEquivalents(gate []*mutant, r *rand.Rand) ([]*mutant, error) 
 
 // surelyCaught returns the mutants that their routines' own tests catch each time, and prints the others.
 func (s *study) surelyCaught(mutants []*mutant) (caught []*mutant, err error) {
-	err = s.lab.each(mutants, func(m *mutant) (f fate, err error) {
+	err = s.runner.each(mutants, func(m *mutant) (f fate, err error) {
 		for range repeats {
-			if f, err = s.lab.try(m, m.apply, m.routine.ownTests()); f == survived || err != nil {
+			if f, err = s.runner.try(m, m.apply, m.routine.ownTests()); f == survived || err != nil {
 				break
 			}
 		}

@@ -63,10 +63,10 @@ func run(out io.Writer, root string, o options) (err error) {
 	if err := s.load(); err != nil {
 		return err
 	}
-	if s.lab, err = newLab(); err != nil {
+	if s.runner, err = newRunner(); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(s.lab.dir)) }()
+	defer func() { err = errors.Join(err, os.RemoveAll(s.runner.dir)) }()
 	r := rand.New(rand.NewPCG(o.seed, 0))
 	var mutants []*mutant
 	switch {

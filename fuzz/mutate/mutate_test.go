@@ -73,12 +73,17 @@ func TestTheGateCanFail(t *testing.T) {
 
 	m.Write(equivalentsFile, sample[0].name+" # A wrong reason.\n")
 	require.ErrorContains(t, mutate(gate), "its reason is wrong")
-	m.Write(equivalentsFile, "")
+	m.Write(equivalentsFile, "# A header.\n.:gone:00000000:1 JEQ # Its routine has changed.\n")
+
+	m.Write(gateFile, m.Read(gateFile)+".:gone:00000000:2 JEQ\n")
+	require.NoError(t, mutate(gate), &out)
+	require.Contains(t, out.String(), "skipping 1 mutants")
 
 	m.Edit("model.go", " - ", " + ")
 	m.MustGo("tool", "shoalgen")
 	require.ErrorContains(t, mutate(gate), refreshCommand)
 	require.NoError(t, mutate(refresh), &out)
+	require.Equal(t, "# A header.\n", m.Read(equivalentsFile))
 
 	m.Edit("shoal_gen_test.go", "columntest.Fuzz(", "func(f *testing.F, _ columntest.Func) { f.Skip(Mix(nil, nil)) }(")
 	require.NoError(t, mutate(refresh), &out)

@@ -55,7 +55,7 @@ func (s *study) sample(r *rand.Rand, n int, taken []*mutant) ([]*mutant, error) 
 			drawn = append(drawn, options[r.IntN(len(options))])
 		}
 	}
-	if err := s.lab.assemble(drawn); err != nil {
+	if err := s.runner.assemble(drawn); err != nil {
 		return nil, err
 	}
 	for _, m := range drawn {
@@ -71,7 +71,7 @@ func (s *study) sample(r *rand.Rand, n int, taken []*mutant) ([]*mutant, error) 
 
 // assemble finds the machine code of each mutant and its original. A marker between them lets the object file be cut up
 // without being understood.
-func (l *lab) assemble(mutants []*mutant) error {
+func (l *runner) assemble(mutants []*mutant) error {
 	const marker, markerCode = "between!", "\tQUAD $0x216e656577746562\n"
 	var text strings.Builder
 	text.WriteString("TEXT ·mutants(SB), 4, $0\n" + markerCode)

@@ -10,14 +10,14 @@ import (
 	"github.com/shoal/shoal/fuzz/census"
 )
 
-// study is a checkout's routines, what is known of their mutants, and a lab to try them in.
+// study is a checkout's routines, what is known of their mutants, and a runner to try them in.
 type study struct {
 	out      io.Writer
 	root     string
 	routines []*routine
 	only     *regexp.Regexp    // The labels of the routines that a sample is drawn from.
 	reasons  map[string]string // Why a mutant cannot change a result, by its name.
-	lab      *lab
+	runner   *runner
 }
 
 func (s *study) load() error {
@@ -57,7 +57,7 @@ func (s *study) resolve(file string) (mutants []*mutant, stale []string, err err
 			stale = append(stale, e.name)
 		}
 	}
-	if err := s.lab.assemble(found); err != nil {
+	if err := s.runner.assemble(found); err != nil {
 		return nil, nil, err
 	}
 	for _, m := range found {
@@ -83,7 +83,7 @@ type tally struct{ tried, caught, quickly, equivalent int }
 func (s *study) measure(mutants []*mutant, least float64) error {
 	var tallies [kinds + 1]tally
 	var mislabelled error
-	err := s.lab.each(mutants, s.lab.judge, func(m *mutant, f fate) {
+	err := s.runner.each(mutants, s.runner.judge, func(m *mutant, f fate) {
 		listed, dead := s.reasons[m.name()] != "", f == caughtQuickly || f == caught
 		switch {
 		case listed && dead:
@@ -99,6 +99,9 @@ func (s *study) measure(mutants []*mutant, least float64) error {
 			t.caught += one(dead)
 			t.quickly += one(f == caughtQuickly)
 			t.equivalent += one(listed && !dead)
+		}
+		if done := tallies[kinds].tried; done%50 == 0 && done < len(mutants) {
+			fmt.Fprintf(s.out, "# tried %d of %d\n", done, len(mutants))
 		}
 	})
 	if err != nil {

@@ -26,9 +26,10 @@ import (
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/kernels"
 	"github.com/shoal/shoal/messaging"
+	"github.com/shoal/shoal/step"
 )
 
-var _, _, _, _, _, _ = math.Abs, bits.Mul32, deferred.Into[int], kernels.Abs, messaging.Periodic, turn.Sender
+var _, _, _, _, _, _ = math.Abs, bits.Mul32, deferred.Into[int], kernels.Abs, messaging.Periodic, step.Ctx{}
 
 `
 

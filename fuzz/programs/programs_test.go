@@ -16,11 +16,12 @@ import (
 	"github.com/shoal/shoal/fuzz/programs"
 	"github.com/shoal/shoal/gen"
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 var (
 	first = flag.Uint64("first", 0, "the seed of the first random program")
-	count = flag.Int("programs", 24, "the number of random programs")
+	count = flag.Int("programs", testmode.Size(4, 48), "the number of random programs")
 	keep  = flag.String("keep", "", "a folder for the modules of programs that fail")
 )
 
@@ -28,7 +29,7 @@ var (
 const batch = 200
 
 // check generates a module's kernels, and runs the tests that come with them. It returns how many kernels passed.
-func check(t *testing.T, m *outside.Module, flags ...string) int {
+func check(t *testing.T, m *outside.Module) int {
 	t.Cleanup(func() {
 		if t.Failed() && *keep != "" {
 			require.NoError(t, os.CopyFS(filepath.Join(*keep, filepath.Base(t.Name())), os.DirFS(m.Dir)))
@@ -36,7 +37,7 @@ func check(t *testing.T, m *outside.Module, flags ...string) int {
 	})
 	require.NoError(t, gen.Generate(m.Dir, gen.Options{}))
 	// Inlining and debugging information would take half of the time.
-	out, err := m.Go(append([]string{"test", "-v", "-vet=off", "-timeout=0", "-gcflags=-l -dwarf=false", "-ldflags=-w"}, flags...)...)
+	out, err := m.Go("test", "-v", "-vet=off", "-timeout=0", "-gcflags=-l -dwarf=false", "-ldflags=-w")
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(out)), func(line string) bool {
 		return strings.HasPrefix(line, "===") || strings.Contains(line, "--- PASS")
 	})
@@ -51,6 +52,7 @@ func TestRandomPrograms(t *testing.T) {
 		t.Skip("it runs the go command")
 	}
 	t.Setenv("SHOAL_TEST_SKIP_UNTESTED", "1") // A few programs fail for every input. They are counted below.
+	t.Setenv("SHOAL_TEST_EXHAUSTIVE", "")     // More programs find more than more inputs do.
 	passed := 0
 	for done := 0; done < *count; done += batch {
 		seed := *first + uint64(done)
@@ -59,7 +61,7 @@ func TestRandomPrograms(t *testing.T) {
 			for name, text := range programs.Files(seed, min(batch, *count-done)) {
 				m.Write(name, text)
 			}
-			passed += check(t, m, "-short")
+			passed += check(t, m)
 		})
 	}
 	t.Logf("%d of %d programs ran to their end and agreed", passed, *count)
@@ -73,9 +75,7 @@ func ExampleFiles() {
 
 // TestCases runs the kernels that were written on purpose, and those that once showed a fault in the compiler.
 func TestCases(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it runs the go command")
-	}
+	testmode.Exhaustive(t)
 	m := outside.New(t)
 	m.Copy(".", "testdata/cases")
 	passed := check(t, m)
@@ -84,10 +84,10 @@ func TestCases(t *testing.T) {
 
 func TestProgramsAreWellTyped(t *testing.T) {
 	m := outside.New(t)
-	for name, text := range programs.Files(*first, max(*count, 200)) {
+	for name, text := range programs.Files(*first, max(*count, testmode.Size(20, 200))) {
 		m.Write(name, text)
 	}
-	loaded, err := packages.Load(&packages.Config{Dir: m.Dir, Mode: packages.LoadAllSyntax}, ".")
+	loaded, err := packages.Load(&packages.Config{Dir: m.Dir, Mode: packages.LoadSyntax}, ".")
 	require.NoError(t, err)
 	require.Empty(t, loaded[0].Errors)
 }

@@ -54,14 +54,14 @@ func (p *program) use(v variable) string {
 }
 
 func (p *program) statement() string {
-	simple := []func() string{p.define, p.define, p.assign, p.assign, p.update, p.update, p.update, p.oddity, p.impureCall, p.output}
+	simple := []func() string{p.define, p.define, p.assign, p.assign, p.update, p.update, p.update, p.rareStatement, p.impureCall, p.output}
 	if p.depth > 1 {
 		simple = append(simple, p.leave, p.leave)
 	}
 	if p.depth > maxDepth || p.budget <= 0 {
 		return p.either(simple...)
 	}
-	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.force, p.closure, p.crowd)...)
+	return p.either(append(simple, p.ifElse, p.ifElse, p.ifElse, p.switchOn, p.loop, p.loop, p.loop, p.read, p.read, p.force, p.closure, p.manyLiveValues)...)
 }
 
 func (p *program) declare(t *typ, writable bool) string {
@@ -104,8 +104,8 @@ func (p *program) update() string {
 	return to + " " + op + "= " + y
 }
 
-// oddity is one of the rarer simple statements.
-func (p *program) oddity() string {
+// rareStatement is one of the rarer simple statements.
+func (p *program) rareStatement() string {
 	return p.either(
 		func() string {
 			to, t := p.place((*typ).isValue, true, 1)
@@ -137,8 +137,8 @@ func (p *program) oddity() string {
 	)
 }
 
-// crowd keeps more values alive than there are registers.
-func (p *program) crowd() string {
+// manyLiveValues keeps more values alive than there are registers.
+func (p *program) manyLiveValues() string {
 	if !p.oneIn(6) || p.sink == "" {
 		return ""
 	}

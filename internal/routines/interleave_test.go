@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -30,6 +31,6 @@ func TestInterleave(t *testing.T) {
 func FuzzInterleave(f *testing.F) {
 	f.Add(slices.Repeat([]byte("four columns, as one."), 30))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		kerneltest.Run(t, len(data)/16, func(c *kerneltest.Case) { checkInterleave(c, kerneltest.FromBytes[uint32](data[:16*c.N])) })
+		kerneltest.Run(t, len(data)/16, func(c *kerneltest.Case) { checkInterleave(c, flat.FromBytes[uint32](data[:16*c.N])) })
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/flat"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -82,7 +83,7 @@ func TestReductionsSeeEveryElement(t *testing.T) {
 func FuzzReductions(f *testing.F) {
 	f.Add(slices.Repeat([]byte("a column of floats."), 40), float32(1))
 	f.Fuzz(func(t *testing.T, data []byte, centre float32) {
-		v := kerneltest.FromBytes[float32](data)
+		v := flat.FromBytes[float32](data)
 		kerneltest.Run(t, len(v)/2, func(c *kerneltest.Case) { checkReductions(c, v[:c.N], v[c.N:2*c.N], centre) })
 	})
 }
@@ -123,7 +124,7 @@ func FuzzCompaction(f *testing.F) {
 	f.Add(slices.Repeat([]byte("values, then a mask."), 80), uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, short uint8) {
 		kerneltest.Run(t, len(data)/5, func(c *kerneltest.Case) {
-			checkCompaction(c, kerneltest.FromBytes[float32](data[:4*c.N]), kerneltest.FromBytes[bool](data[4*c.N:5*c.N]), int(short))
+			checkCompaction(c, flat.FromBytes[float32](data[:4*c.N]), flat.FromBytes[bool](data[4*c.N:5*c.N]), int(short))
 		})
 	})
 }

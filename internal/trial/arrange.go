@@ -8,8 +8,8 @@ import (
 	"github.com/shoal/shoal/kerneltest"
 )
 
-// inTurn returns a check of c.N rows that get through. At each new length, it first puts one or two that fail among them.
-func inTurn(w World) func(c *kerneltest.Case) {
+// checkInRotation returns a check of c.N rows that get through. At each new length, it first puts one or two that fail among them.
+func checkInRotation(w World) func(c *kerneltest.Case) {
 	good, bad := w.Rows()
 	last := -1
 	return func(c *kerneltest.Case) {
@@ -36,9 +36,9 @@ func check(tb testing.TB, w World, rows []int) {
 	}
 }
 
-// singleOut runs rows apart from the others. A kernel takes a branch, or fails, if any lane of a tile needs to, so in a
+// checkLoneRows runs rows apart from the others. A kernel takes a branch, or fails, if any lane of a tile needs to, so in a
 // mixed tile one row hides a mistake about another. A row that fills the span also meets each lane of each copy of the code.
-func (k Kernel) singleOut(tb testing.TB, s *Source, w World) {
+func (k Kernel) checkLoneRows(tb testing.TB, s *Source, w World) {
 	good, bad := w.Rows()
 	if len(good) == 0 {
 		return

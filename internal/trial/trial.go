@@ -47,7 +47,7 @@ func Fuzz(f *testing.F, k Kernel) {
 	if f.Failed() {
 		return
 	}
-	if Sweep(f, inTurn(first)); f.Failed() {
+	if Sweep(f, checkInRotation(first)); f.Failed() {
 		return
 	}
 	for seed := range uint64(testmode.Size(2, 32) * levels) {
@@ -63,10 +63,10 @@ func Fuzz(f *testing.F, k Kernel) {
 	f.Fuzz(func(t *testing.T, seed uint64, length uint16, data []byte) {
 		s := newSource(seed, data, k.Compared)
 		w := k.Build(t, s)
-		kerneltest.Run(t, int(length%maxLength), inTurn(w))
-		k.singleOut(t, s, w)
+		kerneltest.Run(t, int(length%maxLength), checkInRotation(w))
+		k.checkLoneRows(t, s, w)
 		if w, ok := w.(Tunable); ok && !t.Failed() {
-			balance(t, s, w)
+			probeThresholds(t, s, w)
 		}
 	})
 }
@@ -77,7 +77,7 @@ func (k Kernel) firstToComplete(tb testing.TB) World {
 	tb.Helper()
 	for seed := uint64(signed); seed <= maxWorlds; seed++ {
 		w := k.Build(tb, newSource(seed, nil, k.Compared))
-		kerneltest.Run(tb, shortSweep, inTurn(w))
+		kerneltest.Run(tb, shortSweep, checkInRotation(w))
 		if good, _ := w.Rows(); len(good) > 0 || tb.Failed() {
 			return w
 		}

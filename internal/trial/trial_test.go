@@ -3,6 +3,7 @@ package trial
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -34,9 +35,9 @@ func (w *threshold) Floats([]int) []reflect.Value { return NumbersOf(reflect.Val
 
 func (w *threshold) Decisions(testing.TB, []int) (string, bool) { return fmt.Sprint(3*w.x < 1.7), true }
 
-func TestBalanceTriesBothSidesOfADecision(t *testing.T) {
+func TestBothSidesOfAThresholdAreTried(t *testing.T) {
 	w := &threshold{x: 5}
-	balance(t, newSource(0, nil, nil), w)
+	probeThresholds(t, newSource(0, nil, nil), w)
 	below, above := slices.Min(w.checked), slices.Max(w.checked)
 	assert.Less(t, 3*below, float32(1.7))
 	assert.GreaterOrEqual(t, 3*above, float32(1.7))
@@ -86,4 +87,16 @@ func TestAKernelThatNeverCompletesFailsItsTest(t *testing.T) {
 		done.Wait()
 		assert.Equal(t, want, e.how)
 	}
+}
+
+type misspelled struct{}
+
+func (*misspelled) ShoalSetUp(rand.Rand) {}
+
+func TestASetUpThatCannotBeCalledFailsTheTest(t *testing.T) {
+	e := &ended{TB: t}
+	var done sync.WaitGroup
+	done.Go(func() { SetUpOf[interface{ ShoalSetUp(*rand.Rand) }](e, reflect.ValueOf(new(misspelled))) })
+	done.Wait()
+	assert.Contains(t, e.how, "ShoalSetUp of trial.misspelled is a func(rand.Rand), but must be a func(*rand.Rand)")
 }

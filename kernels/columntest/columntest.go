@@ -36,18 +36,18 @@ type Func struct {
 	Compiled reflect.Value
 	// Assembly runs the active instruction set's routine alone, and returns the row at which it stopped.
 	Assembly reflect.Value
-	// Bounded is for a function with loops. It is the portable twin, made to panic with [Endless] if they run on.
+	// Bounded is for a function with loops. It is the portable twin, made to panic with a fault if they run on.
 	Bounded reflect.Value
 	Params  []Param
 	// Compared holds the constants that the function compares values against.
 	Compared []float64
 }
 
-// Endless is the text of the [shoalimpl.Fault] that stops Func.Bounded.
-const Endless = "a loop runs on"
+// endless is the text of the [shoalimpl.Fault] that stops Func.Bounded.
+const endless = "a loop runs on"
 
-// SetUp is a method that the type of a scalar parameter may have, best in a _test.go file. It is called after the
-// parameter has been filled at random, to make it valid.
+// SetUp is a method that the type of a parameter may have, best in a _test.go file. It is called after the parameter has
+// been filled at random, to make it valid. It may change the length of a table, but not that of a column.
 type SetUp interface{ ShoalSetUp(r *rand.Rand) }
 
 // Fuzz tests a column function, and then hands it to the fuzzer.
@@ -57,7 +57,7 @@ func Fuzz(f *testing.F, fn Func) {
 		Compared: fn.Compared,
 		Span:     span,
 		Advice:   "give a parameter's type the method ShoalSetUp(*rand.Rand) in a _test.go file, and make the parameter valid there",
-		Build:    func(_ testing.TB, s *trial.Source) trial.World { return newWorld(fn, s) },
+		Build:    func(tb testing.TB, s *trial.Source) trial.World { return newWorld(tb, fn, s) },
 	})
 }
 

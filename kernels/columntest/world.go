@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
@@ -44,7 +45,7 @@ type outcome struct {
 
 func (p Param) isColumn() bool { return p.Use == Read || p.Use == Written }
 
-func newWorld(fn Func, s *trial.Source) *world {
+func newWorld(tb testing.TB, fn Func, s *trial.Source) *world {
 	w := &world{Func: fn}
 	var shared []reflect.Value
 	rows := make([][]reflect.Value, candidates)
@@ -63,17 +64,29 @@ func newWorld(fn Func, s *trial.Source) *world {
 			trial.Numbers(arg, s.Row)
 		default:
 			trial.Numbers(arg, s.Parameter)
-			if own, ok := reflect.TypeAssert[SetUp](arg.Addr()); ok {
-				own.ShoalSetUp(s.Rand)
-			}
 		}
 		if w.args = append(w.args, arg); !p.isColumn() {
+			setUp(tb, arg, s)
 			shared = append(shared, arg)
 		}
 	}
 	s.Relate(rows, shared...)
+	for i, p := range fn.Params {
+		if !p.isColumn() {
+			continue
+		}
+		if setUp(tb, w.args[i], s); w.args[i].Len() != candidates {
+			tb.Fatalf("ShoalSetUp changed the length of the column %s", p.Name)
+		}
+	}
 	w.classify()
 	return w
+}
+
+func setUp(tb testing.TB, arg reflect.Value, s *trial.Source) {
+	if own, ok := trial.SetUpOf[SetUp](tb, arg.Addr()); ok {
+		own.ShoalSetUp(s.Rand)
+	}
 }
 
 // classify finds which candidates get through alone. Most functions let all through, which one call shows.
@@ -104,7 +117,7 @@ func (w *world) probe(c *call) error {
 
 func isEndless(err error) bool {
 	fault, ok := errors.AsType[shoalimpl.Fault](err)
-	return ok && fault.Text == Endless
+	return ok && fault.Text == endless
 }
 
 func (w *world) Rows() (good, bad []int) { return w.good, w.bad }

@@ -40,7 +40,7 @@ func Fuzz[R, A any, P Compiled[R, A]](f *testing.F, compared []float64, wirings 
 		rule, agents := P(new(R)), make([]A, candidates)
 		w := &world{rule: reflect.ValueOf(rule), kernel: rule.ShoalKernel(), agents: reflect.ValueOf(agents)}
 		w.fill(&filler{Source: s, tb: tb, wirings: wirings})
-		if own, ok := reflect.TypeAssert[SetUp[A]](w.rule); ok {
+		if own, ok := trial.SetUpOf[SetUp[A]](tb, w.rule); ok {
 			own.ShoalSetUp(agents, s.Rand)
 			w.chosen = true
 		}

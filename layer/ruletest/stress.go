@@ -25,7 +25,7 @@ type countdown struct {
 	left int
 }
 
-func patience(pauses int) *countdown { return &countdown{context.Background(), pauses} }
+func newCountdown(pauses int) *countdown { return &countdown{context.Background(), pauses} }
 
 func (c *countdown) Err() error {
 	if c.left--; c.left < 0 {

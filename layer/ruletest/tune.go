@@ -26,7 +26,7 @@ func (w *world) Decisions(tb testing.TB, rows []int) (summary string, ends bool)
 	defer asm.Use(asm.Portable)()
 	w.last = nil // Its numbers may have changed.
 	t := w.pick(rows)
-	got := w.execute(patience(pausesPerAgent), tb, w.compiled, t.ids, t.columns)
+	got := w.execute(newCountdown(pausesPerAgent), tb, w.compiled, t.ids, t.columns)
 	if got.err != nil {
 		return "failed", !errors.Is(got.err, errEndless)
 	}

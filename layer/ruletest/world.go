@@ -101,7 +101,7 @@ func (w *world) classify() {
 			return
 		}
 		t := w.pick([]int{row})
-		_, err := w.compiled.Run(patience(pausesPerAgent), w.scope(t.ids), pointers(t.columns))
+		_, err := w.compiled.Run(newCountdown(pausesPerAgent), w.scope(t.ids), pointers(t.columns))
 		switch {
 		case err == nil:
 			w.good = append(w.good, row)
@@ -187,7 +187,7 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 	for i, column := range t.columns {
 		columns[i] = trial.Guard(c, column, w.writes(w.leaves[i]))
 	}
-	ctx := patience(w.leeway * pausesPerAgent * (len(ids) + 1))
+	ctx := newCountdown(w.leeway * pausesPerAgent * (len(ids) + 1))
 	// Every other check pauses, and the pattern comes round at another rate.
 	defer supervise(c, w.kernel, ctx, w.checks%2*forcedPauses, [...]byte{0xA5, 0xFF, 0}[w.checks%3])()
 	if err := w.agree(c, t, w.execute(ctx, c, w.compiled, ids, columns)); err != nil {

@@ -54,3 +54,14 @@ func pickyColumn(x []int32, p Password) {
 		}
 	}
 }
+
+type Passwords []int32
+
+//shoal:kernel PickyRows
+func pickyRows(x Passwords) {
+	for i := range x {
+		if x[i]++; x[i]>>8 != 12345 {
+			panic("not set up")
+		}
+	}
+}

@@ -10,3 +10,9 @@ func (r *Picky) ShoalSetUp(cells []Cell, _ *rand.Rand) {
 }
 
 func (p *Password) ShoalSetUp(*rand.Rand) { p.Value = 12345 }
+
+func (p Passwords) ShoalSetUp(r *rand.Rand) {
+	for i := range p {
+		p[i] = 12345<<8 + r.Int32N(255)
+	}
+}

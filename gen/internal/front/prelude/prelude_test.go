@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/shoal/shoal/kerneltest"
+	"github.com/shoal/shoal/internal/flat"
 )
 
 // words returns numbers of every length, each power of two and its neighbours, and those that lie half-way between two
@@ -33,7 +33,7 @@ func floats() []float64 {
 }
 
 func same[X, Y any](t *testing.T, name string, x X, want, got Y) {
-	if !kerneltest.Same(want, got) {
+	if !flat.Same(want, got) {
 		t.Fatalf("%s(%v) = %v, but Go gives %v", name, x, got, want)
 	}
 }

@@ -18,22 +18,22 @@ type Tunable interface {
 	Decisions(tb testing.TB, rows []int) (summary string, ends bool)
 }
 
-// balance tries both sides of the point at which one number tips a decision. That is where a comparison ties, also
+// probeThresholds tries both sides of the point at which one number tips a decision. That is where a comparison ties, also
 // between values that no input holds, such as a draw and a computed probability.
-func balance(tb testing.TB, s *Source, w Tunable) {
+func probeThresholds(tb testing.TB, s *Source, w Tunable) {
 	const together = 16
 	good, _ := w.Rows()
 	for range testmode.Size(1, 8) {
 		first := s.IntN(max(len(good)-together, 0) + 1)
 		rows := good[first:min(first+together, len(good))]
 		if floats := w.Floats(rows); len(floats) > 0 && !s.Crowded {
-			tip(tb, w, rows, floats[s.IntN(len(floats))])
+			bisect(tb, w, rows, floats[s.IntN(len(floats))])
 		}
 	}
 }
 
-// tip bisects the bits of a float, which are in the order of its magnitude, from zero to past the ordinary values.
-func tip(tb testing.TB, w Tunable, rows []int, float reflect.Value) {
+// bisect searches the bits of a float, which are in the order of its magnitude, from zero to past the ordinary values.
+func bisect(tb testing.TB, w Tunable, rows []int, float reflect.Value) {
 	defer float.SetFloat(float.Float())
 	lo, hi := uint64(0), math.Float64bits(Extent)
 	if float.Kind() == reflect.Float32 {

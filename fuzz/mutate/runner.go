@@ -62,16 +62,16 @@ func (r *routine) otherTests() (all []selection) {
 	return all
 }
 
-// lab builds and runs test binaries in a temporary folder.
-type lab struct {
+// runner builds and runs test binaries in a temporary folder.
+type runner struct {
 	dir      string
 	binaries memo[string, *binary]          // By the folder of their package.
 	passes   memo[selection, time.Duration] // The CPU time that the tests take to pass.
 }
 
-func newLab() (*lab, error) {
+func newRunner() (*runner, error) {
 	dir, err := os.MkdirTemp("", "mutate")
-	return &lab{dir: dir}, err
+	return &runner{dir: dir}, err
 }
 
 // memo computes each key's value once, however many goroutines ask.
@@ -83,7 +83,7 @@ func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
 }
 
 // each finds the mutants' fates on all processors, and reports them one at a time.
-func (l *lab) each(mutants []*mutant, judge func(*mutant) (fate, error), report func(*mutant, fate)) error {
+func (l *runner) each(mutants []*mutant, judge func(*mutant) (fate, error), report func(*mutant, fate)) error {
 	var reporting sync.Mutex
 	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -105,7 +105,7 @@ func (l *lab) each(mutants []*mutant, judge func(*mutant) (fate, error), report 
 }
 
 // judge runs all the tests that may catch a mutant, until one does.
-func (l *lab) judge(m *mutant) (fate, error) {
+func (l *runner) judge(m *mutant) (fate, error) {
 	tests := m.routine.ownTests()
 	tests = slices.Insert(tests, len(tests)/2, m.routine.otherTests()...)
 	if f, err := l.try(m, m.apply, tests); f != survived || err != nil {
@@ -118,7 +118,7 @@ func (l *lab) judge(m *mutant) (fate, error) {
 }
 
 // try patches a mutant's instruction, and runs tests until one fails.
-func (l *lab) try(m *mutant, patch func(code []byte) error, tests []selection) (fate, error) {
+func (l *runner) try(m *mutant, patch func(code []byte) error, tests []selection) (fate, error) {
 	for _, s := range tests {
 		b, err := l.binaries.get(s.dir, func() (*binary, error) { return build(s.dir, l.dir) })
 		if err != nil {
@@ -146,7 +146,7 @@ func (l *lab) try(m *mutant, patch func(code []byte) error, tests []selection) (
 }
 
 // execute runs tests. It limits their memory, and their CPU time, which unlike the clock is fair on a busy machine.
-func (l *lab) execute(image []byte, s selection, limit time.Duration) (_ time.Duration, err error) {
+func (l *runner) execute(image []byte, s selection, limit time.Duration) (_ time.Duration, err error) {
 	dir, err := os.MkdirTemp(l.dir, "run")
 	if err != nil {
 		return 0, err
