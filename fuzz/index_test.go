@@ -120,6 +120,8 @@ func newFilterCase(c *kerneltest.Case, s *floatSource) *filterCase {
 	f := &filterCase{Points: routines.Points{Period: [3]float32{inf, inf, inf}}, seam: s.IntN(2) == 0}
 	f.tile = guarded[shoalimpl.Tile](c)
 	f.tile.Active = someLanes(s.Rand)
+	// Only a tile that reaches less than half a period is tested lane by lane.
+	spread := pick(s.Rand, 8, 24)
 	for axis, lanes := range []*[shoalimpl.MaxLanes]float32{&f.tile.X, &f.tile.Y, &f.tile.Z}[:2+s.IntN(2)] {
 		values := append(s.finite(c.N), s.floats(shoalimpl.MaxLanes)...)
 		if s.IntN(2) == 0 {
@@ -129,9 +131,9 @@ func newFilterCase(c *kerneltest.Case, s *floatSource) *filterCase {
 			}
 		}
 		f.At[axis] = kerneltest.Input(c, values)[:c.N]
-		corner := s.Float32() * 5
+		corner := pick(s.Rand, s.Float32()*5, s.Float32()*5, 0, 8-float32(spread)/8)
 		for lane := range lanes {
-			lanes[lane], f.tile.R[lane] = corner+float32(s.IntN(24))/8, pick[float32](s.Rand, 0, 1, 1.25, 2, 2)
+			lanes[lane], f.tile.R[lane] = corner+float32(s.IntN(spread))/8, pick[float32](s.Rand, 0, 1, 1.25, 2, 2)
 		}
 	}
 	require.True(c, routines.Enclose(f.tile, f.tile.Active, f.At[2] != nil, &f.box))
@@ -215,7 +217,8 @@ func checkTable(c *kerneltest.Case, s *floatSource, find func(t *routines.Table,
 		[...]*[3]float32{&limits.Lo, &limits.Hi, &limits.Span}[edge][axis] = [...]float32{lo, hi, hi - lo}[edge]
 	}
 	if s.IntN(4) == 0 {
-		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(8)] = s.floats(1)[0]
+		bad := pick(s.Rand, float32(math.NaN()), float32(math.Inf(1)), -1, s.floats(1)[0])
+		pick(s.Rand, &f.tile.X, &f.tile.Y, &f.tile.Z, &f.tile.R)[s.IntN(pick(s.Rand, 8, shoalimpl.MaxLanes))] = bad
 	}
 	var t routines.Table
 	t.Reset(&g, kerneltest.Input(c, kerneltest.Awkward[int32](s.Rand, int(g.Bins())+1)), &f.Points, limits)

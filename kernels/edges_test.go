@@ -3,6 +3,7 @@ package kernels_test
 import (
 	"errors"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -89,15 +90,54 @@ func TestEachExponentInEveryPlace(t *testing.T) {
 	}
 }
 
+// Next to a multiple of π/2, a sine or a cosine is tiny, and so depends on the last bits of 1/2π that are looked up.
+func TestNearMultiplesOfARightAngleInEveryPlace(t *testing.T) {
+	const point = 224
+	turnsPerRadian, _ := new(big.Int).SetString("28BE60DB9391054A7F09D5F47D4D377036D8A5664F10E4107F9458EA", 16)
+	var rows [][4]float32
+	for exponent := -12; exponent <= 104; exponent++ {
+		for _, halvings := range []int{1, 2} { // Of a turn, to a straight angle or a right one.
+			angles := new(big.Int).Lsh(turnsPerRadian, uint(exponent+halvings+12))
+			for _, m := range nearlyWholeMultipliers(angles, new(big.Int).Lsh(big.NewInt(1), point+12)) {
+				rows = append(rows, [4]float32{0, float32(math.Ldexp(float64(m), exponent))})
+			}
+		}
+	}
+	inEveryPlace(t, func(c [4]column) error { return kernels.SinInto(c[0], c[1]) }, rows)
+	inEveryPlace(t, func(c [4]column) error { return kernels.CosInto(c[0], c[1]) }, rows)
+}
+
+// nearlyWholeMultipliers returns the three greatest denominators of 24 bits in the continued fraction of a/b.
+func nearlyWholeMultipliers(a, b *big.Int) []int64 {
+	found := []int64{0, 1}
+	for a = new(big.Int).Mod(a, b); a.Sign() != 0; {
+		term, rest := new(big.Int).QuoRem(b, a, new(big.Int))
+		next := term.Int64()*found[len(found)-1] + found[len(found)-2]
+		if term.BitLen() > 24 || next >= 1<<24 {
+			break
+		}
+		found, a, b = append(found, next), rest, a
+	}
+	return found[max(len(found)-3, 0):]
+}
+
 // A vector takes the slow path by its squared length, and is slowed by its length.
 func TestVectorsAtTheirLimitsInEveryPlace(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	rows := func(dims int) (rows [][4]float32) {
 		for _, length := range []float64{0x1p-50, 1, 0x1p64} {
-			for range 100 {
+			draw := func() [4]float32 {
 				v := [3]float64{r.NormFloat64(), r.NormFloat64(), r.NormFloat64() * float64(dims-2)}
 				scale := length / math.Sqrt(v[0]*v[0]+v[1]*v[1]+v[2]*v[2])
-				rows = append(rows, [4]float32{float32(v[0] * scale), float32(v[1] * scale), float32(v[2] * scale), float32(length)})
+				return [4]float32{float32(v[0] * scale), float32(v[1] * scale), float32(v[2] * scale), float32(length)}
+			}
+			for range 100 {
+				rows = append(rows, draw())
+			}
+			for range 20_000 {
+				if row := draw(); tiesByRounding(row) {
+					rows = append(rows, row)
+				}
 			}
 		}
 		return rows
@@ -110,4 +150,16 @@ func TestVectorsAtTheirLimitsInEveryPlace(t *testing.T) {
 		inEveryPlace(t, func(c [4]column) error { return kernels.LimitSpeed2D(c[0], c[1], share*c[3][0]) }, rows(2))
 		inEveryPlace(t, func(c [4]column) error { return kernels.LimitSpeed3D(c[0], c[1], c[2], share*c[3][0]) }, rows(3))
 	}
+}
+
+// tiesByRounding reports whether a vector's squared length is the limit's in float32, though in truth about as far from it
+// as rounding allows. Only there do the two paths differ.
+func tiesByRounding(row [4]float32) bool {
+	var rounded float32
+	var exact float64
+	for _, v := range row[:3] {
+		rounded, exact = rounded+float32(v*v), exact+float64(v)*float64(v)
+	}
+	limit := float64(row[3]) * float64(row[3])
+	return float64(rounded) == limit && math.Abs(exact/limit-1) > 1.2*0x1p-24
 }

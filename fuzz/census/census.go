@@ -47,7 +47,8 @@ func Take(root string) ([]Routine, error) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && name != root && (entry.Name() == "testdata" || entry.Name()[0] == '.'):
+		case entry.IsDir() && name != root && (entry.Name() == "testdata" || entry.Name()[0] == '.'),
+			name == filepath.Join(root, "internal", "trial"): // Its assembly is a part of the tests.
 			return fs.SkipDir
 		case filepath.Ext(name) != ".s":
 			return nil

@@ -69,7 +69,10 @@ func TestReductionsMatchTheirTwins(t *testing.T) {
 
 func TestReductionsSeeEveryElement(t *testing.T) {
 	negZero := float32(math.Copysign(0, -1))
-	for _, pair := range [][2]float32{{0, negZero}, {negZero, 0}, {negZero, negZero}, {1, float32(math.NaN())}, {-1, -float32(math.NaN())}} {
+	for _, pair := range [][2]float32{
+		{0, negZero}, {negZero, 0}, {negZero, negZero}, {1, float32(math.NaN())}, {-1, -float32(math.NaN())},
+		{1, 0}, {0, 1}, {-1, negZero}, {negZero, -1}, {1, -1}, {-1, 1}, {1, 2}, {2, 1}, {-1, -2}, {-2, -1},
+	} {
 		kerneltest.Run(t, 107, func(c *kerneltest.Case) {
 			for i := range c.N {
 				x := slices.Repeat(pair[:1], c.N)

@@ -5,6 +5,7 @@ package trial
 func Dirty() {
 	const x = -0x1.5a5a5a5a5a5a5p99
 	fillStack()
+	fillAVX512Registers()
 	receive(x, x, x, x, x, x, x, x, x, x, x, x, x, x, x)
 }
 

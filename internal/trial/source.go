@@ -39,6 +39,8 @@ type Source struct {
 	Crowded bool
 	// InOrder asks for lists in which neighbouring keys and cells have neighbouring messages.
 	InOrder bool
+	// Empty asks for lists without a message.
+	Empty bool
 
 	level    uint64
 	compared []float64
@@ -50,7 +52,7 @@ func isCrowded(seed uint64) bool { return seed%(4*levels) == levels+positive }
 func newSource(seed uint64, data []byte, compared []float64) *Source {
 	return &Source{
 		Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: isCrowded(seed), InOrder: seed%levels == inOrder,
-		level: seed % levels, compared: compared, data: data,
+		Empty: seed%(8*levels) == levels+few, level: seed % levels, compared: compared, data: data,
 	}
 }
 

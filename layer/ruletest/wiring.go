@@ -70,8 +70,9 @@ func Out3D[M any]() Wiring {
 // GridIn2D wires a [messaging.GridIn2D].
 func GridIn2D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn2D[M] {
-		l := grid2D[M](f)
-		for cell, width := int32(0), f.width(); cell < width*trial.Extent; cell++ {
+		width := f.width()
+		l := grid2D[M](f, width)
+		for cell := int32(0); cell < width*trial.Extent; cell++ {
 			if f.IntN(4) != 0 {
 				l.Output(message[M](f), cell%width, cell/width)
 			}
@@ -82,14 +83,15 @@ func GridIn2D[M any]() Wiring {
 
 // GridOut2D wires a [messaging.GridOut2D].
 func GridOut2D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.GridOut2D[M] { return grid2D[M](f).Out() })
+	return wiring(func(f *filler) messaging.GridOut2D[M] { return grid2D[M](f, f.width()).Out() })
 }
 
 // GridIn3D wires a [messaging.GridIn3D].
 func GridIn3D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn3D[M] {
-		l := grid3D[M](f)
-		for cell, width := int32(0), f.width(); cell < width*trial.Extent*depth; cell++ {
+		width := f.width()
+		l := grid3D[M](f, width)
+		for cell := int32(0); cell < width*trial.Extent*depth; cell++ {
 			if f.IntN(4) != 0 {
 				l.Output(message[M](f), cell%width, cell/width%trial.Extent, cell/(width*trial.Extent))
 			}
@@ -100,7 +102,7 @@ func GridIn3D[M any]() Wiring {
 
 // GridOut3D wires a [messaging.GridOut3D].
 func GridOut3D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.GridOut3D[M] { return grid3D[M](f).Out() })
+	return wiring(func(f *filler) messaging.GridOut3D[M] { return grid3D[M](f, f.width()).Out() })
 }
 
 // BucketIn wires a [messaging.BucketIn].
@@ -190,22 +192,22 @@ func spatial[L any](f *filler, dims int, newList func(float32, ...messaging.Opti
 	return l
 }
 
-// width returns the length of a grid's rows.
+// width returns the length of a grid's rows. It varies, since a power of two hides an overflow on the way to a remainder.
 func (f *filler) width() int32 {
 	if f.InOrder {
 		return trial.Wide
 	}
-	return trial.Extent
+	return trial.Extent + f.Int32N(4)
 }
 
-func grid2D[M any](f *filler) *messaging.Grid2D[M] {
-	l, err := messaging.NewGrid2D[M](int(f.width()), trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
+func grid2D[M any](f *filler, width int32) *messaging.Grid2D[M] {
+	l, err := messaging.NewGrid2D[M](int(width), trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
 	f.check(err)
 	return l
 }
 
-func grid3D[M any](f *filler) *messaging.Grid3D[M] {
-	l, err := messaging.NewGrid3D[M](int(f.width()), trial.Extent+f.IntN(3), depth, f.wrapping())
+func grid3D[M any](f *filler, width int32) *messaging.Grid3D[M] {
+	l, err := messaging.NewGrid3D[M](int(width), trial.Extent+f.IntN(3), depth, f.wrapping())
 	f.check(err)
 	return l
 }
@@ -233,6 +235,9 @@ func send[P any](f *filler, port P, n int, emit func(*P, *step.Ctx)) {
 	executor, err := executor.New(&sender[P]{port, emit}, executor.Options{})
 	f.check(err)
 	scope := step.Scope{Population: population}
+	if f.Empty {
+		n = 0
+	}
 	for row := range n {
 		scope.IDs = append(scope.IDs, idOf(row))
 	}
