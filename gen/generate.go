@@ -31,6 +31,3 @@ func Generate(dir string, o Options) error {
 	}
 	return emit.Write(dir, files)
 }
-
-// StampLibrary writes shoalimpl.Version into dir, which is shoal's own package shoalimpl.
-func StampLibrary(dir string) error { return emit.StampLibrary(dir) }

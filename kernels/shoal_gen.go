@@ -6,30 +6,44 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/kernels", "2-6430299fe08c4c8e")
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/kernels",
+	Version: "3-d27fef1768b20582",
+	Written: 0x678e16f54bf4fd41,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/kernels",
+			Then:    shoalimpl.Origin{Text: 0xf17e24fe98ae8497, Checks: 0xb8501d478d17b11d},
+			Now:     shoalimpl.Origin{Text: 0xf17e24fe98ae8497, Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // Fill sets dst[i] = value.
 func Fill(dst []float32, value float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Fill(shoalRow, shoalEnd, shoalimpl.Base(dst), math.Float32bits(float32(value)))
@@ -56,6 +70,9 @@ func Add(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Add", "a", len(a), "dst", len(dst))
 	}
@@ -69,18 +86,18 @@ func Add(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Add", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Add(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -110,6 +127,9 @@ func Sub(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Sub", "a", len(a), "dst", len(dst))
 	}
@@ -123,18 +143,18 @@ func Sub(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Sub", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Sub(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -164,6 +184,9 @@ func Mul(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Mul", "a", len(a), "dst", len(dst))
 	}
@@ -177,18 +200,18 @@ func Mul(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Mul", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Mul(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -218,6 +241,9 @@ func Div(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Div", "a", len(a), "dst", len(dst))
 	}
@@ -231,18 +257,18 @@ func Div(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Div", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Div(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -272,6 +298,9 @@ func Offset(dst []float32, x []float32, by float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Offset", "x", len(x), "dst", len(dst))
 	}
@@ -279,18 +308,18 @@ func Offset(dst []float32, x []float32, by float32) error {
 		return shoalimpl.OverlapError("Offset", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Offset(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
@@ -320,6 +349,9 @@ func Scale(dst []float32, x []float32, by float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Scale", "x", len(x), "dst", len(dst))
 	}
@@ -327,18 +359,18 @@ func Scale(dst []float32, x []float32, by float32) error {
 		return shoalimpl.OverlapError("Scale", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Scale(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
@@ -368,6 +400,9 @@ func Axpy(y []float32, a float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(y) {
 		return shoalimpl.LengthError("Axpy", "x", len(x), "y", len(y))
 	}
@@ -375,18 +410,18 @@ func Axpy(y []float32, a float32, x []float32) error {
 		return shoalimpl.OverlapError("Axpy", "y", "x")
 	}
 	for shoalRow := 0; shoalRow < len(y); {
-		shoalEnd := shoalRow + min(len(y)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(y)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Axpy(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
@@ -418,6 +453,9 @@ func Less(dst []bool, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Less", "a", len(a), "dst", len(dst))
 	}
@@ -431,18 +469,18 @@ func Less(dst []bool, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Less", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Less(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -476,6 +514,9 @@ func LessEqual(dst []bool, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("LessEqual", "a", len(a), "dst", len(dst))
 	}
@@ -489,18 +530,18 @@ func LessEqual(dst []bool, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("LessEqual", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LessEqual(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -534,6 +575,9 @@ func Equal(dst []bool, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("Equal", "a", len(a), "dst", len(dst))
 	}
@@ -547,18 +591,18 @@ func Equal(dst []bool, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("Equal", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Equal(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -592,6 +636,9 @@ func Below(dst []bool, x []float32, limit float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Below", "x", len(x), "dst", len(dst))
 	}
@@ -599,18 +646,18 @@ func Below(dst []bool, x []float32, limit float32) error {
 		return shoalimpl.OverlapError("Below", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Below(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
@@ -644,6 +691,9 @@ func Above(dst []bool, x []float32, limit float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Above", "x", len(x), "dst", len(dst))
 	}
@@ -651,18 +701,18 @@ func Above(dst []bool, x []float32, limit float32) error {
 		return shoalimpl.OverlapError("Above", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Above(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
@@ -696,6 +746,9 @@ func Within(dst []bool, x []float32, lo float32, hi float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Within", "x", len(x), "dst", len(dst))
 	}
@@ -703,18 +756,18 @@ func Within(dst []bool, x []float32, lo float32, hi float32) error {
 		return shoalimpl.OverlapError("Within", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Within(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -755,6 +808,9 @@ func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(mask) != len(dst) {
 		return shoalimpl.LengthError("Select", "mask", len(mask), "dst", len(dst))
 	}
@@ -774,18 +830,18 @@ func Select(dst []float32, mask []bool, yes []float32, no []float32) error {
 		return shoalimpl.OverlapError("Select", "dst", "no")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Select(shoalRow, shoalEnd, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
@@ -820,6 +876,9 @@ func SqrtInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("SqrtInto", "x", len(x), "dst", len(dst))
 	}
@@ -827,18 +886,18 @@ func SqrtInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("SqrtInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_SqrtInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -867,6 +926,9 @@ func AbsInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("AbsInto", "x", len(x), "dst", len(dst))
 	}
@@ -874,18 +936,18 @@ func AbsInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("AbsInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_AbsInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -916,6 +978,9 @@ func FloorInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("FloorInto", "x", len(x), "dst", len(dst))
 	}
@@ -923,18 +988,18 @@ func FloorInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("FloorInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_FloorInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -963,6 +1028,9 @@ func RoundInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("RoundInto", "x", len(x), "dst", len(dst))
 	}
@@ -970,18 +1038,18 @@ func RoundInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("RoundInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_RoundInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1017,6 +1085,9 @@ func SinInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("SinInto", "x", len(x), "dst", len(dst))
 	}
@@ -1024,18 +1095,18 @@ func SinInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("SinInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/218+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/218+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_SinInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1252,6 +1323,9 @@ func CosInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("CosInto", "x", len(x), "dst", len(dst))
 	}
@@ -1259,18 +1333,18 @@ func CosInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("CosInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/220+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/220+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_CosInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1487,6 +1561,9 @@ func SinPiInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("SinPiInto", "x", len(x), "dst", len(dst))
 	}
@@ -1494,18 +1571,18 @@ func SinPiInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("SinPiInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_SinPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1560,6 +1637,9 @@ func CosPiInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("CosPiInto", "x", len(x), "dst", len(dst))
 	}
@@ -1567,18 +1647,18 @@ func CosPiInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("CosPiInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_CosPiInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1631,6 +1711,9 @@ func ExpInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("ExpInto", "x", len(x), "dst", len(dst))
 	}
@@ -1638,18 +1721,18 @@ func ExpInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("ExpInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/112+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/112+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1770,6 +1853,9 @@ func LogInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("LogInto", "x", len(x), "dst", len(dst))
 	}
@@ -1777,18 +1863,18 @@ func LogInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("LogInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/144+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/144+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1920,6 +2006,9 @@ func TanhInto(dst []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("TanhInto", "x", len(x), "dst", len(dst))
 	}
@@ -1927,18 +2016,18 @@ func TanhInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("TanhInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/72+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/72+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_TanhInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -2019,6 +2108,9 @@ func MinInto(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("MinInto", "a", len(a), "dst", len(dst))
 	}
@@ -2032,18 +2124,18 @@ func MinInto(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("MinInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_MinInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -2073,6 +2165,9 @@ func MaxInto(dst []float32, a []float32, b []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("MaxInto", "a", len(a), "dst", len(dst))
 	}
@@ -2086,18 +2181,18 @@ func MaxInto(dst []float32, a []float32, b []float32) error {
 		return shoalimpl.OverlapError("MaxInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_MaxInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
@@ -2127,6 +2222,9 @@ func Atan2Into(dst []float32, y []float32, x []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(y) != len(dst) {
 		return shoalimpl.LengthError("Atan2Into", "y", len(y), "dst", len(dst))
 	}
@@ -2140,18 +2238,18 @@ func Atan2Into(dst []float32, y []float32, x []float32) error {
 		return shoalimpl.OverlapError("Atan2Into", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/90+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/90+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Atan2Into(shoalRow, shoalEnd, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -2254,6 +2352,9 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("PowInto", "x", len(x), "dst", len(dst))
 	}
@@ -2267,18 +2368,18 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 		return shoalimpl.OverlapError("PowInto", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/622+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/622+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
@@ -2737,6 +2838,9 @@ func ClampInto(dst []float32, x []float32, lo float32, hi float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("ClampInto", "x", len(x), "dst", len(dst))
 	}
@@ -2744,18 +2848,18 @@ func ClampInto(dst []float32, x []float32, lo float32, hi float32) error {
 		return shoalimpl.OverlapError("ClampInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_ClampInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
@@ -2796,6 +2900,9 @@ func WrapInto(dst []float32, x []float32, w float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("WrapInto", "x", len(x), "dst", len(dst))
 	}
@@ -2803,18 +2910,18 @@ func WrapInto(dst []float32, x []float32, w float32) error {
 		return shoalimpl.OverlapError("WrapInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/176+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/176+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_WrapInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
@@ -2977,6 +3084,9 @@ func LerpInto(dst []float32, a []float32, b []float32, t float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(a) != len(dst) {
 		return shoalimpl.LengthError("LerpInto", "a", len(a), "dst", len(dst))
 	}
@@ -2990,18 +3100,18 @@ func LerpInto(dst []float32, a []float32, b []float32, t float32) error {
 		return shoalimpl.OverlapError("LerpInto", "dst", "b")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LerpInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
@@ -3035,6 +3145,9 @@ func Integrate2D(x []float32, y []float32, vx []float32, vy []float32, dt float3
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(y) != len(x) {
 		return shoalimpl.LengthError("Integrate2D", "y", len(y), "x", len(x))
 	}
@@ -3060,18 +3173,18 @@ func Integrate2D(x []float32, y []float32, vx []float32, vy []float32, dt float3
 		return shoalimpl.OverlapError("Integrate2D", "y", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Integrate2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
@@ -3107,6 +3220,9 @@ func shoalPortable_Integrate2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 func Integrate3D(x []float32, y []float32, z []float32, vx []float32, vy []float32, vz []float32, dt float32) error {
 	if shoalStale != nil {
 		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
 	}
 	if len(y) != len(x) {
 		return shoalimpl.LengthError("Integrate3D", "y", len(y), "x", len(x))
@@ -3160,18 +3276,18 @@ func Integrate3D(x []float32, y []float32, z []float32, vx []float32, vy []float
 		return shoalimpl.OverlapError("Integrate3D", "z", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(x)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Integrate3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
@@ -3213,6 +3329,9 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Length2D", "x", len(x), "dst", len(dst))
 	}
@@ -3226,18 +3345,18 @@ func Length2D(dst []float32, x []float32, y []float32) error {
 		return shoalimpl.OverlapError("Length2D", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/76+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/76+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Length2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
@@ -3297,6 +3416,9 @@ func Length3D(dst []float32, x []float32, y []float32, z []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(x) != len(dst) {
 		return shoalimpl.LengthError("Length3D", "x", len(x), "dst", len(dst))
 	}
@@ -3316,18 +3438,18 @@ func Length3D(dst []float32, x []float32, y []float32, z []float32) error {
 		return shoalimpl.OverlapError("Length3D", "dst", "z")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/94+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/94+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Length3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
@@ -3393,6 +3515,9 @@ func Normalize2D(x []float32, y []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(y) != len(x) {
 		return shoalimpl.LengthError("Normalize2D", "y", len(y), "x", len(x))
 	}
@@ -3400,18 +3525,18 @@ func Normalize2D(x []float32, y []float32) error {
 		return shoalimpl.OverlapError("Normalize2D", "x", "y")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/128+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(x)-shoalRow, (shoalimpl.Budget/128+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Normalize2D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y))
@@ -3484,6 +3609,9 @@ func Normalize3D(x []float32, y []float32, z []float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(y) != len(x) {
 		return shoalimpl.LengthError("Normalize3D", "y", len(y), "x", len(x))
 	}
@@ -3500,18 +3628,18 @@ func Normalize3D(x []float32, y []float32, z []float32) error {
 		return shoalimpl.OverlapError("Normalize3D", "y", "z")
 	}
 	for shoalRow := 0; shoalRow < len(x); {
-		shoalEnd := shoalRow + min(len(x)-shoalRow, (shoalimpl.Budget/158+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(x)-shoalRow, (shoalimpl.Budget/158+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_Normalize3D(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
@@ -3596,6 +3724,9 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(vy) != len(vx) {
 		return shoalimpl.LengthError("LimitSpeed2D", "vy", len(vy), "vx", len(vx))
 	}
@@ -3603,18 +3734,18 @@ func LimitSpeed2D(vx []float32, vy []float32, limit float32) error {
 		return shoalimpl.OverlapError("LimitSpeed2D", "vx", "vy")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (shoalimpl.Budget/148+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(vx)-shoalRow, (shoalimpl.Budget/148+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LimitSpeed2D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
@@ -3706,6 +3837,9 @@ func LimitSpeed3D(vx []float32, vy []float32, vz []float32, limit float32) error
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(vy) != len(vx) {
 		return shoalimpl.LengthError("LimitSpeed3D", "vy", len(vy), "vx", len(vx))
 	}
@@ -3722,18 +3856,18 @@ func LimitSpeed3D(vx []float32, vy []float32, vz []float32, limit float32) error
 		return shoalimpl.OverlapError("LimitSpeed3D", "vy", "vz")
 	}
 	for shoalRow := 0; shoalRow < len(vx); {
-		shoalEnd := shoalRow + min(len(vx)-shoalRow, (shoalimpl.Budget/182+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(vx)-shoalRow, (shoalimpl.Budget/182+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_LimitSpeed3D(shoalRow, shoalEnd, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))

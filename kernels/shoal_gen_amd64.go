@@ -8,6 +8,9 @@ import (
 	"unsafe"
 )
 
+// The assembly sets this to its digest.
+var shoalAssembly uint64
+
 //go:noescape
 func shoalAVX2_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) int
 

@@ -21208,3 +21208,6 @@ DATA shoalConstants<>+6248(SB)/8, $0x20b0000000000000
 DATA shoalConstants<>+6256(SB)/8, $0x20b0000000000000
 DATA shoalConstants<>+6264(SB)/8, $0x20b0000000000000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6272
+
+DATA ·shoalAssembly+0(SB)/8, $0x678e16f54bf4fd41
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

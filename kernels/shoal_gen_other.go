@@ -8,6 +8,8 @@ import (
 	"unsafe"
 )
 
+const shoalAssembly = 0x678e16f54bf4fd41
+
 func shoalAVX2_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) int {
 	panic("this build has no assembly")
 }

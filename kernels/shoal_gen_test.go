@@ -8,7 +8,6 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 )
@@ -19,10 +18,10 @@ func FuzzShoal_Fill(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Fill),
 		Assembly: reflect.ValueOf(func(dst []float32, value float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Fill(shoalAVX2_Fill(0, len(dst)/3, shoalimpl.Base(dst), math.Float32bits(float32(value))), len(dst), shoalimpl.Base(dst), math.Float32bits(float32(value)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Fill(shoalAVX512_Fill(0, len(dst)/3, shoalimpl.Base(dst), math.Float32bits(float32(value))), len(dst), shoalimpl.Base(dst), math.Float32bits(float32(value)))
 			}
 			return 0
@@ -41,10 +40,10 @@ func FuzzShoal_Add(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Add),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Add(shoalAVX2_Add(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Add(shoalAVX512_Add(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -64,10 +63,10 @@ func FuzzShoal_Sub(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Sub),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Sub(shoalAVX2_Sub(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Sub(shoalAVX512_Sub(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -87,10 +86,10 @@ func FuzzShoal_Mul(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Mul),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Mul(shoalAVX2_Mul(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Mul(shoalAVX512_Mul(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -110,10 +109,10 @@ func FuzzShoal_Div(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Div),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Div(shoalAVX2_Div(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Div(shoalAVX512_Div(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -133,10 +132,10 @@ func FuzzShoal_Offset(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Offset),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Offset(shoalAVX2_Offset(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Offset(shoalAVX512_Offset(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
@@ -156,10 +155,10 @@ func FuzzShoal_Scale(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Scale),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, by float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Scale(shoalAVX2_Scale(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Scale(shoalAVX512_Scale(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(by)))
 			}
 			return 0
@@ -179,10 +178,10 @@ func FuzzShoal_Axpy(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Axpy),
 		Assembly: reflect.ValueOf(func(y []float32, a float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Axpy(shoalAVX2_Axpy(0, len(y)/3, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a))), len(y), shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Axpy(shoalAVX512_Axpy(0, len(y)/3, shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a))), len(y), shoalimpl.Base(y), shoalimpl.Base(x), math.Float32bits(float32(a)))
 			}
 			return 0
@@ -202,10 +201,10 @@ func FuzzShoal_Less(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Less),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Less(shoalAVX2_Less(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Less(shoalAVX512_Less(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -225,10 +224,10 @@ func FuzzShoal_LessEqual(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(LessEqual),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_LessEqual(shoalAVX2_LessEqual(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_LessEqual(shoalAVX512_LessEqual(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -248,10 +247,10 @@ func FuzzShoal_Equal(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Equal),
 		Assembly: reflect.ValueOf(func(dst []bool, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Equal(shoalAVX2_Equal(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Equal(shoalAVX512_Equal(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -271,10 +270,10 @@ func FuzzShoal_Below(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Below),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Below(shoalAVX2_Below(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Below(shoalAVX512_Below(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
@@ -294,10 +293,10 @@ func FuzzShoal_Above(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Above),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, limit float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Above(shoalAVX2_Above(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Above(shoalAVX512_Above(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(limit)))
 			}
 			return 0
@@ -317,10 +316,10 @@ func FuzzShoal_Within(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Within),
 		Assembly: reflect.ValueOf(func(dst []bool, x []float32, lo float32, hi float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Within(shoalAVX2_Within(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Within(shoalAVX512_Within(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
@@ -341,10 +340,10 @@ func FuzzShoal_Select(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Select),
 		Assembly: reflect.ValueOf(func(dst []float32, mask []bool, yes []float32, no []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Select(shoalAVX2_Select(0, len(dst)/3, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Select(shoalAVX512_Select(0, len(dst)/3, shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(mask), shoalimpl.Base(yes), shoalimpl.Base(no), shoalimpl.Base(dst))
 			}
 			return 0
@@ -365,10 +364,10 @@ func FuzzShoal_SqrtInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(SqrtInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_SqrtInto(shoalAVX2_SqrtInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_SqrtInto(shoalAVX512_SqrtInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -387,10 +386,10 @@ func FuzzShoal_AbsInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(AbsInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_AbsInto(shoalAVX2_AbsInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_AbsInto(shoalAVX512_AbsInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -409,10 +408,10 @@ func FuzzShoal_FloorInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(FloorInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_FloorInto(shoalAVX2_FloorInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_FloorInto(shoalAVX512_FloorInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -431,10 +430,10 @@ func FuzzShoal_RoundInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(RoundInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_RoundInto(shoalAVX2_RoundInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_RoundInto(shoalAVX512_RoundInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -453,10 +452,10 @@ func FuzzShoal_SinInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(SinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_SinInto(shoalAVX2_SinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_SinInto(shoalAVX512_SinInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -475,10 +474,10 @@ func FuzzShoal_CosInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(CosInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_CosInto(shoalAVX2_CosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_CosInto(shoalAVX512_CosInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -497,10 +496,10 @@ func FuzzShoal_SinPiInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(SinPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_SinPiInto(shoalAVX2_SinPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_SinPiInto(shoalAVX512_SinPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -519,10 +518,10 @@ func FuzzShoal_CosPiInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(CosPiInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_CosPiInto(shoalAVX2_CosPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_CosPiInto(shoalAVX512_CosPiInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -541,10 +540,10 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(ExpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_ExpInto(shoalAVX2_ExpInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_ExpInto(shoalAVX512_ExpInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -563,10 +562,10 @@ func FuzzShoal_LogInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(LogInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_LogInto(shoalAVX2_LogInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_LogInto(shoalAVX512_LogInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -585,10 +584,10 @@ func FuzzShoal_TanhInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(TanhInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_TanhInto(shoalAVX2_TanhInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_TanhInto(shoalAVX512_TanhInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -607,10 +606,10 @@ func FuzzShoal_MinInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(MinInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_MinInto(shoalAVX2_MinInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_MinInto(shoalAVX512_MinInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -630,10 +629,10 @@ func FuzzShoal_MaxInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(MaxInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_MaxInto(shoalAVX2_MaxInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_MaxInto(shoalAVX512_MaxInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst))
 			}
 			return 0
@@ -653,10 +652,10 @@ func FuzzShoal_Atan2Into(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Atan2Into),
 		Assembly: reflect.ValueOf(func(dst []float32, y []float32, x []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Atan2Into(shoalAVX2_Atan2Into(0, len(dst)/3, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Atan2Into(shoalAVX512_Atan2Into(0, len(dst)/3, shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(y), shoalimpl.Base(x), shoalimpl.Base(dst))
 			}
 			return 0
@@ -676,10 +675,10 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(PowInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_PowInto(shoalAVX2_PowInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_PowInto(shoalAVX512_PowInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			}
 			return 0
@@ -699,10 +698,10 @@ func FuzzShoal_ClampInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(ClampInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, lo float32, hi float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_ClampInto(shoalAVX2_ClampInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_ClampInto(shoalAVX512_ClampInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(lo)), math.Float32bits(float32(hi)))
 			}
 			return 0
@@ -723,10 +722,10 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(WrapInto),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, w float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_WrapInto(shoalAVX2_WrapInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_WrapInto(shoalAVX512_WrapInto(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w))), len(dst), shoalimpl.Base(x), shoalimpl.Base(dst), math.Float32bits(float32(w)))
 			}
 			return 0
@@ -898,10 +897,10 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(LerpInto),
 		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32, t float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_LerpInto(shoalAVX2_LerpInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t))), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_LerpInto(shoalAVX512_LerpInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t))), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(dst), math.Float32bits(float32(t)))
 			}
 			return 0
@@ -922,10 +921,10 @@ func FuzzShoal_Integrate2D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Integrate2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, vx []float32, vy []float32, dt float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Integrate2D(shoalAVX2_Integrate2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Integrate2D(shoalAVX512_Integrate2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(dt)))
 			}
 			return 0
@@ -947,10 +946,10 @@ func FuzzShoal_Integrate3D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Integrate3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32, vx []float32, vy []float32, vz []float32, dt float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Integrate3D(shoalAVX2_Integrate3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Integrate3D(shoalAVX512_Integrate3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt))), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(dt)))
 			}
 			return 0
@@ -974,10 +973,10 @@ func FuzzShoal_Length2D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Length2D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Length2D(shoalAVX2_Length2D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Length2D(shoalAVX512_Length2D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
 			}
 			return 0
@@ -997,10 +996,10 @@ func FuzzShoal_Length3D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Length3D),
 		Assembly: reflect.ValueOf(func(dst []float32, x []float32, y []float32, z []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Length3D(shoalAVX2_Length3D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Length3D(shoalAVX512_Length3D(0, len(dst)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z), shoalimpl.Base(dst))
 			}
 			return 0
@@ -1021,10 +1020,10 @@ func FuzzShoal_Normalize2D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Normalize2D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Normalize2D(shoalAVX2_Normalize2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y)), len(x), shoalimpl.Base(x), shoalimpl.Base(y))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Normalize2D(shoalAVX512_Normalize2D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y)), len(x), shoalimpl.Base(x), shoalimpl.Base(y))
 			}
 			return 0
@@ -1043,10 +1042,10 @@ func FuzzShoal_Normalize3D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(Normalize3D),
 		Assembly: reflect.ValueOf(func(x []float32, y []float32, z []float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_Normalize3D(shoalAVX2_Normalize3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z)), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_Normalize3D(shoalAVX512_Normalize3D(0, len(x)/3, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z)), len(x), shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(z))
 			}
 			return 0
@@ -1066,10 +1065,10 @@ func FuzzShoal_LimitSpeed2D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(LimitSpeed2D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, limit float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_LimitSpeed2D(shoalAVX2_LimitSpeed2D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_LimitSpeed2D(shoalAVX512_LimitSpeed2D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), math.Float32bits(float32(limit)))
 			}
 			return 0
@@ -1089,10 +1088,10 @@ func FuzzShoal_LimitSpeed3D(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(LimitSpeed3D),
 		Assembly: reflect.ValueOf(func(vx []float32, vy []float32, vz []float32, limit float32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_LimitSpeed3D(shoalAVX2_LimitSpeed3D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_LimitSpeed3D(shoalAVX512_LimitSpeed3D(0, len(vx)/3, shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit))), len(vx), shoalimpl.Base(vx), shoalimpl.Base(vy), shoalimpl.Base(vz), math.Float32bits(float32(limit)))
 			}
 			return 0

@@ -5,7 +5,12 @@ package rng
 import "math/bits"
 
 // block is 128 bits: a counter going into Philox, or the four words that come out.
-type block struct{ w0, w1, w2, w3 uint32 }
+type block struct {
+	w0 uint32 `slot:"word0"`
+	w1 uint32 `slot:"word1"`
+	w2 uint32 `slot:"word2"`
+	w3 uint32 `slot:"word3"`
+}
 
 // counter packs two numbers into a block, low words first.
 func counter(a, b uint64) block {

@@ -6,11 +6,22 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/rng", "2-6430299fe08c4c8e")
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/rng",
+	Version: "3-d27fef1768b20582",
+	Written: 0xe0f3bb08621945b9,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/rng",
+			Then:    shoalimpl.Origin{Text: 0x881add5b88071276, Checks: 0xd94df80a28db11a3},
+			Now:     shoalimpl.Origin{Text: 0x881add5b88071276, Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // fillBlocks makes consecutive blocks of a stream, one to a lane, and a column of each of their words.
 func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) error {
@@ -57,18 +68,18 @@ func fillBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id 
 		return shoalimpl.LengthError("fillBlocks", "w3", len(w3), "the limit", math.MaxInt32)
 	}
 	for shoalRow := 0; shoalRow < len(w0); {
-		shoalEnd := shoalRow + min(len(w0)-shoalRow, (shoalimpl.Budget/378+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(w0)-shoalRow, (shoalimpl.Budget/378+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillBlocks(shoalRow, shoalEnd, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
@@ -92,48 +103,48 @@ func shoalPortable_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer
 	v5 := w5
 	v6 := w6
 	v7 := w7
-	// philox.go:18
+	// philox.go:23
 	v8 := uint32(uint64(v4) * uint64(uint32(0xd2511f53)) >> 32)
 	v9 := v4 * uint32(0xd2511f53)
-	// philox.go:20
+	// philox.go:25
 	v10 := v0 ^ v5
-	// philox.go:21
+	// philox.go:26
 	v11 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v12 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
+	// philox.go:25
 	v13 := v9 ^ v12
-	// philox.go:21
+	// philox.go:26
 	v14 := v11 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v15 := v12 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v16 := v14 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v17 := v15 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v18 := v16 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v19 := v17 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v20 := v18 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v21 := v19 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v23 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v25 := v23 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v26 := v24 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v27 := v25 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v28 := v26 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v29 := v27 + uint32(0xbb67ae85)
 	for ; row < end; row++ {
 		v30 := uint32(row)
@@ -145,111 +156,111 @@ func shoalPortable_fillBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer
 			v33 = uint32(0xffffffff)
 		}
 		v34 := v7 - v33
-		// philox.go:42
+		// philox.go:47
 		v35 := v2 ^ v31
-		// philox.go:43
+		// philox.go:48
 		v36 := v3 ^ v34
-		// philox.go:19
+		// philox.go:24
 		v37 := uint32(uint64(v35) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v38 := v35 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v39 := v10 ^ v37
 		v40 := v1 ^ v36
 		v41 := v8 ^ v40
-		// philox.go:18
+		// philox.go:23
 		v42 := uint32(uint64(v39) * uint64(uint32(0xd2511f53)) >> 32)
 		v43 := v39 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v44 := uint32(uint64(v41) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v45 := v41 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v46 := v11 ^ v38
 		v47 := v44 ^ v46
 		v48 := v13 ^ v42
-		// philox.go:18
+		// philox.go:23
 		v49 := uint32(uint64(v47) * uint64(uint32(0xd2511f53)) >> 32)
 		v50 := v47 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v51 := uint32(uint64(v48) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v52 := v48 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v53 := v14 ^ v45
 		v54 := v51 ^ v53
 		v55 := v15 ^ v43
 		v56 := v49 ^ v55
-		// philox.go:18
+		// philox.go:23
 		v57 := uint32(uint64(v54) * uint64(uint32(0xd2511f53)) >> 32)
 		v58 := v54 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v59 := uint32(uint64(v56) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v60 := v56 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v61 := v16 ^ v52
 		v62 := v59 ^ v61
 		v63 := v17 ^ v50
 		v64 := v57 ^ v63
-		// philox.go:18
+		// philox.go:23
 		v65 := uint32(uint64(v62) * uint64(uint32(0xd2511f53)) >> 32)
 		v66 := v62 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v67 := uint32(uint64(v64) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v68 := v64 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v69 := v18 ^ v60
 		v70 := v67 ^ v69
 		v71 := v19 ^ v58
 		v72 := v65 ^ v71
-		// philox.go:18
+		// philox.go:23
 		v73 := uint32(uint64(v70) * uint64(uint32(0xd2511f53)) >> 32)
 		v74 := v70 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v75 := uint32(uint64(v72) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v76 := v72 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v77 := v20 ^ v68
 		v78 := v75 ^ v77
 		v79 := v21 ^ v66
 		v80 := v73 ^ v79
-		// philox.go:18
+		// philox.go:23
 		v81 := uint32(uint64(v78) * uint64(uint32(0xd2511f53)) >> 32)
 		v82 := v78 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v83 := uint32(uint64(v80) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v84 := v80 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v85 := v22 ^ v76
 		v86 := v83 ^ v85
 		v87 := v23 ^ v74
 		v88 := v81 ^ v87
-		// philox.go:18
+		// philox.go:23
 		v89 := uint32(uint64(v86) * uint64(uint32(0xd2511f53)) >> 32)
 		v90 := v86 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v91 := uint32(uint64(v88) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v92 := v88 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v93 := v24 ^ v84
 		v94 := v91 ^ v93
 		v95 := v25 ^ v82
 		v96 := v89 ^ v95
-		// philox.go:18
+		// philox.go:23
 		v97 := uint32(uint64(v94) * uint64(uint32(0xd2511f53)) >> 32)
 		v98 := v94 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v99 := uint32(uint64(v96) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v100 := v96 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v101 := v26 ^ v92
 		v102 := v99 ^ v101
 		v103 := v27 ^ v90
 		v104 := v97 ^ v103
-		// philox.go:18
+		// philox.go:23
 		v105 := uint32(uint64(v102) * uint64(uint32(0xd2511f53)) >> 32)
 		v106 := v102 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v107 := uint32(uint64(v104) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v108 := v104 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v109 := v28 ^ v100
 		v110 := v107 ^ v109
 		v111 := v29 ^ v98
@@ -309,18 +320,18 @@ func fillFirstBlocks(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key
 		return shoalimpl.OverlapError("fillFirstBlocks", "w3", "ids")
 	}
 	for shoalRow := 0; shoalRow < len(w0); {
-		shoalEnd := shoalRow + min(len(w0)-shoalRow, (shoalimpl.Budget/368+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(w0)-shoalRow, (shoalimpl.Budget/368+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillFirstBlocks(shoalRow, shoalEnd, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
@@ -340,153 +351,153 @@ func shoalPortable_fillFirstBlocks(row, end int, p0 unsafe.Pointer, p1 unsafe.Po
 	v1 := w1
 	v2 := w2
 	v3 := w3
-	// philox.go:19
+	// philox.go:24
 	v4 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v5 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
+	// philox.go:25
 	v6 := v1 ^ v3
-	// philox.go:21
+	// philox.go:26
 	v7 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v8 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
+	// philox.go:25
 	v9 := v5 ^ v7
-	// philox.go:21
+	// philox.go:26
 	v10 := v7 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v11 := v8 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v12 := v10 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v13 := v11 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v14 := v12 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v15 := v13 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v16 := v14 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v17 := v15 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v18 := v16 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v19 := v17 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v20 := v18 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v21 := v19 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v23 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
+	// philox.go:26
 	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
+	// philox.go:27
 	v25 := v23 + uint32(0xbb67ae85)
 	for ; row < end; row++ {
 		v26 := uint32(*shoalimpl.At[uint64](p0, row))
 		v27 := uint32(uint64(*shoalimpl.At[uint64](p0, row)) >> 32)
-		// philox.go:18
+		// philox.go:23
 		v28 := uint32(uint64(v26) * uint64(uint32(0xd2511f53)) >> 32)
 		v29 := v26 * uint32(0xd2511f53)
-		// philox.go:20
+		// philox.go:25
 		v30 := v0 ^ v27
 		v31 := v4 ^ v30
 		v32 := v6 ^ v28
-		// philox.go:18
+		// philox.go:23
 		v33 := uint32(uint64(v31) * uint64(uint32(0xd2511f53)) >> 32)
 		v34 := v31 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v35 := uint32(uint64(v32) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v36 := v32 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v37 := v9 ^ v35
 		v38 := v8 ^ v29
 		v39 := v33 ^ v38
-		// philox.go:18
+		// philox.go:23
 		v40 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
 		v41 := v37 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v42 := uint32(uint64(v39) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v43 := v39 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v44 := v10 ^ v36
 		v45 := v42 ^ v44
 		v46 := v11 ^ v34
 		v47 := v40 ^ v46
-		// philox.go:18
+		// philox.go:23
 		v48 := uint32(uint64(v45) * uint64(uint32(0xd2511f53)) >> 32)
 		v49 := v45 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v50 := uint32(uint64(v47) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v51 := v47 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v52 := v12 ^ v43
 		v53 := v50 ^ v52
 		v54 := v13 ^ v41
 		v55 := v48 ^ v54
-		// philox.go:18
+		// philox.go:23
 		v56 := uint32(uint64(v53) * uint64(uint32(0xd2511f53)) >> 32)
 		v57 := v53 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v58 := uint32(uint64(v55) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v59 := v55 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v60 := v14 ^ v51
 		v61 := v58 ^ v60
 		v62 := v15 ^ v49
 		v63 := v56 ^ v62
-		// philox.go:18
+		// philox.go:23
 		v64 := uint32(uint64(v61) * uint64(uint32(0xd2511f53)) >> 32)
 		v65 := v61 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v66 := uint32(uint64(v63) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v67 := v63 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v68 := v16 ^ v59
 		v69 := v66 ^ v68
 		v70 := v17 ^ v57
 		v71 := v64 ^ v70
-		// philox.go:18
+		// philox.go:23
 		v72 := uint32(uint64(v69) * uint64(uint32(0xd2511f53)) >> 32)
 		v73 := v69 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v74 := uint32(uint64(v71) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v75 := v71 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v76 := v18 ^ v67
 		v77 := v74 ^ v76
 		v78 := v19 ^ v65
 		v79 := v72 ^ v78
-		// philox.go:18
+		// philox.go:23
 		v80 := uint32(uint64(v77) * uint64(uint32(0xd2511f53)) >> 32)
 		v81 := v77 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v82 := uint32(uint64(v79) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v83 := v79 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v84 := v20 ^ v75
 		v85 := v82 ^ v84
 		v86 := v21 ^ v73
 		v87 := v80 ^ v86
-		// philox.go:18
+		// philox.go:23
 		v88 := uint32(uint64(v85) * uint64(uint32(0xd2511f53)) >> 32)
 		v89 := v85 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v90 := uint32(uint64(v87) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v91 := v87 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v92 := v22 ^ v83
 		v93 := v90 ^ v92
 		v94 := v23 ^ v81
 		v95 := v88 ^ v94
-		// philox.go:18
+		// philox.go:23
 		v96 := uint32(uint64(v93) * uint64(uint32(0xd2511f53)) >> 32)
 		v97 := v93 * uint32(0xd2511f53)
-		// philox.go:19
+		// philox.go:24
 		v98 := uint32(uint64(v95) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v99 := v95 * uint32(0xcd9e8d57)
-		// philox.go:20
+		// philox.go:25
 		v100 := v24 ^ v91
 		v101 := v98 ^ v100
 		v102 := v25 ^ v89
@@ -503,6 +514,9 @@ func fillUniforms(dst []float32, words []uint32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(words) != len(dst) {
 		return shoalimpl.LengthError("fillUniforms", "words", len(words), "dst", len(dst))
 	}
@@ -510,18 +524,18 @@ func fillUniforms(dst []float32, words []uint32) error {
 		return shoalimpl.OverlapError("fillUniforms", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillUniforms(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -552,6 +566,9 @@ func fillNormals(dst []float32, words []uint32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(words) != len(dst) {
 		return shoalimpl.LengthError("fillNormals", "words", len(words), "dst", len(dst))
 	}
@@ -559,18 +576,18 @@ func fillNormals(dst []float32, words []uint32) error {
 		return shoalimpl.OverlapError("fillNormals", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/160+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/160+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillNormals(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -596,40 +613,29 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// distributions.go:28
 		v5 := float32(2) - v4
 		v6 := float32(v4 * v5)
-		// float.go:43
 		v7 := math.Float32bits(v6)
 		v8 := v7 - uint32(0x3f3504f3)
-		// float.go:44
 		v9 := v8 & uint32(0x7fffff)
 		v10 := v9 + uint32(0x3f3504f3)
 		v11 := math.Float32frombits(v10)
 		v12 := uint32(int32(v8) >> uint32(0x17))
 		v13 := float32(int32(v12))
 		v14 := v11 - float32(1)
-		// exp.go:67
 		v15 := v14 + float32(2)
 		v16 := float32(v14 / v15)
-		// exp.go:68
 		v17 := float32(v16 * v16)
-		// float.go:31
 		v18 := float32(v17 * float32(0.29870805))
 		v19 := v18 + float32(0.39977583)
 		v20 := float32(v17 * v19)
 		v21 := v20 + float32(0.66666776)
-		// exp.go:69
 		v22 := float32(v17 * v21)
-		// exp.go:70
 		v23 := v14 - v22
 		v24 := float32(v13 * float32(-1.4286068e-06))
-		// float.go:31
 		v25 := float32(v16 * v23)
 		v26 := v24 + v25
-		// exp.go:70
 		v27 := v14 - v26
-		// float.go:31
 		v28 := float32(v13 * float32(0.69314575))
 		v29 := v27 + v28
-		// distributions.go:28
 		v30 := -v29
 		// distributions.go:29
 		v31 := v30 - float32(2.5)
@@ -654,9 +660,8 @@ func shoalPortable_fillNormals(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v46 := float32(5) <= v30
 		v47 := v45
 		if v46 {
-			// exact.go:8
-			v48 := float32(math.Sqrt(float64(v30)))
 			// distributions.go:33
+			v48 := float32(math.Sqrt(float64(v30)))
 			v49 := v48 - float32(3.5)
 			// distributions.go:43
 			v50 := float32(v49 * float32(6.3246276e-05))
@@ -695,6 +700,9 @@ func fillExponentials(dst []float32, words []uint32) error {
 	if shoalStale != nil {
 		return shoalStale
 	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
 	if len(words) != len(dst) {
 		return shoalimpl.LengthError("fillExponentials", "words", len(words), "dst", len(dst))
 	}
@@ -702,18 +710,18 @@ func fillExponentials(dst []float32, words []uint32) error {
 		return shoalimpl.OverlapError("fillExponentials", "dst", "words")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_fillExponentials(shoalRow, shoalEnd, shoalimpl.Base(words), shoalimpl.Base(dst))
@@ -736,40 +744,30 @@ func shoalPortable_fillExponentials(row, end int, p0 unsafe.Pointer, p1 unsafe.P
 		v2 := float32(int32(v1))
 		v3 := v2 + float32(0.5)
 		v4 := float32(v3 * float32(4.656613e-10))
-		// float.go:43
+		// distributions.go:21
 		v5 := math.Float32bits(v4)
 		v6 := v5 - uint32(0x3f3504f3)
-		// float.go:44
 		v7 := v6 & uint32(0x7fffff)
 		v8 := v7 + uint32(0x3f3504f3)
 		v9 := math.Float32frombits(v8)
 		v10 := uint32(int32(v6) >> uint32(0x17))
 		v11 := float32(int32(v10))
 		v12 := v9 - float32(1)
-		// exp.go:67
 		v13 := v12 + float32(2)
 		v14 := float32(v12 / v13)
-		// exp.go:68
 		v15 := float32(v14 * v14)
-		// float.go:31
 		v16 := float32(v15 * float32(0.29870805))
 		v17 := v16 + float32(0.39977583)
 		v18 := float32(v15 * v17)
 		v19 := v18 + float32(0.66666776)
-		// exp.go:69
 		v20 := float32(v15 * v19)
-		// exp.go:70
 		v21 := v12 - v20
 		v22 := float32(v11 * float32(-1.4286068e-06))
-		// float.go:31
 		v23 := float32(v14 * v21)
 		v24 := v22 + v23
-		// exp.go:70
 		v25 := v12 - v24
-		// float.go:31
 		v26 := float32(v11 * float32(0.69314575))
 		v27 := v25 + v26
-		// distributions.go:21
 		v28 := math.Float32frombits(0x0) - v27
 		*shoalimpl.At[float32](p1, row) = v28
 	}

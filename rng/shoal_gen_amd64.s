@@ -21,7 +21,7 @@ TEXT ·shoalAVX2_fillBlocks(SB), $1056-88
 	VBROADCASTSS w7+76(FP), Y14
 	VMOVUPS      Y14, 224(SI)
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+0(SB), Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -30,72 +30,72 @@ TEXT ·shoalAVX2_fillBlocks(SB), $1056-88
 	VMOVUPS  Y14, 256(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y1, Y1
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y7, Y0
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VMOVUPS 64(SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y1
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y0, Y0
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y1, Y2
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y0, Y3
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y2, Y4
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y3, Y6
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y4, Y8
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y6, Y9
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y8, Y10
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y9, Y11
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y10, Y12
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y11, Y13
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y12, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y13, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VMOVUPS (SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 160(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VMOVUPS 32(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
@@ -171,13 +171,13 @@ loop3:
 	VMOVUPS      928(SI), Y14
 	VPSUBD       Y3, Y14, Y0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 896(SI), Y1, Y3
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 864(SI), Y0, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -188,13 +188,13 @@ loop3:
 	VMOVUPS 928(SI), Y14
 	VPSUBD  Y4, Y14, Y0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 896(SI), Y2, Y2
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 864(SI), Y0, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -202,20 +202,20 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y6, Y3
 	VXORPS 800(SI), Y9, Y0
 	VXORPS 768(SI), Y0, Y4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y2, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y1, Y2
 	VXORPS 800(SI), Y8, Y0
 	VXORPS 768(SI), Y0, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -229,17 +229,17 @@ loop3:
 	VPMULLD  Y7, Y3, Y14
 	VMOVUPS  Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y2, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -247,20 +247,20 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y4, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y10, Y0
 	VXORPS Y0, Y3, Y2
 	VXORPS 704(SI), Y9, Y4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y11, Y0
 	VXORPS Y0, Y1, Y3
 	VXORPS 704(SI), Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -274,18 +274,18 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -293,32 +293,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y4, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  672(SI), Y12, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 640(SI), Y14
 	VXORPS  (SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y6, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 672(SI), Y10, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 640(SI), Y13, Y4
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -327,17 +327,17 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -345,33 +345,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  608(SI), Y11, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 576(SI), Y14
 	VXORPS  64(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  608(SI), Y12, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 576(SI), Y14
 	VXORPS  32(SI), Y14, Y4
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -380,18 +380,18 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -399,32 +399,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  544(SI), Y10, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 512(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 544(SI), Y11, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 512(SI), Y13, Y4
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -433,17 +433,17 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -451,33 +451,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  480(SI), Y12, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 448(SI), Y14
 	VXORPS  32(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  480(SI), Y10, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 448(SI), Y14
 	VXORPS  (SI), Y14, Y4
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -486,18 +486,18 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -505,32 +505,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  416(SI), Y11, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 384(SI), Y14
 	VXORPS  64(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 416(SI), Y12, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 384(SI), Y13, Y4
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -539,18 +539,18 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -558,33 +558,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  352(SI), Y10, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 320(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  352(SI), Y11, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 320(SI), Y14
 	VXORPS  (SI), Y14, Y4
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -593,18 +593,18 @@ loop3:
 	VPMULLD  Y7, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -612,34 +612,34 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y5, Y6, Y13
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  288(SI), Y12, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 256(SI), Y14
 	VXORPS  128(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  288(SI), Y10, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 256(SI), Y14
 	VXORPS  32(SI), Y14, Y4
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y4, Y9, Y4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -647,17 +647,17 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y10
 	VPMULLD  Y7, Y2, Y12
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y5, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y7, Y3, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y4, Y1
 	VPSRLQ   $0x20, Y4, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -665,16 +665,16 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y5, Y6, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  224(SI), Y13, Y0
 	VXORPS  Y0, Y8, Y3
 	VMOVUPS 160(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y5, Y4, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VMOVUPS 224(SI), Y14
 	VXORPS  (SI), Y14, Y0
 	VXORPS  Y0, Y2, Y4
@@ -715,13 +715,13 @@ loop5:
 	VMOVUPS  928(SI), Y14
 	VPSUBD   Y0, Y14, Y0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 896(SI), Y1, Y1
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 864(SI), Y0, Y3
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -729,12 +729,12 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y0
 	VPMULLD  Y5, Y1, Y4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y0, Y1
 	VXORPS 800(SI), Y3, Y0
 	VXORPS 768(SI), Y0, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -742,7 +742,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -750,12 +750,12 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 704(SI), Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -763,7 +763,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -771,13 +771,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 672(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 640(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -785,7 +785,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -793,13 +793,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 608(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 576(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -807,7 +807,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -815,13 +815,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 544(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 512(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -829,7 +829,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -837,13 +837,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 480(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 448(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -851,7 +851,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -859,13 +859,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 416(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 384(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -873,7 +873,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y10
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -881,13 +881,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 352(SI), Y4, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 320(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -895,7 +895,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -903,13 +903,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 288(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 256(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y7, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -917,7 +917,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y4
 	VPMULLD  Y7, Y1, Y6
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y5, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y5, Y0, Y0
@@ -925,7 +925,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y5, Y3, Y2
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  224(SI), Y8, Y0
 	VXORPS  Y0, Y1, Y1
 	VXORPS  160(SI), Y9, Y0
@@ -939,7 +939,7 @@ loop5:
 	JNE     loop5
 
 rest4:
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	MOVQ R9, ret+80(FP)
 	VZEROUPPER
 	RET
@@ -958,7 +958,7 @@ TEXT ·shoalAVX512_fillBlocks(SB), $960-88
 	VBROADCASTSS w6+72(FP), Z5
 	VBROADCASTSS w7+76(FP), Z23
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ shoalConstants<>+0(SB), Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -966,64 +966,64 @@ TEXT ·shoalAVX512_fillBlocks(SB), $960-88
 	VPSHUFD  $0xd8, Z0, Z24
 	VPMULLD  shoalConstants<>+0(SB), Z1, Z1
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z3, Z19
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z3, Z18
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z7, Z0
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z0, Z1, Z20
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z18, Z1
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z0, Z0
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z1, Z2
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z0, Z3
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z2, Z4
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z3, Z6
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z4, Z8
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z6, Z9
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z8, Z10
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z9, Z11
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z10, Z12
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z11, Z13
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z12, Z16
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z13, Z17
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z16, Z21
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z17, Z22
 	VMOVUPS Z5, 832(SI)
 	VMOVUPS Z23, 768(SI)
@@ -1084,13 +1084,13 @@ loop3:
 	VMOVUPS      768(SI), Z14
 	VPSUBD       Z3, Z14, Z0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 704(SI), Z1, Z3
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 640(SI), Z0, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1101,13 +1101,13 @@ loop3:
 	VMOVUPS 768(SI), Z14
 	VPSUBD  Z4, Z14, Z0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 704(SI), Z2, Z2
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 640(SI), Z0, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1115,20 +1115,20 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z6, Z3
 	VXORPS 512(SI), Z9, Z0
 	VXORPS 448(SI), Z0, Z4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z2, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z1, Z2
 	VXORPS 512(SI), Z8, Z0
 	VXORPS 448(SI), Z0, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1141,17 +1141,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z8
 	VPMULLD  Z7, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z2, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1159,20 +1159,20 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z4, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z10, Z0
 	VXORPS Z0, Z3, Z2
 	VXORPS 320(SI), Z9, Z4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z11, Z0
 	VXORPS Z0, Z1, Z3
 	VXORPS 320(SI), Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1185,17 +1185,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1203,31 +1203,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z4, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z12, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS 192(SI), Z16, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z6, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z10, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS 192(SI), Z13, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1235,17 +1235,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1253,31 +1253,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z11, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS 64(SI), Z18, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z12, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS 64(SI), Z17, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1285,17 +1285,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1303,31 +1303,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z10, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z19, Z31, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z11, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z13, Z31, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1335,17 +1335,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1353,31 +1353,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z12, Z30, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z17, Z29, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z30, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z16, Z29, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1385,17 +1385,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1403,31 +1403,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z11, Z28, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z18, Z27, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z12, Z28, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z13, Z27, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1435,17 +1435,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z20
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1453,31 +1453,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z26, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z19, Z25, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z11, Z26, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z16, Z25, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1485,17 +1485,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z7, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1503,31 +1503,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z5, Z6, Z13
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z12, Z24, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z20, Z23, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z16
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z24, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z17, Z23, Z4
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z9, Z4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1535,17 +1535,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z10
 	VPMULLD  Z7, Z2, Z12
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z5, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z7, Z3, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z4, Z1
 	VPSRLQ   $0x20, Z4, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1553,15 +1553,15 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z5, Z6, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z13, Z21, Z0
 	VXORPS Z0, Z8, Z3
 	VXORPS Z19, Z22, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z5, Z4, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z16, Z21, Z0
 	VXORPS  Z0, Z2, Z4
 	VXORPS  Z18, Z22, Z2
@@ -1600,13 +1600,13 @@ loop5:
 	VMOVUPS   768(SI), Z14
 	VPSUBD    Z0, Z14, Z0
 
-	// philox.go:42: c.w2 ^= k.bits.w2
+	// philox.go:47: c.w2 ^= k.bits.w2
 	VXORPS 704(SI), Z1, Z1
 
-	// philox.go:43: c.w3 ^= k.bits.w3
+	// philox.go:48: c.w3 ^= k.bits.w3
 	VXORPS 640(SI), Z0, Z3
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1614,12 +1614,12 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z0
 	VPMULLD  Z5, Z1, Z4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z0, Z1
 	VXORPS 512(SI), Z3, Z0
 	VXORPS 448(SI), Z0, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1627,7 +1627,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1635,12 +1635,12 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS 320(SI), Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1648,7 +1648,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1656,13 +1656,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS 192(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1670,7 +1670,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1678,13 +1678,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z4, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS 64(SI), Z9, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1692,7 +1692,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1700,13 +1700,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z8, Z31, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1714,7 +1714,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1722,13 +1722,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z30, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z9, Z29, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1736,7 +1736,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1744,13 +1744,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z4
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z6, Z28, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z8, Z27, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1758,7 +1758,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z10
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1766,13 +1766,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z26, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z9, Z25, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1780,7 +1780,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1788,13 +1788,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z6, Z24, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z10, Z23, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z7, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -1802,7 +1802,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z4
 	VPMULLD  Z7, Z1, Z6
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z5, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z5, Z0, Z0
@@ -1810,7 +1810,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z5, Z3, Z2
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z8, Z21, Z0
 	VXORPS  Z0, Z1, Z1
 	VXORPS  Z9, Z22, Z0
@@ -1824,7 +1824,7 @@ loop5:
 	JNE     loop5
 
 rest4:
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	MOVQ R9, ret+80(FP)
 	VZEROUPPER
 	RET
@@ -1839,7 +1839,7 @@ TEXT ·shoalAVX2_fillFirstBlocks(SB), $928-80
 	VBROADCASTSS w2+64(FP), Y1
 	VBROADCASTSS w3+68(FP), Y4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+384(SB), Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ shoalConstants<>+384(SB), Y0, Y0
@@ -1848,72 +1848,72 @@ TEXT ·shoalAVX2_fillFirstBlocks(SB), $928-80
 	VMOVUPS  Y14, 224(SI)
 	VPMULLD  shoalConstants<>+384(SB), Y1, Y1
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y4, Y3, Y14
 	VMOVUPS Y14, 128(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y7, Y0
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Y0, Y1, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y0, Y0
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VMOVUPS 64(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y0, Y2
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y1, Y3
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y2, Y5
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y3, Y6
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y5, Y8
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y6, Y9
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y8, Y10
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y9, Y11
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Y10, Y12
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Y11, Y13
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD  shoalConstants<>+64(SB), Y12, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Y13, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VMOVUPS (SI), Y14
 	VPADDD  shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS Y14, 160(SI)
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VMOVUPS 32(SI), Y14
 	VPADDD  shoalConstants<>+128(SB), Y14, Y14
 	VMOVUPS Y14, 192(SI)
@@ -1971,7 +1971,7 @@ loop3:
 	VSHUFPS $0xdd, 32(DI)(R9*8), Y0, Y0
 	VPERMPD $0xd8, Y0, Y8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -1990,20 +1990,20 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y4, Y3, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y8, Y0
 	VXORPS 800(SI), Y0, Y3
 	VXORPS 768(SI), Y5, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y2, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y6, Y0
 	VXORPS 800(SI), Y0, Y2
 	VXORPS 768(SI), Y1, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2017,17 +2017,17 @@ loop3:
 	VPMULLD  Y4, Y3, Y14
 	VMOVUPS  Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y2, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2035,20 +2035,20 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y5, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y3, Y2
 	VXORPS 704(SI), Y11, Y0
 	VXORPS Y0, Y9, Y5
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y6, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y1, Y3
 	VXORPS 704(SI), Y12, Y0
 	VXORPS Y0, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2062,18 +2062,18 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2081,32 +2081,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y5, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  672(SI), Y10, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 640(SI), Y14
 	VXORPS  (SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 672(SI), Y11, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 640(SI), Y13, Y5
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2115,17 +2115,17 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2133,33 +2133,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  608(SI), Y12, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 576(SI), Y14
 	VXORPS  64(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  608(SI), Y10, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 576(SI), Y14
 	VXORPS  32(SI), Y14, Y5
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2168,18 +2168,18 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2187,32 +2187,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  544(SI), Y11, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 512(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 544(SI), Y12, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 512(SI), Y13, Y5
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2221,17 +2221,17 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2239,33 +2239,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  480(SI), Y10, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 448(SI), Y14
 	VXORPS  32(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  480(SI), Y11, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 448(SI), Y14
 	VXORPS  (SI), Y14, Y5
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2274,18 +2274,18 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2293,32 +2293,32 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  416(SI), Y12, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 384(SI), Y14
 	VXORPS  64(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 416(SI), Y10, Y0
 	VXORPS Y0, Y3, Y3
 	VXORPS 384(SI), Y13, Y5
 	VXORPS Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2327,18 +2327,18 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 128(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2346,33 +2346,33 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  352(SI), Y11, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 320(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  352(SI), Y12, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 320(SI), Y14
 	VXORPS  (SI), Y14, Y5
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2381,18 +2381,18 @@ loop3:
 	VPMULLD  Y4, Y2, Y14
 	VMOVUPS  Y14, 96(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y14
 	VMOVUPS Y14, 64(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2400,34 +2400,34 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y3
 	VPMULLD  Y7, Y6, Y13
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  288(SI), Y10, Y0
 	VXORPS  Y0, Y2, Y2
 	VMOVUPS 256(SI), Y14
 	VXORPS  128(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y14
 	VMOVUPS Y14, (SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  288(SI), Y11, Y0
 	VXORPS  Y0, Y3, Y3
 	VMOVUPS 256(SI), Y14
 	VXORPS  32(SI), Y14, Y5
 	VXORPS  Y1, Y8, Y6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ Y4, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Y5, Y9, Y5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2435,17 +2435,17 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y10
 	VPMULLD  Y4, Y2, Y12
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y6, Y1
 	VPSRLQ   $0x20, Y6, Y0
 	VPMULUDQ Y7, Y0, Y0
 	VSHUFPS  $0xdd, Y0, Y1, Y0
 	VPSHUFD  $0xd8, Y0, Y8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Y4, Y3, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y5, Y1
 	VPSRLQ   $0x20, Y5, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2453,16 +2453,16 @@ loop3:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y7, Y6, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  224(SI), Y13, Y0
 	VXORPS  Y0, Y8, Y3
 	VMOVUPS 160(SI), Y14
 	VXORPS  96(SI), Y14, Y1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Y7, Y5, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VMOVUPS 224(SI), Y14
 	VXORPS  (SI), Y14, Y0
 	VXORPS  Y0, Y2, Y5
@@ -2498,7 +2498,7 @@ loop5:
 	VSHUFPS $0xdd, 32(DI)(R9*8), Y0, Y0
 	VPERMPD $0xd8, Y0, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2506,12 +2506,12 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 832(SI), Y3, Y0
 	VXORPS 800(SI), Y0, Y1
 	VXORPS 768(SI), Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2519,7 +2519,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2527,12 +2527,12 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y0
 	VPMULLD  Y7, Y3, Y5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 736(SI), Y0, Y1
 	VXORPS 704(SI), Y6, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2540,7 +2540,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2548,13 +2548,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 672(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 640(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2562,7 +2562,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2570,13 +2570,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 608(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 576(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2584,7 +2584,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2592,13 +2592,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 544(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 512(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2606,7 +2606,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2614,13 +2614,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 480(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 448(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2628,7 +2628,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2636,13 +2636,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 416(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 384(SI), Y8, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2650,7 +2650,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y10
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2658,13 +2658,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 352(SI), Y6, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 320(SI), Y9, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2672,7 +2672,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y2
 	VPMULLD  Y4, Y1, Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2680,13 +2680,13 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 288(SI), Y5, Y0
 	VXORPS Y0, Y1, Y1
 	VXORPS 256(SI), Y10, Y0
 	VXORPS Y0, Y2, Y3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Y4, Y1, Y2
 	VPSRLQ   $0x20, Y1, Y0
 	VPMULUDQ Y4, Y0, Y0
@@ -2694,7 +2694,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y5
 	VPMULLD  Y4, Y1, Y6
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Y7, Y3, Y1
 	VPSRLQ   $0x20, Y3, Y0
 	VPMULUDQ Y7, Y0, Y0
@@ -2702,7 +2702,7 @@ loop5:
 	VPSHUFD  $0xd8, Y0, Y1
 	VPMULLD  Y7, Y3, Y2
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  224(SI), Y8, Y0
 	VXORPS  Y0, Y1, Y1
 	VXORPS  160(SI), Y9, Y0
@@ -2716,7 +2716,7 @@ loop5:
 	JNE     loop5
 
 rest4:
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	MOVQ R9, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -2731,7 +2731,7 @@ TEXT ·shoalAVX512_fillFirstBlocks(SB), $704-80
 	VBROADCASTSS w2+64(FP), Z1
 	VBROADCASTSS w3+68(FP), Z4
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ shoalConstants<>+384(SB), Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ shoalConstants<>+384(SB), Z0, Z0
@@ -2739,64 +2739,64 @@ TEXT ·shoalAVX512_fillFirstBlocks(SB), $704-80
 	VPSHUFD  $0xd8, Z0, Z23
 	VPMULLD  shoalConstants<>+384(SB), Z1, Z1
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z4, Z3, Z20
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z7, Z0
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z3, Z18
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z0, Z1, Z19
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z0, Z0
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z18, Z1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z0, Z2
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z1, Z3
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z2, Z5
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z3, Z6
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z5, Z8
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z6, Z9
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z8, Z10
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z9, Z11
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z10, Z12
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z11, Z13
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z12, Z16
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD shoalConstants<>+128(SB), Z13, Z17
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// philox.go:26: k0 += 0x9E3779B9
 	VPADDD shoalConstants<>+64(SB), Z16, Z21
 
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	VPADDD  shoalConstants<>+128(SB), Z17, Z22
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+0(SB), Z4
@@ -2844,7 +2844,7 @@ loop3:
 	VMOVUPS shoalConstants<>+576(SB), Z14
 	VPERMPD Z0, Z14, Z8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -2865,20 +2865,20 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z4, Z3, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z8, Z0
 	VXORPS 512(SI), Z0, Z3
 	VXORPS 448(SI), Z5, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z2, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z6, Z0
 	VXORPS 512(SI), Z0, Z2
 	VXORPS 448(SI), Z1, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -2891,17 +2891,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z8
 	VPMULLD  Z4, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z2, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -2909,20 +2909,20 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z5, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z3, Z2
 	VXORPS 320(SI), Z11, Z0
 	VXORPS Z0, Z9, Z5
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z6, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z1, Z3
 	VXORPS 320(SI), Z12, Z0
 	VXORPS Z0, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -2935,17 +2935,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -2953,31 +2953,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z5, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z10, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS 192(SI), Z16, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z11, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS 192(SI), Z13, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -2985,17 +2985,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3003,31 +3003,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z12, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS 64(SI), Z18, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z10, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS 64(SI), Z17, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3035,17 +3035,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3053,31 +3053,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z11, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z19, Z31, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z12, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z13, Z31, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3085,17 +3085,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z13
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3103,31 +3103,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z30, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z17, Z29, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z11, Z30, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z16, Z29, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3135,17 +3135,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z16
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3153,31 +3153,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z12, Z28, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z18, Z27, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z12
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z28, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z13, Z27, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3185,17 +3185,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z20
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z17
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3203,31 +3203,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z10
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z11, Z26, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z19, Z25, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z12, Z26, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z16, Z25, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3235,17 +3235,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z9
 	VPMULLD  Z4, Z2, Z19
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z2
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3253,31 +3253,31 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z3
 	VPMULLD  Z7, Z6, Z13
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z10, Z24, Z0
 	VXORPS Z0, Z2, Z2
 	VXORPS Z20, Z23, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z16
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z11, Z24, Z0
 	VXORPS Z0, Z3, Z3
 	VXORPS Z17, Z23, Z5
 	VXORPS Z1, Z8, Z6
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ Z4, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z11
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z9, Z5
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3285,17 +3285,17 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z10
 	VPMULLD  Z4, Z2, Z12
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z6, Z1
 	VPSRLQ   $0x20, Z6, Z0
 	VPMULUDQ Z7, Z0, Z0
 	VSHUFPS  $0xdd, Z0, Z1, Z0
 	VPSHUFD  $0xd8, Z0, Z8
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULLD Z4, Z3, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z5, Z1
 	VPSRLQ   $0x20, Z5, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3303,15 +3303,15 @@ loop3:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z7, Z6, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z13, Z21, Z0
 	VXORPS Z0, Z8, Z3
 	VXORPS Z19, Z22, Z1
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULLD Z7, Z5, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z16, Z21, Z0
 	VXORPS  Z0, Z2, Z5
 	VXORPS  Z18, Z22, Z2
@@ -3347,7 +3347,7 @@ loop5:
 	VMOVUPS shoalConstants<>+576(SB), Z14
 	VPERMPD Z0, Z14, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3355,12 +3355,12 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 576(SI), Z3, Z0
 	VXORPS 512(SI), Z0, Z1
 	VXORPS 448(SI), Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3368,7 +3368,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3376,12 +3376,12 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z0
 	VPMULLD  Z7, Z3, Z5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 384(SI), Z0, Z1
 	VXORPS 320(SI), Z6, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3389,7 +3389,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3397,13 +3397,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 256(SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS 192(SI), Z8, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3411,7 +3411,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3419,13 +3419,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS 128(SI), Z6, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS 64(SI), Z9, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3433,7 +3433,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3441,13 +3441,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS (SI), Z5, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z8, Z31, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3455,7 +3455,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z8
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3463,13 +3463,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z6, Z30, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z9, Z29, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3477,7 +3477,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3485,13 +3485,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z6
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z28, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z8, Z27, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3499,7 +3499,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z10
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3507,13 +3507,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z5
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z6, Z26, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z9, Z25, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3521,7 +3521,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z2
 	VPMULLD  Z4, Z1, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3529,13 +3529,13 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z8
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS Z5, Z24, Z0
 	VXORPS Z0, Z1, Z1
 	VXORPS Z10, Z23, Z0
 	VXORPS Z0, Z2, Z3
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
+	// philox.go:23: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
 	VPMULUDQ Z4, Z1, Z2
 	VPSRLQ   $0x20, Z1, Z0
 	VPMULUDQ Z4, Z0, Z0
@@ -3543,7 +3543,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z5
 	VPMULLD  Z4, Z1, Z6
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// philox.go:24: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
 	VPMULUDQ Z7, Z3, Z1
 	VPSRLQ   $0x20, Z3, Z0
 	VPMULUDQ Z7, Z0, Z0
@@ -3551,7 +3551,7 @@ loop5:
 	VPSHUFD  $0xd8, Z0, Z1
 	VPMULLD  Z7, Z3, Z2
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
+	// philox.go:25: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
 	VXORPS  Z8, Z21, Z0
 	VXORPS  Z0, Z1, Z1
 	VXORPS  Z9, Z22, Z0
@@ -3565,7 +3565,7 @@ loop5:
 	JNE     loop5
 
 rest4:
-	// philox.go:22: k1 += 0xBB67AE85
+	// philox.go:27: k1 += 0xBB67AE85
 	MOVQ R9, ret+72(FP)
 	VZEROUPPER
 	RET
@@ -3738,22 +3738,16 @@ loop3:
 	VMOVUPS shoalConstants<>+896(SB), Y14
 	VSUBPS  Y11, Y14, Y0
 	VMULPS  Y0, Y11, Y0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y1
+	VPSUBD  shoalConstants<>+960(SB), Y0, Y1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Y2, Y12
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  Y12, Y14, Y0
-	VMULPS  Y0, Y12, Y0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VMOVUPS   shoalConstants<>+896(SB), Y14
+	VSUBPS    Y12, Y14, Y0
+	VMULPS    Y0, Y12, Y0
+	VPSUBD    shoalConstants<>+960(SB), Y0, Y2
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD    shoalConstants<>+960(SB), Y0, Y3
 	VPSRAD    $0x17, Y1, Y0
@@ -3763,73 +3757,37 @@ loop3:
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y10
 	VSUBPS    shoalConstants<>+1088(SB), Y3, Y5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y5, Y0
-	VDIVPS Y0, Y5, Y7
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+1088(SB), Y1, Y6
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y6, Y0
-	VDIVPS Y0, Y6, Y8
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y7, Y7, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y3
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y8, Y8, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y2, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+1280(SB), Y3, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y1
-	VMULPS shoalConstants<>+1344(SB), Y9, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Y4, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y2, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y2
-	VMULPS shoalConstants<>+1344(SB), Y10, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y7, Y0
-	VADDPS Y0, Y3, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y5, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y9, Y1
-	VMULPS Y2, Y8, Y0
-	VADDPS Y0, Y4, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y10, Y2
-	VADDPS Y1, Y3, Y0
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1472(SB), Y0, Y6
+	VADDPS    shoalConstants<>+896(SB), Y5, Y0
+	VDIVPS    Y0, Y5, Y7
+	VSUBPS    shoalConstants<>+1088(SB), Y1, Y6
+	VADDPS    shoalConstants<>+896(SB), Y6, Y0
+	VDIVPS    Y0, Y6, Y8
+	VMULPS    Y7, Y7, Y1
+	VMULPS    shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y3
+	VMULPS    Y8, Y8, Y2
+	VMULPS    shoalConstants<>+1152(SB), Y2, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y4
+	VADDPS    shoalConstants<>+1280(SB), Y3, Y0
+	VMULPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y5, Y1
+	VMULPS    shoalConstants<>+1344(SB), Y9, Y3
+	VADDPS    shoalConstants<>+1280(SB), Y4, Y0
+	VMULPS    Y0, Y2, Y0
+	VSUBPS    Y0, Y6, Y2
+	VMULPS    shoalConstants<>+1344(SB), Y10, Y4
+	VMULPS    Y1, Y7, Y0
+	VADDPS    Y0, Y3, Y0
+	VSUBPS    Y0, Y5, Y3
+	VMULPS    shoalConstants<>+1408(SB), Y9, Y1
+	VMULPS    Y2, Y8, Y0
+	VADDPS    Y0, Y4, Y0
+	VSUBPS    Y0, Y6, Y4
+	VMULPS    shoalConstants<>+1408(SB), Y10, Y2
+	VADDPS    Y1, Y3, Y0
+	VXORPS    shoalConstants<>+1472(SB), Y0, Y6
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Y6, Y1
@@ -3837,10 +3795,8 @@ loop3:
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Y1, Y3
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y4, Y0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VADDPS Y2, Y4, Y0
 	VXORPS shoalConstants<>+1472(SB), Y0, Y7
 
 	// distributions.go:29: t := w - 2.5
@@ -3935,53 +3891,31 @@ loop9:
 	VMULPS    shoalConstants<>+832(SB), Y0, Y5
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+896(SB), Y14
-	VSUBPS  Y5, Y14, Y0
-	VMULPS  Y0, Y5, Y0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Y0, Y1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VMOVUPS   shoalConstants<>+896(SB), Y14
+	VSUBPS    Y5, Y14, Y0
+	VMULPS    Y0, Y5, Y0
+	VPSUBD    shoalConstants<>+960(SB), Y0, Y1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD    shoalConstants<>+960(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
 	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y3, Y0
-	VDIVPS Y0, Y3, Y2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+1344(SB), Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y2, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y4, Y0
-	VADDPS Y0, Y1, Y0
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS shoalConstants<>+1472(SB), Y0, Y2
+	VADDPS    shoalConstants<>+896(SB), Y3, Y0
+	VDIVPS    Y0, Y3, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y3, Y0
+	VMULPS    shoalConstants<>+1344(SB), Y4, Y1
+	VMULPS    Y0, Y2, Y0
+	VADDPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y3, Y1
+	VMULPS    shoalConstants<>+1408(SB), Y4, Y0
+	VADDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+1472(SB), Y0, Y2
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Y2, Y0
@@ -4029,11 +3963,9 @@ rest8:
 	RET
 
 arm5:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y6, Y1
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Y1, Y1
+	VSQRTPS Y6, Y1
+	VSUBPS  shoalConstants<>+2176(SB), Y1, Y1
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y1, Y3
@@ -4060,11 +3992,9 @@ arm5:
 	JMP       join4
 
 arm7:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y7, Y2
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Y2, Y2
+	VSQRTPS Y7, Y2
+	VSUBPS  shoalConstants<>+2176(SB), Y2, Y2
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y2, Y4
@@ -4091,11 +4021,9 @@ arm7:
 	JMP       join6
 
 arm11:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y2, Y2
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Y2, Y2
+	VSQRTPS Y2, Y2
+	VSUBPS  shoalConstants<>+2176(SB), Y2, Y2
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Y2, Y3
@@ -4162,9 +4090,7 @@ loop3:
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z23, Z14, Z0
 	VMULPS  Z0, Z23, Z0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Z0, Z1
+	VPSUBD  shoalConstants<>+960(SB), Z0, Z1
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z2, Z24
@@ -4173,9 +4099,7 @@ loop3:
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z24, Z14, Z0
 	VMULPS  Z0, Z24, Z0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Z0, Z2
+	VPSUBD  shoalConstants<>+960(SB), Z0, Z2
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z3, Z25
@@ -4184,22 +4108,16 @@ loop3:
 	VMOVUPS shoalConstants<>+896(SB), Z14
 	VSUBPS  Z25, Z14, Z0
 	VMULPS  Z0, Z25, Z0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Z0, Z3
+	VPSUBD  shoalConstants<>+960(SB), Z0, Z3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z4, Z26
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z26, Z14, Z0
-	VMULPS  Z0, Z26, Z0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Z0, Z4
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VSUBPS    Z26, Z14, Z0
+	VMULPS    Z0, Z26, Z0
+	VPSUBD    shoalConstants<>+960(SB), Z0, Z4
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD    shoalConstants<>+960(SB), Z0, Z5
 	VPSRAD    $0x17, Z1, Z0
@@ -4217,139 +4135,67 @@ loop3:
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z5
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z13
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+1088(SB), Z6, Z6
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z6, Z0
-	VDIVPS Z0, Z6, Z16
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+1088(SB), Z2, Z7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z7, Z0
-	VDIVPS Z0, Z7, Z17
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VSUBPS shoalConstants<>+1088(SB), Z1, Z8
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z8, Z0
-	VDIVPS Z0, Z8, Z18
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z13, Z13, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z9
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z16, Z16, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z2, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z2, Z10
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z17, Z17, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z3, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z3, Z11
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z18, Z18, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z4, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z4, Z12
-	VADDPS shoalConstants<>+1280(SB), Z9, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
-	VMULPS shoalConstants<>+1344(SB), Z19, Z9
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z10, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z2
-	VMULPS shoalConstants<>+1344(SB), Z20, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z11, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z3, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z3
-	VMULPS shoalConstants<>+1344(SB), Z21, Z11
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Z12, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z4, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z4
-	VMULPS shoalConstants<>+1344(SB), Z22, Z12
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z13, Z0
-	VADDPS Z0, Z9, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z19, Z1
-	VMULPS Z2, Z16, Z0
-	VADDPS Z0, Z10, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z20, Z2
-	VMULPS Z3, Z17, Z0
-	VADDPS Z0, Z11, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z21, Z3
-	VMULPS Z4, Z18, Z0
-	VADDPS Z0, Z12, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z22, Z4
-	VADDPS Z1, Z5, Z0
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS Z31, Z0, Z9
+	VADDPS    shoalConstants<>+896(SB), Z5, Z0
+	VDIVPS    Z0, Z5, Z13
+	VSUBPS    shoalConstants<>+1088(SB), Z6, Z6
+	VADDPS    shoalConstants<>+896(SB), Z6, Z0
+	VDIVPS    Z0, Z6, Z16
+	VSUBPS    shoalConstants<>+1088(SB), Z2, Z7
+	VADDPS    shoalConstants<>+896(SB), Z7, Z0
+	VDIVPS    Z0, Z7, Z17
+	VSUBPS    shoalConstants<>+1088(SB), Z1, Z8
+	VADDPS    shoalConstants<>+896(SB), Z8, Z0
+	VDIVPS    Z0, Z8, Z18
+	VMULPS    Z13, Z13, Z1
+	VMULPS    shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS    shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS    Z0, Z1, Z9
+	VMULPS    Z16, Z16, Z2
+	VMULPS    shoalConstants<>+1152(SB), Z2, Z0
+	VADDPS    shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS    Z0, Z2, Z10
+	VMULPS    Z17, Z17, Z3
+	VMULPS    shoalConstants<>+1152(SB), Z3, Z0
+	VADDPS    shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS    Z0, Z3, Z11
+	VMULPS    Z18, Z18, Z4
+	VMULPS    shoalConstants<>+1152(SB), Z4, Z0
+	VADDPS    shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS    Z0, Z4, Z12
+	VADDPS    shoalConstants<>+1280(SB), Z9, Z0
+	VMULPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z5, Z1
+	VMULPS    shoalConstants<>+1344(SB), Z19, Z9
+	VADDPS    shoalConstants<>+1280(SB), Z10, Z0
+	VMULPS    Z0, Z2, Z0
+	VSUBPS    Z0, Z6, Z2
+	VMULPS    shoalConstants<>+1344(SB), Z20, Z10
+	VADDPS    shoalConstants<>+1280(SB), Z11, Z0
+	VMULPS    Z0, Z3, Z0
+	VSUBPS    Z0, Z7, Z3
+	VMULPS    shoalConstants<>+1344(SB), Z21, Z11
+	VADDPS    shoalConstants<>+1280(SB), Z12, Z0
+	VMULPS    Z0, Z4, Z0
+	VSUBPS    Z0, Z8, Z4
+	VMULPS    shoalConstants<>+1344(SB), Z22, Z12
+	VMULPS    Z1, Z13, Z0
+	VADDPS    Z0, Z9, Z0
+	VSUBPS    Z0, Z5, Z5
+	VMULPS    shoalConstants<>+1408(SB), Z19, Z1
+	VMULPS    Z2, Z16, Z0
+	VADDPS    Z0, Z10, Z0
+	VSUBPS    Z0, Z6, Z6
+	VMULPS    shoalConstants<>+1408(SB), Z20, Z2
+	VMULPS    Z3, Z17, Z0
+	VADDPS    Z0, Z11, Z0
+	VSUBPS    Z0, Z7, Z7
+	VMULPS    shoalConstants<>+1408(SB), Z21, Z3
+	VMULPS    Z4, Z18, Z0
+	VADDPS    Z0, Z12, Z0
+	VSUBPS    Z0, Z8, Z8
+	VMULPS    shoalConstants<>+1408(SB), Z22, Z4
+	VADDPS    Z1, Z5, Z0
+	VXORPS    Z31, Z0, Z9
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z9, Z1
@@ -4357,10 +4203,8 @@ loop3:
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z1, Z5
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VADDPS Z2, Z6, Z0
 	VXORPS Z31, Z0, Z11
 
 	// distributions.go:29: t := w - 2.5
@@ -4369,10 +4213,8 @@ loop3:
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z2, Z6
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VADDPS Z3, Z7, Z0
 	VXORPS Z31, Z0, Z12
 
 	// distributions.go:29: t := w - 2.5
@@ -4381,10 +4223,8 @@ loop3:
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+1600(SB), Z3, Z7
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z8, Z0
-
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
+	VADDPS Z4, Z8, Z0
 	VXORPS Z31, Z0, Z13
 
 	// distributions.go:29: t := w - 2.5
@@ -4544,53 +4384,31 @@ loop13:
 	VMULPS    shoalConstants<>+832(SB), Z0, Z5
 
 	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VMOVUPS shoalConstants<>+896(SB), Z14
-	VSUBPS  Z5, Z14, Z0
-	VMULPS  Z0, Z5, Z0
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+960(SB), Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VMOVUPS   shoalConstants<>+896(SB), Z14
+	VSUBPS    Z5, Z14, Z0
+	VMULPS    Z0, Z5, Z0
+	VPSUBD    shoalConstants<>+960(SB), Z0, Z1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD    shoalConstants<>+960(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Z1, Z0
-	VADDPS shoalConstants<>+1216(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS shoalConstants<>+1344(SB), Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// distributions.go:28: w := -kernels.Log(float32(p * (2 - p)))
-	VXORPS Z31, Z0, Z2
+	VADDPS    shoalConstants<>+896(SB), Z3, Z0
+	VDIVPS    Z0, Z3, Z2
+	VMULPS    Z2, Z2, Z1
+	VMULPS    shoalConstants<>+1152(SB), Z1, Z0
+	VADDPS    shoalConstants<>+1216(SB), Z0, Z0
+	VMULPS    Z0, Z1, Z0
+	VADDPS    shoalConstants<>+1280(SB), Z0, Z0
+	VMULPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z3, Z0
+	VMULPS    shoalConstants<>+1344(SB), Z4, Z1
+	VMULPS    Z0, Z2, Z0
+	VADDPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z3, Z1
+	VMULPS    shoalConstants<>+1408(SB), Z4, Z0
+	VADDPS    Z0, Z1, Z0
+	VXORPS    Z31, Z0, Z2
 
 	// distributions.go:29: t := w - 2.5
 	VSUBPS shoalConstants<>+1536(SB), Z2, Z0
@@ -4638,11 +4456,9 @@ rest12:
 	RET
 
 arm5:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z9, Z0
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
+	VSQRTPS Z9, Z0
+	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
@@ -4669,11 +4485,9 @@ arm5:
 	JMP       join4
 
 arm7:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z11, Z0
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
+	VSQRTPS Z11, Z0
+	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
@@ -4700,11 +4514,9 @@ arm7:
 	JMP       join6
 
 arm9:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z12, Z0
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
+	VSQRTPS Z12, Z0
+	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
@@ -4731,11 +4543,9 @@ arm9:
 	JMP       join8
 
 arm11:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z13, Z0
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
+	VSQRTPS Z13, Z0
+	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z1
@@ -4762,11 +4572,9 @@ arm11:
 	JMP       join10
 
 arm15:
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z2, Z0
-
 	// distributions.go:33: t = kernels.Sqrt(w) - 3.5
-	VSUBPS shoalConstants<>+2176(SB), Z0, Z0
+	VSQRTPS Z2, Z0
+	VSUBPS  shoalConstants<>+2176(SB), Z0, Z0
 
 	// distributions.go:43: return c0 + float32(t*(c1+float32(t*(c2+float32(t*c3)))))
 	VMULPS shoalConstants<>+2240(SB), Z0, Z2
@@ -4822,105 +4630,61 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Y0, Y2
 	VMULPS    shoalConstants<>+832(SB), Y1, Y0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Y12, Y0, Y1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD Y12, Y0, Y3
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Y2, Y0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y12, Y0, Y2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VPSUBD    Y12, Y0, Y2
 	VANDPS    shoalConstants<>+1024(SB), Y2, Y0
 	VPADDD    Y12, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y10
 	VSUBPS    shoalConstants<>+1088(SB), Y3, Y6
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y6, Y1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VADDPS    shoalConstants<>+896(SB), Y6, Y1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y11
 	VSUBPS    shoalConstants<>+1088(SB), Y4, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y7, Y0
-	VDIVPS Y1, Y6, Y5
-	VDIVPS Y0, Y7, Y9
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y3
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y9, Y9, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y2, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y2, Y4
-	VADDPS shoalConstants<>+1280(SB), Y3, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y1
-	VMULPS shoalConstants<>+1344(SB), Y10, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS shoalConstants<>+1280(SB), Y4, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y2, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y4
-	VMULPS shoalConstants<>+1344(SB), Y11, Y8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y5, Y0
-	VADDPS Y0, Y3, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y6, Y5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y10, Y2
-	VMULPS Y4, Y9, Y0
-	VADDPS Y0, Y8, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y11, Y1
-	VADDPS Y2, Y5, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Y0, Y13, Y0
-	VMOVUPS Y0, (R8)(R9*4)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y1, Y3, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Y0, Y13, Y0
-	VMOVUPS Y0, 32(R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JNE     loop3
+	VADDPS    shoalConstants<>+896(SB), Y7, Y0
+	VDIVPS    Y1, Y6, Y5
+	VDIVPS    Y0, Y7, Y9
+	VMULPS    Y5, Y5, Y1
+	VMULPS    shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y3
+	VMULPS    Y9, Y9, Y2
+	VMULPS    shoalConstants<>+1152(SB), Y2, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y4
+	VADDPS    shoalConstants<>+1280(SB), Y3, Y0
+	VMULPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y6, Y1
+	VMULPS    shoalConstants<>+1344(SB), Y10, Y3
+	VADDPS    shoalConstants<>+1280(SB), Y4, Y0
+	VMULPS    Y0, Y2, Y0
+	VSUBPS    Y0, Y7, Y4
+	VMULPS    shoalConstants<>+1344(SB), Y11, Y8
+	VMULPS    Y1, Y5, Y0
+	VADDPS    Y0, Y3, Y0
+	VSUBPS    Y0, Y6, Y5
+	VMULPS    shoalConstants<>+1408(SB), Y10, Y2
+	VMULPS    Y4, Y9, Y0
+	VADDPS    Y0, Y8, Y0
+	VSUBPS    Y0, Y7, Y3
+	VMULPS    shoalConstants<>+1408(SB), Y11, Y1
+	VADDPS    Y2, Y5, Y0
+	VSUBPS    Y0, Y13, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	VADDPS    Y1, Y3, Y0
+	VSUBPS    Y0, Y13, Y0
+	VMOVUPS   Y0, 32(R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop3
 
 rest2:
 	MOVQ end+8(FP), DX
@@ -4939,53 +4703,33 @@ loop5:
 	VADDPS    shoalConstants<>+768(SB), Y0, Y0
 	VMULPS    shoalConstants<>+832(SB), Y0, Y0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y12, Y0, Y1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VPSUBD    Y12, Y0, Y1
 	VANDPS    shoalConstants<>+1024(SB), Y1, Y0
 	VPADDD    Y12, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
 	VSUBPS    shoalConstants<>+1088(SB), Y2, Y3
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+896(SB), Y3, Y0
-	VDIVPS Y0, Y3, Y2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1152(SB), Y1, Y0
-	VADDPS shoalConstants<>+1216(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y3, Y0
-	VMULPS shoalConstants<>+1344(SB), Y4, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y0, Y2, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y0, Y3, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+1408(SB), Y4, Y0
-	VADDPS Y0, Y1, Y0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Y0, Y13, Y0
-	VMOVUPS Y0, (R8)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JNE     loop5
+	VADDPS    shoalConstants<>+896(SB), Y3, Y0
+	VDIVPS    Y0, Y3, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+1152(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1216(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y3, Y0
+	VMULPS    shoalConstants<>+1344(SB), Y4, Y1
+	VMULPS    Y0, Y2, Y0
+	VADDPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y3, Y1
+	VMULPS    shoalConstants<>+1408(SB), Y4, Y0
+	VADDPS    Y0, Y1, Y0
+	VSUBPS    Y0, Y13, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, R11
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -5036,209 +4780,117 @@ loop3:
 	VADDPS    shoalConstants<>+768(SB), Z0, Z4
 	VMULPS    shoalConstants<>+832(SB), Z1, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD Z24, Z0, Z5
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z2, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z2, Z0
 	VPADDD Z24, Z0, Z7
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z3, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
 	VPSUBD Z24, Z0, Z3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS shoalConstants<>+1024(SB), Z3, Z0
 	VPADDD Z24, Z0, Z8
 
 	// distributions.go:17: return float32((float32(int32(word&math.MaxInt32)) + 0.5) * 0x1p-31)
 	VMULPS shoalConstants<>+832(SB), Z4, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z24, Z0, Z4
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VPSUBD    Z24, Z0, Z4
 	VANDPS    shoalConstants<>+1024(SB), Z4, Z0
 	VPADDD    Z24, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z20
 	VSUBPS    shoalConstants<>+1088(SB), Z5, Z6
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS Z31, Z6, Z5
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VADDPS    Z31, Z6, Z5
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z21
 	VSUBPS    shoalConstants<>+1088(SB), Z7, Z7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS Z31, Z7, Z2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VADDPS    Z31, Z7, Z2
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z22
 	VSUBPS    shoalConstants<>+1088(SB), Z8, Z8
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS Z31, Z8, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VADDPS    Z31, Z8, Z1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z23
 	VSUBPS    shoalConstants<>+1088(SB), Z9, Z9
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS Z31, Z9, Z0
-	VDIVPS Z5, Z6, Z5
-	VDIVPS Z2, Z7, Z16
-	VDIVPS Z1, Z8, Z18
-	VDIVPS Z0, Z9, Z19
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z1, Z0
-	VADDPS Z29, Z0, Z0
-	VMULPS Z0, Z1, Z10
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z16, Z16, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z2, Z0
-	VADDPS Z29, Z0, Z0
-	VMULPS Z0, Z2, Z11
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z18, Z18, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z3, Z0
-	VADDPS Z29, Z0, Z0
-	VMULPS Z0, Z3, Z12
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z19, Z19, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z4, Z0
-	VADDPS Z29, Z0, Z0
-	VMULPS Z0, Z4, Z13
-	VADDPS Z28, Z10, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z1
-	VMULPS Z27, Z20, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z28, Z11, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z2
-	VMULPS Z27, Z21, Z11
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z28, Z12, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z3, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z3
-	VMULPS Z27, Z22, Z12
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z28, Z13, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z4, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z13
-	VMULPS Z27, Z23, Z17
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z1, Z5, Z0
-	VADDPS Z0, Z10, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z10
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z26, Z20, Z6
-	VMULPS Z2, Z16, Z0
-	VADDPS Z0, Z11, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z7, Z7
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z26, Z21, Z4
-	VMULPS Z3, Z18, Z0
-	VADDPS Z0, Z12, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z8, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z26, Z22, Z2
-	VMULPS Z13, Z19, Z0
-	VADDPS Z0, Z17, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z9, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z26, Z23, Z1
-	VADDPS Z6, Z10, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z25, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z4, Z7, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z25, Z0
-	VMOVUPS Z0, 64(R8)(R9*4)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z5, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z25, Z0
-	VMOVUPS Z0, 128(R8)(R9*4)
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z3, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z25, Z0
-	VMOVUPS Z0, 192(R8)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JNE     loop3
+	VADDPS    Z31, Z9, Z0
+	VDIVPS    Z5, Z6, Z5
+	VDIVPS    Z2, Z7, Z16
+	VDIVPS    Z1, Z8, Z18
+	VDIVPS    Z0, Z9, Z19
+	VMULPS    Z5, Z5, Z1
+	VMULPS    Z30, Z1, Z0
+	VADDPS    Z29, Z0, Z0
+	VMULPS    Z0, Z1, Z10
+	VMULPS    Z16, Z16, Z2
+	VMULPS    Z30, Z2, Z0
+	VADDPS    Z29, Z0, Z0
+	VMULPS    Z0, Z2, Z11
+	VMULPS    Z18, Z18, Z3
+	VMULPS    Z30, Z3, Z0
+	VADDPS    Z29, Z0, Z0
+	VMULPS    Z0, Z3, Z12
+	VMULPS    Z19, Z19, Z4
+	VMULPS    Z30, Z4, Z0
+	VADDPS    Z29, Z0, Z0
+	VMULPS    Z0, Z4, Z13
+	VADDPS    Z28, Z10, Z0
+	VMULPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z6, Z1
+	VMULPS    Z27, Z20, Z10
+	VADDPS    Z28, Z11, Z0
+	VMULPS    Z0, Z2, Z0
+	VSUBPS    Z0, Z7, Z2
+	VMULPS    Z27, Z21, Z11
+	VADDPS    Z28, Z12, Z0
+	VMULPS    Z0, Z3, Z0
+	VSUBPS    Z0, Z8, Z3
+	VMULPS    Z27, Z22, Z12
+	VADDPS    Z28, Z13, Z0
+	VMULPS    Z0, Z4, Z0
+	VSUBPS    Z0, Z9, Z13
+	VMULPS    Z27, Z23, Z17
+	VMULPS    Z1, Z5, Z0
+	VADDPS    Z0, Z10, Z0
+	VSUBPS    Z0, Z6, Z10
+	VMULPS    Z26, Z20, Z6
+	VMULPS    Z2, Z16, Z0
+	VADDPS    Z0, Z11, Z0
+	VSUBPS    Z0, Z7, Z7
+	VMULPS    Z26, Z21, Z4
+	VMULPS    Z3, Z18, Z0
+	VADDPS    Z0, Z12, Z0
+	VSUBPS    Z0, Z8, Z5
+	VMULPS    Z26, Z22, Z2
+	VMULPS    Z13, Z19, Z0
+	VADDPS    Z0, Z17, Z0
+	VSUBPS    Z0, Z9, Z3
+	VMULPS    Z26, Z23, Z1
+	VADDPS    Z6, Z10, Z0
+	VSUBPS    Z0, Z25, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	VADDPS    Z4, Z7, Z0
+	VSUBPS    Z0, Z25, Z0
+	VMOVUPS   Z0, 64(R8)(R9*4)
+	VADDPS    Z2, Z5, Z0
+	VSUBPS    Z0, Z25, Z0
+	VMOVUPS   Z0, 128(R8)(R9*4)
+	VADDPS    Z1, Z3, Z0
+	VSUBPS    Z0, Z25, Z0
+	VMOVUPS   Z0, 192(R8)(R9*4)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, R11
+	JNE       loop3
 
 rest2:
 	MOVQ end+8(FP), DX
@@ -5257,53 +4909,33 @@ loop5:
 	VADDPS    shoalConstants<>+768(SB), Z0, Z0
 	VMULPS    shoalConstants<>+832(SB), Z0, Z0
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z24, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
+	VPSUBD    Z24, Z0, Z1
 	VANDPS    shoalConstants<>+1024(SB), Z1, Z0
 	VPADDD    Z24, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
 	VSUBPS    shoalConstants<>+1088(SB), Z2, Z3
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS Z31, Z3, Z0
-	VDIVPS Z0, Z3, Z2
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z30, Z1, Z0
-	VADDPS Z29, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z28, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z0
-	VMULPS Z27, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z3, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z26, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// distributions.go:21: func exponential(word uint32) float32 { return 0 - kernels.Log(tail(word)) }
-	VSUBPS  Z0, Z25, Z0
-	VMOVUPS Z0, (R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JNE     loop5
+	VADDPS    Z31, Z3, Z0
+	VDIVPS    Z0, Z3, Z2
+	VMULPS    Z2, Z2, Z1
+	VMULPS    Z30, Z1, Z0
+	VADDPS    Z29, Z0, Z0
+	VMULPS    Z0, Z1, Z0
+	VADDPS    Z28, Z0, Z0
+	VMULPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z3, Z0
+	VMULPS    Z27, Z4, Z1
+	VMULPS    Z0, Z2, Z0
+	VADDPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z3, Z1
+	VMULPS    Z26, Z4, Z0
+	VADDPS    Z0, Z1, Z0
+	VSUBPS    Z0, Z25, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop5
 
 rest4:
 	MOVQ R9, ret+32(FP)
@@ -5671,3 +5303,6 @@ DATA shoalConstants<>+2856(SB)/8, $0x4096f2654096f265
 DATA shoalConstants<>+2864(SB)/8, $0x4096f2654096f265
 DATA shoalConstants<>+2872(SB)/8, $0x4096f2654096f265
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2880
+
+DATA ·shoalAssembly+0(SB)/8, $0xe0f3bb08621945b9
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 )
@@ -17,10 +16,10 @@ func FuzzShoal_fillBlocks(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(fillBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, id uint64, first uint64) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_fillBlocks(shoalAVX2_fillBlocks(0, len(w0)/3, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_fillBlocks(shoalAVX512_fillBlocks(0, len(w0)/3, shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32)), len(w0), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3), uint32(uint64(id)), uint32(uint64(uint64(id))>>32), uint32(uint64(first)), uint32(uint64(uint64(first))>>32))
 			}
 			return 0
@@ -44,10 +43,10 @@ func FuzzShoal_fillFirstBlocks(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(fillFirstBlocks),
 		Assembly: reflect.ValueOf(func(w0 []uint32, w1 []uint32, w2 []uint32, w3 []uint32, key Key, ids []uint64) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_fillFirstBlocks(shoalAVX2_fillFirstBlocks(0, len(w0)/3, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_fillFirstBlocks(shoalAVX512_fillFirstBlocks(0, len(w0)/3, shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3)), len(w0), shoalimpl.Base(ids), shoalimpl.Base(w0), shoalimpl.Base(w1), shoalimpl.Base(w2), shoalimpl.Base(w3), uint32(key.bits.w0), uint32(key.bits.w1), uint32(key.bits.w2), uint32(key.bits.w3))
 			}
 			return 0
@@ -70,10 +69,10 @@ func FuzzShoal_fillUniforms(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(fillUniforms),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_fillUniforms(shoalAVX2_fillUniforms(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_fillUniforms(shoalAVX512_fillUniforms(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0
@@ -92,10 +91,10 @@ func FuzzShoal_fillNormals(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(fillNormals),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_fillNormals(shoalAVX2_fillNormals(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_fillNormals(shoalAVX512_fillNormals(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0
@@ -114,10 +113,10 @@ func FuzzShoal_fillExponentials(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(fillExponentials),
 		Assembly: reflect.ValueOf(func(dst []float32, words []uint32) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_fillExponentials(shoalAVX2_fillExponentials(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_fillExponentials(shoalAVX512_fillExponentials(0, len(dst)/3, shoalimpl.Base(words), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(words), shoalimpl.Base(dst))
 			}
 			return 0

@@ -7,11 +7,11 @@ import "math/bits"
 // Stream is a sequence of 2⁶⁴ random words, and a position in it. A copy repeats the draws of the original. Its zero
 // value is stream 0 of the zero [Key]. A *Stream is a math/rand/v2 Source. It is not safe for concurrent use.
 type Stream struct {
-	key    Key
-	id     uint64
-	blocks uint64    // The number made so far.
-	ahead  [4]uint32 // The last of them, in reverse.
-	left   uint32    // Its words that are still to be drawn.
+	key    Key       `slot:"key"`
+	id     uint64    `slot:"stream"`
+	blocks uint64    `slot:"made"`   // The number made so far.
+	ahead  [4]uint32 `slot:"words"`  // The last of them, in reverse.
+	left   uint32    `slot:"unread"` // Its words that are still to be drawn.
 }
 
 // Uint32 draws the next word.

@@ -3,4 +3,4 @@
 // Do not import it. It checks nothing, it can corrupt memory, and it changes without notice between versions of shoal.
 package shoalimpl
 
-//go:generate go tool shoalgen -stamp-library
+//go:generate go run ../../gen/internal/version

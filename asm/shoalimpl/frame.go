@@ -2,9 +2,9 @@ package shoalimpl
 
 import "unsafe"
 
-// ABI numbers the conventions between generated code and the library: the layouts in this package, and what shoalgen
-// assumes of package step. Raise it, here and in the generator, when they change.
-const ABI = 2
+// ABI numbers the conventions between generated code and the executor. Raise it when one changes in a way that generated
+// code does not show, such as the meaning of a field. It is part of [Version], which notices all else by itself.
+const ABI = 3
 
 // Frame is the whole state of a compiled rule on one worker. Assembly cannot call Go, so a kernel is a coroutine: it
 // returns a [Status] when it needs something, and a second call carries on from there.

@@ -4,12 +4,12 @@ import "reflect"
 
 // Kernel is a compiled rule. shoalgen writes it, and gives the rule a method, ShoalKernel, that returns it.
 //
-// A kernel knows no memory layout. It names what it reads and writes by paths, which start with r for the rule, a for
-// the agent or c for the [Ctx], and lead through fields, arrays and pointers: "r.Flock.list.x". The executor follows
-// them at each step.
+// A kernel knows no memory layout. It names what it reads and writes by paths, as package internal/slot defines them.
+// They start with r for the rule or c for the step.Ctx: "r.Flock.#sorted". The executor follows them at each step.
 type Kernel struct {
 	Rule  reflect.Type // The pointer type that was compiled. A type that embeds it runs as plain Go.
-	Stale error        // From [CheckStamp].
+	Agent reflect.Type
+	Stale error // From [Stamp.Check].
 
 	Words   []Word   // The contents of Frame.Words.
 	Views   []Access // The contents of Frame.Views.
@@ -32,13 +32,13 @@ type Word struct {
 type Access struct {
 	Use  Use
 	Path string // The slice. Empty for the agents.
-	Leaf string // The number, named as by [Leaves].
+	Leaf string // The path from an element to the number.
 	Kind reflect.Kind
 	// Sites lists the loops whose candidates index the slice without a bounds check.
 	Sites []int
 }
 
-// Use says how a kernel uses a [Access].
+// Use says how a kernel uses an [Access].
 type Use uint8
 
 // The uses of a view. All but Table go by row.
@@ -52,6 +52,6 @@ const (
 
 // Site is a neighbour loop.
 type Site struct {
-	Path string // The [Search].
+	Path string // The index that is searched.
 	Cost int    // For Tile.Cost.
 }

@@ -20,7 +20,7 @@ func Truncate[F float32 | float64](x F) uint32 {
 }
 
 // Min is the builtin, which a kernel's package may have shadowed.
-func Min[T float32 | int32](x, y T) T { return min(x, y) }
+func Min[T float32 | int32 | int](x, y T) T { return min(x, y) }
 
 // Max is the builtin, which a kernel's package may have shadowed.
 func Max[T float32 | int32](x, y T) T { return max(x, y) }

@@ -2,5 +2,5 @@
 
 package shoalimpl
 
-// Version identifies the library code that kernels inline, and the [ABI].
-const Version = "2-6430299fe08c4c8e"
+// Version identifies the compiler, the library code that kernels inline, and the [ABI].
+const Version = "3-d27fef1768b20582"

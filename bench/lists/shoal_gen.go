@@ -10,21 +10,36 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/bench/lists", "2-6430299fe08c4c8e")
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/bench/lists",
+	Version: "3-d27fef1768b20582",
+	Written: 0xc1e78089a59a77ab,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/bench/lists",
+			Then:    shoalimpl.Origin{Text: 0xdf82d012c7adbbfe, Checks: 0x148384e8609d71d8},
+			Now: shoalimpl.Origin{Text: shoalimpl.OnDisk("lists",
+				shoalimpl.File{Name: "rules.go", Digest: 0xdf82d012c7adbbfe},
+			), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*writeGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeGrid2D }
 
 var shoalKernel_writeGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeGrid2D](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_writeGrid2D,
 	AVX512:   shoalAVX512_writeGrid2D,
@@ -55,23 +70,24 @@ func (*readGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readGri
 
 var shoalKernel_readGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readGrid2D](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.outside", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#outside", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#axes[1].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#up", Kind: reflect.Int32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readGrid2D,
@@ -95,112 +111,85 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 	v7 := f.Words[7]
 	v8 := f.Words[8]
 	v9 := f.Words[9]
-	// grid_rule.go:198
+	// rules.go:26
 	v10 := v2 == uint32(0x0)
-	// grid_rule.go:202
 	v11 := v0 == uint32(0x0)
 	v12 := float64(int32(v0))
-	// grid_rule.go:198
 	v13 := v3 == uint32(0x0)
 	v14 := !v13
-	// grid_rule.go:202
 	v15 := v1 == uint32(0x0)
 	v16 := float64(int32(v1))
-	// grid_rule.go:181
+	// rules.go:27
 	v17 := v6 + uint32(0xffffffff)
 	v18 := v6 + v7
 	v19 := v18 < v17
 	v20 := !v19
-	// grid_rule.go:183
 	v21 := v13 || v19
 	v22 := !v21
-	// grid_rule.go:181
 	v23 := v8 + uint32(0xffffffff)
 	v24 := v8 + v9
 	v25 := v24 < v23
 	v26 := !v25
-	// grid_rule.go:183
 	v27 := v10 || v25
 	v28 := !v27
-	// grid_rule.go:181
 	v29 := v24 < v8
 	v30 := !v29
-	// grid_rule.go:183
 	v31 := v10 || v29
 	v32 := !v31
-	// grid_rule.go:181
 	v33 := v8 + uint32(0x1)
 	v34 := v24 < v33
 	v35 := !v34
-	// grid_rule.go:183
 	v36 := v10 || v34
 	v37 := !v36
-	// grid_rule.go:181
 	v38 := v18 < v6
 	v39 := !v38
-	// grid_rule.go:183
 	v40 := v13 || v38
 	v41 := !v40
-	// grid_rule.go:181
 	v42 := v6 + uint32(0x1)
 	v43 := v18 < v42
 	v44 := !v43
-	// grid_rule.go:183
 	v45 := v13 || v43
 	v46 := !v45
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v47 := uint32(*shoalimpl.At[int32](m0.Base, row))
 		v48 := uint32(*shoalimpl.At[int32](m1.Base, row))
-		// grid_rule.go:168
+		// rules.go:26
 		v49 := v47 < v0
-		// grid_rule.go:148
 		v50 := false
 		if v49 {
-			// grid_rule.go:168
 			v51 := v48 < v1
 			v50 = v51
 		}
-		// grid_rule.go:148
 		v52 := v49 && v50
 		v53 := !v52
-		// grid_rule.go:153
 		v54 := false
 		v55 := uint32(0x0)
 		v56 := uint32(0x0)
 		v57 := false
 		if v53 {
-			// grid_rule.go:198
 			v58 := v10 || v49
 			v59 := !v58
-			// grid_rule.go:144
 			v60 := v47
 			if v59 {
-				// grid_rule.go:190
 				v61 := int32(v47) < int32(0)
 				v62 := !v61
 				v63 := uint32(0x0)
 				if v61 {
-					// grid_rule.go:191
 					v64 := v2 + v47
 					v63 = v64
 				}
-				// grid_rule.go:201
 				v65 := v63
 				if v62 {
-					// grid_rule.go:193
 					v66 := v47 - v2
 					v65 = v66
 				}
-				// grid_rule.go:168
 				v67 := v65 < v0
-				// grid_rule.go:201
 				v68 := !v67
 				v69 := v65
 				if v68 {
-					// grid_rule.go:202
 					if v11 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:26", Text: "integer divide by zero"})
 					}
 					v70 := float64(int32(v65))
 					v71 := float64(v70 / v12)
@@ -210,7 +199,6 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 					v75 := int32(v74) < int32(0)
 					v76 := v74
 					if v75 {
-						// grid_rule.go:203
 						v77 := v0 + v74
 						v76 = v77
 					}
@@ -218,44 +206,33 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 				}
 				v60 = v69
 			}
-			// grid_rule.go:198
 			v78 := false
 			if v14 {
-				// grid_rule.go:168
 				v79 := v48 < v1
 				v78 = v79
 			}
-			// grid_rule.go:198
 			v80 := v13 || v78
 			v81 := !v80
-			// grid_rule.go:144
 			v82 := v48
 			if v81 {
-				// grid_rule.go:190
 				v83 := int32(v48) < int32(0)
 				v84 := !v83
 				v85 := uint32(0x0)
 				if v83 {
-					// grid_rule.go:191
 					v86 := v3 + v48
 					v85 = v86
 				}
-				// grid_rule.go:201
 				v87 := v85
 				if v84 {
-					// grid_rule.go:193
 					v88 := v48 - v3
 					v87 = v88
 				}
-				// grid_rule.go:168
 				v89 := v87 < v1
-				// grid_rule.go:201
 				v90 := !v89
 				v91 := v87
 				if v90 {
-					// grid_rule.go:202
 					if v15 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:26", Text: "integer divide by zero"})
 					}
 					v92 := float64(int32(v87))
 					v93 := float64(v92 / v16)
@@ -265,7 +242,6 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 					v97 := int32(v96) < int32(0)
 					v98 := v96
 					if v97 {
-						// grid_rule.go:203
 						v99 := v1 + v96
 						v98 = v99
 					}
@@ -273,21 +249,16 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 				}
 				v82 = v91
 			}
-			// grid_rule.go:168
 			v100 := v60 < v0
-			// grid_rule.go:148
 			v101 := false
 			if v100 {
-				// grid_rule.go:168
 				v102 := v82 < v1
 				v101 = v102
 			}
-			// grid_rule.go:148
 			v103 := v100 && v101
 			v104 := !v103
 			v54, v55, v56, v57 = v103, v60, v82, v104
 		}
-		// grid_rule.go:153
 		v105 := v53 && v54
 		v106 := v47
 		if v105 {
@@ -298,16 +269,13 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v107 = v56
 		}
 		v108 := v52 || v105
-		// grid_rule.go:33
 		v109 := v53 && v57
 		v110 := uint32(0x0)
 		if v108 {
-			// grid_rule.go:161
 			v111 := v0 * v107
 			v112 := v106 + v111
 			v110 = v112
 		}
-		// grid_rule.go:33
 		v113 := v110
 		if v109 {
 			v113 = v4
@@ -315,57 +283,45 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 		v114 := v113 < v5
 		v115 := !v114
 		if v115 {
-			panic(shoalimpl.IndexFault("grid_rule.go:33", v113, v5))
+			panic(shoalimpl.IndexFault("rules.go:26", v113, v5))
 		}
 		var v116 uint32
 		if v114 {
 			v116 = uint32(*shoalimpl.At[int32](m2.Base, int(v113)))
 		}
-		// grid_rule.go:148
+		// rules.go:27
 		v117 := false
 		if v49 {
-			// grid_rule.go:168
 			v118 := v48 < v1
 			v117 = v118
 		}
-		// grid_rule.go:148
 		v119 := v49 && v117
 		v120 := !v119
-		// grid_rule.go:131
 		v121 := v47
 		v122 := v48
 		if v120 {
-			// grid_rule.go:198
 			v123 := v10 || v49
 			v124 := !v123
-			// grid_rule.go:144
 			v125 := v47
 			if v124 {
-				// grid_rule.go:190
 				v126 := int32(v47) < int32(0)
 				v127 := !v126
 				v128 := uint32(0x0)
 				if v126 {
-					// grid_rule.go:191
 					v129 := v2 + v47
 					v128 = v129
 				}
-				// grid_rule.go:201
 				v130 := v128
 				if v127 {
-					// grid_rule.go:193
 					v131 := v47 - v2
 					v130 = v131
 				}
-				// grid_rule.go:168
 				v132 := v130 < v0
-				// grid_rule.go:201
 				v133 := !v132
 				v134 := v130
 				if v133 {
-					// grid_rule.go:202
 					if v11 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:27", Text: "integer divide by zero"})
 					}
 					v135 := float64(int32(v130))
 					v136 := float64(v135 / v12)
@@ -375,7 +331,6 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 					v140 := int32(v139) < int32(0)
 					v141 := v139
 					if v140 {
-						// grid_rule.go:203
 						v142 := v0 + v139
 						v141 = v142
 					}
@@ -383,44 +338,33 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 				}
 				v125 = v134
 			}
-			// grid_rule.go:198
 			v143 := false
 			if v14 {
-				// grid_rule.go:168
 				v144 := v48 < v1
 				v143 = v144
 			}
-			// grid_rule.go:198
 			v145 := v13 || v143
 			v146 := !v145
-			// grid_rule.go:144
 			v147 := v48
 			if v146 {
-				// grid_rule.go:190
 				v148 := int32(v48) < int32(0)
 				v149 := !v148
 				v150 := uint32(0x0)
 				if v148 {
-					// grid_rule.go:191
 					v151 := v3 + v48
 					v150 = v151
 				}
-				// grid_rule.go:201
 				v152 := v150
 				if v149 {
-					// grid_rule.go:193
 					v153 := v48 - v3
 					v152 = v153
 				}
-				// grid_rule.go:168
 				v154 := v152 < v1
-				// grid_rule.go:201
 				v155 := !v154
 				v156 := v152
 				if v155 {
-					// grid_rule.go:202
 					if v15 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:27", Text: "integer divide by zero"})
 					}
 					v157 := float64(int32(v152))
 					v158 := float64(v157 / v16)
@@ -430,7 +374,6 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 					v162 := int32(v161) < int32(0)
 					v163 := v161
 					if v162 {
-						// grid_rule.go:203
 						v164 := v1 + v161
 						v163 = v164
 					}
@@ -438,86 +381,63 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 				}
 				v147 = v156
 			}
-			// grid_rule.go:168
 			v165 := v125 < v0
-			// grid_rule.go:148
 			v166 := false
 			if v165 {
-				// grid_rule.go:168
 				v167 := v147 < v1
 				v166 = v167
 			}
-			// grid_rule.go:148
 			v168 := v165 && v166
 			v169 := !v168
-			// grid_rule.go:132
 			if v169 {
-				// grid_rule.go:133
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "rules.go:27", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v121, v122 = v125, v147
 		}
-		// grid_rule.go:181
 		v170 := v122 + uint32(0xffffffff)
-		// grid_rule.go:168
 		v171 := v170 < v1
-		// grid_rule.go:182
 		v172 := !v171
 		v173 := v170
 		if v172 {
-			// grid_rule.go:190
 			v174 := int32(v170) < int32(0)
 			v175 := !v174
 			v176 := uint32(0x0)
 			if v174 {
-				// grid_rule.go:191
 				v177 := v3 + v170
 				v176 = v177
 			}
-			// grid_rule.go:183
 			v178 := v176
 			if v175 {
-				// grid_rule.go:193
 				v179 := v170 - v3
 				v178 = v179
 			}
 			v173 = v178
 		}
-		// grid_rule.go:112
 		v180 := v20 && v171
 		v181 := v22 && v172
 		v182 := v180 || v181
-		// grid_rule.go:161
 		v183 := v0 * v173
-		// grid_rule.go:181
 		v184 := v121 + uint32(0xffffffff)
-		// grid_rule.go:168
 		v185 := v184 < v0
-		// grid_rule.go:182
 		v186 := !v185
 		v187 := v184
 		if v186 {
-			// grid_rule.go:190
 			v188 := int32(v184) < int32(0)
 			v189 := !v188
 			v190 := uint32(0x0)
 			if v188 {
-				// grid_rule.go:191
 				v191 := v2 + v184
 				v190 = v191
 			}
-			// grid_rule.go:183
 			v192 := v190
 			if v189 {
-				// grid_rule.go:193
 				v193 := v184 - v2
 				v192 = v193
 			}
 			v187 = v192
 		}
-		// grid_rule.go:118
 		v194 := v26 && v185
 		v195 := v28 && v186
 		v196 := v194 || v195
@@ -528,7 +448,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v200 := v199 < v5
 			v201 := !v200
 			if v201 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v199, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v199, v5))
 			}
 			// rules.go:28
 			var v202 uint32
@@ -538,31 +458,25 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v203 := v116 + v202
 			v198 = v203
 		}
-		// grid_rule.go:168
+		// rules.go:27
 		v204 := v121 < v0
-		// grid_rule.go:182
 		v205 := !v204
 		v206 := v121
 		if v205 {
-			// grid_rule.go:190
 			v207 := int32(v121) < int32(0)
 			v208 := !v207
 			v209 := uint32(0x0)
 			if v207 {
-				// grid_rule.go:191
 				v210 := v2 + v121
 				v209 = v210
 			}
-			// grid_rule.go:183
 			v211 := v209
 			if v208 {
-				// grid_rule.go:193
 				v212 := v121 - v2
 				v211 = v212
 			}
 			v206 = v211
 		}
-		// grid_rule.go:118
 		v213 := v30 && v204
 		v214 := v32 && v205
 		v215 := v213 || v214
@@ -573,7 +487,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v219 := v218 < v5
 			v220 := !v219
 			if v220 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v218, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v218, v5))
 			}
 			// rules.go:28
 			var v221 uint32
@@ -583,33 +497,26 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v222 := v198 + v221
 			v217 = v222
 		}
-		// grid_rule.go:181
+		// rules.go:27
 		v223 := v121 + uint32(0x1)
-		// grid_rule.go:168
 		v224 := v223 < v0
-		// grid_rule.go:182
 		v225 := !v224
 		v226 := v223
 		if v225 {
-			// grid_rule.go:190
 			v227 := int32(v223) < int32(0)
 			v228 := !v227
 			v229 := uint32(0x0)
 			if v227 {
-				// grid_rule.go:191
 				v230 := v2 + v223
 				v229 = v230
 			}
-			// grid_rule.go:183
 			v231 := v229
 			if v228 {
-				// grid_rule.go:193
 				v232 := v223 - v2
 				v231 = v232
 			}
 			v226 = v231
 		}
-		// grid_rule.go:118
 		v233 := v35 && v224
 		v234 := v37 && v225
 		v235 := v233 || v234
@@ -620,7 +527,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v239 := v238 < v5
 			v240 := !v239
 			if v240 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v238, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v238, v5))
 			}
 			// rules.go:28
 			var v241 uint32
@@ -630,58 +537,45 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v242 := v217 + v241
 			v237 = v242
 		}
-		// grid_rule.go:168
+		// rules.go:27
 		v243 := v122 < v1
-		// grid_rule.go:182
 		v244 := !v243
 		v245 := v122
 		if v244 {
-			// grid_rule.go:190
 			v246 := int32(v122) < int32(0)
 			v247 := !v246
 			v248 := uint32(0x0)
 			if v246 {
-				// grid_rule.go:191
 				v249 := v3 + v122
 				v248 = v249
 			}
-			// grid_rule.go:183
 			v250 := v248
 			if v247 {
-				// grid_rule.go:193
 				v251 := v122 - v3
 				v250 = v251
 			}
 			v245 = v250
 		}
-		// grid_rule.go:112
 		v252 := v39 && v243
 		v253 := v41 && v244
 		v254 := v252 || v253
-		// grid_rule.go:161
 		v255 := v0 * v245
-		// grid_rule.go:182
 		v256 := v184
 		if v186 {
-			// grid_rule.go:190
 			v257 := int32(v184) < int32(0)
 			v258 := !v257
 			v259 := uint32(0x0)
 			if v257 {
-				// grid_rule.go:191
 				v260 := v2 + v184
 				v259 = v260
 			}
-			// grid_rule.go:183
 			v261 := v259
 			if v258 {
-				// grid_rule.go:193
 				v262 := v184 - v2
 				v261 = v262
 			}
 			v256 = v261
 		}
-		// grid_rule.go:118
 		v263 := v196 && v254
 		v264 := v237
 		if v263 {
@@ -689,7 +583,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v266 := v265 < v5
 			v267 := !v266
 			if v267 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v265, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v265, v5))
 			}
 			// rules.go:28
 			var v268 uint32
@@ -699,28 +593,23 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v269 := v237 + v268
 			v264 = v269
 		}
-		// grid_rule.go:182
+		// rules.go:27
 		v270 := v223
 		if v225 {
-			// grid_rule.go:190
 			v271 := int32(v223) < int32(0)
 			v272 := !v271
 			v273 := uint32(0x0)
 			if v271 {
-				// grid_rule.go:191
 				v274 := v2 + v223
 				v273 = v274
 			}
-			// grid_rule.go:183
 			v275 := v273
 			if v272 {
-				// grid_rule.go:193
 				v276 := v223 - v2
 				v275 = v276
 			}
 			v270 = v275
 		}
-		// grid_rule.go:118
 		v277 := v235 && v254
 		v278 := v264
 		if v277 {
@@ -728,7 +617,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v280 := v279 < v5
 			v281 := !v280
 			if v281 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v279, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v279, v5))
 			}
 			// rules.go:28
 			var v282 uint32
@@ -738,60 +627,46 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v283 := v264 + v282
 			v278 = v283
 		}
-		// grid_rule.go:181
+		// rules.go:27
 		v284 := v122 + uint32(0x1)
-		// grid_rule.go:168
 		v285 := v284 < v1
-		// grid_rule.go:182
 		v286 := !v285
 		v287 := v284
 		if v286 {
-			// grid_rule.go:190
 			v288 := int32(v284) < int32(0)
 			v289 := !v288
 			v290 := uint32(0x0)
 			if v288 {
-				// grid_rule.go:191
 				v291 := v3 + v284
 				v290 = v291
 			}
-			// grid_rule.go:183
 			v292 := v290
 			if v289 {
-				// grid_rule.go:193
 				v293 := v284 - v3
 				v292 = v293
 			}
 			v287 = v292
 		}
-		// grid_rule.go:112
 		v294 := v44 && v285
 		v295 := v46 && v286
 		v296 := v294 || v295
-		// grid_rule.go:161
 		v297 := v0 * v287
-		// grid_rule.go:182
 		v298 := v184
 		if v186 {
-			// grid_rule.go:190
 			v299 := int32(v184) < int32(0)
 			v300 := !v299
 			v301 := uint32(0x0)
 			if v299 {
-				// grid_rule.go:191
 				v302 := v2 + v184
 				v301 = v302
 			}
-			// grid_rule.go:183
 			v303 := v301
 			if v300 {
-				// grid_rule.go:193
 				v304 := v184 - v2
 				v303 = v304
 			}
 			v298 = v303
 		}
-		// grid_rule.go:118
 		v305 := v196 && v296
 		v306 := v278
 		if v305 {
@@ -799,7 +674,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v308 := v307 < v5
 			v309 := !v308
 			if v309 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v307, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v307, v5))
 			}
 			// rules.go:28
 			var v310 uint32
@@ -809,28 +684,23 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v311 := v278 + v310
 			v306 = v311
 		}
-		// grid_rule.go:182
+		// rules.go:27
 		v312 := v121
 		if v205 {
-			// grid_rule.go:190
 			v313 := int32(v121) < int32(0)
 			v314 := !v313
 			v315 := uint32(0x0)
 			if v313 {
-				// grid_rule.go:191
 				v316 := v2 + v121
 				v315 = v316
 			}
-			// grid_rule.go:183
 			v317 := v315
 			if v314 {
-				// grid_rule.go:193
 				v318 := v121 - v2
 				v317 = v318
 			}
 			v312 = v317
 		}
-		// grid_rule.go:118
 		v319 := v215 && v296
 		v320 := v306
 		if v319 {
@@ -838,7 +708,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v322 := v321 < v5
 			v323 := !v322
 			if v323 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v321, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v321, v5))
 			}
 			// rules.go:28
 			var v324 uint32
@@ -848,28 +718,23 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v325 := v306 + v324
 			v320 = v325
 		}
-		// grid_rule.go:182
+		// rules.go:27
 		v326 := v223
 		if v225 {
-			// grid_rule.go:190
 			v327 := int32(v223) < int32(0)
 			v328 := !v327
 			v329 := uint32(0x0)
 			if v327 {
-				// grid_rule.go:191
 				v330 := v2 + v223
 				v329 = v330
 			}
-			// grid_rule.go:183
 			v331 := v329
 			if v328 {
-				// grid_rule.go:193
 				v332 := v223 - v2
 				v331 = v332
 			}
 			v326 = v331
 		}
-		// grid_rule.go:118
 		v333 := v235 && v296
 		v334 := v320
 		if v333 {
@@ -877,7 +742,7 @@ func shoalPortable_readGrid2D(f *shoalimpl.Frame) {
 			v336 := v335 < v5
 			v337 := !v336
 			if v337 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v335, v5))
+				panic(shoalimpl.IndexFault("rules.go:27", v335, v5))
 			}
 			// rules.go:28
 			var v338 uint32
@@ -896,16 +761,17 @@ func (*writeGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_writeG
 
 var shoalKernel_writeGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeGrid3D](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_writeGrid3D,
 	AVX512:   shoalAVX512_writeGrid3D,
@@ -940,28 +806,29 @@ func (*readGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readGri
 
 var shoalKernel_readGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readGrid3D](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.outside", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#outside", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#axes[2].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#up", Kind: reflect.Int32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readGrid3D,
@@ -990,84 +857,62 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 	v11 := f.Words[11]
 	v12 := f.Words[12]
 	v13 := f.Words[13]
-	// grid_rule.go:198
+	// rules.go:41
 	v14 := v3 == uint32(0x0)
 	v15 := !v14
-	// grid_rule.go:202
 	v16 := v2 == uint32(0x0)
 	v17 := float64(int32(v2))
-	// grid_rule.go:198
 	v18 := v4 == uint32(0x0)
-	// grid_rule.go:202
 	v19 := v0 == uint32(0x0)
 	v20 := float64(int32(v0))
-	// grid_rule.go:198
 	v21 := v5 == uint32(0x0)
 	v22 := !v21
-	// grid_rule.go:202
 	v23 := v1 == uint32(0x0)
 	v24 := float64(int32(v1))
-	// grid_rule.go:181
+	// rules.go:42
 	v25 := v8 + uint32(0xffffffff)
 	v26 := v8 + v9
 	v27 := v26 < v25
 	v28 := !v27
-	// grid_rule.go:183
 	v29 := v14 || v27
 	v30 := !v29
-	// grid_rule.go:181
 	v31 := v10 + v11
 	v32 := v31 < v10
 	v33 := !v32
-	// grid_rule.go:183
 	v34 := v21 || v32
 	v35 := !v34
-	// grid_rule.go:181
 	v36 := v12 + v13
 	v37 := v36 < v12
 	v38 := !v37
-	// grid_rule.go:183
 	v39 := v18 || v37
 	v40 := !v39
-	// grid_rule.go:181
 	v41 := v26 < v8
 	v42 := !v41
-	// grid_rule.go:183
 	v43 := v14 || v41
 	v44 := !v43
-	// grid_rule.go:181
 	v45 := v10 + uint32(0xffffffff)
 	v46 := v31 < v45
 	v47 := !v46
-	// grid_rule.go:183
 	v48 := v21 || v46
 	v49 := !v48
-	// grid_rule.go:181
 	v50 := v12 + uint32(0xffffffff)
 	v51 := v36 < v50
 	v52 := !v51
-	// grid_rule.go:183
 	v53 := v18 || v51
 	v54 := !v53
-	// grid_rule.go:181
 	v55 := v12 + uint32(0x1)
 	v56 := v36 < v55
 	v57 := !v56
-	// grid_rule.go:183
 	v58 := v18 || v56
 	v59 := !v58
-	// grid_rule.go:181
 	v60 := v10 + uint32(0x1)
 	v61 := v31 < v60
 	v62 := !v61
-	// grid_rule.go:183
 	v63 := v21 || v61
 	v64 := !v63
-	// grid_rule.go:181
 	v65 := v8 + uint32(0x1)
 	v66 := v26 < v65
 	v67 := !v66
-	// grid_rule.go:183
 	v68 := v14 || v66
 	v69 := !v68
 	for row := f.Row; row < f.End; row++ {
@@ -1075,71 +920,54 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 		v70 := uint32(*shoalimpl.At[int32](m0.Base, row))
 		v71 := uint32(*shoalimpl.At[int32](m1.Base, row))
 		v72 := uint32(*shoalimpl.At[int32](m2.Base, row))
-		// grid_rule.go:168
+		// rules.go:41
 		v73 := v70 < v0
-		// grid_rule.go:148
 		v74 := false
 		if v73 {
-			// grid_rule.go:168
 			v75 := v71 < v1
 			v74 = v75
 		}
-		// grid_rule.go:148
 		v76 := v73 && v74
 		v77 := false
 		if v76 {
-			// grid_rule.go:168
 			v78 := v72 < v2
 			v77 = v78
 		}
-		// grid_rule.go:148
 		v79 := v76 && v77
 		v80 := !v79
-		// grid_rule.go:153
 		v81 := false
 		v82 := uint32(0x0)
 		v83 := uint32(0x0)
 		v84 := uint32(0x0)
 		v85 := false
 		if v80 {
-			// grid_rule.go:198
 			v86 := false
 			if v15 {
-				// grid_rule.go:168
 				v87 := v72 < v2
 				v86 = v87
 			}
-			// grid_rule.go:198
 			v88 := v14 || v86
 			v89 := !v88
-			// grid_rule.go:142
 			v90 := v72
 			if v89 {
-				// grid_rule.go:190
 				v91 := int32(v72) < int32(0)
 				v92 := !v91
 				v93 := uint32(0x0)
 				if v91 {
-					// grid_rule.go:191
 					v94 := v3 + v72
 					v93 = v94
 				}
-				// grid_rule.go:201
 				v95 := v93
 				if v92 {
-					// grid_rule.go:193
 					v96 := v72 - v3
 					v95 = v96
 				}
-				// grid_rule.go:168
 				v97 := v95 < v2
-				// grid_rule.go:201
 				v98 := !v97
 				v99 := v95
 				if v98 {
-					// grid_rule.go:202
 					if v16 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:41", Text: "integer divide by zero"})
 					}
 					v100 := float64(int32(v95))
 					v101 := float64(v100 / v17)
@@ -1149,7 +977,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v105 := int32(v104) < int32(0)
 					v106 := v104
 					if v105 {
-						// grid_rule.go:203
 						v107 := v2 + v104
 						v106 = v107
 					}
@@ -1157,37 +984,28 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v90 = v99
 			}
-			// grid_rule.go:198
 			v108 := v18 || v73
 			v109 := !v108
-			// grid_rule.go:144
 			v110 := v70
 			if v109 {
-				// grid_rule.go:190
 				v111 := int32(v70) < int32(0)
 				v112 := !v111
 				v113 := uint32(0x0)
 				if v111 {
-					// grid_rule.go:191
 					v114 := v4 + v70
 					v113 = v114
 				}
-				// grid_rule.go:201
 				v115 := v113
 				if v112 {
-					// grid_rule.go:193
 					v116 := v70 - v4
 					v115 = v116
 				}
-				// grid_rule.go:168
 				v117 := v115 < v0
-				// grid_rule.go:201
 				v118 := !v117
 				v119 := v115
 				if v118 {
-					// grid_rule.go:202
 					if v19 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:41", Text: "integer divide by zero"})
 					}
 					v120 := float64(int32(v115))
 					v121 := float64(v120 / v20)
@@ -1197,7 +1015,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v125 := int32(v124) < int32(0)
 					v126 := v124
 					if v125 {
-						// grid_rule.go:203
 						v127 := v0 + v124
 						v126 = v127
 					}
@@ -1205,44 +1022,33 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v110 = v119
 			}
-			// grid_rule.go:198
 			v128 := false
 			if v22 {
-				// grid_rule.go:168
 				v129 := v71 < v1
 				v128 = v129
 			}
-			// grid_rule.go:198
 			v130 := v21 || v128
 			v131 := !v130
-			// grid_rule.go:144
 			v132 := v71
 			if v131 {
-				// grid_rule.go:190
 				v133 := int32(v71) < int32(0)
 				v134 := !v133
 				v135 := uint32(0x0)
 				if v133 {
-					// grid_rule.go:191
 					v136 := v5 + v71
 					v135 = v136
 				}
-				// grid_rule.go:201
 				v137 := v135
 				if v134 {
-					// grid_rule.go:193
 					v138 := v71 - v5
 					v137 = v138
 				}
-				// grid_rule.go:168
 				v139 := v137 < v1
-				// grid_rule.go:201
 				v140 := !v139
 				v141 := v137
 				if v140 {
-					// grid_rule.go:202
 					if v23 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:41", Text: "integer divide by zero"})
 					}
 					v142 := float64(int32(v137))
 					v143 := float64(v142 / v24)
@@ -1252,7 +1058,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v147 := int32(v146) < int32(0)
 					v148 := v146
 					if v147 {
-						// grid_rule.go:203
 						v149 := v1 + v146
 						v148 = v149
 					}
@@ -1260,29 +1065,22 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v132 = v141
 			}
-			// grid_rule.go:168
 			v150 := v110 < v0
-			// grid_rule.go:148
 			v151 := false
 			if v150 {
-				// grid_rule.go:168
 				v152 := v132 < v1
 				v151 = v152
 			}
-			// grid_rule.go:148
 			v153 := v150 && v151
 			v154 := false
 			if v153 {
-				// grid_rule.go:168
 				v155 := v90 < v2
 				v154 = v155
 			}
-			// grid_rule.go:148
 			v156 := v153 && v154
 			v157 := !v156
 			v81, v82, v83, v84, v85 = v156, v110, v132, v90, v157
 		}
-		// grid_rule.go:153
 		v158 := v80 && v81
 		v159 := v70
 		if v158 {
@@ -1297,18 +1095,15 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 			v161 = v84
 		}
 		v162 := v79 || v158
-		// grid_rule.go:37
 		v163 := v80 && v85
 		v164 := uint32(0x0)
 		if v162 {
-			// grid_rule.go:161
 			v165 := v1 * v161
 			v166 := v160 + v165
 			v167 := v0 * v166
 			v168 := v159 + v167
 			v164 = v168
 		}
-		// grid_rule.go:37
 		v169 := v164
 		if v163 {
 			v169 = v6
@@ -1316,73 +1111,57 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 		v170 := v169 < v7
 		v171 := !v170
 		if v171 {
-			panic(shoalimpl.IndexFault("grid_rule.go:37", v169, v7))
+			panic(shoalimpl.IndexFault("rules.go:41", v169, v7))
 		}
 		var v172 uint32
 		if v170 {
 			v172 = uint32(*shoalimpl.At[int32](m3.Base, int(v169)))
 		}
-		// grid_rule.go:148
+		// rules.go:42
 		v173 := false
 		if v73 {
-			// grid_rule.go:168
 			v174 := v71 < v1
 			v173 = v174
 		}
-		// grid_rule.go:148
 		v175 := v73 && v173
 		v176 := false
 		if v175 {
-			// grid_rule.go:168
 			v177 := v72 < v2
 			v176 = v177
 		}
-		// grid_rule.go:148
 		v178 := v175 && v176
 		v179 := !v178
-		// grid_rule.go:131
 		v180 := v70
 		v181 := v71
 		v182 := v72
 		if v179 {
-			// grid_rule.go:198
 			v183 := false
 			if v15 {
-				// grid_rule.go:168
 				v184 := v72 < v2
 				v183 = v184
 			}
-			// grid_rule.go:198
 			v185 := v14 || v183
 			v186 := !v185
-			// grid_rule.go:142
 			v187 := v72
 			if v186 {
-				// grid_rule.go:190
 				v188 := int32(v72) < int32(0)
 				v189 := !v188
 				v190 := uint32(0x0)
 				if v188 {
-					// grid_rule.go:191
 					v191 := v3 + v72
 					v190 = v191
 				}
-				// grid_rule.go:201
 				v192 := v190
 				if v189 {
-					// grid_rule.go:193
 					v193 := v72 - v3
 					v192 = v193
 				}
-				// grid_rule.go:168
 				v194 := v192 < v2
-				// grid_rule.go:201
 				v195 := !v194
 				v196 := v192
 				if v195 {
-					// grid_rule.go:202
 					if v16 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:42", Text: "integer divide by zero"})
 					}
 					v197 := float64(int32(v192))
 					v198 := float64(v197 / v17)
@@ -1392,7 +1171,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v202 := int32(v201) < int32(0)
 					v203 := v201
 					if v202 {
-						// grid_rule.go:203
 						v204 := v2 + v201
 						v203 = v204
 					}
@@ -1400,37 +1178,28 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v187 = v196
 			}
-			// grid_rule.go:198
 			v205 := v18 || v73
 			v206 := !v205
-			// grid_rule.go:144
 			v207 := v70
 			if v206 {
-				// grid_rule.go:190
 				v208 := int32(v70) < int32(0)
 				v209 := !v208
 				v210 := uint32(0x0)
 				if v208 {
-					// grid_rule.go:191
 					v211 := v4 + v70
 					v210 = v211
 				}
-				// grid_rule.go:201
 				v212 := v210
 				if v209 {
-					// grid_rule.go:193
 					v213 := v70 - v4
 					v212 = v213
 				}
-				// grid_rule.go:168
 				v214 := v212 < v0
-				// grid_rule.go:201
 				v215 := !v214
 				v216 := v212
 				if v215 {
-					// grid_rule.go:202
 					if v19 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:42", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
 					v218 := float64(v217 / v20)
@@ -1440,7 +1209,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v222 := int32(v221) < int32(0)
 					v223 := v221
 					if v222 {
-						// grid_rule.go:203
 						v224 := v0 + v221
 						v223 = v224
 					}
@@ -1448,44 +1216,33 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v207 = v216
 			}
-			// grid_rule.go:198
 			v225 := false
 			if v22 {
-				// grid_rule.go:168
 				v226 := v71 < v1
 				v225 = v226
 			}
-			// grid_rule.go:198
 			v227 := v21 || v225
 			v228 := !v227
-			// grid_rule.go:144
 			v229 := v71
 			if v228 {
-				// grid_rule.go:190
 				v230 := int32(v71) < int32(0)
 				v231 := !v230
 				v232 := uint32(0x0)
 				if v230 {
-					// grid_rule.go:191
 					v233 := v5 + v71
 					v232 = v233
 				}
-				// grid_rule.go:201
 				v234 := v232
 				if v231 {
-					// grid_rule.go:193
 					v235 := v71 - v5
 					v234 = v235
 				}
-				// grid_rule.go:168
 				v236 := v234 < v1
-				// grid_rule.go:201
 				v237 := !v236
 				v238 := v234
 				if v237 {
-					// grid_rule.go:202
 					if v23 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:42", Text: "integer divide by zero"})
 					}
 					v239 := float64(int32(v234))
 					v240 := float64(v239 / v24)
@@ -1495,7 +1252,6 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 					v244 := int32(v243) < int32(0)
 					v245 := v243
 					if v244 {
-						// grid_rule.go:203
 						v246 := v1 + v243
 						v245 = v246
 					}
@@ -1503,125 +1259,93 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				}
 				v229 = v238
 			}
-			// grid_rule.go:168
 			v247 := v207 < v0
-			// grid_rule.go:148
 			v248 := false
 			if v247 {
-				// grid_rule.go:168
 				v249 := v229 < v1
 				v248 = v249
 			}
-			// grid_rule.go:148
 			v250 := v247 && v248
 			v251 := false
 			if v250 {
-				// grid_rule.go:168
 				v252 := v187 < v2
 				v251 = v252
 			}
-			// grid_rule.go:148
 			v253 := v250 && v251
 			v254 := !v253
-			// grid_rule.go:132
 			if v254 {
-				// grid_rule.go:133
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "rules.go:42", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v180, v181, v182 = v207, v229, v187
 		}
-		// grid_rule.go:181
 		v255 := v182 + uint32(0xffffffff)
-		// grid_rule.go:168
 		v256 := v255 < v2
-		// grid_rule.go:182
 		v257 := !v256
 		v258 := v255
 		if v257 {
-			// grid_rule.go:190
 			v259 := int32(v255) < int32(0)
 			v260 := !v259
 			v261 := uint32(0x0)
 			if v259 {
-				// grid_rule.go:191
 				v262 := v3 + v255
 				v261 = v262
 			}
-			// grid_rule.go:183
 			v263 := v261
 			if v260 {
-				// grid_rule.go:193
 				v264 := v255 - v3
 				v263 = v264
 			}
 			v258 = v263
 		}
-		// grid_rule.go:92
 		v265 := v28 && v256
 		v266 := v30 && v257
 		v267 := v265 || v266
-		// grid_rule.go:91
 		v268 := v172
 		if v267 {
-			// grid_rule.go:168
 			v269 := v181 < v1
-			// grid_rule.go:182
 			v270 := !v269
 			v271 := v181
 			if v270 {
-				// grid_rule.go:190
 				v272 := int32(v181) < int32(0)
 				v273 := !v272
 				v274 := uint32(0x0)
 				if v272 {
-					// grid_rule.go:191
 					v275 := v5 + v181
 					v274 = v275
 				}
-				// grid_rule.go:183
 				v276 := v274
 				if v273 {
-					// grid_rule.go:193
 					v277 := v181 - v5
 					v276 = v277
 				}
 				v271 = v276
 			}
-			// grid_rule.go:112
 			v278 := v33 && v269
 			v279 := v35 && v270
 			v280 := v278 || v279
-			// grid_rule.go:161
 			v281 := v1 * v258
 			v282 := v271 + v281
 			v283 := v0 * v282
-			// grid_rule.go:168
 			v284 := v180 < v0
-			// grid_rule.go:182
 			v285 := !v284
 			v286 := v180
 			if v285 {
-				// grid_rule.go:190
 				v287 := int32(v180) < int32(0)
 				v288 := !v287
 				v289 := uint32(0x0)
 				if v287 {
-					// grid_rule.go:191
 					v290 := v4 + v180
 					v289 = v290
 				}
-				// grid_rule.go:183
 				v291 := v289
 				if v288 {
-					// grid_rule.go:193
 					v292 := v180 - v4
 					v291 = v292
 				}
 				v286 = v291
 			}
-			// grid_rule.go:118
 			v293 := v38 && v284
 			v294 := v40 && v285
 			v295 := v293 || v294
@@ -1632,7 +1356,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v299 := v298 < v7
 				v300 := !v299
 				if v300 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v298, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v298, v7))
 				}
 				// rules.go:43
 				var v301 uint32
@@ -1644,96 +1368,73 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 			}
 			v268 = v297
 		}
-		// grid_rule.go:168
+		// rules.go:42
 		v303 := v182 < v2
-		// grid_rule.go:182
 		v304 := !v303
 		v305 := v182
 		if v304 {
-			// grid_rule.go:190
 			v306 := int32(v182) < int32(0)
 			v307 := !v306
 			v308 := uint32(0x0)
 			if v306 {
-				// grid_rule.go:191
 				v309 := v3 + v182
 				v308 = v309
 			}
-			// grid_rule.go:183
 			v310 := v308
 			if v307 {
-				// grid_rule.go:193
 				v311 := v182 - v3
 				v310 = v311
 			}
 			v305 = v310
 		}
-		// grid_rule.go:92
 		v312 := v42 && v303
 		v313 := v44 && v304
 		v314 := v312 || v313
-		// grid_rule.go:91
 		v315 := v268
 		if v314 {
-			// grid_rule.go:181
 			v316 := v181 + uint32(0xffffffff)
-			// grid_rule.go:168
 			v317 := v316 < v1
-			// grid_rule.go:182
 			v318 := !v317
 			v319 := v316
 			if v318 {
-				// grid_rule.go:190
 				v320 := int32(v316) < int32(0)
 				v321 := !v320
 				v322 := uint32(0x0)
 				if v320 {
-					// grid_rule.go:191
 					v323 := v5 + v316
 					v322 = v323
 				}
-				// grid_rule.go:183
 				v324 := v322
 				if v321 {
-					// grid_rule.go:193
 					v325 := v316 - v5
 					v324 = v325
 				}
 				v319 = v324
 			}
-			// grid_rule.go:112
 			v326 := v47 && v317
 			v327 := v49 && v318
 			v328 := v326 || v327
-			// grid_rule.go:161
 			v329 := v1 * v305
 			v330 := v319 + v329
 			v331 := v0 * v330
-			// grid_rule.go:168
 			v332 := v180 < v0
-			// grid_rule.go:182
 			v333 := !v332
 			v334 := v180
 			if v333 {
-				// grid_rule.go:190
 				v335 := int32(v180) < int32(0)
 				v336 := !v335
 				v337 := uint32(0x0)
 				if v335 {
-					// grid_rule.go:191
 					v338 := v4 + v180
 					v337 = v338
 				}
-				// grid_rule.go:183
 				v339 := v337
 				if v336 {
-					// grid_rule.go:193
 					v340 := v180 - v4
 					v339 = v340
 				}
 				v334 = v339
 			}
-			// grid_rule.go:118
 			v341 := v38 && v332
 			v342 := v40 && v333
 			v343 := v341 || v342
@@ -1744,7 +1445,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v347 := v346 < v7
 				v348 := !v347
 				if v348 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v346, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v346, v7))
 				}
 				// rules.go:43
 				var v349 uint32
@@ -1754,64 +1455,49 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v350 := v268 + v349
 				v345 = v350
 			}
-			// grid_rule.go:168
+			// rules.go:42
 			v351 := v181 < v1
-			// grid_rule.go:182
 			v352 := !v351
 			v353 := v181
 			if v352 {
-				// grid_rule.go:190
 				v354 := int32(v181) < int32(0)
 				v355 := !v354
 				v356 := uint32(0x0)
 				if v354 {
-					// grid_rule.go:191
 					v357 := v5 + v181
 					v356 = v357
 				}
-				// grid_rule.go:183
 				v358 := v356
 				if v355 {
-					// grid_rule.go:193
 					v359 := v181 - v5
 					v358 = v359
 				}
 				v353 = v358
 			}
-			// grid_rule.go:112
 			v360 := v33 && v351
 			v361 := v35 && v352
 			v362 := v360 || v361
-			// grid_rule.go:161
 			v363 := v329 + v353
 			v364 := v0 * v363
-			// grid_rule.go:181
 			v365 := v180 + uint32(0xffffffff)
-			// grid_rule.go:168
 			v366 := v365 < v0
-			// grid_rule.go:182
 			v367 := !v366
 			v368 := v365
 			if v367 {
-				// grid_rule.go:190
 				v369 := int32(v365) < int32(0)
 				v370 := !v369
 				v371 := uint32(0x0)
 				if v369 {
-					// grid_rule.go:191
 					v372 := v4 + v365
 					v371 = v372
 				}
-				// grid_rule.go:183
 				v373 := v371
 				if v370 {
-					// grid_rule.go:193
 					v374 := v365 - v4
 					v373 = v374
 				}
 				v368 = v373
 			}
-			// grid_rule.go:118
 			v375 := v52 && v366
 			v376 := v54 && v367
 			v377 := v375 || v376
@@ -1822,7 +1508,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v381 := v380 < v7
 				v382 := !v381
 				if v382 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v380, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v380, v7))
 				}
 				// rules.go:43
 				var v383 uint32
@@ -1832,33 +1518,26 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v384 := v345 + v383
 				v379 = v384
 			}
-			// grid_rule.go:181
+			// rules.go:42
 			v385 := v180 + uint32(0x1)
-			// grid_rule.go:168
 			v386 := v385 < v0
-			// grid_rule.go:182
 			v387 := !v386
 			v388 := v385
 			if v387 {
-				// grid_rule.go:190
 				v389 := int32(v385) < int32(0)
 				v390 := !v389
 				v391 := uint32(0x0)
 				if v389 {
-					// grid_rule.go:191
 					v392 := v4 + v385
 					v391 = v392
 				}
-				// grid_rule.go:183
 				v393 := v391
 				if v390 {
-					// grid_rule.go:193
 					v394 := v385 - v4
 					v393 = v394
 				}
 				v388 = v393
 			}
-			// grid_rule.go:118
 			v395 := v57 && v386
 			v396 := v59 && v387
 			v397 := v395 || v396
@@ -1869,7 +1548,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v401 := v400 < v7
 				v402 := !v401
 				if v402 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v400, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v400, v7))
 				}
 				// rules.go:43
 				var v403 uint32
@@ -1879,61 +1558,47 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v404 := v379 + v403
 				v399 = v404
 			}
-			// grid_rule.go:181
+			// rules.go:42
 			v405 := v181 + uint32(0x1)
-			// grid_rule.go:168
 			v406 := v405 < v1
-			// grid_rule.go:182
 			v407 := !v406
 			v408 := v405
 			if v407 {
-				// grid_rule.go:190
 				v409 := int32(v405) < int32(0)
 				v410 := !v409
 				v411 := uint32(0x0)
 				if v409 {
-					// grid_rule.go:191
 					v412 := v5 + v405
 					v411 = v412
 				}
-				// grid_rule.go:183
 				v413 := v411
 				if v410 {
-					// grid_rule.go:193
 					v414 := v405 - v5
 					v413 = v414
 				}
 				v408 = v413
 			}
-			// grid_rule.go:112
 			v415 := v62 && v406
 			v416 := v64 && v407
 			v417 := v415 || v416
-			// grid_rule.go:161
 			v418 := v329 + v408
 			v419 := v0 * v418
-			// grid_rule.go:182
 			v420 := v180
 			if v333 {
-				// grid_rule.go:190
 				v421 := int32(v180) < int32(0)
 				v422 := !v421
 				v423 := uint32(0x0)
 				if v421 {
-					// grid_rule.go:191
 					v424 := v4 + v180
 					v423 = v424
 				}
-				// grid_rule.go:183
 				v425 := v423
 				if v422 {
-					// grid_rule.go:193
 					v426 := v180 - v4
 					v425 = v426
 				}
 				v420 = v425
 			}
-			// grid_rule.go:118
 			v427 := v343 && v417
 			v428 := v399
 			if v427 {
@@ -1941,7 +1606,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v430 := v429 < v7
 				v431 := !v430
 				if v431 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v429, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v429, v7))
 				}
 				// rules.go:43
 				var v432 uint32
@@ -1953,96 +1618,73 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 			}
 			v315 = v428
 		}
-		// grid_rule.go:181
+		// rules.go:42
 		v434 := v182 + uint32(0x1)
-		// grid_rule.go:168
 		v435 := v434 < v2
-		// grid_rule.go:182
 		v436 := !v435
 		v437 := v434
 		if v436 {
-			// grid_rule.go:190
 			v438 := int32(v434) < int32(0)
 			v439 := !v438
 			v440 := uint32(0x0)
 			if v438 {
-				// grid_rule.go:191
 				v441 := v3 + v434
 				v440 = v441
 			}
-			// grid_rule.go:183
 			v442 := v440
 			if v439 {
-				// grid_rule.go:193
 				v443 := v434 - v3
 				v442 = v443
 			}
 			v437 = v442
 		}
-		// grid_rule.go:92
 		v444 := v67 && v435
 		v445 := v69 && v436
 		v446 := v444 || v445
-		// grid_rule.go:91
 		v447 := v315
 		if v446 {
-			// grid_rule.go:168
 			v448 := v181 < v1
-			// grid_rule.go:182
 			v449 := !v448
 			v450 := v181
 			if v449 {
-				// grid_rule.go:190
 				v451 := int32(v181) < int32(0)
 				v452 := !v451
 				v453 := uint32(0x0)
 				if v451 {
-					// grid_rule.go:191
 					v454 := v5 + v181
 					v453 = v454
 				}
-				// grid_rule.go:183
 				v455 := v453
 				if v452 {
-					// grid_rule.go:193
 					v456 := v181 - v5
 					v455 = v456
 				}
 				v450 = v455
 			}
-			// grid_rule.go:112
 			v457 := v33 && v448
 			v458 := v35 && v449
 			v459 := v457 || v458
-			// grid_rule.go:161
 			v460 := v1 * v437
 			v461 := v450 + v460
 			v462 := v0 * v461
-			// grid_rule.go:168
 			v463 := v180 < v0
-			// grid_rule.go:182
 			v464 := !v463
 			v465 := v180
 			if v464 {
-				// grid_rule.go:190
 				v466 := int32(v180) < int32(0)
 				v467 := !v466
 				v468 := uint32(0x0)
 				if v466 {
-					// grid_rule.go:191
 					v469 := v4 + v180
 					v468 = v469
 				}
-				// grid_rule.go:183
 				v470 := v468
 				if v467 {
-					// grid_rule.go:193
 					v471 := v180 - v4
 					v470 = v471
 				}
 				v465 = v470
 			}
-			// grid_rule.go:118
 			v472 := v38 && v463
 			v473 := v40 && v464
 			v474 := v472 || v473
@@ -2053,7 +1695,7 @@ func shoalPortable_readGrid3D(f *shoalimpl.Frame) {
 				v478 := v477 < v7
 				v479 := !v478
 				if v479 {
-					panic(shoalimpl.IndexFault("grid_rule.go:118", v477, v7))
+					panic(shoalimpl.IndexFault("rules.go:42", v477, v7))
 				}
 				// rules.go:43
 				var v480 uint32
@@ -2074,12 +1716,13 @@ func (*writeBuckets) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_write
 
 var shoalKernel_writeBuckets = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*writeBuckets](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#key.#rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_writeBuckets,
 	AVX512:   shoalAVX512_writeBuckets,
@@ -2107,25 +1750,26 @@ func (*readBuckets) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_readBu
 
 var shoalKernel_readBuckets = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*readBuckets](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.sorted", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#sorted", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.sorted", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_readBuckets,
@@ -2151,24 +1795,19 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 	v6 := f.Words[6]
 	v7 := f.Words[7]
 	v8 := f.Words[8]
-	// find.go:31
+	// rules.go:57
 	v9 := v1 == uint32(0x0)
 	v10 := !v9
-	// find.go:32
 	v11 := uint32(int32(v0) >> uint32(0x1f))
-	// find.go:35
 	v12 := v5 == uint32(0x0)
 	v13 := !v12
-	// find.go:25
 	v14 := v0 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v15 := uint32(*shoalimpl.At[uint64](m0.Base, row))
 		v16 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
-		// find.go:31
 		v17 := uint32(0x0)
 		if v10 {
-			// find.go:32
 			v18 := v15 - v2
 			v19 := v16 - v3
 			v20 := v15 < v2
@@ -2188,12 +1827,9 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 			}
 			v17 = v28
 		}
-		// find.go:31
 		v29 := v17
 		if v9 {
-			// find.go:17
 			v30 := v4 ^ v15
-			// find.go:35
 			v31 := false
 			if v13 {
 				v32 := v3 == v16
@@ -2202,34 +1838,28 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 			v33 := v12 || v31
 			v34 := v0
 			if v33 {
-				// find.go:22
 				v35 := v30 * uint32(0x9e3779b1)
-				// find.go:23
 				v36 := v35 >> uint32(0xf)
 				v37 := v35 ^ v36
 				v38 := v6 ^ v16
 				v39 := v37 + v38
 				v40 := v39 * uint32(0x85ebca6b)
-				// find.go:24
 				v41 := v40 >> uint32(0xd)
 				v42 := v40 ^ v41
 				v43 := v42 * uint32(0xc2b2ae35)
-				// find.go:25
 				v44 := v43 >> uint32(0x10)
 				v45 := v43 ^ v44
 				v46 := v14 & v45
-				// find.go:36
 				v47 := true
 				v48 := v46
 				v49 := v46
 				v50 := true
 				for {
-					// find.go:37
 					v51 := v48 < v7
 					v52 := !v51
 					v53 := v47 && v52
 					if v53 {
-						panic(shoalimpl.IndexFault("find.go:37", v48, v7))
+						panic(shoalimpl.IndexFault("rules.go:57", v48, v7))
 					}
 					v54 := v47 && v51
 					var v55 uint32
@@ -2247,7 +1877,7 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 							v62 := false
 							if v12 {
 								if v52 {
-									panic(shoalimpl.IndexFault("find.go:37", v48, v7))
+									panic(shoalimpl.IndexFault("rules.go:57", v48, v7))
 								}
 								var v63 uint32
 								if v51 {
@@ -2264,7 +1894,6 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 					}
 					v67 := v56 || v59
 					v68 := !v67
-					// find.go:36
 					v69 := v48 + uint32(0x1)
 					v70 := v14 & v69
 					v71 := v47 && v68
@@ -2286,24 +1915,22 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 			}
 			v29 = v34
 		}
-		// find.go:42
 		v75 := v29 < v7
 		v76 := !v75
 		if v76 {
-			panic(shoalimpl.IndexFault("find.go:42", v29, v7))
+			panic(shoalimpl.IndexFault("rules.go:57", v29, v7))
 		}
 		var v77 uint32
 		if v75 {
 			v77 = uint32(*(*int32)(unsafe.Add(m3.Base, int(v29)*m3.Stride)))
 		}
 		if v76 {
-			panic(shoalimpl.IndexFault("find.go:42", v29, v7))
+			panic(shoalimpl.IndexFault("rules.go:57", v29, v7))
 		}
 		var v78 uint32
 		if v75 {
 			v78 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v29)*m4.Stride)))
 		}
-		// keyed_rule.go:21
 		v79 := int32(0) < int32(v78)
 		v80 := false
 		v81 := uint32(0x0)
@@ -2316,13 +1943,12 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 			v87 := true
 			for {
 				v88 := v83 + uint32(0x1)
-				// keyed_rule.go:22
 				v89 := v77 + v83
 				v90 := v89 < v8
 				v91 := !v90
 				v92 := v82 && v91
 				if v92 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:22", v89, v8))
+					panic(shoalimpl.IndexFault("rules.go:57", v89, v8))
 				}
 				v93 := v82 && v90
 				// rules.go:58
@@ -2331,7 +1957,7 @@ func shoalPortable_readBuckets(f *shoalimpl.Frame) {
 					v94 = uint32(*shoalimpl.At[int32](m5.Base, int(v89)))
 				}
 				v95 := v84 + v94
-				// keyed_rule.go:21
+				// rules.go:57
 				v96 := int32(v88) < int32(v78)
 				v97 := !v96
 				v98 := v82 && v96
@@ -2367,13 +1993,14 @@ func (*bid) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_bid }
 
 var shoalKernel_bid = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*bid](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#key.#rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_bid,
 	AVX512:   shoalAVX512_bid,
@@ -2405,28 +2032,29 @@ func (*ask) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ask }
 
 var shoalKernel_ask = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ask](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
 		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Value", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_ask,
@@ -2455,15 +2083,12 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 	v8 := f.Words[8]
 	v9 := f.Words[9]
 	v10 := f.Words[10]
-	// find.go:31
+	// rules.go:71
 	v11 := v1 == uint32(0x0)
 	v12 := !v11
-	// find.go:32
 	v13 := uint32(int32(v0) >> uint32(0x1f))
-	// find.go:35
 	v14 := v5 == uint32(0x0)
 	v15 := !v14
-	// find.go:25
 	v16 := v0 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -2471,10 +2096,8 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 		v18 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
 		v19 := uint32(*shoalimpl.At[uint64](m1.Base, row))
 		v20 := uint32(uint64(*shoalimpl.At[uint64](m1.Base, row)) >> 32)
-		// find.go:31
 		v21 := uint32(0x0)
 		if v12 {
-			// find.go:32
 			v22 := v19 - v2
 			v23 := v20 - v3
 			v24 := v19 < v2
@@ -2494,12 +2117,9 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 			}
 			v21 = v32
 		}
-		// find.go:31
 		v33 := v21
 		if v11 {
-			// find.go:17
 			v34 := v4 ^ v19
-			// find.go:35
 			v35 := false
 			if v15 {
 				v36 := v3 == v20
@@ -2508,34 +2128,28 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 			v37 := v14 || v35
 			v38 := v0
 			if v37 {
-				// find.go:22
 				v39 := v34 * uint32(0x9e3779b1)
-				// find.go:23
 				v40 := v39 >> uint32(0xf)
 				v41 := v39 ^ v40
 				v42 := v6 ^ v20
 				v43 := v41 + v42
 				v44 := v43 * uint32(0x85ebca6b)
-				// find.go:24
 				v45 := v44 >> uint32(0xd)
 				v46 := v44 ^ v45
 				v47 := v46 * uint32(0xc2b2ae35)
-				// find.go:25
 				v48 := v47 >> uint32(0x10)
 				v49 := v47 ^ v48
 				v50 := v16 & v49
-				// find.go:36
 				v51 := true
 				v52 := v50
 				v53 := v50
 				v54 := true
 				for {
-					// find.go:37
 					v55 := v52 < v7
 					v56 := !v55
 					v57 := v51 && v56
 					if v57 {
-						panic(shoalimpl.IndexFault("find.go:37", v52, v7))
+						panic(shoalimpl.IndexFault("rules.go:71", v52, v7))
 					}
 					v58 := v51 && v55
 					var v59 uint32
@@ -2553,7 +2167,7 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 							v66 := false
 							if v14 {
 								if v56 {
-									panic(shoalimpl.IndexFault("find.go:37", v52, v7))
+									panic(shoalimpl.IndexFault("rules.go:71", v52, v7))
 								}
 								var v67 uint32
 								if v55 {
@@ -2570,7 +2184,6 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 					}
 					v71 := v60 || v63
 					v72 := !v71
-					// find.go:36
 					v73 := v52 + uint32(0x1)
 					v74 := v16 & v73
 					v75 := v51 && v72
@@ -2592,33 +2205,30 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 			}
 			v33 = v38
 		}
-		// find.go:42
 		v79 := v33 < v7
 		v80 := !v79
 		if v80 {
-			panic(shoalimpl.IndexFault("find.go:42", v33, v7))
+			panic(shoalimpl.IndexFault("rules.go:71", v33, v7))
 		}
 		var v81 uint32
 		if v79 {
 			v81 = uint32(*(*int32)(unsafe.Add(m4.Base, int(v33)*m4.Stride)))
 		}
 		if v80 {
-			panic(shoalimpl.IndexFault("find.go:42", v33, v7))
+			panic(shoalimpl.IndexFault("rules.go:71", v33, v7))
 		}
 		var v82 uint32
 		if v79 {
 			v82 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v33)*m5.Stride)))
 		}
-		// keyed_rule.go:71
 		v83 := int32(0) < int32(v82)
 		v84 := uint32(0x0)
 		v85 := uint32(0x0)
 		if v83 {
-			// keyed_rule.go:72
 			v86 := v81 < v8
 			v87 := !v86
 			if v87 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:72", v81, v8))
+				panic(shoalimpl.IndexFault("rules.go:71", v81, v8))
 			}
 			var v88 uint32
 			if v86 {
@@ -2630,20 +2240,16 @@ func shoalPortable_ask(f *shoalimpl.Frame) {
 			}
 			v84, v85 = v88, v89
 		}
-		// keyed_rule.go:57
 		v90 := false
 		if v83 {
-			// ctx.go:22
 			v91 := v9 | v17
 			v92 := v10 | v18
-			// keyed_rule.go:57
 			v93 := v84 == v91
 			v94 := v85 == v92
 			v95 := v93 && v94
 			v90 = v95
 		}
 		v96 := v83 && v90
-		// rules.go:71
 		v97 := uint32(0x0)
 		if v96 {
 			v97 = uint32(0x1)
@@ -2657,10 +2263,11 @@ func (*sum) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_sum }
 
 var shoalKernel_sum = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*sum](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Total.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Total.#rows", Leaf: "", Kind: reflect.Float64},
 	},
 	AVX2:     shoalAVX2_sum,
 	AVX512:   shoalAVX512_sum,
@@ -2676,7 +2283,6 @@ func shoalPortable_sum(f *shoalimpl.Frame) {
 		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
 		// rules.go:79
 		v1 := float64(int32(v0))
-		// total.go:15
 		v2 := v1 + math.Float64frombits(0x0)
 		v3 := uint32(math.Float64bits(v2) >> 0)
 		v4 := uint32(math.Float64bits(v2) >> 32)
@@ -2689,13 +2295,14 @@ func (*extremes) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_extremes 
 
 var shoalKernel_extremes = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*extremes](),
+	Agent: reflect.TypeFor[agent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Least.#rows", Leaf: "#value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.#rows", Leaf: "#found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.#rows", Leaf: "#value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Greatest.#rows", Leaf: "#found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_extremes,
 	AVX512:   shoalAVX512_extremes,

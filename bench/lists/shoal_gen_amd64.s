@@ -152,12 +152,10 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Y5
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  320(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 384(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 384(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
 	VPERMPD      $0xd8, Y9, Y0
@@ -166,13 +164,9 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 928(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 352(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      288(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 352(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
 	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -182,90 +176,68 @@ TEXT ·shoalAVX2_readGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 832(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD   shoalConstants<>+192(SB), Y4, Y0
 	VPADDD   Y2, Y4, Y2
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   352(SI), Y8, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    352(SI), Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 96(SI)
 	VPADDD   shoalConstants<>+192(SB), Y3, Y0
 	VPADDD   Y5, Y3, Y1
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y7
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   384(SI), Y7, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    384(SI), Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 32(SI)
 	VPMAXUD  Y3, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y6
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  384(SI), Y6, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y13
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    384(SI), Y6, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y13
 	VPADDD   shoalConstants<>+0(SB), Y3, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  384(SI), Y5, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y12
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    384(SI), Y5, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y12
 	VPMAXUD  Y4, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y3
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  352(SI), Y3, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y11
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    352(SI), Y3, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y11
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   352(SI), Y1, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS Y9, 64(SI)
-	VMOVUPS Y10, 160(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 800(SI)
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS Y8, 768(SI)
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y7, 704(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS Y6, 640(SI)
-	VMOVUPS Y13, 608(SI)
-	VMOVUPS Y5, 576(SI)
-	VMOVUPS Y12, 544(SI)
-	VMOVUPS Y3, 512(SI)
-	VMOVUPS Y11, 480(SI)
-	VMOVUPS Y1, 448(SI)
-	VMOVUPS Y0, 416(SI)
-	PCALIGN $0x20
+	VORPS    352(SI), Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS  Y9, 64(SI)
+	VMOVUPS  Y10, 160(SI)
+	VMOVUPS  192(SI), Y14
+	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  288(SI), Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  Y8, 768(SI)
+	VMOVUPS  96(SI), Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  320(SI), Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  Y7, 704(SI)
+	VMOVUPS  32(SI), Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  Y6, 640(SI)
+	VMOVUPS  Y13, 608(SI)
+	VMOVUPS  Y5, 576(SI)
+	VMOVUPS  Y12, 544(SI)
+	VMOVUPS  Y3, 512(SI)
+	VMOVUPS  Y11, 480(SI)
+	VMOVUPS  Y1, 448(SI)
+	VMOVUPS  Y0, 416(SI)
+	PCALIGN  $0x20
 
 loop1:
 	MOVQ         (R8), AX
@@ -280,55 +252,33 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y11
-	VPMAXUD  160(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS  96(SI), Y11, Y4
-	VXORPS  shoalConstants<>+192(SB), Y4, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS 32(SI), Y4, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS 384(SI), Y11, Y7
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y9, Y7, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y6, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 320(SI), Y6, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 320(SI), Y6, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
+	VPMAXUD      64(SI), Y6, Y0
+	VPCMPEQD     Y0, Y6, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y11
+	VPMAXUD      160(SI), Y10, Y0
+	VPCMPEQD     Y0, Y10, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
+	VANDPS       96(SI), Y11, Y4
+	VXORPS       shoalConstants<>+192(SB), Y4, Y14
+	VMOVUPS      Y14, 256(SI)
+	VANDNPS      32(SI), Y4, Y9
+	VTESTPS      Y9, Y9
+	JEQ          arm3
+	VORPS        384(SI), Y11, Y7
+	VANDNPS      Y9, Y7, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y6, Y14, Y2
+	VPADDD       320(SI), Y6, Y1
+	VPSUBD       320(SI), Y6, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      64(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VANDNPS      Y3, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm5
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -348,45 +298,24 @@ loop1:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y2, Y0, Y2
+	VBLENDVPS    Y5, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y7, Y6, Y2, Y7
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 352(SI), Y14
-	VORPS   96(SI), Y14, Y8
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y9, Y8, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y10, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y10, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y7, Y6, Y2, Y7
+	VMOVUPS      352(SI), Y14
+	VORPS        96(SI), Y14, Y8
+	VANDNPS      Y9, Y8, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y10, Y14, Y2
+	VPADDD       288(SI), Y10, Y1
+	VPSUBD       288(SI), Y10, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      160(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VANDNPS      Y3, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm7
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -406,37 +335,25 @@ join4:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y2, Y0, Y2
+	VBLENDVPS    Y5, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, Y10, Y2, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  160(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y3
+	VPMAXUD   64(SI), Y7, Y0
+	VPCMPEQD  Y0, Y7, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD   160(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y3
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y4, Y0
-	VBLENDVPS Y0, Y7, Y6, Y1
-	VBLENDVPS Y0, Y2, Y10, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y1
-
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
+	VANDNPS      Y0, Y4, Y0
+	VBLENDVPS    Y0, Y7, Y6, Y1
+	VBLENDVPS    Y0, Y2, Y10, Y0
+	VPMULLD      64(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y1
 	VANDNPS      Y3, Y4, Y0
 	VBLENDVPS    Y0, 800(SI), Y1, Y2
 	VPMAXUD      128(SI), Y2, Y0
@@ -481,40 +398,22 @@ apart8:
 	VINSERTF128 $0x01, X0, Y5, Y5
 
 gathered9:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VTESTPS Y9, Y9
-	JEQ     arm11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS 384(SI), Y11, Y13
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y9, Y13, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y6, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 320(SI), Y6, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 320(SI), Y6, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm13
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VTESTPS      Y9, Y9
+	JEQ          arm11
+	VORPS        384(SI), Y11, Y13
+	VANDNPS      Y9, Y13, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y6, Y14, Y2
+	VPADDD       320(SI), Y6, Y1
+	VPSUBD       320(SI), Y6, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y7
+	VPMAXUD      64(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm13
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -534,45 +433,24 @@ gathered9:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	VBLENDVPS    Y4, Y7, Y0, Y7
 
 join12:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y13, Y6, Y7, Y12
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 352(SI), Y14
-	VORPS   96(SI), Y14, Y11
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y9, Y11, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y10, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y10, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y8, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y13, Y6, Y7, Y12
+	VMOVUPS      352(SI), Y14
+	VORPS        96(SI), Y14, Y11
+	VANDNPS      Y9, Y11, Y4
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y10, Y14, Y2
+	VPADDD       288(SI), Y10, Y1
+	VPSUBD       288(SI), Y10, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      160(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VANDNPS      Y4, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm15
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -592,92 +470,50 @@ join12:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       160(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y8, Y3, Y0, Y3
+	VBLENDVPS    Y8, Y3, Y0, Y3
 
 join14:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y11, Y10, Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD  160(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS Y9, Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   64(SI), Y12, Y0
+	VPCMPEQD  Y0, Y12, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD   160(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y0
+	VANDNPS   Y9, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   256(SI), Y13, Y0
 	VBLENDVPS Y0, Y7, Y6, Y6
 	VANDNPS   256(SI), Y11, Y0
 	VBLENDVPS Y0, Y3, Y10, Y10
 
 join10:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y10, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 224(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 224(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    shoalConstants<>+192(SB), Y10, Y0
+	VPMAXUD   160(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    224(SI), Y0, Y3
+	VPSUBD    224(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   768(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   736(SI), Y2, Y0
 	VORPS     Y0, Y1, Y7
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y8
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y6, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 192(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 192(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   64(SI), Y3, Y8
+	VPADDD    shoalConstants<>+192(SB), Y6, Y0
+	VPMAXUD   64(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    192(SI), Y0, Y3
+	VPSUBD    192(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y13
 	VMOVUPS   704(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -730,29 +566,17 @@ apart16:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered17:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y5, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y6, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 192(SI), Y6, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 192(SI), Y6, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y5, Y5
+	VPMAXUD   64(SI), Y6, Y0
+	VPCMPEQD  Y0, Y6, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y6, Y14, Y3
+	VPADDD    192(SI), Y6, Y2
+	VPSUBD    192(SI), Y6, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y6, Y0, Y14
 	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   640(SI), Y14
@@ -807,32 +631,18 @@ apart18:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered19:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y5, Y5
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y6, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 192(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 192(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y5, Y5
+	VPADDD    shoalConstants<>+0(SB), Y6, Y0
+	VPMAXUD   64(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    192(SI), Y0, Y3
+	VPSUBD    192(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y11
 	VMOVUPS   576(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -885,49 +695,33 @@ apart20:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered21:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y5, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y10, Y0
-	VPCMPEQD Y0, Y10, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y10, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 224(SI), Y10, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 224(SI), Y10, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y5, Y7
+	VPMAXUD   160(SI), Y10, Y0
+	VPCMPEQD  Y0, Y10, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y10, Y14, Y3
+	VPADDD    224(SI), Y10, Y2
+	VPSUBD    224(SI), Y10, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y10, Y0, Y3
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   480(SI), Y1, Y0
 	VORPS     Y0, Y2, Y5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   Y5, Y12, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y13, Y2
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VPMULLD   64(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   128(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -965,7 +759,7 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y9, Y4
@@ -1015,52 +809,34 @@ apart24:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered25:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y7, Y7
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y10, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  160(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 224(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 224(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y7, Y7
+	VPADDD    shoalConstants<>+0(SB), Y10, Y0
+	VPMAXUD   160(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    224(SI), Y0, Y3
+	VPSUBD    224(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   448(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   416(SI), Y2, Y0
 	VORPS     Y0, Y1, Y5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   Y5, Y12, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y13, Y2
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VPMULLD   64(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   128(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:28: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -1098,7 +874,7 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   96(SI), Y5, Y4
@@ -1148,7 +924,7 @@ apart28:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered29:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y9, Y4
@@ -1198,7 +974,7 @@ apart30:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered31:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VANDPS  Y1, Y4, Y0
 	VPADDD  Y0, Y7, Y0
 	MOVQ    72(R8), AX
@@ -1214,9 +990,7 @@ paused33:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -1227,7 +1001,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	VXORPS X0, X0, X0
 	VXORPS X7, X7, X7
 	VXORPS X2, X2, X2
@@ -1235,18 +1009,16 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
@@ -1293,11 +1065,9 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 36(AX), Z6
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z20, K7
-	KMOVW  K7, 512(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z20, K7
+	KMOVW         K7, 512(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z9, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1305,12 +1075,8 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z19, K7
-	KMOVW  K7, 448(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z19, K7
+	KMOVW         K7, 448(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z5, K7
 	KMOVW         K7, 1216(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -1319,68 +1085,46 @@ TEXT ·shoalAVX512_readGrid2D(SB), $0-16
 	VCVTDQ2PD     Y0, Z25
 	VCVTDQ2PD     Y1, Z24
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD  shoalConstants<>+192(SB), Z4, Z0
 	VPADDD  Z3, Z4, Z3
 	VPCMPUD $0x01, Z0, Z3, K7
 	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 64(SI), K7
-	KMOVW 448(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 384(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   64(SI), K7
+	KMOVW   448(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 384(SI)
 	VPADDD  shoalConstants<>+192(SB), Z2, Z0
 	VPADDD  Z6, Z2, Z1
 	VPCMPUD $0x01, Z0, Z1, K6
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 512(SI), K7
-	KORW  K6, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 320(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   512(SI), K7
+	KORW    K6, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 320(SI)
 	VPCMPUD $0x01, Z2, Z1, K5
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 512(SI), K7
-	KORW  K5, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 256(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   512(SI), K7
+	KORW    K5, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 256(SI)
 	VPADDD  shoalConstants<>+0(SB), Z2, Z0
 	VPCMPUD $0x01, Z0, Z1, K4
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 512(SI), K7
-	KORW  K4, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 192(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   512(SI), K7
+	KORW    K4, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 192(SI)
 	VPCMPUD $0x01, Z4, Z3, K3
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 448(SI), K7
-	KORW  K3, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   448(SI), K7
+	KORW    K3, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 128(SI)
 	VPADDD  shoalConstants<>+0(SB), Z4, Z0
 	VPCMPUD $0x01, Z0, Z3, K2
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW   448(SI), K7
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
@@ -1426,55 +1170,33 @@ loop1:
 	VPCMPD       $0x01, Z0, Z17, K7
 	KMOVW        K7, 64(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z6, K7
-	KMOVW   K7, 128(SI)
-	VPCMPUD $0x01, Z11, Z7, K7
-	KMOVW   K7, 192(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 192(SI), K7
-	KMOVW 128(SI), K0
-	KANDW K7, K0, K3
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K3, K7
-	KMOVW K7, 256(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KMOVW    64(SI), K7
-	KANDNW   K7, K3, K5
-	KORTESTW K5, K5
-	JEQ      arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 128(SI), K7
-	KMOVW 512(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z6, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z3, K4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
+	VPCMPUD       $0x01, Z9, Z6, K7
+	KMOVW         K7, 128(SI)
+	VPCMPUD       $0x01, Z11, Z7, K7
+	KMOVW         K7, 192(SI)
+	KMOVW         192(SI), K7
+	KMOVW         128(SI), K0
+	KANDW         K7, K0, K3
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K3, K7
+	KMOVW         K7, 256(SI)
+	KMOVW         64(SI), K7
+	KANDNW        K7, K3, K5
+	KORTESTW      K5, K5
+	JEQ           arm3
+	KMOVW         128(SI), K7
+	KMOVW         512(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z6, K1
+	VPADDD        Z6, Z20, Z1
+	VPSUBD        Z20, Z6, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z9, Z3, K4
+	KANDNW        K2, K4, K1
+	KORTESTW      K1, K1
+	JEQ           arm5
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1495,43 +1217,22 @@ loop1:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS     Z3, Z0, K4, Z3
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z6, Z3, K6, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z19, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z7, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z3, K4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z6, Z3, K6, Z4
+	KMOVW         192(SI), K7
+	KMOVW         448(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z7, K1
+	VPADDD        Z7, Z19, Z1
+	VPSUBD        Z19, Z7, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z11, Z3, K4
+	KANDNW        K2, K4, K1
+	KORTESTW      K1, K1
+	JEQ           arm7
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1552,34 +1253,22 @@ join4:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS     Z3, Z0, K4, Z3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z3, K6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z4, K2
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z9, Z4, K2
+	VPCMPUD   $0x01, Z11, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+192(SB), K7
+	KXORW     K7, K1, K2
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K3, K1
-	VBLENDMPS Z4, Z6, K1, Z1
-	VBLENDMPS Z0, Z7, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z0
-	VPADDD  Z0, Z1, Z0
-
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
+	KANDNW       K1, K3, K1
+	VBLENDMPS    Z4, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VPMULLD      Z0, Z9, Z0
+	VPADDD       Z0, Z1, Z0
 	KANDNW       K2, K3, K1
 	VBLENDMPS    Z21, Z0, K1, Z0
 	VPCMPUD      $0x01, Z10, Z0, K2
@@ -1642,39 +1331,21 @@ apart8:
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered9:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KORTESTW K5, K5
-	JEQ      arm11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 128(SI), K7
-	KMOVW 512(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z6, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z6, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z5, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm13
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	KORTESTW      K5, K5
+	JEQ           arm11
+	KMOVW         128(SI), K7
+	KMOVW         512(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, Z18, Z6, K1
+	VPADDD        Z6, Z20, Z1
+	VPSUBD        Z20, Z6, Z0
+	VBLENDMPS     Z1, Z0, K1, Z5
+	VPCMPUD       $0x01, Z9, Z5, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm13
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1695,43 +1366,22 @@ gathered9:
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z9, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	VBLENDMPS     Z5, Z0, K3, Z5
 
 join12:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z6, Z5, K6, Z8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z7, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z19, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z7, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z6, Z5, K6, Z8
+	KMOVW         192(SI), K7
+	KMOVW         448(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, Z18, Z7, K1
+	VPADDD        Z7, Z19, Z1
+	VPSUBD        Z19, Z7, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z11, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm15
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1752,29 +1402,16 @@ join12:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z18, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join14:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z7, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z8, K2
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KANDNW K5, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z9, Z8, K2
+	VPCMPUD   $0x01, Z11, Z0, K1
+	KANDW     K1, K2, K1
+	KANDNW    K5, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     256(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z5, Z6, K1, Z6
@@ -1783,54 +1420,25 @@ join14:
 	VBLENDMPS Z3, Z7, K1, Z7
 
 join10:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z23, Z7, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z13, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z23, Z7, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z18, Z0, K2
+	VPADDD    Z0, Z13, Z2
+	VPSUBD    Z13, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1152(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     1088(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z3
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z23, Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z12, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z12, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   Z0, Z9, Z3
+	VPADDD    Z23, Z6, Z0
+	VPCMPUD   $0x01, Z9, Z0, K1
+	VPCMPD    $0x01, Z18, Z0, K2
+	VPADDD    Z0, Z12, Z2
+	VPSUBD    Z12, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z8
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
@@ -1903,25 +1511,13 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z4, K4, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z6, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z6, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z12, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z12, Z6, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD    Z1, Z4, K4, Z4
+	VPCMPUD   $0x01, Z9, Z6, K1
+	VPCMPD    $0x01, Z18, Z6, K2
+	VPADDD    Z6, Z12, Z1
+	VPSUBD    Z12, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z6, Z0, K1, Z16
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
@@ -1994,28 +1590,14 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z4, K4, Z4
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z22, Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z9, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z12, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z12, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD    Z1, Z4, K4, Z4
+	VPADDD    Z22, Z6, Z0
+	VPCMPUD   $0x01, Z9, Z0, K1
+	VPCMPD    $0x01, Z18, Z0, K2
+	VPADDD    Z0, Z12, Z2
+	VPSUBD    Z12, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z5
 	KMOVW     768(SI), K7
 	KANDNW    K1, K7, K2
@@ -2086,46 +1668,30 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z4, K4, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z7, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z7, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z7, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD    Z1, Z4, K4, Z4
+	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPD    $0x01, Z18, Z7, K2
+	VPADDD    Z7, Z13, Z1
+	VPSUBD    Z13, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     640(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     576(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z2
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    128(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    64(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z8, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPMULLD   Z0, Z9, Z2
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KMOVW     64(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z2, Z8, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2181,7 +1747,7 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD   Z1, Z4, K4, Z4
 	KANDW    K5, K6, K4
 	KMOVW    64(SI), K7
@@ -2247,49 +1813,31 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered25:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z4, K4, Z4
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z22, Z7, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z18, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z13, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
+	VPADDD    Z1, Z4, K4, Z4
+	VPADDD    Z22, Z7, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z18, Z0, K2
+	VPADDD    Z0, Z13, Z2
+	VPSUBD    Z13, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     320(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z9, Z2
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    128(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    64(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z8, Z0
-	VPCMPUD  $0x01, Z10, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPMULLD   Z0, Z9, Z2
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K4
+	KMOVW     64(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z2, Z8, Z0
+	VPCMPUD   $0x01, Z10, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:28: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -2345,7 +1893,7 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD   Z1, Z4, K4, Z4
 	KMOVW    192(SI), K7
 	KANDW    K5, K7, K4
@@ -2412,7 +1960,7 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD   Z1, Z4, K4, Z4
 	KANDW    K5, K6, K4
 	KMOVW    64(SI), K7
@@ -2478,7 +2026,7 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	VPADDD  Z1, Z4, K4, Z4
 	MOVQ    72(R8), AX
 	VMOVUPS Z4, (AX)(R9*4)
@@ -2493,9 +2041,7 @@ paused33:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -2506,7 +2052,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// rules.go:26: a.Value = r.From.At(a.X, a.Y)
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -2514,18 +2060,16 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm11:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// rules.go:27: for m := range r.From.Moore(a.X, a.Y, 1) {
 	JMP join10
 
 arm13:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join12
 
 arm15:
@@ -2738,12 +2282,10 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Y9
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  480(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 704(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
+	VMOVUPS      480(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 704(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y10, Y14
 	VMOVUPS      Y14, 1472(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -2752,13 +2294,9 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VMOVUPS      Y14, 1440(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1408(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  288(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 672(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      288(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 672(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y11, Y14
 	VMOVUPS      Y14, 1376(SI)
 	VPERMPD      $0xd8, Y11, Y0
@@ -2767,13 +2305,9 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VMOVUPS      Y14, 1344(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1312(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  256(SI), Y14
-	VPCMPEQD shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 640(SI)
 	VPCMPEQD     shoalConstants<>+128(SB), Y12, Y14
 	VMOVUPS      Y14, 1280(SI)
 	VPERMPD      $0xd8, Y12, Y0
@@ -2783,129 +2317,95 @@ TEXT ·shoalAVX2_readGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1216(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	VPADDD   shoalConstants<>+192(SB), Y6, Y0
 	VPADDD   Y2, Y6, Y3
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  704(SI), Y8, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y13
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    704(SI), Y8, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y13
 	VPADDD   Y7, Y5, Y2
 	VPMAXUD  Y5, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 544(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 640(SI), Y14
-	VORPS   544(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  640(SI), Y14
+	VORPS    544(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 608(SI)
 	VPADDD   Y9, Y4, Y1
 	VPMAXUD  Y4, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 512(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 672(SI), Y14
-	VORPS   512(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  672(SI), Y14
+	VORPS    512(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 576(SI)
 	VPMAXUD  Y6, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y7
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  704(SI), Y7, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y9
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VORPS    704(SI), Y7, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y9
 	VPADDD   shoalConstants<>+192(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1056(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 640(SI), Y14
-	VORPS   1056(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  640(SI), Y14
+	VORPS    1056(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 1184(SI)
 	VPADDD   shoalConstants<>+192(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 1024(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 672(SI), Y14
-	VORPS   1024(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  672(SI), Y14
+	VORPS    1024(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 1152(SI)
 	VPADDD   shoalConstants<>+0(SB), Y4, Y0
 	VPMAXUD  Y0, Y1, Y0
 	VPCMPEQD Y0, Y1, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 992(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 672(SI), Y14
-	VORPS   992(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  672(SI), Y14
+	VORPS    992(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 1120(SI)
 	VPADDD   shoalConstants<>+0(SB), Y5, Y0
 	VPMAXUD  Y0, Y2, Y0
 	VPCMPEQD Y0, Y2, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 960(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VMOVUPS 640(SI), Y14
-	VORPS   960(SI), Y14, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	VMOVUPS  640(SI), Y14
+	VORPS    960(SI), Y14, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS  Y14, 1088(SI)
 	VPADDD   shoalConstants<>+0(SB), Y6, Y0
 	VPMAXUD  Y0, Y3, Y0
 	VPCMPEQD Y0, Y3, Y0
 	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   704(SI), Y1, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS Y11, 96(SI)
-	VMOVUPS Y12, 128(SI)
-	VMOVUPS Y10, 320(SI)
-	VMOVUPS 64(SI), Y14
-	VMOVUPS Y14, 928(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS 480(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS Y8, 896(SI)
-	VMOVUPS Y13, 864(SI)
-	VMOVUPS Y7, 832(SI)
-	VMOVUPS Y9, 800(SI)
-	VMOVUPS Y1, 768(SI)
-	VMOVUPS Y0, 736(SI)
-	PCALIGN $0x20
+	VORPS    704(SI), Y1, Y0
+	VXORPS   shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS  Y11, 96(SI)
+	VMOVUPS  Y12, 128(SI)
+	VMOVUPS  Y10, 320(SI)
+	VMOVUPS  64(SI), Y14
+	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  32(SI), Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  480(SI), Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  Y8, 896(SI)
+	VMOVUPS  Y13, 864(SI)
+	VMOVUPS  Y7, 832(SI)
+	VMOVUPS  Y9, 800(SI)
+	VMOVUPS  Y1, 768(SI)
+	VMOVUPS  Y0, 736(SI)
+	PCALIGN  $0x20
 
 loop1:
 	MOVQ         (R8), AX
@@ -2922,65 +2422,39 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 224(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VPMAXUD  128(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS  Y14, 352(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VMOVUPS 32(SI), Y14
-	VANDPS  352(SI), Y14, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y13
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS  Y13, Y1, Y5
-	VXORPS  shoalConstants<>+192(SB), Y5, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS 224(SI), Y5, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS 704(SI), Y13, Y6
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS Y11, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 480(SI), Y9, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 480(SI), Y9, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
+	VPMAXUD      96(SI), Y8, Y0
+	VPCMPEQD     Y0, Y8, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VPMAXUD      128(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      32(SI), Y14
+	VANDPS       352(SI), Y14, Y1
+	VPMAXUD      320(SI), Y9, Y0
+	VPCMPEQD     Y0, Y9, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y13
+	VANDPS       Y13, Y1, Y5
+	VXORPS       shoalConstants<>+192(SB), Y5, Y14
+	VMOVUPS      Y14, 416(SI)
+	VANDNPS      224(SI), Y5, Y11
+	VTESTPS      Y11, Y11
+	JEQ          arm3
+	VORPS        704(SI), Y13, Y6
+	VANDNPS      Y11, Y6, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y9, Y14, Y2
+	VPADDD       480(SI), Y9, Y1
+	VPSUBD       480(SI), Y9, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      320(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm5
 	VANDPS       1472(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3000,45 +2474,24 @@ loop1:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       320(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y6, Y9, Y2, Y12
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 672(SI), Y14
-	VORPS   32(SI), Y14, Y6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y11, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y8, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y8, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y8, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y6, Y9, Y2, Y12
+	VMOVUPS      672(SI), Y14
+	VORPS        32(SI), Y14, Y6
+	VANDNPS      Y11, Y6, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y8, Y14, Y2
+	VPADDD       288(SI), Y8, Y1
+	VPSUBD       288(SI), Y8, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      96(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm7
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3058,45 +2511,24 @@ join4:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       96(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y6, Y8, Y2, Y6
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 640(SI), Y14
-	VORPS   352(SI), Y14, Y10
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y11, Y10, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y7, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y7, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm9
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y6, Y8, Y2, Y6
+	VMOVUPS      640(SI), Y14
+	VORPS        352(SI), Y14, Y10
+	VANDNPS      Y11, Y10, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y7, Y14, Y2
+	VPADDD       256(SI), Y7, Y1
+	VPSUBD       256(SI), Y7, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      128(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm9
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3116,48 +2548,32 @@ join6:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join8:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, Y7, Y2, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  128(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y4
+	VPMAXUD   96(SI), Y6, Y0
+	VPCMPEQD  Y0, Y6, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD   128(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y1
+	VPMAXUD   320(SI), Y12, Y0
+	VPCMPEQD  Y0, Y12, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y4
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y5, Y0
-	VBLENDVPS Y0, Y6, Y8, Y2
-	VBLENDVPS Y0, Y3, Y7, Y1
-	VBLENDVPS Y0, Y12, Y9, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 128(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD 96(SI), Y0, Y0
-	VPADDD  Y0, Y2, Y1
-
-	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
+	VANDNPS      Y0, Y5, Y0
+	VBLENDVPS    Y0, Y6, Y8, Y2
+	VBLENDVPS    Y0, Y3, Y7, Y1
+	VBLENDVPS    Y0, Y12, Y9, Y0
+	VPMULLD      128(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      96(SI), Y0, Y0
+	VPADDD       Y0, Y2, Y1
 	VANDNPS      Y4, Y5, Y0
 	VBLENDVPS    Y0, 928(SI), Y1, Y2
 	VPMAXUD      448(SI), Y2, Y0
@@ -3202,42 +2618,24 @@ apart10:
 	VINSERTF128 $0x01, X0, Y10, Y10
 
 gathered11:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VTESTPS Y11, Y11
-	JEQ     arm13
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS   704(SI), Y13, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VMOVUPS 192(SI), Y14
-	VANDNPS Y11, Y14, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 480(SI), Y9, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 480(SI), Y9, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y12
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y12, Y0
-	VPCMPEQD Y0, Y12, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VTESTPS      Y11, Y11
+	JEQ          arm13
+	VORPS        704(SI), Y13, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      192(SI), Y14
+	VANDNPS      Y11, Y14, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y9, Y14, Y2
+	VPADDD       480(SI), Y9, Y1
+	VPSUBD       480(SI), Y9, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y12
+	VPMAXUD      320(SI), Y12, Y0
+	VPCMPEQD     Y0, Y12, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm15
 	VANDPS       1472(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3257,49 +2655,28 @@ gathered11:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       320(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y12, Y0, Y12
+	VBLENDVPS    Y4, Y12, Y0, Y12
 
 join14:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y14, Y9, Y12, Y14
-	VMOVUPS   Y14, 160(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 672(SI), Y14
-	VORPS   32(SI), Y14, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VMOVUPS 64(SI), Y14
-	VANDNPS Y11, Y14, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y8, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y8, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y8, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y14, Y9, Y12, Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      672(SI), Y14
+	VORPS        32(SI), Y14, Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      64(SI), Y14
+	VANDNPS      Y11, Y14, Y3
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y8, Y14, Y2
+	VPADDD       288(SI), Y8, Y1
+	VPSUBD       288(SI), Y8, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y6
+	VPMAXUD      96(SI), Y6, Y0
+	VPCMPEQD     Y0, Y6, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm17
 	VANDPS       1376(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3319,47 +2696,26 @@ join14:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       96(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y6, Y0, Y6
 
 join16:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y14, Y8, Y6, Y14
-	VMOVUPS   Y14, 32(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 640(SI), Y14
-	VORPS   352(SI), Y14, Y13
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y11, Y13, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y7, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y7, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm19
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      64(SI), Y14
+	VBLENDVPS    Y14, Y8, Y6, Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      640(SI), Y14
+	VORPS        352(SI), Y14, Y13
+	VANDNPS      Y11, Y13, Y4
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VPCMPGTD     Y7, Y14, Y2
+	VPADDD       256(SI), Y7, Y1
+	VPSUBD       256(SI), Y7, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      128(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VANDNPS      Y4, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm19
 	VANDPS       1280(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -3379,45 +2735,28 @@ join16:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       128(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y3, Y0, Y3
+	VBLENDVPS    Y5, Y3, Y0, Y3
 
 join18:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y13, Y7, Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  32(SI), Y14
-	VPMAXUD  96(SI), Y14, Y0
-	VMOVUPS  32(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD  128(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  160(SI), Y14
-	VPMAXUD  320(SI), Y14, Y0
-	VMOVUPS  160(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS Y11, Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VMOVUPS   32(SI), Y14
+	VPMAXUD   96(SI), Y14, Y0
+	VMOVUPS   32(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD   128(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y1
+	VMOVUPS   160(SI), Y14
+	VPMAXUD   320(SI), Y14, Y0
+	VMOVUPS   160(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VANDNPS   Y11, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VMOVUPS   64(SI), Y14
 	VANDNPS   416(SI), Y14, Y0
 	VBLENDVPS Y0, Y6, Y8, Y8
@@ -3428,88 +2767,47 @@ join18:
 	VBLENDVPS Y0, Y12, Y9, Y9
 
 join12:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y9, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 384(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 384(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    shoalConstants<>+192(SB), Y9, Y0
+	VPMAXUD   320(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    384(SI), Y0, Y3
+	VPSUBD    384(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y2, Y0, Y1, Y5
 	VMOVUPS   896(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   864(SI), Y2, Y0
 	VORPS     Y0, Y1, Y12
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDPS  224(SI), Y12, Y4
-	VTESTPS Y4, Y4
-	JEQ     arm21
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y7, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y7, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    224(SI), Y12, Y4
+	VTESTPS   Y4, Y4
+	JEQ       arm21
+	VPMAXUD   128(SI), Y7, Y0
+	VPCMPEQD  Y0, Y7, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y7, Y14, Y3
+	VPADDD    256(SI), Y7, Y2
+	VPSUBD    256(SI), Y7, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y11
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 128(SI), Y5, Y0
-	VPADDD  Y0, Y3, Y0
-	VPMULLD 96(SI), Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y8, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y8, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y8, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   128(SI), Y5, Y0
+	VPADDD    Y0, Y3, Y0
+	VPMULLD   96(SI), Y0, Y6
+	VPMAXUD   96(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y8, Y14, Y3
+	VPADDD    288(SI), Y8, Y2
+	VPSUBD    288(SI), Y8, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y5
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
@@ -3562,97 +2860,56 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	VANDPS Y11, Y12, Y0
 	VANDPS Y1, Y0, Y0
 	VPADDD Y0, Y10, Y10
 
 join20:
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y9, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 384(SI), Y9, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 384(SI), Y9, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMAXUD   320(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y9, Y14, Y3
+	VPADDD    384(SI), Y9, Y2
+	VPSUBD    384(SI), Y9, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y1, Y9, Y0, Y5
 	VMOVUPS   832(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   800(SI), Y1, Y0
 	VORPS     Y0, Y2, Y14
 	VMOVUPS   Y14, 32(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 224(SI), Y14
-	VANDPS  32(SI), Y14, Y11
-	VTESTPS Y11, Y11
-	JEQ     arm25
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y7, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   224(SI), Y14
+	VANDPS    32(SI), Y14, Y11
+	VTESTPS   Y11, Y11
+	JEQ       arm25
+	VPADDD    shoalConstants<>+192(SB), Y7, Y0
+	VPMAXUD   128(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    256(SI), Y0, Y3
+	VPSUBD    256(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   1056(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   1184(SI), Y2, Y0
 	VORPS     Y0, Y1, Y6
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 128(SI), Y5, Y14
-	VMOVUPS Y14, 64(SI)
-	VPADDD  64(SI), Y3, Y0
-	VPMULLD 96(SI), Y0, Y4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y8, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y8, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y8, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   128(SI), Y5, Y14
+	VMOVUPS   Y14, 64(SI)
+	VPADDD    64(SI), Y3, Y0
+	VPMULLD   96(SI), Y0, Y4
+	VPMAXUD   96(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y8, Y14, Y3
+	VPADDD    288(SI), Y8, Y2
+	VPSUBD    288(SI), Y8, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y14
 	VMOVUPS   Y14, 192(SI)
 	VMOVUPS   512(SI), Y14
@@ -3707,61 +2964,33 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y5, Y0
-	VPADDD Y0, Y10, Y13
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y7, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y7, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    Y1, Y5, Y0
+	VPADDD    Y0, Y10, Y13
+	VPMAXUD   128(SI), Y7, Y0
+	VPCMPEQD  Y0, Y7, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y7, Y14, Y3
+	VPADDD    256(SI), Y7, Y2
+	VPSUBD    256(SI), Y7, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y6
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  64(SI), Y3, Y0
-	VPMULLD 96(SI), Y0, Y12
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y8, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    64(SI), Y3, Y0
+	VPMULLD   96(SI), Y0, Y12
+	VPADDD    shoalConstants<>+192(SB), Y8, Y0
+	VPMAXUD   96(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    288(SI), Y0, Y3
+	VPSUBD    288(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y4
 	VMOVUPS   1024(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -3814,32 +3043,18 @@ apart28:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered29:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y5, Y0
-	VPADDD Y0, Y13, Y13
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y8, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    Y1, Y5, Y0
+	VPADDD    Y0, Y13, Y13
+	VPADDD    shoalConstants<>+0(SB), Y8, Y0
+	VPMAXUD   96(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    288(SI), Y0, Y3
+	VPSUBD    288(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y4
 	VMOVUPS   992(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -3892,53 +3107,35 @@ apart30:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered31:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y5, Y0
-	VPADDD Y0, Y13, Y5
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y7, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    Y1, Y5, Y0
+	VPADDD    Y0, Y13, Y5
+	VPADDD    shoalConstants<>+0(SB), Y7, Y0
+	VPMAXUD   128(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    256(SI), Y0, Y3
+	VPSUBD    256(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   960(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   1088(SI), Y2, Y0
 	VORPS     Y0, Y1, Y1
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  64(SI), Y3, Y0
-	VPMULLD 96(SI), Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   160(SI), Y1, Y4
-	VANDPS   Y4, Y11, Y3
-	VPADDD   192(SI), Y0, Y2
-	VPMAXUD  448(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VPADDD    64(SI), Y3, Y0
+	VPMULLD   96(SI), Y0, Y0
+	VANDPS    160(SI), Y1, Y4
+	VANDPS    Y4, Y11, Y3
+	VPADDD    192(SI), Y0, Y2
+	VPMAXUD   448(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:43: a.Value += *m
 	VANDPS       Y2, Y0, Y1
@@ -3976,97 +3173,54 @@ apart32:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered33:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y5, Y0
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y5, Y0
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y0, Y10, Y10
 
 join24:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Y9, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  320(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 384(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 384(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    shoalConstants<>+0(SB), Y9, Y0
+	VPMAXUD   320(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    384(SI), Y0, Y3
+	VPSUBD    384(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y2, Y0, Y1, Y5
 	VMOVUPS   768(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   736(SI), Y2, Y0
 	VORPS     Y0, Y1, Y9
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VANDPS  224(SI), Y9, Y4
-	VTESTPS Y4, Y4
-	JEQ     arm35
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  128(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y7, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 256(SI), Y7, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 256(SI), Y7, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    224(SI), Y9, Y4
+	VTESTPS   Y4, Y4
+	JEQ       arm35
+	VPMAXUD   128(SI), Y7, Y0
+	VPCMPEQD  Y0, Y7, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y7, Y14, Y3
+	VPADDD    256(SI), Y7, Y2
+	VPSUBD    256(SI), Y7, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y7, Y0, Y3
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   608(SI), Y1, Y0
 	VORPS     Y0, Y2, Y7
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 128(SI), Y5, Y0
-	VPADDD  Y0, Y3, Y0
-	VPMULLD 96(SI), Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  96(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Y14
-	VPCMPGTD Y8, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 288(SI), Y8, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 288(SI), Y8, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   128(SI), Y5, Y0
+	VPADDD    Y0, Y3, Y0
+	VPMULLD   96(SI), Y0, Y6
+	VPMAXUD   96(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VPCMPGTD  Y8, Y14, Y3
+	VPADDD    288(SI), Y8, Y2
+	VPSUBD    288(SI), Y8, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y8, Y0, Y5
 	VMOVUPS   512(SI), Y14
 	VANDNPS   Y1, Y14, Y2
@@ -4119,7 +3273,7 @@ apart36:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered37:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	VANDPS Y7, Y9, Y0
 	VANDPS Y1, Y0, Y0
 	VPADDD Y0, Y10, Y10
@@ -4138,9 +3292,7 @@ paused39:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -4151,7 +3303,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
 	VXORPS X0, X0, X0
 	VXORPS X6, X6, X6
 	VXORPS X3, X3, X3
@@ -4160,7 +3312,6 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -4170,11 +3321,10 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -4184,7 +3334,6 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	JMP join20
 
 arm25:
@@ -4242,11 +3391,9 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 52(AX), Z8
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z22, K7
-	KMOVW  K7, 768(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z22, K7
+	KMOVW         K7, 768(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z17, K7
 	KMOVW         K7, 1856(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4254,12 +3401,8 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z31
 	VCVTDQ2PD     Y1, Z30
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z16, K7
-	KMOVW  K7, 704(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z16, K7
+	KMOVW         K7, 704(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z11, K7
 	KMOVW         K7, 1792(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4267,12 +3410,8 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z29
 	VCVTDQ2PD     Y1, Z28
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+128(SB), Z13, K7
-	KMOVW  K7, 640(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+128(SB), Z13, K7
+	KMOVW         K7, 640(SI)
 	VPCMPD        $0x00, shoalConstants<>+128(SB), Z12, K7
 	KMOVW         K7, 1728(SI)
 	VMOVUPS       shoalConstants<>+320(SB), Z14
@@ -4281,109 +3420,75 @@ TEXT ·shoalAVX512_readGrid3D(SB), $0-16
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	VPADDD  shoalConstants<>+192(SB), Z6, Z0
 	VPADDD  Z2, Z6, Z4
 	VPCMPUD $0x01, Z0, Z4, K4
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 768(SI), K7
-	KORW  K4, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K6
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   768(SI), K7
+	KORW    K4, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K6
 	VPADDD  Z7, Z5, Z2
 	VPCMPUD $0x01, Z5, Z2, K7
 	KMOVW   K7, 448(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 448(SI), K7
-	KMOVW 640(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 576(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   448(SI), K7
+	KMOVW   640(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 576(SI)
 	VPADDD  Z8, Z3, Z1
 	VPCMPUD $0x01, Z3, Z1, K7
 	KMOVW   K7, 384(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 384(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 512(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   384(SI), K7
+	KMOVW   704(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 512(SI)
 	VPCMPUD $0x01, Z6, Z4, K3
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 768(SI), K7
-	KORW  K3, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K5
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   768(SI), K7
+	KORW    K3, K7, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K5
 	VPADDD  shoalConstants<>+192(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1408(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1408(SI), K7
-	KMOVW 640(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 1664(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   1408(SI), K7
+	KMOVW   640(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 1664(SI)
 	VPADDD  shoalConstants<>+192(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1344(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1344(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 1600(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   1344(SI), K7
+	KMOVW   704(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 1600(SI)
 	VPADDD  shoalConstants<>+0(SB), Z3, Z0
 	VPCMPUD $0x01, Z0, Z1, K7
 	KMOVW   K7, 1280(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1280(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 1536(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   1280(SI), K7
+	KMOVW   704(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 1536(SI)
 	VPADDD  shoalConstants<>+0(SB), Z5, Z0
 	VPCMPUD $0x01, Z0, Z2, K7
 	KMOVW   K7, 1216(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1216(SI), K7
-	KMOVW 640(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 1472(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	KMOVW   1216(SI), K7
+	KMOVW   640(SI), K0
+	KORW    K7, K0, K1
+	KMOVW   shoalConstants<>+192(SB), K7
+	KXORW   K7, K1, K7
+	KMOVW   K7, 1472(SI)
 	VPADDD  shoalConstants<>+0(SB), Z6, Z0
 	VPCMPUD $0x01, Z0, Z4, K2
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
 	KMOVW   768(SI), K7
 	KORW    K2, K7, K1
 	KMOVW   shoalConstants<>+192(SB), K7
@@ -4416,63 +3521,37 @@ loop1:
 	VPCMPD       $0x01, Z0, Z23, K7
 	KMOVW        K7, 128(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z7, K7
-	KMOVW   K7, 192(SI)
-	VPCMPUD $0x01, Z12, Z6, K7
-	KMOVW   K7, 256(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 256(SI), K7
-	KMOVW 192(SI), K0
-	KANDW K7, K0, K1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z8, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 64(SI), K7
-	KANDW K7, K1, K4
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K4, K7
-	KMOVW K7, 320(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KMOVW    128(SI), K7
-	KANDNW   K7, K4, K5
-	KORTESTW K5, K5
-	JEQ      arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 64(SI), K7
-	KMOVW 768(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z8, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z8, Z22, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z22, Z8, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
+	VPCMPUD       $0x01, Z11, Z7, K7
+	KMOVW         K7, 192(SI)
+	VPCMPUD       $0x01, Z12, Z6, K7
+	KMOVW         K7, 256(SI)
+	KMOVW         256(SI), K7
+	KMOVW         192(SI), K0
+	KANDW         K7, K0, K1
+	VPCMPUD       $0x01, Z17, Z8, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         64(SI), K7
+	KANDW         K7, K1, K4
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K4, K7
+	KMOVW         K7, 320(SI)
+	KMOVW         128(SI), K7
+	KANDNW        K7, K4, K5
+	KORTESTW      K5, K5
+	JEQ           arm3
+	KMOVW         64(SI), K7
+	KMOVW         768(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z8, K1
+	VPADDD        Z8, Z22, Z1
+	VPSUBD        Z22, Z8, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z17, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm5
 	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4493,43 +3572,22 @@ loop1:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z17, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS Z8, Z3, K6, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 192(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z7, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z16, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z8, Z3, K6, Z5
+	KMOVW         192(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z7, K1
+	VPADDD        Z7, Z16, Z1
+	VPSUBD        Z16, Z7, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z11, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm7
 	KMOVW         1792(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4550,43 +3608,22 @@ join4:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z7, Z3, K6, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 256(SI), K7
-	KMOVW 640(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+128(SB), Z6, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z6, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm9
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z7, Z3, K6, Z4
+	KMOVW         256(SI), K7
+	KMOVW         640(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, shoalConstants<>+128(SB), Z6, K1
+	VPADDD        Z6, Z13, Z1
+	VPSUBD        Z13, Z6, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z12, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm9
 	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4607,43 +3644,27 @@ join6:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+128(SB), Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z4, K2
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z5, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z11, Z4, K2
+	VPCMPUD   $0x01, Z12, Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z17, Z5, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+192(SB), K7
+	KXORW     K7, K1, K2
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K4, K1
-	VBLENDMPS Z4, Z7, K1, Z2
-	VBLENDMPS Z0, Z6, K1, Z1
-	VBLENDMPS Z5, Z8, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z12, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z11, Z0
-	VPADDD  Z0, Z2, Z0
-
-	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
+	KANDNW       K1, K4, K1
+	VBLENDMPS    Z4, Z7, K1, Z2
+	VBLENDMPS    Z0, Z6, K1, Z1
+	VBLENDMPS    Z5, Z8, K1, Z0
+	VPMULLD      Z0, Z12, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      Z0, Z11, Z0
+	VPADDD       Z0, Z2, Z0
 	KANDNW       K2, K4, K1
 	VBLENDMPS    Z24, Z0, K1, Z0
 	VPCMPUD      $0x01, Z21, Z0, K2
@@ -4706,41 +3727,23 @@ apart10:
 	VINSERTF32X4 $0x03, X0, Z4, Z4
 
 gathered11:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KORTESTW K5, K5
-	JEQ      arm13
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 64(SI), K7
-	KMOVW 768(SI), K0
-	KORW  K7, K0, K7
-	KMOVW K7, 64(SI)
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KMOVW  64(SI), K7
-	KANDNW K5, K7, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z8, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z8, Z22, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z22, Z8, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z9
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z9, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	KORTESTW      K5, K5
+	JEQ           arm13
+	KMOVW         64(SI), K7
+	KMOVW         768(SI), K0
+	KORW          K7, K0, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         64(SI), K7
+	KANDNW        K5, K7, K2
+	VPCMPD        $0x01, Z20, Z8, K1
+	VPADDD        Z8, Z22, Z1
+	VPSUBD        Z22, Z8, Z0
+	VBLENDMPS     Z1, Z0, K1, Z9
+	VPCMPUD       $0x01, Z17, Z9, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm15
 	KMOVW         1856(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4761,44 +3764,23 @@ gathered11:
 	VPSUBD        Z0, Z9, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z17, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z9, Z0, K3, Z9
+	VBLENDMPS     Z9, Z0, K3, Z9
 
 join14:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KMOVW     64(SI), K7
-	VBLENDMPS Z8, Z9, K7, Z18
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 192(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z7, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z16, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z5, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	KMOVW         64(SI), K7
+	VBLENDMPS     Z8, Z9, K7, Z18
+	KMOVW         192(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K6
+	KANDNW        K5, K6, K2
+	VPCMPD        $0x01, Z20, Z7, K1
+	VPADDD        Z7, Z16, Z1
+	VPSUBD        Z16, Z7, Z0
+	VBLENDMPS     Z1, Z0, K1, Z5
+	VPCMPUD       $0x01, Z11, Z5, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm17
 	KMOVW         1792(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4819,43 +3801,22 @@ join14:
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z11, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	VBLENDMPS     Z5, Z0, K3, Z5
 
 join16:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z7, Z5, K6, Z10
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 256(SI), K7
-	KMOVW 640(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z6, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z6, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm19
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z7, Z5, K6, Z10
+	KMOVW         256(SI), K7
+	KMOVW         640(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, Z20, Z6, K1
+	VPADDD        Z6, Z13, Z1
+	VPSUBD        Z13, Z6, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z12, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm19
 	KMOVW         1728(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4876,35 +3837,18 @@ join16:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z20, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join18:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z10, K2
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z18, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KANDNW K5, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z11, Z10, K2
+	VPCMPUD   $0x01, Z12, Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, Z17, Z18, K1
+	KANDW     K1, K2, K1
+	KANDNW    K5, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     320(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z5, Z7, K1, Z7
@@ -4917,82 +3861,41 @@ join18:
 	VBLENDMPS Z9, Z8, K1, Z8
 
 join12:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z25, Z8, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z19, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z25, Z8, Z0
+	VPCMPUD   $0x01, Z17, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z19, Z2
+	VPSUBD    Z19, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z0, Z1, K1, Z2
 	KMOVW     1152(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     1088(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    128(SI), K7
-	KANDW    K5, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm21
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z6, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z6, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z6, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm21
+	VPCMPUD   $0x01, Z12, Z6, K1
+	VPCMPD    $0x01, Z20, Z6, K2
+	VPADDD    Z6, Z13, Z1
+	VPSUBD    Z13, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z1
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     576(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K4
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z12, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z11, Z2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z7, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z7, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z16, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   Z2, Z12, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   Z0, Z11, Z2
+	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPD    $0x01, Z20, Z7, K2
+	VPADDD    Z7, Z16, Z1
+	VPSUBD    Z16, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5062,27 +3965,16 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
 join20:
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z8, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z8, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z8, Z19, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z8, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPCMPUD   $0x01, Z17, Z8, K1
+	VPCMPD    $0x01, Z20, Z8, K2
+	VPADDD    Z8, Z19, Z1
+	VPSUBD    Z19, Z8, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z8, Z0, K1, Z3
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
@@ -5090,61 +3982,31 @@ join20:
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 64(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
-	KANDW    K7, K0, K4
-	KORTESTW K4, K4
-	JEQ      arm25
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z25, Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z13, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     64(SI), K7
+	KMOVW     128(SI), K0
+	KANDW     K7, K0, K4
+	KORTESTW  K4, K4
+	JEQ       arm25
+	VPADDD    Z25, Z6, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z13, Z2
+	VPSUBD    Z13, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1408(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     1664(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K3
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z3, Z12, Z9
-	VPADDD  Z9, Z0, Z0
-	VPMULLD Z0, Z11, Z2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z7, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z7, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z16, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   Z3, Z12, Z9
+	VPADDD    Z9, Z0, Z0
+	VPMULLD   Z0, Z11, Z2
+	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPD    $0x01, Z20, Z7, K2
+	VPADDD    Z7, Z16, Z1
+	VPSUBD    Z16, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z10
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5216,56 +4078,28 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VMOVUPS Z4, Z3
-	VPADDD  Z1, Z3, K5, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z6, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z6, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z6, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VMOVUPS   Z4, Z3
+	VPADDD    Z1, Z3, K5, Z3
+	VPCMPUD   $0x01, Z12, Z6, K1
+	VPCMPD    $0x01, Z20, Z6, K2
+	VPADDD    Z6, Z13, Z1
+	VPSUBD    Z13, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z0
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     576(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K6
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z9, Z0
-	VPMULLD Z0, Z11, Z5
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z25, Z7, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z16, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z0, Z9, Z0
+	VPMULLD   Z0, Z11, Z5
+	VPADDD    Z25, Z7, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z16, Z2
+	VPSUBD    Z16, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1344(SI), K7
 	KANDNW    K1, K7, K2
@@ -5335,28 +4169,14 @@ apart28:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered29:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K5, Z3
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Z7, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z16, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VPADDD    Z1, Z3, K5, Z3
+	VPADDD    shoalConstants<>+0(SB), Z7, Z0
+	VPCMPUD   $0x01, Z11, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z16, Z2
+	VPSUBD    Z16, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1280(SI), K7
 	KANDNW    K1, K7, K2
@@ -5426,49 +4246,31 @@ apart30:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered31:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K5, Z3
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z13, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VPADDD    Z1, Z3, K5, Z3
+	VPADDD    shoalConstants<>+0(SB), Z6, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z13, Z2
+	VPSUBD    Z13, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1216(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     1472(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K1
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z9, Z0
-	VPMULLD Z0, Z11, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    192(SI), K7
-	KANDW    K1, K7, K5
-	KANDW    K5, K4, K3
-	VPADDD   Z0, Z10, Z0
-	VPCMPUD  $0x01, Z21, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPADDD    Z0, Z9, Z0
+	VPMULLD   Z0, Z11, Z0
+	KMOVW     192(SI), K7
+	KANDW     K1, K7, K5
+	KANDW     K5, K4, K3
+	VPADDD    Z0, Z10, Z0
+	VPCMPUD   $0x01, Z21, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:43: a.Value += *m
 	VMOVUPS.Z    Z0, K1, Z1
@@ -5524,90 +4326,47 @@ apart32:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered33:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K5, Z3
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
+	VPADDD    Z1, Z3, K5, Z3
 	KMOVW     64(SI), K7
 	VBLENDMPS Z3, Z4, K7, Z4
 
 join24:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+0(SB), Z8, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z17, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z19, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    shoalConstants<>+0(SB), Z8, Z0
+	VPCMPUD   $0x01, Z17, Z0, K1
+	VPCMPD    $0x01, Z20, Z0, K2
+	VPADDD    Z0, Z19, Z2
+	VPSUBD    Z19, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z0, Z1, K1, Z2
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     832(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW    128(SI), K7
-	KANDW    K5, K7, K3
-	KORTESTW K3, K3
-	JEQ      arm35
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z6, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z6, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z13, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z13, Z6, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     128(SI), K7
+	KANDW     K5, K7, K3
+	KORTESTW  K3, K3
+	JEQ       arm35
+	VPCMPUD   $0x01, Z12, Z6, K1
+	VPCMPD    $0x01, Z20, Z6, K2
+	VPADDD    Z6, Z13, Z1
+	VPSUBD    Z13, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z1
 	KMOVW     448(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     576(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K4
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z2, Z12, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z11, Z2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z11, Z7, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z20, Z7, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z7, Z16, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z16, Z7, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   Z2, Z12, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   Z0, Z11, Z2
+	VPCMPUD   $0x01, Z11, Z7, K1
+	VPCMPD    $0x01, Z20, Z7, K2
+	VPADDD    Z7, Z16, Z1
+	VPSUBD    Z16, Z7, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z7, Z0, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
@@ -5677,7 +4436,7 @@ apart36:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered37:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	KANDW  K4, K5, K1
 	VPADDD Z1, Z4, K1, Z4
 
@@ -5695,9 +4454,7 @@ paused39:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -5708,7 +4465,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// rules.go:41: a.Value = r.From.At(a.X, a.Y, a.Z)
 	KMOVW  shoalConstants<>+128(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -5717,7 +4474,6 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -5727,11 +4483,10 @@ arm9:
 	JMP join8
 
 arm13:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// rules.go:42: for m := range r.From.VonNeumann(a.X, a.Y, a.Z, 1) {
 	JMP join12
 
 arm15:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
@@ -5741,7 +4496,6 @@ arm19:
 	JMP join18
 
 arm21:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	JMP join20
 
 arm25:
@@ -5969,26 +4723,20 @@ TEXT ·shoalAVX2_readBuckets(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 416(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
 	VMOVUPS  Y14, 288(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 96(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  96(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 256(SI)
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 160(SI)
 	VMOVUPS  160(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 96(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS  96(SI), Y14
+	VPSUBD   shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -6005,77 +4753,58 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    384(SI), Y4, Y3
-	VPSUBD    352(SI), Y9, Y1
-	VPMAXUD   384(SI), Y4, Y0
-	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VPADDD    Y0, Y1, Y1
-	VMOVUPS   256(SI), Y14
-	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   96(SI), Y3, Y0
-	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VANDPS    Y0, Y2, Y2
-	VPMAXUD   256(SI), Y1, Y0
-	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VORPS     Y0, Y2, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 128(SI)
-
-	// find.go:31: if t.direct {
-	VANDPS 288(SI), Y13, Y1
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  480(SI), Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  352(SI), Y14
-	VPCMPEQD Y9, Y14, Y0
-	VORPS    160(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
-	VPMULLD shoalConstants<>+448(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  448(SI), Y9, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+512(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 192(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+192(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS 320(SI), Y12
-	VMOVUPS Y2, Y11
-	VMOVUPS 192(SI), Y10
-	PCALIGN $0x20
+	VPSUBD       384(SI), Y4, Y3
+	VPSUBD       352(SI), Y9, Y1
+	VPMAXUD      384(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y1, Y14, Y2
+	VPMAXUD      96(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VANDPS       Y0, Y2, Y2
+	VPMAXUD      256(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y14
+	VMOVUPS      Y14, 128(SI)
+	VANDPS       288(SI), Y13, Y1
+	VXORPS       480(SI), Y4, Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      352(SI), Y14
+	VPCMPEQD     Y9, Y14, Y0
+	VORPS        160(SI), Y0, Y14
+	VMOVUPS      Y14, 64(SI)
+	VANDPS       64(SI), Y1, Y2
+	VTESTPS      Y2, Y2
+	JEQ          arm3
+	VMOVUPS      32(SI), Y14
+	VPMULLD      shoalConstants<>+448(SB), Y14, Y0
+	VPSRLD       $0x0f, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VXORPS       448(SI), Y9, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      shoalConstants<>+512(SB), Y0, Y0
+	VPSRLD       $0x0d, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VPMULLD      shoalConstants<>+576(SB), Y0, Y0
+	VPSRLD       $0x10, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VANDPS       192(SI), Y0, Y0
+	VMOVUPS      shoalConstants<>+192(SB), Y3
+	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, Y4
+	VMOVUPS      shoalConstants<>+192(SB), Y0
+	VMOVUPS      320(SI), Y12
+	VMOVUPS      Y2, Y11
+	VMOVUPS      192(SI), Y10
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
@@ -6175,9 +4904,7 @@ gathered10:
 	VANDPS   Y0, Y8, Y0
 
 join7:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -6190,22 +4917,17 @@ join7:
 	JS        pause20
 
 paused21:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VMOVUPS   Y4, Y0
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// find.go:31: if t.direct {
-	VMOVUPS   288(SI), Y14
-	VMOVUPS   128(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      288(SI), Y14
+	VMOVUPS      128(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y3
 	VPMAXUD      320(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -6289,7 +5011,6 @@ apart13:
 	VINSERTF128 $0x01, X0, Y6, Y6
 
 gathered14:
-	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD shoalConstants<>+128(SB), Y6, Y14
 	VMOVUPS  Y14, 32(SI)
 	VANDPS   32(SI), Y13, Y7
@@ -6309,9 +5030,7 @@ gathered14:
 	PCALIGN  $0x20
 
 loop17:
-	VPADDD shoalConstants<>+0(SB), Y0, Y8
-
-	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
+	VPADDD   shoalConstants<>+0(SB), Y0, Y8
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
@@ -6360,7 +5079,7 @@ apart18:
 gathered19:
 	VPADDD Y1, Y3, Y3
 
-	// keyed_rule.go:21: for i := range count {
+	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPGTD  Y8, Y9, Y0
 	VANDPS    Y0, Y2, Y6
 	VANDPS    Y0, Y7, Y1
@@ -6392,9 +5111,7 @@ paused25:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -6405,17 +5122,14 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:21: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	JMP    join15
@@ -6523,22 +5237,16 @@ TEXT ·shoalAVX512_readBuckets(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z20
 
-	// find.go:31: if t.direct {
+	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
 	KMOVW  K7, 448(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z10, Z16
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+192(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+0(SB), Z10, Z13
 
 loop1:
@@ -6560,74 +5268,55 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z19, Z3, Z2
-	VPSUBD    Z18, Z4, Z1
-	VPCMPUD   $0x01, Z19, Z3, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
-	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z16, K2
-	VPCMPUD   $0x01, Z10, Z2, K1
-	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z16, Z0, K1
-	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z10, K1, Z12
-
-	// find.go:31: if t.direct {
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KANDW K7, K0, K2
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z22, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z18, K1
-	KMOVW    320(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDW    K7, K2, K2
-	KORTESTW K2, K2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+448(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  Z4, Z21, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+512(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z13, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+192(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z17, Z6
-	KMOVW   K2, 128(SI)
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+640(SB), Z8
-	VMOVUPS shoalConstants<>+0(SB), Z9
-	VMOVUPS Z13, Z5
-	PCALIGN $0x20
+	VPSUBD       Z19, Z3, Z2
+	VPSUBD       Z18, Z4, Z1
+	VPCMPUD      $0x01, Z19, Z3, K1
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPD       $0x00, Z0, Z16, K2
+	VPCMPUD      $0x01, Z10, Z2, K1
+	KANDW        K1, K2, K2
+	VPCMPUD      $0x01, Z16, Z0, K1
+	KORW         K1, K2, K1
+	VBLENDMPS    Z2, Z10, K1, Z12
+	KMOVW        192(SI), K7
+	KMOVW        448(SI), K0
+	KANDW        K7, K0, K2
+	VXORPS       Z3, Z22, Z7
+	VPCMPD       $0x00, Z4, Z18, K1
+	KMOVW        320(SI), K7
+	KORW         K1, K7, K7
+	KMOVW        K7, 256(SI)
+	KMOVW        256(SI), K7
+	KANDW        K7, K2, K2
+	KORTESTW     K2, K2
+	JEQ          arm3
+	VPMULLD      shoalConstants<>+448(SB), Z7, Z0
+	VPSRLD       $0x0f, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z4, Z21, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      shoalConstants<>+512(SB), Z0, Z0
+	VPSRLD       $0x0d, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VPMULLD      shoalConstants<>+576(SB), Z0, Z0
+	VPSRLD       $0x10, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VANDPS       Z0, Z13, Z0
+	KMOVW        shoalConstants<>+192(SB), K3
+	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, Z3
+	KMOVW        shoalConstants<>+192(SB), K1
+	VMOVUPS      Z17, Z6
+	KMOVW        K2, 128(SI)
+	VXORPS       X11, X11, X11
+	VMOVUPS      shoalConstants<>+640(SB), Z8
+	VMOVUPS      shoalConstants<>+0(SB), Z9
+	VMOVUPS      Z13, Z5
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -6766,9 +5455,7 @@ gathered10:
 	KANDW  K1, K7, K1
 
 join7:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -6781,20 +5468,15 @@ join7:
 	JS        pause20
 
 paused21:
-	KORTESTW K1, K1
-	JNE      loop4
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop4
+	VMOVUPS   Z3, Z0
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z10, K7, Z0
 
 join2:
-	// find.go:31: if t.direct {
-	KMOVW     448(SI), K7
-	VBLENDMPS Z0, Z12, K7, Z2
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        448(SI), K7
+	VBLENDMPS    Z0, Z12, K7, Z2
 	VPCMPUD      $0x01, Z17, Z2, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -6914,7 +5596,6 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:21: for i := range count {
 	VMOVUPS  shoalConstants<>+128(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 128(SI)
@@ -6938,9 +5619,7 @@ gathered14:
 	PCALIGN  $0x20
 
 loop17:
-	VPADDD Z9, Z0, Z4
-
-	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
+	VPADDD   Z9, Z0, Z4
 	VPADDD   Z0, Z7, Z0
 	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
@@ -7006,7 +5685,7 @@ apart18:
 gathered19:
 	VPADDD Z1, Z2, Z2
 
-	// keyed_rule.go:21: for i := range count {
+	// rules.go:57: for m := range r.From.Of(a.From) {
 	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
@@ -7040,9 +5719,7 @@ paused25:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -7053,17 +5730,14 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z10, Z0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:21: for i := range count {
 	KMOVW  shoalConstants<>+128(SB), K4
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -7385,26 +6059,20 @@ TEXT ·shoalAVX2_ask(SB), $0-16
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 480(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VPCMPEQD shoalConstants<>+128(SB), Y1, Y14
 	VMOVUPS  Y14, 288(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 96(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  96(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 256(SI)
 	VPCMPEQD shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 	VMOVUPS  128(SI), Y14
 	VXORPS   shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS  Y14, 224(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 96(SI), Y14
-	VPSUBD  shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
+	VMOVUPS  96(SI), Y14
+	VPSUBD   shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS  Y14, 192(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -7431,77 +6099,58 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    384(SI), Y4, Y3
-	VPSUBD    352(SI), Y9, Y1
-	VPMAXUD   384(SI), Y4, Y0
-	VPCMPEQD  Y0, Y4, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VPADDD    Y0, Y1, Y1
-	VMOVUPS   256(SI), Y14
-	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   96(SI), Y3, Y0
-	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VANDPS    Y0, Y2, Y2
-	VPMAXUD   256(SI), Y1, Y0
-	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+192(SB), Y0, Y0
-	VORPS     Y0, Y2, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 160(SI)
-
-	// find.go:31: if t.direct {
-	VANDPS 288(SI), Y13, Y1
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  576(SI), Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  352(SI), Y14
-	VPCMPEQD Y9, Y14, Y0
-	VORPS    128(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
-	VPMULLD shoalConstants<>+448(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  544(SI), Y9, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+512(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+576(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 192(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+192(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+192(SB), Y0
-	VMOVUPS 320(SI), Y12
-	VMOVUPS Y2, Y11
-	VMOVUPS 192(SI), Y10
-	PCALIGN $0x20
+	VPSUBD       384(SI), Y4, Y3
+	VPSUBD       352(SI), Y9, Y1
+	VPMAXUD      384(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VMOVUPS      256(SI), Y14
+	VPCMPEQD     Y1, Y14, Y2
+	VPMAXUD      96(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VANDPS       Y0, Y2, Y2
+	VPMAXUD      256(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y14
+	VMOVUPS      Y14, 160(SI)
+	VANDPS       288(SI), Y13, Y1
+	VXORPS       576(SI), Y4, Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      352(SI), Y14
+	VPCMPEQD     Y9, Y14, Y0
+	VORPS        128(SI), Y0, Y14
+	VMOVUPS      Y14, 64(SI)
+	VANDPS       64(SI), Y1, Y2
+	VTESTPS      Y2, Y2
+	JEQ          arm3
+	VMOVUPS      32(SI), Y14
+	VPMULLD      shoalConstants<>+448(SB), Y14, Y0
+	VPSRLD       $0x0f, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VXORPS       544(SI), Y9, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      shoalConstants<>+512(SB), Y0, Y0
+	VPSRLD       $0x0d, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VPMULLD      shoalConstants<>+576(SB), Y0, Y0
+	VPSRLD       $0x10, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VANDPS       192(SI), Y0, Y0
+	VMOVUPS      shoalConstants<>+192(SB), Y3
+	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, Y4
+	VMOVUPS      shoalConstants<>+192(SB), Y0
+	VMOVUPS      320(SI), Y12
+	VMOVUPS      Y2, Y11
+	VMOVUPS      192(SI), Y10
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y6
@@ -7601,9 +6250,7 @@ gathered10:
 	VANDPS   Y0, Y8, Y0
 
 join7:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+0(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -7616,22 +6263,17 @@ join7:
 	JS        pause17
 
 paused18:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VMOVUPS   Y4, Y0
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   96(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// find.go:31: if t.direct {
-	VMOVUPS   288(SI), Y14
-	VMOVUPS   160(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      288(SI), Y14
+	VMOVUPS      160(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y4
 	VPMAXUD      320(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+192(SB), Y0, Y0
@@ -7715,13 +6357,10 @@ apart13:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered14:
-	// keyed_rule.go:71: if count > 0 {
-	VPCMPGTD shoalConstants<>+128(SB), Y1, Y4
-	VANDPS   Y4, Y13, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm16
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VPCMPGTD    shoalConstants<>+128(SB), Y1, Y4
+	VANDPS      Y4, Y13, Y1
+	VTESTPS     Y1, Y1
+	JEQ         arm16
 	VPMAXUD     608(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+192(SB), Y0, Y2
@@ -7775,30 +6414,23 @@ gathered14:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-
-	// keyed_rule.go:71: if count > 0 {
-	VANDPS Y2, Y4, Y2
-	VANDPS Y1, Y4, Y3
+	VANDPS      Y2, Y4, Y2
+	VANDPS      Y1, Y4, Y3
 
 join15:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VMOVUPS 512(SI), Y14
-	VORPS   448(SI), Y14, Y0
-	VMOVUPS 480(SI), Y14
-	VORPS   416(SI), Y14, Y1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
+	VMOVUPS  512(SI), Y14
+	VORPS    448(SI), Y14, Y0
+	VMOVUPS  480(SI), Y14
+	VORPS    416(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
 	VANDPS   Y0, Y4, Y0
-
-	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
-	VANDPS  shoalConstants<>+0(SB), Y0, Y0
-	MOVQ    168(R8), AX
-	VMOVUPS Y0, (AX)(R9*4)
-	SUBQ    $0x000000b4, 152(DI)
-	JS      pause19
+	VANDPS   shoalConstants<>+0(SB), Y0, Y0
+	MOVQ     168(R8), AX
+	VMOVUPS  Y0, (AX)(R9*4)
+	SUBQ     $0x000000b4, 152(DI)
+	JS       pause19
 
 paused20:
 	MOVQ    96(DI), AX
@@ -7808,9 +6440,7 @@ paused20:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -7821,17 +6451,14 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 96(SI), Y0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -7909,22 +6536,16 @@ TEXT ·shoalAVX512_ask(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z22
 
-	// find.go:31: if t.direct {
+	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z1, K7
 	KMOVW  K7, 448(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z9, Z16
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+128(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+192(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+0(SB), Z9, Z13
 
 loop1:
@@ -7956,74 +6577,55 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    Z19, Z3, Z2
-	VPSUBD    Z18, Z4, Z1
-	VPCMPUD   $0x01, Z19, Z3, K1
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z0
-	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z16, K2
-	VPCMPUD   $0x01, Z9, Z2, K1
-	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z16, Z0, K1
-	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z9, K1, Z12
-
-	// find.go:31: if t.direct {
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KANDW K7, K0, K2
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z25, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z18, K1
-	KMOVW    320(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDW    K7, K2, K2
-	KORTESTW K2, K2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+448(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  Z4, Z24, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+512(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+576(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z13, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+192(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+192(SB), K1
-	VMOVUPS Z17, Z6
-	KMOVW   K2, 128(SI)
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+640(SB), Z8
-	VMOVUPS shoalConstants<>+0(SB), Z10
-	VMOVUPS Z13, Z5
-	PCALIGN $0x20
+	VPSUBD       Z19, Z3, Z2
+	VPSUBD       Z18, Z4, Z1
+	VPCMPUD      $0x01, Z19, Z3, K1
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPD       $0x00, Z0, Z16, K2
+	VPCMPUD      $0x01, Z9, Z2, K1
+	KANDW        K1, K2, K2
+	VPCMPUD      $0x01, Z16, Z0, K1
+	KORW         K1, K2, K1
+	VBLENDMPS    Z2, Z9, K1, Z12
+	KMOVW        192(SI), K7
+	KMOVW        448(SI), K0
+	KANDW        K7, K0, K2
+	VXORPS       Z3, Z25, Z7
+	VPCMPD       $0x00, Z4, Z18, K1
+	KMOVW        320(SI), K7
+	KORW         K1, K7, K7
+	KMOVW        K7, 256(SI)
+	KMOVW        256(SI), K7
+	KANDW        K7, K2, K2
+	KORTESTW     K2, K2
+	JEQ          arm3
+	VPMULLD      shoalConstants<>+448(SB), Z7, Z0
+	VPSRLD       $0x0f, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       Z4, Z24, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      shoalConstants<>+512(SB), Z0, Z0
+	VPSRLD       $0x0d, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VPMULLD      shoalConstants<>+576(SB), Z0, Z0
+	VPSRLD       $0x10, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VANDPS       Z0, Z13, Z0
+	KMOVW        shoalConstants<>+192(SB), K3
+	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, Z3
+	KMOVW        shoalConstants<>+192(SB), K1
+	VMOVUPS      Z17, Z6
+	KMOVW        K2, 128(SI)
+	VXORPS       X11, X11, X11
+	VMOVUPS      shoalConstants<>+640(SB), Z8
+	VMOVUPS      shoalConstants<>+0(SB), Z10
+	VMOVUPS      Z13, Z5
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -8162,9 +6764,7 @@ gathered10:
 	KANDW  K1, K7, K1
 
 join7:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -8177,20 +6777,15 @@ join7:
 	JS        pause17
 
 paused18:
-	KORTESTW K1, K1
-	JNE      loop4
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop4
+	VMOVUPS   Z3, Z0
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z9, K7, Z0
 
 join2:
-	// find.go:31: if t.direct {
-	KMOVW     448(SI), K7
-	VBLENDMPS Z0, Z12, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        448(SI), K7
+	VBLENDMPS    Z0, Z12, K7, Z3
 	VPCMPUD      $0x01, Z17, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -8310,15 +6905,12 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS  shoalConstants<>+128(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K4
-	KMOVW    192(SI), K7
-	KANDW    K4, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm16
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VPCMPD       $0x01, Z1, Z14, K4
+	KMOVW        192(SI), K7
+	KANDW        K4, K7, K2
+	KORTESTW     K2, K2
+	JEQ          arm16
 	VPCMPUD      $0x01, Z26, Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -8406,25 +6998,18 @@ gathered14:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z3, Z14, K4, Z2
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z3
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    Z3, Z14, K4, Z2
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    Z1, Z14, K4, Z3
 
 join15:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS Z21, Z23, Z0
-	VORPS Z20, Z22, Z1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z0, Z2, K2
-	VPCMPD $0x00, Z1, Z3, K1
-	KANDW  K1, K2, K1
-	KANDW  K1, K4, K1
-
-	// rules.go:71: if a.Value = 0; r.From.Won(c, a.To) {
+	VORPS     Z21, Z23, Z0
+	VORPS     Z20, Z22, Z1
+	VPCMPD    $0x00, Z0, Z2, K2
+	VPCMPD    $0x00, Z1, Z3, K1
+	KANDW     K1, K2, K1
+	KANDW     K1, K4, K1
 	VMOVUPS   shoalConstants<>+128(SB), Z14
 	VBLENDMPS shoalConstants<>+0(SB), Z14, K1, Z0
 	MOVQ      168(R8), AX
@@ -8440,9 +7025,7 @@ paused20:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
@@ -8453,17 +7036,14 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z9, Z0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+128(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -8582,21 +7162,19 @@ loop1:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
 	VCVTDQ2PD    X1, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    Y3, Y0, Y1
-	VADDPD    Y3, Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	VPERMPD   $0xd8, Y2, Y2
-	VPERMPD   $0xd8, Y0, Y1
-	MOVQ      24(R8), AX
-	VUNPCKLPS Y1, Y2, Y0
-	VMOVUPS   Y0, (AX)(R9*8)
-	VUNPCKHPS Y1, Y2, Y0
-	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x00000009, 152(DI)
-	JS        pause2
+	VADDPD       Y3, Y0, Y1
+	VADDPD       Y3, Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VPERMPD      $0xd8, Y2, Y2
+	VPERMPD      $0xd8, Y0, Y1
+	MOVQ         24(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	SUBQ         $0x00000009, 152(DI)
+	JS           pause2
 
 paused3:
 	MOVQ    96(DI), AX
@@ -8646,21 +7224,19 @@ loop1:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z0
 	VCVTDQ2PD     Y1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    Z4, Z0, Z1
-	VADDPD    Z4, Z2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z2
-	VSHUFPS   $0xdd, Z0, Z1, Z0
-	VPERMPD   Z2, Z3, Z2
-	VPERMPD   Z0, Z3, Z1
-	MOVQ      24(R8), AX
-	VUNPCKLPS Z1, Z2, Z0
-	VMOVUPS   Z0, (AX)(R9*8)
-	VUNPCKHPS Z1, Z2, Z0
-	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x00000009, 152(DI)
-	JS        pause2
+	VADDPD        Z4, Z0, Z1
+	VADDPD        Z4, Z2, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z2
+	VSHUFPS       $0xdd, Z0, Z1, Z0
+	VPERMPD       Z2, Z3, Z2
+	VPERMPD       Z0, Z3, Z1
+	MOVQ          24(R8), AX
+	VUNPCKLPS     Z1, Z2, Z0
+	VMOVUPS       Z0, (AX)(R9*8)
+	VUNPCKHPS     Z1, Z2, Z0
+	VMOVUPS       Z0, 64(AX)(R9*8)
+	SUBQ          $0x00000009, 152(DI)
+	JS            pause2
 
 paused3:
 	MOVQ    96(DI), AX
@@ -8898,3 +7474,6 @@ DATA shoalConstants<>+680(SB)/8, $0x0000002c00000028
 DATA shoalConstants<>+688(SB)/8, $0x0000003400000030
 DATA shoalConstants<>+696(SB)/8, $0x0000003c00000038
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $704
+
+DATA ·shoalAssembly+0(SB)/8, $0xc1e78089a59a77ab
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

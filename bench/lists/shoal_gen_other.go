@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0xc1e78089a59a77ab
+
 func shoalAVX2_writeGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -57,9 +57,14 @@ func FuzzShoal_ask(shoalF *testing.F) {
 }
 
 func FuzzShoal_sum(shoalF *testing.F) {
-	ruletest.Fuzz[sum, agent](shoalF, nil)
+	ruletest.Fuzz[sum, agent](shoalF, nil,
+		ruletest.Sum[float64](),
+	)
 }
 
 func FuzzShoal_extremes(shoalF *testing.F) {
-	ruletest.Fuzz[extremes, agent](shoalF, nil)
+	ruletest.Fuzz[extremes, agent](shoalF, nil,
+		ruletest.Min[float32](),
+		ruletest.Max[int32](),
+	)
 }

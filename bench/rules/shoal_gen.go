@@ -15,22 +15,33 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/bench/rules", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/bench/rules", Then: "58ecc1edafb44a55", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/bench/rules",
+	Version: "3-d27fef1768b20582",
+	Written: 0xe96c38b4c9ad288b,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/bench/rules",
+			Then:    shoalimpl.Origin{Text: 0x58ecc1edafb44a55, Checks: 0x7c7039dc99483f38},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*Announce2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Announce2D }
 
 var shoalKernel_Announce2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Announce2D](),
+	Agent: reflect.TypeFor[Point](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_Announce2D,
 	AVX512:   shoalAVX512_Announce2D,
@@ -59,15 +70,16 @@ func (*Announce3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Announc
 
 var shoalKernel_Announce3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Announce3D](),
+	Agent: reflect.TypeFor[Point](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_Announce3D,
 	AVX512:   shoalAVX512_Announce3D,
@@ -100,27 +112,28 @@ func (*Sum2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Sum2D }
 
 var shoalKernel_Sum2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Sum2D](),
+	Agent: reflect.TypeFor[Point](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Count", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Sum", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.port.list.source", Cost: 10},
+		{Path: "r.From.#search", Cost: 10},
 	},
 	OrderBy: []string{
 		"X",
@@ -147,19 +160,15 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 	v5 := math.Float32frombits(f.Words[5])
 	v6 := math.Float32frombits(f.Words[6])
 	v7 := math.Float32frombits(f.Words[7])
-	// offset.go:24
+	// rules.go:42
 	v8 := -v0
-	// offset.go:25
 	v9 := -v1
-	// offset.go:24
 	v10 := -v4
-	// offset.go:25
 	v11 := -v5
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v12 := *shoalimpl.At[float32](m0.Base, row)
 		v13 := *shoalimpl.At[float32](m1.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v12, v13, math.Float32frombits(0x0), float32(1), 1, 1
 		v14 := uint32(0x0)
 		v15 := math.Float32frombits(0x0)
@@ -174,7 +183,6 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 			if v17 {
 				v21 := f.Tiles[0].X[0]
 				v22 := f.Tiles[0].Y[0]
-				// offset.go:24
 				v23 := v2 - v21
 				v24 := v23 < v8
 				v25 := v0
@@ -203,40 +211,29 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 				if v29 {
 					v32 = v11
 				}
-				// spatial_rule.go:76
 				v33 := v14
 				v34 := v15
 				for v35, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v35 < len(hits); v35++ {
 					v36 := uint32(hits[v35])
-					// spatial_rule.go:78
 					v37 := *shoalimpl.At[float32](m2.Base, int(v36))
-					// offset.go:19
 					v38 := v37 - v21
-					// offset.go:27
 					v39 := v25 < v38
 					v40 := v27
 					if v39 {
 						v40 = v26
 					}
-					// offset.go:30
 					v41 := v38 - v40
-					// spatial_rule.go:79
 					v42 := *shoalimpl.At[float32](m3.Base, int(v36))
-					// offset.go:19
 					v43 := v42 - v22
-					// offset.go:27
 					v44 := v30 < v43
 					v45 := v32
 					if v44 {
 						v45 = v31
 					}
-					// offset.go:30
 					v46 := v43 - v45
-					// spatial_rule.go:80
 					v47 := float32(v41 * v41)
 					v48 := float32(v46 * v46)
 					v49 := v47 + v48
-					// spatial_rule.go:85
 					v50 := v49 <= float32(1)
 					v51 := v33
 					v52 := v34
@@ -249,7 +246,7 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 					}
 					v33, v34 = v51, v52
 				}
-				// spatial_rule.go:76
+				// rules.go:42
 				v55 := v33
 				v56 := v34
 				v19, v20 = v55, v56
@@ -263,19 +260,13 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 				v62 := v15
 				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
 					v64 := uint32(hits[v63])
-					// spatial_rule.go:78
 					v65 := *shoalimpl.At[float32](m2.Base, int(v64))
-					// offset.go:19
 					v66 := v65 - v59
-					// spatial_rule.go:79
 					v67 := *shoalimpl.At[float32](m3.Base, int(v64))
-					// offset.go:19
 					v68 := v67 - v60
-					// spatial_rule.go:80
 					v69 := float32(v66 * v66)
 					v70 := float32(v68 * v68)
 					v71 := v69 + v70
-					// spatial_rule.go:85
 					v72 := v71 <= float32(1)
 					v73 := v61
 					v74 := v62
@@ -288,7 +279,7 @@ func shoalPortable_Sum2D(f *shoalimpl.Frame) {
 					}
 					v61, v62 = v73, v74
 				}
-				// spatial_rule.go:76
+				// rules.go:42
 				v77 := v61
 				v78 := v62
 				v57, v58 = v77, v78
@@ -314,33 +305,34 @@ func (*Sum3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Sum3D }
 
 var shoalKernel_Sum3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Sum3D](),
+	Agent: reflect.TypeFor[Point](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.From.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.From.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Count", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Sum", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.From.port.list.source", Cost: 13},
+		{Path: "r.From.#search", Cost: 13},
 	},
 	OrderBy: []string{
 		"X",
@@ -374,24 +366,18 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 	v9 := math.Float32frombits(f.Words[9])
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
-	// offset.go:24
+	// rules.go:56
 	v12 := -v0
-	// offset.go:25
 	v13 := -v1
-	// offset.go:24
 	v14 := -v4
-	// offset.go:25
 	v15 := -v5
-	// offset.go:24
 	v16 := -v8
-	// offset.go:25
 	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v18 := *shoalimpl.At[float32](m0.Base, row)
 		v19 := *shoalimpl.At[float32](m1.Base, row)
 		v20 := *shoalimpl.At[float32](m2.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(1), 1, 1
 		v21 := uint32(0x0)
 		v22 := math.Float32frombits(0x0)
@@ -407,7 +393,6 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 				v28 := f.Tiles[0].X[0]
 				v29 := f.Tiles[0].Y[0]
 				v30 := f.Tiles[0].Z[0]
-				// offset.go:24
 				v31 := v2 - v28
 				v32 := v31 < v12
 				v33 := v0
@@ -450,55 +435,39 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 				if v42 {
 					v45 = v17
 				}
-				// spatial_rule.go:76
 				v46 := v21
 				v47 := v22
 				for v48, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v48 < len(hits); v48++ {
 					v49 := uint32(hits[v48])
-					// spatial_rule.go:78
 					v50 := *shoalimpl.At[float32](m3.Base, int(v49))
-					// offset.go:19
 					v51 := v50 - v28
-					// offset.go:27
 					v52 := v33 < v51
 					v53 := v35
 					if v52 {
 						v53 = v34
 					}
-					// offset.go:30
 					v54 := v51 - v53
-					// spatial_rule.go:79
 					v55 := *shoalimpl.At[float32](m4.Base, int(v49))
-					// offset.go:19
 					v56 := v55 - v29
-					// offset.go:27
 					v57 := v38 < v56
 					v58 := v40
 					if v57 {
 						v58 = v39
 					}
-					// offset.go:30
 					v59 := v56 - v58
-					// spatial_rule.go:80
 					v60 := float32(v54 * v54)
 					v61 := float32(v59 * v59)
 					v62 := v60 + v61
-					// spatial_rule.go:82
 					v63 := *shoalimpl.At[float32](m5.Base, int(v49))
-					// offset.go:19
 					v64 := v63 - v30
-					// offset.go:27
 					v65 := v43 < v64
 					v66 := v45
 					if v65 {
 						v66 = v44
 					}
-					// offset.go:30
 					v67 := v64 - v66
-					// spatial_rule.go:83
 					v68 := float32(v67 * v67)
 					v69 := v62 + v68
-					// spatial_rule.go:85
 					v70 := v69 <= float32(1)
 					v71 := v46
 					v72 := v47
@@ -511,7 +480,7 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 					}
 					v46, v47 = v71, v72
 				}
-				// spatial_rule.go:76
+				// rules.go:56
 				v75 := v46
 				v76 := v47
 				v26, v27 = v75, v76
@@ -526,26 +495,17 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 				v83 := v22
 				for v84, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v84 < len(hits); v84++ {
 					v85 := uint32(hits[v84])
-					// spatial_rule.go:78
 					v86 := *shoalimpl.At[float32](m3.Base, int(v85))
-					// offset.go:19
 					v87 := v86 - v79
-					// spatial_rule.go:79
 					v88 := *shoalimpl.At[float32](m4.Base, int(v85))
-					// offset.go:19
 					v89 := v88 - v80
-					// spatial_rule.go:80
 					v90 := float32(v87 * v87)
 					v91 := float32(v89 * v89)
 					v92 := v90 + v91
-					// spatial_rule.go:82
 					v93 := *shoalimpl.At[float32](m5.Base, int(v85))
-					// offset.go:19
 					v94 := v93 - v81
-					// spatial_rule.go:83
 					v95 := float32(v94 * v94)
 					v96 := v92 + v95
-					// spatial_rule.go:85
 					v97 := v96 <= float32(1)
 					v98 := v82
 					v99 := v83
@@ -558,7 +518,7 @@ func shoalPortable_Sum3D(f *shoalimpl.Frame) {
 					}
 					v82, v83 = v98, v99
 				}
-				// spatial_rule.go:76
+				// rules.go:56
 				v102 := v82
 				v103 := v83
 				v77, v78 = v102, v103

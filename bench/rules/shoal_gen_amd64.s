@@ -269,22 +269,16 @@ TEXT ·shoalAVX2_Sum2D(SB), $0-16
 	VBROADCASTSS 28(AX), Y14
 	VMOVUPS      Y14, 448(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:42: for _, at := range r.From.Near(p.X, p.Y, 1) {
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 416(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 224(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 352(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 320(SI)
@@ -301,25 +295,23 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 160(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   160(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y2, (AX)
-	VMOVUPS   Y1, 64(AX)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   shoalConstants<>+320(SB), Y14
-	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS      160(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      shoalConstants<>+384(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -351,95 +343,71 @@ resume1:
 	VMOVUPS      (AX), Y3
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y4
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   544(SI), Y14
-	VSUBPS    Y3, Y14, Y0
-	VCMPPS    $0x01, 416(SI), Y0, Y0
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, 512(SI), Y14, Y5
-	VANDNPS   256(SI), Y0, Y6
-	VANDPS    384(SI), Y0, Y7
-	VMOVUPS   480(SI), Y14
-	VSUBPS    Y4, Y14, Y0
-	VCMPPS    $0x01, 352(SI), Y0, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, 448(SI), Y14, Y8
-	VANDNPS   192(SI), Y0, Y9
-	VANDPS    320(SI), Y0, Y0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Y1
-	VMOVUPS 32(SI), Y2
-	MOVQ    48(R8), R12
-	VMOVUPS Y3, Y12
-	VMOVUPS Y5, Y11
-	VMOVUPS Y6, Y10
-	MOVQ    72(R8), R13
-	VMOVUPS Y4, Y6
-	VMOVUPS Y0, Y5
-	VMOVUPS shoalConstants<>+320(SB), Y13
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      544(SI), Y14
+	VSUBPS       Y3, Y14, Y0
+	VCMPPS       $0x01, 416(SI), Y0, Y0
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y0, 512(SI), Y14, Y5
+	VANDNPS      256(SI), Y0, Y6
+	VANDPS       384(SI), Y0, Y7
+	VMOVUPS      480(SI), Y14
+	VSUBPS       Y4, Y14, Y0
+	VCMPPS       $0x01, 352(SI), Y0, Y0
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y0, 448(SI), Y14, Y8
+	VANDNPS      192(SI), Y0, Y9
+	VANDPS       320(SI), Y0, Y0
+	VMOVUPS      (SI), Y1
+	VMOVUPS      32(SI), Y2
+	MOVQ         48(R8), R12
+	VMOVUPS      Y3, Y12
+	VMOVUPS      Y5, Y11
+	VMOVUPS      Y6, Y10
+	MOVQ         72(R8), R13
+	VMOVUPS      Y4, Y6
+	VMOVUPS      Y0, Y5
+	VMOVUPS      shoalConstants<>+320(SB), Y13
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y12, Y0, Y3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y3, Y11, Y0
-	VBLENDVPS Y0, Y10, Y7, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y3, Y4
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y12, Y0, Y3
+	VCMPPS       $0x01, Y3, Y11, Y0
+	VBLENDVPS    Y0, Y10, Y7, Y0
+	VSUBPS       Y0, Y3, Y4
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y3, Y8, Y0
-	VBLENDVPS Y0, Y9, Y5, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y3, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y3
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y3, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, Y13, Y4, Y3
-	VMOVUPS Y3, Y0
-	VPSUBD  Y0, Y1, Y1
-	VANDPS  Y4, Y3, Y0
-	VADDPS  Y0, Y2, Y2
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop7
+	VSUBPS       Y6, Y0, Y3
+	VCMPPS       $0x01, Y3, Y8, Y0
+	VBLENDVPS    Y0, Y9, Y5, Y0
+	VSUBPS       Y0, Y3, Y0
+	VMULPS       Y4, Y4, Y3
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y3, Y4
+	VCMPPS       $0x02, Y13, Y4, Y3
+	VMOVUPS      Y3, Y0
+	VPSUBD       Y0, Y1, Y1
+	VANDPS       Y4, Y3, Y0
+	VADDPS       Y0, Y2, Y2
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y1, Y3
 	VMOVUPS Y2, Y1
 
@@ -476,36 +444,24 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y2
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y2, Y3
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y6, Y2, Y3
 	VBROADCASTSS (R13)(BX*4), Y2
-
-	// offset.go:19: d := to - from
-	VSUBPS Y5, Y2, Y2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y3, Y3, Y3
-	VMULPS Y2, Y2, Y2
-	VADDPS Y2, Y3, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, Y7, Y4, Y3
-	VMOVUPS Y3, Y2
-	VPSUBD  Y2, Y0, Y0
-	VANDPS  Y4, Y3, Y2
-	VADDPS  Y2, Y1, Y1
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop12
+	VSUBPS       Y5, Y2, Y2
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y2, Y2, Y2
+	VADDPS       Y2, Y3, Y4
+	VCMPPS       $0x02, Y7, Y4, Y3
+	VMOVUPS      Y3, Y2
+	VPSUBD       Y2, Y0, Y0
+	VANDPS       Y4, Y3, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y3
 
 join8:
@@ -544,14 +500,11 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X3, X3, X3
 	VXORPS X1, X1, X1
 	JMP    join3
@@ -620,22 +573,16 @@ TEXT ·shoalAVX512_Sum2D(SB), $0-16
 	VBROADCASTSS 28(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:42: for _, at := range r.From.Near(p.X, p.Y, 1) {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 512(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 448(SI)
@@ -653,25 +600,23 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 128(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   128(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 128(AX)
-	VMOVUPS shoalConstants<>+320(SB), Z14
-	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	KMOVW   shoalConstants<>+384(SB), K1
+	KMOVW        128(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 64(SI)
+	KMOVW        shoalConstants<>+384(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -698,95 +643,73 @@ resume1:
 	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   896(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 640(SI), Z0, K1
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS 832(SI), Z14, K1, Z4
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z5
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 576(SI), Z14, K1, Z6
-	VMOVUPS   768(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 512(SI), Z0, K1
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS 704(SI), Z14, K1, Z7
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z8
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 448(SI), Z14, K1, Z9
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z2, Z2
-	VXORPS shoalConstants<>+192(SB), Z1, Z3
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	MOVQ    48(R8), R12
-	VMOVUPS Z2, Z12
-	VMOVUPS Z4, Z11
-	VMOVUPS Z5, Z10
-	MOVQ    72(R8), R13
-	VMOVUPS Z3, Z5
-	VMOVUPS shoalConstants<>+320(SB), Z16
-	VMOVUPS shoalConstants<>+0(SB), Z13
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      896(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 640(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z4
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z5
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    576(SI), Z14, K1, Z6
+	VMOVUPS      768(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 512(SI), Z0, K1
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z7
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z8
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    448(SI), Z14, K1, Z9
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z1, Z3
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	MOVQ         48(R8), R12
+	VMOVUPS      Z2, Z12
+	VMOVUPS      Z4, Z11
+	VMOVUPS      Z5, Z10
+	MOVQ         72(R8), R13
+	VMOVUPS      Z3, Z5
+	VMOVUPS      shoalConstants<>+320(SB), Z16
+	VMOVUPS      shoalConstants<>+0(SB), Z13
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z12, Z3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z3, Z11, K1
-	VBLENDMPS Z10, Z6, K1, Z2
-
-	// offset.go:30: d -= below
-	VSUBPS Z2, Z3, Z4
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z3, Z11, K1
+	VBLENDMPS   Z10, Z6, K1, Z2
+	VSUBPS      Z2, Z3, Z4
 	VADDPS.BCST (R13)(BX*4), Z5, Z3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z3, Z7, K1
-	VBLENDMPS Z8, Z9, K1, Z2
-
-	// offset.go:30: d -= below
-	VSUBPS Z2, Z3, Z2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z3
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z2
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z16, Z2, K1
-	VPADDD Z13, Z0, K1, Z0
-	VADDPS Z2, Z1, K1, Z1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JNE    loop7
+	VCMPPS      $0x01, Z3, Z7, K1
+	VBLENDMPS   Z8, Z9, K1, Z2
+	VSUBPS      Z2, Z3, Z2
+	VMULPS      Z4, Z4, Z3
+	VMULPS      Z2, Z2, Z2
+	VADDPS      Z2, Z3, Z2
+	VCMPPS      $0x02, Z16, Z2, K1
+	VPADDD      Z13, Z0, K1, Z0
+	VADDPS      Z2, Z1, K1, Z1
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -795,57 +718,47 @@ join3:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z1, Z2
-	VXORPS shoalConstants<>+192(SB), Z0, Z3
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	MOVQ    48(R8), R12
-	VMOVUPS Z2, Z6
-	MOVQ    72(R8), R13
-	VMOVUPS Z3, Z5
-	VMOVUPS shoalConstants<>+320(SB), Z8
-	VMOVUPS shoalConstants<>+0(SB), Z7
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000003, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+192(SB), Z1, Z2
+	VXORPS   shoalConstants<>+192(SB), Z0, Z3
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	MOVQ     48(R8), R12
+	VMOVUPS  Z2, Z6
+	MOVQ     72(R8), R13
+	VMOVUPS  Z3, Z5
+	VMOVUPS  shoalConstants<>+320(SB), Z8
+	VMOVUPS  shoalConstants<>+0(SB), Z7
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000003, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z6, Z2
 	VADDPS.BCST (R13)(BX*4), Z5, Z3
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z4
-	VMULPS Z3, Z3, Z2
-	VADDPS Z2, Z4, Z2
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z8, Z2, K1
-	VPADDD Z7, Z0, K1, Z0
-	VADDPS Z2, Z1, K1, Z1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JNE    loop12
+	VMULPS      Z2, Z2, Z4
+	VMULPS      Z3, Z3, Z2
+	VADDPS      Z2, Z4, Z2
+	VCMPPS      $0x02, Z8, Z2, K1
+	VPADDD      Z7, Z0, K1, Z0
+	VADDPS      Z2, Z1, K1, Z1
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -882,14 +795,11 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join3
@@ -970,32 +880,22 @@ TEXT ·shoalAVX2_Sum3D(SB), $0-16
 	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 672(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:56: for _, at := range r.From.Near(p.X, p.Y, p.Z, 1) {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 640(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 608(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 320(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -1014,24 +914,22 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 256(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   256(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y3, (AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   shoalConstants<>+320(SB), Y14
-	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS      256(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y1, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      shoalConstants<>+384(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -1065,121 +963,87 @@ resume1:
 	VMOVUPS      64(AX), Y4
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y5
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   832(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 640(SI), Y0, Y0
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y0, 800(SI), Y14, Y6
-	VANDNPS   416(SI), Y0, Y7
-	VANDPS    608(SI), Y0, Y8
-	VMOVUPS   768(SI), Y14
-	VSUBPS    Y4, Y14, Y0
-	VCMPPS    $0x01, 576(SI), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y0, 736(SI), Y14, Y9
-	VANDNPS   352(SI), Y0, Y10
-	VANDPS    544(SI), Y0, Y11
-	VMOVUPS   704(SI), Y14
-	VSUBPS    Y5, Y14, Y0
-	VCMPPS    $0x01, 512(SI), Y0, Y0
-	VMOVUPS   320(SI), Y14
-	VBLENDVPS Y0, 672(SI), Y14, Y12
-	VANDNPS   288(SI), Y0, Y13
-	VANDPS    480(SI), Y0, Y0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Y2
-	VMOVUPS 32(SI), Y3
-	MOVQ    72(R8), R12
-	VMOVUPS Y1, 128(SI)
-	VMOVUPS Y6, 96(SI)
-	VMOVUPS Y7, 64(SI)
-	MOVQ    96(R8), R13
-	VMOVUPS Y4, Y7
-	MOVQ    120(R8), R14
-	VMOVUPS Y5, Y6
-	VMOVUPS Y0, Y5
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000006, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      832(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 640(SI), Y0, Y0
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y0, 800(SI), Y14, Y6
+	VANDNPS      416(SI), Y0, Y7
+	VANDPS       608(SI), Y0, Y8
+	VMOVUPS      768(SI), Y14
+	VSUBPS       Y4, Y14, Y0
+	VCMPPS       $0x01, 576(SI), Y0, Y0
+	VMOVUPS      384(SI), Y14
+	VBLENDVPS    Y0, 736(SI), Y14, Y9
+	VANDNPS      352(SI), Y0, Y10
+	VANDPS       544(SI), Y0, Y11
+	VMOVUPS      704(SI), Y14
+	VSUBPS       Y5, Y14, Y0
+	VCMPPS       $0x01, 512(SI), Y0, Y0
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y0, 672(SI), Y14, Y12
+	VANDNPS      288(SI), Y0, Y13
+	VANDPS       480(SI), Y0, Y0
+	VMOVUPS      (SI), Y2
+	VMOVUPS      32(SI), Y3
+	MOVQ         72(R8), R12
+	VMOVUPS      Y1, 128(SI)
+	VMOVUPS      Y6, 96(SI)
+	VMOVUPS      Y7, 64(SI)
+	MOVQ         96(R8), R13
+	VMOVUPS      Y4, Y7
+	MOVQ         120(R8), R14
+	VMOVUPS      Y5, Y6
+	VMOVUPS      Y0, Y5
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000006, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 128(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   96(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VBLENDVPS Y0, 64(SI), Y8, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y4
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       128(SI), Y0, Y1
+	VMOVUPS      96(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VBLENDVPS    Y0, 64(SI), Y8, Y0
+	VSUBPS       Y0, Y1, Y4
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y7, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y9, Y0
-	VBLENDVPS Y0, Y10, Y11, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y4
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y7, Y0, Y1
+	VCMPPS       $0x01, Y1, Y9, Y0
+	VBLENDVPS    Y0, Y10, Y11, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y4, Y4, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y4
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y12, Y0
-	VBLENDVPS Y0, Y13, Y5, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y4, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y1
-	VMOVUPS Y1, Y0
-	VPSUBD  Y0, Y2, Y2
-	VANDPS  Y4, Y1, Y0
-	VADDPS  Y0, Y3, Y3
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop7
+	VSUBPS       Y6, Y0, Y1
+	VCMPPS       $0x01, Y1, Y12, Y0
+	VBLENDVPS    Y0, Y13, Y5, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y4, Y4
+	VCMPPS       $0x02, shoalConstants<>+320(SB), Y4, Y1
+	VMOVUPS      Y1, Y0
+	VPSUBD       Y0, Y2, Y2
+	VANDPS       Y4, Y1, Y0
+	VADDPS       Y0, Y3, Y3
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
 
@@ -1220,46 +1084,28 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y7, Y0, Y3
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y7, Y0, Y3
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y3, Y3, Y3
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y3, Y3
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y6, Y0, Y0
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y3, Y3
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y5, Y0, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y3, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS  $0x02, Y8, Y4, Y3
-	VMOVUPS Y3, Y0
-	VPSUBD  Y0, Y1, Y1
-	VANDPS  Y4, Y3, Y0
-	VADDPS  Y0, Y2, Y2
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop12
+	VSUBPS       Y5, Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y3, Y4
+	VCMPPS       $0x02, Y8, Y4, Y3
+	VMOVUPS      Y3, Y0
+	VPSUBD       Y0, Y1, Y1
+	VANDPS       Y4, Y3, Y0
+	VADDPS       Y0, Y2, Y2
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      224(SI), Y14
 	VMOVUPS      (SI), Y15
@@ -1296,14 +1142,11 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	JMP    join3
@@ -1384,32 +1227,22 @@ TEXT ·shoalAVX512_Sum3D(SB), $0-16
 	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 960(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:56: for _, at := range r.From.Near(p.X, p.Y, p.Z, 1) {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 256(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 192(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -1429,24 +1262,22 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 128(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   128(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS Z3, (AX)
-	VMOVUPS Z2, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS shoalConstants<>+320(SB), Z14
-	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	KMOVW   shoalConstants<>+384(SB), K1
+	KMOVW        128(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z1, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 64(SI)
+	KMOVW        shoalConstants<>+384(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -1475,121 +1306,91 @@ resume1:
 	VMOVUPS      64(AX), Z3
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1280(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 896(SI), Z0, K1
-	VMOVUPS   512(SI), Z14
-	VBLENDMPS 1216(SI), Z14, K1, Z5
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z6
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 832(SI), Z14, K1, Z7
-	VMOVUPS   1152(SI), Z14
-	VSUBPS    Z3, Z14, Z0
-	VCMPPS    $0x01, 768(SI), Z0, K1
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS 1088(SI), Z14, K1, Z8
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z9
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 704(SI), Z14, K1, Z10
-	VMOVUPS   1024(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 640(SI), Z0, K1
-	VMOVUPS   256(SI), Z14
-	VBLENDMPS 960(SI), Z14, K1, Z11
-	VMOVUPS   192(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z12
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 576(SI), Z14, K1, Z13
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z2, Z2
-	VXORPS shoalConstants<>+192(SB), Z3, Z3
-	VXORPS shoalConstants<>+192(SB), Z1, Z4
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	MOVQ    72(R8), R12
-	VMOVUPS Z2, Z18
-	VMOVUPS Z5, Z17
-	VMOVUPS Z6, Z16
-	MOVQ    96(R8), R13
-	VMOVUPS Z3, Z6
-	MOVQ    120(R8), R14
-	VMOVUPS Z4, Z5
-	VMOVUPS shoalConstants<>+320(SB), Z20
-	VMOVUPS shoalConstants<>+0(SB), Z19
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000006, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1280(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z5
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z6
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z7
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z8
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z9
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z10
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 640(SI), Z0, K1
+	VMOVUPS      256(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z11
+	VMOVUPS      192(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z12
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    576(SI), Z14, K1, Z13
+	VXORPS       shoalConstants<>+192(SB), Z2, Z2
+	VXORPS       shoalConstants<>+192(SB), Z3, Z3
+	VXORPS       shoalConstants<>+192(SB), Z1, Z4
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	MOVQ         72(R8), R12
+	VMOVUPS      Z2, Z18
+	VMOVUPS      Z5, Z17
+	VMOVUPS      Z6, Z16
+	MOVQ         96(R8), R13
+	VMOVUPS      Z3, Z6
+	MOVQ         120(R8), R14
+	VMOVUPS      Z4, Z5
+	VMOVUPS      shoalConstants<>+320(SB), Z20
+	VMOVUPS      shoalConstants<>+0(SB), Z19
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000006, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z18, Z3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z3, Z17, K1
-	VBLENDMPS Z16, Z7, K1, Z2
-
-	// offset.go:30: d -= below
-	VSUBPS Z2, Z3, Z4
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z3, Z17, K1
+	VBLENDMPS   Z16, Z7, K1, Z2
+	VSUBPS      Z2, Z3, Z4
 	VADDPS.BCST (R13)(BX*4), Z6, Z3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z3, Z8, K1
-	VBLENDMPS Z9, Z10, K1, Z2
-
-	// offset.go:30: d -= below
-	VSUBPS Z2, Z3, Z2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z3
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z4
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z3, Z8, K1
+	VBLENDMPS   Z9, Z10, K1, Z2
+	VSUBPS      Z2, Z3, Z2
+	VMULPS      Z4, Z4, Z3
+	VMULPS      Z2, Z2, Z2
+	VADDPS      Z2, Z3, Z4
 	VADDPS.BCST (R14)(BX*4), Z5, Z3
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z3, Z11, K1
-	VBLENDMPS Z12, Z13, K1, Z2
-
-	// offset.go:30: d -= below
-	VSUBPS Z2, Z3, Z2
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z4, Z2
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z20, Z2, K1
-	VPADDD Z19, Z0, K1, Z0
-	VADDPS Z2, Z1, K1, Z1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JNE    loop7
+	VCMPPS      $0x01, Z3, Z11, K1
+	VBLENDMPS   Z12, Z13, K1, Z2
+	VSUBPS      Z2, Z3, Z2
+	VMULPS      Z2, Z2, Z2
+	VADDPS      Z2, Z4, Z2
+	VCMPPS      $0x02, Z20, Z2, K1
+	VPADDD      Z19, Z0, K1, Z0
+	VADDPS      Z2, Z1, K1, Z1
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -1600,67 +1401,53 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z2, Z2
-	VXORPS shoalConstants<>+192(SB), Z1, Z3
-	VXORPS shoalConstants<>+192(SB), Z0, Z4
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	MOVQ    72(R8), R12
-	VMOVUPS Z2, Z7
-	MOVQ    96(R8), R13
-	VMOVUPS Z3, Z6
-	MOVQ    120(R8), R14
-	VMOVUPS Z4, Z5
-	VMOVUPS shoalConstants<>+320(SB), Z9
-	VMOVUPS shoalConstants<>+0(SB), Z8
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000004, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+192(SB), Z2, Z2
+	VXORPS   shoalConstants<>+192(SB), Z1, Z3
+	VXORPS   shoalConstants<>+192(SB), Z0, Z4
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	MOVQ     72(R8), R12
+	VMOVUPS  Z2, Z7
+	MOVQ     96(R8), R13
+	VMOVUPS  Z3, Z6
+	MOVQ     120(R8), R14
+	VMOVUPS  Z4, Z5
+	VMOVUPS  shoalConstants<>+320(SB), Z9
+	VMOVUPS  shoalConstants<>+0(SB), Z8
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000004, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z2
 	VADDPS.BCST (R13)(BX*4), Z6, Z3
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z4
-	VMULPS Z3, Z3, Z2
-	VADDPS Z2, Z4, Z3
-
-	// offset.go:19: d := to - from
+	VMULPS      Z2, Z2, Z4
+	VMULPS      Z3, Z3, Z2
+	VADDPS      Z2, Z4, Z3
 	VADDPS.BCST (R14)(BX*4), Z5, Z2
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z2, Z2, Z2
-	VADDPS Z2, Z3, Z2
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z9, Z2, K1
-	VPADDD Z8, Z0, K1, Z0
-	VADDPS Z2, Z1, K1, Z1
-	ADDQ   $0x00000004, R10
-	CMPQ   R10, R11
-	JNE    loop12
+	VMULPS      Z2, Z2, Z2
+	VADDPS      Z2, Z3, Z2
+	VCMPPS      $0x02, Z9, Z2, K1
+	VPADDD      Z8, Z0, K1, Z0
+	VADDPS      Z2, Z1, K1, Z1
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -1697,14 +1484,11 @@ paused16:
 	INCQ    120(DI)
 	CMPQ    R9, 136(DI)
 	JLT     loop1
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
-	MOVQ $-1, ret+8(FP)
+	MOVQ    $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join3
@@ -1799,3 +1583,6 @@ DATA shoalConstants<>+488(SB)/8, $0x0000080000000400
 DATA shoalConstants<>+496(SB)/8, $0x0000200000001000
 DATA shoalConstants<>+504(SB)/8, $0x0000800000004000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $512
+
+DATA ·shoalAssembly+0(SB)/8, $0xe96c38b4c9ad288b
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0xe96c38b4c9ad288b
+
 func shoalAVX2_Announce2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

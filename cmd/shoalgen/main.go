@@ -19,9 +19,8 @@ import (
 
 func main() {
 	var o gen.Options
-	flag.BoolVar(&o.NoSource, "nosource", false, "do not embed the kernels' source; the program then cannot notice that it has changed")
+	flag.BoolVar(&o.NoSource, "nosource", false, "do not embed the kernels' source; the program then looks for it on disk, to notice that it has changed")
 	explain := flag.Bool("explain", false, "print each kernel's operations, spills and gathers")
-	library := flag.Bool("stamp-library", false, "write shoalimpl.Version; only for shoal's own package asm")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: shoalgen [flags] [folder]...\n\nCompiles the //shoal:kernel functions of each package, or of the current one.")
 		flag.PrintDefaults()
@@ -30,16 +29,12 @@ func main() {
 	if *explain {
 		o.Explain = os.Stdout
 	}
-	generate := func(dir string) error { return gen.Generate(dir, o) }
-	if *library {
-		generate = gen.StampLibrary
-	}
 	dirs := flag.Args()
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		if err := generate(dir); err != nil {
+		if err := gen.Generate(dir, o); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}

@@ -9,10 +9,11 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/slot"
 	"github.com/shoal/shoal/internal/tiling"
 )
 
-// compiled runs a [Kernel]. It holds what all workers share: the kernel's paths, and where they lead in this step.
+// compiled runs a [shoalimpl.Kernel]. It holds what all workers share: the kernel's paths, and where they lead in this step.
 type compiled struct {
 	kernel *shoalimpl.Kernel
 	job    *job
@@ -53,13 +54,13 @@ func bind(k *shoalimpl.Kernel, rule reflect.Value, leaves []layout.Leaf, j *job)
 	roots := map[string]reflect.Value{"r": rule, "c": reflect.ValueOf(ctxOf(&j.shared))}
 	for _, w := range k.Words {
 		p, err := resolve(w.Path, roots)
-		if err != nil || p.typ.Kind() != w.Kind {
+		if err != nil || p.Type.Kind() != w.Kind {
 			return nil, errMismatch(w.Path)
 		}
 		c.wordPaths = append(c.wordPaths, p)
 	}
 	for _, v := range k.Views {
-		b, err := bindView(v, roots, leaves)
+		b, err := bindView(v, roots, k.Agent, leaves)
 		if err != nil {
 			return nil, err
 		}
@@ -67,13 +68,13 @@ func bind(k *shoalimpl.Kernel, rule reflect.Value, leaves []layout.Leaf, j *job)
 	}
 	for _, s := range k.Sites {
 		p, err := resolve(s.Path, roots)
-		if err != nil || !reflect.PointerTo(p.typ).Implements(reflect.TypeFor[tiling.Search]()) {
+		if err != nil || !reflect.PointerTo(p.Type).Implements(reflect.TypeFor[tiling.Search]()) {
 			return nil, errMismatch(s.Path)
 		}
 		c.sites = append(c.sites, boundSite{path: p})
 	}
 	for _, name := range k.OrderBy {
-		i, err := findLeaf(leaves, name, reflect.Float32)
+		i, err := findLeaf(k.Agent, leaves, name, reflect.Float32)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +83,7 @@ func bind(k *shoalimpl.Kernel, rule reflect.Value, leaves []layout.Leaf, j *job)
 	return c, nil
 }
 
-func bindView(v shoalimpl.Access, roots map[string]reflect.Value, leaves []layout.Leaf) (b boundView, err error) {
+func bindView(v shoalimpl.Access, roots map[string]reflect.Value, agent reflect.Type, leaves []layout.Leaf) (b boundView, err error) {
 	b = boundView{Access: v, column: -1}
 	switch {
 	case v.Use == shoalimpl.ReadID:
@@ -90,7 +91,7 @@ func bindView(v shoalimpl.Access, roots map[string]reflect.Value, leaves []layou
 	case v.Use == shoalimpl.WriteDead:
 		b.size = 1
 	case v.Path == "":
-		if b.column, err = findLeaf(leaves, v.Leaf, v.Kind); err != nil {
+		if b.column, err = findLeaf(agent, leaves, v.Leaf, v.Kind); err != nil {
 			return b, err
 		}
 		b.size = leaves[b.column].Type.Size()
@@ -98,15 +99,15 @@ func bindView(v shoalimpl.Access, roots map[string]reflect.Value, leaves []layou
 		if b.slice, err = resolve(v.Path, roots); err != nil {
 			return b, err
 		}
-		if kind := b.slice.typ.Kind(); kind != reflect.Slice && (kind != reflect.Array || v.Use != shoalimpl.Table) {
+		if kind := b.slice.Type.Kind(); kind != reflect.Slice && (kind != reflect.Array || v.Use != shoalimpl.Table) {
 			return b, errMismatch(v.Path)
 		}
-		elem := b.slice.typ.Elem()
-		leaf, err := resolve("e."+v.Leaf, map[string]reflect.Value{"e": reflect.New(elem)})
-		if err != nil || leaf.typ.Kind() != v.Kind || len(leaf.offsets) != 1 {
+		elem := b.slice.Type.Elem()
+		offset, size, ok := slot.Number(elem, v.Leaf, v.Kind)
+		if !ok {
 			return b, errMismatch(v.Path)
 		}
-		b.offset, b.size, b.Stride = leaf.offsets[0], leaf.typ.Size(), elem.Size()
+		b.offset, b.size, b.Stride = offset, size, elem.Size()
 	}
 	if v.Path == "" {
 		b.Stride = b.size
@@ -115,9 +116,10 @@ func bindView(v shoalimpl.Access, roots map[string]reflect.Value, leaves []layou
 	return b, nil
 }
 
-func findLeaf(leaves []layout.Leaf, name string, kind reflect.Kind) (int, error) {
-	i := slices.IndexFunc(leaves, func(l layout.Leaf) bool { return l.Name == name && l.Type.Kind() == kind })
-	if i < 0 {
+func findLeaf(agent reflect.Type, leaves []layout.Leaf, name string, kind reflect.Kind) (int, error) {
+	offset, _, ok := slot.Number(agent, name, kind)
+	i := slices.IndexFunc(leaves, func(l layout.Leaf) bool { return l.Offset == offset })
+	if !ok || i < 0 {
 		return i, errMismatch("a." + name)
 	}
 	return i, nil
@@ -134,7 +136,7 @@ func (c *compiled) prepare(workers int) error {
 		if err != nil {
 			return err
 		}
-		s.search, _ = reflect.TypeAssert[tiling.Search](reflect.NewAt(s.typ, at))
+		s.search, _ = reflect.TypeAssert[tiling.Search](reflect.NewAt(s.Type, at))
 	}
 	for i := range c.views {
 		if err := c.locate(i); err != nil {
@@ -210,8 +212,8 @@ func (c *compiled) locate(i int) error {
 		if err != nil {
 			return err
 		}
-		if v.slice.typ.Kind() == reflect.Array {
-			return c.locateTable(v, at, v.slice.typ.Len())
+		if v.slice.Type.Kind() == reflect.Array {
+			return c.locateTable(v, at, v.slice.Type.Len())
 		}
 		slice := *(*[]struct{})(at)
 		data := unsafe.Pointer(unsafe.SliceData(slice))

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/slot"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
 )
@@ -59,27 +59,11 @@ func guardTables(c *kerneltest.Case, rule reflect.Value, k *shoalimpl.Kernel) (r
 }
 
 // follow returns the end of a kernel's path, or the zero Value if it meets a nil pointer or does not start at the rule.
-func follow(v reflect.Value, path string) reflect.Value {
-	names := strings.FieldsFunc(path, func(r rune) bool { return strings.ContainsRune(".[]", r) })
-	if names[0] != "r" {
+func follow(rule reflect.Value, path string) reflect.Value {
+	path, fromRule := strings.CutPrefix(path, "r")
+	route, ok := slot.Resolve(rule.Type().Elem(), path)
+	if !fromRule || !ok || route.Follow(rule.UnsafePointer()) == nil {
 		return reflect.Value{}
 	}
-	for _, name := range names[1:] {
-		if v = pointee(v); !v.IsValid() {
-			return v
-		}
-		if i, err := strconv.Atoi(name); err == nil {
-			v = v.Index(i)
-		} else {
-			v = trial.Open(v.FieldByName(name))
-		}
-	}
-	return pointee(v)
-}
-
-func pointee(v reflect.Value) reflect.Value {
-	for v.Kind() == reflect.Pointer {
-		v = v.Elem()
-	}
-	return v
+	return reflect.NewAt(route.Type, route.Follow(rule.UnsafePointer())).Elem()
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/shoal/shoal/step"
 )
 
-// Wiring attaches the ports of one type, each to a list of its own. The function that returns it has the type's name.
+// Wiring attaches the ports of one type, each to a list of its own. The function that returns it has the type's name
+// and type parameters, which is all that shoalgen knows of it.
 type Wiring struct {
 	port reflect.Type
 	wire func(*filler) reflect.Value
@@ -137,6 +138,18 @@ func ClaimOut() Wiring {
 func Births[B any]() Wiring {
 	return wiring(func(*filler) deferred.Births[B] { return deferred.Into(agents.New[B]()) })
 }
+
+// Sum wires a [step.Sum].
+func Sum[T int64 | float64]() Wiring { return ready[step.Sum[T]]() }
+
+// Min wires a [step.Min].
+func Min[T step.Ordered]() Wiring { return ready[step.Min[T]]() }
+
+// Max wires a [step.Max].
+func Max[T step.Ordered]() Wiring { return ready[step.Max[T]]() }
+
+// ready is the wiring of a port whose zero value is ready for use.
+func ready[P any]() Wiring { return wiring(func(*filler) (port P) { return port }) }
 
 const (
 	messages = 48

@@ -12,6 +12,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/executor"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/slot"
 	"github.com/shoal/shoal/internal/trial"
 	"github.com/shoal/shoal/kerneltest"
 	"github.com/shoal/shoal/step"
@@ -196,7 +197,13 @@ func (w *world) try(c *kerneltest.Case, t *turn, isa asm.ISA, ids []uint64) {
 }
 
 func (w *world) writes(leaf layout.Leaf) bool {
-	return slices.ContainsFunc(w.kernel.Views, func(v shoalimpl.Access) bool { return v.Use == shoalimpl.Write && v.Path == "" && v.Leaf == leaf.Name })
+	return slices.ContainsFunc(w.kernel.Views, func(v shoalimpl.Access) bool {
+		if v.Use != shoalimpl.Write || v.Path != "" {
+			return false
+		}
+		offset, _, _ := slot.Number(w.kernel.Agent, v.Leaf, v.Kind)
+		return offset == leaf.Offset
+	})
 }
 
 func (w *world) execute(ctx context.Context, tb testing.TB, e runner, ids []uint64, columns []reflect.Value) outcome {

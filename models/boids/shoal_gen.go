@@ -17,26 +17,97 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/boids", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/boids", Then: "b4be686b0a166602", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/boids",
+	Version: "3-d27fef1768b20582",
+	Written: 0xcbadcb97097f5eab,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/boids",
+			Then:    shoalimpl.Origin{Text: 0xde94f6e6054b4d8b, Checks: 0xac32dba117083874},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
+
+// If this does not compile, Cohere has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Cohere shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Cohere
+}
+
+// If this does not compile, Match has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Match shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Match
+}
+
+// If this does not compile, Separate has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Separate shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Separate
+}
+
+// If this does not compile, Side has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Side shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Side
+}
+
+// If this does not compile, Spacing has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Spacing shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Spacing
+}
+
+// If this does not compile, Vision has been overridden: run go generate.
+func _() {
+	type shoalChecked = steer
+	type shoalLevel0 struct{ Vision shoalimpl.Promoted }
+	var _ shoalimpl.Promoted = struct {
+		shoalChecked
+		shoalLevel0
+	}{}.Vision
+}
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*announce) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_announce }
 
 var shoalKernel_announce = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*announce](),
+	Agent: reflect.TypeFor[Bird](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "VX", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "VX", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "VY", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -73,20 +144,21 @@ func (*steer) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_steer }
 
 var shoalKernel_steer = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*steer](),
+	Agent: reflect.TypeFor[Bird](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Params.Vision", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Flock.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Flock.port.list.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Flock.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Flock.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+		{Path: "r.Flock.#senders", Kind: reflect.Slice, High: false},
 		{Path: "r.Params.Spacing", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Cohere", Kind: reflect.Float32, High: false},
 		{Path: "r.Params.Separate", Kind: reflect.Float32, High: false},
@@ -99,19 +171,19 @@ var shoalKernel_steer = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.source.Index.Order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Flock.port.list.sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Flock.#sorted", Leaf: "VX", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Flock.#sorted", Leaf: "VY", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "VY", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Flock.port.list.source", Cost: 39},
+		{Path: "r.Flock.#search", Cost: 39},
 	},
 	OrderBy: []string{
 		"X",
@@ -156,21 +228,16 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 	v14 := math.Float32frombits(f.Words[14])
 	v15 := math.Float32frombits(f.Words[15])
 	v16 := math.Float32frombits(f.Words[16])
-	// spatial_rule.go:75
+	// rules.go:32
 	v17 := float32(v0 * v0)
-	// offset.go:24
 	v18 := -v1
-	// offset.go:25
 	v19 := -v2
-	// offset.go:24
 	v20 := -v5
-	// offset.go:25
 	v21 := -v6
 	// rules.go:35
 	v22 := float32(v12 * v12)
-	// exact.go:66
+	// rules.go:50
 	v23 := math.Float32frombits(0x0) < v16
-	// exact.go:68
 	v24 := float64(v16)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -180,12 +247,10 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		v28 := *shoalimpl.At[float32](m2.Base, row)
 		v29 := *shoalimpl.At[float32](m3.Base, row)
 		v30 := *shoalimpl.At[float32](m4.Base, row)
-		// spatial_rule.go:76
+		// rules.go:32
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v27, v28, math.Float32frombits(0x0), v0, 1, 1
-		// ctx.go:22
 		v31 := v9 | v25
 		v32 := v10 | v26
-		// spatial_rule.go:76
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := math.Float32frombits(0x0)
@@ -209,7 +274,6 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 			if v41 {
 				v50 := f.Tiles[0].X[0]
 				v51 := f.Tiles[0].Y[0]
-				// offset.go:24
 				v52 := v3 - v50
 				v53 := v52 < v18
 				v54 := v1
@@ -238,7 +302,6 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				if v58 {
 					v61 = v21
 				}
-				// spatial_rule.go:76
 				v62 := v33
 				v63 := v34
 				v64 := v35
@@ -248,35 +311,25 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				v68 := v39
 				for v69, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v69 < len(hits); v69++ {
 					v70 := uint32(hits[v69])
-					// spatial_rule.go:78
 					v71 := *shoalimpl.At[float32](m5.Base, int(v70))
-					// offset.go:19
 					v72 := v71 - v50
-					// offset.go:27
 					v73 := v54 < v72
 					v74 := v56
 					if v73 {
 						v74 = v55
 					}
-					// offset.go:30
 					v75 := v72 - v74
-					// spatial_rule.go:79
 					v76 := *shoalimpl.At[float32](m6.Base, int(v70))
-					// offset.go:19
 					v77 := v76 - v51
-					// offset.go:27
 					v78 := v59 < v77
 					v79 := v61
 					if v78 {
 						v79 = v60
 					}
-					// offset.go:30
 					v80 := v77 - v79
-					// spatial_rule.go:80
 					v81 := float32(v75 * v75)
 					v82 := float32(v80 * v80)
 					v83 := v81 + v82
-					// spatial_rule.go:85
 					v84 := v83 <= v17
 					v85 := v62
 					v86 := v63
@@ -286,12 +339,11 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v90 := v67
 					v91 := v68
 					if v84 {
-						// spatial_rule.go:70
 						v92 := uint32(*shoalimpl.At[int32](m7.Base, int(v70)))
 						v93 := v92 < v11
 						v94 := !v93
 						if v94 {
-							panic(shoalimpl.IndexFault("spatial_rule.go:70", v92, v11))
+							panic(shoalimpl.IndexFault("rules.go:32", v92, v11))
 						}
 						var v95 uint32
 						if v92 < uint32(m8.Len) {
@@ -304,7 +356,6 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 						v97 := v31 == v95
 						v98 := v32 == v96
 						v99 := v97 && v98
-						// spatial_rule.go:46
 						v100 := !v99
 						v101 := v62
 						v102 := v63
@@ -343,7 +394,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					}
 					v62, v63, v64, v65, v66, v67, v68 = v85, v86, v87, v88, v89, v90, v91
 				}
-				// spatial_rule.go:76
+				// rules.go:32
 				v120 := v62
 				v121 := v63
 				v122 := v64
@@ -372,19 +423,13 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				v142 := v39
 				for v143, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v143 < len(hits); v143++ {
 					v144 := uint32(hits[v143])
-					// spatial_rule.go:78
 					v145 := *shoalimpl.At[float32](m5.Base, int(v144))
-					// offset.go:19
 					v146 := v145 - v134
-					// spatial_rule.go:79
 					v147 := *shoalimpl.At[float32](m6.Base, int(v144))
-					// offset.go:19
 					v148 := v147 - v135
-					// spatial_rule.go:80
 					v149 := float32(v146 * v146)
 					v150 := float32(v148 * v148)
 					v151 := v149 + v150
-					// spatial_rule.go:85
 					v152 := v151 <= v17
 					v153 := v136
 					v154 := v137
@@ -394,12 +439,11 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v158 := v141
 					v159 := v142
 					if v152 {
-						// spatial_rule.go:70
 						v160 := uint32(*shoalimpl.At[int32](m7.Base, int(v144)))
 						v161 := v160 < v11
 						v162 := !v161
 						if v162 {
-							panic(shoalimpl.IndexFault("spatial_rule.go:70", v160, v11))
+							panic(shoalimpl.IndexFault("rules.go:32", v160, v11))
 						}
 						var v163 uint32
 						if v160 < uint32(m8.Len) {
@@ -412,7 +456,6 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 						v165 := v31 == v163
 						v166 := v32 == v164
 						v167 := v165 && v166
-						// spatial_rule.go:46
 						v168 := !v167
 						v169 := v136
 						v170 := v137
@@ -451,7 +494,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					}
 					v136, v137, v138, v139, v140, v141, v142 = v153, v154, v155, v156, v157, v158, v159
 				}
-				// spatial_rule.go:76
+				// rules.go:32
 				v188 := v136
 				v189 := v137
 				v190 := v138
@@ -499,9 +542,7 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		v218 := float32(v210 * v210)
 		v219 := float32(v217 * v217)
 		v220 := v218 + v219
-		// exact.go:8
 		v221 := float32(math.Sqrt(float64(v220)))
-		// rules.go:46
 		v222 := math.Float32frombits(0x0) < v221
 		v223 := v210
 		v224 := v217
@@ -514,23 +555,18 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		}
 		// rules.go:50
 		v227 := v27 + v223
-		// exact.go:55
 		v228 := v227 < math.Float32frombits(0x0)
 		v229 := v227
 		if v228 {
-			// exact.go:56
 			v230 := v16 + v227
 			v229 = v230
 		}
-		// exact.go:58
 		v231 := v16 <= v229
 		v232 := v229
 		if v231 {
-			// exact.go:59
 			v233 := v229 - v16
 			v232 = v233
 		}
-		// exact.go:47
 		v234 := math.Float32frombits(0x0) <= v232
 		v235 := false
 		if v234 {
@@ -539,28 +575,22 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		}
 		v237 := v234 && v235
 		v238 := !v237
-		// rules.go:50
 		v239 := v232
 		if v238 {
-			// exact.go:66
 			v240 := false
 			if v23 {
-				// exact.go:11
 				v241 := math.Float32bits(v227)
 				v242 := v241 & uint32(0x7fffffff)
 				v243 := math.Float32frombits(v242)
-				// exact.go:66
 				v244 := v243 <= float32(3.4028235e+38)
 				v240 = v244
 			}
 			v245 := v23 && v240
 			v246 := math.Float32frombits(0x7fc00000)
 			if v245 {
-				// exact.go:68
 				v247 := float64(v227)
 				v248 := uint32(math.Float64bits(v247) >> 0)
 				v249 := uint32(math.Float64bits(v247) >> 32)
-				// exact.go:69
 				v250 := math.Abs(v247)
 				v251 := v24 <= v250
 				v252 := false
@@ -575,20 +605,17 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v260 := v249
 					v261 := true
 					for {
-						// exact.go:70
 						v262 := math.Float64frombits(shoalimpl.Join(v256, v257))
 						v263 := float64(v262 / v24)
 						v264 := float64(math.Trunc(float64(v263)))
 						v265 := uint32(math.Float64bits(v264) >> 0)
 						v266 := uint32(math.Float64bits(v264) >> 32)
 						v267 := v265 & uint32(0xff000000)
-						// exact.go:71
 						v268 := math.Float64frombits(shoalimpl.Join(v267, v266))
 						v269 := float64(v24 * v268)
 						v270 := v262 - v269
 						v271 := uint32(math.Float64bits(v270) >> 0)
 						v272 := uint32(math.Float64bits(v270) >> 32)
-						// exact.go:69
 						v273 := math.Abs(v270)
 						v274 := v24 <= v273
 						v275 := !v274
@@ -625,22 +652,17 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				if v284 {
 					v286 = v254
 				}
-				// exact.go:73
 				v287 := math.Float64frombits(shoalimpl.Join(v285, v286))
 				v288 := float32(v287)
-				// exact.go:55
 				v289 := v288 < math.Float32frombits(0x0)
 				v290 := v288
 				if v289 {
-					// exact.go:56
 					v291 := v16 + v288
 					v290 = v291
 				}
-				// exact.go:58
 				v292 := v16 <= v290
 				v293 := v290
 				if v292 {
-					// exact.go:59
 					v294 := v290 - v16
 					v293 = v294
 				}
@@ -650,23 +672,18 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		}
 		// rules.go:51
 		v295 := v28 + v224
-		// exact.go:55
 		v296 := v295 < math.Float32frombits(0x0)
 		v297 := v295
 		if v296 {
-			// exact.go:56
 			v298 := v16 + v295
 			v297 = v298
 		}
-		// exact.go:58
 		v299 := v16 <= v297
 		v300 := v297
 		if v299 {
-			// exact.go:59
 			v301 := v297 - v16
 			v300 = v301
 		}
-		// exact.go:47
 		v302 := math.Float32frombits(0x0) <= v300
 		v303 := false
 		if v302 {
@@ -675,28 +692,22 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 		}
 		v305 := v302 && v303
 		v306 := !v305
-		// rules.go:51
 		v307 := v300
 		if v306 {
-			// exact.go:66
 			v308 := false
 			if v23 {
-				// exact.go:11
 				v309 := math.Float32bits(v295)
 				v310 := v309 & uint32(0x7fffffff)
 				v311 := math.Float32frombits(v310)
-				// exact.go:66
 				v312 := v311 <= float32(3.4028235e+38)
 				v308 = v312
 			}
 			v313 := v23 && v308
 			v314 := math.Float32frombits(0x7fc00000)
 			if v313 {
-				// exact.go:68
 				v315 := float64(v295)
 				v316 := uint32(math.Float64bits(v315) >> 0)
 				v317 := uint32(math.Float64bits(v315) >> 32)
-				// exact.go:69
 				v318 := math.Abs(v315)
 				v319 := v24 <= v318
 				v320 := false
@@ -711,20 +722,17 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 					v328 := v317
 					v329 := true
 					for {
-						// exact.go:70
 						v330 := math.Float64frombits(shoalimpl.Join(v324, v325))
 						v331 := float64(v330 / v24)
 						v332 := float64(math.Trunc(float64(v331)))
 						v333 := uint32(math.Float64bits(v332) >> 0)
 						v334 := uint32(math.Float64bits(v332) >> 32)
 						v335 := v333 & uint32(0xff000000)
-						// exact.go:71
 						v336 := math.Float64frombits(shoalimpl.Join(v335, v334))
 						v337 := float64(v24 * v336)
 						v338 := v330 - v337
 						v339 := uint32(math.Float64bits(v338) >> 0)
 						v340 := uint32(math.Float64bits(v338) >> 32)
-						// exact.go:69
 						v341 := math.Abs(v338)
 						v342 := v24 <= v341
 						v343 := !v342
@@ -761,22 +769,17 @@ func shoalPortable_steer(f *shoalimpl.Frame) {
 				if v352 {
 					v354 = v322
 				}
-				// exact.go:73
 				v355 := math.Float64frombits(shoalimpl.Join(v353, v354))
 				v356 := float32(v355)
-				// exact.go:55
 				v357 := v356 < math.Float32frombits(0x0)
 				v358 := v356
 				if v357 {
-					// exact.go:56
 					v359 := v16 + v356
 					v358 = v359
 				}
-				// exact.go:58
 				v360 := v16 <= v358
 				v361 := v358
 				if v360 {
-					// exact.go:59
 					v362 := v358 - v16
 					v361 = v362
 				}

@@ -198,27 +198,19 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VMOVUPS 1632(SI), Y14
 	VMULPS  1632(SI), Y14, Y14
 	VMOVUPS Y14, 960(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1120(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1248(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1088(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1216(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1056(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1184(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1024(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 1152(SI)
@@ -227,12 +219,10 @@ TEXT ·shoalAVX2_steer(SB), $0-16
 	VMULPS  Y0, Y0, Y14
 	VMOVUPS Y14, 928(SI)
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 896(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1728(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	VMOVUPS      896(SI), Y14
+	VCMPPS       $0x0e, shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS      Y14, 1728(SI)
 	VPERMPD      $0xd8, 896(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -269,7 +259,7 @@ loop1:
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 800(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VMOVUPS   800(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -284,29 +274,25 @@ loop1:
 	VMOVUPS   Y14, 128(AX)
 	VMOVUPS   1632(SI), Y14
 	VMOVUPS   Y14, 192(AX)
-
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS   1696(SI), Y2, Y14
-	VMOVUPS Y14, 864(SI)
-	VORPS   1664(SI), Y1, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS shoalConstants<>+128(SB), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS shoalConstants<>+320(SB), Y0
+	VORPS     1696(SI), Y2, Y14
+	VMOVUPS   Y14, 864(SI)
+	VORPS     1664(SI), Y1, Y14
+	VMOVUPS   Y14, 832(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   shoalConstants<>+128(SB), Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   shoalConstants<>+320(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -338,117 +324,92 @@ resume1:
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y10
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1376(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 1248(SI), Y0, Y0
-	VMOVUPS   1120(SI), Y14
-	VBLENDVPS Y0, 1344(SI), Y14, Y11
-	VANDNPS   1088(SI), Y0, Y12
-	VANDPS    1216(SI), Y0, Y13
-	VMOVUPS   1312(SI), Y14
-	VSUBPS    Y10, Y14, Y0
-	VCMPPS    $0x01, 1184(SI), Y0, Y0
-	VMOVUPS   1056(SI), Y14
-	VBLENDVPS Y0, 1280(SI), Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VANDNPS   1024(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    1152(SI), Y0, Y0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS 288(SI), Y3
-	VMOVUPS 320(SI), Y4
-	VMOVUPS 352(SI), Y5
-	VMOVUPS 384(SI), Y6
-	VMOVUPS 416(SI), Y7
-	VMOVUPS 448(SI), Y8
-	VMOVUPS 480(SI), Y9
-	MOVQ    120(R8), R12
-	VMOVUPS Y1, 672(SI)
-	VMOVUPS Y11, 640(SI)
-	VMOVUPS Y12, 608(SI)
-	VMOVUPS Y13, 576(SI)
-	MOVQ    144(R8), R13
-	VMOVUPS Y10, 544(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS Y0, 224(SI)
-	VMOVUPS 960(SI), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS Y2, 160(SI)
-	MOVQ    168(R8), R14
-	VMOVUPS 992(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	MOVQ    192(R8), R15
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS 832(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 928(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	MOVQ    216(R8), CX
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000c, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1376(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 1248(SI), Y0, Y0
+	VMOVUPS      1120(SI), Y14
+	VBLENDVPS    Y0, 1344(SI), Y14, Y11
+	VANDNPS      1088(SI), Y0, Y12
+	VANDPS       1216(SI), Y0, Y13
+	VMOVUPS      1312(SI), Y14
+	VSUBPS       Y10, Y14, Y0
+	VCMPPS       $0x01, 1184(SI), Y0, Y0
+	VMOVUPS      1056(SI), Y14
+	VBLENDVPS    Y0, 1280(SI), Y14, Y14
+	VMOVUPS      Y14, (SI)
+	VANDNPS      1024(SI), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VANDPS       1152(SI), Y0, Y0
+	VMOVUPS      288(SI), Y3
+	VMOVUPS      320(SI), Y4
+	VMOVUPS      352(SI), Y5
+	VMOVUPS      384(SI), Y6
+	VMOVUPS      416(SI), Y7
+	VMOVUPS      448(SI), Y8
+	VMOVUPS      480(SI), Y9
+	MOVQ         120(R8), R12
+	VMOVUPS      Y1, 672(SI)
+	VMOVUPS      Y11, 640(SI)
+	VMOVUPS      Y12, 608(SI)
+	VMOVUPS      Y13, 576(SI)
+	MOVQ         144(R8), R13
+	VMOVUPS      Y10, 544(SI)
+	VMOVUPS      (SI), Y14
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      32(SI), Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      Y0, 224(SI)
+	VMOVUPS      960(SI), Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      Y2, 160(SI)
+	MOVQ         168(R8), R14
+	VMOVUPS      992(SI), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         192(R8), R15
+	VMOVUPS      864(SI), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      832(SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      928(SI), Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         216(R8), CX
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000c, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 672(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   640(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   576(SI), Y14
-	VBLENDVPS Y0, 608(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y11
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       672(SI), Y0, Y1
+	VMOVUPS      640(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      576(SI), Y14
+	VBLENDVPS    Y0, 608(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y11
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 544(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   512(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y10
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y11, Y11, Y1
-	VMULPS Y10, Y10, Y0
-	VADDPS Y0, Y1, Y13
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 192(SI), Y13, Y12
-	VANDPS 160(SI), Y12, Y2
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	VSUBPS       544(SI), Y0, Y1
+	VMOVUPS      512(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y0, 256(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y10
+	VMULPS       Y11, Y11, Y1
+	VMULPS       Y10, Y10, Y0
+	VADDPS       Y0, Y1, Y13
+	VCMPPS       $0x02, 192(SI), Y13, Y12
+	VANDPS       160(SI), Y12, Y2
 	VBROADCASTSS (R14)(BX*4), Y1
 	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -490,10 +451,8 @@ loop7:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Y13
 
-	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VANDNPS Y1, Y0, Y1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y12, Y0, Y2
 	VANDPS  Y11, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -515,7 +474,6 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 736(SI), Y14
 	VANDNPS 768(SI), Y14, Y0
@@ -567,29 +525,16 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 256(SI), Y0, Y10
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       256(SI), Y0, Y10
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 224(SI), Y0, Y11
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y10, Y10, Y1
-	VMULPS Y11, Y11, Y0
-	VADDPS Y0, Y1, Y13
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, 192(SI), Y13, Y12
-	VANDPS 160(SI), Y12, Y2
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	VSUBPS       224(SI), Y0, Y11
+	VMULPS       Y10, Y10, Y1
+	VMULPS       Y11, Y11, Y0
+	VADDPS       Y0, Y1, Y13
+	VCMPPS       $0x02, 192(SI), Y13, Y12
+	VANDPS       160(SI), Y12, Y2
 	VBROADCASTSS (R14)(BX*4), Y1
 	VPMAXUD      128(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -631,10 +576,8 @@ loop12:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Y13
 
-	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VANDNPS Y1, Y0, Y1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	VANDNPS Y12, Y0, Y2
 	VANDPS  Y10, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -656,7 +599,6 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      704(SI), Y14
 	VMOVUPS      288(SI), Y15
@@ -727,15 +669,11 @@ paused28:
 	VADDPS 1600(SI), Y0, Y1
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMULPS Y4, Y4, Y2
-	VMULPS Y1, Y1, Y0
-	VADDPS Y0, Y2, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VMULPS  Y4, Y4, Y2
+	VMULPS  Y1, Y1, Y0
+	VADDPS  Y0, Y2, Y0
 	VSQRTPS Y0, Y0
-
-	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Y0, Y2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y0, Y2
 
 	// rules.go:47: b.VX /= speed
 	VDIVPS Y0, Y4, Y3
@@ -748,61 +686,37 @@ paused28:
 	VBLENDVPS Y2, Y0, Y1, Y7
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1408(SI), Y6, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS 896(SI), Y2, Y0
-
-	// exact.go:55: if x < 0 {
+	VADDPS    1408(SI), Y6, Y2
+	VCMPPS    $0x01, shoalConstants<>+128(SB), Y2, Y1
+	VADDPS    896(SI), Y2, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 896(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  896(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y4
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Y4, Y1
-	VCMPPS $0x01, 896(SI), Y4, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VANDNPS 800(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
+	VMOVUPS   896(SI), Y14
+	VCMPPS    $0x02, Y1, Y14, Y0
+	VANDPS    896(SI), Y0, Y0
+	VSUBPS    Y0, Y1, Y4
+	VCMPPS    $0x0d, shoalConstants<>+128(SB), Y4, Y1
+	VCMPPS    $0x01, 896(SI), Y4, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   800(SI), Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm14
 
 join13:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1440(SI), Y7, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS 896(SI), Y2, Y0
-
-	// exact.go:55: if x < 0 {
+	VADDPS    1440(SI), Y7, Y2
+	VCMPPS    $0x01, shoalConstants<>+128(SB), Y2, Y1
+	VADDPS    896(SI), Y2, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 896(SI), Y14
-	VCMPPS  $0x02, Y1, Y14, Y0
-	VANDPS  896(SI), Y0, Y0
-	VSUBPS  Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Y3, Y1
-	VCMPPS $0x01, 896(SI), Y3, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VANDNPS 800(SI), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm21
+	VMOVUPS   896(SI), Y14
+	VCMPPS    $0x02, Y1, Y14, Y0
+	VANDPS    896(SI), Y0, Y0
+	VSUBPS    Y0, Y1, Y3
+	VCMPPS    $0x0d, shoalConstants<>+128(SB), Y3, Y1
+	VCMPPS    $0x01, 896(SI), Y3, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   800(SI), Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm21
 
 join20:
 	MOVQ    264(R8), AX
@@ -825,7 +739,7 @@ paused30:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -837,7 +751,7 @@ failed:
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
@@ -851,7 +765,7 @@ arm9:
 	JMP join8
 
 arm18:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	VMOVUPS shoalConstants<>+320(SB), Y9
 	VMOVUPS 32(SI), Y8
 	VMOVUPS 64(SI), Y5
@@ -867,7 +781,6 @@ arm18:
 	PCALIGN $0x20
 
 loop19:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y5, Y8, Y14
 	VMOVUPS   Y14, (SI)
 	VUNPCKHPS Y5, Y8, Y8
@@ -879,8 +792,6 @@ loop19:
 	VSHUFPS   $0x88, Y0, Y2, Y5
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+704(SB), Y5, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y5
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    128(SI), Y5, Y2
@@ -890,8 +801,6 @@ loop19:
 	VSUBPD    Y5, Y8, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y8
 	VSHUFPS   $0xdd, Y2, Y0, Y5
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+640(SB), Y0, Y0
 	VANDPS    shoalConstants<>+640(SB), Y2, Y2
 	VMOVUPS   128(SI), Y14
@@ -922,7 +831,6 @@ paused32:
 	JMP     join17
 
 arm16:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X5
 	VCVTPS2PD    X2, Y2
@@ -931,62 +839,45 @@ arm16:
 	VMOVUPS      Y14, 32(SI)
 	VSHUFPS      $0xdd, Y5, Y2, Y14
 	VMOVUPS      Y14, 64(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VANDPS  shoalConstants<>+640(SB), Y5, Y5
-	VMOVUPS 1792(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y8
-	VMOVUPS 1760(SI), Y14
-	VCMPPD  $0x02, Y5, Y14, Y2
-	VSHUFPS $0x88, Y2, Y8, Y10
-	VANDPS  Y10, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm18
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
+	VANDPS       shoalConstants<>+640(SB), Y2, Y2
+	VANDPS       shoalConstants<>+640(SB), Y5, Y5
+	VMOVUPS      1792(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y8
+	VMOVUPS      1760(SI), Y14
+	VCMPPD       $0x02, Y5, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y8, Y10
+	VANDPS       Y10, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm18
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X5, X5, X5
 
 join17:
-	VANDPS    Y0, Y10, Y0
-	VMOVUPS   32(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y10, Y0
+	VMOVUPS     32(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     64(SI), Y14
+	VBLENDVPS   Y0, Y5, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y5
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y5, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y5
-
-	// exact.go:56: x += w
-	VADDPS 896(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y5, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 896(SI), Y14
-	VCMPPS  $0x02, Y2, Y14, Y0
-	VANDPS  896(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+768(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join15
+	VCMPPS      $0x01, shoalConstants<>+128(SB), Y0, Y5
+	VADDPS      896(SI), Y0, Y2
+	VBLENDVPS   Y5, Y2, Y0, Y2
+	VMOVUPS     896(SI), Y14
+	VCMPPS      $0x02, Y2, Y14, Y0
+	VANDPS      896(SI), Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+768(SB), Y14
+	VBLENDVPS   Y3, Y0, Y14, Y0
+	JMP         join15
 
 arm14:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y3
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+512(SB), Y2, Y3
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y3, Y3
 	VANDPS  1728(SI), Y3, Y3
 	VANDPS  Y3, Y0, Y0
@@ -995,12 +886,11 @@ arm14:
 	VMOVUPS shoalConstants<>+768(SB), Y0
 
 join15:
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	VBLENDVPS Y1, Y4, Y0, Y4
 	JMP       join13
 
 arm25:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
 	VMOVUPS shoalConstants<>+320(SB), Y10
 	VMOVUPS 64(SI), Y9
 	VMOVUPS 96(SI), Y8
@@ -1017,7 +907,6 @@ arm25:
 	PCALIGN $0x20
 
 loop26:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y8, Y9, Y14
 	VMOVUPS   Y14, 32(SI)
 	VUNPCKHPS Y8, Y9, Y9
@@ -1029,8 +918,6 @@ loop26:
 	VSHUFPS   $0x88, Y0, Y2, Y8
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+704(SB), Y8, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y8
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    160(SI), Y8, Y2
@@ -1040,8 +927,6 @@ loop26:
 	VSUBPD    Y8, Y9, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y9
 	VSHUFPS   $0xdd, Y2, Y0, Y8
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+640(SB), Y0, Y0
 	VANDPS    shoalConstants<>+640(SB), Y2, Y2
 	VMOVUPS   160(SI), Y14
@@ -1074,7 +959,6 @@ paused34:
 	JMP     join24
 
 arm23:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X8
 	VCVTPS2PD    X2, Y2
@@ -1083,62 +967,45 @@ arm23:
 	VMOVUPS      Y14, 64(SI)
 	VSHUFPS      $0xdd, Y8, Y2, Y14
 	VMOVUPS      Y14, 96(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+640(SB), Y2, Y2
-	VANDPS  shoalConstants<>+640(SB), Y8, Y8
-	VMOVUPS 1792(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y9
-	VMOVUPS 1760(SI), Y14
-	VCMPPD  $0x02, Y8, Y14, Y2
-	VSHUFPS $0x88, Y2, Y9, Y11
-	VANDPS  Y11, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm25
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
+	VANDPS       shoalConstants<>+640(SB), Y2, Y2
+	VANDPS       shoalConstants<>+640(SB), Y8, Y8
+	VMOVUPS      1792(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y9
+	VMOVUPS      1760(SI), Y14
+	VCMPPD       $0x02, Y8, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y9, Y11
+	VANDPS       Y11, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm25
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X8, X8, X8
 
 join24:
-	VANDPS    Y0, Y11, Y0
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y11, Y0
+	VMOVUPS     64(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     96(SI), Y14
+	VBLENDVPS   Y0, Y8, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y8
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y8, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y8
-
-	// exact.go:56: x += w
-	VADDPS 896(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y8, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 896(SI), Y14
-	VCMPPS  $0x02, Y2, Y14, Y0
-	VANDPS  896(SI), Y0, Y0
-	VSUBPS  Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+768(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-	JMP       join22
+	VCMPPS      $0x01, shoalConstants<>+128(SB), Y0, Y8
+	VADDPS      896(SI), Y0, Y2
+	VBLENDVPS   Y8, Y2, Y0, Y2
+	VMOVUPS     896(SI), Y14
+	VCMPPS      $0x02, Y2, Y14, Y0
+	VANDPS      896(SI), Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+768(SB), Y14
+	VBLENDVPS   Y5, Y0, Y14, Y0
+	JMP         join22
 
 arm21:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Y2, Y5
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+512(SB), Y2, Y5
 	VCMPPS  $0x02, shoalConstants<>+576(SB), Y5, Y5
 	VANDPS  1728(SI), Y5, Y5
 	VANDPS  Y5, Y0, Y0
@@ -1147,7 +1014,6 @@ arm21:
 	VMOVUPS shoalConstants<>+768(SB), Y0
 
 join22:
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
 	VBLENDVPS Y1, Y3, Y0, Y3
 	JMP       join20
 
@@ -1314,27 +1180,19 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	VBROADCASTSS 64(AX), Z14
 	VMOVUPS      Z14, 704(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VMOVUPS 2176(SI), Z14
 	VMULPS  2176(SI), Z14, Z14
 	VMOVUPS Z14, 832(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1152(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1408(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 1088(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 1024(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1216(SI)
@@ -1343,12 +1201,10 @@ TEXT ·shoalAVX512_steer(SB), $0-16
 	VMULPS  Z0, Z0, Z14
 	VMOVUPS Z14, 768(SI)
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VMOVUPS 704(SI), Z14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 2368(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	VMOVUPS       704(SI), Z14
+	VCMPPS        $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW         K7, 2368(SI)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
 	VPERMPD       704(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1389,7 +1245,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 512(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	KMOVW   512(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -1404,14 +1260,10 @@ loop1:
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS 2176(SI), Z14
 	VMOVUPS Z14, 192(AX)
-
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
 	VORPS   2304(SI), Z2, Z14
 	VMOVUPS Z14, 640(SI)
 	VORPS   2240(SI), Z1, Z14
 	VMOVUPS Z14, 576(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS shoalConstants<>+128(SB), Z14
 	VMOVUPS Z14, (SI)
 	VMOVUPS shoalConstants<>+128(SB), Z14
@@ -1455,107 +1307,84 @@ resume1:
 	VMOVUPS      (AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1664(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 1408(SI), Z0, K1
-	VMOVUPS   1152(SI), Z14
-	VBLENDMPS 1600(SI), Z14, K1, Z9
-	VMOVUPS   1088(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z10
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 1344(SI), Z14, K1, Z11
-	VMOVUPS   1536(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 1280(SI), Z0, K1
-	VMOVUPS   1024(SI), Z14
-	VBLENDMPS 1472(SI), Z14, K1, Z12
-	VMOVUPS   960(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z13
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 1216(SI), Z14, K1, Z16
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z2, Z7
-	VXORPS shoalConstants<>+192(SB), Z1, Z8
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	VMOVUPS 192(SI), Z3
-	VMOVUPS 256(SI), Z4
-	VMOVUPS 320(SI), Z5
-	VMOVUPS 384(SI), Z6
-	MOVQ    120(R8), R12
-	VMOVUPS Z7, Z26
-	VMOVUPS Z9, Z25
-	VMOVUPS Z10, Z24
-	VMOVUPS Z11, Z23
-	MOVQ    144(R8), R13
-	VMOVUPS Z8, Z22
-	VMOVUPS Z12, Z21
-	VMOVUPS Z13, Z20
-	VMOVUPS Z16, Z19
-	VMOVUPS 832(SI), Z18
-	KMOVW   K2, K4
-	MOVQ    168(R8), R14
-	VMOVUPS 896(SI), Z17
-	MOVQ    192(R8), R15
-	VMOVUPS 640(SI), Z16
-	VMOVUPS 576(SI), Z13
-	VMOVUPS 768(SI), Z12
-	MOVQ    216(R8), CX
-	VMOVUPS shoalConstants<>+448(SB), Z27
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000c, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1664(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1408(SI), Z0, K1
+	VMOVUPS      1152(SI), Z14
+	VBLENDMPS    1600(SI), Z14, K1, Z9
+	VMOVUPS      1088(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z10
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z11
+	VMOVUPS      1536(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1280(SI), Z0, K1
+	VMOVUPS      1024(SI), Z14
+	VBLENDMPS    1472(SI), Z14, K1, Z12
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z13
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z16
+	VXORPS       shoalConstants<>+192(SB), Z2, Z7
+	VXORPS       shoalConstants<>+192(SB), Z1, Z8
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
+	VMOVUPS      256(SI), Z4
+	VMOVUPS      320(SI), Z5
+	VMOVUPS      384(SI), Z6
+	MOVQ         120(R8), R12
+	VMOVUPS      Z7, Z26
+	VMOVUPS      Z9, Z25
+	VMOVUPS      Z10, Z24
+	VMOVUPS      Z11, Z23
+	MOVQ         144(R8), R13
+	VMOVUPS      Z8, Z22
+	VMOVUPS      Z12, Z21
+	VMOVUPS      Z13, Z20
+	VMOVUPS      Z16, Z19
+	VMOVUPS      832(SI), Z18
+	KMOVW        K2, K4
+	MOVQ         168(R8), R14
+	VMOVUPS      896(SI), Z17
+	MOVQ         192(R8), R15
+	VMOVUPS      640(SI), Z16
+	VMOVUPS      576(SI), Z13
+	VMOVUPS      768(SI), Z12
+	MOVQ         216(R8), CX
+	VMOVUPS      shoalConstants<>+448(SB), Z27
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000c, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z26, Z8
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z8, Z25, K1
-	VBLENDMPS Z24, Z23, K1, Z7
-
-	// offset.go:30: d -= below
-	VSUBPS Z7, Z8, Z10
-
-	// offset.go:19: d := to - from
-	VADDPS.BCST (R13)(BX*4), Z22, Z8
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z8, Z21, K1
-	VBLENDMPS Z20, Z19, K1, Z7
-
-	// offset.go:30: d -= below
-	VSUBPS Z7, Z8, Z9
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z10, Z10, Z8
-	VMULPS Z9, Z9, Z7
-	VADDPS Z7, Z8, Z11
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z18, Z11, K3
-	KANDW  K3, K4, K2
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z26, Z8
+	VCMPPS       $0x01, Z8, Z25, K1
+	VBLENDMPS    Z24, Z23, K1, Z7
+	VSUBPS       Z7, Z8, Z10
+	VADDPS.BCST  (R13)(BX*4), Z22, Z8
+	VCMPPS       $0x01, Z8, Z21, K1
+	VBLENDMPS    Z20, Z19, K1, Z7
+	VSUBPS       Z7, Z8, Z9
+	VMULPS       Z10, Z10, Z8
+	VMULPS       Z9, Z9, Z7
+	VADDPS       Z7, Z8, Z11
+	VCMPPS       $0x02, Z18, Z11, K3
+	KANDW        K3, K4, K2
 	VBROADCASTSS (R14)(BX*4), Z7
 	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
@@ -1589,12 +1418,10 @@ loop7:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Z7
 
-	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	KMOVW  shoalConstants<>+320(SB), K7
 	KXORW  K7, K2, K1
 	VCMPPS $0x01, Z12, Z11, K1, K1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K3, K2, K2
 	VADDPS Z10, Z0, K2, Z0
 	VADDPS Z9, Z1, K2, Z1
@@ -1609,7 +1436,6 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KMOVW    448(SI), K7
 	KANDNW   K7, K6, K1
@@ -1619,65 +1445,54 @@ join3:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z1, Z7
-	VXORPS shoalConstants<>+192(SB), Z0, Z8
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	VMOVUPS 192(SI), Z3
-	VMOVUPS 256(SI), Z4
-	VMOVUPS 320(SI), Z5
-	VMOVUPS 384(SI), Z6
-	MOVQ    120(R8), R12
-	VMOVUPS Z7, Z20
-	MOVQ    144(R8), R13
-	VMOVUPS Z8, Z19
-	VMOVUPS 832(SI), Z18
-	KMOVW   K1, K4
-	MOVQ    168(R8), R14
-	VMOVUPS 896(SI), Z17
-	MOVQ    192(R8), R15
-	VMOVUPS 640(SI), Z16
-	VMOVUPS 576(SI), Z13
-	VMOVUPS 768(SI), Z12
-	MOVQ    216(R8), CX
-	VMOVUPS shoalConstants<>+448(SB), Z21
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000a, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+192(SB), Z1, Z7
+	VXORPS   shoalConstants<>+192(SB), Z0, Z8
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	VMOVUPS  192(SI), Z3
+	VMOVUPS  256(SI), Z4
+	VMOVUPS  320(SI), Z5
+	VMOVUPS  384(SI), Z6
+	MOVQ     120(R8), R12
+	VMOVUPS  Z7, Z20
+	MOVQ     144(R8), R13
+	VMOVUPS  Z8, Z19
+	VMOVUPS  832(SI), Z18
+	KMOVW    K1, K4
+	MOVQ     168(R8), R14
+	VMOVUPS  896(SI), Z17
+	MOVQ     192(R8), R15
+	VMOVUPS  640(SI), Z16
+	VMOVUPS  576(SI), Z13
+	VMOVUPS  768(SI), Z12
+	MOVQ     216(R8), CX
+	VMOVUPS  shoalConstants<>+448(SB), Z21
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000a, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z20, Z9
-	VADDPS.BCST (R13)(BX*4), Z19, Z10
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z9, Z9, Z8
-	VMULPS Z10, Z10, Z7
-	VADDPS Z7, Z8, Z11
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z18, Z11, K3
-	KANDW  K3, K4, K2
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z20, Z9
+	VADDPS.BCST  (R13)(BX*4), Z19, Z10
+	VMULPS       Z9, Z9, Z8
+	VMULPS       Z10, Z10, Z7
+	VADDPS       Z7, Z8, Z11
+	VCMPPS       $0x02, Z18, Z11, K3
+	KANDW        K3, K4, K2
 	VBROADCASTSS (R14)(BX*4), Z7
 	VPCMPUD      $0x01, Z17, Z7, K1
 	KANDNW       K2, K1, K1
@@ -1711,12 +1526,10 @@ loop12:
 	MOVQ         240(R8), AX
 	VBROADCASTSS (AX)(DX*1), Z7
 
-	// spatial_rule.go:46: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], Offset2D{at.DX, at.DY, at.D2})
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	KMOVW  shoalConstants<>+320(SB), K7
 	KXORW  K7, K2, K1
 	VCMPPS $0x01, Z12, Z11, K1, K1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
 	KANDNW K3, K2, K2
 	VADDPS Z9, Z0, K2, Z0
 	VADDPS Z10, Z1, K2, Z1
@@ -1731,7 +1544,6 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K5, Z14
@@ -1797,36 +1609,24 @@ paused28:
 	VADDPS 2112(SI), Z0, Z3
 
 	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VMULPS Z4, Z4, Z1
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	VMULPS  Z4, Z4, Z1
+	VMULPS  Z3, Z3, Z0
+	VADDPS  Z0, Z1, Z0
 	VSQRTPS Z0, Z0
-
-	// rules.go:46: if speed := kernels.Sqrt(b.VX*b.VX + b.VY*b.VY); speed > 0 {
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z0, K1
-	VDIVPS Z0, Z4, K1, Z4
-	VDIVPS Z0, Z3, K1, Z3
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z0, K1
+	VDIVPS  Z0, Z4, K1, Z4
+	VDIVPS  Z0, Z3, K1, Z3
 
 	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
-	VADDPS 1728(SI), Z4, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z0, K1
-	VMOVUPS Z0, Z1
-	VADDPS  704(SI), Z1, K1, Z1
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 704(SI), Z14
-	VCMPPS  $0x02, Z1, Z14, K1
-	VSUBPS  704(SI), Z1, K1, Z1
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Z1, K1
-	VCMPPS $0x01, 704(SI), Z1, K1, K2
-
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
+	VADDPS   1728(SI), Z4, Z0
+	VCMPPS   $0x01, shoalConstants<>+128(SB), Z0, K1
+	VMOVUPS  Z0, Z1
+	VADDPS   704(SI), Z1, K1, Z1
+	VMOVUPS  704(SI), Z14
+	VCMPPS   $0x02, Z1, Z14, K1
+	VSUBPS   704(SI), Z1, K1, Z1
+	VCMPPS   $0x0d, shoalConstants<>+128(SB), Z1, K1
+	VCMPPS   $0x01, 704(SI), Z1, K1, K2
 	KMOVW    512(SI), K7
 	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
@@ -1834,23 +1634,15 @@ paused28:
 
 join13:
 	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
-	VADDPS 1792(SI), Z3, Z2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z2, K1
-	VMOVUPS Z2, Z0
-	VADDPS  704(SI), Z0, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 704(SI), Z14
-	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  704(SI), Z0, K1, Z0
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+128(SB), Z0, K1
-	VCMPPS $0x01, 704(SI), Z0, K1, K2
-
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
+	VADDPS   1792(SI), Z3, Z2
+	VCMPPS   $0x01, shoalConstants<>+128(SB), Z2, K1
+	VMOVUPS  Z2, Z0
+	VADDPS   704(SI), Z0, K1, Z0
+	VMOVUPS  704(SI), Z14
+	VCMPPS   $0x02, Z0, Z14, K1
+	VSUBPS   704(SI), Z0, K1, Z0
+	VCMPPS   $0x0d, shoalConstants<>+128(SB), Z0, K1
+	VCMPPS   $0x01, 704(SI), Z0, K1, K2
 	KMOVW    512(SI), K7
 	KANDNW   K7, K2, K1
 	KORTESTW K1, K1
@@ -1877,7 +1669,7 @@ paused30:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1889,7 +1681,7 @@ failed:
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:32: for other, at := range r.Flock.Others(c, b.X, b.Y, r.Vision) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -1903,7 +1695,7 @@ arm9:
 	JMP join8
 
 arm18:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	KMOVW   shoalConstants<>+320(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z0
@@ -1920,7 +1712,6 @@ arm18:
 	PCALIGN $0x20
 
 loop19:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z2, Z6
 	VUNPCKHPS   Z0, Z2, Z9
 	VDIVPD      Z13, Z6, Z0
@@ -1930,40 +1721,36 @@ loop19:
 	VSHUFPS     $0x88, Z0, Z2, Z5
 	VSHUFPS     $0xdd, Z0, Z2, Z2
 	VANDPS      Z17, Z5, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z0, Z5
-	VUNPCKHPS Z2, Z0, Z0
-	VMULPD    Z5, Z13, Z2
-	VMULPD    Z0, Z12, Z0
-	VSUBPD    Z2, Z6, Z5
-	VSUBPD    Z0, Z9, Z6
-	VSHUFPS   $0x88, Z6, Z5, Z2
-	VSHUFPS   $0xdd, Z6, Z5, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z16, Z5, Z5
-	VANDPS    Z16, Z6, Z6
-	VCMPPD    $0x02, Z5, Z13, K1
-	VPMOVM2Q  K1, Z9
-	VCMPPD    $0x02, Z6, Z12, K1
-	VPMOVM2Q  K1, Z5
-	VSHUFPS   $0x88, Z5, Z9, Z5
-	VPMOVD2M  Z5, K1
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 64(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     (SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, (SI)
-	VBLENDMPS Z2, Z7, K1, Z7
-	VBLENDMPS Z0, Z8, K1, Z8
-	KMOVW     64(SI), K5
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause31
+	VUNPCKLPS   Z2, Z0, Z5
+	VUNPCKHPS   Z2, Z0, Z0
+	VMULPD      Z5, Z13, Z2
+	VMULPD      Z0, Z12, Z0
+	VSUBPD      Z2, Z6, Z5
+	VSUBPD      Z0, Z9, Z6
+	VSHUFPS     $0x88, Z6, Z5, Z2
+	VSHUFPS     $0xdd, Z6, Z5, Z0
+	VANDPS      Z16, Z5, Z5
+	VANDPS      Z16, Z6, Z6
+	VCMPPD      $0x02, Z5, Z13, K1
+	VPMOVM2Q    K1, Z9
+	VCMPPD      $0x02, Z6, Z12, K1
+	VPMOVM2Q    K1, Z5
+	VSHUFPS     $0x88, Z5, Z9, Z5
+	VPMOVD2M    Z5, K1
+	KMOVW       128(SI), K7
+	KANDW       K5, K7, K4
+	KANDW       K1, K5, K7
+	KMOVW       K7, 64(SI)
+	KANDW       K4, K1, K4
+	KANDNW      K5, K1, K1
+	KMOVW       (SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPS   Z2, Z7, K1, Z7
+	VBLENDMPS   Z0, Z8, K1, Z8
+	KMOVW       64(SI), K5
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause31
 
 paused32:
 	KORTESTW K4, K4
@@ -1974,7 +1761,6 @@ paused32:
 	JMP      join17
 
 arm16:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
@@ -1982,31 +1768,27 @@ arm16:
 	VCVTPS2PD     Y2, Z2
 	VSHUFPS       $0x88, Z2, Z0, Z10
 	VSHUFPS       $0xdd, Z2, Z0, Z11
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+640(SB), Z0, Z0
-	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VMOVUPS  2496(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K4
-	VPMOVM2Q K4, Z5
-	VMOVUPS  2432(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K4
-	VPMOVM2Q K4, Z0
-	VSHUFPS  $0x88, Z0, Z5, Z0
-	VPMOVD2M Z0, K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm18
-	KMOVW    shoalConstants<>+128(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+640(SB), Z0, Z0
+	VANDPS        shoalConstants<>+640(SB), Z2, Z2
+	VMOVUPS       2496(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K4
+	VPMOVM2Q      K4, Z5
+	VMOVUPS       2432(SI), Z14
+	VCMPPD        $0x02, Z2, Z14, K4
+	VPMOVM2Q      K4, Z0
+	VSHUFPS       $0x88, Z0, Z5, Z0
+	VPMOVD2M      Z0, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm18
+	KMOVW         shoalConstants<>+128(SB), K1
+	VXORPS        X2, X2, X2
+	VXORPS        X0, X0, X0
 
 join17:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
-	VBLENDMPS Z0, Z11, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z2, Z10, K1, Z2
+	VBLENDMPS    Z0, Z11, K1, Z0
 	VUNPCKLPS    Z0, Z2, Z5
 	VUNPCKHPS    Z0, Z2, Z0
 	VCVTPD2PS    Z5, Y2
@@ -2014,26 +1796,17 @@ join17:
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+896(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z0, K1
-	VADDPS 704(SI), Z0, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 704(SI), Z14
-	VCMPPS  $0x02, Z0, Z14, K1
-	VSUBPS  704(SI), Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+768(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join15
+	VCMPPS       $0x01, shoalConstants<>+128(SB), Z0, K1
+	VADDPS       704(SI), Z0, K1, Z0
+	VMOVUPS      704(SI), Z14
+	VCMPPS       $0x02, Z0, Z14, K1
+	VSUBPS       704(SI), Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join15
 
 arm14:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z0, Z2
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+512(SB), Z0, Z2
 	KMOVW    2368(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
@@ -2042,12 +1815,11 @@ arm14:
 	VMOVUPS  shoalConstants<>+768(SB), Z0
 
 join15:
-	// rules.go:50: b.X = kernels.Wrap(b.X+b.VX, r.Side)
 	VBLENDMPS Z1, Z0, K2, Z1
 	JMP       join13
 
 arm25:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
 	KMOVW   shoalConstants<>+320(SB), K5
 	VMOVUPS Z11, Z5
 	VMOVUPS Z12, Z2
@@ -2064,7 +1836,6 @@ arm25:
 	PCALIGN $0x20
 
 loop26:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z2, Z5, Z7
 	VUNPCKHPS   Z2, Z5, Z10
 	VDIVPD      Z16, Z7, Z2
@@ -2074,40 +1845,36 @@ loop26:
 	VSHUFPS     $0x88, Z2, Z5, Z6
 	VSHUFPS     $0xdd, Z2, Z5, Z5
 	VANDPS      Z18, Z6, Z2
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z5, Z2, Z6
-	VUNPCKHPS Z5, Z2, Z2
-	VMULPD    Z6, Z16, Z5
-	VMULPD    Z2, Z13, Z2
-	VSUBPD    Z5, Z7, Z6
-	VSUBPD    Z2, Z10, Z7
-	VSHUFPS   $0x88, Z7, Z6, Z5
-	VSHUFPS   $0xdd, Z7, Z6, Z2
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z17, Z6, Z6
-	VANDPS    Z17, Z7, Z7
-	VCMPPD    $0x02, Z6, Z16, K1
-	VPMOVM2Q  K1, Z10
-	VCMPPD    $0x02, Z7, Z13, K1
-	VPMOVM2Q  K1, Z6
-	VSHUFPS   $0x88, Z6, Z10, Z6
-	VPMOVD2M  Z6, K1
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 64(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     (SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, (SI)
-	VBLENDMPS Z5, Z8, K1, Z8
-	VBLENDMPS Z2, Z9, K1, Z9
-	KMOVW     64(SI), K5
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause33
+	VUNPCKLPS   Z5, Z2, Z6
+	VUNPCKHPS   Z5, Z2, Z2
+	VMULPD      Z6, Z16, Z5
+	VMULPD      Z2, Z13, Z2
+	VSUBPD      Z5, Z7, Z6
+	VSUBPD      Z2, Z10, Z7
+	VSHUFPS     $0x88, Z7, Z6, Z5
+	VSHUFPS     $0xdd, Z7, Z6, Z2
+	VANDPS      Z17, Z6, Z6
+	VANDPS      Z17, Z7, Z7
+	VCMPPD      $0x02, Z6, Z16, K1
+	VPMOVM2Q    K1, Z10
+	VCMPPD      $0x02, Z7, Z13, K1
+	VPMOVM2Q    K1, Z6
+	VSHUFPS     $0x88, Z6, Z10, Z6
+	VPMOVD2M    Z6, K1
+	KMOVW       128(SI), K7
+	KANDW       K5, K7, K4
+	KANDW       K1, K5, K7
+	KMOVW       K7, 64(SI)
+	KANDW       K4, K1, K4
+	KANDNW      K5, K1, K1
+	KMOVW       (SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPS   Z5, Z8, K1, Z8
+	VBLENDMPS   Z2, Z9, K1, Z9
+	KMOVW       64(SI), K5
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause33
 
 paused34:
 	KORTESTW K4, K4
@@ -2118,7 +1885,6 @@ paused34:
 	JMP      join24
 
 arm23:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+832(SB), Z14
 	VPERMPD       Z2, Z14, Z2
 	VEXTRACTF64X4 $0x01, Z2, Y5
@@ -2126,31 +1892,27 @@ arm23:
 	VCVTPS2PD     Y5, Z5
 	VSHUFPS       $0x88, Z5, Z2, Z11
 	VSHUFPS       $0xdd, Z5, Z2, Z12
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+640(SB), Z2, Z2
-	VANDPS   shoalConstants<>+640(SB), Z5, Z5
-	VMOVUPS  2496(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K4
-	VPMOVM2Q K4, Z6
-	VMOVUPS  2432(SI), Z14
-	VCMPPD   $0x02, Z5, Z14, K4
-	VPMOVM2Q K4, Z2
-	VSHUFPS  $0x88, Z2, Z6, Z2
-	VPMOVD2M Z2, K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm25
-	KMOVW    shoalConstants<>+128(SB), K1
-	VXORPS   X5, X5, X5
-	VXORPS   X2, X2, X2
+	VANDPS        shoalConstants<>+640(SB), Z2, Z2
+	VANDPS        shoalConstants<>+640(SB), Z5, Z5
+	VMOVUPS       2496(SI), Z14
+	VCMPPD        $0x02, Z2, Z14, K4
+	VPMOVM2Q      K4, Z6
+	VMOVUPS       2432(SI), Z14
+	VCMPPD        $0x02, Z5, Z14, K4
+	VPMOVM2Q      K4, Z2
+	VSHUFPS       $0x88, Z2, Z6, Z2
+	VPMOVD2M      Z2, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm25
+	KMOVW         shoalConstants<>+128(SB), K1
+	VXORPS        X5, X5, X5
+	VXORPS        X2, X2, X2
 
 join24:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z5, Z11, K1, Z5
-	VBLENDMPS Z2, Z12, K1, Z2
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z5, Z11, K1, Z5
+	VBLENDMPS    Z2, Z12, K1, Z2
 	VUNPCKLPS    Z2, Z5, Z6
 	VUNPCKHPS    Z2, Z5, Z2
 	VCVTPD2PS    Z6, Y5
@@ -2158,26 +1920,17 @@ join24:
 	VINSERTF64X4 $0x01, Y2, Z5, Z2
 	VMOVUPS      shoalConstants<>+896(SB), Z14
 	VPERMPD      Z2, Z14, Z2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z2, K1
-	VADDPS 704(SI), Z2, K1, Z2
-
-	// exact.go:58: if x >= w {
-	VMOVUPS 704(SI), Z14
-	VCMPPS  $0x02, Z2, Z14, K1
-	VSUBPS  704(SI), Z2, K1, Z2
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+768(SB), Z14
-	VBLENDMPS Z2, Z14, K3, Z2
-	JMP       join22
+	VCMPPS       $0x01, shoalConstants<>+128(SB), Z2, K1
+	VADDPS       704(SI), Z2, K1, Z2
+	VMOVUPS      704(SI), Z14
+	VCMPPS       $0x02, Z2, Z14, K1
+	VSUBPS       704(SI), Z2, K1, Z2
+	VMOVUPS      shoalConstants<>+768(SB), Z14
+	VBLENDMPS    Z2, Z14, K3, Z2
+	JMP          join22
 
 arm21:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+512(SB), Z2, Z5
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+512(SB), Z2, Z5
 	KMOVW    2368(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+576(SB), Z5, K7, K3
 	KANDW    K3, K1, K1
@@ -2186,7 +1939,6 @@ arm21:
 	VMOVUPS  shoalConstants<>+768(SB), Z2
 
 join22:
-	// rules.go:51: b.Y = kernels.Wrap(b.Y+b.VY, r.Side)
 	VBLENDMPS Z0, Z2, K2, Z0
 	JMP       join20
 
@@ -2427,3 +2179,6 @@ DATA shoalConstants<>+936(SB)/8, $0x0000000000000006
 DATA shoalConstants<>+944(SB)/8, $0x0000000000000003
 DATA shoalConstants<>+952(SB)/8, $0x0000000000000007
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $960
+
+DATA ·shoalAssembly+0(SB)/8, $0xcbadcb97097f5eab
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -15,24 +15,35 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/circles", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/circles", Then: "f85be3f894e5dafd", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/circles",
+	Version: "3-d27fef1768b20582",
+	Written: 0x186a4ad8e6d91277,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/circles",
+			Then:    shoalimpl.Origin{Text: 0xf85be3f894e5dafd, Checks: 0x2901c261d0e24e32},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*announce) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_announce }
 
 var shoalKernel_announce = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*announce](),
+	Agent: reflect.TypeFor[Circle](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_announce,
 	AVX512:   shoalAVX512_announce,
@@ -65,35 +76,36 @@ func (*move) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_move }
 
 var shoalKernel_move = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*move](),
+	Agent: reflect.TypeFor[Circle](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.Others.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Others.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Others.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Others.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Others.#search.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Drift.total.rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Drift.#rows", Leaf: "", Kind: reflect.Float64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Others.port.list.source", Cost: 19},
+		{Path: "r.Others.#search", Cost: 19},
 	},
 	OrderBy: []string{
 		"X",
@@ -129,24 +141,18 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 	v9 := math.Float32frombits(f.Words[9])
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
-	// offset.go:24
+	// rules.go:38
 	v12 := -v0
-	// offset.go:25
 	v13 := -v1
-	// offset.go:24
 	v14 := -v4
-	// offset.go:25
 	v15 := -v5
-	// offset.go:24
 	v16 := -v8
-	// offset.go:25
 	v17 := -v9
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v18 := *shoalimpl.At[float32](m0.Base, row)
 		v19 := *shoalimpl.At[float32](m1.Base, row)
 		v20 := *shoalimpl.At[float32](m2.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v18, v19, v20, float32(2), 1, 1
 		v21 := math.Float32frombits(0x0)
 		v22 := math.Float32frombits(0x0)
@@ -166,7 +172,6 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// offset.go:24
 				v35 := v2 - v32
 				v36 := v35 < v12
 				v37 := v0
@@ -209,57 +214,41 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				if v46 {
 					v49 = v17
 				}
-				// spatial_rule.go:76
 				v50 := v21
 				v51 := v22
 				v52 := v23
 				v53 := v24
 				for v54, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v54 < len(hits); v54++ {
 					v55 := uint32(hits[v54])
-					// spatial_rule.go:78
 					v56 := *shoalimpl.At[float32](m3.Base, int(v55))
-					// offset.go:19
 					v57 := v56 - v32
-					// offset.go:27
 					v58 := v37 < v57
 					v59 := v39
 					if v58 {
 						v59 = v38
 					}
-					// offset.go:30
 					v60 := v57 - v59
-					// spatial_rule.go:79
 					v61 := *shoalimpl.At[float32](m4.Base, int(v55))
-					// offset.go:19
 					v62 := v61 - v33
-					// offset.go:27
 					v63 := v42 < v62
 					v64 := v44
 					if v63 {
 						v64 = v43
 					}
-					// offset.go:30
 					v65 := v62 - v64
-					// spatial_rule.go:80
 					v66 := float32(v60 * v60)
 					v67 := float32(v65 * v65)
 					v68 := v66 + v67
-					// spatial_rule.go:82
 					v69 := *shoalimpl.At[float32](m5.Base, int(v55))
-					// offset.go:19
 					v70 := v69 - v34
-					// offset.go:27
 					v71 := v47 < v70
 					v72 := v49
 					if v71 {
 						v72 = v48
 					}
-					// offset.go:30
 					v73 := v70 - v72
-					// spatial_rule.go:83
 					v74 := float32(v73 * v73)
 					v75 := v68 + v74
-					// spatial_rule.go:85
 					v76 := v75 <= float32(4)
 					v77 := v50
 					v78 := v51
@@ -279,28 +268,22 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 						v87 := v52
 						v88 := v53
 						if v84 {
-							// exact.go:8
+							// rules.go:40
 							v89 := float32(math.Sqrt(float64(v75)))
 							// rules.go:41
 							v90 := float32(v89 * float32(-0.99981135))
-							// trig.go:104
 							v91 := float32(math.RoundToEven(float64(v90)))
-							// exact.go:11
 							v92 := math.Float32bits(v91)
 							v93 := v92 & uint32(0x7fffffff)
 							v94 := math.Float32frombits(v93)
-							// trig.go:95
 							v95 := v94 + float32(8.388608e+06)
 							v96 := math.Float32bits(v95)
 							v97 := v90 - v91
 							v98 := v96 << uint32(0x1f)
-							// float.go:28
 							v99 := math.Float32bits(v97)
 							v100 := v98 ^ v99
 							v101 := math.Float32frombits(v100)
-							// trig.go:108
 							v102 := float32(v101 * v101)
-							// float.go:31
 							v103 := float32(v102 * float32(0.07976261))
 							v104 := v103 + float32(-0.599407)
 							v105 := float32(v102 * v104)
@@ -309,9 +292,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 							v108 := v107 + float32(-5.1677194)
 							v109 := float32(v102 * v108)
 							v110 := v109 + float32(3.1415927)
-							// trig.go:109
 							v111 := float32(v101 * v110)
-							// rules.go:41
 							v112 := float32(v111 / v89)
 							// rules.go:42
 							v113 := float32(v60 * v112)
@@ -330,7 +311,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 					}
 					v50, v51, v52, v53 = v77, v78, v79, v80
 				}
-				// spatial_rule.go:76
+				// rules.go:38
 				v120 := v50
 				v121 := v51
 				v122 := v52
@@ -351,26 +332,17 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 				v134 := v24
 				for v135, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v135 < len(hits); v135++ {
 					v136 := uint32(hits[v135])
-					// spatial_rule.go:78
 					v137 := *shoalimpl.At[float32](m3.Base, int(v136))
-					// offset.go:19
 					v138 := v137 - v128
-					// spatial_rule.go:79
 					v139 := *shoalimpl.At[float32](m4.Base, int(v136))
-					// offset.go:19
 					v140 := v139 - v129
-					// spatial_rule.go:80
 					v141 := float32(v138 * v138)
 					v142 := float32(v140 * v140)
 					v143 := v141 + v142
-					// spatial_rule.go:82
 					v144 := *shoalimpl.At[float32](m5.Base, int(v136))
-					// offset.go:19
 					v145 := v144 - v130
-					// spatial_rule.go:83
 					v146 := float32(v145 * v145)
 					v147 := v143 + v146
-					// spatial_rule.go:85
 					v148 := v147 <= float32(4)
 					v149 := v131
 					v150 := v132
@@ -390,28 +362,22 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 						v159 := v133
 						v160 := v134
 						if v156 {
-							// exact.go:8
+							// rules.go:40
 							v161 := float32(math.Sqrt(float64(v147)))
 							// rules.go:41
 							v162 := float32(v161 * float32(-0.99981135))
-							// trig.go:104
 							v163 := float32(math.RoundToEven(float64(v162)))
-							// exact.go:11
 							v164 := math.Float32bits(v163)
 							v165 := v164 & uint32(0x7fffffff)
 							v166 := math.Float32frombits(v165)
-							// trig.go:95
 							v167 := v166 + float32(8.388608e+06)
 							v168 := math.Float32bits(v167)
 							v169 := v162 - v163
 							v170 := v168 << uint32(0x1f)
-							// float.go:28
 							v171 := math.Float32bits(v169)
 							v172 := v170 ^ v171
 							v173 := math.Float32frombits(v172)
-							// trig.go:108
 							v174 := float32(v173 * v173)
-							// float.go:31
 							v175 := float32(v174 * float32(0.07976261))
 							v176 := v175 + float32(-0.599407)
 							v177 := float32(v174 * v176)
@@ -420,9 +386,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 							v180 := v179 + float32(-5.1677194)
 							v181 := float32(v174 * v180)
 							v182 := v181 + float32(3.1415927)
-							// trig.go:109
 							v183 := float32(v173 * v182)
-							// rules.go:41
 							v184 := float32(v183 / v161)
 							// rules.go:42
 							v185 := float32(v138 * v184)
@@ -441,7 +405,7 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 					}
 					v131, v132, v133, v134 = v149, v150, v151, v152
 				}
-				// spatial_rule.go:76
+				// rules.go:38
 				v192 := v131
 				v193 := v132
 				v194 := v133
@@ -481,11 +445,8 @@ func shoalPortable_move(f *shoalimpl.Frame) {
 		v212 := v210 + v211
 		v213 := float32(v206 * v206)
 		v214 := v212 + v213
-		// exact.go:8
 		v215 := float32(math.Sqrt(float64(v214)))
-		// rules.go:53
 		v216 := float64(v215)
-		// total.go:15
 		v217 := v216 + math.Float64frombits(0x0)
 		v218 := uint32(math.Float64bits(v217) >> 0)
 		v219 := uint32(math.Float64bits(v217) >> 32)

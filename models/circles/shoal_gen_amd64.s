@@ -172,32 +172,22 @@ TEXT ·shoalAVX2_move(SB), $0-16
 	VBROADCASTSS 44(AX), Y14
 	VMOVUPS      Y14, 43136(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 42912(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43104(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42880(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43072(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 42848(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43040(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42816(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 43008(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 42784(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 42976(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 42752(SI), Y14
 	VXORPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 42944(SI)
@@ -219,31 +209,29 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 42720(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   42720(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   43392(SI), Y14
-	VMOVUPS   Y14, (AX)
-	VMOVUPS   43360(SI), Y14
-	VMOVUPS   Y14, 64(AX)
-	VMOVUPS   43328(SI), Y14
-	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   shoalConstants<>+320(SB), Y14
-	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42144(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42176(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42208(SI)
-	VMOVUPS   shoalConstants<>+128(SB), Y14
-	VMOVUPS   Y14, 42240(SI)
-	VMOVUPS   shoalConstants<>+384(SB), Y0
+	VMOVUPS      42720(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      43392(SI), Y14
+	VMOVUPS      Y14, (AX)
+	VMOVUPS      43360(SI), Y14
+	VMOVUPS      Y14, 64(AX)
+	VMOVUPS      43328(SI), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 42144(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 42176(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 42208(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Y14
+	VMOVUPS      Y14, 42240(SI)
+	VMOVUPS      shoalConstants<>+384(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -282,195 +270,130 @@ resume1:
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y14
 	VMOVUPS      Y14, 42304(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   43296(SI), Y14
-	VSUBPS    42080(SI), Y14, Y0
-	VCMPPS    $0x01, 43104(SI), Y0, Y0
-	VMOVUPS   42912(SI), Y14
-	VBLENDVPS Y0, 43264(SI), Y14, Y14
-	VMOVUPS   Y14, 42368(SI)
-	VANDNPS   42880(SI), Y0, Y14
-	VMOVUPS   Y14, 42400(SI)
-	VANDPS    43072(SI), Y0, Y14
-	VMOVUPS   Y14, 42432(SI)
-	VMOVUPS   43232(SI), Y14
-	VSUBPS    42272(SI), Y14, Y0
-	VCMPPS    $0x01, 43040(SI), Y0, Y0
-	VMOVUPS   42848(SI), Y14
-	VBLENDVPS Y0, 43200(SI), Y14, Y14
-	VMOVUPS   Y14, 42464(SI)
-	VANDNPS   42816(SI), Y0, Y14
-	VMOVUPS   Y14, 42496(SI)
-	VANDPS    43008(SI), Y0, Y14
-	VMOVUPS   Y14, 42528(SI)
-	VMOVUPS   43168(SI), Y14
-	VSUBPS    42304(SI), Y14, Y0
-	VCMPPS    $0x01, 42976(SI), Y0, Y0
-	VMOVUPS   42784(SI), Y14
-	VBLENDVPS Y0, 43136(SI), Y14, Y14
-	VMOVUPS   Y14, 42560(SI)
-	VANDNPS   42752(SI), Y0, Y14
-	VMOVUPS   Y14, 42592(SI)
-	VANDPS    42944(SI), Y0, Y14
-	VMOVUPS   Y14, 42624(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	MOVQ    72(R8), R12
-	VMOVUPS 42080(SI), Y14
-	VMOVUPS Y14, 42016(SI)
-	VMOVUPS 42368(SI), Y14
-	VMOVUPS Y14, 41984(SI)
-	VMOVUPS 42400(SI), Y14
-	VMOVUPS Y14, 41952(SI)
-	VMOVUPS 42432(SI), Y14
-	VMOVUPS Y14, 41920(SI)
-	MOVQ    96(R8), R13
-	VMOVUPS 42272(SI), Y13
-	VMOVUPS 42464(SI), Y12
-	VMOVUPS 42496(SI), Y11
-	VMOVUPS 42528(SI), Y10
-	MOVQ    120(R8), R15
-	VMOVUPS 42304(SI), Y9
-	VMOVUPS 42560(SI), Y8
-	VMOVUPS 42592(SI), Y7
-	VMOVUPS 42624(SI), Y6
-	LEAQ    8384(SI), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, 41856(SI)
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    41856(SI), DX
-	SUBQ    R10, DX
-	ANDQ    $-8, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      43296(SI), Y14
+	VSUBPS       42080(SI), Y14, Y0
+	VCMPPS       $0x01, 43104(SI), Y0, Y0
+	VMOVUPS      42912(SI), Y14
+	VBLENDVPS    Y0, 43264(SI), Y14, Y14
+	VMOVUPS      Y14, 42368(SI)
+	VANDNPS      42880(SI), Y0, Y14
+	VMOVUPS      Y14, 42400(SI)
+	VANDPS       43072(SI), Y0, Y14
+	VMOVUPS      Y14, 42432(SI)
+	VMOVUPS      43232(SI), Y14
+	VSUBPS       42272(SI), Y14, Y0
+	VCMPPS       $0x01, 43040(SI), Y0, Y0
+	VMOVUPS      42848(SI), Y14
+	VBLENDVPS    Y0, 43200(SI), Y14, Y14
+	VMOVUPS      Y14, 42464(SI)
+	VANDNPS      42816(SI), Y0, Y14
+	VMOVUPS      Y14, 42496(SI)
+	VANDPS       43008(SI), Y0, Y14
+	VMOVUPS      Y14, 42528(SI)
+	VMOVUPS      43168(SI), Y14
+	VSUBPS       42304(SI), Y14, Y0
+	VCMPPS       $0x01, 42976(SI), Y0, Y0
+	VMOVUPS      42784(SI), Y14
+	VBLENDVPS    Y0, 43136(SI), Y14, Y14
+	VMOVUPS      Y14, 42560(SI)
+	VANDNPS      42752(SI), Y0, Y14
+	VMOVUPS      Y14, 42592(SI)
+	VANDPS       42944(SI), Y0, Y14
+	VMOVUPS      Y14, 42624(SI)
+	MOVQ         72(R8), R12
+	VMOVUPS      42080(SI), Y14
+	VMOVUPS      Y14, 42016(SI)
+	VMOVUPS      42368(SI), Y14
+	VMOVUPS      Y14, 41984(SI)
+	VMOVUPS      42400(SI), Y14
+	VMOVUPS      Y14, 41952(SI)
+	VMOVUPS      42432(SI), Y14
+	VMOVUPS      Y14, 41920(SI)
+	MOVQ         96(R8), R13
+	VMOVUPS      42272(SI), Y13
+	VMOVUPS      42464(SI), Y12
+	VMOVUPS      42496(SI), Y11
+	VMOVUPS      42528(SI), Y10
+	MOVQ         120(R8), R15
+	VMOVUPS      42304(SI), Y9
+	VMOVUPS      42560(SI), Y8
+	VMOVUPS      42592(SI), Y7
+	VMOVUPS      42624(SI), Y6
+	LEAQ         8384(SI), R14
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 41856(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         41856(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 42016(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   41984(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41920(SI), Y14
-	VBLENDVPS Y0, 41952(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y4
-
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
+	VSUBPS       42016(SI), Y0, Y1
+	VMOVUPS      41984(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      41920(SI), Y14
+	VBLENDVPS    Y0, 41952(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y4
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 42016(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   41984(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41920(SI), Y14
-	VBLENDVPS Y0, 41952(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y5
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       42016(SI), Y0, Y1
+	VMOVUPS      41984(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      41920(SI), Y14
+	VBLENDVPS    Y0, 41952(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y5
 	MOVL         (R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y13, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y12, Y0
-	VBLENDVPS Y0, Y11, Y10, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y2
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y13, Y0, Y1
+	VCMPPS       $0x01, Y1, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y10, Y0
+	VSUBPS       Y0, Y1, Y2
 	MOVL         4(R10), BX
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y13, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y12, Y0
-	VBLENDVPS Y0, Y11, Y10, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y3
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y1
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y1, Y4
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y13, Y0, Y1
+	VCMPPS       $0x01, Y1, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y10, Y0
+	VSUBPS       Y0, Y1, Y3
+	VMULPS       Y4, Y4, Y1
+	VMULPS       Y2, Y2, Y0
+	VADDPS       Y0, Y1, Y4
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y0, Y2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y3
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y9, Y0, Y2
+	VMULPS       Y5, Y5, Y1
+	VMULPS       Y3, Y3, Y0
+	VADDPS       Y0, Y1, Y3
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y2, Y8, Y0
-	VBLENDVPS Y0, Y7, Y6, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y2, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y8, Y0
-	VBLENDVPS Y0, Y7, Y6, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y1
-	VADDPS Y2, Y4, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Y0, (R14)
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VADDPS Y1, Y3, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Y0, 32(R14)
-	ADDQ    $0x00000040, R14
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JNE     loop7
+	VSUBPS       Y9, Y0, Y1
+	VCMPPS       $0x01, Y2, Y8, Y0
+	VBLENDVPS    Y0, Y7, Y6, Y0
+	VSUBPS       Y0, Y2, Y0
+	VMULPS       Y0, Y0, Y2
+	VCMPPS       $0x01, Y1, Y8, Y0
+	VBLENDVPS    Y0, Y7, Y6, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y1
+	VADDPS       Y2, Y4, Y0
+	VMOVUPS      Y0, (R14)
+	VADDPS       Y1, Y3, Y0
+	VMOVUPS      Y0, 32(R14)
+	ADDQ         $0x00000040, R14
+	ADDQ         $0x00000008, R10
+	CMPQ         R10, R11
+	JNE          loop7
 
 rest6:
 	MOVQ 41856(SI), DX
@@ -480,66 +403,36 @@ rest6:
 	MOVQ DX, R11
 
 loop9:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 42016(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   41984(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   41920(SI), Y14
-	VBLENDVPS Y0, 41952(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y2
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       42016(SI), Y0, Y1
+	VMOVUPS      41984(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      41920(SI), Y14
+	VBLENDVPS    Y0, 41952(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y2
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y13, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y12, Y0
-	VBLENDVPS Y0, Y11, Y10, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y13, Y0, Y1
+	VCMPPS       $0x01, Y1, Y12, Y0
+	VBLENDVPS    Y0, Y11, Y10, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y2
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y8, Y0
-	VBLENDVPS Y0, Y7, Y6, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Y0, (R14)
-	ADDQ    $0x00000020, R14
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop9
+	VSUBPS       Y9, Y0, Y1
+	VCMPPS       $0x01, Y1, Y8, Y0
+	VBLENDVPS    Y0, Y7, Y6, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, (R14)
+	ADDQ         $0x00000020, R14
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop9
 
 rest8:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X9, X9, X9
 	VMOVUPS shoalConstants<>+512(SB), Y8
 	VMOVUPS 42048(SI), Y7
@@ -637,7 +530,7 @@ rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS shoalConstants<>+2880(SB), Y13
 	VMOVUPS shoalConstants<>+2944(SB), Y12
 	VMOVUPS shoalConstants<>+3008(SB), Y11
@@ -661,90 +554,56 @@ rest13:
 loop17:
 	VMOVUPS (R10), Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// rules.go:40: d := kernels.Sqrt(at.D2)
 	VSQRTPS Y0, Y8
 	VMOVUPS 32(R10), Y0
 	VSQRTPS Y0, Y9
 
 	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS shoalConstants<>+2624(SB), Y8, Y2
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VMULPS   shoalConstants<>+2624(SB), Y8, Y2
 	VROUNDPS $0x08, Y2, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+2688(SB), Y1, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+2752(SB), Y0, Y5
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS shoalConstants<>+2624(SB), Y9, Y4
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VANDPS   shoalConstants<>+2688(SB), Y1, Y0
+	VADDPS   shoalConstants<>+2752(SB), Y0, Y5
+	VMULPS   shoalConstants<>+2624(SB), Y9, Y4
 	VROUNDPS $0x08, Y4, Y3
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+2688(SB), Y3, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+2752(SB), Y0, Y6
-	VSUBPS Y1, Y2, Y1
-	VPSLLD $0x1f, Y5, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y7
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y7, Y7, Y2
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VSUBPS Y3, Y4, Y1
-	VPSLLD $0x1f, Y6, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y5
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VADDPS Y13, Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS Y12, Y0, Y3
-	VMULPS shoalConstants<>+2816(SB), Y1, Y0
-	VADDPS Y13, Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS Y12, Y0, Y4
-	VMULPS Y3, Y2, Y0
-	VADDPS Y11, Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS Y10, Y0, Y2
-	VMULPS Y4, Y1, Y0
-	VADDPS Y11, Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS Y10, Y0, Y1
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y2, Y7, Y0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS Y8, Y0, Y2
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y1, Y5, Y0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS  Y9, Y0, Y0
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y0, 32(R10)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, R11
-	JNE     loop17
+	VANDPS   shoalConstants<>+2688(SB), Y3, Y0
+	VADDPS   shoalConstants<>+2752(SB), Y0, Y6
+	VSUBPS   Y1, Y2, Y1
+	VPSLLD   $0x1f, Y5, Y0
+	VXORPS   Y1, Y0, Y7
+	VMULPS   Y7, Y7, Y2
+	VSUBPS   Y3, Y4, Y1
+	VPSLLD   $0x1f, Y6, Y0
+	VXORPS   Y1, Y0, Y5
+	VMULPS   Y5, Y5, Y1
+	VMULPS   shoalConstants<>+2816(SB), Y2, Y0
+	VADDPS   Y13, Y0, Y0
+	VMULPS   Y0, Y2, Y0
+	VADDPS   Y12, Y0, Y3
+	VMULPS   shoalConstants<>+2816(SB), Y1, Y0
+	VADDPS   Y13, Y0, Y0
+	VMULPS   Y0, Y1, Y0
+	VADDPS   Y12, Y0, Y4
+	VMULPS   Y3, Y2, Y0
+	VADDPS   Y11, Y0, Y0
+	VMULPS   Y0, Y2, Y0
+	VADDPS   Y10, Y0, Y2
+	VMULPS   Y4, Y1, Y0
+	VADDPS   Y11, Y0, Y0
+	VMULPS   Y0, Y1, Y0
+	VADDPS   Y10, Y0, Y1
+	VMULPS   Y2, Y7, Y0
+	VDIVPS   Y8, Y0, Y2
+	VMULPS   Y1, Y5, Y0
+	VDIVPS   Y9, Y0, Y0
+	VMOVUPS  Y2, (R10)
+	VMOVUPS  Y0, 32(R10)
+	ADDQ     $0x00000040, R10
+	CMPQ     R10, R11
+	JNE      loop17
 
 rest16:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 42144(SI), Y2
 	VMOVUPS 42176(SI), Y3
 	VMOVUPS 42208(SI), Y4
@@ -788,54 +647,29 @@ rest16:
 	PCALIGN $0x20
 
 loop20:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 42112(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   42080(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   42016(SI), Y14
-	VBLENDVPS Y0, 42048(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y6
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       42112(SI), Y0, Y1
+	VMOVUPS      42080(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      42016(SI), Y14
+	VBLENDVPS    Y0, 42048(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y6
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 41984(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   41952(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VBLENDVPS Y0, 41920(SI), Y13, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y7
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       41984(SI), Y0, Y1
+	VMOVUPS      41952(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VBLENDVPS    Y0, 41920(SI), Y13, Y0
+	VSUBPS       Y0, Y1, Y7
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y12, Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y1, Y11, Y0
-	VBLENDVPS Y0, Y10, Y9, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y8
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	MOVL      4(R10), AX
-	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  shoalConstants<>+384(SB), Y0, Y1
-	VPERMPS   (CX), Y0, Y0
+	VSUBPS       Y12, Y0, Y1
+	VCMPPS       $0x01, Y1, Y11, Y0
+	VBLENDVPS    Y0, Y10, Y9, Y0
+	VSUBPS       Y0, Y1, Y8
+	MOVL         4(R10), AX
+	VPMOVSXBD    (R15)(AX*8), Y0
+	VPCMPGTD     shoalConstants<>+384(SB), Y0, Y1
+	VPERMPS      (CX), Y0, Y0
 
 	// rules.go:42: fx += pull * at.DX
 	VMULPS Y0, Y6, Y6
@@ -846,7 +680,7 @@ loop20:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VANDPS  Y6, Y1, Y0
 	VADDPS  Y0, Y2, Y2
 	VANDPS  Y7, Y1, Y0
@@ -861,7 +695,6 @@ loop20:
 	JNE     loop20
 
 rest19:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y2, Y1
 	VMOVUPS Y3, Y2
 	VMOVUPS Y4, Y3
@@ -906,73 +739,38 @@ join3:
 	PCALIGN $0x20
 
 loop25:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y8, Y0, Y1
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y8, Y0, Y1
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y7, Y0, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y5
-	VMULPS Y0, Y0, Y3
-
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
+	VSUBPS       Y7, Y0, Y0
+	VMULPS       Y1, Y1, Y5
+	VMULPS       Y0, Y0, Y3
 	MOVL         4(R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y8, Y0, Y1
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y8, Y0, Y1
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y7, Y0, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y4
-	VMULPS Y0, Y0, Y2
-	VADDPS Y3, Y5, Y1
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y7, Y0, Y0
+	VMULPS       Y1, Y1, Y4
+	VMULPS       Y0, Y0, Y2
+	VADDPS       Y3, Y5, Y1
 	MOVL         (R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y3
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Y2, Y4, Y1
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y6, Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y3
+	VADDPS       Y2, Y4, Y1
 	MOVL         4(R10), BX
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Y3, (R14)
-	VMOVUPS Y0, 32(R14)
-	ADDQ    $0x00000040, R14
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JNE     loop25
+	VSUBPS       Y6, Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y3, (R14)
+	VMOVUPS      Y0, 32(R14)
+	ADDQ         $0x00000040, R14
+	ADDQ         $0x00000008, R10
+	CMPQ         R10, R11
+	JNE          loop25
 
 rest24:
 	MOVQ 41880(SI), DX
@@ -982,43 +780,25 @@ rest24:
 	MOVQ DX, R11
 
 loop27:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y8, Y0, Y1
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y8, Y0, Y1
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y7, Y0, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y7, Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y1
 	VBROADCASTSS (R15)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y0, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Y0, (R14)
-	ADDQ    $0x00000020, R14
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop27
+	VSUBPS       Y6, Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (R14)
+	ADDQ         $0x00000020, R14
+	ADDQ         $0x00000004, R10
+	CMPQ         R10, R11
+	JNE          loop27
 
 rest26:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X9, X9, X9
 	VMOVUPS shoalConstants<>+512(SB), Y8
 	VMOVUPS Y10, Y7
@@ -1116,7 +896,7 @@ rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS shoalConstants<>+2880(SB), Y13
 	VMOVUPS shoalConstants<>+2944(SB), Y12
 	VMOVUPS shoalConstants<>+3008(SB), Y11
@@ -1140,90 +920,56 @@ rest31:
 loop35:
 	VMOVUPS (R10), Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// rules.go:40: d := kernels.Sqrt(at.D2)
 	VSQRTPS Y0, Y8
 	VMOVUPS 32(R10), Y0
 	VSQRTPS Y0, Y9
 
 	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS shoalConstants<>+2624(SB), Y8, Y2
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VMULPS   shoalConstants<>+2624(SB), Y8, Y2
 	VROUNDPS $0x08, Y2, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+2688(SB), Y1, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+2752(SB), Y0, Y5
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS shoalConstants<>+2624(SB), Y9, Y4
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VANDPS   shoalConstants<>+2688(SB), Y1, Y0
+	VADDPS   shoalConstants<>+2752(SB), Y0, Y5
+	VMULPS   shoalConstants<>+2624(SB), Y9, Y4
 	VROUNDPS $0x08, Y4, Y3
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+2688(SB), Y3, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+2752(SB), Y0, Y6
-	VSUBPS Y1, Y2, Y1
-	VPSLLD $0x1f, Y5, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y7
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y7, Y7, Y2
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VSUBPS Y3, Y4, Y1
-	VPSLLD $0x1f, Y6, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y5
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y5, Y5, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VADDPS Y13, Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS Y12, Y0, Y3
-	VMULPS shoalConstants<>+2816(SB), Y1, Y0
-	VADDPS Y13, Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS Y12, Y0, Y4
-	VMULPS Y3, Y2, Y0
-	VADDPS Y11, Y0, Y0
-	VMULPS Y0, Y2, Y0
-	VADDPS Y10, Y0, Y2
-	VMULPS Y4, Y1, Y0
-	VADDPS Y11, Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS Y10, Y0, Y1
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y2, Y7, Y0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS Y8, Y0, Y2
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y1, Y5, Y0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS  Y9, Y0, Y0
-	VMOVUPS Y2, (R10)
-	VMOVUPS Y0, 32(R10)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, R11
-	JNE     loop35
+	VANDPS   shoalConstants<>+2688(SB), Y3, Y0
+	VADDPS   shoalConstants<>+2752(SB), Y0, Y6
+	VSUBPS   Y1, Y2, Y1
+	VPSLLD   $0x1f, Y5, Y0
+	VXORPS   Y1, Y0, Y7
+	VMULPS   Y7, Y7, Y2
+	VSUBPS   Y3, Y4, Y1
+	VPSLLD   $0x1f, Y6, Y0
+	VXORPS   Y1, Y0, Y5
+	VMULPS   Y5, Y5, Y1
+	VMULPS   shoalConstants<>+2816(SB), Y2, Y0
+	VADDPS   Y13, Y0, Y0
+	VMULPS   Y0, Y2, Y0
+	VADDPS   Y12, Y0, Y3
+	VMULPS   shoalConstants<>+2816(SB), Y1, Y0
+	VADDPS   Y13, Y0, Y0
+	VMULPS   Y0, Y1, Y0
+	VADDPS   Y12, Y0, Y4
+	VMULPS   Y3, Y2, Y0
+	VADDPS   Y11, Y0, Y0
+	VMULPS   Y0, Y2, Y0
+	VADDPS   Y10, Y0, Y2
+	VMULPS   Y4, Y1, Y0
+	VADDPS   Y11, Y0, Y0
+	VMULPS   Y0, Y1, Y0
+	VADDPS   Y10, Y0, Y1
+	VMULPS   Y2, Y7, Y0
+	VDIVPS   Y8, Y0, Y2
+	VMULPS   Y1, Y5, Y0
+	VDIVPS   Y9, Y0, Y0
+	VMOVUPS  Y2, (R10)
+	VMOVUPS  Y0, 32(R10)
+	ADDQ     $0x00000040, R10
+	CMPQ     R10, R11
+	JNE      loop35
 
 rest34:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 42144(SI), Y1
 	VMOVUPS 42176(SI), Y2
 	VMOVUPS 42208(SI), Y3
@@ -1252,30 +998,17 @@ rest34:
 	PCALIGN $0x20
 
 loop38:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y11, Y0, Y6
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y11, Y0, Y6
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y10, Y0, Y7
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y10, Y0, Y7
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y0, Y8
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	MOVL      4(R10), AX
-	VPMOVSXBD (R15)(AX*8), Y0
-	VPCMPGTD  Y12, Y0, Y5
-	VPERMPS   (CX), Y0, Y0
+	VSUBPS       Y9, Y0, Y8
+	MOVL         4(R10), AX
+	VPMOVSXBD    (R15)(AX*8), Y0
+	VPCMPGTD     Y12, Y0, Y5
+	VPERMPS      (CX), Y0, Y0
 
 	// rules.go:42: fx += pull * at.DX
 	VMULPS Y0, Y6, Y6
@@ -1286,7 +1019,7 @@ loop38:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Y0, Y8, Y8
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VANDPS  Y6, Y5, Y0
 	VADDPS  Y0, Y1, Y1
 	VANDPS  Y7, Y5, Y0
@@ -1301,7 +1034,6 @@ loop38:
 	JNE     loop38
 
 rest37:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join21:
 	VMOVUPS      42336(SI), Y14
 	VMOVUPS      42144(SI), Y15
@@ -1355,41 +1087,35 @@ paused40:
 	VADDPS 43328(SI), Y3, Y6
 
 	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
-	VMULPS Y1, Y1, Y1
-	VMULPS Y2, Y2, Y0
-	VADDPS Y0, Y1, Y1
-	VMULPS Y3, Y3, Y0
-	VADDPS Y0, Y1, Y0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Y0, Y0
-
-	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y2, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VMULPS       Y3, Y3, Y0
+	VADDPS       Y0, Y1, Y0
+	VSQRTPS      Y0, Y0
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    shoalConstants<>+128(SB), Y0, Y1
-	VADDPD    shoalConstants<>+128(SB), Y2, Y0
-	VSHUFPS   $0x88, Y0, Y1, Y2
-	VSHUFPS   $0xdd, Y0, Y1, Y0
-	MOVQ      144(R8), AX
-	VMOVUPS   Y4, (AX)(R9*4)
-	MOVQ      168(R8), AX
-	VMOVUPS   Y5, (AX)(R9*4)
-	MOVQ      192(R8), AX
-	VMOVUPS   Y6, (AX)(R9*4)
-	VPERMPD   $0xd8, Y2, Y2
-	VPERMPD   $0xd8, Y0, Y1
-	MOVQ      216(R8), AX
-	VUNPCKLPS Y1, Y2, Y0
-	VMOVUPS   Y0, (AX)(R9*8)
-	VUNPCKHPS Y1, Y2, Y0
-	VMOVUPS   Y0, 32(AX)(R9*8)
-	SUBQ      $0x000000e5, 152(DI)
-	JS        pause41
+	VADDPD       shoalConstants<>+128(SB), Y0, Y1
+	VADDPD       shoalConstants<>+128(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	MOVQ         144(R8), AX
+	VMOVUPS      Y4, (AX)(R9*4)
+	MOVQ         168(R8), AX
+	VMOVUPS      Y5, (AX)(R9*4)
+	MOVQ         192(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	VPERMPD      $0xd8, Y2, Y2
+	VPERMPD      $0xd8, Y0, Y1
+	MOVQ         216(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	SUBQ         $0x000000e5, 152(DI)
+	JS           pause41
 
 paused42:
 	MOVQ    96(DI), AX
@@ -1400,13 +1126,12 @@ paused42:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -1489,32 +1214,22 @@ TEXT ·shoalAVX512_move(SB), $0-16
 	VBROADCASTSS 44(AX), Z14
 	VMOVUPS      Z14, 76416(SI)
 
-	// offset.go:24: if a.Lo-from < -a.half {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 75968(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76352(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75904(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76288(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 75840(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76224(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75776(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76160(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 75712(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76096(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 75648(SI), Z14
 	VXORPS  shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 76032(SI)
@@ -1537,31 +1252,29 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 75584(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   75584(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS 76928(SI), Z14
-	VMOVUPS Z14, (AX)
-	VMOVUPS 76864(SI), Z14
-	VMOVUPS Z14, 64(AX)
-	VMOVUPS 76800(SI), Z14
-	VMOVUPS Z14, 128(AX)
-	VMOVUPS shoalConstants<>+320(SB), Z14
-	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75328(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75392(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75456(SI)
-	VMOVUPS shoalConstants<>+128(SB), Z14
-	VMOVUPS Z14, 75520(SI)
-	KMOVW   shoalConstants<>+384(SB), K1
+	KMOVW        75584(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      76928(SI), Z14
+	VMOVUPS      Z14, (AX)
+	VMOVUPS      76864(SI), Z14
+	VMOVUPS      Z14, 64(AX)
+	VMOVUPS      76800(SI), Z14
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 75328(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 75392(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 75456(SI)
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VMOVUPS      Z14, 75520(SI)
+	KMOVW        shoalConstants<>+384(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -1590,171 +1303,116 @@ resume1:
 	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   76736(SI), Z14
-	VSUBPS    Z3, Z14, Z0
-	VCMPPS    $0x01, 76352(SI), Z0, K1
-	VMOVUPS   75968(SI), Z14
-	VBLENDMPS 76672(SI), Z14, K1, Z21
-	VMOVUPS   75904(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z20
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 76288(SI), Z14, K1, Z25
-	VMOVUPS   76608(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 76224(SI), Z0, K1
-	VMOVUPS   75840(SI), Z14
-	VBLENDMPS 76544(SI), Z14, K1, Z26
-	VMOVUPS   75776(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z27
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 76160(SI), Z14, K1, Z28
-	VMOVUPS   76480(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 76096(SI), Z0, K1
-	VMOVUPS   75712(SI), Z14
-	VBLENDMPS 76416(SI), Z14, K1, Z29
-	VMOVUPS   75648(SI), Z14
-	VBLENDMPS shoalConstants<>+128(SB), Z14, K1, Z30
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS 76032(SI), Z14, K1, Z31
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z3, Z22
-	VXORPS shoalConstants<>+192(SB), Z2, Z23
-	VXORPS shoalConstants<>+192(SB), Z1, Z24
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	MOVQ    72(R8), R12
-	VMOVUPS Z22, Z19
-	VMOVUPS Z21, Z18
-	VMOVUPS Z20, Z17
-	VMOVUPS Z25, Z16
-	MOVQ    96(R8), R13
-	VMOVUPS Z23, Z13
-	VMOVUPS Z26, Z12
-	VMOVUPS Z27, Z11
-	VMOVUPS Z28, Z10
-	MOVQ    120(R8), R15
-	VMOVUPS Z24, Z9
-	VMOVUPS Z29, Z8
-	VMOVUPS Z30, Z7
-	VMOVUPS Z31, Z6
-	LEAQ    8384(SI), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, 75264(SI)
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    75264(SI), DX
-	SUBQ    R10, DX
-	ANDQ    $-8, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      76736(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 76352(SI), Z0, K1
+	VMOVUPS      75968(SI), Z14
+	VBLENDMPS    76672(SI), Z14, K1, Z21
+	VMOVUPS      75904(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z20
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    76288(SI), Z14, K1, Z25
+	VMOVUPS      76608(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 76224(SI), Z0, K1
+	VMOVUPS      75840(SI), Z14
+	VBLENDMPS    76544(SI), Z14, K1, Z26
+	VMOVUPS      75776(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z27
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    76160(SI), Z14, K1, Z28
+	VMOVUPS      76480(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 76096(SI), Z0, K1
+	VMOVUPS      75712(SI), Z14
+	VBLENDMPS    76416(SI), Z14, K1, Z29
+	VMOVUPS      75648(SI), Z14
+	VBLENDMPS    shoalConstants<>+128(SB), Z14, K1, Z30
+	VMOVUPS      shoalConstants<>+128(SB), Z14
+	VBLENDMPS    76032(SI), Z14, K1, Z31
+	VXORPS       shoalConstants<>+192(SB), Z3, Z22
+	VXORPS       shoalConstants<>+192(SB), Z2, Z23
+	VXORPS       shoalConstants<>+192(SB), Z1, Z24
+	MOVQ         72(R8), R12
+	VMOVUPS      Z22, Z19
+	VMOVUPS      Z21, Z18
+	VMOVUPS      Z20, Z17
+	VMOVUPS      Z25, Z16
+	MOVQ         96(R8), R13
+	VMOVUPS      Z23, Z13
+	VMOVUPS      Z26, Z12
+	VMOVUPS      Z27, Z11
+	VMOVUPS      Z28, Z10
+	MOVQ         120(R8), R15
+	VMOVUPS      Z24, Z9
+	VMOVUPS      Z29, Z8
+	VMOVUPS      Z30, Z7
+	VMOVUPS      Z31, Z6
+	LEAQ         8384(SI), R14
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 75264(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         75264(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z18, K1
-	VBLENDMPS Z17, Z16, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z4
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z18, K1
+	VBLENDMPS   Z17, Z16, K1, Z0
+	VSUBPS      Z0, Z1, Z4
 	MOVL        4(R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z18, K1
-	VBLENDMPS Z17, Z16, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z5
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z18, K1
+	VBLENDMPS   Z17, Z16, K1, Z0
+	VSUBPS      Z0, Z1, Z5
 	MOVL        (R10), BX
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z12, K1
-	VBLENDMPS Z11, Z10, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z2
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z12, K1
+	VBLENDMPS   Z11, Z10, K1, Z0
+	VSUBPS      Z0, Z1, Z2
 	MOVL        4(R10), BX
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z12, K1
-	VBLENDMPS Z11, Z10, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z3
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z4, Z4, Z1
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z1, Z4
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z12, K1
+	VBLENDMPS   Z11, Z10, K1, Z0
+	VSUBPS      Z0, Z1, Z3
+	VMULPS      Z4, Z4, Z1
+	VMULPS      Z2, Z2, Z0
+	VADDPS      Z0, Z1, Z4
 	MOVL        (R10), BX
 	VADDPS.BCST (R15)(BX*4), Z9, Z2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z5, Z5, Z1
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z3
-
-	// offset.go:19: d := to - from
+	VMULPS      Z5, Z5, Z1
+	VMULPS      Z3, Z3, Z0
+	VADDPS      Z0, Z1, Z3
 	MOVL        4(R10), BX
 	VADDPS.BCST (R15)(BX*4), Z9, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z2, Z8, K1
-	VBLENDMPS Z7, Z6, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z2, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z8, K1
-	VBLENDMPS Z7, Z6, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z1
-	VADDPS Z2, Z4, Z0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Z0, (R14)
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VADDPS Z1, Z3, Z0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Z0, 64(R14)
-	ADDQ    $0x00000080, R14
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JNE     loop7
+	VCMPPS      $0x01, Z2, Z8, K1
+	VBLENDMPS   Z7, Z6, K1, Z0
+	VSUBPS      Z0, Z2, Z0
+	VMULPS      Z0, Z0, Z2
+	VCMPPS      $0x01, Z1, Z8, K1
+	VBLENDMPS   Z7, Z6, K1, Z0
+	VSUBPS      Z0, Z1, Z0
+	VMULPS      Z0, Z0, Z1
+	VADDPS      Z2, Z4, Z0
+	VMOVUPS     Z0, (R14)
+	VADDPS      Z1, Z3, Z0
+	VMOVUPS     Z0, 64(R14)
+	ADDQ        $0x00000080, R14
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, R11
+	JNE         loop7
 
 rest6:
 	MOVQ 75264(SI), DX
@@ -1764,55 +1422,31 @@ rest6:
 	MOVQ DX, R11
 
 loop9:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z19, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z18, K1
-	VBLENDMPS Z17, Z16, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z2
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z18, K1
+	VBLENDMPS   Z17, Z16, K1, Z0
+	VSUBPS      Z0, Z1, Z2
 	VADDPS.BCST (R13)(BX*4), Z13, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z12, K1
-	VBLENDMPS Z11, Z10, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z2, Z2, Z1
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z1, Z12, K1
+	VBLENDMPS   Z11, Z10, K1, Z0
+	VSUBPS      Z0, Z1, Z0
+	VMULPS      Z2, Z2, Z1
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z1, Z2
 	VADDPS.BCST (R15)(BX*4), Z9, Z1
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z1, Z8, K1
-	VBLENDMPS Z7, Z6, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z1, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z2, Z0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Z0, (R14)
-	ADDQ    $0x00000040, R14
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop9
+	VCMPPS      $0x01, Z1, Z8, K1
+	VBLENDMPS   Z7, Z6, K1, Z0
+	VSUBPS      Z0, Z1, Z0
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z2, Z0
+	VMOVUPS     Z0, (R14)
+	ADDQ        $0x00000040, R14
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop9
 
 rest8:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X3, X3, X3
 	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
@@ -1899,7 +1533,7 @@ rest13:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS shoalConstants<>+2624(SB), Z19
 	VMOVUPS shoalConstants<>+2688(SB), Z18
 	VMOVUPS shoalConstants<>+2752(SB), Z17
@@ -1927,90 +1561,56 @@ rest13:
 loop17:
 	VMOVUPS (R10), Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// rules.go:40: d := kernels.Sqrt(at.D2)
 	VSQRTPS Z0, Z8
 	VMOVUPS 64(R10), Z0
 	VSQRTPS Z0, Z9
 
 	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS Z19, Z8, Z2
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VMULPS      Z19, Z8, Z2
 	VRNDSCALEPS $0x08, Z2, Z1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z18, Z1, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS Z17, Z0, Z5
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS Z19, Z9, Z4
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VANDPS      Z18, Z1, Z0
+	VADDPS      Z17, Z0, Z5
+	VMULPS      Z19, Z9, Z4
 	VRNDSCALEPS $0x08, Z4, Z3
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z18, Z3, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS Z17, Z0, Z6
-	VSUBPS Z1, Z2, Z1
-	VPSLLD $0x1f, Z5, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z7
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z7, Z7, Z2
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VSUBPS Z3, Z4, Z1
-	VPSLLD $0x1f, Z6, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z5
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z16, Z2, Z0
-	VADDPS Z13, Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z12, Z0, Z3
-	VMULPS Z16, Z1, Z0
-	VADDPS Z13, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z12, Z0, Z4
-	VMULPS Z3, Z2, Z0
-	VADDPS Z11, Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z10, Z0, Z2
-	VMULPS Z4, Z1, Z0
-	VADDPS Z11, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z10, Z0, Z1
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z2, Z7, Z0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS Z8, Z0, Z2
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z1, Z5, Z0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS  Z9, Z0, Z0
-	VMOVUPS Z2, (R10)
-	VMOVUPS Z0, 64(R10)
-	ADDQ    $0x00000080, R10
-	CMPQ    R10, R11
-	JNE     loop17
+	VANDPS      Z18, Z3, Z0
+	VADDPS      Z17, Z0, Z6
+	VSUBPS      Z1, Z2, Z1
+	VPSLLD      $0x1f, Z5, Z0
+	VXORPS      Z1, Z0, Z7
+	VMULPS      Z7, Z7, Z2
+	VSUBPS      Z3, Z4, Z1
+	VPSLLD      $0x1f, Z6, Z0
+	VXORPS      Z1, Z0, Z5
+	VMULPS      Z5, Z5, Z1
+	VMULPS      Z16, Z2, Z0
+	VADDPS      Z13, Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VADDPS      Z12, Z0, Z3
+	VMULPS      Z16, Z1, Z0
+	VADDPS      Z13, Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z12, Z0, Z4
+	VMULPS      Z3, Z2, Z0
+	VADDPS      Z11, Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VADDPS      Z10, Z0, Z2
+	VMULPS      Z4, Z1, Z0
+	VADDPS      Z11, Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z10, Z0, Z1
+	VMULPS      Z2, Z7, Z0
+	VDIVPS      Z8, Z0, Z2
+	VMULPS      Z1, Z5, Z0
+	VDIVPS      Z9, Z0, Z0
+	VMOVUPS     Z2, (R10)
+	VMOVUPS     Z0, 64(R10)
+	ADDQ        $0x00000080, R10
+	CMPQ        R10, R11
+	JNE         loop17
 
 rest16:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 75328(SI), Z1
 	VMOVUPS 75392(SI), Z2
 	VMOVUPS 75456(SI), Z3
@@ -2044,41 +1644,22 @@ rest16:
 	PCALIGN $0x20
 
 loop20:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z22, Z5
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z5, Z21, K1
-	VBLENDMPS Z20, Z19, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z5, Z8
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z5, Z21, K1
+	VBLENDMPS   Z20, Z19, K1, Z0
+	VSUBPS      Z0, Z5, Z8
 	VADDPS.BCST (R13)(BX*4), Z18, Z5
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z5, Z17, K1
-	VBLENDMPS Z16, Z13, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z5, Z6
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z5, Z17, K1
+	VBLENDMPS   Z16, Z13, K1, Z0
+	VSUBPS      Z0, Z5, Z6
 	VADDPS.BCST (R14)(BX*4), Z12, Z5
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z5, Z11, K1
-	VBLENDMPS Z10, Z9, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z5, Z7
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW     4(R10), K1
-	VMOVUPS   (CX), Z0
-	VEXPANDPS Z0, K1, Z0
+	VCMPPS      $0x01, Z5, Z11, K1
+	VBLENDMPS   Z10, Z9, K1, Z0
+	VSUBPS      Z0, Z5, Z7
+	KMOVW       4(R10), K1
+	VMOVUPS     (CX), Z0
+	VEXPANDPS   Z0, K1, Z0
 
 	// rules.go:42: fx += pull * at.DX
 	VMULPS Z0, Z8, Z5
@@ -2089,7 +1670,7 @@ loop20:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z0, Z7, Z0
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VADDPS  Z5, Z1, K1, Z1
 	VADDPS  Z6, Z2, K1, Z2
 	VADDPS  Z0, Z3, K1, Z3
@@ -2101,7 +1682,6 @@ loop20:
 	JNE     loop20
 
 rest19:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
@@ -2117,83 +1697,60 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+192(SB), Z2, Z20
-	VXORPS shoalConstants<>+192(SB), Z1, Z21
-	VXORPS shoalConstants<>+192(SB), Z0, Z22
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	MOVQ    72(R8), R12
-	VMOVUPS Z20, Z8
-	MOVQ    96(R8), R13
-	VMOVUPS Z21, Z7
-	MOVQ    120(R8), R15
-	VMOVUPS Z22, Z6
-	LEAQ    8384(SI), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, 75288(SI)
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000003, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    75288(SI), DX
-	SUBQ    R10, DX
-	ANDQ    $-8, DX
-	JEQ     rest24
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+192(SB), Z2, Z20
+	VXORPS   shoalConstants<>+192(SB), Z1, Z21
+	VXORPS   shoalConstants<>+192(SB), Z0, Z22
+	MOVQ     72(R8), R12
+	VMOVUPS  Z20, Z8
+	MOVQ     96(R8), R13
+	VMOVUPS  Z21, Z7
+	MOVQ     120(R8), R15
+	VMOVUPS  Z22, Z6
+	LEAQ     8384(SI), R14
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, 75288(SI)
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000003, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     75288(SI), DX
+	SUBQ     R10, DX
+	ANDQ     $-8, DX
+	JEQ      rest24
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop25:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z0, Z0, Z4
-	VMULPS Z1, Z1, Z2
-
-	// offset.go:19: d := to - from
+	VMULPS      Z0, Z0, Z4
+	VMULPS      Z1, Z1, Z2
 	MOVL        4(R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z0, Z0, Z5
-	VMULPS Z1, Z1, Z3
-	VADDPS Z2, Z4, Z1
-
-	// offset.go:19: d := to - from
+	VMULPS      Z0, Z0, Z5
+	VMULPS      Z1, Z1, Z3
+	VADDPS      Z2, Z4, Z1
 	MOVL        (R10), BX
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VADDPS Z3, Z5, Z1
-
-	// offset.go:19: d := to - from
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z1, Z2
+	VADDPS      Z3, Z5, Z1
 	MOVL        4(R10), BX
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Z2, (R14)
-	VMOVUPS Z0, 64(R14)
-	ADDQ    $0x00000080, R14
-	ADDQ    $0x00000008, R10
-	CMPQ    R10, R11
-	JNE     loop25
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z2, (R14)
+	VMOVUPS     Z0, 64(R14)
+	ADDQ        $0x00000080, R14
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, R11
+	JNE         loop25
 
 rest24:
 	MOVQ 75288(SI), DX
@@ -2203,32 +1760,22 @@ rest24:
 	MOVQ DX, R11
 
 loop27:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z0
 	VADDPS.BCST (R13)(BX*4), Z7, Z1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z0, Z0, Z2
-	VMULPS Z1, Z1, Z0
-	VADDPS Z0, Z2, Z1
-
-	// offset.go:19: d := to - from
+	VMULPS      Z0, Z0, Z2
+	VMULPS      Z1, Z1, Z0
+	VADDPS      Z0, Z2, Z1
 	VADDPS.BCST (R15)(BX*4), Z6, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z1, Z0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VMOVUPS Z0, (R14)
-	ADDQ    $0x00000040, R14
-	ADDQ    $0x00000004, R10
-	CMPQ    R10, R11
-	JNE     loop27
+	VMULPS      Z0, Z0, Z0
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z0, (R14)
+	ADDQ        $0x00000040, R14
+	ADDQ        $0x00000004, R10
+	CMPQ        R10, R11
+	JNE         loop27
 
 rest26:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS  X3, X3, X3
 	VMOVUPS shoalConstants<>+512(SB), Z2
 	LEAQ    8384(SI), R14
@@ -2315,7 +1862,7 @@ rest31:
 	MOVQ CX, (SI)
 	MOVQ R15, 8(SI)
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS shoalConstants<>+2624(SB), Z19
 	VMOVUPS shoalConstants<>+2688(SB), Z18
 	VMOVUPS shoalConstants<>+2752(SB), Z17
@@ -2343,90 +1890,56 @@ rest31:
 loop35:
 	VMOVUPS (R10), Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// rules.go:40: d := kernels.Sqrt(at.D2)
 	VSQRTPS Z0, Z8
 	VMOVUPS 64(R10), Z0
 	VSQRTPS Z0, Z9
 
 	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS Z19, Z8, Z2
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VMULPS      Z19, Z8, Z2
 	VRNDSCALEPS $0x08, Z2, Z1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z18, Z1, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS Z17, Z0, Z5
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VMULPS Z19, Z9, Z4
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	VANDPS      Z18, Z1, Z0
+	VADDPS      Z17, Z0, Z5
+	VMULPS      Z19, Z9, Z4
 	VRNDSCALEPS $0x08, Z4, Z3
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS Z18, Z3, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS Z17, Z0, Z6
-	VSUBPS Z1, Z2, Z1
-	VPSLLD $0x1f, Z5, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z7
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z7, Z7, Z2
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VSUBPS Z3, Z4, Z1
-	VPSLLD $0x1f, Z6, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z5
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z5, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z16, Z2, Z0
-	VADDPS Z13, Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z12, Z0, Z3
-	VMULPS Z16, Z1, Z0
-	VADDPS Z13, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z12, Z0, Z4
-	VMULPS Z3, Z2, Z0
-	VADDPS Z11, Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z10, Z0, Z2
-	VMULPS Z4, Z1, Z0
-	VADDPS Z11, Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z10, Z0, Z1
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z2, Z7, Z0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS Z8, Z0, Z2
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z1, Z5, Z0
-
-	// rules.go:41: pull := kernels.SinPi(d*(-2*pi/radius/math.Pi)) / d
-	VDIVPS  Z9, Z0, Z0
-	VMOVUPS Z2, (R10)
-	VMOVUPS Z0, 64(R10)
-	ADDQ    $0x00000080, R10
-	CMPQ    R10, R11
-	JNE     loop35
+	VANDPS      Z18, Z3, Z0
+	VADDPS      Z17, Z0, Z6
+	VSUBPS      Z1, Z2, Z1
+	VPSLLD      $0x1f, Z5, Z0
+	VXORPS      Z1, Z0, Z7
+	VMULPS      Z7, Z7, Z2
+	VSUBPS      Z3, Z4, Z1
+	VPSLLD      $0x1f, Z6, Z0
+	VXORPS      Z1, Z0, Z5
+	VMULPS      Z5, Z5, Z1
+	VMULPS      Z16, Z2, Z0
+	VADDPS      Z13, Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VADDPS      Z12, Z0, Z3
+	VMULPS      Z16, Z1, Z0
+	VADDPS      Z13, Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z12, Z0, Z4
+	VMULPS      Z3, Z2, Z0
+	VADDPS      Z11, Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VADDPS      Z10, Z0, Z2
+	VMULPS      Z4, Z1, Z0
+	VADDPS      Z11, Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z10, Z0, Z1
+	VMULPS      Z2, Z7, Z0
+	VDIVPS      Z8, Z0, Z2
+	VMULPS      Z1, Z5, Z0
+	VDIVPS      Z9, Z0, Z0
+	VMOVUPS     Z2, (R10)
+	VMOVUPS     Z0, 64(R10)
+	ADDQ        $0x00000080, R10
+	CMPQ        R10, R11
+	JNE         loop35
 
 rest34:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VMOVUPS 75328(SI), Z0
 	VMOVUPS 75392(SI), Z1
 	VMOVUPS 75456(SI), Z2
@@ -2454,16 +1967,13 @@ rest34:
 	PCALIGN $0x20
 
 loop38:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z10, Z5
 	VADDPS.BCST (R13)(BX*4), Z9, Z6
 	VADDPS.BCST (R14)(BX*4), Z8, Z7
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	KMOVW     4(R10), K1
-	VMOVUPS   (CX), Z4
-	VEXPANDPS Z4, K1, Z4
+	KMOVW       4(R10), K1
+	VMOVUPS     (CX), Z4
+	VEXPANDPS   Z4, K1, Z4
 
 	// rules.go:42: fx += pull * at.DX
 	VMULPS Z4, Z5, Z5
@@ -2474,7 +1984,7 @@ loop38:
 	// rules.go:44: fz += pull * at.DZ
 	VMULPS Z4, Z7, Z4
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	VADDPS  Z5, Z0, K1, Z0
 	VADDPS  Z6, Z1, K1, Z1
 	VADDPS  Z4, Z2, K1, Z2
@@ -2486,7 +1996,6 @@ loop38:
 	JNE     loop38
 
 rest37:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join21:
 	VMOVUPS      75328(SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -2538,44 +2047,38 @@ paused40:
 	VADDPS 76800(SI), Z3, Z6
 
 	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
-	VMULPS Z1, Z1, Z1
-	VMULPS Z2, Z2, Z0
-	VADDPS Z0, Z1, Z1
-	VMULPS Z3, Z3, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-	VSQRTPS Z0, Z0
-
-	// rules.go:53: r.Drift.Add(c, float64(kernels.Sqrt(dx*dx+dy*dy+dz*dz)))
+	VMULPS        Z1, Z1, Z1
+	VMULPS        Z2, Z2, Z0
+	VADDPS        Z0, Z1, Z1
+	VMULPS        Z3, Z3, Z0
+	VADDPS        Z0, Z1, Z0
+	VSQRTPS       Z0, Z0
 	VMOVUPS       shoalConstants<>+5248(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD    shoalConstants<>+128(SB), Z0, Z1
-	VADDPD    shoalConstants<>+128(SB), Z2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z2
-	VSHUFPS   $0xdd, Z0, Z1, Z0
-	MOVQ      144(R8), AX
-	VMOVUPS   Z4, (AX)(R9*4)
-	MOVQ      168(R8), AX
-	VMOVUPS   Z5, (AX)(R9*4)
-	MOVQ      192(R8), AX
-	VMOVUPS   Z6, (AX)(R9*4)
-	VMOVUPS   shoalConstants<>+5312(SB), Z14
-	VPERMPD   Z2, Z14, Z2
-	VMOVUPS   shoalConstants<>+5312(SB), Z14
-	VPERMPD   Z0, Z14, Z1
-	MOVQ      216(R8), AX
-	VUNPCKLPS Z1, Z2, Z0
-	VMOVUPS   Z0, (AX)(R9*8)
-	VUNPCKHPS Z1, Z2, Z0
-	VMOVUPS   Z0, 64(AX)(R9*8)
-	SUBQ      $0x000000eb, 152(DI)
-	JS        pause41
+	VADDPD        shoalConstants<>+128(SB), Z0, Z1
+	VADDPD        shoalConstants<>+128(SB), Z2, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z2
+	VSHUFPS       $0xdd, Z0, Z1, Z0
+	MOVQ          144(R8), AX
+	VMOVUPS       Z4, (AX)(R9*4)
+	MOVQ          168(R8), AX
+	VMOVUPS       Z5, (AX)(R9*4)
+	MOVQ          192(R8), AX
+	VMOVUPS       Z6, (AX)(R9*4)
+	VMOVUPS       shoalConstants<>+5312(SB), Z14
+	VPERMPD       Z2, Z14, Z2
+	VMOVUPS       shoalConstants<>+5312(SB), Z14
+	VPERMPD       Z0, Z14, Z1
+	MOVQ          216(R8), AX
+	VUNPCKLPS     Z1, Z2, Z0
+	VMOVUPS       Z0, (AX)(R9*8)
+	VUNPCKHPS     Z1, Z2, Z0
+	VMOVUPS       Z0, 64(AX)(R9*8)
+	SUBQ          $0x000000eb, 152(DI)
+	JS            pause41
 
 paused42:
 	MOVQ    96(DI), AX
@@ -2586,13 +2089,12 @@ paused42:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:38: for _, at := range r.Others.Near(a.X, a.Y, a.Z, radius) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -3297,3 +2799,6 @@ DATA shoalConstants<>+5352(SB)/8, $0x0000000000000006
 DATA shoalConstants<>+5360(SB)/8, $0x0000000000000003
 DATA shoalConstants<>+5368(SB)/8, $0x0000000000000007
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $5376
+
+DATA ·shoalAssembly+0(SB)/8, $0x186a4ad8e6d91277
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

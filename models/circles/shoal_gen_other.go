@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x186a4ad8e6d91277
+
 func shoalAVX2_announce(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -17,5 +17,6 @@ func FuzzShoal_announce(shoalF *testing.F) {
 func FuzzShoal_move(shoalF *testing.F) {
 	ruletest.Fuzz[move, Circle](shoalF, []float64{1, 4},
 		ruletest.In3D[struct{}](),
+		ruletest.Sum[float64](),
 	)
 }

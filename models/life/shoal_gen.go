@@ -14,24 +14,35 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/life", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/life", Then: "c3f1d315251ee68a", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/life",
+	Version: "3-d27fef1768b20582",
+	Written: 0x12babf95aec9fb1b,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/life",
+			Then:    shoalimpl.Origin{Text: 0xc3f1d315251ee68a, Checks: 0x741f6c169224c67b},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*show) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_show }
 
 var shoalKernel_show = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*show](),
+	Agent: reflect.TypeFor[Cell](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Board.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Board.port.outbox.msgs.rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Board.port.at[0].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.Board.port.at[1].rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Board.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Board.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Board.#at[0].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.Board.#at[1].#rows", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_show,
 	AVX512:   shoalAVX512_show,
@@ -78,23 +89,24 @@ func (*evolve) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_evolve }
 
 var shoalKernel_evolve = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*evolve](),
+	Agent: reflect.TypeFor[Cell](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.Board.port.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
-		{Path: "r.Board.port.list.cells", Kind: reflect.Slice, High: false},
+		{Path: "r.Board.#axes[0].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[1].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[0].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[1].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[1].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[1].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[0].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#axes[0].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.Board.#cells", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Alive", Kind: reflect.Bool},
-		{Use: shoalimpl.Table, Path: "r.Board.port.list.cells", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Board.#cells", Leaf: "", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Alive", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_evolve,
@@ -118,57 +130,42 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 	v6 := f.Words[6]
 	v7 := f.Words[7]
 	v8 := f.Words[8]
-	// grid_rule.go:198
+	// rules.go:32
 	v9 := v2 == uint32(0x0)
-	// grid_rule.go:202
 	v10 := v0 == uint32(0x0)
 	v11 := float64(int32(v0))
-	// grid_rule.go:198
 	v12 := v3 == uint32(0x0)
 	v13 := !v12
-	// grid_rule.go:202
 	v14 := v1 == uint32(0x0)
 	v15 := float64(int32(v1))
-	// grid_rule.go:181
 	v16 := v4 + uint32(0xffffffff)
 	v17 := v4 + v5
 	v18 := v17 < v16
 	v19 := !v18
-	// grid_rule.go:183
 	v20 := v12 || v18
 	v21 := !v20
-	// grid_rule.go:181
 	v22 := v6 + uint32(0xffffffff)
 	v23 := v6 + v7
 	v24 := v23 < v22
 	v25 := !v24
-	// grid_rule.go:183
 	v26 := v9 || v24
 	v27 := !v26
-	// grid_rule.go:181
 	v28 := v23 < v6
 	v29 := !v28
-	// grid_rule.go:183
 	v30 := v9 || v28
 	v31 := !v30
-	// grid_rule.go:181
 	v32 := v6 + uint32(0x1)
 	v33 := v23 < v32
 	v34 := !v33
-	// grid_rule.go:183
 	v35 := v9 || v33
 	v36 := !v35
-	// grid_rule.go:181
 	v37 := v17 < v4
 	v38 := !v37
-	// grid_rule.go:183
 	v39 := v12 || v37
 	v40 := !v39
-	// grid_rule.go:181
 	v41 := v4 + uint32(0x1)
 	v42 := v17 < v41
 	v43 := !v42
-	// grid_rule.go:183
 	v44 := v12 || v42
 	v45 := !v44
 	for row := f.Row; row < f.End; row++ {
@@ -177,53 +174,39 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 		v47 := uint32(*shoalimpl.At[int32](m1.Base, row))
 		v48 := shoalimpl.Bit(*shoalimpl.At[bool](m2.Base, row))
 		v49 := v48 == uint32(0x0)
-		// grid_rule.go:168
 		v50 := v46 < v0
-		// grid_rule.go:148
 		v51 := false
 		if v50 {
-			// grid_rule.go:168
 			v52 := v47 < v1
 			v51 = v52
 		}
-		// grid_rule.go:148
 		v53 := v50 && v51
 		v54 := !v53
-		// grid_rule.go:131
 		v55 := v46
 		v56 := v47
 		if v54 {
-			// grid_rule.go:198
 			v57 := v9 || v50
 			v58 := !v57
-			// grid_rule.go:144
 			v59 := v46
 			if v58 {
-				// grid_rule.go:190
 				v60 := int32(v46) < int32(0)
 				v61 := !v60
 				v62 := uint32(0x0)
 				if v60 {
-					// grid_rule.go:191
 					v63 := v2 + v46
 					v62 = v63
 				}
-				// grid_rule.go:201
 				v64 := v62
 				if v61 {
-					// grid_rule.go:193
 					v65 := v46 - v2
 					v64 = v65
 				}
-				// grid_rule.go:168
 				v66 := v64 < v0
-				// grid_rule.go:201
 				v67 := !v66
 				v68 := v64
 				if v67 {
-					// grid_rule.go:202
 					if v10 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:32", Text: "integer divide by zero"})
 					}
 					v69 := float64(int32(v64))
 					v70 := float64(v69 / v11)
@@ -233,7 +216,6 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 					v74 := int32(v73) < int32(0)
 					v75 := v73
 					if v74 {
-						// grid_rule.go:203
 						v76 := v0 + v73
 						v75 = v76
 					}
@@ -241,44 +223,33 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 				}
 				v59 = v68
 			}
-			// grid_rule.go:198
 			v77 := false
 			if v13 {
-				// grid_rule.go:168
 				v78 := v47 < v1
 				v77 = v78
 			}
-			// grid_rule.go:198
 			v79 := v12 || v77
 			v80 := !v79
-			// grid_rule.go:144
 			v81 := v47
 			if v80 {
-				// grid_rule.go:190
 				v82 := int32(v47) < int32(0)
 				v83 := !v82
 				v84 := uint32(0x0)
 				if v82 {
-					// grid_rule.go:191
 					v85 := v3 + v47
 					v84 = v85
 				}
-				// grid_rule.go:201
 				v86 := v84
 				if v83 {
-					// grid_rule.go:193
 					v87 := v47 - v3
 					v86 = v87
 				}
-				// grid_rule.go:168
 				v88 := v86 < v1
-				// grid_rule.go:201
 				v89 := !v88
 				v90 := v86
 				if v89 {
-					// grid_rule.go:202
 					if v14 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "rules.go:32", Text: "integer divide by zero"})
 					}
 					v91 := float64(int32(v86))
 					v92 := float64(v91 / v15)
@@ -288,7 +259,6 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 					v96 := int32(v95) < int32(0)
 					v97 := v95
 					if v96 {
-						// grid_rule.go:203
 						v98 := v1 + v95
 						v97 = v98
 					}
@@ -296,86 +266,63 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 				}
 				v81 = v90
 			}
-			// grid_rule.go:168
 			v99 := v59 < v0
-			// grid_rule.go:148
 			v100 := false
 			if v99 {
-				// grid_rule.go:168
 				v101 := v81 < v1
 				v100 = v101
 			}
-			// grid_rule.go:148
 			v102 := v99 && v100
 			v103 := !v102
-			// grid_rule.go:132
 			if v103 {
-				// grid_rule.go:133
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+					panic(shoalimpl.Fault{Place: "rules.go:32", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 				}
 			}
 			v55, v56 = v59, v81
 		}
-		// grid_rule.go:181
 		v104 := v56 + uint32(0xffffffff)
-		// grid_rule.go:168
 		v105 := v104 < v1
-		// grid_rule.go:182
 		v106 := !v105
 		v107 := v104
 		if v106 {
-			// grid_rule.go:190
 			v108 := int32(v104) < int32(0)
 			v109 := !v108
 			v110 := uint32(0x0)
 			if v108 {
-				// grid_rule.go:191
 				v111 := v3 + v104
 				v110 = v111
 			}
-			// grid_rule.go:183
 			v112 := v110
 			if v109 {
-				// grid_rule.go:193
 				v113 := v104 - v3
 				v112 = v113
 			}
 			v107 = v112
 		}
-		// grid_rule.go:112
 		v114 := v19 && v105
 		v115 := v21 && v106
 		v116 := v114 || v115
-		// grid_rule.go:161
 		v117 := v0 * v107
-		// grid_rule.go:181
 		v118 := v55 + uint32(0xffffffff)
-		// grid_rule.go:168
 		v119 := v118 < v0
-		// grid_rule.go:182
 		v120 := !v119
 		v121 := v118
 		if v120 {
-			// grid_rule.go:190
 			v122 := int32(v118) < int32(0)
 			v123 := !v122
 			v124 := uint32(0x0)
 			if v122 {
-				// grid_rule.go:191
 				v125 := v2 + v118
 				v124 = v125
 			}
-			// grid_rule.go:183
 			v126 := v124
 			if v123 {
-				// grid_rule.go:193
 				v127 := v118 - v2
 				v126 = v127
 			}
 			v121 = v126
 		}
-		// grid_rule.go:118
 		v128 := v25 && v119
 		v129 := v27 && v120
 		v130 := v128 || v129
@@ -386,7 +333,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v134 := v133 < v8
 			v135 := !v134
 			if v135 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v133, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v133, v8))
 			}
 			// rules.go:33
 			var v136 uint32
@@ -395,31 +342,25 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			}
 			v132 = v136
 		}
-		// grid_rule.go:168
+		// rules.go:32
 		v137 := v55 < v0
-		// grid_rule.go:182
 		v138 := !v137
 		v139 := v55
 		if v138 {
-			// grid_rule.go:190
 			v140 := int32(v55) < int32(0)
 			v141 := !v140
 			v142 := uint32(0x0)
 			if v140 {
-				// grid_rule.go:191
 				v143 := v2 + v55
 				v142 = v143
 			}
-			// grid_rule.go:183
 			v144 := v142
 			if v141 {
-				// grid_rule.go:193
 				v145 := v55 - v2
 				v144 = v145
 			}
 			v139 = v144
 		}
-		// grid_rule.go:118
 		v146 := v29 && v137
 		v147 := v31 && v138
 		v148 := v146 || v147
@@ -430,7 +371,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v152 := v151 < v8
 			v153 := !v152
 			if v153 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v151, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v151, v8))
 			}
 			// rules.go:33
 			var v154 uint32
@@ -440,33 +381,26 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v155 := v132 + v154
 			v150 = v155
 		}
-		// grid_rule.go:181
+		// rules.go:32
 		v156 := v55 + uint32(0x1)
-		// grid_rule.go:168
 		v157 := v156 < v0
-		// grid_rule.go:182
 		v158 := !v157
 		v159 := v156
 		if v158 {
-			// grid_rule.go:190
 			v160 := int32(v156) < int32(0)
 			v161 := !v160
 			v162 := uint32(0x0)
 			if v160 {
-				// grid_rule.go:191
 				v163 := v2 + v156
 				v162 = v163
 			}
-			// grid_rule.go:183
 			v164 := v162
 			if v161 {
-				// grid_rule.go:193
 				v165 := v156 - v2
 				v164 = v165
 			}
 			v159 = v164
 		}
-		// grid_rule.go:118
 		v166 := v34 && v157
 		v167 := v36 && v158
 		v168 := v166 || v167
@@ -477,7 +411,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v172 := v171 < v8
 			v173 := !v172
 			if v173 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v171, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v171, v8))
 			}
 			// rules.go:33
 			var v174 uint32
@@ -487,58 +421,45 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v175 := v150 + v174
 			v170 = v175
 		}
-		// grid_rule.go:168
+		// rules.go:32
 		v176 := v56 < v1
-		// grid_rule.go:182
 		v177 := !v176
 		v178 := v56
 		if v177 {
-			// grid_rule.go:190
 			v179 := int32(v56) < int32(0)
 			v180 := !v179
 			v181 := uint32(0x0)
 			if v179 {
-				// grid_rule.go:191
 				v182 := v3 + v56
 				v181 = v182
 			}
-			// grid_rule.go:183
 			v183 := v181
 			if v180 {
-				// grid_rule.go:193
 				v184 := v56 - v3
 				v183 = v184
 			}
 			v178 = v183
 		}
-		// grid_rule.go:112
 		v185 := v38 && v176
 		v186 := v40 && v177
 		v187 := v185 || v186
-		// grid_rule.go:161
 		v188 := v0 * v178
-		// grid_rule.go:182
 		v189 := v118
 		if v120 {
-			// grid_rule.go:190
 			v190 := int32(v118) < int32(0)
 			v191 := !v190
 			v192 := uint32(0x0)
 			if v190 {
-				// grid_rule.go:191
 				v193 := v2 + v118
 				v192 = v193
 			}
-			// grid_rule.go:183
 			v194 := v192
 			if v191 {
-				// grid_rule.go:193
 				v195 := v118 - v2
 				v194 = v195
 			}
 			v189 = v194
 		}
-		// grid_rule.go:118
 		v196 := v130 && v187
 		v197 := v170
 		if v196 {
@@ -546,7 +467,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v199 := v198 < v8
 			v200 := !v199
 			if v200 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v198, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v198, v8))
 			}
 			// rules.go:33
 			var v201 uint32
@@ -556,28 +477,23 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v202 := v170 + v201
 			v197 = v202
 		}
-		// grid_rule.go:182
+		// rules.go:32
 		v203 := v156
 		if v158 {
-			// grid_rule.go:190
 			v204 := int32(v156) < int32(0)
 			v205 := !v204
 			v206 := uint32(0x0)
 			if v204 {
-				// grid_rule.go:191
 				v207 := v2 + v156
 				v206 = v207
 			}
-			// grid_rule.go:183
 			v208 := v206
 			if v205 {
-				// grid_rule.go:193
 				v209 := v156 - v2
 				v208 = v209
 			}
 			v203 = v208
 		}
-		// grid_rule.go:118
 		v210 := v168 && v187
 		v211 := v197
 		if v210 {
@@ -585,7 +501,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v213 := v212 < v8
 			v214 := !v213
 			if v214 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v212, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v212, v8))
 			}
 			// rules.go:33
 			var v215 uint32
@@ -595,60 +511,46 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v216 := v197 + v215
 			v211 = v216
 		}
-		// grid_rule.go:181
+		// rules.go:32
 		v217 := v56 + uint32(0x1)
-		// grid_rule.go:168
 		v218 := v217 < v1
-		// grid_rule.go:182
 		v219 := !v218
 		v220 := v217
 		if v219 {
-			// grid_rule.go:190
 			v221 := int32(v217) < int32(0)
 			v222 := !v221
 			v223 := uint32(0x0)
 			if v221 {
-				// grid_rule.go:191
 				v224 := v3 + v217
 				v223 = v224
 			}
-			// grid_rule.go:183
 			v225 := v223
 			if v222 {
-				// grid_rule.go:193
 				v226 := v217 - v3
 				v225 = v226
 			}
 			v220 = v225
 		}
-		// grid_rule.go:112
 		v227 := v43 && v218
 		v228 := v45 && v219
 		v229 := v227 || v228
-		// grid_rule.go:161
 		v230 := v0 * v220
-		// grid_rule.go:182
 		v231 := v118
 		if v120 {
-			// grid_rule.go:190
 			v232 := int32(v118) < int32(0)
 			v233 := !v232
 			v234 := uint32(0x0)
 			if v232 {
-				// grid_rule.go:191
 				v235 := v2 + v118
 				v234 = v235
 			}
-			// grid_rule.go:183
 			v236 := v234
 			if v233 {
-				// grid_rule.go:193
 				v237 := v118 - v2
 				v236 = v237
 			}
 			v231 = v236
 		}
-		// grid_rule.go:118
 		v238 := v130 && v229
 		v239 := v211
 		if v238 {
@@ -656,7 +558,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v241 := v240 < v8
 			v242 := !v241
 			if v242 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v240, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v240, v8))
 			}
 			// rules.go:33
 			var v243 uint32
@@ -666,28 +568,23 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v244 := v211 + v243
 			v239 = v244
 		}
-		// grid_rule.go:182
+		// rules.go:32
 		v245 := v55
 		if v138 {
-			// grid_rule.go:190
 			v246 := int32(v55) < int32(0)
 			v247 := !v246
 			v248 := uint32(0x0)
 			if v246 {
-				// grid_rule.go:191
 				v249 := v2 + v55
 				v248 = v249
 			}
-			// grid_rule.go:183
 			v250 := v248
 			if v247 {
-				// grid_rule.go:193
 				v251 := v55 - v2
 				v250 = v251
 			}
 			v245 = v250
 		}
-		// grid_rule.go:118
 		v252 := v148 && v229
 		v253 := v239
 		if v252 {
@@ -695,7 +592,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v255 := v254 < v8
 			v256 := !v255
 			if v256 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v254, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v254, v8))
 			}
 			// rules.go:33
 			var v257 uint32
@@ -705,28 +602,23 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v258 := v239 + v257
 			v253 = v258
 		}
-		// grid_rule.go:182
+		// rules.go:32
 		v259 := v156
 		if v158 {
-			// grid_rule.go:190
 			v260 := int32(v156) < int32(0)
 			v261 := !v260
 			v262 := uint32(0x0)
 			if v260 {
-				// grid_rule.go:191
 				v263 := v2 + v156
 				v262 = v263
 			}
-			// grid_rule.go:183
 			v264 := v262
 			if v261 {
-				// grid_rule.go:193
 				v265 := v156 - v2
 				v264 = v265
 			}
 			v259 = v264
 		}
-		// grid_rule.go:118
 		v266 := v168 && v229
 		v267 := v253
 		if v266 {
@@ -734,7 +626,7 @@ func shoalPortable_evolve(f *shoalimpl.Frame) {
 			v269 := v268 < v8
 			v270 := !v269
 			if v270 {
-				panic(shoalimpl.IndexFault("grid_rule.go:118", v268, v8))
+				panic(shoalimpl.IndexFault("rules.go:32", v268, v8))
 			}
 			// rules.go:33
 			var v271 uint32

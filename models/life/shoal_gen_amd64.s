@@ -171,12 +171,10 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 224(SI)
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  352(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VMOVUPS      352(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 800(SI)
 	VPCMPEQD     shoalConstants<>+0(SB), Y9, Y14
 	VMOVUPS      Y14, 992(SI)
 	VPERMPD      $0xd8, Y9, Y0
@@ -185,13 +183,9 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VMOVUPS      Y14, 960(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 928(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  320(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      320(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 768(SI)
 	VPCMPEQD     shoalConstants<>+0(SB), Y10, Y14
 	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y10, Y0
@@ -200,91 +194,67 @@ TEXT ·shoalAVX2_evolve(SB), $0-16
 	VMOVUPS      Y14, 864(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 832(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   shoalConstants<>+192(SB), Y4, Y0
-	VPADDD   Y2, Y4, Y2
-	VPMAXUD  Y0, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   768(SI), Y8, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   shoalConstants<>+192(SB), Y3, Y0
-	VPADDD   Y5, Y3, Y1
-	VPMAXUD  Y0, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y7
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   800(SI), Y7, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPMAXUD  Y3, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y6
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  800(SI), Y6, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y13
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   shoalConstants<>+64(SB), Y3, Y0
-	VPMAXUD  Y0, Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y5
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  800(SI), Y5, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y12
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPMAXUD  Y4, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y3
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS  768(SI), Y3, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y11
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   shoalConstants<>+64(SB), Y4, Y0
-	VPMAXUD  Y0, Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	VORPS   768(SI), Y1, Y0
-	VXORPS  shoalConstants<>+192(SB), Y0, Y0
-	VMOVUPS Y9, 64(SI)
-	VMOVUPS Y10, 192(SI)
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS Y8, 736(SI)
-	VMOVUPS 96(SI), Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS 352(SI), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS Y7, 672(SI)
-	VMOVUPS 32(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 224(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS Y6, 608(SI)
-	VMOVUPS Y13, 576(SI)
-	VMOVUPS Y5, 544(SI)
-	VMOVUPS Y12, 512(SI)
-	VMOVUPS Y3, 480(SI)
-	VMOVUPS Y11, 448(SI)
-	VMOVUPS Y1, 416(SI)
-	VMOVUPS Y0, 384(SI)
-	PCALIGN $0x20
+	VPADDD       shoalConstants<>+192(SB), Y4, Y0
+	VPADDD       Y2, Y4, Y2
+	VPMAXUD      Y0, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VORPS        768(SI), Y8, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 96(SI)
+	VPADDD       shoalConstants<>+192(SB), Y3, Y0
+	VPADDD       Y5, Y3, Y1
+	VPMAXUD      Y0, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y7
+	VORPS        800(SI), Y7, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VPMAXUD      Y3, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y6
+	VORPS        800(SI), Y6, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y13
+	VPADDD       shoalConstants<>+64(SB), Y3, Y0
+	VPMAXUD      Y0, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y5
+	VORPS        800(SI), Y5, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y12
+	VPMAXUD      Y4, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y3
+	VORPS        768(SI), Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y11
+	VPADDD       shoalConstants<>+64(SB), Y4, Y0
+	VPMAXUD      Y0, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y1
+	VORPS        768(SI), Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y0
+	VMOVUPS      Y9, 64(SI)
+	VMOVUPS      Y10, 192(SI)
+	VMOVUPS      320(SI), Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      Y8, 736(SI)
+	VMOVUPS      96(SI), Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      352(SI), Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      Y7, 672(SI)
+	VMOVUPS      32(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      224(SI), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      Y6, 608(SI)
+	VMOVUPS      Y13, 576(SI)
+	VMOVUPS      Y5, 544(SI)
+	VMOVUPS      Y12, 512(SI)
+	VMOVUPS      Y3, 480(SI)
+	VMOVUPS      Y11, 448(SI)
+	VMOVUPS      Y1, 416(SI)
+	VMOVUPS      Y0, 384(SI)
+	PCALIGN      $0x20
 
 loop1:
 	MOVQ         (R8), AX
@@ -302,54 +272,30 @@ loop1:
 	VMOVUPS      Y14, 32(SI)
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 288(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VPMAXUD  192(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y8, Y1, Y0
-	VXORPS shoalConstants<>+192(SB), Y0, Y13
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VANDNPS 32(SI), Y0, Y4
-	VTESTPS Y4, Y4
-	JEQ     arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS 800(SI), Y1, Y12
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y4, Y12, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 352(SI), Y5, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 352(SI), Y5, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y6
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPMAXUD      64(SI), Y5, Y0
+	VPCMPEQD     Y0, Y5, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y1
+	VPMAXUD      192(SI), Y9, Y0
+	VPCMPEQD     Y0, Y9, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VANDPS       Y8, Y1, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y13
+	VANDNPS      32(SI), Y0, Y4
+	VTESTPS      Y4, Y4
+	JEQ          arm3
+	VORPS        800(SI), Y1, Y12
+	VANDNPS      Y4, Y12, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y5, Y14, Y2
+	VPADDD       352(SI), Y5, Y1
+	VPSUBD       352(SI), Y5, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y7
+	VPMAXUD      64(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y6
+	VANDNPS      Y3, Y6, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm5
 	VANDPS       992(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -369,44 +315,23 @@ loop1:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       64(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y6, Y7, Y0, Y7
+	VBLENDVPS    Y6, Y7, Y0, Y7
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y12, Y5, Y7, Y11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VORPS 768(SI), Y8, Y10
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y4, Y10, Y6
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y9, Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 320(SI), Y9, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 320(SI), Y9, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y8
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y6, Y8, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y12, Y5, Y7, Y11
+	VORPS        768(SI), Y8, Y10
+	VANDNPS      Y4, Y10, Y6
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     Y9, Y14, Y2
+	VPADDD       320(SI), Y9, Y1
+	VPSUBD       320(SI), Y9, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      192(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+192(SB), Y0, Y8
+	VANDNPS      Y6, Y8, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm7
 	VANDPS       896(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -426,92 +351,50 @@ join4:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       192(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y8, Y3, Y0, Y3
+	VBLENDVPS    Y8, Y3, Y0, Y3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y10, Y9, Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y2
-	VPMAXUD  192(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS Y4, Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   64(SI), Y11, Y0
+	VPCMPEQD  Y0, Y11, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y2
+	VPMAXUD   192(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y0
+	VANDNPS   Y4, Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   Y13, Y12, Y0
 	VBLENDVPS Y0, Y7, Y5, Y5
 	VANDNPS   Y13, Y10, Y0
 	VBLENDVPS Y0, Y3, Y9, Y9
 
 join2:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y9, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 160(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 160(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    shoalConstants<>+192(SB), Y9, Y0
+	VPMAXUD   192(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    160(SI), Y0, Y3
+	VPSUBD    160(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   736(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   704(SI), Y2, Y0
 	VORPS     Y0, Y1, Y6
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y7
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+192(SB), Y5, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 128(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 128(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   64(SI), Y3, Y7
+	VPADDD    shoalConstants<>+192(SB), Y5, Y0
+	VPMAXUD   64(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    128(SI), Y0, Y3
+	VPSUBD    128(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y13
 	VMOVUPS   672(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -564,28 +447,16 @@ apart8:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered9:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y8
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y5, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 128(SI), Y5, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 128(SI), Y5, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y8
+	VPMAXUD   64(SI), Y5, Y0
+	VPCMPEQD  Y0, Y5, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y5, Y14, Y3
+	VPADDD    128(SI), Y5, Y2
+	VPSUBD    128(SI), Y5, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y1, Y5, Y0, Y14
 	VMOVUPS   Y14, 256(SI)
 	VMOVUPS   608(SI), Y14
@@ -640,32 +511,18 @@ apart10:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered11:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y8, Y8
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+64(SB), Y5, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  64(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 128(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 128(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y8, Y8
+	VPADDD    shoalConstants<>+64(SB), Y5, Y0
+	VPMAXUD   64(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    128(SI), Y0, Y3
+	VPSUBD    128(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y2, Y0, Y1, Y11
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y2, Y14, Y1
@@ -718,49 +575,33 @@ apart12:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered13:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y8, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y9, Y14, Y3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 160(SI), Y9, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 160(SI), Y9, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y8, Y7
+	VPMAXUD   192(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y9, Y14, Y3
+	VPADDD    160(SI), Y9, Y2
+	VPSUBD    160(SI), Y9, Y0
 	VBLENDVPS Y3, Y2, Y0, Y0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y1, Y9, Y0, Y3
 	VMOVUPS   480(SI), Y14
 	VANDNPS   Y1, Y14, Y2
 	VANDNPS   448(SI), Y1, Y0
 	VORPS     Y0, Y2, Y5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   Y5, Y12, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y13, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VPMULLD   64(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   96(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
 	VANDPS       Y2, Y0, Y1
@@ -798,7 +639,7 @@ apart14:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered15:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y10, Y4
@@ -848,52 +689,34 @@ apart16:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered17:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS Y1, Y4, Y0
-	VPADDD Y0, Y7, Y7
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD shoalConstants<>+64(SB), Y9, Y0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  192(SI), Y0, Y1
-	VPCMPEQD Y1, Y0, Y1
-	VXORPS   shoalConstants<>+192(SB), Y1, Y2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 160(SI), Y0, Y3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 160(SI), Y0, Y1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VANDPS    Y1, Y4, Y0
+	VPADDD    Y0, Y7, Y7
+	VPADDD    shoalConstants<>+64(SB), Y9, Y0
+	VPMAXUD   192(SI), Y0, Y1
+	VPCMPEQD  Y1, Y0, Y1
+	VXORPS    shoalConstants<>+192(SB), Y1, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y0, Y14, Y4
+	VPADDD    160(SI), Y0, Y3
+	VPSUBD    160(SI), Y0, Y1
 	VBLENDVPS Y4, Y3, Y1, Y1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y2, Y0, Y1, Y3
 	VMOVUPS   416(SI), Y14
 	VANDNPS   Y2, Y14, Y1
 	VANDNPS   384(SI), Y2, Y0
 	VORPS     Y0, Y1, Y5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 64(SI), Y3, Y6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VANDPS   Y5, Y12, Y4
-	VANDPS   32(SI), Y4, Y3
-	VPADDD   Y6, Y13, Y2
-	VPMAXUD  96(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+192(SB), Y0, Y1
-	VANDNPS  Y3, Y1, Y0
-	VTESTPS  Y0, Y0
-	JNE      failed
-	VANDPS   Y1, Y3, Y0
+	VPMULLD   64(SI), Y3, Y6
+	VANDPS    Y5, Y12, Y4
+	VANDPS    32(SI), Y4, Y3
+	VPADDD    Y6, Y13, Y2
+	VPMAXUD   96(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+192(SB), Y0, Y1
+	VANDNPS   Y3, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
+	VANDPS    Y1, Y3, Y0
 
 	// rules.go:33: neighbours += *alive
 	VANDPS       Y2, Y0, Y1
@@ -931,7 +754,7 @@ apart18:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered19:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   224(SI), Y5, Y4
@@ -981,7 +804,7 @@ apart20:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered21:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS   Y1, Y4, Y0
 	VPADDD   Y0, Y7, Y7
 	VANDPS   Y5, Y10, Y4
@@ -1031,7 +854,7 @@ apart22:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered23:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VANDPS Y1, Y4, Y0
 	VPADDD Y0, Y7, Y0
 
@@ -1060,7 +883,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1072,11 +895,9 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -1121,11 +942,9 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 32(AX), Z9
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW  K7, 1152(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z20, K7
+	KMOVW         K7, 1152(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z8, K7
 	KMOVW         K7, 1280(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -1133,12 +952,8 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z27
 	VCVTDQ2PD     Y1, Z26
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z19, K7
-	KMOVW  K7, 1088(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z19, K7
+	KMOVW         K7, 1088(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z5, K7
 	KMOVW         K7, 1216(SI)
 	VMOVUPS       shoalConstants<>+448(SB), Z14
@@ -1146,163 +961,115 @@ TEXT ·shoalAVX512_evolve(SB), $0-16
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTDQ2PD     Y0, Z25
 	VCVTDQ2PD     Y1, Z24
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  shoalConstants<>+192(SB), Z4, Z0
-	VPADDD  Z2, Z4, Z2
-	VPCMPUD $0x01, Z0, Z2, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 64(SI), K7
-	KMOVW 1088(SI), K0
-	KORW  K7, K0, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 384(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  shoalConstants<>+192(SB), Z3, Z0
-	VPADDD  Z6, Z3, Z1
-	VPCMPUD $0x01, Z0, Z1, K5
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1152(SI), K7
-	KORW  K5, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 256(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPCMPUD $0x01, Z3, Z1, K6
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1152(SI), K7
-	KORW  K6, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 320(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  shoalConstants<>+64(SB), Z3, Z0
-	VPCMPUD $0x01, Z0, Z1, K4
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1152(SI), K7
-	KORW  K4, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 192(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPCMPUD $0x01, Z4, Z2, K3
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW 1088(SI), K7
-	KORW  K3, K7, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  shoalConstants<>+64(SB), Z4, Z0
-	VPCMPUD $0x01, Z0, Z2, K2
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
-	KMOVW   1088(SI), K7
-	KORW    K2, K7, K1
-	KMOVW   shoalConstants<>+192(SB), K7
-	KXORW   K7, K1, K1
-	VMOVUPS shoalConstants<>+256(SB), Z17
-	VXORPS  X16, X16, X16
-	VMOVUPS Z5, Z12
-	VMOVUPS shoalConstants<>+192(SB), Z21
-	VMOVUPS Z19, Z11
-	KMOVW   64(SI), K7
-	KMOVW   K7, 1024(SI)
-	KMOVW   384(SI), K7
-	KMOVW   K7, 960(SI)
-	VMOVUPS Z20, Z10
-	KMOVW   K5, 896(SI)
-	KMOVW   256(SI), K7
-	KMOVW   K7, 832(SI)
-	KMOVW   K6, 768(SI)
-	KMOVW   320(SI), K7
-	KMOVW   K7, 704(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z18
-	KMOVW   K4, 640(SI)
-	KMOVW   192(SI), K7
-	KMOVW   K7, 576(SI)
-	KMOVW   K3, 512(SI)
-	KMOVW   128(SI), K7
-	KMOVW   K7, 448(SI)
-	KMOVW   K2, 384(SI)
-	KMOVW   K1, 320(SI)
-	VMOVUPS shoalConstants<>+320(SB), Z23
-	VMOVUPS shoalConstants<>+384(SB), Z22
-	PCALIGN $0x20
+	VPADDD        shoalConstants<>+192(SB), Z4, Z0
+	VPADDD        Z2, Z4, Z2
+	VPCMPUD       $0x01, Z0, Z2, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         64(SI), K7
+	KMOVW         1088(SI), K0
+	KORW          K7, K0, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 384(SI)
+	VPADDD        shoalConstants<>+192(SB), Z3, Z0
+	VPADDD        Z6, Z3, Z1
+	VPCMPUD       $0x01, Z0, Z1, K5
+	KMOVW         1152(SI), K7
+	KORW          K5, K7, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 256(SI)
+	VPCMPUD       $0x01, Z3, Z1, K6
+	KMOVW         1152(SI), K7
+	KORW          K6, K7, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 320(SI)
+	VPADDD        shoalConstants<>+64(SB), Z3, Z0
+	VPCMPUD       $0x01, Z0, Z1, K4
+	KMOVW         1152(SI), K7
+	KORW          K4, K7, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 192(SI)
+	VPCMPUD       $0x01, Z4, Z2, K3
+	KMOVW         1088(SI), K7
+	KORW          K3, K7, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 128(SI)
+	VPADDD        shoalConstants<>+64(SB), Z4, Z0
+	VPCMPUD       $0x01, Z0, Z2, K2
+	KMOVW         1088(SI), K7
+	KORW          K2, K7, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K1
+	VMOVUPS       shoalConstants<>+256(SB), Z17
+	VXORPS        X16, X16, X16
+	VMOVUPS       Z5, Z12
+	VMOVUPS       shoalConstants<>+192(SB), Z21
+	VMOVUPS       Z19, Z11
+	KMOVW         64(SI), K7
+	KMOVW         K7, 1024(SI)
+	KMOVW         384(SI), K7
+	KMOVW         K7, 960(SI)
+	VMOVUPS       Z20, Z10
+	KMOVW         K5, 896(SI)
+	KMOVW         256(SI), K7
+	KMOVW         K7, 832(SI)
+	KMOVW         K6, 768(SI)
+	KMOVW         320(SI), K7
+	KMOVW         K7, 704(SI)
+	VMOVUPS       shoalConstants<>+64(SB), Z18
+	KMOVW         K4, 640(SI)
+	KMOVW         192(SI), K7
+	KMOVW         K7, 576(SI)
+	KMOVW         K3, 512(SI)
+	KMOVW         128(SI), K7
+	KMOVW         K7, 448(SI)
+	KMOVW         K2, 384(SI)
+	KMOVW         K1, 320(SI)
+	VMOVUPS       shoalConstants<>+320(SB), Z23
+	VMOVUPS       shoalConstants<>+384(SB), Z22
+	PCALIGN       $0x20
 
 loop1:
-	MOVQ         (R8), AX
-	VMOVUPS      (AX)(R9*4), Z5
-	MOVQ         24(R8), AX
-	VMOVUPS      (AX)(R9*4), Z6
-	MOVQ         48(R8), AX
-	VPMOVZXBD    (AX)(R9*1), Z1
-	MOVQ         96(DI), AX
-	ADDQ         120(DI), AX
-	MOVBLZX      (AX), AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Z0
-	VPCMPD       $0x01, Z0, Z17, K7
-	KMOVW        K7, 128(SI)
-	VPCMPD       $0x00, Z16, Z1, K7
-	KMOVW        K7, 256(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z5, K2
-	VPCMPUD $0x01, Z12, Z6, K4
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K4, K2, K1
-	KMOVW shoalConstants<>+192(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 64(SI)
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    128(SI), K7
-	KANDNW   K7, K1, K3
-	KORTESTW K3, K3
-	JEQ      arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1152(SI), K7
-	KORW  K2, K7, K6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K3, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z5, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z5, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z5, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z4, K5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K5, K1
-	KORTESTW K1, K1
-	JEQ      arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	MOVQ          (R8), AX
+	VMOVUPS       (AX)(R9*4), Z5
+	MOVQ          24(R8), AX
+	VMOVUPS       (AX)(R9*4), Z6
+	MOVQ          48(R8), AX
+	VPMOVZXBD     (AX)(R9*1), Z1
+	MOVQ          96(DI), AX
+	ADDQ          120(DI), AX
+	MOVBLZX       (AX), AX
+	VMOVD         AX, X0
+	VPBROADCASTD  X0, Z0
+	VPCMPD        $0x01, Z0, Z17, K7
+	KMOVW         K7, 128(SI)
+	VPCMPD        $0x00, Z16, Z1, K7
+	KMOVW         K7, 256(SI)
+	VPCMPUD       $0x01, Z8, Z5, K2
+	VPCMPUD       $0x01, Z12, Z6, K4
+	KANDW         K4, K2, K1
+	KMOVW         shoalConstants<>+192(SB), K7
+	KXORW         K7, K1, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         128(SI), K7
+	KANDNW        K7, K1, K3
+	KORTESTW      K3, K3
+	JEQ           arm3
+	KMOVW         1152(SI), K7
+	KORW          K2, K7, K6
+	KANDNW        K3, K6, K2
+	VPCMPD        $0x01, Z16, Z5, K1
+	VPADDD        Z5, Z20, Z1
+	VPSUBD        Z20, Z5, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z8, Z4, K5
+	KANDNW        K2, K5, K1
+	KORTESTW      K1, K1
+	JEQ           arm5
 	KMOVW         1280(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1323,42 +1090,21 @@ loop1:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z8, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K5, Z4
+	VBLENDMPS     Z4, Z0, K5, Z4
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z5, Z4, K6, Z7
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1088(SI), K7
-	KORW  K4, K7, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K3, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z6, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z19, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z19, Z6, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z3, K4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K4, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z5, Z4, K6, Z7
+	KMOVW         1088(SI), K7
+	KORW          K4, K7, K5
+	KANDNW        K3, K5, K2
+	VPCMPD        $0x01, Z16, Z6, K1
+	VPADDD        Z6, Z19, Z1
+	VPSUBD        Z19, Z6, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z12, Z3, K4
+	KANDNW        K2, K4, K1
+	KORTESTW      K1, K1
+	JEQ           arm7
 	KMOVW         1216(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -1379,29 +1125,16 @@ join4:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, Z16, Z0, K1
 	VPADDD        Z0, Z12, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K4, Z3
+	VBLENDMPS     Z3, Z0, K4, Z3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z6, Z3, K5, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z7, K2
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KANDNW K3, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z8, Z7, K2
+	VPCMPUD   $0x01, Z12, Z0, K1
+	KANDW     K1, K2, K1
+	KANDNW    K3, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     64(SI), K7
 	KANDNW    K7, K6, K1
 	VBLENDMPS Z4, Z5, K1, Z5
@@ -1410,54 +1143,25 @@ join6:
 	VBLENDMPS Z3, Z6, K1, Z6
 
 join2:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z21, Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z11, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z11, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z21, Z6, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z16, Z0, K2
+	VPADDD    Z0, Z11, Z2
+	VPSUBD    Z11, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     1024(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     960(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z4
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z21, Z5, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z10, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z10, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPMULLD   Z0, Z8, Z4
+	VPADDD    Z21, Z5, Z0
+	VPCMPUD   $0x01, Z8, Z0, K1
+	VPCMPD    $0x01, Z16, Z0, K2
+	VPADDD    Z0, Z10, Z2
+	VPSUBD    Z10, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z7
 	KMOVW     896(SI), K7
 	KANDNW    K1, K7, K2
@@ -1530,25 +1234,13 @@ apart8:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered9:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VBLENDMPS Z1, Z16, K4, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z5, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z5, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z5, Z10, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z10, Z5, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPCMPUD   $0x01, Z8, Z5, K1
+	VPCMPD    $0x01, Z16, Z5, K2
+	VPADDD    Z5, Z10, Z1
+	VPSUBD    Z10, Z5, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z5, Z0, K1, Z13
 	KMOVW     768(SI), K7
 	KANDNW    K1, K7, K2
@@ -1621,28 +1313,14 @@ apart10:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered11:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K4, Z3
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z18, Z5, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z8, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z10, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z10, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD    Z1, Z3, K4, Z3
+	VPADDD    Z18, Z5, Z0
+	VPCMPUD   $0x01, Z8, Z0, K1
+	VPCMPD    $0x01, Z16, Z0, K2
+	VPADDD    Z0, Z10, Z2
+	VPSUBD    Z10, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z0, Z1, K1, Z5
 	KMOVW     640(SI), K7
 	KANDNW    K1, K7, K2
@@ -1713,46 +1391,30 @@ apart12:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered13:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K4, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z6, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z6, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z6, Z11, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z11, Z6, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD    Z1, Z3, K4, Z3
+	VPCMPUD   $0x01, Z12, Z6, K1
+	VPCMPD    $0x01, Z16, Z6, K2
+	VPADDD    Z6, Z11, Z1
+	VPSUBD    Z11, Z6, Z0
 	VBLENDMPS Z1, Z0, K2, Z0
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z6, Z0, K1, Z0
 	KMOVW     512(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     448(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z2
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    128(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z7, Z0
-	VPCMPUD  $0x01, Z9, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPMULLD   Z0, Z8, Z2
+	KMOVW     64(SI), K7
+	KANDW     K5, K7, K4
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z2, Z7, Z0
+	VPCMPUD   $0x01, Z9, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1808,7 +1470,7 @@ apart14:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered15:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VPADDD   Z1, Z3, K4, Z3
 	KANDW    K5, K6, K4
 	KMOVW    128(SI), K7
@@ -1874,49 +1536,31 @@ apart16:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered17:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	VPADDD Z1, Z3, K4, Z3
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD Z18, Z6, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z12, Z0, K1
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z16, Z0, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z0, Z11, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z11, Z0, Z1
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
+	VPADDD    Z1, Z3, K4, Z3
+	VPADDD    Z18, Z6, Z0
+	VPCMPUD   $0x01, Z12, Z0, K1
+	VPCMPD    $0x01, Z16, Z0, K2
+	VPADDD    Z0, Z11, Z2
+	VPSUBD    Z11, Z0, Z1
 	VBLENDMPS Z2, Z1, K2, Z1
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z0, Z1, K1, Z0
 	KMOVW     384(SI), K7
 	KANDNW    K1, K7, K2
 	KMOVW     320(SI), K7
 	KANDNW    K7, K1, K1
 	KORW      K1, K2, K5
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z8, Z2
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
-	KMOVW    64(SI), K7
-	KANDW    K5, K7, K4
-	KMOVW    128(SI), K7
-	KANDW    K4, K7, K3
-	VPADDD   Z2, Z7, Z0
-	VPCMPUD  $0x01, Z9, Z0, K2
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      failed
-	KANDW    K2, K3, K1
+	VPMULLD   Z0, Z8, Z2
+	KMOVW     64(SI), K7
+	KANDW     K5, K7, K4
+	KMOVW     128(SI), K7
+	KANDW     K4, K7, K3
+	VPADDD    Z2, Z7, Z0
+	VPCMPUD   $0x01, Z9, Z0, K2
+	KANDNW    K3, K2, K1
+	KORTESTW  K1, K1
+	JNE       failed
+	KANDW     K2, K3, K1
 
 	// rules.go:33: neighbours += *alive
 	VMOVUPS.Z    Z0, K1, Z1
@@ -1972,7 +1616,7 @@ apart18:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered19:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VPADDD   Z1, Z3, K4, Z3
 	KMOVW    192(SI), K7
 	KANDW    K5, K7, K4
@@ -2039,7 +1683,7 @@ apart20:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered21:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VPADDD   Z1, Z3, K4, Z3
 	KANDW    K5, K6, K4
 	KMOVW    128(SI), K7
@@ -2105,7 +1749,7 @@ apart22:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered23:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	VPADDD Z1, Z3, K4, Z3
 
 	// rules.go:35: cell.Alive = neighbours == 3 || neighbours == 2 && cell.Alive
@@ -2132,7 +1776,7 @@ paused25:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	// rules.go:32: for alive := range r.Board.Moore(cell.X, cell.Y, 1) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2144,11 +1788,9 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
 	JMP join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -2271,3 +1913,6 @@ DATA shoalConstants<>+552(SB)/8, $0x0000000000000006
 DATA shoalConstants<>+560(SB)/8, $0x0000000000000003
 DATA shoalConstants<>+568(SB)/8, $0x0000000000000007
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $576
+
+DATA ·shoalAssembly+0(SB)/8, $0x12babf95aec9fb1b
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x12babf95aec9fb1b
+
 func shoalAVX2_show(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -15,15 +15,26 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/lj", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/lj", Then: "26b39a1fcd29d86c", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/lj",
+	Version: "3-d27fef1768b20582",
+	Written: 0x3802dcf9fa3a45e4,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/lj",
+			Then:    shoalimpl.Origin{Text: 0x26b39a1fcd29d86c, Checks: 0x617bc4985201b1c8},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*kick) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_kick }
 
 var shoalKernel_kick = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*kick](),
+	Agent: reflect.TypeFor[Atom](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Dt", Kind: reflect.Float32, High: false},
@@ -85,6 +96,7 @@ func (*drift) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_drift }
 
 var shoalKernel_drift = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*drift](),
+	Agent: reflect.TypeFor[Atom](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Dt", Kind: reflect.Float32, High: false},
@@ -100,10 +112,10 @@ var shoalKernel_drift = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_drift,
 	AVX512:   shoalAVX512_drift,
@@ -127,9 +139,8 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 	m12 := f.Views[12]
 	v0 := math.Float32frombits(f.Words[0])
 	v1 := math.Float32frombits(f.Words[1])
-	// exact.go:66
+	// rules.go:32
 	v2 := math.Float32frombits(0x0) < v1
-	// exact.go:68
 	v3 := float64(v1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -139,26 +150,20 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		v7 := *shoalimpl.At[float32](m3.Base, row)
 		v8 := *shoalimpl.At[float32](m4.Base, row)
 		v9 := *shoalimpl.At[float32](m5.Base, row)
-		// rules.go:32
 		v10 := float32(v0 * v7)
 		v11 := v4 + v10
-		// exact.go:55
 		v12 := v11 < math.Float32frombits(0x0)
 		v13 := v11
 		if v12 {
-			// exact.go:56
 			v14 := v1 + v11
 			v13 = v14
 		}
-		// exact.go:58
 		v15 := v1 <= v13
 		v16 := v13
 		if v15 {
-			// exact.go:59
 			v17 := v13 - v1
 			v16 = v17
 		}
-		// exact.go:47
 		v18 := math.Float32frombits(0x0) <= v16
 		v19 := false
 		if v18 {
@@ -167,28 +172,22 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		}
 		v21 := v18 && v19
 		v22 := !v21
-		// rules.go:32
 		v23 := v16
 		if v22 {
-			// exact.go:66
 			v24 := false
 			if v2 {
-				// exact.go:11
 				v25 := math.Float32bits(v11)
 				v26 := v25 & uint32(0x7fffffff)
 				v27 := math.Float32frombits(v26)
-				// exact.go:66
 				v28 := v27 <= float32(3.4028235e+38)
 				v24 = v28
 			}
 			v29 := v2 && v24
 			v30 := math.Float32frombits(0x7fc00000)
 			if v29 {
-				// exact.go:68
 				v31 := float64(v11)
 				v32 := uint32(math.Float64bits(v31) >> 0)
 				v33 := uint32(math.Float64bits(v31) >> 32)
-				// exact.go:69
 				v34 := math.Abs(v31)
 				v35 := v3 <= v34
 				v36 := false
@@ -203,20 +202,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 					v44 := v33
 					v45 := true
 					for {
-						// exact.go:70
 						v46 := math.Float64frombits(shoalimpl.Join(v40, v41))
 						v47 := float64(v46 / v3)
 						v48 := float64(math.Trunc(float64(v47)))
 						v49 := uint32(math.Float64bits(v48) >> 0)
 						v50 := uint32(math.Float64bits(v48) >> 32)
 						v51 := v49 & uint32(0xff000000)
-						// exact.go:71
 						v52 := math.Float64frombits(shoalimpl.Join(v51, v50))
 						v53 := float64(v3 * v52)
 						v54 := v46 - v53
 						v55 := uint32(math.Float64bits(v54) >> 0)
 						v56 := uint32(math.Float64bits(v54) >> 32)
-						// exact.go:69
 						v57 := math.Abs(v54)
 						v58 := v3 <= v57
 						v59 := !v58
@@ -253,22 +249,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 				if v68 {
 					v70 = v38
 				}
-				// exact.go:73
 				v71 := math.Float64frombits(shoalimpl.Join(v69, v70))
 				v72 := float32(v71)
-				// exact.go:55
 				v73 := v72 < math.Float32frombits(0x0)
 				v74 := v72
 				if v73 {
-					// exact.go:56
 					v75 := v1 + v72
 					v74 = v75
 				}
-				// exact.go:58
 				v76 := v1 <= v74
 				v77 := v74
 				if v76 {
-					// exact.go:59
 					v78 := v74 - v1
 					v77 = v78
 				}
@@ -279,23 +270,18 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		// rules.go:33
 		v79 := float32(v0 * v8)
 		v80 := v5 + v79
-		// exact.go:55
 		v81 := v80 < math.Float32frombits(0x0)
 		v82 := v80
 		if v81 {
-			// exact.go:56
 			v83 := v1 + v80
 			v82 = v83
 		}
-		// exact.go:58
 		v84 := v1 <= v82
 		v85 := v82
 		if v84 {
-			// exact.go:59
 			v86 := v82 - v1
 			v85 = v86
 		}
-		// exact.go:47
 		v87 := math.Float32frombits(0x0) <= v85
 		v88 := false
 		if v87 {
@@ -304,28 +290,22 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		}
 		v90 := v87 && v88
 		v91 := !v90
-		// rules.go:33
 		v92 := v85
 		if v91 {
-			// exact.go:66
 			v93 := false
 			if v2 {
-				// exact.go:11
 				v94 := math.Float32bits(v80)
 				v95 := v94 & uint32(0x7fffffff)
 				v96 := math.Float32frombits(v95)
-				// exact.go:66
 				v97 := v96 <= float32(3.4028235e+38)
 				v93 = v97
 			}
 			v98 := v2 && v93
 			v99 := math.Float32frombits(0x7fc00000)
 			if v98 {
-				// exact.go:68
 				v100 := float64(v80)
 				v101 := uint32(math.Float64bits(v100) >> 0)
 				v102 := uint32(math.Float64bits(v100) >> 32)
-				// exact.go:69
 				v103 := math.Abs(v100)
 				v104 := v3 <= v103
 				v105 := false
@@ -340,20 +320,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 					v113 := v102
 					v114 := true
 					for {
-						// exact.go:70
 						v115 := math.Float64frombits(shoalimpl.Join(v109, v110))
 						v116 := float64(v115 / v3)
 						v117 := float64(math.Trunc(float64(v116)))
 						v118 := uint32(math.Float64bits(v117) >> 0)
 						v119 := uint32(math.Float64bits(v117) >> 32)
 						v120 := v118 & uint32(0xff000000)
-						// exact.go:71
 						v121 := math.Float64frombits(shoalimpl.Join(v120, v119))
 						v122 := float64(v3 * v121)
 						v123 := v115 - v122
 						v124 := uint32(math.Float64bits(v123) >> 0)
 						v125 := uint32(math.Float64bits(v123) >> 32)
-						// exact.go:69
 						v126 := math.Abs(v123)
 						v127 := v3 <= v126
 						v128 := !v127
@@ -390,22 +367,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 				if v137 {
 					v139 = v107
 				}
-				// exact.go:73
 				v140 := math.Float64frombits(shoalimpl.Join(v138, v139))
 				v141 := float32(v140)
-				// exact.go:55
 				v142 := v141 < math.Float32frombits(0x0)
 				v143 := v141
 				if v142 {
-					// exact.go:56
 					v144 := v1 + v141
 					v143 = v144
 				}
-				// exact.go:58
 				v145 := v1 <= v143
 				v146 := v143
 				if v145 {
-					// exact.go:59
 					v147 := v143 - v1
 					v146 = v147
 				}
@@ -416,23 +388,18 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		// rules.go:34
 		v148 := float32(v0 * v9)
 		v149 := v6 + v148
-		// exact.go:55
 		v150 := v149 < math.Float32frombits(0x0)
 		v151 := v149
 		if v150 {
-			// exact.go:56
 			v152 := v1 + v149
 			v151 = v152
 		}
-		// exact.go:58
 		v153 := v1 <= v151
 		v154 := v151
 		if v153 {
-			// exact.go:59
 			v155 := v151 - v1
 			v154 = v155
 		}
-		// exact.go:47
 		v156 := math.Float32frombits(0x0) <= v154
 		v157 := false
 		if v156 {
@@ -441,28 +408,22 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 		}
 		v159 := v156 && v157
 		v160 := !v159
-		// rules.go:34
 		v161 := v154
 		if v160 {
-			// exact.go:66
 			v162 := false
 			if v2 {
-				// exact.go:11
 				v163 := math.Float32bits(v149)
 				v164 := v163 & uint32(0x7fffffff)
 				v165 := math.Float32frombits(v164)
-				// exact.go:66
 				v166 := v165 <= float32(3.4028235e+38)
 				v162 = v166
 			}
 			v167 := v2 && v162
 			v168 := math.Float32frombits(0x7fc00000)
 			if v167 {
-				// exact.go:68
 				v169 := float64(v149)
 				v170 := uint32(math.Float64bits(v169) >> 0)
 				v171 := uint32(math.Float64bits(v169) >> 32)
-				// exact.go:69
 				v172 := math.Abs(v169)
 				v173 := v3 <= v172
 				v174 := false
@@ -477,20 +438,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 					v182 := v171
 					v183 := true
 					for {
-						// exact.go:70
 						v184 := math.Float64frombits(shoalimpl.Join(v178, v179))
 						v185 := float64(v184 / v3)
 						v186 := float64(math.Trunc(float64(v185)))
 						v187 := uint32(math.Float64bits(v186) >> 0)
 						v188 := uint32(math.Float64bits(v186) >> 32)
 						v189 := v187 & uint32(0xff000000)
-						// exact.go:71
 						v190 := math.Float64frombits(shoalimpl.Join(v189, v188))
 						v191 := float64(v3 * v190)
 						v192 := v184 - v191
 						v193 := uint32(math.Float64bits(v192) >> 0)
 						v194 := uint32(math.Float64bits(v192) >> 32)
-						// exact.go:69
 						v195 := math.Abs(v192)
 						v196 := v3 <= v195
 						v197 := !v196
@@ -527,22 +485,17 @@ func shoalPortable_drift(f *shoalimpl.Frame) {
 				if v206 {
 					v208 = v176
 				}
-				// exact.go:73
 				v209 := math.Float64frombits(shoalimpl.Join(v207, v208))
 				v210 := float32(v209)
-				// exact.go:55
 				v211 := v210 < math.Float32frombits(0x0)
 				v212 := v210
 				if v211 {
-					// exact.go:56
 					v213 := v1 + v210
 					v212 = v213
 				}
-				// exact.go:58
 				v214 := v1 <= v212
 				v215 := v212
 				if v214 {
-					// exact.go:59
 					v216 := v212 - v1
 					v215 = v216
 				}
@@ -565,35 +518,36 @@ func (*force) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_force }
 
 var shoalKernel_force = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*force](),
+	Agent: reflect.TypeFor[Atom](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FX", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FY", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "FZ", Kind: reflect.Float32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.port.list.source", Cost: 30},
+		{Path: "r.Atoms.#search", Cost: 30},
 	},
 	OrderBy: []string{
 		"X",
@@ -629,26 +583,19 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 	v10 := math.Float32frombits(f.Words[10])
 	v11 := math.Float32frombits(f.Words[11])
 	v12 := math.Float32frombits(f.Words[12])
-	// spatial_rule.go:75
+	// rules.go:47
 	v13 := float32(v0 * v0)
-	// offset.go:24
 	v14 := -v1
-	// offset.go:25
 	v15 := -v2
-	// offset.go:24
 	v16 := -v5
-	// offset.go:25
 	v17 := -v6
-	// offset.go:24
 	v18 := -v9
-	// offset.go:25
 	v19 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v20 := *shoalimpl.At[float32](m0.Base, row)
 		v21 := *shoalimpl.At[float32](m1.Base, row)
 		v22 := *shoalimpl.At[float32](m2.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v20, v21, v22, v0, 1, 1
 		v23 := math.Float32frombits(0x0)
 		v24 := math.Float32frombits(0x0)
@@ -666,7 +613,6 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				v32 := f.Tiles[0].X[0]
 				v33 := f.Tiles[0].Y[0]
 				v34 := f.Tiles[0].Z[0]
-				// offset.go:24
 				v35 := v3 - v32
 				v36 := v35 < v14
 				v37 := v1
@@ -709,56 +655,40 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				if v46 {
 					v49 = v19
 				}
-				// spatial_rule.go:76
 				v50 := v23
 				v51 := v24
 				v52 := v25
 				for v53, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v53 < len(hits); v53++ {
 					v54 := uint32(hits[v53])
-					// spatial_rule.go:78
 					v55 := *shoalimpl.At[float32](m3.Base, int(v54))
-					// offset.go:19
 					v56 := v55 - v32
-					// offset.go:27
 					v57 := v37 < v56
 					v58 := v39
 					if v57 {
 						v58 = v38
 					}
-					// offset.go:30
 					v59 := v56 - v58
-					// spatial_rule.go:79
 					v60 := *shoalimpl.At[float32](m4.Base, int(v54))
-					// offset.go:19
 					v61 := v60 - v33
-					// offset.go:27
 					v62 := v42 < v61
 					v63 := v44
 					if v62 {
 						v63 = v43
 					}
-					// offset.go:30
 					v64 := v61 - v63
-					// spatial_rule.go:80
 					v65 := float32(v59 * v59)
 					v66 := float32(v64 * v64)
 					v67 := v65 + v66
-					// spatial_rule.go:82
 					v68 := *shoalimpl.At[float32](m5.Base, int(v54))
-					// offset.go:19
 					v69 := v68 - v34
-					// offset.go:27
 					v70 := v47 < v69
 					v71 := v49
 					if v70 {
 						v71 = v48
 					}
-					// offset.go:30
 					v72 := v69 - v71
-					// spatial_rule.go:83
 					v73 := float32(v72 * v72)
 					v74 := v67 + v73
-					// spatial_rule.go:85
 					v75 := v74 <= v13
 					v76 := v50
 					v77 := v51
@@ -794,7 +724,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					}
 					v50, v51, v52 = v76, v77, v78
 				}
-				// spatial_rule.go:76
+				// rules.go:47
 				v95 := v50
 				v96 := v51
 				v97 := v52
@@ -812,26 +742,17 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 				v106 := v25
 				for v107, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v107 < len(hits); v107++ {
 					v108 := uint32(hits[v107])
-					// spatial_rule.go:78
 					v109 := *shoalimpl.At[float32](m3.Base, int(v108))
-					// offset.go:19
 					v110 := v109 - v101
-					// spatial_rule.go:79
 					v111 := *shoalimpl.At[float32](m4.Base, int(v108))
-					// offset.go:19
 					v112 := v111 - v102
-					// spatial_rule.go:80
 					v113 := float32(v110 * v110)
 					v114 := float32(v112 * v112)
 					v115 := v113 + v114
-					// spatial_rule.go:82
 					v116 := *shoalimpl.At[float32](m5.Base, int(v108))
-					// offset.go:19
 					v117 := v116 - v103
-					// spatial_rule.go:83
 					v118 := float32(v117 * v117)
 					v119 := v115 + v118
-					// spatial_rule.go:85
 					v120 := v119 <= v13
 					v121 := v104
 					v122 := v105
@@ -867,7 +788,7 @@ func shoalPortable_force(f *shoalimpl.Frame) {
 					}
 					v104, v105, v106 = v121, v122, v123
 				}
-				// spatial_rule.go:76
+				// rules.go:47
 				v140 := v104
 				v141 := v105
 				v142 := v106
@@ -900,24 +821,25 @@ func (*measure) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_measure }
 
 var shoalKernel_measure = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*measure](),
+	Agent: reflect.TypeFor[Atom](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Cutoff", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Atoms.port.list.source.Index.Axes[2].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
-		{Path: "r.Atoms.port.list.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Atoms.#search.#axes[2].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+		{Path: "r.Atoms.#senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
@@ -927,18 +849,18 @@ var shoalKernel_measure = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "VX", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VY", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "VZ", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Points.At[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.source.Index.Order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Atoms.port.list.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Inv12.total.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Inv6.total.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Speed2.total.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Neighbours.total.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#positions[2]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Atoms.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Inv12.#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Inv6.#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Speed2.#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Neighbours.#rows", Leaf: "", Kind: reflect.Int64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Atoms.port.list.source", Cost: 43},
+		{Path: "r.Atoms.#search", Cost: 43},
 	},
 	OrderBy: []string{
 		"X",
@@ -984,19 +906,13 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 	v13 := f.Words[13]
 	v14 := f.Words[14]
 	v15 := f.Words[15]
-	// spatial_rule.go:75
+	// rules.go:73
 	v16 := float32(v0 * v0)
-	// offset.go:24
 	v17 := -v1
-	// offset.go:25
 	v18 := -v2
-	// offset.go:24
 	v19 := -v5
-	// offset.go:25
 	v20 := -v6
-	// offset.go:24
 	v21 := -v9
-	// offset.go:25
 	v22 := -v10
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -1008,12 +924,9 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 		v28 := *shoalimpl.At[float32](m4.Base, row)
 		v29 := *shoalimpl.At[float32](m5.Base, row)
 		v30 := *shoalimpl.At[float32](m6.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v25, v26, v27, v0, 1, 1
-		// ctx.go:22
 		v31 := v13 | v23
 		v32 := v14 | v24
-		// spatial_rule.go:76
 		v33 := math.Float32frombits(0x0)
 		v34 := math.Float32frombits(0x0)
 		v35 := uint32(0x0)
@@ -1030,7 +943,6 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				v42 := f.Tiles[0].X[0]
 				v43 := f.Tiles[0].Y[0]
 				v44 := f.Tiles[0].Z[0]
-				// offset.go:24
 				v45 := v3 - v42
 				v46 := v45 < v17
 				v47 := v1
@@ -1073,67 +985,50 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				if v56 {
 					v59 = v22
 				}
-				// spatial_rule.go:76
 				v60 := v33
 				v61 := v34
 				v62 := v35
 				for v63, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v63 < len(hits); v63++ {
 					v64 := uint32(hits[v63])
-					// spatial_rule.go:78
 					v65 := *shoalimpl.At[float32](m7.Base, int(v64))
-					// offset.go:19
 					v66 := v65 - v42
-					// offset.go:27
 					v67 := v47 < v66
 					v68 := v49
 					if v67 {
 						v68 = v48
 					}
-					// offset.go:30
 					v69 := v66 - v68
-					// spatial_rule.go:79
 					v70 := *shoalimpl.At[float32](m8.Base, int(v64))
-					// offset.go:19
 					v71 := v70 - v43
-					// offset.go:27
 					v72 := v52 < v71
 					v73 := v54
 					if v72 {
 						v73 = v53
 					}
-					// offset.go:30
 					v74 := v71 - v73
-					// spatial_rule.go:80
 					v75 := float32(v69 * v69)
 					v76 := float32(v74 * v74)
 					v77 := v75 + v76
-					// spatial_rule.go:82
 					v78 := *shoalimpl.At[float32](m9.Base, int(v64))
-					// offset.go:19
 					v79 := v78 - v44
-					// offset.go:27
 					v80 := v57 < v79
 					v81 := v59
 					if v80 {
 						v81 = v58
 					}
-					// offset.go:30
 					v82 := v79 - v81
-					// spatial_rule.go:83
 					v83 := float32(v82 * v82)
 					v84 := v77 + v83
-					// spatial_rule.go:85
 					v85 := v84 <= v16
 					v86 := v60
 					v87 := v61
 					v88 := v62
 					if v85 {
-						// spatial_rule.go:70
 						v89 := uint32(*shoalimpl.At[int32](m10.Base, int(v64)))
 						v90 := v89 < v15
 						v91 := !v90
 						if v91 {
-							panic(shoalimpl.IndexFault("spatial_rule.go:70", v89, v15))
+							panic(shoalimpl.IndexFault("rules.go:73", v89, v15))
 						}
 						var v92 uint32
 						if v89 < uint32(m11.Len) {
@@ -1146,7 +1041,6 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 						v94 := v31 == v92
 						v95 := v32 == v93
 						v96 := v94 && v95
-						// spatial_rule.go:64
 						v97 := !v96
 						v98 := v60
 						v99 := v61
@@ -1177,7 +1071,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 					}
 					v60, v61, v62 = v86, v87, v88
 				}
-				// spatial_rule.go:76
+				// rules.go:73
 				v109 := v60
 				v110 := v61
 				v111 := v62
@@ -1195,37 +1089,27 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 				v120 := v35
 				for v121, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v121 < len(hits); v121++ {
 					v122 := uint32(hits[v121])
-					// spatial_rule.go:78
 					v123 := *shoalimpl.At[float32](m7.Base, int(v122))
-					// offset.go:19
 					v124 := v123 - v115
-					// spatial_rule.go:79
 					v125 := *shoalimpl.At[float32](m8.Base, int(v122))
-					// offset.go:19
 					v126 := v125 - v116
-					// spatial_rule.go:80
 					v127 := float32(v124 * v124)
 					v128 := float32(v126 * v126)
 					v129 := v127 + v128
-					// spatial_rule.go:82
 					v130 := *shoalimpl.At[float32](m9.Base, int(v122))
-					// offset.go:19
 					v131 := v130 - v117
-					// spatial_rule.go:83
 					v132 := float32(v131 * v131)
 					v133 := v129 + v132
-					// spatial_rule.go:85
 					v134 := v133 <= v16
 					v135 := v118
 					v136 := v119
 					v137 := v120
 					if v134 {
-						// spatial_rule.go:70
 						v138 := uint32(*shoalimpl.At[int32](m10.Base, int(v122)))
 						v139 := v138 < v15
 						v140 := !v139
 						if v140 {
-							panic(shoalimpl.IndexFault("spatial_rule.go:70", v138, v15))
+							panic(shoalimpl.IndexFault("rules.go:73", v138, v15))
 						}
 						var v141 uint32
 						if v138 < uint32(m11.Len) {
@@ -1238,7 +1122,6 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 						v143 := v31 == v141
 						v144 := v32 == v142
 						v145 := v143 && v144
-						// spatial_rule.go:64
 						v146 := !v145
 						v147 := v118
 						v148 := v119
@@ -1269,7 +1152,7 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 					}
 					v118, v119, v120 = v135, v136, v137
 				}
-				// spatial_rule.go:76
+				// rules.go:73
 				v158 := v118
 				v159 := v119
 				v160 := v120
@@ -1289,13 +1172,11 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 		v164 := v35
 		// rules.go:82
 		v165 := float64(v162)
-		// total.go:15
 		v166 := v165 + math.Float64frombits(0x0)
 		v167 := uint32(math.Float64bits(v166) >> 0)
 		v168 := uint32(math.Float64bits(v166) >> 32)
 		// rules.go:83
 		v169 := float64(v163)
-		// total.go:15
 		v170 := v169 + math.Float64frombits(0x0)
 		v171 := uint32(math.Float64bits(v170) >> 0)
 		v172 := uint32(math.Float64bits(v170) >> 32)
@@ -1306,7 +1187,6 @@ func shoalPortable_measure(f *shoalimpl.Frame) {
 		v176 := float32(v30 * v30)
 		v177 := v175 + v176
 		v178 := float64(v177)
-		// total.go:15
 		v179 := v178 + math.Float64frombits(0x0)
 		v180 := uint32(math.Float64bits(v179) >> 0)
 		v181 := uint32(math.Float64bits(v179) >> 32)

@@ -8,6 +8,9 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+// The assembly sets this to its digest.
+var shoalAssembly uint64
+
 //go:noescape
 func shoalAVX2_kick(f *shoalimpl.Frame) shoalimpl.Status
 

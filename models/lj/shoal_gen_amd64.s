@@ -177,11 +177,9 @@ TEXT ·shoalAVX2_drift(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Y3
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+64(SB), Y3, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
+	VCMPPS       $0x0e, shoalConstants<>+64(SB), Y3, Y14
+	VMOVUPS      Y14, 320(SI)
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -208,92 +206,54 @@ loop1:
 	VMOVD        AX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y7
-
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VMULPS Y1, Y11, Y0
-	VADDPS Y0, Y2, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y3, Y0
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y1, Y6
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Y6, Y1
-	VCMPPS $0x01, Y3, Y6, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VANDNPS Y7, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm3
+	VMULPS       Y1, Y11, Y0
+	VADDPS       Y0, Y2, Y2
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Y2, Y1
+	VADDPS       Y2, Y3, Y0
+	VBLENDVPS    Y1, Y0, Y2, Y1
+	VCMPPS       $0x02, Y1, Y3, Y0
+	VANDPS       Y3, Y0, Y0
+	VSUBPS       Y0, Y1, Y6
+	VCMPPS       $0x0d, shoalConstants<>+64(SB), Y6, Y1
+	VCMPPS       $0x01, Y3, Y6, Y0
+	VANDPS       Y0, Y1, Y1
+	VANDNPS      Y7, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm3
 
 join2:
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VMULPS Y5, Y11, Y0
-	VADDPS Y0, Y8, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y3, Y0
-
-	// exact.go:55: if x < 0 {
+	VMULPS    Y5, Y11, Y0
+	VADDPS    Y0, Y8, Y2
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
+	VADDPS    Y2, Y3, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y1, Y5
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Y5, Y1
-	VCMPPS $0x01, Y3, Y5, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VANDNPS Y7, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm10
+	VCMPPS    $0x02, Y1, Y3, Y0
+	VANDPS    Y3, Y0, Y0
+	VSUBPS    Y0, Y1, Y5
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y5, Y1
+	VCMPPS    $0x01, Y3, Y5, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y7, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm10
 
 join9:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS Y9, Y11, Y0
-	VADDPS Y0, Y10, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y3, Y0
-
-	// exact.go:55: if x < 0 {
+	VMULPS    Y9, Y11, Y0
+	VADDPS    Y0, Y10, Y2
+	VCMPPS    $0x01, shoalConstants<>+64(SB), Y2, Y1
+	VADDPS    Y2, Y3, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y1, Y4
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Y4, Y1
-	VCMPPS $0x01, Y3, Y4, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VANDNPS Y7, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm17
+	VCMPPS    $0x02, Y1, Y3, Y0
+	VANDPS    Y3, Y0, Y0
+	VSUBPS    Y0, Y1, Y4
+	VCMPPS    $0x0d, shoalConstants<>+64(SB), Y4, Y1
+	VCMPPS    $0x01, Y3, Y4, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y7, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm17
 
 join16:
 	MOVQ         144(R8), AX
@@ -326,13 +286,12 @@ paused24:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+192(SB), Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS 192(SI), Y13
@@ -352,7 +311,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y12, Y13, Y14
 	VMOVUPS   Y14, 160(SI)
 	VUNPCKHPS Y12, Y13, Y13
@@ -364,8 +322,6 @@ loop8:
 	VSHUFPS   $0x88, Y0, Y2, Y12
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+448(SB), Y12, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y12
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    288(SI), Y12, Y2
@@ -375,8 +331,6 @@ loop8:
 	VSUBPD    Y12, Y13, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y13
 	VSHUFPS   $0xdd, Y2, Y0, Y12
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+384(SB), Y0, Y0
 	VANDPS    shoalConstants<>+384(SB), Y2, Y2
 	VMOVUPS   288(SI), Y14
@@ -414,7 +368,6 @@ paused26:
 	JMP     join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X12
 	VCVTPS2PD    X2, Y2
@@ -423,62 +376,45 @@ arm5:
 	VMOVUPS      Y14, 192(SI)
 	VSHUFPS      $0xdd, Y12, Y2, Y14
 	VMOVUPS      Y14, 224(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VANDPS  shoalConstants<>+384(SB), Y12, Y12
-	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y13
-	VMOVUPS 352(SI), Y14
-	VCMPPD  $0x02, Y12, Y14, Y2
-	VSHUFPS $0x88, Y2, Y13, Y14
-	VMOVUPS Y14, 32(SI)
-	VANDPS  32(SI), Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X12, X12, X12
+	VANDPS       shoalConstants<>+384(SB), Y2, Y2
+	VANDPS       shoalConstants<>+384(SB), Y12, Y12
+	VMOVUPS      384(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y13
+	VMOVUPS      352(SI), Y14
+	VCMPPD       $0x02, Y12, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y13, Y14
+	VMOVUPS      Y14, 32(SI)
+	VANDPS       32(SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm7
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X12, X12, X12
 
 join6:
-	VANDPS    32(SI), Y0, Y0
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y12, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      32(SI), Y0, Y0
+	VMOVUPS     192(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     224(SI), Y14
+	VBLENDVPS   Y0, Y12, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y12
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y12, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y12
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y3, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y12, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join4
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y12
+	VADDPS      Y0, Y3, Y2
+	VBLENDVPS   Y12, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y3, Y0
+	VANDPS      Y3, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+512(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y4
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+256(SB), Y2, Y4
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y4
 	VANDPS  320(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
@@ -487,12 +423,11 @@ arm3:
 	VMOVUPS shoalConstants<>+512(SB), Y0
 
 join4:
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	VBLENDVPS Y1, Y6, Y0, Y6
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
 	VMOVUPS shoalConstants<>+192(SB), Y13
 	VMOVUPS 160(SI), Y12
 	VMOVUPS 192(SI), Y8
@@ -511,7 +446,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y8, Y12, Y14
 	VMOVUPS   Y14, 128(SI)
 	VUNPCKHPS Y8, Y12, Y12
@@ -523,8 +457,6 @@ loop15:
 	VSHUFPS   $0x88, Y0, Y2, Y8
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+448(SB), Y8, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y8
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    256(SI), Y8, Y2
@@ -534,8 +466,6 @@ loop15:
 	VSUBPD    Y8, Y12, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y12
 	VSHUFPS   $0xdd, Y2, Y0, Y8
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+384(SB), Y0, Y0
 	VANDPS    shoalConstants<>+384(SB), Y2, Y2
 	VMOVUPS   256(SI), Y14
@@ -571,7 +501,6 @@ paused28:
 	JMP     join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X8
 	VCVTPS2PD    X2, Y2
@@ -580,62 +509,45 @@ arm12:
 	VMOVUPS      Y14, 160(SI)
 	VSHUFPS      $0xdd, Y8, Y2, Y14
 	VMOVUPS      Y14, 192(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VANDPS  shoalConstants<>+384(SB), Y8, Y8
-	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y12
-	VMOVUPS 352(SI), Y14
-	VCMPPD  $0x02, Y8, Y14, Y2
-	VSHUFPS $0x88, Y2, Y12, Y14
-	VMOVUPS Y14, (SI)
-	VANDPS  (SI), Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
+	VANDPS       shoalConstants<>+384(SB), Y2, Y2
+	VANDPS       shoalConstants<>+384(SB), Y8, Y8
+	VMOVUPS      384(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y12
+	VMOVUPS      352(SI), Y14
+	VCMPPD       $0x02, Y8, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y12, Y14
+	VMOVUPS      Y14, (SI)
+	VANDPS       (SI), Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm14
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X8, X8, X8
 
 join13:
-	VANDPS    (SI), Y0, Y0
-	VMOVUPS   160(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      (SI), Y0, Y0
+	VMOVUPS     160(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     192(SI), Y14
+	VBLENDVPS   Y0, Y8, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y8
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y8, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y8
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y3, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y8, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join11
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y8
+	VADDPS      Y0, Y3, Y2
+	VBLENDVPS   Y8, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y3, Y0
+	VANDPS      Y3, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+512(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y4
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+256(SB), Y2, Y4
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y4, Y4
 	VANDPS  320(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
@@ -644,12 +556,11 @@ arm10:
 	VMOVUPS shoalConstants<>+512(SB), Y0
 
 join11:
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
 	VBLENDVPS Y1, Y5, Y0, Y5
 	JMP       join9
 
 arm21:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
 	VMOVUPS shoalConstants<>+192(SB), Y10
 	VMOVUPS 96(SI), Y9
 	VMOVUPS 128(SI), Y8
@@ -667,7 +578,6 @@ arm21:
 	PCALIGN $0x20
 
 loop22:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y8, Y9, Y14
 	VMOVUPS   Y14, 64(SI)
 	VUNPCKHPS Y8, Y9, Y9
@@ -679,8 +589,6 @@ loop22:
 	VSHUFPS   $0x88, Y0, Y2, Y8
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+448(SB), Y8, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y8
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    192(SI), Y8, Y2
@@ -690,8 +598,6 @@ loop22:
 	VSUBPD    Y8, Y9, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y9
 	VSHUFPS   $0xdd, Y2, Y0, Y8
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+384(SB), Y0, Y0
 	VANDPS    shoalConstants<>+384(SB), Y2, Y2
 	VMOVUPS   192(SI), Y14
@@ -726,7 +632,6 @@ paused30:
 	JMP     join20
 
 arm19:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X8
 	VCVTPS2PD    X2, Y2
@@ -735,61 +640,44 @@ arm19:
 	VMOVUPS      Y14, 96(SI)
 	VSHUFPS      $0xdd, Y8, Y2, Y14
 	VMOVUPS      Y14, 128(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+384(SB), Y2, Y2
-	VANDPS  shoalConstants<>+384(SB), Y8, Y8
-	VMOVUPS 384(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y9
-	VMOVUPS 352(SI), Y14
-	VCMPPD  $0x02, Y8, Y14, Y2
-	VSHUFPS $0x88, Y2, Y9, Y12
-	VANDPS  Y12, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm21
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X8, X8, X8
+	VANDPS       shoalConstants<>+384(SB), Y2, Y2
+	VANDPS       shoalConstants<>+384(SB), Y8, Y8
+	VMOVUPS      384(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y9
+	VMOVUPS      352(SI), Y14
+	VCMPPD       $0x02, Y8, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y9, Y12
+	VANDPS       Y12, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm21
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X8, X8, X8
 
 join20:
-	VANDPS    Y0, Y12, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   128(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y12, Y0
+	VMOVUPS     96(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     128(SI), Y14
+	VBLENDVPS   Y0, Y8, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y8
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y8, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Y0, Y8
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y3, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y8, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y3, Y0
-	VANDPS Y3, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Y14
-	VBLENDVPS Y7, Y0, Y14, Y0
-	JMP       join18
+	VCMPPS      $0x01, shoalConstants<>+64(SB), Y0, Y8
+	VADDPS      Y0, Y3, Y2
+	VBLENDVPS   Y8, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y3, Y0
+	VANDPS      Y3, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+512(SB), Y14
+	VBLENDVPS   Y7, Y0, Y14, Y0
+	JMP         join18
 
 arm17:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Y2, Y7
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+256(SB), Y2, Y7
 	VCMPPS  $0x02, shoalConstants<>+320(SB), Y7, Y7
 	VANDPS  320(SI), Y7, Y7
 	VANDPS  Y7, Y0, Y0
@@ -798,7 +686,6 @@ arm17:
 	VMOVUPS shoalConstants<>+512(SB), Y0
 
 join18:
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
 	VBLENDVPS Y1, Y4, Y0, Y4
 	JMP       join16
 
@@ -945,11 +832,9 @@ TEXT ·shoalAVX512_drift(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 4(AX), Z4
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+64(SB), Z4, K7
-	KMOVW  K7, 192(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
+	VCMPPS        $0x0e, shoalConstants<>+64(SB), Z4, K7
+	KMOVW         K7, 192(SI)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z4, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -976,71 +861,45 @@ loop1:
 	VPBROADCASTD X0, Z0
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K3
-
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	VMULPS Z1, Z9, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
-	VMOVUPS Z0, Z3
-	VADDPS  Z3, Z4, K1, Z3
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z3, Z4, K1
-	VSUBPS Z4, Z3, K1, Z3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z3, K1
-	VCMPPS $0x01, Z4, Z3, K1, K2
-
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
-	KANDNW   K3, K2, K1
-	KORTESTW K1, K1
-	JNE      arm3
+	VMULPS       Z1, Z9, Z0
+	VADDPS       Z0, Z2, Z0
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS      Z0, Z3
+	VADDPS       Z3, Z4, K1, Z3
+	VCMPPS       $0x02, Z3, Z4, K1
+	VSUBPS       Z4, Z3, K1, Z3
+	VCMPPS       $0x0d, shoalConstants<>+64(SB), Z3, K1
+	VCMPPS       $0x01, Z4, Z3, K1, K2
+	KANDNW       K3, K2, K1
+	KORTESTW     K1, K1
+	JNE          arm3
 
 join2:
 	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
-	VMULPS Z5, Z9, Z0
-	VADDPS Z0, Z6, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
-	VMOVUPS Z0, Z2
-	VADDPS  Z2, Z4, K1, Z2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z2, Z4, K1
-	VSUBPS Z4, Z2, K1, Z2
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z2, K1
-	VCMPPS $0x01, Z4, Z2, K1, K2
-
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
+	VMULPS   Z5, Z9, Z0
+	VADDPS   Z0, Z6, Z0
+	VCMPPS   $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS  Z0, Z2
+	VADDPS   Z2, Z4, K1, Z2
+	VCMPPS   $0x02, Z2, Z4, K1
+	VSUBPS   Z4, Z2, K1, Z2
+	VCMPPS   $0x0d, shoalConstants<>+64(SB), Z2, K1
+	VCMPPS   $0x01, Z4, Z2, K1, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm10
 
 join9:
 	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
-	VMULPS Z7, Z9, Z0
-	VADDPS Z0, Z8, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+64(SB), Z0, K1
-	VMOVUPS Z0, Z1
-	VADDPS  Z1, Z4, K1, Z1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z4, K1
-	VSUBPS Z4, Z1, K1, Z1
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+64(SB), Z1, K1
-	VCMPPS $0x01, Z4, Z1, K1, K2
-
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
+	VMULPS   Z7, Z9, Z0
+	VADDPS   Z0, Z8, Z0
+	VCMPPS   $0x01, shoalConstants<>+64(SB), Z0, K1
+	VMOVUPS  Z0, Z1
+	VADDPS   Z1, Z4, K1, Z1
+	VCMPPS   $0x02, Z1, Z4, K1
+	VSUBPS   Z4, Z1, K1, Z1
+	VCMPPS   $0x0d, shoalConstants<>+64(SB), Z1, K1
+	VCMPPS   $0x01, Z4, Z1, K1, K2
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm17
@@ -1074,13 +933,12 @@ paused24:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+192(SB), K6
 	VMOVUPS Z16, Z1
 	VMOVUPS Z17, Z0
@@ -1097,7 +955,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z10
 	VUNPCKHPS   Z0, Z1, Z13
 	VDIVPD      Z19, Z10, Z0
@@ -1107,40 +964,36 @@ loop8:
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      Z23, Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z2, Z19, Z1
-	VMULPD    Z0, Z18, Z0
-	VSUBPD    Z1, Z10, Z2
-	VSUBPD    Z0, Z13, Z10
-	VSHUFPS   $0x88, Z10, Z2, Z1
-	VSHUFPS   $0xdd, Z10, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z22, Z2, Z2
-	VANDPS    Z22, Z10, Z10
-	VCMPPD    $0x02, Z2, Z19, K1
-	VPMOVM2Q  K1, Z13
-	VCMPPD    $0x02, Z10, Z18, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z13, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     256(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 128(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z1, Z11, K1, Z11
-	VBLENDMPS Z0, Z12, K1, Z12
-	KMOVW     128(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause25
+	VUNPCKLPS   Z1, Z0, Z2
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      Z2, Z19, Z1
+	VMULPD      Z0, Z18, Z0
+	VSUBPD      Z1, Z10, Z2
+	VSUBPD      Z0, Z13, Z10
+	VSHUFPS     $0x88, Z10, Z2, Z1
+	VSHUFPS     $0xdd, Z10, Z2, Z0
+	VANDPS      Z22, Z2, Z2
+	VANDPS      Z22, Z10, Z10
+	VCMPPD      $0x02, Z2, Z19, K1
+	VPMOVM2Q    K1, Z13
+	VCMPPD      $0x02, Z10, Z18, K1
+	VPMOVM2Q    K1, Z2
+	VSHUFPS     $0x88, Z2, Z13, Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       256(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 128(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       64(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 64(SI)
+	VBLENDMPS   Z1, Z11, K1, Z11
+	VBLENDMPS   Z0, Z12, K1, Z12
+	KMOVW       128(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause25
 
 paused26:
 	KORTESTW K5, K5
@@ -1151,7 +1004,6 @@ paused26:
 	JMP      join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1159,32 +1011,28 @@ arm5:
 	VCVTPS2PD     Y1, Z1
 	VSHUFPS       $0x88, Z1, Z0, Z16
 	VSHUFPS       $0xdd, Z1, Z0, Z17
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z1, Z1
-	VCMPPD   $0x02, Z0, Z21, K5
-	VPMOVM2Q K5, Z2
-	VCMPPD   $0x02, Z1, Z20, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+384(SB), Z0, Z0
+	VANDPS        shoalConstants<>+384(SB), Z1, Z1
+	VCMPPD        $0x02, Z0, Z21, K5
+	VPMOVM2Q      K5, Z2
+	VCMPPD        $0x02, Z1, Z20, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, (SI)
+	KMOVW         (SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm7
+	KMOVW         shoalConstants<>+64(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join6:
-	KMOVW     (SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z16, K1, Z1
-	VBLENDMPS Z0, Z17, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        (SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z16, K1, Z1
+	VBLENDMPS    Z0, Z17, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z2
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z2, Y1
@@ -1192,25 +1040,16 @@ join6:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+768(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z4, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z4, K1
-	VSUBPS Z4, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-	JMP       join4
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS       Z0, Z4, K1, Z0
+	VCMPPS       $0x02, Z0, Z4, K1
+	VSUBPS       Z4, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+512(SB), Z14
+	VBLENDMPS    Z0, Z14, K4, Z0
+	JMP          join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+256(SB), Z0, Z1
 	KMOVW    192(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z1, K7, K4
 	KANDW    K4, K1, K1
@@ -1219,12 +1058,11 @@ arm3:
 	VMOVUPS  shoalConstants<>+512(SB), Z0
 
 join4:
-	// rules.go:32: a.X = kernels.Wrap(a.X+r.Dt*a.VX, r.Box)
 	VBLENDMPS Z3, Z0, K2, Z3
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
 	KMOVW   shoalConstants<>+192(SB), K6
 	VMOVUPS Z13, Z1
 	VMOVUPS Z16, Z0
@@ -1241,7 +1079,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z6
 	VUNPCKHPS   Z0, Z1, Z12
 	VDIVPD      Z18, Z6, Z0
@@ -1251,40 +1088,36 @@ loop15:
 	VSHUFPS     $0x88, Z0, Z1, Z5
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      Z22, Z5, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z5
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    Z5, Z18, Z1
-	VMULPD    Z0, Z17, Z0
-	VSUBPD    Z1, Z6, Z5
-	VSUBPD    Z0, Z12, Z6
-	VSHUFPS   $0x88, Z6, Z5, Z1
-	VSHUFPS   $0xdd, Z6, Z5, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z19, Z5, Z5
-	VANDPS    Z19, Z6, Z6
-	VCMPPD    $0x02, Z5, Z18, K1
-	VPMOVM2Q  K1, Z12
-	VCMPPD    $0x02, Z6, Z17, K1
-	VPMOVM2Q  K1, Z5
-	VSHUFPS   $0x88, Z5, Z12, Z5
-	VPMOVD2M  Z5, K1
-	KMOVW     256(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 128(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z1, Z10, K1, Z10
-	VBLENDMPS Z0, Z11, K1, Z11
-	KMOVW     128(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause27
+	VUNPCKLPS   Z1, Z0, Z5
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      Z5, Z18, Z1
+	VMULPD      Z0, Z17, Z0
+	VSUBPD      Z1, Z6, Z5
+	VSUBPD      Z0, Z12, Z6
+	VSHUFPS     $0x88, Z6, Z5, Z1
+	VSHUFPS     $0xdd, Z6, Z5, Z0
+	VANDPS      Z19, Z5, Z5
+	VANDPS      Z19, Z6, Z6
+	VCMPPD      $0x02, Z5, Z18, K1
+	VPMOVM2Q    K1, Z12
+	VCMPPD      $0x02, Z6, Z17, K1
+	VPMOVM2Q    K1, Z5
+	VSHUFPS     $0x88, Z5, Z12, Z5
+	VPMOVD2M    Z5, K1
+	KMOVW       256(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 128(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       64(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 64(SI)
+	VBLENDMPS   Z1, Z10, K1, Z10
+	VBLENDMPS   Z0, Z11, K1, Z11
+	KMOVW       128(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause27
 
 paused28:
 	KORTESTW K5, K5
@@ -1295,7 +1128,6 @@ paused28:
 	JMP      join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1303,32 +1135,28 @@ arm12:
 	VCVTPS2PD     Y1, Z1
 	VSHUFPS       $0x88, Z1, Z0, Z13
 	VSHUFPS       $0xdd, Z1, Z0, Z16
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z1, Z1
-	VCMPPD   $0x02, Z0, Z21, K5
-	VPMOVM2Q K5, Z5
-	VCMPPD   $0x02, Z1, Z20, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z5, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm14
-	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+384(SB), Z0, Z0
+	VANDPS        shoalConstants<>+384(SB), Z1, Z1
+	VCMPPD        $0x02, Z0, Z21, K5
+	VPMOVM2Q      K5, Z5
+	VCMPPD        $0x02, Z1, Z20, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z5, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, (SI)
+	KMOVW         (SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm14
+	KMOVW         shoalConstants<>+64(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join13:
-	KMOVW     (SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z13, K1, Z1
-	VBLENDMPS Z0, Z16, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        (SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z13, K1, Z1
+	VBLENDMPS    Z0, Z16, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z5
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z5, Y1
@@ -1336,25 +1164,16 @@ join13:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+768(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z4, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z4, K1
-	VSUBPS Z4, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Z14
-	VBLENDMPS Z0, Z14, K4, Z0
-	JMP       join11
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS       Z0, Z4, K1, Z0
+	VCMPPS       $0x02, Z0, Z4, K1
+	VSUBPS       Z4, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+512(SB), Z14
+	VBLENDMPS    Z0, Z14, K4, Z0
+	JMP          join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+256(SB), Z0, Z1
 	KMOVW    192(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z1, K7, K4
 	KANDW    K4, K1, K1
@@ -1363,12 +1182,11 @@ arm10:
 	VMOVUPS  shoalConstants<>+512(SB), Z0
 
 join11:
-	// rules.go:33: a.Y = kernels.Wrap(a.Y+r.Dt*a.VY, r.Box)
 	VBLENDMPS Z2, Z0, K2, Z2
 	JMP       join9
 
 arm21:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
 	KMOVW   shoalConstants<>+192(SB), K5
 	VMOVUPS Z12, Z5
 	VMOVUPS Z13, Z0
@@ -1385,7 +1203,6 @@ arm21:
 	PCALIGN $0x20
 
 loop22:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z5, Z7
 	VUNPCKHPS   Z0, Z5, Z11
 	VDIVPD      Z17, Z7, Z0
@@ -1395,40 +1212,36 @@ loop22:
 	VSHUFPS     $0x88, Z0, Z5, Z6
 	VSHUFPS     $0xdd, Z0, Z5, Z5
 	VANDPS      Z19, Z6, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z5, Z0, Z6
-	VUNPCKHPS Z5, Z0, Z0
-	VMULPD    Z6, Z17, Z5
-	VMULPD    Z0, Z16, Z0
-	VSUBPD    Z5, Z7, Z6
-	VSUBPD    Z0, Z11, Z7
-	VSHUFPS   $0x88, Z7, Z6, Z5
-	VSHUFPS   $0xdd, Z7, Z6, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    Z18, Z6, Z6
-	VANDPS    Z18, Z7, Z7
-	VCMPPD    $0x02, Z6, Z17, K1
-	VPMOVM2Q  K1, Z11
-	VCMPPD    $0x02, Z7, Z16, K1
-	VPMOVM2Q  K1, Z6
-	VSHUFPS   $0x88, Z6, Z11, Z6
-	VPMOVD2M  Z6, K1
-	KMOVW     128(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 64(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     (SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, (SI)
-	VBLENDMPS Z5, Z8, K1, Z8
-	VBLENDMPS Z0, Z10, K1, Z10
-	KMOVW     64(SI), K5
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause29
+	VUNPCKLPS   Z5, Z0, Z6
+	VUNPCKHPS   Z5, Z0, Z0
+	VMULPD      Z6, Z17, Z5
+	VMULPD      Z0, Z16, Z0
+	VSUBPD      Z5, Z7, Z6
+	VSUBPD      Z0, Z11, Z7
+	VSHUFPS     $0x88, Z7, Z6, Z5
+	VSHUFPS     $0xdd, Z7, Z6, Z0
+	VANDPS      Z18, Z6, Z6
+	VANDPS      Z18, Z7, Z7
+	VCMPPD      $0x02, Z6, Z17, K1
+	VPMOVM2Q    K1, Z11
+	VCMPPD      $0x02, Z7, Z16, K1
+	VPMOVM2Q    K1, Z6
+	VSHUFPS     $0x88, Z6, Z11, Z6
+	VPMOVD2M    Z6, K1
+	KMOVW       128(SI), K7
+	KANDW       K5, K7, K4
+	KANDW       K1, K5, K7
+	KMOVW       K7, 64(SI)
+	KANDW       K4, K1, K4
+	KANDNW      K5, K1, K1
+	KMOVW       (SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPS   Z5, Z8, K1, Z8
+	VBLENDMPS   Z0, Z10, K1, Z10
+	KMOVW       64(SI), K5
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause29
 
 paused30:
 	KORTESTW K4, K4
@@ -1439,7 +1252,6 @@ paused30:
 	JMP      join20
 
 arm19:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+704(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y5
@@ -1447,29 +1259,25 @@ arm19:
 	VCVTPS2PD     Y5, Z5
 	VSHUFPS       $0x88, Z5, Z0, Z12
 	VSHUFPS       $0xdd, Z5, Z0, Z13
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+384(SB), Z0, Z0
-	VANDPS   shoalConstants<>+384(SB), Z5, Z5
-	VCMPPD   $0x02, Z0, Z21, K4
-	VPMOVM2Q K4, Z6
-	VCMPPD   $0x02, Z5, Z20, K4
-	VPMOVM2Q K4, Z0
-	VSHUFPS  $0x88, Z0, Z6, Z0
-	VPMOVD2M Z0, K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm21
-	KMOVW    shoalConstants<>+64(SB), K1
-	VXORPS   X5, X5, X5
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+384(SB), Z0, Z0
+	VANDPS        shoalConstants<>+384(SB), Z5, Z5
+	VCMPPD        $0x02, Z0, Z21, K4
+	VPMOVM2Q      K4, Z6
+	VCMPPD        $0x02, Z5, Z20, K4
+	VPMOVM2Q      K4, Z0
+	VSHUFPS       $0x88, Z0, Z6, Z0
+	VPMOVD2M      Z0, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm21
+	KMOVW         shoalConstants<>+64(SB), K1
+	VXORPS        X5, X5, X5
+	VXORPS        X0, X0, X0
 
 join20:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z5, Z12, K1, Z5
-	VBLENDMPS Z0, Z13, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z5, Z12, K1, Z5
+	VBLENDMPS    Z0, Z13, K1, Z0
 	VUNPCKLPS    Z0, Z5, Z6
 	VUNPCKHPS    Z0, Z5, Z0
 	VCVTPD2PS    Z6, Y5
@@ -1477,25 +1285,16 @@ join20:
 	VINSERTF64X4 $0x01, Y0, Z5, Z0
 	VMOVUPS      shoalConstants<>+768(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+64(SB), Z0, K1
-	VADDPS Z0, Z4, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z4, K1
-	VSUBPS Z4, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+512(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join18
+	VCMPPS       $0x01, shoalConstants<>+64(SB), Z0, K1
+	VADDPS       Z0, Z4, K1, Z0
+	VCMPPS       $0x02, Z0, Z4, K1
+	VSUBPS       Z4, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+512(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join18
 
 arm17:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+256(SB), Z0, Z5
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+256(SB), Z0, Z5
 	KMOVW    192(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+320(SB), Z5, K7, K3
 	KANDW    K3, K1, K1
@@ -1504,7 +1303,6 @@ arm17:
 	VMOVUPS  shoalConstants<>+512(SB), Z0
 
 join18:
-	// rules.go:34: a.Z = kernels.Wrap(a.Z+r.Dt*a.VZ, r.Box)
 	VBLENDMPS Z1, Z0, K2, Z1
 	JMP       join16
 
@@ -1748,37 +1546,25 @@ TEXT ·shoalAVX2_force(SB), $0-16
 	VBROADCASTSS 48(AX), Y14
 	VMOVUPS      Y14, 992(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VMOVUPS 1184(SI), Y14
 	VMULPS  1184(SI), Y14, Y14
 	VMOVUPS Y14, 576(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 704(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 896(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 672(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 864(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 640(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 832(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 608(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 800(SI)
@@ -1797,26 +1583,24 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS      Y14, 544(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   544(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y3, (AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1184(SI), Y14
-	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   shoalConstants<>+64(SB), Y14
-	VMOVUPS   Y14, 96(SI)
-	VMOVUPS   shoalConstants<>+192(SB), Y0
+	VMOVUPS      544(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y1, 128(AX)
+	VMOVUPS      1184(SI), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      shoalConstants<>+192(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -1850,124 +1634,91 @@ resume1:
 	VMOVUPS      64(AX), Y5
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y6
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1152(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 960(SI), Y0, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, 1120(SI), Y14, Y7
-	VANDNPS   736(SI), Y0, Y8
-	VANDPS    928(SI), Y0, Y9
-	VMOVUPS   1088(SI), Y14
-	VSUBPS    Y5, Y14, Y0
-	VCMPPS    $0x01, 896(SI), Y0, Y0
-	VMOVUPS   704(SI), Y14
-	VBLENDVPS Y0, 1056(SI), Y14, Y10
-	VANDNPS   672(SI), Y0, Y11
-	VANDPS    864(SI), Y0, Y12
-	VMOVUPS   1024(SI), Y14
-	VSUBPS    Y6, Y14, Y0
-	VCMPPS    $0x01, 832(SI), Y0, Y0
-	VMOVUPS   640(SI), Y14
-	VBLENDVPS Y0, 992(SI), Y14, Y13
-	VANDNPS   608(SI), Y0, Y14
-	VMOVUPS   Y14, (SI)
-	VANDPS    800(SI), Y0, Y0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS 32(SI), Y2
-	VMOVUPS 64(SI), Y3
-	VMOVUPS 96(SI), Y4
-	MOVQ    72(R8), R12
-	VMOVUPS Y1, 416(SI)
-	VMOVUPS Y7, 384(SI)
-	VMOVUPS Y8, 352(SI)
-	VMOVUPS Y9, 320(SI)
-	MOVQ    96(R8), R13
-	VMOVUPS Y5, 288(SI)
-	VMOVUPS Y10, 256(SI)
-	VMOVUPS Y11, 224(SI)
-	VMOVUPS Y12, 192(SI)
-	MOVQ    120(R8), R14
-	VMOVUPS Y6, 160(SI)
-	VMOVUPS Y13, 128(SI)
-	VMOVUPS (SI), Y13
-	VMOVUPS Y0, Y12
-	VMOVUPS 576(SI), Y11
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000a, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1152(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 960(SI), Y0, Y0
+	VMOVUPS      768(SI), Y14
+	VBLENDVPS    Y0, 1120(SI), Y14, Y7
+	VANDNPS      736(SI), Y0, Y8
+	VANDPS       928(SI), Y0, Y9
+	VMOVUPS      1088(SI), Y14
+	VSUBPS       Y5, Y14, Y0
+	VCMPPS       $0x01, 896(SI), Y0, Y0
+	VMOVUPS      704(SI), Y14
+	VBLENDVPS    Y0, 1056(SI), Y14, Y10
+	VANDNPS      672(SI), Y0, Y11
+	VANDPS       864(SI), Y0, Y12
+	VMOVUPS      1024(SI), Y14
+	VSUBPS       Y6, Y14, Y0
+	VCMPPS       $0x01, 832(SI), Y0, Y0
+	VMOVUPS      640(SI), Y14
+	VBLENDVPS    Y0, 992(SI), Y14, Y13
+	VANDNPS      608(SI), Y0, Y14
+	VMOVUPS      Y14, (SI)
+	VANDPS       800(SI), Y0, Y0
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      64(SI), Y3
+	VMOVUPS      96(SI), Y4
+	MOVQ         72(R8), R12
+	VMOVUPS      Y1, 416(SI)
+	VMOVUPS      Y7, 384(SI)
+	VMOVUPS      Y8, 352(SI)
+	VMOVUPS      Y9, 320(SI)
+	MOVQ         96(R8), R13
+	VMOVUPS      Y5, 288(SI)
+	VMOVUPS      Y10, 256(SI)
+	VMOVUPS      Y11, 224(SI)
+	VMOVUPS      Y12, 192(SI)
+	MOVQ         120(R8), R14
+	VMOVUPS      Y6, 160(SI)
+	VMOVUPS      Y13, 128(SI)
+	VMOVUPS      (SI), Y13
+	VMOVUPS      Y0, Y12
+	VMOVUPS      576(SI), Y11
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 416(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   384(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   320(SI), Y14
-	VBLENDVPS Y0, 352(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y8
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       416(SI), Y0, Y1
+	VMOVUPS      384(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y0, 352(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y8
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 288(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   256(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   192(SI), Y14
-	VBLENDVPS Y0, 224(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y7
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y1
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y5
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       288(SI), Y0, Y1
+	VMOVUPS      256(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y0, 224(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y7
+	VMULPS       Y8, Y8, Y1
+	VMULPS       Y7, Y7, Y0
+	VADDPS       Y0, Y1, Y5
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 160(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   128(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VBLENDVPS Y0, Y13, Y12, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y6
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y5, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y11, Y0, Y10
+	VSUBPS       160(SI), Y0, Y1
+	VMOVUPS      128(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VBLENDVPS    Y0, Y13, Y12, Y0
+	VSUBPS       Y0, Y1, Y6
+	VMULPS       Y6, Y6, Y0
+	VADDPS       Y0, Y5, Y0
+	VCMPPS       $0x02, Y11, Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
@@ -1994,7 +1745,7 @@ loop7:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y6, Y6
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VANDPS Y9, Y10, Y1
 	VANDPS Y5, Y1, Y0
 	VADDPS Y0, Y2, Y2
@@ -2007,7 +1758,6 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 480(SI), Y14
 	VANDNPS 512(SI), Y14, Y0
@@ -2046,36 +1796,19 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS (SI), Y0, Y8
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       (SI), Y0, Y8
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y13, Y0, Y7
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y8, Y8, Y1
-	VMULPS Y7, Y7, Y0
-	VADDPS Y0, Y1, Y1
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       Y13, Y0, Y7
+	VMULPS       Y8, Y8, Y1
+	VMULPS       Y7, Y7, Y0
+	VADDPS       Y0, Y1, Y1
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS Y12, Y0, Y6
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y6, Y6, Y0
-	VADDPS Y0, Y1, Y0
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y11, Y0, Y10
+	VSUBPS       Y12, Y0, Y6
+	VMULPS       Y6, Y6, Y0
+	VADDPS       Y0, Y1, Y0
+	VCMPPS       $0x02, Y11, Y0, Y10
 
 	// rules.go:48: if at.D2 > 0 {
 	VCMPPS $0x0e, shoalConstants<>+64(SB), Y0, Y9
@@ -2102,7 +1835,7 @@ loop12:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Y0, Y6, Y6
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VANDPS Y9, Y10, Y1
 	VANDPS Y5, Y1, Y0
 	VADDPS Y0, Y2, Y2
@@ -2115,7 +1848,6 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      448(SI), Y14
 	VMOVUPS      32(SI), Y15
@@ -2165,13 +1897,12 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
@@ -2256,37 +1987,25 @@ TEXT ·shoalAVX512_force(SB), $0-16
 	VBROADCASTSS 48(AX), Z14
 	VMOVUPS      Z14, 1088(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VMOVUPS 1472(SI), Z14
 	VMULPS  1472(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 576(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 960(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 896(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 832(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
@@ -2306,26 +2025,24 @@ loop1:
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   192(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS Z3, (AX)
-	VMOVUPS Z2, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 1472(SI), Z14
-	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 128(SI)
-	KMOVW   shoalConstants<>+192(SB), K1
+	KMOVW        192(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z1, 128(AX)
+	VMOVUPS      1472(SI), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, 128(SI)
+	KMOVW        shoalConstants<>+192(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -2354,120 +2071,91 @@ resume1:
 	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1408(SI), Z14
-	VSUBPS    Z3, Z14, Z0
-	VCMPPS    $0x01, 1024(SI), Z0, K1
-	VMOVUPS   640(SI), Z14
-	VBLENDMPS 1344(SI), Z14, K1, Z6
-	VMOVUPS   576(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z7
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 960(SI), Z14, K1, Z8
-	VMOVUPS   1280(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 896(SI), Z0, K1
-	VMOVUPS   512(SI), Z14
-	VBLENDMPS 1216(SI), Z14, K1, Z9
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z10
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 832(SI), Z14, K1, Z11
-	VMOVUPS   1152(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 768(SI), Z0, K1
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS 1088(SI), Z14, K1, Z12
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z13
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 704(SI), Z14, K1, Z16
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+832(SB), Z3, Z0
-	VXORPS shoalConstants<>+832(SB), Z2, Z4
-	VXORPS shoalConstants<>+832(SB), Z1, Z5
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	MOVQ    72(R8), R12
-	VMOVUPS Z0, Z24
-	VMOVUPS Z6, Z23
-	VMOVUPS Z7, Z22
-	VMOVUPS Z8, Z21
-	MOVQ    96(R8), R13
-	VMOVUPS Z4, Z20
-	VMOVUPS Z9, Z19
-	VMOVUPS Z10, Z18
-	VMOVUPS Z11, Z17
-	MOVQ    120(R8), R14
-	VMOVUPS Z5, Z11
-	VMOVUPS 256(SI), Z10
-	VXORPS  X27, X27, X27
-	VMOVUPS shoalConstants<>+960(SB), Z26
-	VMOVUPS shoalConstants<>+0(SB), Z25
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000a, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1408(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1024(SI), Z0, K1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    1344(SI), Z14, K1, Z6
+	VMOVUPS      576(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z8
+	VMOVUPS      1280(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 896(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    1216(SI), Z14, K1, Z9
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z10
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z11
+	VMOVUPS      1152(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    1088(SI), Z14, K1, Z12
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z13
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z16
+	VXORPS       shoalConstants<>+832(SB), Z3, Z0
+	VXORPS       shoalConstants<>+832(SB), Z2, Z4
+	VXORPS       shoalConstants<>+832(SB), Z1, Z5
+	VMOVUPS      (SI), Z1
+	VMOVUPS      64(SI), Z2
+	VMOVUPS      128(SI), Z3
+	MOVQ         72(R8), R12
+	VMOVUPS      Z0, Z24
+	VMOVUPS      Z6, Z23
+	VMOVUPS      Z7, Z22
+	VMOVUPS      Z8, Z21
+	MOVQ         96(R8), R13
+	VMOVUPS      Z4, Z20
+	VMOVUPS      Z9, Z19
+	VMOVUPS      Z10, Z18
+	VMOVUPS      Z11, Z17
+	MOVQ         120(R8), R14
+	VMOVUPS      Z5, Z11
+	VMOVUPS      256(SI), Z10
+	VXORPS       X27, X27, X27
+	VMOVUPS      shoalConstants<>+960(SB), Z26
+	VMOVUPS      shoalConstants<>+0(SB), Z25
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000a, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z24, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z23, K1
-	VBLENDMPS Z22, Z21, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z9
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z4, Z23, K1
+	VBLENDMPS   Z22, Z21, K1, Z0
+	VSUBPS      Z0, Z4, Z9
 	VADDPS.BCST (R13)(BX*4), Z20, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z19, K1
-	VBLENDMPS Z18, Z17, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z8
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z9, Z9, Z4
-	VMULPS Z8, Z8, Z0
-	VADDPS Z0, Z4, Z5
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z4, Z19, K1
+	VBLENDMPS   Z18, Z17, K1, Z0
+	VSUBPS      Z0, Z4, Z8
+	VMULPS      Z9, Z9, Z4
+	VMULPS      Z8, Z8, Z0
+	VADDPS      Z0, Z4, Z5
 	VADDPS.BCST (R14)(BX*4), Z11, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z12, K1
-	VBLENDMPS Z13, Z16, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z7
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z7, Z7, Z0
-	VADDPS Z0, Z5, Z6
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z10, Z6, K1
+	VCMPPS      $0x01, Z4, Z12, K1
+	VBLENDMPS   Z13, Z16, K1, Z0
+	VSUBPS      Z0, Z4, Z7
+	VMULPS      Z7, Z7, Z0
+	VADDPS      Z0, Z5, Z6
+	VCMPPS      $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VDIVPS Z6, Z26, Z4
@@ -2490,7 +2178,7 @@ loop7:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Z0, Z7, Z0
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VCMPPS $0x0e, Z27, Z6, K1, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z5, Z2, K1, Z2
@@ -2500,7 +2188,6 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z1, Z0
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
@@ -2515,62 +2202,49 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+832(SB), Z2, Z3
-	VXORPS shoalConstants<>+832(SB), Z1, Z4
-	VXORPS shoalConstants<>+832(SB), Z0, Z5
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	MOVQ    72(R8), R12
-	VMOVUPS Z3, Z13
-	MOVQ    96(R8), R13
-	VMOVUPS Z4, Z12
-	MOVQ    120(R8), R14
-	VMOVUPS Z5, Z11
-	VMOVUPS 256(SI), Z10
-	VXORPS  X18, X18, X18
-	VMOVUPS shoalConstants<>+960(SB), Z17
-	VMOVUPS shoalConstants<>+0(SB), Z16
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000008, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+832(SB), Z2, Z3
+	VXORPS   shoalConstants<>+832(SB), Z1, Z4
+	VXORPS   shoalConstants<>+832(SB), Z0, Z5
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	MOVQ     72(R8), R12
+	VMOVUPS  Z3, Z13
+	MOVQ     96(R8), R13
+	VMOVUPS  Z4, Z12
+	MOVQ     120(R8), R14
+	VMOVUPS  Z5, Z11
+	VMOVUPS  256(SI), Z10
+	VXORPS   X18, X18, X18
+	VMOVUPS  shoalConstants<>+960(SB), Z17
+	VMOVUPS  shoalConstants<>+0(SB), Z16
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000008, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z13, Z8
 	VADDPS.BCST (R13)(BX*4), Z12, Z9
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z8, Z8, Z4
-	VMULPS Z9, Z9, Z3
-	VADDPS Z3, Z4, Z4
-
-	// offset.go:19: d := to - from
+	VMULPS      Z8, Z8, Z4
+	VMULPS      Z9, Z9, Z3
+	VADDPS      Z3, Z4, Z4
 	VADDPS.BCST (R14)(BX*4), Z11, Z7
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z7, Z7, Z3
-	VADDPS Z3, Z4, Z6
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z10, Z6, K1
+	VMULPS      Z7, Z7, Z3
+	VADDPS      Z3, Z4, Z6
+	VCMPPS      $0x02, Z10, Z6, K1
 
 	// rules.go:49: inv2 := 1 / at.D2
 	VDIVPS Z6, Z17, Z4
@@ -2593,7 +2267,7 @@ loop12:
 	// rules.go:54: fz += push * at.DZ
 	VMULPS Z3, Z7, Z3
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	VCMPPS $0x0e, Z18, Z6, K1, K1
 	VADDPS Z4, Z0, K1, Z0
 	VADDPS Z5, Z1, K1, Z1
@@ -2603,7 +2277,6 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K2, Z14
@@ -2652,13 +2325,12 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:47: for _, at := range r.Atoms.Near(a.X, a.Y, a.Z, r.Cutoff) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -2752,37 +2424,25 @@ TEXT ·shoalAVX2_measure(SB), $0-16
 	VBROADCASTSS 60(AX), Y14
 	VMOVUPS      Y14, 704(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	VMOVUPS 1408(SI), Y14
 	VMULPS  1408(SI), Y14, Y14
 	VMOVUPS Y14, 672(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 896(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1088(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 864(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1056(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 832(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 1024(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 800(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 992(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 768(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 960(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 736(SI), Y14
 	VXORPS  shoalConstants<>+832(SB), Y14, Y14
 	VMOVUPS Y14, 928(SI)
@@ -2818,34 +2478,28 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+128(SB), Y0, Y14
 	VMOVUPS      Y14, 576(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   576(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y3, (AX)
-	VMOVUPS   Y2, 64(AX)
-	VMOVUPS   Y1, 128(AX)
-	VMOVUPS   1408(SI), Y14
-	VMOVUPS   Y14, 192(AX)
-
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS   1472(SI), Y5, Y14
-	VMOVUPS Y14, 640(SI)
-	VORPS   1440(SI), Y4, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 128(SI)
-	VMOVUPS shoalConstants<>+64(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+192(SB), Y0
+	VMOVUPS      576(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y1, 128(AX)
+	VMOVUPS      1408(SI), Y14
+	VMOVUPS      Y14, 192(AX)
+	VORPS        1472(SI), Y5, Y14
+	VMOVUPS      Y14, 640(SI)
+	VORPS        1440(SI), Y4, Y14
+	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Y14
+	VMOVUPS      Y14, 160(SI)
+	VMOVUPS      shoalConstants<>+192(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -2879,135 +2533,100 @@ resume1:
 	VMOVUPS      64(AX), Y2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Y7
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1280(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 1088(SI), Y0, Y0
-	VMOVUPS   896(SI), Y14
-	VBLENDVPS Y0, 1248(SI), Y14, Y8
-	VANDNPS   864(SI), Y0, Y9
-	VANDPS    1056(SI), Y0, Y10
-	VMOVUPS   1216(SI), Y14
-	VSUBPS    Y2, Y14, Y0
-	VCMPPS    $0x01, 1024(SI), Y0, Y0
-	VMOVUPS   832(SI), Y14
-	VBLENDVPS Y0, 1184(SI), Y14, Y11
-	VANDNPS   800(SI), Y0, Y12
-	VANDPS    992(SI), Y0, Y13
-	VMOVUPS   1152(SI), Y14
-	VSUBPS    Y7, Y14, Y0
-	VCMPPS    $0x01, 960(SI), Y0, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, 1120(SI), Y14, Y14
-	VMOVUPS   Y14, (SI)
-	VANDNPS   736(SI), Y0, Y14
-	VMOVUPS   Y14, 32(SI)
-	VANDPS    928(SI), Y0, Y0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS 96(SI), Y3
-	VMOVUPS 128(SI), Y4
-	VMOVUPS 160(SI), Y5
-	MOVQ    168(R8), R12
-	VMOVUPS Y1, 448(SI)
-	VMOVUPS Y8, 416(SI)
-	VMOVUPS Y9, 384(SI)
-	VMOVUPS Y10, 352(SI)
-	MOVQ    192(R8), R13
-	VMOVUPS Y2, 320(SI)
-	VMOVUPS Y11, 288(SI)
-	VMOVUPS Y12, 256(SI)
-	VMOVUPS Y13, 224(SI)
-	MOVQ    216(R8), R14
-	VMOVUPS Y7, 192(SI)
-	VMOVUPS (SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS Y0, (SI)
-	VMOVUPS 672(SI), Y13
-	VMOVUPS Y6, Y12
-	MOVQ    240(R8), R15
-	VMOVUPS 704(SI), Y11
-	MOVQ    264(R8), CX
-	VMOVUPS 640(SI), Y10
-	VMOVUPS 608(SI), Y9
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000e, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1280(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 1088(SI), Y0, Y0
+	VMOVUPS      896(SI), Y14
+	VBLENDVPS    Y0, 1248(SI), Y14, Y8
+	VANDNPS      864(SI), Y0, Y9
+	VANDPS       1056(SI), Y0, Y10
+	VMOVUPS      1216(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 1024(SI), Y0, Y0
+	VMOVUPS      832(SI), Y14
+	VBLENDVPS    Y0, 1184(SI), Y14, Y11
+	VANDNPS      800(SI), Y0, Y12
+	VANDPS       992(SI), Y0, Y13
+	VMOVUPS      1152(SI), Y14
+	VSUBPS       Y7, Y14, Y0
+	VCMPPS       $0x01, 960(SI), Y0, Y0
+	VMOVUPS      768(SI), Y14
+	VBLENDVPS    Y0, 1120(SI), Y14, Y14
+	VMOVUPS      Y14, (SI)
+	VANDNPS      736(SI), Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VANDPS       928(SI), Y0, Y0
+	VMOVUPS      96(SI), Y3
+	VMOVUPS      128(SI), Y4
+	VMOVUPS      160(SI), Y5
+	MOVQ         168(R8), R12
+	VMOVUPS      Y1, 448(SI)
+	VMOVUPS      Y8, 416(SI)
+	VMOVUPS      Y9, 384(SI)
+	VMOVUPS      Y10, 352(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      Y2, 320(SI)
+	VMOVUPS      Y11, 288(SI)
+	VMOVUPS      Y12, 256(SI)
+	VMOVUPS      Y13, 224(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      Y7, 192(SI)
+	VMOVUPS      (SI), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      Y0, (SI)
+	VMOVUPS      672(SI), Y13
+	VMOVUPS      Y6, Y12
+	MOVQ         240(R8), R15
+	VMOVUPS      704(SI), Y11
+	MOVQ         264(R8), CX
+	VMOVUPS      640(SI), Y10
+	VMOVUPS      608(SI), Y9
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000e, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 448(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   416(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   352(SI), Y14
-	VBLENDVPS Y0, 384(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y2
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       448(SI), Y0, Y1
+	VMOVUPS      416(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      352(SI), Y14
+	VBLENDVPS    Y0, 384(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y2
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 320(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   288(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, 256(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y2
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       320(SI), Y0, Y1
+	VMOVUPS      288(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y0, 256(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y2
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 192(SI), Y0, Y1
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   64(SI), Y14
-	VCMPPS    $0x01, Y1, Y14, Y0
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y0, 32(SI), Y14, Y0
-
-	// offset.go:30: d -= below
-	VSUBPS Y0, Y1, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y2, Y6
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y13, Y6, Y8
-	VANDPS Y8, Y12, Y7
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	VSUBPS       192(SI), Y0, Y1
+	VMOVUPS      64(SI), Y14
+	VCMPPS       $0x01, Y1, Y14, Y0
+	VMOVUPS      (SI), Y14
+	VBLENDVPS    Y0, 32(SI), Y14, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y2, Y6
+	VCMPPS       $0x02, Y13, Y6, Y8
+	VANDPS       Y8, Y12, Y7
 	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -3030,9 +2649,7 @@ loop7:
 	VPCMPEQD     Y2, Y10, Y1
 	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
-
-	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
-	VANDNPS Y7, Y2, Y1
+	VANDNPS      Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
 	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
@@ -3051,7 +2668,7 @@ loop7:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y1, Y1, Y0
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -3063,7 +2680,6 @@ loop7:
 	JNE     loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	VMOVUPS 512(SI), Y14
 	VANDNPS 544(SI), Y14, Y0
@@ -3108,39 +2724,20 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 64(SI), Y0, Y1
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       64(SI), Y0, Y1
 	VBROADCASTSS (R13)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS 32(SI), Y0, Y0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y1, Y1, Y1
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y1
-
-	// spatial_rule.go:82: at.DZ = ix.Axes[2].Offset(c.Z, ix.At[2][c.Index], c.Seam)
+	VSUBPS       32(SI), Y0, Y0
+	VMULPS       Y1, Y1, Y1
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y1
 	VBROADCASTSS (R14)(BX*4), Y0
-
-	// offset.go:19: d := to - from
-	VSUBPS (SI), Y0, Y0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Y0, Y0, Y0
-	VADDPS Y0, Y1, Y6
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y13, Y6, Y8
-	VANDPS Y8, Y12, Y7
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	VSUBPS       (SI), Y0, Y0
+	VMULPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y6
+	VCMPPS       $0x02, Y13, Y6, Y8
+	VANDPS       Y8, Y12, Y7
 	VBROADCASTSS (R15)(BX*4), Y1
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
@@ -3163,9 +2760,7 @@ loop12:
 	VPCMPEQD     Y2, Y10, Y1
 	VPCMPEQD     Y0, Y9, Y0
 	VANDPS       Y0, Y1, Y2
-
-	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
-	VANDNPS Y7, Y2, Y1
+	VANDNPS      Y7, Y2, Y1
 
 	// rules.go:74: if at.D2 == 0 {
 	VCMPPS $0x00, shoalConstants<>+64(SB), Y6, Y0
@@ -3184,7 +2779,7 @@ loop12:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Y1, Y1, Y0
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	VANDNPS Y8, Y2, Y2
 	VANDPS  Y0, Y2, Y0
 	VADDPS  Y0, Y3, Y3
@@ -3196,7 +2791,6 @@ loop12:
 	JNE     loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      480(SI), Y14
 	VMOVUPS      96(SI), Y15
@@ -3229,24 +2823,20 @@ paused14:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y1
-	VADDPD  shoalConstants<>+64(SB), Y2, Y0
-	VSHUFPS $0x88, Y0, Y1, Y8
-	VSHUFPS $0xdd, Y0, Y1, Y9
+	VADDPD       shoalConstants<>+64(SB), Y0, Y1
+	VADDPD       shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VSHUFPS      $0xdd, Y0, Y1, Y9
 
 	// rules.go:83: r.Inv6.Add(c, float64(sum6))
 	VPERMPD      $0xd8, Y3, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y1
-	VADDPD  shoalConstants<>+64(SB), Y2, Y0
-	VSHUFPS $0x88, Y0, Y1, Y5
-	VSHUFPS $0xdd, Y0, Y1, Y6
+	VADDPD       shoalConstants<>+64(SB), Y0, Y1
+	VADDPD       shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSHUFPS      $0xdd, Y0, Y1, Y6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
 	VMOVUPS      1376(SI), Y14
@@ -3261,12 +2851,10 @@ paused14:
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Y0, Y1
-	VADDPD  shoalConstants<>+64(SB), Y2, Y0
-	VSHUFPS $0x88, Y0, Y1, Y3
-	VSHUFPS $0xdd, Y0, Y1, Y4
+	VADDPD       shoalConstants<>+64(SB), Y0, Y1
+	VADDPD       shoalConstants<>+64(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y3
+	VSHUFPS      $0xdd, Y0, Y1, Y4
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD    $0x1f, Y10, Y7
@@ -3310,7 +2898,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3322,7 +2910,6 @@ failed:
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X3, X3, X3
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
@@ -3416,37 +3003,25 @@ TEXT ·shoalAVX512_measure(SB), $0-16
 	VBROADCASTSS 60(AX), Z14
 	VMOVUPS      Z14, 576(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	VMOVUPS 1984(SI), Z14
 	VMULPS  1984(SI), Z14, Z14
 	VMOVUPS Z14, 512(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 960(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1344(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 896(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 832(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1216(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 768(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1152(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 704(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1088(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 640(SI), Z14
 	VXORPS  shoalConstants<>+832(SB), Z14, Z14
 	VMOVUPS Z14, 1024(SI)
@@ -3485,34 +3060,28 @@ loop1:
 	VMOVUPS      shoalConstants<>+128(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 320(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   320(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS Z3, (AX)
-	VMOVUPS Z2, 64(AX)
-	VMOVUPS Z1, 128(AX)
-	VMOVUPS 1984(SI), Z14
-	VMOVUPS Z14, 192(AX)
-
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS   2112(SI), Z5, Z14
-	VMOVUPS Z14, 448(SI)
-	VORPS   2048(SI), Z4, Z14
-	VMOVUPS Z14, 384(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VMOVUPS Z14, 128(SI)
-	KMOVW   shoalConstants<>+192(SB), K1
+	KMOVW        320(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z1, 128(AX)
+	VMOVUPS      1984(SI), Z14
+	VMOVUPS      Z14, 192(AX)
+	VORPS        2112(SI), Z5, Z14
+	VMOVUPS      Z14, 448(SI)
+	VORPS        2048(SI), Z4, Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VMOVUPS      Z14, 128(SI)
+	KMOVW        shoalConstants<>+192(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -3545,128 +3114,97 @@ resume1:
 	VMOVUPS      64(AX), Z2
 	MOVQ         48(DI), AX
 	VMOVUPS      128(AX), Z1
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1728(SI), Z14
-	VSUBPS    Z3, Z14, Z0
-	VCMPPS    $0x01, 1344(SI), Z0, K1
-	VMOVUPS   960(SI), Z14
-	VBLENDMPS 1664(SI), Z14, K1, Z6
-	VMOVUPS   896(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z7
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 1280(SI), Z14, K1, Z8
-	VMOVUPS   1600(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 1216(SI), Z0, K1
-	VMOVUPS   832(SI), Z14
-	VBLENDMPS 1536(SI), Z14, K1, Z9
-	VMOVUPS   768(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z10
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 1152(SI), Z14, K1, Z11
-	VMOVUPS   1472(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 1088(SI), Z0, K1
-	VMOVUPS   704(SI), Z14
-	VBLENDMPS 1408(SI), Z14, K1, Z12
-	VMOVUPS   640(SI), Z14
-	VBLENDMPS shoalConstants<>+64(SB), Z14, K1, Z13
-	VMOVUPS   shoalConstants<>+64(SB), Z14
-	VBLENDMPS 1024(SI), Z14, K1, Z16
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+832(SB), Z3, Z0
-	VXORPS shoalConstants<>+832(SB), Z2, Z4
-	VXORPS shoalConstants<>+832(SB), Z1, Z5
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	MOVQ    168(R8), R12
-	VMOVUPS Z0, Z23
-	VMOVUPS Z6, Z22
-	VMOVUPS Z7, Z21
-	VMOVUPS Z8, Z20
-	MOVQ    192(R8), R13
-	VMOVUPS Z4, Z19
-	VMOVUPS Z9, Z18
-	VMOVUPS Z10, Z17
-	MOVQ    216(R8), R14
-	VMOVUPS Z5, Z10
-	VMOVUPS 512(SI), Z9
-	KMOVW   K2, K5
-	MOVQ    240(R8), R15
-	VMOVUPS 576(SI), Z8
-	MOVQ    264(R8), CX
-	VXORPS  X26, X26, X26
-	VMOVUPS 448(SI), Z7
-	VMOVUPS 384(SI), Z6
-	VMOVUPS shoalConstants<>+960(SB), Z25
-	VMOVUPS shoalConstants<>+576(SB), Z24
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000e, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1728(SI), Z14
+	VSUBPS       Z3, Z14, Z0
+	VCMPPS       $0x01, 1344(SI), Z0, K1
+	VMOVUPS      960(SI), Z14
+	VBLENDMPS    1664(SI), Z14, K1, Z6
+	VMOVUPS      896(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    1280(SI), Z14, K1, Z8
+	VMOVUPS      1600(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 1216(SI), Z0, K1
+	VMOVUPS      832(SI), Z14
+	VBLENDMPS    1536(SI), Z14, K1, Z9
+	VMOVUPS      768(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z10
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    1152(SI), Z14, K1, Z11
+	VMOVUPS      1472(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 1088(SI), Z0, K1
+	VMOVUPS      704(SI), Z14
+	VBLENDMPS    1408(SI), Z14, K1, Z12
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    shoalConstants<>+64(SB), Z14, K1, Z13
+	VMOVUPS      shoalConstants<>+64(SB), Z14
+	VBLENDMPS    1024(SI), Z14, K1, Z16
+	VXORPS       shoalConstants<>+832(SB), Z3, Z0
+	VXORPS       shoalConstants<>+832(SB), Z2, Z4
+	VXORPS       shoalConstants<>+832(SB), Z1, Z5
+	VMOVUPS      (SI), Z1
+	VMOVUPS      64(SI), Z2
+	VMOVUPS      128(SI), Z3
+	MOVQ         168(R8), R12
+	VMOVUPS      Z0, Z23
+	VMOVUPS      Z6, Z22
+	VMOVUPS      Z7, Z21
+	VMOVUPS      Z8, Z20
+	MOVQ         192(R8), R13
+	VMOVUPS      Z4, Z19
+	VMOVUPS      Z9, Z18
+	VMOVUPS      Z10, Z17
+	MOVQ         216(R8), R14
+	VMOVUPS      Z5, Z10
+	VMOVUPS      512(SI), Z9
+	KMOVW        K2, K5
+	MOVQ         240(R8), R15
+	VMOVUPS      576(SI), Z8
+	MOVQ         264(R8), CX
+	VXORPS       X26, X26, X26
+	VMOVUPS      448(SI), Z7
+	VMOVUPS      384(SI), Z6
+	VMOVUPS      shoalConstants<>+960(SB), Z25
+	VMOVUPS      shoalConstants<>+576(SB), Z24
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000000e, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z23, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z22, K1
-	VBLENDMPS Z21, Z20, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z5
-
-	// offset.go:19: d := to - from
-	VADDPS.BCST (R13)(BX*4), Z19, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z18, K1
-	VBLENDMPS Z17, Z11, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z0
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z5, Z5, Z4
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z5
-
-	// offset.go:19: d := to - from
-	VADDPS.BCST (R14)(BX*4), Z10, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z12, K1
-	VBLENDMPS Z13, Z16, K1, Z0
-
-	// offset.go:30: d -= below
-	VSUBPS Z0, Z4, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z5, Z4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z9, Z4, K4
-	KANDW  K4, K5, K3
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z23, Z4
+	VCMPPS       $0x01, Z4, Z22, K1
+	VBLENDMPS    Z21, Z20, K1, Z0
+	VSUBPS       Z0, Z4, Z5
+	VADDPS.BCST  (R13)(BX*4), Z19, Z4
+	VCMPPS       $0x01, Z4, Z18, K1
+	VBLENDMPS    Z17, Z11, K1, Z0
+	VSUBPS       Z0, Z4, Z0
+	VMULPS       Z5, Z5, Z4
+	VMULPS       Z0, Z0, Z0
+	VADDPS       Z0, Z4, Z5
+	VADDPS.BCST  (R14)(BX*4), Z10, Z4
+	VCMPPS       $0x01, Z4, Z12, K1
+	VBLENDMPS    Z13, Z16, K1, Z0
+	VSUBPS       Z0, Z4, Z0
+	VMULPS       Z0, Z0, Z0
+	VADDPS       Z0, Z5, Z4
+	VCMPPS       $0x02, Z9, Z4, K4
+	KANDW        K4, K5, K3
 	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z8, Z0, K1
 	KANDNW       K3, K1, K1
@@ -3687,9 +3225,7 @@ loop7:
 	VPCMPD       $0x00, Z5, Z7, K2
 	VPCMPD       $0x00, Z0, Z6, K1
 	KANDW        K1, K2, K2
-
-	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
-	KANDNW K3, K2, K1
+	KANDNW       K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
 	VCMPPS $0x00, Z26, Z4, K1, K1
@@ -3706,7 +3242,7 @@ loop7:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
@@ -3716,7 +3252,6 @@ loop7:
 	JNE    loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join3:
 	KMOVW    256(SI), K7
 	KMOVW    192(SI), K0
@@ -3729,71 +3264,56 @@ join3:
 	VMOVUPS  64(AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  128(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+832(SB), Z2, Z4
-	VXORPS shoalConstants<>+832(SB), Z1, Z5
-	VXORPS shoalConstants<>+832(SB), Z0, Z0
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z1
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	MOVQ    168(R8), R12
-	VMOVUPS Z4, Z12
-	MOVQ    192(R8), R13
-	VMOVUPS Z5, Z11
-	MOVQ    216(R8), R14
-	VMOVUPS Z0, Z10
-	VMOVUPS 512(SI), Z9
-	KMOVW   K1, K5
-	MOVQ    240(R8), R15
-	VMOVUPS 576(SI), Z8
-	MOVQ    264(R8), CX
-	VXORPS  X17, X17, X17
-	VMOVUPS 448(SI), Z7
-	VMOVUPS 384(SI), Z6
-	VMOVUPS shoalConstants<>+960(SB), Z16
-	VMOVUPS shoalConstants<>+576(SB), Z13
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x0000000b, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+832(SB), Z2, Z4
+	VXORPS   shoalConstants<>+832(SB), Z1, Z5
+	VXORPS   shoalConstants<>+832(SB), Z0, Z0
+	VMOVUPS  (SI), Z1
+	VMOVUPS  64(SI), Z2
+	VMOVUPS  128(SI), Z3
+	MOVQ     168(R8), R12
+	VMOVUPS  Z4, Z12
+	MOVQ     192(R8), R13
+	VMOVUPS  Z5, Z11
+	MOVQ     216(R8), R14
+	VMOVUPS  Z0, Z10
+	VMOVUPS  512(SI), Z9
+	KMOVW    K1, K5
+	MOVQ     240(R8), R15
+	VMOVUPS  576(SI), Z8
+	MOVQ     264(R8), CX
+	VXORPS   X17, X17, X17
+	VMOVUPS  448(SI), Z7
+	VMOVUPS  384(SI), Z6
+	VMOVUPS  shoalConstants<>+960(SB), Z16
+	VMOVUPS  shoalConstants<>+576(SB), Z13
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000b, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
-	MOVL        (R10), BX
-	VADDPS.BCST (R12)(BX*4), Z12, Z0
-	VADDPS.BCST (R13)(BX*4), Z11, Z4
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z0, Z0, Z5
-	VMULPS Z4, Z4, Z0
-	VADDPS Z0, Z5, Z4
-
-	// offset.go:19: d := to - from
-	VADDPS.BCST (R14)(BX*4), Z10, Z0
-
-	// spatial_rule.go:83: at.D2 += float32(at.DZ * at.DZ)
-	VMULPS Z0, Z0, Z0
-	VADDPS Z0, Z4, Z4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z9, Z4, K4
-	KANDW  K4, K5, K3
-
-	// spatial_rule.go:70: return l.senders[l.source.Index.Order[i]] == c.Sender()
+	MOVL         (R10), BX
+	VADDPS.BCST  (R12)(BX*4), Z12, Z0
+	VADDPS.BCST  (R13)(BX*4), Z11, Z4
+	VMULPS       Z0, Z0, Z5
+	VMULPS       Z4, Z4, Z0
+	VADDPS       Z0, Z5, Z4
+	VADDPS.BCST  (R14)(BX*4), Z10, Z0
+	VMULPS       Z0, Z0, Z0
+	VADDPS       Z0, Z4, Z4
+	VCMPPS       $0x02, Z9, Z4, K4
+	KANDW        K4, K5, K3
 	VBROADCASTSS (R15)(BX*4), Z0
 	VPCMPUD      $0x01, Z8, Z0, K1
 	KANDNW       K3, K1, K1
@@ -3814,9 +3334,7 @@ loop12:
 	VPCMPD       $0x00, Z5, Z7, K2
 	VPCMPD       $0x00, Z0, Z6, K1
 	KANDW        K1, K2, K2
-
-	// spatial_rule.go:64: return in.port.list.sentBy(c, i) || yield(&in.port.list.sorted[i], at)
-	KANDNW K3, K2, K1
+	KANDNW       K3, K2, K1
 
 	// rules.go:74: if at.D2 == 0 {
 	VCMPPS $0x00, Z17, Z4, K1, K1
@@ -3833,7 +3351,7 @@ loop12:
 	// rules.go:78: sum12 += inv6 * inv6
 	VMULPS Z0, Z0, Z4
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	KANDNW K4, K2, K1
 	VADDPS Z4, Z1, K1, Z1
 	VADDPS Z0, Z2, K1, Z2
@@ -3843,7 +3361,6 @@ loop12:
 	JNE    loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z1, Z14, K6, Z14
@@ -3876,12 +3393,10 @@ paused14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z1
-	VADDPD  shoalConstants<>+64(SB), Z2, Z0
-	VSHUFPS $0x88, Z0, Z1, Z8
-	VSHUFPS $0xdd, Z0, Z1, Z9
+	VADDPD        shoalConstants<>+64(SB), Z0, Z1
+	VADDPD        shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z8
+	VSHUFPS       $0xdd, Z0, Z1, Z9
 
 	// rules.go:83: r.Inv6.Add(c, float64(sum6))
 	VMOVUPS       shoalConstants<>+704(SB), Z14
@@ -3889,12 +3404,10 @@ paused14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z1
-	VADDPD  shoalConstants<>+64(SB), Z2, Z0
-	VSHUFPS $0x88, Z0, Z1, Z5
-	VSHUFPS $0xdd, Z0, Z1, Z6
+	VADDPD        shoalConstants<>+64(SB), Z0, Z1
+	VADDPD        shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z5
+	VSHUFPS       $0xdd, Z0, Z1, Z6
 
 	// rules.go:84: r.Speed2.Add(c, float64(a.VX*a.VX+a.VY*a.VY+a.VZ*a.VZ))
 	VMOVUPS       1920(SI), Z14
@@ -3910,12 +3423,10 @@ paused14:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  shoalConstants<>+64(SB), Z0, Z1
-	VADDPD  shoalConstants<>+64(SB), Z2, Z0
-	VSHUFPS $0x88, Z0, Z1, Z3
-	VSHUFPS $0xdd, Z0, Z1, Z4
+	VADDPD        shoalConstants<>+64(SB), Z0, Z1
+	VADDPD        shoalConstants<>+64(SB), Z2, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z3
+	VSHUFPS       $0xdd, Z0, Z1, Z4
 
 	// rules.go:85: r.Neighbours.Add(c, int64(neighbours))
 	VPSRAD    $0x1f, Z10, Z7
@@ -3967,7 +3478,7 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:73: for _, at := range r.Atoms.Others(c, a.X, a.Y, a.Z, r.Cutoff) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3979,7 +3490,6 @@ failed:
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -4147,3 +3657,6 @@ DATA shoalConstants<>+1064(SB)/8, $0xc2400000c2400000
 DATA shoalConstants<>+1072(SB)/8, $0xc2400000c2400000
 DATA shoalConstants<>+1080(SB)/8, $0xc2400000c2400000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1088
+
+DATA ·shoalAssembly+0(SB)/8, $0x3802dcf9fa3a45e4
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

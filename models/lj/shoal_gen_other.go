@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x3802dcf9fa3a45e4
+
 func shoalAVX2_kick(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -27,5 +27,7 @@ func FuzzShoal_force(shoalF *testing.F) {
 func FuzzShoal_measure(shoalF *testing.F) {
 	ruletest.Fuzz[measure, Atom](shoalF, nil,
 		ruletest.In3D[struct{}](),
+		ruletest.Sum[float64](),
+		ruletest.Sum[int64](),
 	)
 }

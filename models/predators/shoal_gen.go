@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
@@ -17,21 +16,32 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/predators", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/predators", Then: "f4a11de9fa2df2a8", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/predators",
+	Version: "3-d27fef1768b20582",
+	Written: 0x10c6359a3173e341,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/predators",
+			Then:    shoalimpl.Origin{Text: 0xf4a11de9fa2df2a8, Checks: 0xc7584a2689c8e249},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*graze) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_graze }
 
 var shoalKernel_graze = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*graze](),
+	Agent: reflect.TypeFor[Animal](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
 		{Path: "r.Meadow.Grown", Kind: reflect.Slice, High: false},
@@ -45,13 +55,13 @@ var shoalKernel_graze = shoalimpl.Kernel{
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Herd.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Herd.port.outbox.msgs.rows", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Herd.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Herd.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Bites.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Herd.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Herd.#message.#rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Herd.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Herd.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Bites.#message.#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bites.#key.#rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	AVX2:     shoalAVX2_graze,
 	AVX512:   shoalAVX512_graze,
@@ -84,50 +94,30 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 	v6 := f.Words[6]
 	// rules.go:66
 	v7 := float32(int32(v5))
-	// philox.go:19
+	// rules.go:22
 	v8 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v9 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v10 := v1 ^ v3
-	// philox.go:21
 	v11 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v12 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v13 := v9 ^ v11
-	// philox.go:21
 	v14 := v11 + uint32(0x9e3779b9)
-	// philox.go:22
 	v15 := v12 + uint32(0xbb67ae85)
-	// philox.go:21
 	v16 := v14 + uint32(0x9e3779b9)
-	// philox.go:22
 	v17 := v15 + uint32(0xbb67ae85)
-	// philox.go:21
 	v18 := v16 + uint32(0x9e3779b9)
-	// philox.go:22
 	v19 := v17 + uint32(0xbb67ae85)
-	// philox.go:21
 	v20 := v18 + uint32(0x9e3779b9)
-	// philox.go:22
 	v21 := v19 + uint32(0xbb67ae85)
-	// philox.go:21
 	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
 	v23 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
 	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
 	v25 := v23 + uint32(0xbb67ae85)
-	// philox.go:21
 	v26 := v24 + uint32(0x9e3779b9)
-	// philox.go:22
 	v27 := v25 + uint32(0xbb67ae85)
-	// philox.go:21
 	v28 := v26 + uint32(0x9e3779b9)
-	// exact.go:66
+	// rules.go:23
 	v29 := math.Float32frombits(0x0) < v7
-	// exact.go:68
 	v30 := float64(v7)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -136,122 +126,87 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 		v33 := *shoalimpl.At[float32](m1.Base, row)
 		v34 := *shoalimpl.At[float32](m2.Base, row)
 		v35 := *shoalimpl.At[float32](m3.Base, row)
-		// philox.go:18
+		// rules.go:22
 		v36 := uint32(uint64(v31) * uint64(uint32(0xd2511f53)) >> 32)
 		v37 := v31 * uint32(0xd2511f53)
-		// philox.go:20
 		v38 := v0 ^ v32
 		v39 := v8 ^ v38
 		v40 := v10 ^ v36
-		// philox.go:18
 		v41 := uint32(uint64(v39) * uint64(uint32(0xd2511f53)) >> 32)
 		v42 := v39 * uint32(0xd2511f53)
-		// philox.go:19
 		v43 := uint32(uint64(v40) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v44 := v40 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v45 := v13 ^ v43
 		v46 := v12 ^ v37
 		v47 := v41 ^ v46
-		// philox.go:18
 		v48 := uint32(uint64(v45) * uint64(uint32(0xd2511f53)) >> 32)
 		v49 := v45 * uint32(0xd2511f53)
-		// philox.go:19
 		v50 := uint32(uint64(v47) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v51 := v47 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v52 := v14 ^ v44
 		v53 := v50 ^ v52
 		v54 := v15 ^ v42
 		v55 := v48 ^ v54
-		// philox.go:18
 		v56 := uint32(uint64(v53) * uint64(uint32(0xd2511f53)) >> 32)
 		v57 := v53 * uint32(0xd2511f53)
-		// philox.go:19
 		v58 := uint32(uint64(v55) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v59 := v55 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v60 := v16 ^ v51
 		v61 := v58 ^ v60
 		v62 := v17 ^ v49
 		v63 := v56 ^ v62
-		// philox.go:18
 		v64 := uint32(uint64(v61) * uint64(uint32(0xd2511f53)) >> 32)
 		v65 := v61 * uint32(0xd2511f53)
-		// philox.go:19
 		v66 := uint32(uint64(v63) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v67 := v63 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v68 := v18 ^ v59
 		v69 := v66 ^ v68
 		v70 := v19 ^ v57
 		v71 := v64 ^ v70
-		// philox.go:18
 		v72 := uint32(uint64(v69) * uint64(uint32(0xd2511f53)) >> 32)
 		v73 := v69 * uint32(0xd2511f53)
-		// philox.go:19
 		v74 := uint32(uint64(v71) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v75 := v71 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v76 := v20 ^ v67
 		v77 := v74 ^ v76
 		v78 := v21 ^ v65
 		v79 := v72 ^ v78
-		// philox.go:18
 		v80 := uint32(uint64(v77) * uint64(uint32(0xd2511f53)) >> 32)
 		v81 := v77 * uint32(0xd2511f53)
-		// philox.go:19
 		v82 := uint32(uint64(v79) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v83 := v79 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v84 := v22 ^ v75
 		v85 := v82 ^ v84
 		v86 := v23 ^ v73
 		v87 := v80 ^ v86
-		// philox.go:18
 		v88 := uint32(uint64(v85) * uint64(uint32(0xd2511f53)) >> 32)
 		v89 := v85 * uint32(0xd2511f53)
-		// philox.go:19
 		v90 := uint32(uint64(v87) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v91 := v24 ^ v83
 		v92 := v90 ^ v91
 		v93 := v25 ^ v81
 		v94 := v88 ^ v93
-		// philox.go:18
 		v95 := uint32(uint64(v92) * uint64(uint32(0xd2511f53)) >> 32)
-		// philox.go:19
 		v96 := v94 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v97 := v27 ^ v89
 		v98 := v95 ^ v97
-		// philox.go:19
 		v99 := uint32(uint64(v98) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v100 := v28 ^ v96
 		v101 := v99 ^ v100
-		// distributions.go:11
 		v102 := v101 >> uint32(0x8)
 		v103 := float32(int32(v102))
 		v104 := float32(v103 * float32(5.9604645e-08))
-		// rules.go:22
 		v105 := float32(v104 * float32(2))
-		// trig.go:100
+		// rules.go:23
 		v106 := float32(v105 * float32(0.5))
-		// trig.go:104
 		v107 := float32(math.RoundToEven(float64(v106)))
-		// trig.go:101
 		v108 := v107 + v107
 		v109 := v105 - v108
-		// exact.go:11
 		v110 := math.Float32bits(v109)
 		v111 := v110 & uint32(0x7fffffff)
 		v112 := math.Float32frombits(v111)
-		// trig.go:101
 		v113 := float32(0.5) - v112
-		// trig.go:108
 		v114 := float32(v113 * v113)
-		// float.go:31
 		v115 := float32(v114 * float32(0.07976261))
 		v116 := v115 + float32(-0.599407)
 		v117 := float32(v114 * v116)
@@ -260,28 +215,21 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 		v120 := v119 + float32(-5.1677194)
 		v121 := float32(v114 * v120)
 		v122 := v121 + float32(3.1415927)
-		// trig.go:109
 		v123 := float32(v113 * v122)
-		// rules.go:23
 		v124 := float32(v4 * v123)
 		v125 := v33 + v124
-		// exact.go:55
 		v126 := v125 < math.Float32frombits(0x0)
 		v127 := v125
 		if v126 {
-			// exact.go:56
 			v128 := v7 + v125
 			v127 = v128
 		}
-		// exact.go:58
 		v129 := v7 <= v127
 		v130 := v127
 		if v129 {
-			// exact.go:59
 			v131 := v127 - v7
 			v130 = v131
 		}
-		// exact.go:47
 		v132 := math.Float32frombits(0x0) <= v130
 		v133 := false
 		if v132 {
@@ -290,28 +238,22 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 		}
 		v135 := v132 && v133
 		v136 := !v135
-		// rules.go:23
 		v137 := v130
 		if v136 {
-			// exact.go:66
 			v138 := false
 			if v29 {
-				// exact.go:11
 				v139 := math.Float32bits(v125)
 				v140 := v139 & uint32(0x7fffffff)
 				v141 := math.Float32frombits(v140)
-				// exact.go:66
 				v142 := v141 <= float32(3.4028235e+38)
 				v138 = v142
 			}
 			v143 := v29 && v138
 			v144 := math.Float32frombits(0x7fc00000)
 			if v143 {
-				// exact.go:68
 				v145 := float64(v125)
 				v146 := uint32(math.Float64bits(v145) >> 0)
 				v147 := uint32(math.Float64bits(v145) >> 32)
-				// exact.go:69
 				v148 := math.Abs(v145)
 				v149 := v30 <= v148
 				v150 := false
@@ -326,20 +268,17 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 					v158 := v147
 					v159 := true
 					for {
-						// exact.go:70
 						v160 := math.Float64frombits(shoalimpl.Join(v154, v155))
 						v161 := float64(v160 / v30)
 						v162 := float64(math.Trunc(float64(v161)))
 						v163 := uint32(math.Float64bits(v162) >> 0)
 						v164 := uint32(math.Float64bits(v162) >> 32)
 						v165 := v163 & uint32(0xff000000)
-						// exact.go:71
 						v166 := math.Float64frombits(shoalimpl.Join(v165, v164))
 						v167 := float64(v30 * v166)
 						v168 := v160 - v167
 						v169 := uint32(math.Float64bits(v168) >> 0)
 						v170 := uint32(math.Float64bits(v168) >> 32)
-						// exact.go:69
 						v171 := math.Abs(v168)
 						v172 := v30 <= v171
 						v173 := !v172
@@ -376,22 +315,17 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 				if v182 {
 					v184 = v152
 				}
-				// exact.go:73
 				v185 := math.Float64frombits(shoalimpl.Join(v183, v184))
 				v186 := float32(v185)
-				// exact.go:55
 				v187 := v186 < math.Float32frombits(0x0)
 				v188 := v186
 				if v187 {
-					// exact.go:56
 					v189 := v7 + v186
 					v188 = v189
 				}
-				// exact.go:58
 				v190 := v7 <= v188
 				v191 := v188
 				if v190 {
-					// exact.go:59
 					v192 := v188 - v7
 					v191 = v192
 				}
@@ -399,24 +333,19 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 			}
 			v137 = v144
 		}
-		// trig.go:104
+		// rules.go:24
 		v193 := float32(math.RoundToEven(float64(v105)))
-		// exact.go:11
 		v194 := math.Float32bits(v193)
 		v195 := v194 & uint32(0x7fffffff)
 		v196 := math.Float32frombits(v195)
-		// trig.go:95
 		v197 := v196 + float32(8.388608e+06)
 		v198 := math.Float32bits(v197)
 		v199 := v105 - v193
 		v200 := v198 << uint32(0x1f)
-		// float.go:28
 		v201 := math.Float32bits(v199)
 		v202 := v200 ^ v201
 		v203 := math.Float32frombits(v202)
-		// trig.go:108
 		v204 := float32(v203 * v203)
-		// float.go:31
 		v205 := float32(v204 * float32(0.07976261))
 		v206 := v205 + float32(-0.599407)
 		v207 := float32(v204 * v206)
@@ -425,28 +354,21 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 		v210 := v209 + float32(-5.1677194)
 		v211 := float32(v204 * v210)
 		v212 := v211 + float32(3.1415927)
-		// trig.go:109
 		v213 := float32(v203 * v212)
-		// rules.go:24
 		v214 := float32(v4 * v213)
 		v215 := v34 + v214
-		// exact.go:55
 		v216 := v215 < math.Float32frombits(0x0)
 		v217 := v215
 		if v216 {
-			// exact.go:56
 			v218 := v7 + v215
 			v217 = v218
 		}
-		// exact.go:58
 		v219 := v7 <= v217
 		v220 := v217
 		if v219 {
-			// exact.go:59
 			v221 := v217 - v7
 			v220 = v221
 		}
-		// exact.go:47
 		v222 := math.Float32frombits(0x0) <= v220
 		v223 := false
 		if v222 {
@@ -455,28 +377,22 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 		}
 		v225 := v222 && v223
 		v226 := !v225
-		// rules.go:24
 		v227 := v220
 		if v226 {
-			// exact.go:66
 			v228 := false
 			if v29 {
-				// exact.go:11
 				v229 := math.Float32bits(v215)
 				v230 := v229 & uint32(0x7fffffff)
 				v231 := math.Float32frombits(v230)
-				// exact.go:66
 				v232 := v231 <= float32(3.4028235e+38)
 				v228 = v232
 			}
 			v233 := v29 && v228
 			v234 := math.Float32frombits(0x7fc00000)
 			if v233 {
-				// exact.go:68
 				v235 := float64(v215)
 				v236 := uint32(math.Float64bits(v235) >> 0)
 				v237 := uint32(math.Float64bits(v235) >> 32)
-				// exact.go:69
 				v238 := math.Abs(v235)
 				v239 := v30 <= v238
 				v240 := false
@@ -491,20 +407,17 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 					v248 := v237
 					v249 := true
 					for {
-						// exact.go:70
 						v250 := math.Float64frombits(shoalimpl.Join(v244, v245))
 						v251 := float64(v250 / v30)
 						v252 := float64(math.Trunc(float64(v251)))
 						v253 := uint32(math.Float64bits(v252) >> 0)
 						v254 := uint32(math.Float64bits(v252) >> 32)
 						v255 := v253 & uint32(0xff000000)
-						// exact.go:71
 						v256 := math.Float64frombits(shoalimpl.Join(v255, v254))
 						v257 := float64(v30 * v256)
 						v258 := v250 - v257
 						v259 := uint32(math.Float64bits(v258) >> 0)
 						v260 := uint32(math.Float64bits(v258) >> 32)
-						// exact.go:69
 						v261 := math.Abs(v258)
 						v262 := v30 <= v261
 						v263 := !v262
@@ -541,22 +454,17 @@ func shoalPortable_graze(f *shoalimpl.Frame) {
 				if v272 {
 					v274 = v242
 				}
-				// exact.go:73
 				v275 := math.Float64frombits(shoalimpl.Join(v273, v274))
 				v276 := float32(v275)
-				// exact.go:55
 				v277 := v276 < math.Float32frombits(0x0)
 				v278 := v276
 				if v277 {
-					// exact.go:56
 					v279 := v7 + v276
 					v278 = v279
 				}
-				// exact.go:58
 				v280 := v7 <= v278
 				v281 := v278
 				if v280 {
-					// exact.go:59
 					v282 := v278 - v7
 					v281 = v282
 				}
@@ -614,12 +522,13 @@ func (*prowl) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_prowl }
 
 var shoalKernel_prowl = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*prowl](),
+	Agent: reflect.TypeFor[Animal](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Side", Kind: reflect.Float32, High: false},
 	},
@@ -652,50 +561,30 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 	v3 := f.Words[3]
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
-	// philox.go:19
+	// rules.go:22
 	v6 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v7 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v8 := v1 ^ v3
-	// philox.go:21
 	v9 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v10 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v11 := v7 ^ v9
-	// philox.go:21
 	v12 := v9 + uint32(0x9e3779b9)
-	// philox.go:22
 	v13 := v10 + uint32(0xbb67ae85)
-	// philox.go:21
 	v14 := v12 + uint32(0x9e3779b9)
-	// philox.go:22
 	v15 := v13 + uint32(0xbb67ae85)
-	// philox.go:21
 	v16 := v14 + uint32(0x9e3779b9)
-	// philox.go:22
 	v17 := v15 + uint32(0xbb67ae85)
-	// philox.go:21
 	v18 := v16 + uint32(0x9e3779b9)
-	// philox.go:22
 	v19 := v17 + uint32(0xbb67ae85)
-	// philox.go:21
 	v20 := v18 + uint32(0x9e3779b9)
-	// philox.go:22
 	v21 := v19 + uint32(0xbb67ae85)
-	// philox.go:21
 	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
 	v23 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
 	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
 	v25 := v23 + uint32(0xbb67ae85)
-	// philox.go:21
 	v26 := v24 + uint32(0x9e3779b9)
-	// exact.go:66
+	// rules.go:23
 	v27 := math.Float32frombits(0x0) < v5
-	// exact.go:68
 	v28 := float64(v5)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -704,122 +593,87 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 		v31 := *shoalimpl.At[float32](m1.Base, row)
 		v32 := *shoalimpl.At[float32](m2.Base, row)
 		v33 := *shoalimpl.At[float32](m3.Base, row)
-		// philox.go:18
+		// rules.go:22
 		v34 := uint32(uint64(v29) * uint64(uint32(0xd2511f53)) >> 32)
 		v35 := v29 * uint32(0xd2511f53)
-		// philox.go:20
 		v36 := v0 ^ v30
 		v37 := v6 ^ v36
 		v38 := v8 ^ v34
-		// philox.go:18
 		v39 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
 		v40 := v37 * uint32(0xd2511f53)
-		// philox.go:19
 		v41 := uint32(uint64(v38) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v42 := v38 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v43 := v11 ^ v41
 		v44 := v10 ^ v35
 		v45 := v39 ^ v44
-		// philox.go:18
 		v46 := uint32(uint64(v43) * uint64(uint32(0xd2511f53)) >> 32)
 		v47 := v43 * uint32(0xd2511f53)
-		// philox.go:19
 		v48 := uint32(uint64(v45) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v49 := v45 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v50 := v12 ^ v42
 		v51 := v48 ^ v50
 		v52 := v13 ^ v40
 		v53 := v46 ^ v52
-		// philox.go:18
 		v54 := uint32(uint64(v51) * uint64(uint32(0xd2511f53)) >> 32)
 		v55 := v51 * uint32(0xd2511f53)
-		// philox.go:19
 		v56 := uint32(uint64(v53) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v57 := v53 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v58 := v14 ^ v49
 		v59 := v56 ^ v58
 		v60 := v15 ^ v47
 		v61 := v54 ^ v60
-		// philox.go:18
 		v62 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
 		v63 := v59 * uint32(0xd2511f53)
-		// philox.go:19
 		v64 := uint32(uint64(v61) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v65 := v61 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v66 := v16 ^ v57
 		v67 := v64 ^ v66
 		v68 := v17 ^ v55
 		v69 := v62 ^ v68
-		// philox.go:18
 		v70 := uint32(uint64(v67) * uint64(uint32(0xd2511f53)) >> 32)
 		v71 := v67 * uint32(0xd2511f53)
-		// philox.go:19
 		v72 := uint32(uint64(v69) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v73 := v69 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v74 := v18 ^ v65
 		v75 := v72 ^ v74
 		v76 := v19 ^ v63
 		v77 := v70 ^ v76
-		// philox.go:18
 		v78 := uint32(uint64(v75) * uint64(uint32(0xd2511f53)) >> 32)
 		v79 := v75 * uint32(0xd2511f53)
-		// philox.go:19
 		v80 := uint32(uint64(v77) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v81 := v77 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v82 := v20 ^ v73
 		v83 := v80 ^ v82
 		v84 := v21 ^ v71
 		v85 := v78 ^ v84
-		// philox.go:18
 		v86 := uint32(uint64(v83) * uint64(uint32(0xd2511f53)) >> 32)
 		v87 := v83 * uint32(0xd2511f53)
-		// philox.go:19
 		v88 := uint32(uint64(v85) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v89 := v22 ^ v81
 		v90 := v88 ^ v89
 		v91 := v23 ^ v79
 		v92 := v86 ^ v91
-		// philox.go:18
 		v93 := uint32(uint64(v90) * uint64(uint32(0xd2511f53)) >> 32)
-		// philox.go:19
 		v94 := v92 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v95 := v25 ^ v87
 		v96 := v93 ^ v95
-		// philox.go:19
 		v97 := uint32(uint64(v96) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v98 := v26 ^ v94
 		v99 := v97 ^ v98
-		// distributions.go:11
 		v100 := v99 >> uint32(0x8)
 		v101 := float32(int32(v100))
 		v102 := float32(v101 * float32(5.9604645e-08))
-		// rules.go:22
 		v103 := float32(v102 * float32(2))
-		// trig.go:100
+		// rules.go:23
 		v104 := float32(v103 * float32(0.5))
-		// trig.go:104
 		v105 := float32(math.RoundToEven(float64(v104)))
-		// trig.go:101
 		v106 := v105 + v105
 		v107 := v103 - v106
-		// exact.go:11
 		v108 := math.Float32bits(v107)
 		v109 := v108 & uint32(0x7fffffff)
 		v110 := math.Float32frombits(v109)
-		// trig.go:101
 		v111 := float32(0.5) - v110
-		// trig.go:108
 		v112 := float32(v111 * v111)
-		// float.go:31
 		v113 := float32(v112 * float32(0.07976261))
 		v114 := v113 + float32(-0.599407)
 		v115 := float32(v112 * v114)
@@ -828,28 +682,21 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 		v118 := v117 + float32(-5.1677194)
 		v119 := float32(v112 * v118)
 		v120 := v119 + float32(3.1415927)
-		// trig.go:109
 		v121 := float32(v111 * v120)
-		// rules.go:23
 		v122 := float32(v4 * v121)
 		v123 := v31 + v122
-		// exact.go:55
 		v124 := v123 < math.Float32frombits(0x0)
 		v125 := v123
 		if v124 {
-			// exact.go:56
 			v126 := v5 + v123
 			v125 = v126
 		}
-		// exact.go:58
 		v127 := v5 <= v125
 		v128 := v125
 		if v127 {
-			// exact.go:59
 			v129 := v125 - v5
 			v128 = v129
 		}
-		// exact.go:47
 		v130 := math.Float32frombits(0x0) <= v128
 		v131 := false
 		if v130 {
@@ -858,28 +705,22 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 		}
 		v133 := v130 && v131
 		v134 := !v133
-		// rules.go:23
 		v135 := v128
 		if v134 {
-			// exact.go:66
 			v136 := false
 			if v27 {
-				// exact.go:11
 				v137 := math.Float32bits(v123)
 				v138 := v137 & uint32(0x7fffffff)
 				v139 := math.Float32frombits(v138)
-				// exact.go:66
 				v140 := v139 <= float32(3.4028235e+38)
 				v136 = v140
 			}
 			v141 := v27 && v136
 			v142 := math.Float32frombits(0x7fc00000)
 			if v141 {
-				// exact.go:68
 				v143 := float64(v123)
 				v144 := uint32(math.Float64bits(v143) >> 0)
 				v145 := uint32(math.Float64bits(v143) >> 32)
-				// exact.go:69
 				v146 := math.Abs(v143)
 				v147 := v28 <= v146
 				v148 := false
@@ -894,20 +735,17 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 					v156 := v145
 					v157 := true
 					for {
-						// exact.go:70
 						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
 						v159 := float64(v158 / v28)
 						v160 := float64(math.Trunc(float64(v159)))
 						v161 := uint32(math.Float64bits(v160) >> 0)
 						v162 := uint32(math.Float64bits(v160) >> 32)
 						v163 := v161 & uint32(0xff000000)
-						// exact.go:71
 						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
 						v165 := float64(v28 * v164)
 						v166 := v158 - v165
 						v167 := uint32(math.Float64bits(v166) >> 0)
 						v168 := uint32(math.Float64bits(v166) >> 32)
-						// exact.go:69
 						v169 := math.Abs(v166)
 						v170 := v28 <= v169
 						v171 := !v170
@@ -944,22 +782,17 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 				if v180 {
 					v182 = v150
 				}
-				// exact.go:73
 				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
 				v184 := float32(v183)
-				// exact.go:55
 				v185 := v184 < math.Float32frombits(0x0)
 				v186 := v184
 				if v185 {
-					// exact.go:56
 					v187 := v5 + v184
 					v186 = v187
 				}
-				// exact.go:58
 				v188 := v5 <= v186
 				v189 := v186
 				if v188 {
-					// exact.go:59
 					v190 := v186 - v5
 					v189 = v190
 				}
@@ -967,24 +800,19 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 			}
 			v135 = v142
 		}
-		// trig.go:104
+		// rules.go:24
 		v191 := float32(math.RoundToEven(float64(v103)))
-		// exact.go:11
 		v192 := math.Float32bits(v191)
 		v193 := v192 & uint32(0x7fffffff)
 		v194 := math.Float32frombits(v193)
-		// trig.go:95
 		v195 := v194 + float32(8.388608e+06)
 		v196 := math.Float32bits(v195)
 		v197 := v103 - v191
 		v198 := v196 << uint32(0x1f)
-		// float.go:28
 		v199 := math.Float32bits(v197)
 		v200 := v198 ^ v199
 		v201 := math.Float32frombits(v200)
-		// trig.go:108
 		v202 := float32(v201 * v201)
-		// float.go:31
 		v203 := float32(v202 * float32(0.07976261))
 		v204 := v203 + float32(-0.599407)
 		v205 := float32(v202 * v204)
@@ -993,28 +821,21 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 		v208 := v207 + float32(-5.1677194)
 		v209 := float32(v202 * v208)
 		v210 := v209 + float32(3.1415927)
-		// trig.go:109
 		v211 := float32(v201 * v210)
-		// rules.go:24
 		v212 := float32(v4 * v211)
 		v213 := v32 + v212
-		// exact.go:55
 		v214 := v213 < math.Float32frombits(0x0)
 		v215 := v213
 		if v214 {
-			// exact.go:56
 			v216 := v5 + v213
 			v215 = v216
 		}
-		// exact.go:58
 		v217 := v5 <= v215
 		v218 := v215
 		if v217 {
-			// exact.go:59
 			v219 := v215 - v5
 			v218 = v219
 		}
-		// exact.go:47
 		v220 := math.Float32frombits(0x0) <= v218
 		v221 := false
 		if v220 {
@@ -1023,28 +844,22 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 		}
 		v223 := v220 && v221
 		v224 := !v223
-		// rules.go:24
 		v225 := v218
 		if v224 {
-			// exact.go:66
 			v226 := false
 			if v27 {
-				// exact.go:11
 				v227 := math.Float32bits(v213)
 				v228 := v227 & uint32(0x7fffffff)
 				v229 := math.Float32frombits(v228)
-				// exact.go:66
 				v230 := v229 <= float32(3.4028235e+38)
 				v226 = v230
 			}
 			v231 := v27 && v226
 			v232 := math.Float32frombits(0x7fc00000)
 			if v231 {
-				// exact.go:68
 				v233 := float64(v213)
 				v234 := uint32(math.Float64bits(v233) >> 0)
 				v235 := uint32(math.Float64bits(v233) >> 32)
-				// exact.go:69
 				v236 := math.Abs(v233)
 				v237 := v28 <= v236
 				v238 := false
@@ -1059,20 +874,17 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 					v246 := v235
 					v247 := true
 					for {
-						// exact.go:70
 						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
 						v249 := float64(v248 / v28)
 						v250 := float64(math.Trunc(float64(v249)))
 						v251 := uint32(math.Float64bits(v250) >> 0)
 						v252 := uint32(math.Float64bits(v250) >> 32)
 						v253 := v251 & uint32(0xff000000)
-						// exact.go:71
 						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
 						v255 := float64(v28 * v254)
 						v256 := v248 - v255
 						v257 := uint32(math.Float64bits(v256) >> 0)
 						v258 := uint32(math.Float64bits(v256) >> 32)
-						// exact.go:69
 						v259 := math.Abs(v256)
 						v260 := v28 <= v259
 						v261 := !v260
@@ -1109,22 +921,17 @@ func shoalPortable_prowl(f *shoalimpl.Frame) {
 				if v270 {
 					v272 = v240
 				}
-				// exact.go:73
 				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
 				v274 := float32(v273)
-				// exact.go:55
 				v275 := v274 < math.Float32frombits(0x0)
 				v276 := v274
 				if v275 {
-					// exact.go:56
 					v277 := v5 + v274
 					v276 = v277
 				}
-				// exact.go:58
 				v278 := v5 <= v276
 				v279 := v276
 				if v278 {
-					// exact.go:59
 					v280 := v276 - v5
 					v279 = v280
 				}
@@ -1145,31 +952,32 @@ func (*hunt) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_hunt }
 
 var shoalKernel_hunt = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*hunt](),
+	Agent: reflect.TypeFor[Animal](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Reach", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Herd.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Herd.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Herd.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Herd.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Herd.port.list.sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Herd.#sorted", Leaf: "", Kind: reflect.Uint64, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Kills.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Kills.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Kills.#message.#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Kills.#key.#rows", Leaf: "", Kind: reflect.Uint64},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Herd.port.list.source", Cost: 11},
+		{Path: "r.Herd.#search", Cost: 11},
 	},
 	OrderBy: []string{
 		"X",
@@ -1200,21 +1008,16 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 	v6 := math.Float32frombits(f.Words[6])
 	v7 := math.Float32frombits(f.Words[7])
 	v8 := math.Float32frombits(f.Words[8])
-	// spatial_rule.go:75
+	// rules.go:90
 	v9 := float32(v0 * v0)
-	// offset.go:24
 	v10 := -v1
-	// offset.go:25
 	v11 := -v2
-	// offset.go:24
 	v12 := -v5
-	// offset.go:25
 	v13 := -v6
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
 		v14 := *shoalimpl.At[float32](m0.Base, row)
 		v15 := *shoalimpl.At[float32](m1.Base, row)
-		// spatial_rule.go:76
 		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v14, v15, math.Float32frombits(0x0), v0, 1, 1
 		v16 := float32(3.4028235e+38)
 		v17 := uint32(0x0)
@@ -1231,7 +1034,6 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 			if v20 {
 				v25 := f.Tiles[0].X[0]
 				v26 := f.Tiles[0].Y[0]
-				// offset.go:24
 				v27 := v3 - v25
 				v28 := v27 < v10
 				v29 := v1
@@ -1260,41 +1062,30 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				if v33 {
 					v36 = v13
 				}
-				// spatial_rule.go:76
 				v37 := v16
 				v38 := v17
 				v39 := v18
 				for v40, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v40 < len(hits); v40++ {
 					v41 := uint32(hits[v40])
-					// spatial_rule.go:78
 					v42 := *shoalimpl.At[float32](m2.Base, int(v41))
-					// offset.go:19
 					v43 := v42 - v25
-					// offset.go:27
 					v44 := v29 < v43
 					v45 := v31
 					if v44 {
 						v45 = v30
 					}
-					// offset.go:30
 					v46 := v43 - v45
-					// spatial_rule.go:79
 					v47 := *shoalimpl.At[float32](m3.Base, int(v41))
-					// offset.go:19
 					v48 := v47 - v26
-					// offset.go:27
 					v49 := v34 < v48
 					v50 := v36
 					if v49 {
 						v50 = v35
 					}
-					// offset.go:30
 					v51 := v48 - v50
-					// spatial_rule.go:80
 					v52 := float32(v46 * v46)
 					v53 := float32(v51 * v51)
 					v54 := v52 + v53
-					// spatial_rule.go:85
 					v55 := v54 <= v9
 					v56 := v37
 					v57 := v38
@@ -1318,7 +1109,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					}
 					v37, v38, v39 = v56, v57, v58
 				}
-				// spatial_rule.go:76
+				// rules.go:90
 				v65 := v37
 				v66 := v38
 				v67 := v39
@@ -1335,19 +1126,13 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 				v75 := v18
 				for v76, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v76 < len(hits); v76++ {
 					v77 := uint32(hits[v76])
-					// spatial_rule.go:78
 					v78 := *shoalimpl.At[float32](m2.Base, int(v77))
-					// offset.go:19
 					v79 := v78 - v71
-					// spatial_rule.go:79
 					v80 := *shoalimpl.At[float32](m3.Base, int(v77))
-					// offset.go:19
 					v81 := v80 - v72
-					// spatial_rule.go:80
 					v82 := float32(v79 * v79)
 					v83 := float32(v81 * v81)
 					v84 := v82 + v83
-					// spatial_rule.go:85
 					v85 := v84 <= v9
 					v86 := v73
 					v87 := v74
@@ -1371,7 +1156,7 @@ func shoalPortable_hunt(f *shoalimpl.Frame) {
 					}
 					v73, v74, v75 = v86, v87, v88
 				}
-				// spatial_rule.go:76
+				// rules.go:90
 				v95 := v73
 				v96 := v74
 				v97 := v75
@@ -1418,32 +1203,33 @@ func (*sheepFate) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_sheepFat
 
 var shoalKernel_sheepFate = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*sheepFate](),
+	Agent: reflect.TypeFor[Animal](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Kills.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Kills.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Kills.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#slots", Kind: reflect.Slice, High: false},
 		{Path: "r.Meadow.Side", Kind: reflect.Int32, High: false},
-		{Path: "r.Bites.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Bites.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Bites.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Bites.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Bites.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bites.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Bites.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bites.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Bites.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
+		{Path: "r.Bites.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Bites.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Bites.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Bites.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Bites.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bites.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Bites.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bites.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Bites.#senders", Kind: reflect.Slice, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
 		{Path: "r.Species.Breeding", Kind: reflect.Float32, High: false},
 	},
@@ -1452,21 +1238,21 @@ var shoalKernel_sheepFate = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bites.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bites.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bites.#senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Eaten.total.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.given", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "X", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Eaten.#rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#given", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Prey", Kind: reflect.Uint64},
 		{Use: shoalimpl.WriteDead},
 	},
 	AVX2:     shoalAVX2_sheepFate,
@@ -1522,66 +1308,41 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 	v23 := f.Words[23]
 	v24 := math.Float32frombits(f.Words[24])
 	v25 := math.Float32frombits(f.Words[25])
-	// find.go:31
+	// rules.go:110
 	v26 := v5 == uint32(0x0)
 	v27 := !v26
-	// find.go:32
 	v28 := uint32(int32(v4) >> uint32(0x1f))
-	// find.go:35
 	v29 := v9 == uint32(0x0)
 	v30 := !v29
-	// find.go:25
 	v31 := v4 - uint32(0x1)
-	// find.go:31
+	// rules.go:115
 	v32 := v14 == uint32(0x0)
 	v33 := !v32
-	// find.go:32
 	v34 := uint32(int32(v13) >> uint32(0x1f))
-	// find.go:35
 	v35 := v18 == uint32(0x0)
 	v36 := !v35
-	// find.go:25
 	v37 := v13 - uint32(0x1)
-	// philox.go:19
+	// rules.go:41
 	v38 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v39 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v40 := v1 ^ v3
-	// philox.go:21
 	v41 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v42 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v43 := v39 ^ v41
-	// philox.go:21
 	v44 := v41 + uint32(0x9e3779b9)
-	// philox.go:22
 	v45 := v42 + uint32(0xbb67ae85)
-	// philox.go:21
 	v46 := v44 + uint32(0x9e3779b9)
-	// philox.go:22
 	v47 := v45 + uint32(0xbb67ae85)
-	// philox.go:21
 	v48 := v46 + uint32(0x9e3779b9)
-	// philox.go:22
 	v49 := v47 + uint32(0xbb67ae85)
-	// philox.go:21
 	v50 := v48 + uint32(0x9e3779b9)
-	// philox.go:22
 	v51 := v49 + uint32(0xbb67ae85)
-	// philox.go:21
 	v52 := v50 + uint32(0x9e3779b9)
-	// philox.go:22
 	v53 := v51 + uint32(0xbb67ae85)
-	// philox.go:21
 	v54 := v52 + uint32(0x9e3779b9)
-	// philox.go:22
 	v55 := v53 + uint32(0xbb67ae85)
-	// philox.go:21
 	v56 := v54 + uint32(0x9e3779b9)
-	// philox.go:22
 	v57 := v55 + uint32(0xbb67ae85)
-	// philox.go:21
 	v58 := v56 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -1590,10 +1351,9 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 		v61 := *shoalimpl.At[float32](m1.Base, row)
 		v62 := *shoalimpl.At[float32](m2.Base, row)
 		v63 := *shoalimpl.At[float32](m3.Base, row)
-		// find.go:31
+		// rules.go:110
 		v64 := uint32(0x0)
 		if v27 {
-			// find.go:32
 			v65 := v59 - v6
 			v66 := v60 - v7
 			v67 := v59 < v6
@@ -1613,12 +1373,9 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			}
 			v64 = v75
 		}
-		// find.go:31
 		v76 := v64
 		if v26 {
-			// find.go:17
 			v77 := v8 ^ v59
-			// find.go:35
 			v78 := false
 			if v30 {
 				v79 := v7 == v60
@@ -1627,34 +1384,28 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			v80 := v29 || v78
 			v81 := v4
 			if v80 {
-				// find.go:22
 				v82 := v77 * uint32(0x9e3779b1)
-				// find.go:23
 				v83 := v82 >> uint32(0xf)
 				v84 := v82 ^ v83
 				v85 := v10 ^ v60
 				v86 := v84 + v85
 				v87 := v86 * uint32(0x85ebca6b)
-				// find.go:24
 				v88 := v87 >> uint32(0xd)
 				v89 := v87 ^ v88
 				v90 := v89 * uint32(0xc2b2ae35)
-				// find.go:25
 				v91 := v90 >> uint32(0x10)
 				v92 := v90 ^ v91
 				v93 := v31 & v92
-				// find.go:36
 				v94 := true
 				v95 := v93
 				v96 := v93
 				v97 := true
 				for {
-					// find.go:37
 					v98 := v95 < v11
 					v99 := !v98
 					v100 := v94 && v99
 					if v100 {
-						panic(shoalimpl.IndexFault("find.go:37", v95, v11))
+						panic(shoalimpl.IndexFault("rules.go:110", v95, v11))
 					}
 					v101 := v94 && v98
 					var v102 uint32
@@ -1672,7 +1423,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 							v109 := false
 							if v29 {
 								if v99 {
-									panic(shoalimpl.IndexFault("find.go:37", v95, v11))
+									panic(shoalimpl.IndexFault("rules.go:110", v95, v11))
 								}
 								var v110 uint32
 								if v98 {
@@ -1689,7 +1440,6 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 					}
 					v114 := v103 || v106
 					v115 := !v114
-					// find.go:36
 					v116 := v95 + uint32(0x1)
 					v117 := v31 & v116
 					v118 := v94 && v115
@@ -1711,22 +1461,19 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			}
 			v76 = v81
 		}
-		// find.go:42
 		v122 := v76 < v11
 		v123 := !v122
 		if v123 {
-			panic(shoalimpl.IndexFault("find.go:42", v76, v11))
+			panic(shoalimpl.IndexFault("rules.go:110", v76, v11))
 		}
 		if v123 {
-			panic(shoalimpl.IndexFault("find.go:42", v76, v11))
+			panic(shoalimpl.IndexFault("rules.go:110", v76, v11))
 		}
 		var v124 uint32
 		if v122 {
 			v124 = uint32(*(*int32)(unsafe.Add(m6.Base, int(v76)*m6.Stride)))
 		}
-		// keyed_rule.go:66
 		v125 := int32(0) < int32(v124)
-		// rules.go:110
 		v126 := !v125
 		v127 := false
 		v128 := math.Float32frombits(0x0)
@@ -1742,10 +1489,8 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			v136 := v134 + v135
 			// rules.go:115
 			v137 := uint32(int32(v136) >> uint32(0x1f))
-			// find.go:31
 			v138 := uint32(0x0)
 			if v33 {
-				// find.go:32
 				v139 := v136 - v15
 				v140 := v137 - v16
 				v141 := v136 < v15
@@ -1765,12 +1510,9 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v138 = v149
 			}
-			// find.go:31
 			v150 := v138
 			if v32 {
-				// find.go:17
 				v151 := v17 ^ v136
-				// find.go:35
 				v152 := false
 				if v36 {
 					v153 := v16 == v137
@@ -1779,34 +1521,28 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				v154 := v35 || v152
 				v155 := v13
 				if v154 {
-					// find.go:22
 					v156 := v151 * uint32(0x9e3779b1)
-					// find.go:23
 					v157 := v156 >> uint32(0xf)
 					v158 := v156 ^ v157
 					v159 := v19 ^ v137
 					v160 := v158 + v159
 					v161 := v160 * uint32(0x85ebca6b)
-					// find.go:24
 					v162 := v161 >> uint32(0xd)
 					v163 := v161 ^ v162
 					v164 := v163 * uint32(0xc2b2ae35)
-					// find.go:25
 					v165 := v164 >> uint32(0x10)
 					v166 := v164 ^ v165
 					v167 := v37 & v166
-					// find.go:36
 					v168 := true
 					v169 := v167
 					v170 := v167
 					v171 := true
 					for {
-						// find.go:37
 						v172 := v169 < v20
 						v173 := !v172
 						v174 := v168 && v173
 						if v174 {
-							panic(shoalimpl.IndexFault("find.go:37", v169, v20))
+							panic(shoalimpl.IndexFault("rules.go:115", v169, v20))
 						}
 						v175 := v168 && v172
 						var v176 uint32
@@ -1824,7 +1560,7 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 								v183 := false
 								if v35 {
 									if v173 {
-										panic(shoalimpl.IndexFault("find.go:37", v169, v20))
+										panic(shoalimpl.IndexFault("rules.go:115", v169, v20))
 									}
 									var v184 uint32
 									if v172 {
@@ -1841,7 +1577,6 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 						}
 						v188 := v177 || v180
 						v189 := !v188
-						// find.go:36
 						v190 := v169 + uint32(0x1)
 						v191 := v37 & v190
 						v192 := v168 && v189
@@ -1863,33 +1598,30 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v150 = v155
 			}
-			// find.go:42
 			v196 := v150 < v20
 			v197 := !v196
 			if v197 {
-				panic(shoalimpl.IndexFault("find.go:42", v150, v20))
+				panic(shoalimpl.IndexFault("rules.go:115", v150, v20))
 			}
 			var v198 uint32
 			if v196 {
 				v198 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v150)*m9.Stride)))
 			}
 			if v197 {
-				panic(shoalimpl.IndexFault("find.go:42", v150, v20))
+				panic(shoalimpl.IndexFault("rules.go:115", v150, v20))
 			}
 			var v199 uint32
 			if v196 {
 				v199 = uint32(*(*int32)(unsafe.Add(m10.Base, int(v150)*m10.Stride)))
 			}
-			// keyed_rule.go:71
 			v200 := int32(0) < int32(v199)
 			v201 := uint32(0x0)
 			v202 := uint32(0x0)
 			if v200 {
-				// keyed_rule.go:72
 				v203 := v198 < v21
 				v204 := !v203
 				if v204 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:72", v198, v21))
+					panic(shoalimpl.IndexFault("rules.go:115", v198, v21))
 				}
 				var v205 uint32
 				if v203 {
@@ -1901,13 +1633,10 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 				}
 				v201, v202 = v205, v206
 			}
-			// keyed_rule.go:57
 			v207 := false
 			if v200 {
-				// ctx.go:22
 				v208 := v22 | v59
 				v209 := v23 | v60
-				// keyed_rule.go:57
 				v210 := v201 == v208
 				v211 := v202 == v209
 				v212 := v210 && v211
@@ -1930,105 +1659,76 @@ func shoalPortable_sheepFate(f *shoalimpl.Frame) {
 			v221 := math.Float32frombits(0x0)
 			v222 := math.Float32frombits(0x0)
 			if v217 {
-				// philox.go:18
+				// rules.go:41
 				v223 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
 				v224 := v59 * uint32(0xd2511f53)
-				// philox.go:20
 				v225 := v0 ^ v60
 				v226 := v38 ^ v225
 				v227 := v40 ^ v223
-				// philox.go:18
 				v228 := uint32(uint64(v226) * uint64(uint32(0xd2511f53)) >> 32)
 				v229 := v226 * uint32(0xd2511f53)
-				// philox.go:19
 				v230 := uint32(uint64(v227) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v231 := v227 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v232 := v43 ^ v230
 				v233 := v42 ^ v224
 				v234 := v228 ^ v233
-				// philox.go:18
 				v235 := uint32(uint64(v232) * uint64(uint32(0xd2511f53)) >> 32)
 				v236 := v232 * uint32(0xd2511f53)
-				// philox.go:19
 				v237 := uint32(uint64(v234) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v238 := v234 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v239 := v44 ^ v231
 				v240 := v237 ^ v239
 				v241 := v45 ^ v229
 				v242 := v235 ^ v241
-				// philox.go:18
 				v243 := uint32(uint64(v240) * uint64(uint32(0xd2511f53)) >> 32)
 				v244 := v240 * uint32(0xd2511f53)
-				// philox.go:19
 				v245 := uint32(uint64(v242) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v246 := v242 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v247 := v46 ^ v238
 				v248 := v245 ^ v247
 				v249 := v47 ^ v236
 				v250 := v243 ^ v249
-				// philox.go:18
 				v251 := uint32(uint64(v248) * uint64(uint32(0xd2511f53)) >> 32)
 				v252 := v248 * uint32(0xd2511f53)
-				// philox.go:19
 				v253 := uint32(uint64(v250) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v254 := v250 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v255 := v48 ^ v246
 				v256 := v253 ^ v255
 				v257 := v49 ^ v244
 				v258 := v251 ^ v257
-				// philox.go:18
 				v259 := uint32(uint64(v256) * uint64(uint32(0xd2511f53)) >> 32)
 				v260 := v256 * uint32(0xd2511f53)
-				// philox.go:19
 				v261 := uint32(uint64(v258) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v262 := v258 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v263 := v50 ^ v254
 				v264 := v261 ^ v263
 				v265 := v51 ^ v252
 				v266 := v259 ^ v265
-				// philox.go:18
 				v267 := uint32(uint64(v264) * uint64(uint32(0xd2511f53)) >> 32)
 				v268 := v264 * uint32(0xd2511f53)
-				// philox.go:19
 				v269 := uint32(uint64(v266) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v270 := v266 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v271 := v52 ^ v262
 				v272 := v269 ^ v271
 				v273 := v53 ^ v260
 				v274 := v267 ^ v273
-				// philox.go:18
 				v275 := uint32(uint64(v272) * uint64(uint32(0xd2511f53)) >> 32)
 				v276 := v272 * uint32(0xd2511f53)
-				// philox.go:19
 				v277 := uint32(uint64(v274) * uint64(uint32(0xcd9e8d57)) >> 32)
-				// philox.go:20
 				v278 := v54 ^ v270
 				v279 := v277 ^ v278
 				v280 := v55 ^ v268
 				v281 := v275 ^ v280
-				// philox.go:18
 				v282 := uint32(uint64(v279) * uint64(uint32(0xd2511f53)) >> 32)
-				// philox.go:19
 				v283 := v281 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v284 := v57 ^ v276
 				v285 := v282 ^ v284
-				// philox.go:19
 				v286 := uint32(uint64(v285) * uint64(uint32(0xcd9e8d57)) >> 32)
-				// philox.go:20
 				v287 := v58 ^ v283
 				v288 := v286 ^ v287
-				// distributions.go:11
 				v289 := v288 >> uint32(0x8)
 				v290 := float32(int32(v289))
 				v291 := float32(v290 * float32(5.9604645e-08))
-				// rules.go:41
 				v292 := v291 < v25
 				v293 := v214
 				v294 := math.Float32frombits(0x0)
@@ -2103,23 +1803,24 @@ func (*wolfFate) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_wolfFate 
 
 var shoalKernel_wolfFate = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*wolfFate](),
+	Agent: reflect.TypeFor[Animal](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Kills.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Kills.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Kills.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Kills.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Kills.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Kills.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Kills.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Kills.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Kills.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Kills.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Kills.#senders", Kind: reflect.Slice, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
 		{Path: "r.Species.Gain", Kind: reflect.Float32, High: false},
 		{Path: "r.Species.Breeding", Kind: reflect.Float32, High: false},
 	},
@@ -2129,18 +1830,18 @@ var shoalKernel_wolfFate = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Energy", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Prey", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Kills.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Kills.#senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Meals.total.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.given", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "X", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Energy", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Species.Young.port.young", Leaf: "Prey", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Meals.#rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#given", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Y", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Energy", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Species.Young.#young", Leaf: "Prey", Kind: reflect.Uint64},
 		{Use: shoalimpl.WriteDead},
 	},
 	AVX2:     shoalAVX2_wolfFate,
@@ -2185,56 +1886,34 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 	v14 := f.Words[14]
 	v15 := math.Float32frombits(f.Words[15])
 	v16 := math.Float32frombits(f.Words[16])
-	// find.go:31
+	// rules.go:127
 	v17 := v5 == uint32(0x0)
 	v18 := !v17
-	// find.go:32
 	v19 := uint32(int32(v4) >> uint32(0x1f))
-	// find.go:35
 	v20 := v9 == uint32(0x0)
 	v21 := !v20
-	// find.go:25
 	v22 := v4 - uint32(0x1)
-	// philox.go:19
+	// rules.go:41
 	v23 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v24 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v25 := v1 ^ v3
-	// philox.go:21
 	v26 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v27 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v28 := v24 ^ v26
-	// philox.go:21
 	v29 := v26 + uint32(0x9e3779b9)
-	// philox.go:22
 	v30 := v27 + uint32(0xbb67ae85)
-	// philox.go:21
 	v31 := v29 + uint32(0x9e3779b9)
-	// philox.go:22
 	v32 := v30 + uint32(0xbb67ae85)
-	// philox.go:21
 	v33 := v31 + uint32(0x9e3779b9)
-	// philox.go:22
 	v34 := v32 + uint32(0xbb67ae85)
-	// philox.go:21
 	v35 := v33 + uint32(0x9e3779b9)
-	// philox.go:22
 	v36 := v34 + uint32(0xbb67ae85)
-	// philox.go:21
 	v37 := v35 + uint32(0x9e3779b9)
-	// philox.go:22
 	v38 := v36 + uint32(0xbb67ae85)
-	// philox.go:21
 	v39 := v37 + uint32(0x9e3779b9)
-	// philox.go:22
 	v40 := v38 + uint32(0xbb67ae85)
-	// philox.go:21
 	v41 := v39 + uint32(0x9e3779b9)
-	// philox.go:22
 	v42 := v40 + uint32(0xbb67ae85)
-	// philox.go:21
 	v43 := v41 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -2245,10 +1924,9 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 		v48 := *shoalimpl.At[float32](m3.Base, row)
 		v49 := uint32(*shoalimpl.At[uint64](m4.Base, row))
 		v50 := uint32(uint64(*shoalimpl.At[uint64](m4.Base, row)) >> 32)
-		// find.go:31
+		// rules.go:127
 		v51 := uint32(0x0)
 		if v18 {
-			// find.go:32
 			v52 := v49 - v6
 			v53 := v50 - v7
 			v54 := v49 < v6
@@ -2268,12 +1946,9 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v51 = v62
 		}
-		// find.go:31
 		v63 := v51
 		if v17 {
-			// find.go:17
 			v64 := v8 ^ v49
-			// find.go:35
 			v65 := false
 			if v21 {
 				v66 := v7 == v50
@@ -2282,34 +1957,28 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			v67 := v20 || v65
 			v68 := v4
 			if v67 {
-				// find.go:22
 				v69 := v64 * uint32(0x9e3779b1)
-				// find.go:23
 				v70 := v69 >> uint32(0xf)
 				v71 := v69 ^ v70
 				v72 := v10 ^ v50
 				v73 := v71 + v72
 				v74 := v73 * uint32(0x85ebca6b)
-				// find.go:24
 				v75 := v74 >> uint32(0xd)
 				v76 := v74 ^ v75
 				v77 := v76 * uint32(0xc2b2ae35)
-				// find.go:25
 				v78 := v77 >> uint32(0x10)
 				v79 := v77 ^ v78
 				v80 := v22 & v79
-				// find.go:36
 				v81 := true
 				v82 := v80
 				v83 := v80
 				v84 := true
 				for {
-					// find.go:37
 					v85 := v82 < v11
 					v86 := !v85
 					v87 := v81 && v86
 					if v87 {
-						panic(shoalimpl.IndexFault("find.go:37", v82, v11))
+						panic(shoalimpl.IndexFault("rules.go:127", v82, v11))
 					}
 					v88 := v81 && v85
 					var v89 uint32
@@ -2327,7 +1996,7 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 							v96 := false
 							if v20 {
 								if v86 {
-									panic(shoalimpl.IndexFault("find.go:37", v82, v11))
+									panic(shoalimpl.IndexFault("rules.go:127", v82, v11))
 								}
 								var v97 uint32
 								if v85 {
@@ -2344,7 +2013,6 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 					}
 					v101 := v90 || v93
 					v102 := !v101
-					// find.go:36
 					v103 := v82 + uint32(0x1)
 					v104 := v22 & v103
 					v105 := v81 && v102
@@ -2366,33 +2034,30 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v63 = v68
 		}
-		// find.go:42
 		v109 := v63 < v11
 		v110 := !v109
 		if v110 {
-			panic(shoalimpl.IndexFault("find.go:42", v63, v11))
+			panic(shoalimpl.IndexFault("rules.go:127", v63, v11))
 		}
 		var v111 uint32
 		if v109 {
 			v111 = uint32(*(*int32)(unsafe.Add(m7.Base, int(v63)*m7.Stride)))
 		}
 		if v110 {
-			panic(shoalimpl.IndexFault("find.go:42", v63, v11))
+			panic(shoalimpl.IndexFault("rules.go:127", v63, v11))
 		}
 		var v112 uint32
 		if v109 {
 			v112 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v63)*m8.Stride)))
 		}
-		// keyed_rule.go:71
 		v113 := int32(0) < int32(v112)
 		v114 := uint32(0x0)
 		v115 := uint32(0x0)
 		if v113 {
-			// keyed_rule.go:72
 			v116 := v111 < v12
 			v117 := !v116
 			if v117 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:72", v111, v12))
+				panic(shoalimpl.IndexFault("rules.go:127", v111, v12))
 			}
 			var v118 uint32
 			if v116 {
@@ -2404,13 +2069,10 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 			}
 			v114, v115 = v118, v119
 		}
-		// keyed_rule.go:57
 		v120 := false
 		if v113 {
-			// ctx.go:22
 			v121 := v13 | v44
 			v122 := v14 | v45
-			// keyed_rule.go:57
 			v123 := v114 == v121
 			v124 := v115 == v122
 			v125 := v123 && v124
@@ -2438,105 +2100,76 @@ func shoalPortable_wolfFate(f *shoalimpl.Frame) {
 		v135 := math.Float32frombits(0x0)
 		v136 := math.Float32frombits(0x0)
 		if v131 {
-			// philox.go:18
+			// rules.go:41
 			v137 := uint32(uint64(v44) * uint64(uint32(0xd2511f53)) >> 32)
 			v138 := v44 * uint32(0xd2511f53)
-			// philox.go:20
 			v139 := v0 ^ v45
 			v140 := v23 ^ v139
 			v141 := v25 ^ v137
-			// philox.go:18
 			v142 := uint32(uint64(v140) * uint64(uint32(0xd2511f53)) >> 32)
 			v143 := v140 * uint32(0xd2511f53)
-			// philox.go:19
 			v144 := uint32(uint64(v141) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v145 := v141 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v146 := v28 ^ v144
 			v147 := v27 ^ v138
 			v148 := v142 ^ v147
-			// philox.go:18
 			v149 := uint32(uint64(v146) * uint64(uint32(0xd2511f53)) >> 32)
 			v150 := v146 * uint32(0xd2511f53)
-			// philox.go:19
 			v151 := uint32(uint64(v148) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v152 := v148 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v153 := v29 ^ v145
 			v154 := v151 ^ v153
 			v155 := v30 ^ v143
 			v156 := v149 ^ v155
-			// philox.go:18
 			v157 := uint32(uint64(v154) * uint64(uint32(0xd2511f53)) >> 32)
 			v158 := v154 * uint32(0xd2511f53)
-			// philox.go:19
 			v159 := uint32(uint64(v156) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v160 := v156 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v161 := v31 ^ v152
 			v162 := v159 ^ v161
 			v163 := v32 ^ v150
 			v164 := v157 ^ v163
-			// philox.go:18
 			v165 := uint32(uint64(v162) * uint64(uint32(0xd2511f53)) >> 32)
 			v166 := v162 * uint32(0xd2511f53)
-			// philox.go:19
 			v167 := uint32(uint64(v164) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v168 := v164 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v169 := v33 ^ v160
 			v170 := v167 ^ v169
 			v171 := v34 ^ v158
 			v172 := v165 ^ v171
-			// philox.go:18
 			v173 := uint32(uint64(v170) * uint64(uint32(0xd2511f53)) >> 32)
 			v174 := v170 * uint32(0xd2511f53)
-			// philox.go:19
 			v175 := uint32(uint64(v172) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v176 := v172 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v177 := v35 ^ v168
 			v178 := v175 ^ v177
 			v179 := v36 ^ v166
 			v180 := v173 ^ v179
-			// philox.go:18
 			v181 := uint32(uint64(v178) * uint64(uint32(0xd2511f53)) >> 32)
 			v182 := v178 * uint32(0xd2511f53)
-			// philox.go:19
 			v183 := uint32(uint64(v180) * uint64(uint32(0xcd9e8d57)) >> 32)
 			v184 := v180 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v185 := v37 ^ v176
 			v186 := v183 ^ v185
 			v187 := v38 ^ v174
 			v188 := v181 ^ v187
-			// philox.go:18
 			v189 := uint32(uint64(v186) * uint64(uint32(0xd2511f53)) >> 32)
 			v190 := v186 * uint32(0xd2511f53)
-			// philox.go:19
 			v191 := uint32(uint64(v188) * uint64(uint32(0xcd9e8d57)) >> 32)
-			// philox.go:20
 			v192 := v39 ^ v184
 			v193 := v191 ^ v192
 			v194 := v40 ^ v182
 			v195 := v189 ^ v194
-			// philox.go:18
 			v196 := uint32(uint64(v193) * uint64(uint32(0xd2511f53)) >> 32)
-			// philox.go:19
 			v197 := v195 * uint32(0xcd9e8d57)
-			// philox.go:20
 			v198 := v42 ^ v190
 			v199 := v196 ^ v198
-			// philox.go:19
 			v200 := uint32(uint64(v199) * uint64(uint32(0xcd9e8d57)) >> 32)
-			// philox.go:20
 			v201 := v43 ^ v197
 			v202 := v200 ^ v201
-			// distributions.go:11
 			v203 := v202 >> uint32(0x8)
 			v204 := float32(int32(v203))
 			v205 := float32(v204 * float32(5.9604645e-08))
-			// rules.go:41
 			v206 := v205 < v16
 			v207 := v128
 			v208 := math.Float32frombits(0x0)
@@ -2594,18 +2227,18 @@ func ripen(wait []int32, grown []bool) error {
 		return shoalimpl.OverlapError("ripen", "wait", "grown")
 	}
 	for shoalRow := 0; shoalRow < len(wait); {
-		shoalEnd := shoalRow + min(len(wait)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
-		switch asm.Active() {
-		case asm.AVX512:
+		shoalEnd := shoalRow + shoalimpl.Min(len(wait)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))
-			shoalEnd = min(shoalEnd, shoalRow+16)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
 			if shoalEnd-shoalRow < 8 {
 				break
 			}
 			fallthrough
-		case asm.AVX2:
+		case shoalimpl.AVX2:
 			shoalRow = shoalAVX2_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))
-			shoalEnd = min(shoalEnd, shoalRow+8)
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
 		}
 		if shoalRow < shoalEnd {
 			shoalPortable_ripen(shoalRow, shoalEnd, shoalimpl.Base(wait), shoalimpl.Base(grown))

@@ -40,7 +40,7 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
 	VCVTDQ2PS 672(SI), Y10
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:22: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -48,100 +48,60 @@ TEXT ·shoalAVX2_graze(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 864(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VXORPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 832(SI)
+	VMOVUPS  704(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS  Y14, 640(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 800(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 608(SI)
+	VMOVUPS  640(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 576(SI)
+	VMOVUPS  608(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 544(SI)
+	VMOVUPS  576(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 512(SI)
+	VMOVUPS  544(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  512(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  480(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  448(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  416(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  384(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  352(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  320(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  288(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  256(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 736(SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 640(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 608(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 576(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 512(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 480(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 352(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VCMPPS       $0x0e, shoalConstants<>+192(SB), Y10, Y14
+	VMOVUPS      Y14, 1088(SI)
 	VPERMPD      $0xd8, Y10, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -173,323 +133,211 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y11
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y12, Y1
-	VPSRLQ   $0x20, Y12, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y12, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Y13, Y0
-	VXORPS 864(SI), Y0, Y1
-	VXORPS 832(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 800(SI), Y0, Y1
-	VXORPS 640(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 608(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 576(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 544(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 512(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 480(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 448(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 416(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 384(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 352(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 320(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 288(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 256(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y5, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 736(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Y12, Y1
+	VPSRLQ    $0x20, Y12, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y12, Y5
+	VXORPS    704(SI), Y13, Y0
+	VXORPS    864(SI), Y0, Y1
+	VXORPS    832(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    800(SI), Y0, Y1
+	VXORPS    640(SI), Y5, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    608(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    576(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    544(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    512(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    480(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    448(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    416(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    384(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    352(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    320(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    288(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    256(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    768(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    736(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:22: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y3
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Y3, Y0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Y0, Y0, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Y14
-	VSUBPS  Y0, Y14, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
+	VMULPS    shoalConstants<>+448(SB), Y0, Y3
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS 96(SI), Y0, Y0
-	VADDPS Y0, Y9, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
-
-	// exact.go:55: if x < 0 {
+	VMULPS    shoalConstants<>+512(SB), Y3, Y0
+	VROUNDPS  $0x08, Y0, Y0
+	VADDPS    Y0, Y0, Y0
+	VSUBPS    Y0, Y3, Y0
+	VANDPS    shoalConstants<>+576(SB), Y0, Y0
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VSUBPS    Y0, Y14, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    96(SI), Y0, Y0
+	VADDPS    Y0, Y9, Y2
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VADDPS    Y2, Y10, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y5
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y5, Y1
-	VCMPPS $0x01, Y10, Y5, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VANDNPS Y11, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm3
+	VCMPPS    $0x02, Y1, Y10, Y0
+	VANDPS    Y10, Y0, Y0
+	VSUBPS    Y0, Y1, Y5
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS    $0x01, Y10, Y5, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y11, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y3, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y1, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
-	VSUBPS Y1, Y3, Y1
-	VPSLLD $0x1f, Y0, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
-
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMULPS 96(SI), Y0, Y0
-	VADDPS 32(SI), Y0, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y10, Y0
-
-	// exact.go:55: if x < 0 {
+	VROUNDPS  $0x08, Y3, Y1
+	VANDPS    shoalConstants<>+576(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS    Y1, Y3, Y1
+	VPSLLD    $0x1f, Y0, Y0
+	VXORPS    Y1, Y0, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    96(SI), Y0, Y0
+	VADDPS    32(SI), Y0, Y2
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VADDPS    Y2, Y10, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y1, Y4
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y10, Y4, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VANDNPS Y11, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm10
+	VCMPPS    $0x02, Y1, Y10, Y0
+	VANDPS    Y10, Y0, Y0
+	VSUBPS    Y0, Y1, Y4
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS    $0x01, Y10, Y4, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y11, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm10
 
 join9:
 	// rules.go:25: a.Energy--
@@ -606,7 +454,7 @@ paused19:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -618,7 +466,6 @@ failed:
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 928(SI), Y7
 	VMOVUPS 960(SI), Y6
@@ -637,7 +484,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 224(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -649,8 +495,6 @@ loop8:
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    1024(SI), Y6, Y2
@@ -660,8 +504,6 @@ loop8:
 	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
 	VSHUFPS   $0xdd, Y2, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
 	VMOVUPS   1024(SI), Y14
@@ -697,7 +539,6 @@ paused21:
 	JMP     join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
@@ -706,61 +547,44 @@ arm5:
 	VMOVUPS      Y14, 928(SI)
 	VSHUFPS      $0xdd, Y6, Y2, Y14
 	VMOVUPS      Y14, 960(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 1152(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 1120(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y9
-	VANDPS  Y9, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      1152(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      1120(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y9
+	VANDPS       Y9, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm7
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X6, X6, X6
 
 join6:
-	VANDPS    Y0, Y9, Y0
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   960(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y9, Y0
+	VMOVUPS     928(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     960(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y10, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join4
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y10, Y2
+	VBLENDVPS   Y6, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y2, Y4
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y2, Y4
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
 	VANDPS  1088(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
@@ -769,12 +593,11 @@ arm3:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	VBLENDVPS Y1, Y5, Y0, Y5
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 224(SI), Y7
 	VMOVUPS 928(SI), Y6
@@ -793,7 +616,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 192(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -805,8 +627,6 @@ loop15:
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    992(SI), Y6, Y2
@@ -816,8 +636,6 @@ loop15:
 	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
 	VSHUFPS   $0xdd, Y2, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
 	VMOVUPS   992(SI), Y14
@@ -853,7 +671,6 @@ paused23:
 	JMP     join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
@@ -862,61 +679,44 @@ arm12:
 	VMOVUPS      Y14, 224(SI)
 	VSHUFPS      $0xdd, Y6, Y2, Y14
 	VMOVUPS      Y14, 928(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 1152(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 1120(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y9
-	VANDPS  Y9, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      1152(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      1120(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y9
+	VANDPS       Y9, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm14
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X6, X6, X6
 
 join13:
-	VANDPS    Y0, Y9, Y0
-	VMOVUPS   224(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   928(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y9, Y0
+	VMOVUPS     224(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     928(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y10, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y10, Y0
-	VANDPS Y10, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y3, Y0, Y14, Y0
-	JMP       join11
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y10, Y2
+	VBLENDVPS   Y6, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y10, Y0
+	VANDPS      Y10, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y3, Y0, Y14, Y0
+	JMP         join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y2, Y3
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y2, Y3
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y3, Y3
 	VANDPS  1088(SI), Y3, Y3
 	VANDPS  Y3, Y0, Y0
@@ -925,7 +725,6 @@ arm10:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDVPS Y1, Y4, Y0, Y4
 	JMP       join9
 
@@ -1047,7 +846,7 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	// rules.go:66: sheep.roam(c, r.Speed, float32(r.Meadow.Side))
 	VCVTDQ2PS Z31, Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:22: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -1055,74 +854,34 @@ TEXT ·shoalAVX512_graze(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 512(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VXORPS   Z4, Z3, Z14
+	VMOVUPS  Z14, 448(SI)
+	VMOVUPS  192(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VPADDD   shoalConstants<>+128(SB), Z3, Z30
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 384(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z29
+	VPADDD   shoalConstants<>+128(SB), Z30, Z28
+	VPADDD   shoalConstants<>+64(SB), Z29, Z27
+	VPADDD   shoalConstants<>+128(SB), Z28, Z26
+	VPADDD   shoalConstants<>+64(SB), Z27, Z25
+	VPADDD   shoalConstants<>+128(SB), Z26, Z24
+	VPADDD   shoalConstants<>+64(SB), Z25, Z23
+	VPADDD   shoalConstants<>+128(SB), Z24, Z22
+	VPADDD   shoalConstants<>+64(SB), Z23, Z21
+	VPADDD   shoalConstants<>+128(SB), Z22, Z20
+	VPADDD   shoalConstants<>+64(SB), Z21, Z19
+	VPADDD   shoalConstants<>+128(SB), Z20, Z18
+	VPADDD   shoalConstants<>+64(SB), Z19, Z0
+	VPADDD   shoalConstants<>+128(SB), Z18, Z14
+	VMOVUPS  Z14, 320(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 256(SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 448(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 192(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z3, Z30
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 384(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z0, Z29
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z30, Z28
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z29, Z27
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z28, Z26
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z27, Z25
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z26, Z24
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z25, Z23
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z24, Z22
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z23, Z21
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z22, Z20
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z21, Z19
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z20, Z18
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z19, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z18, Z14
-	VMOVUPS Z14, 320(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 256(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 960(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VCMPPS        $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW         K7, 960(SI)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1156,311 +915,207 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z10, Z1
-	VPSRLQ   $0x20, Z10, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z10, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 192(SI), Z11, Z0
-	VXORPS 512(SI), Z0, Z1
-	VXORPS 448(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Z0, Z1
-	VXORPS Z5, Z30, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z29, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z28, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z27, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z26, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z25, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z24, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z23, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z22, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z21, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z20, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z19, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z18, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Z5, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 256(SI), Z2, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Z10, Z1
+	VPSRLQ    $0x20, Z10, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z10, Z5
+	VXORPS    192(SI), Z11, Z0
+	VXORPS    512(SI), Z0, Z1
+	VXORPS    448(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    384(SI), Z0, Z1
+	VXORPS    Z5, Z30, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z29, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z28, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z5, Z27, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z26, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z25, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z24, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    Z5, Z23, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z22, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z6, Z21, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z8, Z20, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z4, Z19, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z18, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    320(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    256(SI), Z2, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
+	VMULPS    shoalConstants<>+448(SB), Z0, Z3
 
-	// rules.go:22: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z3
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Z3, Z0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS      shoalConstants<>+512(SB), Z3, Z0
 	VRNDSCALEPS $0x08, Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Z0, Z0, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Z14
-	VSUBPS  Z0, Z14, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z12, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z4
-	VADDPS  Z4, Z9, K1, Z4
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z4, Z9, K1
-	VSUBPS Z9, Z4, K1, Z4
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z4, K1
-	VCMPPS $0x01, Z9, Z4, K1, K2
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm3
+	VADDPS      Z0, Z0, Z0
+	VSUBPS      Z0, Z3, Z0
+	VANDPS      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS     shoalConstants<>+512(SB), Z14
+	VSUBPS      Z0, Z14, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z17, Z0
+	VADDPS      Z0, Z12, Z0
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS     Z0, Z4
+	VADDPS      Z4, Z9, K1, Z4
+	VCMPPS      $0x02, Z4, Z9, K1
+	VSUBPS      Z9, Z4, K1, Z4
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z4, K1
+	VCMPPS      $0x01, Z9, Z4, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VRNDSCALEPS $0x08, Z3, Z1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z1, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-	VSUBPS Z1, Z3, Z1
-	VPSLLD $0x1f, Z0, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z13, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z3
-	VADDPS  Z3, Z9, K1, Z3
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z3, Z9, K1
-	VSUBPS Z9, Z3, K1, Z3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
-	VCMPPS $0x01, Z9, Z3, K1, K2
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm10
+	VANDPS      shoalConstants<>+576(SB), Z1, Z0
+	VADDPS      shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS      Z1, Z3, Z1
+	VPSLLD      $0x1f, Z0, Z0
+	VXORPS      Z1, Z0, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z17, Z0
+	VADDPS      Z0, Z13, Z0
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS     Z0, Z3
+	VADDPS      Z3, Z9, K1, Z3
+	VCMPPS      $0x02, Z3, Z9, K1
+	VSUBPS      Z9, Z3, K1, Z3
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS      $0x01, Z9, Z3, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm10
 
 join9:
 	// rules.go:25: a.Energy--
@@ -1591,7 +1246,7 @@ paused19:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -1603,7 +1258,6 @@ failed:
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+960(SB), K6
 	VMOVUPS Z12, Z1
 	VMOVUPS 640(SI), Z0
@@ -1620,7 +1274,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z5
 	VUNPCKHPS   Z0, Z1, Z8
 	VDIVPD      832(SI), Z5, Z0
@@ -1630,42 +1283,38 @@ loop8:
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    832(SI), Z2, Z1
-	VMULPD    768(SI), Z0, Z0
-	VSUBPD    Z1, Z5, Z2
-	VSUBPD    Z0, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z2, Z1
-	VSHUFPS   $0xdd, Z5, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   832(SI), Z14
-	VCMPPD    $0x02, Z2, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   768(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z8, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     896(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 704(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     128(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 128(SI)
-	VBLENDMPS Z1, Z6, K1, Z6
-	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     704(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	VUNPCKLPS   Z1, Z0, Z2
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      832(SI), Z2, Z1
+	VMULPD      768(SI), Z0, Z0
+	VSUBPD      Z1, Z5, Z2
+	VSUBPD      Z0, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z2, Z1
+	VSHUFPS     $0xdd, Z5, Z2, Z0
+	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     832(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     768(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z2
+	VSHUFPS     $0x88, Z2, Z8, Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       896(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 704(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       128(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 128(SI)
+	VBLENDMPS   Z1, Z6, K1, Z6
+	VBLENDMPS   Z0, Z7, K1, Z7
+	KMOVW       704(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause20
 
 paused21:
 	KORTESTW K5, K5
@@ -1676,7 +1325,6 @@ paused21:
 	JMP      join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1685,35 +1333,31 @@ arm5:
 	VSHUFPS       $0x88, Z1, Z0, Z12
 	VSHUFPS       $0xdd, Z1, Z0, Z14
 	VMOVUPS       Z14, 640(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K5
-	VPMOVM2Q K5, Z2
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    64(SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS       1088(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K5
+	VPMOVM2Q      K5, Z2
+	VMOVUPS       1024(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         64(SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm7
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join6:
-	KMOVW     64(SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z12, K1, Z1
-	VMOVUPS   640(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z12, K1, Z1
+	VMOVUPS      640(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z2
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z2, Y1
@@ -1721,25 +1365,16 @@ join6:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS       Z0, Z9, K1, Z0
+	VCMPPS       $0x02, Z0, Z9, K1
+	VSUBPS       Z9, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z0, Z1
 	KMOVW    960(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
@@ -1748,12 +1383,11 @@ arm3:
 	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	VBLENDMPS Z4, Z0, K2, Z4
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	KMOVW   shoalConstants<>+960(SB), K6
 	VMOVUPS Z12, Z1
 	VMOVUPS Z13, Z0
@@ -1770,7 +1404,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z5
 	VUNPCKHPS   Z0, Z1, Z8
 	VDIVPD      768(SI), Z5, Z0
@@ -1780,42 +1413,38 @@ loop15:
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    768(SI), Z2, Z1
-	VMULPD    704(SI), Z0, Z0
-	VSUBPD    Z1, Z5, Z2
-	VSUBPD    Z0, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z2, Z1
-	VSHUFPS   $0xdd, Z5, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   768(SI), Z14
-	VCMPPD    $0x02, Z2, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   704(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z8, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     832(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 640(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     128(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 128(SI)
-	VBLENDMPS Z1, Z6, K1, Z6
-	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     640(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause22
+	VUNPCKLPS   Z1, Z0, Z2
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      768(SI), Z2, Z1
+	VMULPD      704(SI), Z0, Z0
+	VSUBPD      Z1, Z5, Z2
+	VSUBPD      Z0, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z2, Z1
+	VSHUFPS     $0xdd, Z5, Z2, Z0
+	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     768(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     704(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z2
+	VSHUFPS     $0x88, Z2, Z8, Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       832(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 640(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       128(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 128(SI)
+	VBLENDMPS   Z1, Z6, K1, Z6
+	VBLENDMPS   Z0, Z7, K1, Z7
+	KMOVW       640(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause22
 
 paused23:
 	KORTESTW K5, K5
@@ -1826,7 +1455,6 @@ paused23:
 	JMP      join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1834,34 +1462,30 @@ arm12:
 	VCVTPS2PD     Y1, Z1
 	VSHUFPS       $0x88, Z1, Z0, Z12
 	VSHUFPS       $0xdd, Z1, Z0, Z13
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS  1088(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K5
-	VPMOVM2Q K5, Z2
-	VMOVUPS  1024(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    64(SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm14
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS       1088(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K5
+	VPMOVM2Q      K5, Z2
+	VMOVUPS       1024(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 64(SI)
+	KMOVW         64(SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm14
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join13:
-	KMOVW     64(SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z12, K1, Z1
-	VBLENDMPS Z0, Z13, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        64(SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z12, K1, Z1
+	VBLENDMPS    Z0, Z13, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z2
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z2, Y1
@@ -1869,25 +1493,16 @@ join13:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join11
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS       Z0, Z9, K1, Z0
+	VCMPPS       $0x02, Z0, Z9, K1
+	VSUBPS       Z9, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z0, Z1
 	KMOVW    960(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
@@ -1896,7 +1511,6 @@ arm10:
 	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
 join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDMPS Z3, Z0, K2, Z3
 	JMP       join9
 
@@ -2119,7 +1733,7 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:22: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -2127,100 +1741,60 @@ TEXT ·shoalAVX2_prowl(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 704(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VXORPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  448(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS  Y14, 416(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 640(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  416(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  384(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  352(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  320(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  288(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  256(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  224(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  192(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  160(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 96(SI)
+	VMOVUPS  128(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 64(SI)
+	VMOVUPS  96(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 32(SI)
+	VMOVUPS  64(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  32(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 608(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 576(SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 352(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 256(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 224(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 192(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 160(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 96(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 128(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 96(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 64(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 32(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VCMPPS       $0x0e, shoalConstants<>+192(SB), Y9, Y14
+	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -2250,323 +1824,211 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y10
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 448(SI), Y4, Y0
-	VXORPS 704(SI), Y0, Y1
-	VXORPS 672(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y0, Y1
-	VXORPS 416(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 384(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 352(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 320(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 288(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 256(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 224(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 192(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 160(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 128(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 96(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 64(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 32(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 608(SI), Y5, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y3, Y5
+	VXORPS    448(SI), Y4, Y0
+	VXORPS    704(SI), Y0, Y1
+	VXORPS    672(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    640(SI), Y0, Y1
+	VXORPS    416(SI), Y5, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    384(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    352(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    320(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    288(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    256(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    224(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    192(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    160(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    128(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    96(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    64(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    32(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    608(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    576(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:22: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y3
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Y3, Y0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Y0, Y0, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Y14
-	VSUBPS  Y0, Y14, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
+	VMULPS    shoalConstants<>+448(SB), Y0, Y3
 
 	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y11, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y9, Y0
-
-	// exact.go:55: if x < 0 {
+	VMULPS    shoalConstants<>+512(SB), Y3, Y0
+	VROUNDPS  $0x08, Y0, Y0
+	VADDPS    Y0, Y0, Y0
+	VSUBPS    Y0, Y3, Y0
+	VANDPS    shoalConstants<>+576(SB), Y0, Y0
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VSUBPS    Y0, Y14, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    (SI), Y0, Y0
+	VADDPS    Y0, Y11, Y2
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VADDPS    Y2, Y9, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y5
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y5, Y1
-	VCMPPS $0x01, Y9, Y5, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VANDNPS Y10, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm3
+	VCMPPS    $0x02, Y1, Y9, Y0
+	VANDPS    Y9, Y0, Y0
+	VSUBPS    Y0, Y1, Y5
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y5, Y1
+	VCMPPS    $0x01, Y9, Y5, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y10, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y3, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y1, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
-	VSUBPS Y1, Y3, Y1
-	VPSLLD $0x1f, Y0, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
-
 	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y12, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y9, Y0
-
-	// exact.go:55: if x < 0 {
+	VROUNDPS  $0x08, Y3, Y1
+	VANDPS    shoalConstants<>+576(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS    Y1, Y3, Y1
+	VPSLLD    $0x1f, Y0, Y0
+	VXORPS    Y1, Y0, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    (SI), Y0, Y0
+	VADDPS    Y0, Y12, Y2
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VADDPS    Y2, Y9, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y3, Y1
-	VCMPPS $0x01, Y9, Y3, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VANDNPS Y10, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm10
+	VCMPPS    $0x02, Y1, Y9, Y0
+	VANDPS    Y9, Y0, Y0
+	VSUBPS    Y0, Y1, Y3
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y3, Y1
+	VCMPPS    $0x01, Y9, Y3, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y10, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm10
 
 join9:
 	// rules.go:25: a.Energy--
@@ -2589,13 +2051,12 @@ paused17:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 768(SI), Y7
 	VMOVUPS 800(SI), Y6
@@ -2614,7 +2075,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 736(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -2626,8 +2086,6 @@ loop8:
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    864(SI), Y6, Y2
@@ -2637,8 +2095,6 @@ loop8:
 	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
 	VSHUFPS   $0xdd, Y2, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
 	VMOVUPS   864(SI), Y14
@@ -2674,7 +2130,6 @@ paused19:
 	JMP     join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
@@ -2683,61 +2138,44 @@ arm5:
 	VMOVUPS      Y14, 768(SI)
 	VSHUFPS      $0xdd, Y6, Y2, Y14
 	VMOVUPS      Y14, 800(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y11
-	VANDPS  Y11, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y11
+	VANDPS       Y11, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm7
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X6, X6, X6
 
 join6:
-	VANDPS    Y0, Y11, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y11, Y0
+	VMOVUPS     768(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     800(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y9, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join4
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y9, Y2
+	VBLENDVPS   Y6, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y2, Y4
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y2, Y4
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
 	VANDPS  896(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
@@ -2746,12 +2184,11 @@ arm3:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	VBLENDVPS Y1, Y5, Y0, Y5
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 544(SI), Y7
 	VMOVUPS 736(SI), Y6
@@ -2768,7 +2205,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 512(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -2780,8 +2216,6 @@ loop15:
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    800(SI), Y6, Y2
@@ -2791,8 +2225,6 @@ loop15:
 	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
 	VSHUFPS   $0xdd, Y2, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
 	VMOVUPS   800(SI), Y14
@@ -2825,7 +2257,6 @@ paused21:
 	JMP     join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
@@ -2834,61 +2265,44 @@ arm12:
 	VMOVUPS      Y14, 544(SI)
 	VSHUFPS      $0xdd, Y6, Y2, Y14
 	VMOVUPS      Y14, 736(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y10
-	VANDPS  Y10, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y10
+	VANDPS       Y10, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm14
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X6, X6, X6
 
 join13:
-	VANDPS    Y0, Y10, Y0
-	VMOVUPS   544(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   736(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y10, Y0
+	VMOVUPS     544(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     736(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y9, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y4, Y0, Y14, Y0
-	JMP       join11
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y9, Y2
+	VBLENDVPS   Y6, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y4, Y0, Y14, Y0
+	JMP         join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y2, Y4
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y2, Y4
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y4, Y4
 	VANDPS  896(SI), Y4, Y4
 	VANDPS  Y4, Y0, Y0
@@ -2897,7 +2311,6 @@ arm10:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDVPS Y1, Y3, Y0, Y3
 	JMP       join9
 
@@ -3012,7 +2425,7 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:22: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -3020,71 +2433,31 @@ TEXT ·shoalAVX512_prowl(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 256(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VXORPS   Z4, Z3, Z14
+	VMOVUPS  Z14, 192(SI)
+	VPADDD   shoalConstants<>+64(SB), Z29, Z0
+	VPADDD   shoalConstants<>+128(SB), Z3, Z28
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 128(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z27
+	VPADDD   shoalConstants<>+128(SB), Z28, Z26
+	VPADDD   shoalConstants<>+64(SB), Z27, Z25
+	VPADDD   shoalConstants<>+128(SB), Z26, Z24
+	VPADDD   shoalConstants<>+64(SB), Z25, Z23
+	VPADDD   shoalConstants<>+128(SB), Z24, Z22
+	VPADDD   shoalConstants<>+64(SB), Z23, Z21
+	VPADDD   shoalConstants<>+128(SB), Z22, Z20
+	VPADDD   shoalConstants<>+64(SB), Z21, Z19
+	VPADDD   shoalConstants<>+128(SB), Z20, Z18
+	VPADDD   shoalConstants<>+64(SB), Z19, Z17
+	VPADDD   shoalConstants<>+128(SB), Z18, Z16
+	VPADDD   shoalConstants<>+64(SB), Z17, Z0
+	VPADDD   shoalConstants<>+128(SB), Z16, Z31
+	VPADDD   shoalConstants<>+64(SB), Z0, Z30
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 192(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z29, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z3, Z28
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 128(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z0, Z27
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z28, Z26
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z27, Z25
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z26, Z24
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z25, Z23
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z24, Z22
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z23, Z21
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z22, Z20
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z21, Z19
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z20, Z18
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z19, Z17
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z18, Z16
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z17, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z16, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z0, Z30
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 576(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VCMPPS        $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW         K7, 576(SI)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -3118,311 +2491,207 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z29, Z0
-	VXORPS 256(SI), Z0, Z1
-	VXORPS 192(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 128(SI), Z0, Z1
-	VXORPS Z5, Z28, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z27, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z26, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z25, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z24, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z23, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z22, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z21, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z20, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z19, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z18, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z17, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z16, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z31, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z2, Z30, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:22: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z3, Z5
+	VXORPS    Z4, Z29, Z0
+	VXORPS    256(SI), Z0, Z1
+	VXORPS    192(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    128(SI), Z0, Z1
+	VXORPS    Z5, Z28, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z27, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z26, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z5, Z25, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z24, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z23, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z22, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    Z5, Z21, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z20, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z6, Z19, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z8, Z18, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z4, Z17, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z16, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    Z5, Z31, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z2, Z30, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
+	VMULPS    shoalConstants<>+448(SB), Z0, Z4
 
-	// rules.go:22: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z4
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Z4, Z0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
+	VMULPS      shoalConstants<>+512(SB), Z4, Z0
 	VRNDSCALEPS $0x08, Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Z0, Z0, Z0
-	VSUBPS Z0, Z4, Z0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Z14
-	VSUBPS  Z0, Z14, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	VMULPS Z0, Z13, Z0
-	VADDPS Z0, Z10, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z3
-	VADDPS  Z3, Z9, K1, Z3
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z3, Z9, K1
-	VSUBPS Z9, Z3, K1, Z3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
-	VCMPPS $0x01, Z9, Z3, K1, K2
-
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm3
+	VADDPS      Z0, Z0, Z0
+	VSUBPS      Z0, Z4, Z0
+	VANDPS      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS     shoalConstants<>+512(SB), Z14
+	VSUBPS      Z0, Z14, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z13, Z0
+	VADDPS      Z0, Z10, Z0
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS     Z0, Z3
+	VADDPS      Z3, Z9, K1, Z3
+	VCMPPS      $0x02, Z3, Z9, K1
+	VSUBPS      Z9, Z3, K1, Z3
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS      $0x01, Z9, Z3, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VRNDSCALEPS $0x08, Z4, Z1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z1, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-	VSUBPS Z1, Z4, Z1
-	VPSLLD $0x1f, Z0, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	VMULPS Z0, Z13, Z0
-	VADDPS Z0, Z11, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z0
-	VADDPS  Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
-	VCMPPS $0x01, Z9, Z0, K1, K2
-
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm10
+	VANDPS      shoalConstants<>+576(SB), Z1, Z0
+	VADDPS      shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS      Z1, Z4, Z1
+	VPSLLD      $0x1f, Z0, Z0
+	VXORPS      Z1, Z0, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z13, Z0
+	VADDPS      Z0, Z11, Z1
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z1, K1
+	VMOVUPS     Z1, Z0
+	VADDPS      Z0, Z9, K1, Z0
+	VCMPPS      $0x02, Z0, Z9, K1
+	VSUBPS      Z9, Z0, K1, Z0
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS      $0x01, Z9, Z0, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm10
 
 join9:
 	// rules.go:25: a.Energy--
@@ -3445,13 +2714,12 @@ paused17:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+960(SB), K6
 	VMOVUPS Z10, Z1
 	VMOVUPS 320(SI), Z0
@@ -3468,7 +2736,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z5
 	VUNPCKHPS   Z0, Z1, Z8
 	VDIVPD      512(SI), Z5, Z0
@@ -3478,42 +2745,38 @@ loop8:
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    512(SI), Z2, Z1
-	VMULPD    448(SI), Z0, Z0
-	VSUBPD    Z1, Z5, Z2
-	VSUBPD    Z0, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z2, Z1
-	VSHUFPS   $0xdd, Z5, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   512(SI), Z14
-	VCMPPD    $0x02, Z2, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   448(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z8, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     640(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 384(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z1, Z6, K1, Z6
-	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     384(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
+	VUNPCKLPS   Z1, Z0, Z2
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      512(SI), Z2, Z1
+	VMULPD      448(SI), Z0, Z0
+	VSUBPD      Z1, Z5, Z2
+	VSUBPD      Z0, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z2, Z1
+	VSHUFPS     $0xdd, Z5, Z2, Z0
+	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     512(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     448(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z2
+	VSHUFPS     $0x88, Z2, Z8, Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       640(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 384(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       64(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 64(SI)
+	VBLENDMPS   Z1, Z6, K1, Z6
+	VBLENDMPS   Z0, Z7, K1, Z7
+	KMOVW       384(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause18
 
 paused19:
 	KORTESTW K5, K5
@@ -3524,7 +2787,6 @@ paused19:
 	JMP      join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -3533,35 +2795,31 @@ arm5:
 	VSHUFPS       $0x88, Z1, Z0, Z10
 	VSHUFPS       $0xdd, Z1, Z0, Z14
 	VMOVUPS       Z14, 320(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS  768(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K5
-	VPMOVM2Q K5, Z2
-	VMOVUPS  704(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS       768(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K5
+	VPMOVM2Q      K5, Z2
+	VMOVUPS       704(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, (SI)
+	KMOVW         (SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm7
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join6:
-	KMOVW     (SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z10, K1, Z1
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        (SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z10, K1, Z1
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z2
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z2, Y1
@@ -3569,25 +2827,16 @@ join6:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS       Z0, Z9, K1, Z0
+	VCMPPS       $0x02, Z0, Z9, K1
+	VSUBPS       Z9, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z0, Z1
 	KMOVW    576(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
@@ -3596,12 +2845,11 @@ arm3:
 	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
 join4:
-	// rules.go:23: a.X = kernels.Wrap(a.X+speed*kernels.CosPi(halfTurns), side)
 	VBLENDMPS Z3, Z0, K2, Z3
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	KMOVW   shoalConstants<>+960(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z1
@@ -3618,7 +2866,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z1, Z2, Z5
 	VUNPCKHPS   Z1, Z2, Z8
 	VDIVPD      384(SI), Z5, Z1
@@ -3628,42 +2875,38 @@ loop15:
 	VSHUFPS     $0x88, Z1, Z2, Z4
 	VSHUFPS     $0xdd, Z1, Z2, Z2
 	VANDPS      shoalConstants<>+1152(SB), Z4, Z1
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z1, Z4
-	VUNPCKHPS Z2, Z1, Z1
-	VMULPD    384(SI), Z4, Z2
-	VMULPD    320(SI), Z1, Z1
-	VSUBPD    Z2, Z5, Z4
-	VSUBPD    Z1, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z4, Z2
-	VSHUFPS   $0xdd, Z5, Z4, Z1
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z4, Z4
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   384(SI), Z14
-	VCMPPD    $0x02, Z4, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   320(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z4
-	VSHUFPS   $0x88, Z4, Z8, Z4
-	VPMOVD2M  Z4, K1
-	KMOVW     448(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 64(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     (SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, (SI)
-	VBLENDMPS Z2, Z6, K1, Z6
-	VBLENDMPS Z1, Z7, K1, Z7
-	KMOVW     64(SI), K5
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	VUNPCKLPS   Z2, Z1, Z4
+	VUNPCKHPS   Z2, Z1, Z1
+	VMULPD      384(SI), Z4, Z2
+	VMULPD      320(SI), Z1, Z1
+	VSUBPD      Z2, Z5, Z4
+	VSUBPD      Z1, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z4, Z2
+	VSHUFPS     $0xdd, Z5, Z4, Z1
+	VANDPS      shoalConstants<>+1088(SB), Z4, Z4
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     384(SI), Z14
+	VCMPPD      $0x02, Z4, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     320(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z4
+	VSHUFPS     $0x88, Z4, Z8, Z4
+	VPMOVD2M    Z4, K1
+	KMOVW       448(SI), K7
+	KANDW       K5, K7, K4
+	KANDW       K1, K5, K7
+	KMOVW       K7, 64(SI)
+	KANDW       K4, K1, K4
+	KANDNW      K5, K1, K1
+	KMOVW       (SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPS   Z2, Z6, K1, Z6
+	VBLENDMPS   Z1, Z7, K1, Z7
+	KMOVW       64(SI), K5
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause20
 
 paused21:
 	KORTESTW K4, K4
@@ -3674,7 +2917,6 @@ paused21:
 	JMP      join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1600(SB), Z14
 	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
@@ -3682,31 +2924,27 @@ arm12:
 	VCVTPS2PD     Y2, Z2
 	VSHUFPS       $0x88, Z2, Z1, Z10
 	VSHUFPS       $0xdd, Z2, Z1, Z11
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VANDPS   shoalConstants<>+1088(SB), Z2, Z2
-	VMOVUPS  768(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K4
-	VPMOVM2Q K4, Z4
-	VMOVUPS  704(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K4
-	VPMOVM2Q K4, Z1
-	VSHUFPS  $0x88, Z1, Z4, Z1
-	VPMOVD2M Z1, K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm14
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X1, X1, X1
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z2, Z2
+	VMOVUPS       768(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K4
+	VPMOVM2Q      K4, Z4
+	VMOVUPS       704(SI), Z14
+	VCMPPD        $0x02, Z2, Z14, K4
+	VPMOVM2Q      K4, Z1
+	VSHUFPS       $0x88, Z1, Z4, Z1
+	VPMOVD2M      Z1, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm14
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X2, X2, X2
+	VXORPS        X1, X1, X1
 
 join13:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
-	VBLENDMPS Z1, Z11, K1, Z1
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z2, Z10, K1, Z2
+	VBLENDMPS    Z1, Z11, K1, Z1
 	VUNPCKLPS    Z1, Z2, Z4
 	VUNPCKHPS    Z1, Z2, Z1
 	VCVTPD2PS    Z4, Y2
@@ -3714,25 +2952,16 @@ join13:
 	VINSERTF64X4 $0x01, Y1, Z2, Z1
 	VMOVUPS      shoalConstants<>+1664(SB), Z14
 	VPERMPD      Z1, Z14, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z1, K1
-	VADDPS Z1, Z9, K1, Z1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z1, Z14, K3, Z1
-	JMP       join11
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z1, K1
+	VADDPS       Z1, Z9, K1, Z1
+	VCMPPS       $0x02, Z1, Z9, K1
+	VSUBPS       Z9, Z1, K1, Z1
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z1, Z14, K3, Z1
+	JMP          join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z1, Z2
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z1, Z2
 	KMOVW    576(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
@@ -3741,7 +2970,6 @@ arm10:
 	VMOVUPS  shoalConstants<>+1216(SB), Z1
 
 join11:
-	// rules.go:24: a.Y = kernels.Wrap(a.Y+speed*kernels.SinPi(halfTurns), side)
 	VBLENDMPS Z0, Z1, K2, Z0
 	JMP       join9
 
@@ -3981,27 +3209,19 @@ TEXT ·shoalAVX2_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Y14
 	VMOVUPS      Y14, 608(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VMOVUPS 736(SI), Y14
 	VMULPS  736(SI), Y14, Y14
 	VMOVUPS Y14, 320(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 448(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 576(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 416(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 544(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 512(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1408(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
@@ -4018,27 +3238,25 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y14
 	VMOVUPS      Y14, 288(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS   288(SI), Y14
-	VMOVMSKPS Y14, AX
-	MOVL      AX, DX
-	MOVQ      48(DI), AX
-	MOVL      DX, 4608(AX)
-	MOVL      $0x00000001, 4612(AX)
-	VMOVUPS   Y2, (AX)
-	VMOVUPS   Y1, 64(AX)
-	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 128(AX)
-	VMOVUPS   736(SI), Y14
-	VMOVUPS   Y14, 192(AX)
-	VMOVUPS   shoalConstants<>+1024(SB), Y14
-	VMOVUPS   Y14, (SI)
-	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 32(SI)
-	VMOVUPS   shoalConstants<>+192(SB), Y14
-	VMOVUPS   Y14, 64(SI)
-	VMOVUPS   shoalConstants<>+960(SB), Y0
+	VMOVUPS      288(SI), Y14
+	VMOVMSKPS    Y14, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y1, 64(AX)
+	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      Y14, 128(AX)
+	VMOVUPS      736(SI), Y14
+	VMOVUPS      Y14, 192(AX)
+	VMOVUPS      shoalConstants<>+1024(SB), Y14
+	VMOVUPS      Y14, (SI)
+	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      Y14, 32(SI)
+	VMOVUPS      shoalConstants<>+192(SB), Y14
+	VMOVUPS      Y14, 64(SI)
+	VMOVUPS      shoalConstants<>+960(SB), Y0
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -4070,89 +3288,66 @@ resume1:
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y4
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   704(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 576(SI), Y0, Y0
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y0, 672(SI), Y14, Y5
-	VANDNPS   416(SI), Y0, Y6
-	VANDPS    544(SI), Y0, Y7
-	VMOVUPS   640(SI), Y14
-	VSUBPS    Y4, Y14, Y0
-	VCMPPS    $0x01, 512(SI), Y0, Y0
-	VMOVUPS   384(SI), Y14
-	VBLENDVPS Y0, 608(SI), Y14, Y8
-	VANDNPS   352(SI), Y0, Y9
-	VANDPS    480(SI), Y0, Y10
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Y0
-	VMOVUPS 32(SI), Y2
-	VMOVUPS 64(SI), Y3
-	MOVQ    48(R8), R12
-	VMOVUPS Y1, 160(SI)
-	VMOVUPS Y5, 128(SI)
-	VMOVUPS Y6, 96(SI)
-	VMOVUPS Y7, Y13
-	MOVQ    72(R8), R13
-	VMOVUPS Y4, Y12
-	VMOVUPS Y8, Y11
-	VMOVUPS 320(SI), Y8
-	MOVQ    96(R8), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      704(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 576(SI), Y0, Y0
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y0, 672(SI), Y14, Y5
+	VANDNPS      416(SI), Y0, Y6
+	VANDPS       544(SI), Y0, Y7
+	VMOVUPS      640(SI), Y14
+	VSUBPS       Y4, Y14, Y0
+	VCMPPS       $0x01, 512(SI), Y0, Y0
+	VMOVUPS      384(SI), Y14
+	VBLENDVPS    Y0, 608(SI), Y14, Y8
+	VANDNPS      352(SI), Y0, Y9
+	VANDPS       480(SI), Y0, Y10
+	VMOVUPS      (SI), Y0
+	VMOVUPS      32(SI), Y2
+	VMOVUPS      64(SI), Y3
+	MOVQ         48(R8), R12
+	VMOVUPS      Y1, 160(SI)
+	VMOVUPS      Y5, 128(SI)
+	VMOVUPS      Y6, 96(SI)
+	VMOVUPS      Y7, Y13
+	MOVQ         72(R8), R13
+	VMOVUPS      Y4, Y12
+	VMOVUPS      Y8, Y11
+	VMOVUPS      320(SI), Y8
+	MOVQ         96(R8), R14
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS 160(SI), Y1, Y4
-
-	// offset.go:27: if d > limit {
-	VMOVUPS   128(SI), Y14
-	VCMPPS    $0x01, Y4, Y14, Y1
-	VBLENDVPS Y1, 96(SI), Y13, Y1
-
-	// offset.go:30: d -= below
-	VSUBPS Y1, Y4, Y5
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       160(SI), Y1, Y4
+	VMOVUPS      128(SI), Y14
+	VCMPPS       $0x01, Y4, Y14, Y1
+	VBLENDVPS    Y1, 96(SI), Y13, Y1
+	VSUBPS       Y1, Y4, Y5
 	VBROADCASTSS (R13)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y12, Y1, Y4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y4, Y11, Y1
-	VBLENDVPS Y1, Y9, Y10, Y1
-
-	// offset.go:30: d -= below
-	VSUBPS Y1, Y4, Y1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y5, Y5, Y4
-	VMULPS Y1, Y1, Y1
-	VADDPS Y1, Y4, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y4, Y5
+	VSUBPS       Y12, Y1, Y4
+	VCMPPS       $0x01, Y4, Y11, Y1
+	VBLENDVPS    Y1, Y9, Y10, Y1
+	VSUBPS       Y1, Y4, Y1
+	VMULPS       Y5, Y5, Y4
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y4, Y4
+	VCMPPS       $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
 	VCMPPS $0x01, Y0, Y4, Y1
@@ -4161,7 +3356,7 @@ loop7:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4171,7 +3366,6 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join3:
@@ -4209,26 +3403,15 @@ join3:
 	PCALIGN $0x20
 
 loop12:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y10, Y1, Y4
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y10, Y1, Y4
 	VBROADCASTSS (R13)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y1, Y1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y4, Y4, Y4
-	VMULPS Y1, Y1, Y1
-	VADDPS Y1, Y4, Y4
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y8, Y4, Y5
+	VSUBPS       Y9, Y1, Y1
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y4, Y4
+	VCMPPS       $0x02, Y8, Y4, Y5
 
 	// rules.go:91: if at.D2 < nearest {
 	VCMPPS $0x01, Y0, Y4, Y1
@@ -4237,7 +3420,7 @@ loop12:
 	VBROADCASTSS (R14)(BX*8), Y6
 	VBROADCASTSS 4(R14)(BX*8), Y7
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VANDPS    Y1, Y5, Y1
 	VBLENDVPS Y1, Y4, Y0, Y0
 	VBLENDVPS Y1, Y6, Y2, Y2
@@ -4247,7 +3430,6 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join8:
@@ -4323,13 +3505,12 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
@@ -4402,27 +3583,19 @@ TEXT ·shoalAVX512_hunt(SB), $0-16
 	VBROADCASTSS 32(AX), Z14
 	VMOVUPS      Z14, 832(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VMOVUPS 1088(SI), Z14
 	VMULPS  1088(SI), Z14, Z14
 	VMOVUPS Z14, 256(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1408(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
@@ -4440,27 +3613,25 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	KMOVW   192(SI), K7
-	KMOVW   K7, AX
-	MOVL    AX, DX
-	MOVQ    48(DI), AX
-	MOVL    DX, 4608(AX)
-	MOVL    $0x00000001, 4612(AX)
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VMOVUPS Z14, 128(AX)
-	VMOVUPS 1088(SI), Z14
-	VMOVUPS Z14, 192(AX)
-	VMOVUPS shoalConstants<>+1024(SB), Z14
-	VMOVUPS Z14, (SI)
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VMOVUPS Z14, 64(SI)
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VMOVUPS Z14, 128(SI)
-	KMOVW   shoalConstants<>+960(SB), K1
+	KMOVW        192(SI), K7
+	KMOVW        K7, AX
+	MOVL         AX, DX
+	MOVQ         48(DI), AX
+	MOVL         DX, 4608(AX)
+	MOVL         $0x00000001, 4612(AX)
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      1088(SI), Z14
+	VMOVUPS      Z14, 192(AX)
+	VMOVUPS      shoalConstants<>+1024(SB), Z14
+	VMOVUPS      Z14, (SI)
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VMOVUPS      Z14, 128(SI)
+	KMOVW        shoalConstants<>+960(SB), K1
 
 loop2:
 	MOVQ $0x00000001, 144(DI)
@@ -4487,95 +3658,74 @@ resume1:
 	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z2
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1024(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 768(SI), Z0, K1
-	VMOVUPS   512(SI), Z14
-	VBLENDMPS 960(SI), Z14, K1, Z5
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z6
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS 704(SI), Z14, K1, Z7
-	VMOVUPS   896(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 640(SI), Z0, K1
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS 832(SI), Z14, K1, Z8
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z9
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS 576(SI), Z14, K1, Z10
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+1408(SB), Z1, Z1
-	VXORPS shoalConstants<>+1408(SB), Z2, Z4
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z2
-	VMOVUPS 128(SI), Z3
-	MOVQ    48(R8), R12
-	VMOVUPS Z1, Z16
-	VMOVUPS Z5, Z13
-	VMOVUPS Z6, Z12
-	VMOVUPS Z7, Z11
-	MOVQ    72(R8), R13
-	VMOVUPS Z4, Z7
-	VMOVUPS 256(SI), Z6
-	MOVQ    96(R8), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest6
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z5
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z6
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z7
+	VMOVUPS      896(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 640(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z8
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z9
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    576(SI), Z14, K1, Z10
+	VXORPS       shoalConstants<>+1408(SB), Z1, Z1
+	VXORPS       shoalConstants<>+1408(SB), Z2, Z4
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z2
+	VMOVUPS      128(SI), Z3
+	MOVQ         48(R8), R12
+	VMOVUPS      Z1, Z16
+	VMOVUPS      Z5, Z13
+	VMOVUPS      Z6, Z12
+	VMOVUPS      Z7, Z11
+	MOVQ         72(R8), R13
+	VMOVUPS      Z4, Z7
+	VMOVUPS      256(SI), Z6
+	MOVQ         96(R8), R14
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest6
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop7:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z16, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z13, K1
-	VBLENDMPS Z12, Z11, K1, Z1
-
-	// offset.go:30: d -= below
-	VSUBPS Z1, Z4, Z5
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z4, Z13, K1
+	VBLENDMPS   Z12, Z11, K1, Z1
+	VSUBPS      Z1, Z4, Z5
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z4, Z8, K1
-	VBLENDMPS Z9, Z10, K1, Z1
-
-	// offset.go:30: d -= below
-	VSUBPS Z1, Z4, Z1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z5, Z5, Z4
-	VMULPS Z1, Z1, Z1
-	VADDPS Z1, Z4, Z1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z1, K1
+	VCMPPS      $0x01, Z4, Z8, K1
+	VBLENDMPS   Z9, Z10, K1, Z1
+	VSUBPS      Z1, Z4, Z1
+	VMULPS      Z5, Z5, Z4
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z4, Z1
+	VCMPPS      $0x02, Z6, Z1, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VCMPPS    $0x01, Z0, Z1, K1, K1
 	VBLENDMPS Z1, Z0, K1, Z0
 	VBLENDMPS Z4, Z2, K1, Z2
@@ -4585,7 +3735,6 @@ loop7:
 	JNE       loop7
 
 rest6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Z2, Z1
 	VMOVUPS Z3, Z2
 
@@ -4597,56 +3746,47 @@ join3:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+1408(SB), Z1, Z3
-	VXORPS shoalConstants<>+1408(SB), Z0, Z4
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	VMOVUPS 64(SI), Z1
-	VMOVUPS 128(SI), Z2
-	MOVQ    48(R8), R12
-	VMOVUPS Z3, Z8
-	MOVQ    72(R8), R13
-	VMOVUPS Z4, Z7
-	VMOVUPS 256(SI), Z6
-	MOVQ    96(R8), R14
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000003, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest11
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+1408(SB), Z1, Z3
+	VXORPS   shoalConstants<>+1408(SB), Z0, Z4
+	VMOVUPS  (SI), Z0
+	VMOVUPS  64(SI), Z1
+	VMOVUPS  128(SI), Z2
+	MOVQ     48(R8), R12
+	VMOVUPS  Z3, Z8
+	MOVQ     72(R8), R13
+	VMOVUPS  Z4, Z7
+	VMOVUPS  256(SI), Z6
+	MOVQ     96(R8), R14
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000003, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest11
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop12:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z8, Z3
 	VADDPS.BCST (R13)(BX*4), Z7, Z4
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z5
-	VMULPS Z4, Z4, Z3
-	VADDPS Z3, Z5, Z3
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z6, Z3, K1
+	VMULPS      Z3, Z3, Z5
+	VMULPS      Z4, Z4, Z3
+	VADDPS      Z3, Z5, Z3
+	VCMPPS      $0x02, Z6, Z3, K1
 
 	// rules.go:92: wolf.Prey, nearest = *sheep, at.D2
 	VBROADCASTSS (R14)(BX*8), Z4
 	VBROADCASTSS 4(R14)(BX*8), Z5
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	VCMPPS    $0x01, Z0, Z3, K1, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z4, Z1, K1, Z1
@@ -4656,7 +3796,6 @@ loop12:
 	JNE       loop12
 
 rest11:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join8:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K2, Z14
@@ -4732,13 +3871,12 @@ paused16:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
+	// rules.go:90: for sheep, at := range r.Herd.Near(wolf.X, wolf.Y, r.Reach) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm4:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -4855,49 +3993,37 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VBROADCASTSS 100(AX), Y14
 	VMOVUPS      Y14, 1760(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VPCMPEQD shoalConstants<>+192(SB), Y5, Y14
 	VMOVUPS  Y14, 672(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 288(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  288(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 640(SI)
 	VPCMPEQD shoalConstants<>+192(SB), Y3, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 608(SI)
+	VMOVUPS  288(SI), Y14
+	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
+	VMOVUPS  Y14, 576(SI)
 
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 288(SI), Y14
-	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// find.go:31: if t.direct {
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
 	VMOVUPS  Y14, 544(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 256(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  256(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 512(SI)
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 320(SI)
 	VMOVUPS  320(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  256(SI), Y14
+	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
+	VMOVUPS  Y14, 448(SI)
 
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 256(SI), Y14
-	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -4905,94 +4031,56 @@ TEXT ·shoalAVX2_sheepFate(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 1728(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y6, Y4, Y14
-	VMOVUPS Y14, 1696(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1568(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y4, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1664(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1536(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1472(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1504(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1472(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1440(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1408(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1344(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1376(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1312(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1344(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1632(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1600(SI)
+	VXORPS   Y6, Y4, Y14
+	VMOVUPS  Y14, 1696(SI)
+	VMOVUPS  1568(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y4, Y14
+	VMOVUPS  Y14, 1536(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 1664(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1504(SI)
+	VMOVUPS  1536(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1472(SI)
+	VMOVUPS  1504(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1440(SI)
+	VMOVUPS  1472(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1408(SI)
+	VMOVUPS  1440(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
+	VMOVUPS  1408(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1344(SI)
+	VMOVUPS  1376(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1312(SI)
+	VMOVUPS  1344(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1280(SI)
+	VMOVUPS  1312(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  1280(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  1248(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1184(SI)
+	VMOVUPS  1216(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  1184(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  1152(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1632(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1600(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -5021,7 +4109,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y12
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VMOVUPS   128(SI), Y14
 	VPSUBD    864(SI), Y14, Y3
 	VMOVUPS   96(SI), Y14
@@ -5045,56 +4133,39 @@ loop1:
 	VMOVUPS   288(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-
-	// find.go:31: if t.direct {
-	VANDPS 672(SI), Y12, Y1
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1120(SI), Y14
-	VXORPS  128(SI), Y14, Y13
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  832(SI), Y14
-	VPCMPEQD 96(SI), Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 32(SI)
-	VANDPS   32(SI), Y1, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Y13, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  96(SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 576(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+960(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 800(SI), Y11
-	VMOVUPS Y2, Y10
-	VMOVUPS 576(SI), Y9
-	PCALIGN $0x20
+	VANDPS    672(SI), Y12, Y1
+	VMOVUPS   1120(SI), Y14
+	VXORPS    128(SI), Y14, Y13
+	VMOVUPS   832(SI), Y14
+	VPCMPEQD  96(SI), Y14, Y0
+	VORPS     352(SI), Y0, Y14
+	VMOVUPS   Y14, 32(SI)
+	VANDPS    32(SI), Y1, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm3
+	VPMULLD   shoalConstants<>+1792(SB), Y13, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VMOVUPS   1088(SI), Y14
+	VXORPS    96(SI), Y14, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    576(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+960(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+960(SB), Y0
+	VMOVUPS   800(SI), Y11
+	VMOVUPS   Y2, Y10
+	VMOVUPS   576(SI), Y9
+	PCALIGN   $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -5194,9 +4265,7 @@ gathered10:
 	VANDPS   Y0, Y8, Y0
 
 join7:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -5209,22 +4278,17 @@ join7:
 	JS        pause32
 
 paused33:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VMOVUPS   Y4, Y0
 	VMOVUPS   32(SI), Y14
 	VMOVUPS   288(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// find.go:31: if t.direct {
-	VMOVUPS   672(SI), Y14
-	VMOVUPS   64(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      672(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y2
 	VPMAXUD      800(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y1
@@ -5271,13 +4335,10 @@ apart11:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered12:
-	// keyed_rule.go:66: return count > 0
 	VPCMPGTD shoalConstants<>+192(SB), Y1, Y11
-
-	// rules.go:110: if r.Kills.Taken(c.ID()) {
-	VANDNPS Y12, Y11, Y10
-	VTESTPS Y10, Y10
-	JEQ     arm14
+	VANDNPS  Y12, Y11, Y10
+	VTESTPS  Y10, Y10
+	JEQ      arm14
 
 	// rules.go:54: func (m *meadow) patch(a *Animal) int32 { return int32(a.Y)*m.Side + int32(a.X) }
 	VCVTTPS2DQ 384(SI), Y0
@@ -5286,9 +4347,7 @@ gathered12:
 	VPADDD     Y0, Y1, Y2
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Y2, Y9
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	VPSRAD    $0x1f, Y2, Y9
 	VPSUBD    768(SI), Y2, Y4
 	VPSUBD    736(SI), Y9, Y1
 	VPMAXUD   768(SI), Y2, Y0
@@ -5308,57 +4367,40 @@ gathered12:
 	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-
-	// find.go:31: if t.direct {
-	VANDPS 544(SI), Y10, Y1
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1024(SI), Y2, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  736(SI), Y14
-	VPCMPEQD Y9, Y14, Y0
-	VORPS    320(SI), Y0, Y14
-	VMOVUPS  Y14, 160(SI)
-	VANDPS   160(SI), Y1, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm16
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
-	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  992(SI), Y9, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 448(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+960(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 704(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS Y2, Y13
-	VMOVUPS 448(SI), Y12
-	PCALIGN $0x20
+	VANDPS    544(SI), Y10, Y1
+	VXORPS    1024(SI), Y2, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   736(SI), Y14
+	VPCMPEQD  Y9, Y14, Y0
+	VORPS     320(SI), Y0, Y14
+	VMOVUPS   Y14, 160(SI)
+	VANDPS    160(SI), Y1, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm16
+	VMOVUPS   64(SI), Y14
+	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VXORPS    992(SI), Y9, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    448(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+960(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+960(SB), Y0
+	VMOVUPS   704(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   Y2, Y13
+	VMOVUPS   448(SI), Y12
+	PCALIGN   $0x20
 
 loop17:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      32(SI), Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -5458,9 +4500,7 @@ gathered23:
 	VANDPS   Y0, Y8, Y0
 
 join20:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y12, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -5473,22 +4513,17 @@ join20:
 	JS        pause34
 
 paused35:
-	VTESTPS Y0, Y0
-	JNE     loop17
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop17
+	VMOVUPS   Y4, Y0
 	VMOVUPS   160(SI), Y14
 	VMOVUPS   256(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join15:
-	// find.go:31: if t.direct {
-	VMOVUPS   544(SI), Y14
-	VMOVUPS   224(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      544(SI), Y14
+	VMOVUPS      224(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y4
 	VPMAXUD      704(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
@@ -5572,13 +4607,10 @@ apart26:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered27:
-	// keyed_rule.go:71: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
-	VANDPS   Y4, Y10, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm29
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VPCMPGTD    shoalConstants<>+192(SB), Y1, Y4
+	VANDPS      Y4, Y10, Y1
+	VTESTPS     Y1, Y1
+	JEQ         arm29
 	VPMAXUD     1792(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
@@ -5632,19 +4664,14 @@ gathered27:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-
-	// keyed_rule.go:71: if count > 0 {
-	VANDPS Y2, Y4, Y2
-	VANDPS Y1, Y4, Y3
+	VANDPS      Y2, Y4, Y2
+	VANDPS      Y1, Y4, Y3
 
 join28:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VMOVUPS 960(SI), Y14
-	VORPS   128(SI), Y14, Y0
-	VMOVUPS 928(SI), Y14
-	VORPS   96(SI), Y14, Y1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
+	VMOVUPS  960(SI), Y14
+	VORPS    128(SI), Y14, Y0
+	VMOVUPS  928(SI), Y14
+	VORPS    96(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
@@ -5664,207 +4691,149 @@ join28:
 	VTESTPS Y0, Y0
 	JEQ     arm31
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  128(SI), Y14
-	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  128(SI), Y14
-	VPSRLQ   $0x20, Y14, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  128(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1568(SI), Y14
-	VXORPS  96(SI), Y14, Y0
-	VXORPS  1728(SI), Y0, Y1
-	VXORPS  1696(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Y0, Y1
-	VXORPS 1536(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1504(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1472(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1440(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1408(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1376(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1344(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y10
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1312(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1280(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y7, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1216(SI), Y10, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1184(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1152(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1632(SI), Y6, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1600(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:41: } else if c.Float32() < s.Breeding {
+	VMOVUPS   128(SI), Y14
+	VPMULUDQ  shoalConstants<>+320(SB), Y14, Y1
+	VMOVUPS   128(SI), Y14
+	VPSRLQ    $0x20, Y14, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VMOVUPS   128(SI), Y14
+	VPMULLD   shoalConstants<>+320(SB), Y14, Y6
+	VMOVUPS   1568(SI), Y14
+	VXORPS    96(SI), Y14, Y0
+	VXORPS    1728(SI), Y0, Y1
+	VXORPS    1696(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1664(SI), Y0, Y1
+	VXORPS    1536(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    1504(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1472(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1440(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1408(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    1376(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1344(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y10
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y7
+	VXORPS    1312(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1280(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1248(SI), Y7, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1216(SI), Y10, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    1184(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1152(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    1632(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    1600(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1760(SI), Y0, Y2
+	VCMPPS    $0x01, 1760(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Y9, Y1
@@ -5939,7 +4908,7 @@ paused37:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -5951,17 +4920,15 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VMOVUPS 288(SI), Y0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm14:
-	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VXORPS X4, X4, X4
 	VXORPS X9, X9, X9
 	VXORPS X8, X8, X8
@@ -5971,17 +4938,15 @@ arm14:
 	JMP    join13
 
 arm16:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VMOVUPS 256(SI), Y0
 	JMP     join15
 
 arm21:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join20
 
 arm29:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join28
@@ -6137,43 +5102,31 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VBROADCASTSS 100(AX), Z14
 	VMOVUPS      Z14, 2432(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z5, K7
 	KMOVW  K7, 704(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z17, Z24
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z3, K7
 	KMOVW  K7, 448(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  448(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 640(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z17, Z23
 
-	// find.go:31: if t.direct {
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
 	KMOVW  K7, 576(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z16, Z22
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 384(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  384(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 512(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z16, Z21
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -6181,94 +5134,56 @@ TEXT ·shoalAVX512_sheepFate(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 2368(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z6, Z4, Z14
-	VMOVUPS Z14, 2304(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2048(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z4, Z14
-	VMOVUPS Z14, 1984(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2240(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1984(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1920(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1792(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1856(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1792(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1728(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1600(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1664(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1536(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1600(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1472(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1536(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1472(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1344(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1408(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1280(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1344(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1280(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1216(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2176(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2112(SI)
+	VXORPS   Z6, Z4, Z14
+	VMOVUPS  Z14, 2304(SI)
+	VMOVUPS  2048(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VPADDD   shoalConstants<>+128(SB), Z4, Z14
+	VMOVUPS  Z14, 1984(SI)
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 2240(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 1920(SI)
+	VMOVUPS  1984(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1856(SI)
+	VMOVUPS  1920(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1792(SI)
+	VMOVUPS  1856(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1728(SI)
+	VMOVUPS  1792(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1664(SI)
+	VMOVUPS  1728(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1600(SI)
+	VMOVUPS  1664(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1536(SI)
+	VMOVUPS  1600(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1472(SI)
+	VMOVUPS  1536(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1408(SI)
+	VMOVUPS  1472(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1344(SI)
+	VMOVUPS  1408(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1280(SI)
+	VMOVUPS  1344(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1216(SI)
+	VMOVUPS  1280(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VMOVUPS  1216(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 2176(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 2112(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -6296,7 +5211,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VPSUBD    Z30, Z9, Z2
 	VPSUBD    Z29, Z8, Z1
 	VPCMPUD   $0x01, Z30, Z9, K1
@@ -6309,60 +5224,43 @@ loop1:
 	VPCMPUD   $0x01, Z24, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z17, K1, Z12
-
-	// find.go:31: if t.direct {
-	KMOVW 192(SI), K7
-	KMOVW 704(SI), K0
-	KANDW K7, K0, K2
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1152(SI), Z9, Z6
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z8, Z29, K1
-	KMOVW    448(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDW    K7, K2, K2
-	KORTESTW K2, K2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z6, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1088(SI), Z8, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+960(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z28, Z5
-	KMOVW   K2, 128(SI)
-	VXORPS  X11, X11, X11
-	VMOVUPS shoalConstants<>+1984(SB), Z7
-	VMOVUPS shoalConstants<>+1472(SB), Z10
-	VMOVUPS Z23, Z4
-	PCALIGN $0x20
+	KMOVW     192(SI), K7
+	KMOVW     704(SI), K0
+	KANDW     K7, K0, K2
+	VXORPS    1152(SI), Z9, Z6
+	VPCMPD    $0x00, Z8, Z29, K1
+	KMOVW     448(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 256(SI)
+	KMOVW     256(SI), K7
+	KANDW     K7, K2, K2
+	KORTESTW  K2, K2
+	JEQ       arm3
+	VPMULLD   shoalConstants<>+1792(SB), Z6, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    1088(SI), Z8, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z23, Z0
+	KMOVW     shoalConstants<>+960(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+960(SB), K1
+	VMOVUPS   Z28, Z5
+	KMOVW     K2, 128(SI)
+	VXORPS    X11, X11, X11
+	VMOVUPS   shoalConstants<>+1984(SB), Z7
+	VMOVUPS   shoalConstants<>+1472(SB), Z10
+	VMOVUPS   Z23, Z4
+	PCALIGN   $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -6501,9 +5399,7 @@ gathered10:
 	KANDW  K1, K7, K1
 
 join7:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -6516,20 +5412,15 @@ join7:
 	JS        pause32
 
 paused33:
-	KORTESTW K1, K1
-	JNE      loop4
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop4
+	VMOVUPS   Z3, Z0
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z17, K7, Z0
 
 join2:
-	// find.go:31: if t.direct {
-	KMOVW     704(SI), K7
-	VBLENDMPS Z0, Z12, K7, Z0
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        704(SI), K7
+	VBLENDMPS    Z0, Z12, K7, Z0
 	VPCMPUD      $0x01, Z28, Z0, K2
 	KMOVW        192(SI), K7
 	KANDNW       K7, K2, K1
@@ -6594,12 +5485,9 @@ apart11:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered12:
-	// keyed_rule.go:66: return count > 0
-	VMOVUPS shoalConstants<>+192(SB), Z14
-	VPCMPD  $0x01, Z1, Z14, K7
-	KMOVW   K7, 128(SI)
-
-	// rules.go:110: if r.Kills.Taken(c.ID()) {
+	VMOVUPS  shoalConstants<>+192(SB), Z14
+	VPCMPD   $0x01, Z1, Z14, K7
+	KMOVW    K7, 128(SI)
 	KMOVW    192(SI), K7
 	KMOVW    128(SI), K0
 	KANDNW   K7, K0, K7
@@ -6615,9 +5503,7 @@ gathered12:
 	VPADDD     Z0, Z1, Z1
 
 	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
-	VPSRAD $0x1f, Z1, Z4
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	VPSRAD    $0x1f, Z1, Z4
 	VPSUBD    Z27, Z1, Z3
 	VPSUBD    Z26, Z4, Z2
 	VPCMPUD   $0x01, Z27, Z1, K1
@@ -6630,60 +5516,43 @@ gathered12:
 	VPCMPUD   $0x01, Z22, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z3, Z16, K1, Z13
-
-	// find.go:31: if t.direct {
-	KMOVW 192(SI), K7
-	KMOVW 576(SI), K0
-	KANDW K7, K0, K2
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 960(SI), Z1, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z26, K1
-	KMOVW    384(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 320(SI)
-	KMOVW    320(SI), K7
-	KANDW    K7, K2, K2
-	KORTESTW K2, K2
-	JEQ      arm16
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  896(SI), Z4, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z21, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+960(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z25, Z6
-	KMOVW   K2, 256(SI)
-	VXORPS  X12, X12, X12
-	VMOVUPS shoalConstants<>+1984(SB), Z10
-	VMOVUPS shoalConstants<>+1472(SB), Z11
-	VMOVUPS Z21, Z5
-	PCALIGN $0x20
+	KMOVW     192(SI), K7
+	KMOVW     576(SI), K0
+	KANDW     K7, K0, K2
+	VXORPS    960(SI), Z1, Z7
+	VPCMPD    $0x00, Z4, Z26, K1
+	KMOVW     384(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     320(SI), K7
+	KANDW     K7, K2, K2
+	KORTESTW  K2, K2
+	JEQ       arm16
+	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    896(SI), Z4, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z21, Z0
+	KMOVW     shoalConstants<>+960(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+960(SB), K1
+	VMOVUPS   Z25, Z6
+	KMOVW     K2, 256(SI)
+	VXORPS    X12, X12, X12
+	VMOVUPS   shoalConstants<>+1984(SB), Z10
+	VMOVUPS   shoalConstants<>+1472(SB), Z11
+	VMOVUPS   Z21, Z5
+	PCALIGN   $0x20
 
 loop17:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        256(SI), K7
 	KANDW        K3, K7, K6
@@ -6822,9 +5691,7 @@ gathered23:
 	KANDW  K1, K7, K1
 
 join20:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z11, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -6837,20 +5704,15 @@ join20:
 	JS        pause34
 
 paused35:
-	KORTESTW K1, K1
-	JNE      loop17
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop17
+	VMOVUPS   Z3, Z0
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z16, K7, Z0
 
 join15:
-	// find.go:31: if t.direct {
-	KMOVW     576(SI), K7
-	VBLENDMPS Z0, Z13, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        576(SI), K7
+	VBLENDMPS    Z0, Z13, K7, Z3
 	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -6970,15 +5832,12 @@ apart26:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered27:
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS  shoalConstants<>+192(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K4
-	KMOVW    192(SI), K7
-	KANDW    K4, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm29
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z1, Z14, K4
+	KMOVW        192(SI), K7
+	KANDW        K4, K7, K2
+	KORTESTW     K2, K2
+	JEQ          arm29
 	VPCMPUD      $0x01, 2496(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -7066,19 +5925,14 @@ gathered27:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z3, Z14, K4, Z2
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z3
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    Z3, Z14, K4, Z2
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    Z1, Z14, K4, Z3
 
 join28:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS 832(SI), Z9, Z0
-	VORPS 768(SI), Z8, Z1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
+	VORPS  832(SI), Z9, Z0
+	VORPS  768(SI), Z8, Z1
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
@@ -7095,203 +5949,145 @@ join28:
 	KORTESTW K1, K1
 	JEQ      arm31
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z9, Z1
-	VPSRLQ   $0x20, Z9, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z9, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2048(SI), Z8, Z0
-	VXORPS 2368(SI), Z0, Z1
-	VXORPS 2304(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2240(SI), Z0, Z1
-	VXORPS 1984(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1920(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1856(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1792(SI), Z6, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1728(SI), Z8, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1664(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1600(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z7
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1536(SI), Z6, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1472(SI), Z8, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Z7, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1344(SI), Z9, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1216(SI), Z8, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2176(SI), Z6, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z2, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:41: } else if c.Float32() < s.Breeding {
+	VPMULUDQ  shoalConstants<>+320(SB), Z9, Z1
+	VPSRLQ    $0x20, Z9, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z9, Z6
+	VXORPS    2048(SI), Z8, Z0
+	VXORPS    2368(SI), Z0, Z1
+	VXORPS    2304(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    2240(SI), Z0, Z1
+	VXORPS    1984(SI), Z6, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    1920(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1856(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    1792(SI), Z6, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1728(SI), Z8, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    1664(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1600(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z9
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z7
+	VXORPS    1536(SI), Z6, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1472(SI), Z8, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    1408(SI), Z7, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1344(SI), Z9, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    1280(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1216(SI), Z8, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    2176(SI), Z6, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    2112(SI), Z2, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-
-	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 2432(SI), Z0, K2
+	VCMPPS    $0x01, 2432(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Z4, Z0
@@ -7379,7 +6175,7 @@ paused37:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -7391,17 +6187,15 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	VMOVUPS Z17, Z0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join7
 
 arm14:
-	// rules.go:110: if r.Kills.Taken(c.ID()) {
 	KMOVW  shoalConstants<>+192(SB), K3
 	VXORPS X4, X4, X4
 	KMOVW  shoalConstants<>+192(SB), K1
@@ -7411,17 +6205,15 @@ arm14:
 	JMP    join13
 
 arm16:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:115: r.Species.live(sheep, c, r.Bites.Won(c, uint64(r.Meadow.patch(sheep))))
 	VMOVUPS Z16, Z0
 	JMP     join15
 
 arm21:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join20
 
 arm29:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join28
@@ -7667,28 +6459,22 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VBROADCASTSS 64(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VPCMPEQD shoalConstants<>+192(SB), Y1, Y14
 	VMOVUPS  Y14, 384(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 160(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  160(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 352(SI)
 	VPCMPEQD shoalConstants<>+192(SB), Y0, Y14
 	VMOVUPS  Y14, 192(SI)
 	VMOVUPS  192(SI), Y14
 	VXORPS   shoalConstants<>+960(SB), Y14, Y14
 	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  160(SI), Y14
+	VPSUBD   shoalConstants<>+1472(SB), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
 
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 160(SI), Y14
-	VPSUBD  shoalConstants<>+1472(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -7696,94 +6482,56 @@ TEXT ·shoalAVX2_wolfFate(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 1312(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 992(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 960(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 896(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 832(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 864(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 768(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 800(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 736(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 768(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 736(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1184(SI)
+	VXORPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 1280(SI)
+	VMOVUPS  1152(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS  Y14, 1120(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 1248(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  1120(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  1088(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  1056(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  1024(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  992(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  960(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  928(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 864(SI)
+	VMOVUPS  896(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 832(SI)
+	VMOVUPS  864(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 800(SI)
+	VMOVUPS  832(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 768(SI)
+	VMOVUPS  800(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 736(SI)
+	VMOVUPS  768(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  736(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1216(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1184(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -7820,7 +6568,7 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y13
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VPSUBD    480(SI), Y4, Y3
 	VPSUBD    448(SI), Y9, Y1
 	VPMAXUD   480(SI), Y4, Y0
@@ -7840,56 +6588,39 @@ loop1:
 	VMOVUPS   160(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 224(SI)
-
-	// find.go:31: if t.direct {
-	VANDPS 384(SI), Y13, Y1
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  704(SI), Y4, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  448(SI), Y14
-	VPCMPEQD Y9, Y14, Y0
-	VORPS    192(SI), Y0, Y14
-	VMOVUPS  Y14, 64(SI)
-	VANDPS   64(SI), Y1, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 32(SI), Y14
-	VPMULLD shoalConstants<>+1792(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  672(SI), Y9, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+1856(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+1920(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 288(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+960(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+960(SB), Y0
-	VMOVUPS 416(SI), Y12
-	VMOVUPS Y2, Y11
-	VMOVUPS 288(SI), Y10
-	PCALIGN $0x20
+	VANDPS    384(SI), Y13, Y1
+	VXORPS    704(SI), Y4, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   448(SI), Y14
+	VPCMPEQD  Y9, Y14, Y0
+	VORPS     192(SI), Y0, Y14
+	VMOVUPS   Y14, 64(SI)
+	VANDPS    64(SI), Y1, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm3
+	VMOVUPS   32(SI), Y14
+	VPMULLD   shoalConstants<>+1792(SB), Y14, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VXORPS    672(SI), Y9, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+1856(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+1920(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    288(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+960(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+960(SB), Y0
+	VMOVUPS   416(SI), Y12
+	VMOVUPS   Y2, Y11
+	VMOVUPS   288(SI), Y10
+	PCALIGN   $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y6
@@ -7989,9 +6720,7 @@ gathered10:
 	VANDPS   Y0, Y8, Y0
 
 join7:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+1472(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -8004,22 +6733,17 @@ join7:
 	JS        pause19
 
 paused20:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VMOVUPS   Y4, Y0
 	VMOVUPS   64(SI), Y14
 	VMOVUPS   160(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// find.go:31: if t.direct {
-	VMOVUPS   384(SI), Y14
-	VMOVUPS   224(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      384(SI), Y14
+	VMOVUPS      224(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y4
 	VPMAXUD      416(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+960(SB), Y0, Y0
@@ -8103,13 +6827,10 @@ apart13:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered14:
-	// keyed_rule.go:71: if count > 0 {
-	VPCMPGTD shoalConstants<>+192(SB), Y1, Y4
-	VANDPS   Y4, Y13, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm16
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VPCMPGTD    shoalConstants<>+192(SB), Y1, Y4
+	VANDPS      Y4, Y13, Y1
+	VTESTPS     Y1, Y1
+	JEQ         arm16
 	VPMAXUD     1376(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+960(SB), Y0, Y2
@@ -8163,19 +6884,14 @@ gathered14:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-
-	// keyed_rule.go:71: if count > 0 {
-	VANDPS Y2, Y4, Y2
-	VANDPS Y1, Y4, Y3
+	VANDPS      Y2, Y4, Y2
+	VANDPS      Y1, Y4, Y3
 
 join15:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VMOVUPS 640(SI), Y14
-	VORPS   96(SI), Y14, Y0
-	VMOVUPS 608(SI), Y14
-	VORPS   256(SI), Y14, Y1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
+	VMOVUPS  640(SI), Y14
+	VORPS    96(SI), Y14, Y0
+	VMOVUPS  608(SI), Y14
+	VORPS    256(SI), Y14, Y1
 	VPCMPEQD Y0, Y2, Y2
 	VPCMPEQD Y1, Y3, Y0
 	VANDPS   Y0, Y2, Y0
@@ -8198,207 +6914,149 @@ join15:
 	VTESTPS Y0, Y0
 	JEQ     arm18
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  96(SI), Y14
-	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  96(SI), Y14
-	VPSRLQ   $0x20, Y14, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  96(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1152(SI), Y14
-	VXORPS  256(SI), Y14, Y0
-	VXORPS  1312(SI), Y0, Y1
-	VXORPS  1280(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y0, Y1
-	VXORPS 1120(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1088(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1056(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1024(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 992(SI), Y9, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 928(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y10
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 896(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 864(SI), Y9, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y9
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 800(SI), Y10, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 768(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 736(SI), Y9, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Y5, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1184(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:41: } else if c.Float32() < s.Breeding {
+	VMOVUPS   96(SI), Y14
+	VPMULUDQ  shoalConstants<>+320(SB), Y14, Y1
+	VMOVUPS   96(SI), Y14
+	VPSRLQ    $0x20, Y14, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VMOVUPS   96(SI), Y14
+	VPMULLD   shoalConstants<>+320(SB), Y14, Y5
+	VMOVUPS   1152(SI), Y14
+	VXORPS    256(SI), Y14, Y0
+	VXORPS    1312(SI), Y0, Y1
+	VXORPS    1280(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    1248(SI), Y0, Y1
+	VXORPS    1120(SI), Y5, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1088(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1056(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    1024(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    992(SI), Y9, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    960(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    928(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y10
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    896(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    864(SI), Y9, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y9
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    832(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    800(SI), Y10, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    768(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    736(SI), Y9, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    1216(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    1184(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1344(SI), Y0, Y2
+	VCMPPS    $0x01, 1344(SI), Y0, Y2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Y8, Y1
@@ -8463,7 +7121,7 @@ paused22:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8475,17 +7133,15 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VMOVUPS 160(SI), Y0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm16:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -8586,25 +7242,19 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VBROADCASTSS 64(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// find.go:31: if t.direct {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z1, K7
 	KMOVW  K7, 448(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z12, Z19
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+192(SB), Z0, K7
 	KMOVW  K7, 320(SI)
 	KMOVW  shoalConstants<>+960(SB), K7
 	KMOVW  320(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 384(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+1472(SB), Z12, Z18
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -8612,90 +7262,52 @@ TEXT ·shoalAVX512_wolfFate(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 1536(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 1472(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1216(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 1152(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1088(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1152(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1024(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1088(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 960(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1024(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 896(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 960(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 896(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 768(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 832(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 704(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 768(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 640(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 704(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 576(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 640(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 512(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 576(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z31
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 512(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z30
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z31, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z30, Z14
-	VMOVUPS Z14, 1344(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 1280(SI)
+	VXORPS   Z4, Z3, Z14
+	VMOVUPS  Z14, 1472(SI)
+	VMOVUPS  1216(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VPADDD   shoalConstants<>+128(SB), Z3, Z14
+	VMOVUPS  Z14, 1152(SI)
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 1408(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 1088(SI)
+	VMOVUPS  1152(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1024(SI)
+	VMOVUPS  1088(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 960(SI)
+	VMOVUPS  1024(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 896(SI)
+	VMOVUPS  960(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 832(SI)
+	VMOVUPS  896(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 768(SI)
+	VMOVUPS  832(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 704(SI)
+	VMOVUPS  768(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 640(SI)
+	VMOVUPS  704(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 576(SI)
+	VMOVUPS  640(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 512(SI)
+	VMOVUPS  576(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z31
+	VMOVUPS  512(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z30
+	VPADDD   shoalConstants<>+64(SB), Z31, Z0
+	VPADDD   shoalConstants<>+128(SB), Z30, Z14
+	VMOVUPS  Z14, 1344(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 1280(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -8733,7 +7345,7 @@ loop1:
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 192(SI)
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VPSUBD    Z22, Z3, Z2
 	VPSUBD    Z21, Z4, Z1
 	VPCMPUD   $0x01, Z22, Z3, K1
@@ -8746,60 +7358,43 @@ loop1:
 	VPCMPUD   $0x01, Z19, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z12, K1, Z16
-
-	// find.go:31: if t.direct {
-	KMOVW 192(SI), K7
-	KMOVW 448(SI), K0
-	KANDW K7, K0, K2
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS Z3, Z29, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z4, Z21, K1
-	KMOVW    320(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    256(SI), K7
-	KANDW    K7, K2, K2
-	KORTESTW K2, K2
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+1792(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  Z4, Z28, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+1856(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+1920(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z18, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+960(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+960(SB), K1
-	VMOVUPS Z20, Z6
-	KMOVW   K2, 128(SI)
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+1984(SB), Z8
-	VMOVUPS shoalConstants<>+1472(SB), Z9
-	VMOVUPS Z18, Z5
-	PCALIGN $0x20
+	KMOVW     192(SI), K7
+	KMOVW     448(SI), K0
+	KANDW     K7, K0, K2
+	VXORPS    Z3, Z29, Z7
+	VPCMPD    $0x00, Z4, Z21, K1
+	KMOVW     320(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 256(SI)
+	KMOVW     256(SI), K7
+	KANDW     K7, K2, K2
+	KORTESTW  K2, K2
+	JEQ       arm3
+	VPMULLD   shoalConstants<>+1792(SB), Z7, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    Z4, Z28, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+1856(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+1920(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z18, Z0
+	KMOVW     shoalConstants<>+960(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+960(SB), K1
+	VMOVUPS   Z20, Z6
+	KMOVW     K2, 128(SI)
+	VXORPS    X13, X13, X13
+	VMOVUPS   shoalConstants<>+1984(SB), Z8
+	VMOVUPS   shoalConstants<>+1472(SB), Z9
+	VMOVUPS   Z18, Z5
+	PCALIGN   $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z6, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -8938,9 +7533,7 @@ gathered10:
 	KANDW  K1, K7, K1
 
 join7:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z5, Z0
 	KANDNW    K3, K2, K4
@@ -8953,20 +7546,15 @@ join7:
 	JS        pause19
 
 paused20:
-	KORTESTW K1, K1
-	JNE      loop4
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop4
+	VMOVUPS   Z3, Z0
 	KMOVW     256(SI), K7
 	VBLENDMPS Z0, Z12, K7, Z0
 
 join2:
-	// find.go:31: if t.direct {
-	KMOVW     448(SI), K7
-	VBLENDMPS Z0, Z16, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        448(SI), K7
+	VBLENDMPS    Z0, Z16, K7, Z3
 	VPCMPUD      $0x01, Z20, Z3, K1
 	KMOVW        192(SI), K7
 	KANDNW       K7, K1, K2
@@ -9086,15 +7674,12 @@ apart13:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered14:
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS  shoalConstants<>+192(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K4
-	KMOVW    192(SI), K7
-	KANDW    K4, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm16
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VPCMPD       $0x01, Z1, Z14, K4
+	KMOVW        192(SI), K7
+	KANDW        K4, K7, K2
+	KORTESTW     K2, K2
+	JEQ          arm16
 	VPCMPUD      $0x01, 1664(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -9182,19 +7767,14 @@ gathered14:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z3, Z14, K4, Z2
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z3
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    Z3, Z14, K4, Z2
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    Z1, Z14, K4, Z3
 
 join15:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS Z11, Z27, Z0
-	VORPS Z17, Z26, Z1
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
+	VORPS  Z11, Z27, Z0
+	VORPS  Z17, Z26, Z1
 	VPCMPD $0x00, Z0, Z2, K2
 	VPCMPD $0x00, Z1, Z3, K1
 	KANDW  K1, K2, K1
@@ -9214,203 +7794,145 @@ join15:
 	KORTESTW K1, K1
 	JEQ      arm18
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z11, Z1
-	VPSRLQ   $0x20, Z11, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z11, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1216(SI), Z17, Z0
-	VXORPS 1536(SI), Z0, Z1
-	VXORPS 1472(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Z0, Z1
-	VXORPS 1152(SI), Z5, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1088(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1024(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 960(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 896(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 832(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 768(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 704(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 640(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Z6, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 512(SI), Z8, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z31, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z30, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Z5, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1280(SI), Z2, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:41: } else if c.Float32() < s.Breeding {
+	VPMULUDQ  shoalConstants<>+320(SB), Z11, Z1
+	VPSRLQ    $0x20, Z11, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z11, Z5
+	VXORPS    1216(SI), Z17, Z0
+	VXORPS    1536(SI), Z0, Z1
+	VXORPS    1472(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    1408(SI), Z0, Z1
+	VXORPS    1152(SI), Z5, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    1088(SI), Z4, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1024(SI), Z6, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    960(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    896(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    832(SI), Z4, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    768(SI), Z6, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    704(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    640(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    576(SI), Z6, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    512(SI), Z8, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z4, Z31, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z30, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    1344(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    1280(SI), Z2, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-
-	// rules.go:41: } else if c.Float32() < s.Breeding {
-	VCMPPS $0x01, 1600(SI), Z0, K2
+	VCMPPS    $0x01, 1600(SI), Z0, K2
 
 	// rules.go:42: a.Energy /= 2
 	VMULPS shoalConstants<>+512(SB), Z10, Z0
@@ -9480,7 +8002,7 @@ paused22:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:41: } else if c.Float32() < s.Breeding {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -9492,17 +8014,15 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// rules.go:127: fed := r.Kills.Won(c, wolf.Prey)
 	VMOVUPS Z12, Z0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+192(SB), K1
 	JMP   join7
 
 arm16:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X2, X2, X2
 	VXORPS X3, X3, X3
 	JMP    join15
@@ -10089,3 +8609,6 @@ DATA shoalConstants<>+2024(SB)/8, $0x0000002c00000028
 DATA shoalConstants<>+2032(SB)/8, $0x0000003400000030
 DATA shoalConstants<>+2040(SB)/8, $0x0000003c00000038
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $2048
+
+DATA ·shoalAssembly+0(SB)/8, $0x10c6359a3173e341
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

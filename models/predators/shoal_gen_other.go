@@ -10,6 +10,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x10c6359a3173e341
+
 func shoalAVX2_graze(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/kernels/columntest"
 	"github.com/shoal/shoal/layer/ruletest"
@@ -34,6 +33,7 @@ func FuzzShoal_sheepFate(shoalF *testing.F) {
 	ruletest.Fuzz[sheepFate, Animal](shoalF, nil,
 		ruletest.ClaimIn(),
 		ruletest.Births[Animal](),
+		ruletest.Sum[int64](),
 	)
 }
 
@@ -41,6 +41,7 @@ func FuzzShoal_wolfFate(shoalF *testing.F) {
 	ruletest.Fuzz[wolfFate, Animal](shoalF, nil,
 		ruletest.ClaimIn(),
 		ruletest.Births[Animal](),
+		ruletest.Sum[int64](),
 	)
 }
 
@@ -50,10 +51,10 @@ func FuzzShoal_ripen(shoalF *testing.F) {
 		Compiled: reflect.ValueOf(ripen),
 		Assembly: reflect.ValueOf(func(wait []int32, grown []bool) int {
 			columntest.Dirty()
-			switch asm.Active() {
-			case asm.AVX2:
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
 				return shoalAVX2_ripen(shoalAVX2_ripen(0, len(wait)/3, shoalimpl.Base(wait), shoalimpl.Base(grown)), len(wait), shoalimpl.Base(wait), shoalimpl.Base(grown))
-			case asm.AVX512:
+			case shoalimpl.AVX512:
 				return shoalAVX512_ripen(shoalAVX512_ripen(0, len(wait)/3, shoalimpl.Base(wait), shoalimpl.Base(grown)), len(wait), shoalimpl.Base(wait), shoalimpl.Base(grown))
 			}
 			return 0

@@ -15,21 +15,32 @@ import (
 //go:embed "rules.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/models/sir", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/models/sir", Then: "b3b44559d92e8c36", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/models/sir",
+	Version: "3-d27fef1768b20582",
+	Written: 0x3af17c5f504268aa,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/models/sir",
+			Then:    shoalimpl.Origin{Text: 0xb3b44559d92e8c36, Checks: 0x1a9ffaf4ab23e857},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*walk) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_walk }
 
 var shoalKernel_walk = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*walk](),
+	Agent: reflect.TypeFor[Person](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Speed", Kind: reflect.Float32, High: false},
 		{Path: "r.Side", Kind: reflect.Float32, High: false},
 	},
@@ -40,9 +51,9 @@ var shoalKernel_walk = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Carriers.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Carriers.port.at[0].rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Carriers.port.at[1].rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Carriers.#at[0].#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Carriers.#at[1].#rows", Leaf: "", Kind: reflect.Float32},
 	},
 	AVX2:     shoalAVX2_walk,
 	AVX512:   shoalAVX512_walk,
@@ -66,50 +77,30 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 	v3 := f.Words[3]
 	v4 := math.Float32frombits(f.Words[4])
 	v5 := math.Float32frombits(f.Words[5])
-	// philox.go:19
+	// rules.go:36
 	v6 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v7 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v8 := v1 ^ v3
-	// philox.go:21
 	v9 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v10 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v11 := v7 ^ v9
-	// philox.go:21
 	v12 := v9 + uint32(0x9e3779b9)
-	// philox.go:22
 	v13 := v10 + uint32(0xbb67ae85)
-	// philox.go:21
 	v14 := v12 + uint32(0x9e3779b9)
-	// philox.go:22
 	v15 := v13 + uint32(0xbb67ae85)
-	// philox.go:21
 	v16 := v14 + uint32(0x9e3779b9)
-	// philox.go:22
 	v17 := v15 + uint32(0xbb67ae85)
-	// philox.go:21
 	v18 := v16 + uint32(0x9e3779b9)
-	// philox.go:22
 	v19 := v17 + uint32(0xbb67ae85)
-	// philox.go:21
 	v20 := v18 + uint32(0x9e3779b9)
-	// philox.go:22
 	v21 := v19 + uint32(0xbb67ae85)
-	// philox.go:21
 	v22 := v20 + uint32(0x9e3779b9)
-	// philox.go:22
 	v23 := v21 + uint32(0xbb67ae85)
-	// philox.go:21
 	v24 := v22 + uint32(0x9e3779b9)
-	// philox.go:22
 	v25 := v23 + uint32(0xbb67ae85)
-	// philox.go:21
 	v26 := v24 + uint32(0x9e3779b9)
-	// exact.go:66
+	// rules.go:37
 	v27 := math.Float32frombits(0x0) < v5
-	// exact.go:68
 	v28 := float64(v5)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -118,122 +109,87 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 		v31 := *shoalimpl.At[float32](m1.Base, row)
 		v32 := *shoalimpl.At[float32](m2.Base, row)
 		v33 := uint32(*shoalimpl.At[uint8](m3.Base, row))
-		// philox.go:18
+		// rules.go:36
 		v34 := uint32(uint64(v29) * uint64(uint32(0xd2511f53)) >> 32)
 		v35 := v29 * uint32(0xd2511f53)
-		// philox.go:20
 		v36 := v0 ^ v30
 		v37 := v6 ^ v36
 		v38 := v8 ^ v34
-		// philox.go:18
 		v39 := uint32(uint64(v37) * uint64(uint32(0xd2511f53)) >> 32)
 		v40 := v37 * uint32(0xd2511f53)
-		// philox.go:19
 		v41 := uint32(uint64(v38) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v42 := v38 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v43 := v11 ^ v41
 		v44 := v10 ^ v35
 		v45 := v39 ^ v44
-		// philox.go:18
 		v46 := uint32(uint64(v43) * uint64(uint32(0xd2511f53)) >> 32)
 		v47 := v43 * uint32(0xd2511f53)
-		// philox.go:19
 		v48 := uint32(uint64(v45) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v49 := v45 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v50 := v12 ^ v42
 		v51 := v48 ^ v50
 		v52 := v13 ^ v40
 		v53 := v46 ^ v52
-		// philox.go:18
 		v54 := uint32(uint64(v51) * uint64(uint32(0xd2511f53)) >> 32)
 		v55 := v51 * uint32(0xd2511f53)
-		// philox.go:19
 		v56 := uint32(uint64(v53) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v57 := v53 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v58 := v14 ^ v49
 		v59 := v56 ^ v58
 		v60 := v15 ^ v47
 		v61 := v54 ^ v60
-		// philox.go:18
 		v62 := uint32(uint64(v59) * uint64(uint32(0xd2511f53)) >> 32)
 		v63 := v59 * uint32(0xd2511f53)
-		// philox.go:19
 		v64 := uint32(uint64(v61) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v65 := v61 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v66 := v16 ^ v57
 		v67 := v64 ^ v66
 		v68 := v17 ^ v55
 		v69 := v62 ^ v68
-		// philox.go:18
 		v70 := uint32(uint64(v67) * uint64(uint32(0xd2511f53)) >> 32)
 		v71 := v67 * uint32(0xd2511f53)
-		// philox.go:19
 		v72 := uint32(uint64(v69) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v73 := v69 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v74 := v18 ^ v65
 		v75 := v72 ^ v74
 		v76 := v19 ^ v63
 		v77 := v70 ^ v76
-		// philox.go:18
 		v78 := uint32(uint64(v75) * uint64(uint32(0xd2511f53)) >> 32)
 		v79 := v75 * uint32(0xd2511f53)
-		// philox.go:19
 		v80 := uint32(uint64(v77) * uint64(uint32(0xcd9e8d57)) >> 32)
 		v81 := v77 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v82 := v20 ^ v73
 		v83 := v80 ^ v82
 		v84 := v21 ^ v71
 		v85 := v78 ^ v84
-		// philox.go:18
 		v86 := uint32(uint64(v83) * uint64(uint32(0xd2511f53)) >> 32)
 		v87 := v83 * uint32(0xd2511f53)
-		// philox.go:19
 		v88 := uint32(uint64(v85) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v89 := v22 ^ v81
 		v90 := v88 ^ v89
 		v91 := v23 ^ v79
 		v92 := v86 ^ v91
-		// philox.go:18
 		v93 := uint32(uint64(v90) * uint64(uint32(0xd2511f53)) >> 32)
-		// philox.go:19
 		v94 := v92 * uint32(0xcd9e8d57)
-		// philox.go:20
 		v95 := v25 ^ v87
 		v96 := v93 ^ v95
-		// philox.go:19
 		v97 := uint32(uint64(v96) * uint64(uint32(0xcd9e8d57)) >> 32)
-		// philox.go:20
 		v98 := v26 ^ v94
 		v99 := v97 ^ v98
-		// distributions.go:11
 		v100 := v99 >> uint32(0x8)
 		v101 := float32(int32(v100))
 		v102 := float32(v101 * float32(5.9604645e-08))
-		// rules.go:36
 		v103 := float32(v102 * float32(2))
-		// trig.go:100
+		// rules.go:37
 		v104 := float32(v103 * float32(0.5))
-		// trig.go:104
 		v105 := float32(math.RoundToEven(float64(v104)))
-		// trig.go:101
 		v106 := v105 + v105
 		v107 := v103 - v106
-		// exact.go:11
 		v108 := math.Float32bits(v107)
 		v109 := v108 & uint32(0x7fffffff)
 		v110 := math.Float32frombits(v109)
-		// trig.go:101
 		v111 := float32(0.5) - v110
-		// trig.go:108
 		v112 := float32(v111 * v111)
-		// float.go:31
 		v113 := float32(v112 * float32(0.07976261))
 		v114 := v113 + float32(-0.599407)
 		v115 := float32(v112 * v114)
@@ -242,28 +198,21 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 		v118 := v117 + float32(-5.1677194)
 		v119 := float32(v112 * v118)
 		v120 := v119 + float32(3.1415927)
-		// trig.go:109
 		v121 := float32(v111 * v120)
-		// rules.go:37
 		v122 := float32(v4 * v121)
 		v123 := v31 + v122
-		// exact.go:55
 		v124 := v123 < math.Float32frombits(0x0)
 		v125 := v123
 		if v124 {
-			// exact.go:56
 			v126 := v5 + v123
 			v125 = v126
 		}
-		// exact.go:58
 		v127 := v5 <= v125
 		v128 := v125
 		if v127 {
-			// exact.go:59
 			v129 := v125 - v5
 			v128 = v129
 		}
-		// exact.go:47
 		v130 := math.Float32frombits(0x0) <= v128
 		v131 := false
 		if v130 {
@@ -272,28 +221,22 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 		}
 		v133 := v130 && v131
 		v134 := !v133
-		// rules.go:37
 		v135 := v128
 		if v134 {
-			// exact.go:66
 			v136 := false
 			if v27 {
-				// exact.go:11
 				v137 := math.Float32bits(v123)
 				v138 := v137 & uint32(0x7fffffff)
 				v139 := math.Float32frombits(v138)
-				// exact.go:66
 				v140 := v139 <= float32(3.4028235e+38)
 				v136 = v140
 			}
 			v141 := v27 && v136
 			v142 := math.Float32frombits(0x7fc00000)
 			if v141 {
-				// exact.go:68
 				v143 := float64(v123)
 				v144 := uint32(math.Float64bits(v143) >> 0)
 				v145 := uint32(math.Float64bits(v143) >> 32)
-				// exact.go:69
 				v146 := math.Abs(v143)
 				v147 := v28 <= v146
 				v148 := false
@@ -308,20 +251,17 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 					v156 := v145
 					v157 := true
 					for {
-						// exact.go:70
 						v158 := math.Float64frombits(shoalimpl.Join(v152, v153))
 						v159 := float64(v158 / v28)
 						v160 := float64(math.Trunc(float64(v159)))
 						v161 := uint32(math.Float64bits(v160) >> 0)
 						v162 := uint32(math.Float64bits(v160) >> 32)
 						v163 := v161 & uint32(0xff000000)
-						// exact.go:71
 						v164 := math.Float64frombits(shoalimpl.Join(v163, v162))
 						v165 := float64(v28 * v164)
 						v166 := v158 - v165
 						v167 := uint32(math.Float64bits(v166) >> 0)
 						v168 := uint32(math.Float64bits(v166) >> 32)
-						// exact.go:69
 						v169 := math.Abs(v166)
 						v170 := v28 <= v169
 						v171 := !v170
@@ -358,22 +298,17 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 				if v180 {
 					v182 = v150
 				}
-				// exact.go:73
 				v183 := math.Float64frombits(shoalimpl.Join(v181, v182))
 				v184 := float32(v183)
-				// exact.go:55
 				v185 := v184 < math.Float32frombits(0x0)
 				v186 := v184
 				if v185 {
-					// exact.go:56
 					v187 := v5 + v184
 					v186 = v187
 				}
-				// exact.go:58
 				v188 := v5 <= v186
 				v189 := v186
 				if v188 {
-					// exact.go:59
 					v190 := v186 - v5
 					v189 = v190
 				}
@@ -381,24 +316,19 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 			}
 			v135 = v142
 		}
-		// trig.go:104
+		// rules.go:38
 		v191 := float32(math.RoundToEven(float64(v103)))
-		// exact.go:11
 		v192 := math.Float32bits(v191)
 		v193 := v192 & uint32(0x7fffffff)
 		v194 := math.Float32frombits(v193)
-		// trig.go:95
 		v195 := v194 + float32(8.388608e+06)
 		v196 := math.Float32bits(v195)
 		v197 := v103 - v191
 		v198 := v196 << uint32(0x1f)
-		// float.go:28
 		v199 := math.Float32bits(v197)
 		v200 := v198 ^ v199
 		v201 := math.Float32frombits(v200)
-		// trig.go:108
 		v202 := float32(v201 * v201)
-		// float.go:31
 		v203 := float32(v202 * float32(0.07976261))
 		v204 := v203 + float32(-0.599407)
 		v205 := float32(v202 * v204)
@@ -407,28 +337,21 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 		v208 := v207 + float32(-5.1677194)
 		v209 := float32(v202 * v208)
 		v210 := v209 + float32(3.1415927)
-		// trig.go:109
 		v211 := float32(v201 * v210)
-		// rules.go:38
 		v212 := float32(v4 * v211)
 		v213 := v32 + v212
-		// exact.go:55
 		v214 := v213 < math.Float32frombits(0x0)
 		v215 := v213
 		if v214 {
-			// exact.go:56
 			v216 := v5 + v213
 			v215 = v216
 		}
-		// exact.go:58
 		v217 := v5 <= v215
 		v218 := v215
 		if v217 {
-			// exact.go:59
 			v219 := v215 - v5
 			v218 = v219
 		}
-		// exact.go:47
 		v220 := math.Float32frombits(0x0) <= v218
 		v221 := false
 		if v220 {
@@ -437,28 +360,22 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 		}
 		v223 := v220 && v221
 		v224 := !v223
-		// rules.go:38
 		v225 := v218
 		if v224 {
-			// exact.go:66
 			v226 := false
 			if v27 {
-				// exact.go:11
 				v227 := math.Float32bits(v213)
 				v228 := v227 & uint32(0x7fffffff)
 				v229 := math.Float32frombits(v228)
-				// exact.go:66
 				v230 := v229 <= float32(3.4028235e+38)
 				v226 = v230
 			}
 			v231 := v27 && v226
 			v232 := math.Float32frombits(0x7fc00000)
 			if v231 {
-				// exact.go:68
 				v233 := float64(v213)
 				v234 := uint32(math.Float64bits(v233) >> 0)
 				v235 := uint32(math.Float64bits(v233) >> 32)
-				// exact.go:69
 				v236 := math.Abs(v233)
 				v237 := v28 <= v236
 				v238 := false
@@ -473,20 +390,17 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 					v246 := v235
 					v247 := true
 					for {
-						// exact.go:70
 						v248 := math.Float64frombits(shoalimpl.Join(v242, v243))
 						v249 := float64(v248 / v28)
 						v250 := float64(math.Trunc(float64(v249)))
 						v251 := uint32(math.Float64bits(v250) >> 0)
 						v252 := uint32(math.Float64bits(v250) >> 32)
 						v253 := v251 & uint32(0xff000000)
-						// exact.go:71
 						v254 := math.Float64frombits(shoalimpl.Join(v253, v252))
 						v255 := float64(v28 * v254)
 						v256 := v248 - v255
 						v257 := uint32(math.Float64bits(v256) >> 0)
 						v258 := uint32(math.Float64bits(v256) >> 32)
-						// exact.go:69
 						v259 := math.Abs(v256)
 						v260 := v28 <= v259
 						v261 := !v260
@@ -523,22 +437,17 @@ func shoalPortable_walk(f *shoalimpl.Frame) {
 				if v270 {
 					v272 = v240
 				}
-				// exact.go:73
 				v273 := math.Float64frombits(shoalimpl.Join(v271, v272))
 				v274 := float32(v273)
-				// exact.go:55
 				v275 := v274 < math.Float32frombits(0x0)
 				v276 := v274
 				if v275 {
-					// exact.go:56
 					v277 := v5 + v274
 					v276 = v277
 				}
-				// exact.go:58
 				v278 := v5 <= v276
 				v279 := v276
 				if v278 {
-					// exact.go:59
 					v280 := v276 - v5
 					v279 = v280
 				}
@@ -573,21 +482,22 @@ func (*spread) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_spread }
 
 var shoalKernel_spread = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*spread](),
+	Agent: reflect.TypeFor[Person](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "c.turn.Key.bits.w0", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w1", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w2", Kind: reflect.Uint32, High: false},
-		{Path: "c.turn.Key.bits.w3", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word0", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word1", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word2", Kind: reflect.Uint32, High: false},
+		{Path: "c.#key.#word3", Kind: reflect.Uint32, High: false},
 		{Path: "r.Radius", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[0].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[0].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[0].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[0].tooLow", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[1].half", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[1].Size", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[1].Lo", Kind: reflect.Float32, High: false},
-		{Path: "r.Carriers.port.list.source.Index.Axes[1].tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[0].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[0].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[0].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[0].#tooLow", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[1].#half", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[1].#size", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[1].#lo", Kind: reflect.Float32, High: false},
+		{Path: "r.Carriers.#search.#axes[1].#tooLow", Kind: reflect.Float32, High: false},
 		{Path: "r.Beta", Kind: reflect.Float32, High: false},
 		{Path: "r.Duration", Kind: reflect.Int32, High: false},
 	},
@@ -597,13 +507,13 @@ var shoalKernel_spread = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Float32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Ill", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Carriers.port.list.source.Index.Points.At[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
-		{Use: shoalimpl.Table, Path: "r.Carriers.port.list.source.Index.Points.At[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Carriers.#search.#positions[0]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
+		{Use: shoalimpl.Table, Path: "r.Carriers.#search.#positions[1]", Leaf: "", Kind: reflect.Float32, Sites: []int{0}},
 		{Use: shoalimpl.Write, Path: "", Leaf: "State", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Ill", Kind: reflect.Int32},
 	},
 	Sites: []shoalimpl.Site{
-		{Path: "r.Carriers.port.list.source", Cost: 10},
+		{Path: "r.Carriers.#search", Cost: 10},
 	},
 	OrderBy: []string{
 		"X",
@@ -640,56 +550,33 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 	v12 := math.Float32frombits(f.Words[12])
 	v13 := math.Float32frombits(f.Words[13])
 	v14 := f.Words[14]
-	// spatial_rule.go:75
+	// rules.go:57
 	v15 := float32(v4 * v4)
-	// offset.go:24
 	v16 := -v5
-	// offset.go:25
 	v17 := -v6
-	// offset.go:24
 	v18 := -v9
-	// offset.go:25
 	v19 := -v10
-	// philox.go:19
+	// rules.go:60
 	v20 := uint32(uint64(v2) * uint64(uint32(0xcd9e8d57)) >> 32)
 	v21 := v2 * uint32(0xcd9e8d57)
-	// philox.go:20
 	v22 := v1 ^ v3
-	// philox.go:21
 	v23 := v0 + uint32(0x9e3779b9)
-	// philox.go:22
 	v24 := v1 + uint32(0xbb67ae85)
-	// philox.go:20
 	v25 := v21 ^ v23
-	// philox.go:21
 	v26 := v23 + uint32(0x9e3779b9)
-	// philox.go:22
 	v27 := v24 + uint32(0xbb67ae85)
-	// philox.go:21
 	v28 := v26 + uint32(0x9e3779b9)
-	// philox.go:22
 	v29 := v27 + uint32(0xbb67ae85)
-	// philox.go:21
 	v30 := v28 + uint32(0x9e3779b9)
-	// philox.go:22
 	v31 := v29 + uint32(0xbb67ae85)
-	// philox.go:21
 	v32 := v30 + uint32(0x9e3779b9)
-	// philox.go:22
 	v33 := v31 + uint32(0xbb67ae85)
-	// philox.go:21
 	v34 := v32 + uint32(0x9e3779b9)
-	// philox.go:22
 	v35 := v33 + uint32(0xbb67ae85)
-	// philox.go:21
 	v36 := v34 + uint32(0x9e3779b9)
-	// philox.go:22
 	v37 := v35 + uint32(0xbb67ae85)
-	// philox.go:21
 	v38 := v36 + uint32(0x9e3779b9)
-	// philox.go:22
 	v39 := v37 + uint32(0xbb67ae85)
-	// philox.go:21
 	v40 := v38 + uint32(0x9e3779b9)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -704,7 +591,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 		v48 := !v47
 		v49 := uint32(0x0)
 		if v47 {
-			// spatial_rule.go:76
+			// rules.go:57
 			f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v43, v44, math.Float32frombits(0x0), v4, 1, 1
 			v50 := math.Float32frombits(0x0)
 			v51 := true
@@ -717,7 +604,6 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 				if v52 {
 					v55 := f.Tiles[0].X[0]
 					v56 := f.Tiles[0].Y[0]
-					// offset.go:24
 					v57 := v7 - v55
 					v58 := v57 < v16
 					v59 := v5
@@ -746,39 +632,28 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					if v63 {
 						v66 = v19
 					}
-					// spatial_rule.go:76
 					v67 := v50
 					for v68, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v68 < len(hits); v68++ {
 						v69 := uint32(hits[v68])
-						// spatial_rule.go:78
 						v70 := *shoalimpl.At[float32](m5.Base, int(v69))
-						// offset.go:19
 						v71 := v70 - v55
-						// offset.go:27
 						v72 := v59 < v71
 						v73 := v61
 						if v72 {
 							v73 = v60
 						}
-						// offset.go:30
 						v74 := v71 - v73
-						// spatial_rule.go:79
 						v75 := *shoalimpl.At[float32](m6.Base, int(v69))
-						// offset.go:19
 						v76 := v75 - v56
-						// offset.go:27
 						v77 := v64 < v76
 						v78 := v66
 						if v77 {
 							v78 = v65
 						}
-						// offset.go:30
 						v79 := v76 - v78
-						// spatial_rule.go:80
 						v80 := float32(v74 * v74)
 						v81 := float32(v79 * v79)
 						v82 := v80 + v81
-						// spatial_rule.go:85
 						v83 := v82 <= v15
 						v84 := v67
 						if v83 {
@@ -790,7 +665,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						}
 						v67 = v84
 					}
-					// spatial_rule.go:76
+					// rules.go:57
 					v88 := v67
 					v54 = v88
 				}
@@ -801,19 +676,13 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 					v92 := v50
 					for v93, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v93 < len(hits); v93++ {
 						v94 := uint32(hits[v93])
-						// spatial_rule.go:78
 						v95 := *shoalimpl.At[float32](m5.Base, int(v94))
-						// offset.go:19
 						v96 := v95 - v90
-						// spatial_rule.go:79
 						v97 := *shoalimpl.At[float32](m6.Base, int(v94))
-						// offset.go:19
 						v98 := v97 - v91
-						// spatial_rule.go:80
 						v99 := float32(v96 * v96)
 						v100 := float32(v98 * v98)
 						v101 := v99 + v100
-						// spatial_rule.go:85
 						v102 := v101 <= v15
 						v103 := v92
 						if v102 {
@@ -825,7 +694,7 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 						}
 						v92 = v103
 					}
-					// spatial_rule.go:76
+					// rules.go:57
 					v107 := v92
 					v89 = v107
 				}
@@ -843,105 +712,75 @@ func shoalPortable_spread(f *shoalimpl.Frame) {
 			v110 := math.Float32frombits(0x0) < v109
 			v111 := false
 			if v110 {
-				// philox.go:18
 				v112 := uint32(uint64(v41) * uint64(uint32(0xd2511f53)) >> 32)
 				v113 := v41 * uint32(0xd2511f53)
-				// philox.go:20
 				v114 := v0 ^ v42
 				v115 := v20 ^ v114
 				v116 := v22 ^ v112
-				// philox.go:18
 				v117 := uint32(uint64(v115) * uint64(uint32(0xd2511f53)) >> 32)
 				v118 := v115 * uint32(0xd2511f53)
-				// philox.go:19
 				v119 := uint32(uint64(v116) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v120 := v116 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v121 := v25 ^ v119
 				v122 := v24 ^ v113
 				v123 := v117 ^ v122
-				// philox.go:18
 				v124 := uint32(uint64(v121) * uint64(uint32(0xd2511f53)) >> 32)
 				v125 := v121 * uint32(0xd2511f53)
-				// philox.go:19
 				v126 := uint32(uint64(v123) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v127 := v123 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v128 := v26 ^ v120
 				v129 := v126 ^ v128
 				v130 := v27 ^ v118
 				v131 := v124 ^ v130
-				// philox.go:18
 				v132 := uint32(uint64(v129) * uint64(uint32(0xd2511f53)) >> 32)
 				v133 := v129 * uint32(0xd2511f53)
-				// philox.go:19
 				v134 := uint32(uint64(v131) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v135 := v131 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v136 := v28 ^ v127
 				v137 := v134 ^ v136
 				v138 := v29 ^ v125
 				v139 := v132 ^ v138
-				// philox.go:18
 				v140 := uint32(uint64(v137) * uint64(uint32(0xd2511f53)) >> 32)
 				v141 := v137 * uint32(0xd2511f53)
-				// philox.go:19
 				v142 := uint32(uint64(v139) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v143 := v139 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v144 := v30 ^ v135
 				v145 := v142 ^ v144
 				v146 := v31 ^ v133
 				v147 := v140 ^ v146
-				// philox.go:18
 				v148 := uint32(uint64(v145) * uint64(uint32(0xd2511f53)) >> 32)
 				v149 := v145 * uint32(0xd2511f53)
-				// philox.go:19
 				v150 := uint32(uint64(v147) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v151 := v147 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v152 := v32 ^ v143
 				v153 := v150 ^ v152
 				v154 := v33 ^ v141
 				v155 := v148 ^ v154
-				// philox.go:18
 				v156 := uint32(uint64(v153) * uint64(uint32(0xd2511f53)) >> 32)
 				v157 := v153 * uint32(0xd2511f53)
-				// philox.go:19
 				v158 := uint32(uint64(v155) * uint64(uint32(0xcd9e8d57)) >> 32)
 				v159 := v155 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v160 := v34 ^ v151
 				v161 := v158 ^ v160
 				v162 := v35 ^ v149
 				v163 := v156 ^ v162
-				// philox.go:18
 				v164 := uint32(uint64(v161) * uint64(uint32(0xd2511f53)) >> 32)
 				v165 := v161 * uint32(0xd2511f53)
-				// philox.go:19
 				v166 := uint32(uint64(v163) * uint64(uint32(0xcd9e8d57)) >> 32)
-				// philox.go:20
 				v167 := v36 ^ v159
 				v168 := v166 ^ v167
 				v169 := v37 ^ v157
 				v170 := v164 ^ v169
-				// philox.go:18
 				v171 := uint32(uint64(v168) * uint64(uint32(0xd2511f53)) >> 32)
-				// philox.go:19
 				v172 := v170 * uint32(0xcd9e8d57)
-				// philox.go:20
 				v173 := v39 ^ v165
 				v174 := v171 ^ v173
-				// philox.go:19
 				v175 := uint32(uint64(v174) * uint64(uint32(0xcd9e8d57)) >> 32)
-				// philox.go:20
 				v176 := v40 ^ v172
 				v177 := v175 ^ v176
-				// distributions.go:11
 				v178 := v177 >> uint32(0x8)
 				v179 := float32(int32(v178))
 				v180 := float32(v179 * float32(5.9604645e-08))
-				// rules.go:60
 				v181 := v180 < v109
 				v111 = v181
 			}

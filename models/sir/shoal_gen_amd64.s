@@ -33,7 +33,7 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Y9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:36: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -41,100 +41,60 @@ TEXT ·shoalAVX2_walk(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 704(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
+	VXORPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 672(SI)
+	VMOVUPS  544(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS  Y14, 512(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 640(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 480(SI)
+	VMOVUPS  512(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 448(SI)
+	VMOVUPS  480(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 416(SI)
+	VMOVUPS  448(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 384(SI)
+	VMOVUPS  416(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 352(SI)
+	VMOVUPS  384(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 320(SI)
+	VMOVUPS  352(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 288(SI)
+	VMOVUPS  320(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 256(SI)
+	VMOVUPS  288(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 224(SI)
+	VMOVUPS  256(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 192(SI)
+	VMOVUPS  224(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 160(SI)
+	VMOVUPS  192(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 128(SI)
+	VMOVUPS  160(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  128(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 608(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 576(SI)
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 544(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 512(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 480(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 512(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 480(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 416(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 448(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 416(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 384(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 320(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 352(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 320(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 288(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 256(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 224(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 192(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 128(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 160(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 128(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y9, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VCMPPS       $0x0e, shoalConstants<>+192(SB), Y9, Y14
+	VMOVUPS      Y14, 896(SI)
 	VPERMPD      $0xd8, Y9, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -164,323 +124,211 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+256(SB), Y0, Y10
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 544(SI), Y4, Y0
-	VXORPS 704(SI), Y0, Y1
-	VXORPS 672(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 640(SI), Y0, Y1
-	VXORPS 512(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 480(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 448(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 416(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 384(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 352(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 320(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 288(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 256(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 224(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 192(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 160(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 128(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 608(SI), Y5, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 576(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:36: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y3, Y5
+	VXORPS    544(SI), Y4, Y0
+	VXORPS    704(SI), Y0, Y1
+	VXORPS    672(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    640(SI), Y0, Y1
+	VXORPS    512(SI), Y5, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    480(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    448(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    416(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    384(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    352(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    320(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    288(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    256(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    224(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    192(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    160(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    128(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    608(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    576(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:36: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Y0, Y3
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Y3, Y0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Y0, Y0, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y0, Y0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Y14
-	VSUBPS  Y0, Y14, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
+	VMULPS    shoalConstants<>+448(SB), Y0, Y3
 
 	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y11, Y2
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y2, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y2, Y9, Y0
-
-	// exact.go:55: if x < 0 {
+	VMULPS    shoalConstants<>+512(SB), Y3, Y0
+	VROUNDPS  $0x08, Y0, Y0
+	VADDPS    Y0, Y0, Y0
+	VSUBPS    Y0, Y3, Y0
+	VANDPS    shoalConstants<>+576(SB), Y0, Y0
+	VMOVUPS   shoalConstants<>+512(SB), Y14
+	VSUBPS    Y0, Y14, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    (SI), Y0, Y0
+	VADDPS    Y0, Y11, Y2
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y2, Y1
+	VADDPS    Y2, Y9, Y0
 	VBLENDVPS Y1, Y0, Y2, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y4
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y4, Y1
-	VCMPPS $0x01, Y9, Y4, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
-	VANDNPS Y10, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm3
+	VCMPPS    $0x02, Y1, Y9, Y0
+	VANDPS    Y9, Y0, Y0
+	VSUBPS    Y0, Y1, Y4
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y4, Y1
+	VCMPPS    $0x01, Y9, Y4, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y10, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
-	VROUNDPS $0x08, Y3, Y1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y1, Y0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Y0, Y0
-	VSUBPS Y1, Y3, Y1
-	VPSLLD $0x1f, Y0, Y0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y1, Y0, Y2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Y2, Y2, Y1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Y1, Y0
-	VADDPS shoalConstants<>+704(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+768(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+832(SB), Y0, Y0
-	VMULPS Y0, Y1, Y0
-	VADDPS shoalConstants<>+896(SB), Y0, Y0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Y0, Y2, Y0
-
 	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
-	VMULPS (SI), Y0, Y0
-	VADDPS Y0, Y12, Y3
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y3, Y1
-
-	// exact.go:56: x += w
-	VADDPS Y3, Y9, Y0
-
-	// exact.go:55: if x < 0 {
+	VROUNDPS  $0x08, Y3, Y1
+	VANDPS    shoalConstants<>+576(SB), Y1, Y0
+	VADDPS    shoalConstants<>+1280(SB), Y0, Y0
+	VSUBPS    Y1, Y3, Y1
+	VPSLLD    $0x1f, Y0, Y0
+	VXORPS    Y1, Y0, Y2
+	VMULPS    Y2, Y2, Y1
+	VMULPS    shoalConstants<>+640(SB), Y1, Y0
+	VADDPS    shoalConstants<>+704(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+768(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+832(SB), Y0, Y0
+	VMULPS    Y0, Y1, Y0
+	VADDPS    shoalConstants<>+896(SB), Y0, Y0
+	VMULPS    Y0, Y2, Y0
+	VMULPS    (SI), Y0, Y0
+	VADDPS    Y0, Y12, Y3
+	VCMPPS    $0x01, shoalConstants<>+192(SB), Y3, Y1
+	VADDPS    Y3, Y9, Y0
 	VBLENDVPS Y1, Y0, Y3, Y1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y1, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y1, Y2
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Y2, Y1
-	VCMPPS $0x01, Y9, Y2, Y0
-	VANDPS Y0, Y1, Y1
-
-	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
-	VANDNPS Y10, Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm10
+	VCMPPS    $0x02, Y1, Y9, Y0
+	VANDPS    Y9, Y0, Y0
+	VSUBPS    Y0, Y1, Y2
+	VCMPPS    $0x0d, shoalConstants<>+192(SB), Y2, Y1
+	VCMPPS    $0x01, Y9, Y2, Y0
+	VANDPS    Y0, Y1, Y1
+	VANDNPS   Y10, Y1, Y0
+	VTESTPS   Y0, Y0
+	JNE       arm10
 
 join9:
 	// rules.go:39: if p.State == Infected {
@@ -513,13 +361,12 @@ paused17:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 768(SI), Y7
 	VMOVUPS 800(SI), Y6
@@ -538,7 +385,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 736(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -550,8 +396,6 @@ loop8:
 	VSHUFPS   $0x88, Y0, Y2, Y6
 	VSHUFPS   $0xdd, Y0, Y2, Y2
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y2, Y0, Y6
 	VUNPCKHPS Y2, Y0, Y0
 	VMULPD    864(SI), Y6, Y2
@@ -561,8 +405,6 @@ loop8:
 	VSUBPD    Y6, Y7, Y2
 	VSHUFPS   $0x88, Y2, Y0, Y7
 	VSHUFPS   $0xdd, Y2, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y2, Y2
 	VMOVUPS   864(SI), Y14
@@ -598,7 +440,6 @@ paused19:
 	JMP     join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y2, Y2
 	VEXTRACTF128 $0x01, Y2, X6
 	VCVTPS2PD    X2, Y2
@@ -607,61 +448,44 @@ arm5:
 	VMOVUPS      Y14, 768(SI)
 	VSHUFPS      $0xdd, Y6, Y2, Y14
 	VMOVUPS      Y14, 800(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y2, Y2
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y2, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y2
-	VSHUFPS $0x88, Y2, Y7, Y11
-	VANDPS  Y11, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
-	VXORPS  X0, X0, X0
-	VXORPS  X2, X2, X2
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y2, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y7
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y7, Y11
+	VANDPS       Y11, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm7
+	VXORPS       X0, X0, X0
+	VXORPS       X2, X2, X2
+	VXORPS       X6, X6, X6
 
 join6:
-	VANDPS    Y0, Y11, Y0
-	VMOVUPS   768(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y2
-	VMOVUPS   800(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y11, Y0
+	VMOVUPS     768(SI), Y14
+	VBLENDVPS   Y0, Y2, Y14, Y2
+	VMOVUPS     800(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y2, Y6
 	VUNPCKHPS   Y0, Y2, Y0
 	VCVTPD2PSY  Y6, X2
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y2, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y9, Y2
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y2, Y0, Y2
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y2, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y2, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-	JMP       join4
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y9, Y2
+	VBLENDVPS   Y6, Y2, Y0, Y2
+	VCMPPS      $0x02, Y2, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VSUBPS      Y0, Y2, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y5, Y0, Y14, Y0
+	JMP         join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y2, Y5
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y2, Y5
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y5, Y5
 	VANDPS  896(SI), Y5, Y5
 	VANDPS  Y5, Y0, Y0
@@ -670,12 +494,11 @@ arm3:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join4:
-	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
 	VBLENDVPS Y1, Y4, Y0, Y4
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VMOVUPS shoalConstants<>+960(SB), Y8
 	VMOVUPS 96(SI), Y7
 	VMOVUPS 736(SI), Y6
@@ -692,7 +515,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y14
 	VMOVUPS   Y14, 64(SI)
 	VUNPCKHPS Y6, Y7, Y7
@@ -704,8 +526,6 @@ loop15:
 	VSHUFPS   $0x88, Y0, Y3, Y6
 	VSHUFPS   $0xdd, Y0, Y3, Y3
 	VANDPS    shoalConstants<>+1152(SB), Y6, Y0
-
-	// exact.go:71: r -= float64(turns * period)
 	VUNPCKLPS Y3, Y0, Y6
 	VUNPCKHPS Y3, Y0, Y0
 	VMULPD    800(SI), Y6, Y3
@@ -715,8 +535,6 @@ loop15:
 	VSUBPD    Y6, Y7, Y3
 	VSHUFPS   $0x88, Y3, Y0, Y7
 	VSHUFPS   $0xdd, Y3, Y0, Y6
-
-	// exact.go:69: for math.Abs(r) >= period {
 	VANDPS    shoalConstants<>+1088(SB), Y0, Y0
 	VANDPS    shoalConstants<>+1088(SB), Y3, Y3
 	VMOVUPS   800(SI), Y14
@@ -749,7 +567,6 @@ paused21:
 	JMP     join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X3, Y3
@@ -758,61 +575,44 @@ arm12:
 	VMOVUPS      Y14, 96(SI)
 	VSHUFPS      $0xdd, Y6, Y3, Y14
 	VMOVUPS      Y14, 736(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+1088(SB), Y3, Y3
-	VANDPS  shoalConstants<>+1088(SB), Y6, Y6
-	VMOVUPS 992(SI), Y14
-	VCMPPD  $0x02, Y3, Y14, Y7
-	VMOVUPS 960(SI), Y14
-	VCMPPD  $0x02, Y6, Y14, Y3
-	VSHUFPS $0x88, Y3, Y7, Y10
-	VANDPS  Y10, Y0, Y0
-	VTESTPS Y0, Y0
-	JNE     arm14
-	VXORPS  X0, X0, X0
-	VXORPS  X3, X3, X3
-	VXORPS  X6, X6, X6
+	VANDPS       shoalConstants<>+1088(SB), Y3, Y3
+	VANDPS       shoalConstants<>+1088(SB), Y6, Y6
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x02, Y3, Y14, Y7
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x02, Y6, Y14, Y3
+	VSHUFPS      $0x88, Y3, Y7, Y10
+	VANDPS       Y10, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          arm14
+	VXORPS       X0, X0, X0
+	VXORPS       X3, X3, X3
+	VXORPS       X6, X6, X6
 
 join13:
-	VANDPS    Y0, Y10, Y0
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y3
-	VMOVUPS   736(SI), Y14
-	VBLENDVPS Y0, Y6, Y14, Y0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	VANDPS      Y0, Y10, Y0
+	VMOVUPS     96(SI), Y14
+	VBLENDVPS   Y0, Y3, Y14, Y3
+	VMOVUPS     736(SI), Y14
+	VBLENDVPS   Y0, Y6, Y14, Y0
 	VUNPCKLPS   Y0, Y3, Y6
 	VUNPCKHPS   Y0, Y3, Y0
 	VCVTPD2PSY  Y6, X3
 	VCVTPD2PSY  Y0, X0
 	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Y0, Y6
-
-	// exact.go:56: x += w
-	VADDPS Y0, Y9, Y3
-
-	// exact.go:55: if x < 0 {
-	VBLENDVPS Y6, Y3, Y0, Y3
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Y3, Y9, Y0
-	VANDPS Y9, Y0, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Y14
-	VBLENDVPS Y5, Y0, Y14, Y0
-	JMP       join11
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Y0, Y6
+	VADDPS      Y0, Y9, Y3
+	VBLENDVPS   Y6, Y3, Y0, Y3
+	VCMPPS      $0x02, Y3, Y9, Y0
+	VANDPS      Y9, Y0, Y0
+	VSUBPS      Y0, Y3, Y0
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VBLENDVPS   Y5, Y0, Y14, Y0
+	JMP         join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Y3, Y5
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS  shoalConstants<>+576(SB), Y3, Y5
 	VCMPPS  $0x02, shoalConstants<>+1024(SB), Y5, Y5
 	VANDPS  896(SI), Y5, Y5
 	VANDPS  Y5, Y0, Y0
@@ -821,7 +621,6 @@ arm10:
 	VMOVUPS shoalConstants<>+1216(SB), Y0
 
 join11:
-	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VBLENDVPS Y1, Y2, Y0, Y2
 	JMP       join9
 
@@ -936,7 +735,7 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 20(AX), Z9
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:36: halfTurns := 2 * c.Float32()
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -944,71 +743,31 @@ TEXT ·shoalAVX512_walk(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 256(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
+	VXORPS   Z4, Z3, Z14
+	VMOVUPS  Z14, 192(SI)
+	VPADDD   shoalConstants<>+64(SB), Z29, Z0
+	VPADDD   shoalConstants<>+128(SB), Z3, Z28
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 128(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z27
+	VPADDD   shoalConstants<>+128(SB), Z28, Z26
+	VPADDD   shoalConstants<>+64(SB), Z27, Z25
+	VPADDD   shoalConstants<>+128(SB), Z26, Z24
+	VPADDD   shoalConstants<>+64(SB), Z25, Z23
+	VPADDD   shoalConstants<>+128(SB), Z24, Z22
+	VPADDD   shoalConstants<>+64(SB), Z23, Z21
+	VPADDD   shoalConstants<>+128(SB), Z22, Z20
+	VPADDD   shoalConstants<>+64(SB), Z21, Z19
+	VPADDD   shoalConstants<>+128(SB), Z20, Z18
+	VPADDD   shoalConstants<>+64(SB), Z19, Z17
+	VPADDD   shoalConstants<>+128(SB), Z18, Z16
+	VPADDD   shoalConstants<>+64(SB), Z17, Z0
+	VPADDD   shoalConstants<>+128(SB), Z16, Z31
+	VPADDD   shoalConstants<>+64(SB), Z0, Z30
 
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 192(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z29, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z3, Z28
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 128(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z0, Z27
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z28, Z26
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z27, Z25
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z26, Z24
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z25, Z23
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z24, Z22
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z23, Z21
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z22, Z20
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z21, Z19
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z20, Z18
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z19, Z17
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z18, Z16
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z17, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD shoalConstants<>+128(SB), Z16, Z31
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD shoalConstants<>+64(SB), Z0, Z30
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS $0x0e, shoalConstants<>+192(SB), Z9, K7
-	KMOVW  K7, 576(SI)
-
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VCMPPS        $0x0e, shoalConstants<>+192(SB), Z9, K7
+	KMOVW         K7, 576(SI)
 	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1042,311 +801,207 @@ loop1:
 	VMOVUPS      shoalConstants<>+256(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K4
 
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z29, Z0
-	VXORPS 256(SI), Z0, Z1
-	VXORPS 192(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 128(SI), Z0, Z1
-	VXORPS Z5, Z28, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z27, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z26, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z25, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z24, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z23, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z6, Z22, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z21, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z20, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z6, Z19, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z8, Z18, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z4, Z17, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS Z7, Z16, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z5, Z31, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS Z2, Z30, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	// rules.go:36: halfTurns := 2 * c.Float32()
+	VPMULUDQ  shoalConstants<>+320(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z3, Z5
+	VXORPS    Z4, Z29, Z0
+	VXORPS    256(SI), Z0, Z1
+	VXORPS    192(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    128(SI), Z0, Z1
+	VXORPS    Z5, Z28, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z27, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z26, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z5, Z25, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z24, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    Z4, Z23, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z6, Z22, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    Z5, Z21, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z20, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    Z6, Z19, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z8, Z18, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z4, Z17, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    Z7, Z16, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    Z5, Z31, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    Z2, Z30, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
+	VMULPS    shoalConstants<>+448(SB), Z0, Z4
 
-	// rules.go:36: halfTurns := 2 * c.Float32()
-	VMULPS shoalConstants<>+448(SB), Z0, Z4
-
-	// trig.go:100: turns := nearest(x / 2)
-	VMULPS shoalConstants<>+512(SB), Z4, Z0
-
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
+	VMULPS      shoalConstants<>+512(SB), Z4, Z0
 	VRNDSCALEPS $0x08, Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VADDPS Z0, Z0, Z0
-	VSUBPS Z0, Z4, Z0
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z0
-
-	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
-	VMOVUPS shoalConstants<>+512(SB), Z14
-	VSUBPS  Z0, Z14, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
-	VMULPS Z0, Z13, Z0
-	VADDPS Z0, Z10, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z0, K1
-	VMOVUPS Z0, Z3
-	VADDPS  Z3, Z9, K1, Z3
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z3, Z9, K1
-	VSUBPS Z9, Z3, K1, Z3
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z3, K1
-	VCMPPS $0x01, Z9, Z3, K1, K2
-
-	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm3
+	VADDPS      Z0, Z0, Z0
+	VSUBPS      Z0, Z4, Z0
+	VANDPS      shoalConstants<>+576(SB), Z0, Z0
+	VMOVUPS     shoalConstants<>+512(SB), Z14
+	VSUBPS      Z0, Z14, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z13, Z0
+	VADDPS      Z0, Z10, Z0
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z0, K1
+	VMOVUPS     Z0, Z3
+	VADDPS      Z3, Z9, K1, Z3
+	VCMPPS      $0x02, Z3, Z9, K1
+	VSUBPS      Z9, Z3, K1, Z3
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z3, K1
+	VCMPPS      $0x01, Z9, Z3, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm3
 
 join2:
-	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VRNDSCALEPS $0x08, Z4, Z1
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z1, Z0
-
-	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
-	VADDPS shoalConstants<>+1280(SB), Z0, Z0
-	VSUBPS Z1, Z4, Z1
-	VPSLLD $0x1f, Z0, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z1, Z0, Z2
-
-	// trig.go:108: z := float32(r * r)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+640(SB), Z1, Z0
-	VADDPS shoalConstants<>+704(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+768(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+832(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS shoalConstants<>+896(SB), Z0, Z0
-
-	// trig.go:109: return float32(r * mad(mad(mad(mad(0.07976261, z, -0.599407), z, 2.5502596), z, -5.1677194), z, math.Pi))
-	VMULPS Z0, Z2, Z0
-
-	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
-	VMULPS Z0, Z13, Z0
-	VADDPS Z0, Z11, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS  $0x01, shoalConstants<>+192(SB), Z1, K1
-	VMOVUPS Z1, Z0
-	VADDPS  Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:47: if r >= 0 && r < w {
-	VCMPPS $0x0d, shoalConstants<>+192(SB), Z0, K1
-	VCMPPS $0x01, Z9, Z0, K1, K2
-
-	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
-	KANDNW   K4, K2, K1
-	KORTESTW K1, K1
-	JNE      arm10
+	VANDPS      shoalConstants<>+576(SB), Z1, Z0
+	VADDPS      shoalConstants<>+1280(SB), Z0, Z0
+	VSUBPS      Z1, Z4, Z1
+	VPSLLD      $0x1f, Z0, Z0
+	VXORPS      Z1, Z0, Z2
+	VMULPS      Z2, Z2, Z1
+	VMULPS      shoalConstants<>+640(SB), Z1, Z0
+	VADDPS      shoalConstants<>+704(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+768(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+832(SB), Z0, Z0
+	VMULPS      Z0, Z1, Z0
+	VADDPS      shoalConstants<>+896(SB), Z0, Z0
+	VMULPS      Z0, Z2, Z0
+	VMULPS      Z0, Z13, Z0
+	VADDPS      Z0, Z11, Z1
+	VCMPPS      $0x01, shoalConstants<>+192(SB), Z1, K1
+	VMOVUPS     Z1, Z0
+	VADDPS      Z0, Z9, K1, Z0
+	VCMPPS      $0x02, Z0, Z9, K1
+	VSUBPS      Z9, Z0, K1, Z0
+	VCMPPS      $0x0d, shoalConstants<>+192(SB), Z0, K1
+	VCMPPS      $0x01, Z9, Z0, K1, K2
+	KANDNW      K4, K2, K1
+	KORTESTW    K1, K1
+	JNE         arm10
 
 join9:
 	// rules.go:39: if p.State == Infected {
@@ -1380,13 +1035,12 @@ paused17:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
 
 arm7:
-	// exact.go:69: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+960(SB), K6
 	VMOVUPS Z10, Z1
 	VMOVUPS 320(SI), Z0
@@ -1403,7 +1057,6 @@ arm7:
 	PCALIGN $0x20
 
 loop8:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z0, Z1, Z5
 	VUNPCKHPS   Z0, Z1, Z8
 	VDIVPD      512(SI), Z5, Z0
@@ -1413,42 +1066,38 @@ loop8:
 	VSHUFPS     $0x88, Z0, Z1, Z2
 	VSHUFPS     $0xdd, Z0, Z1, Z1
 	VANDPS      shoalConstants<>+1152(SB), Z2, Z0
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z1, Z0, Z2
-	VUNPCKHPS Z1, Z0, Z0
-	VMULPD    512(SI), Z2, Z1
-	VMULPD    448(SI), Z0, Z0
-	VSUBPD    Z1, Z5, Z2
-	VSUBPD    Z0, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z2, Z1
-	VSHUFPS   $0xdd, Z5, Z2, Z0
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z2, Z2
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   512(SI), Z14
-	VCMPPD    $0x02, Z2, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   448(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z2
-	VSHUFPS   $0x88, Z2, Z8, Z2
-	VPMOVD2M  Z2, K1
-	KMOVW     640(SI), K7
-	KANDW     K6, K7, K5
-	KANDW     K1, K6, K7
-	KMOVW     K7, 384(SI)
-	KANDW     K5, K1, K5
-	KANDNW    K6, K1, K1
-	KMOVW     64(SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, 64(SI)
-	VBLENDMPS Z1, Z6, K1, Z6
-	VBLENDMPS Z0, Z7, K1, Z7
-	KMOVW     384(SI), K6
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause18
+	VUNPCKLPS   Z1, Z0, Z2
+	VUNPCKHPS   Z1, Z0, Z0
+	VMULPD      512(SI), Z2, Z1
+	VMULPD      448(SI), Z0, Z0
+	VSUBPD      Z1, Z5, Z2
+	VSUBPD      Z0, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z2, Z1
+	VSHUFPS     $0xdd, Z5, Z2, Z0
+	VANDPS      shoalConstants<>+1088(SB), Z2, Z2
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     512(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     448(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z2
+	VSHUFPS     $0x88, Z2, Z8, Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       640(SI), K7
+	KANDW       K6, K7, K5
+	KANDW       K1, K6, K7
+	KMOVW       K7, 384(SI)
+	KANDW       K5, K1, K5
+	KANDNW      K6, K1, K1
+	KMOVW       64(SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, 64(SI)
+	VBLENDMPS   Z1, Z6, K1, Z6
+	VBLENDMPS   Z0, Z7, K1, Z7
+	KMOVW       384(SI), K6
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause18
 
 paused19:
 	KORTESTW K5, K5
@@ -1459,7 +1108,6 @@ paused19:
 	JMP      join6
 
 arm5:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -1468,35 +1116,31 @@ arm5:
 	VSHUFPS       $0x88, Z1, Z0, Z10
 	VSHUFPS       $0xdd, Z1, Z0, Z14
 	VMOVUPS       Z14, 320(SI)
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z0, Z0
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VMOVUPS  768(SI), Z14
-	VCMPPD   $0x02, Z0, Z14, K5
-	VPMOVM2Q K5, Z2
-	VMOVUPS  704(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K5
-	VPMOVM2Q K5, Z0
-	VSHUFPS  $0x88, Z0, Z2, Z0
-	VPMOVD2M Z0, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KANDW    K7, K1, K1
-	KORTESTW K1, K1
-	JNE      arm7
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X1, X1, X1
-	VXORPS   X0, X0, X0
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VMOVUPS       768(SI), Z14
+	VCMPPD        $0x02, Z0, Z14, K5
+	VPMOVM2Q      K5, Z2
+	VMOVUPS       704(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K5
+	VPMOVM2Q      K5, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, (SI)
+	KMOVW         (SI), K7
+	KANDW         K7, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm7
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X1, X1, X1
+	VXORPS        X0, X0, X0
 
 join6:
-	KMOVW     (SI), K7
-	KANDW     K1, K7, K1
-	VBLENDMPS Z1, Z10, K1, Z1
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z0
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KMOVW        (SI), K7
+	KANDW        K1, K7, K1
+	VBLENDMPS    Z1, Z10, K1, Z1
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z0
 	VUNPCKLPS    Z0, Z1, Z2
 	VUNPCKHPS    Z0, Z1, Z0
 	VCVTPD2PS    Z2, Y1
@@ -1504,25 +1148,16 @@ join6:
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+1536(SB), Z14
 	VPERMPD      Z0, Z14, Z0
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z0, K1
-	VADDPS Z0, Z9, K1, Z0
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z0, Z9, K1
-	VSUBPS Z9, Z0, K1, Z0
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z0, Z14, K3, Z0
-	JMP       join4
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z0, K1
+	VADDPS       Z0, Z9, K1, Z0
+	VCMPPS       $0x02, Z0, Z9, K1
+	VSUBPS       Z9, Z0, K1, Z0
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z0, Z14, K3, Z0
+	JMP          join4
 
 arm3:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z0, Z1
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z0, Z1
 	KMOVW    576(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z1, K7, K3
 	KANDW    K3, K1, K1
@@ -1531,12 +1166,11 @@ arm3:
 	VMOVUPS  shoalConstants<>+1216(SB), Z0
 
 join4:
-	// rules.go:37: p.X = kernels.Wrap(p.X+r.Speed*kernels.CosPi(halfTurns), r.Side)
 	VBLENDMPS Z3, Z0, K2, Z3
 	JMP       join2
 
 arm14:
-	// exact.go:69: for math.Abs(r) >= period {
+	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	KMOVW   shoalConstants<>+960(SB), K5
 	VMOVUPS Z10, Z2
 	VMOVUPS Z11, Z1
@@ -1553,7 +1187,6 @@ arm14:
 	PCALIGN $0x20
 
 loop15:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z1, Z2, Z5
 	VUNPCKHPS   Z1, Z2, Z8
 	VDIVPD      384(SI), Z5, Z1
@@ -1563,42 +1196,38 @@ loop15:
 	VSHUFPS     $0x88, Z1, Z2, Z4
 	VSHUFPS     $0xdd, Z1, Z2, Z2
 	VANDPS      shoalConstants<>+1152(SB), Z4, Z1
-
-	// exact.go:71: r -= float64(turns * period)
-	VUNPCKLPS Z2, Z1, Z4
-	VUNPCKHPS Z2, Z1, Z1
-	VMULPD    384(SI), Z4, Z2
-	VMULPD    320(SI), Z1, Z1
-	VSUBPD    Z2, Z5, Z4
-	VSUBPD    Z1, Z8, Z5
-	VSHUFPS   $0x88, Z5, Z4, Z2
-	VSHUFPS   $0xdd, Z5, Z4, Z1
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+1088(SB), Z4, Z4
-	VANDPS    shoalConstants<>+1088(SB), Z5, Z5
-	VMOVUPS   384(SI), Z14
-	VCMPPD    $0x02, Z4, Z14, K1
-	VPMOVM2Q  K1, Z8
-	VMOVUPS   320(SI), Z14
-	VCMPPD    $0x02, Z5, Z14, K1
-	VPMOVM2Q  K1, Z4
-	VSHUFPS   $0x88, Z4, Z8, Z4
-	VPMOVD2M  Z4, K1
-	KMOVW     448(SI), K7
-	KANDW     K5, K7, K4
-	KANDW     K1, K5, K7
-	KMOVW     K7, 64(SI)
-	KANDW     K4, K1, K4
-	KANDNW    K5, K1, K1
-	KMOVW     (SI), K7
-	KORW      K1, K7, K7
-	KMOVW     K7, (SI)
-	VBLENDMPS Z2, Z6, K1, Z6
-	VBLENDMPS Z1, Z7, K1, Z7
-	KMOVW     64(SI), K5
-	SUBQ      $0x00000024, 152(DI)
-	JS        pause20
+	VUNPCKLPS   Z2, Z1, Z4
+	VUNPCKHPS   Z2, Z1, Z1
+	VMULPD      384(SI), Z4, Z2
+	VMULPD      320(SI), Z1, Z1
+	VSUBPD      Z2, Z5, Z4
+	VSUBPD      Z1, Z8, Z5
+	VSHUFPS     $0x88, Z5, Z4, Z2
+	VSHUFPS     $0xdd, Z5, Z4, Z1
+	VANDPS      shoalConstants<>+1088(SB), Z4, Z4
+	VANDPS      shoalConstants<>+1088(SB), Z5, Z5
+	VMOVUPS     384(SI), Z14
+	VCMPPD      $0x02, Z4, Z14, K1
+	VPMOVM2Q    K1, Z8
+	VMOVUPS     320(SI), Z14
+	VCMPPD      $0x02, Z5, Z14, K1
+	VPMOVM2Q    K1, Z4
+	VSHUFPS     $0x88, Z4, Z8, Z4
+	VPMOVD2M    Z4, K1
+	KMOVW       448(SI), K7
+	KANDW       K5, K7, K4
+	KANDW       K1, K5, K7
+	KMOVW       K7, 64(SI)
+	KANDW       K4, K1, K4
+	KANDNW      K5, K1, K1
+	KMOVW       (SI), K7
+	KORW        K1, K7, K7
+	KMOVW       K7, (SI)
+	VBLENDMPS   Z2, Z6, K1, Z6
+	VBLENDMPS   Z1, Z7, K1, Z7
+	KMOVW       64(SI), K5
+	SUBQ        $0x00000024, 152(DI)
+	JS          pause20
 
 paused21:
 	KORTESTW K4, K4
@@ -1609,7 +1238,6 @@ paused21:
 	JMP      join13
 
 arm12:
-	// exact.go:68: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+1472(SB), Z14
 	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y2
@@ -1617,31 +1245,27 @@ arm12:
 	VCVTPS2PD     Y2, Z2
 	VSHUFPS       $0x88, Z2, Z1, Z10
 	VSHUFPS       $0xdd, Z2, Z1, Z11
-
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+1088(SB), Z1, Z1
-	VANDPS   shoalConstants<>+1088(SB), Z2, Z2
-	VMOVUPS  768(SI), Z14
-	VCMPPD   $0x02, Z1, Z14, K4
-	VPMOVM2Q K4, Z4
-	VMOVUPS  704(SI), Z14
-	VCMPPD   $0x02, Z2, Z14, K4
-	VPMOVM2Q K4, Z1
-	VSHUFPS  $0x88, Z1, Z4, Z1
-	VPMOVD2M Z1, K6
-	KANDW    K6, K1, K1
-	KORTESTW K1, K1
-	JNE      arm14
-	KMOVW    shoalConstants<>+192(SB), K1
-	VXORPS   X2, X2, X2
-	VXORPS   X1, X1, X1
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z2, Z2
+	VMOVUPS       768(SI), Z14
+	VCMPPD        $0x02, Z1, Z14, K4
+	VPMOVM2Q      K4, Z4
+	VMOVUPS       704(SI), Z14
+	VCMPPD        $0x02, Z2, Z14, K4
+	VPMOVM2Q      K4, Z1
+	VSHUFPS       $0x88, Z1, Z4, Z1
+	VPMOVD2M      Z1, K6
+	KANDW         K6, K1, K1
+	KORTESTW      K1, K1
+	JNE           arm14
+	KMOVW         shoalConstants<>+192(SB), K1
+	VXORPS        X2, X2, X2
+	VXORPS        X1, X1, X1
 
 join13:
-	KANDW     K1, K6, K1
-	VBLENDMPS Z2, Z10, K1, Z2
-	VBLENDMPS Z1, Z11, K1, Z1
-
-	// exact.go:73: return wrapOnce(float32(r), w)
+	KANDW        K1, K6, K1
+	VBLENDMPS    Z2, Z10, K1, Z2
+	VBLENDMPS    Z1, Z11, K1, Z1
 	VUNPCKLPS    Z1, Z2, Z4
 	VUNPCKHPS    Z1, Z2, Z1
 	VCVTPD2PS    Z4, Y2
@@ -1649,25 +1273,16 @@ join13:
 	VINSERTF64X4 $0x01, Y1, Z2, Z1
 	VMOVUPS      shoalConstants<>+1536(SB), Z14
 	VPERMPD      Z1, Z14, Z1
-
-	// exact.go:55: if x < 0 {
-	VCMPPS $0x01, shoalConstants<>+192(SB), Z1, K1
-	VADDPS Z1, Z9, K1, Z1
-
-	// exact.go:58: if x >= w {
-	VCMPPS $0x02, Z1, Z9, K1
-	VSUBPS Z9, Z1, K1, Z1
-
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+1216(SB), Z14
-	VBLENDMPS Z1, Z14, K3, Z1
-	JMP       join11
+	VCMPPS       $0x01, shoalConstants<>+192(SB), Z1, K1
+	VADDPS       Z1, Z9, K1, Z1
+	VCMPPS       $0x02, Z1, Z9, K1
+	VSUBPS       Z9, Z1, K1, Z1
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VBLENDMPS    Z1, Z14, K3, Z1
+	JMP          join11
 
 arm10:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+576(SB), Z1, Z2
-
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VANDPS   shoalConstants<>+576(SB), Z1, Z2
 	KMOVW    576(SI), K7
 	VCMPPS   $0x02, shoalConstants<>+1024(SB), Z2, K7, K3
 	KANDW    K3, K1, K1
@@ -1676,7 +1291,6 @@ arm10:
 	VMOVUPS  shoalConstants<>+1216(SB), Z1
 
 join11:
-	// rules.go:38: p.Y = kernels.Wrap(p.Y+r.Speed*kernels.SinPi(halfTurns), r.Side)
 	VBLENDMPS Z0, Z1, K2, Z0
 	JMP       join9
 
@@ -1931,32 +1545,24 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 864(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VMOVUPS 832(SI), Y14
 	VMULPS  832(SI), Y14, Y14
 	VMOVUPS Y14, 160(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 352(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 448(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 288(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 416(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 256(SI), Y14
 	VXORPS  shoalConstants<>+1600(SB), Y14, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VPMULUDQ shoalConstants<>+0(SB), Y2, Y1
 	VPSRLQ   $0x20, Y2, Y0
 	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
@@ -1964,94 +1570,56 @@ TEXT ·shoalAVX2_spread(SB), $0-16
 	VPSHUFD  $0xd8, Y0, Y14
 	VMOVUPS  Y14, 1472(SI)
 	VPMULLD  shoalConstants<>+0(SB), Y2, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y4, Y3, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1312(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Y3, Y14
-	VMOVUPS Y14, 1280(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Y0, Y1, Y14
-	VMOVUPS Y14, 1408(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1248(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1280(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1216(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1248(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1184(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1216(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1152(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1184(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1120(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1152(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1088(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1120(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1088(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1056(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 992(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1024(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 960(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 992(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 928(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 960(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 896(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 928(SI), Y14
-	VPADDD  shoalConstants<>+64(SB), Y14, Y0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 896(SI), Y14
-	VPADDD  shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1376(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Y0, Y14
-	VMOVUPS Y14, 1344(SI)
+	VXORPS   Y4, Y3, Y14
+	VMOVUPS  Y14, 1440(SI)
+	VMOVUPS  1312(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VPADDD   shoalConstants<>+128(SB), Y3, Y14
+	VMOVUPS  Y14, 1280(SI)
+	VXORPS   Y0, Y1, Y14
+	VMOVUPS  Y14, 1408(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1248(SI)
+	VMOVUPS  1280(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1216(SI)
+	VMOVUPS  1248(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1184(SI)
+	VMOVUPS  1216(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1152(SI)
+	VMOVUPS  1184(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1120(SI)
+	VMOVUPS  1152(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1088(SI)
+	VMOVUPS  1120(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 1056(SI)
+	VMOVUPS  1088(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1024(SI)
+	VMOVUPS  1056(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 992(SI)
+	VMOVUPS  1024(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 960(SI)
+	VMOVUPS  992(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 928(SI)
+	VMOVUPS  960(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 896(SI)
+	VMOVUPS  928(SI), Y14
+	VPADDD   shoalConstants<>+64(SB), Y14, Y0
+	VMOVUPS  896(SI), Y14
+	VPADDD   shoalConstants<>+128(SB), Y14, Y14
+	VMOVUPS  Y14, 1376(SI)
+	VPADDD   shoalConstants<>+64(SB), Y0, Y14
+	VMOVUPS  Y14, 1344(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2109,7 +1677,7 @@ loop1:
 	VTESTPS   Y14, Y14
 	JEQ       arm3
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VMOVUPS   96(SI), Y14
 	VMOVMSKPS Y14, AX
 	MOVL      AX, DX
@@ -2156,92 +1724,69 @@ resume1:
 	VMOVUPS      (AX), Y1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Y2
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   608(SI), Y14
-	VSUBPS    Y1, Y14, Y0
-	VCMPPS    $0x01, 480(SI), Y0, Y0
-	VMOVUPS   352(SI), Y14
-	VBLENDVPS Y0, 576(SI), Y14, Y3
-	VANDNPS   320(SI), Y0, Y4
-	VANDPS    448(SI), Y0, Y5
-	VMOVUPS   544(SI), Y14
-	VSUBPS    Y2, Y14, Y0
-	VCMPPS    $0x01, 416(SI), Y0, Y0
-	VMOVUPS   288(SI), Y14
-	VBLENDVPS Y0, 512(SI), Y14, Y6
-	VANDNPS   256(SI), Y0, Y7
-	VANDPS    384(SI), Y0, Y8
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Y0
-	MOVQ    120(R8), R12
-	VMOVUPS Y1, Y13
-	VMOVUPS Y3, Y12
-	VMOVUPS Y4, Y11
-	VMOVUPS Y5, Y10
-	MOVQ    144(R8), R13
-	VMOVUPS Y2, Y9
-	VMOVUPS 160(SI), Y5
-	VMOVUPS 192(SI), Y4
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest8
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      608(SI), Y14
+	VSUBPS       Y1, Y14, Y0
+	VCMPPS       $0x01, 480(SI), Y0, Y0
+	VMOVUPS      352(SI), Y14
+	VBLENDVPS    Y0, 576(SI), Y14, Y3
+	VANDNPS      320(SI), Y0, Y4
+	VANDPS       448(SI), Y0, Y5
+	VMOVUPS      544(SI), Y14
+	VSUBPS       Y2, Y14, Y0
+	VCMPPS       $0x01, 416(SI), Y0, Y0
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y0, 512(SI), Y14, Y6
+	VANDNPS      256(SI), Y0, Y7
+	VANDPS       384(SI), Y0, Y8
+	VMOVUPS      (SI), Y0
+	MOVQ         120(R8), R12
+	VMOVUPS      Y1, Y13
+	VMOVUPS      Y3, Y12
+	VMOVUPS      Y4, Y11
+	VMOVUPS      Y5, Y10
+	MOVQ         144(R8), R13
+	VMOVUPS      Y2, Y9
+	VMOVUPS      160(SI), Y5
+	VMOVUPS      192(SI), Y4
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest8
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop9:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y13, Y1, Y2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y2, Y12, Y1
-	VBLENDVPS Y1, Y11, Y10, Y1
-
-	// offset.go:30: d -= below
-	VSUBPS Y1, Y2, Y3
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y13, Y1, Y2
+	VCMPPS       $0x01, Y2, Y12, Y1
+	VBLENDVPS    Y1, Y11, Y10, Y1
+	VSUBPS       Y1, Y2, Y3
 	VBROADCASTSS (R13)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y9, Y1, Y2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Y2, Y6, Y1
-	VBLENDVPS Y1, Y7, Y8, Y1
-
-	// offset.go:30: d -= below
-	VSUBPS Y1, Y2, Y1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y3, Y3, Y2
-	VMULPS Y1, Y1, Y1
-	VADDPS Y1, Y2, Y1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y5, Y1, Y2
+	VSUBPS       Y9, Y1, Y2
+	VCMPPS       $0x01, Y2, Y6, Y1
+	VBLENDVPS    Y1, Y7, Y8, Y1
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y3, Y3, Y2
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VCMPPS       $0x02, Y5, Y1, Y2
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VMOVUPS shoalConstants<>+1792(SB), Y14
 	VSUBPS  Y0, Y14, Y1
 	VMULPS  Y1, Y4, Y1
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VANDPS Y1, Y2, Y1
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
@@ -2249,7 +1794,6 @@ loop9:
 	JNE    loop9
 
 rest8:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join5:
@@ -2286,32 +1830,21 @@ join5:
 	PCALIGN $0x20
 
 loop14:
-	// spatial_rule.go:78: at.DX = ix.Axes[0].Offset(c.X, ix.At[0][c.Index], c.Seam)
 	MOVL         (R10), BX
 	VBROADCASTSS (R12)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y6, Y1, Y2
-
-	// spatial_rule.go:79: at.DY = ix.Axes[1].Offset(c.Y, ix.At[1][c.Index], c.Seam)
+	VSUBPS       Y6, Y1, Y2
 	VBROADCASTSS (R13)(BX*4), Y1
-
-	// offset.go:19: d := to - from
-	VSUBPS Y5, Y1, Y1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Y2, Y2, Y2
-	VMULPS Y1, Y1, Y1
-	VADDPS Y1, Y2, Y1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Y4, Y1, Y2
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       Y2, Y2, Y2
+	VMULPS       Y1, Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VCMPPS       $0x02, Y4, Y1, Y2
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Y0, Y7, Y1
 	VMULPS Y1, Y3, Y1
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VANDPS Y1, Y2, Y1
 	VADDPS Y1, Y0, Y0
 	ADDQ   $0x00000004, R10
@@ -2319,7 +1852,6 @@ loop14:
 	JNE    loop14
 
 rest13:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 	VMOVUPS Y0, Y1
 
 join10:
@@ -2340,212 +1872,152 @@ paused18:
 	VMOVUPS (SI), Y10
 
 	// rules.go:60: if risk > 0 && c.Float32() < risk {
-	VCMPPS  $0x0e, shoalConstants<>+192(SB), Y10, Y9
-	VANDPS  96(SI), Y9, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm16
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  768(SI), Y14
-	VPMULUDQ shoalConstants<>+320(SB), Y14, Y1
-	VMOVUPS  768(SI), Y14
-	VPSRLQ   $0x20, Y14, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VMOVUPS  768(SI), Y14
-	VPMULLD  shoalConstants<>+320(SB), Y14, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 1312(SI), Y14
-	VXORPS  800(SI), Y14, Y0
-	VXORPS  1472(SI), Y0, Y1
-	VXORPS  1440(SI), Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y0
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1408(SI), Y0, Y1
-	VXORPS 1280(SI), Y5, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1248(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1216(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1184(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1152(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1120(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1088(SI), Y6, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1056(SI), Y5, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 1024(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-	VPMULLD  shoalConstants<>+0(SB), Y3, Y4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 992(SI), Y6, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 960(SI), Y8, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y2
-	VPMULLD  shoalConstants<>+320(SB), Y1, Y5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y3, Y1
-	VPSRLQ   $0x20, Y3, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 928(SI), Y4, Y0
-	VXORPS Y0, Y1, Y1
-	VXORPS 896(SI), Y7, Y0
-	VXORPS Y0, Y2, Y3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Y1, Y2
-	VPSRLQ   $0x20, Y1, Y0
-	VPMULUDQ shoalConstants<>+320(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y2, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Y3, Y2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1376(SI), Y5, Y0
-	VXORPS Y0, Y1, Y0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y1
-	VPSRLQ   $0x20, Y0, Y0
-	VPMULUDQ shoalConstants<>+0(SB), Y0, Y0
-	VSHUFPS  $0xdd, Y0, Y1, Y0
-	VPSHUFD  $0xd8, Y0, Y1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1344(SI), Y2, Y0
-	VXORPS Y0, Y1, Y0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	VCMPPS    $0x0e, shoalConstants<>+192(SB), Y10, Y9
+	VANDPS    96(SI), Y9, Y0
+	VTESTPS   Y0, Y0
+	JEQ       arm16
+	VMOVUPS   768(SI), Y14
+	VPMULUDQ  shoalConstants<>+320(SB), Y14, Y1
+	VMOVUPS   768(SI), Y14
+	VPSRLQ    $0x20, Y14, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VMOVUPS   768(SI), Y14
+	VPMULLD   shoalConstants<>+320(SB), Y14, Y5
+	VMOVUPS   1312(SI), Y14
+	VXORPS    800(SI), Y14, Y0
+	VXORPS    1472(SI), Y0, Y1
+	VXORPS    1440(SI), Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y0
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    1408(SI), Y0, Y1
+	VXORPS    1280(SI), Y5, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1248(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1216(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y6
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    1184(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1152(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y5
+	VXORPS    1120(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1088(SI), Y6, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y8
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y6
+	VXORPS    1056(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    1024(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y7
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y4
+	VXORPS    992(SI), Y6, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    960(SI), Y8, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y2
+	VPMULLD   shoalConstants<>+320(SB), Y1, Y5
+	VPMULUDQ  shoalConstants<>+0(SB), Y3, Y1
+	VPSRLQ    $0x20, Y3, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    928(SI), Y4, Y0
+	VXORPS    Y0, Y1, Y1
+	VXORPS    896(SI), Y7, Y0
+	VXORPS    Y0, Y2, Y3
+	VPMULUDQ  shoalConstants<>+320(SB), Y1, Y2
+	VPSRLQ    $0x20, Y1, Y0
+	VPMULUDQ  shoalConstants<>+320(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y2, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VPMULLD   shoalConstants<>+0(SB), Y3, Y2
+	VXORPS    1376(SI), Y5, Y0
+	VXORPS    Y0, Y1, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y1
+	VPSRLQ    $0x20, Y0, Y0
+	VPMULUDQ  shoalConstants<>+0(SB), Y0, Y0
+	VSHUFPS   $0xdd, Y0, Y1, Y0
+	VPSHUFD   $0xd8, Y0, Y1
+	VXORPS    1344(SI), Y2, Y0
+	VXORPS    Y0, Y1, Y0
 	VPSRLD    $0x08, Y0, Y0
 	VCVTDQ2PS Y0, Y0
 	VMULPS    shoalConstants<>+384(SB), Y0, Y0
-
-	// rules.go:60: if risk > 0 && c.Float32() < risk {
-	VCMPPS $0x01, Y10, Y0, Y0
+	VCMPPS    $0x01, Y10, Y0, Y0
 
 join15:
 	VANDPS    Y0, Y9, Y0
@@ -2583,7 +2055,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2593,7 +2065,7 @@ arm3:
 	JMP join2
 
 arm6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VXORPS X1, X1, X1
 	JMP    join5
 
@@ -2684,32 +2156,24 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// spatial_rule.go:75: ix, r2 := &source.Index, r*r
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VMOVUPS 1536(SI), Z14
 	VMULPS  1536(SI), Z14, Z14
 	VMOVUPS Z14, 128(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 512(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 768(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 448(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 704(SI)
-
-	// offset.go:24: if a.Lo-from < -a.half {
 	VMOVUPS 384(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 640(SI)
-
-	// offset.go:25: limit, above, below = a.tooLow, 0, -a.Size
 	VMOVUPS 320(SI), Z14
 	VXORPS  shoalConstants<>+1600(SB), Z14, Z14
 	VMOVUPS Z14, 576(SI)
 
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	VPMULUDQ shoalConstants<>+0(SB), Z2, Z1
 	VPSRLQ   $0x20, Z2, Z0
 	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
@@ -2717,94 +2181,56 @@ TEXT ·shoalAVX512_spread(SB), $0-16
 	VPSHUFD  $0xd8, Z0, Z14
 	VMOVUPS  Z14, 2816(SI)
 	VPMULLD  shoalConstants<>+0(SB), Z2, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z4, Z3, Z14
-	VMOVUPS Z14, 2752(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2496(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VPADDD  shoalConstants<>+128(SB), Z3, Z14
-	VMOVUPS Z14, 2432(SI)
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS  Z0, Z1, Z14
-	VMOVUPS Z14, 2688(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2368(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 2432(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2304(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2368(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 2240(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 2304(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2176(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2240(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 2112(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 2176(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2048(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 2112(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1984(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 2048(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1920(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1984(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1856(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1920(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1792(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1856(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z14
-	VMOVUPS Z14, 1728(SI)
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1792(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 1664(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VMOVUPS 1728(SI), Z14
-	VPADDD  shoalConstants<>+64(SB), Z14, Z0
-
-	// philox.go:22: k1 += 0xBB67AE85
-	VMOVUPS 1664(SI), Z14
-	VPADDD  shoalConstants<>+128(SB), Z14, Z14
-	VMOVUPS Z14, 2624(SI)
-
-	// philox.go:21: k0 += 0x9E3779B9
-	VPADDD  shoalConstants<>+64(SB), Z0, Z14
-	VMOVUPS Z14, 2560(SI)
+	VXORPS   Z4, Z3, Z14
+	VMOVUPS  Z14, 2752(SI)
+	VMOVUPS  2496(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VPADDD   shoalConstants<>+128(SB), Z3, Z14
+	VMOVUPS  Z14, 2432(SI)
+	VXORPS   Z0, Z1, Z14
+	VMOVUPS  Z14, 2688(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 2368(SI)
+	VMOVUPS  2432(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 2304(SI)
+	VMOVUPS  2368(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 2240(SI)
+	VMOVUPS  2304(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 2176(SI)
+	VMOVUPS  2240(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 2112(SI)
+	VMOVUPS  2176(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 2048(SI)
+	VMOVUPS  2112(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1984(SI)
+	VMOVUPS  2048(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1920(SI)
+	VMOVUPS  1984(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1856(SI)
+	VMOVUPS  1920(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1792(SI)
+	VMOVUPS  1856(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z14
+	VMOVUPS  Z14, 1728(SI)
+	VMOVUPS  1792(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 1664(SI)
+	VMOVUPS  1728(SI), Z14
+	VPADDD   shoalConstants<>+64(SB), Z14, Z0
+	VMOVUPS  1664(SI), Z14
+	VPADDD   shoalConstants<>+128(SB), Z14, Z14
+	VMOVUPS  Z14, 2624(SI)
+	VPADDD   shoalConstants<>+64(SB), Z0, Z14
+	VMOVUPS  Z14, 2560(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -2868,7 +2294,7 @@ loop1:
 	KORTESTW  K7, K7
 	JEQ       arm3
 
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	KMOVW   64(SI), K7
 	KMOVW   K7, AX
 	MOVL    AX, DX
@@ -2910,101 +2336,79 @@ resume1:
 	VMOVUPS      (AX), Z1
 	MOVQ         48(DI), AX
 	VMOVUPS      64(AX), Z2
-
-	// offset.go:24: if a.Lo-from < -a.half {
-	VMOVUPS   1024(SI), Z14
-	VSUBPS    Z1, Z14, Z0
-	VCMPPS    $0x01, 768(SI), Z0, K1
-	VMOVUPS   512(SI), Z14
-	VBLENDMPS 960(SI), Z14, K1, Z3
-	VMOVUPS   448(SI), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z4
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS 704(SI), Z14, K1, Z5
-	VMOVUPS   896(SI), Z14
-	VSUBPS    Z2, Z14, Z0
-	VCMPPS    $0x01, 640(SI), Z0, K1
-	VMOVUPS   384(SI), Z14
-	VBLENDMPS 832(SI), Z14, K1, Z6
-	VMOVUPS   320(SI), Z14
-	VBLENDMPS shoalConstants<>+192(SB), Z14, K1, Z7
-	VMOVUPS   shoalConstants<>+192(SB), Z14
-	VBLENDMPS 576(SI), Z14, K1, Z8
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+1600(SB), Z1, Z1
-	VXORPS shoalConstants<>+1600(SB), Z2, Z2
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	MOVQ    120(R8), R12
-	VMOVUPS Z1, Z13
-	VMOVUPS Z3, Z12
-	VMOVUPS Z4, Z11
-	VMOVUPS Z5, Z10
-	MOVQ    144(R8), R13
-	VMOVUPS Z2, Z9
-	VMOVUPS 128(SI), Z5
-	VMOVUPS shoalConstants<>+1792(SB), Z16
-	VMOVUPS 192(SI), Z4
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000005, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest8
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VMOVUPS      1024(SI), Z14
+	VSUBPS       Z1, Z14, Z0
+	VCMPPS       $0x01, 768(SI), Z0, K1
+	VMOVUPS      512(SI), Z14
+	VBLENDMPS    960(SI), Z14, K1, Z3
+	VMOVUPS      448(SI), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z4
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    704(SI), Z14, K1, Z5
+	VMOVUPS      896(SI), Z14
+	VSUBPS       Z2, Z14, Z0
+	VCMPPS       $0x01, 640(SI), Z0, K1
+	VMOVUPS      384(SI), Z14
+	VBLENDMPS    832(SI), Z14, K1, Z6
+	VMOVUPS      320(SI), Z14
+	VBLENDMPS    shoalConstants<>+192(SB), Z14, K1, Z7
+	VMOVUPS      shoalConstants<>+192(SB), Z14
+	VBLENDMPS    576(SI), Z14, K1, Z8
+	VXORPS       shoalConstants<>+1600(SB), Z1, Z1
+	VXORPS       shoalConstants<>+1600(SB), Z2, Z2
+	VMOVUPS      (SI), Z0
+	MOVQ         120(R8), R12
+	VMOVUPS      Z1, Z13
+	VMOVUPS      Z3, Z12
+	VMOVUPS      Z4, Z11
+	VMOVUPS      Z5, Z10
+	MOVQ         144(R8), R13
+	VMOVUPS      Z2, Z9
+	VMOVUPS      128(SI), Z5
+	VMOVUPS      shoalConstants<>+1792(SB), Z16
+	VMOVUPS      192(SI), Z4
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, R11
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000005, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         R11, DX
+	SUBQ         R10, DX
+	JEQ          rest8
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
 
 loop9:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z13, Z2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z2, Z12, K1
-	VBLENDMPS Z11, Z10, K1, Z1
-
-	// offset.go:30: d -= below
-	VSUBPS Z1, Z2, Z3
-
-	// offset.go:19: d := to - from
+	VCMPPS      $0x01, Z2, Z12, K1
+	VBLENDMPS   Z11, Z10, K1, Z1
+	VSUBPS      Z1, Z2, Z3
 	VADDPS.BCST (R13)(BX*4), Z9, Z2
-
-	// offset.go:27: if d > limit {
-	VCMPPS    $0x01, Z2, Z6, K1
-	VBLENDMPS Z7, Z8, K1, Z1
-
-	// offset.go:30: d -= below
-	VSUBPS Z1, Z2, Z1
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z3, Z3, Z2
-	VMULPS Z1, Z1, Z1
-	VADDPS Z1, Z2, Z1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z5, Z1, K1
+	VCMPPS      $0x01, Z2, Z6, K1
+	VBLENDMPS   Z7, Z8, K1, Z1
+	VSUBPS      Z1, Z2, Z1
+	VMULPS      Z3, Z3, Z2
+	VMULPS      Z1, Z1, Z1
+	VADDPS      Z1, Z2, Z1
+	VCMPPS      $0x02, Z5, Z1, K1
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Z0, Z16, Z1
 	VMULPS Z1, Z4, Z1
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop9
 
 rest8:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join5:
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
@@ -3013,62 +2417,52 @@ join5:
 	VMOVUPS  (AX), Z1
 	MOVQ     48(DI), AX
 	VMOVUPS  64(AX), Z0
-
-	// offset.go:19: d := to - from
-	VXORPS shoalConstants<>+1600(SB), Z1, Z1
-	VXORPS shoalConstants<>+1600(SB), Z0, Z2
-
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
-	VMOVUPS (SI), Z0
-	MOVQ    120(R8), R12
-	VMOVUPS Z1, Z7
-	MOVQ    144(R8), R13
-	VMOVUPS Z2, Z6
-	VMOVUPS 128(SI), Z5
-	VMOVUPS shoalConstants<>+1792(SB), Z8
-	VMOVUPS 192(SI), Z4
-	MOVQ    48(DI), AX
-	MOVL    4624(AX), DX
-	LEAQ    256(AX), AX
-	LEAQ    (AX)(DX*4), DX
-	MOVQ    DX, R11
-	MOVQ    AX, R10
-	SUBQ    AX, DX
-	IMUL3Q  $0x00000003, DX, DX
-	SUBQ    DX, 152(DI)
-	MOVQ    R11, DX
-	SUBQ    R10, DX
-	JEQ     rest13
-	ADDQ    R10, DX
-	MOVQ    DX, R11
-	PCALIGN $0x20
+	VXORPS   shoalConstants<>+1600(SB), Z1, Z1
+	VXORPS   shoalConstants<>+1600(SB), Z0, Z2
+	VMOVUPS  (SI), Z0
+	MOVQ     120(R8), R12
+	VMOVUPS  Z1, Z7
+	MOVQ     144(R8), R13
+	VMOVUPS  Z2, Z6
+	VMOVUPS  128(SI), Z5
+	VMOVUPS  shoalConstants<>+1792(SB), Z8
+	VMOVUPS  192(SI), Z4
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000003, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest13
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
 
 loop14:
-	// offset.go:19: d := to - from
 	MOVL        (R10), BX
 	VADDPS.BCST (R12)(BX*4), Z7, Z1
 	VADDPS.BCST (R13)(BX*4), Z6, Z2
-
-	// spatial_rule.go:80: at.D2 = float32(at.DX*at.DX) + float32(at.DY*at.DY)
-	VMULPS Z1, Z1, Z3
-	VMULPS Z2, Z2, Z1
-	VADDPS Z1, Z3, Z1
-
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
-	VCMPPS $0x02, Z5, Z1, K1
+	VMULPS      Z1, Z1, Z3
+	VMULPS      Z2, Z2, Z1
+	VADDPS      Z1, Z3, Z1
+	VCMPPS      $0x02, Z5, Z1, K1
 
 	// rules.go:58: risk += r.Beta * (1 - risk)
 	VSUBPS Z0, Z8, Z1
 	VMULPS Z1, Z4, Z1
 
-	// spatial_rule.go:85: if at.D2 <= r2 && !visit(c.Index, at) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VADDPS Z1, Z0, K1, Z0
 	ADDQ   $0x00000004, R10
 	CMPQ   R10, R11
 	JNE    loop14
 
 rest13:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
 join10:
 	VMOVUPS      (SI), Z14
 	VBLENDMPS    Z0, Z14, K4, Z14
@@ -3088,213 +2482,153 @@ paused18:
 	VMOVUPS  (SI), Z9
 
 	// rules.go:60: if risk > 0 && c.Float32() < risk {
-	VCMPPS   $0x0e, shoalConstants<>+192(SB), Z9, K2
-	KMOVW    64(SI), K7
-	KANDW    K2, K7, K1
-	KORTESTW K1, K1
-	JEQ      arm16
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VMOVUPS  1408(SI), Z14
-	VPMULUDQ shoalConstants<>+320(SB), Z14, Z1
-	VMOVUPS  1408(SI), Z14
-	VPSRLQ   $0x20, Z14, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VMOVUPS  1408(SI), Z14
-	VPMULLD  shoalConstants<>+320(SB), Z14, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VMOVUPS 2496(SI), Z14
-	VXORPS  1472(SI), Z14, Z0
-	VXORPS  2816(SI), Z0, Z1
-	VXORPS  2752(SI), Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z0
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2688(SI), Z0, Z1
-	VXORPS 2432(SI), Z5, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2368(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 2304(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z6
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2240(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 2176(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z5
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2112(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 2048(SI), Z6, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z8
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z6
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1984(SI), Z5, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1920(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z7
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-	VPMULLD  shoalConstants<>+0(SB), Z3, Z4
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1856(SI), Z6, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1792(SI), Z8, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z2
-	VPMULLD  shoalConstants<>+320(SB), Z1, Z5
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z3, Z1
-	VPSRLQ   $0x20, Z3, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 1728(SI), Z4, Z0
-	VXORPS Z0, Z1, Z1
-	VXORPS 1664(SI), Z7, Z0
-	VXORPS Z0, Z2, Z3
-
-	// philox.go:18: hi0, lo0 := bits.Mul32(0xD2511F53, c.w0)
-	VPMULUDQ shoalConstants<>+320(SB), Z1, Z2
-	VPSRLQ   $0x20, Z1, Z0
-	VPMULUDQ shoalConstants<>+320(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z2, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULLD shoalConstants<>+0(SB), Z3, Z2
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2624(SI), Z5, Z0
-	VXORPS Z0, Z1, Z0
-
-	// philox.go:19: hi2, lo2 := bits.Mul32(0xCD9E8D57, c.w2)
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z1
-	VPSRLQ   $0x20, Z0, Z0
-	VPMULUDQ shoalConstants<>+0(SB), Z0, Z0
-	VSHUFPS  $0xdd, Z0, Z1, Z0
-	VPSHUFD  $0xd8, Z0, Z1
-
-	// philox.go:20: c = block{hi2 ^ (c.w1 ^ k0), lo2, hi0 ^ (c.w3 ^ k1), lo0}
-	VXORPS 2560(SI), Z2, Z0
-	VXORPS Z0, Z1, Z0
-
-	// distributions.go:11: func uniform32(word uint32) float32 { return float32(float32(int32(word>>8)) * 0x1p-24) }
+	VCMPPS    $0x0e, shoalConstants<>+192(SB), Z9, K2
+	KMOVW     64(SI), K7
+	KANDW     K2, K7, K1
+	KORTESTW  K1, K1
+	JEQ       arm16
+	VMOVUPS   1408(SI), Z14
+	VPMULUDQ  shoalConstants<>+320(SB), Z14, Z1
+	VMOVUPS   1408(SI), Z14
+	VPSRLQ    $0x20, Z14, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VMOVUPS   1408(SI), Z14
+	VPMULLD   shoalConstants<>+320(SB), Z14, Z5
+	VMOVUPS   2496(SI), Z14
+	VXORPS    1472(SI), Z14, Z0
+	VXORPS    2816(SI), Z0, Z1
+	VXORPS    2752(SI), Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z0
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    2688(SI), Z0, Z1
+	VXORPS    2432(SI), Z5, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    2368(SI), Z4, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    2304(SI), Z6, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z6
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    2240(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    2176(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z5
+	VXORPS    2112(SI), Z4, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    2048(SI), Z6, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z8
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z6
+	VXORPS    1984(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1920(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z7
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z4
+	VXORPS    1856(SI), Z6, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1792(SI), Z8, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z2
+	VPMULLD   shoalConstants<>+320(SB), Z1, Z5
+	VPMULUDQ  shoalConstants<>+0(SB), Z3, Z1
+	VPSRLQ    $0x20, Z3, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    1728(SI), Z4, Z0
+	VXORPS    Z0, Z1, Z1
+	VXORPS    1664(SI), Z7, Z0
+	VXORPS    Z0, Z2, Z3
+	VPMULUDQ  shoalConstants<>+320(SB), Z1, Z2
+	VPSRLQ    $0x20, Z1, Z0
+	VPMULUDQ  shoalConstants<>+320(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z2, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VPMULLD   shoalConstants<>+0(SB), Z3, Z2
+	VXORPS    2624(SI), Z5, Z0
+	VXORPS    Z0, Z1, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z1
+	VPSRLQ    $0x20, Z0, Z0
+	VPMULUDQ  shoalConstants<>+0(SB), Z0, Z0
+	VSHUFPS   $0xdd, Z0, Z1, Z0
+	VPSHUFD   $0xd8, Z0, Z1
+	VXORPS    2560(SI), Z2, Z0
+	VXORPS    Z0, Z1, Z0
 	VPSRLD    $0x08, Z0, Z0
 	VCVTDQ2PS Z0, Z0
 	VMULPS    shoalConstants<>+384(SB), Z0, Z0
-
-	// rules.go:60: if risk > 0 && c.Float32() < risk {
-	VCMPPS $0x01, Z9, Z0, K1
+	VCMPPS    $0x01, Z9, Z0, K1
 
 join15:
 	KANDW     K1, K2, K1
@@ -3331,7 +2665,7 @@ paused20:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// philox.go:21: k0 += 0x9E3779B9
+	// rules.go:60: if risk > 0 && c.Float32() < risk {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -3341,7 +2675,7 @@ arm3:
 	JMP join2
 
 arm6:
-	// spatial_rule.go:76: for c := range source.Candidates(x, y, z, r) {
+	// rules.go:57: for range r.Carriers.Near(p.X, p.Y, r.Radius) {
 	VXORPS X0, X0, X0
 	JMP    join5
 
@@ -3608,3 +2942,6 @@ DATA shoalConstants<>+1832(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+1840(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+1848(SB)/8, $0x3f8000003f800000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1856
+
+DATA ·shoalAssembly+0(SB)/8, $0x3af17c5f504268aa
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

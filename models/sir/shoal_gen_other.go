@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x3af17c5f504268aa
+
 func shoalAVX2_walk(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -10,13 +10,28 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/fuzz/internal/probe", "2-6430299fe08c4c8e")
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/fuzz/internal/probe",
+	Version: "3-d27fef1768b20582",
+	Written: 0x1a457cfcb4d673d8,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/fuzz/internal/probe",
+			Then:    shoalimpl.Origin{Text: 0x95d138f665d8ec15, Checks: 0xa9b6f86b3b20e530},
+			Now: shoalimpl.Origin{Text: shoalimpl.OnDisk("fuzz/internal/probe",
+				shoalimpl.File{Name: "probe.go", Digest: 0x95d138f665d8ec15},
+			), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*WriteGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteGrid2D }
 
 var shoalKernel_WriteGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteGrid2D](),
+	Agent: reflect.TypeFor[GridAgent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -24,11 +39,11 @@ var shoalKernel_WriteGrid2D = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_WriteGrid2D,
 	AVX512:   shoalAVX512_WriteGrid2D,
@@ -89,28 +104,29 @@ func (*ReadGrid2D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadGri
 
 var shoalKernel_ReadGrid2D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid2D](),
+	Agent: reflect.TypeFor[GridAgent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.outside", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.readable", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#outside", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#written", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#axes[1].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#down", Kind: reflect.Int32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Y", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.readable", Leaf: "", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Table, Path: "r.From.#written", Leaf: "", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
@@ -151,29 +167,23 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 	v8 := f.Words[8]
 	v9 := f.Words[9]
 	v10 := f.Words[10]
-	// grid_rule.go:198
+	// probe.go:66
 	v11 := v2 == uint32(0x0)
-	// grid_rule.go:202
 	v12 := v0 == uint32(0x0)
 	v13 := float64(int32(v0))
-	// grid_rule.go:198
 	v14 := v3 == uint32(0x0)
 	v15 := !v14
-	// grid_rule.go:202
 	v16 := v1 == uint32(0x0)
 	v17 := float64(int32(v1))
-	// grid_rule.go:181
+	// probe.go:70
 	v18 := v7 + v8
 	v19 := v9 + v10
-	// grid_rule.go:176
+	// probe.go:76
 	v20 := uint32(shoalimpl.Min(int32(v7), int32(2)))
-	// grid_rule.go:111
 	v21 := uint32(0x0) - v20
 	v22 := int32(v20) < int32(v21)
 	v23 := !v22
-	// grid_rule.go:176
 	v24 := uint32(shoalimpl.Min(int32(v9), int32(2)))
-	// grid_rule.go:114
 	v25 := uint32(0x0) - v24
 	v26 := int32(v24) < int32(v25)
 	v27 := !v26
@@ -185,55 +195,42 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 		v31 := shoalimpl.Bit(*shoalimpl.At[bool](m3.Base, row))
 		v32 := v31 == uint32(0x0)
 		v33 := !v32
-		// grid_rule.go:168
+		// probe.go:66
 		v34 := v28 < v0
-		// grid_rule.go:148
 		v35 := false
 		if v34 {
-			// grid_rule.go:168
 			v36 := v29 < v1
 			v35 = v36
 		}
-		// grid_rule.go:148
 		v37 := v34 && v35
 		v38 := !v37
-		// grid_rule.go:153
 		v39 := false
 		v40 := uint32(0x0)
 		v41 := uint32(0x0)
 		v42 := false
 		if v38 {
-			// grid_rule.go:198
 			v43 := v11 || v34
 			v44 := !v43
-			// grid_rule.go:144
 			v45 := v28
 			if v44 {
-				// grid_rule.go:190
 				v46 := int32(v28) < int32(0)
 				v47 := !v46
 				v48 := uint32(0x0)
 				if v46 {
-					// grid_rule.go:191
 					v49 := v2 + v28
 					v48 = v49
 				}
-				// grid_rule.go:201
 				v50 := v48
 				if v47 {
-					// grid_rule.go:193
 					v51 := v28 - v2
 					v50 = v51
 				}
-				// grid_rule.go:168
 				v52 := v50 < v0
-				// grid_rule.go:201
 				v53 := !v52
 				v54 := v50
 				if v53 {
-					// grid_rule.go:202
 					if v12 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:66", Text: "integer divide by zero"})
 					}
 					v55 := float64(int32(v50))
 					v56 := float64(v55 / v13)
@@ -243,7 +240,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					v60 := int32(v59) < int32(0)
 					v61 := v59
 					if v60 {
-						// grid_rule.go:203
 						v62 := v0 + v59
 						v61 = v62
 					}
@@ -251,44 +247,33 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				}
 				v45 = v54
 			}
-			// grid_rule.go:198
 			v63 := false
 			if v15 {
-				// grid_rule.go:168
 				v64 := v29 < v1
 				v63 = v64
 			}
-			// grid_rule.go:198
 			v65 := v14 || v63
 			v66 := !v65
-			// grid_rule.go:144
 			v67 := v29
 			if v66 {
-				// grid_rule.go:190
 				v68 := int32(v29) < int32(0)
 				v69 := !v68
 				v70 := uint32(0x0)
 				if v68 {
-					// grid_rule.go:191
 					v71 := v3 + v29
 					v70 = v71
 				}
-				// grid_rule.go:201
 				v72 := v70
 				if v69 {
-					// grid_rule.go:193
 					v73 := v29 - v3
 					v72 = v73
 				}
-				// grid_rule.go:168
 				v74 := v72 < v1
-				// grid_rule.go:201
 				v75 := !v74
 				v76 := v72
 				if v75 {
-					// grid_rule.go:202
 					if v16 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:66", Text: "integer divide by zero"})
 					}
 					v77 := float64(int32(v72))
 					v78 := float64(v77 / v17)
@@ -298,7 +283,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					v82 := int32(v81) < int32(0)
 					v83 := v81
 					if v82 {
-						// grid_rule.go:203
 						v84 := v1 + v81
 						v83 = v84
 					}
@@ -306,21 +290,16 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				}
 				v67 = v76
 			}
-			// grid_rule.go:168
 			v85 := v45 < v0
-			// grid_rule.go:148
 			v86 := false
 			if v85 {
-				// grid_rule.go:168
 				v87 := v67 < v1
 				v86 = v87
 			}
-			// grid_rule.go:148
 			v88 := v85 && v86
 			v89 := !v88
 			v39, v40, v41, v42 = v88, v45, v67, v89
 		}
-		// grid_rule.go:153
 		v90 := v38 && v39
 		v91 := v28
 		if v90 {
@@ -331,16 +310,13 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			v92 = v41
 		}
 		v93 := v37 || v90
-		// grid_rule.go:33
 		v94 := v38 && v42
 		v95 := uint32(0x0)
 		if v93 {
-			// grid_rule.go:161
 			v96 := v0 * v92
 			v97 := v91 + v96
 			v95 = v97
 		}
-		// grid_rule.go:33
 		v98 := v95
 		if v94 {
 			v98 = v4
@@ -348,7 +324,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 		v99 := v98 < v5
 		v100 := !v99
 		if v100 {
-			panic(shoalimpl.IndexFault("grid_rule.go:33", v98, v5))
+			panic(shoalimpl.IndexFault("probe.go:66", v98, v5))
 		}
 		var v101 uint32
 		if v99 {
@@ -358,53 +334,40 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 		if v99 {
 			v102 = uint32(*(*uint8)(unsafe.Add(m5.Base, int(v98)*m5.Stride)))
 		}
-		// grid_rule.go:148
 		v103 := false
 		if v34 {
-			// grid_rule.go:168
 			v104 := v29 < v1
 			v103 = v104
 		}
-		// grid_rule.go:148
 		v105 := v34 && v103
 		v106 := !v105
-		// grid_rule.go:153
 		v107 := false
 		v108 := uint32(0x0)
 		v109 := uint32(0x0)
 		v110 := false
 		if v106 {
-			// grid_rule.go:198
 			v111 := v11 || v34
 			v112 := !v111
-			// grid_rule.go:144
 			v113 := v28
 			if v112 {
-				// grid_rule.go:190
 				v114 := int32(v28) < int32(0)
 				v115 := !v114
 				v116 := uint32(0x0)
 				if v114 {
-					// grid_rule.go:191
 					v117 := v2 + v28
 					v116 = v117
 				}
-				// grid_rule.go:201
 				v118 := v116
 				if v115 {
-					// grid_rule.go:193
 					v119 := v28 - v2
 					v118 = v119
 				}
-				// grid_rule.go:168
 				v120 := v118 < v0
-				// grid_rule.go:201
 				v121 := !v120
 				v122 := v118
 				if v121 {
-					// grid_rule.go:202
 					if v12 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:66", Text: "integer divide by zero"})
 					}
 					v123 := float64(int32(v118))
 					v124 := float64(v123 / v13)
@@ -414,7 +377,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					v128 := int32(v127) < int32(0)
 					v129 := v127
 					if v128 {
-						// grid_rule.go:203
 						v130 := v0 + v127
 						v129 = v130
 					}
@@ -422,44 +384,33 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				}
 				v113 = v122
 			}
-			// grid_rule.go:198
 			v131 := false
 			if v15 {
-				// grid_rule.go:168
 				v132 := v29 < v1
 				v131 = v132
 			}
-			// grid_rule.go:198
 			v133 := v14 || v131
 			v134 := !v133
-			// grid_rule.go:144
 			v135 := v29
 			if v134 {
-				// grid_rule.go:190
 				v136 := int32(v29) < int32(0)
 				v137 := !v136
 				v138 := uint32(0x0)
 				if v136 {
-					// grid_rule.go:191
 					v139 := v3 + v29
 					v138 = v139
 				}
-				// grid_rule.go:201
 				v140 := v138
 				if v137 {
-					// grid_rule.go:193
 					v141 := v29 - v3
 					v140 = v141
 				}
-				// grid_rule.go:168
 				v142 := v140 < v1
-				// grid_rule.go:201
 				v143 := !v142
 				v144 := v140
 				if v143 {
-					// grid_rule.go:202
 					if v16 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:66", Text: "integer divide by zero"})
 					}
 					v145 := float64(int32(v140))
 					v146 := float64(v145 / v17)
@@ -469,7 +420,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					v150 := int32(v149) < int32(0)
 					v151 := v149
 					if v150 {
-						// grid_rule.go:203
 						v152 := v1 + v149
 						v151 = v152
 					}
@@ -477,21 +427,16 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				}
 				v135 = v144
 			}
-			// grid_rule.go:168
 			v153 := v113 < v0
-			// grid_rule.go:148
 			v154 := false
 			if v153 {
-				// grid_rule.go:168
 				v155 := v135 < v1
 				v154 = v155
 			}
-			// grid_rule.go:148
 			v156 := v153 && v154
 			v157 := !v156
 			v107, v108, v109, v110 = v156, v113, v135, v157
 		}
-		// grid_rule.go:153
 		v158 := v106 && v107
 		v159 := v28
 		if v158 {
@@ -502,26 +447,22 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			v160 = v109
 		}
 		v161 := v105 || v158
-		// grid_rule.go:42
 		v162 := v106 && v110
 		v163 := uint32(0x0)
 		if v161 {
-			// grid_rule.go:161
 			v164 := v0 * v160
 			v165 := v159 + v164
 			v163 = v165
 		}
-		// grid_rule.go:42
 		v166 := v163
 		if v162 {
 			v166 = v4
 		}
-		// grid_rule.go:166
 		v167 := uint32(int32(v166) >> uint32(0x5))
 		v168 := v167 < v6
 		v169 := !v168
 		if v169 {
-			panic(shoalimpl.IndexFault("grid_rule.go:166", v167, v6))
+			panic(shoalimpl.IndexFault("probe.go:66", v167, v6))
 		}
 		var v170 uint32
 		if v168 {
@@ -536,59 +477,45 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 		v177 := uint32(0x0)
 		v178 := uint32(0x0)
 		if v33 {
-			// grid_rule.go:128
+			// probe.go:70
 			v179 := int32(v30) < int32(0)
 			if v179 {
-				// grid_rule.go:129
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:129", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "probe.go:70", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:148
 			v180 := false
 			if v34 {
-				// grid_rule.go:168
 				v181 := v29 < v1
 				v180 = v181
 			}
-			// grid_rule.go:148
 			v182 := v34 && v180
 			v183 := !v182
-			// grid_rule.go:131
 			v184 := v28
 			v185 := v29
 			if v183 {
-				// grid_rule.go:198
 				v186 := v11 || v34
 				v187 := !v186
-				// grid_rule.go:144
 				v188 := v28
 				if v187 {
-					// grid_rule.go:190
 					v189 := int32(v28) < int32(0)
 					v190 := !v189
 					v191 := uint32(0x0)
 					if v189 {
-						// grid_rule.go:191
 						v192 := v2 + v28
 						v191 = v192
 					}
-					// grid_rule.go:201
 					v193 := v191
 					if v190 {
-						// grid_rule.go:193
 						v194 := v28 - v2
 						v193 = v194
 					}
-					// grid_rule.go:168
 					v195 := v193 < v0
-					// grid_rule.go:201
 					v196 := !v195
 					v197 := v193
 					if v196 {
-						// grid_rule.go:202
 						if v12 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:70", Text: "integer divide by zero"})
 						}
 						v198 := float64(int32(v193))
 						v199 := float64(v198 / v13)
@@ -598,7 +525,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v203 := int32(v202) < int32(0)
 						v204 := v202
 						if v203 {
-							// grid_rule.go:203
 							v205 := v0 + v202
 							v204 = v205
 						}
@@ -606,44 +532,33 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v188 = v197
 				}
-				// grid_rule.go:198
 				v206 := false
 				if v15 {
-					// grid_rule.go:168
 					v207 := v29 < v1
 					v206 = v207
 				}
-				// grid_rule.go:198
 				v208 := v14 || v206
 				v209 := !v208
-				// grid_rule.go:144
 				v210 := v29
 				if v209 {
-					// grid_rule.go:190
 					v211 := int32(v29) < int32(0)
 					v212 := !v211
 					v213 := uint32(0x0)
 					if v211 {
-						// grid_rule.go:191
 						v214 := v3 + v29
 						v213 = v214
 					}
-					// grid_rule.go:201
 					v215 := v213
 					if v212 {
-						// grid_rule.go:193
 						v216 := v29 - v3
 						v215 = v216
 					}
-					// grid_rule.go:168
 					v217 := v215 < v1
-					// grid_rule.go:201
 					v218 := !v217
 					v219 := v215
 					if v218 {
-						// grid_rule.go:202
 						if v16 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:70", Text: "integer divide by zero"})
 						}
 						v220 := float64(int32(v215))
 						v221 := float64(v220 / v17)
@@ -653,7 +568,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v225 := int32(v224) < int32(0)
 						v226 := v224
 						if v225 {
-							// grid_rule.go:203
 							v227 := v1 + v224
 							v226 = v227
 						}
@@ -661,64 +575,47 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v210 = v219
 				}
-				// grid_rule.go:168
 				v228 := v188 < v0
-				// grid_rule.go:148
 				v229 := false
 				if v228 {
-					// grid_rule.go:168
 					v230 := v210 < v1
 					v229 = v230
 				}
-				// grid_rule.go:148
 				v231 := v228 && v229
 				v232 := !v231
-				// grid_rule.go:132
 				if v232 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:70", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v184, v185 = v188, v210
 			}
-			// grid_rule.go:173
 			v233 := int32(1) < int32(v30)
-			// grid_rule.go:111
 			v234 := v30
 			if v233 {
-				// grid_rule.go:176
 				v235 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v234 = v235
 			}
-			// grid_rule.go:111
 			v236 := uint32(0x0) - v234
 			v237 := v30
 			if v233 {
-				// grid_rule.go:176
 				v238 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v237 = v238
 			}
-			// grid_rule.go:111
 			v239 := int32(v237) < int32(v236)
 			v240 := !v239
 			v241 := false
 			v242 := uint32(0x0)
 			if v240 {
-				// grid_rule.go:176
 				v243 := uint32(shoalimpl.Min(int32(v9), int32(v30)))
-				// grid_rule.go:113
 				v244 := v30
 				if v233 {
 					v244 = v243
 				}
-				// grid_rule.go:114
 				v245 := uint32(0x0) - v244
 				v246 := int32(v244) < int32(v245)
 				v247 := !v246
-				// grid_rule.go:176
 				v248 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				// grid_rule.go:111
 				v249 := v30
 				if v233 {
 					v249 = v248
@@ -730,54 +627,43 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				v254 := uint32(0x0)
 				v255 := true
 				for {
-					// grid_rule.go:181
 					v256 := v185 + v251
 					v257 := v8 + v251
 					v258 := v18 < v257
 					v259 := !v258
-					// grid_rule.go:168
 					v260 := v256 < v1
-					// grid_rule.go:182
 					v261 := !v260
 					v262 := v250 && v261
 					v263 := v256
 					v264 := false
 					if v262 {
-						// grid_rule.go:190
 						v265 := int32(v256) < int32(0)
 						v266 := !v265
 						v267 := uint32(0x0)
 						if v265 {
-							// grid_rule.go:191
 							v268 := v3 + v256
 							v267 = v268
 						}
-						// grid_rule.go:183
 						v269 := v267
 						if v266 {
-							// grid_rule.go:193
 							v270 := v256 - v3
 							v269 = v270
 						}
-						// grid_rule.go:183
 						v271 := v14 || v258
 						v272 := !v271
 						v263, v264 = v269, v272
 					}
-					// grid_rule.go:112
 					v273 := v259 && v260
 					v274 := v261 && v264
 					v275 := v273 || v274
-					// grid_rule.go:161
 					v276 := v0 * v263
-					// grid_rule.go:114
 					v277 := v247 && v250
 					v278 := false
 					v279 := uint32(0x0)
 					if v277 {
 						// probe.go:22
 						v280 := v251 * uint32(0x64)
-						// grid_rule.go:114
+						// probe.go:70
 						v281 := true
 						v282 := v245
 						v283 := v252
@@ -785,7 +671,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v285 := v252
 						v286 := true
 						for {
-							// grid_rule.go:115
 							v287 := false
 							if v281 {
 								v288 := v251 | v282
@@ -793,44 +678,34 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 								v287 = v289
 							}
 							v290 := !v287
-							// grid_rule.go:114
 							v291 := v281 && v290
 							v292 := v283
 							if v291 {
-								// grid_rule.go:181
 								v293 := v184 + v282
 								v294 := v10 + v282
 								v295 := v19 < v294
 								v296 := !v295
-								// grid_rule.go:168
 								v297 := v293 < v0
-								// grid_rule.go:182
 								v298 := !v297
 								v299 := v293
 								v300 := false
 								if v298 {
-									// grid_rule.go:190
 									v301 := int32(v293) < int32(0)
 									v302 := !v301
 									v303 := uint32(0x0)
 									if v301 {
-										// grid_rule.go:191
 										v304 := v2 + v293
 										v303 = v304
 									}
-									// grid_rule.go:183
 									v305 := v303
 									if v302 {
-										// grid_rule.go:193
 										v306 := v293 - v2
 										v305 = v306
 									}
-									// grid_rule.go:183
 									v307 := v11 || v295
 									v308 := !v307
 									v299, v300 = v305, v308
 								}
-								// grid_rule.go:118
 								v309 := v296 && v297
 								v310 := v298 && v300
 								v311 := v309 || v310
@@ -841,7 +716,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 									v315 := v314 < v5
 									v316 := !v315
 									if v316 {
-										panic(shoalimpl.IndexFault("grid_rule.go:118", v314, v5))
+										panic(shoalimpl.IndexFault("probe.go:70", v314, v5))
 									}
 									// probe.go:71
 									var v317 uint32
@@ -869,7 +744,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 								}
 								v292 = v313
 							}
-							// grid_rule.go:114
+							// probe.go:70
 							v329 := v282 + uint32(0x1)
 							v330 := int32(v244) < int32(v329)
 							v331 := !v330
@@ -897,7 +772,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					if v338 {
 						v339 = v279
 					}
-					// grid_rule.go:111
 					v340 := v251 + uint32(0x1)
 					v341 := int32(v249) < int32(v340)
 					v342 := !v341
@@ -925,58 +799,44 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			if v349 {
 				v350 = v242
 			}
-			// grid_rule.go:128
+			// probe.go:73
 			if v179 {
-				// grid_rule.go:129
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:129", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "probe.go:73", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:148
 			v351 := false
 			if v34 {
-				// grid_rule.go:168
 				v352 := v29 < v1
 				v351 = v352
 			}
-			// grid_rule.go:148
 			v353 := v34 && v351
 			v354 := !v353
-			// grid_rule.go:131
 			v355 := v28
 			v356 := v29
 			if v354 {
-				// grid_rule.go:198
 				v357 := v11 || v34
 				v358 := !v357
-				// grid_rule.go:144
 				v359 := v28
 				if v358 {
-					// grid_rule.go:190
 					v360 := int32(v28) < int32(0)
 					v361 := !v360
 					v362 := uint32(0x0)
 					if v360 {
-						// grid_rule.go:191
 						v363 := v2 + v28
 						v362 = v363
 					}
-					// grid_rule.go:201
 					v364 := v362
 					if v361 {
-						// grid_rule.go:193
 						v365 := v28 - v2
 						v364 = v365
 					}
-					// grid_rule.go:168
 					v366 := v364 < v0
-					// grid_rule.go:201
 					v367 := !v366
 					v368 := v364
 					if v367 {
-						// grid_rule.go:202
 						if v12 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:73", Text: "integer divide by zero"})
 						}
 						v369 := float64(int32(v364))
 						v370 := float64(v369 / v13)
@@ -986,7 +846,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v374 := int32(v373) < int32(0)
 						v375 := v373
 						if v374 {
-							// grid_rule.go:203
 							v376 := v0 + v373
 							v375 = v376
 						}
@@ -994,44 +853,33 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v359 = v368
 				}
-				// grid_rule.go:198
 				v377 := false
 				if v15 {
-					// grid_rule.go:168
 					v378 := v29 < v1
 					v377 = v378
 				}
-				// grid_rule.go:198
 				v379 := v14 || v377
 				v380 := !v379
-				// grid_rule.go:144
 				v381 := v29
 				if v380 {
-					// grid_rule.go:190
 					v382 := int32(v29) < int32(0)
 					v383 := !v382
 					v384 := uint32(0x0)
 					if v382 {
-						// grid_rule.go:191
 						v385 := v3 + v29
 						v384 = v385
 					}
-					// grid_rule.go:201
 					v386 := v384
 					if v383 {
-						// grid_rule.go:193
 						v387 := v29 - v3
 						v386 = v387
 					}
-					// grid_rule.go:168
 					v388 := v386 < v1
-					// grid_rule.go:201
 					v389 := !v388
 					v390 := v386
 					if v389 {
-						// grid_rule.go:202
 						if v16 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:73", Text: "integer divide by zero"})
 						}
 						v391 := float64(int32(v386))
 						v392 := float64(v391 / v17)
@@ -1041,7 +889,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v396 := int32(v395) < int32(0)
 						v397 := v395
 						if v396 {
-							// grid_rule.go:203
 							v398 := v1 + v395
 							v397 = v398
 						}
@@ -1049,51 +896,38 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v381 = v390
 				}
-				// grid_rule.go:168
 				v399 := v359 < v0
-				// grid_rule.go:148
 				v400 := false
 				if v399 {
-					// grid_rule.go:168
 					v401 := v381 < v1
 					v400 = v401
 				}
-				// grid_rule.go:148
 				v402 := v399 && v400
 				v403 := !v402
-				// grid_rule.go:132
 				if v403 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:73", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v355, v356 = v359, v381
 			}
-			// grid_rule.go:111
 			v404 := v30
 			if v233 {
-				// grid_rule.go:176
 				v405 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v404 = v405
 			}
-			// grid_rule.go:111
 			v406 := uint32(0x0) - v404
 			v407 := v30
 			if v233 {
-				// grid_rule.go:176
 				v408 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
 				v407 = v408
 			}
-			// grid_rule.go:111
 			v409 := int32(v407) < int32(v406)
 			v410 := !v409
 			v411 := false
 			v412 := uint32(0x0)
 			if v410 {
-				// grid_rule.go:176
 				v413 := uint32(shoalimpl.Min(int32(v7), int32(v30)))
-				// grid_rule.go:111
 				v414 := v30
 				if v233 {
 					v414 = v413
@@ -1105,61 +939,46 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				v419 := uint32(0x0)
 				v420 := true
 				for {
-					// grid_rule.go:181
 					v421 := v356 + v416
 					v422 := v8 + v416
 					v423 := v18 < v422
 					v424 := !v423
-					// grid_rule.go:168
 					v425 := v421 < v1
-					// grid_rule.go:182
 					v426 := !v425
 					v427 := v415 && v426
 					v428 := v421
 					v429 := false
 					if v427 {
-						// grid_rule.go:190
 						v430 := int32(v421) < int32(0)
 						v431 := !v430
 						v432 := uint32(0x0)
 						if v430 {
-							// grid_rule.go:191
 							v433 := v3 + v421
 							v432 = v433
 						}
-						// grid_rule.go:183
 						v434 := v432
 						if v431 {
-							// grid_rule.go:193
 							v435 := v421 - v3
 							v434 = v435
 						}
-						// grid_rule.go:183
 						v436 := v14 || v423
 						v437 := !v436
 						v428, v429 = v434, v437
 					}
-					// grid_rule.go:112
 					v438 := v424 && v425
 					v439 := v426 && v429
 					v440 := v438 || v439
-					// grid_rule.go:161
 					v441 := v0 * v428
-					// grid_rule.go:76
 					v442 := uint32(0x0) - v416
 					v443 := uint32(shoalimpl.Max(int32(v416), int32(v442)))
 					v444 := v30 - v443
-					// grid_rule.go:173
 					v445 := int32(1) < int32(v444)
-					// grid_rule.go:113
 					v446 := v415 && v445
 					v447 := v444
 					if v446 {
-						// grid_rule.go:176
 						v448 := uint32(shoalimpl.Min(int32(v9), int32(v444)))
 						v447 = v448
 					}
-					// grid_rule.go:114
 					v449 := uint32(0x0) - v447
 					v450 := int32(v447) < int32(v449)
 					v451 := !v450
@@ -1169,7 +988,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					if v452 {
 						// probe.go:22
 						v455 := v416 * uint32(0x64)
-						// grid_rule.go:114
+						// probe.go:73
 						v456 := true
 						v457 := v449
 						v458 := v417
@@ -1177,7 +996,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v460 := v417
 						v461 := true
 						for {
-							// grid_rule.go:115
 							v462 := false
 							if v456 {
 								v463 := v416 | v457
@@ -1185,44 +1003,34 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 								v462 = v464
 							}
 							v465 := !v462
-							// grid_rule.go:114
 							v466 := v456 && v465
 							v467 := v458
 							if v466 {
-								// grid_rule.go:181
 								v468 := v355 + v457
 								v469 := v10 + v457
 								v470 := v19 < v469
 								v471 := !v470
-								// grid_rule.go:168
 								v472 := v468 < v0
-								// grid_rule.go:182
 								v473 := !v472
 								v474 := v468
 								v475 := false
 								if v473 {
-									// grid_rule.go:190
 									v476 := int32(v468) < int32(0)
 									v477 := !v476
 									v478 := uint32(0x0)
 									if v476 {
-										// grid_rule.go:191
 										v479 := v2 + v468
 										v478 = v479
 									}
-									// grid_rule.go:183
 									v480 := v478
 									if v477 {
-										// grid_rule.go:193
 										v481 := v468 - v2
 										v480 = v481
 									}
-									// grid_rule.go:183
 									v482 := v11 || v470
 									v483 := !v482
 									v474, v475 = v480, v483
 								}
-								// grid_rule.go:118
 								v484 := v471 && v472
 								v485 := v473 && v475
 								v486 := v484 || v485
@@ -1233,7 +1041,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 									v490 := v489 < v5
 									v491 := !v490
 									if v491 {
-										panic(shoalimpl.IndexFault("grid_rule.go:118", v489, v5))
+										panic(shoalimpl.IndexFault("probe.go:73", v489, v5))
 									}
 									// probe.go:74
 									var v492 uint32
@@ -1261,7 +1069,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 								}
 								v467 = v488
 							}
-							// grid_rule.go:114
+							// probe.go:73
 							v504 := v457 + uint32(0x1)
 							v505 := int32(v447) < int32(v504)
 							v506 := !v505
@@ -1289,7 +1097,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					if v513 {
 						v514 = v454
 					}
-					// grid_rule.go:111
 					v515 := v416 + uint32(0x1)
 					v516 := int32(v414) < int32(v515)
 					v517 := !v516
@@ -1317,51 +1124,39 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			if v524 {
 				v525 = v412
 			}
-			// grid_rule.go:148
+			// probe.go:76
 			v526 := false
 			if v34 {
-				// grid_rule.go:168
 				v527 := v29 < v1
 				v526 = v527
 			}
-			// grid_rule.go:148
 			v528 := v34 && v526
 			v529 := !v528
-			// grid_rule.go:131
 			v530 := v28
 			v531 := v29
 			if v529 {
-				// grid_rule.go:198
 				v532 := v11 || v34
 				v533 := !v532
-				// grid_rule.go:144
 				v534 := v28
 				if v533 {
-					// grid_rule.go:190
 					v535 := int32(v28) < int32(0)
 					v536 := !v535
 					v537 := uint32(0x0)
 					if v535 {
-						// grid_rule.go:191
 						v538 := v2 + v28
 						v537 = v538
 					}
-					// grid_rule.go:201
 					v539 := v537
 					if v536 {
-						// grid_rule.go:193
 						v540 := v28 - v2
 						v539 = v540
 					}
-					// grid_rule.go:168
 					v541 := v539 < v0
-					// grid_rule.go:201
 					v542 := !v541
 					v543 := v539
 					if v542 {
-						// grid_rule.go:202
 						if v12 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:76", Text: "integer divide by zero"})
 						}
 						v544 := float64(int32(v539))
 						v545 := float64(v544 / v13)
@@ -1371,7 +1166,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v549 := int32(v548) < int32(0)
 						v550 := v548
 						if v549 {
-							// grid_rule.go:203
 							v551 := v0 + v548
 							v550 = v551
 						}
@@ -1379,44 +1173,33 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v534 = v543
 				}
-				// grid_rule.go:198
 				v552 := false
 				if v15 {
-					// grid_rule.go:168
 					v553 := v29 < v1
 					v552 = v553
 				}
-				// grid_rule.go:198
 				v554 := v14 || v552
 				v555 := !v554
-				// grid_rule.go:144
 				v556 := v29
 				if v555 {
-					// grid_rule.go:190
 					v557 := int32(v29) < int32(0)
 					v558 := !v557
 					v559 := uint32(0x0)
 					if v557 {
-						// grid_rule.go:191
 						v560 := v3 + v29
 						v559 = v560
 					}
-					// grid_rule.go:201
 					v561 := v559
 					if v558 {
-						// grid_rule.go:193
 						v562 := v29 - v3
 						v561 = v562
 					}
-					// grid_rule.go:168
 					v563 := v561 < v1
-					// grid_rule.go:201
 					v564 := !v563
 					v565 := v561
 					if v564 {
-						// grid_rule.go:202
 						if v16 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:76", Text: "integer divide by zero"})
 						}
 						v566 := float64(int32(v561))
 						v567 := float64(v566 / v17)
@@ -1426,7 +1209,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v571 := int32(v570) < int32(0)
 						v572 := v570
 						if v571 {
-							// grid_rule.go:203
 							v573 := v1 + v570
 							v572 = v573
 						}
@@ -1434,28 +1216,21 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 					}
 					v556 = v565
 				}
-				// grid_rule.go:168
 				v574 := v534 < v0
-				// grid_rule.go:148
 				v575 := false
 				if v574 {
-					// grid_rule.go:168
 					v576 := v556 < v1
 					v575 = v576
 				}
-				// grid_rule.go:148
 				v577 := v574 && v575
 				v578 := !v577
-				// grid_rule.go:132
 				if v578 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:76", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v530, v531 = v534, v556
 			}
-			// grid_rule.go:111
 			v579 := false
 			v580 := uint32(0x0)
 			v581 := uint32(0x0)
@@ -1475,47 +1250,36 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 				v594 := uint32(0x0)
 				v595 := true
 				for {
-					// grid_rule.go:181
 					v596 := v531 + v586
 					v597 := v8 + v586
 					v598 := v18 < v597
 					v599 := !v598
-					// grid_rule.go:168
 					v600 := v596 < v1
-					// grid_rule.go:182
 					v601 := !v600
 					v602 := v585 && v601
 					v603 := v596
 					v604 := false
 					if v602 {
-						// grid_rule.go:190
 						v605 := int32(v596) < int32(0)
 						v606 := !v605
 						v607 := uint32(0x0)
 						if v605 {
-							// grid_rule.go:191
 							v608 := v3 + v596
 							v607 = v608
 						}
-						// grid_rule.go:183
 						v609 := v607
 						if v606 {
-							// grid_rule.go:193
 							v610 := v596 - v3
 							v609 = v610
 						}
-						// grid_rule.go:183
 						v611 := v14 || v598
 						v612 := !v611
 						v603, v604 = v609, v612
 					}
-					// grid_rule.go:112
 					v613 := v599 && v600
 					v614 := v601 && v604
 					v615 := v613 || v614
-					// grid_rule.go:161
 					v616 := v0 * v603
-					// grid_rule.go:114
 					v617 := v27 && v585
 					v618 := false
 					v619 := uint32(0x0)
@@ -1536,7 +1300,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v633 := v588
 						v634 := true
 						for {
-							// grid_rule.go:115
 							v635 := false
 							if v624 {
 								v636 := v586 | v625
@@ -1544,7 +1307,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 								v635 = v637
 							}
 							v638 := !v635
-							// grid_rule.go:114
 							v639 := v624 && v638
 							v640 := v626
 							v641 := v627
@@ -1553,40 +1315,31 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 							v644 := uint32(0x0)
 							v645 := uint32(0x0)
 							if v639 {
-								// grid_rule.go:181
 								v646 := v530 + v625
 								v647 := v10 + v625
 								v648 := v19 < v647
 								v649 := !v648
-								// grid_rule.go:168
 								v650 := v646 < v0
-								// grid_rule.go:182
 								v651 := !v650
 								v652 := v646
 								v653 := false
 								if v651 {
-									// grid_rule.go:190
 									v654 := int32(v646) < int32(0)
 									v655 := !v654
 									v656 := uint32(0x0)
 									if v654 {
-										// grid_rule.go:191
 										v657 := v2 + v646
 										v656 = v657
 									}
-									// grid_rule.go:183
 									v658 := v656
 									if v655 {
-										// grid_rule.go:193
 										v659 := v646 - v2
 										v658 = v659
 									}
-									// grid_rule.go:183
 									v660 := v11 || v648
 									v661 := !v660
 									v652, v653 = v658, v661
 								}
-								// grid_rule.go:118
 								v662 := v649 && v650
 								v663 := v651 && v653
 								v664 := v662 || v663
@@ -1600,7 +1353,7 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 									v671 := v670 < v5
 									v672 := !v671
 									if v672 {
-										panic(shoalimpl.IndexFault("grid_rule.go:118", v670, v5))
+										panic(shoalimpl.IndexFault("probe.go:76", v670, v5))
 									}
 									// probe.go:77
 									var v673 uint32
@@ -1626,12 +1379,11 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 									}
 									v667, v668, v669 = v676, v677, v674
 								}
-								// grid_rule.go:118
+								// probe.go:76
 								v679 := v666 || v669
 								v680 := !v679
 								v640, v641, v642, v643, v644, v645 = v667, v668, v679, v680, v667, v668
 							}
-							// grid_rule.go:114
 							v681 := v638 && v642
 							v682 := v635 || v681
 							v683 := v625 + uint32(0x1)
@@ -1685,7 +1437,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 						v704 = v620
 					}
 					v705 := v26 || v702
-					// grid_rule.go:111
 					v706 := v586 + uint32(0x1)
 					v707 := int32(v20) < int32(v706)
 					v708 := !v707
@@ -1736,7 +1487,6 @@ func shoalPortable_ReadGrid2D(f *shoalimpl.Frame) {
 			if v725 {
 				v727 = v581
 			}
-			// grid_rule.go:83
 			v728 := v23 && v582
 			v729 := v726
 			if v728 {
@@ -1767,6 +1517,7 @@ func (*WriteGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteG
 
 var shoalKernel_WriteGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteGrid3D](),
+	Agent: reflect.TypeFor[GridAgent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -1775,12 +1526,12 @@ var shoalKernel_WriteGrid3D = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Value", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Msg.Tag", Kind: reflect.Uint8},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.outbox.msgs.rows", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[0].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[1].rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.at[2].rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Int32},
 	},
 	AVX2:     shoalAVX2_WriteGrid3D,
 	AVX512:   shoalAVX512_WriteGrid3D,
@@ -1849,23 +1600,24 @@ func (*ReadGrid3D) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadGri
 
 var shoalKernel_ReadGrid3D = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadGrid3D](),
+	Agent: reflect.TypeFor[GridAgent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.lattice.axes[0].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].size", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].period", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.outside", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.cells", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.readable", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[2].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[1].down", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].up", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.lattice.axes[0].down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#size", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#period", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#outside", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#cells", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#written", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#axes[2].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[2].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[1].#down", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#up", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#axes[0].#down", Kind: reflect.Int32, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Int32},
@@ -1873,9 +1625,9 @@ var shoalKernel_ReadGrid3D = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "Z", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Around", Kind: reflect.Bool},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "Value", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.cells", Leaf: "Tag", Kind: reflect.Uint8},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.readable", Leaf: "", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "Value", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#cells", Leaf: "Tag", Kind: reflect.Uint8},
+		{Use: shoalimpl.Table, Path: "r.From.#written", Leaf: "", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Value", Kind: reflect.Int32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.At.Tag", Kind: reflect.Uint8},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Has", Kind: reflect.Bool},
@@ -1921,42 +1673,32 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 	v12 := f.Words[12]
 	v13 := f.Words[13]
 	v14 := f.Words[14]
-	// grid_rule.go:198
+	// probe.go:103
 	v15 := v3 == uint32(0x0)
 	v16 := !v15
-	// grid_rule.go:202
 	v17 := v2 == uint32(0x0)
 	v18 := float64(int32(v2))
-	// grid_rule.go:198
 	v19 := v4 == uint32(0x0)
-	// grid_rule.go:202
 	v20 := v0 == uint32(0x0)
 	v21 := float64(int32(v0))
-	// grid_rule.go:198
 	v22 := v5 == uint32(0x0)
 	v23 := !v22
-	// grid_rule.go:202
 	v24 := v1 == uint32(0x0)
 	v25 := float64(int32(v1))
-	// grid_rule.go:181
+	// probe.go:107
 	v26 := v9 + v10
 	v27 := v11 + v12
 	v28 := v13 + v14
-	// grid_rule.go:176
+	// probe.go:113
 	v29 := uint32(shoalimpl.Min(int32(v9), int32(2)))
-	// grid_rule.go:91
 	v30 := uint32(0x0) - v29
 	v31 := int32(v29) < int32(v30)
 	v32 := !v31
-	// grid_rule.go:176
 	v33 := uint32(shoalimpl.Min(int32(v11), int32(2)))
-	// grid_rule.go:111
 	v34 := uint32(0x0) - v33
 	v35 := int32(v33) < int32(v34)
 	v36 := !v35
-	// grid_rule.go:176
 	v37 := uint32(shoalimpl.Min(int32(v13), int32(2)))
-	// grid_rule.go:114
 	v38 := uint32(0x0) - v37
 	v39 := int32(v37) < int32(v38)
 	v40 := !v39
@@ -1969,71 +1711,54 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 		v45 := shoalimpl.Bit(*shoalimpl.At[bool](m4.Base, row))
 		v46 := v45 == uint32(0x0)
 		v47 := !v46
-		// grid_rule.go:168
+		// probe.go:103
 		v48 := v41 < v0
-		// grid_rule.go:148
 		v49 := false
 		if v48 {
-			// grid_rule.go:168
 			v50 := v42 < v1
 			v49 = v50
 		}
-		// grid_rule.go:148
 		v51 := v48 && v49
 		v52 := false
 		if v51 {
-			// grid_rule.go:168
 			v53 := v43 < v2
 			v52 = v53
 		}
-		// grid_rule.go:148
 		v54 := v51 && v52
 		v55 := !v54
-		// grid_rule.go:153
 		v56 := false
 		v57 := uint32(0x0)
 		v58 := uint32(0x0)
 		v59 := uint32(0x0)
 		v60 := false
 		if v55 {
-			// grid_rule.go:198
 			v61 := false
 			if v16 {
-				// grid_rule.go:168
 				v62 := v43 < v2
 				v61 = v62
 			}
-			// grid_rule.go:198
 			v63 := v15 || v61
 			v64 := !v63
-			// grid_rule.go:142
 			v65 := v43
 			if v64 {
-				// grid_rule.go:190
 				v66 := int32(v43) < int32(0)
 				v67 := !v66
 				v68 := uint32(0x0)
 				if v66 {
-					// grid_rule.go:191
 					v69 := v3 + v43
 					v68 = v69
 				}
-				// grid_rule.go:201
 				v70 := v68
 				if v67 {
-					// grid_rule.go:193
 					v71 := v43 - v3
 					v70 = v71
 				}
-				// grid_rule.go:168
 				v72 := v70 < v2
-				// grid_rule.go:201
 				v73 := !v72
 				v74 := v70
 				if v73 {
-					// grid_rule.go:202
 					if v17 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v75 := float64(int32(v70))
 					v76 := float64(v75 / v18)
@@ -2043,7 +1768,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v80 := int32(v79) < int32(0)
 					v81 := v79
 					if v80 {
-						// grid_rule.go:203
 						v82 := v2 + v79
 						v81 = v82
 					}
@@ -2051,37 +1775,28 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v65 = v74
 			}
-			// grid_rule.go:198
 			v83 := v19 || v48
 			v84 := !v83
-			// grid_rule.go:144
 			v85 := v41
 			if v84 {
-				// grid_rule.go:190
 				v86 := int32(v41) < int32(0)
 				v87 := !v86
 				v88 := uint32(0x0)
 				if v86 {
-					// grid_rule.go:191
 					v89 := v4 + v41
 					v88 = v89
 				}
-				// grid_rule.go:201
 				v90 := v88
 				if v87 {
-					// grid_rule.go:193
 					v91 := v41 - v4
 					v90 = v91
 				}
-				// grid_rule.go:168
 				v92 := v90 < v0
-				// grid_rule.go:201
 				v93 := !v92
 				v94 := v90
 				if v93 {
-					// grid_rule.go:202
 					if v20 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v95 := float64(int32(v90))
 					v96 := float64(v95 / v21)
@@ -2091,7 +1806,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v100 := int32(v99) < int32(0)
 					v101 := v99
 					if v100 {
-						// grid_rule.go:203
 						v102 := v0 + v99
 						v101 = v102
 					}
@@ -2099,44 +1813,33 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v85 = v94
 			}
-			// grid_rule.go:198
 			v103 := false
 			if v23 {
-				// grid_rule.go:168
 				v104 := v42 < v1
 				v103 = v104
 			}
-			// grid_rule.go:198
 			v105 := v22 || v103
 			v106 := !v105
-			// grid_rule.go:144
 			v107 := v42
 			if v106 {
-				// grid_rule.go:190
 				v108 := int32(v42) < int32(0)
 				v109 := !v108
 				v110 := uint32(0x0)
 				if v108 {
-					// grid_rule.go:191
 					v111 := v5 + v42
 					v110 = v111
 				}
-				// grid_rule.go:201
 				v112 := v110
 				if v109 {
-					// grid_rule.go:193
 					v113 := v42 - v5
 					v112 = v113
 				}
-				// grid_rule.go:168
 				v114 := v112 < v1
-				// grid_rule.go:201
 				v115 := !v114
 				v116 := v112
 				if v115 {
-					// grid_rule.go:202
 					if v24 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v117 := float64(int32(v112))
 					v118 := float64(v117 / v25)
@@ -2146,7 +1849,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v122 := int32(v121) < int32(0)
 					v123 := v121
 					if v122 {
-						// grid_rule.go:203
 						v124 := v1 + v121
 						v123 = v124
 					}
@@ -2154,29 +1856,22 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v107 = v116
 			}
-			// grid_rule.go:168
 			v125 := v85 < v0
-			// grid_rule.go:148
 			v126 := false
 			if v125 {
-				// grid_rule.go:168
 				v127 := v107 < v1
 				v126 = v127
 			}
-			// grid_rule.go:148
 			v128 := v125 && v126
 			v129 := false
 			if v128 {
-				// grid_rule.go:168
 				v130 := v65 < v2
 				v129 = v130
 			}
-			// grid_rule.go:148
 			v131 := v128 && v129
 			v132 := !v131
 			v56, v57, v58, v59, v60 = v131, v85, v107, v65, v132
 		}
-		// grid_rule.go:153
 		v133 := v55 && v56
 		v134 := v41
 		if v133 {
@@ -2191,18 +1886,15 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			v136 = v59
 		}
 		v137 := v54 || v133
-		// grid_rule.go:37
 		v138 := v55 && v60
 		v139 := uint32(0x0)
 		if v137 {
-			// grid_rule.go:161
 			v140 := v1 * v136
 			v141 := v135 + v140
 			v142 := v0 * v141
 			v143 := v134 + v142
 			v139 = v143
 		}
-		// grid_rule.go:37
 		v144 := v139
 		if v138 {
 			v144 = v6
@@ -2210,7 +1902,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 		v145 := v144 < v7
 		v146 := !v145
 		if v146 {
-			panic(shoalimpl.IndexFault("grid_rule.go:37", v144, v7))
+			panic(shoalimpl.IndexFault("probe.go:103", v144, v7))
 		}
 		var v147 uint32
 		if v145 {
@@ -2220,69 +1912,52 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 		if v145 {
 			v148 = uint32(*(*uint8)(unsafe.Add(m6.Base, int(v144)*m6.Stride)))
 		}
-		// grid_rule.go:148
 		v149 := false
 		if v48 {
-			// grid_rule.go:168
 			v150 := v42 < v1
 			v149 = v150
 		}
-		// grid_rule.go:148
 		v151 := v48 && v149
 		v152 := false
 		if v151 {
-			// grid_rule.go:168
 			v153 := v43 < v2
 			v152 = v153
 		}
-		// grid_rule.go:148
 		v154 := v151 && v152
 		v155 := !v154
-		// grid_rule.go:153
 		v156 := false
 		v157 := uint32(0x0)
 		v158 := uint32(0x0)
 		v159 := uint32(0x0)
 		v160 := false
 		if v155 {
-			// grid_rule.go:198
 			v161 := false
 			if v16 {
-				// grid_rule.go:168
 				v162 := v43 < v2
 				v161 = v162
 			}
-			// grid_rule.go:198
 			v163 := v15 || v161
 			v164 := !v163
-			// grid_rule.go:142
 			v165 := v43
 			if v164 {
-				// grid_rule.go:190
 				v166 := int32(v43) < int32(0)
 				v167 := !v166
 				v168 := uint32(0x0)
 				if v166 {
-					// grid_rule.go:191
 					v169 := v3 + v43
 					v168 = v169
 				}
-				// grid_rule.go:201
 				v170 := v168
 				if v167 {
-					// grid_rule.go:193
 					v171 := v43 - v3
 					v170 = v171
 				}
-				// grid_rule.go:168
 				v172 := v170 < v2
-				// grid_rule.go:201
 				v173 := !v172
 				v174 := v170
 				if v173 {
-					// grid_rule.go:202
 					if v17 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v175 := float64(int32(v170))
 					v176 := float64(v175 / v18)
@@ -2292,7 +1967,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v180 := int32(v179) < int32(0)
 					v181 := v179
 					if v180 {
-						// grid_rule.go:203
 						v182 := v2 + v179
 						v181 = v182
 					}
@@ -2300,37 +1974,28 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v165 = v174
 			}
-			// grid_rule.go:198
 			v183 := v19 || v48
 			v184 := !v183
-			// grid_rule.go:144
 			v185 := v41
 			if v184 {
-				// grid_rule.go:190
 				v186 := int32(v41) < int32(0)
 				v187 := !v186
 				v188 := uint32(0x0)
 				if v186 {
-					// grid_rule.go:191
 					v189 := v4 + v41
 					v188 = v189
 				}
-				// grid_rule.go:201
 				v190 := v188
 				if v187 {
-					// grid_rule.go:193
 					v191 := v41 - v4
 					v190 = v191
 				}
-				// grid_rule.go:168
 				v192 := v190 < v0
-				// grid_rule.go:201
 				v193 := !v192
 				v194 := v190
 				if v193 {
-					// grid_rule.go:202
 					if v20 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v195 := float64(int32(v190))
 					v196 := float64(v195 / v21)
@@ -2340,7 +2005,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v200 := int32(v199) < int32(0)
 					v201 := v199
 					if v200 {
-						// grid_rule.go:203
 						v202 := v0 + v199
 						v201 = v202
 					}
@@ -2348,44 +2012,33 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v185 = v194
 			}
-			// grid_rule.go:198
 			v203 := false
 			if v23 {
-				// grid_rule.go:168
 				v204 := v42 < v1
 				v203 = v204
 			}
-			// grid_rule.go:198
 			v205 := v22 || v203
 			v206 := !v205
-			// grid_rule.go:144
 			v207 := v42
 			if v206 {
-				// grid_rule.go:190
 				v208 := int32(v42) < int32(0)
 				v209 := !v208
 				v210 := uint32(0x0)
 				if v208 {
-					// grid_rule.go:191
 					v211 := v5 + v42
 					v210 = v211
 				}
-				// grid_rule.go:201
 				v212 := v210
 				if v209 {
-					// grid_rule.go:193
 					v213 := v42 - v5
 					v212 = v213
 				}
-				// grid_rule.go:168
 				v214 := v212 < v1
-				// grid_rule.go:201
 				v215 := !v214
 				v216 := v212
 				if v215 {
-					// grid_rule.go:202
 					if v24 {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+						panic(shoalimpl.Fault{Place: "probe.go:103", Text: "integer divide by zero"})
 					}
 					v217 := float64(int32(v212))
 					v218 := float64(v217 / v25)
@@ -2395,7 +2048,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					v222 := int32(v221) < int32(0)
 					v223 := v221
 					if v222 {
-						// grid_rule.go:203
 						v224 := v1 + v221
 						v223 = v224
 					}
@@ -2403,29 +2055,22 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				}
 				v207 = v216
 			}
-			// grid_rule.go:168
 			v225 := v185 < v0
-			// grid_rule.go:148
 			v226 := false
 			if v225 {
-				// grid_rule.go:168
 				v227 := v207 < v1
 				v226 = v227
 			}
-			// grid_rule.go:148
 			v228 := v225 && v226
 			v229 := false
 			if v228 {
-				// grid_rule.go:168
 				v230 := v165 < v2
 				v229 = v230
 			}
-			// grid_rule.go:148
 			v231 := v228 && v229
 			v232 := !v231
 			v156, v157, v158, v159, v160 = v231, v185, v207, v165, v232
 		}
-		// grid_rule.go:153
 		v233 := v155 && v156
 		v234 := v41
 		if v233 {
@@ -2440,28 +2085,24 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			v236 = v159
 		}
 		v237 := v154 || v233
-		// grid_rule.go:47
 		v238 := v155 && v160
 		v239 := uint32(0x0)
 		if v237 {
-			// grid_rule.go:161
 			v240 := v1 * v236
 			v241 := v235 + v240
 			v242 := v0 * v241
 			v243 := v234 + v242
 			v239 = v243
 		}
-		// grid_rule.go:47
 		v244 := v239
 		if v238 {
 			v244 = v6
 		}
-		// grid_rule.go:166
 		v245 := uint32(int32(v244) >> uint32(0x5))
 		v246 := v245 < v8
 		v247 := !v246
 		if v247 {
-			panic(shoalimpl.IndexFault("grid_rule.go:166", v245, v8))
+			panic(shoalimpl.IndexFault("probe.go:103", v245, v8))
 		}
 		var v248 uint32
 		if v246 {
@@ -2476,75 +2117,57 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 		v255 := uint32(0x0)
 		v256 := uint32(0x0)
 		if v47 {
-			// grid_rule.go:128
+			// probe.go:107
 			v257 := int32(v44) < int32(0)
 			if v257 {
-				// grid_rule.go:129
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:129", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "probe.go:107", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:148
 			v258 := false
 			if v48 {
-				// grid_rule.go:168
 				v259 := v42 < v1
 				v258 = v259
 			}
-			// grid_rule.go:148
 			v260 := v48 && v258
 			v261 := false
 			if v260 {
-				// grid_rule.go:168
 				v262 := v43 < v2
 				v261 = v262
 			}
-			// grid_rule.go:148
 			v263 := v260 && v261
 			v264 := !v263
-			// grid_rule.go:131
 			v265 := v41
 			v266 := v42
 			v267 := v43
 			if v264 {
-				// grid_rule.go:198
 				v268 := false
 				if v16 {
-					// grid_rule.go:168
 					v269 := v43 < v2
 					v268 = v269
 				}
-				// grid_rule.go:198
 				v270 := v15 || v268
 				v271 := !v270
-				// grid_rule.go:142
 				v272 := v43
 				if v271 {
-					// grid_rule.go:190
 					v273 := int32(v43) < int32(0)
 					v274 := !v273
 					v275 := uint32(0x0)
 					if v273 {
-						// grid_rule.go:191
 						v276 := v3 + v43
 						v275 = v276
 					}
-					// grid_rule.go:201
 					v277 := v275
 					if v274 {
-						// grid_rule.go:193
 						v278 := v43 - v3
 						v277 = v278
 					}
-					// grid_rule.go:168
 					v279 := v277 < v2
-					// grid_rule.go:201
 					v280 := !v279
 					v281 := v277
 					if v280 {
-						// grid_rule.go:202
 						if v17 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:107", Text: "integer divide by zero"})
 						}
 						v282 := float64(int32(v277))
 						v283 := float64(v282 / v18)
@@ -2554,7 +2177,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v287 := int32(v286) < int32(0)
 						v288 := v286
 						if v287 {
-							// grid_rule.go:203
 							v289 := v2 + v286
 							v288 = v289
 						}
@@ -2562,37 +2184,28 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v272 = v281
 				}
-				// grid_rule.go:198
 				v290 := v19 || v48
 				v291 := !v290
-				// grid_rule.go:144
 				v292 := v41
 				if v291 {
-					// grid_rule.go:190
 					v293 := int32(v41) < int32(0)
 					v294 := !v293
 					v295 := uint32(0x0)
 					if v293 {
-						// grid_rule.go:191
 						v296 := v4 + v41
 						v295 = v296
 					}
-					// grid_rule.go:201
 					v297 := v295
 					if v294 {
-						// grid_rule.go:193
 						v298 := v41 - v4
 						v297 = v298
 					}
-					// grid_rule.go:168
 					v299 := v297 < v0
-					// grid_rule.go:201
 					v300 := !v299
 					v301 := v297
 					if v300 {
-						// grid_rule.go:202
 						if v20 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:107", Text: "integer divide by zero"})
 						}
 						v302 := float64(int32(v297))
 						v303 := float64(v302 / v21)
@@ -2602,7 +2215,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v307 := int32(v306) < int32(0)
 						v308 := v306
 						if v307 {
-							// grid_rule.go:203
 							v309 := v0 + v306
 							v308 = v309
 						}
@@ -2610,44 +2222,33 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v292 = v301
 				}
-				// grid_rule.go:198
 				v310 := false
 				if v23 {
-					// grid_rule.go:168
 					v311 := v42 < v1
 					v310 = v311
 				}
-				// grid_rule.go:198
 				v312 := v22 || v310
 				v313 := !v312
-				// grid_rule.go:144
 				v314 := v42
 				if v313 {
-					// grid_rule.go:190
 					v315 := int32(v42) < int32(0)
 					v316 := !v315
 					v317 := uint32(0x0)
 					if v315 {
-						// grid_rule.go:191
 						v318 := v5 + v42
 						v317 = v318
 					}
-					// grid_rule.go:201
 					v319 := v317
 					if v316 {
-						// grid_rule.go:193
 						v320 := v42 - v5
 						v319 = v320
 					}
-					// grid_rule.go:168
 					v321 := v319 < v1
-					// grid_rule.go:201
 					v322 := !v321
 					v323 := v319
 					if v322 {
-						// grid_rule.go:202
 						if v24 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:107", Text: "integer divide by zero"})
 						}
 						v324 := float64(int32(v319))
 						v325 := float64(v324 / v25)
@@ -2657,7 +2258,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v329 := int32(v328) < int32(0)
 						v330 := v328
 						if v329 {
-							// grid_rule.go:203
 							v331 := v1 + v328
 							v330 = v331
 						}
@@ -2665,61 +2265,45 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v314 = v323
 				}
-				// grid_rule.go:168
 				v332 := v292 < v0
-				// grid_rule.go:148
 				v333 := false
 				if v332 {
-					// grid_rule.go:168
 					v334 := v314 < v1
 					v333 = v334
 				}
-				// grid_rule.go:148
 				v335 := v332 && v333
 				v336 := false
 				if v335 {
-					// grid_rule.go:168
 					v337 := v272 < v2
 					v336 = v337
 				}
-				// grid_rule.go:148
 				v338 := v335 && v336
 				v339 := !v338
-				// grid_rule.go:132
 				if v339 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:107", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v265, v266, v267 = v292, v314, v272
 			}
-			// grid_rule.go:173
 			v340 := int32(1) < int32(v44)
-			// grid_rule.go:91
 			v341 := v44
 			if v340 {
-				// grid_rule.go:176
 				v342 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v341 = v342
 			}
-			// grid_rule.go:91
 			v343 := uint32(0x0) - v341
 			v344 := v44
 			if v340 {
-				// grid_rule.go:176
 				v345 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v344 = v345
 			}
-			// grid_rule.go:91
 			v346 := int32(v344) < int32(v343)
 			v347 := !v346
 			v348 := false
 			v349 := uint32(0x0)
 			if v347 {
-				// grid_rule.go:176
 				v350 := uint32(shoalimpl.Min(int32(v11), int32(v44)))
-				// grid_rule.go:111
 				v351 := v44
 				if v340 {
 					v351 = v350
@@ -2727,20 +2311,15 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				v352 := uint32(0x0) - v351
 				v353 := int32(v351) < int32(v352)
 				v354 := !v353
-				// grid_rule.go:176
 				v355 := uint32(shoalimpl.Min(int32(v13), int32(v44)))
-				// grid_rule.go:113
 				v356 := v44
 				if v340 {
 					v356 = v355
 				}
-				// grid_rule.go:114
 				v357 := uint32(0x0) - v356
 				v358 := int32(v356) < int32(v357)
 				v359 := !v358
-				// grid_rule.go:176
 				v360 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				// grid_rule.go:91
 				v361 := v44
 				if v340 {
 					v361 = v360
@@ -2752,59 +2331,46 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				v366 := uint32(0x0)
 				v367 := true
 				for {
-					// grid_rule.go:181
 					v368 := v267 + v363
 					v369 := v10 + v363
 					v370 := v26 < v369
 					v371 := !v370
-					// grid_rule.go:168
 					v372 := v368 < v2
-					// grid_rule.go:182
 					v373 := !v372
 					v374 := v362 && v373
 					v375 := v368
 					v376 := false
 					if v374 {
-						// grid_rule.go:190
 						v377 := int32(v368) < int32(0)
 						v378 := !v377
 						v379 := uint32(0x0)
 						if v377 {
-							// grid_rule.go:191
 							v380 := v3 + v368
 							v379 = v380
 						}
-						// grid_rule.go:183
 						v381 := v379
 						if v378 {
-							// grid_rule.go:193
 							v382 := v368 - v3
 							v381 = v382
 						}
-						// grid_rule.go:183
 						v383 := v15 || v370
 						v384 := !v383
 						v375, v376 = v381, v384
 					}
-					// grid_rule.go:92
 					v385 := v371 && v372
 					v386 := v373 && v376
 					v387 := v385 || v386
-					// grid_rule.go:91
 					v388 := v362 && v387
 					v389 := v364
 					if v388 {
-						// grid_rule.go:96
 						v390 := v363 == uint32(0x0)
-						// grid_rule.go:111
 						v391 := false
 						v392 := uint32(0x0)
 						if v354 {
-							// grid_rule.go:161
 							v393 := v1 * v375
 							// probe.go:22
 							v394 := v363 * uint32(0x2710)
-							// grid_rule.go:111
+							// probe.go:107
 							v395 := true
 							v396 := v352
 							v397 := v364
@@ -2812,55 +2378,44 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 							v399 := v364
 							v400 := true
 							for {
-								// grid_rule.go:181
 								v401 := v266 + v396
 								v402 := v12 + v396
 								v403 := v27 < v402
 								v404 := !v403
-								// grid_rule.go:168
 								v405 := v401 < v1
-								// grid_rule.go:182
 								v406 := !v405
 								v407 := v395 && v406
 								v408 := v401
 								v409 := false
 								if v407 {
-									// grid_rule.go:190
 									v410 := int32(v401) < int32(0)
 									v411 := !v410
 									v412 := uint32(0x0)
 									if v410 {
-										// grid_rule.go:191
 										v413 := v5 + v401
 										v412 = v413
 									}
-									// grid_rule.go:183
 									v414 := v412
 									if v411 {
-										// grid_rule.go:193
 										v415 := v401 - v5
 										v414 = v415
 									}
-									// grid_rule.go:183
 									v416 := v22 || v403
 									v417 := !v416
 									v408, v409 = v414, v417
 								}
-								// grid_rule.go:112
 								v418 := v404 && v405
 								v419 := v406 && v409
 								v420 := v418 || v419
-								// grid_rule.go:161
 								v421 := v393 + v408
 								v422 := v0 * v421
-								// grid_rule.go:114
 								v423 := v359 && v395
 								v424 := false
 								v425 := uint32(0x0)
 								if v423 {
 									// probe.go:22
 									v426 := v396 * uint32(0x64)
-									// grid_rule.go:114
+									// probe.go:107
 									v427 := true
 									v428 := v357
 									v429 := v397
@@ -2868,7 +2423,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 									v431 := v397
 									v432 := true
 									for {
-										// grid_rule.go:115
 										v433 := v390 && v427
 										v434 := false
 										if v433 {
@@ -2878,44 +2432,34 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 										}
 										v437 := v390 && v434
 										v438 := !v437
-										// grid_rule.go:114
 										v439 := v427 && v438
 										v440 := v429
 										if v439 {
-											// grid_rule.go:181
 											v441 := v265 + v428
 											v442 := v14 + v428
 											v443 := v28 < v442
 											v444 := !v443
-											// grid_rule.go:168
 											v445 := v441 < v0
-											// grid_rule.go:182
 											v446 := !v445
 											v447 := v441
 											v448 := false
 											if v446 {
-												// grid_rule.go:190
 												v449 := int32(v441) < int32(0)
 												v450 := !v449
 												v451 := uint32(0x0)
 												if v449 {
-													// grid_rule.go:191
 													v452 := v4 + v441
 													v451 = v452
 												}
-												// grid_rule.go:183
 												v453 := v451
 												if v450 {
-													// grid_rule.go:193
 													v454 := v441 - v4
 													v453 = v454
 												}
-												// grid_rule.go:183
 												v455 := v19 || v443
 												v456 := !v455
 												v447, v448 = v453, v456
 											}
-											// grid_rule.go:118
 											v457 := v444 && v445
 											v458 := v446 && v448
 											v459 := v457 || v458
@@ -2926,7 +2470,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 												v463 := v462 < v7
 												v464 := !v463
 												if v464 {
-													panic(shoalimpl.IndexFault("grid_rule.go:118", v462, v7))
+													panic(shoalimpl.IndexFault("probe.go:107", v462, v7))
 												}
 												// probe.go:108
 												var v465 uint32
@@ -2955,7 +2499,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 											}
 											v440 = v461
 										}
-										// grid_rule.go:114
+										// probe.go:107
 										v478 := v428 + uint32(0x1)
 										v479 := int32(v356) < int32(v478)
 										v480 := !v479
@@ -2983,7 +2527,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 								if v487 {
 									v488 = v425
 								}
-								// grid_rule.go:111
 								v489 := v396 + uint32(0x1)
 								v490 := int32(v351) < int32(v489)
 								v491 := !v490
@@ -3013,7 +2556,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						}
 						v389 = v499
 					}
-					// grid_rule.go:91
 					v500 := v363 + uint32(0x1)
 					v501 := int32(v361) < int32(v500)
 					v502 := !v501
@@ -3041,74 +2583,56 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			if v509 {
 				v510 = v349
 			}
-			// grid_rule.go:128
+			// probe.go:110
 			if v257 {
-				// grid_rule.go:129
 				if true {
-					panic(shoalimpl.Fault{Place: "grid_rule.go:129", Text: "messaging: the radius of a neighbourhood is negative"})
+					panic(shoalimpl.Fault{Place: "probe.go:110", Text: "messaging: the radius of a neighbourhood is negative"})
 				}
 			}
-			// grid_rule.go:148
 			v511 := false
 			if v48 {
-				// grid_rule.go:168
 				v512 := v42 < v1
 				v511 = v512
 			}
-			// grid_rule.go:148
 			v513 := v48 && v511
 			v514 := false
 			if v513 {
-				// grid_rule.go:168
 				v515 := v43 < v2
 				v514 = v515
 			}
-			// grid_rule.go:148
 			v516 := v513 && v514
 			v517 := !v516
-			// grid_rule.go:131
 			v518 := v41
 			v519 := v42
 			v520 := v43
 			if v517 {
-				// grid_rule.go:198
 				v521 := false
 				if v16 {
-					// grid_rule.go:168
 					v522 := v43 < v2
 					v521 = v522
 				}
-				// grid_rule.go:198
 				v523 := v15 || v521
 				v524 := !v523
-				// grid_rule.go:142
 				v525 := v43
 				if v524 {
-					// grid_rule.go:190
 					v526 := int32(v43) < int32(0)
 					v527 := !v526
 					v528 := uint32(0x0)
 					if v526 {
-						// grid_rule.go:191
 						v529 := v3 + v43
 						v528 = v529
 					}
-					// grid_rule.go:201
 					v530 := v528
 					if v527 {
-						// grid_rule.go:193
 						v531 := v43 - v3
 						v530 = v531
 					}
-					// grid_rule.go:168
 					v532 := v530 < v2
-					// grid_rule.go:201
 					v533 := !v532
 					v534 := v530
 					if v533 {
-						// grid_rule.go:202
 						if v17 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
 						v535 := float64(int32(v530))
 						v536 := float64(v535 / v18)
@@ -3118,7 +2642,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v540 := int32(v539) < int32(0)
 						v541 := v539
 						if v540 {
-							// grid_rule.go:203
 							v542 := v2 + v539
 							v541 = v542
 						}
@@ -3126,37 +2649,28 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v525 = v534
 				}
-				// grid_rule.go:198
 				v543 := v19 || v48
 				v544 := !v543
-				// grid_rule.go:144
 				v545 := v41
 				if v544 {
-					// grid_rule.go:190
 					v546 := int32(v41) < int32(0)
 					v547 := !v546
 					v548 := uint32(0x0)
 					if v546 {
-						// grid_rule.go:191
 						v549 := v4 + v41
 						v548 = v549
 					}
-					// grid_rule.go:201
 					v550 := v548
 					if v547 {
-						// grid_rule.go:193
 						v551 := v41 - v4
 						v550 = v551
 					}
-					// grid_rule.go:168
 					v552 := v550 < v0
-					// grid_rule.go:201
 					v553 := !v552
 					v554 := v550
 					if v553 {
-						// grid_rule.go:202
 						if v20 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
 						v555 := float64(int32(v550))
 						v556 := float64(v555 / v21)
@@ -3166,7 +2680,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v560 := int32(v559) < int32(0)
 						v561 := v559
 						if v560 {
-							// grid_rule.go:203
 							v562 := v0 + v559
 							v561 = v562
 						}
@@ -3174,44 +2687,33 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v545 = v554
 				}
-				// grid_rule.go:198
 				v563 := false
 				if v23 {
-					// grid_rule.go:168
 					v564 := v42 < v1
 					v563 = v564
 				}
-				// grid_rule.go:198
 				v565 := v22 || v563
 				v566 := !v565
-				// grid_rule.go:144
 				v567 := v42
 				if v566 {
-					// grid_rule.go:190
 					v568 := int32(v42) < int32(0)
 					v569 := !v568
 					v570 := uint32(0x0)
 					if v568 {
-						// grid_rule.go:191
 						v571 := v5 + v42
 						v570 = v571
 					}
-					// grid_rule.go:201
 					v572 := v570
 					if v569 {
-						// grid_rule.go:193
 						v573 := v42 - v5
 						v572 = v573
 					}
-					// grid_rule.go:168
 					v574 := v572 < v1
-					// grid_rule.go:201
 					v575 := !v574
 					v576 := v572
 					if v575 {
-						// grid_rule.go:202
 						if v24 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:110", Text: "integer divide by zero"})
 						}
 						v577 := float64(int32(v572))
 						v578 := float64(v577 / v25)
@@ -3221,7 +2723,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v582 := int32(v581) < int32(0)
 						v583 := v581
 						if v582 {
-							// grid_rule.go:203
 							v584 := v1 + v581
 							v583 = v584
 						}
@@ -3229,59 +2730,44 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v567 = v576
 				}
-				// grid_rule.go:168
 				v585 := v545 < v0
-				// grid_rule.go:148
 				v586 := false
 				if v585 {
-					// grid_rule.go:168
 					v587 := v567 < v1
 					v586 = v587
 				}
-				// grid_rule.go:148
 				v588 := v585 && v586
 				v589 := false
 				if v588 {
-					// grid_rule.go:168
 					v590 := v525 < v2
 					v589 = v590
 				}
-				// grid_rule.go:148
 				v591 := v588 && v589
 				v592 := !v591
-				// grid_rule.go:132
 				if v592 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:110", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v518, v519, v520 = v545, v567, v525
 			}
-			// grid_rule.go:91
 			v593 := v44
 			if v340 {
-				// grid_rule.go:176
 				v594 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v593 = v594
 			}
-			// grid_rule.go:91
 			v595 := uint32(0x0) - v593
 			v596 := v44
 			if v340 {
-				// grid_rule.go:176
 				v597 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
 				v596 = v597
 			}
-			// grid_rule.go:91
 			v598 := int32(v596) < int32(v595)
 			v599 := !v598
 			v600 := false
 			v601 := uint32(0x0)
 			if v599 {
-				// grid_rule.go:176
 				v602 := uint32(shoalimpl.Min(int32(v9), int32(v44)))
-				// grid_rule.go:91
 				v603 := v44
 				if v340 {
 					v603 = v602
@@ -3293,84 +2779,64 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				v608 := uint32(0x0)
 				v609 := true
 				for {
-					// grid_rule.go:181
 					v610 := v520 + v605
 					v611 := v10 + v605
 					v612 := v26 < v611
 					v613 := !v612
-					// grid_rule.go:168
 					v614 := v610 < v2
-					// grid_rule.go:182
 					v615 := !v614
 					v616 := v604 && v615
 					v617 := v610
 					v618 := false
 					if v616 {
-						// grid_rule.go:190
 						v619 := int32(v610) < int32(0)
 						v620 := !v619
 						v621 := uint32(0x0)
 						if v619 {
-							// grid_rule.go:191
 							v622 := v3 + v610
 							v621 = v622
 						}
-						// grid_rule.go:183
 						v623 := v621
 						if v620 {
-							// grid_rule.go:193
 							v624 := v610 - v3
 							v623 = v624
 						}
-						// grid_rule.go:183
 						v625 := v15 || v612
 						v626 := !v625
 						v617, v618 = v623, v626
 					}
-					// grid_rule.go:92
 					v627 := v613 && v614
 					v628 := v615 && v618
 					v629 := v627 || v628
-					// grid_rule.go:91
 					v630 := v604 && v629
 					v631 := v606
 					if v630 {
-						// grid_rule.go:76
 						v632 := uint32(0x0) - v605
 						v633 := uint32(shoalimpl.Max(int32(v605), int32(v632)))
 						v634 := v44 - v633
-						// grid_rule.go:96
 						v635 := v605 == uint32(0x0)
-						// grid_rule.go:173
 						v636 := int32(1) < int32(v634)
-						// grid_rule.go:111
 						v637 := v634
 						if v636 {
-							// grid_rule.go:176
 							v638 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
 							v637 = v638
 						}
-						// grid_rule.go:111
 						v639 := uint32(0x0) - v637
 						v640 := v634
 						if v636 {
-							// grid_rule.go:176
 							v641 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
 							v640 = v641
 						}
-						// grid_rule.go:111
 						v642 := int32(v640) < int32(v639)
 						v643 := !v642
 						v644 := false
 						v645 := uint32(0x0)
 						if v643 {
-							// grid_rule.go:161
 							v646 := v1 * v617
 							// probe.go:22
 							v647 := v605 * uint32(0x2710)
-							// grid_rule.go:176
+							// probe.go:110
 							v648 := uint32(shoalimpl.Min(int32(v11), int32(v634)))
-							// grid_rule.go:111
 							v649 := v634
 							if v636 {
 								v649 = v648
@@ -3382,62 +2848,47 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 							v654 := v606
 							v655 := true
 							for {
-								// grid_rule.go:181
 								v656 := v519 + v651
 								v657 := v12 + v651
 								v658 := v27 < v657
 								v659 := !v658
-								// grid_rule.go:168
 								v660 := v656 < v1
-								// grid_rule.go:182
 								v661 := !v660
 								v662 := v650 && v661
 								v663 := v656
 								v664 := false
 								if v662 {
-									// grid_rule.go:190
 									v665 := int32(v656) < int32(0)
 									v666 := !v665
 									v667 := uint32(0x0)
 									if v665 {
-										// grid_rule.go:191
 										v668 := v5 + v656
 										v667 = v668
 									}
-									// grid_rule.go:183
 									v669 := v667
 									if v666 {
-										// grid_rule.go:193
 										v670 := v656 - v5
 										v669 = v670
 									}
-									// grid_rule.go:183
 									v671 := v22 || v658
 									v672 := !v671
 									v663, v664 = v669, v672
 								}
-								// grid_rule.go:112
 								v673 := v659 && v660
 								v674 := v661 && v664
 								v675 := v673 || v674
-								// grid_rule.go:161
 								v676 := v646 + v663
 								v677 := v0 * v676
-								// grid_rule.go:76
 								v678 := uint32(0x0) - v651
 								v679 := uint32(shoalimpl.Max(int32(v651), int32(v678)))
 								v680 := v634 - v679
-								// grid_rule.go:173
 								v681 := int32(1) < int32(v680)
-								// grid_rule.go:113
 								v682 := v650 && v681
 								v683 := v680
 								if v682 {
-									// grid_rule.go:176
 									v684 := uint32(shoalimpl.Min(int32(v13), int32(v680)))
 									v683 = v684
 								}
-								// grid_rule.go:114
 								v685 := uint32(0x0) - v683
 								v686 := int32(v683) < int32(v685)
 								v687 := !v686
@@ -3447,7 +2898,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 								if v688 {
 									// probe.go:22
 									v691 := v651 * uint32(0x64)
-									// grid_rule.go:114
+									// probe.go:110
 									v692 := true
 									v693 := v685
 									v694 := v652
@@ -3455,7 +2906,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 									v696 := v652
 									v697 := true
 									for {
-										// grid_rule.go:115
 										v698 := v635 && v692
 										v699 := false
 										if v698 {
@@ -3465,44 +2915,34 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 										}
 										v702 := v635 && v699
 										v703 := !v702
-										// grid_rule.go:114
 										v704 := v692 && v703
 										v705 := v694
 										if v704 {
-											// grid_rule.go:181
 											v706 := v518 + v693
 											v707 := v14 + v693
 											v708 := v28 < v707
 											v709 := !v708
-											// grid_rule.go:168
 											v710 := v706 < v0
-											// grid_rule.go:182
 											v711 := !v710
 											v712 := v706
 											v713 := false
 											if v711 {
-												// grid_rule.go:190
 												v714 := int32(v706) < int32(0)
 												v715 := !v714
 												v716 := uint32(0x0)
 												if v714 {
-													// grid_rule.go:191
 													v717 := v4 + v706
 													v716 = v717
 												}
-												// grid_rule.go:183
 												v718 := v716
 												if v715 {
-													// grid_rule.go:193
 													v719 := v706 - v4
 													v718 = v719
 												}
-												// grid_rule.go:183
 												v720 := v19 || v708
 												v721 := !v720
 												v712, v713 = v718, v721
 											}
-											// grid_rule.go:118
 											v722 := v709 && v710
 											v723 := v711 && v713
 											v724 := v722 || v723
@@ -3513,7 +2953,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 												v728 := v727 < v7
 												v729 := !v728
 												if v729 {
-													panic(shoalimpl.IndexFault("grid_rule.go:118", v727, v7))
+													panic(shoalimpl.IndexFault("probe.go:110", v727, v7))
 												}
 												// probe.go:111
 												var v730 uint32
@@ -3542,7 +2982,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 											}
 											v705 = v726
 										}
-										// grid_rule.go:114
+										// probe.go:110
 										v743 := v693 + uint32(0x1)
 										v744 := int32(v683) < int32(v743)
 										v745 := !v744
@@ -3570,7 +3010,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 								if v752 {
 									v753 = v690
 								}
-								// grid_rule.go:111
 								v754 := v651 + uint32(0x1)
 								v755 := int32(v649) < int32(v754)
 								v756 := !v755
@@ -3600,7 +3039,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						}
 						v631 = v764
 					}
-					// grid_rule.go:91
 					v765 := v605 + uint32(0x1)
 					v766 := int32(v603) < int32(v765)
 					v767 := !v766
@@ -3628,67 +3066,51 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			if v774 {
 				v775 = v601
 			}
-			// grid_rule.go:148
+			// probe.go:113
 			v776 := false
 			if v48 {
-				// grid_rule.go:168
 				v777 := v42 < v1
 				v776 = v777
 			}
-			// grid_rule.go:148
 			v778 := v48 && v776
 			v779 := false
 			if v778 {
-				// grid_rule.go:168
 				v780 := v43 < v2
 				v779 = v780
 			}
-			// grid_rule.go:148
 			v781 := v778 && v779
 			v782 := !v781
-			// grid_rule.go:131
 			v783 := v41
 			v784 := v42
 			v785 := v43
 			if v782 {
-				// grid_rule.go:198
 				v786 := false
 				if v16 {
-					// grid_rule.go:168
 					v787 := v43 < v2
 					v786 = v787
 				}
-				// grid_rule.go:198
 				v788 := v15 || v786
 				v789 := !v788
-				// grid_rule.go:142
 				v790 := v43
 				if v789 {
-					// grid_rule.go:190
 					v791 := int32(v43) < int32(0)
 					v792 := !v791
 					v793 := uint32(0x0)
 					if v791 {
-						// grid_rule.go:191
 						v794 := v3 + v43
 						v793 = v794
 					}
-					// grid_rule.go:201
 					v795 := v793
 					if v792 {
-						// grid_rule.go:193
 						v796 := v43 - v3
 						v795 = v796
 					}
-					// grid_rule.go:168
 					v797 := v795 < v2
-					// grid_rule.go:201
 					v798 := !v797
 					v799 := v795
 					if v798 {
-						// grid_rule.go:202
 						if v17 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
 						}
 						v800 := float64(int32(v795))
 						v801 := float64(v800 / v18)
@@ -3698,7 +3120,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v805 := int32(v804) < int32(0)
 						v806 := v804
 						if v805 {
-							// grid_rule.go:203
 							v807 := v2 + v804
 							v806 = v807
 						}
@@ -3706,37 +3127,28 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v790 = v799
 				}
-				// grid_rule.go:198
 				v808 := v19 || v48
 				v809 := !v808
-				// grid_rule.go:144
 				v810 := v41
 				if v809 {
-					// grid_rule.go:190
 					v811 := int32(v41) < int32(0)
 					v812 := !v811
 					v813 := uint32(0x0)
 					if v811 {
-						// grid_rule.go:191
 						v814 := v4 + v41
 						v813 = v814
 					}
-					// grid_rule.go:201
 					v815 := v813
 					if v812 {
-						// grid_rule.go:193
 						v816 := v41 - v4
 						v815 = v816
 					}
-					// grid_rule.go:168
 					v817 := v815 < v0
-					// grid_rule.go:201
 					v818 := !v817
 					v819 := v815
 					if v818 {
-						// grid_rule.go:202
 						if v20 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
 						}
 						v820 := float64(int32(v815))
 						v821 := float64(v820 / v21)
@@ -3746,7 +3158,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v825 := int32(v824) < int32(0)
 						v826 := v824
 						if v825 {
-							// grid_rule.go:203
 							v827 := v0 + v824
 							v826 = v827
 						}
@@ -3754,44 +3165,33 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v810 = v819
 				}
-				// grid_rule.go:198
 				v828 := false
 				if v23 {
-					// grid_rule.go:168
 					v829 := v42 < v1
 					v828 = v829
 				}
-				// grid_rule.go:198
 				v830 := v22 || v828
 				v831 := !v830
-				// grid_rule.go:144
 				v832 := v42
 				if v831 {
-					// grid_rule.go:190
 					v833 := int32(v42) < int32(0)
 					v834 := !v833
 					v835 := uint32(0x0)
 					if v833 {
-						// grid_rule.go:191
 						v836 := v5 + v42
 						v835 = v836
 					}
-					// grid_rule.go:201
 					v837 := v835
 					if v834 {
-						// grid_rule.go:193
 						v838 := v42 - v5
 						v837 = v838
 					}
-					// grid_rule.go:168
 					v839 := v837 < v1
-					// grid_rule.go:201
 					v840 := !v839
 					v841 := v837
 					if v840 {
-						// grid_rule.go:202
 						if v24 {
-							panic(shoalimpl.Fault{Place: "grid_rule.go:202", Text: "integer divide by zero"})
+							panic(shoalimpl.Fault{Place: "probe.go:113", Text: "integer divide by zero"})
 						}
 						v842 := float64(int32(v837))
 						v843 := float64(v842 / v25)
@@ -3801,7 +3201,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v847 := int32(v846) < int32(0)
 						v848 := v846
 						if v847 {
-							// grid_rule.go:203
 							v849 := v1 + v846
 							v848 = v849
 						}
@@ -3809,36 +3208,27 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 					}
 					v832 = v841
 				}
-				// grid_rule.go:168
 				v850 := v810 < v0
-				// grid_rule.go:148
 				v851 := false
 				if v850 {
-					// grid_rule.go:168
 					v852 := v832 < v1
 					v851 = v852
 				}
-				// grid_rule.go:148
 				v853 := v850 && v851
 				v854 := false
 				if v853 {
-					// grid_rule.go:168
 					v855 := v790 < v2
 					v854 = v855
 				}
-				// grid_rule.go:148
 				v856 := v853 && v854
 				v857 := !v856
-				// grid_rule.go:132
 				if v857 {
-					// grid_rule.go:133
 					if true {
-						panic(shoalimpl.Fault{Place: "grid_rule.go:133", Text: "messaging: the centre of a neighbourhood is outside the grid"})
+						panic(shoalimpl.Fault{Place: "probe.go:113", Text: "messaging: the centre of a neighbourhood is outside the grid"})
 					}
 				}
 				v783, v784, v785 = v810, v832, v790
 			}
-			// grid_rule.go:91
 			v858 := false
 			v859 := uint32(0x0)
 			v860 := uint32(0x0)
@@ -3859,56 +3249,43 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 				v874 := uint32(0x0)
 				v875 := true
 				for {
-					// grid_rule.go:181
 					v876 := v785 + v866
 					v877 := v10 + v866
 					v878 := v26 < v877
 					v879 := !v878
-					// grid_rule.go:168
 					v880 := v876 < v2
-					// grid_rule.go:182
 					v881 := !v880
 					v882 := v864 && v881
 					v883 := v876
 					v884 := false
 					if v882 {
-						// grid_rule.go:190
 						v885 := int32(v876) < int32(0)
 						v886 := !v885
 						v887 := uint32(0x0)
 						if v885 {
-							// grid_rule.go:191
 							v888 := v3 + v876
 							v887 = v888
 						}
-						// grid_rule.go:183
 						v889 := v887
 						if v886 {
-							// grid_rule.go:193
 							v890 := v876 - v3
 							v889 = v890
 						}
-						// grid_rule.go:183
 						v891 := v15 || v878
 						v892 := !v891
 						v883, v884 = v889, v892
 					}
-					// grid_rule.go:92
 					v893 := v879 && v880
 					v894 := v881 && v884
 					v895 := v893 || v894
-					// grid_rule.go:93
 					v896 := !v895
-					// grid_rule.go:91
 					v897 := v864 && v895
 					v898 := false
 					v899 := uint32(0x0)
 					v900 := uint32(0x0)
 					v901 := false
 					if v897 {
-						// grid_rule.go:96
 						v902 := v866 == uint32(0x0)
-						// grid_rule.go:111
 						v903 := false
 						v904 := false
 						v905 := uint32(0x0)
@@ -3918,9 +3295,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						v909 := uint32(0x0)
 						v910 := uint32(0x0)
 						if v36 {
-							// grid_rule.go:161
 							v911 := v1 * v883
-							// grid_rule.go:111
 							v912 := true
 							v913 := v865
 							v914 := v34
@@ -3936,48 +3311,37 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 							v924 := v868
 							v925 := true
 							for {
-								// grid_rule.go:181
 								v926 := v784 + v914
 								v927 := v12 + v914
 								v928 := v27 < v927
 								v929 := !v928
-								// grid_rule.go:168
 								v930 := v926 < v1
-								// grid_rule.go:182
 								v931 := !v930
 								v932 := v912 && v931
 								v933 := v926
 								v934 := false
 								if v932 {
-									// grid_rule.go:190
 									v935 := int32(v926) < int32(0)
 									v936 := !v935
 									v937 := uint32(0x0)
 									if v935 {
-										// grid_rule.go:191
 										v938 := v5 + v926
 										v937 = v938
 									}
-									// grid_rule.go:183
 									v939 := v937
 									if v936 {
-										// grid_rule.go:193
 										v940 := v926 - v5
 										v939 = v940
 									}
-									// grid_rule.go:183
 									v941 := v22 || v928
 									v942 := !v941
 									v933, v934 = v939, v942
 								}
-								// grid_rule.go:112
 								v943 := v929 && v930
 								v944 := v931 && v934
 								v945 := v943 || v944
-								// grid_rule.go:161
 								v946 := v911 + v933
 								v947 := v0 * v946
-								// grid_rule.go:114
 								v948 := v40 && v912
 								v949 := false
 								v950 := false
@@ -4003,7 +3367,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 									v969 := v916
 									v970 := true
 									for {
-										// grid_rule.go:115
 										v971 := v902 && v957
 										v972 := false
 										if v971 {
@@ -4013,7 +3376,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 										}
 										v975 := v902 && v972
 										v976 := !v975
-										// grid_rule.go:114
 										v977 := v957 && v976
 										v978 := false
 										v979 := uint32(0x0)
@@ -4021,40 +3383,31 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 										v981 := false
 										v982 := false
 										if v977 {
-											// grid_rule.go:181
 											v983 := v783 + v959
 											v984 := v14 + v959
 											v985 := v28 < v984
 											v986 := !v985
-											// grid_rule.go:168
 											v987 := v983 < v0
-											// grid_rule.go:182
 											v988 := !v987
 											v989 := v983
 											v990 := false
 											if v988 {
-												// grid_rule.go:190
 												v991 := int32(v983) < int32(0)
 												v992 := !v991
 												v993 := uint32(0x0)
 												if v991 {
-													// grid_rule.go:191
 													v994 := v4 + v983
 													v993 = v994
 												}
-												// grid_rule.go:183
 												v995 := v993
 												if v992 {
-													// grid_rule.go:193
 													v996 := v983 - v4
 													v995 = v996
 												}
-												// grid_rule.go:183
 												v997 := v19 || v985
 												v998 := !v997
 												v989, v990 = v995, v998
 											}
-											// grid_rule.go:118
 											v999 := v986 && v987
 											v1000 := v988 && v990
 											v1001 := v999 || v1000
@@ -4068,7 +3421,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 												v1008 := v1007 < v7
 												v1009 := !v1008
 												if v1009 {
-													panic(shoalimpl.IndexFault("grid_rule.go:118", v1007, v7))
+													panic(shoalimpl.IndexFault("probe.go:113", v1007, v7))
 												}
 												// probe.go:114
 												var v1010 uint32
@@ -4094,7 +3447,7 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 												}
 												v1004, v1005, v1006 = v1011, v1013, v1014
 											}
-											// grid_rule.go:118
+											// probe.go:113
 											v1016 := v1002 && v1004
 											v1017 := v958 && v1003
 											v1018 := v1016 || v1017
@@ -4110,7 +3463,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 											v1022 := !v1021
 											v978, v979, v980, v981, v982 = v1018, v1019, v1020, v1021, v1022
 										}
-										// grid_rule.go:114
 										v1023 := v958 && v975
 										v1024 := v976 && v978
 										v1025 := v1023 || v1024
@@ -4189,7 +3541,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 									v1065 = v952
 								}
 								v1066 := v39 || v1059
-								// grid_rule.go:111
 								v1067 := v914 + uint32(0x1)
 								v1068 := int32(v33) < int32(v1067)
 								v1069 := !v1068
@@ -4254,7 +3605,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						if v1096 {
 							v1102 = v906
 						}
-						// grid_rule.go:96
 						v1103 := v36 && v907
 						v1104 := v908 && v1103
 						v1105 := !v1103
@@ -4268,11 +3618,9 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 						if v1103 {
 							v1109 = v910
 						}
-						// grid_rule.go:100
 						v1110 := !v1107
 						v898, v899, v900, v901 = v1107, v1108, v1109, v1110
 					}
-					// grid_rule.go:91
 					v1111 := v895 && v898
 					v1112 := v865 && v896
 					v1113 := v1111 || v1112
@@ -4335,7 +3683,6 @@ func shoalPortable_ReadGrid3D(f *shoalimpl.Frame) {
 			if v1136 {
 				v1138 = v860
 			}
-			// probe.go:113
 			v1139 := v32 && v861
 			v1140 := v1137
 			if v1139 {
@@ -4366,23 +3713,24 @@ func (*WriteKeys) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_WriteKey
 
 var shoalKernel_WriteKeys = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*WriteKeys](),
+	Agent: reflect.TypeFor[KeyAgent](),
 	Stale: shoalStale,
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Value", Kind: reflect.Int32},
 		{Use: shoalimpl.Read, Path: "", Leaf: "Writes", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Write, Path: "r.To.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.outbox.sent.rows", Leaf: "", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.outbox.msgs.rows", Leaf: "", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Bids.port.keyedOutbox.keys.rows", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Write, Path: "r.Sum.total.rows", Leaf: "", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Quarters.total.rows", Leaf: "", Kind: reflect.Float64},
-		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Value", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Least.total.rows", Leaf: "Found", Kind: reflect.Bool},
-		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Value", Kind: reflect.Int64},
-		{Use: shoalimpl.Write, Path: "r.Greatest.total.rows", Leaf: "Found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#key.#rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Bids.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Bids.#message.#rows", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Bids.#key.#rows", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "r.Sum.#rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Quarters.#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.Least.#rows", Leaf: "#value", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "r.Least.#rows", Leaf: "#found", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.Greatest.#rows", Leaf: "#value", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Greatest.#rows", Leaf: "#found", Kind: reflect.Bool},
 	},
 	AVX2:     shoalAVX2_WriteKeys,
 	AVX512:   shoalAVX512_WriteKeys,
@@ -4442,12 +3790,10 @@ func shoalPortable_WriteKeys(f *shoalimpl.Frame) {
 			// probe.go:158
 			v20 := float64(int32(v2))
 			v21 := float64(v20 / float64(4))
-			// total.go:15
 			v22 := v21 + math.Float64frombits(0x0)
 			// probe.go:157
 			v23 := v2 + uint32(0x1)
 			v24 := uint32(int32(v23) >> uint32(0x1f))
-			// total.go:15
 			v25 := v2 + v23
 			v26 := v18 + v24
 			v27 := v25 < v23
@@ -4459,17 +3805,14 @@ func shoalPortable_WriteKeys(f *shoalimpl.Frame) {
 			// probe.go:158
 			v30 := float64(int32(v23))
 			v31 := float64(v30 / float64(4))
-			// total.go:15
 			v32 := v22 + v31
 			v33 := uint32(math.Float64bits(v32) >> 0)
 			v34 := uint32(math.Float64bits(v32) >> 32)
 			// probe.go:159
 			v35 := float32(int32(v23))
-			// total.go:64
 			v36 := shoalimpl.Min(v19, v35)
 			// probe.go:160
 			v37 := v2 - uint32(0x1)
-			// total.go:71
 			v38 := uint32(shoalimpl.Max(int32(v2), int32(v37)))
 			v39 := uint32(int32(v38) >> uint32(0x1f))
 			v9, v10, v11, v12, v13, v14, v15, v16, v17 = v19, v25, v29, v33, v34, v36, v38, v39, uint32(0x1)
@@ -4494,47 +3837,48 @@ func (*ReadKeys) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_ReadKeys 
 
 var shoalKernel_ReadKeys = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*ReadKeys](),
+	Agent: reflect.TypeFor[KeyAgent](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
-		{Path: "r.From.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.From.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.From.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.From.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.From.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Bids.port.list.keyed.table.spare", Kind: reflect.Int32, High: false},
-		{Path: "r.Bids.port.list.keyed.table.direct", Kind: reflect.Bool, High: false},
-		{Path: "r.Bids.port.list.keyed.table.base", Kind: reflect.Uint64, High: false},
-		{Path: "r.Bids.port.list.keyed.table.base", Kind: reflect.Uint64, High: true},
-		{Path: "r.Bids.port.list.keyed.table.salt[0]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bids.port.list.keyed.table.narrow", Kind: reflect.Bool, High: false},
-		{Path: "r.Bids.port.list.keyed.table.salt[1]", Kind: reflect.Uint32, High: false},
-		{Path: "r.Bids.port.list.keyed.table.Slots", Kind: reflect.Slice, High: false},
-		{Path: "r.Bids.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: false},
-		{Path: "c.turn.Population", Kind: reflect.Uint64, High: true},
-		{Path: "r.From.port.list.sorted", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.order", Kind: reflect.Slice, High: false},
-		{Path: "r.From.port.list.keyed.store.senders", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.From.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.From.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.From.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.From.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Bids.#spare", Kind: reflect.Int32, High: false},
+		{Path: "r.Bids.#direct", Kind: reflect.Bool, High: false},
+		{Path: "r.Bids.#base", Kind: reflect.Uint64, High: false},
+		{Path: "r.Bids.#base", Kind: reflect.Uint64, High: true},
+		{Path: "r.Bids.#salt[0]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bids.#narrow", Kind: reflect.Bool, High: false},
+		{Path: "r.Bids.#salt[1]", Kind: reflect.Uint32, High: false},
+		{Path: "r.Bids.#slots", Kind: reflect.Slice, High: false},
+		{Path: "r.Bids.#senders", Kind: reflect.Slice, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#sorted", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#order", Kind: reflect.Slice, High: false},
+		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
 	},
 	Views: []shoalimpl.Access{
 		{Use: shoalimpl.ReadID},
 		{Use: shoalimpl.Read, Path: "", Leaf: "To", Kind: reflect.Uint64},
 		{Use: shoalimpl.Read, Path: "", Leaf: "From", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bids.port.list.keyed.table.Slots", Leaf: "low", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bids.port.list.keyed.table.Slots", Leaf: "high", Kind: reflect.Uint32},
-		{Use: shoalimpl.Table, Path: "r.Bids.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bids.port.list.keyed.table.Slots", Leaf: "Count", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.Bids.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.table.Slots", Leaf: "First", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.sorted", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.order", Leaf: "", Kind: reflect.Int32},
-		{Use: shoalimpl.Table, Path: "r.From.port.list.keyed.store.senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.#slots", Leaf: "#low", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bids.#slots", Leaf: "#high", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.Bids.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.#slots", Leaf: "#count", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.Bids.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Table, Path: "r.From.#slots", Leaf: "#first", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#order", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Of", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Others", Kind: reflect.Uint32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Got.Count", Kind: reflect.Int32},
@@ -4592,25 +3936,18 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 	v19 := f.Words[19]
 	v20 := f.Words[20]
 	v21 := f.Words[21]
-	// find.go:31
+	// probe.go:174
 	v22 := v1 == uint32(0x0)
 	v23 := !v22
-	// find.go:32
 	v24 := uint32(int32(v0) >> uint32(0x1f))
-	// find.go:35
 	v25 := v5 == uint32(0x0)
 	v26 := !v25
-	// find.go:25
 	v27 := v0 - uint32(0x1)
-	// find.go:31
 	v28 := v9 == uint32(0x0)
 	v29 := !v28
-	// find.go:32
 	v30 := uint32(int32(v8) >> uint32(0x1f))
-	// find.go:35
 	v31 := v13 == uint32(0x0)
 	v32 := !v31
-	// find.go:25
 	v33 := v8 - uint32(0x1)
 	for row := f.Row; row < f.End; row++ {
 		f.Row = row
@@ -4620,10 +3957,8 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 		v37 := uint32(uint64(*shoalimpl.At[uint64](m1.Base, row)) >> 32)
 		v38 := uint32(*shoalimpl.At[uint64](m2.Base, row))
 		v39 := uint32(uint64(*shoalimpl.At[uint64](m2.Base, row)) >> 32)
-		// find.go:31
 		v40 := uint32(0x0)
 		if v23 {
-			// find.go:32
 			v41 := v38 - v2
 			v42 := v39 - v3
 			v43 := v38 < v2
@@ -4643,12 +3978,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v40 = v51
 		}
-		// find.go:31
 		v52 := v40
 		if v22 {
-			// find.go:17
 			v53 := v4 ^ v38
-			// find.go:35
 			v54 := false
 			if v26 {
 				v55 := v3 == v39
@@ -4657,34 +3989,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v56 := v25 || v54
 			v57 := v0
 			if v56 {
-				// find.go:22
 				v58 := v53 * uint32(0x9e3779b1)
-				// find.go:23
 				v59 := v58 >> uint32(0xf)
 				v60 := v58 ^ v59
 				v61 := v6 ^ v39
 				v62 := v60 + v61
 				v63 := v62 * uint32(0x85ebca6b)
-				// find.go:24
 				v64 := v63 >> uint32(0xd)
 				v65 := v63 ^ v64
 				v66 := v65 * uint32(0xc2b2ae35)
-				// find.go:25
 				v67 := v66 >> uint32(0x10)
 				v68 := v66 ^ v67
 				v69 := v27 & v68
-				// find.go:36
 				v70 := true
 				v71 := v69
 				v72 := v69
 				v73 := true
 				for {
-					// find.go:37
 					v74 := v71 < v7
 					v75 := !v74
 					v76 := v70 && v75
 					if v76 {
-						panic(shoalimpl.IndexFault("find.go:37", v71, v7))
+						panic(shoalimpl.IndexFault("probe.go:174", v71, v7))
 					}
 					v77 := v70 && v74
 					var v78 uint32
@@ -4702,7 +4028,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v85 := false
 							if v25 {
 								if v75 {
-									panic(shoalimpl.IndexFault("find.go:37", v71, v7))
+									panic(shoalimpl.IndexFault("probe.go:174", v71, v7))
 								}
 								var v86 uint32
 								if v74 {
@@ -4719,7 +4045,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v90 := v79 || v82
 					v91 := !v90
-					// find.go:36
 					v92 := v71 + uint32(0x1)
 					v93 := v27 & v92
 					v94 := v70 && v91
@@ -4741,23 +4066,20 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v52 = v57
 		}
-		// find.go:42
 		v98 := v52 < v7
 		v99 := !v98
 		if v99 {
-			panic(shoalimpl.IndexFault("find.go:42", v52, v7))
+			panic(shoalimpl.IndexFault("probe.go:174", v52, v7))
 		}
 		if v99 {
-			panic(shoalimpl.IndexFault("find.go:42", v52, v7))
+			panic(shoalimpl.IndexFault("probe.go:174", v52, v7))
 		}
 		var v100 uint32
 		if v98 {
 			v100 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v52)*m5.Stride)))
 		}
-		// find.go:31
 		v101 := uint32(0x0)
 		if v29 {
-			// find.go:32
 			v102 := v36 - v10
 			v103 := v37 - v11
 			v104 := v36 < v10
@@ -4777,12 +4099,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v101 = v112
 		}
-		// find.go:31
 		v113 := v101
 		if v28 {
-			// find.go:17
 			v114 := v12 ^ v36
-			// find.go:35
 			v115 := false
 			if v32 {
 				v116 := v11 == v37
@@ -4791,34 +4110,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v117 := v31 || v115
 			v118 := v8
 			if v117 {
-				// find.go:22
 				v119 := v114 * uint32(0x9e3779b1)
-				// find.go:23
 				v120 := v119 >> uint32(0xf)
 				v121 := v119 ^ v120
 				v122 := v14 ^ v37
 				v123 := v121 + v122
 				v124 := v123 * uint32(0x85ebca6b)
-				// find.go:24
 				v125 := v124 >> uint32(0xd)
 				v126 := v124 ^ v125
 				v127 := v126 * uint32(0xc2b2ae35)
-				// find.go:25
 				v128 := v127 >> uint32(0x10)
 				v129 := v127 ^ v128
 				v130 := v33 & v129
-				// find.go:36
 				v131 := true
 				v132 := v130
 				v133 := v130
 				v134 := true
 				for {
-					// find.go:37
 					v135 := v132 < v15
 					v136 := !v135
 					v137 := v131 && v136
 					if v137 {
-						panic(shoalimpl.IndexFault("find.go:37", v132, v15))
+						panic(shoalimpl.IndexFault("probe.go:174", v132, v15))
 					}
 					v138 := v131 && v135
 					var v139 uint32
@@ -4836,7 +4149,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v146 := false
 							if v31 {
 								if v136 {
-									panic(shoalimpl.IndexFault("find.go:37", v132, v15))
+									panic(shoalimpl.IndexFault("probe.go:174", v132, v15))
 								}
 								var v147 uint32
 								if v135 {
@@ -4853,7 +4166,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v151 := v140 || v143
 					v152 := !v151
-					// find.go:36
 					v153 := v132 + uint32(0x1)
 					v154 := v33 & v153
 					v155 := v131 && v152
@@ -4875,33 +4187,30 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v113 = v118
 		}
-		// find.go:42
 		v159 := v113 < v15
 		v160 := !v159
 		if v160 {
-			panic(shoalimpl.IndexFault("find.go:42", v113, v15))
+			panic(shoalimpl.IndexFault("probe.go:174", v113, v15))
 		}
 		var v161 uint32
 		if v159 {
 			v161 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v113)*m8.Stride)))
 		}
 		if v160 {
-			panic(shoalimpl.IndexFault("find.go:42", v113, v15))
+			panic(shoalimpl.IndexFault("probe.go:174", v113, v15))
 		}
 		var v162 uint32
 		if v159 {
 			v162 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v113)*m9.Stride)))
 		}
-		// keyed_rule.go:71
 		v163 := int32(0) < int32(v162)
 		v164 := uint32(0x0)
 		v165 := uint32(0x0)
 		if v163 {
-			// keyed_rule.go:72
 			v166 := v161 < v16
 			v167 := !v166
 			if v167 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:72", v161, v16))
+				panic(shoalimpl.IndexFault("probe.go:174", v161, v16))
 			}
 			var v168 uint32
 			if v166 {
@@ -4913,23 +4222,18 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v164, v165 = v168, v169
 		}
-		// keyed_rule.go:57
 		v170 := false
 		if v163 {
-			// ctx.go:22
 			v171 := v17 | v34
 			v172 := v18 | v35
-			// keyed_rule.go:57
 			v173 := v164 == v171
 			v174 := v165 == v172
 			v175 := v173 && v174
 			v170 = v175
 		}
 		v176 := v163 && v170
-		// find.go:31
 		v177 := uint32(0x0)
 		if v29 {
-			// find.go:32
 			v178 := v38 - v10
 			v179 := v39 - v11
 			v180 := v38 < v10
@@ -4949,12 +4253,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v177 = v188
 		}
-		// find.go:31
 		v189 := v177
 		if v28 {
-			// find.go:17
 			v190 := v12 ^ v38
-			// find.go:35
 			v191 := false
 			if v32 {
 				v192 := v11 == v39
@@ -4963,34 +4264,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v193 := v31 || v191
 			v194 := v8
 			if v193 {
-				// find.go:22
 				v195 := v190 * uint32(0x9e3779b1)
-				// find.go:23
 				v196 := v195 >> uint32(0xf)
 				v197 := v195 ^ v196
 				v198 := v14 ^ v39
 				v199 := v197 + v198
 				v200 := v199 * uint32(0x85ebca6b)
-				// find.go:24
 				v201 := v200 >> uint32(0xd)
 				v202 := v200 ^ v201
 				v203 := v202 * uint32(0xc2b2ae35)
-				// find.go:25
 				v204 := v203 >> uint32(0x10)
 				v205 := v203 ^ v204
 				v206 := v33 & v205
-				// find.go:36
 				v207 := true
 				v208 := v206
 				v209 := v206
 				v210 := true
 				for {
-					// find.go:37
 					v211 := v208 < v15
 					v212 := !v211
 					v213 := v207 && v212
 					if v213 {
-						panic(shoalimpl.IndexFault("find.go:37", v208, v15))
+						panic(shoalimpl.IndexFault("probe.go:174", v208, v15))
 					}
 					v214 := v207 && v211
 					var v215 uint32
@@ -5008,7 +4303,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v222 := false
 							if v31 {
 								if v212 {
-									panic(shoalimpl.IndexFault("find.go:37", v208, v15))
+									panic(shoalimpl.IndexFault("probe.go:174", v208, v15))
 								}
 								var v223 uint32
 								if v211 {
@@ -5025,7 +4320,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v227 := v216 || v219
 					v228 := !v227
-					// find.go:36
 					v229 := v208 + uint32(0x1)
 					v230 := v33 & v229
 					v231 := v207 && v228
@@ -5047,25 +4341,22 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v189 = v194
 		}
-		// find.go:42
 		v235 := v189 < v15
 		v236 := !v235
 		if v236 {
-			panic(shoalimpl.IndexFault("find.go:42", v189, v15))
+			panic(shoalimpl.IndexFault("probe.go:174", v189, v15))
 		}
 		if v236 {
-			panic(shoalimpl.IndexFault("find.go:42", v189, v15))
+			panic(shoalimpl.IndexFault("probe.go:174", v189, v15))
 		}
 		var v237 uint32
 		if v235 {
 			v237 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v189)*m9.Stride)))
 		}
-		// keyed_rule.go:66
 		v238 := int32(0) < int32(v237)
-		// find.go:31
+		// probe.go:175
 		v239 := uint32(0x0)
 		if v29 {
-			// find.go:32
 			v240 := v38 - v10
 			v241 := v39 - v11
 			v242 := v38 < v10
@@ -5085,12 +4376,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v239 = v250
 		}
-		// find.go:31
 		v251 := v239
 		if v28 {
-			// find.go:17
 			v252 := v12 ^ v38
-			// find.go:35
 			v253 := false
 			if v32 {
 				v254 := v11 == v39
@@ -5099,34 +4387,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v255 := v31 || v253
 			v256 := v8
 			if v255 {
-				// find.go:22
 				v257 := v252 * uint32(0x9e3779b1)
-				// find.go:23
 				v258 := v257 >> uint32(0xf)
 				v259 := v257 ^ v258
 				v260 := v14 ^ v39
 				v261 := v259 + v260
 				v262 := v261 * uint32(0x85ebca6b)
-				// find.go:24
 				v263 := v262 >> uint32(0xd)
 				v264 := v262 ^ v263
 				v265 := v264 * uint32(0xc2b2ae35)
-				// find.go:25
 				v266 := v265 >> uint32(0x10)
 				v267 := v265 ^ v266
 				v268 := v33 & v267
-				// find.go:36
 				v269 := true
 				v270 := v268
 				v271 := v268
 				v272 := true
 				for {
-					// find.go:37
 					v273 := v270 < v15
 					v274 := !v273
 					v275 := v269 && v274
 					if v275 {
-						panic(shoalimpl.IndexFault("find.go:37", v270, v15))
+						panic(shoalimpl.IndexFault("probe.go:175", v270, v15))
 					}
 					v276 := v269 && v273
 					var v277 uint32
@@ -5144,7 +4426,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v284 := false
 							if v31 {
 								if v274 {
-									panic(shoalimpl.IndexFault("find.go:37", v270, v15))
+									panic(shoalimpl.IndexFault("probe.go:175", v270, v15))
 								}
 								var v285 uint32
 								if v273 {
@@ -5161,7 +4443,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v289 := v278 || v281
 					v290 := !v289
-					// find.go:36
 					v291 := v270 + uint32(0x1)
 					v292 := v33 & v291
 					v293 := v269 && v290
@@ -5183,33 +4464,30 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v251 = v256
 		}
-		// find.go:42
 		v297 := v251 < v15
 		v298 := !v297
 		if v298 {
-			panic(shoalimpl.IndexFault("find.go:42", v251, v15))
+			panic(shoalimpl.IndexFault("probe.go:175", v251, v15))
 		}
 		var v299 uint32
 		if v297 {
 			v299 = uint32(*(*int32)(unsafe.Add(m8.Base, int(v251)*m8.Stride)))
 		}
 		if v298 {
-			panic(shoalimpl.IndexFault("find.go:42", v251, v15))
+			panic(shoalimpl.IndexFault("probe.go:175", v251, v15))
 		}
 		var v300 uint32
 		if v297 {
 			v300 = uint32(*(*int32)(unsafe.Add(m9.Base, int(v251)*m9.Stride)))
 		}
-		// keyed_rule.go:71
 		v301 := int32(0) < int32(v300)
 		v302 := uint32(0x0)
 		v303 := uint32(0x0)
 		if v301 {
-			// keyed_rule.go:72
 			v304 := v299 < v16
 			v305 := !v304
 			if v305 {
-				panic(shoalimpl.IndexFault("keyed_rule.go:72", v299, v16))
+				panic(shoalimpl.IndexFault("probe.go:175", v299, v16))
 			}
 			var v306 uint32
 			if v304 {
@@ -5221,10 +4499,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v302, v303 = v306, v307
 		}
-		// find.go:31
+		// probe.go:176
 		v308 := uint32(0x0)
 		if v23 {
-			// find.go:32
 			v309 := v38 - v2
 			v310 := v39 - v3
 			v311 := v38 < v2
@@ -5244,12 +4521,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v308 = v319
 		}
-		// find.go:31
 		v320 := v308
 		if v22 {
-			// find.go:17
 			v321 := v4 ^ v38
-			// find.go:35
 			v322 := false
 			if v26 {
 				v323 := v3 == v39
@@ -5258,34 +4532,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v324 := v25 || v322
 			v325 := v0
 			if v324 {
-				// find.go:22
 				v326 := v321 * uint32(0x9e3779b1)
-				// find.go:23
 				v327 := v326 >> uint32(0xf)
 				v328 := v326 ^ v327
 				v329 := v6 ^ v39
 				v330 := v328 + v329
 				v331 := v330 * uint32(0x85ebca6b)
-				// find.go:24
 				v332 := v331 >> uint32(0xd)
 				v333 := v331 ^ v332
 				v334 := v333 * uint32(0xc2b2ae35)
-				// find.go:25
 				v335 := v334 >> uint32(0x10)
 				v336 := v334 ^ v335
 				v337 := v27 & v336
-				// find.go:36
 				v338 := true
 				v339 := v337
 				v340 := v337
 				v341 := true
 				for {
-					// find.go:37
 					v342 := v339 < v7
 					v343 := !v342
 					v344 := v338 && v343
 					if v344 {
-						panic(shoalimpl.IndexFault("find.go:37", v339, v7))
+						panic(shoalimpl.IndexFault("probe.go:176", v339, v7))
 					}
 					v345 := v338 && v342
 					var v346 uint32
@@ -5303,7 +4571,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v353 := false
 							if v25 {
 								if v343 {
-									panic(shoalimpl.IndexFault("find.go:37", v339, v7))
+									panic(shoalimpl.IndexFault("probe.go:176", v339, v7))
 								}
 								var v354 uint32
 								if v342 {
@@ -5320,7 +4588,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v358 := v347 || v350
 					v359 := !v358
-					// find.go:36
 					v360 := v339 + uint32(0x1)
 					v361 := v27 & v360
 					v362 := v338 && v359
@@ -5342,24 +4609,22 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v320 = v325
 		}
-		// find.go:42
 		v366 := v320 < v7
 		v367 := !v366
 		if v367 {
-			panic(shoalimpl.IndexFault("find.go:42", v320, v7))
+			panic(shoalimpl.IndexFault("probe.go:176", v320, v7))
 		}
 		var v368 uint32
 		if v366 {
 			v368 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v320)*m11.Stride)))
 		}
 		if v367 {
-			panic(shoalimpl.IndexFault("find.go:42", v320, v7))
+			panic(shoalimpl.IndexFault("probe.go:176", v320, v7))
 		}
 		var v369 uint32
 		if v366 {
 			v369 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v320)*m5.Stride)))
 		}
-		// keyed_rule.go:21
 		v370 := int32(0) < int32(v369)
 		v371 := false
 		v372 := uint32(0x0)
@@ -5372,13 +4637,12 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v378 := true
 			for {
 				v379 := v374 + uint32(0x1)
-				// keyed_rule.go:22
 				v380 := v368 + v374
 				v381 := v380 < v19
 				v382 := !v381
 				v383 := v373 && v382
 				if v383 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:22", v380, v19))
+					panic(shoalimpl.IndexFault("probe.go:176", v380, v19))
 				}
 				v384 := v373 && v381
 				// probe.go:177
@@ -5390,7 +4654,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 				v386 := v375 * uint32(0x1f)
 				v387 := v385 + v386
 				v388 := v387 + uint32(0x1)
-				// keyed_rule.go:21
+				// probe.go:176
 				v389 := int32(v379) < int32(v369)
 				v390 := !v389
 				v391 := v373 && v389
@@ -5417,10 +4681,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 		if v397 {
 			v398 = v372
 		}
-		// find.go:31
+		// probe.go:179
 		v399 := uint32(0x0)
 		if v23 {
-			// find.go:32
 			v400 := v36 - v2
 			v401 := v37 - v3
 			v402 := v36 < v2
@@ -5440,12 +4703,9 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v399 = v410
 		}
-		// find.go:31
 		v411 := v399
 		if v22 {
-			// find.go:17
 			v412 := v4 ^ v36
-			// find.go:35
 			v413 := false
 			if v26 {
 				v414 := v3 == v37
@@ -5454,34 +4714,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v415 := v25 || v413
 			v416 := v0
 			if v415 {
-				// find.go:22
 				v417 := v412 * uint32(0x9e3779b1)
-				// find.go:23
 				v418 := v417 >> uint32(0xf)
 				v419 := v417 ^ v418
 				v420 := v6 ^ v37
 				v421 := v419 + v420
 				v422 := v421 * uint32(0x85ebca6b)
-				// find.go:24
 				v423 := v422 >> uint32(0xd)
 				v424 := v422 ^ v423
 				v425 := v424 * uint32(0xc2b2ae35)
-				// find.go:25
 				v426 := v425 >> uint32(0x10)
 				v427 := v425 ^ v426
 				v428 := v27 & v427
-				// find.go:36
 				v429 := true
 				v430 := v428
 				v431 := v428
 				v432 := true
 				for {
-					// find.go:37
 					v433 := v430 < v7
 					v434 := !v433
 					v435 := v429 && v434
 					if v435 {
-						panic(shoalimpl.IndexFault("find.go:37", v430, v7))
+						panic(shoalimpl.IndexFault("probe.go:179", v430, v7))
 					}
 					v436 := v429 && v433
 					var v437 uint32
@@ -5499,7 +4753,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 							v444 := false
 							if v25 {
 								if v434 {
-									panic(shoalimpl.IndexFault("find.go:37", v430, v7))
+									panic(shoalimpl.IndexFault("probe.go:179", v430, v7))
 								}
 								var v445 uint32
 								if v433 {
@@ -5516,7 +4770,6 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					}
 					v449 := v438 || v441
 					v450 := !v449
-					// find.go:36
 					v451 := v430 + uint32(0x1)
 					v452 := v27 & v451
 					v453 := v429 && v450
@@ -5538,32 +4791,28 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			}
 			v411 = v416
 		}
-		// find.go:42
 		v457 := v411 < v7
 		v458 := !v457
 		if v458 {
-			panic(shoalimpl.IndexFault("find.go:42", v411, v7))
+			panic(shoalimpl.IndexFault("probe.go:179", v411, v7))
 		}
 		var v459 uint32
 		if v457 {
 			v459 = uint32(*(*int32)(unsafe.Add(m11.Base, int(v411)*m11.Stride)))
 		}
 		if v458 {
-			panic(shoalimpl.IndexFault("find.go:42", v411, v7))
+			panic(shoalimpl.IndexFault("probe.go:179", v411, v7))
 		}
 		var v460 uint32
 		if v457 {
 			v460 = uint32(*(*int32)(unsafe.Add(m5.Base, int(v411)*m5.Stride)))
 		}
-		// keyed_rule.go:34
 		v461 := int32(0) < int32(v460)
 		v462 := false
 		v463 := uint32(0x0)
 		if v461 {
-			// ctx.go:22
 			v464 := v17 | v34
 			v465 := v18 | v35
-			// keyed_rule.go:34
 			v466 := true
 			v467 := uint32(0x0)
 			v468 := uint32(0x0)
@@ -5572,13 +4821,12 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 			v471 := true
 			for {
 				v472 := v467 + uint32(0x1)
-				// keyed_rule.go:35
 				v473 := v459 + v467
 				v474 := v473 < v20
 				v475 := !v474
 				v476 := v466 && v475
 				if v476 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:35", v473, v20))
+					panic(shoalimpl.IndexFault("probe.go:179", v473, v20))
 				}
 				v477 := v466 && v474
 				var v478 uint32
@@ -5589,7 +4837,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 				v480 := !v479
 				v481 := v466 && v480
 				if v481 {
-					panic(shoalimpl.IndexFault("keyed_rule.go:35", v478, v21))
+					panic(shoalimpl.IndexFault("probe.go:179", v478, v21))
 				}
 				v482 := v466 && v479
 				var v483 uint32
@@ -5610,7 +4858,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					v491 := v473 < v19
 					v492 := !v491
 					if v492 {
-						panic(shoalimpl.IndexFault("keyed_rule.go:35", v473, v19))
+						panic(shoalimpl.IndexFault("probe.go:179", v473, v19))
 					}
 					// probe.go:180
 					var v493 uint32
@@ -5623,7 +4871,7 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 					v496 := v495 + uint32(0x1)
 					v490 = v496
 				}
-				// keyed_rule.go:34
+				// probe.go:179
 				v497 := int32(v472) < int32(v460)
 				v498 := !v497
 				v499 := v466 && v497

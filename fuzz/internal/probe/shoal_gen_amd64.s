@@ -215,12 +215,10 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VBROADCASTSS 40(AX), Y14
 	VMOVUPS      Y14, 896(SI)
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  544(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 768(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
+	VMOVUPS      544(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 768(SI)
 	VMOVUPS      608(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1952(SI)
@@ -230,13 +228,9 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VMOVUPS      Y14, 1920(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1888(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  736(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1088(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      736(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1088(SI)
 	VMOVUPS      992(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 1856(SI)
@@ -247,7 +241,7 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 1792(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS 1984(SI), Y14
 	VPADDD  1184(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
@@ -255,25 +249,19 @@ TEXT ·shoalAVX2_ReadGrid2D(SB), $0-16
 	VPADDD  896(SI), Y14, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 1984(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1536(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
+	VMOVUPS  1984(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 1536(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1536(SI), Y14, Y14
 	VMOVUPS  Y14, 2016(SI)
 	VMOVUPS  2016(SI), Y14
 	VPCMPGTD 1536(SI), Y14, Y14
 	VMOVUPS  Y14, 1632(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 1472(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  1472(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 1504(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   1504(SI), Y14, Y14
 	VMOVUPS  Y14, 1568(SI)
@@ -302,64 +290,42 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 1376(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  832(SI), Y14
-	VPMAXUD  608(SI), Y14, Y0
-	VMOVUPS  832(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1312(SI)
-	VMOVUPS  960(SI), Y14
-	VPMAXUD  992(SI), Y14, Y0
-	VMOVUPS  960(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1344(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VMOVUPS 1312(SI), Y14
-	VANDPS  1344(SI), Y14, Y8
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 1440(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS Y9, Y8, Y7
-	VTESTPS Y7, Y7
-	JEQ     arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 768(SI), Y14
-	VORPS   1312(SI), Y14, Y5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 832(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 544(SI), Y14
-	VPADDD  832(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 832(SI), Y14
-	VPSUBD  544(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
+	VMOVUPS      832(SI), Y14
+	VPMAXUD      608(SI), Y14, Y0
+	VMOVUPS      832(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      960(SI), Y14
+	VPMAXUD      992(SI), Y14, Y0
+	VMOVUPS      960(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      1312(SI), Y14
+	VANDPS       1344(SI), Y14, Y8
+	VXORPS       shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS      Y14, 1440(SI)
+	VANDNPS      Y9, Y8, Y7
+	VTESTPS      Y7, Y7
+	JEQ          arm3
+	VMOVUPS      768(SI), Y14
+	VORPS        1312(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     832(SI), Y14, Y2
+	VMOVUPS      544(SI), Y14
+	VPADDD       832(SI), Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VPSUBD       544(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      608(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm5
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -379,47 +345,26 @@ loop1:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y5, 832(SI), Y2, Y5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1088(SI), Y14
-	VORPS   1344(SI), Y14, Y6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 960(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  960(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 960(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 832(SI), Y2, Y5
+	VMOVUPS      1088(SI), Y14
+	VORPS        1344(SI), Y14, Y6
+	VANDNPS      Y7, Y6, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     960(SI), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VPADDD       960(SI), Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VPSUBD       736(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      992(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm7
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -439,39 +384,27 @@ join4:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 960(SI), Y2, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  992(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y3
+	VPMAXUD   608(SI), Y5, Y0
+	VPCMPEQD  Y0, Y5, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD   992(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y8, Y0
-	VMOVUPS   832(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y1
-	VMOVUPS   960(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 608(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y1
-
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
+	VANDNPS      Y0, Y8, Y0
+	VMOVUPS      832(SI), Y14
+	VBLENDVPS    Y0, Y5, Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VBLENDVPS    Y0, Y2, Y14, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y1
 	VANDNPS      Y3, Y8, Y0
 	VBLENDVPS    Y0, 1760(SI), Y1, Y2
 	VPMAXUD      1152(SI), Y2, Y0
@@ -568,43 +501,24 @@ apart10:
 	VMOVUPS   Y14, 1600(SI)
 
 gathered11:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VTESTPS Y7, Y7
-	JEQ     arm13
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 768(SI), Y14
-	VORPS   1312(SI), Y14, Y5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 832(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 544(SI), Y14
-	VPADDD  832(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 832(SI), Y14
-	VPSUBD  544(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VTESTPS      Y7, Y7
+	JEQ          arm13
+	VMOVUPS      768(SI), Y14
+	VORPS        1312(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     832(SI), Y14, Y2
+	VMOVUPS      544(SI), Y14
+	VPADDD       832(SI), Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VPSUBD       544(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      608(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm15
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -624,47 +538,26 @@ gathered11:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join14:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y5, 832(SI), Y2, Y5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1088(SI), Y14
-	VORPS   1344(SI), Y14, Y6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 960(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  960(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 960(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 832(SI), Y2, Y5
+	VMOVUPS      1088(SI), Y14
+	VORPS        1344(SI), Y14, Y6
+	VANDNPS      Y7, Y6, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     960(SI), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VPADDD       960(SI), Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VPSUBD       736(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      992(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm17
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -684,43 +577,29 @@ join14:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join16:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 960(SI), Y2, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  992(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y3
+	VPMAXUD   608(SI), Y5, Y0
+	VPCMPEQD  Y0, Y5, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD   992(SI), Y2, Y0
+	VPCMPEQD  Y0, Y2, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
 
 join12:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y8, Y0
-	VMOVUPS   832(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y1
-	VMOVUPS   960(SI), Y14
-	VBLENDVPS Y0, Y2, Y14, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 608(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y1
-
-	// grid_rule.go:42: return in.port.list.readable.has(in.port.list.cell(false, x, y, 0))
-	VANDNPS   Y3, Y8, Y0
-	VBLENDVPS Y0, 1760(SI), Y1, Y3
-
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VANDNPS      Y0, Y8, Y0
+	VMOVUPS      832(SI), Y14
+	VBLENDVPS    Y0, Y5, Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VBLENDVPS    Y0, Y2, Y14, Y0
+	VPMULLD      608(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VANDNPS      Y3, Y8, Y0
+	VBLENDVPS    Y0, 1760(SI), Y1, Y3
 	VPSRAD       $0x05, Y3, Y2
 	VPMAXUD      2048(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
@@ -776,57 +655,35 @@ gathered19:
 	VTESTPS  Y14, Y14
 	JEQ      arm21
 
-	// grid_rule.go:128: if r < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 800(SI), Y14, Y0
-	VANDPS   1248(SI), Y0, Y14
-	VMOVUPS  Y14, 1024(SI)
-
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1024(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VANDNPS 1248(SI), Y8, Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 672(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm23
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 768(SI), Y14
-	VORPS   1312(SI), Y14, Y9
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y9, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 832(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 544(SI), Y14
-	VPADDD  832(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 832(SI), Y14
-	VPSUBD  544(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm25
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     800(SI), Y14, Y0
+	VANDPS       1248(SI), Y0, Y14
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      1024(SI), Y14
+	VTESTPS      Y14, Y14
+	JNE          failed
+	VANDNPS      1248(SI), Y8, Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      672(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm23
+	VMOVUPS      768(SI), Y14
+	VORPS        1312(SI), Y14, Y9
+	VANDNPS      672(SI), Y9, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     832(SI), Y14, Y2
+	VMOVUPS      544(SI), Y14
+	VPADDD       832(SI), Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VPSUBD       544(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y5
+	VPMAXUD      608(SI), Y5, Y0
+	VPCMPEQD     Y0, Y5, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm25
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -846,47 +703,26 @@ gathered19:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y5, Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y5
 
 join24:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y9, 832(SI), Y5, Y8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1088(SI), Y14
-	VORPS   1344(SI), Y14, Y7
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y7, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 960(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  960(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 960(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm27
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y9, 832(SI), Y5, Y8
+	VMOVUPS      1088(SI), Y14
+	VORPS        1344(SI), Y14, Y7
+	VANDNPS      672(SI), Y7, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     960(SI), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VPADDD       960(SI), Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VPSUBD       736(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      992(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS      Y4, Y6, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm27
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -906,33 +742,20 @@ join24:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	VBLENDVPS    Y6, Y3, Y0, Y3
 
 join26:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 672(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   608(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y0
+	VANDNPS   672(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -943,15 +766,10 @@ join26:
 	VMOVUPS   Y14, 1120(SI)
 
 join22:
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS  800(SI), Y14
-	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 1984(SI), Y14
-	VPMINSD 800(SI), Y14, Y0
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   800(SI), Y14
+	VPCMPGTD  shoalConstants<>+64(SB), Y14, Y1
+	VMOVUPS   1984(SI), Y14
+	VPMINSD   800(SI), Y14, Y0
 	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 704(SI)
@@ -967,92 +785,65 @@ join22:
 	VMOVUPS   512(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm29
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 1472(SI), Y14
-	VPMINSD 800(SI), Y14, Y0
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS   1472(SI), Y14
+	VPMINSD   800(SI), Y14, Y0
 	VMOVUPS   800(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 640(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   640(SI), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-	VMOVUPS  864(SI), Y14
-	VPCMPGTD 640(SI), Y14, Y14
-	VMOVUPS  Y14, 416(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 1280(SI), Y11
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 192(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    640(SI), Y14, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   864(SI), Y14
+	VPCMPGTD  640(SI), Y14, Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   1280(SI), Y11
+	VXORPS    X13, X13, X13
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
 
 loop30:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   1120(SI), Y11, Y1
-	VPADDD   1184(SI), Y11, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 512(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 352(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 736(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 736(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    1120(SI), Y11, Y1
+	VPADDD    1184(SI), Y11, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   512(SI), Y14
+	VANDPS    64(SI), Y14, Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    736(SI), Y1, Y2
+	VPSUBD    736(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 320(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 608(SI), Y4, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 416(SI), Y14
-	VANDNPS 352(SI), Y14, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm32
+	VPMULLD   608(SI), Y4, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   416(SI), Y14
+	VANDNPS   352(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Y11, Y14
 	VMOVUPS Y14, 384(SI)
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS 864(SI), Y1
 	VMOVUPS Y13, Y4
@@ -1066,52 +857,33 @@ loop30:
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   288(SI), Y2, Y14
-	VMOVUPS  Y14, 96(SI)
-	VORPS    256(SI), Y1, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 128(SI), Y14
-	VANDNPS 96(SI), Y14, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm35
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   480(SI), Y1, Y3
-	VPADDD   896(SI), Y1, Y0
-	VMOVUPS  576(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y12
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y10
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 544(SI), Y3, Y7
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 544(SI), Y3, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    288(SI), Y2, Y14
+	VMOVUPS   Y14, 96(SI)
+	VORPS     256(SI), Y1, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VANDNPS   96(SI), Y14, Y9
+	VTESTPS   Y9, Y9
+	JEQ       arm35
+	VPADDD    480(SI), Y1, Y3
+	VPADDD    896(SI), Y1, Y0
+	VMOVUPS   576(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y12
+	VPMAXUD   608(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y3, Y14, Y10
+	VPADDD    544(SI), Y3, Y7
+	VPSUBD    544(SI), Y3, Y0
 	VBLENDVPS Y10, Y7, Y0, Y0
 	VORPS     768(SI), Y12, Y7
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y10
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -1221,11 +993,10 @@ gathered41:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join36:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -1249,8 +1020,6 @@ join31:
 	VMOVUPS   416(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y11, Y11
 	VPCMPGTD  704(SI), Y11, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -1277,49 +1046,29 @@ join28:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1696(SI)
 
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1024(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VMOVUPS 672(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm43
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 768(SI), Y14
-	VORPS   1312(SI), Y14, Y9
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y9, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 832(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 544(SI), Y14
-	VPADDD  832(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 832(SI), Y14
-	VPSUBD  544(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm45
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
+	VMOVUPS      1024(SI), Y14
+	VTESTPS      Y14, Y14
+	JNE          failed
+	VMOVUPS      672(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm43
+	VMOVUPS      768(SI), Y14
+	VORPS        1312(SI), Y14, Y9
+	VANDNPS      672(SI), Y9, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     832(SI), Y14, Y2
+	VMOVUPS      544(SI), Y14
+	VPADDD       832(SI), Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VPSUBD       544(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y5
+	VPMAXUD      608(SI), Y5, Y0
+	VPCMPEQD     Y0, Y5, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm45
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1339,47 +1088,26 @@ join28:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y5, Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y5
 
 join44:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y9, 832(SI), Y5, Y8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1088(SI), Y14
-	VORPS   1344(SI), Y14, Y7
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y7, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 960(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  960(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 960(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm47
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y9, 832(SI), Y5, Y8
+	VMOVUPS      1088(SI), Y14
+	VORPS        1344(SI), Y14, Y7
+	VANDNPS      672(SI), Y7, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     960(SI), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VPADDD       960(SI), Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VPSUBD       736(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      992(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS      Y4, Y6, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm47
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1399,33 +1127,20 @@ join44:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	VBLENDVPS    Y6, Y3, Y0, Y3
 
 join46:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 672(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   608(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y0
+	VANDNPS   672(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -1436,7 +1151,6 @@ join46:
 	VMOVUPS   Y14, 640(SI)
 
 join42:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 512(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm49
@@ -1451,82 +1165,55 @@ join42:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop50:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   640(SI), Y9, Y1
-	VPADDD   1184(SI), Y9, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 512(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 384(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 736(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 736(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    640(SI), Y9, Y1
+	VPADDD    1184(SI), Y9, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   512(SI), Y14
+	VANDPS    64(SI), Y14, Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    736(SI), Y1, Y2
+	VPSUBD    736(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 320(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 608(SI), Y4, Y14
-	VMOVUPS Y14, 448(SI)
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y9, Y14, Y0
-	VPMAXSD Y0, Y9, Y0
-	VMOVUPS 800(SI), Y14
-	VPSUBD  Y0, Y14, Y0
-
-	// grid_rule.go:173: if r <= 1 {
-	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
-
-	// grid_rule.go:176: return min(r, a.up)
-	VPMINSD 1472(SI), Y0, Y1
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VPMULLD   608(SI), Y4, Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    Y9, Y14, Y0
+	VPMAXSD   Y0, Y9, Y0
+	VMOVUPS   800(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VPCMPGTD  shoalConstants<>+64(SB), Y0, Y2
+	VPMINSD   1472(SI), Y0, Y1
 	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y7, Y14, Y1
-	VPCMPGTD Y7, Y1, Y14
-	VMOVUPS  Y14, 352(SI)
-	VMOVUPS  352(SI), Y14
-	VANDNPS  384(SI), Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm52
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    Y7, Y14, Y1
+	VPCMPGTD  Y7, Y1, Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   352(SI), Y14
+	VANDNPS   384(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm52
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Y9, Y14
 	VMOVUPS Y14, 416(SI)
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
@@ -1538,52 +1225,33 @@ loop50:
 	PCALIGN $0x20
 
 loop53:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   288(SI), Y2, Y14
-	VMOVUPS  Y14, 96(SI)
-	VORPS    256(SI), Y1, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 128(SI), Y14
-	VANDNPS 96(SI), Y14, Y10
-	VTESTPS Y10, Y10
-	JEQ     arm55
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   480(SI), Y1, Y3
-	VPADDD   896(SI), Y1, Y0
-	VMOVUPS  576(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y12
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y11
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 544(SI), Y3, Y7
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 544(SI), Y3, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    288(SI), Y2, Y14
+	VMOVUPS   Y14, 96(SI)
+	VORPS     256(SI), Y1, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VANDNPS   96(SI), Y14, Y10
+	VTESTPS   Y10, Y10
+	JEQ       arm55
+	VPADDD    480(SI), Y1, Y3
+	VPADDD    896(SI), Y1, Y0
+	VMOVUPS   576(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y12
+	VPMAXUD   608(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y3, Y14, Y11
+	VPADDD    544(SI), Y3, Y7
+	VPSUBD    544(SI), Y3, Y0
 	VBLENDVPS Y11, Y7, Y0, Y0
 	VORPS     768(SI), Y12, Y7
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y11
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -1693,11 +1361,10 @@ gathered61:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join56:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -1721,8 +1388,6 @@ join51:
 	VMOVUPS   352(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  704(SI), Y9, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -1749,44 +1414,26 @@ join48:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 1408(SI)
 
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VMOVUPS 672(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm63
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 768(SI), Y14
-	VORPS   1312(SI), Y14, Y9
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y9, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 832(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 544(SI), Y14
-	VPADDD  832(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 832(SI), Y14
-	VPSUBD  544(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm65
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
+	VMOVUPS      672(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm63
+	VMOVUPS      768(SI), Y14
+	VORPS        1312(SI), Y14, Y9
+	VANDNPS      672(SI), Y9, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     832(SI), Y14, Y2
+	VMOVUPS      544(SI), Y14
+	VPADDD       832(SI), Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VPSUBD       544(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y5
+	VPMAXUD      608(SI), Y5, Y0
+	VPCMPEQD     Y0, Y5, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm65
 	VANDPS       1952(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1806,47 +1453,26 @@ join48:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       608(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y5, Y0, Y5
+	VBLENDVPS    Y4, Y5, Y0, Y5
 
 join64:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y9, 832(SI), Y5, Y8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1088(SI), Y14
-	VORPS   1344(SI), Y14, Y7
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 672(SI), Y7, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 960(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 736(SI), Y14
-	VPADDD  960(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 960(SI), Y14
-	VPSUBD  736(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y6
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y6, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm67
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y9, 832(SI), Y5, Y8
+	VMOVUPS      1088(SI), Y14
+	VORPS        1344(SI), Y14, Y7
+	VANDNPS      672(SI), Y7, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     960(SI), Y14, Y2
+	VMOVUPS      736(SI), Y14
+	VPADDD       960(SI), Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VPSUBD       736(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      992(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y6
+	VANDNPS      Y4, Y6, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm67
 	VANDPS       1856(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -1866,33 +1492,20 @@ join64:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       992(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y6, Y3, Y0, Y3
+	VBLENDVPS    Y6, Y3, Y0, Y3
 
 join66:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y7, 960(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 672(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   608(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y0
+	VANDNPS   672(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1440(SI), Y9, Y0
 	VMOVUPS   832(SI), Y14
 	VBLENDVPS Y0, Y5, Y14, Y14
@@ -1903,7 +1516,6 @@ join66:
 	VMOVUPS   Y14, 960(SI)
 
 join62:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS 1632(SI), Y14
 	VANDNPS 1248(SI), Y14, Y14
 	VMOVUPS Y14, 1120(SI)
@@ -1933,129 +1545,91 @@ join62:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop70:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VMOVUPS  960(SI), Y14
-	VPADDD   192(SI), Y14, Y1
-	VMOVUPS  1184(SI), Y14
-	VPADDD   192(SI), Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  992(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 1120(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 736(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 736(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   960(SI), Y14
+	VPADDD    192(SI), Y14, Y1
+	VMOVUPS   1184(SI), Y14
+	VPADDD    192(SI), Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   992(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   1120(SI), Y14
+	VANDPS    288(SI), Y14, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    736(SI), Y1, Y2
+	VPSUBD    736(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1088(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 800(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 608(SI), Y4, Y14
-	VMOVUPS Y14, 1024(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 1056(SI), Y14
-	VANDNPS 864(SI), Y14, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm72
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS 1568(SI), Y2
-	VMOVUPS 160(SI), Y6
-	VMOVUPS 128(SI), Y5
-	VXORPS  X8, X8, X8
-	VMOVUPS 160(SI), Y9
-	VMOVUPS 128(SI), Y10
-	VXORPS  X11, X11, X11
-	VMOVUPS 160(SI), Y12
-	VMOVUPS 128(SI), Y13
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS Y3, 704(SI)
-	VMOVUPS 192(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 1504(SI), Y14
-	VMOVUPS Y14, 640(SI)
-	PCALIGN $0x20
+	VPMULLD   608(SI), Y4, Y14
+	VMOVUPS   Y14, 1024(SI)
+	VMOVUPS   1056(SI), Y14
+	VANDNPS   864(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm72
+	VMOVUPS   shoalConstants<>+256(SB), Y1
+	VMOVUPS   1568(SI), Y2
+	VMOVUPS   160(SI), Y6
+	VMOVUPS   128(SI), Y5
+	VXORPS    X8, X8, X8
+	VMOVUPS   160(SI), Y9
+	VMOVUPS   128(SI), Y10
+	VXORPS    X11, X11, X11
+	VMOVUPS   160(SI), Y12
+	VMOVUPS   128(SI), Y13
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+	VMOVUPS   Y3, 704(SI)
+	VMOVUPS   192(SI), Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   1504(SI), Y14
+	VMOVUPS   Y14, 640(SI)
+	PCALIGN   $0x20
 
 loop73:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   704(SI), Y1, Y14
-	VMOVUPS  Y14, 320(SI)
-	VORPS    672(SI), Y2, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
-	VMOVUPS  Y14, 256(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 256(SI), Y14
-	VANDNPS 320(SI), Y14, Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 64(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm75
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   832(SI), Y2, Y3
-	VPADDD   896(SI), Y2, Y0
-	VMOVUPS  576(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  576(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  608(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y7
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y7, Y14
-	VMOVUPS Y14, 224(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y14
-	VMOVUPS  Y14, 32(SI)
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 544(SI), Y3, Y4
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 544(SI), Y3, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    704(SI), Y1, Y14
+	VMOVUPS   Y14, 320(SI)
+	VORPS     672(SI), Y2, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   256(SI), Y14
+	VANDNPS   320(SI), Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   64(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm75
+	VPADDD    832(SI), Y2, Y3
+	VPADDD    896(SI), Y2, Y0
+	VMOVUPS   576(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   576(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VPMAXUD   608(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y7
+	VXORPS    shoalConstants<>+256(SB), Y7, Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y3, Y14, Y14
+	VMOVUPS   Y14, 32(SI)
+	VPADDD    544(SI), Y3, Y4
+	VPSUBD    544(SI), Y3, Y0
 	VMOVUPS   32(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y0
 	VMOVUPS   768(SI), Y14
 	VORPS     96(SI), Y14, Y4
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y7, Y3, Y0, Y14
 	VMOVUPS   Y14, 32(SI)
 	VMOVUPS   96(SI), Y14
@@ -2162,7 +1736,7 @@ apart80:
 	VPMOVZXBD X0, Y3
 
 gathered81:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	VMOVUPS   32(SI), Y14
 	VANDNPS   96(SI), Y14, Y0
 	VBLENDVPS Y0, Y4, Y6, Y14
@@ -2179,7 +1753,6 @@ join76:
 	VMOVUPS 96(SI), Y5
 
 join74:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   256(SI), Y14
 	VANDNPS   Y0, Y14, Y0
 	VORPS     256(SI), Y0, Y0
@@ -2218,8 +1791,6 @@ join71:
 	VBLENDVPS Y0, Y13, Y14, Y14
 	VMOVUPS   Y14, 128(SI)
 	VORPS     1056(SI), Y0, Y0
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   192(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 192(SI)
@@ -2264,12 +1835,10 @@ paused93:
 	VMOVUPS 512(SI), Y2
 
 join68:
-	VMOVUPS 1632(SI), Y14
-	VANDNPS Y0, Y14, Y0
-	VANDPS  Y1, Y0, Y1
-	VANDPS  Y2, Y0, Y2
-
-	// grid_rule.go:83: g.plane(shape, x, y, 0, r, true)(yield)
+	VMOVUPS   1632(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VANDPS    Y1, Y0, Y1
+	VANDPS    Y2, Y0, Y2
 	VMOVUPS   1632(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
@@ -2286,7 +1855,7 @@ join68:
 	VANDNPS   Y2, Y14, Y2
 
 join20:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
 	MOVQ         168(R8), AX
 	VMOVUPS      1216(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -2326,7 +1895,7 @@ paused95:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -2338,7 +1907,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
@@ -2346,14 +1915,12 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X2, X2, X2
@@ -2361,14 +1928,12 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -2376,7 +1941,7 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS 960(SI), Y14
@@ -2384,21 +1949,18 @@ arm23:
 	JMP     join22
 
 arm25:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1664(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join31
@@ -2407,12 +1969,11 @@ arm35:
 	JMP join34
 
 arm37:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join36
 
 arm43:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VMOVUPS 832(SI), Y14
 	VMOVUPS Y14, 480(SI)
 	VMOVUPS 960(SI), Y14
@@ -2420,21 +1981,18 @@ arm43:
 	JMP     join42
 
 arm45:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
 	JMP join46
 
 arm49:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 1280(SI)
 	JMP     join48
 
 arm52:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join51
@@ -2443,23 +2001,20 @@ arm55:
 	JMP join54
 
 arm57:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join56
 
 arm63:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
 	JMP join66
 
 arm69:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -2469,7 +2024,6 @@ arm69:
 	JMP    join68
 
 arm72:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X11, X11, X11
 	VXORPS X12, X12, X12
 	VXORPS X13, X13, X13
@@ -2489,7 +2043,6 @@ arm75:
 	JMP     join74
 
 arm77:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 32(SI)
 	VMOVUPS Y6, 64(SI)
@@ -2685,11 +2238,9 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	MOVQ         (DI), AX
 	VBROADCASTSS 40(AX), Z27
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z20, K7
-	KMOVW  K7, 704(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z20, K7
+	KMOVW         K7, 704(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z21, K7
 	KMOVW         K7, 2752(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2699,12 +2250,8 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VMOVUPS       Z14, 2688(SI)
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2624(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z25, K7
-	KMOVW  K7, 1024(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z25, K7
+	KMOVW         K7, 1024(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z30, K7
 	KMOVW         K7, 2560(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -2715,31 +2262,25 @@ TEXT ·shoalAVX512_ReadGrid2D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 2432(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS 2816(SI), Z14
 	VPADDD  1216(SI), Z14, Z14
 	VMOVUPS Z14, 1280(SI)
 	VPADDD  1792(SI), Z27, Z28
 
-	// grid_rule.go:176: return min(r, a.up)
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	VMOVUPS 2816(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1920(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  1920(SI), Z14, Z14
 	VMOVUPS Z14, 2880(SI)
 	VMOVUPS 1920(SI), Z14
 	VPCMPD  $0x01, 2880(SI), Z14, K7
 	KMOVW   K7, 2112(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 1792(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 1856(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  1856(SI), Z14, Z14
 	VMOVUPS Z14, 1984(SI)
@@ -2767,55 +2308,33 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 1600(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z26, K7
-	KMOVW   K7, 1472(SI)
-	VPCMPUD $0x01, Z30, Z29, K7
-	KMOVW   K7, 1536(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 1536(SI), K7
-	KMOVW 1472(SI), K0
-	KANDW K7, K0, K6
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K6, K7
-	KMOVW K7, 1728(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KMOVW    64(SI), K7
-	KANDNW   K7, K6, K5
-	KORTESTW K5, K5
-	JEQ      arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1472(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z26, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z26, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
+	VPCMPUD       $0x01, Z21, Z26, K7
+	KMOVW         K7, 1472(SI)
+	VPCMPUD       $0x01, Z30, Z29, K7
+	KMOVW         K7, 1536(SI)
+	KMOVW         1536(SI), K7
+	KMOVW         1472(SI), K0
+	KANDW         K7, K0, K6
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K6, K7
+	KMOVW         K7, 1728(SI)
+	KMOVW         64(SI), K7
+	KANDNW        K7, K6, K5
+	KORTESTW      K5, K5
+	JEQ           arm3
+	KMOVW         1472(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z26, K1
+	VPADDD        Z26, Z20, Z1
+	VPSUBD        Z20, Z26, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z21, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm5
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -2836,43 +2355,22 @@ loop1:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z26, Z3, K4, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1536(SI), K7
-	KMOVW 1024(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z29, Z25, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z29, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z26, Z3, K4, Z4
+	KMOVW         1536(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z29, K1
+	VPADDD        Z29, Z25, Z1
+	VPSUBD        Z25, Z29, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z30, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm7
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -2893,34 +2391,22 @@ join4:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z30, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z21, Z4, K2
+	VPCMPUD   $0x01, Z30, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K2
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z4, Z26, K1, Z1
-	VBLENDMPS Z0, Z29, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z21, Z0
-	VPADDD  Z0, Z1, Z0
-
-	// grid_rule.go:33: func (in *GridIn2D[M]) At(x, y int32) M { return in.port.list.cells[in.port.list.cell(false, x, y, 0)] }
+	KANDNW       K1, K6, K1
+	VBLENDMPS    Z4, Z26, K1, Z1
+	VBLENDMPS    Z0, Z29, K1, Z0
+	VPMULLD      Z0, Z21, Z0
+	VPADDD       Z0, Z1, Z0
 	KANDNW       K2, K6, K1
 	VBLENDMPS    2368(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, 1152(SI), Z2, K2
@@ -3055,39 +2541,20 @@ apart10:
 	VMOVUPS   Z14, 2048(SI)
 
 gathered11:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KORTESTW K5, K5
-	JEQ      arm13
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1472(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z26, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z26, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm15
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	KORTESTW      K5, K5
+	JEQ           arm13
+	KMOVW         1472(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z26, K1
+	VPADDD        Z26, Z20, Z1
+	VPSUBD        Z20, Z26, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z21, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm15
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3108,43 +2575,22 @@ gathered11:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join14:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z26, Z3, K4, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1536(SI), K7
-	KMOVW 1024(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z29, Z25, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z29, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z26, Z3, K4, Z4
+	KMOVW         1536(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z29, K1
+	VPADDD        Z29, Z25, Z1
+	VPSUBD        Z25, Z29, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z30, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm17
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3165,38 +2611,24 @@ join14:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join16:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K2
-	VPCMPUD $0x01, Z30, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z21, Z4, K2
+	VPCMPUD   $0x01, Z30, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K2
 
 join12:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K6, K1
-	VBLENDMPS Z4, Z26, K1, Z1
-	VBLENDMPS Z0, Z29, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z21, Z0
-	VPADDD  Z0, Z1, Z0
-
-	// grid_rule.go:42: return in.port.list.readable.has(in.port.list.cell(false, x, y, 0))
-	KANDNW    K2, K6, K1
-	VBLENDMPS 2368(SI), Z0, K1, Z2
-
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	KANDNW       K1, K6, K1
+	VBLENDMPS    Z4, Z26, K1, Z1
+	VBLENDMPS    Z0, Z29, K1, Z0
+	VPMULLD      Z0, Z21, Z0
+	VPADDD       Z0, Z1, Z0
+	KANDNW       K2, K6, K1
+	VBLENDMPS    2368(SI), Z0, K1, Z2
 	VPSRAD       $0x05, Z2, Z0
 	VPCMPUD      $0x01, 2944(SI), Z0, K2
 	KMOVW        64(SI), K7
@@ -3271,55 +2703,33 @@ gathered19:
 	KORTESTW K7, K7
 	JEQ      arm21
 
-	// grid_rule.go:128: if r < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z24, K1
-	KMOVW  1344(SI), K7
-	KANDW  K1, K7, K7
-	KMOVW  K7, 1088(SI)
-
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1088(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    1344(SI), K7
-	KANDNW   K7, K6, K7
-	KMOVW    K7, 832(SI)
-	KMOVW    832(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm23
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1472(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z26, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z26, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm25
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z24, K1
+	KMOVW         1344(SI), K7
+	KANDW         K1, K7, K7
+	KMOVW         K7, 1088(SI)
+	KMOVW         1088(SI), K7
+	KORTESTW      K7, K7
+	JNE           failed
+	KMOVW         1344(SI), K7
+	KANDNW        K7, K6, K7
+	KMOVW         K7, 832(SI)
+	KMOVW         832(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm23
+	KMOVW         1472(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         832(SI), K7
+	KANDNW        K7, K5, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z26, K1
+	VPADDD        Z26, Z20, Z1
+	VPSUBD        Z20, Z26, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z21, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm25
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3340,44 +2750,23 @@ gathered19:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join24:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z26, Z4, K5, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1536(SI), K7
-	KMOVW 1024(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z29, Z25, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z29, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm27
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z26, Z4, K5, Z5
+	KMOVW         1536(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         832(SI), K7
+	KANDNW        K7, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z29, K1
+	VPADDD        Z29, Z25, Z1
+	VPSUBD        Z25, Z29, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z30, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm27
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3398,30 +2787,17 @@ join24:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join26:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z5, K2
-	VPCMPUD $0x01, Z30, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  832(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z21, Z5, K2
+	VPCMPUD   $0x01, Z30, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z19
@@ -3430,11 +2806,8 @@ join26:
 	VBLENDMPS Z3, Z29, K1, Z31
 
 join22:
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z24, Z14, K1
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  shoalConstants<>+64(SB), Z14
+	VPCMPD   $0x01, Z24, Z14, K1
 	VMOVUPS  Z24, Z22
 	VPMINSD  2816(SI), Z22, K1, Z22
 	VMOVUPS  shoalConstants<>+0(SB), Z14
@@ -3449,80 +2822,55 @@ join22:
 	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm29
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VMOVUPS Z24, Z16
-	VPMINSD 1792(SI), Z16, K1, Z16
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z16, Z14, Z23
-	VPCMPD  $0x01, Z23, Z16, K7
-	KMOVW   K7, 640(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS 1408(SI), Z6
-	VXORPS  X7, X7, X7
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 384(SI)
-	VXORPS  X8, X8, X8
-	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS  Z24, Z16
+	VPMINSD  1792(SI), Z16, K1, Z16
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z16, Z14, Z23
+	VPCMPD   $0x01, Z23, Z16, K7
+	KMOVW    K7, 640(SI)
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 192(SI)
+	VMOVUPS  1408(SI), Z6
+	VXORPS   X7, X7, X7
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 384(SI)
+	VXORPS   X8, X8, X8
+	KMOVW    shoalConstants<>+256(SB), K1
 
 loop30:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z6, Z31, Z1
-	VPADDD  1216(SI), Z6, Z0
-	VMOVUPS 1280(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 192(SI), K7
-	KMOVW 768(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 576(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z1, Z25, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z6, Z31, Z1
+	VPADDD    1216(SI), Z6, Z0
+	VMOVUPS   1280(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, Z30, Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     192(SI), K7
+	KMOVW     768(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 576(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    Z1, Z25, Z2
+	VPSUBD    Z25, Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 512(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z21, Z18
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    576(SI), K7
-	KMOVW    640(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm32
+	VPMULLD   Z0, Z21, Z18
+	KMOVW     576(SI), K7
+	KMOVW     640(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm32
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z17
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z23, Z1
 	VMOVUPS Z7, Z2
@@ -3537,51 +2885,32 @@ loop30:
 	PCALIGN $0x20
 
 loop33:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  448(SI), K7
-	KANDW  K3, K7, K7
-	KMOVW  K7, 256(SI)
-	VORPS  Z1, Z11, Z0
-	VPCMPD $0x00, Z12, Z0, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    256(SI), K7
-	KMOVW    320(SI), K0
-	KANDNW   K7, K0, K5
-	KORTESTW K5, K5
-	JEQ      arm35
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z1, Z19, Z3
-	VPADDD  Z1, Z27, Z0
-	VPCMPUD $0x01, Z0, Z28, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z12, Z3, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z3, Z20, Z5
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z3, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K7
+	KMOVW     K7, 256(SI)
+	VORPS     Z1, Z11, Z0
+	VPCMPD    $0x00, Z12, Z0, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     256(SI), K7
+	KMOVW     320(SI), K0
+	KANDNW    K7, K0, K5
+	KORTESTW  K5, K5
+	JEQ       arm35
+	VPADDD    Z1, Z19, Z3
+	VPADDD    Z1, Z27, Z0
+	VPCMPUD   $0x01, Z0, Z28, K7
+	KMOVW     K7, 64(SI)
+	VPCMPUD   $0x01, Z21, Z3, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 128(SI)
+	VPCMPD    $0x01, Z12, Z3, K2
+	VPADDD    Z3, Z20, Z5
+	VPSUBD    Z20, Z3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -3726,11 +3055,10 @@ gathered41:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join36:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -3755,8 +3083,6 @@ join31:
 	KMOVW     640(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
@@ -3784,46 +3110,26 @@ join28:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 2240(SI)
 
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1088(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    832(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm43
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1472(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z26, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z26, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm45
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
+	KMOVW         1088(SI), K7
+	KORTESTW      K7, K7
+	JNE           failed
+	KMOVW         832(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm43
+	KMOVW         1472(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         832(SI), K7
+	KANDNW        K7, K5, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z26, K1
+	VPADDD        Z26, Z20, Z1
+	VPSUBD        Z20, Z26, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z21, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm45
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3844,44 +3150,23 @@ join28:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join44:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z26, Z4, K5, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1536(SI), K7
-	KMOVW 1024(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z29, Z25, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z29, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm47
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z26, Z4, K5, Z5
+	KMOVW         1536(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         832(SI), K7
+	KANDNW        K7, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z29, K1
+	VPADDD        Z29, Z25, Z1
+	VPSUBD        Z25, Z29, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z30, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm47
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -3902,30 +3187,17 @@ join44:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join46:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z5, K2
-	VPCMPUD $0x01, Z30, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  832(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z21, Z5, K2
+	VPCMPUD   $0x01, Z30, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z18
@@ -3934,7 +3206,6 @@ join46:
 	VBLENDMPS Z3, Z29, K1, Z19
 
 join42:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    768(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm49
@@ -3948,75 +3219,50 @@ join42:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop50:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z6, Z19, Z1
-	VPADDD  1216(SI), Z6, Z0
-	VMOVUPS 1280(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 192(SI), K7
-	KMOVW 768(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 640(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z1, Z25, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z6, Z19, Z1
+	VPADDD    1216(SI), Z6, Z0
+	VMOVUPS   1280(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, Z30, Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     192(SI), K7
+	KMOVW     768(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 640(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    Z1, Z25, Z2
+	VPSUBD    Z25, Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 512(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z21, Z17
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z24, Z0
-
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K1
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VPMINSD 1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z1
-	VPCMPD   $0x01, Z1, Z0, K7
-	KMOVW    K7, 576(SI)
-	KMOVW    640(SI), K7
-	KMOVW    576(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm52
+	VPMULLD   Z0, Z21, Z17
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z6, Z14, Z0
+	VPMAXSD   Z0, Z6, Z0
+	VPSUBD    Z0, Z24, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPMINSD   1792(SI), Z0, K1, Z0
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z0, Z14, Z1
+	VPCMPD    $0x01, Z1, Z0, K7
+	KMOVW     K7, 576(SI)
+	KMOVW     640(SI), K7
+	KMOVW     576(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm52
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z16
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
@@ -4030,51 +3276,32 @@ loop50:
 	PCALIGN $0x20
 
 loop53:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  448(SI), K7
-	KANDW  K3, K7, K7
-	KMOVW  K7, 256(SI)
-	VORPS  Z1, Z11, Z0
-	VPCMPD $0x00, Z12, Z0, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    256(SI), K7
-	KMOVW    320(SI), K0
-	KANDNW   K7, K0, K5
-	KORTESTW K5, K5
-	JEQ      arm55
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z1, Z18, Z3
-	VPADDD  Z1, Z27, Z0
-	VPCMPUD $0x01, Z0, Z28, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z3, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z12, Z3, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z3, Z20, Z5
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z3, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     448(SI), K7
+	KANDW     K3, K7, K7
+	KMOVW     K7, 256(SI)
+	VORPS     Z1, Z11, Z0
+	VPCMPD    $0x00, Z12, Z0, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     256(SI), K7
+	KMOVW     320(SI), K0
+	KANDNW    K7, K0, K5
+	KORTESTW  K5, K5
+	JEQ       arm55
+	VPADDD    Z1, Z18, Z3
+	VPADDD    Z1, Z27, Z0
+	VPCMPUD   $0x01, Z0, Z28, K7
+	KMOVW     K7, 64(SI)
+	VPCMPUD   $0x01, Z21, Z3, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 128(SI)
+	VPCMPD    $0x01, Z12, Z3, K2
+	VPADDD    Z3, Z20, Z5
+	VPSUBD    Z20, Z3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -4219,11 +3446,10 @@ gathered61:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join56:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -4248,8 +3474,6 @@ join51:
 	KMOVW     576(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z22, K2
 	KMOVW     192(SI), K7
@@ -4277,41 +3501,23 @@ join48:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 1664(SI)
 
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    832(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm63
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1472(SI), K7
-	KMOVW 704(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z26, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z26, Z20, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z26, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm65
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
+	KMOVW         832(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm63
+	KMOVW         1472(SI), K7
+	KMOVW         704(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         832(SI), K7
+	KANDNW        K7, K5, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z26, K1
+	VPADDD        Z26, Z20, Z1
+	VPSUBD        Z20, Z26, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z21, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm65
 	KMOVW         2752(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4332,44 +3538,23 @@ join48:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z21, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join64:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS Z26, Z4, K5, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 1536(SI), K7
-	KMOVW 1024(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  832(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z29, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z29, Z25, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z29, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm67
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     Z26, Z4, K5, Z5
+	KMOVW         1536(SI), K7
+	KMOVW         1024(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         832(SI), K7
+	KANDNW        K7, K4, K2
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z29, K1
+	VPADDD        Z29, Z25, Z1
+	VPSUBD        Z25, Z29, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z30, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm67
 	KMOVW         2560(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -4390,30 +3575,17 @@ join64:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z30, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join66:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS Z29, Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z5, K2
-	VPCMPUD $0x01, Z30, Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  832(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z21, Z5, K2
+	VPCMPUD   $0x01, Z30, Z0, K1
+	KANDW     K1, K2, K1
+	KMOVW     832(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     1728(SI), K7
 	KANDNW    K7, K5, K1
 	VBLENDMPS Z4, Z26, K1, Z26
@@ -4422,7 +3594,6 @@ join66:
 	VBLENDMPS Z3, Z29, K1, Z29
 
 join62:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW    1344(SI), K7
 	KMOVW    2112(SI), K0
 	KANDNW   K7, K0, K7
@@ -4446,119 +3617,81 @@ join62:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop70:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z12, Z29, Z1
-	VPADDD  1216(SI), Z12, Z0
-	VMOVUPS 1280(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z30, Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 320(SI), K7
-	KMOVW 1088(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 768(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z1, Z25, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z25, Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z12, Z29, Z1
+	VPADDD    1216(SI), Z12, Z0
+	VMOVUPS   1280(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, Z30, Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     320(SI), K7
+	KMOVW     1088(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 768(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    Z1, Z25, Z2
+	VPSUBD    Z25, Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     1024(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 640(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD Z0, Z21, Z14
-	VMOVUPS Z14, 832(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    768(SI), K7
-	KMOVW    896(SI), K0
-	KANDNW   K7, K0, K3
-	KORTESTW K3, K3
-	JEQ      arm72
-	KMOVW    shoalConstants<>+256(SB), K2
-	VMOVUPS  1984(SI), Z1
-	VMOVUPS  Z11, Z5
-	VMOVUPS  Z10, Z4
-	KMOVW    shoalConstants<>+0(SB), K5
-	VMOVUPS  Z11, Z6
-	VMOVUPS  Z10, Z7
-	KMOVW    shoalConstants<>+0(SB), K6
-	VMOVUPS  Z11, Z8
-	VMOVUPS  Z10, Z9
-	KMOVW    shoalConstants<>+256(SB), K1
-	KMOVW    K3, 576(SI)
-	VMOVUPS  Z12, Z23
-	VXORPS   X24, X24, X24
-	VMOVUPS  shoalConstants<>+64(SB), Z31
-	VMOVUPS  1856(SI), Z22
-	PCALIGN  $0x20
+	VPMULLD   Z0, Z21, Z14
+	VMOVUPS   Z14, 832(SI)
+	KMOVW     768(SI), K7
+	KMOVW     896(SI), K0
+	KANDNW    K7, K0, K3
+	KORTESTW  K3, K3
+	JEQ       arm72
+	KMOVW     shoalConstants<>+256(SB), K2
+	VMOVUPS   1984(SI), Z1
+	VMOVUPS   Z11, Z5
+	VMOVUPS   Z10, Z4
+	KMOVW     shoalConstants<>+0(SB), K5
+	VMOVUPS   Z11, Z6
+	VMOVUPS   Z10, Z7
+	KMOVW     shoalConstants<>+0(SB), K6
+	VMOVUPS   Z11, Z8
+	VMOVUPS   Z10, Z9
+	KMOVW     shoalConstants<>+256(SB), K1
+	KMOVW     K3, 576(SI)
+	VMOVUPS   Z12, Z23
+	VXORPS    X24, X24, X24
+	VMOVUPS   shoalConstants<>+64(SB), Z31
+	VMOVUPS   1856(SI), Z22
+	PCALIGN   $0x20
 
 loop73:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  576(SI), K7
-	KANDW  K2, K7, K7
-	KMOVW  K7, 384(SI)
-	VORPS  Z1, Z23, Z0
-	VPCMPD $0x00, Z24, Z0, K7
-	KMOVW  K7, 256(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    384(SI), K7
-	KMOVW    256(SI), K0
-	KANDNW   K7, K0, K4
-	KORTESTW K4, K4
-	JEQ      arm75
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z1, Z26, Z2
-	VPADDD  Z1, Z27, Z0
-	VPCMPUD $0x01, Z0, Z28, K7
-	KMOVW   K7, 128(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z21, Z2, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 192(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z24, Z2, K3
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z2, Z20, Z3
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z20, Z2, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     576(SI), K7
+	KANDW     K2, K7, K7
+	KMOVW     K7, 384(SI)
+	VORPS     Z1, Z23, Z0
+	VPCMPD    $0x00, Z24, Z0, K7
+	KMOVW     K7, 256(SI)
+	KMOVW     384(SI), K7
+	KMOVW     256(SI), K0
+	KANDNW    K7, K0, K4
+	KORTESTW  K4, K4
+	JEQ       arm75
+	VPADDD    Z1, Z26, Z2
+	VPADDD    Z1, Z27, Z0
+	VPCMPUD   $0x01, Z0, Z28, K7
+	KMOVW     K7, 128(SI)
+	VPCMPUD   $0x01, Z21, Z2, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 192(SI)
+	VPCMPD    $0x01, Z24, Z2, K3
+	VPADDD    Z2, Z20, Z3
+	VPSUBD    Z20, Z2, Z0
 	VBLENDMPS Z3, Z0, K3, Z0
 	KMOVW     128(SI), K7
 	KMOVW     704(SI), K0
 	KORW      K7, K0, K7
 	KMOVW     K7, 64(SI)
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z2, Z0, K1, Z0
 	KMOVW     128(SI), K7
 	KANDNW    K1, K7, K3
@@ -4697,7 +3830,7 @@ apart80:
 	VPMOVZXBD X0, Z0
 
 gathered81:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	KMOVW     64(SI), K7
 	KANDNW    K7, K3, K1
 	VBLENDMPS Z3, Z5, K1, Z2
@@ -4713,7 +3846,6 @@ join76:
 	VMOVUPS Z0, Z4
 
 join74:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     256(SI), K7
 	KANDNW    K1, K7, K1
 	KMOVW     256(SI), K7
@@ -4756,8 +3888,6 @@ join71:
 	VBLENDMPS Z9, Z10, K1, Z10
 	KMOVW     896(SI), K7
 	KORW      K1, K7, K1
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z12, Z12
 	VMOVUPS   1920(SI), Z14
 	VPCMPD    $0x01, Z12, Z14, K3
@@ -4800,8 +3930,6 @@ join68:
 	VBLENDMPS Z18, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z19, Z14, K1, Z1
-
-	// grid_rule.go:83: g.plane(shape, x, y, 0, r, true)(yield)
 	KMOVW     2112(SI), K7
 	KANDNW    K2, K7, K1
 	VBLENDMPS Z16, Z0, K1, Z0
@@ -4822,7 +3950,7 @@ join68:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join20:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
 	MOVQ      168(R8), AX
 	VMOVUPS   960(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -4857,7 +3985,7 @@ paused95:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -4869,7 +3997,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// probe.go:66: a.Got = GridAnswers{At: r.From.At(a.X, a.Y), Has: r.From.Has(a.X, a.Y)}
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -4877,14 +4005,12 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
 	JMP join6
 
 arm13:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -4892,14 +4018,12 @@ arm13:
 	JMP    join12
 
 arm15:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join14
 
 arm17:
 	JMP join16
 
 arm21:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -4907,27 +4031,24 @@ arm21:
 	JMP    join20
 
 arm23:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:70: for m, at := range r.From.Moore(a.X, a.Y, a.R) {
 	VMOVUPS Z26, Z19
 	VMOVUPS Z29, Z31
 	JMP     join22
 
 arm25:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join24
 
 arm27:
 	JMP join26
 
 arm29:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 2176(SI)
 	JMP     join28
 
 arm32:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join31
@@ -4936,32 +4057,28 @@ arm35:
 	JMP join34
 
 arm37:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join36
 
 arm43:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:73: for m, at := range r.From.VonNeumann(a.X, a.Y, a.R) {
 	VMOVUPS Z26, Z18
 	VMOVUPS Z29, Z19
 	JMP     join42
 
 arm45:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join44
 
 arm47:
 	JMP join46
 
 arm49:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 1408(SI)
 	JMP     join48
 
 arm52:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join51
@@ -4970,23 +4087,20 @@ arm55:
 	JMP join54
 
 arm57:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join56
 
 arm63:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:76: for m := range r.From.Moore(a.X, a.Y, 2) {
 	JMP join62
 
 arm65:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join64
 
 arm67:
 	JMP join66
 
 arm69:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X18, X18, X18
 	VXORPS X19, X19, X19
@@ -4996,7 +4110,6 @@ arm69:
 	JMP    join68
 
 arm72:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K6
 	VXORPS X8, X8, X8
 	VXORPS X9, X9, X9
@@ -5015,7 +4128,6 @@ arm75:
 	JMP    join74
 
 arm77:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW   shoalConstants<>+0(SB), K3
 	VMOVUPS Z5, Z2
 	VMOVUPS Z4, Z0
@@ -5614,12 +4726,10 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Y14
 	VMOVUPS      Y14, 1440(SI)
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  1920(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 2208(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
+	VMOVUPS      1920(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 2208(SI)
 	VMOVUPS      2048(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 3040(SI)
@@ -5629,13 +4739,9 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 3008(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2976(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  896(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1376(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      896(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1376(SI)
 	VMOVUPS      1120(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2944(SI)
@@ -5645,13 +4751,9 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VMOVUPS      Y14, 2912(SI)
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2880(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS  1344(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1664(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS      1344(SI), Y14
+	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS      Y14, 1664(SI)
 	VMOVUPS      1536(SI), Y14
 	VPCMPEQD     shoalConstants<>+0(SB), Y14, Y14
 	VMOVUPS      Y14, 2848(SI)
@@ -5662,7 +4764,7 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD    X1, Y14
 	VMOVUPS      Y14, 2784(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 3072(SI), Y14
 	VPADDD  2272(SI), Y14, Y14
 	VMOVUPS Y14, 1952(SI)
@@ -5673,38 +4775,28 @@ TEXT ·shoalAVX2_ReadGrid3D(SB), $0-16
 	VPADDD  1440(SI), Y14, Y14
 	VMOVUPS Y14, 928(SI)
 
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 3072(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2464(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	VMOVUPS  3072(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 2464(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2464(SI), Y14, Y14
 	VMOVUPS  Y14, 3104(SI)
 	VMOVUPS  3104(SI), Y14
 	VPCMPGTD 2464(SI), Y14, Y14
 	VMOVUPS  Y14, 2592(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 2432(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2144(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS  2432(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 2144(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2144(SI), Y14, Y14
 	VMOVUPS  Y14, 2496(SI)
 	VMOVUPS  2496(SI), Y14
 	VPCMPGTD 2144(SI), Y14, Y14
 	VMOVUPS  Y14, 2304(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 2080(SI), Y14
-	VPMINSD shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 2112(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	VMOVUPS  2080(SI), Y14
+	VPMINSD  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS  Y14, 2112(SI)
 	VMOVUPS  shoalConstants<>+0(SB), Y14
 	VPSUBD   2112(SI), Y14, Y14
 	VMOVUPS  Y14, 2176(SI)
@@ -5736,75 +4828,49 @@ loop1:
 	VPCMPEQD     shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS      Y14, 2400(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1728(SI), Y14
-	VPMAXUD  1120(SI), Y14, Y0
-	VMOVUPS  1728(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1824(SI)
-	VMOVUPS  1888(SI), Y14
-	VPMAXUD  1536(SI), Y14, Y0
-	VMOVUPS  1888(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1856(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VMOVUPS 1824(SI), Y14
-	VANDPS  1856(SI), Y14, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS  1984(SI), Y14
-	VPMAXUD  2048(SI), Y14, Y0
-	VMOVUPS  1984(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 1696(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS  1696(SI), Y1, Y9
-	VXORPS  shoalConstants<>+256(SB), Y9, Y14
-	VMOVUPS Y14, 1632(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS Y10, Y9, Y7
-	VTESTPS Y7, Y7
-	JEQ     arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2208(SI), Y14
-	VORPS   1696(SI), Y14, Y5
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1984(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1920(SI), Y14
-	VPADDD  1984(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1984(SI), Y14
-	VPSUBD  1920(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
+	VMOVUPS      1728(SI), Y14
+	VPMAXUD      1120(SI), Y14, Y0
+	VMOVUPS      1728(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 1824(SI)
+	VMOVUPS      1888(SI), Y14
+	VPMAXUD      1536(SI), Y14, Y0
+	VMOVUPS      1888(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 1856(SI)
+	VMOVUPS      1824(SI), Y14
+	VANDPS       1856(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPMAXUD      2048(SI), Y14, Y0
+	VMOVUPS      1984(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS      Y14, 1696(SI)
+	VANDPS       1696(SI), Y1, Y9
+	VXORPS       shoalConstants<>+256(SB), Y9, Y14
+	VMOVUPS      Y14, 1632(SI)
+	VANDNPS      Y10, Y9, Y7
+	VTESTPS      Y7, Y7
+	JEQ          arm3
+	VMOVUPS      2208(SI), Y14
+	VORPS        1696(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1984(SI), Y14, Y2
+	VMOVUPS      1920(SI), Y14
+	VPADDD       1984(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPSUBD       1920(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      2048(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm5
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5824,47 +4890,26 @@ loop1:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join4:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y5, 1984(SI), Y2, Y8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1376(SI), Y14
-	VORPS   1824(SI), Y14, Y5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1728(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 896(SI), Y14
-	VPADDD  1728(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  896(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 1984(SI), Y2, Y8
+	VMOVUPS      1376(SI), Y14
+	VORPS        1824(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1728(SI), Y14, Y2
+	VMOVUPS      896(SI), Y14
+	VPADDD       1728(SI), Y14, Y1
+	VMOVUPS      1728(SI), Y14
+	VPSUBD       896(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      1120(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm7
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5884,47 +4929,26 @@ join4:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y5, 1728(SI), Y2, Y5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1664(SI), Y14
-	VORPS   1856(SI), Y14, Y6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1888(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1344(SI), Y14
-	VPADDD  1888(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1888(SI), Y14
-	VPSUBD  1344(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm9
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 1728(SI), Y2, Y5
+	VMOVUPS      1664(SI), Y14
+	VORPS        1856(SI), Y14, Y6
+	VANDNPS      Y7, Y6, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1888(SI), Y14, Y2
+	VMOVUPS      1344(SI), Y14
+	VPADDD       1888(SI), Y14, Y1
+	VMOVUPS      1888(SI), Y14
+	VPSUBD       1344(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      1536(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm9
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -5944,51 +4968,35 @@ join6:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join8:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 1888(SI), Y2, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1536(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y4
+	VPMAXUD   1120(SI), Y5, Y0
+	VPCMPEQD  Y0, Y5, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD   1536(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y1
+	VPMAXUD   2048(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y4
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y9, Y0
-	VMOVUPS   1728(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y2
-	VMOVUPS   1888(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD 1120(SI), Y0, Y0
-	VPADDD  Y0, Y2, Y1
-
-	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
+	VANDNPS      Y0, Y9, Y0
+	VMOVUPS      1728(SI), Y14
+	VBLENDVPS    Y0, Y5, Y14, Y2
+	VMOVUPS      1888(SI), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VBLENDVPS    Y0, Y8, Y14, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPADDD       Y0, Y2, Y1
 	VANDNPS      Y4, Y9, Y0
 	VBLENDVPS    Y0, 2720(SI), Y1, Y2
 	VPMAXUD      1760(SI), Y2, Y0
@@ -6085,43 +5093,24 @@ apart12:
 	VMOVUPS   Y14, 2624(SI)
 
 gathered13:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VTESTPS Y7, Y7
-	JEQ     arm15
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2208(SI), Y14
-	VORPS   1696(SI), Y14, Y5
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1984(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1920(SI), Y14
-	VPADDD  1984(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1984(SI), Y14
-	VPSUBD  1920(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VTESTPS      Y7, Y7
+	JEQ          arm15
+	VMOVUPS      2208(SI), Y14
+	VORPS        1696(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1984(SI), Y14, Y2
+	VMOVUPS      1920(SI), Y14
+	VPADDD       1984(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPSUBD       1920(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      2048(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm17
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6141,47 +5130,26 @@ gathered13:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join16:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y5, 1984(SI), Y2, Y8
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1376(SI), Y14
-	VORPS   1824(SI), Y14, Y5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y5, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1728(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 896(SI), Y14
-	VPADDD  1728(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  896(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm19
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 1984(SI), Y2, Y8
+	VMOVUPS      1376(SI), Y14
+	VORPS        1824(SI), Y14, Y5
+	VANDNPS      Y7, Y5, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1728(SI), Y14, Y2
+	VMOVUPS      896(SI), Y14
+	VPADDD       1728(SI), Y14, Y1
+	VMOVUPS      1728(SI), Y14
+	VPSUBD       896(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      1120(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm19
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6201,47 +5169,26 @@ join16:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join18:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y5, 1728(SI), Y2, Y5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1664(SI), Y14
-	VORPS   1856(SI), Y14, Y6
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS Y7, Y6, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1888(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1344(SI), Y14
-	VPADDD  1888(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1888(SI), Y14
-	VPSUBD  1344(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y2, Y0
-	VPCMPEQD Y0, Y2, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm21
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y5, 1728(SI), Y2, Y5
+	VMOVUPS      1664(SI), Y14
+	VORPS        1856(SI), Y14, Y6
+	VANDNPS      Y7, Y6, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1888(SI), Y14, Y2
+	VMOVUPS      1344(SI), Y14
+	VPADDD       1888(SI), Y14, Y1
+	VMOVUPS      1888(SI), Y14
+	VPSUBD       1344(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y2
+	VPMAXUD      1536(SI), Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm21
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6261,55 +5208,37 @@ join18:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y2, Y0, Y2
+	VBLENDVPS    Y4, Y2, Y0, Y2
 
 join20:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y6, 1888(SI), Y2, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y5, Y0
-	VPCMPEQD Y0, Y5, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y1
-	VPMAXUD  1536(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y8, Y0
-	VPCMPEQD Y0, Y8, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-	VXORPS shoalConstants<>+256(SB), Y0, Y4
+	VPMAXUD   1120(SI), Y5, Y0
+	VPCMPEQD  Y0, Y5, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y1
+	VPMAXUD   1536(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y1
+	VPMAXUD   2048(SI), Y8, Y0
+	VPCMPEQD  Y0, Y8, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y4
 
 join14:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	VANDNPS   Y0, Y9, Y0
-	VMOVUPS   1728(SI), Y14
-	VBLENDVPS Y0, Y5, Y14, Y2
-	VMOVUPS   1888(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y1
-	VMOVUPS   1984(SI), Y14
-	VBLENDVPS Y0, Y8, Y14, Y0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Y0, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD 1120(SI), Y0, Y0
-	VPADDD  Y0, Y2, Y1
-
-	// grid_rule.go:47: return in.port.list.readable.has(in.port.list.cell(true, x, y, z))
-	VANDNPS   Y4, Y9, Y0
-	VBLENDVPS Y0, 2720(SI), Y1, Y3
-
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	VANDNPS      Y0, Y9, Y0
+	VMOVUPS      1728(SI), Y14
+	VBLENDVPS    Y0, Y5, Y14, Y2
+	VMOVUPS      1888(SI), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VBLENDVPS    Y0, Y8, Y14, Y0
+	VPMULLD      1536(SI), Y0, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      1120(SI), Y0, Y0
+	VPADDD       Y0, Y2, Y1
+	VANDNPS      Y4, Y9, Y0
+	VBLENDVPS    Y0, 2720(SI), Y1, Y3
 	VPSRAD       $0x05, Y3, Y2
 	VPMAXUD      3136(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
@@ -6365,57 +5294,35 @@ gathered23:
 	VTESTPS  Y14, Y14
 	JEQ      arm25
 
-	// grid_rule.go:128: if r < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1216(SI), Y14, Y0
-	VANDPS   1504(SI), Y0, Y14
-	VMOVUPS  Y14, 1312(SI)
-
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1312(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VANDNPS 1504(SI), Y9, Y14
-	VMOVUPS Y14, 1184(SI)
-	VMOVUPS 1184(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm27
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2208(SI), Y14
-	VORPS   1696(SI), Y14, Y12
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS 1184(SI), Y12, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1984(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1920(SI), Y14
-	VPADDD  1984(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1984(SI), Y14
-	VPSUBD  1920(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm29
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1216(SI), Y14, Y0
+	VANDPS       1504(SI), Y0, Y14
+	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      1312(SI), Y14
+	VTESTPS      Y14, Y14
+	JNE          failed
+	VANDNPS      1504(SI), Y9, Y14
+	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      1184(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm27
+	VMOVUPS      2208(SI), Y14
+	VORPS        1696(SI), Y14, Y12
+	VANDNPS      1184(SI), Y12, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1984(SI), Y14, Y2
+	VMOVUPS      1920(SI), Y14
+	VPADDD       1984(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPSUBD       1920(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y7
+	VPMAXUD      2048(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm29
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6435,47 +5342,26 @@ gathered23:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	VBLENDVPS    Y4, Y7, Y0, Y7
 
 join28:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y12, 1984(SI), Y7, Y11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1376(SI), Y14
-	VORPS   1824(SI), Y14, Y10
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y10, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1728(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 896(SI), Y14
-	VPADDD  1728(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  896(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm31
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y12, 1984(SI), Y7, Y11
+	VMOVUPS      1376(SI), Y14
+	VORPS        1824(SI), Y14, Y10
+	VANDNPS      1184(SI), Y10, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1728(SI), Y14, Y2
+	VMOVUPS      896(SI), Y14
+	VPADDD       1728(SI), Y14, Y1
+	VMOVUPS      1728(SI), Y14
+	VPSUBD       896(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y6
+	VPMAXUD      1120(SI), Y6, Y0
+	VPCMPEQD     Y0, Y6, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm31
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6495,47 +5381,26 @@ join28:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y6, Y0, Y6
 
 join30:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y10, 1728(SI), Y6, Y9
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1664(SI), Y14
-	VORPS   1856(SI), Y14, Y8
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y8, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1888(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1344(SI), Y14
-	VPADDD  1888(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1888(SI), Y14
-	VPSUBD  1344(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm33
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y10, 1728(SI), Y6, Y9
+	VMOVUPS      1664(SI), Y14
+	VORPS        1856(SI), Y14, Y8
+	VANDNPS      1184(SI), Y8, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1888(SI), Y14, Y2
+	VMOVUPS      1344(SI), Y14
+	VPADDD       1888(SI), Y14, Y1
+	VMOVUPS      1888(SI), Y14
+	VPSUBD       1344(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      1536(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y5
+	VANDNPS      Y4, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm33
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -6555,41 +5420,24 @@ join30:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y3, Y0, Y3
+	VBLENDVPS    Y5, Y3, Y0, Y3
 
 join32:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 1184(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   1120(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y1
+	VPMAXUD   2048(SI), Y11, Y0
+	VPCMPEQD  Y0, Y11, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VANDNPS   1184(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -6604,15 +5452,10 @@ join32:
 	VMOVUPS   Y14, 1408(SI)
 
 join26:
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS  1216(SI), Y14
-	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 3072(SI), Y14
-	VPMINSD 1216(SI), Y14, Y0
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   1216(SI), Y14
+	VPCMPGTD  shoalConstants<>+64(SB), Y14, Y1
+	VMOVUPS   3072(SI), Y14
+	VPMINSD   1216(SI), Y14, Y0
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 1248(SI)
@@ -6628,12 +5471,8 @@ join26:
 	VMOVUPS   1152(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm35
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 2432(SI), Y14
-	VPMINSD 1216(SI), Y14, Y0
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   2432(SI), Y14
+	VPMINSD   1216(SI), Y14, Y0
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 864(SI)
@@ -6643,108 +5482,77 @@ join26:
 	VMOVUPS   1280(SI), Y14
 	VPCMPGTD  864(SI), Y14, Y14
 	VMOVUPS   Y14, 1088(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 2080(SI), Y14
-	VPMINSD 1216(SI), Y14, Y0
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VMOVUPS   2080(SI), Y14
+	VPMINSD   1216(SI), Y14, Y0
 	VMOVUPS   1216(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 832(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   832(SI), Y14, Y14
-	VMOVUPS  Y14, 960(SI)
-	VMOVUPS  960(SI), Y14
-	VPCMPGTD 832(SI), Y14, Y14
-	VMOVUPS  Y14, 640(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS 1568(SI), Y14
-	VMOVUPS Y14, 224(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 256(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 448(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 480(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y0
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    832(SI), Y14, Y14
+	VMOVUPS   Y14, 960(SI)
+	VMOVUPS   960(SI), Y14
+	VPCMPGTD  832(SI), Y14, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   1568(SI), Y14
+	VMOVUPS   Y14, 224(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 448(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 480(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
 
 loop36:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VMOVUPS  1408(SI), Y14
-	VPADDD   224(SI), Y14, Y1
-	VMOVUPS  2272(SI), Y14
-	VPADDD   224(SI), Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 1152(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1920(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1920(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   1408(SI), Y14
+	VPADDD    224(SI), Y14, Y1
+	VMOVUPS   2272(SI), Y14
+	VPADDD    224(SI), Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   2048(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   1152(SI), Y14
+	VANDPS    288(SI), Y14, Y14
+	VMOVUPS   Y14, 1056(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1920(SI), Y1, Y2
+	VPSUBD    1920(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1024(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 1056(SI), Y14
-	VANDPS  1024(SI), Y14, Y0
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  224(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 800(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 1088(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS 704(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm38
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Y4, Y14
-	VMOVUPS Y14, 768(SI)
+	VMOVUPS   1056(SI), Y14
+	VANDPS    1024(SI), Y14, Y0
+	VMOVUPS   224(SI), Y14
+	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 800(SI)
+	VMOVUPS   1088(SI), Y14
+	VANDNPS   Y0, Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   704(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm38
+	VPMULLD   1536(SI), Y4, Y14
+	VMOVUPS   Y14, 768(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VMOVUPS 224(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
 	VMOVUPS Y14, 736(SI)
 
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 1280(SI), Y11
@@ -6756,63 +5564,44 @@ loop36:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop39:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   992(SI), Y11, Y1
-	VPADDD   1792(SI), Y11, Y0
-	VMOVUPS  1472(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1472(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 704(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1344(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    992(SI), Y11, Y1
+	VPADDD    1792(SI), Y11, Y0
+	VMOVUPS   1472(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1472(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   704(SI), Y14
+	VANDPS    64(SI), Y14, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1344(SI), Y1, Y2
+	VPSUBD    1344(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 512(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  768(SI), Y4, Y0
-	VPMULLD 1120(SI), Y0, Y14
-	VMOVUPS Y14, 608(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 640(SI), Y14
-	VANDNPS 544(SI), Y14, Y3
-	VTESTPS Y3, Y3
-	JEQ     arm41
+	VPADDD    768(SI), Y4, Y0
+	VPMULLD   1120(SI), Y0, Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   640(SI), Y14
+	VANDNPS   544(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Y11, Y14
 	VMOVUPS Y14, 576(SI)
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS 960(SI), Y1
 	VMOVUPS Y13, Y4
@@ -6828,53 +5617,34 @@ loop39:
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   416(SI), Y2, Y14
-	VMOVUPS  Y14, 96(SI)
-	VORPS    384(SI), Y1, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   352(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 128(SI), Y14
-	VANDNPS 96(SI), Y14, Y9
-	VTESTPS Y9, Y9
-	JEQ     arm44
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   672(SI), Y1, Y3
-	VPADDD   1440(SI), Y1, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y12
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y10
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 896(SI), Y3, Y7
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 896(SI), Y3, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    416(SI), Y2, Y14
+	VMOVUPS   Y14, 96(SI)
+	VORPS     384(SI), Y1, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y0
+	VANDPS    352(SI), Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VANDNPS   96(SI), Y14, Y9
+	VTESTPS   Y9, Y9
+	JEQ       arm44
+	VPADDD    672(SI), Y1, Y3
+	VPADDD    1440(SI), Y1, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y12
+	VPMAXUD   1120(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y3, Y14, Y10
+	VPADDD    896(SI), Y3, Y7
+	VPSUBD    896(SI), Y3, Y0
 	VBLENDVPS Y10, Y7, Y0, Y0
 	VORPS     1376(SI), Y12, Y7
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y10
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -6985,11 +5755,10 @@ gathered50:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join45:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -7013,8 +5782,6 @@ join40:
 	VMOVUPS   640(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y11, Y11
 	VPCMPGTD  864(SI), Y11, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -7036,10 +5803,8 @@ paused104:
 	VMOVUPS 192(SI), Y1
 
 join37:
-	VMOVUPS 1088(SI), Y14
-	VANDNPS Y0, Y14, Y0
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   1088(SI), Y14
+	VANDNPS   Y0, Y14, Y0
 	VANDPS    1024(SI), Y0, Y0
 	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
@@ -7073,49 +5838,29 @@ join34:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2688(SI)
 
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	VMOVUPS 1312(SI), Y14
-	VTESTPS Y14, Y14
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VMOVUPS 1184(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm52
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2208(SI), Y14
-	VORPS   1696(SI), Y14, Y12
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS 1184(SI), Y12, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1984(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1920(SI), Y14
-	VPADDD  1984(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1984(SI), Y14
-	VPSUBD  1920(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm54
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
+	VMOVUPS      1312(SI), Y14
+	VTESTPS      Y14, Y14
+	JNE          failed
+	VMOVUPS      1184(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm52
+	VMOVUPS      2208(SI), Y14
+	VORPS        1696(SI), Y14, Y12
+	VANDNPS      1184(SI), Y12, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1984(SI), Y14, Y2
+	VMOVUPS      1920(SI), Y14
+	VPADDD       1984(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPSUBD       1920(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y7
+	VPMAXUD      2048(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm54
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7135,47 +5880,26 @@ join34:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	VBLENDVPS    Y4, Y7, Y0, Y7
 
 join53:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y12, 1984(SI), Y7, Y11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1376(SI), Y14
-	VORPS   1824(SI), Y14, Y10
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y10, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1728(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 896(SI), Y14
-	VPADDD  1728(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  896(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm56
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y12, 1984(SI), Y7, Y11
+	VMOVUPS      1376(SI), Y14
+	VORPS        1824(SI), Y14, Y10
+	VANDNPS      1184(SI), Y10, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1728(SI), Y14, Y2
+	VMOVUPS      896(SI), Y14
+	VPADDD       1728(SI), Y14, Y1
+	VMOVUPS      1728(SI), Y14
+	VPSUBD       896(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y6
+	VPMAXUD      1120(SI), Y6, Y0
+	VPCMPEQD     Y0, Y6, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm56
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7195,47 +5919,26 @@ join53:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y6, Y0, Y6
 
 join55:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y10, 1728(SI), Y6, Y9
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1664(SI), Y14
-	VORPS   1856(SI), Y14, Y8
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y8, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1888(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1344(SI), Y14
-	VPADDD  1888(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1888(SI), Y14
-	VPSUBD  1344(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm58
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y10, 1728(SI), Y6, Y9
+	VMOVUPS      1664(SI), Y14
+	VORPS        1856(SI), Y14, Y8
+	VANDNPS      1184(SI), Y8, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1888(SI), Y14, Y2
+	VMOVUPS      1344(SI), Y14
+	VPADDD       1888(SI), Y14, Y1
+	VMOVUPS      1888(SI), Y14
+	VPSUBD       1344(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      1536(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y5
+	VANDNPS      Y4, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm58
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7255,41 +5958,24 @@ join55:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y3, Y0, Y3
+	VBLENDVPS    Y5, Y3, Y0, Y3
 
 join57:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 1184(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   1120(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y1
+	VPMAXUD   2048(SI), Y11, Y0
+	VPCMPEQD  Y0, Y11, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VANDNPS   1184(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -7304,7 +5990,6 @@ join57:
 	VMOVUPS   Y14, 1088(SI)
 
 join51:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 1152(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm60
@@ -7321,75 +6006,48 @@ join51:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop61:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VMOVUPS  1088(SI), Y14
-	VPADDD   224(SI), Y14, Y1
-	VMOVUPS  2272(SI), Y14
-	VPADDD   224(SI), Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 1152(SI), Y14
-	VANDPS  288(SI), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1920(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1920(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   1088(SI), Y14
+	VPADDD    224(SI), Y14, Y1
+	VMOVUPS   2272(SI), Y14
+	VPADDD    224(SI), Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   2048(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   1152(SI), Y14
+	VANDPS    288(SI), Y14, Y14
+	VMOVUPS   Y14, 1056(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1920(SI), Y1, Y2
+	VPSUBD    1920(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1024(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 1056(SI), Y14
-	VANDPS  1024(SI), Y14, Y2
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  224(SI), Y14, Y0
-	VPMAXSD 224(SI), Y0, Y0
-	VMOVUPS 1216(SI), Y14
-	VPSUBD  Y0, Y14, Y14
-	VMOVUPS Y14, 672(SI)
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  224(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 864(SI)
-
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS  672(SI), Y14
-	VPCMPGTD shoalConstants<>+64(SB), Y14, Y1
-
-	// grid_rule.go:176: return min(r, a.up)
-	VMOVUPS 2432(SI), Y14
-	VPMINSD 672(SI), Y14, Y0
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	VMOVUPS   1056(SI), Y14
+	VANDPS    1024(SI), Y14, Y2
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    224(SI), Y14, Y0
+	VPMAXSD   224(SI), Y0, Y0
+	VMOVUPS   1216(SI), Y14
+	VPSUBD    Y0, Y14, Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   224(SI), Y14
+	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 864(SI)
+	VMOVUPS   672(SI), Y14
+	VPCMPGTD  shoalConstants<>+64(SB), Y14, Y1
+	VMOVUPS   2432(SI), Y14
+	VPMINSD   672(SI), Y14, Y0
 	VMOVUPS   672(SI), Y14
 	VBLENDVPS Y1, Y0, Y14, Y14
 	VMOVUPS   Y14, 768(SI)
@@ -7403,17 +6061,15 @@ loop61:
 	VMOVUPS   736(SI), Y14
 	VTESTPS   Y14, Y14
 	JEQ       arm63
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Y4, Y14
-	VMOVUPS Y14, 832(SI)
+	VPMULLD   1536(SI), Y4, Y14
+	VMOVUPS   Y14, 832(SI)
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VMOVUPS 224(SI), Y14
 	VPMULLD shoalConstants<>+704(SB), Y14, Y14
 	VMOVUPS Y14, 800(SI)
 
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y14
 	VMOVUPS Y14, 64(SI)
 	VMOVUPS 256(SI), Y13
@@ -7424,83 +6080,56 @@ loop61:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop64:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   960(SI), Y9, Y1
-	VPADDD   1792(SI), Y9, Y0
-	VMOVUPS  1472(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1472(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 736(SI), Y14
-	VANDPS  64(SI), Y14, Y14
-	VMOVUPS Y14, 576(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1344(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    960(SI), Y9, Y1
+	VPADDD    1792(SI), Y9, Y0
+	VMOVUPS   1472(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1472(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   736(SI), Y14
+	VANDPS    64(SI), Y14, Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1344(SI), Y1, Y2
+	VPSUBD    1344(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 512(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  832(SI), Y4, Y0
-	VPMULLD 1120(SI), Y0, Y14
-	VMOVUPS Y14, 640(SI)
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VPSUBD  Y9, Y14, Y0
-	VPMAXSD Y0, Y9, Y0
-	VMOVUPS 672(SI), Y14
-	VPSUBD  Y0, Y14, Y0
-
-	// grid_rule.go:173: if r <= 1 {
-	VPCMPGTD shoalConstants<>+64(SB), Y0, Y2
-
-	// grid_rule.go:176: return min(r, a.up)
-	VPMINSD 2080(SI), Y0, Y1
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
+	VPADDD    832(SI), Y4, Y0
+	VPMULLD   1120(SI), Y0, Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    Y9, Y14, Y0
+	VPMAXSD   Y0, Y9, Y0
+	VMOVUPS   672(SI), Y14
+	VPSUBD    Y0, Y14, Y0
+	VPCMPGTD  shoalConstants<>+64(SB), Y0, Y2
+	VPMINSD   2080(SI), Y0, Y1
 	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPSUBD   Y7, Y14, Y1
-	VPCMPGTD Y7, Y1, Y14
-	VMOVUPS  Y14, 544(SI)
-	VMOVUPS  544(SI), Y14
-	VANDNPS  576(SI), Y14, Y3
-	VTESTPS  Y3, Y3
-	JEQ      arm66
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPSUBD    Y7, Y14, Y1
+	VPCMPGTD  Y7, Y1, Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   544(SI), Y14
+	VANDNPS   576(SI), Y14, Y3
+	VTESTPS   Y3, Y3
+	JEQ       arm66
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Y9, Y14
 	VMOVUPS Y14, 608(SI)
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS shoalConstants<>+256(SB), Y2
 	VMOVUPS Y13, Y4
 	VXORPS  X5, X5, X5
@@ -7514,53 +6143,34 @@ loop64:
 	PCALIGN $0x20
 
 loop67:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   416(SI), Y2, Y14
-	VMOVUPS  Y14, 96(SI)
-	VORPS    384(SI), Y1, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   352(SI), Y0, Y14
-	VMOVUPS  Y14, 128(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 128(SI), Y14
-	VANDNPS 96(SI), Y14, Y10
-	VTESTPS Y10, Y10
-	JEQ     arm69
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   704(SI), Y1, Y3
-	VPADDD   1440(SI), Y1, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y12
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 32(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y3, Y14, Y11
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 896(SI), Y3, Y7
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 896(SI), Y3, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    416(SI), Y2, Y14
+	VMOVUPS   Y14, 96(SI)
+	VORPS     384(SI), Y1, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y0
+	VANDPS    352(SI), Y0, Y14
+	VMOVUPS   Y14, 128(SI)
+	VMOVUPS   128(SI), Y14
+	VANDNPS   96(SI), Y14, Y10
+	VTESTPS   Y10, Y10
+	JEQ       arm69
+	VPADDD    704(SI), Y1, Y3
+	VPADDD    1440(SI), Y1, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y12
+	VPMAXUD   1120(SI), Y3, Y0
+	VPCMPEQD  Y0, Y3, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y3, Y14, Y11
+	VPADDD    896(SI), Y3, Y7
+	VPSUBD    896(SI), Y3, Y0
 	VBLENDVPS Y11, Y7, Y0, Y0
 	VORPS     1376(SI), Y12, Y7
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y3, Y0, Y11
 	VANDNPS   Y8, Y12, Y3
 	VANDNPS   32(SI), Y7, Y0
@@ -7671,11 +6281,10 @@ gathered75:
 	VPADDD  Y0, Y3, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VBLENDVPS Y12, Y0, Y4, Y0
 
 join70:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y4, Y0, Y4
 
@@ -7699,8 +6308,6 @@ join65:
 	VMOVUPS   544(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y6, Y13, Y13
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Y9, Y9
 	VPCMPGTD  768(SI), Y9, Y1
 	VANDNPS   64(SI), Y1, Y2
@@ -7722,10 +6329,8 @@ paused110:
 	VMOVUPS 192(SI), Y1
 
 join62:
-	VMOVUPS 992(SI), Y14
-	VANDNPS Y0, Y14, Y0
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS   992(SI), Y14
+	VANDNPS   Y0, Y14, Y0
 	VANDPS    1024(SI), Y0, Y0
 	VMOVUPS   256(SI), Y14
 	VBLENDVPS Y0, Y1, Y14, Y14
@@ -7759,44 +6364,26 @@ join59:
 	VANDNPS Y0, Y14, Y14
 	VMOVUPS Y14, 2560(SI)
 
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	VMOVUPS 1184(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm77
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2208(SI), Y14
-	VORPS   1696(SI), Y14, Y12
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VANDNPS 1184(SI), Y12, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1984(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1920(SI), Y14
-	VPADDD  1984(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1984(SI), Y14
-	VPSUBD  1920(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y7
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y7, Y0
-	VPCMPEQD Y0, Y7, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm79
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	VMOVUPS      1184(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm77
+	VMOVUPS      2208(SI), Y14
+	VORPS        1696(SI), Y14, Y12
+	VANDNPS      1184(SI), Y12, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1984(SI), Y14, Y2
+	VMOVUPS      1920(SI), Y14
+	VPADDD       1984(SI), Y14, Y1
+	VMOVUPS      1984(SI), Y14
+	VPSUBD       1920(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y7
+	VPMAXUD      2048(SI), Y7, Y0
+	VPCMPEQD     Y0, Y7, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm79
 	VANDPS       3040(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7816,47 +6403,26 @@ join59:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       2048(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y7, Y0, Y7
+	VBLENDVPS    Y4, Y7, Y0, Y7
 
 join78:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDVPS Y12, 1984(SI), Y7, Y11
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1376(SI), Y14
-	VORPS   1824(SI), Y14, Y10
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y10, Y3
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1728(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 896(SI), Y14
-	VPADDD  1728(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1728(SI), Y14
-	VPSUBD  896(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y6
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y6, Y0
-	VPCMPEQD Y0, Y6, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y4
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y3, Y4, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm81
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y12, 1984(SI), Y7, Y11
+	VMOVUPS      1376(SI), Y14
+	VORPS        1824(SI), Y14, Y10
+	VANDNPS      1184(SI), Y10, Y3
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1728(SI), Y14, Y2
+	VMOVUPS      896(SI), Y14
+	VPADDD       1728(SI), Y14, Y1
+	VMOVUPS      1728(SI), Y14
+	VPSUBD       896(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y6
+	VPMAXUD      1120(SI), Y6, Y0
+	VPCMPEQD     Y0, Y6, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y4
+	VANDNPS      Y3, Y4, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm81
 	VANDPS       2944(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7876,47 +6442,26 @@ join78:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1120(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y4, Y6, Y0, Y6
+	VBLENDVPS    Y4, Y6, Y0, Y6
 
 join80:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDVPS Y10, 1728(SI), Y6, Y9
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1664(SI), Y14
-	VORPS   1856(SI), Y14, Y8
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VANDNPS 1184(SI), Y8, Y4
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD 1888(SI), Y14, Y2
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1344(SI), Y14
-	VPADDD  1888(SI), Y14, Y1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 1888(SI), Y14
-	VPSUBD  1344(SI), Y14, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y2, Y1, Y0, Y3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y3, Y0
-	VPCMPEQD Y0, Y3, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VANDNPS Y4, Y5, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm83
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDVPS    Y10, 1728(SI), Y6, Y9
+	VMOVUPS      1664(SI), Y14
+	VORPS        1856(SI), Y14, Y8
+	VANDNPS      1184(SI), Y8, Y4
+	VMOVUPS      shoalConstants<>+0(SB), Y14
+	VPCMPGTD     1888(SI), Y14, Y2
+	VMOVUPS      1344(SI), Y14
+	VPADDD       1888(SI), Y14, Y1
+	VMOVUPS      1888(SI), Y14
+	VPSUBD       1344(SI), Y14, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y3
+	VPMAXUD      1536(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y5
+	VANDNPS      Y4, Y5, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm83
 	VANDPS       2848(SI), Y0, Y0
 	VTESTPS      Y0, Y0
 	JNE          failed
@@ -7936,41 +6481,24 @@ join80:
 	VPCMPGTD     Y1, Y14, Y0
 	VANDPS       1536(SI), Y0, Y0
 	VPADDD       Y0, Y1, Y0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDVPS Y5, Y3, Y0, Y3
+	VBLENDVPS    Y5, Y3, Y0, Y3
 
 join82:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDVPS Y8, 1888(SI), Y3, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y9, Y0
-	VPCMPEQD Y0, Y9, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y2
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y2, Y1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y11, Y0
-	VPCMPEQD Y0, Y11, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y0
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	VANDPS Y0, Y1, Y0
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	VANDNPS 1184(SI), Y0, Y0
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	VTESTPS Y0, Y0
-	JNE     failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPMAXUD   1120(SI), Y9, Y0
+	VPCMPEQD  Y0, Y9, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y2
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y2, Y1
+	VPMAXUD   2048(SI), Y11, Y0
+	VPCMPEQD  Y0, Y11, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y0
+	VANDPS    Y0, Y1, Y0
+	VANDNPS   1184(SI), Y0, Y0
+	VTESTPS   Y0, Y0
+	JNE       failed
 	VANDNPS   1632(SI), Y10, Y0
 	VMOVUPS   1728(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y14
@@ -7985,7 +6513,6 @@ join82:
 	VMOVUPS   Y14, 1984(SI)
 
 join76:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS 2592(SI), Y14
 	VANDNPS 1504(SI), Y14, Y14
 	VMOVUPS Y14, 2336(SI)
@@ -8017,238 +6544,173 @@ join76:
 	VMOVUPS shoalConstants<>+256(SB), Y0
 
 loop86:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VMOVUPS  1984(SI), Y14
-	VPADDD   832(SI), Y14, Y1
-	VMOVUPS  2272(SI), Y14
-	VPADDD   832(SI), Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1952(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  2048(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 2336(SI), Y14
-	VANDPS  960(SI), Y14, Y14
-	VMOVUPS Y14, 2016(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1920(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1920(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   1984(SI), Y14
+	VPADDD    832(SI), Y14, Y1
+	VMOVUPS   2272(SI), Y14
+	VPADDD    832(SI), Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1952(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   2048(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   2336(SI), Y14
+	VANDPS    960(SI), Y14, Y14
+	VMOVUPS   Y14, 2016(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1920(SI), Y1, Y2
+	VPSUBD    1920(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     2208(SI), Y5, Y2
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1632(SI)
-
-	// grid_rule.go:93: if !ok {
-	VMOVUPS 1632(SI), Y14
-	VXORPS  shoalConstants<>+256(SB), Y14, Y14
-	VMOVUPS Y14, 2240(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	VMOVUPS 2016(SI), Y14
-	VANDPS  1632(SI), Y14, Y0
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VMOVUPS  832(SI), Y14
-	VPCMPEQD shoalConstants<>+0(SB), Y14, Y14
-	VMOVUPS  Y14, 1856(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS 2304(SI), Y14
-	VANDNPS Y0, Y14, Y14
-	VMOVUPS Y14, 1696(SI)
-	VMOVUPS 1696(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm88
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1536(SI), Y4, Y14
-	VMOVUPS Y14, 1824(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS shoalConstants<>+256(SB), Y14
-	VMOVUPS Y14, 416(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 384(SI)
-	VMOVUPS 2496(SI), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 320(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 288(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 512(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 544(SI)
-	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 576(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 608(SI)
-	VMOVUPS shoalConstants<>+0(SB), Y14
-	VMOVUPS Y14, 640(SI)
-	VMOVUPS 864(SI), Y14
-	VMOVUPS Y14, 672(SI)
-	VMOVUPS 800(SI), Y14
-	VMOVUPS Y14, 704(SI)
-	VMOVUPS 768(SI), Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
+	VMOVUPS   1632(SI), Y14
+	VXORPS    shoalConstants<>+256(SB), Y14, Y14
+	VMOVUPS   Y14, 2240(SI)
+	VMOVUPS   2016(SI), Y14
+	VANDPS    1632(SI), Y14, Y0
+	VMOVUPS   832(SI), Y14
+	VPCMPEQD  shoalConstants<>+0(SB), Y14, Y14
+	VMOVUPS   Y14, 1856(SI)
+	VMOVUPS   2304(SI), Y14
+	VANDNPS   Y0, Y14, Y14
+	VMOVUPS   Y14, 1696(SI)
+	VMOVUPS   1696(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm88
+	VPMULLD   1536(SI), Y4, Y14
+	VMOVUPS   Y14, 1824(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y14
+	VMOVUPS   Y14, 416(SI)
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   Y14, 384(SI)
+	VMOVUPS   2496(SI), Y14
+	VMOVUPS   Y14, 352(SI)
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   Y14, 320(SI)
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   Y14, 288(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 512(SI)
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   Y14, 544(SI)
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   Y14, 576(SI)
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   Y14, 608(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 640(SI)
+	VMOVUPS   864(SI), Y14
+	VMOVUPS   Y14, 672(SI)
+	VMOVUPS   800(SI), Y14
+	VMOVUPS   Y14, 704(SI)
+	VMOVUPS   768(SI), Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y1
 
 loop89:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VMOVUPS  1888(SI), Y14
-	VPADDD   352(SI), Y14, Y1
-	VMOVUPS  1792(SI), Y14
-	VPADDD   352(SI), Y14, Y0
-	VMOVUPS  1472(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  1472(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1536(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y3
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y3, Y6
-	VMOVUPS 1696(SI), Y14
-	VANDPS  416(SI), Y14, Y14
-	VMOVUPS Y14, 1504(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y4
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1344(SI), Y1, Y2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1344(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VMOVUPS   1888(SI), Y14
+	VPADDD    352(SI), Y14, Y1
+	VMOVUPS   1792(SI), Y14
+	VPADDD    352(SI), Y14, Y0
+	VMOVUPS   1472(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   1472(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y5
+	VPMAXUD   1536(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y3
+	VXORPS    shoalConstants<>+256(SB), Y3, Y6
+	VMOVUPS   1696(SI), Y14
+	VANDPS    416(SI), Y14, Y14
+	VMOVUPS   Y14, 1504(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y4
+	VPADDD    1344(SI), Y1, Y2
+	VPSUBD    1344(SI), Y1, Y0
 	VBLENDVPS Y4, Y2, Y0, Y0
 	VORPS     1664(SI), Y5, Y2
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDVPS Y3, Y1, Y0, Y4
 	VANDNPS   Y3, Y5, Y1
 	VANDNPS   Y6, Y2, Y0
 	VORPS     Y0, Y1, Y14
 	VMOVUPS   Y14, 1408(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  1824(SI), Y4, Y0
-	VPMULLD 1120(SI), Y0, Y14
-	VMOVUPS Y14, 1568(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 1600(SI), Y14
-	VANDNPS 1504(SI), Y14, Y0
-	VTESTPS Y0, Y0
-	JEQ     arm91
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS 384(SI), Y6
-	VMOVUPS 2176(SI), Y2
-	VMOVUPS 320(SI), Y5
-	VMOVUPS 288(SI), Y4
-	VXORPS  X9, X9, X9
-	VMOVUPS 384(SI), Y10
-	VMOVUPS 320(SI), Y11
-	VMOVUPS 288(SI), Y12
-	VXORPS  X13, X13, X13
-	VMOVUPS 384(SI), Y14
-	VMOVUPS Y14, 32(SI)
-	VMOVUPS 320(SI), Y14
-	VMOVUPS Y14, 64(SI)
-	VMOVUPS 288(SI), Y14
-	VMOVUPS Y14, 96(SI)
-	VMOVUPS shoalConstants<>+256(SB), Y1
-	VMOVUPS Y0, 1088(SI)
-	VMOVUPS 352(SI), Y14
-	VMOVUPS Y14, 1056(SI)
-	VMOVUPS 1856(SI), Y14
-	VMOVUPS Y14, 1024(SI)
-	VMOVUPS 2112(SI), Y14
-	VMOVUPS Y14, 992(SI)
-	PCALIGN $0x20
+	VPADDD    1824(SI), Y4, Y0
+	VPMULLD   1120(SI), Y0, Y14
+	VMOVUPS   Y14, 1568(SI)
+	VMOVUPS   1600(SI), Y14
+	VANDNPS   1504(SI), Y14, Y0
+	VTESTPS   Y0, Y0
+	JEQ       arm91
+	VMOVUPS   shoalConstants<>+256(SB), Y3
+	VMOVUPS   384(SI), Y6
+	VMOVUPS   2176(SI), Y2
+	VMOVUPS   320(SI), Y5
+	VMOVUPS   288(SI), Y4
+	VXORPS    X9, X9, X9
+	VMOVUPS   384(SI), Y10
+	VMOVUPS   320(SI), Y11
+	VMOVUPS   288(SI), Y12
+	VXORPS    X13, X13, X13
+	VMOVUPS   384(SI), Y14
+	VMOVUPS   Y14, 32(SI)
+	VMOVUPS   320(SI), Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   288(SI), Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y1
+	VMOVUPS   Y0, 1088(SI)
+	VMOVUPS   352(SI), Y14
+	VMOVUPS   Y14, 1056(SI)
+	VMOVUPS   1856(SI), Y14
+	VMOVUPS   Y14, 1024(SI)
+	VMOVUPS   2112(SI), Y14
+	VMOVUPS   Y14, 992(SI)
+	PCALIGN   $0x20
 
 loop92:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	VANDPS   1088(SI), Y3, Y14
-	VMOVUPS  Y14, 480(SI)
-	VORPS    1056(SI), Y2, Y0
-	VPCMPEQD shoalConstants<>+0(SB), Y0, Y0
-	VANDPS   1024(SI), Y0, Y14
-	VMOVUPS  Y14, 192(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS 192(SI), Y14
-	VANDNPS 480(SI), Y14, Y14
-	VMOVUPS Y14, 160(SI)
-	VMOVUPS 160(SI), Y14
-	VTESTPS Y14, Y14
-	JEQ     arm94
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD   1728(SI), Y2, Y1
-	VPADDD   1440(SI), Y2, Y0
-	VMOVUPS  928(SI), Y14
-	VPMAXUD  Y0, Y14, Y0
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y0, Y14, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y14
-	VMOVUPS  Y14, 224(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPMAXUD  1120(SI), Y1, Y0
-	VPCMPEQD Y0, Y1, Y0
-	VXORPS   shoalConstants<>+256(SB), Y0, Y8
-
-	// grid_rule.go:182: if !a.holds(to) {
-	VXORPS  shoalConstants<>+256(SB), Y8, Y14
-	VMOVUPS Y14, 256(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Y14
-	VPCMPGTD Y1, Y14, Y14
-	VMOVUPS  Y14, 128(SI)
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 896(SI), Y1, Y7
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 896(SI), Y1, Y0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VANDPS    1088(SI), Y3, Y14
+	VMOVUPS   Y14, 480(SI)
+	VORPS     1056(SI), Y2, Y0
+	VPCMPEQD  shoalConstants<>+0(SB), Y0, Y0
+	VANDPS    1024(SI), Y0, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   192(SI), Y14
+	VANDNPS   480(SI), Y14, Y14
+	VMOVUPS   Y14, 160(SI)
+	VMOVUPS   160(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm94
+	VPADDD    1728(SI), Y2, Y1
+	VPADDD    1440(SI), Y2, Y0
+	VMOVUPS   928(SI), Y14
+	VPMAXUD   Y0, Y14, Y0
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y0, Y14, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y14
+	VMOVUPS   Y14, 224(SI)
+	VPMAXUD   1120(SI), Y1, Y0
+	VPCMPEQD  Y0, Y1, Y0
+	VXORPS    shoalConstants<>+256(SB), Y0, Y8
+	VXORPS    shoalConstants<>+256(SB), Y8, Y14
+	VMOVUPS   Y14, 256(SI)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VPCMPGTD  Y1, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	VPADDD    896(SI), Y1, Y7
+	VPSUBD    896(SI), Y1, Y0
 	VMOVUPS   128(SI), Y14
 	VBLENDVPS Y14, Y7, Y0, Y0
 	VMOVUPS   1376(SI), Y14
 	VORPS     224(SI), Y14, Y7
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDVPS Y8, Y1, Y0, Y14
 	VMOVUPS   Y14, 128(SI)
 	VMOVUPS   224(SI), Y14
@@ -8365,7 +6827,6 @@ gathered100:
 	VMOVUPS   Y14, 224(SI)
 
 join95:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VANDPS    128(SI), Y8, Y1
 	VANDNPS   Y6, Y8, Y0
 	VORPS     Y0, Y1, Y14
@@ -8380,7 +6841,6 @@ join95:
 	VMOVUPS   Y14, 448(SI)
 
 join93:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VANDPS    192(SI), Y6, Y1
 	VMOVUPS   192(SI), Y14
 	VANDNPS   160(SI), Y14, Y0
@@ -8448,8 +6908,6 @@ join90:
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 288(SI)
 	VORPS     1600(SI), Y0, Y0
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS   352(SI), Y14
 	VPADDD    shoalConstants<>+64(SB), Y14, Y14
 	VMOVUPS   Y14, 352(SI)
@@ -8513,8 +6971,6 @@ join87:
 	VBLENDVPS Y0, Y3, Y14, Y3
 	VMOVUPS   768(SI), Y14
 	VBLENDVPS Y0, Y4, Y14, Y4
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	VMOVUPS   2304(SI), Y14
 	VANDNPS   Y6, Y14, Y0
 	VANDPS    Y0, Y5, Y2
@@ -8522,8 +6978,6 @@ join87:
 	VORPS     Y1, Y2, Y5
 	VBLENDVPS Y0, Y8, Y3, Y6
 	VBLENDVPS Y0, Y7, Y4, Y4
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VANDPS    1632(SI), Y5, Y1
 	VMOVUPS   1632(SI), Y14
 	VANDNPS   864(SI), Y14, Y0
@@ -8582,12 +7036,10 @@ paused118:
 	VMOVUPS 1312(SI), Y2
 
 join84:
-	VMOVUPS 2592(SI), Y14
-	VANDNPS Y0, Y14, Y0
-	VANDPS  Y1, Y0, Y1
-	VANDPS  Y2, Y0, Y2
-
-	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	VMOVUPS   2592(SI), Y14
+	VANDNPS   Y0, Y14, Y0
+	VANDPS    Y1, Y0, Y1
+	VANDPS    Y2, Y0, Y2
 	VMOVUPS   2592(SI), Y14
 	VANDNPS   Y5, Y14, Y0
 	VBLENDVPS Y0, Y4, Y1, Y1
@@ -8604,7 +7056,7 @@ join84:
 	VANDNPS   Y2, Y14, Y2
 
 join24:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
 	MOVQ         192(R8), AX
 	VMOVUPS      2368(SI), Y14
 	VMOVUPS      Y14, (AX)(R9*4)
@@ -8644,7 +7096,7 @@ paused120:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -8656,7 +7108,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X3, X3, X3
@@ -8665,7 +7117,6 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -8675,7 +7126,6 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	VXORPS X0, X0, X0
 	VXORPS X5, X5, X5
 	VXORPS X3, X3, X3
@@ -8684,7 +7134,6 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -8694,7 +7143,6 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X4, X4, X4
 	VXORPS X3, X3, X3
 	VXORPS X5, X5, X5
@@ -8702,7 +7150,7 @@ arm25:
 	JMP    join24
 
 arm27:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 672(SI)
 	VMOVUPS 1888(SI), Y14
@@ -8712,7 +7160,6 @@ arm27:
 	JMP     join26
 
 arm29:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -8722,20 +7169,17 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 2656(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join37
 
 arm41:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join40
@@ -8744,12 +7188,11 @@ arm44:
 	JMP join43
 
 arm46:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join45
 
 arm52:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 1728(SI), Y14
 	VMOVUPS Y14, 704(SI)
 	VMOVUPS 1888(SI), Y14
@@ -8759,7 +7202,6 @@ arm52:
 	JMP     join51
 
 arm54:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -8769,20 +7211,17 @@ arm58:
 	JMP join57
 
 arm60:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS  X0, X0, X0
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 2528(SI)
 	JMP     join59
 
 arm63:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join62
 
 arm66:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X5, X5, X5
 	VXORPS X6, X6, X6
 	JMP    join65
@@ -8791,16 +7230,14 @@ arm69:
 	JMP join68
 
 arm71:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Y4, Y0
 	JMP     join70
 
 arm77:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	JMP join76
 
 arm79:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -8810,7 +7247,6 @@ arm83:
 	JMP join82
 
 arm85:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X2, X2, X2
@@ -8820,7 +7256,6 @@ arm85:
 	JMP    join84
 
 arm88:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	VXORPS X3, X3, X3
@@ -8832,7 +7267,6 @@ arm88:
 	JMP    join87
 
 arm91:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VXORPS X13, X13, X13
 	VXORPS X1, X1, X1
 	VXORPS X4, X4, X4
@@ -8856,7 +7290,6 @@ arm94:
 	JMP     join93
 
 arm96:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 128(SI)
 	VXORPS  X7, X7, X7
@@ -9110,12 +7543,10 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VBROADCASTSS 56(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 2624(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 3200(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
+	VMOVUPS       2624(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW         K7, 3200(SI)
 	VMOVUPS       2752(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW         K7, 4864(SI)
@@ -9126,12 +7557,8 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS       Z14, 4800(SI)
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4736(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z23, K7
-	KMOVW  K7, 1472(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z23, K7
+	KMOVW         K7, 1472(SI)
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z27, K7
 	KMOVW         K7, 4672(SI)
 	VMOVUPS       shoalConstants<>+576(SB), Z14
@@ -9141,13 +7568,9 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VMOVUPS       Z14, 4608(SI)
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4544(SI)
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	VMOVUPS 1408(SI), Z14
-	VPCMPD  $0x00, shoalConstants<>+0(SB), Z14, K7
-	KMOVW   K7, 2048(SI)
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VMOVUPS       1408(SI), Z14
+	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
+	KMOVW         K7, 2048(SI)
 	VMOVUPS       1792(SI), Z14
 	VPCMPD        $0x00, shoalConstants<>+0(SB), Z14, K7
 	KMOVW         K7, 4480(SI)
@@ -9159,7 +7582,7 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VCVTDQ2PD     Y1, Z14
 	VMOVUPS       Z14, 4352(SI)
 
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 4928(SI), Z14
 	VPADDD  3328(SI), Z14, Z14
 	VMOVUPS Z14, 3520(SI)
@@ -9170,38 +7593,28 @@ TEXT ·shoalAVX512_ReadGrid3D(SB), $0-16
 	VPADDD  1600(SI), Z14, Z14
 	VMOVUPS Z14, 1664(SI)
 
-	// grid_rule.go:176: return min(r, a.up)
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	VMOVUPS 4928(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 3712(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  3712(SI), Z14, Z14
 	VMOVUPS Z14, 4992(SI)
 	VMOVUPS 3712(SI), Z14
 	VPCMPD  $0x01, 4992(SI), Z14, K7
 	KMOVW   K7, 3968(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 3648(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 3008(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  3008(SI), Z14, Z14
 	VMOVUPS Z14, 3776(SI)
 	VMOVUPS 3008(SI), Z14
 	VPCMPD  $0x01, 3776(SI), Z14, K7
 	KMOVW   K7, 3456(SI)
-
-	// grid_rule.go:176: return min(r, a.up)
 	VMOVUPS 2880(SI), Z14
 	VPMINSD shoalConstants<>+192(SB), Z14, Z14
 	VMOVUPS Z14, 2944(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPSUBD  2944(SI), Z14, Z14
 	VMOVUPS Z14, 3072(SI)
@@ -9234,69 +7647,43 @@ loop1:
 	VPCMPD       $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW        K7, 3584(SI)
 
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2240(SI), Z14
-	VPCMPUD $0x01, Z27, Z14, K7
-	KMOVW   K7, 2496(SI)
-	VMOVUPS 2560(SI), Z14
-	VPCMPUD $0x01, 1792(SI), Z14, K7
-	KMOVW   K7, 2688(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 2688(SI), K7
-	KMOVW 2496(SI), K0
-	KANDW K7, K0, K1
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VMOVUPS 2816(SI), Z14
-	VPCMPUD $0x01, 2752(SI), Z14, K7
-	KMOVW   K7, 2432(SI)
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KMOVW 2432(SI), K7
-	KANDW K7, K1, K6
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K6, K7
-	KMOVW K7, 2112(SI)
-
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KMOVW    64(SI), K7
-	KANDNW   K7, K6, K5
-	KORTESTW K5, K5
-	JEQ      arm3
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2432(SI), K7
-	KMOVW 3200(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 2624(SI), Z14
-	VPADDD  2816(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2816(SI), Z14
-	VPSUBD  2624(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm5
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
+	VMOVUPS       2240(SI), Z14
+	VPCMPUD       $0x01, Z27, Z14, K7
+	KMOVW         K7, 2496(SI)
+	VMOVUPS       2560(SI), Z14
+	VPCMPUD       $0x01, 1792(SI), Z14, K7
+	KMOVW         K7, 2688(SI)
+	KMOVW         2688(SI), K7
+	KMOVW         2496(SI), K0
+	KANDW         K7, K0, K1
+	VMOVUPS       2816(SI), Z14
+	VPCMPUD       $0x01, 2752(SI), Z14, K7
+	KMOVW         K7, 2432(SI)
+	KMOVW         2432(SI), K7
+	KANDW         K7, K1, K6
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K6, K7
+	KMOVW         K7, 2112(SI)
+	KMOVW         64(SI), K7
+	KANDNW        K7, K6, K5
+	KORTESTW      K5, K5
+	JEQ           arm3
+	KMOVW         2432(SI), K7
+	KMOVW         3200(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2816(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       2624(SI), Z14
+	VPADDD        2816(SI), Z14, Z1
+	VMOVUPS       2816(SI), Z14
+	VPSUBD        2624(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 2752(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm5
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9317,45 +7704,24 @@ loop1:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join4:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS 2816(SI), Z3, K4, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2496(SI), K7
-	KMOVW 1472(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2240(SI), Z23, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm7
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2816(SI), Z3, K4, Z5
+	KMOVW         2496(SI), K7
+	KMOVW         1472(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2240(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPADDD        2240(SI), Z23, Z1
+	VMOVUPS       2240(SI), Z14
+	VPSUBD        Z23, Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z27, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm7
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9376,46 +7742,25 @@ join4:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join6:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS 2240(SI), Z3, K4, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2688(SI), K7
-	KMOVW 2048(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1408(SI), Z14
-	VPADDD  2560(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2560(SI), Z14
-	VPSUBD  1408(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm9
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2240(SI), Z3, K4, Z4
+	KMOVW         2688(SI), K7
+	KMOVW         2048(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2560(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       1408(SI), Z14
+	VPADDD        2560(SI), Z14, Z1
+	VMOVUPS       2560(SI), Z14
+	VPSUBD        1408(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 1792(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm9
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9436,46 +7781,30 @@ join6:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join8:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K2
-	VPCMPUD $0x01, 1792(SI), Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z5, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z27, Z4, K2
+	VPCMPUD   $0x01, 1792(SI), Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, 2752(SI), Z5, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K2
 
 join2:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K6, K1
-	VMOVUPS   2240(SI), Z14
-	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   2560(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z1
-	VMOVUPS   2816(SI), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1792(SI), Z0, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z27, Z0
-	VPADDD  Z0, Z2, Z0
-
-	// grid_rule.go:37: return in.port.list.cells[in.port.list.cell(true, x, y, z)]
+	KANDNW       K1, K6, K1
+	VMOVUPS      2240(SI), Z14
+	VBLENDMPS    Z4, Z14, K1, Z2
+	VMOVUPS      2560(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z1
+	VMOVUPS      2816(SI), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VPMULLD      1792(SI), Z0, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      Z0, Z27, Z0
+	VPADDD       Z0, Z2, Z0
 	KANDNW       K2, K6, K1
 	VBLENDMPS    4224(SI), Z0, K1, Z2
 	VPCMPUD      $0x01, 2176(SI), Z2, K2
@@ -9610,42 +7939,23 @@ apart12:
 	VMOVUPS   Z14, 4032(SI)
 
 gathered13:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KORTESTW K5, K5
-	JEQ      arm15
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2432(SI), K7
-	KMOVW 3200(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 2624(SI), Z14
-	VPADDD  2816(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2816(SI), Z14
-	VPSUBD  2624(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm17
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	KORTESTW      K5, K5
+	JEQ           arm15
+	KMOVW         2432(SI), K7
+	KMOVW         3200(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2816(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       2624(SI), Z14
+	VPADDD        2816(SI), Z14, Z1
+	VMOVUPS       2816(SI), Z14
+	VPSUBD        2624(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 2752(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm17
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9666,45 +7976,24 @@ gathered13:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join16:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS 2816(SI), Z3, K4, Z5
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2496(SI), K7
-	KMOVW 1472(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2240(SI), Z23, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm19
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2816(SI), Z3, K4, Z5
+	KMOVW         2496(SI), K7
+	KMOVW         1472(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2240(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPADDD        2240(SI), Z23, Z1
+	VMOVUPS       2240(SI), Z14
+	VPSUBD        Z23, Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, Z27, Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm19
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9725,46 +8014,25 @@ join16:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join18:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS 2240(SI), Z3, K4, Z4
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2688(SI), K7
-	KMOVW 2048(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KANDNW K5, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1408(SI), Z14
-	VPADDD  2560(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2560(SI), Z14
-	VPSUBD  1408(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm21
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2240(SI), Z3, K4, Z4
+	KMOVW         2688(SI), K7
+	KMOVW         2048(SI), K0
+	KORW          K7, K0, K4
+	KANDNW        K5, K4, K2
+	VMOVUPS       2560(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       1408(SI), Z14
+	VPADDD        2560(SI), Z14, Z1
+	VMOVUPS       2560(SI), Z14
+	VPSUBD        1408(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 1792(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm21
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9785,50 +8053,32 @@ join18:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join20:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K2
-	VPCMPUD $0x01, 1792(SI), Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z5, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K2
+	VPCMPUD   $0x01, Z27, Z4, K2
+	VPCMPUD   $0x01, 1792(SI), Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, 2752(SI), Z5, K1
+	KANDW     K1, K2, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K2
 
 join14:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
-	KANDNW    K1, K6, K1
-	VMOVUPS   2240(SI), Z14
-	VBLENDMPS Z4, Z14, K1, Z2
-	VMOVUPS   2560(SI), Z14
-	VBLENDMPS Z0, Z14, K1, Z1
-	VMOVUPS   2816(SI), Z14
-	VBLENDMPS Z5, Z14, K1, Z0
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1792(SI), Z0, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD Z0, Z27, Z0
-	VPADDD  Z0, Z2, Z0
-
-	// grid_rule.go:47: return in.port.list.readable.has(in.port.list.cell(true, x, y, z))
-	KANDNW    K2, K6, K1
-	VBLENDMPS 4224(SI), Z0, K1, Z2
-
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	KANDNW       K1, K6, K1
+	VMOVUPS      2240(SI), Z14
+	VBLENDMPS    Z4, Z14, K1, Z2
+	VMOVUPS      2560(SI), Z14
+	VBLENDMPS    Z0, Z14, K1, Z1
+	VMOVUPS      2816(SI), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VPMULLD      1792(SI), Z0, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      Z0, Z27, Z0
+	VPADDD       Z0, Z2, Z0
+	KANDNW       K2, K6, K1
+	VBLENDMPS    4224(SI), Z0, K1, Z2
 	VPSRAD       $0x05, Z2, Z0
 	VPCMPUD      $0x01, 5056(SI), Z0, K2
 	KMOVW        64(SI), K7
@@ -9903,58 +8153,36 @@ gathered23:
 	KORTESTW K7, K7
 	JEQ      arm25
 
-	// grid_rule.go:128: if r < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z31, K1
-	KMOVW  1856(SI), K7
-	KANDW  K1, K7, K7
-	KMOVW  K7, 1536(SI)
-
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1536(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    1856(SI), K7
-	KANDNW   K7, K6, K7
-	KMOVW    K7, 1280(SI)
-	KMOVW    1280(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm27
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2432(SI), K7
-	KMOVW 3200(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KMOVW  1280(SI), K7
-	KANDNW K7, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 2624(SI), Z14
-	VPADDD  2816(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2816(SI), Z14
-	VPSUBD  2624(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z5, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm29
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z31, K1
+	KMOVW         1856(SI), K7
+	KANDW         K1, K7, K7
+	KMOVW         K7, 1536(SI)
+	KMOVW         1536(SI), K7
+	KORTESTW      K7, K7
+	JNE           failed
+	KMOVW         1856(SI), K7
+	KANDNW        K7, K6, K7
+	KMOVW         K7, 1280(SI)
+	KMOVW         1280(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm27
+	KMOVW         2432(SI), K7
+	KMOVW         3200(SI), K0
+	KORW          K7, K0, K6
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K6, K2
+	VMOVUPS       2816(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       2624(SI), Z14
+	VPADDD        2816(SI), Z14, Z1
+	VMOVUPS       2816(SI), Z14
+	VPSUBD        2624(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z5
+	VPCMPUD       $0x01, 2752(SI), Z5, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm29
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -9975,46 +8203,25 @@ gathered23:
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	VBLENDMPS     Z5, Z0, K3, Z5
 
 join28:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS 2816(SI), Z5, K6, Z7
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2496(SI), K7
-	KMOVW 1472(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2240(SI), Z23, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm31
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2816(SI), Z5, K6, Z7
+	KMOVW         2496(SI), K7
+	KMOVW         1472(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K5, K2
+	VMOVUPS       2240(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPADDD        2240(SI), Z23, Z1
+	VMOVUPS       2240(SI), Z14
+	VPSUBD        Z23, Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z27, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm31
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10035,47 +8242,26 @@ join28:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join30:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS 2240(SI), Z4, K5, Z6
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2688(SI), K7
-	KMOVW 2048(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1408(SI), Z14
-	VPADDD  2560(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2560(SI), Z14
-	VPSUBD  1408(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm33
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2240(SI), Z4, K5, Z6
+	KMOVW         2688(SI), K7
+	KMOVW         2048(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K4, K2
+	VMOVUPS       2560(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       1408(SI), Z14
+	VPADDD        2560(SI), Z14, Z1
+	VMOVUPS       2560(SI), Z14
+	VPSUBD        1408(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 1792(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm33
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10096,36 +8282,19 @@ join30:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join32:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z6, K2
-	VPCMPUD $0x01, 1792(SI), Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z7, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  1280(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z27, Z6, K2
+	VPCMPUD   $0x01, 1792(SI), Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, 2752(SI), Z7, K1
+	KANDW     K1, K2, K1
+	KMOVW     1280(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -10141,11 +8310,8 @@ join32:
 	VMOVUPS   Z14, 1728(SI)
 
 join26:
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z31, Z14, K1
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	VMOVUPS  shoalConstants<>+64(SB), Z14
+	VPCMPD   $0x01, Z31, Z14, K1
 	VMOVUPS  Z31, Z30
 	VPMINSD  4928(SI), Z30, K1, Z30
 	VMOVUPS  shoalConstants<>+0(SB), Z14
@@ -10160,99 +8326,68 @@ join26:
 	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm35
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS Z31, Z24
-	VPMINSD 3648(SI), Z24, K1, Z24
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z24, Z14, Z14
-	VMOVUPS Z14, 1344(SI)
-	VPCMPD  $0x01, 1344(SI), Z24, K7
-	KMOVW   K7, 1152(SI)
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VMOVUPS Z31, Z22
-	VPMINSD 2880(SI), Z22, K1, Z22
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z22, Z14, Z28
-	VPCMPD  $0x01, Z28, Z22, K7
-	KMOVW   K7, 832(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 448(SI)
-	VMOVUPS 1984(SI), Z10
-	VXORPS  X11, X11, X11
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 640(SI)
-	VXORPS  X16, X16, X16
-	KMOVW   shoalConstants<>+256(SB), K1
+	VMOVUPS  Z31, Z24
+	VPMINSD  3648(SI), Z24, K1, Z24
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z24, Z14, Z14
+	VMOVUPS  Z14, 1344(SI)
+	VPCMPD   $0x01, 1344(SI), Z24, K7
+	KMOVW    K7, 1152(SI)
+	VMOVUPS  Z31, Z22
+	VPMINSD  2880(SI), Z22, K1, Z22
+	VMOVUPS  shoalConstants<>+0(SB), Z14
+	VPSUBD   Z22, Z14, Z28
+	VPCMPD   $0x01, Z28, Z22, K7
+	KMOVW    K7, 832(SI)
+	KMOVW    shoalConstants<>+256(SB), K7
+	KMOVW    K7, 448(SI)
+	VMOVUPS  1984(SI), Z10
+	VXORPS   X11, X11, X11
+	KMOVW    shoalConstants<>+0(SB), K7
+	KMOVW    K7, 640(SI)
+	VXORPS   X16, X16, X16
+	KMOVW    shoalConstants<>+256(SB), K1
 
 loop36:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  1728(SI), Z10, Z1
-	VPADDD  3328(SI), Z10, Z0
-	VMOVUPS 3520(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 448(SI), K7
-	KMOVW 1216(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 1088(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2624(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 2624(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    1728(SI), Z10, Z1
+	VPADDD    3328(SI), Z10, Z0
+	VMOVUPS   3520(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 2752(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     448(SI), K7
+	KMOVW     1216(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 1088(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    2624(SI), Z1, Z2
+	VPSUBD    2624(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1024(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW 1024(SI), K7
-	KMOVW 1088(SI), K0
-	KANDW K7, K0, K1
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z10, K7
-	KMOVW  K7, 960(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    1152(SI), K7
-	KANDNW   K1, K7, K7
-	KMOVW    K7, 896(SI)
-	KMOVW    896(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm38
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1792(SI), Z0, Z26
+	KMOVW     1024(SI), K7
+	KMOVW     1088(SI), K0
+	KANDW     K7, K0, K1
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z10, K7
+	KMOVW     K7, 960(SI)
+	KMOVW     1152(SI), K7
+	KANDNW    K1, K7, K7
+	KMOVW     K7, 896(SI)
+	KMOVW     896(SI), K7
+	KORTESTW  K7, K7
+	JEQ       arm38
+	VPMULLD   1792(SI), Z0, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+704(SB), Z10, Z25
 
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS 1344(SI), Z6
@@ -10263,59 +8398,40 @@ loop36:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop39:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z6, Z29, Z1
-	VPADDD  2304(SI), Z6, Z0
-	VMOVUPS 2368(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 192(SI), K7
-	KMOVW 896(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 768(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1408(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1408(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z6, Z29, Z1
+	VPADDD    2304(SI), Z6, Z0
+	VMOVUPS   2368(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 1792(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     192(SI), K7
+	KMOVW     896(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 768(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    1408(SI), Z1, Z2
+	VPSUBD    1408(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 704(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z26, Z0
-	VPMULLD Z0, Z27, Z20
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    768(SI), K7
-	KMOVW    832(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm41
+	VPADDD    Z0, Z26, Z0
+	VPMULLD   Z0, Z27, Z20
+	KMOVW     768(SI), K7
+	KMOVW     832(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm41
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z28, Z1
 	VMOVUPS Z7, Z2
@@ -10332,54 +8448,35 @@ loop39:
 	PCALIGN $0x20
 
 loop42:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  576(SI), K7
-	KANDW  K3, K7, K7
-	KMOVW  K7, 256(SI)
-	VORPS  Z1, Z13, Z0
-	VPCMPD $0x00, Z17, Z0, K1
-	KMOVW  512(SI), K7
-	KANDW  K1, K7, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    256(SI), K7
-	KMOVW    320(SI), K0
-	KANDNW   K7, K0, K5
-	KORTESTW K5, K5
-	JEQ      arm44
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z1, Z21, Z3
-	VPADDD  1600(SI), Z1, Z0
-	VMOVUPS 1664(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z17, Z3, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z3, Z23, Z5
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z23, Z3, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     576(SI), K7
+	KANDW     K3, K7, K7
+	KMOVW     K7, 256(SI)
+	VORPS     Z1, Z13, Z0
+	VPCMPD    $0x00, Z17, Z0, K1
+	KMOVW     512(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     256(SI), K7
+	KMOVW     320(SI), K0
+	KANDNW    K7, K0, K5
+	KORTESTW  K5, K5
+	JEQ       arm44
+	VPADDD    Z1, Z21, Z3
+	VPADDD    1600(SI), Z1, Z0
+	VMOVUPS   1664(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K7
+	KMOVW     K7, 64(SI)
+	VPCMPUD   $0x01, Z27, Z3, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 128(SI)
+	VPCMPD    $0x01, Z17, Z3, K2
+	VPADDD    Z3, Z23, Z5
+	VPSUBD    Z23, Z3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -10525,11 +8622,10 @@ gathered50:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join45:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -10554,8 +8650,6 @@ join40:
 	KMOVW     832(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z24, K2
 	KMOVW     192(SI), K7
@@ -10579,10 +8673,8 @@ paused104:
 	VMOVUPS  Z8, Z0
 
 join37:
-	KMOVW  1152(SI), K7
-	KANDNW K1, K7, K1
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     1152(SI), K7
+	KANDNW    K1, K7, K1
 	KMOVW     1024(SI), K7
 	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
@@ -10613,49 +8705,29 @@ join34:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 4160(SI)
 
-	// grid_rule.go:129: panic("messaging: the radius of a neighbourhood is negative")
-	KMOVW    1536(SI), K7
-	KORTESTW K7, K7
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    1280(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm52
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2432(SI), K7
-	KMOVW 3200(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KMOVW  1280(SI), K7
-	KANDNW K7, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 2624(SI), Z14
-	VPADDD  2816(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2816(SI), Z14
-	VPSUBD  2624(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z5, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm54
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
+	KMOVW         1536(SI), K7
+	KORTESTW      K7, K7
+	JNE           failed
+	KMOVW         1280(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm52
+	KMOVW         2432(SI), K7
+	KMOVW         3200(SI), K0
+	KORW          K7, K0, K6
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K6, K2
+	VMOVUPS       2816(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       2624(SI), Z14
+	VPADDD        2816(SI), Z14, Z1
+	VMOVUPS       2816(SI), Z14
+	VPSUBD        2624(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z5
+	VPCMPUD       $0x01, 2752(SI), Z5, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm54
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10676,46 +8748,25 @@ join34:
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	VBLENDMPS     Z5, Z0, K3, Z5
 
 join53:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS 2816(SI), Z5, K6, Z7
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2496(SI), K7
-	KMOVW 1472(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2240(SI), Z23, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm56
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2816(SI), Z5, K6, Z7
+	KMOVW         2496(SI), K7
+	KMOVW         1472(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K5, K2
+	VMOVUPS       2240(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPADDD        2240(SI), Z23, Z1
+	VMOVUPS       2240(SI), Z14
+	VPSUBD        Z23, Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z27, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm56
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10736,47 +8787,26 @@ join53:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join55:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS 2240(SI), Z4, K5, Z6
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2688(SI), K7
-	KMOVW 2048(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1408(SI), Z14
-	VPADDD  2560(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2560(SI), Z14
-	VPSUBD  1408(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm58
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2240(SI), Z4, K5, Z6
+	KMOVW         2688(SI), K7
+	KMOVW         2048(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K4, K2
+	VMOVUPS       2560(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       1408(SI), Z14
+	VPADDD        2560(SI), Z14, Z1
+	VMOVUPS       2560(SI), Z14
+	VPSUBD        1408(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 1792(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm58
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -10797,36 +8827,19 @@ join55:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join57:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z6, K2
-	VPCMPUD $0x01, 1792(SI), Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z7, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  1280(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z27, Z6, K2
+	VPCMPUD   $0x01, 1792(SI), Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, 2752(SI), Z7, K1
+	KANDW     K1, K2, K1
+	KMOVW     1280(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -10841,7 +8854,6 @@ join57:
 	VBLENDMPS Z5, Z14, K1, Z29
 
 join51:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    1216(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm60
@@ -10855,84 +8867,57 @@ join51:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop61:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z9, Z29, Z1
-	VPADDD  3328(SI), Z9, Z0
-	VMOVUPS 3520(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 448(SI), K7
-	KMOVW 1216(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 1152(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2624(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 2624(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z9, Z29, Z1
+	VPADDD    3328(SI), Z9, Z0
+	VMOVUPS   3520(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 2752(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     448(SI), K7
+	KMOVW     1216(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 1152(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    2624(SI), Z1, Z2
+	VPSUBD    2624(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z1
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1088(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW 1088(SI), K7
-	KMOVW 1152(SI), K0
-	KANDW K7, K0, K2
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z9, Z14, Z0
-	VPMAXSD Z0, Z9, Z0
-	VPSUBD  Z0, Z31, Z24
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z9, K7
-	KMOVW  K7, 960(SI)
-
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z24, Z14, K1
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	VMOVUPS  Z24, Z20
-	VPMINSD  3648(SI), Z20, K1, Z20
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z20, Z14, Z6
-	VPCMPD   $0x01, Z6, Z20, K7
-	KMOVW    K7, 1024(SI)
-	KMOVW    1024(SI), K7
-	KANDNW   K2, K7, K7
-	KMOVW    K7, 896(SI)
-	KMOVW    896(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm63
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1792(SI), Z1, Z26
+	KMOVW     1088(SI), K7
+	KMOVW     1152(SI), K0
+	KANDW     K7, K0, K2
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z9, Z14, Z0
+	VPMAXSD   Z0, Z9, Z0
+	VPSUBD    Z0, Z31, Z24
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z9, K7
+	KMOVW     K7, 960(SI)
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VPCMPD    $0x01, Z24, Z14, K1
+	VMOVUPS   Z24, Z20
+	VPMINSD   3648(SI), Z20, K1, Z20
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z20, Z14, Z6
+	VPCMPD    $0x01, Z6, Z20, K7
+	KMOVW     K7, 1024(SI)
+	KMOVW     1024(SI), K7
+	KANDNW    K2, K7, K7
+	KMOVW     K7, 896(SI)
+	KMOVW     896(SI), K7
+	KORTESTW  K7, K7
+	JEQ       arm63
+	VPMULLD   1792(SI), Z1, Z26
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+704(SB), Z9, Z25
 
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K7
 	KMOVW   K7, 192(SI)
 	VMOVUPS Z11, Z7
@@ -10942,76 +8927,51 @@ loop61:
 	KMOVW   shoalConstants<>+256(SB), K1
 
 loop64:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z6, Z28, Z1
-	VPADDD  2304(SI), Z6, Z0
-	VMOVUPS 2368(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 192(SI), K7
-	KMOVW 896(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 832(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1408(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1408(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    Z6, Z28, Z1
+	VPADDD    2304(SI), Z6, Z0
+	VMOVUPS   2368(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 1792(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     192(SI), K7
+	KMOVW     896(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 832(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    1408(SI), Z1, Z2
+	VPSUBD    1408(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 704(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  Z0, Z26, Z0
-	VPMULLD Z0, Z27, Z21
-
-	// grid_rule.go:76: func (n neighbourhood) left(r, d int32) int32 { return r - int32(n)*max(d, -d) }
-	VMOVUPS shoalConstants<>+0(SB), Z14
-	VPSUBD  Z6, Z14, Z0
-	VPMAXSD Z0, Z6, Z0
-	VPSUBD  Z0, Z24, Z0
-
-	// grid_rule.go:173: if r <= 1 {
-	VMOVUPS shoalConstants<>+64(SB), Z14
-	VPCMPD  $0x01, Z0, Z14, K1
-
-	// grid_rule.go:113: start, span := g.index(0, row, z), ax.span(shape.left(r, dy))
-	VPMINSD 2880(SI), Z0, K1, Z0
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPSUBD   Z0, Z14, Z1
-	VPCMPD   $0x01, Z1, Z0, K7
-	KMOVW    K7, 768(SI)
-	KMOVW    832(SI), K7
-	KMOVW    768(SI), K0
-	KANDNW   K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm66
+	VPADDD    Z0, Z26, Z0
+	VPMULLD   Z0, Z27, Z21
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z6, Z14, Z0
+	VPMAXSD   Z0, Z6, Z0
+	VPSUBD    Z0, Z24, Z0
+	VMOVUPS   shoalConstants<>+64(SB), Z14
+	VPCMPD    $0x01, Z0, Z14, K1
+	VPMINSD   2880(SI), Z0, K1, Z0
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VPSUBD    Z0, Z14, Z1
+	VPCMPD    $0x01, Z1, Z0, K7
+	KMOVW     K7, 768(SI)
+	KMOVW     832(SI), K7
+	KMOVW     768(SI), K0
+	KANDNW    K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm66
 
 	// probe.go:22: d.Add(dx + 100*dy + 10_000*dz)
 	VPMULLD shoalConstants<>+512(SB), Z6, Z19
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	KMOVW   shoalConstants<>+256(SB), K3
 	VMOVUPS Z7, Z2
 	KMOVW   shoalConstants<>+0(SB), K4
@@ -11027,54 +8987,35 @@ loop64:
 	PCALIGN $0x20
 
 loop67:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  576(SI), K7
-	KANDW  K3, K7, K7
-	KMOVW  K7, 256(SI)
-	VORPS  Z1, Z13, Z0
-	VPCMPD $0x00, Z17, Z0, K1
-	KMOVW  512(SI), K7
-	KANDW  K1, K7, K7
-	KMOVW  K7, 320(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    256(SI), K7
-	KMOVW    320(SI), K0
-	KANDNW   K7, K0, K5
-	KORTESTW K5, K5
-	JEQ      arm69
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  Z1, Z22, Z3
-	VPADDD  1600(SI), Z1, Z0
-	VMOVUPS 1664(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K7
-	KMOVW   K7, 64(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z3, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 128(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z17, Z3, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z3, Z23, Z5
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z23, Z3, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     576(SI), K7
+	KANDW     K3, K7, K7
+	KMOVW     K7, 256(SI)
+	VORPS     Z1, Z13, Z0
+	VPCMPD    $0x00, Z17, Z0, K1
+	KMOVW     512(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     256(SI), K7
+	KMOVW     320(SI), K0
+	KANDNW    K7, K0, K5
+	KORTESTW  K5, K5
+	JEQ       arm69
+	VPADDD    Z1, Z22, Z3
+	VPADDD    1600(SI), Z1, Z0
+	VMOVUPS   1664(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K7
+	KMOVW     K7, 64(SI)
+	VPCMPUD   $0x01, Z27, Z3, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 128(SI)
+	VPCMPD    $0x01, Z17, Z3, K2
+	VPADDD    Z3, Z23, Z5
+	VPSUBD    Z23, Z3, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z3, Z0, K1, Z0
 	KMOVW     64(SI), K7
 	KANDNW    K1, K7, K2
@@ -11220,11 +9161,10 @@ gathered75:
 	VPADDD  Z0, Z3, Z0
 	VPADDD  shoalConstants<>+64(SB), Z0, Z0
 
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VBLENDMPS Z0, Z2, K6, Z0
 
 join70:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     320(SI), K7
 	VBLENDMPS Z2, Z0, K7, Z2
 
@@ -11249,8 +9189,6 @@ join65:
 	KMOVW     768(SI), K7
 	KANDNW    K4, K7, K1
 	VBLENDMPS Z4, Z7, K1, Z7
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z6, Z6
 	VPCMPD    $0x01, Z6, Z20, K2
 	KMOVW     192(SI), K7
@@ -11274,10 +9212,8 @@ paused110:
 	VMOVUPS  Z8, Z0
 
 join62:
-	KMOVW  1024(SI), K7
-	KANDNW K1, K7, K1
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
+	KMOVW     1024(SI), K7
+	KANDNW    K1, K7, K1
 	KMOVW     1088(SI), K7
 	KANDW     K1, K7, K1
 	VBLENDMPS Z0, Z11, K1, Z11
@@ -11308,44 +9244,26 @@ join59:
 	KANDNW K1, K7, K7
 	KMOVW  K7, 3904(SI)
 
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
-	KMOVW    1280(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm77
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2432(SI), K7
-	KMOVW 3200(SI), K0
-	KORW  K7, K0, K6
-
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	KMOVW  1280(SI), K7
-	KANDNW K7, K6, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2816(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 2624(SI), Z14
-	VPADDD  2816(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2816(SI), Z14
-	VPSUBD  2624(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z5
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z5, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm79
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
+	KMOVW         1280(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm77
+	KMOVW         2432(SI), K7
+	KMOVW         3200(SI), K0
+	KORW          K7, K0, K6
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K6, K2
+	VMOVUPS       2816(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       2624(SI), Z14
+	VPADDD        2816(SI), Z14, Z1
+	VMOVUPS       2816(SI), Z14
+	VPSUBD        2624(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z5
+	VPCMPUD       $0x01, 2752(SI), Z5, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm79
 	KMOVW         4864(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11366,46 +9284,25 @@ join59:
 	VPSUBD        Z0, Z5, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        2752(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z5, Z0, K3, Z5
+	VBLENDMPS     Z5, Z0, K3, Z5
 
 join78:
-	// grid_rule.go:142: z = g.axes[2].wrap(z)
-	VBLENDMPS 2816(SI), Z5, K6, Z7
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2496(SI), K7
-	KMOVW 1472(SI), K0
-	KORW  K7, K0, K5
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K5, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2240(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2240(SI), Z23, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2240(SI), Z14
-	VPSUBD  Z23, Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm81
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2816(SI), Z5, K6, Z7
+	KMOVW         2496(SI), K7
+	KMOVW         1472(SI), K0
+	KORW          K7, K0, K5
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K5, K2
+	VMOVUPS       2240(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPADDD        2240(SI), Z23, Z1
+	VMOVUPS       2240(SI), Z14
+	VPSUBD        Z23, Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z4
+	VPCMPUD       $0x01, Z27, Z4, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm81
 	KMOVW         4672(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11426,47 +9323,26 @@ join78:
 	VPSUBD        Z0, Z4, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        Z0, Z27, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z4, Z0, K3, Z4
+	VBLENDMPS     Z4, Z0, K3, Z4
 
 join80:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	VBLENDMPS 2240(SI), Z4, K5, Z6
-
-	// grid_rule.go:198: if a.period == 0 || a.holds(v) {
-	KMOVW 2688(SI), K7
-	KMOVW 2048(SI), K0
-	KORW  K7, K0, K4
-
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
-	KMOVW  1280(SI), K7
-	KANDNW K7, K4, K2
-
-	// grid_rule.go:190: if v < 0 {
-	VMOVUPS 2560(SI), Z14
-	VPCMPD  $0x01, shoalConstants<>+0(SB), Z14, K1
-
-	// grid_rule.go:191: return v + a.period
-	VMOVUPS 1408(SI), Z14
-	VPADDD  2560(SI), Z14, Z1
-
-	// grid_rule.go:193: return v - a.period
-	VMOVUPS 2560(SI), Z14
-	VPSUBD  1408(SI), Z14, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z1, Z0, K1, Z3
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z3, K3
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	KANDNW   K2, K3, K1
-	KORTESTW K1, K1
-	JEQ      arm83
-
-	// grid_rule.go:202: if v %= a.size; v < 0 {
+	VBLENDMPS     2240(SI), Z4, K5, Z6
+	KMOVW         2688(SI), K7
+	KMOVW         2048(SI), K0
+	KORW          K7, K0, K4
+	KMOVW         1280(SI), K7
+	KANDNW        K7, K4, K2
+	VMOVUPS       2560(SI), Z14
+	VPCMPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VMOVUPS       1408(SI), Z14
+	VPADDD        2560(SI), Z14, Z1
+	VMOVUPS       2560(SI), Z14
+	VPSUBD        1408(SI), Z14, Z0
+	VBLENDMPS     Z1, Z0, K1, Z3
+	VPCMPUD       $0x01, 1792(SI), Z3, K3
+	KANDNW        K2, K3, K1
+	KORTESTW      K1, K1
+	JEQ           arm83
 	KMOVW         4480(SI), K7
 	KANDW         K1, K7, K1
 	KORTESTW      K1, K1
@@ -11487,36 +9363,19 @@ join80:
 	VPSUBD        Z0, Z3, Z0
 	VPCMPD        $0x01, shoalConstants<>+0(SB), Z0, K1
 	VPADDD        1792(SI), Z0, K1, Z0
-
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
-	VBLENDMPS Z3, Z0, K3, Z3
+	VBLENDMPS     Z3, Z0, K3, Z3
 
 join82:
-	// grid_rule.go:144: return g.axes[0].wrap(x), g.axes[1].wrap(y), z
 	VBLENDMPS 2560(SI), Z3, K4, Z0
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z6, K2
-	VPCMPUD $0x01, 1792(SI), Z0, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K2
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z7, K1
-
-	// grid_rule.go:148: return g.axes[0].holds(x) && g.axes[1].holds(y) && (!hasZ || g.axes[2].holds(z))
-	KANDW K1, K2, K1
-
-	// grid_rule.go:132: if x, y, z = g.wrap(hasZ, x, y, z); !g.holds(hasZ, x, y, z) {
-	KMOVW  1280(SI), K7
-	KANDNW K7, K1, K1
-
-	// grid_rule.go:133: panic("messaging: the centre of a neighbourhood is outside the grid")
-	KORTESTW K1, K1
-	JNE      failed
-
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	VPCMPUD   $0x01, Z27, Z6, K2
+	VPCMPUD   $0x01, 1792(SI), Z0, K1
+	KANDW     K1, K2, K2
+	VPCMPUD   $0x01, 2752(SI), Z7, K1
+	KANDW     K1, K2, K1
+	KMOVW     1280(SI), K7
+	KANDNW    K7, K1, K1
+	KORTESTW  K1, K1
+	JNE       failed
 	KMOVW     2112(SI), K7
 	KANDNW    K7, K5, K1
 	VMOVUPS   2240(SI), Z14
@@ -11534,7 +9393,6 @@ join82:
 	VMOVUPS   Z14, 2816(SI)
 
 join76:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW    1856(SI), K7
 	KMOVW    3968(SI), K0
 	KANDNW   K7, K0, K7
@@ -11560,218 +9418,153 @@ join76:
 	KMOVW    shoalConstants<>+256(SB), K1
 
 loop86:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  2816(SI), Z22, Z1
-	VPADDD  3328(SI), Z22, Z0
-	VMOVUPS 3520(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 2752(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 1088(SI), K7
-	KMOVW 3392(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 2688(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 2624(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 2624(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    2816(SI), Z22, Z1
+	VPADDD    3328(SI), Z22, Z0
+	VMOVUPS   3520(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 2752(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     1088(SI), K7
+	KMOVW     3392(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 2688(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    2624(SI), Z1, Z2
+	VPSUBD    2624(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     3200(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:92: plane, ok := a.move(z, dz)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1984(SI)
-
-	// grid_rule.go:93: if !ok {
-	KMOVW shoalConstants<>+256(SB), K7
-	KMOVW 1984(SI), K0
-	KXORW K7, K0, K7
-	KMOVW K7, 3264(SI)
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
-	KMOVW 1984(SI), K7
-	KMOVW 2688(SI), K0
-	KANDW K7, K0, K1
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
-	VPCMPD $0x00, shoalConstants<>+0(SB), Z22, K7
-	KMOVW  K7, 2496(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW    3456(SI), K7
-	KANDNW   K1, K7, K7
-	KMOVW    K7, 2112(SI)
-	KMOVW    2112(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm88
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPMULLD 1792(SI), Z0, Z14
-	VMOVUPS Z14, 2432(SI)
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
-	KMOVW   shoalConstants<>+256(SB), K7
-	KMOVW   K7, 576(SI)
-	KMOVW   1024(SI), K7
-	KMOVW   K7, 512(SI)
-	VMOVUPS 3776(SI), Z12
-	VMOVUPS Z21, Z11
-	VMOVUPS Z20, Z10
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 768(SI)
-	KMOVW   1024(SI), K7
-	KMOVW   K7, 832(SI)
-	VMOVUPS Z21, Z16
-	VMOVUPS Z20, Z17
-	KMOVW   shoalConstants<>+0(SB), K7
-	KMOVW   K7, 896(SI)
-	KMOVW   1024(SI), K7
-	KMOVW   K7, 960(SI)
-	VMOVUPS Z21, Z18
-	VMOVUPS Z20, Z19
-	KMOVW   shoalConstants<>+256(SB), K2
+	KMOVW     shoalConstants<>+256(SB), K7
+	KMOVW     1984(SI), K0
+	KXORW     K7, K0, K7
+	KMOVW     K7, 3264(SI)
+	KMOVW     1984(SI), K7
+	KMOVW     2688(SI), K0
+	KANDW     K7, K0, K1
+	VPCMPD    $0x00, shoalConstants<>+0(SB), Z22, K7
+	KMOVW     K7, 2496(SI)
+	KMOVW     3456(SI), K7
+	KANDNW    K1, K7, K7
+	KMOVW     K7, 2112(SI)
+	KMOVW     2112(SI), K7
+	KORTESTW  K7, K7
+	JEQ       arm88
+	VPMULLD   1792(SI), Z0, Z14
+	VMOVUPS   Z14, 2432(SI)
+	KMOVW     shoalConstants<>+256(SB), K7
+	KMOVW     K7, 576(SI)
+	KMOVW     1024(SI), K7
+	KMOVW     K7, 512(SI)
+	VMOVUPS   3776(SI), Z12
+	VMOVUPS   Z21, Z11
+	VMOVUPS   Z20, Z10
+	KMOVW     shoalConstants<>+0(SB), K7
+	KMOVW     K7, 768(SI)
+	KMOVW     1024(SI), K7
+	KMOVW     K7, 832(SI)
+	VMOVUPS   Z21, Z16
+	VMOVUPS   Z20, Z17
+	KMOVW     shoalConstants<>+0(SB), K7
+	KMOVW     K7, 896(SI)
+	KMOVW     1024(SI), K7
+	KMOVW     K7, 960(SI)
+	VMOVUPS   Z21, Z18
+	VMOVUPS   Z20, Z19
+	KMOVW     shoalConstants<>+256(SB), K2
 
 loop89:
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  2560(SI), Z12, Z1
-	VPADDD  2304(SI), Z12, Z0
-	VMOVUPS 2368(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K4
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, 1792(SI), Z1, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K5
-	KMOVW 576(SI), K7
-	KMOVW 2112(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 1728(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, shoalConstants<>+0(SB), Z1, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD 1408(SI), Z1, Z2
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD 1408(SI), Z1, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	VPADDD    2560(SI), Z12, Z1
+	VPADDD    2304(SI), Z12, Z0
+	VMOVUPS   2368(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K4
+	VPCMPUD   $0x01, 1792(SI), Z1, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K5
+	KMOVW     576(SI), K7
+	KMOVW     2112(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 1728(SI)
+	VPCMPD    $0x01, shoalConstants<>+0(SB), Z1, K2
+	VPADDD    1408(SI), Z1, Z2
+	VPSUBD    1408(SI), Z1, Z0
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     2048(SI), K7
 	KORW      K4, K7, K3
-
-	// grid_rule.go:112: row, rowOK := ay.move(y, dy)
 	VBLENDMPS Z1, Z0, K1, Z0
 	KANDNW    K1, K4, K2
 	KANDNW    K5, K3, K1
 	KORW      K1, K2, K7
 	KMOVW     K7, 1536(SI)
-
-	// grid_rule.go:161: func (g *lattice) index(x, y, z int32) int32 { return (z*g.axes[1].size+y)*g.axes[0].size + x }
-	VPADDD  2432(SI), Z0, Z0
-	VPMULLD Z0, Z27, Z14
-	VMOVUPS Z14, 1856(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    1728(SI), K7
-	KMOVW    1920(SI), K0
-	KANDNW   K7, K0, K1
-	KORTESTW K1, K1
-	JEQ      arm91
-	KMOVW    shoalConstants<>+256(SB), K3
-	KMOVW    512(SI), K5
-	VMOVUPS  3072(SI), Z1
-	VMOVUPS  Z11, Z3
-	VMOVUPS  Z10, Z2
-	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 64(SI)
-	KMOVW    512(SI), K7
-	KMOVW    K7, 128(SI)
-	VMOVUPS  Z11, Z6
-	VMOVUPS  Z10, Z7
-	KMOVW    shoalConstants<>+0(SB), K7
-	KMOVW    K7, 192(SI)
-	KMOVW    512(SI), K7
-	KMOVW    K7, 256(SI)
-	VMOVUPS  Z11, Z8
-	VMOVUPS  Z10, Z9
-	KMOVW    shoalConstants<>+256(SB), K2
-	KMOVW    K1, 1216(SI)
-	VMOVUPS  Z12, Z25
-	VXORPS   X26, X26, X26
-	KMOVW    2496(SI), K7
-	KMOVW    K7, 1152(SI)
-	VMOVUPS  2944(SI), Z24
-	PCALIGN  $0x20
+	VPADDD    2432(SI), Z0, Z0
+	VPMULLD   Z0, Z27, Z14
+	VMOVUPS   Z14, 1856(SI)
+	KMOVW     1728(SI), K7
+	KMOVW     1920(SI), K0
+	KANDNW    K7, K0, K1
+	KORTESTW  K1, K1
+	JEQ       arm91
+	KMOVW     shoalConstants<>+256(SB), K3
+	KMOVW     512(SI), K5
+	VMOVUPS   3072(SI), Z1
+	VMOVUPS   Z11, Z3
+	VMOVUPS   Z10, Z2
+	KMOVW     shoalConstants<>+0(SB), K7
+	KMOVW     K7, 64(SI)
+	KMOVW     512(SI), K7
+	KMOVW     K7, 128(SI)
+	VMOVUPS   Z11, Z6
+	VMOVUPS   Z10, Z7
+	KMOVW     shoalConstants<>+0(SB), K7
+	KMOVW     K7, 192(SI)
+	KMOVW     512(SI), K7
+	KMOVW     K7, 256(SI)
+	VMOVUPS   Z11, Z8
+	VMOVUPS   Z10, Z9
+	KMOVW     shoalConstants<>+256(SB), K2
+	KMOVW     K1, 1216(SI)
+	VMOVUPS   Z12, Z25
+	VXORPS    X26, X26, X26
+	KMOVW     2496(SI), K7
+	KMOVW     K7, 1152(SI)
+	VMOVUPS   2944(SI), Z24
+	PCALIGN   $0x20
 
 loop92:
-	// grid_rule.go:115: if hollow && dx|dy == 0 {
-	KMOVW  1216(SI), K7
-	KANDW  K3, K7, K7
-	KMOVW  K7, 704(SI)
-	VORPS  Z1, Z25, Z0
-	VPCMPD $0x00, Z26, Z0, K1
-	KMOVW  1152(SI), K7
-	KANDW  K1, K7, K7
-	KMOVW  K7, 384(SI)
-
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
-	KMOVW    704(SI), K7
-	KMOVW    384(SI), K0
-	KANDNW   K7, K0, K4
-	KORTESTW K4, K4
-	JEQ      arm94
-
-	// grid_rule.go:181: to, ok = v+d, uint32(d+a.down) <= uint32(a.down+a.up)
-	VPADDD  2240(SI), Z1, Z4
-	VPADDD  1600(SI), Z1, Z0
-	VMOVUPS 1664(SI), Z14
-	VPCMPUD $0x01, Z0, Z14, K7
-	KMOVW   K7, 320(SI)
-
-	// grid_rule.go:168: func (a *gridAxis) holds(v int32) bool { return uint32(v) < uint32(a.size) }
-	VPCMPUD $0x01, Z27, Z4, K1
-
-	// grid_rule.go:182: if !a.holds(to) {
-	KMOVW shoalConstants<>+256(SB), K7
-	KXORW K7, K1, K7
-	KMOVW K7, 448(SI)
-
-	// grid_rule.go:190: if v < 0 {
-	VPCMPD $0x01, Z26, Z4, K2
-
-	// grid_rule.go:191: return v + a.period
-	VPADDD Z4, Z23, Z5
-
-	// grid_rule.go:193: return v - a.period
-	VPSUBD Z23, Z4, Z0
-
-	// grid_rule.go:183: return a.shift(to), ok && a.period != 0
+	KMOVW     1216(SI), K7
+	KANDW     K3, K7, K7
+	KMOVW     K7, 704(SI)
+	VORPS     Z1, Z25, Z0
+	VPCMPD    $0x00, Z26, Z0, K1
+	KMOVW     1152(SI), K7
+	KANDW     K1, K7, K7
+	KMOVW     K7, 384(SI)
+	KMOVW     704(SI), K7
+	KMOVW     384(SI), K0
+	KANDNW    K7, K0, K4
+	KORTESTW  K4, K4
+	JEQ       arm94
+	VPADDD    2240(SI), Z1, Z4
+	VPADDD    1600(SI), Z1, Z0
+	VMOVUPS   1664(SI), Z14
+	VPCMPUD   $0x01, Z0, Z14, K7
+	KMOVW     K7, 320(SI)
+	VPCMPUD   $0x01, Z27, Z4, K1
+	KMOVW     shoalConstants<>+256(SB), K7
+	KXORW     K7, K1, K7
+	KMOVW     K7, 448(SI)
+	VPCMPD    $0x01, Z26, Z4, K2
+	VPADDD    Z4, Z23, Z5
+	VPSUBD    Z23, Z4, Z0
 	VBLENDMPS Z5, Z0, K2, Z0
 	KMOVW     320(SI), K7
 	KMOVW     1472(SI), K0
 	KORW      K7, K0, K6
-
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VBLENDMPS Z4, Z0, K1, Z0
 	KMOVW     320(SI), K7
 	KANDNW    K1, K7, K2
@@ -11911,7 +9704,6 @@ gathered100:
 	VBLENDMPS Z2, Z0, K4, Z0
 
 join95:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KANDW     K4, K6, K2
 	KANDNW    K5, K6, K1
 	KORW      K1, K2, K7
@@ -11925,7 +9717,6 @@ join95:
 	KMOVW     K7, 640(SI)
 
 join93:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW     384(SI), K7
 	KANDW     K7, K5, K2
 	KMOVW     448(SI), K7
@@ -12000,8 +9791,6 @@ join90:
 	VBLENDMPS Z9, Z10, K1, Z10
 	KMOVW     1920(SI), K7
 	KORW      K1, K7, K1
-
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	VPADDD    shoalConstants<>+64(SB), Z12, Z12
 	VMOVUPS   3008(SI), Z14
 	VPCMPD    $0x01, Z12, Z14, K5
@@ -12061,8 +9850,6 @@ join87:
 	KORW      K2, K3, K2
 	VBLENDMPS Z18, Z21, K1, Z0
 	VBLENDMPS Z19, Z20, K1, Z1
-
-	// grid_rule.go:96: g.plane(shape, x, y, plane, shape.left(r, dz), dz == 0)(func(m *M, at CellOffset2D) bool {
 	KMOVW     3456(SI), K7
 	KANDNW    K5, K7, K1
 	KANDW     K1, K4, K3
@@ -12070,8 +9857,6 @@ join87:
 	KORW      K2, K3, K5
 	VBLENDMPS Z16, Z0, K1, Z0
 	VBLENDMPS Z17, Z1, K1, Z1
-
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW     1984(SI), K7
 	KANDW     K5, K7, K2
 	KMOVW     1024(SI), K7
@@ -12130,8 +9915,6 @@ join84:
 	VBLENDMPS Z0, Z14, K1, Z0
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z1, Z14, K1, Z1
-
-	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	KMOVW     3968(SI), K7
 	KANDNW    K2, K7, K1
 	VBLENDMPS Z3, Z0, K1, Z0
@@ -12152,7 +9935,7 @@ join84:
 	VBLENDMPS shoalConstants<>+0(SB), Z1, K7, Z1
 
 join24:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
 	MOVQ      192(R8), AX
 	VMOVUPS   3136(SI), Z14
 	VMOVUPS   Z14, (AX)(R9*4)
@@ -12187,7 +9970,7 @@ paused120:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -12199,7 +9982,7 @@ failed:
 	RET
 
 arm3:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
+	// probe.go:103: a.Got = GridAnswers{At: r.From.At(a.X, a.Y, a.Z), Has: r.From.Has(a.X, a.Y, a.Z)}
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -12208,7 +9991,6 @@ arm3:
 	JMP    join2
 
 arm5:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join4
 
 arm7:
@@ -12218,7 +10000,6 @@ arm9:
 	JMP join8
 
 arm15:
-	// grid_rule.go:153: if !g.holds(hasZ, x, y, z) {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -12227,7 +10008,6 @@ arm15:
 	JMP    join14
 
 arm17:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join16
 
 arm19:
@@ -12237,7 +10017,6 @@ arm21:
 	JMP join20
 
 arm25:
-	// grid_rule.go:166: func (s cellSet) has(cell int32) bool { return s[cell>>5]>>uint32(cell&31)&1 != 0 }
 	VXORPS X3, X3, X3
 	VXORPS X2, X2, X2
 	VXORPS X4, X4, X4
@@ -12245,7 +10024,7 @@ arm25:
 	JMP    join24
 
 arm27:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:107: for m, at := range r.From.Moore(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 2240(SI), Z21
 	VMOVUPS 2560(SI), Z29
 	VMOVUPS 2816(SI), Z14
@@ -12253,7 +10032,6 @@ arm27:
 	JMP     join26
 
 arm29:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join28
 
 arm31:
@@ -12263,20 +10041,17 @@ arm33:
 	JMP join32
 
 arm35:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 4096(SI)
 	JMP     join34
 
 arm38:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	JMP    join37
 
 arm41:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join40
@@ -12285,19 +10060,17 @@ arm44:
 	JMP join43
 
 arm46:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join45
 
 arm52:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:110: for m, at := range r.From.VonNeumann(a.X, a.Y, a.Z, a.R) {
 	VMOVUPS 2240(SI), Z22
 	VMOVUPS 2560(SI), Z28
 	VMOVUPS 2816(SI), Z29
 	JMP     join51
 
 arm54:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join53
 
 arm56:
@@ -12307,20 +10080,17 @@ arm58:
 	JMP join57
 
 arm60:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW   shoalConstants<>+0(SB), K1
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 3840(SI)
 	JMP     join59
 
 arm63:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	JMP    join62
 
 arm66:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	JMP    join65
@@ -12329,16 +10099,14 @@ arm69:
 	JMP join68
 
 arm71:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	VMOVUPS Z2, Z0
 	JMP     join70
 
 arm77:
-	// grid_rule.go:131: if !g.holds(hasZ, x, y, z) {
+	// probe.go:113: for m := range r.From.Moore(a.X, a.Y, a.Z, 2) {
 	JMP join76
 
 arm79:
-	// grid_rule.go:201: if v = a.shift(v); !a.holds(v) {
 	JMP join78
 
 arm81:
@@ -12348,7 +10116,6 @@ arm83:
 	JMP join82
 
 arm85:
-	// grid_rule.go:91: for dz := -a.span(r); dz <= a.span(r); dz++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
@@ -12358,7 +10125,6 @@ arm85:
 	JMP    join84
 
 arm88:
-	// grid_rule.go:111: for dy := -ay.span(r); dy <= ay.span(r); dy++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X18, X18, X18
@@ -12370,7 +10136,6 @@ arm88:
 	JMP    join87
 
 arm91:
-	// grid_rule.go:114: for dx := -span; dx <= span; dx++ {
 	KMOVW  shoalConstants<>+0(SB), K1
 	KMOVW  shoalConstants<>+0(SB), K2
 	VXORPS X8, X8, X8
@@ -12393,7 +10158,6 @@ arm94:
 	JMP    join93
 
 arm96:
-	// grid_rule.go:118: if column, ok := ax.move(x, dx); rowOK && ok && !yield(&g.cells[start+column], CellOffset2D{dx, dy}) {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X4, X4, X4
 	VXORPS X0, X0, X0
@@ -12901,16 +10665,12 @@ loop1:
 	VCVTDQ2PD    X2, Y2
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
 	VDIVPD       shoalConstants<>+768(SB), Y2, Y2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD shoalConstants<>+0(SB), Y0, Y8
-	VADDPD shoalConstants<>+0(SB), Y2, Y9
+	VADDPD       shoalConstants<>+0(SB), Y0, Y8
+	VADDPD       shoalConstants<>+0(SB), Y2, Y9
 
 	// probe.go:157: r.Sum.Add(c, int64(a.Value+i))
-	VPADDD shoalConstants<>+64(SB), Y5, Y4
-	VPSRAD $0x1f, Y4, Y0
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	VPADDD   shoalConstants<>+64(SB), Y5, Y4
+	VPSRAD   $0x1f, Y4, Y0
 	VPADDD   Y4, Y5, Y6
 	VPADDD   Y0, Y3, Y2
 	VPMAXUD  Y4, Y6, Y0
@@ -12925,25 +10685,19 @@ loop1:
 	VCVTDQ2PD    X2, Y2
 	VDIVPD       shoalConstants<>+768(SB), Y0, Y0
 	VDIVPD       shoalConstants<>+768(SB), Y2, Y3
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  Y0, Y8, Y2
-	VADDPD  Y3, Y9, Y0
-	VSHUFPS $0x88, Y0, Y2, Y8
-	VSHUFPS $0xdd, Y0, Y2, Y9
+	VADDPD       Y0, Y8, Y2
+	VADDPD       Y3, Y9, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y8
+	VSHUFPS      $0xdd, Y0, Y2, Y9
 
 	// probe.go:159: r.Least.Add(c, float32(a.Value+i))
 	VCVTDQ2PS Y4, Y0
-
-	// total.go:64: v = min(v, e.Value)
-	VMINPS Y0, Y7, Y2
-	VMINPS Y7, Y0, Y0
-	VORPS  Y2, Y0, Y3
+	VMINPS    Y0, Y7, Y2
+	VMINPS    Y7, Y0, Y0
+	VORPS     Y2, Y0, Y3
 
 	// probe.go:160: r.Greatest.Add(c, int64(a.Value-i))
-	VPSUBD shoalConstants<>+64(SB), Y5, Y0
-
-	// total.go:71: v = max(v, e.Value)
+	VPSUBD  shoalConstants<>+64(SB), Y5, Y0
 	VPMAXSD Y0, Y5, Y0
 	VPSRAD  $0x1f, Y0, Y2
 	VANDNPS Y7, Y1, Y4
@@ -13112,16 +10866,12 @@ loop1:
 	VCVTDQ2PD     Y1, Z1
 	VDIVPD        shoalConstants<>+768(SB), Z0, Z0
 	VDIVPD        shoalConstants<>+768(SB), Z1, Z1
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD Z12, Z0, Z6
-	VADDPD Z12, Z1, Z7
+	VADDPD        Z12, Z0, Z6
+	VADDPD        Z12, Z1, Z7
 
 	// probe.go:157: r.Sum.Add(c, int64(a.Value+i))
-	VPADDD shoalConstants<>+64(SB), Z4, Z3
-	VPSRAD $0x1f, Z3, Z0
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
+	VPADDD    shoalConstants<>+64(SB), Z4, Z3
+	VPSRAD    $0x1f, Z3, Z0
 	VPADDD    Z3, Z4, Z8
 	VPADDD    Z0, Z2, Z1
 	VPCMPUD   $0x01, Z3, Z8, K1
@@ -13135,25 +10885,19 @@ loop1:
 	VCVTDQ2PD     Y1, Z1
 	VDIVPD        shoalConstants<>+768(SB), Z0, Z0
 	VDIVPD        shoalConstants<>+768(SB), Z1, Z2
-
-	// total.go:15: *s.total.rows.At(c) += T(v) //nolint:unconvert // The conversion keeps a caller's product from fusing with this sum.
-	VADDPD  Z0, Z6, Z1
-	VADDPD  Z2, Z7, Z0
-	VSHUFPS $0x88, Z0, Z1, Z6
-	VSHUFPS $0xdd, Z0, Z1, Z7
+	VADDPD        Z0, Z6, Z1
+	VADDPD        Z2, Z7, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z6
+	VSHUFPS       $0xdd, Z0, Z1, Z7
 
 	// probe.go:159: r.Least.Add(c, float32(a.Value+i))
 	VCVTDQ2PS Z3, Z0
-
-	// total.go:64: v = min(v, e.Value)
-	VMINPS Z0, Z5, Z1
-	VMINPS Z5, Z0, Z0
-	VORPS  Z1, Z0, Z2
+	VMINPS    Z0, Z5, Z1
+	VMINPS    Z5, Z0, Z0
+	VORPS     Z1, Z0, Z2
 
 	// probe.go:160: r.Greatest.Add(c, int64(a.Value-i))
-	VPSUBD shoalConstants<>+64(SB), Z4, Z0
-
-	// total.go:71: v = max(v, e.Value)
+	VPSUBD    shoalConstants<>+64(SB), Z4, Z0
 	VPMAXSD   Z0, Z4, Z0
 	VPSRAD    $0x1f, Z0, Z1
 	VBLENDMPS Z12, Z5, K2, Z4
@@ -13357,47 +11101,33 @@ TEXT ·shoalAVX2_ReadKeys(SB), $0-16
 	VBROADCASTSS 84(AX), Y14
 	VMOVUPS      Y14, 1344(SI)
 
-	// find.go:31: if t.direct {
+	// probe.go:174: a.Got = KeyAnswers{Count: r.From.Count(a.From), Won: r.Bids.Won(c, a.To), Taken: r.Bids.Taken(a.From)}
 	VPCMPEQD shoalConstants<>+0(SB), Y3, Y14
 	VMOVUPS  Y14, 896(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 448(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 864(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  448(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 864(SI)
 	VPCMPEQD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS  Y14, 384(SI)
 	VMOVUPS  384(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 576(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 448(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 544(SI)
-
-	// find.go:31: if t.direct {
+	VMOVUPS  448(SI), Y14
+	VPSUBD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 544(SI)
 	VPCMPEQD shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS  Y14, 832(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VMOVUPS 416(SI), Y14
-	VPSRAD  $0x1f, Y14, Y14
-	VMOVUPS Y14, 800(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VMOVUPS  416(SI), Y14
+	VPSRAD   $0x1f, Y14, Y14
+	VMOVUPS  Y14, 800(SI)
 	VPCMPEQD shoalConstants<>+0(SB), Y0, Y14
 	VMOVUPS  Y14, 352(SI)
 	VMOVUPS  352(SI), Y14
 	VXORPS   shoalConstants<>+256(SB), Y14, Y14
 	VMOVUPS  Y14, 512(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VMOVUPS 416(SI), Y14
-	VPSUBD  shoalConstants<>+64(SB), Y14, Y14
-	VMOVUPS Y14, 480(SI)
+	VMOVUPS  416(SI), Y14
+	VPSUBD   shoalConstants<>+64(SB), Y14, Y14
+	VMOVUPS  Y14, 480(SI)
 
 loop1:
 	MOVQ         (R8), AX
@@ -13435,82 +11165,63 @@ loop1:
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
 	VMOVUPS      Y14, 32(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    1024(SI), Y12, Y3
-	VPSUBD    992(SI), Y13, Y1
-	VPMAXUD   1024(SI), Y12, Y0
-	VPCMPEQD  Y0, Y12, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VPADDD    Y0, Y1, Y1
-	VMOVUPS   864(SI), Y14
-	VPCMPEQD  Y1, Y14, Y2
-	VPMAXUD   448(SI), Y3, Y0
-	VPCMPEQD  Y0, Y3, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VANDPS    Y0, Y2, Y2
-	VPMAXUD   864(SI), Y1, Y0
-	VPCMPEQD  Y0, Y1, Y0
-	VXORPS    shoalConstants<>+256(SB), Y0, Y0
-	VORPS     Y0, Y2, Y0
-	VMOVUPS   448(SI), Y14
-	VBLENDVPS Y0, Y3, Y14, Y14
-	VMOVUPS   Y14, 768(SI)
-
-	// find.go:31: if t.direct {
-	VMOVUPS 896(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 1056(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1312(SI), Y12, Y14
-	VMOVUPS Y14, 288(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  992(SI), Y14
-	VPCMPEQD Y13, Y14, Y0
-	VORPS    384(SI), Y0, Y14
-	VMOVUPS  Y14, 672(SI)
-	VMOVUPS  1056(SI), Y14
-	VANDPS   672(SI), Y14, Y14
-	VMOVUPS  Y14, 256(SI)
-	VMOVUPS  256(SI), Y14
-	VTESTPS  Y14, Y14
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 288(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  1120(SI), Y13, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 544(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 640(SI), Y11
-	VMOVUPS 256(SI), Y10
-	VMOVUPS 544(SI), Y9
-	PCALIGN $0x20
+	VPSUBD       1024(SI), Y12, Y3
+	VPSUBD       992(SI), Y13, Y1
+	VPMAXUD      1024(SI), Y12, Y0
+	VPCMPEQD     Y0, Y12, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VPADDD       Y0, Y1, Y1
+	VMOVUPS      864(SI), Y14
+	VPCMPEQD     Y1, Y14, Y2
+	VPMAXUD      448(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDPS       Y0, Y2, Y2
+	VPMAXUD      864(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VMOVUPS      448(SI), Y14
+	VBLENDVPS    Y0, Y3, Y14, Y14
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      896(SI), Y14
+	VANDPS       32(SI), Y14, Y14
+	VMOVUPS      Y14, 1056(SI)
+	VXORPS       1312(SI), Y12, Y14
+	VMOVUPS      Y14, 288(SI)
+	VMOVUPS      992(SI), Y14
+	VPCMPEQD     Y13, Y14, Y0
+	VORPS        384(SI), Y0, Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      1056(SI), Y14
+	VANDPS       672(SI), Y14, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      256(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm3
+	VMOVUPS      288(SI), Y14
+	VPMULLD      shoalConstants<>+832(SB), Y14, Y0
+	VPSRLD       $0x0f, Y0, Y1
+	VXORPS       Y1, Y0, Y1
+	VXORPS       1120(SI), Y13, Y0
+	VPADDD       Y0, Y1, Y0
+	VPMULLD      shoalConstants<>+896(SB), Y0, Y0
+	VPSRLD       $0x0d, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VPMULLD      shoalConstants<>+960(SB), Y0, Y0
+	VPSRLD       $0x10, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VANDPS       544(SI), Y0, Y0
+	VMOVUPS      shoalConstants<>+256(SB), Y3
+	VMOVUPS      Y0, Y1
+	VMOVUPS      Y0, Y4
+	VMOVUPS      shoalConstants<>+256(SB), Y0
+	VMOVUPS      640(SI), Y11
+	VMOVUPS      256(SI), Y10
+	VMOVUPS      544(SI), Y9
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -13610,9 +11321,7 @@ gathered10:
 	VANDPS   Y0, Y8, Y0
 
 join7:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -13625,22 +11334,17 @@ join7:
 	JS        pause92
 
 paused93:
-	VTESTPS Y0, Y0
-	JNE     loop4
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop4
+	VMOVUPS   Y4, Y0
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join2:
-	// find.go:31: if t.direct {
-	VMOVUPS   896(SI), Y14
-	VMOVUPS   768(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      768(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y2
 	VPMAXUD      640(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
@@ -13697,7 +11401,6 @@ apart11:
 	VMOVUPS     Y14, 224(SI)
 
 gathered12:
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VMOVUPS   160(SI), Y14
 	VPSUBD    960(SI), Y14, Y3
 	VMOVUPS   128(SI), Y14
@@ -13721,61 +11424,44 @@ gathered12:
 	VMOVUPS   416(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 320(SI)
-
-	// find.go:31: if t.direct {
-	VMOVUPS 832(SI), Y14
-	VANDPS  32(SI), Y14, Y14
-	VMOVUPS Y14, 192(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1280(SI), Y14
-	VXORPS  160(SI), Y14, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD 128(SI), Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  192(SI), Y14
-	VANDPS   96(SI), Y14, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm14
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1088(SI), Y14
-	VXORPS  128(SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 480(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 608(SI), Y11
-	VMOVUPS Y2, Y10
-	VMOVUPS 480(SI), Y9
-	PCALIGN $0x20
+	VMOVUPS   832(SI), Y14
+	VANDPS    32(SI), Y14, Y14
+	VMOVUPS   Y14, 192(SI)
+	VMOVUPS   1280(SI), Y14
+	VXORPS    160(SI), Y14, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  128(SI), Y14, Y0
+	VORPS     352(SI), Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   192(SI), Y14
+	VANDPS    96(SI), Y14, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm14
+	VMOVUPS   64(SI), Y14
+	VPMULLD   shoalConstants<>+832(SB), Y14, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VMOVUPS   1088(SI), Y14
+	VXORPS    128(SI), Y14, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+896(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+960(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    480(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+256(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+	VMOVUPS   608(SI), Y11
+	VMOVUPS   Y2, Y10
+	VMOVUPS   480(SI), Y9
+	PCALIGN   $0x20
 
 loop15:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -13876,9 +11562,7 @@ gathered21:
 	VANDPS   Y0, Y8, Y0
 
 join18:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -13891,22 +11575,17 @@ join18:
 	JS        pause94
 
 paused95:
-	VTESTPS Y0, Y0
-	JNE     loop15
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop15
+	VMOVUPS   Y4, Y0
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join13:
-	// find.go:31: if t.direct {
-	VMOVUPS   832(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      832(SI), Y14
+	VMOVUPS      320(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y4
 	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -13990,13 +11669,10 @@ apart24:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered25:
-	// keyed_rule.go:71: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
-	VANDPS   32(SI), Y4, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm27
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VPCMPGTD    shoalConstants<>+0(SB), Y1, Y4
+	VANDPS      32(SI), Y4, Y1
+	VTESTPS     Y1, Y1
+	JEQ         arm27
 	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
@@ -14050,28 +11726,21 @@ gathered25:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-
-	// keyed_rule.go:71: if count > 0 {
-	VANDPS Y2, Y4, Y0
-	VANDPS Y1, Y4, Y2
+	VANDPS      Y2, Y4, Y0
+	VANDPS      Y1, Y4, Y2
 
 join26:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VMOVUPS 1440(SI), Y14
-	VORPS   736(SI), Y14, Y14
-	VMOVUPS Y14, 736(SI)
-	VMOVUPS 1408(SI), Y14
-	VORPS   704(SI), Y14, Y14
-	VMOVUPS Y14, 704(SI)
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
-	VPCMPEQD 736(SI), Y0, Y1
-	VPCMPEQD 704(SI), Y2, Y0
-	VANDPS   Y0, Y1, Y0
-	VANDPS   Y0, Y4, Y14
-	VMOVUPS  Y14, 1216(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	VMOVUPS   1440(SI), Y14
+	VORPS     736(SI), Y14, Y14
+	VMOVUPS   Y14, 736(SI)
+	VMOVUPS   1408(SI), Y14
+	VORPS     704(SI), Y14, Y14
+	VMOVUPS   Y14, 704(SI)
+	VPCMPEQD  736(SI), Y0, Y1
+	VPCMPEQD  704(SI), Y2, Y0
+	VANDPS    Y0, Y1, Y0
+	VANDPS    Y0, Y4, Y14
+	VMOVUPS   Y14, 1216(SI)
 	VPSUBD    960(SI), Y12, Y3
 	VPSUBD    928(SI), Y13, Y1
 	VPMAXUD   960(SI), Y12, Y0
@@ -14091,54 +11760,39 @@ join26:
 	VMOVUPS   416(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 320(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS  1280(SI), Y12, Y14
-	VMOVUPS Y14, 64(SI)
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  928(SI), Y14
-	VPCMPEQD Y13, Y14, Y0
-	VORPS    352(SI), Y0, Y14
-	VMOVUPS  Y14, 96(SI)
-	VMOVUPS  192(SI), Y14
-	VANDPS   96(SI), Y14, Y9
-	VTESTPS  Y9, Y9
-	JEQ      arm29
-
-	// find.go:22: h := low * 0x9e3779b1
-	VMOVUPS 64(SI), Y14
-	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VXORPS  1088(SI), Y13, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 480(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 608(SI), Y12
-	VMOVUPS Y9, Y11
-	VMOVUPS 480(SI), Y10
-	PCALIGN $0x20
+	VXORPS    1280(SI), Y12, Y14
+	VMOVUPS   Y14, 64(SI)
+	VMOVUPS   928(SI), Y14
+	VPCMPEQD  Y13, Y14, Y0
+	VORPS     352(SI), Y0, Y14
+	VMOVUPS   Y14, 96(SI)
+	VMOVUPS   192(SI), Y14
+	VANDPS    96(SI), Y14, Y9
+	VTESTPS   Y9, Y9
+	JEQ       arm29
+	VMOVUPS   64(SI), Y14
+	VPMULLD   shoalConstants<>+832(SB), Y14, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VXORPS    1088(SI), Y13, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+896(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+960(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    480(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+256(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+	VMOVUPS   608(SI), Y12
+	VMOVUPS   Y9, Y11
+	VMOVUPS   480(SI), Y10
+	PCALIGN   $0x20
 
 loop30:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y12, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14238,9 +11892,7 @@ gathered36:
 	VANDPS   Y0, Y8, Y0
 
 join33:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y10, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14253,22 +11905,17 @@ join33:
 	JS        pause96
 
 paused97:
-	VTESTPS Y0, Y0
-	JNE     loop30
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop30
+	VMOVUPS   Y4, Y0
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join28:
-	// find.go:31: if t.direct {
-	VMOVUPS   832(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y2
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      832(SI), Y14
+	VMOVUPS      320(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y2
 	VPMAXUD      608(SI), Y2, Y0
 	VPCMPEQD     Y0, Y2, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y1
@@ -14315,36 +11962,25 @@ apart37:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered38:
-	// keyed_rule.go:66: return count > 0
 	VPCMPGTD shoalConstants<>+0(SB), Y1, Y14
 	VMOVUPS  Y14, 1184(SI)
 
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:175: a.Got.Winner, _ = r.Bids.Winner(a.From)
 	VTESTPS Y9, Y9
 	JEQ     arm40
-
-	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 64(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1088(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 480(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPSRLD  $0x10, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VANDPS  480(SI), Y0, Y0
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -14356,7 +11992,6 @@ gathered38:
 	PCALIGN $0x20
 
 loop41:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14456,9 +12091,7 @@ gathered47:
 	VANDPS   Y0, Y8, Y0
 
 join44:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14471,22 +12104,17 @@ join44:
 	JS        pause98
 
 paused99:
-	VTESTPS Y0, Y0
-	JNE     loop41
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop41
+	VMOVUPS   Y4, Y0
 	VMOVUPS   96(SI), Y14
 	VMOVUPS   416(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join39:
-	// find.go:31: if t.direct {
-	VMOVUPS   832(SI), Y14
-	VMOVUPS   320(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y4
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      832(SI), Y14
+	VMOVUPS      320(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y4
 	VPMAXUD      608(SI), Y4, Y0
 	VPCMPEQD     Y0, Y4, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -14570,13 +12198,10 @@ apart50:
 	VINSERTF128 $0x01, X0, Y1, Y1
 
 gathered51:
-	// keyed_rule.go:71: if count > 0 {
-	VPCMPGTD shoalConstants<>+0(SB), Y1, Y4
-	VANDPS   32(SI), Y4, Y1
-	VTESTPS  Y1, Y1
-	JEQ      arm53
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VPCMPGTD    shoalConstants<>+0(SB), Y1, Y4
+	VANDPS      32(SI), Y4, Y1
+	VTESTPS     Y1, Y1
+	JEQ         arm53
 	VPMAXUD     1472(SI), Y3, Y0
 	VPCMPEQD    Y0, Y3, Y0
 	VXORPS      shoalConstants<>+256(SB), Y0, Y2
@@ -14630,41 +12255,29 @@ gathered51:
 	MOVL        28(SI), DX
 	VPINSRD     $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF128 $0x01, X0, Y1, Y1
-
-	// keyed_rule.go:71: if count > 0 {
-	VANDPS  Y2, Y4, Y14
-	VMOVUPS Y14, 320(SI)
-	VANDPS  Y1, Y4, Y14
-	VMOVUPS Y14, 1152(SI)
+	VANDPS      Y2, Y4, Y14
+	VMOVUPS     Y14, 320(SI)
+	VANDPS      Y1, Y4, Y14
+	VMOVUPS     Y14, 1152(SI)
 
 join52:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	VMOVUPS 256(SI), Y14
 	VTESTPS Y14, Y14
 	JEQ     arm55
-
-	// find.go:22: h := low * 0x9e3779b1
 	VMOVUPS 288(SI), Y14
 	VPMULLD shoalConstants<>+832(SB), Y14, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
 	VPSRLD  $0x0f, Y0, Y1
 	VXORPS  Y1, Y0, Y1
 	VXORPS  1120(SI), Y13, Y0
 	VPADDD  Y0, Y1, Y0
 	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
 	VPSRLD  $0x0d, Y0, Y1
 	VXORPS  Y1, Y0, Y0
 	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 544(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VPSRLD  $0x10, Y0, Y1
+	VXORPS  Y1, Y0, Y0
+	VANDPS  544(SI), Y0, Y0
 	VMOVUPS shoalConstants<>+256(SB), Y3
 	VMOVUPS Y0, Y1
 	VMOVUPS Y0, Y4
@@ -14676,7 +12289,6 @@ join52:
 	PCALIGN $0x20
 
 loop56:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -14776,9 +12388,7 @@ gathered62:
 	VANDPS   Y0, Y8, Y0
 
 join59:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -14791,22 +12401,17 @@ join59:
 	JS        pause100
 
 paused101:
-	VTESTPS Y0, Y0
-	JNE     loop56
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop56
+	VMOVUPS   Y4, Y0
 	VMOVUPS   672(SI), Y14
 	VMOVUPS   448(SI), Y15
 	VBLENDVPS Y14, Y0, Y15, Y0
 
 join54:
-	// find.go:31: if t.direct {
-	VMOVUPS   896(SI), Y14
-	VMOVUPS   768(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      768(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y3
 	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -14890,7 +12495,6 @@ apart65:
 	VINSERTF128 $0x01, X0, Y6, Y6
 
 gathered66:
-	// keyed_rule.go:21: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y6, Y14
 	VMOVUPS  Y14, 64(SI)
 	VMOVUPS  32(SI), Y14
@@ -14911,9 +12515,7 @@ gathered66:
 	PCALIGN  $0x20
 
 loop69:
-	VPADDD Y13, Y0, Y8
-
-	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
+	VPADDD   Y13, Y0, Y8
 	VPADDD   Y0, Y12, Y6
 	VPMAXUD  Y11, Y6, Y0
 	VPCMPEQD Y0, Y6, Y0
@@ -14965,7 +12567,7 @@ gathered71:
 	VPADDD  Y0, Y1, Y0
 	VPADDD  Y13, Y0, Y3
 
-	// keyed_rule.go:21: for i := range count {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	VPCMPGTD  Y8, Y9, Y0
 	VANDPS    Y0, Y2, Y6
 	VANDPS    Y0, Y7, Y1
@@ -14986,7 +12588,7 @@ join67:
 	VANDPS  Y5, Y0, Y14
 	VMOVUPS Y14, 288(SI)
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	VMOVUPS   160(SI), Y14
 	VPSUBD    1024(SI), Y14, Y3
 	VMOVUPS   128(SI), Y14
@@ -15010,52 +12612,37 @@ join67:
 	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y0, Y3, Y14, Y14
 	VMOVUPS   Y14, 64(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VMOVUPS 1312(SI), Y14
-	VXORPS  160(SI), Y14, Y12
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  992(SI), Y14
-	VPCMPEQD 128(SI), Y14, Y0
-	VORPS    384(SI), Y0, Y13
-	VANDPS   1056(SI), Y13, Y2
-	VTESTPS  Y2, Y2
-	JEQ      arm73
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Y12, Y0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Y0, Y1
-	VXORPS  Y1, Y0, Y1
-	VMOVUPS 1120(SI), Y14
-	VXORPS  128(SI), Y14, Y0
-	VPADDD  Y0, Y1, Y0
-	VPMULLD shoalConstants<>+896(SB), Y0, Y0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Y0, Y1
-	VXORPS  Y1, Y0, Y0
-	VPMULLD shoalConstants<>+960(SB), Y0, Y0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Y0, Y1
-	VXORPS Y1, Y0, Y0
-	VANDPS 544(SI), Y0, Y0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	VMOVUPS shoalConstants<>+256(SB), Y3
-	VMOVUPS Y0, Y1
-	VMOVUPS Y0, Y4
-	VMOVUPS shoalConstants<>+256(SB), Y0
-	VMOVUPS 640(SI), Y11
-	VMOVUPS Y2, Y10
-	VMOVUPS 544(SI), Y9
-	PCALIGN $0x20
+	VMOVUPS   1312(SI), Y14
+	VXORPS    160(SI), Y14, Y12
+	VMOVUPS   992(SI), Y14
+	VPCMPEQD  128(SI), Y14, Y0
+	VORPS     384(SI), Y0, Y13
+	VANDPS    1056(SI), Y13, Y2
+	VTESTPS   Y2, Y2
+	JEQ       arm73
+	VPMULLD   shoalConstants<>+832(SB), Y12, Y0
+	VPSRLD    $0x0f, Y0, Y1
+	VXORPS    Y1, Y0, Y1
+	VMOVUPS   1120(SI), Y14
+	VXORPS    128(SI), Y14, Y0
+	VPADDD    Y0, Y1, Y0
+	VPMULLD   shoalConstants<>+896(SB), Y0, Y0
+	VPSRLD    $0x0d, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VPMULLD   shoalConstants<>+960(SB), Y0, Y0
+	VPSRLD    $0x10, Y0, Y1
+	VXORPS    Y1, Y0, Y0
+	VANDPS    544(SI), Y0, Y0
+	VMOVUPS   shoalConstants<>+256(SB), Y3
+	VMOVUPS   Y0, Y1
+	VMOVUPS   Y0, Y4
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+	VMOVUPS   640(SI), Y11
+	VMOVUPS   Y2, Y10
+	VMOVUPS   544(SI), Y9
+	PCALIGN   $0x20
 
 loop74:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPMAXUD      Y11, Y1, Y0
 	VPCMPEQD     Y0, Y1, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y6
@@ -15155,9 +12742,7 @@ gathered80:
 	VANDPS   Y0, Y8, Y0
 
 join77:
-	VORPS Y0, Y5, Y2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	VORPS     Y0, Y5, Y2
 	VPADDD    shoalConstants<>+64(SB), Y1, Y0
 	VANDPS    Y0, Y9, Y6
 	VANDNPS   Y3, Y2, Y5
@@ -15170,21 +12755,16 @@ join77:
 	JS        pause104
 
 paused105:
-	VTESTPS Y0, Y0
-	JNE     loop74
-	VMOVUPS Y4, Y0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	VTESTPS   Y0, Y0
+	JNE       loop74
+	VMOVUPS   Y4, Y0
 	VMOVUPS   448(SI), Y14
 	VBLENDVPS Y13, Y0, Y14, Y0
 
 join72:
-	// find.go:31: if t.direct {
-	VMOVUPS   896(SI), Y14
-	VMOVUPS   64(SI), Y15
-	VBLENDVPS Y14, Y0, Y15, Y3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	VMOVUPS      896(SI), Y14
+	VMOVUPS      64(SI), Y15
+	VBLENDVPS    Y14, Y0, Y15, Y3
 	VPMAXUD      640(SI), Y3, Y0
 	VPCMPEQD     Y0, Y3, Y0
 	VXORPS       shoalConstants<>+256(SB), Y0, Y0
@@ -15268,7 +12848,6 @@ apart83:
 	VINSERTF128 $0x01, X0, Y2, Y2
 
 gathered84:
-	// keyed_rule.go:34: for i := range count {
 	VPCMPGTD shoalConstants<>+0(SB), Y2, Y14
 	VMOVUPS  Y14, 256(SI)
 	VMOVUPS  32(SI), Y14
@@ -15297,9 +12876,7 @@ gathered84:
 	PCALIGN  $0x20
 
 loop87:
-	VPADDD shoalConstants<>+64(SB), Y0, Y10
-
-	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	VPADDD       shoalConstants<>+64(SB), Y0, Y10
 	VPADDD       192(SI), Y0, Y8
 	VPMAXUD      160(SI), Y8, Y0
 	VPCMPEQD     Y0, Y8, Y0
@@ -15452,10 +13029,8 @@ gathered91:
 	VPADDD  Y0, Y1, Y0
 	VPADDD  shoalConstants<>+64(SB), Y0, Y0
 
-	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	VBLENDVPS Y5, Y4, Y0, Y4
-
-	// keyed_rule.go:34: for i := range count {
 	VPCMPGTD  Y10, Y12, Y0
 	VANDPS    Y0, Y3, Y2
 	VANDPS    Y0, Y9, Y1
@@ -15515,7 +13090,7 @@ paused109:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
+	// probe.go:174: a.Got = KeyAnswers{Count: r.From.Count(a.From), Won: r.Bids.Won(c, a.To), Taken: r.Bids.Taken(a.From)}
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -15527,53 +13102,44 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 448(SI), Y0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join7
 
 arm14:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 416(SI), Y0
 	JMP     join13
 
 arm19:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join18
 
 arm27:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X0, X0, X0
 	VXORPS X2, X2, X2
 	JMP    join26
 
 arm29:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS 416(SI), Y0
 	JMP     join28
 
 arm34:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join33
 
 arm40:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:175: a.Got.Winner, _ = r.Bids.Winner(a.From)
 	VMOVUPS 416(SI), Y0
 	JMP     join39
 
 arm45:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join44
 
 arm53:
-	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Y14
 	VMOVUPS Y14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Y14
@@ -15581,33 +13147,29 @@ arm53:
 	JMP     join52
 
 arm55:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	VMOVUPS 448(SI), Y0
 	JMP     join54
 
 arm60:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join59
 
 arm68:
-	// keyed_rule.go:21: for i := range count {
 	VXORPS X4, X4, X4
 	VXORPS X5, X5, X5
 	JMP    join67
 
 arm73:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	VMOVUPS 448(SI), Y0
 	JMP     join72
 
 arm78:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VXORPS X0, X0, X0
 	JMP    join77
 
 arm86:
-	// keyed_rule.go:34: for i := range count {
 	VXORPS X6, X6, X6
 	VXORPS X7, X7, X7
 	JMP    join85
@@ -15933,40 +13495,26 @@ TEXT ·shoalAVX512_ReadKeys(SB), $0-16
 	VBROADCASTSS 84(AX), Z14
 	VMOVUPS      Z14, 1600(SI)
 
-	// find.go:31: if t.direct {
+	// probe.go:174: a.Got = KeyAnswers{Count: r.From.Count(a.From), Won: r.Bids.Won(c, a.To), Taken: r.Bids.Taken(a.From)}
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z3, K7
 	KMOVW  K7, 896(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z20, Z29
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z2, K7
 	KMOVW  K7, 576(SI)
 	KMOVW  shoalConstants<>+256(SB), K7
 	KMOVW  576(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 704(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+64(SB), Z20, Z23
-
-	// find.go:31: if t.direct {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z1, K7
 	KMOVW  K7, 832(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSRAD $0x1f, Z19, Z28
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VPCMPD $0x00, shoalConstants<>+0(SB), Z0, K7
 	KMOVW  K7, 512(SI)
 	KMOVW  shoalConstants<>+256(SB), K7
 	KMOVW  512(SI), K0
 	KXORW  K7, K0, K7
 	KMOVW  K7, 640(SI)
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
 	VPSUBD shoalConstants<>+64(SB), Z19, Z22
 
 loop1:
@@ -16008,80 +13556,61 @@ loop1:
 	VMOVUPS      shoalConstants<>+320(SB), Z14
 	VPCMPD       $0x01, Z0, Z14, K7
 	KMOVW        K7, 256(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
-	VPSUBD    1024(SI), Z8, Z2
-	VPSUBD    960(SI), Z6, Z1
-	VPCMPUD   $0x01, 1024(SI), Z8, K1
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS shoalConstants<>+256(SB), Z14, K1, Z0
-	VPADDD    Z0, Z1, Z0
-	VPCMPD    $0x00, Z0, Z29, K2
-	VPCMPUD   $0x01, Z20, Z2, K1
-	KANDW     K1, K2, K2
-	VPCMPUD   $0x01, Z29, Z0, K1
-	KORW      K1, K2, K1
-	VBLENDMPS Z2, Z20, K1, Z27
-
-	// find.go:31: if t.direct {
-	KMOVW 256(SI), K7
-	KMOVW 896(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 1088(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z8, Z12
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Z14
-	VPCMPD   $0x00, Z6, Z14, K1
-	KMOVW    576(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 768(SI)
-	KMOVW    768(SI), K7
-	KMOVW    1088(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 448(SI)
-	KMOVW    448(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm3
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z12, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z6, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z5
-	KMOVW   448(SI), K7
-	KMOVW   K7, 128(SI)
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+384(SB), Z7
-	VMOVUPS shoalConstants<>+64(SB), Z9
-	VMOVUPS Z23, Z4
-	PCALIGN $0x20
+	VPSUBD       1024(SI), Z8, Z2
+	VPSUBD       960(SI), Z6, Z1
+	VPCMPUD      $0x01, 1024(SI), Z8, K1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    shoalConstants<>+256(SB), Z14, K1, Z0
+	VPADDD       Z0, Z1, Z0
+	VPCMPD       $0x00, Z0, Z29, K2
+	VPCMPUD      $0x01, Z20, Z2, K1
+	KANDW        K1, K2, K2
+	VPCMPUD      $0x01, Z29, Z0, K1
+	KORW         K1, K2, K1
+	VBLENDMPS    Z2, Z20, K1, Z27
+	KMOVW        256(SI), K7
+	KMOVW        896(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 1088(SI)
+	VXORPS       1536(SI), Z8, Z12
+	VMOVUPS      960(SI), Z14
+	VPCMPD       $0x00, Z6, Z14, K1
+	KMOVW        576(SI), K7
+	KORW         K1, K7, K7
+	KMOVW        K7, 768(SI)
+	KMOVW        768(SI), K7
+	KMOVW        1088(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 448(SI)
+	KMOVW        448(SI), K7
+	KORTESTW     K7, K7
+	JEQ          arm3
+	VPMULLD      shoalConstants<>+832(SB), Z12, Z0
+	VPSRLD       $0x0f, Z0, Z1
+	VXORPS       Z1, Z0, Z1
+	VXORPS       1216(SI), Z6, Z0
+	VPADDD       Z0, Z1, Z0
+	VPMULLD      shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD       $0x0d, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VPMULLD      shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD       $0x10, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VANDPS       Z0, Z23, Z0
+	KMOVW        shoalConstants<>+256(SB), K3
+	VMOVUPS      Z0, Z1
+	VMOVUPS      Z0, Z3
+	KMOVW        shoalConstants<>+256(SB), K1
+	VMOVUPS      Z25, Z5
+	KMOVW        448(SI), K7
+	KMOVW        K7, 128(SI)
+	VXORPS       X10, X10, X10
+	VMOVUPS      shoalConstants<>+384(SB), Z7
+	VMOVUPS      shoalConstants<>+64(SB), Z9
+	VMOVUPS      Z23, Z4
+	PCALIGN      $0x20
 
 loop4:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -16220,9 +13749,7 @@ gathered10:
 	KANDW  K1, K7, K1
 
 join7:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z9, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -16235,20 +13762,15 @@ join7:
 	JS        pause92
 
 paused93:
-	KORTESTW K1, K1
-	JNE      loop4
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop4
+	VMOVUPS   Z3, Z0
 	KMOVW     768(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join2:
-	// find.go:31: if t.direct {
-	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z27, K7, Z0
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        896(SI), K7
+	VBLENDMPS    Z0, Z27, K7, Z0
 	VPCMPUD      $0x01, Z25, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
@@ -16313,7 +13835,6 @@ apart11:
 	VINSERTF32X4 $0x03, X0, Z9, Z9
 
 gathered12:
-	// find.go:32: if key-t.base < uint64(t.spare) {
 	VPSUBD    Z31, Z18, Z2
 	VPSUBD    Z30, Z11, Z1
 	VPCMPUD   $0x01, Z31, Z18, K1
@@ -16326,62 +13847,45 @@ gathered12:
 	VPCMPUD   $0x01, Z28, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z19, K1, Z17
-
-	// find.go:31: if t.direct {
-	KMOVW 256(SI), K7
-	KMOVW 832(SI), K0
-	KANDW K7, K0, K7
-	KMOVW K7, 384(SI)
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1472(SI), Z18, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z11, Z30, K1
-	KMOVW    512(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    192(SI), K7
-	KMOVW    384(SI), K0
-	KANDW    K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm14
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z11, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z24, Z5
-	KMOVW   K2, 128(SI)
-	VXORPS  X16, X16, X16
-	VMOVUPS shoalConstants<>+384(SB), Z10
-	VMOVUPS shoalConstants<>+64(SB), Z13
-	VMOVUPS Z22, Z4
-	PCALIGN $0x20
+	KMOVW     256(SI), K7
+	KMOVW     832(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 384(SI)
+	VXORPS    1472(SI), Z18, Z7
+	VPCMPD    $0x00, Z11, Z30, K1
+	KMOVW     512(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KMOVW     384(SI), K0
+	KANDW     K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm14
+	VPMULLD   shoalConstants<>+832(SB), Z7, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    1152(SI), Z11, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z22, Z0
+	KMOVW     shoalConstants<>+256(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+256(SB), K1
+	VMOVUPS   Z24, Z5
+	KMOVW     K2, 128(SI)
+	VXORPS    X16, X16, X16
+	VMOVUPS   shoalConstants<>+384(SB), Z10
+	VMOVUPS   shoalConstants<>+64(SB), Z13
+	VMOVUPS   Z22, Z4
+	PCALIGN   $0x20
 
 loop15:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -16520,9 +14024,7 @@ gathered21:
 	KANDW  K1, K7, K1
 
 join18:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z13, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -16535,20 +14037,15 @@ join18:
 	JS        pause94
 
 paused95:
-	KORTESTW K1, K1
-	JNE      loop15
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop15
+	VMOVUPS   Z3, Z0
 	KMOVW     192(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join13:
-	// find.go:31: if t.direct {
-	KMOVW     832(SI), K7
-	VBLENDMPS Z0, Z17, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        832(SI), K7
+	VBLENDMPS    Z0, Z17, K7, Z3
 	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -16668,15 +14165,12 @@ apart24:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered25:
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K4
-	KMOVW    256(SI), K7
-	KANDW    K4, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm27
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z1, Z14, K4
+	KMOVW        256(SI), K7
+	KANDW        K4, K7, K2
+	KORTESTW     K2, K2
+	JEQ          arm27
 	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -16764,26 +14258,19 @@ gathered25:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z3, Z14, K4, Z0
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z3, Z14, K4, Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z1, Z14, K4, Z1
 
 join26:
-	// ctx.go:22: func (c *Ctx) Sender() uint64 { return c.turn.Population | c.turn.Agent.ID }
-	VORPS 1792(SI), Z26, Z26
-	VORPS 1728(SI), Z21, Z21
-
-	// keyed_rule.go:57: return ok && winner == c.Sender()
-	VPCMPD $0x00, Z26, Z0, K2
-	VPCMPD $0x00, Z21, Z1, K1
-	KANDW  K1, K2, K1
-	KANDW  K1, K4, K7
-	KMOVW  K7, 1344(SI)
-
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	VORPS     1792(SI), Z26, Z26
+	VORPS     1728(SI), Z21, Z21
+	VPCMPD    $0x00, Z26, Z0, K2
+	VPCMPD    $0x00, Z21, Z1, K1
+	KANDW     K1, K2, K1
+	KANDW     K1, K4, K7
+	KMOVW     K7, 1344(SI)
 	VPSUBD    Z31, Z8, Z2
 	VPSUBD    Z30, Z6, Z1
 	VPCMPUD   $0x01, Z31, Z8, K1
@@ -16796,59 +14283,44 @@ join26:
 	VPCMPUD   $0x01, Z28, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z19, K1, Z16
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1472(SI), Z8, Z7
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VPCMPD   $0x00, Z6, Z30, K1
-	KMOVW    512(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 320(SI)
-	KMOVW    320(SI), K7
-	KMOVW    384(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    128(SI), K7
-	KORTESTW K7, K7
-	JEQ      arm29
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z6, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z24, Z5
-	KMOVW   128(SI), K7
-	KMOVW   K7, 192(SI)
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+384(SB), Z8
-	VMOVUPS shoalConstants<>+64(SB), Z10
-	VMOVUPS Z22, Z4
-	PCALIGN $0x20
+	VXORPS    1472(SI), Z8, Z7
+	VPCMPD    $0x00, Z6, Z30, K1
+	KMOVW     512(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 320(SI)
+	KMOVW     320(SI), K7
+	KMOVW     384(SI), K0
+	KANDW     K7, K0, K7
+	KMOVW     K7, 128(SI)
+	KMOVW     128(SI), K7
+	KORTESTW  K7, K7
+	JEQ       arm29
+	VPMULLD   shoalConstants<>+832(SB), Z7, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    1152(SI), Z6, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z22, Z0
+	KMOVW     shoalConstants<>+256(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+256(SB), K1
+	VMOVUPS   Z24, Z5
+	KMOVW     128(SI), K7
+	KMOVW     K7, 192(SI)
+	VXORPS    X13, X13, X13
+	VMOVUPS   shoalConstants<>+384(SB), Z8
+	VMOVUPS   shoalConstants<>+64(SB), Z10
+	VMOVUPS   Z22, Z4
+	PCALIGN   $0x20
 
 loop30:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        192(SI), K7
 	KANDW        K3, K7, K6
@@ -16987,9 +14459,7 @@ gathered36:
 	KANDW  K1, K7, K1
 
 join33:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17002,20 +14472,15 @@ join33:
 	JS        pause96
 
 paused97:
-	KORTESTW K1, K1
-	JNE      loop30
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop30
+	VMOVUPS   Z3, Z0
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join28:
-	// find.go:31: if t.direct {
-	KMOVW     832(SI), K7
-	VBLENDMPS Z0, Z16, K7, Z0
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        832(SI), K7
+	VBLENDMPS    Z0, Z16, K7, Z0
 	VPCMPUD      $0x01, Z24, Z0, K2
 	KMOVW        256(SI), K7
 	KANDNW       K7, K2, K1
@@ -17080,50 +14545,38 @@ apart37:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered38:
-	// keyed_rule.go:66: return count > 0
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VPCMPD  $0x01, Z1, Z14, K7
 	KMOVW   K7, 1280(SI)
 
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:175: a.Got.Winner, _ = r.Bids.Winner(a.From)
 	KMOVW    128(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm40
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z7, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1152(SI), Z6, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z22, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z24, Z5
-	VXORPS  X13, X13, X13
-	VMOVUPS shoalConstants<>+384(SB), Z8
-	VMOVUPS shoalConstants<>+64(SB), Z10
-	VMOVUPS Z22, Z4
-	PCALIGN $0x20
+	VPMULLD  shoalConstants<>+832(SB), Z7, Z0
+	VPSRLD   $0x0f, Z0, Z1
+	VXORPS   Z1, Z0, Z1
+	VXORPS   1152(SI), Z6, Z0
+	VPADDD   Z0, Z1, Z0
+	VPMULLD  shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD   $0x0d, Z0, Z1
+	VXORPS   Z1, Z0, Z0
+	VPMULLD  shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD   $0x10, Z0, Z1
+	VXORPS   Z1, Z0, Z0
+	VANDPS   Z0, Z22, Z0
+	KMOVW    shoalConstants<>+256(SB), K3
+	VMOVUPS  Z0, Z1
+	VMOVUPS  Z0, Z3
+	KMOVW    shoalConstants<>+256(SB), K1
+	VMOVUPS  Z24, Z5
+	VXORPS   X13, X13, X13
+	VMOVUPS  shoalConstants<>+384(SB), Z8
+	VMOVUPS  shoalConstants<>+64(SB), Z10
+	VMOVUPS  Z22, Z4
+	PCALIGN  $0x20
 
 loop41:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -17262,9 +14715,7 @@ gathered47:
 	KANDW  K1, K7, K1
 
 join44:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z10, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17277,20 +14728,15 @@ join44:
 	JS        pause98
 
 paused99:
-	KORTESTW K1, K1
-	JNE      loop41
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop41
+	VMOVUPS   Z3, Z0
 	KMOVW     320(SI), K7
 	VBLENDMPS Z0, Z19, K7, Z0
 
 join39:
-	// find.go:31: if t.direct {
-	KMOVW     832(SI), K7
-	VBLENDMPS Z0, Z16, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        832(SI), K7
+	VBLENDMPS    Z0, Z16, K7, Z3
 	VPCMPUD      $0x01, Z24, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -17410,15 +14856,12 @@ apart50:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered51:
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS  shoalConstants<>+0(SB), Z14
-	VPCMPD   $0x01, Z1, Z14, K4
-	KMOVW    256(SI), K7
-	KANDW    K4, K7, K2
-	KORTESTW K2, K2
-	JEQ      arm53
-
-	// keyed_rule.go:72: bidder = l.senders[best]
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z1, Z14, K4
+	KMOVW        256(SI), K7
+	KANDW        K4, K7, K2
+	KORTESTW     K2, K2
+	JEQ          arm53
 	VPCMPUD      $0x01, 1856(SI), Z2, K3
 	KANDNW       K2, K3, K1
 	KORTESTW     K1, K1
@@ -17506,57 +14949,44 @@ gathered51:
 	MOVL         60(SI), DX
 	VPINSRD      $0x03, 4(AX)(DX*8), X0, X0
 	VINSERTF32X4 $0x03, X0, Z1, Z1
-
-	// keyed_rule.go:71: if count > 0 {
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z3, Z14, K4, Z14
-	VMOVUPS   Z14, 320(SI)
-	VMOVUPS   shoalConstants<>+0(SB), Z14
-	VBLENDMPS Z1, Z14, K4, Z14
-	VMOVUPS   Z14, 384(SI)
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z3, Z14, K4, Z14
+	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z1, Z14, K4, Z14
+	VMOVUPS      Z14, 384(SI)
 
 join52:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	KMOVW    448(SI), K7
 	KORTESTW K7, K7
 	JEQ      arm55
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z12, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z6, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z5
-	KMOVW   448(SI), K7
-	KMOVW   K7, 128(SI)
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+384(SB), Z7
-	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS Z23, Z4
-	PCALIGN $0x20
+	VPMULLD  shoalConstants<>+832(SB), Z12, Z0
+	VPSRLD   $0x0f, Z0, Z1
+	VXORPS   Z1, Z0, Z1
+	VXORPS   1216(SI), Z6, Z0
+	VPADDD   Z0, Z1, Z0
+	VPMULLD  shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD   $0x0d, Z0, Z1
+	VXORPS   Z1, Z0, Z0
+	VPMULLD  shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD   $0x10, Z0, Z1
+	VXORPS   Z1, Z0, Z0
+	VANDPS   Z0, Z23, Z0
+	KMOVW    shoalConstants<>+256(SB), K3
+	VMOVUPS  Z0, Z1
+	VMOVUPS  Z0, Z3
+	KMOVW    shoalConstants<>+256(SB), K1
+	VMOVUPS  Z25, Z5
+	KMOVW    448(SI), K7
+	KMOVW    K7, 128(SI)
+	VXORPS   X10, X10, X10
+	VMOVUPS  shoalConstants<>+384(SB), Z7
+	VMOVUPS  shoalConstants<>+64(SB), Z8
+	VMOVUPS  Z23, Z4
+	PCALIGN  $0x20
 
 loop56:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -17695,9 +15125,7 @@ gathered62:
 	KANDW  K1, K7, K1
 
 join59:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z8, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -17710,20 +15138,15 @@ join59:
 	JS        pause100
 
 paused101:
-	KORTESTW K1, K1
-	JNE      loop56
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop56
+	VMOVUPS   Z3, Z0
 	KMOVW     768(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join54:
-	// find.go:31: if t.direct {
-	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z27, K7, Z2
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        896(SI), K7
+	VBLENDMPS    Z0, Z27, K7, Z2
 	VPCMPUD      $0x01, Z25, Z2, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -17843,7 +15266,6 @@ apart65:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered66:
-	// keyed_rule.go:21: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 128(SI)
@@ -17868,9 +15290,7 @@ gathered66:
 	PCALIGN  $0x20
 
 loop69:
-	VPADDD Z8, Z0, Z4
-
-	// keyed_rule.go:22: if !yield(&in.port.list.sorted[first+i]) {
+	VPADDD   Z8, Z0, Z4
 	VPADDD   Z0, Z7, Z0
 	VPCMPUD  $0x01, Z6, Z0, K2
 	KMOVW    64(SI), K7
@@ -17939,7 +15359,7 @@ gathered71:
 	VPADDD  Z0, Z1, Z0
 	VPADDD  Z8, Z0, Z2
 
-	// keyed_rule.go:21: for i := range count {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	VPCMPD    $0x01, Z5, Z4, K2
 	KANDW     K2, K3, K5
 	KANDW     K2, K6, K1
@@ -17961,7 +15381,7 @@ join67:
 	VMOVUPS   shoalConstants<>+0(SB), Z14
 	VBLENDMPS Z3, Z14, K1, Z27
 
-	// find.go:32: if key-t.base < uint64(t.spare) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	VPSUBD    1024(SI), Z18, Z2
 	VPSUBD    960(SI), Z11, Z1
 	VPCMPUD   $0x01, 1024(SI), Z18, K1
@@ -17974,57 +15394,42 @@ join67:
 	VPCMPUD   $0x01, Z29, Z0, K1
 	KORW      K1, K2, K1
 	VBLENDMPS Z2, Z20, K1, Z12
-
-	// find.go:17: return uint32(key) ^ t.salt[0], uint32(key >> 32)
-	VXORPS 1536(SI), Z18, Z6
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
-	VMOVUPS  960(SI), Z14
-	VPCMPD   $0x00, Z11, Z14, K1
-	KMOVW    576(SI), K7
-	KORW     K1, K7, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    192(SI), K7
-	KMOVW    1088(SI), K0
-	KANDW    K7, K0, K2
-	KORTESTW K2, K2
-	JEQ      arm73
-
-	// find.go:22: h := low * 0x9e3779b1
-	VPMULLD shoalConstants<>+832(SB), Z6, Z0
-
-	// find.go:23: h = ((h ^ h>>15) + (high ^ t.salt[1])) * 0x85ebca6b
-	VPSRLD  $0x0f, Z0, Z1
-	VXORPS  Z1, Z0, Z1
-	VXORPS  1216(SI), Z11, Z0
-	VPADDD  Z0, Z1, Z0
-	VPMULLD shoalConstants<>+896(SB), Z0, Z0
-
-	// find.go:24: h = (h ^ h>>13) * 0xc2b2ae35
-	VPSRLD  $0x0d, Z0, Z1
-	VXORPS  Z1, Z0, Z0
-	VPMULLD shoalConstants<>+960(SB), Z0, Z0
-
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
-	VPSRLD $0x10, Z0, Z1
-	VXORPS Z1, Z0, Z0
-	VANDPS Z0, Z23, Z0
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
-	KMOVW   shoalConstants<>+256(SB), K3
-	VMOVUPS Z0, Z1
-	VMOVUPS Z0, Z3
-	KMOVW   shoalConstants<>+256(SB), K1
-	VMOVUPS Z25, Z5
-	KMOVW   K2, 128(SI)
-	VXORPS  X10, X10, X10
-	VMOVUPS shoalConstants<>+384(SB), Z7
-	VMOVUPS shoalConstants<>+64(SB), Z8
-	VMOVUPS Z23, Z4
-	PCALIGN $0x20
+	VXORPS    1536(SI), Z18, Z6
+	VMOVUPS   960(SI), Z14
+	VPCMPD    $0x00, Z11, Z14, K1
+	KMOVW     576(SI), K7
+	KORW      K1, K7, K7
+	KMOVW     K7, 192(SI)
+	KMOVW     192(SI), K7
+	KMOVW     1088(SI), K0
+	KANDW     K7, K0, K2
+	KORTESTW  K2, K2
+	JEQ       arm73
+	VPMULLD   shoalConstants<>+832(SB), Z6, Z0
+	VPSRLD    $0x0f, Z0, Z1
+	VXORPS    Z1, Z0, Z1
+	VXORPS    1216(SI), Z11, Z0
+	VPADDD    Z0, Z1, Z0
+	VPMULLD   shoalConstants<>+896(SB), Z0, Z0
+	VPSRLD    $0x0d, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VPMULLD   shoalConstants<>+960(SB), Z0, Z0
+	VPSRLD    $0x10, Z0, Z1
+	VXORPS    Z1, Z0, Z0
+	VANDPS    Z0, Z23, Z0
+	KMOVW     shoalConstants<>+256(SB), K3
+	VMOVUPS   Z0, Z1
+	VMOVUPS   Z0, Z3
+	KMOVW     shoalConstants<>+256(SB), K1
+	VMOVUPS   Z25, Z5
+	KMOVW     K2, 128(SI)
+	VXORPS    X10, X10, X10
+	VMOVUPS   shoalConstants<>+384(SB), Z7
+	VMOVUPS   shoalConstants<>+64(SB), Z8
+	VMOVUPS   Z23, Z4
+	PCALIGN   $0x20
 
 loop74:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	VPCMPUD      $0x01, Z5, Z1, K5
 	KMOVW        128(SI), K7
 	KANDW        K3, K7, K6
@@ -18163,9 +15568,7 @@ gathered80:
 	KANDW  K1, K7, K1
 
 join77:
-	KORW K1, K4, K2
-
-	// find.go:36: for at = t.home(low, high); ; at = (at + 1) & (t.spare - 1) {
+	KORW      K1, K4, K2
 	VPADDD    Z8, Z1, Z0
 	VANDPS    Z0, Z4, Z0
 	KANDNW    K3, K2, K4
@@ -18178,20 +15581,15 @@ join77:
 	JS        pause104
 
 paused105:
-	KORTESTW K1, K1
-	JNE      loop74
-	VMOVUPS  Z3, Z0
-
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	KORTESTW  K1, K1
+	JNE       loop74
+	VMOVUPS   Z3, Z0
 	KMOVW     192(SI), K7
 	VBLENDMPS Z0, Z20, K7, Z0
 
 join72:
-	// find.go:31: if t.direct {
-	KMOVW     896(SI), K7
-	VBLENDMPS Z0, Z12, K7, Z3
-
-	// find.go:42: return t.Slots[at].First, t.Slots[at].Count
+	KMOVW        896(SI), K7
+	VBLENDMPS    Z0, Z12, K7, Z3
 	VPCMPUD      $0x01, Z25, Z3, K1
 	KMOVW        256(SI), K7
 	KANDNW       K7, K1, K2
@@ -18311,7 +15709,6 @@ apart83:
 	VINSERTF32X4 $0x03, X0, Z1, Z1
 
 gathered84:
-	// keyed_rule.go:34: for i := range count {
 	VMOVUPS  shoalConstants<>+0(SB), Z14
 	VPCMPD   $0x01, Z1, Z14, K7
 	KMOVW    K7, 192(SI)
@@ -18340,9 +15737,7 @@ gathered84:
 	PCALIGN  $0x20
 
 loop87:
-	VPADDD Z18, Z0, Z6
-
-	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	VPADDD       Z18, Z0, Z6
 	VPADDD       Z0, Z16, Z5
 	VPCMPUD      $0x01, Z13, Z5, K2
 	KMOVW        128(SI), K7
@@ -18562,11 +15957,9 @@ gathered91:
 	VPADDD  Z0, Z1, Z0
 	VPADDD  Z18, Z0, Z0
 
-	// keyed_rule.go:35: if l.senders[l.order[first+i]] != c.Sender() && !yield(&l.sorted[first+i]) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	KMOVW     64(SI), K7
 	VBLENDMPS Z3, Z0, K7, Z3
-
-	// keyed_rule.go:34: for i := range count {
 	VPCMPD    $0x01, Z7, Z6, K2
 	KANDW     K2, K4, K3
 	KANDW     K2, K6, K1
@@ -18626,7 +16019,7 @@ paused109:
 	CMPQ    R9, 136(DI)
 	JLT     loop1
 
-	// find.go:25: return int32(h^h>>16) & (t.spare - 1)
+	// probe.go:174: a.Got = KeyAnswers{Count: r.From.Count(a.From), Won: r.Bids.Won(c, a.To), Taken: r.Bids.Taken(a.From)}
 	MOVQ $-1, ret+8(FP)
 	VZEROUPPER
 	RET
@@ -18638,53 +16031,44 @@ failed:
 	RET
 
 arm3:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z20, Z0
 	JMP     join2
 
 arm8:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join7
 
 arm14:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z19, Z0
 	JMP     join13
 
 arm19:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join18
 
 arm27:
-	// keyed_rule.go:71: if count > 0 {
 	VXORPS X0, X0, X0
 	VXORPS X1, X1, X1
 	JMP    join26
 
 arm29:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
 	VMOVUPS Z19, Z0
 	JMP     join28
 
 arm34:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join33
 
 arm40:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:175: a.Got.Winner, _ = r.Bids.Winner(a.From)
 	VMOVUPS Z19, Z0
 	JMP     join39
 
 arm45:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join44
 
 arm53:
-	// keyed_rule.go:71: if count > 0 {
 	VMOVUPS shoalConstants<>+0(SB), Z14
 	VMOVUPS Z14, 320(SI)
 	VMOVUPS shoalConstants<>+0(SB), Z14
@@ -18692,33 +16076,29 @@ arm53:
 	JMP     join52
 
 arm55:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:176: for m := range r.From.Of(a.From) {
 	VMOVUPS Z20, Z0
 	JMP     join54
 
 arm60:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join59
 
 arm68:
-	// keyed_rule.go:21: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K4
 	VXORPS X3, X3, X3
 	JMP    join67
 
 arm73:
-	// find.go:35: } else if low, high := t.halves(key); !t.narrow || high == uint32(t.base>>32) {
+	// probe.go:179: for m := range r.From.Others(c, a.To) {
 	VMOVUPS Z20, Z0
 	JMP     join72
 
 arm78:
-	// find.go:37: if held := t.Slots[at].low; held == 0 || held == low && (t.narrow || t.Slots[at].high == high) {
 	KMOVW shoalConstants<>+0(SB), K1
 	JMP   join77
 
 arm86:
-	// keyed_rule.go:34: for i := range count {
 	KMOVW  shoalConstants<>+0(SB), K5
 	VXORPS X4, X4, X4
 	JMP    join85
@@ -19408,3 +16788,6 @@ DATA shoalConstants<>+1000(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1008(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1016(SB)/8, $0xc2b2ae35c2b2ae35
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1024
+
+DATA ·shoalAssembly+0(SB)/8, $0x1a457cfcb4d673d8
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0x1a457cfcb4d673d8
+
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -36,6 +36,10 @@ func FuzzShoal_WriteKeys(shoalF *testing.F) {
 	ruletest.Fuzz[WriteKeys, KeyAgent](shoalF, nil,
 		ruletest.BucketOut[int32](),
 		ruletest.ClaimOut(),
+		ruletest.Sum[int64](),
+		ruletest.Sum[float64](),
+		ruletest.Min[float32](),
+		ruletest.Max[int64](),
 	)
 }
 

@@ -3,11 +3,12 @@ package emit
 
 import (
 	"errors"
-	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"io"
 
+	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/gen/internal/backend"
 	"github.com/shoal/shoal/gen/internal/front"
 	"github.com/shoal/shoal/gen/internal/ir"
@@ -17,12 +18,9 @@ import (
 	"github.com/shoal/shoal/gen/internal/source"
 )
 
-// abi is the shoalimpl.ABI that this generator writes code for.
-const abi = 2
-
 // Options are shoalgen's flags.
 type Options struct {
-	// NoSource leaves the package's source out of the program, and with it the check that it has not changed.
+	// NoSource leaves the package's source out of the program.
 	NoSource bool
 	// Explain, if not nil, receives a description of each kernel's loops.
 	Explain io.Writer
@@ -34,35 +32,54 @@ const (
 	stubFile  = source.GeneratedPrefix + "_amd64.go"
 	otherFile = source.GeneratedPrefix + "_other.go"
 	asmFile   = source.GeneratedPrefix + "_amd64.s"
+	checkFile = source.GeneratedPrefix + "_check.go"
+	tagsFile  = source.GeneratedPrefix + "_tags.go"
 	testFile  = source.GeneratedPrefix + "_test.go"
 )
+
+// unit is the package that is being compiled.
+type unit struct {
+	Options
+	prog    *source.Program
+	kernels []*kernel
+
+	names         source.Names // Those that generated code must leave alone.
+	inTests       source.Names
+	compiledNames source.Names
+}
+
+// name returns one for a generated declaration.
+func (u *unit) name(part string) string { return u.names.Free("shoal" + part) }
 
 // kernel is a function marked //shoal:kernel.
 type kernel struct {
 	*front.Kernel
-	fn     *types.Func
-	decl   *ast.FuncDecl
-	name   string // The rule's type, or the function to generate.
-	layout *ir.Layout
-	stats  map[*machine.ISA]lower.Stats
+	prog     *source.Program
+	unit     *unit
+	fn       *types.Func
+	decl     *ast.FuncDecl
+	name     string // The rule's type, or the function to generate.
+	layout   *ir.Layout
+	operands []operand // For a column function, one for each word.
+	stats    map[*machine.ISA]lower.Stats
 }
 
 func (k *kernel) isRule() bool { return k.decl.Recv != nil }
 
 // symbol names one of a kernel's generated declarations.
-func (k *kernel) symbol(part string) string { return "shoal" + part + "_" + k.name }
+func (k *kernel) symbol(part string) string { return k.unit.name(part + "_" + k.name) }
 
 // Compile returns the text of the files to write beside the kernels, by name.
 func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
-	assembly := lower.NewFile(backend.AMD64, prog.Package(source.Impl))
-	if theirs := assembly.Value("ABI"); theirs != abi {
-		return nil, fmt.Errorf("this shoalgen is for another version of shoal (ABI %d, not %d): run it as go tool shoalgen", abi, theirs)
-	}
-	kernels, err := translate(prog)
+	u, err := newUnit(prog, o)
 	if err != nil {
 		return nil, err
 	}
-	for _, k := range kernels {
+	if len(u.kernels) == 0 {
+		return u.files(nil)
+	}
+	assembly := lower.NewFile(backend.AMD64, prog.Package(source.Impl))
+	for _, k := range u.kernels {
 		for _, isa := range backend.AMD64.ISAs {
 			if k.stats[isa], err = assembly.Add(k.symbol(isa.Name), isa, k.Func, k.layout); err != nil {
 				return nil, err
@@ -72,18 +89,30 @@ func Compile(prog *source.Program, o Options) (map[string][]byte, error) {
 			explain(o.Explain, k)
 		}
 	}
-	files, err := goFiles(prog, kernels, o)
-	if err == nil && len(kernels) > 0 {
-		files[asmFile], err = assembly.Print()
+	text, err := assembly.Print()
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && len(kernels) > 0 {
-		files[testFile], err = fuzzTests(prog, kernels)
+	return u.files(text)
+}
+
+func newUnit(prog *source.Program, o Options) (u *unit, err error) {
+	// Code from an older compiler must not pass for the library's own.
+	theirs, ok := prog.Package(source.Impl).Scope().Lookup("Version").(*types.Const)
+	if !ok || constant.StringVal(theirs.Val()) != shoalimpl.Version {
+		return nil, errors.New("this shoalgen is for another version of shoal than the module uses: run it as go tool shoalgen")
 	}
-	return files, err
+	u = &unit{Options: o, prog: prog, compiledNames: source.Names{}}
+	if u.names, u.inTests, err = prog.Declared(prog.Root); err != nil {
+		return nil, err
+	}
+	u.kernels, err = u.translate()
+	return u, err
 }
 
 // translate finds the package's kernels, and reports all that it refuses.
-func translate(prog *source.Program) (kernels []*kernel, err error) {
+func (u *unit) translate() (kernels []*kernel, err error) {
+	prog := u.prog
 	var refusals []error
 	for _, file := range prog.Root.Syntax {
 		marked := map[*ast.CommentGroup]bool{}
@@ -93,7 +122,7 @@ func translate(prog *source.Program) (kernels []*kernel, err error) {
 				continue
 			}
 			if args, ok := source.Directive(fn.Doc, "kernel"); ok {
-				k, err := newKernel(prog, fn, args)
+				k, err := u.newKernel(fn, args)
 				kernels, refusals, marked[fn.Doc] = append(kernels, k), append(refusals, err), true
 			}
 		}
@@ -109,7 +138,8 @@ func translate(prog *source.Program) (kernels []*kernel, err error) {
 	return kernels, err
 }
 
-func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel, error) {
+func (u *unit) newKernel(decl *ast.FuncDecl, args []string) (*kernel, error) {
+	prog := u.prog
 	fn, ok := prog.Root.TypesInfo.Defs[decl.Name].(*types.Func)
 	if _, declared := prog.DeclOf(fn); !ok || !declared {
 		return nil, prog.Refuse(decl.Pos(), "the kernel is declared twice, or has no name")
@@ -117,18 +147,21 @@ func newKernel(prog *source.Program, decl *ast.FuncDecl, args []string) (*kernel
 	if decl.Recv != nil && fn.Signature().Recv() == nil {
 		return nil, prog.Refuse(decl.Pos(), "the method has no receiver")
 	}
-	k := &kernel{fn: fn, decl: decl, stats: map[*machine.ISA]lower.Stats{}}
+	k := &kernel{prog: prog, unit: u, fn: fn, decl: decl, stats: map[*machine.ISA]lower.Stats{}}
 	var err error
 	if k.isRule() {
 		if k.name, err = ruleName(prog, fn); err == nil {
 			k.Kernel, err = front.Rule(prog, fn)
 		}
-	} else if k.name, err = columnName(prog, fn, args); err == nil {
+	} else if k.name, err = u.columnName(fn, args); err == nil {
 		k.Kernel, err = front.Column(prog, fn)
 	}
 	if err != nil {
 		return nil, err
 	}
 	k.layout = ir.NewLayout(pass.Prune(k.Func))
-	return k, nil
+	if !k.isRule() {
+		err = k.findOperands()
+	}
+	return k, err
 }

@@ -10,94 +10,26 @@ import (
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/pass"
 	"github.com/shoal/shoal/gen/internal/portable"
-	"github.com/shoal/shoal/gen/internal/source"
 )
 
-// fuzzTests returns the file that holds each kernel's assembly against its twin and its source.
-func fuzzTests(prog *source.Program, kernels []*kernel) ([]byte, error) {
-	w := newWriter(prog)
-	w.imports["testing"] = "testing"
-	w.imports["ruletest"] = source.Module + "/layer/ruletest"
-	w.imports["columntest"] = source.Module + "/kernels/columntest"
-	for _, k := range kernels {
-		if k.isRule() {
-			w.ruleTest(k)
-		} else {
-			w.columnTest(k)
-		}
-	}
-	return w.file("")
-}
-
+// ruleTest and columnTest write the tests that hold a kernel's assembly against its twin and its source.
 func (w *writer) ruleTest(k *kernel) {
-	wirings := wirings{writer: w, seen: map[types.Type]bool{}}
-	wirings.find(k.fn.Signature().Recv().Type())
-	agent := types.Unalias(k.fn.Signature().Params().At(0).Type()).(*types.Pointer).Elem()
-	w.printf("func FuzzShoal_%s(shoalF *testing.F) {", k.name)
-	w.printf("ruletest.Fuzz[%s, %s](shoalF, %s,%s\n)\n}\n", k.name, types.TypeString(agent, w.qualify), compared(k.Func), strings.Join(wirings.calls, ""))
-}
-
-// wirings collects a call of package ruletest for each type of port in a rule.
-type wirings struct {
-	*writer
-	seen  map[types.Type]bool
-	calls []string
-}
-
-// wiredPorts are the types for which ruletest has a function of the same name.
-var wiredPorts = map[string][]string{
-	source.Module + "/deferred": {"Births"},
-	source.Module + "/messaging": {
-		"In", "Out", "In2D", "Out2D", "In3D", "Out3D", "GridIn2D", "GridOut2D", "GridIn3D", "GridOut3D",
-		"BucketIn", "BucketOut", "ClaimIn", "ClaimOut",
-	},
-}
-
-func (w *wirings) find(t types.Type) {
-	if t = types.Unalias(t); w.seen[t] {
-		return
-	}
-	w.seen[t] = true
-	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil && wiredPorts[named.Obj().Pkg().Path()] != nil {
-		if slices.Contains(wiredPorts[named.Obj().Pkg().Path()], named.Obj().Name()) {
-			w.add(named)
-		}
-		return
-	}
-	switch t := t.Underlying().(type) {
-	case *types.Struct:
-		for field := range t.Fields() {
-			w.find(field.Type())
-		}
-	case interface{ Elem() types.Type }:
-		w.find(t.Elem())
-	}
-}
-
-func (w *wirings) add(port *types.Named) {
-	call := "\nruletest." + port.Obj().Name()
-	for arg := range port.TypeArgs().Types() {
-		if named, ok := types.Unalias(arg).(*types.Named); ok && !named.Obj().Exported() && named.Obj().Pkg() != w.prog.Root.Types {
-			return // It cannot be named here, so the rule's own set-up must wire it.
-		}
-		call += "[" + types.TypeString(arg, w.qualify) + "]"
-	}
-	if call += "(),"; !slices.Contains(w.calls, call) {
-		w.calls = append(w.calls, call)
-	}
+	w.printf("func %s(%s *testing.F) {", w.names.Free("FuzzShoal_"+k.name), w.name("F"))
+	wirings := strings.Join(w.wirings(k.fn.Signature().Recv().Type()), "")
+	w.printf("ruletest.Fuzz[%s, %s](%s, %s,%s\n)\n}\n", k.name, w.spell(k.agent()), w.name("F"), compared(k.Func), wirings)
 }
 
 func (w *writer) columnTest(k *kernel) {
-	w.printf("func FuzzShoal_%s(shoalF *testing.F) {\ncolumntest.Fuzz(shoalF, columntest.Func{", k.name)
+	w.printf("func %s(%s *testing.F) {\ncolumntest.Fuzz(%[2]s, columntest.Func{", w.names.Free("FuzzShoal_"+k.name), w.name("F"))
 	w.printf("Source: reflect.ValueOf(%s),\nCompiled: reflect.ValueOf(%s),", k.fn.Name(), k.name)
 	loops := ir.Contains(k.Func.Main().Body, ir.Loop)
-	params := strings.TrimPrefix(types.TypeString(k.fn.Type(), w.qualify), "func")
-	args := "(0, len(" + k.Slices[0].Name + ")" + k.arguments() + ")"
-	w.printf("Assembly: reflect.ValueOf(func%s int {\ncolumntest.Dirty()\nswitch asm.Active() {", params)
+	params, over := w.params(k), k.param(k.Slices[0].Name)
+	args := "(0, len(" + over + ")" + k.arguments() + ")"
+	w.printf("Assembly: reflect.ValueOf(func%s int {\ncolumntest.Dirty()\nswitch shoalimpl.Active() {", params)
 	for _, isa := range backend.AMD64.ISAs {
 		// It takes two calls, as a long column does.
-		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name), k.Slices[0].Name, k.arguments())
-		w.printf("case asm.%s:\nreturn %s(%s, len(%s)%s)", isa.Name, k.symbol(isa.Name), first, k.Slices[0].Name, k.arguments())
+		first := fmt.Sprintf("%s(0, len(%s)/3%s)", k.symbol(isa.Name), over, k.arguments())
+		w.printf("case shoalimpl.%s:\nreturn %s(%s, len(%s)%s)", isa.Name, k.symbol(isa.Name), first, over, k.arguments())
 	}
 	w.printf("}\nreturn 0\n}),")
 	if loops {

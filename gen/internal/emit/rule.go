@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"github.com/shoal/shoal/gen/internal/ir"
 	"github.com/shoal/shoal/gen/internal/portable"
 	"github.com/shoal/shoal/gen/internal/source"
+	"github.com/shoal/shoal/internal/slot"
 )
 
 func ruleName(prog *source.Program, step *types.Func) (string, error) {
@@ -23,14 +25,19 @@ func ruleName(prog *source.Program, step *types.Func) (string, error) {
 	if !ok || step.Name() != "Step" {
 		return "", prog.Refuse(step.Pos(), "only a rule's method Step can be a kernel: its helpers need no mark")
 	}
+	if own, index, _ := types.LookupFieldOrMethod(named, true, nil, "ShoalKernel"); len(index) == 1 && own != nil {
+		return "", prog.Refuse(own.Pos(), "the engine finds a compiled rule by its method ShoalKernel: rename this")
+	}
 	return named.Obj().Name(), nil
 }
 
 // rule writes a rule's shoalimpl.Kernel, the method that leads to it, and its portable twin.
-func (w *writer) rule(k *kernel) {
+func (w *writer) rule(k *kernel) error {
+	paths := pathWriter{kernel: k}
 	w.printf("// ShoalKernel returns the compiled form of Step, for the engine.")
 	w.printf("func (*%s) ShoalKernel() *shoalimpl.Kernel { return &%s }\n", k.name, k.symbol("Kernel"))
-	w.printf("var %s = shoalimpl.Kernel{\nRule: reflect.TypeFor[*%s](),\nStale: shoalStale,", k.symbol("Kernel"), k.name)
+	w.printf("var %s = shoalimpl.Kernel{\nRule: reflect.TypeFor[*%s](),\nAgent: reflect.TypeFor[%s](),\nStale: %s,",
+		k.symbol("Kernel"), k.name, w.spell(k.agent()), w.name("Stale"))
 	list := func(field, typ string, n int, item func(i int) string) {
 		if n > 0 {
 			w.printf("%s: []%s{", field, typ)
@@ -42,13 +49,13 @@ func (w *writer) rule(k *kernel) {
 	}
 	l, orderBy := k.layout, orderBy(k.Func)
 	list("Words", "shoalimpl.Word", len(l.Words), func(i int) string {
-		return fmt.Sprintf("{Path: %q, Kind: %s, High: %t}", l.Words[i].Path, kindName(l.Words[i].Kind), l.Words[i].High)
+		return fmt.Sprintf("{Path: %q, Kind: %s, High: %t}", paths.shared(l.Words[i].Path), kindName(l.Words[i].Kind), l.Words[i].High)
 	})
-	list("Views", "shoalimpl.Access", len(l.Views), func(i int) string { return viewLiteral(l.Views[i], l.Trusted[l.Views[i]]) })
+	list("Views", "shoalimpl.Access", len(l.Views), func(i int) string { return paths.view(l.Views[i], l.Trusted[l.Views[i]]) })
 	list("Sites", "shoalimpl.Site", len(l.Sites), func(i int) string {
-		return fmt.Sprintf("{Path: %q, Cost: %d}", l.Sites[i].Path, k.siteCost(l.Sites[i]))
+		return fmt.Sprintf("{Path: %q, Cost: %d}", paths.shared(l.Sites[i].Path), k.siteCost(l.Sites[i]))
 	})
-	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", orderBy[i]) })
+	list("OrderBy", "string", len(orderBy), func(i int) string { return fmt.Sprintf("%q", paths.leaf(k.agent(), orderBy[i])) })
 	scratch := 64
 	for _, isa := range backend.AMD64.ISAs {
 		scratch = max(scratch, k.stats[isa].Scratch)
@@ -56,21 +63,62 @@ func (w *writer) rule(k *kernel) {
 	}
 	w.printf("Portable: %s,\nScratch: %d,\n}\n", k.symbol("Portable"), scratch)
 	w.printf("func %s(f *shoalimpl.Frame) {\n%s}\n", k.symbol("Portable"), portable.Rule(k.Func, l))
+	return paths.err
+}
+
+func (k *kernel) agent() types.Type {
+	return types.Unalias(k.fn.Signature().Params().At(0).Type()).(*types.Pointer).Elem()
+}
+
+// pathWriter turns the front end's paths, which name every field, into those that generated code may hold.
+type pathWriter struct {
+	*kernel
+	err error // The first.
+}
+
+func (p *pathWriter) follow(t types.Type, parts []string) source.Path {
+	path, err := p.prog.Path(t, parts)
+	p.err = cmp.Or(p.err, err)
+	return path
+}
+
+// fromRoot follows a path that starts at the rule or the context.
+func (p *pathWriter) fromRoot(name string) source.Path {
+	parts, root := slot.Parts(name), p.fn.Signature().Recv()
+	if parts[0] == "c" {
+		root = p.fn.Signature().Params().At(1)
+	}
+	path := p.follow(root.Type(), parts[1:])
+	path.Text = parts[0] + path.Text
+	return path
+}
+
+func (p *pathWriter) shared(name string) string { return p.fromRoot(name).Text }
+
+func (p *pathWriter) leaf(whole types.Type, name string) string {
+	return strings.TrimPrefix(p.follow(whole, slot.Parts(name)).Text, ".")
 }
 
 func kindName(kind reflect.Kind) string {
 	return "reflect." + strings.ToUpper(kind.String()[:1]) + kind.String()[1:]
 }
 
-func viewLiteral(v ir.View, sites []int) string {
+func (p *pathWriter) view(v ir.View, sites []int) string {
 	switch v.Mem.Space {
 	case ir.ID:
 		return "{Use: shoalimpl.ReadID}"
 	case ir.Dead:
 		return "{Use: shoalimpl.WriteDead}"
 	}
+	slice, elem := source.Path{}, p.agent()
+	if v.Mem.Path != "" {
+		if slice = p.fromRoot(v.Mem.Path); p.err != nil {
+			return "{}"
+		}
+		elem = slice.End.Underlying().(interface{ Elem() types.Type }).Elem()
+	}
 	use := [...]string{ir.Table: "Table", ir.Read: "Read", ir.Write: "Write"}[v.Use]
-	literal := fmt.Sprintf("{Use: shoalimpl.%s, Path: %q, Leaf: %q, Kind: %s", use, v.Mem.Path, v.Mem.Leaf, kindName(v.Mem.Kind))
+	literal := fmt.Sprintf("{Use: shoalimpl.%s, Path: %q, Leaf: %q, Kind: %s", use, slice.Text, p.leaf(elem, v.Mem.Leaf), kindName(v.Mem.Kind))
 	if sites != nil {
 		literal += fmt.Sprintf(", Sites: %#v", sites)
 	}

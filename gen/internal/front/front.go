@@ -19,7 +19,7 @@ import (
 // Kernel is a translated rule or column function.
 type Kernel struct {
 	Func *ir.Func
-	// Used lists the declarations that it depends on.
+	// Used lists the declarations that it depends on, and the fields of the structs that it holds by value.
 	Used []types.Object
 	// Slices describes a column function's slice parameters, the one that it ranges over first.
 	Slices []Slice
@@ -52,9 +52,11 @@ type machine struct {
 	rows    []*rowVar
 	initial []leaf // Of the row cells.
 	columns map[string]place
-	agent   place // The part of step.Ctx that is kept in lanes.
 	spans   map[*ir.Value]*table
 	hazards map[[2]string]bool
+
+	agent     place // The part of step.Ctx that is kept in lanes.
+	agentPath string
 
 	shapes map[types.Type][]ir.Type
 	lines  map[ir.Line]*ir.Line
@@ -105,13 +107,14 @@ func Rule(prog *source.Program, step *types.Func) (*Kernel, error) {
 			rule = shared{rule.typ, "r"}.load(m)
 		}
 		c := m.address(shared{ctx, "c"})
-		turn := fieldType(ctx, "turn").(*types.Named)
-		m.agent = m.declare(m.zero(fieldType(turn, "Agent")))
+		turn, lanes := m.slot(shared{ctx, "c"}, "agent")
+		m.agentPath, m.agent = lanes.(shared).path, m.declare(m.zero(lanes.typ()))
 		id := m.rowPlace(types.Typ[types.Uint64], ir.Mem{Space: ir.ID}, false).load(m)
-		m.invoke(m.method(fixed{m.address(shared{turn, "c.turn"})}, turn.Obj().Pkg(), "Enter"), []value{id, m.zero(types.Typ[types.Int32])})
+		m.invoke(m.method(turn, nil, "Enter"), []value{id, m.zero(types.Typ[types.Int32])})
 		m.invoke(&function{obj: step, recv: &rule}, []value{m.address(m.rowPlace(agent, ir.Mem{Space: ir.Agent}, false)), c})
 		if m.now != nil {
-			m.rowPlace(types.Typ[types.Bool], ir.Mem{Space: ir.Dead}, true).store(m, m.field(m.agent, "Dead").load(m))
+			_, dead := m.slot(m.agent, "dead")
+			m.rowPlace(types.Typ[types.Bool], ir.Mem{Space: ir.Dead}, true).store(m, dead.load(m))
 		}
 	})
 }
@@ -142,7 +145,7 @@ func (m *machine) refuse(format string, args ...any) {
 	panic(r)
 }
 
-// at makes pos the place of what follows, until the returned function is called.
+// at makes pos the place of what follows, until the returned function is called. Code of shoal's keeps the line of its call.
 func (m *machine) at(pos token.Pos) (restore func()) {
 	before, line := m.pos, m.Line
 	m.pos = pos
@@ -174,7 +177,7 @@ func (m *machine) declOf(fn *types.Func) (source.Decl, *ast.FuncDecl) {
 	case node.Body != nil:
 	case decl.Package.Module == nil:
 		m.refuse("%s.%s is not available in kernels: %s", fn.Pkg().Name(), fn.Name(), insteadOf(fn))
-	case source.IsLibrary(decl.Package) || decl.Package == m.prog.Root:
+	case m.prog.IsLibrary(decl.Package.Types) || decl.Package == m.prog.Root:
 		m.refuse("%s.%s is for plain Go only: use a port, or call it from a batch or model step", fn.Pkg().Name(), fn.Name())
 	default:
 		m.refuse("%s", source.Unshared(fn))

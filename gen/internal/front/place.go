@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shoal/shoal/gen/internal/ir"
+	"github.com/shoal/shoal/gen/internal/source"
 )
 
 // place is where a value is: a variable, a parameter, an element of a table.
@@ -17,6 +18,18 @@ type place interface {
 }
 
 func (m *machine) field(p place, name string) place { return p.part(m, fieldIndex(p.typ(), name)) }
+
+// slot returns the field below p that declares a slot, and the struct that holds it.
+func (m *machine) slot(p place, name string) (holder, field place) {
+	routes := source.FindSlot(p.typ(), name)
+	if len(routes) != 1 {
+		m.refuse("%s must have one field tagged `slot:%q`", p.typ(), name)
+	}
+	for _, f := range routes[0] {
+		holder, p = p, m.field(p, f.Name())
+	}
+	return holder, p
+}
 
 // local is a variable, or a row's value in a column.
 type local struct {
@@ -89,7 +102,7 @@ func (p shared) typ() types.Type { return p.t }
 
 func (p shared) part(m *machine, i int) place {
 	part := shared{m.partType(p.t, i), partName(p.path, p.t, i)}
-	if part.path == "c.turn.Agent" && m.agent != nil {
+	if part.path == m.agentPath {
 		return m.agent
 	}
 	return part

@@ -65,6 +65,11 @@ func (m *machine) shape(t types.Type) []ir.Type {
 		if named, ok := types.Unalias(t).(*types.Named); ok {
 			m.use(named.Obj())
 		}
+		if s, ok := t.Underlying().(*types.Struct); ok {
+			for field := range s.Fields() {
+				m.use(field)
+			}
+		}
 		for i := range partCount(t) {
 			if !isBlank(t, i) {
 				shape = append(shape, m.shape(m.partType(t, i))...)
@@ -131,10 +136,6 @@ func (m *machine) partRange(t types.Type, part int) (lo, hi int) {
 func fieldIndex(t types.Type, name string) int {
 	fields := slices.Collect(t.Underlying().(*types.Struct).Fields())
 	return slices.IndexFunc(fields, func(f *types.Var) bool { return f.Name() == name })
-}
-
-func fieldType(t types.Type, name string) types.Type {
-	return t.Underlying().(*types.Struct).Field(fieldIndex(t, name)).Type()
 }
 
 func (m *machine) typeOf(e ast.Expr) types.Type {

@@ -5,7 +5,6 @@ import (
 	"go/parser"
 	"go/types"
 	"maps"
-	"strings"
 
 	"golang.org/x/tools/go/packages"
 )
@@ -28,7 +27,7 @@ func (p *Program) With(text string, use func()) {
 	}
 	config := types.Config{Importer: p, Error: func(err error) { pkg.TypeErrors = append(pkg.TypeErrors, err.(types.Error)) }} //nolint:errorlint // As documented.
 	pkg.Types, _ = config.Check(pkg.PkgPath, p.Fset, pkg.Syntax, pkg.TypesInfo)
-	p.Root, p.lines[name] = pkg, strings.Split(text, "\n")
+	p.Root, p.files[name] = pkg, newFile([]byte(text))
 	p.Add(pkg)
 	defer func() {
 		for obj := range maps.Values(pkg.TypesInfo.Defs) {

@@ -52,7 +52,7 @@ func FuzzFrontEnd(f *testing.F) {
 
 func typeCheck(prog *source.Program, files map[string][]byte) error {
 	syntax := slices.Clone(prog.Root.Syntax)
-	for _, name := range []string{"shoal_gen.go", "shoal_gen_other.go"} {
+	for _, name := range []string{"shoal_gen.go", "shoal_gen_other.go", "shoal_gen_check.go"} {
 		if files[name] == nil {
 			continue
 		}

@@ -15,15 +15,26 @@ import (
 //go:embed "specimen.go"
 var shoalSources embed.FS
 
-var shoalStale = shoalimpl.CheckStamp("github.com/shoal/shoal/internal/executor/specimen", "2-6430299fe08c4c8e",
-	shoalimpl.Source{Package: "github.com/shoal/shoal/internal/executor/specimen", Then: "b3279ea510f44625", Now: shoalimpl.Digest(shoalSources)},
-)
+var shoalStale = shoalimpl.Stamp{
+	Package: "github.com/shoal/shoal/internal/executor/specimen",
+	Version: "3-d27fef1768b20582",
+	Written: 0xba810b6f9edf0202,
+	Linked:  shoalAssembly,
+	Sources: []shoalimpl.Source{
+		{
+			Package: "github.com/shoal/shoal/internal/executor/specimen",
+			Then:    shoalimpl.Origin{Text: 0xb3279ea510f44625, Checks: 0x99f211cc5a510968},
+			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
+		},
+	},
+}.Check()
 
 // ShoalKernel returns the compiled form of Step, for the engine.
 func (*Look) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Look }
 
 var shoalKernel_Look = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Look](),
+	Agent: reflect.TypeFor[Dot](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.Table", Kind: reflect.Slice, High: false},
@@ -33,7 +44,7 @@ var shoalKernel_Look = shoalimpl.Kernel{
 		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
 		{Use: shoalimpl.Table, Path: "r.Table", Leaf: "", Kind: reflect.Float32},
 		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
-		{Use: shoalimpl.Write, Path: "r.Count.total.rows", Leaf: "", Kind: reflect.Int64},
+		{Use: shoalimpl.Write, Path: "r.Count.#rows", Leaf: "", Kind: reflect.Int64},
 	},
 	AVX2:     shoalAVX2_Look,
 	AVX512:   shoalAVX512_Look,
@@ -73,6 +84,7 @@ func (*Climb) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Climb }
 
 var shoalKernel_Climb = shoalimpl.Kernel{
 	Rule:  reflect.TypeFor[*Climb](),
+	Agent: reflect.TypeFor[Dot](),
 	Stale: shoalStale,
 	Words: []shoalimpl.Word{
 		{Path: "r.To", Kind: reflect.Float32, High: false},

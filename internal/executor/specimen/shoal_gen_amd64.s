@@ -597,3 +597,6 @@ DATA shoalConstants<>+360(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+368(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+376(SB)/8, $0x3f8000003f800000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $384
+
+DATA ·shoalAssembly+0(SB)/8, $0xba810b6f9edf0202
+GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,6 +8,8 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
+const shoalAssembly = 0xba810b6f9edf0202
+
 func shoalAVX2_Look(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

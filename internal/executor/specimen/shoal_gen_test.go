@@ -9,7 +9,9 @@ import (
 )
 
 func FuzzShoal_Look(shoalF *testing.F) {
-	ruletest.Fuzz[Look, Dot](shoalF, nil)
+	ruletest.Fuzz[Look, Dot](shoalF, nil,
+		ruletest.Sum[int64](),
+	)
 }
 
 func FuzzShoal_Climb(shoalF *testing.F) {

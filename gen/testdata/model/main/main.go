@@ -4,9 +4,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"unsafe"
 
+	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/step"
 )
 
@@ -15,23 +17,23 @@ type Shrink struct{ Grow }
 
 func (r *Shrink) Step(c *Cell, _ *step.Ctx) { c.Size -= r.Rate }
 
-func run(name string, rule step.Rule[Cell], o executor.Options) {
-	size, age := []float32{4}, []Age{1}
-	e, err := executor.New(rule, o)
-	if err == nil {
-		_, err = e.Run(context.Background(), &step.Scope{IDs: []uint64{1}}, []unsafe.Pointer{unsafe.Pointer(&size[0]), unsafe.Pointer(&age[0])})
-	}
-	if err != nil {
-		fmt.Printf("%s: %v\n", name, err)
+func run(name string, rule step.Rule[Cell], opts ...layer.RuleOption) {
+	cells, sim := agents.New[Cell](), layer.New()
+	id := cells.Add(Cell{4, 1})
+	sim.SetTiming(true)
+	sim.Add("grow", layer.Each(cells, rule, opts...))
+	if err := sim.Run(context.Background(), 1); err != nil {
+		fmt.Printf("%s: %v\n", name, errors.Unwrap(err))
 		return
 	}
-	fmt.Printf("%s: size %v, compiled %t\n", name, size[0], e.Path() != "go")
+	cell, _ := cells.Get(id)
+	fmt.Printf("%s: size %v, compiled %t\n", name, cell.Size, sim.Timing().Layers[0].Steps[0].Path != "go")
 }
 
 func main() {
-	run("rule", &Grow{Rate: 3}, executor.Options{})
-	run("override", &Shrink{Grow{Rate: 3}}, executor.Options{})
-	run("required", &Shrink{}, executor.Options{RequireCompiled: true})
+	run("rule", &Grow{Rate: 3})
+	run("override", &Shrink{Grow{Rate: 3}})
+	run("required", &Shrink{}, layer.RequireCompiled())
 	x := []float32{8}
 	fmt.Println("column:", Halve(x), x)
 }
