@@ -91,8 +91,8 @@ func printTiming(to io.Writer, t layer.Timing) {
 		row(l.Name, "", "", l.Total)
 		for _, s := range l.Steps {
 			row("", s.Name, s.Path, s.Total)
-			if s.Sealing.Total > s.Total/100 {
-				row("", "  of it, finalizing lists", "", s.Sealing.Total)
+			if s.Finalizing.Total > s.Total/100 {
+				row("", "  of it, finalizing lists", "", s.Finalizing.Total)
 			}
 		}
 	}

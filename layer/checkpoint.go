@@ -31,8 +31,9 @@ type Checkpoint struct {
 	Label
 	Seed, Tick uint64
 
-	header checkpointHeader
-	states []part
+	version uint32
+	header  checkpointHeader
+	states  []part
 }
 
 // checkpointHeader is a checkpoint's first part. The notes and then the states follow, in its order.
@@ -66,7 +67,7 @@ func layoutsOf(states []NamedState) []stateLayout {
 
 // WriteCheckpoint writes the seed, the tick and all of [Simulation.State]. It fails unless the state is whole.
 func (s *Simulation) WriteCheckpoint(to io.Writer, label Label) error {
-	if err := errors.Join(s.Err(), s.Whole()); err != nil {
+	if err := s.checkSavable(); err != nil {
 		return err
 	}
 	states := s.State()
@@ -85,8 +86,8 @@ func (s *Simulation) WriteCheckpoint(to io.Writer, label Label) error {
 		}
 	}
 	for _, state := range states {
-		if err := w.part(state.State.SaveState); err != nil {
-			return fmt.Errorf("saving %s: %w", state.Name, err)
+		if err := w.part(state.save); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -126,7 +127,7 @@ func ReadCheckpoint(from io.Reader) (*Checkpoint, error) {
 	if err := json.NewDecoder(first.reader()).Decode(&h); err != nil {
 		return nil, fmt.Errorf("%w: its header: %w", ErrCheckpoint, err)
 	}
-	c := &Checkpoint{Label: Label{h.Model, map[string]string{}}, Seed: h.Seed, Tick: h.Tick, header: h}
+	c := &Checkpoint{Label: Label{h.Model, map[string]string{}}, Seed: h.Seed, Tick: h.Tick, version: r.version, header: h}
 	for _, name := range h.Notes {
 		note, err := r.part()
 		if err != nil {
@@ -151,56 +152,6 @@ func ReadCheckpoint(from io.Reader) (*Checkpoint, error) {
 func (c *Checkpoint) Check(model string) error {
 	if c.Model != model {
 		return fmt.Errorf("%w: it holds the model %.100q, not %q", ErrCheckpoint, c.Model, model)
-	}
-	return nil
-}
-
-// Restore loads a checkpoint of the named model into a simulation that was built as the saved one was. The run then
-// carries on with the same bits, on any CPU and number of workers.
-//
-// A checkpoint with other states or fields changes nothing. If a state refuses its bytes, as a table of another length
-// does, the simulation is left with [ErrTorn].
-func (s *Simulation) Restore(c *Checkpoint, model string) error {
-	if s.running {
-		return errRunning
-	}
-	states := s.State()
-	if err := errors.Join(s.Err(), c.Check(model)); err != nil {
-		return err
-	}
-	if err := matchLayouts(c.header.States, layoutsOf(states)); err != nil {
-		return fmt.Errorf("%w: %w", ErrCheckpoint, err)
-	}
-	for i, state := range states {
-		r := c.states[i].reader()
-		err := state.State.LoadState(r)
-		if err == nil && !exhausted(r) {
-			err = errors.New("it is longer than the model's")
-		}
-		if err != nil {
-			s.torn = fmt.Errorf("%w: its state %s: %w", ErrCheckpoint, state.Name, err)
-			return s.torn
-		}
-	}
-	s.Resume(c.Seed, c.Tick)
-	s.stopped = c.header.Stopped
-	return nil
-}
-
-func matchLayouts(saved, ours []stateLayout) error {
-	for _, want := range ours {
-		i := slices.IndexFunc(saved, func(l stateLayout) bool { return l.Name == want.Name })
-		if i < 0 {
-			return fmt.Errorf("it lacks the model's state %s", want.Name)
-		}
-		if saved[i] != want {
-			return fmt.Errorf("its %s have the fields (%.500s), and the model's have (%s)", want.Name, saved[i].Fields, want.Fields)
-		}
-	}
-	for i, layout := range saved {
-		if i >= len(ours) || layout != ours[i] {
-			return fmt.Errorf("the model has no place for its state %.100s", layout.Name)
-		}
 	}
 	return nil
 }

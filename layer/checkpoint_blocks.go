@@ -14,7 +14,7 @@ import (
 // length, its bytes, and the CRC-32C of the file up to there, less the earlier checksums. See docs/checkpoints.md.
 const (
 	checkpointMagic   = "\x89SHOAL\r\n"
-	checkpointVersion = 1
+	checkpointVersion = 2
 	maxBlock          = 1 << 20
 )
 
@@ -84,9 +84,10 @@ func (p part) reader() io.Reader {
 
 // partReader reads parts and verifies them. It takes at most a block of memory ahead of the bytes that arrive.
 type partReader struct {
-	from   io.Reader
-	sum    checksum
-	offset int64
+	from    io.Reader
+	sum     checksum
+	offset  int64
+	version uint32
 }
 
 func newPartReader(from io.Reader) (*partReader, error) {
@@ -97,9 +98,9 @@ func newPartReader(from io.Reader) (*partReader, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	version, err := r.uint32()
-	if err == nil && version != checkpointVersion {
-		err = fmt.Errorf("%w: it is of format version %d, and this shoal reads version %d", ErrCheckpoint, version, checkpointVersion)
+	r.version, err = r.uint32()
+	if err == nil && (r.version < 1 || r.version > checkpointVersion) {
+		err = fmt.Errorf("%w: it is of format version %d, and this shoal reads 1 to %d", ErrCheckpoint, r.version, checkpointVersion)
 	}
 	return r, err
 }

@@ -27,9 +27,12 @@ var errTickEnded = errors.New("cancelled between ticks")
 // finishes the tick however long that takes, saves, and returns the context's cause. With [os/signal.NotifyContext],
 // that saves on SIGINT and SIGTERM.
 //
-// It fails at once if the path cannot be written. A step that fails leaves the last checkpoint as it was.
+// It fails at once if the path cannot be written or the state cannot be saved. A step that fails leaves the last checkpoint as it was.
 func (s *Simulation) RunSaving(ctx context.Context, ticks int, c Checkpoints) error {
 	if err := atomicfile.Probe(c.Path); err != nil {
+		return err
+	}
+	if err := s.CanSave(); err != nil {
 		return err
 	}
 	end, last := s.tick+uint64(ticks), time.Now()
@@ -43,9 +46,16 @@ func (s *Simulation) RunSaving(ctx context.Context, ticks int, c Checkpoints) er
 		last = time.Now()
 		return err
 	}
+	watching := s.twins.isWatching()
 	place := len(s.observers)
 	defer func() { s.observers = slices.Delete(s.observers, place, place+1) }()
 	s.Observe(func() error {
+		if watching && !s.twins.isWatching() { // The first save may be far off.
+			watching = false
+			if err := s.checkSavable(); err != nil {
+				return err
+			}
+		}
 		switch {
 		case s.tick == end:
 			return nil

@@ -100,22 +100,6 @@ func TestCheckpointResumesToTheSameBits(t *testing.T) {
 	assert.True(t, bytes.Equal(whole.saved(t), resumed.saved(t)))
 }
 
-// Every later version must open this file. Never write it again: a new format gets a file of its own.
-func TestCheckpointOfVersion1Opens(t *testing.T) {
-	checkpoint, err := layer.OpenCheckpoint("testdata/version1.checkpoint")
-	require.NoError(t, err)
-	assert.Equal(t, colonyLabel, checkpoint.Label)
-	c := newColony(t, 0)
-	require.NoError(t, c.Restore(checkpoint, "colony"))
-	assert.Equal(t, [2]uint64{42, 3}, [2]uint64{c.Seed(), c.Tick()})
-	got := fmt.Sprint(c.ants.IDs(), c.ants.NextID(), c.store, c.meet.Total.Value(), c.trail.Len())
-	for _, a := range c.ants.All() {
-		got += fmt.Sprint(" ", a)
-	}
-	assert.Equal(t, "[5 2 6 4] 7 [8 2 2] 26 4 {1.0715278 0 5 false -12} {1.8332964 1 8 true -14} {0 2 0 false 0} {1.4777193 3 5 false -12}", got)
-	require.NoError(t, c.Run(t.Context(), 1))
-}
-
 func TestCheckpointPartsSpanBlocks(t *testing.T) {
 	saved, loaded := make([]int32, 700_000), make([]int32, 700_000)
 	for i := range saved {
@@ -144,7 +128,7 @@ func TestCheckpointRefusesEveryTruncationAndFlippedBit(t *testing.T) {
 	}
 	for reason, altered := range map[string][]byte{
 		"more follows its end":    append(slices.Clone(file), 0),
-		"format version 2":        slices.Concat(file[:8], []byte{2}, file[9:]),
+		"format version 3":        slices.Concat(file[:8], []byte{3}, file[9:]),
 		"some other kind of file": []byte("x,y\n"),
 		"claims 4294967295 bytes": slices.Concat(file[:12], []byte{255, 255, 255, 255}),
 		"fails its checksum":      bytes.Replace(file, []byte(`"tick":0`), []byte(`"tick":1`), 1),

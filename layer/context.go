@@ -12,6 +12,8 @@ import (
 
 // Context is what a step's function sees of the run, for the length of the call. Its zero value is valid outside a run.
 type Context struct {
+	_ struct{} `shoal:"-"`
+
 	// Stream gives random numbers that depend on seed, tick and step alone, and in a [Turn] on the agent's id.
 	rng.Stream
 

@@ -7,7 +7,9 @@
 //   - Start from seeded agents: [Populate]. Run steps once, outside the ticks: [Simulation.Do].
 //   - End a run early: [Simulation.StopWhen], [Context.Stop], or the context.
 //   - Watch it: [Simulation.Observe], [Simulation.Timing].
-//   - List all that a checkpoint holds: [Simulation.State], [Simulation.Register].
+//   - Save a run and carry on from it: [Simulation.RunSaving], [OpenCheckpoint], [Simulation.Restore].
+//   - Save what only a closure holds: [Simulation.Register]. Find what you have missed: [CheckResume].
+//   - List all that a checkpoint holds: [Simulation.State].
 //
 // Layers run in the order added, and a layer's steps in the order given. Parallelism is inside a step. The engine clears
 // a message list before its first writer of a tick, and finalizes it before a reader.

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/shoal/shoal/internal/inuse"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/internal/turn"
 	"github.com/shoal/shoal/step"
 )
@@ -25,12 +28,13 @@ type stage struct {
 // entry is a step at its place in a layer.
 type entry struct {
 	*Step
-	name          string
+	name, path    string       // The path starts with the layer's name.
+	table         *store.Table // Of its population.
 	id            uint64
 	tag           uint16 // Of its population.
 	writes, reads []*phases
 	elapsed       Elapsed
-	sealing       Elapsed
+	finalizing    Elapsed
 }
 
 // phases follows one list through a tick.
@@ -44,37 +48,25 @@ type phases struct {
 type plan struct {
 	stages []*stage
 	lists  map[step.List]*phases
+	order  []step.List // The same lists.
+	names  names
+	totals totals
 	passes uint64
 }
 
-// add appends a layer, or changes nothing that runs.
+// add appends a layer. After an error the plan must not run.
 func (p *plan) add(state *registry, name string, steps []*Step) (*stage, error) {
-	if slices.ContainsFunc(p.stages, func(l *stage) bool { return l.name == name }) {
+	if p.names.has(name) {
 		return nil, fmt.Errorf("two layers are named %q: names key the random draws, so each needs its own", name)
 	}
-	l := &stage{name: name}
+	l := &stage{name: p.names.take(name)}
+	var taken names
 	for i, s := range steps {
 		if s == nil || s.body == nil && s.err == nil {
 			return nil, fmt.Errorf("layer %q: step %d was not made by this package", name, i+1)
 		}
 		e := &entry{Step: s, name: s.name}
-		label := s.kind
-		if s.over != nil {
-			member := state.enrol(s.over)
-			e.tag, label = member.tag, member.Name+"."+label
-		}
-		if e.name == "" {
-			e.name = unique(label, l.has)
-		}
-		e.id = turn.NameID(strconv.Quote(name) + e.name)
-		err := s.err
-		if err == nil && l.has(e.name) {
-			err = errors.New("the layer has two steps of this name")
-		}
-		if err == nil {
-			err = p.link(e, name+"/"+e.name)
-		}
-		if err != nil {
+		if err := p.enter(e, state, name, &taken); err != nil {
 			return nil, fmt.Errorf("layer %q, step %q: %w", name, e.name, err)
 		}
 		l.entries = append(l.entries, e)
@@ -83,20 +75,31 @@ func (p *plan) add(state *registry, name string, steps []*Step) (*stage, error) 
 	return l, nil
 }
 
-func (l *stage) has(name string) bool {
-	return slices.ContainsFunc(l.entries, func(e *entry) bool { return e.name == name })
-}
-
-// unique numbers a name that is taken.
-func unique(name string, taken func(string) bool) string {
-	numbered := name
-	for n := 2; taken(numbered); n++ {
-		numbered = name + "#" + strconv.Itoa(n)
+// enter names a step, and ties it to its population, its lists and its totals.
+func (p *plan) enter(e *entry, state *registry, layer string, taken *names) error {
+	label := e.kind
+	if e.over != nil {
+		member, err := state.enrol(e.over)
+		if err != nil {
+			return err
+		}
+		e.table, e.tag, label = member.table, member.tag, member.Name+"."+label
 	}
-	return numbered
+	if taken.has(e.name) {
+		return errors.New("the layer has two steps of this name")
+	}
+	e.name = taken.take(cmp.Or(e.name, label))
+	e.path, e.id = layer+"/"+e.name, turn.NameID(strconv.Quote(layer)+e.name)
+	if e.err != nil {
+		return e.err
+	}
+	if err := p.link(e); err != nil {
+		return err
+	}
+	return p.totals.claim(e)
 }
 
-func (p *plan) link(e *entry, path string) error {
+func (p *plan) link(e *entry) error {
 	for _, link := range e.links {
 		if slices.Contains(e.links, step.Link{List: link.List, Writes: !link.Writes}) {
 			return fmt.Errorf("%w: split it in two", step.ErrBothEnds)
@@ -106,28 +109,47 @@ func (p *plan) link(e *entry, path string) error {
 			if list = (&phases{list: link.List}); p.lists == nil {
 				p.lists = map[step.List]*phases{}
 			}
-			p.lists[link.List] = list
+			p.lists[link.List], p.order = list, append(p.order, link.List)
 		}
 		switch {
 		case !link.Writes:
 			if e.reads = append(e.reads, list); list.writer != "" && list.reader == "" {
-				list.reader = path
+				list.reader = e.path
 			}
 		case list.reader != "":
 			return fmt.Errorf("%w: %s writes it and %s reads it: use a second list", ErrPhases, list.writer, list.reader)
 		default:
 			if e.writes = append(e.writes, list); list.writer == "" {
-				list.writer = path
+				list.writer = e.path
 			}
 		}
 	}
 	return nil
 }
 
+var errListInUse = errors.New("another simulation is running a tick with one of this one's lists: give each its own")
+
+// acquireLists keeps other simulations from the plan's lists, until releaseLists.
+func (p *plan) acquireLists() error {
+	for i, list := range p.order {
+		if !inuse.Acquire(list) {
+			p.releaseLists(i)
+			return errListInUse
+		}
+	}
+	return nil
+}
+
+func (p *plan) releaseLists(n int) {
+	for _, list := range p.order[:n] {
+		inuse.Release(list)
+	}
+}
+
 // runPhases readies the lists that the entry writes and reads.
 func (e *entry) runPhases(pass uint64, s *step.Scope, timed bool) error {
 	if timed && len(e.reads) > 0 {
-		defer e.sealing.since(time.Now())
+		defer e.finalizing.since(time.Now())
 	}
 	for _, w := range e.writes {
 		if w.cleared != pass {

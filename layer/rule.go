@@ -1,8 +1,11 @@
 package layer
 
 import (
+	"reflect"
+
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/executor"
+	"github.com/shoal/shoal/internal/reach"
 	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/step"
 )
@@ -32,7 +35,7 @@ func Each[A any](p *agents.Population[A], rule step.Rule[A], opts ...RuleOption)
 	executor, err := executor.New(rule, o)
 	if s.err = err; err == nil {
 		s.body, s.ports = &ruleBody[A]{store.Of[A](p), executor}, executor.Ports()
-		s.links = append(s.links, executor.Links()...)
+		s.links, s.value = append(s.links, executor.Links()...), reach.Variable(reflect.ValueOf(rule))
 	}
 	return s
 }
@@ -43,6 +46,11 @@ type ruleBody[A any] struct {
 }
 
 func (r *ruleBody[A]) path() string { return r.executor.Path() }
+
+func (r *ruleBody[A]) disown(port step.Port) []executor.NamedPort {
+	r.executor.Disown(port)
+	return r.executor.Ports()
+}
 
 func (r *ruleBody[A]) run(c *Context) (err error) {
 	var dead []bool

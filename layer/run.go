@@ -1,12 +1,14 @@
 package layer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/shoal/shoal/internal/store"
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -42,6 +44,7 @@ func (s *Simulation) Run(ctx context.Context, ticks int) error {
 		return err
 	}
 	defer s.end()
+	s.start()
 	for s.stopped = false; ; ticks-- {
 		if s.stopped = s.stopped || s.until != nil && s.until(); s.stopped || ticks == 0 {
 			return nil
@@ -53,6 +56,10 @@ func (s *Simulation) Run(ctx context.Context, ticks int) error {
 			return err
 		}
 		s.tick++
+		s.calls.forget()
+		if s.twins.isWatching() {
+			s.twins.watch()
+		}
 		for _, observe := range s.observers {
 			if err := observe(); err != nil {
 				return err
@@ -63,14 +70,17 @@ func (s *Simulation) Run(ctx context.Context, ticks int) error {
 
 // Do runs steps once, now, as a layer of that name would, but without advancing the tick. It serves to set a model up, as
 // by computing the forces before the first move, and to run steps over a caller's own data: see agents.Borrow.
+// Each call draws fresh random numbers.
 func (s *Simulation) Do(ctx context.Context, name string, steps ...*Step) error {
 	var once plan
-	l, err := once.add(&s.state, name, steps)
-	if err != nil {
-		return err
+	for _, shared := range steps {
+		if shared != nil {
+			s.plan.totals.yield(shared)
+		}
 	}
-	for _, e := range l.entries {
-		e.id = ^e.id // A layer of the same name draws other numbers.
+	l, err := once.add(&s.state, name, steps)
+	if err = cmp.Or(err, once.totals.err()); err != nil {
+		return err
 	}
 	if err := s.begin(ctx); err != nil {
 		return err
@@ -78,6 +88,10 @@ func (s *Simulation) Do(ctx context.Context, name string, steps ...*Step) error 
 	defer s.end()
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	earlier := s.calls.next(name)
+	for _, e := range l.entries {
+		e.id = ^e.id + earlier*0x9e3779b97f4a7c15 // Neither a layer of the same name nor another call has this id.
 	}
 	return s.pass(&once, false)
 }
@@ -92,8 +106,8 @@ func (s *Simulation) Whole() error {
 
 func (s *Simulation) begin(ctx context.Context) error {
 	switch {
-	case s.err != nil:
-		return s.err
+	case s.Err() != nil:
+		return s.Err()
 	case s.running:
 		return errRunning
 	case s.torn != nil:
@@ -118,9 +132,14 @@ var errMidTick = errors.New("it is still under way")
 
 // pass runs each layer of p once.
 func (s *Simulation) pass(p *plan, timed bool) error {
-	if err := s.state.sync(); err != nil {
+	s.state.findTracked()
+	if err := cmp.Or(asm.CheckThread(), s.state.sync()); err != nil {
 		return err
 	}
+	if err := p.acquireLists(); err != nil {
+		return err
+	}
+	defer p.releaseLists(len(p.order))
 	if timed {
 		s.timedTicks++
 		defer s.elapsed.since(time.Now())
@@ -152,6 +171,14 @@ func (s *Simulation) runLayer(l *stage, pass uint64, timed bool) error {
 	return nil
 }
 
+// withoutMemoryPanic reports memory that ran out as the plain error that it is. A panic only carries it out of the step.
+func withoutMemoryPanic(err error) error {
+	if panicked, ok := errors.AsType[*parallel.PanicError](err); ok && errors.Is(panicked, memory.ErrExhausted) {
+		return errors.Unwrap(panicked)
+	}
+	return err
+}
+
 func (s *Simulation) runStep(e *entry, pass uint64, timed bool) (err error) {
 	if timed {
 		defer e.elapsed.since(time.Now())
@@ -159,6 +186,9 @@ func (s *Simulation) runStep(e *entry, pass uint64, timed bool) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = parallel.NewPanicError(value)
+		}
+		if err != nil {
+			err = withoutMemoryPanic(err)
 		}
 	}()
 	if e.err != nil {
@@ -169,13 +199,16 @@ func (s *Simulation) runStep(e *entry, pass uint64, timed bool) (err error) {
 	}
 	c := &s.context
 	c.sim, c.scope = s, step.Scope{Run: step.Run{Seed: s.seed, Tick: s.tick, Step: e.id}, Population: e.tag, Pool: s.pool}
-	if e.over != nil {
-		c.scope.IDs = store.TableOf(e.over).IDs()
+	if e.table != nil {
+		c.scope.IDs = e.table.IDs()
 	}
 	if err := e.runPhases(pass, &c.scope, timed); err != nil {
 		return err
 	}
 	if err := e.body.run(c); err != nil {
+		return err
+	}
+	if err := asm.CheckThread(); err != nil { // The step may have called C, or moved to another thread.
 		return err
 	}
 	return s.state.sync()

@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -15,12 +16,16 @@ import (
 // Simulation is an ordered list of layers, and the tick that they have reached. It serves one goroutine at a time. It has
 // goroutines of its own only during [Simulation.Run], so it needs no closing.
 type Simulation struct {
+	_ struct{} `shoal:"-"` // No part of a model that holds it.
+
 	seed, tick uint64
 	workers    int
 	err        error // The first mistake in building it.
 
 	plan      plan
 	state     registry
+	calls     calls
+	twins     *twins
 	until     func() bool
 	observers []func() error
 
@@ -73,7 +78,7 @@ func (s *Simulation) Add(name string, steps ...*Step) {
 		s.fail(err)
 		return
 	}
-	s.state.holdLayer(l)
+	s.fail(s.state.holdLayer(l))
 	for _, added := range steps {
 		added.added = true
 	}
@@ -88,7 +93,7 @@ func (s *Simulation) fail(err error) {
 }
 
 // Err returns the first mistake that was made in building the simulation.
-func (s *Simulation) Err() error { return s.err }
+func (s *Simulation) Err() error { return cmp.Or(s.err, s.plan.totals.err()) }
 
 // Len returns the number of layers.
 func (s *Simulation) Len() int { return len(s.plan.stages) }
@@ -127,7 +132,11 @@ func Populate[A any](s *Simulation, p *agents.Population[A], n int, init func(i 
 	case init == nil:
 		return errNoFunction
 	}
-	key := s.Key("agents/" + s.state.enrol(p).Name)
+	member, err := s.state.enrol(p)
+	if err != nil {
+		return err
+	}
+	key := s.Key(populationPrefix + member.Name)
 	var stream rng.Stream
 	return p.Append(n, func(i int, a *A) {
 		stream = key.Stream(p.NextID())

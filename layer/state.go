@@ -2,14 +2,20 @@ package layer
 
 import (
 	"fmt"
+	"io"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/shoal/shoal/agents"
-	"github.com/shoal/shoal/internal/turn"
+	"github.com/shoal/shoal/internal/reach"
+	"github.com/shoal/shoal/internal/snapshot"
+	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/step"
 )
+
+// ErrUnsavable reports a model with state that a checkpoint cannot hold.
+var ErrUnsavable = snapshot.ErrUnsavable
 
 // NamedState is one part of a simulation's state.
 type NamedState struct {
@@ -23,75 +29,13 @@ type NamedPopulation struct {
 	Store agents.Store
 }
 
-type member struct {
-	NamedPopulation
-	tag uint16
-}
-
-// registry lists what a simulation is made of.
-type registry struct {
-	members []member
-	others  []NamedState
-}
-
-// enrol returns a population's entry, which it makes at first sight. The tag comes from the name and not from the order
-// of arrival, so that a new step changes no other's ties and shuffles.
-func (r *registry) enrol(p agents.Store) member {
-	if i := slices.IndexFunc(r.members, func(m member) bool { return m.Store == p }); i >= 0 {
-		return r.members[i]
-	}
-	name := unique(p.Name(), func(name string) bool {
-		return slices.ContainsFunc(r.members, func(m member) bool { return m.Name == name })
-	})
-	m := member{NamedPopulation{name, p}, uint16(turn.NameID(name))}
-	for slices.ContainsFunc(r.members, func(other member) bool { return other.tag == m.tag }) {
-		m.tag++
-	}
-	r.members = append(r.members, m)
-	return m
-}
-
-// hold lists s under name, unless it is listed already.
-func (r *registry) hold(name string, s step.State) {
-	same := func(other NamedState) bool { return reflect.TypeOf(s).Kind() == reflect.Pointer && other.State == s }
-	if !slices.ContainsFunc(r.others, same) {
-		r.others = append(r.others, NamedState{unique(name, r.has), s})
-	}
-}
-
-func (r *registry) has(name string) bool {
-	return slices.ContainsFunc(r.others, func(s NamedState) bool { return s.Name == name })
-}
-
-// holdLayer lists all that a layer's steps reach.
-func (r *registry) holdLayer(l *stage) {
-	for _, e := range l.entries {
-		path := l.name + "/" + e.name
-		for _, link := range e.links {
-			r.hold("list/"+path, link.List)
-		}
-		for _, p := range e.ports {
-			if births, ok := p.Port.(interface{ Population() agents.Store }); ok {
-				r.enrol(births.Population())
-			}
-			if s, ok := p.Port.(step.State); ok {
-				r.hold("port/"+path+"/"+p.Name, s)
-			}
-		}
-		if e.schedule != nil {
-			r.hold("order/"+path, e.schedule)
-		}
-	}
-}
-
-func (r *registry) sync() error {
-	for i := range r.members {
-		if err := r.members[i].Store.Sync(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+const (
+	populationPrefix = "agents/"
+	portPrefix       = "port/"
+	registeredPrefix = "model/"
+	fieldsName       = "fields"
+	callsName        = "calls"
+)
 
 // Include lists populations that no step runs over, nor [Populate] has filled, as part of the simulation.
 func (s *Simulation) Include(populations ...agents.Store) {
@@ -100,20 +44,28 @@ func (s *Simulation) Include(populations ...agents.Store) {
 			s.fail(errNoPopulation)
 			return
 		}
-		s.state.enrol(p)
+		_, err := s.state.enrol(p)
+		s.fail(err)
 	}
 }
 
-// Register lists more state under a name of its own: whatever steps change that is not a population, its space, a
-// declared list or a port. [Value] and [Slice] make state of plain data.
+// Register adds state that no rule and no agent step's model value leads to, such as a variable that only a closure
+// holds. [Value] and [Slice] make state of plain data.
 func (s *Simulation) Register(name string, state step.State) {
-	switch {
-	case isNil(state):
+	v, isVariable := state.(variable)
+	switch full := registeredPrefix + name; {
+	case isNil(state), isVariable && v.region().At == nil && v.region().N > 0:
 		s.fail(fmt.Errorf("state %q is nil", name))
-	case s.state.has("model/" + name):
+	case s.state.names.has(full):
 		s.fail(fmt.Errorf("state %q is registered twice", name))
+	case isVariable && !isNumbers(v.region().Type):
+		if s.state.values == nil {
+			s.state.values = map[string]variable{}
+		}
+		s.state.values[s.state.names.take(full)] = v
+		s.state.graph.Add(snapshot.Named{Name: full, Region: v.region()})
 	default:
-		s.state.hold("model/"+name, state)
+		s.state.hold(full, state)
 	}
 }
 
@@ -126,15 +78,84 @@ func (s *Simulation) Populations() []NamedPopulation {
 	return all
 }
 
-// State lists, in order of name, all that the next tick depends on besides seed and tick. Loading it into a simulation
-// that was built in the same way, and calling [Simulation.Resume], carries on with the same bits.
+// State lists all that the next tick depends on besides seed and tick. Loading it, in order, into a simulation that was
+// built in the same way, and calling [Simulation.Resume], carries on with the same bits.
 //
-// Names start with "agents/", "list/", "port/", "order/" or "model/".
+// The first is "fields", which holds all that the rules and the model values lead to. The others follow in order of
+// name: "calls", and names that start with "agents/", "list/", "model/", "order/" or "port/".
 func (s *Simulation) State() []NamedState {
-	all := slices.Clone(s.state.others)
+	s.start()
+	return slices.Insert(s.parts(), 0, NamedState{fieldsName, s.state.graph.State(s.state.regions())})
+}
+
+// parts lists the states that save themselves, in order of name.
+func (s *Simulation) parts() []NamedState {
+	all := append(slices.Clone(s.state.parts), NamedState{callsName, &s.calls})
 	for _, m := range s.state.members {
-		all = append(all, NamedState{"agents/" + m.Name, m.Store})
+		all = append(all, NamedState{populationPrefix + m.Name, m.Store})
 	}
 	slices.SortFunc(all, func(a, b NamedState) int { return strings.Compare(a.Name, b.Name) })
 	return all
+}
+
+// regions tells the graph which memory is saved elsewhere.
+func (r *registry) regions() (all []snapshot.Named) {
+	add := func(name string, s step.State) {
+		if v, ok := s.(variable); ok {
+			all = append(all, snapshot.Named{Name: name, Region: v.region()})
+		} else if s != nil && isPointer(s) {
+			all = append(all, snapshot.Named{Name: name, Region: reach.RegionOf(reflect.ValueOf(s))})
+		}
+	}
+	for _, m := range r.members {
+		add(populationPrefix+m.Name, m.Store)
+		add("space/"+m.Name, store.AnyOf(m.Store).Space())
+	}
+	for _, p := range r.parts {
+		add(p.Name, p.State)
+	}
+	return all
+}
+
+// start notes the model as it was built, before a run changes it. What cannot be saved matters only to one who saves.
+func (s *Simulation) start() {
+	if !s.state.graph.IsStarted() {
+		_ = s.state.graph.Start(s.state.regions())
+	}
+	if !s.state.isStarted {
+		s.state.isStarted, s.twins = true, findTwins(&s.state)
+	}
+}
+
+// CanSave fails if a checkpoint could not hold the simulation's state. Where the model is the cause, the error wraps
+// [ErrUnsavable] and names the field. [Simulation.RunSaving] calls it before the first tick.
+func (s *Simulation) CanSave() error {
+	if err := s.checkSavable(); err != nil {
+		return err
+	}
+	for _, state := range s.State() {
+		if err := state.save(io.Discard); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Simulation) checkSavable() error {
+	if err := s.Err(); err != nil {
+		return err
+	}
+	if err := s.Whole(); err != nil {
+		return err
+	}
+	s.start()
+	return s.twins.check(&s.state.graph)
+}
+
+func (n NamedState) save(w io.Writer) error {
+	err := n.State.SaveState(w)
+	if err != nil && n.Name != fieldsName {
+		return fmt.Errorf("saving %s: %w", n.Name, err)
+	}
+	return err
 }

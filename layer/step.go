@@ -6,12 +6,15 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/executor"
+	"github.com/shoal/shoal/internal/reach"
 	"github.com/shoal/shoal/step"
 )
 
 // Step is one thing that a simulation does in a tick. Its methods set it up and return it, so that calls chain.
 // A mistake in a step is reported by [Simulation.Err] and [Simulation.Run].
 type Step struct {
+	_ struct{} `shoal:"-"` // No part of a model that holds it.
+
 	body  body
 	kind  string
 	over  agents.Store // Nil for a model step.
@@ -22,7 +25,8 @@ type Step struct {
 	every    uint64
 	links    []step.Link
 	ports    []executor.NamedPort
-	schedule *schedule // Nil but for an agent step.
+	value    reach.Region // Its rule, or its model value.
+	schedule *schedule    // Nil but for an agent step.
 }
 
 // body is what differs between the kinds of step.
@@ -72,6 +76,15 @@ func (s *Step) link(lists []step.List, writes bool) *Step {
 		s.links = append(s.links, step.Link{List: list, Writes: writes})
 	}
 	return s
+}
+
+// disown leaves a total to another step.
+func (s *Step) disown(port step.Port) {
+	if rule, ok := s.body.(interface {
+		disown(step.Port) []executor.NamedPort
+	}); ok {
+		s.ports = rule.disown(port)
+	}
 }
 
 func (s *Step) failIfAdded() {

@@ -33,7 +33,7 @@ type TimedStep struct {
 	Kind string // "rule", "agents", "batch", "model" or "sort".
 	Path string // The code that runs it: "avx512", "avx2", "portable", or "go" for all that is not compiled.
 	Elapsed
-	Sealing Elapsed // The part that went into finalizing the lists it reads.
+	Finalizing Elapsed // The part that went into finalizing the lists it reads.
 }
 
 // SetTiming starts or stops the timing of ticks. It is off at first, and costs nothing then.
@@ -45,7 +45,7 @@ func (s *Simulation) Timing() Timing {
 	for _, l := range s.plan.stages {
 		layer := TimedLayer{Name: l.name, Elapsed: l.elapsed}
 		for _, e := range l.entries {
-			layer.Steps = append(layer.Steps, TimedStep{e.name, e.kind, e.body.path(), e.elapsed, e.sealing})
+			layer.Steps = append(layer.Steps, TimedStep{e.name, e.kind, e.body.path(), e.elapsed, e.finalizing})
 		}
 		t.Layers = append(t.Layers, layer)
 	}

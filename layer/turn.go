@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/deferred"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/reach"
 	"github.com/shoal/shoal/internal/store"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/rng"
@@ -15,7 +16,8 @@ import (
 )
 
 // Agents returns a step that calls act, which may be any Go, for one agent of p after another. Each sees all that those
-// before it did. The model is handed to every turn: it is the place for spaces and properties.
+// before it did. The model is handed to every turn: it is the place for spaces and properties, and
+// a checkpoint holds all that it leads to.
 //
 // When a turn ends, p's space follows what the agent did to itself, and then the turn's insertions and removals apply.
 // A removed agent does not act again, and a new one does not act in this step. If act panics, or the space refuses the
@@ -29,7 +31,7 @@ func Agents[A comparable, M any](p *agents.Population[A], model M, act func(a *A
 	}
 	b := &agentBody[A, M]{act: act, turn: Turn[A, M]{Model: model, Queue: new(deferred.Queue), population: p, store: store.Of[A](p)}}
 	b.exact = !slices.ContainsFunc(b.turn.store.Leaves(), func(l layout.Leaf) bool { return l.Type.Kind() >= reflect.Float32 })
-	return &Step{kind: "agents", over: p, body: b, schedule: &b.turn.schedule}
+	return &Step{kind: "agents", over: p, body: b, schedule: &b.turn.schedule, value: reach.Variable(reflect.ValueOf(&b.turn.Model))}
 }
 
 // Turn is what an agent function sees of the run, for the length of the call.

@@ -51,6 +51,9 @@ func (t *tracker[A, P, V]) Update(slot int32, a *A) error {
 
 func (t *tracker[A, P, V]) Remove(slot int32) { t.d.remove(slot) }
 
+// Tracked tells checkpoints which space is saved with the population.
+func (t *tracker[A, P, V]) Tracked() step.State { return t.State }
+
 func (t *tracker[A, P, V]) Len() int { return t.d.Len() }
 
 func (t *tracker[A, P, V]) Slot(id uint64) (int32, bool) {

@@ -1,9 +1,11 @@
-// Package step is what a running rule sees, and what runs it.
+// Package step is what a running rule sees.
 //
-//   - To write a rule: [Rule], and [Ctx] for the seed, the tick, the agent's id, random draws and death.
-//   - To total something over the agents: [Sum], [Min] and [Max].
-//   - To run a rule over your own columns, with no simulation: [Executor].
-//   - To add a kind of port or list: [Port], [List], [Column] and [Search].
+//   - Write a rule: [Rule].
+//   - Read the seed, the tick and the agent's id, draw random numbers, or die: [Ctx].
+//   - Total something over the agents: [Sum], [Min] and [Max].
+//   - Find out which agent made a step fail: [AgentError].
+//   - Give a type of your own a saved form: [State].
+//   - Add a kind of port or list: [Port], [List] and [Column].
 //
-// [Kernel] and the types in it are for generated code.
+// Package layer runs rules.
 package step

@@ -54,11 +54,7 @@ func findPorts(rule reflect.Value) ([]NamedPort, error) {
 		}
 		return false, nil
 	}
-	root := rule
-	if rule.Kind() != reflect.Pointer {
-		root = reach.Copy(rule).Addr()
-	}
-	err := w.Walk(reach.RegionOf(root), reach.Root(""))
+	err := w.Walk(reach.Variable(rule), reach.Root(""))
 	return append(direct, slices.DeleteFunc(shared, func(p NamedPort) bool { return found[p.Port].Direct })...), err
 }
 

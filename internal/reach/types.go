@@ -67,7 +67,10 @@ func Types(t reflect.Type, opaque func(reflect.Type) bool) iter.Seq[reflect.Type
 				for _, f := range Fields(t) {
 					add(f.Type)
 				}
-			case t.Kind() == reflect.Array, t.Kind() == reflect.Slice, t.Kind() == reflect.Pointer, t.Kind() == reflect.Map:
+			case t.Kind() == reflect.Array, t.Kind() == reflect.Slice, t.Kind() == reflect.Pointer:
+				add(t.Elem())
+			case t.Kind() == reflect.Map:
+				add(t.Key())
 				add(t.Elem())
 			}
 		}

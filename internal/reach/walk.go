@@ -37,6 +37,14 @@ func RegionOf(reference reflect.Value) Region {
 	}
 }
 
+// Variable returns what a pointer leads to, or else a variable that holds v.
+func Variable(v reflect.Value) Region {
+	if v.Kind() != reflect.Pointer {
+		v = Copy(v).Addr()
+	}
+	return RegionOf(v)
+}
+
 // IsMap reports whether the region is a map's entries.
 func (r Region) IsMap() bool { return r.N < 0 }
 
@@ -159,9 +167,10 @@ func (w *Walker) enterRegion(r Region, path *Path, indexed bool) {
 	}
 	if !r.IsMap() {
 		w.push(r, path, indexed)
-	} else if elem := r.Type.Elem(); w.Holds(elem) {
+	} else if w.Holds(r.Type.Elem()) || w.Holds(r.Type.Key()) {
 		for _, e := range slices.Backward(Entries(r.Map())) {
 			w.push(RegionOf(e.Value.Addr()), path.entry(e.Name), false)
+			w.push(RegionOf(e.Key.Addr()), path.entry("key "+e.Name), false)
 		}
 	}
 }
@@ -182,7 +191,8 @@ func (w *Walker) shapeOf(t reflect.Type) *shape {
 	if w.shapes == nil {
 		w.shapes = map[reflect.Type]*shape{}
 	}
-	s := &shape{wanted: w.Wanted(t), opaque: w.Opaque(t), guarded: HasLock(t)}
+	s := &shape{wanted: w.Wanted(t), opaque: w.Opaque(t)}
+	s.guarded = !s.opaque && HasLock(t)
 	if t.Kind() == reflect.Struct {
 		s.fields = Fields(t)
 	}

@@ -13,6 +13,7 @@ type Any interface {
 	step.State
 	Remove(id uint64) bool
 	Sync() error
+	Space() step.State
 	table() *Table
 }
 

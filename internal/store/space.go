@@ -45,6 +45,17 @@ func (p *Population[A]) Attach(space Space[A]) error {
 	return err
 }
 
+// HasSpace reports whether a space is attached.
+func (t *Table) HasSpace() bool { return t.tracked }
+
+// Space returns the space as the modeller holds it, or nil.
+func (p *Population[A]) Space() step.State {
+	if adapter, ok := p.space.(interface{ Tracked() step.State }); ok {
+		return adapter.Tracked()
+	}
+	return p.space
+}
+
 // Sync shows the population's space what was written to columns. A simulation calls it around every step.
 //
 // Agents may trade places. One that the space refuses stays out of it, and Sync fails until it is mended or removed.

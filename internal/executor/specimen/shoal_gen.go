@@ -18,12 +18,12 @@ var shoalSources embed.FS
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
 	Version: "3-d27fef1768b20582",
-	Written: 0xba810b6f9edf0202,
+	Written: 0x7b9eedf9b150fb8c,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/internal/executor/specimen",
-			Then:    shoalimpl.Origin{Text: 0xb3279ea510f44625, Checks: 0x99f211cc5a510968},
+			Then:    shoalimpl.Origin{Text: 0x31c2849d3a76076, Checks: 0x99f211cc5a510968},
 			Now:     shoalimpl.Origin{Text: shoalimpl.Embedded(shoalSources), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
@@ -152,5 +152,50 @@ func shoalPortable_Climb(f *shoalimpl.Frame) {
 			v23 = v5
 		}
 		*shoalimpl.At[float32](m2.Base, row) = v23
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Follow) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Follow }
+
+var shoalKernel_Follow = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Follow](),
+	Agent: reflect.TypeFor[Dot](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.Table", Kind: reflect.Slice, High: false},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "X", Kind: reflect.Float32},
+		{Use: shoalimpl.Table, Path: "r.Table", Leaf: "", Kind: reflect.Float32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Y", Kind: reflect.Float32},
+	},
+	AVX2:     shoalAVX2_Follow,
+	AVX512:   shoalAVX512_Follow,
+	Portable: shoalPortable_Follow,
+	Scratch:  256,
+}
+
+func shoalPortable_Follow(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	v0 := f.Words[0]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v1 := *shoalimpl.At[float32](m0.Base, row)
+		// specimen.go:44
+		v2 := shoalimpl.Truncate(v1)
+		v3 := v2 < v0
+		v4 := !v3
+		if v4 {
+			panic(shoalimpl.IndexFault("specimen.go:44", v2, v0))
+		}
+		var v5 float32
+		if v3 {
+			v5 = *shoalimpl.At[float32](m1.Base, int(v2))
+		}
+		v6 := v5 + float32(1)
+		*shoalimpl.At[float32](m2.Base, row) = v6
 	}
 }

@@ -22,3 +22,9 @@ func shoalAVX2_Climb(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
 func shoalAVX512_Climb(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Follow(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Follow(f *shoalimpl.Frame) shoalimpl.Status

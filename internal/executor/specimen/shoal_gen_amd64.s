@@ -548,6 +548,247 @@ resume2:
 	VMOVUPS 768(SI), Z6
 	JMP     paused8
 
+// func shoalAVX2_Follow(f *byte) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·shoalAVX2_Follow(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      shoalConstants<>+0(SB), Y5
+	VMOVUPS      Y0, Y4
+	VMOVUPS      shoalConstants<>+64(SB), Y7
+	VMOVUPS      shoalConstants<>+320(SB), Y6
+	PCALIGN      $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y1
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     Y5, Y0, Y3
+
+	// specimen.go:44: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
+	VCVTTPS2DQ   Y1, Y2
+	VPMAXUD      Y4, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       Y7, Y0, Y1
+	VANDNPS      Y3, Y1, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VANDPS       Y1, Y3, Y0
+	VANDPS       Y2, Y0, Y1
+	VMOVUPS      Y1, (SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Y0
+	VPADDD       Y5, Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VPTEST       Y0, Y0
+	JNE          apart2
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Y1
+	JMP          gathered3
+
+apart2:
+	MOVL        (SI), DX
+	VMOVD       (AX)(DX*4), X1
+	MOVL        4(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X1, X1
+	MOVL        8(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X1, X1
+	MOVL        12(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X1, X1
+	MOVL        16(SI), DX
+	VMOVD       (AX)(DX*4), X0
+	MOVL        20(SI), DX
+	VPINSRD     $0x01, (AX)(DX*4), X0, X0
+	MOVL        24(SI), DX
+	VPINSRD     $0x02, (AX)(DX*4), X0, X0
+	MOVL        28(SI), DX
+	VPINSRD     $0x03, (AX)(DX*4), X0, X0
+	VINSERTF128 $0x01, X0, Y1, Y1
+
+gathered3:
+	VADDPS  Y6, Y1, Y0
+	MOVQ    48(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x0000001a, 152(DI)
+	JS      pause4
+
+paused5:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause4:
+	VMOVUPS Y4, 32(SI)
+	VMOVUPS Y5, 64(SI)
+	VMOVUPS Y6, 96(SI)
+	VMOVUPS Y7, 128(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS 32(SI), Y4
+	VMOVUPS 64(SI), Y5
+	VMOVUPS 96(SI), Y6
+	VMOVUPS 128(SI), Y7
+	JMP     paused5
+
+// func shoalAVX512_Follow(f *byte) int
+// Requires: AVX, AVX512F, CMOV
+TEXT ·shoalAVX512_Follow(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z3
+	VMOVUPS      Z0, Z2
+	VMOVUPS      shoalConstants<>+320(SB), Z4
+	PCALIGN      $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Z1
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPD       $0x01, Z0, Z3, K3
+
+	// specimen.go:44: func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
+	VCVTTPS2DQ   Z1, Z0
+	VPCMPUD      $0x01, Z2, Z0, K2
+	KANDNW       K3, K2, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	KANDW        K2, K3, K1
+	VMOVUPS.Z    Z0, K1, Z1
+	VMOVUPS      Z1, (SI)
+	MOVQ         24(R8), AX
+	LEAQ         shoalConstants<>+128(SB), DX
+	CMPQ         32(R8), $0x00
+	CMOVQEQ      DX, AX
+	VPBROADCASTD X1, Z0
+	VPADDD       Z3, Z0, Z0
+	VPCMPD       $0x04, Z0, Z1, K1
+	KORTESTW     K1, K1
+	JNE          apart2
+	MOVL         (SI), DX
+	VMOVUPS      (AX)(DX*4), Z1
+	JMP          gathered3
+
+apart2:
+	MOVL         (SI), DX
+	VMOVD        (AX)(DX*4), X1
+	MOVL         4(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X1, X1
+	MOVL         8(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X1, X1
+	MOVL         12(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X1, X1
+	MOVL         16(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         20(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         24(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         28(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x01, X0, Z1, Z1
+	MOVL         32(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         36(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         40(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         44(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x02, X0, Z1, Z1
+	MOVL         48(SI), DX
+	VMOVD        (AX)(DX*4), X0
+	MOVL         52(SI), DX
+	VPINSRD      $0x01, (AX)(DX*4), X0, X0
+	MOVL         56(SI), DX
+	VPINSRD      $0x02, (AX)(DX*4), X0, X0
+	MOVL         60(SI), DX
+	VPINSRD      $0x03, (AX)(DX*4), X0, X0
+	VINSERTF32X4 $0x03, X0, Z1, Z1
+
+gathered3:
+	VADDPS  Z4, Z1, Z0
+	MOVQ    48(R8), AX
+	VMOVUPS Z0, (AX)(R9*4)
+	SUBQ    $0x0000001a, 152(DI)
+	JS      pause4
+
+paused5:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause4:
+	VMOVUPS Z2, 64(SI)
+	VMOVUPS Z3, 128(SI)
+	VMOVUPS Z4, 192(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS 64(SI), Z2
+	VMOVUPS 128(SI), Z3
+	VMOVUPS 192(SI), Z4
+	JMP     paused5
+
 DATA shoalConstants<>+0(SB)/8, $0x0000000100000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000300000002
 DATA shoalConstants<>+16(SB)/8, $0x0000000500000004
@@ -598,5 +839,5 @@ DATA shoalConstants<>+368(SB)/8, $0x3f8000003f800000
 DATA shoalConstants<>+376(SB)/8, $0x3f8000003f800000
 GLOBL shoalConstants<>(SB), RODATA|NOPTR, $384
 
-DATA ·shoalAssembly+0(SB)/8, $0xba810b6f9edf0202
+DATA ·shoalAssembly+0(SB)/8, $0x7b9eedf9b150fb8c
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0xba810b6f9edf0202
+const shoalAssembly = 0x7b9eedf9b150fb8c
 
 func shoalAVX2_Look(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
@@ -23,5 +23,13 @@ func shoalAVX2_Climb(f *shoalimpl.Frame) shoalimpl.Status {
 }
 
 func shoalAVX512_Climb(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Follow(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Follow(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

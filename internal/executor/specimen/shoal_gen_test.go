@@ -17,3 +17,7 @@ func FuzzShoal_Look(shoalF *testing.F) {
 func FuzzShoal_Climb(shoalF *testing.F) {
 	ruletest.Fuzz[Climb, Dot](shoalF, nil)
 }
+
+func FuzzShoal_Follow(shoalF *testing.F) {
+	ruletest.Fuzz[Follow, Dot](shoalF, nil)
+}

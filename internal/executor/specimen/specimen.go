@@ -34,3 +34,11 @@ func (r *Climb) Step(d *Dot, _ *step.Ctx) {
 		d.Y++
 	}
 }
+
+// Follow reads a table that may be a column of its own population.
+type Follow struct{ Table []float32 }
+
+// Step takes the value of the agent in row X.
+//
+//shoal:kernel
+func (r *Follow) Step(d *Dot, _ *step.Ctx) { d.Y = r.Table[int32(d.X)] + 1 }
