@@ -110,6 +110,9 @@ func TestSubmitHonoursAbbreviatedOptions(t *testing.T) {
 	assert.Equal(t, "afterok:7", slurm.option(t, 101, "dependency"))
 	assert.Equal(t, "afterany:101", slurm.option(t, 102, "dependency"))
 	assert.Equal(t, "physics", slurm.option(t, 102, "account"))
+
+	succeed(t, "sweep walk --seeds 2 --out other --slurm --sbatch=--q=long")
+	assert.Equal(t, "long", slurm.option(t, 103, "qos"), "it is not --quiet, so it is for sbatch to judge")
 }
 
 func TestTasksReadRelativePathsWhereTheCommandDid(t *testing.T) {

@@ -153,7 +153,7 @@ func (j Job) sbatch(ctx context.Context, env []string, role string, options []st
 		return "", err
 	}
 	// All that --quiet would hide is the id, which this command needs.
-	options = slices.DeleteFunc(options, func(o string) bool { return names(o, "quiet") })
+	options = slices.DeleteFunc(options, func(o string) bool { return names(o, "quiet") && !strings.Contains(o, "=") })
 	out, err := call(ctx, env, "sbatch", slices.Concat(
 		[]string{"--parsable", "--ntasks=1", "--chdir=" + here}, options, []string{j.scriptPath(), role, j.Program}, j.Args)...)
 	// A site's wrapper may print more. The id is taken to be the last line that holds nothing else.
