@@ -59,7 +59,7 @@ func (c *sweepCommand) submit(ctx context.Context, p Program, plan *sweep.Plan, 
 	if err != nil {
 		return err
 	}
-	folder, err := c.open(ctx, p, plan)
+	folder, err := c.open(ctx, p, plan, sweep.Whole)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,8 @@ type sweepCommand struct {
 	vary         []string
 	out, shard   string
 	merge, retry bool
-	accept       bool
+
+	acceptCode, acceptFiles bool
 
 	slurm, wait         bool
 	tasks, maxRunning   uint64
@@ -32,7 +33,8 @@ func newSweepCommand() *sweepCommand {
 	c.StringArrayVar(&c.vary, "vary", nil, "vary a parameter, as `name=a,b,c`; may be repeated for a grid")
 	c.StringVar(&c.out, "out", "", "keep the sweep in `DIR`, and write DIR/results.csv")
 	c.BoolVar(&c.retry, "retry-failed", false, "make again the runs that ended in an error")
-	c.BoolVar(&c.accept, "accept-changed-code", false, "carry on in a folder that another build of the program began")
+	c.BoolVar(&c.acceptCode, "accept-changed-code", false, "carry on in a folder that another build of the program began")
+	c.BoolVar(&c.acceptFiles, "accept-changed-files", false, "carry on although a file that a parameter names has changed")
 	c.StringVar(&c.shard, "shard", "", "make only part `i/n` of the runs, with i from 0")
 	c.BoolVar(&c.merge, "merge", false, "make no runs, and write results.csv from those that are finished")
 	c.BoolVar(&c.slurm, "slurm", false, "submit the sweep as a Slurm job array, with --workers cores a task (default 1)")
@@ -63,7 +65,7 @@ func (p Program) sweep(ctx context.Context, args []string) error {
 	if c.slurm {
 		return c.submit(ctx, p, plan, options)
 	}
-	folder, err := c.open(ctx, p, plan)
+	folder, err := c.open(ctx, p, plan, options.Shard)
 	if err != nil {
 		return err
 	}
@@ -132,8 +134,8 @@ func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
 	return plan, err
 }
 
-func (c *sweepCommand) open(ctx context.Context, p Program, plan *sweep.Plan) (folder *sweep.Folder, err error) {
-	access := sweep.Access{AcceptChanged: c.accept, Note: p.note}
+func (c *sweepCommand) open(ctx context.Context, p Program, plan *sweep.Plan, shard sweep.Shard) (folder *sweep.Folder, err error) {
+	access := sweep.Access{AcceptCode: c.acceptCode, AcceptFiles: c.acceptFiles, Note: p.note}
 	if !c.merge { // A merge adds no row of its own, so any build may do it.
 		if access.Program, err = program.ID(); err != nil {
 			return nil, err
@@ -141,6 +143,9 @@ func (c *sweepCommand) open(ctx context.Context, p Program, plan *sweep.Plan) (f
 	}
 	if folder, err = sweep.Open(ctx, c.out, *plan, access); errors.Is(err, model.ErrOverridden) {
 		return nil, usage(err)
+	}
+	if err == nil && !c.merge {
+		err = folder.CheckFiles(shard)
 	}
 	return folder, err
 }

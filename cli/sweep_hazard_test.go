@@ -61,6 +61,7 @@ var (
 				killSelf()
 			}
 		},
+		"edit": func(uint64) { _ = os.WriteFile("data.txt", []byte("edited"), 0o666) },
 		"leak": func(uint64) {
 			if runsSoFar++; runsSoFar > 1 {
 				killSelf()

@@ -119,7 +119,9 @@ func (c *childRunner) replace(ctx context.Context, index int32, reply []byte) {
 }
 
 func (c *childRunner) add(r result) {
-	c.lines, c.nLines = c.folder.appendLine(c.lines, r), c.nLines+1
+	if c.counts(r.index) {
+		c.lines, c.nLines = c.folder.appendLine(c.lines, r), c.nLines+1
+	}
 }
 
 func (c *childRunner) flush() {

@@ -25,15 +25,17 @@ type Folder struct {
 	dir      string
 	access   Access
 	salt     uint32
+	files    *namedFiles
 	entries  []entry  // For each run, as of the last scan.
 	journals []string // The files that entries point into.
 }
 
 // Access says who opens a folder.
 type Access struct {
-	Program       string            // The ID of the program that is to make runs, or "" if it only merges.
-	AcceptChanged bool              // Whether rows that different programs made may stand in one file.
-	Note          func(text string) // Tells the user something that is no error.
+	Program     string            // The ID of the program that is to make runs, or "" if it only merges.
+	AcceptFiles bool              // Whether the files that parameters name may change.
+	AcceptCode  bool              // Whether rows that different programs made may stand in one file.
+	Note        func(text string) // Tells the user something that is no error.
 }
 
 // Open claims dir for the plan, making it if need be, and finds the runs that are finished. It refuses a folder that
@@ -82,7 +84,9 @@ func (f *Folder) create(ctx context.Context) (m manifest, err error) {
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return m, err
 	}
-	m = f.plan.manifest()
+	if m = f.plan.manifest(); !f.access.AcceptFiles {
+		m.Files = f.plan.hashFiles()
+	}
 	err = claim(filepath.Join(f.dir, manifestFile), append(m.text(), '\n'))
 	if errors.Is(err, fs.ErrExist) {
 		return readManifest(f.dir)
@@ -101,6 +105,10 @@ func (f *Folder) join(stored manifest) (err error) {
 		return fmt.Errorf("%s belongs to another sweep: %s; choose another folder", f.dir, difference)
 	}
 	f.salt, f.plan.fromTable = stored.salt(), stored.FromTable
+	if f.access.AcceptFiles {
+		stored.Files = nil
+	}
+	f.files = newNamedFiles(&f.plan, stored.Files)
 	return nil
 }
 

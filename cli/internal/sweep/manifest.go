@@ -26,6 +26,7 @@ type manifest struct {
 	Table     string            `json:"table_sha256"`
 	Reading   string            `json:"table_reading,omitempty"`
 	FromTable map[string]string `json:"table_parameters,omitempty"`
+	Files     map[string]string `json:"files_sha256,omitempty"`
 	Metrics   []string          `json:"metrics"`
 }
 

@@ -10,6 +10,7 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,14 +91,26 @@ func (p *Plan) Runs() (int, error) {
 
 // run returns a run's parameters and seed.
 func (p *Plan) run(index int) (params model.Params, seed uint64, err error) {
-	params, seed, index = p.Params, p.FirstSeed+uint64(index%p.Seeds), index/p.Seeds
-	for _, axis := range slices.Backward(p.Axes) {
-		if params, err = params.With(axis.Name, axis.Values[index%len(axis.Values)]); err != nil {
-			return params, seed, err
+	params, seed = p.Params, p.FirstSeed+uint64(index%p.Seeds)
+	for name, value := range p.varied(index) {
+		if params, err = params.With(name, value); err != nil {
+			break
 		}
-		index /= len(axis.Values)
 	}
-	return params, seed, nil
+	return params, seed, err
+}
+
+// varied yields the name of each axis, and its value in a run.
+func (p *Plan) varied(index int) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		rest := index / p.Seeds
+		for _, axis := range slices.Backward(p.Axes) {
+			if !yield(axis.Name, axis.Values[rest%len(axis.Values)]) {
+				return
+			}
+			rest /= len(axis.Values)
+		}
+	}
 }
 
 // fixed returns those of params that do not vary.

@@ -41,7 +41,7 @@ func (f *Folder) admit(inJournals []string) error {
 	switch known := strings.Join(listed, " and "); {
 	case len(others) == 0:
 		return nil
-	case f.access.AcceptChanged:
+	case f.access.AcceptCode:
 		f.access.Note(fmt.Sprintf("%s was begun by other code (%s), and goes on with rows of %s too", f.dir, known, strings.Join(others, " and ")))
 		return atomicfile.Write(path, func(w io.Writer) error {
 			_, err := fmt.Fprintln(w, strings.Join(slices.Concat(listed, others), "\n"))

@@ -36,7 +36,7 @@ func (o Options) shard() Shard {
 }
 
 // Run makes the runs that are missing, and keeps each result as it comes. A run's own error, panic or crash is its
-// result; Run fails only if it is cancelled, cannot write, or cannot start a process any more.
+// result; Run fails only if it is cancelled, cannot write, cannot start a process any more, or sees a named file change.
 //
 // A run that dies, or finds no memory, may be the victim of those beside it. Such runs are made again in later rounds,
 // with fewer at once each time, and one fails only when it has died alone in a new process.
@@ -123,7 +123,7 @@ func (r *round) runHere(ctx context.Context) {
 		case ended != succeeded && ctx.Err() != nil:
 		case ended == starved && !r.last:
 			r.postpone(batch[0])
-		default:
+		case r.counts(int(batch[0])):
 			line = r.folder.appendLine(line[:0], result{int(batch[0]), ended != succeeded, cells})
 			r.keep(line, 1)
 		}
@@ -134,6 +134,15 @@ func (r *round) postpone(index int32) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.deferred = append(r.deferred, index)
+}
+
+// counts reports whether a run that has ended may be kept, or else ends the sweep.
+func (r *round) counts(index int) bool {
+	err := r.folder.files.checkRun(index)
+	if err != nil {
+		r.cancel(err)
+	}
+	return err == nil
 }
 
 // keep journals the lines of some runs, or else ends the sweep.
