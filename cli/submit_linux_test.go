@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// mockSlurm is the only folder on the PATH. Its sbatch notes each job's arguments and variables, and queues it.
+// mockSlurm is the only folder on the PATH. Its sbatch notes each job's arguments and two of its variables, and queues it.
 type mockSlurm string
 
 var mockCommands = map[string]string{
@@ -24,7 +24,7 @@ var mockCommands = map[string]string{
 	"sbatch": `id=101 task=N/A quiet=$MOCK_QUIET
 		while [ -e "$here/$id" ]; do id=$((id + 1)); done
 		printf '%s\0' "$@" >"$here/$id"
-		export -p >"$here/$id.env"
+		echo "gpus=$SBATCH_GPUS_PER_NODE qos=$SBATCH_QOS" >"$here/$id.env"
 		for argument; do
 			case $argument in
 			--qui*) quiet=1 ;;
@@ -138,8 +138,8 @@ func TestTheMergeJobAsksForLittle(t *testing.T) {
 	options, _ := slurm.job(t, 102)
 	assert.Subset(t, options, strings.Fields("--ntasks=1 --cpus-per-task=1 --time=5 --mem=200M --partition=wide --account=physics --exclude=n1 --site-project=7"))
 	assert.NotRegexp(t, "=32|3-0|200G|exclusive|gpu|licen", strings.Join(options, " "))
-	assert.NotContains(t, content(t, slurm.file("102.env")), "SBATCH_GPUS")
-	assert.Contains(t, content(t, slurm.file("102.env")), "SBATCH_QOS")
+	assert.Equal(t, "gpus=4 qos=long\n", content(t, slurm.file("101.env")))
+	assert.Equal(t, "gpus= qos=long\n", content(t, slurm.file("102.env")))
 	options, _ = slurm.job(t, 101)
 	assert.Subset(t, options, strings.Fields("--cpus-per-task=32 --time=3-0 --mem=200G --exclusive --gres=gpu:4 --licen=x:1"))
 

@@ -93,20 +93,24 @@ func TestShardsOfOneSweepShareANewFolder(t *testing.T) {
 }
 
 func TestAMergeWithoutJournalsKeepsEveryRow(t *testing.T) {
-	scratch(t)
-	sweep := append(strings.Fields("sweep walk --seeds 3 --vary mortality=0,1 --set fail_seed=1 --out s --vary"), "label==a,b;\"c\"\r\nd,\xff")
-	run := func(flags string) outcome { return execute(t, "", append(sweep, strings.Fields(flags)...)...) }
-	require.Contains(t, run("").stdout, "12 runs done, 6 failed")
-	want := content(t, "s/results.csv")
-	require.NoError(t, os.RemoveAll("s/runs"))
-	for _, flags := range []string{"--merge", "", "--shard 1/2"} {
-		assert.Contains(t, run(flags).stdout, "0 not finished", flags)
-		assert.Equal(t, want, content(t, "s/results.csv"), flags)
+	for name, labels := range map[string]string{"plain": "a,b,c", "awkward": "=a,b;\"c\"\r\nd,\xff"} {
+		t.Run(name, func(t *testing.T) {
+			scratch(t)
+			sweep := append(strings.Fields("sweep walk --seeds 3 --vary mortality=0,1 --set fail_seed=1 --out s --vary"), "label="+labels)
+			run := func(flags string) outcome { return execute(t, "", append(sweep, strings.Fields(flags)...)...) }
+			require.Contains(t, run("").stdout, "12 runs done, 6 failed")
+			want := content(t, "s/results.csv")
+			require.NoError(t, os.RemoveAll("s/runs"))
+			for _, flags := range []string{"--merge", "", "--shard 1/2"} {
+				assert.Contains(t, run(flags).stdout, "0 not finished", flags)
+				assert.Equal(t, want, content(t, "s/results.csv"), flags)
+			}
+			assert.Empty(t, journalled("s"), "no run was made again")
+			run("--retry-failed")
+			assert.Len(t, journalled("s"), 6)
+			assert.Equal(t, want, content(t, "s/results.csv"))
+		})
 	}
-	assert.Empty(t, journalled("s"), "no run was made again")
-	run("--retry-failed")
-	assert.Len(t, journalled("s"), 6)
-	assert.Equal(t, want, content(t, "s/results.csv"))
 }
 
 func TestNoDamageToJournalsTakesARowFromResults(t *testing.T) {
