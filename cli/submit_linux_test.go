@@ -123,6 +123,19 @@ func TestTasksReadRelativePathsWhereTheCommandDid(t *testing.T) {
 	assert.Equal(t, []string{"7", "7"}, column(t, "s/results.csv", "bytes"))
 }
 
+func TestTasksGetEveryFlagOfTheSweep(t *testing.T) {
+	slurm := newMockSlurm(t)
+	put(t, "in.csv", "a,y,stage\n1,2,3\n")
+	for i, flags := range []string{"--in in.csv --column a=x --ignore stage --seed 1e3", "--agents 3 --steps 2 --set label=a,\"b --retry-failed"} {
+		sweep := fmt.Sprintf("sweep walk --seeds 2 --vary stride=1,2 %s --out %d", flags, i)
+		succeed(t, sweep+"-local")
+		succeed(t, sweep+"-cluster --slurm --tasks 2")
+		put(t, "in.csv", "changed")
+		slurm.run(t, 101+2*i, 0, 1)
+		assert.Equal(t, content(t, fmt.Sprint(i, "-local/results.csv")), content(t, fmt.Sprint(i, "-cluster/results.csv")))
+	}
+}
+
 func TestSubmitLimitsTheRunningTasks(t *testing.T) {
 	slurm := newMockSlurm(t)
 	succeed(t, "sweep walk --seeds 9 --out s --slurm --max-running 2")

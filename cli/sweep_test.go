@@ -148,7 +148,12 @@ func TestTextStaysTextInResults(t *testing.T) {
 
 func TestASweepIgnoresNoFlag(t *testing.T) {
 	scratch(t)
+	put(t, "two.csv", "x,y\n1,2\n3,4\n")
 	for args, message := range map[string]string{
+		"--in two.csv --vary agents=10,1000":          "agents would have no effect",
+		"--in two.csv --vary agents=20":               "agents would have no effect",
+		"--in two.csv --vary agents=-1,10":            "agents would have no effect",
+		"--in two.csv --set agents=100":               "agents would have no effect",
 		"--set Stride=2 --vary stride=1,3":            "stride is both set and varied",
 		"--agents 5 --vary agents=1,3":                "agents is both set and varied",
 		"--merge --retry-failed":                      "--retry-failed does nothing with --merge",
@@ -167,6 +172,16 @@ func TestASweepIgnoresNoFlag(t *testing.T) {
 		})
 	}
 	assert.NoDirExists(t, "s")
+}
+
+func TestASweepKeepsHowItsTableIsRead(t *testing.T) {
+	scratch(t)
+	put(t, "in.csv", "a,b\n1,100\n")
+	const sweep = "sweep walk --seeds 1 --steps 0 --in in.csv --out s "
+	require.Zero(t, launch(t, sweep+"--column b=x --column a=y").code)
+	assert.Equal(t, []string{"100"}, column(t, "s/results.csv", "mean_x"))
+	succeed(t, sweep+"--column a=y --column b=x")
+	fail(t, 1, sweep+"--column a=x --column b=y", "its way of reading the table")
 }
 
 func TestResultsHoldLargeIntegersExactly(t *testing.T) {
