@@ -51,7 +51,7 @@ func lattice(c *kerneltest.Case, n int) []float32 {
 	return values
 }
 
-func checkSift(c *kerneltest.Case) {
+func checkMatch(c *kerneltest.Case) {
 	report := Report(c.Rand.IntN(4))
 	s := Candidates{Dims: 2 + c.Rand.IntN(2), Wraps: c.Rand.IntN(2) == 0, Period: [3]float32{4, float32(math.Inf(1)), 3.75}}
 	s.Period[c.Rand.IntN(3)] = 4.25
@@ -133,11 +133,11 @@ func checkCollate(c *kerneltest.Case) {
 	kerneltest.Equal(c, want, got)
 }
 
-func TestSiftMatchesItsTwin(t *testing.T)            { sweepEachISA(t, checkSift) }
+func TestMatchMatchesItsTwin(t *testing.T)           { sweepEachISA(t, checkMatch) }
 func TestSorterOrdersByDistanceThenRow(t *testing.T) { sweepEachISA(t, checkRank) }
 func TestCollateJoinsRuns(t *testing.T)              { sweepEachISA(t, checkCollate) }
 
-func FuzzSift(f *testing.F)    { fuzzEachISA(f, shoalimpl.MaxHits, checkSift) }
+func FuzzMatch(f *testing.F)   { fuzzEachISA(f, shoalimpl.MaxHits, checkMatch) }
 func FuzzRank(f *testing.F)    { fuzzEachISA(f, 3*maxRanked, checkRank) }
 func FuzzCollate(f *testing.F) { fuzzEachISA(f, 1000, checkCollate) }
 

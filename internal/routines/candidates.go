@@ -3,7 +3,9 @@ package routines
 import (
 	"math"
 	"slices"
+	"unsafe"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/periodic"
 )
@@ -175,4 +177,29 @@ func (s *Candidates) matchGo(report Report, p *Probes, probe, from, to int, room
 		n += near
 	}
 	return n - place
+}
+
+// matchVectors runs the routine, unless the portable path is active.
+func (s *Candidates) matchVectors(report Report, p *Probes, first, end, from, to int, room *Found) (found int, done bool) {
+	routine := matchAVX2
+	switch asm.Active() {
+	case asm.Portable:
+		return 0, false
+	case asm.AVX512:
+		routine = matchAVX512
+	}
+	return routine(s.form(report), &p.At[0][first], end-first, &s.Period, &s.at[0][0], &s.at[1][0], &s.at[2][0], &s.rows[0],
+		from, to, unsafe.SliceData(room.Rows), unsafe.SliceData(room.Firsts), unsafe.SliceData(room.D2)), true
+}
+
+// form numbers the routine's loops.
+func (s *Candidates) form(report Report) int {
+	form := int(report) << 2
+	if s.Wraps {
+		form |= 2
+	}
+	if s.Dims == 3 {
+		form |= 1
+	}
+	return form
 }

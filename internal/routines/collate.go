@@ -1,6 +1,10 @@
 package routines
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/shoal/shoal/asm"
+)
 
 // Run is a stretch of one of several slices. Assembly relies on the order of the fields.
 type Run struct{ Source, Start, Length int32 }
@@ -20,4 +24,16 @@ func Collate[T int32 | float32](dst []T, sources [][]T, runs []Run) {
 			runs, dst = runs[1:], dst[run.Length:]
 		}
 	}
+}
+
+// collateVectors runs the routine, which copies the first runs. The portable path copies none.
+func collateVectors(dst []int32, sources [][]int32, runs []Run) (copied, written int) {
+	left := len(runs)
+	switch asm.Active() {
+	case asm.AVX512:
+		left, written = collateAVX512(dst, sources, &runs[0].Source, left)
+	case asm.AVX2:
+		left, written = collateAVX2(dst, sources, &runs[0].Source, left)
+	}
+	return len(runs) - left, written
 }

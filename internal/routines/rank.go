@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
@@ -58,4 +59,22 @@ func (s *Sorter) sort(rows []int32, d2 []float32) {
 	for i, key := range s.keys {
 		rows[i], d2[i] = int32(key), math.Float32frombits(uint32(key>>32))
 	}
+}
+
+// rankVectors runs the routine, unless the portable path is active.
+func (s *Sorter) rankVectors(rows []int32, d2 []float32) (done bool) {
+	isa := asm.Active()
+	if isa == asm.Portable {
+		return false
+	}
+	const most = math.MaxInt32
+	last := math.Float32frombits(most)
+	*(*[4]int32)(s.rows[copy(s.rows[:], rows):]) = [4]int32{most, most, most, most}
+	*(*[4]float32)(s.d2[copy(s.d2[:], d2):]) = [4]float32{last, last, last, last}
+	if isa == asm.AVX512 {
+		rankAVX512(&s.rows[0], &s.d2[0], &s.places[0], rows, &d2[0])
+	} else {
+		rankAVX2(&s.rows[0], &s.d2[0], &s.places[0], rows, &d2[0])
+	}
+	return true
 }

@@ -1,6 +1,57 @@
 package routines
 
-import "math"
+import (
+	"math"
+
+	"github.com/shoal/shoal/asm"
+)
+
+// These routines are not preempted, so callers pass long columns in pieces.
+
+// Sum adds x in one fixed order.
+func Sum(x []float32) float32 {
+	switch asm.Active() {
+	case asm.AVX512:
+		return sumAVX512(x)
+	case asm.AVX2:
+		return sumAVX2(x)
+	}
+	return sumGo(x)
+}
+
+// Dot adds the rounded products of x and y in the order of [Sum]. It panics if y is the shorter.
+func Dot(x, y []float32) float32 {
+	y = y[:len(x):len(y)]
+	switch asm.Active() {
+	case asm.AVX512:
+		return dotAVX512(x, y)
+	case asm.AVX2:
+		return dotAVX2(x, y)
+	}
+	return dotGo(x, y)
+}
+
+// Shortfalls returns the sums of c − x and of its square, in the order of [Sum].
+func Shortfalls(x []float32, c float32) (sum, squares float32) {
+	switch asm.Active() {
+	case asm.AVX512:
+		return shortfallAVX512(x, c), squaredShortfallAVX512(x, c)
+	case asm.AVX2:
+		return shortfallAVX2(x, c), squaredShortfallAVX2(x, c)
+	}
+	return shortfallsGo(x, c)
+}
+
+// Extent returns what Go's min and max give over x, which must not be empty.
+func Extent(x []float32) (lo, hi float32) {
+	switch isa := asm.Active(); {
+	case isa == asm.AVX512 && len(x) >= 16:
+		return extent(endBitsAVX512(x))
+	case isa >= asm.AVX2 && len(x) >= 8:
+		return extent(endBitsAVX2(x))
+	}
+	return extent(endBitsGo(x))
+}
 
 // tree is the order in which every path adds a column's terms, so that the vector width cannot show in the result.
 //

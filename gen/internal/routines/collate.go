@@ -1,73 +1,67 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
+	"github.com/shoal/shoal/gen/internal/machine"
+	"github.com/shoal/shoal/gen/internal/machine/op"
 )
 
-// collateAhead is how many runs ahead routines.Collate prefetches.
-const collateAhead = 32
+// collation holds routines.Collate's routine.
+var collation = []definition{
+	{"collate", "(dst []int32, sources [][]int32, run *int32, runs int) (left, written int)", collate},
+}
 
-// collate builds routines.Collate's routine. It copies 16 elements at a time, and stops at the first run for which that would
-// leave a slice. Each run is three int32: source, start and length.
-func collate(t *target) {
-	t.routine("collate", "func(dst []int32, sources [][]int32, run *int32, runs int) (left, written int)")
-	dst, sources, run, runs := t.base("dst"), t.base("sources"), t.arg("run"), t.arg("runs")
-	room, sourceCount, written := t.length("dst"), t.length("sources"), t.GP64()
-	t.XORL(written.As32(), written.As32())
+const (
+	collateAhead = 32 // How many runs ahead it prefetches.
+	runSize      = 12 // A run is three int32: source, start and length.
+)
+
+// collate copies a cache line's worth at a time, and stops at the first run for which that would leave a slice.
+func collate(r *routine) {
+	const line, perLine = machine.CacheLine, machine.CacheLine / laneSize
+	dst, sources, run, runs := r.base("dst"), r.base("sources"), r.arg("run"), r.arg("runs")
+	room, sourceCount, written := r.length("dst"), r.length("sources"), r.integer(op.Clear)
 
 	// decode reads a run, and the header of its source. Negative fields read as too large.
-	decode := func(ahead int, otherwise string) (header operand.Mem, start, length reg.GPVirtual) {
-		source, start, length := t.GP64(), t.GP64(), t.GP64()
-		for i, field := range []reg.GPVirtual{source, start, length} {
-			t.MOVL(operand.Mem{Base: run, Disp: 12*ahead + 4*i}, field.As32())
-		}
-		t.CMPQ(source, sourceCount)
-		t.JAE(jump(otherwise))
-		t.LEAQ(operand.Mem{Base: source, Index: source, Scale: 2}, source)
-		return operand.Mem{Base: sources, Index: source, Scale: 8}, start, length
+	decode := func(ahead int, otherwise label) (header mem, start, length reg) {
+		field := func(i int) reg { return r.integer(op.Set, at(run, runSize*ahead+laneSize*i).Int32()) }
+		source, start, length := field(0), field(1), field(2)
+		r.JumpIf(source, op.AboveEqual, sourceCount, otherwise)
+		r.Do(op.Address, source, at(source, 0).Indexed(source, 2))
+		return at(sources, 0).Indexed(source, sliceSize/3), start, length
 	}
-	address := func(header operand.Mem, start reg.GPVirtual) reg.GPVirtual {
-		t.SHLQ(operand.U8(2), start)
-		t.ADDQ(header, start)
+	address := func(header mem, start reg) reg {
+		r.Do(op.ShiftLeft, start, imm(2))
+		r.Do(op.Add, start, header)
 		return start
 	}
 
-	t.Label("run")
-	t.CMPQ(runs, operand.U8(collateAhead))
-	t.JLE(jump("check"))
+	r.Mark("run")
+	r.JumpIf(runs, op.LessEqual, imm(collateAhead), "check")
 	header, start, length := decode(collateAhead, "check")
 	from := address(header, start)
-	t.PREFETCHT0(operand.Mem{Base: from})
-	t.PREFETCHT0(operand.Mem{Base: from, Disp: 63})
-	t.PREFETCHT0(element(from, length))
+	for _, place := range []mem{at(from, 0), at(from, line-1), element(from, length)} {
+		r.Do(op.Prefetch, nil, place)
+	}
 
-	t.Label("check")
+	r.Mark("check")
 	header, start, length = decode(0, "done")
-	for _, side := range []struct{ start, limit operand.Op }{{start, header.Offset(8)}, {written, room}} {
-		end := t.GP64()
-		t.LEAQ(operand.Mem{Base: side.start.(reg.Register), Index: length, Scale: 1, Disp: 16}, end)
-		t.CMPQ(end, side.limit)
-		t.JHI(jump("done"))
-	}
-	from, to := address(header, start), t.GP64()
-	t.LEAQ(element(dst, written), to)
-	t.ADDQ(length, written)
+	end := func(start reg) reg { return r.integer(op.Address, at(start, perLine).Indexed(length, 1)) }
+	r.JumpIf(end(start), op.Above, header.Offset(sliceLen), "done")
+	r.JumpIf(end(written), op.Above, room, "done")
+	from, to := address(header, start), r.integer(op.Address, element(dst, written))
+	r.Do(op.Add, written, length)
 
-	t.Label("copy")
-	for offset := 0; offset < 64; offset += 4 * t.lanes {
-		t.VMOVUPS(t.load(operand.Mem{Base: from, Disp: offset}), operand.Mem{Base: to, Disp: offset})
+	r.Mark("copy")
+	for offset := 0; offset < line; offset += r.ISA.VectorSize() {
+		r.store(at(to, offset), r.load(at(from, offset)))
 	}
-	t.ADDQ(operand.U8(64), from)
-	t.ADDQ(operand.U8(64), to)
-	t.SUBQ(operand.U8(16), length)
-	t.JGT(jump("copy"))
-	t.ADDQ(operand.U8(12), run)
-	t.DECQ(runs)
-	t.JNZ(jump("run"))
+	r.Do(op.Add, from, imm(line))
+	r.Do(op.Add, to, imm(line))
+	r.Tested(op.Sub, length, imm(perLine))
+	r.Branch(op.Greater, "copy")
+	r.Do(op.Add, run, imm(runSize))
+	r.countDown(runs, "run")
 
-	t.Label("done")
-	t.Store(runs, t.Return("left"))
-	t.Store(written, t.Return("written"))
-	t.ret()
+	r.Mark("done")
+	r.leave(runs, written)
 }

@@ -1,13 +1,13 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
+	"github.com/shoal/shoal/gen/internal/machine"
+	"github.com/shoal/shoal/gen/internal/machine/op"
 )
 
 // The layout of routines.Table.
 const (
-	tableOrigin = 16 * iota
+	tableOrigin = machine.QuadSize * iota
 	tableScale
 	tableLast
 	tableClearLo
@@ -19,230 +19,147 @@ const (
 	tableColumns   = tableStarts + sliceSize
 )
 
+const tileParams = "tile *[16]float32, lanes uint32, hasZ bool, box *[3]float32"
+
 // locating holds the routines that lead from queries to ranges of points. Each reports whether it could.
-func locating(t *target) {
-	const tile = "tile *[16]float32, lanes uint32, solid bool, box *[3]float32"
-	t.routine("enclose", "func("+tile+") bool")
-	t.enclose()
-	t.verdict()
-
-	t.routine("cover", "func(table *[4]float32, box *[3]float32, ranges *int32) bool")
-	t.cover(t.loadBox())
-	t.verdict()
-
-	t.routine("locate", "func("+tile+", table *[4]float32, ranges *int32) bool")
-	t.prefetch(t.cover(t.enclose()))
-	t.verdict()
+var locating = []definition{
+	{"enclose", "(" + tileParams + ") bool", orDecline(func(r *routine) { r.enclose() })},
+	{"cover", "(table *[4]float32, box *[3]float32, ranges *int32) bool", orDecline(func(r *routine) { r.cover(r.loadBox()) })},
+	{"locate", "(" + tileParams + ", table *[4]float32, ranges *int32) bool", orDecline(func(r *routine) {
+		r.prefetch(r.cover(r.enclose()))
+	})},
 }
 
-// verdict returns true, or false from the label "decline".
-func (t *target) verdict() {
-	for i, result := range []operand.U8{1, 0} {
-		if i > 0 {
-			t.Label("decline")
-		}
-		r := t.GP8()
-		t.MOVB(result, r)
-		t.Store(r, t.ReturnIndex(0))
-		t.ret()
+// orDecline makes a routine that returns true after its body, or false from the label "decline".
+func orDecline(body func(*routine)) func(*routine) {
+	return func(r *routine) {
+		body(r)
+		r.leave(imm(1))
+		r.Mark("decline")
+		r.leave(imm(0))
 	}
-}
-
-// quad is target.op for vectors of four lanes.
-func (t *target) quad(instruction func(...operand.Op), a, b operand.Op) reg.VecVirtual {
-	v := t.XMM()
-	instruction(b, a, v)
-	return v
 }
 
 // loadBox reads the parameter box a float at a time, as Go has just written it: a wider load would wait for those stores.
-func (t *target) loadBox() (lo, hi reg.Register) {
-	box := t.arg("box")
-	corner := func(offset int) reg.Register {
-		v := t.XMM()
-		t.VMOVSS(at(box, offset), v)
-		for lane := 1; lane < 4; lane++ {
-			t.VINSERTPS(operand.U8(lane<<4), at(box, offset+4*lane), v, v)
-		}
-		return v
-	}
-	return corner(boxLo), corner(boxHi)
-}
-
-// laneMask returns the mask whose lanes are the bits of the parameter lanes.
-func (t *target) laneMask() reg.Register {
-	if t.wide {
-		m := t.K()
-		t.KMOVW(t.Load(t.Param("lanes"), t.GP32()), m)
-		return m
-	}
-	own := t.load(t.table("laneBits", 1, 2, 4, 8, 16, 32, 64, 128))
-	return t.op(t.VPCMPEQD, t.op(t.VANDPS, t.broadcast(t.argAddr("lanes")), own), own)
-}
-
-// fillIdle gives the lanes outside the parameter lanes the values of the first inside it.
-func (t *target) fillIdle(vectors []reg.VecVirtual) {
-	t.Comment("Idle lanes copy the first that asks")
-	active, lane := t.laneMask(), t.GP32()
-	t.TZCNTL(t.argAddr("lanes"), lane)
-	first := t.broadcast(lane)
-	for _, v := range vectors {
-		t.VMOVUPS(t.blend(active, v, t.op(t.VPERMPS, first, v)), v)
-	}
-}
-
-// query loads x, y, z or r, by number, from the parameter tile.
-func (t *target) query(column int) reg.VecVirtual {
-	return t.load(at(t.arg("tile"), 4*maxLanes*column))
+func (r *routine) loadBox() (lo, hi reg) {
+	box := r.arg("box")
+	lo, hi = r.NewVector().Quad(), r.NewVector().Quad()
+	r.Do(op.LoadQuad, lo, at(box, boxLo))
+	r.Do(op.LoadQuad, hi, at(box, boxHi))
+	return lo, hi
 }
 
 // enclose stores and returns the least and greatest x, y, z and r of the lanes, and declines if a lane is invalid.
-func (t *target) enclose() (lo, hi reg.Register) {
-	q := []reg.VecVirtual{t.query(0), t.query(1), t.zero(), t.query(3)}
-	t.CMPB(t.argAddr("solid"), operand.U8(0))
-	t.JEQ(jump("loaded"))
-	t.VMOVUPS(at(t.arg("tile"), 4*maxLanes*2), q[2])
-	t.Label("loaded")
+func (r *routine) enclose() (lo, hi reg) {
+	q := []reg{r.query(0), r.query(1), r.zero(), r.query(queryRadius)}
+	r.JumpIf(r.Param("hasZ"), op.Equal, imm(0), "loaded")
+	r.Do(op.Load, q[queryZ], r.queryColumn(queryZ))
+	r.Mark("loaded")
 	// A predicted jump also spares whole tiles the wait for their mask.
-	t.CMPL(t.argAddr("lanes"), operand.U32(1<<t.lanes-1))
-	t.JEQ(jump("whole"))
-	t.fillIdle(q)
-	t.Label("whole")
-	box := t.arg("box")
-	fold := func(instruction func(...operand.Op), offset int) reg.Register {
-		pair := func(a, b reg.VecVirtual) reg.VecVirtual {
-			return t.op(instruction, t.op(t.VUNPCKLPS, a, b), t.op(t.VUNPCKHPS, a, b))
+	r.JumpIf(r.Param("lanes"), op.Equal, r.allLanes(), "whole")
+	r.fillIdle(q)
+	r.Mark("whole")
+	box := r.arg("box")
+	corner := func(extreme op.Op, offset int) reg {
+		zipped := func(low, high op.Op, a, b reg) reg {
+			return r.Vector(extreme, r.Vector(low, a, b), r.Vector(high, a, b))
 		}
-		t.Comment("Transpose while folding, to x, y, z, r")
-		xy, zr := pair(q[0], q[1]), pair(q[2], q[3])
-		v, upper := t.op(instruction, t.op(t.VUNPCKLPD, xy, zr), t.op(t.VUNPCKHPD, xy, zr)), t.YMM()
-		if t.wide {
-			t.VEXTRACTF64X4(operand.U8(1), v, upper)
-			instruction(upper, v.AsY(), v.AsY())
-		}
-		t.VEXTRACTF128(operand.U8(1), v.AsY(), upper.AsX())
-		corner := t.quad(instruction, v.AsX(), upper.AsX())
-		t.VMOVUPS(corner, at(box, offset))
-		return corner
+		r.Comment("Transpose while folding, to x, y, z, r")
+		xy, zr := zipped(op.ZipLow, op.ZipHigh, q[0], q[1]), zipped(op.ZipLow, op.ZipHigh, q[2], q[3])
+		v := r.Fold(extreme, zipped(op.ZipLowPairs, op.ZipHighPairs, xy, zr), machine.QuadSize)
+		r.store(at(box, offset), v)
+		return v
 	}
-	lo, hi = fold(t.VMINPS, boxLo), fold(t.VMAXPS, boxHi)
+	lo, hi = corner(op.LesserF32, boxLo), corner(op.GreaterF32, boxHi)
 
-	t.Comment("Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)")
-	spoilt := func(a, b reg.VecVirtual) reg.VecVirtual {
-		return t.op(t.VORPS, t.op(t.VSUBPS, a, a), t.op(t.VSUBPS, b, b))
-	}
-	valid := t.maskBits(t.compare(t.op(t.VORPS, spoilt(q[0], q[1]), spoilt(q[2], q[3])), lessEqual, q[3]))
-	t.CMPL(valid.As32(), operand.U32(1<<t.lanes-1))
-	t.JNE(jump("decline"))
+	r.Comment("Only finite numbers give zero less themselves, and a valid lane has r >= (x-x | y-y) | (z-z | r-r)")
+	eitherNonFinite := func(a, b reg) reg { return r.Vector(op.OrBits, r.nonFinite(a), r.nonFinite(b)) }
+	least := r.Vector(op.OrBits, eitherNonFinite(q[0], q[1]), eitherNonFinite(q[2], q[3]))
+	valid := r.integer(op.MaskBits, r.CompareLanes(op.CompareF32, least, op.LessEqual, q[queryRadius]))
+	r.JumpIf(valid.Int32(), op.NotEqual, r.allLanes(), "decline")
 	return lo, hi
 }
 
 // prefetch fetches what the tiles after this one will need. They move along the same rows, of which only the last has not
 // been read before. Hardware is slow to pick that stream out from the others.
-func (t *target) prefetch(lastEntry, lastPoint reg.GPVirtual) {
-	const ahead, line = 384, 64
-	table, column := t.arg("table"), t.GP64()
-	t.PREFETCHT0(at(lastEntry, ahead))
-	t.PREFETCHT0(at(lastEntry, ahead+line))
+func (r *routine) prefetch(lastEntry, lastPoint reg) {
+	const ahead = 384
+	twoLines := func(from mem) {
+		r.Do(op.Prefetch, nil, from.Offset(ahead))
+		r.Do(op.Prefetch, nil, from.Offset(ahead+machine.CacheLine))
+	}
+	table := r.arg("table")
+	twoLines(at(lastEntry, 0))
 	for axis := range 3 {
 		if axis == 2 {
-			t.CMPB(t.argAddr("solid"), operand.U8(0))
-			t.JEQ(jump("prefetched"))
+			r.JumpIf(r.Param("hasZ"), op.Equal, imm(0), "prefetched")
 		}
-		t.MOVQ(at(table, tableColumns+axis*sliceSize), column)
-		t.PREFETCHT0(element(column, lastPoint).Offset(ahead))
-		t.PREFETCHT0(element(column, lastPoint).Offset(ahead + line))
+		twoLines(element(r.integer(op.Set, at(table, tableColumns+axis*sliceSize)), lastPoint))
 	}
-	t.Label("prefetched")
+	r.Mark("prefetched")
 }
 
 // cover fills the parameter ranges for a box, or declines. It returns the address of the last entry that it read in the
 // table, and that entry.
-func (t *target) cover(lo, hi reg.Register) (lastEntry, lastPoint reg.GPVirtual) {
-	table := t.arg("table")
-	first, last := t.coveredBins(table, lo, hi)
-	lane := func(v reg.Register, i operand.U8) reg.GPVirtual {
-		r := t.GP64()
-		t.VPEXTRD(i, v, r.As32())
-		return r
-	}
-	t.Comment("The reach covers width x rows x planes bins")
-	ones := t.XMM()
-	t.VPCMPEQD(ones, ones, ones)
-	count := t.quad(t.VPSUBD, t.quad(t.VPSUBD, last, first), ones)
-	width, rows, planes, total := lane(count, 0), lane(count, 1), lane(count, 2), t.GP64()
-	t.MOVQ(rows, total)
-	t.IMULQ(planes, total)
-	t.CMPQ(total, operand.U8(maxRanges))
-	t.JA(jump("decline"))
-	out := t.arg("ranges")
-	t.MOVQ(operand.I32(0), at(out, rangesNext))
-	t.MOVQ(total, at(out, rangesLen))
+func (r *routine) cover(lo, hi reg) (lastEntry, lastPoint reg) {
+	table := r.arg("table")
+	first, last := r.coveredBins(table, lo, hi)
+	r.Comment("The reach covers width x rows x planes bins")
+	minusOnes := r.NewVector().Quad()
+	r.Do(op.MinusOnes, minusOnes)
+	count := r.Vector(op.SubI32, r.Vector(op.SubI32, last, first), minusOnes)
+	width, rows, planes := r.lane(count, 0), r.lane(count, 1), r.lane(count, 2)
+	total := r.integer(op.Set, rows)
+	r.Do(op.Mul, total, planes)
+	r.JumpIf(total, op.Above, imm(maxRanges), "decline")
+	out := r.arg("ranges")
+	r.Do(op.Set, at(out, rangesNext), imm(0))
+	r.Do(op.Set, at(out, rangesLen), total)
 
-	corner, y, z, rowBins, planeBins := lane(first, 0), lane(first, 1), lane(first, 2), t.GP64(), t.GP64()
-	t.MOVL(at(table, tableRowBins), rowBins.As32())
-	t.MOVL(at(table, tablePlaneBins), planeBins.As32())
-	t.IMULQ(rowBins, y)
-	t.IMULQ(planeBins, z)
-	t.ADDQ(y, corner)
-	t.ADDQ(z, corner)
-	t.SHLQ(operand.U8(2), corner)
-	t.ADDQ(at(table, tableStarts), corner)
+	corner, y, z := r.lane(first, 0), r.lane(first, 1), r.lane(first, 2)
+	rowBins, planeBins := r.integer(op.Set, at(table, tableRowBins).Int32()), r.integer(op.Set, at(table, tablePlaneBins).Int32())
+	r.Do(op.Mul, y, rowBins)
+	r.Do(op.Mul, z, planeBins)
+	r.Do(op.Add, corner, y)
+	r.Do(op.Add, corner, z)
+	r.Do(op.ShiftLeft, corner, imm(2))
+	r.Do(op.Add, corner, at(table, tableStarts))
 
-	row, left, start := t.GP64(), t.GP64(), t.GP64()
-	t.Label("plane")
-	t.MOVQ(corner, row)
-	t.MOVQ(rows, left)
-	t.Label("row")
-	t.MOVL(at(row, 0), start.As32())
-	t.MOVL(start.As32(), at(out, 0))
-	t.MOVL(element(row, width), start.As32())
-	t.MOVL(start.As32(), at(out, 4))
-	t.ADDQ(operand.U8(8), out)
-	t.LEAQ(element(row, rowBins), row)
-	t.DECQ(left)
-	t.JNE(jump("row"))
-	t.LEAQ(element(corner, planeBins), corner)
-	t.DECQ(planes)
-	t.JNE(jump("plane"))
-	t.SUBQ(rowBins, width)
-	t.LEAQ(element(row, width), row)
-	return row, start
+	r.Mark("plane")
+	row, left := r.integer(op.Set, corner), r.integer(op.Set, rows)
+	r.Mark("row")
+	r.Do(op.Set, at(out, 0).Int32(), r.integer(op.Set, at(row, 0).Int32()))
+	end := r.integer(op.Set, element(row, width))
+	r.Do(op.Set, at(out, rangeHi).Int32(), end)
+	r.Do(op.Add, out, imm(rangeSize))
+	r.Do(op.Address, row, element(row, rowBins))
+	r.countDown(left, "row")
+	r.Do(op.Address, corner, element(corner, planeBins))
+	r.countDown(planes, "plane")
+	r.Do(op.Sub, width, rowBins)
+	return r.integer(op.Address, element(row, width)), end
 }
 
 // coveredBins returns the first and last bins within reach of a box, or declines. Both are inside the grid.
-func (t *target) coveredBins(table, lo, hi reg.Register) (first, last reg.Register) {
-	t.Comment("reach = r*(1 + 2^-21) + 2^-73")
-	reach := t.XMM()
-	t.VSHUFPS(operand.U8(0xff), hi, hi, reach)
-	t.VMULPS(t.splatFloat(1+0x1p-21).AsX(), reach, reach)
-	t.VADDPS(t.splatFloat(0x1p-73).AsX(), reach, reach)
-	lo, hi = t.quad(t.VSUBPS, lo, reach), t.quad(t.VADDPS, hi, reach)
+func (r *routine) coveredBins(table, lo, hi reg) (first, last reg) {
+	r.Comment("reach = r*(1 + 2^-21) + 2^-73")
+	reach := r.Vector(op.SpreadLane, hi, imm(queryRadius))
+	r.update(op.MulF32, reach, r.quadOf(1+0x1p-21))
+	r.update(op.AddF32, reach, r.quadOf(0x1p-73))
+	lo, hi = r.Vector(op.SubF32, lo, reach), r.Vector(op.AddF32, hi, reach)
 
-	t.Comment("The table's limits")
-	const above operand.U8 = 0x1e
-	var ok reg.VecVirtual
-	require := func(a reg.Register, predicate operand.U8, b operand.Op) {
-		holds := t.XMM()
-		if t.VCMPPS(predicate, b, a, holds); ok != nil {
-			t.VANDPS(ok, holds, holds)
-		}
-		ok = holds
-	}
-	require(lo, lessEqual, hi)
-	require(t.quad(t.VSUBPS, hi, lo), less, at(table, tableSpan))
-	require(lo, above, at(table, tableClearLo))
-	require(hi, less, at(table, tableClearHi))
-	all := t.GP32()
-	t.VMOVMSKPS(ok, all)
-	t.CMPL(all, operand.U8(0b1111))
-	t.JNE(jump("decline"))
+	r.Comment("The table's limits")
+	ok := r.CompareLanes(op.CompareF32, lo, op.LessEqual, hi)
+	requireLess := func(x, y machine.Operand) { r.update(op.AndBits, ok, r.CompareLanes(op.CompareF32, x, op.Less, y)) }
+	requireLess(r.Vector(op.SubF32, hi, lo), at(table, tableSpan))
+	requireLess(at(table, tableClearLo), lo)
+	requireLess(hi, at(table, tableClearHi))
+	r.JumpIf(r.integer(op.QuadBits, ok).Int32(), op.NotEqual, imm(0b1111), "decline")
 
-	zero := t.zero().AsX()
-	bin := func(v reg.Register) reg.Register {
-		place := t.quad(t.VMULPS, t.quad(t.VSUBPS, v, at(table, tableOrigin)), at(table, tableScale))
-		t.VCVTTPS2DQ(t.quad(t.VMINPS, t.quad(t.VMAXPS, place, zero), at(table, tableLast)), place)
-		return place
+	zero := r.zero().Quad()
+	bin := func(v reg) reg {
+		place := r.Vector(op.MulF32, r.Vector(op.SubF32, v, at(table, tableOrigin)), at(table, tableScale))
+		return r.Vector(op.F32ToI32, r.Vector(op.LesserF32, r.Vector(op.GreaterF32, place, zero), at(table, tableLast)))
 	}
 	return bin(lo), bin(hi)
 }

@@ -1,90 +1,84 @@
 package main
 
 import (
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
+	"math"
+
+	"github.com/shoal/shoal/gen/internal/machine"
+	"github.com/shoal/shoal/gen/internal/machine/op"
 )
 
-// rank builds routines.Sorter's routine. An entry's place is the number of lesser ones, so the sort has no branch on the data.
-// It first goes by distance alone, which takes half the time, and looks at rows only if that put two in one place. The
-// inputs are followed by four entries that are less than none, and then by room for a vector.
-func rank(t *target) {
-	t.routine("rank", "func(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)")
-	r := ranker{t, t.arg("inRows"), t.arg("inD2"), t.arg("places"), t.length("rows"), t.splat(1<<32 - 1)}
-	r.count("plain", false)
-	sum := r.scatter("plainScatter")
-	t.Comment("Without ties, the places add up to n(n-1)/2")
-	t.LEAQ(operand.Mem{Base: r.n, Index: sum, Scale: 2}, sum)
-	square := t.length("rows")
-	t.IMULQ(square, square)
-	t.CMPQ(sum, square)
-	t.JEQ(jump("done"))
-	r.count("tied", true)
-	r.scatter("tiedScatter")
-	t.Label("done")
-	t.ret()
+// ranking holds routines.Sorter's routine.
+var ranking = []definition{{"rank", "(inRows *int32, inD2 *float32, places *int32, rows []int32, d2 *float32)", rank}}
+
+// rank sorts with no branch on the data: an entry's place is the number of lesser ones. It first goes by distance alone,
+// which takes half the time, and looks at rows only if that put two in one place. The inputs are followed by four entries
+// that are less than none, and then by room for a vector.
+func rank(r *routine) {
+	k := ranker{r, r.arg("inRows"), r.arg("inD2"), r.arg("places"), r.length("rows"), r.splat(math.MaxUint32)}
+	k.count("plain", false)
+	sum := k.scatter("plainScatter")
+	r.Comment("Without ties, the places add up to n(n-1)/2")
+	r.Do(op.Address, sum, at(k.n, 0).Indexed(sum, 2))
+	square := r.length("rows")
+	r.Do(op.Mul, square, square)
+	r.JumpIf(sum, op.Equal, square, "done")
+	k.count("tied", true)
+	k.scatter("tiedScatter")
+	r.Mark("done")
+	r.Return()
 }
 
 type ranker struct {
-	*target
-	rows, d2, places, n reg.GPVirtual
-	minusOne            reg.VecVirtual
+	*routine
+	rows, d2, places, n reg
+	minusOne            reg
 }
 
-// increment sets sum to v + 1 in the mask's lanes, and to v in the others. On AVX-512, sum must hold v already.
-func (r ranker) increment(mask reg.Register, v, sum reg.VecVirtual) {
-	if r.wide {
-		r.VPSUBD(r.minusOne, v, mask, sum)
-	} else {
-		r.VPSUBD(mask, v, sum)
+// incremented returns v + 1 in the mask's lanes, and v in the others.
+func (k ranker) incremented(mask, v reg) reg {
+	if !k.ISA.Predicated {
+		return k.Vector(op.SubI32, v, mask)
 	}
+	sum := k.copyOf(v)
+	k.Apply(machine.Operation{Op: op.SubI32, Dst: sum, X: sum, Y: k.minusOne, Mask: mask})
+	return sum
 }
 
 // count finds each entry's place. Distances are not negative, so they order as their bits do.
-func (r ranker) count(label string, ties bool) {
+func (k ranker) count(loop label, ties bool) {
 	const unroll = 4
-	i, j := r.GP64(), r.GP64()
-	r.XORL(i.As32(), i.As32())
-	r.Label(label)
-	own := r.load(element(r.d2, i))
-	var ownRows reg.VecVirtual
-	if ties {
-		ownRows = r.load(element(r.rows, i))
-	}
-	lesser := [2]reg.VecVirtual{r.zero(), r.zero()}
-	r.XORL(j.As32(), j.As32())
-	r.Label(label + "Others")
-	for ahead := range unroll {
-		bar := own
+	k.eachVector(loop, k.n, func(i reg) {
+		own := k.load(element(k.d2, i))
+		var ownRows reg
 		if ties {
-			r.Comment("bar = d2 + (rows[j] < row)")
-			bar = r.load(own)
-			r.increment(r.greater(ownRows, r.broadcast(element(r.rows, j).Offset(4*ahead))), own, bar)
+			ownRows = k.load(element(k.rows, i))
 		}
-		sum := lesser[ahead%2]
-		r.increment(r.greater(bar, r.broadcast(element(r.d2, j).Offset(4*ahead))), sum, sum)
-	}
-	r.ADDQ(operand.U8(unroll), j)
-	r.CMPQ(j, r.n)
-	r.JLT(jump(label + "Others"))
-	r.VMOVUPS(r.op(r.VPADDD, lesser[0], lesser[1]), element(r.places, i))
-	r.ADDQ(operand.U8(r.lanes), i)
-	r.CMPQ(i, r.n)
-	r.JLT(jump(label))
+		lesser := [2]reg{k.zero(), k.zero()}
+		k.eachStep(loop+"Others", k.n, unroll, func(j reg) {
+			for ahead := range unroll {
+				other := func(column reg) reg { return k.broadcast(element(column, j).Offset(laneSize * ahead)) }
+				bound := own
+				if ties {
+					k.Comment("bound = d2 + (rows[j] < row)")
+					bound = k.incremented(k.greater(ownRows, other(k.rows)), own)
+				}
+				sum := lesser[ahead%2]
+				k.Move(sum, k.incremented(k.greater(bound, other(k.d2)), sum))
+			}
+		})
+		k.store(element(k.places, i), k.Vector(op.AddI32, lesser[0], lesser[1]))
+	})
 }
 
 // scatter moves each entry to its place in the output, and returns the sum of the places.
-func (r ranker) scatter(label string) (sum reg.GPVirtual) {
-	rows, d2, i, place, value, sum := r.base("rows"), r.arg("d2"), r.length("rows"), r.GP64(), r.GP32(), r.GP64()
-	r.XORL(sum.As32(), sum.As32())
-	r.Label(label)
-	r.MOVL(element(r.places, i).Offset(-4), place.As32())
-	r.ADDQ(place, sum)
-	for _, column := range [][2]reg.GPVirtual{{r.rows, rows}, {r.d2, d2}} {
-		r.MOVL(element(column[0], i).Offset(-4), value)
-		r.MOVL(value, element(column[1], place))
-	}
-	r.DECQ(i)
-	r.JNZ(jump(label))
+func (k ranker) scatter(loop label) (sum reg) {
+	rows, d2, i, sum := k.base("rows"), k.arg("d2"), k.length("rows"), k.integer(op.Clear)
+	entry := func(column reg) reg { return k.integer(op.Set, element(column, i).Offset(-laneSize)) }
+	k.Mark(loop)
+	place := entry(k.places)
+	k.Do(op.Add, sum, place)
+	k.Do(op.Set, element(rows, place), entry(k.rows))
+	k.Do(op.Set, element(d2, place), entry(k.d2))
+	k.countDown(i, loop)
 	return sum
 }
