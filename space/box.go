@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/periodic"
 	"github.com/shoal/shoal/rng"
 )
 
@@ -25,13 +27,13 @@ type box[F Float] struct {
 
 const minSide, maxSide = 0x1p-40, 0x1p60
 
-func newBox[F Float](size Vec[F], periodic bool) (box[F], error) {
+func newBox[F Float](size Vec[F], wraps bool) (box[F], error) {
 	valid := func(side F) bool { return side >= minSide && side <= maxSide }
 	if !valid(size.X) || !valid(size.Y) || !valid(size.Z) && size.Z != 0 {
 		return box[F]{}, fmt.Errorf("%w: a box of %v: want sides in [2^-40, 2^60], and a Z of 0 for 2D", ErrSize, size)
 	}
-	b := box[F]{size: size, half: Vec[F]{size.X / 2, size.Y / 2, size.Z / 2}, periodic: periodic}
-	if inf := F(math.Inf(1)); !periodic {
+	b := box[F]{size: size, half: Vec[F]{size.X / 2, size.Y / 2, size.Z / 2}, periodic: wraps}
+	if inf := F(math.Inf(1)); !wraps {
 		b.half = Vec[F]{inf, inf, inf}
 	}
 	return b, nil
@@ -87,6 +89,9 @@ func (b *box[F]) admit(at Vec[F]) (Vec[F], error) {
 
 // locate is Wrap, but fails for what is no position.
 func (b *box[F]) locate(at Vec[F]) (Vec[F], error) {
+	if err := asm.CheckThread(); err != nil {
+		return at, err
+	}
 	switch {
 	case !finite(at.X) || !finite(at.Y) || !finite(at.Z):
 		return at, fmt.Errorf("%w: %v is not finite", ErrPosition, at)
@@ -99,21 +104,14 @@ func (b *box[F]) locate(at Vec[F]) (Vec[F], error) {
 // Offset returns the shortest way from one position in the box to another.
 func (b *box[F]) Offset(from, to Vec[F]) Offset[F] {
 	return offsetOf(
-		shorter(to.X-from.X, b.half.X, b.size.X), shorter(to.Y-from.Y, b.half.Y, b.size.Y), shorter(to.Z-from.Z, b.half.Z, b.size.Z))
+		periodic.Shorter(to.X-from.X, b.half.X, b.size.X),
+		periodic.Shorter(to.Y-from.Y, b.half.Y, b.size.Y),
+		periodic.Shorter(to.Z-from.Z, b.half.Z, b.size.Z),
+	)
 }
 
 func offsetOf[F Float](dx, dy, dz F) Offset[F] {
 	return Offset[F]{dx, dy, dz, F(dx*dx) + F(dy*dy) + F(dz*dz)} //nolint:unconvert // The conversions keep the products from fusing with the sums.
-}
-
-func shorter[F Float](d, half, side F) F {
-	if d > half {
-		return d - side
-	}
-	if d < -half {
-		return d + side
-	}
-	return d
 }
 
 // Random draws a position in the box, uniformly.

@@ -24,12 +24,12 @@ type Continuous[F Float, V any] struct {
 
 // continuousContent keeps each bin's agents together in a block of one array, whose size is a power of two.
 type continuousContent[F Float, V any] struct {
-	binning binning
-	planned int // The number of agents that binning was made for.
+	bins    binTable
+	planned int // The number of agents that bins was made for.
 	blocks  []block
 	entries []Entry[Vec[F], V]
 	owners  []int32         // Each entry's slot.
-	rough   routines.Points // Each entry's position as a share of the longest side, for the vector filter.
+	scaled  routines.Points // Each entry's position as a share of the longest side, for the vector filter.
 	spares  [32][]int32
 	homes   []home // By slot.
 }
@@ -64,7 +64,7 @@ func NewContinuous[F Float, V any](size Vec[F], spacing F, opts ...Option) (*Con
 
 func newContinuous[F Float, V any](b box[F], spacing F, planned int) *Continuous[F, V] {
 	s := &Continuous[F, V]{box: b, spacing: spacing, longest: float64(max(b.size.X, b.size.Y, b.size.Z))}
-	s.layout = layout[Vec[F], V]{s, s.put, s.update, s.take, s.get}
+	s.layout = layout[Vec[F], V]{s.SaveState, s.read, s.put, s.update, s.take, s.get}
 	s.plan(planned)
 	return s
 }
@@ -72,11 +72,11 @@ func newContinuous[F Float, V any](b box[F], spacing F, planned int) *Continuous
 // plan lays out an empty table for that many agents.
 func (s *Continuous[F, V]) plan(agents int) {
 	sides := [3]float64{float64(s.size.X), float64(s.size.Y), float64(s.size.Z)}
-	s.continuousContent = continuousContent[F, V]{binning: newBinning(sides, float64(s.spacing), agents), planned: agents, homes: s.homes}
-	s.blocks = make([]block, s.binning.table.cells())
+	s.continuousContent = continuousContent[F, V]{bins: newBinTable(sides, float64(s.spacing), agents), planned: agents, homes: s.homes}
+	s.blocks = make([]block, s.bins.table.cells())
 	for axis, side := range sides {
-		if s.rough.Period[axis] = float32(math.Inf(1)); s.periodic && side > 0 {
-			s.rough.Period[axis] = float32(side / s.longest)
+		if s.scaled.Period[axis] = float32(math.Inf(1)); s.periodic && side > 0 {
+			s.scaled.Period[axis] = float32(side / s.longest)
 		}
 	}
 	s.extend(0)
@@ -95,7 +95,7 @@ func (s *Continuous[F, V]) replan(n int) {
 }
 
 func (s *Continuous[F, V]) binOf(at Vec[F]) int32 {
-	return s.binning.bin(float64(at.X), float64(at.Y), float64(at.Z))
+	return s.bins.bin(float64(at.X), float64(at.Y), float64(at.Z))
 }
 
 func (s *Continuous[F, V]) put(slot int32, id uint64, at Vec[F], v V) error {
@@ -107,7 +107,7 @@ func (s *Continuous[F, V]) put(slot int32, id uint64, at Vec[F], v V) error {
 		s.homes = append(s.homes, home{})
 	}
 	s.enter(slot, s.binOf(at), Entry[Vec[F], V]{id, at, v})
-	if n := s.Len() + 1; n > s.planned && s.binning.folded {
+	if n := s.Len() + 1; n > s.planned && s.bins.folded {
 		s.replan(n)
 	}
 	return nil
@@ -126,21 +126,24 @@ func (s *Continuous[F, V]) update(slot int32, at Vec[F], v V) (err error) {
 		s.leave(h)
 		s.enter(slot, bin, Entry[Vec[F], V]{id, at, v})
 	} else {
+		if e.At != at {
+			s.changes++
+		}
 		e.At, e.Value = at, v
-		s.roughen(h.entry, at)
+		s.storeScaled(h.entry, at)
 	}
 	return nil
 }
 
 func (s *Continuous[F, V]) take(slot int32) {
 	s.leave(s.homes[slot])
-	if n := s.Len() - 1; !suits(s.planned, n) {
+	if n := s.Len() - 1; !fitsAgents(s.planned, n) {
 		s.replan(n)
 	}
 }
 
-// suits reports whether a table that was planned for some number of agents is not too large for n.
-func suits(planned, n int) bool { return planned <= max(minPlanned, 8*n) }
+// fitsAgents reports whether a table that was planned for some number of agents is not too large for n.
+func fitsAgents(planned, n int) bool { return planned <= max(minPlanned, 8*n) }
 
 func (s *Continuous[F, V]) get(slot int32) (Vec[F], V) {
 	e := &s.entries[s.homes[slot].entry]
@@ -153,7 +156,7 @@ func (s *Continuous[F, V]) enter(slot, bin int32, e Entry[Vec[F], V]) {
 		s.resize(b, max(b.class+1, minClass))
 	}
 	s.entries[b.end], s.owners[b.end], s.homes[slot] = e, slot, home{bin, b.end}
-	s.roughen(b.end, e.At)
+	s.storeScaled(b.end, e.At)
 	b.end++
 	s.changes++
 }
@@ -171,10 +174,11 @@ func (s *Continuous[F, V]) leave(h home) {
 	}
 }
 
-func (s *Continuous[F, V]) roughen(entry int32, at Vec[F]) {
+// storeScaled gives the vector filter an entry's position.
+func (s *Continuous[F, V]) storeScaled(entry int32, at Vec[F]) {
 	scale := 1 / s.longest
-	s.rough.At[0][entry], s.rough.At[1][entry] = float32(float64(at.X)*scale), float32(float64(at.Y)*scale)
-	if z := s.rough.At[2]; z != nil {
+	s.scaled.At[0][entry], s.scaled.At[1][entry] = float32(float64(at.X)*scale), float32(float64(at.Y)*scale)
+	if z := s.scaled.At[2]; z != nil {
 		z[entry] = float32(float64(at.Z) * scale)
 	}
 }
@@ -182,7 +186,7 @@ func (s *Continuous[F, V]) roughen(entry int32, at Vec[F]) {
 func (s *Continuous[F, V]) relocate(to, from int32) {
 	s.entries[to], s.owners[to] = s.entries[from], s.owners[from]
 	s.homes[s.owners[to]].entry = to
-	s.roughen(to, s.entries[to].At)
+	s.storeScaled(to, s.entries[to].At)
 }
 
 // resize moves a bin's agents, in order, to a block of another class.
@@ -211,7 +215,7 @@ func (s *Continuous[F, V]) extend(n int) {
 	s.entries, s.owners = slices.Grow(s.entries, n)[:size], slices.Grow(s.owners, n)[:size]
 	for axis, side := range [3]F{s.size.X, s.size.Y, s.size.Z} {
 		if side > 0 {
-			s.rough.At[axis] = slices.Grow(s.rough.At[axis], n+shoalimpl.MaxLanes)[:size]
+			s.scaled.At[axis] = slices.Grow(s.scaled.At[axis], n+shoalimpl.MaxLanes)[:size]
 		}
 	}
 }
@@ -228,8 +232,11 @@ func (s *Continuous[F, V]) SaveState(w io.Writer) error {
 	return codec.WriteValue(w, int32(s.planned))
 }
 
-// LoadState implements [step.State].
-func (s *Continuous[F, V]) LoadState(r io.Reader) error {
+// LoadState implements [step.State]. A space that follows a population is restored with that, and here only checks the bytes.
+func (s *Continuous[F, V]) LoadState(r io.Reader) error { return s.read(r, !s.tracked) }
+
+// read reads a saved state, and takes it over if told to keep it.
+func (s *Continuous[F, V]) read(r io.Reader, keep bool) error {
 	entries, err := codec.ReadSlice[Entry[Vec[F], V]](r, MaxAgents)
 	if err != nil {
 		return err
@@ -238,11 +245,11 @@ func (s *Continuous[F, V]) LoadState(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	if planned < minPlanned || planned > 2*MaxAgents || !suits(int(planned), len(entries)) {
+	if planned < minPlanned || planned > 2*MaxAgents || !fitsAgents(int(planned), len(entries)) {
 		return fmt.Errorf("%w: bins for %d agents, where there are %d", codec.ErrCorrupt, planned, len(entries))
 	}
 	loaded := newContinuous[F, V](s.box, s.spacing, int(planned))
-	if err := loaded.load(entries); err != nil {
+	if err := loaded.load(entries); err != nil || !keep {
 		return err
 	}
 	s.continuousContent = loaded.continuousContent

@@ -3,11 +3,11 @@ package space
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/roster"
-	"github.com/shoal/shoal/step"
 )
 
 // MaxAgents is the most agents that a space holds.
@@ -50,7 +50,8 @@ func optionsOf(opts []Option) (o options) {
 
 // layout is what differs between the kinds of space. It knows an agent by its slot.
 type layout[P, V any] struct {
-	step.State
+	save   func(w io.Writer) error
+	read   func(r io.Reader, keep bool) error
 	put    func(slot int32, id uint64, at P, v V) error // The slot is either free or one past the last.
 	update func(slot int32, at P, v V) error
 	take   func(slot int32)

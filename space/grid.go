@@ -46,7 +46,7 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 
 func newGrid[V any](size Cell, o options) *Grid[V] {
 	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
-	g.layout, g.first = layout[Cell, V]{g, g.put, g.update, g.take, g.get}, int32(g.cells())
+	g.layout, g.first = layout[Cell, V]{g.SaveState, g.read, g.put, g.update, g.take, g.get}, int32(g.cells())
 	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {
 		g.nodes[cell] = node{cell, cell}
@@ -78,7 +78,7 @@ func (g *Grid[V]) locate(c Cell) int32 {
 
 func (g *Grid[V]) empty(cell int32) bool { return g.nodes[cell].next == cell }
 
-func (g *Grid[V]) refusal(at Cell) error {
+func (g *Grid[V]) errCell(at Cell) error {
 	if cell := g.locate(at); cell >= 0 {
 		return fmt.Errorf("%w: %v holds agent %d", ErrOccupied, at, g.id(g.nodes[cell].next))
 	}
@@ -93,7 +93,7 @@ func (g *Grid[V]) put(slot int32, _ uint64, at Cell, v V) error {
 		cell = g.locate(at)
 	}
 	if cell < 0 || g.exclusive && !g.empty(cell) {
-		return g.refusal(at)
+		return g.errCell(at)
 	}
 	if int(slot) == len(g.homes) {
 		g.addSlot()
@@ -122,7 +122,7 @@ func (g *Grid[V]) update(slot int32, at Cell, v V) error {
 		g.values[g.first+slot] = v
 		g.show(cell)
 	case cell < 0 || g.exclusive && !g.empty(cell):
-		return g.refusal(at)
+		return g.errCell(at)
 	default:
 		g.take(slot)
 		g.enter(slot, cell, v)
@@ -180,8 +180,11 @@ func (g *Grid[V]) SaveState(w io.Writer) error {
 	return codec.WriteSlice(w, g.vacant)
 }
 
-// LoadState implements [step.State].
-func (g *Grid[V]) LoadState(r io.Reader) error {
+// LoadState implements [step.State]. A grid that follows a population is restored with that, and here only checks the bytes.
+func (g *Grid[V]) LoadState(r io.Reader) error { return g.read(r, !g.tracked) }
+
+// read reads a saved state, and takes it over if told to keep it.
+func (g *Grid[V]) read(r io.Reader, keep bool) error {
 	entries, err := codec.ReadSlice[Entry[Cell, V]](r, MaxAgents)
 	if err != nil {
 		return err
@@ -203,6 +206,9 @@ func (g *Grid[V]) LoadState(r io.Reader) error {
 	}
 	if !slices.Equal(slices.Sorted(slices.Values(vacant)), loaded.vacant) {
 		return fmt.Errorf("%w: the list of empty cells does not match the grid", codec.ErrCorrupt)
+	}
+	if !keep {
+		return nil
 	}
 	for i, cell := range vacant {
 		loaded.vacant[i], loaded.places[cell] = cell, int32(i)

@@ -56,7 +56,7 @@ func (g *Grid[V]) within(w window) iter.Seq[Entry[Cell, V]] {
 func (g *Grid[V]) Rows(c Cell, r int) iter.Seq[[]V] {
 	return func(yield func([]V) bool) {
 		for lo, hi := range g.runs(g.window(c, r)) {
-			if !yield(g.values[lo:hi]) {
+			if !yield(g.values[lo:hi:hi]) {
 				return
 			}
 		}
@@ -130,7 +130,7 @@ func (g *Grid[V]) RandomNeighbor(c Cell, r *rng.Stream) Cell {
 	if !g.holds(c) {
 		on, ok := g.Wrap(c)
 		if !ok {
-			panic(g.refusal(c))
+			panic(g.errCell(c))
 		}
 		c = on
 	}

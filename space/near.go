@@ -5,6 +5,8 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/periodic"
 	"github.com/shoal/shoal/internal/routines"
 )
 
@@ -17,23 +19,30 @@ func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Off
 		var q query
 		from, changes := s.begin(&q, at, r), s.changes
 		for q.more() {
-			hits, entries, seams := q.next(&s.binning.table, s.blocks, &s.rough), s.entries, q.seams
+			hits, entries, seams := q.next(&s.bins.table, s.blocks, &s.scaled), s.entries, q.seams
 			for _, i := range hits {
 				e := &entries[i]
 				dx, dy, dz := e.At.X-from.X, e.At.Y-from.Y, e.At.Z-from.Z
 				if seams != 0 {
 					if seams&seamX != 0 {
-						dx = shorter(dx, s.half.X, s.size.X)
+						dx = periodic.Shorter(dx, s.half.X, s.size.X)
 					}
 					if seams&seamY != 0 {
-						dy = shorter(dy, s.half.Y, s.size.Y)
+						dy = periodic.Shorter(dy, s.half.Y, s.size.Y)
 					}
 					if seams&seamZ != 0 {
-						dz = shorter(dz, s.half.Z, s.size.Z)
+						dz = periodic.Shorter(dz, s.half.Z, s.size.Z)
 					}
 				}
-				if o := offsetOf(dx, dy, dz); o.D2 <= r*r && !yield(e, o) {
-					return
+				if o := offsetOf(dx, dy, dz); o.D2 <= r*r {
+					id, x, y, z := e.ID, e.At.X, e.At.Y, e.At.Z
+					more := yield(e, o)
+					if e.ID != id || e.At.X != x || e.At.Y != y || e.At.Z != z {
+						s.refuseChange(e, id, Vec[F]{x, y, z}, changes)
+					}
+					if !more {
+						return
+					}
 				}
 			}
 			if s.changes != changes {
@@ -43,7 +52,16 @@ func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Off
 	}
 }
 
-// query finds candidates with the vector filter, on rough positions and with a radius that allows for their rounding.
+// refuseChange puts back an id and a position that a loop has written through its pointer, and panics. If the loop
+// changed the space by a call, the entry is as it should be.
+func (s *Continuous[F, V]) refuseChange(e *Entry[Vec[F], V], id uint64, at Vec[F], changes uint32) {
+	if s.changes == changes {
+		e.ID, e.At = id, at
+		panic("space: a loop wrote to an entry's ID or At: move the agent instead")
+	}
+}
+
+// query finds candidates with the vector filter, on scaled positions and with a radius that allows for their rounding.
 type query struct {
 	window window
 	at     Cell // The next bin, counted from the window's corner.
@@ -59,12 +77,15 @@ type seams uint8
 
 const seamX, seamY, seamZ seams = 1, 2, 4
 
-// roughness bounds the error of a distance between rough positions, and that of an offset in float32, as a share of the
+// scaledError bounds the error of a distance between scaled positions, and that of an offset in float32, as a share of the
 // longest side.
-const roughness = 0x1p-19
+const scaledError = 0x1p-19
 
 // begin sets q up, and returns the position that offsets start from.
 func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
+	if err := asm.CheckThread(); err != nil {
+		panic(err)
+	}
 	if r < 0 || !finite(r) {
 		panic(fmt.Errorf("%w: %v", ErrRadius, r))
 	}
@@ -81,11 +102,11 @@ func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
 	x, y, z, scale := float64(in.X), float64(in.Y), float64(in.Z), 1/s.longest
 	within := min(float64(r), 2*s.longest)
 	q.box.Lo = [3]float32{float32(x * scale), float32(y * scale), float32(z * scale)}
-	q.box.R = float32(float64(within*scale) + roughness)
+	q.box.R = float32(float64(within*scale) + scaledError)
 	q.box.Hi, q.box.MinR = q.box.Lo, q.box.R
 
 	var acrossX, acrossY, acrossZ seams
-	b := &s.binning
+	b := &s.bins
 	q.window.x, acrossX = b.span(0, b.table.size.X, x, reach(within, s.size.X), s.periodic)
 	q.window.y, acrossY = b.span(1, b.table.size.Y, y, reach(within, s.size.Y), s.periodic)
 	q.window.z = span{0, 1}

@@ -2,9 +2,9 @@ package space
 
 import (
 	"errors"
+	"io"
 
 	"github.com/shoal/shoal/agents"
-	"github.com/shoal/shoal/step"
 )
 
 // Space is a [*Grid] or a [*Continuous], with positions P and values V.
@@ -25,7 +25,7 @@ func Track[A, P, V any](s Space[P, V], p *agents.Population[A], place func(a *A)
 	case place == nil:
 		return errors.New("the function that places an agent is nil")
 	}
-	if err := p.Attach(&tracker[A, P, V]{d.layout.State, d, place}); err != nil {
+	if err := p.Attach(&tracker[A, P, V]{d, place}); err != nil {
 		return err
 	}
 	d.tracked = true
@@ -34,10 +34,13 @@ func Track[A, P, V any](s Space[P, V], p *agents.Population[A], place func(a *A)
 
 // tracker implements [agents.Space].
 type tracker[A, P, V any] struct {
-	step.State
 	d     *directory[P, V]
 	place func(*A) (P, V)
 }
+
+func (t *tracker[A, P, V]) SaveState(w io.Writer) error { return t.d.layout.save(w) }
+
+func (t *tracker[A, P, V]) LoadState(r io.Reader) error { return t.d.layout.read(r, true) }
 
 func (t *tracker[A, P, V]) Insert(id uint64, a *A) (int32, error) {
 	at, v := t.place(a)
