@@ -42,7 +42,7 @@ var (
 	ErrSearchBusy        = bulk.ErrBusy
 )
 
-var errNotMade = errors.New("the list is a zero value: make it with NewSpatial2D, NewSpatial3D, NewGrid2D or NewGrid3D")
+var errNotMade = index.ErrNotMade
 
 // must turns the error of a Try method into the panic of its plain form.
 func must(err error) {

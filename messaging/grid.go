@@ -2,13 +2,10 @@ package messaging
 
 import (
 	"fmt"
-	"io"
-	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/block"
-	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/parallel"
@@ -49,6 +46,7 @@ type grid[M any] struct {
 	store[M]
 	lattice
 	outer step.List // The Grid2D or Grid3D that this is part of.
+	self  *grid[M]  // A copy would share its cells with a grid that rewrites them.
 
 	// Both have length zero until the list is finalized. A port that reads too early then fails the bounds check that it
 	// makes anyway, and a kernel needs no test of the phase.
@@ -56,7 +54,12 @@ type grid[M any] struct {
 	readable cellSet `slot:"written"`
 }
 
-func (g *grid[M]) public() step.List { return g.outer }
+func (g *grid[M]) public() step.List {
+	if g.self != g {
+		return nil
+	}
+	return g.outer
+}
 
 func (g *grid[M]) init(outer step.List, wrapping Wrapping, sizes ...int) error {
 	if err := asm.Err(); err != nil {
@@ -79,7 +82,7 @@ func (g *grid[M]) init(outer step.List, wrapping Wrapping, sizes ...int) error {
 		return fmt.Errorf("%w: its cells would take %d bytes, and may take %d", ErrInvalidGrid, bytes, MaxGridBytes)
 	}
 	g.store.init(0)
-	g.outer, g.dims, g.outside = outer, len(sizes), int32(cells)
+	g.outer, g.self, g.dims, g.outside = outer, g, len(sizes), int32(cells)
 	g.cells, g.written = make([]M, 0, cells+1), make(cellSet, cells/32+1)
 	return nil
 }
@@ -108,9 +111,6 @@ func (g *lattice) free(n int) {
 
 // errCell says why a place cannot be written, or is no centre for a neighbourhood.
 func (g *lattice) errCell(x, y, z int32) error {
-	if g.dims == 0 {
-		return errNotMade
-	}
 	at := []int32{x, y, z}[:g.dims]
 	for i, v := range at {
 		if a := &g.axes[i]; !a.holds(a.wrap(v)) {
@@ -121,6 +121,9 @@ func (g *lattice) errCell(x, y, z int32) error {
 }
 
 func (g *grid[M]) output(msg M, x, y, z int32) error {
+	if g.self != g {
+		return errNotMade
+	}
 	if g.finalized {
 		return ErrAlreadyFinalized
 	}
@@ -138,7 +141,7 @@ func (g *grid[M]) Finalize() { must(g.finalize(nil)) }
 func (g *grid[M]) Seal(s *step.Scope) error { return g.finalize(s.Pool) }
 
 func (g *grid[M]) finalize(pool *parallel.Pool) error {
-	if g.outer == nil {
+	if g.self != g {
 		return errNotMade
 	}
 	if !g.finalized {
@@ -158,6 +161,9 @@ func (g *fillJob[M]) Task(_, task int) {
 
 // Clear empties the list and allows writing again, in time linear in the messages. It keeps the list's memory.
 func (g *grid[M]) Clear() {
+	if g.self != g {
+		panic(errNotMade)
+	}
 	if len(g.filled) > len(g.cells)/16 {
 		clear(g.cells)
 	} else {
@@ -179,6 +185,16 @@ func (g *grid[M]) cellToRead(x, y, z int32) int32 {
 	return g.cell(true, x, y, z)
 }
 
+// lend returns a pointer to a cell's message, or spare if the cell is empty. Neither Clear nor a checkpoint looks at an
+// empty cell, so nobody may be able to write there.
+func (g *grid[M]) lend(m, spare *M) *M {
+	cell := (uintptr(unsafe.Pointer(m)) - uintptr(unsafe.Pointer(unsafe.SliceData(g.cells)))) / max(unsafe.Sizeof(*m), 1)
+	if g.written[cell>>5]>>(cell&31)&1 == 0 {
+		return spare
+	}
+	return m
+}
+
 // checkAround reports why a neighbourhood cannot be read.
 func (g *grid[M]) checkAround(x, y, z, r int32) error {
 	switch {
@@ -197,46 +213,4 @@ func (g *grid[M]) mustAround(x, y, z, r int32) {
 	if !g.finalized || r < 0 || !g.holds(true, x, y, z) {
 		must(g.checkAround(x, y, z, r))
 	}
-}
-
-// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
-func (g *grid[M]) SaveState(w io.Writer) error {
-	msgs := g.msgs
-	if g.finalized { // A reader may have changed a cell through its pointer.
-		msgs = make([]M, len(g.filled))
-		countsort.Gather(msgs, g.cells, g.filled)
-	}
-	if err := g.save(w, msgs); err != nil {
-		return err
-	}
-	return codec.WriteSlice(w, g.filled)
-}
-
-// LoadState implements [step.State].
-func (g *grid[M]) LoadState(r io.Reader) error {
-	if g.outer == nil {
-		return errNotMade
-	}
-	loaded, err := readSaved[M](r)
-	if err != nil {
-		return err
-	}
-	filled, err := codec.ReadSlice[int32](r, len(loaded.msgs))
-	if err != nil {
-		return err
-	}
-	if len(filled) != len(loaded.msgs) {
-		return fmt.Errorf("%w: %d messages in %d cells", codec.ErrCorrupt, len(loaded.msgs), len(filled))
-	}
-	fresh := g.lattice
-	fresh.written, fresh.filled = make(cellSet, len(g.written)), nil
-	if i := slices.IndexFunc(filled, func(cell int32) bool { return cell < 0 || cell > g.outside || !fresh.take(cell) }); i >= 0 {
-		return fmt.Errorf("%w: cell %d is written twice, or is none of the grid's %d", codec.ErrCorrupt, filled[i], g.outside)
-	}
-	g.Clear()
-	g.restore(loaded)
-	if g.lattice = fresh; loaded.finalized {
-		return g.finalize(nil)
-	}
-	return nil
 }

@@ -61,7 +61,7 @@ func (g *Grid2D[M]) TryVonNeumann(x, y, r int32) (iter.Seq2[*M, CellOffset2D], e
 func (g *Grid2D[M]) checked(shape neighbourhood, x, y, r int32) iter.Seq2[*M, CellOffset2D] {
 	return func(yield func(*M, CellOffset2D) bool) {
 		g.mustAround(x, y, 0, r)
-		g.around2D(shape, x, y, r)(yield)
+		g.around2D(shape, x, y, r)(func(m *M, at CellOffset2D) bool { return yield(g.lend(m, new(M)), at) })
 	}
 }
 

@@ -61,7 +61,7 @@ func (g *Grid3D[M]) TryVonNeumann(x, y, z, r int32) (iter.Seq2[*M, CellOffset3D]
 func (g *Grid3D[M]) checked(shape neighbourhood, x, y, z, r int32) iter.Seq2[*M, CellOffset3D] {
 	return func(yield func(*M, CellOffset3D) bool) {
 		g.mustAround(x, y, z, r)
-		g.around3D(shape, x, y, z, r)(yield)
+		g.around3D(shape, x, y, z, r)(func(m *M, at CellOffset3D) bool { return yield(g.lend(m, new(M)), at) })
 	}
 }
 

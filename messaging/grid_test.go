@@ -155,7 +155,7 @@ func TestGridSurvivesACheckpoint(t *testing.T) {
 	from.Finalize()
 	saved := copyState(t, to, from)
 	assert.Equal(t, []int32{5, 0}, []int32{to.At(3, 3), to.At(0, 0)})
-	require.ErrorIs(t, newBoard(t, 3, 3, messaging.WrapAll).LoadState(bytes.NewReader(saved)), codec.ErrCorrupt)
+	require.ErrorIs(t, newBoard(t, 3, 3, messaging.WrapAll).LoadState(bytes.NewReader(saved)), messaging.ErrInvalidGrid)
 }
 
 func TestGridAllocatesNothingInSteadyState(t *testing.T) {

@@ -18,6 +18,8 @@ import (
 // A port's Begin calls begin, and then begin on an [outColumn] for each further column that its list has. End does the
 // same with end. If it then finds fault with what was written, or is undone, it truncates the list to base.
 type outbox[M any] struct {
+	_ struct{} `shoal:"-"` // Nothing here outlasts a step.
+
 	sent outColumn[bool] `slot:"sent"`
 	msgs outColumn[M]    `slot:"message"`
 
@@ -30,6 +32,8 @@ type outbox[M any] struct {
 
 // outColumn holds a value for each row of the running step.
 type outColumn[T any] struct {
+	_ struct{} `shoal:"-"` // Nothing here outlasts a step.
+
 	rows  step.Column[T] `slot:"rows"`
 	own   []T            // For when it does not borrow the list's capacity.
 	owner *outColumn[T]  // Whose memory own is: the copy of a used port must not share it.

@@ -12,7 +12,7 @@ import (
 type portList interface {
 	comparable
 	// public returns the list as its user knows it, so that the engine sees one list whichever way it meets it. It is nil
-	// for the zero value of a list that needs its constructor.
+	// for the zero value, or a copy, of a list that needs its constructor.
 	public() step.List
 	beginReading() error
 }

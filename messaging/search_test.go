@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/asm"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/parallel"
 )
@@ -183,8 +184,8 @@ func TestPairsStopOnRequestAndRefuseNestedCalls(t *testing.T) {
 func TestListsTooLargeForTheirOffsetsAreAnError(t *testing.T) {
 	s, lists := builtSearch(t, oneSpot(50_000)), messaging.Neighbours{Offsets: []int32{0, 1}, Rows: []int32{7}}
 	require.ErrorIs(t, s.Nearest(&lists, 45_000, messaging.Anywhere()), messaging.ErrTooManyNeighbours)
-	if testing.Short() || asm.Active() == asm.Portable {
-		t.Skip("the rest counts 2^31 neighbours")
+	if !testmode.IsExhaustive() || asm.Active() == asm.Portable {
+		return // The rest counts 2^31 neighbours.
 	}
 	taken := allocatedBy(func() {
 		require.ErrorIs(t, s.Neighbours(&lists, messaging.Within(1)), messaging.ErrTooManyNeighbours)

@@ -3,14 +3,12 @@ package messaging
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"unsafe"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/block"
 	"github.com/shoal/shoal/internal/buffer"
-	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/periodic"
@@ -46,13 +44,18 @@ func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []O
 	return nil
 }
 
-func (l *spatial[M]) public() step.List { return l.outer }
+func (l *spatial[M]) public() step.List {
+	if !l.source.Index.IsOriginal() {
+		return nil
+	}
+	return l.outer
+}
 
 func (l *spatial[M]) dims() int { return l.source.Index.Dims }
 
 // usable reports why positions cannot be wrapped or sorted.
 func (l *spatial[M]) usable() error {
-	if l.outer == nil {
+	if !l.source.Index.IsOriginal() {
 		return errNotMade
 	}
 	return asm.CheckThread()
@@ -150,6 +153,9 @@ func (l *spatial[M]) truncate(n int) {
 
 // Clear empties the list and allows writing again. It keeps the list's memory.
 func (l *spatial[M]) Clear() {
+	if l.outer != nil && l.public() == nil {
+		panic(errNotMade)
+	}
 	l.truncate(0)
 	l.reset()
 	l.sorted = l.release(l.sorted)
@@ -185,46 +191,4 @@ type payloadJob[M any] spatial[M]
 
 func (l *payloadJob[M]) Task(_, task int) {
 	countsort.Gather(block.Of(l.sorted, task), l.msgs, block.Of(l.source.Index.Order, task))
-}
-
-// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
-func (l *spatial[M]) SaveState(w io.Writer) error {
-	if err := l.save(w, l.inOutputOrder(l.sorted, l.source.Index.Order)); err != nil {
-		return err
-	}
-	for _, column := range l.at[:l.dims()] {
-		if err := codec.WriteSlice(w, column); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// LoadState implements [step.State].
-func (l *spatial[M]) LoadState(r io.Reader) error {
-	if err := l.usable(); err != nil {
-		return err
-	}
-	loaded, err := readSaved[M](r)
-	if err != nil {
-		return err
-	}
-	var at [3][]float32
-	for axis := range l.dims() {
-		if at[axis], err = codec.ReadSlice[float32](r, len(loaded.msgs)); err != nil {
-			return err
-		}
-		if len(at[axis]) != len(loaded.msgs) {
-			return fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(loaded.msgs), len(at[axis]))
-		}
-	}
-	if i, err := l.wrapping.run(&l.source.Index, at, 0, nil); err != nil {
-		return fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, err)
-	}
-	l.Clear()
-	l.restore(loaded)
-	if l.at = at; loaded.finalized {
-		return l.finalize(nil)
-	}
-	return nil
 }

@@ -129,38 +129,38 @@ func TestPortsKeepToThePhases(t *testing.T) {
 
 func TestOthersLeavesOutOnlyTheAgentsOwnMessage(t *testing.T) {
 	all := messaging.NewBruteForce[uint64]()
-	flat, err := messaging.NewSpatial2D[uint64](1)
+	sheet, err := messaging.NewSpatial2D[uint64](1)
 	require.NoError(t, err)
-	solid, err := messaging.NewSpatial3D[uint64](1)
+	volume, err := messaging.NewSpatial3D[uint64](1)
 	require.NoError(t, err)
 	type outs struct {
-		All   messaging.Out[uint64]
-		Flat  messaging.Out2D[uint64]
-		Solid messaging.Out3D[uint64]
+		All    messaging.Out[uint64]
+		Sheet  messaging.Out2D[uint64]
+		Volume messaging.Out3D[uint64]
 	}
 	type ins struct {
-		All   messaging.In[uint64]
-		Flat  messaging.In2D[uint64]
-		Solid messaging.In3D[uint64]
+		All    messaging.In[uint64]
+		Sheet  messaging.In2D[uint64]
+		Volume messaging.In3D[uint64]
 	}
 	// Two populations have the same ids. Each is followed by a message from no agent.
 	for population := range uint16(2) {
-		require.NoError(t, script(outs{all.Out(), flat.Out(), solid.Out()}, func(to *outs, c *step.Ctx) {
+		require.NoError(t, script(outs{all.Out(), sheet.Out(), volume.Out()}, func(to *outs, c *step.Ctx) {
 			if x := -float32(c.ID()); c.ID() != 2 {
 				to.All.Emit(c, c.Sender())
-				to.Flat.Emit(c, c.Sender(), x, 0)
-				to.Solid.Emit(c, c.Sender(), x, 0, 0)
+				to.Sheet.Emit(c, c.Sender(), x, 0)
+				to.Volume.Emit(c, c.Sender(), x, 0, 0)
 			}
 		}).run(population, 4, nil))
 		all.Output(0)
-		flat.Output(0, 0, 0)
-		solid.Output(0, 0, 0, 0)
+		sheet.Output(0, 0, 0)
+		volume.Output(0, 0, 0, 0)
 	}
 	all.Finalize()
-	flat.Finalize()
-	solid.Finalize()
+	sheet.Finalize()
+	volume.Finalize()
 	turns := 0
-	require.NoError(t, script(ins{all.In(), flat.In(), solid.In()}, func(in *ins, c *step.Ctx) {
+	require.NoError(t, script(ins{all.In(), sheet.In(), volume.In()}, func(in *ins, c *step.Ctx) {
 		var want []uint64
 		var got [3][]uint64
 		for m := range in.All.All() {
@@ -171,10 +171,10 @@ func TestOthersLeavesOutOnlyTheAgentsOwnMessage(t *testing.T) {
 		for m := range in.All.Others(c) {
 			got[0] = append(got[0], *m)
 		}
-		for m := range in.Flat.Others(c, 0, 0, 9) {
+		for m := range in.Sheet.Others(c, 0, 0, 9) {
 			got[1] = append(got[1], *m)
 		}
-		for m := range in.Solid.Others(c, 0, 0, 0, 9) {
+		for m := range in.Volume.Others(c, 0, 0, 0, 9) {
 			got[2] = append(got[2], *m)
 		}
 		require.GreaterOrEqual(t, len(want), 7)

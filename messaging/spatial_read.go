@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/index"
 )
 
@@ -32,7 +31,7 @@ func (l *spatial[M]) nearby(x, y, z, r float32) iter.Seq2[*M, float32] {
 // checkRead reports why a query cannot be answered.
 func (l *spatial[M]) checkRead(x, y, z, r float32) error {
 	if l.finalized && index.ValidQuery(x, y, z, r) {
-		return asm.CheckThread()
+		return l.usable()
 	}
 	return readError{x, y, z, r}.Unwrap()
 }

@@ -101,13 +101,21 @@ func (b *box[F]) locate(at Vec[F]) (Vec[F], error) {
 	return b.Wrap(at), nil
 }
 
-// Offset returns the shortest way from one position in the box to another.
+// Offset returns the shortest way from one position to another. They may lie outside the box.
 func (b *box[F]) Offset(from, to Vec[F]) Offset[F] {
 	return offsetOf(
-		periodic.Shorter(to.X-from.X, b.half.X, b.size.X),
-		periodic.Shorter(to.Y-from.Y, b.half.Y, b.size.Y),
-		periodic.Shorter(to.Z-from.Z, b.half.Z, b.size.Z),
+		shortest(to.X-from.X, b.half.X, b.size.X),
+		shortest(to.Y-from.Y, b.half.Y, b.size.Y),
+		shortest(to.Z-from.Z, b.half.Z, b.size.Z),
 	)
+}
+
+// shortest takes a difference of any size the shorter way round.
+func shortest[F Float](d, half, side F) F {
+	if (d > 2*half || d < -2*half) && side > 0 {
+		d = F(math.Mod(float64(d), float64(side)))
+	}
+	return periodic.Shorter(d, half, side)
 }
 
 func offsetOf[F Float](dx, dy, dz F) Offset[F] {

@@ -3,13 +3,11 @@ package space
 import (
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
-	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/routines"
 )
 
@@ -47,12 +45,10 @@ const minClass = 2
 // with any. Unless it is [Periodic], positions lie from 0 to size, both included.
 func NewContinuous[F Float, V any](size Vec[F], spacing F, opts ...Option) (*Continuous[F, V], error) {
 	o := optionsOf(opts)
-	b, err := newBox(size, o.periodic)
+	b, err := checkedBox(size, spacing, o.periodic)
 	switch {
 	case err != nil:
 		return nil, err
-	case spacing <= 0 || !finite(spacing):
-		return nil, fmt.Errorf("%w: a spacing of %v", ErrRadius, spacing)
 	case o.exclusive:
 		return nil, errors.New("only a grid can be exclusive")
 	}
@@ -62,11 +58,25 @@ func NewContinuous[F Float, V any](size Vec[F], spacing F, opts ...Option) (*Con
 	return newContinuous[F, V](b, spacing, minPlanned), nil
 }
 
+func checkedBox[F Float](size Vec[F], spacing F, periodic bool) (box[F], error) {
+	b, err := newBox(size, periodic)
+	if err == nil && (spacing <= 0 || !finite(spacing)) {
+		err = fmt.Errorf("%w: a spacing of %v", ErrRadius, spacing)
+	}
+	return b, err
+}
+
 func newContinuous[F Float, V any](b box[F], spacing F, planned int) *Continuous[F, V] {
-	s := &Continuous[F, V]{box: b, spacing: spacing, longest: float64(max(b.size.X, b.size.Y, b.size.Z))}
-	s.layout = layout[Vec[F], V]{s.SaveState, s.read, s.put, s.update, s.take, s.get}
+	s := new(Continuous[F, V])
+	s.init(b, spacing)
 	s.plan(planned)
 	return s
+}
+
+// init sets all but the content.
+func (s *Continuous[F, V]) init(b box[F], spacing F) {
+	s.box, s.spacing, s.longest = b, spacing, float64(max(b.size.X, b.size.Y, b.size.Z))
+	s.self, s.layout = &s.directory, layout[Vec[F], V]{s.SaveState, s.read, s.put, s.update, s.take, s.get}
 }
 
 // plan lays out an empty table for that many agents.
@@ -218,41 +228,4 @@ func (s *Continuous[F, V]) extend(n int) {
 			s.scaled.At[axis] = slices.Grow(s.scaled.At[axis], n+shoalimpl.MaxLanes)[:size]
 		}
 	}
-}
-
-// SaveState implements [step.State]. It fails unless V is made of numbers and bools.
-func (s *Continuous[F, V]) SaveState(w io.Writer) error {
-	entries := make([]Entry[Vec[F], V], 0, s.Len())
-	for _, b := range s.blocks {
-		entries = append(entries, s.entries[b.start:b.end]...)
-	}
-	if err := codec.WriteSlice(w, entries); err != nil {
-		return err
-	}
-	return codec.WriteValue(w, int32(s.planned))
-}
-
-// LoadState implements [step.State]. A space that follows a population is restored with that, and here only checks the bytes.
-func (s *Continuous[F, V]) LoadState(r io.Reader) error { return s.read(r, !s.tracked) }
-
-// read reads a saved state, and takes it over if told to keep it.
-func (s *Continuous[F, V]) read(r io.Reader, keep bool) error {
-	entries, err := codec.ReadSlice[Entry[Vec[F], V]](r, MaxAgents)
-	if err != nil {
-		return err
-	}
-	planned, err := codec.ReadValue[int32](r)
-	if err != nil {
-		return err
-	}
-	if planned < minPlanned || planned > 2*MaxAgents || !fitsAgents(int(planned), len(entries)) {
-		return fmt.Errorf("%w: bins for %d agents, where there are %d", codec.ErrCorrupt, planned, len(entries))
-	}
-	loaded := newContinuous[F, V](s.box, s.spacing, int(planned))
-	if err := loaded.load(entries); err != nil || !keep {
-		return err
-	}
-	s.continuousContent = loaded.continuousContent
-	s.adopt(&loaded.directory)
-	return nil
 }

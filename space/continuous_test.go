@@ -229,3 +229,46 @@ func TestMovesAndQueriesAllocateNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(20, wander))
 	assert.Greater(t, found, 40*500)
 }
+
+func TestALoopCannotSpoilTheSpace(t *testing.T) {
+	t.Run("float32", loopCannotSpoil[float32])
+	t.Run("float64", loopCannotSpoil[float64])
+}
+
+func loopCannotSpoil[F space.Float](t *testing.T) {
+	type entry = space.Entry[space.Vec[F], int32]
+	s, at := continuous(t, space.Vec[F]{X: 9, Y: 9, Z: 9}, 3), space.Vec[F]{X: 1, Y: 2, Z: 0.5}
+	for id := range uint64(3) {
+		require.NoError(t, s.Insert(id+1, at, 0))
+	}
+	turns := 0
+	loop := func(body func(e *entry)) func() {
+		return func() {
+			turns = 0
+			for e := range s.Near(at, 1) {
+				turns++
+				body(e)
+			}
+		}
+	}
+	before := save(t, s)
+	require.Panics(t, loop(func(e *entry) { e.ID++ }))
+	require.Panics(t, loop(func(e *entry) { e.At.Z = 8 }))
+	require.Equal(t, before, save(t, s))
+
+	require.Panics(t, loop(func(e *entry) { require.NoError(t, s.Remove(e.ID)) }))
+	require.Equal(t, 1, turns, "no turn saw the changed space")
+	loop(func(e *entry) { require.NoError(t, s.Set(e.ID, 1)) })()
+	require.Equal(t, 2, turns)
+	for e := range s.Near(at, 1) {
+		require.NoError(t, s.Remove(e.ID))
+		break
+	}
+	require.Equal(t, 1, s.Len())
+}
+
+func TestOffsetsFromFarOutsideTheBox(t *testing.T) {
+	torus, open := continuous(t, point{X: 10, Y: 10}, 1, space.Periodic()), continuous(t, point{X: 10, Y: 10}, 1)
+	assert.Equal(t, space.Offset[float64]{DX: -3, DY: 4, D2: 25}, torus.Offset(point{X: 1, Y: 36}, point{X: 28}))
+	assert.Equal(t, space.Offset[float64]{DX: 27, DY: -36, D2: 2025}, open.Offset(point{X: 1, Y: 36}, point{X: 28}))
+}

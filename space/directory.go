@@ -28,6 +28,8 @@ var (
 	ErrTracked = errors.New("space follows a population: change the agent instead")
 )
 
+var errNotMade = errors.New("the space is a zero value or a copy: keep the pointer that NewGrid or NewContinuous returns")
+
 const changedInLoop = "space: changed during a loop over it: collect the ids first"
 
 // Option sets up a space.
@@ -60,11 +62,25 @@ type layout[P, V any] struct {
 
 // directory gives each id a slot. Its methods are those that all spaces share.
 type directory[P, V any] struct {
+	self    *directory[P, V] // The layout's functions are bound to this one, and not to a copy.
 	layout  layout[P, V]
 	roster  roster.Roster // Its rows are the slots.
 	free    []int32
 	tracked bool
 	changes uint32 // Lets a loop notice that it has lost its place.
+}
+
+func (d *directory[P, V]) isOriginal() bool { return d.self == d }
+
+// checkDirect reports why the space cannot be changed by a call.
+func (d *directory[P, V]) checkDirect() error {
+	switch {
+	case !d.isOriginal():
+		return errNotMade
+	case d.tracked:
+		return ErrTracked
+	}
+	return nil
 }
 
 // Len returns the number of agents.
@@ -81,8 +97,8 @@ func (d *directory[P, V]) Get(id uint64) (at P, v V, ok bool) {
 
 // Insert places a new agent.
 func (d *directory[P, V]) Insert(id uint64, at P, v V) error {
-	if d.tracked {
-		return ErrTracked
+	if err := d.checkDirect(); err != nil {
+		return err
 	}
 	return d.insertNew(id, at, v)
 }
@@ -117,8 +133,8 @@ func (d *directory[P, V]) Remove(id uint64) error {
 }
 
 func (d *directory[P, V]) changeable(id uint64) (int32, error) {
-	if d.tracked {
-		return 0, ErrTracked
+	if err := d.checkDirect(); err != nil {
+		return 0, err
 	}
 	slot, ok := d.roster.Row(id)
 	if !ok {

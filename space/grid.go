@@ -2,11 +2,8 @@ package space
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"unsafe"
-
-	"github.com/shoal/shoal/internal/codec"
 )
 
 // MaxCells is the most cells that a grid has.
@@ -46,7 +43,8 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 
 func newGrid[V any](size Cell, o options) *Grid[V] {
 	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
-	g.layout, g.first = layout[Cell, V]{g.SaveState, g.read, g.put, g.update, g.take, g.get}, int32(g.cells())
+	g.self, g.layout = &g.directory, layout[Cell, V]{g.SaveState, g.read, g.put, g.update, g.take, g.get}
+	g.first = int32(g.cells())
 	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {
 		g.nodes[cell] = node{cell, cell}
@@ -164,56 +162,3 @@ func (g *gridContent[V]) show(cell int32) {
 }
 
 func (g *Grid[V]) get(slot int32) (Cell, V) { return g.cell(g.homes[slot]), g.values[g.first+slot] }
-
-// SaveState implements [step.State]. It fails unless V is made of numbers and bools.
-func (g *Grid[V]) SaveState(w io.Writer) error {
-	entries := make([]Entry[Cell, V], 0, g.Len())
-	for e := range g.within(window{span{0, g.size.X}, span{0, g.size.Y}, span{0, g.size.Z}}) {
-		entries = append(entries, e)
-	}
-	if err := codec.WriteSlice(w, entries); err != nil {
-		return err
-	}
-	if err := codec.WriteValue(w, g.places != nil); err != nil {
-		return err
-	}
-	return codec.WriteSlice(w, g.vacant)
-}
-
-// LoadState implements [step.State]. A grid that follows a population is restored with that, and here only checks the bytes.
-func (g *Grid[V]) LoadState(r io.Reader) error { return g.read(r, !g.tracked) }
-
-// read reads a saved state, and takes it over if told to keep it.
-func (g *Grid[V]) read(r io.Reader, keep bool) error {
-	entries, err := codec.ReadSlice[Entry[Cell, V]](r, MaxAgents)
-	if err != nil {
-		return err
-	}
-	listed, err := codec.ReadValue[bool](r)
-	if err != nil {
-		return err
-	}
-	vacant, err := codec.ReadSlice[int32](r, g.cells())
-	if err != nil {
-		return err
-	}
-	loaded := newGrid[V](g.size, g.options)
-	if err := loaded.load(entries); err != nil {
-		return err
-	}
-	if listed {
-		loaded.listVacant()
-	}
-	if !slices.Equal(slices.Sorted(slices.Values(vacant)), loaded.vacant) {
-		return fmt.Errorf("%w: the list of empty cells does not match the grid", codec.ErrCorrupt)
-	}
-	if !keep {
-		return nil
-	}
-	for i, cell := range vacant {
-		loaded.vacant[i], loaded.places[cell] = cell, int32(i)
-	}
-	g.gridContent = loaded.gridContent
-	g.adopt(&loaded.directory)
-	return nil
-}

@@ -11,13 +11,14 @@ import (
 )
 
 // Near yields, each once, the agents whose [Offset] from at has D2 <= r·r, and so any that is at that very position.
-// The entries are the space's own, and read-only; the loop must not change the space. It allocates nothing.
+// It allocates nothing. The entries are the space's own, and are valid until it changes.
 //
-// It panics with [ErrPosition] or [ErrRadius] unless at is finite, and r is finite and not negative.
+// It panics with [ErrPosition] or [ErrRadius] unless at is finite, and r is finite and not negative. It also panics if the
+// loop writes an entry's ID or At, or goes on after it has added, moved or removed an agent.
 func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Offset[F]] {
 	return func(yield func(*Entry[Vec[F], V], Offset[F]) bool) {
 		var q query
-		from, changes := s.begin(&q, at, r), s.changes
+		from := s.begin(&q, at, r)
 		for q.more() {
 			hits, entries, seams := q.next(&s.bins.table, s.blocks, &s.scaled), s.entries, q.seams
 			for _, i := range hits {
@@ -35,30 +36,45 @@ func (s *Continuous[F, V]) Near(at Vec[F], r F) iter.Seq2[*Entry[Vec[F], V], Off
 					}
 				}
 				if o := offsetOf(dx, dy, dz); o.D2 <= r*r {
-					id, x, y, z := e.ID, e.At.X, e.At.Y, e.At.Z
+					// Go drops both checks from a loop that writes no memory, since they compare integers.
+					changes, before := s.changes, placeOf(e)
 					more := yield(e, o)
-					if e.ID != id || e.At.X != x || e.At.Y != y || e.At.Z != z {
-						s.refuseChange(e, id, Vec[F]{x, y, z}, changes)
+					if s.changes != changes {
+						if more {
+							panic(changedInLoop)
+						}
+					} else if placeOf(e) != before {
+						refuseWrite(e, before)
 					}
 					if !more {
 						return
 					}
 				}
 			}
-			if s.changes != changes {
-				panic(changedInLoop)
-			}
 		}
 	}
 }
 
-// refuseChange puts back an id and a position that a loop has written through its pointer, and panics. If the loop
-// changed the space by a call, the entry is as it should be.
-func (s *Continuous[F, V]) refuseChange(e *Entry[Vec[F], V], id uint64, at Vec[F], changes uint32) {
-	if s.changes == changes {
-		e.ID, e.At = id, at
-		panic("space: a loop wrote to an entry's ID or At: move the agent instead")
+// place is the bits of an entry's id and position, on which the space's order rests.
+type place struct{ id, x, y, z uint64 }
+
+func placeOf[F Float, V any](e *Entry[Vec[F], V]) place {
+	if unsafe.Sizeof(e.At.X) == 4 {
+		at := (*[3]uint32)(unsafe.Pointer(&e.At))
+		return place{e.ID, uint64(at[0]), uint64(at[1]), uint64(at[2])}
 	}
+	at := (*[3]uint64)(unsafe.Pointer(&e.At))
+	return place{e.ID, at[0], at[1], at[2]}
+}
+
+// refuseWrite puts back an id and a position that a loop has written through its pointer, and panics.
+func refuseWrite[F Float, V any](e *Entry[Vec[F], V], p place) {
+	if e.ID = p.id; unsafe.Sizeof(e.At.X) == 4 {
+		*(*[3]uint32)(unsafe.Pointer(&e.At)) = [3]uint32{uint32(p.x), uint32(p.y), uint32(p.z)}
+	} else {
+		*(*[3]uint64)(unsafe.Pointer(&e.At)) = [3]uint64{p.x, p.y, p.z}
+	}
+	panic("space: a loop wrote to an entry's ID or At: move the agent instead")
 }
 
 // query finds candidates with the vector filter, on scaled positions and with a radius that allows for their rounding.
@@ -85,6 +101,9 @@ const scaledError = 0x1p-19
 func (s *Continuous[F, V]) begin(q *query, at Vec[F], r F) Vec[F] {
 	if err := asm.CheckThread(); err != nil {
 		panic(err)
+	}
+	if !s.isOriginal() {
+		panic(errNotMade)
 	}
 	if r < 0 || !finite(r) {
 		panic(fmt.Errorf("%w: %v", ErrRadius, r))

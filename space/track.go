@@ -20,6 +20,8 @@ func (d *directory[P, V]) slots() *directory[P, V] { return d }
 func Track[A, P, V any](s Space[P, V], p *agents.Population[A], place func(a *A) (P, V)) error {
 	d := s.slots()
 	switch {
+	case !d.isOriginal():
+		return errNotMade
 	case d.tracked:
 		return errors.New("the space follows a population already: ids are unique only within one, so give each its own")
 	case place == nil:

@@ -42,8 +42,8 @@ func measure(b *testing.B, name string, set func() points.Set, radius float32, a
 }
 
 // uniform measures small and large even spreads, with so many neighbours in 2D and in 3D.
-func uniform(b *testing.B, flat, solid float64, radius float32, ask call) {
-	for i, k := range []float64{flat, solid} {
+func uniform(b *testing.B, in2D, in3D float64, radius float32, ask call) {
+	for i, k := range []float64{in2D, in3D} {
 		for _, n := range []int{1e3, 1e5, 1e6} {
 			measure(b, fmt.Sprintf("dims=%d/n=%d", i+2, n), func() points.Set { return points.Uniform(i+2, n, k) }, radius, ask)
 		}

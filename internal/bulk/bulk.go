@@ -62,6 +62,28 @@ func New(c index.Config, radius float32) (*Search, error) {
 	return s, nil
 }
 
+// Restore returns a search like the one whose index had this radius and these points.
+func Restore(c index.Config, radius float32, automatic bool, p Points) (*Search, error) {
+	s, err := New(c, radius)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Build(p, nil); err != nil {
+		return nil, err
+	}
+	s.automatic = automatic
+	return s, nil
+}
+
+// Inspect shows the index of the points to read, and whether each build picks its radius.
+func (s *Search) Inspect(read func(ix *index.Index, automatic bool) error) error {
+	if err := s.acquire(); err != nil {
+		return err
+	}
+	defer s.end()
+	return read(&s.points, s.automatic)
+}
+
 // Build replaces the points with a sorted copy of p.
 func (s *Search) Build(p Points, pool *parallel.Pool) error {
 	if err := s.acquire(); err != nil {
@@ -72,10 +94,14 @@ func (s *Search) Build(p Points, pool *parallel.Pool) error {
 	if err != nil {
 		return err
 	}
+	radius := s.points.Radius
 	if s.automatic {
 		s.points.Tune(spacing(&columns))
 	}
-	return s.points.Build(columns, pool)
+	if err = s.points.Build(columns, pool); err != nil {
+		s.points.Tune(radius)
+	}
+	return err
 }
 
 // Len returns the number of points.

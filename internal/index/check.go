@@ -24,6 +24,8 @@ var (
 	ErrInvalidPosition = errors.New("invalid position")
 	ErrTooManyPoints   = errors.New("too many messages")
 	ErrNotBuilt        = errors.New("list is not finalized")
+	ErrNotMade         = errors.New("the list is a zero value or a copy: " +
+		"keep the pointer that NewSpatial2D, NewSpatial3D, NewGrid2D or NewGrid3D returns")
 )
 
 // ValidLength reports whether v can be an index's radius, or a side of its box.

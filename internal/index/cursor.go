@@ -59,6 +59,9 @@ func (ix *Index) Aim(c *Cursor, x, y, z, r float32) {
 	if err := asm.CheckThread(); err != nil {
 		panic(err)
 	}
+	if !ix.IsOriginal() {
+		panic(ErrNotMade)
+	}
 	if c.version = ix.version; ix.Periodic {
 		x, y, z = ix.Axes[0].Wrap(x), ix.Axes[1].Wrap(y), ix.Axes[2].Wrap(z)
 	}

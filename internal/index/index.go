@@ -46,6 +46,7 @@ type Index struct {
 	starts  []int32 // Where each bin's points start, and where the tree's do.
 	tree    tree
 
+	self    *Index // A copy would share the tables that assembly reads with an index that rewrites them.
 	built   bool
 	version uint32 // Lets a probe notice that it has lost its place.
 
@@ -55,7 +56,7 @@ type Index struct {
 	sorter  sorter
 }
 
-// Init readies a zero index for [Index.Build].
+// Init empties an index, and readies it for [Index.Build].
 func (ix *Index) Init(c Config, radius float32) error {
 	if err := asm.Err(); err != nil {
 		return err
@@ -63,6 +64,7 @@ func (ix *Index) Init(c Config, radius float32) error {
 	if !ValidLength(radius) {
 		return fmt.Errorf("%w: %v is outside %s", ErrInvalidRadius, radius, ValidLengths)
 	}
+	*ix = Index{self: ix, version: ix.version + 1}
 	ix.Dims, ix.Axes, ix.Radius, ix.Order = c.Dims, c.Axes, radius, make([]int32, 0, c.Capacity)
 	for axis, a := range c.Axes {
 		ix.Period[axis], ix.Periodic = a.Size, ix.Periodic || a.Wraps()
@@ -72,6 +74,9 @@ func (ix *Index) Init(c Config, radius float32) error {
 	}
 	return nil
 }
+
+// IsOriginal reports whether this is the very index that was given to [Index.Init].
+func (ix *Index) IsOriginal() bool { return ix.self == ix }
 
 // Tune sets the radius that the next build suits, to the nearest valid one.
 func (ix *Index) Tune(radius float32) { ix.Radius = min(max(radius, MinLength), MaxLength) }
