@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/internal/block"
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/parallel"
 	"github.com/shoal/shoal/step"
 )
@@ -80,6 +81,9 @@ func (g *grid[M]) init(outer step.List, wrapping Wrapping, sizes ...int) error {
 	}
 	if bytes := uint64(cells) * uint64(unsafe.Sizeof(g.cells[0])); bytes > MaxGridBytes {
 		return fmt.Errorf("%w: its cells would take %d bytes, and may take %d", ErrInvalidGrid, bytes, MaxGridBytes)
+	}
+	if err := memory.Check(cells, unsafe.Sizeof(g.cells[0])); err != nil {
+		return fmt.Errorf("a grid of %v: %w", sizes, err)
 	}
 	g.store.init(0)
 	g.outer, g.self, g.dims, g.outside = outer, g, len(sizes), int32(cells)

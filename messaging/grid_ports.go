@@ -1,8 +1,7 @@
 package messaging
 
 import (
-	"slices"
-
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/step"
 )
 
@@ -54,7 +53,7 @@ func (o *gridOut[M]) Undo(*step.Scope) {
 
 // takeAll takes the cells of n messages, up to the first that it cannot. Their rows are in keep, unless all rows sent.
 func (g *lattice) takeAll(at *[3]outColumn[int32], n int, keep []int32) error {
-	g.filled = slices.Grow(g.filled, n)
+	g.filled = buffer.Grow(g.filled, n)
 	xs, ys, zs, hasZ := at[0].rows, at[1].rows, at[2].rows, g.dims == 3
 	for row := range n {
 		if keep != nil {

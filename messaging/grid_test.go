@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/shoal/shoal/agents"
-	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
 	"github.com/shoal/shoal/step"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/keytable"
 	"github.com/shoal/shoal/step"
@@ -18,7 +19,7 @@ type keyed[M any] struct {
 
 func (l *keyed[M]) init(capacity int) {
 	l.store.init(capacity)
-	l.keys = make([]uint64, 0, capacity)
+	l.keys = buffer.Resize(l.keys, capacity)[:0]
 }
 
 func (l *keyed[M]) output(msg M, key uint64) error {

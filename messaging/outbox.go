@@ -3,7 +3,6 @@ package messaging
 import (
 	"bytes"
 	"errors"
-	"slices"
 
 	"github.com/shoal/shoal/internal/block"
 	"github.com/shoal/shoal/internal/buffer"
@@ -52,7 +51,7 @@ func (o *outbox[M]) begin(list *store[M], s *step.Scope) error {
 
 func (c *outColumn[T]) begin(list *[]T, rows int, borrow bool) {
 	if borrow {
-		*list = slices.Grow(*list, rows)
+		*list = buffer.Grow(*list, rows)
 		c.rows = (*list)[len(*list):][:rows]
 	} else {
 		c.resize(rows)
@@ -89,7 +88,7 @@ func (o *outbox[M]) end(list *store[M], s *step.Scope) error {
 	list.padSenders()
 	o.msgs.end(&list.msgs, o.keep)
 
-	list.senders = slices.Grow(list.senders, len(s.IDs))[:len(list.msgs)]
+	list.senders = buffer.Grow(list.senders, len(s.IDs))[:len(list.msgs)]
 	o.senders = senderJob{s, o.keep, list.senders[o.base:]}
 	s.Pool.Do(block.Count(len(o.senders.senders)), &o.senders)
 	o.senders = senderJob{}
@@ -116,7 +115,7 @@ func flaggedRows(rows []int32, flags []bool) []int32 {
 
 // end appends the values of the rows in keep, or all if it is nil. Rows only move forward, so it works in place.
 func (c *outColumn[T]) end(list *[]T, keep []int32) {
-	*list = slices.Grow(*list, len(c.rows))
+	*list = buffer.Grow(*list, len(c.rows))
 	to := (*list)[len(*list):][:len(c.rows)]
 	if keep != nil {
 		to = to[:len(keep)]

@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/internal/periodic"
 	"github.com/shoal/shoal/internal/scanner"
 	"github.com/shoal/shoal/parallel"
@@ -32,6 +33,10 @@ func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []O
 	c, err := newConfig(dims, options)
 	if err != nil {
 		return err
+	}
+	// Each message is held twice, with its position, and once more as a place in the order.
+	if err := memory.Check(c.Capacity, 2*(unsafe.Sizeof(l.msgs[0])+uintptr(4*dims))+4); err != nil {
+		return fmt.Errorf("a capacity of %d: %w", c.Capacity, err)
 	}
 	if err := l.source.Index.Init(c, radius); err != nil {
 		return err

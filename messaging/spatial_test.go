@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/messaging"
@@ -375,4 +376,11 @@ func TestAListRefusesMoreThanItsLimit(t *testing.T) {
 	require.NoError(t, b.OutputAll(make([]struct{}, messaging.MaxMessages)))
 	require.ErrorIs(t, b.TryOutput(struct{}{}), messaging.ErrTooManyMessages)
 	require.ErrorIs(t, b.OutputAll(make([]struct{}, 1)), messaging.ErrTooManyMessages)
+}
+
+func TestMoreMemoryThanAnyMachineHasIsRefused(t *testing.T) {
+	type vast = [1 << 15]byte
+	_, err := messaging.NewSpatial2D[vast](1, messaging.Capacity(messaging.MaxMessages))
+	require.ErrorIs(t, err, agents.ErrMemory)
+	require.ErrorIs(t, panicOf(func() { messaging.NewBruteForce[vast](messaging.MaxMessages) }), agents.ErrMemory)
 }

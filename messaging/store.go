@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/countsort"
 	"github.com/shoal/shoal/internal/inuse"
@@ -30,7 +31,7 @@ type store[M any] struct {
 
 func (s *store[M]) init(capacity int) {
 	_, err := layout.Leaves(reflect.TypeFor[M]())
-	s.msgs, s.flat = make([]M, 0, capacity), err == nil
+	s.msgs, s.flat = buffer.Resize(s.msgs, capacity)[:0], err == nil
 }
 
 // Len returns the number of messages.
@@ -67,6 +68,7 @@ func (s *store[M]) admit(n int) error {
 
 // padSenders makes senders as long as msgs. Only ports need that, so plain output leaves it until one does.
 func (s *store[M]) padSenders() {
+	s.senders = buffer.Grow(s.senders, len(s.msgs)-len(s.senders))
 	for len(s.senders) < len(s.msgs) {
 		s.senders = append(s.senders, nobody)
 	}

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/routines"
 )
 
@@ -83,7 +83,7 @@ func (s *Continuous[F, V]) init(b box[F], spacing F) {
 func (s *Continuous[F, V]) plan(agents int) {
 	sides := [3]float64{float64(s.size.X), float64(s.size.Y), float64(s.size.Z)}
 	s.continuousContent = continuousContent[F, V]{bins: newBinTable(sides, float64(s.spacing), agents), planned: agents, homes: s.homes}
-	s.blocks = make([]block, s.bins.table.cells())
+	s.blocks = buffer.Grow(s.blocks, s.bins.table.cells())[:s.bins.table.cells()]
 	for axis, side := range sides {
 		if s.scaled.Period[axis] = float32(math.Inf(1)); s.periodic && side > 0 {
 			s.scaled.Period[axis] = float32(side / s.longest)
@@ -114,7 +114,7 @@ func (s *Continuous[F, V]) put(slot int32, id uint64, at Vec[F], v V) error {
 		return err
 	}
 	if int(slot) == len(s.homes) {
-		s.homes = append(s.homes, home{})
+		s.homes = append(buffer.Grow(s.homes, 1), home{})
 	}
 	s.enter(slot, s.binOf(at), Entry[Vec[F], V]{id, at, v})
 	if n := s.Len() + 1; n > s.planned && s.bins.folded {
@@ -222,10 +222,11 @@ func (s *Continuous[F, V]) extend(n int) {
 	if size > math.MaxInt32-shoalimpl.MaxLanes {
 		panic(fmt.Errorf("%w: the space's bins take more than 2^31 places", ErrSize))
 	}
-	s.entries, s.owners = slices.Grow(s.entries, n)[:size], slices.Grow(s.owners, n)[:size]
+	entries, owners, scaled := buffer.Grow(s.entries, n), buffer.Grow(s.owners, n), s.scaled.At
 	for axis, side := range [3]F{s.size.X, s.size.Y, s.size.Z} {
 		if side > 0 {
-			s.scaled.At[axis] = slices.Grow(s.scaled.At[axis], n+shoalimpl.MaxLanes)[:size]
+			scaled[axis] = buffer.Grow(scaled[axis], n+shoalimpl.MaxLanes)[:size]
 		}
 	}
+	s.entries, s.owners, s.scaled.At = entries[:size], owners[:size], scaled
 }

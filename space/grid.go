@@ -2,8 +2,10 @@ package space
 
 import (
 	"fmt"
-	"slices"
 	"unsafe"
+
+	"github.com/shoal/shoal/internal/buffer"
+	"github.com/shoal/shoal/internal/memory"
 )
 
 // MaxCells is the most cells that a grid has.
@@ -38,6 +40,9 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 		return nil, fmt.Errorf("%w: a grid of %v: want sides of 1 or more, and at most %d cells", ErrSize, size, MaxCells)
 	}
 	size.Z = max(size.Z, 1)
+	if err := memory.Check((&lattice{size}).cells(), unsafe.Sizeof(node{})+unsafe.Sizeof(*new(V))); err != nil {
+		return nil, fmt.Errorf("a grid of %v: %w", size, err)
+	}
 	return newGrid[V](size, optionsOf(opts)), nil
 }
 
@@ -104,8 +109,8 @@ func (g *Grid[V]) addSlot() {
 	if n := len(g.homes); n == cap(g.homes) {
 		// All three grow together, and by more than append would, since the cells are copied each time.
 		more := max(n, int(g.first)/4, 16)
-		g.homes = append(make([]int32, 0, n+more), g.homes...)
-		g.nodes, g.values = slices.Grow(g.nodes, more), slices.Grow(g.values, more+wordSize)
+		g.nodes, g.values = buffer.Grow(g.nodes, more), buffer.Grow(g.values, more+wordSize)
+		g.homes = buffer.Grow(g.homes, more)[: n : n+more]
 	}
 	g.nodes, g.values, g.homes = g.nodes[:len(g.nodes)+1], g.values[:len(g.values)+1], g.homes[:len(g.homes)+1]
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/rng"
 )
 
@@ -98,7 +99,7 @@ func (g *Grid[V]) RandomEmpty(r *rng.Stream) (Cell, bool) {
 }
 
 func (g *Grid[V]) listVacant() {
-	g.places, g.vacant = make([]int32, g.first), make([]int32, 0, g.first)
+	g.places, g.vacant = buffer.Resize(g.places, int(g.first)), buffer.Resize(g.vacant, int(g.first))[:0]
 	for cell := range g.first {
 		if g.empty(cell) {
 			g.places[cell], g.vacant = int32(len(g.vacant)), append(g.vacant, cell)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/rng"
 	"github.com/shoal/shoal/space"
@@ -202,4 +203,9 @@ func TestGridRefusesBadInput(t *testing.T) {
 			require.NoError(t, g.Move(id, cell{X: 1}))
 		}
 	})
+}
+
+func TestAGridThatNoMachineHoldsIsRefused(t *testing.T) {
+	_, err := space.NewGrid[[1 << 15]byte](cell{1 << 14, 1 << 14, 0})
+	require.ErrorIs(t, err, agents.ErrMemory)
 }

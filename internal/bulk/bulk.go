@@ -81,6 +81,9 @@ func (s *Search) Inspect(read func(ix *index.Index, automatic bool) error) error
 		return err
 	}
 	defer s.end()
+	if !s.points.Built() {
+		return errHalfBuilt
+	}
 	return read(&s.points, s.automatic)
 }
 
@@ -113,8 +116,9 @@ func (s *Search) Len() int {
 }
 
 var (
-	errNotMade = errors.New("the search is a zero value: make it with NewSearch2D or NewSearch3D")
-	errBusy    = fmt.Errorf("%w: give each goroutine a search of its own, and call none from inside its Pairs", ErrBusy)
+	errNotMade   = errors.New("the search is a zero value: make it with NewSearch2D or NewSearch3D")
+	errHalfBuilt = errors.New("the search's last build ran out of memory: build it again")
+	errBusy      = fmt.Errorf("%w: give each goroutine a search of its own, and call none from inside its Pairs", ErrBusy)
 )
 
 func (s *Search) acquire() error {
@@ -140,6 +144,9 @@ func (s *Search) begin(q *Query, pool *parallel.Pool) (p *pass, err error) {
 			s.end()
 		}
 	}()
+	if !s.points.Built() {
+		return nil, errHalfBuilt
+	}
 	askers := &s.points
 	if q.HasAskers {
 		askers = &s.askers

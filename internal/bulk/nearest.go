@@ -91,9 +91,9 @@ func widening(found, k int) float32 {
 func (w *worker) stageLeast(lane int, rows []int32, d2 []float32) {
 	n := min(w.k, len(rows))
 	w.sorter.Least(n, rows, d2)
-	w.staged.Rows = append(w.staged.Rows, rows[:n]...)
+	w.staged.Rows = append(buffer.Grow(w.staged.Rows, n), rows[:n]...)
 	if w.Distances {
-		w.staged.D2 = append(w.staged.D2, d2[:n]...)
+		w.staged.D2 = append(buffer.Grow(w.staged.D2, n), d2[:n]...)
 	}
 	w.runs[w.first+lane] = routines.Run{Source: w.number, Start: int32(w.total), Length: int32(n)}
 	w.total += int64(n)

@@ -65,12 +65,12 @@ func (ix *Index) Init(c Config, radius float32) error {
 		return fmt.Errorf("%w: %v is outside %s", ErrInvalidRadius, radius, ValidLengths)
 	}
 	*ix = Index{self: ix, version: ix.version + 1}
-	ix.Dims, ix.Axes, ix.Radius, ix.Order = c.Dims, c.Axes, radius, make([]int32, 0, c.Capacity)
+	ix.Dims, ix.Axes, ix.Radius, ix.Order = c.Dims, c.Axes, radius, buffer.Resize(ix.Order, c.Capacity)[:0]
 	for axis, a := range c.Axes {
 		ix.Period[axis], ix.Periodic = a.Size, ix.Periodic || a.Wraps()
 	}
 	for axis := range c.Dims {
-		ix.At[axis] = make([]float32, 0, c.Capacity+shoalimpl.MaxLanes)
+		ix.At[axis] = buffer.Resize(ix.At[axis], c.Capacity+shoalimpl.MaxLanes)[:0]
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/asm/shoalimpl"
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/periodic"
 )
 
@@ -65,7 +66,7 @@ func (s *Candidates) Reset() { s.rows = s.rows[:0] }
 func (s *Candidates) Add(at *Kept, count int) (rows []int32) {
 	n, grown := len(s.rows), len(s.rows)+count
 	if grown+2*shoalimpl.MaxLanes > cap(s.rows) {
-		s.rows = slices.Grow(s.rows, count+2*shoalimpl.MaxLanes)
+		s.rows = buffer.Grow(s.rows, count+2*shoalimpl.MaxLanes)
 		for axis, column := range s.at {
 			s.at[axis] = append(column, make([]float32, cap(s.rows)-len(column))...)
 		}
@@ -108,7 +109,7 @@ func (r Report) start(probe int) int {
 // spare returns room for n more elements after a column's end.
 func spare[T any](column *[]T, n int) []T {
 	if cap(*column)-len(*column) < n {
-		*column = slices.Grow(*column, max(n, len(*column)/2))
+		*column = buffer.Grow(*column, max(n, len(*column)/2))
 	}
 	return (*column)[len(*column) : len(*column)+n]
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/shoal/shoal/internal/binning"
 	"github.com/shoal/shoal/internal/layout"
 	"github.com/shoal/shoal/internal/memory"
 	"github.com/shoal/shoal/parallel"
@@ -43,7 +44,7 @@ type axis struct {
 type sortPhase uint8
 
 const (
-	binning sortPhase = iota
+	placing sortPhase = iota
 	gathering
 	copying
 )
@@ -86,7 +87,7 @@ func (s *Sorter) Sort(pool *parallel.Pool) {
 	words := int(slices.Max(t.sizes)+7) / 8
 	s.from, s.spare = memory.Resize(s.from, n), memory.Resize(s.spare, n*words)
 	s.starts = memory.Resize(s.starts, s.cut(n)+1)
-	s.do(pool, binning)
+	s.do(pool, placing)
 
 	clear(s.starts)
 	bins, starts, from := s.bins(), s.starts, s.from
@@ -183,7 +184,7 @@ func (j *sortJob) Task(_, task int) {
 	s := (*Sorter)(j)
 	lo := task * sortBlock
 	n := min(sortBlock, len(s.from)-lo)
-	if s.phase == binning {
+	if s.phase == placing {
 		bins := s.bins()[lo : lo+n]
 		clear(bins)
 		for _, a := range slices.Backward(s.axes) {
@@ -206,15 +207,8 @@ func (j *sortJob) Task(_, task int) {
 
 // refine makes an axis the least significant part of each row's bin.
 func refine[F float32 | float64](bins []int32, values []F, a axis) {
-	first, count := math.Floor(a.lo*a.perLength), float64(a.bins)
+	first, last := math.Floor(a.lo*a.perLength), float64(a.bins-1)
 	for i, v := range values[:len(bins)] {
-		var bin int32
-		switch at := float64(float64(v)*a.perLength) - first; {
-		case at >= count:
-			bin = a.bins - 1
-		case at > 0:
-			bin = int32(at)
-		}
-		bins[i] = bins[i]*a.bins + bin
+		bins[i] = bins[i]*a.bins + binning.Nearest[int32](float64(float64(v)*a.perLength)-first, last)
 	}
 }
