@@ -1,17 +1,36 @@
-// Package messaging holds the lists through which agents talk. With no engine, it is also a neighbour search over the
-// caller's own data.
+// Package messaging holds the lists through which agents talk. It is also a neighbour search over your own data, which needs
+// no simulation.
 //
-// A list has two phases. It is written, then finalized, then read by any number of goroutines, and then cleared for the
-// next tick. In a simulation the engine runs the phases, and a rule reaches a list through a port: a field that it gets
-// from the list's Out or In method.
+// # Choose a list
 //
-//   - Messages within a radius, in open or periodic space: [Spatial2D] and [Spatial3D], with [Periodic] and
-//     [PeriodicAxis]. Their ports are [Out2D], [In2D], [Out3D] and [In3D].
-//   - Every message for every reader: [BruteForce], with [Out] and [In].
-//   - One message in each cell of a grid: [Grid2D] and [Grid3D].
-//   - Messages addressed to a key or an agent: [Buckets].
-//   - One winner for each contested key: [Claims].
-//   - Counts, neighbour lists, pairs or the nearest k, for many points at once: [NewSearch2D], [NewSearch3D], [Query].
+//   - Read the messages within a radius: [NewSpatial2D], [NewSpatial3D].
+//   - Wrap space round its edges: [Periodic], [PeriodicAxis].
+//   - Read every message: [NewBruteForce].
+//   - Read the cells around a cell: [NewGrid2D], [NewGrid3D].
+//   - Send to an agent, a group or any other key: [NewBuckets].
+//   - Give each contested thing to one agent: [NewClaims].
+//
+// # Use a list from plain Go
+//
+// One goroutine writes a list and finalizes it. Then any number of goroutines may read it, until it is cleared.
+//
+//   - Write: [Spatial2D.Output], [BruteForce.Output], [Grid2D.Output], [Buckets.Output], [Claims.Bid].
+//   - Read: [Spatial2D.ReadNearby], [BruteForce.ReadAll], [Grid2D.At], [Grid2D.Moore], [Buckets.Of], [Claims.Winner].
+//   - Get an error in place of a panic: the methods that start with Try, such as [Spatial2D.TryOutput].
+//
+// # Use a list from a rule
+//
+// A rule holds a port as a field, which it gets from the list's Out or In method. The simulation clears and finalizes the list.
+//
+//   - Write: [Out2D.Emit], [Out.Emit], [GridOut2D.Emit], [BucketOut.Emit], [ClaimOut.Bid].
+//   - Read: [In2D.Near], [In.All], [GridIn2D.Moore], [BucketIn.Of], [ClaimIn.Won].
+//   - Leave out the agent's own messages: [In2D.Others], [In.Others], [BucketIn.Others].
+//
+// # Search many points at once
+//
+//   - Index the points: [NewSearch2D] or [NewSearch3D], and then [Search.Build]. [Gather2D] takes them from structs.
+//   - Say who asks, and how far: [Within], [WithinEach], [Anywhere], [Query.Of], [Query.Others].
+//   - Ask: [Search.Counts], [Search.Neighbours], [Search.Nearest], [Search.Pairs].
 //
 // Results, and the order in which they come, are the same on every CPU and with any number of workers.
 package messaging

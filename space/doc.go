@@ -1,15 +1,17 @@
-// Package space holds mutable indexes of agents by id, for steps in which agents move one at a time.
+// Package space finds agents by position while they move one at a time.
 //
-//   - Positions in a box, 2D or 3D, float32 or float64: [NewContinuous], [Continuous.Near].
-//   - Cells of a grid, 2D or 3D: [NewGrid], [Grid.In], [Grid.Near], [Count], [Grid.Rows].
-//   - Draw a cell or an agent: [Grid.Random], [Grid.RandomEmpty], [Grid.RandomNeighbor], [Grid.RandomAgent].
-//   - Wrap round the edges: [Periodic]. Allow one agent a cell: [Exclusive].
+//   - Hold positions in a box, in float32 or float64: [NewContinuous].
+//   - Hold agents in the cells of a grid: [NewGrid]. Allow only one in each cell: [Exclusive].
+//   - Wrap round the edges: [Periodic].
 //   - Keep a space in step with a population: [Track].
-//   - Or fill it yourself: Insert, Move, Set, Remove, Get.
+//   - Fill a space yourself: its methods Insert, Move, Set, Remove and Get.
+//   - Find neighbours: [Continuous.Near], [Grid.Near], [Grid.In].
+//   - Count or sum over the cells around one: [Count], [Grid.Rows].
+//   - Draw a cell or an agent: [Grid.Random], [Grid.RandomEmpty], [Grid.RandomNeighbor], [Grid.RandomAgent].
 //
-// Beside each agent's position a space keeps a value of your choosing: what its neighbours need to see of it, so that
-// they need no look-up. Use struct{} for none.
+// Both kinds of space work in 2D and in 3D. Beside each position, a space keeps a value of your choosing, which is what
+// an agent's neighbours need to see of it. Use struct{} for none.
 //
-// A call that fails changes nothing. Any number of goroutines may query a space that none changes. The order of results
-// depends only on the calls made so far, and a saved and loaded space goes on as the original would.
+// A call that fails changes nothing. Any number of goroutines may query a space while none changes it. The order of results
+// depends only on the calls made so far, and a space that was saved and loaded goes on as the original would.
 package space

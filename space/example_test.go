@@ -43,3 +43,18 @@ func ExampleTrack() {
 	// tree 2: cell is occupied: {4 4 0} holds agent 1
 	// 1 12
 }
+
+func ExampleCount() {
+	const red, blue = 1, 2
+	town, err := space.NewGrid[uint8](space.Cell{X: 10, Y: 10}, space.Exclusive(), space.Periodic())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, group := range []uint8{red, red, blue, red} {
+		if err := town.Insert(uint64(i+1), space.Cell{X: int32(i - 1)}, group); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(space.Count(town, space.Cell{}, 1, red), space.Count(town, space.Cell{}, 2, red))
+	// Output: 2 3
+}

@@ -14,7 +14,8 @@ func (g *Grid[V]) IsEmpty(c Cell) bool {
 	return cell < 0 || g.empty(cell)
 }
 
-// In yields the id and value of each agent in a cell, in order of arrival. The loop must not change the grid.
+// In yields the id and value of each agent in a cell, in order of arrival. It panics if the loop goes on after it has
+// added, moved or removed an agent.
 func (g *Grid[V]) In(c Cell) iter.Seq2[uint64, V] {
 	return func(yield func(uint64, V) bool) {
 		cell, changes := g.locate(c), g.changes
@@ -29,8 +30,8 @@ func (g *Grid[V]) In(c Cell) iter.Seq2[uint64, V] {
 	}
 }
 
-// Near yields, each once, the agents at most r cells from c along every axis, those in c included. The loop must not
-// change the grid. It panics with [ErrRadius] if r is negative.
+// Near yields, each once, the agents at most r cells from c along every axis, those in c included. It panics as [Grid.In]
+// does, and with [ErrRadius] if r is negative.
 func (g *Grid[V]) Near(c Cell, r int) iter.Seq[Entry[Cell, V]] { return g.within(g.window(c, r)) }
 
 func (g *Grid[V]) within(w window) iter.Seq[Entry[Cell, V]] {
