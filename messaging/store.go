@@ -17,11 +17,13 @@ import (
 const nobody = math.MaxUint64
 
 // inUse lets store embed the flag under a private name.
+//
+//nolint:unused // Package inuse finds it through an interface.
 type inUse = inuse.Flag
 
 // store is what every list holds: messages in output order, their senders, and the phase.
 type store[M any] struct {
-	inUse
+	inUse              //nolint:unused // As above.
 	msgs      []M      `slot:"messages"`
 	senders   []uint64 `slot:"senders"` // Each message's [step.Ctx.Sender]. They may stop short: see padSenders.
 	finalized bool     `slot:"finalized"`

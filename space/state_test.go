@@ -66,7 +66,7 @@ func TestAZeroValueOrACopyIsRefused(t *testing.T) {
 			g.Insert(1, cell{}, 0), g.Move(1, cell{}), space.Track(g, agents.New[pawn](), (*pawn).place),
 			g.SaveState(new(bytes.Buffer)), g.LoadState(bytes.NewReader(save(t, original))),
 		} {
-			assert.ErrorContains(t, err, "a zero value or a copy")
+			require.ErrorContains(t, err, "a zero value or a copy")
 		}
 	}
 	assert.True(t, original.IsEmpty(cell{}))

@@ -11,8 +11,9 @@ const MaxPoints = 1 << 30
 
 // An index's radius and box lie in this range, where their squares are ordinary float32 values.
 const (
-	MinLength, MaxLength = 0x1p-60, 0x1p60
-	ValidLengths         = "[2^-60, 2^60]"
+	MinLength    = 0x1p-60
+	MaxLength    = 0x1p60
+	ValidLengths = "[2^-60, 2^60]"
 )
 
 // AxisNames are the axes as errors name them.

@@ -153,7 +153,10 @@ func (ix *Index) WrapColumn(axis int, column []float32) int {
 }
 
 // The queries of a compact box lie at most this many row heights from its middle: across the rows, and along them.
-const CompactAcross, CompactAlong = 2.5, 12
+const (
+	CompactAcross = 2.5
+	CompactAlong  = 12
+)
 
 // limits returns the boxes that the table may serve: clear of seams and of the tree, and compact.
 func (ix *Index) limits() routines.Limits {
