@@ -76,7 +76,7 @@ func newContinuous[F Float, V any](b box[F], spacing F, planned int) *Continuous
 // init sets all but the content.
 func (s *Continuous[F, V]) init(b box[F], spacing F) {
 	s.box, s.spacing, s.longest = b, spacing, float64(max(b.size.X, b.size.Y, b.size.Z))
-	s.self, s.layout = &s.directory, layout[Vec[F], V]{s.SaveState, s.read, s.put, s.update, s.take, s.get}
+	s.self, s.layout = &s.directory, layout[Vec[F], V]{s, s.read, s.put, s.update, s.take, s.get}
 }
 
 // plan lays out an empty table for that many agents.

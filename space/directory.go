@@ -8,6 +8,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/roster"
+	"github.com/shoal/shoal/step"
 )
 
 // MaxAgents is the most agents that a space holds.
@@ -52,7 +53,7 @@ func optionsOf(opts []Option) (o options) {
 
 // layout is what differs between the kinds of space. It knows an agent by its slot.
 type layout[P, V any] struct {
-	save   func(w io.Writer) error
+	space  step.State
 	read   func(r io.Reader, keep bool) error
 	put    func(slot int32, id uint64, at P, v V) error // The slot is either free or one past the last.
 	update func(slot int32, at P, v V) error

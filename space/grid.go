@@ -48,7 +48,7 @@ func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
 
 func newGrid[V any](size Cell, o options) *Grid[V] {
 	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
-	g.self, g.layout = &g.directory, layout[Cell, V]{g.SaveState, g.read, g.put, g.update, g.take, g.get}
+	g.self, g.layout = &g.directory, layout[Cell, V]{g, g.read, g.put, g.update, g.take, g.get}
 	g.first = int32(g.cells())
 	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/step"
 )
 
 // Space is a [*Grid] or a [*Continuous], with positions P and values V.
@@ -40,7 +41,7 @@ type tracker[A, P, V any] struct {
 	place func(*A) (P, V)
 }
 
-func (t *tracker[A, P, V]) SaveState(w io.Writer) error { return t.d.layout.save(w) }
+func (t *tracker[A, P, V]) SaveState(w io.Writer) error { return t.d.layout.space.SaveState(w) }
 
 func (t *tracker[A, P, V]) LoadState(r io.Reader) error { return t.d.layout.read(r, true) }
 
@@ -57,7 +58,7 @@ func (t *tracker[A, P, V]) Update(slot int32, a *A) error {
 func (t *tracker[A, P, V]) Remove(slot int32) { t.d.remove(slot) }
 
 // Tracked tells checkpoints which space is saved with the population.
-func (t *tracker[A, P, V]) Tracked() step.State { return t.State }
+func (t *tracker[A, P, V]) Tracked() step.State { return t.d.layout.space }
 
 func (t *tracker[A, P, V]) Len() int { return t.d.Len() }
 
