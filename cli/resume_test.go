@@ -122,7 +122,7 @@ func TestAGIFShowsTheWholeOfABrokenRun(t *testing.T) {
 	// The last save of this one is at tick 5, between two frames.
 	require.Equal(t, 1, executeInterrupted(t, 5, run+"14"+repeated).code)
 	require.NoFileExists(t, "b.gif")
-	succeed(t, run+"14"+repeated)
+	assert.Contains(t, succeed(t, run+"14"+repeated), "9 ticks took")
 	assertSameFiles(t, "a", "b", ".gif", ".png")
 
 	put(t, "b.gif", "as a kill after the last save leaves it")
@@ -207,7 +207,8 @@ func TestNoRunReplacesAnothersCheckpointUnasked(t *testing.T) {
 		same + " --metrics alive":                     "its header is",
 		same + " --record new.csv":                    "lacks the ticks before 10",
 	} {
-		succeed(t, "run --overwrite"+outputs+same)
+		require.NoError(t, os.RemoveAll("c"))
+		succeed(t, "run"+outputs+same)
 		refuse(t, "run"+outputs+other, why, "--overwrite")
 		want := summarize(t, "run "+other+" --record want.csv")
 		assert.Equal(t, want, summarize(t, "run --overwrite"+outputs+other+" --record r.csv"), other)

@@ -37,7 +37,7 @@ func TestHelpListsModelsAndDefaults(t *testing.T) {
 	assert.Regexp(t, `(?s)stride=1 +the longest step \(above 0\).*mean_x +mean of x`, succeed(t, "help walk"))
 	assert.Regexp(t, `(?s)--resume FILE.*stride=1`, succeed(t, "run walk -h"))
 	assert.Contains(t, succeed(t, "help sweep"), "--shard i/n")
-	assert.Regexp(t, `(?s)version.*cpu.*isa +(portable|avx2|avx512)`, succeed(t, "info"))
+	assert.Regexp(t, `(?s)version.*program +executable [0-9a-f]{32}\n.*cpu.*isa +(portable|avx2|avx512)`, succeed(t, "info"))
 }
 
 func TestMistakesAreNamedAndTouchNoOutput(t *testing.T) {
