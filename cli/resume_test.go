@@ -219,6 +219,26 @@ func TestNoRunReplacesAnothersCheckpointUnasked(t *testing.T) {
 	refuse(t, "run walk --checkpoint c", "unusable checkpoint", "--overwrite")
 }
 
+func TestAFileThatAParameterNamesIsPartOfTheRun(t *testing.T) {
+	scratch(t)
+	const run = "run walk --set label=rates.txt --checkpoint c --steps "
+	put(t, "rates.txt", "1")
+	succeed(t, run+"5")
+	succeed(t, run+"10")
+	put(t, "rates.txt", "2")
+	refuse(t, run+"15", "rates.txt, which a parameter names, has changed", "--resume c", "--overwrite")
+	assert.Regexp(t, `rates.txt.*has changed.*carrying on from tick 10`, execute(t, run+"15 --resume c").stderr)
+	succeed(t, run+"20")
+
+	// Neither the command's own output nor a file that the model may have made is an input.
+	put(t, "r.csv", "stale")
+	for _, steps := range []string{"1", "2", "3"} {
+		succeed(t, "run walk --set label=r.csv --record r.csv --checkpoint own --steps "+steps)
+		succeed(t, "run walk --set label=log --checkpoint logged --steps "+steps)
+		put(t, "log", steps)
+	}
+}
+
 func TestResumingIntoASecondCheckpointCanBeRepeated(t *testing.T) {
 	scratch(t)
 	whole := summarize(t, "run walk --steps 30 --record whole.csv")

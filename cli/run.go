@@ -29,6 +29,9 @@ func (p Program) run(ctx context.Context, args []string) (err error) {
 	if c.checkpoint == "" {
 		ignoreWarnings(ctx)
 	}
+	if c.checking {
+		return c.checkResume(ctx, p)
+	}
 	if c.takesStdout() {
 		p.Stdout = p.Stderr // The summary would spoil the file.
 	}
@@ -104,6 +107,11 @@ func catchLackOfMemory(err *error) {
 
 // checkOutputs refuses a run that the outputs could not hold.
 func (c *runCommand) checkOutputs(run *model.Run, from start) error {
+	if c.checkpoint != "" {
+		if err := run.CanSave(); err != nil { // RunSaving would find it only after the records have been replaced.
+			return err
+		}
+	}
 	if table.IsXYZ(c.out) || c.trajectory != "" {
 		if err := table.CheckXYZ(run.Tables()); err != nil {
 			return usage(err)

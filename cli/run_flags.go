@@ -20,6 +20,7 @@ type runCommand struct {
 	setup
 	out, checkpoint, resume, profile string
 	json, timing, overwrite          bool
+	checking                         bool
 	schedule                         string
 
 	record, trajectory, chart string
@@ -39,6 +40,7 @@ func newRunCommand() *runCommand {
 	c.StringVar(&c.schedule, "checkpoint-every", "5m", "save every so many ticks, or after a `TIME` such as 30s")
 	c.path(&c.resume, "resume", "carry on from the checkpoint in `FILE`, even if the code has changed")
 	c.BoolVar(&c.overwrite, "overwrite", false, "replace a checkpoint or a record that is in the way, whichever run it belongs to")
+	c.BoolVar(&c.checking, "check-resume", false, "test that the model resumes to the same bits, and name what does not; writes no file")
 	c.path(&c.record, "record", "stream the metrics to `FILE` as CSV")
 	c.path(&c.trajectory, "trajectory", "stream the agents to `FILE` as extended XYZ")
 	c.path(&c.chart, "chart", "draw the metrics over time to `FILE` as PNG")

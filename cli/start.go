@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -54,9 +55,15 @@ func (l lineage) change(saved *layer.Checkpoint) string {
 type start struct {
 	origin
 	lineage
+	files    namedFiles
 	saved    *layer.Checkpoint // Nil at tick 0.
 	path     string            // Of saved.
 	repeated bool              // No flag names saved: the command is being repeated.
+}
+
+// change says how the code or the files that made a checkpoint differ from this command's, or returns "".
+func (s start) change(saved *layer.Checkpoint) string {
+	return cmp.Or(s.lineage.change(saved), s.files.change(saved))
 }
 
 // findStart works out from the flags and the checkpoints which run this is, and where it stands.
@@ -84,6 +91,7 @@ func (c *runCommand) findStart() (s start, err error) {
 			return s, fmt.Errorf("%s: %w", c.resume, err)
 		}
 	}
+	s.files = c.namedFiles(s.params)
 	if c.overwrite || sameFile(c.checkpoint, c.resume) || !holdsSomething(c.checkpoint) {
 		return s, nil
 	}
@@ -160,7 +168,7 @@ func (c *runCommand) takeFromCheckpoint(s *start) error {
 	if err := c.checkNotPast(saved); err != nil {
 		return fmt.Errorf("%s: %w; give %s", c.checkpoint, err, otherwise)
 	}
-	*s = start{stored, theirs, saved, c.checkpoint, true}
+	*s = start{stored, theirs, s.files, saved, c.checkpoint, true}
 	return nil
 }
 
@@ -179,7 +187,7 @@ func (c *runCommand) build(s start) (*model.Run, error) {
 	if s.repeated {
 		run.Notes = append(run.Notes, fmt.Sprintf("carrying on from tick %d, which %s holds", s.saved.Tick, s.path))
 	} else if change := s.change(s.saved); change != "" {
-		run.Notes = append(run.Notes, fmt.Sprintf("%s: %s; carrying on from tick %d with this program, as --resume asks", s.path, change, s.saved.Tick))
+		run.Notes = append(run.Notes, fmt.Sprintf("%s: %s; carrying on from tick %d all the same, as --resume asks", s.path, change, s.saved.Tick))
 	}
 	return run, nil
 }
@@ -187,6 +195,7 @@ func (c *runCommand) build(s start) (*model.Run, error) {
 // label returns the label of the run's checkpoints.
 func (c *runCommand) label(s start) layer.Label {
 	notes := map[string]string{noteSteps: strconv.FormatUint(c.steps, 10), noteProgram: s.program, notePrograms: s.earlier}
-	s.addTo(notes)
+	s.origin.addTo(notes)
+	s.files.addTo(notes, s.saved)
 	return layer.Label{Model: c.model.Name, Notes: notes}
 }

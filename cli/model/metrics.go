@@ -75,7 +75,12 @@ func (v Value) MarshalJSON() ([]byte, error) {
 }
 
 // Measure returns the present value of each of the model's metrics. The slice is valid until the next call.
-func (r *Run) Measure() []Value { return r.metrics() }
+func (r *Run) Measure() []Value {
+	if values, unfilled := r.forgetUnfilled(); unfilled {
+		return values
+	}
+	return r.metrics()
+}
 
 // Metrics is [Run.Measure], rounded to floats.
 func (r *Run) Metrics() []float64 {

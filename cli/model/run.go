@@ -19,6 +19,7 @@ type Run struct {
 	table   *table.Reader
 	metrics func() []Value
 	rounded []float64
+	known   []Value // The metrics, while some total is unfilled.
 }
 
 // New builds a run at tick 0, from the agents in a table or, if that is nil, from the seed. The parameters come from
@@ -35,7 +36,7 @@ func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, e
 	if err := params.Check(); err != nil {
 		return nil, err
 	}
-	r := &Run{Simulation: layer.New(opts...), Params: params, table: start.Table}
+	r := &Run{Simulation: layer.New(opts...), Params: params, table: start.Table, known: make([]Value, len(m.Metrics))}
 	if err := r.Err(); err != nil {
 		return nil, err
 	}

@@ -61,6 +61,13 @@ func TestEveryModelResumesOnAnotherISAAndWorkerCount(t *testing.T) {
 	}
 }
 
+func TestEveryModelPassesTheCheckOfResuming(t *testing.T) {
+	for _, m := range models {
+		code, _, stderr := execute(t, models, "run "+m.Name+" --agents 500 --steps 6 --check-resume")
+		assert.Zero(t, code, "%s: %s", m.Name, stderr)
+	}
+}
+
 func TestEveryModelReadsItsOwnTablesAndIsDrawn(t *testing.T) {
 	for _, m := range models {
 		t.Run(m.Name, func(t *testing.T) {

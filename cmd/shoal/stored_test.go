@@ -35,7 +35,7 @@ func TestAStoredRunResumesInItsOwnFiles(t *testing.T) {
 	// Saving it again without its files does not disown them.
 	code, _, stderr = execute(t, models, "run sir --resume sir.ckpt --checkpoint sir.ckpt")
 	require.Zero(t, code, stderr)
-	assert.Contains(t, stderr, "carrying on from tick 7 with this program")
+	assert.Contains(t, stderr, "carrying on from tick 7 all the same")
 
 	code, _, stderr = execute(t, models, command+" --steps 10 --resume sir.ckpt")
 	require.Zero(t, code, stderr)

@@ -1,54 +1,26 @@
 package sweep
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"iter"
 	"maps"
 	"os"
 	"slices"
 	"sync"
-)
 
-// A model may open a file that one of its parameters names, and then its results depend on that file's content too.
+	"github.com/shoal/shoal/cli/internal/namedfile"
+)
 
 // hashFiles returns the SHA-256 of each readable file that a text parameter names, by that name as a manifest stores it.
 func (p *Plan) hashFiles() map[string]string {
-	values := map[string][]string{}
-	for name, value := range p.Params.Map() {
-		values[name] = []string{value}
-	}
+	varied, sums := map[string][]string{}, map[string]string{}
 	for _, axis := range p.Axes {
-		values[axis.Name] = axis.Values
+		varied[axis.Name] = axis.Values
 	}
-	sums := map[string]string{}
-	for name, paths := range values {
-		if _, err := p.Params.With(name, "any text"); err != nil {
-			continue // A number or a bool.
-		}
-		for _, path := range paths {
-			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-				continue
-			}
-			if sum, err := hashFile(path); err == nil {
-				sums[storable(path)] = sum
-			}
-		}
+	for path, sum := range namedfile.Sums(p.Params, varied) {
+		sums[storable(path)] = sum
 	}
 	return sums
-}
-
-func hashFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close() //nolint:errcheck // Only read.
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // namedFiles holds the files that parameters name to the content that they had when the sweep began.
@@ -115,7 +87,7 @@ func (n *namedFiles) check(paths iter.Seq[string]) error {
 		}
 		var sum string
 		if err == nil {
-			sum, err = hashFile(path)
+			sum, err = namedfile.Sum(path)
 		}
 		const wayOut = "restore it, choose another folder, or give --accept-changed-files if no result depends on the change"
 		if err != nil {
