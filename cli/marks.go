@@ -18,6 +18,7 @@ const (
 	noteTrajectory = "trajectory"
 	noteChart      = "chart"
 	noteCharted    = "chart's next tick"
+	noteChartEvery = "chart's interval"
 	noteFrames     = "frames"
 )
 
@@ -55,6 +56,7 @@ func (r *records) mark(notes map[string]string, checkpoint string) error {
 	}
 	if r.chart != nil {
 		notes[noteChart], notes[noteCharted] = string(r.chart.State()), strconv.FormatUint(r.charted, 10)
+		notes[noteChartEvery] = strconv.FormatUint(r.every, 10)
 	}
 	return nil
 }
@@ -72,8 +74,13 @@ func markIn(saved *layer.Checkpoint, note string) string {
 
 // keepMarks copies a checkpoint's marks for a run that saves the same tick again, and may not name all of its files.
 func keepMarks(notes map[string]string, saved *layer.Checkpoint) {
-	for _, note := range []string{noteRecord, noteTrajectory, noteChart, noteCharted, noteFrames} {
+	for _, note := range []string{noteRecord, noteTrajectory} {
 		if text := markIn(saved, note); text != "" {
+			notes[note] = text
+		}
+	}
+	for _, note := range []string{noteChart, noteCharted, noteChartEvery, noteFrames} {
+		if text, ok := saved.Notes[note]; ok {
 			notes[note] = text
 		}
 	}
@@ -95,7 +102,10 @@ func (c *runCommand) carryOn(r *records, from start) error {
 	if r.chart == nil {
 		return nil
 	}
+	every := from.saved.Notes[noteChartEvery]
 	switch restored, err := r.restoreChart(from.saved.Notes); {
+	case from.repeated && every != "" && every != strconv.FormatUint(r.every, 10):
+		return from.cannotRepeat(c.chart, fmt.Errorf("it was charted with --every %.20s, not %d", every, r.every))
 	case restored || err != nil:
 		return err
 	case from.repeated && from.saved.Tick > 0:

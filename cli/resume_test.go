@@ -141,6 +141,7 @@ func TestNoPictureOfAWholeRunGivesWayToOneOfItsEnd(t *testing.T) {
 	refuse(t, longer+"--gif a.gif --size 130", "the ticks before 10 were not drawn", "--resume c", "--overwrite")
 	refuse(t, longer+"--gif a.gif --size 128 --colour age", "the ticks before 10 were not drawn")
 	refuse(t, longer+"--chart a.png --metrics alive", "neither charted nor recorded before tick 10", "--resume c", "--overwrite")
+	refuse(t, longer+"--chart a.png --every 2", "charted with --every 1, not 2")
 
 	before := snapshot(t)
 	o := execute(t, "run walk --resume c --gif a.gif --size 130 --chart a.png --metrics alive")
