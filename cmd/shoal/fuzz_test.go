@@ -25,7 +25,7 @@ func split(file []byte) (parts [][]byte) {
 }
 
 func join(parts [][]byte) []byte {
-	file := []byte("\x89SHOAL\r\n\x01\x00\x00\x00")
+	file := []byte("\x89SHOAL\r\n\x02\x00\x00\x00")
 	castagnoli := crc32.MakeTable(crc32.Castagnoli)
 	sum := crc32.Checksum(file, castagnoli)
 	block := func(data []byte) {
