@@ -195,7 +195,7 @@ func (c *runCommand) build(s start) (*model.Run, error) {
 // label returns the label of the run's checkpoints.
 func (c *runCommand) label(s start) layer.Label {
 	notes := map[string]string{noteSteps: strconv.FormatUint(c.steps, 10), noteProgram: s.program, notePrograms: s.earlier}
-	s.origin.addTo(notes)
+	s.addTo(notes)
 	s.files.addTo(notes, s.saved)
 	return layer.Label{Model: c.model.Name, Notes: notes}
 }

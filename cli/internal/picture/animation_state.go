@@ -61,5 +61,5 @@ func unpack(pixels []byte, from *bytes.Reader) bool {
 	r := flate.NewReader(from)
 	_, err := io.ReadFull(r, pixels)
 	_, end := io.ReadFull(r, make([]byte, 1))
-	return err == nil && end == io.EOF //nolint:errorlint // ReadFull returns it bare.
+	return err == nil && end == io.EOF
 }
