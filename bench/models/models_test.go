@@ -115,7 +115,7 @@ func BenchmarkMetrics(b *testing.B) {
 
 // BenchmarkCancel reports how long a run goes on after it is cancelled, with every agent on one spot.
 func BenchmarkCancel(b *testing.B) {
-	crowd, err := table.Load("crowd.csv", strings.NewReader("x,y\n"+strings.Repeat("1,1\n", 200_000)))
+	crowd, err := table.Load("crowd.csv", strings.NewReader("x,y,z\n"+strings.Repeat("1,1,1\n", 200_000)))
 	require.NoError(b, err)
 	bench.EachISA(b, func(b *testing.B) {
 		var late time.Duration

@@ -140,7 +140,9 @@ func (c *csvRows) next() ([]string, error) {
 			return nil, c.file.errorAt(c.began, "%w", err)
 		}
 		for i, cell := range c.cells {
-			c.cells[i] = strings.TrimSpace(cell)
+			if cell != "" && (!isVisible(cell[0]) || !isVisible(cell[len(cell)-1])) {
+				c.cells[i] = strings.TrimSpace(cell)
+			}
 		}
 		if slices.ContainsFunc(c.cells, func(cell string) bool { return cell != "" }) {
 			return c.cells, nil
@@ -159,11 +161,20 @@ func (c *csvRows) split(line, text string) error {
 	case hasQuotedCell(line, c.separator):
 		return c.splitQuoted(text)
 	default: // Nearly every row: several times faster than package csv, which copies each one.
-		for cell := range strings.SplitSeq(line, string(c.separator)) {
-			c.cells = append(c.cells, cell)
-		}
+		c.cells = splitAt(c.cells, line, byte(c.separator))
 	}
 	return nil
+}
+
+// splitAt appends the cells of a line. They are short, so a plain loop takes a third of the work of a search for each.
+func splitAt(cells []string, line string, separator byte) []string {
+	start := 0
+	for i := range len(line) {
+		if line[i] == separator {
+			cells, start = append(cells, line[start:i]), i+1
+		}
+	}
+	return append(cells, line[start:])
 }
 
 // hasQuotedCell reports whether a quote opens any cell. Other quotes, as in 5" nail, are plain text.

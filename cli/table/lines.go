@@ -64,10 +64,25 @@ func (l lines) bookmark() bookmark { return bookmark{int32(len(l.rest)), int32(l
 // from returns the lines from a bookmark that lies at or after l.
 func (l lines) from(b bookmark) lines { return lines{l.rest[len(l.rest)-int(b.left):], int(b.number)} }
 
+// isVisible reports whether b is a character of ASCII, and neither a space nor a control.
+func isVisible(b byte) bool { return b-'!' <= '~'-'!' }
+
 // words splits a line at white space, into the memory of cells. It stops past the limit on columns.
 func words(cells []string, line string) []string {
 	cells = cells[:0]
-	for word := range strings.FieldsSeq(line) {
+	start := 0
+	for i := 0; i < len(line) && i < 2*MaxColumns; i++ { // Nearly every line is short, and ASCII with plain spaces.
+		if isVisible(line[i]) {
+			continue
+		} else if line[i] != ' ' {
+			break
+		}
+		if i > start {
+			cells = append(cells, line[start:i])
+		}
+		start = i + 1
+	}
+	for word := range strings.FieldsSeq(line[start:]) {
 		if cells = append(cells, word); len(cells) > MaxColumns {
 			break
 		}

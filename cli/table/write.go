@@ -35,13 +35,13 @@ func WriteCSV(to io.Writer, populations []Population) error {
 	fmt.Fprintln(w, reservedTitle(idColumn, header.names))
 	for i, p := range populations {
 		name := quoted(p.Name)
-		err := p.writeRows(w, places[i], len(header.names), func(line []byte, id uint64, columns []reflect.Value, row int) []byte {
+		err := p.writeRows(w, places[i], len(header.names), csvCells, func(line []byte, id uint64, columns []cellWriter, row int) []byte {
 			if several {
 				line = append(append(line, name...), ',')
 			}
-			for _, column := range columns {
-				if column.IsValid() {
-					line = scalar.Append(line, column.Index(row))
+			for _, appendCell := range columns {
+				if appendCell != nil {
+					line = appendCell(line, row)
 				}
 				line = append(line, ',')
 			}
@@ -81,17 +81,30 @@ func (u *union) place(name string) int {
 	return place
 }
 
-// writeRows writes a line for each agent in order of id. format gets so many columns, with each field at its place and
-// the zero Value elsewhere.
-func (p Population) writeRows(w io.Writer, places []int, width int, format func(line []byte, id uint64, columns []reflect.Value, row int) []byte) error {
+// cellWriter appends the text of one column's value in a row.
+type cellWriter func(line []byte, row int) []byte
+
+func csvCells(column reflect.Value) cellWriter {
+	if values, ok := reflect.TypeAssert[[]float32](column); ok { // Most columns, which this spares reflection for each cell.
+		return func(line []byte, row int) []byte { return scalar.AppendFloat(line, float64(values[row]), 32) }
+	}
+	return func(line []byte, row int) []byte { return scalar.Append(line, column.Index(row)) }
+}
+
+// writeRows writes a line for each agent in order of id. format gets so many columns, with the cells of each field at
+// its place and nil elsewhere.
+func (p Population) writeRows(
+	w io.Writer, places []int, width int, cells func(column reflect.Value) cellWriter,
+	format func(line []byte, id uint64, columns []cellWriter, row int) []byte,
+) error {
 	if len(p.IDs) == 0 {
 		return nil
 	}
 	var line []byte
-	columns := make([]reflect.Value, width)
+	columns := make([]cellWriter, width)
 	for block := range p.blocks(byID(p.IDs)) {
 		for field, place := range places {
-			columns[place] = block.Columns[field]
+			columns[place] = cells(block.Columns[field])
 		}
 		for row, id := range block.IDs {
 			line = append(format(line[:0], id, columns, row), '\n')

@@ -99,10 +99,14 @@ func WriteXYZ(to io.Writer, populations []Population, frame Frame) error {
 	frame.writeComment(w, all, several)
 	for i, p := range populations {
 		species, name := element(i), quoted(p.Name)
-		err := p.writeRows(w, all.fields[i], len(axes)+len(all.names), func(line []byte, id uint64, columns []reflect.Value, row int) []byte {
+		err := p.writeRows(w, all.fields[i], len(axes)+len(all.names), xyzCells, func(line []byte, id uint64, columns []cellWriter, row int) []byte {
 			line = append(line, species...)
-			for _, column := range columns {
-				line = appendXYZ(append(line, ' '), column, row)
+			for _, appendCell := range columns {
+				if line = append(line, ' '); appendCell != nil {
+					line = appendCell(line, row)
+				} else {
+					line = append(line, '0')
+				}
 			}
 			line = strconv.AppendUint(append(line, ' '), id, 10)
 			if several {
@@ -117,15 +121,11 @@ func WriteXYZ(to io.Writer, populations []Population, frame Frame) error {
 	return w.Flush()
 }
 
-func appendXYZ(line []byte, column reflect.Value, row int) []byte {
-	if !column.IsValid() {
-		return append(line, '0')
+func xyzCells(column reflect.Value) cellWriter {
+	if column.Type().Elem().Kind() != reflect.Bool {
+		return csvCells(column)
 	}
-	v := column.Index(row)
-	if v.Kind() == reflect.Bool {
-		return append(line, '0'+byte(scalar.Float(v)))
-	}
-	return scalar.Append(line, v)
+	return func(line []byte, row int) []byte { return append(line, '0'+byte(scalar.Float(column.Index(row)))) }
 }
 
 // writeComment writes a frame's second line.
