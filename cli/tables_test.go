@@ -220,10 +220,33 @@ func TestFieldsNamedAlikeReadBack(t *testing.T) {
 	}
 }
 
+func TestAPopulationsNameMayChangeItsLetterCase(t *testing.T) {
+	scratch(t)
+	put(t, "in.csv", "population,x,y,id\nSHEEP,1,1,4\nwolves,2,2,1\nsheep,3,3,9\n")
+	modelSummary(t, "predators --in in.csv --out out.csv")
+	assert.Equal(t, []string{"sheep", "sheep", "wolves"}, column(t, "out.csv", "population"))
+	assert.Equal(t, []string{"4", "9", "1"}, column(t, "out.csv", "id"))
+}
+
+func TestAThirdAxisIsNotDroppedInSilence(t *testing.T) {
+	scratch(t)
+	put(t, "flat.xyz", "2\n\nAr 1 2 0\nAr 1 2 -0.000\n")
+	put(t, "deep.xyz", "2\n\nAr 1 2 0\nAr 1 2 3\n")
+	assert.Empty(t, runModel(t, "sir --in flat.xyz").stderr)
+	assert.Contains(t, runModel(t, "sir --in deep.xyz").stderr, "ignoring the positions along z")
+}
+
+func TestADensityThatTheBoxContradictsIsRefused(t *testing.T) {
+	scratch(t)
+	modelRefuses(t, 2, "lj --agents 500 --set box=10 --set density=0.8", "their density is 0.5")
+	assert.Equal(t, modelSummary(t, "lj --agents 500 --set box=10"), modelSummary(t, "lj --agents 500 --set box=10 --set density=0.5"))
+}
+
 func TestMomentaGiveVelocities(t *testing.T) {
 	scratch(t)
 	put(t, "in.xyz", "2\nProperties=species:S:1:pos:R:3:momenta:R:3:masses:R:1\nAr 0 0 0 4 0 0 2\nAr 3 3 3 0 -3 0 3\n")
 	assert.Equal(t, 2.5, *modelSummary(t, "lj --in in.xyz --set box=8").Metrics["kinetic"])
+	assert.Contains(t, runModel(t, "lj --in in.xyz --set box=8").stderr, "the masses turn the momenta into velocities")
 }
 
 func TestALikelySlipCanBeIgnored(t *testing.T) {

@@ -120,7 +120,7 @@ func (o overrides) adoptBox(box table.Box) (params Params, err error) {
 // checkBox holds the box that the model has made against the table and the chosen density.
 func (o overrides) checkBox(r *Run, stated table.Box) error {
 	if stated.Sides == [3]float64{} {
-		if err := o.checkDensity(r, "the parameters"); err != nil {
+		if err := o.checkDensity(r); err != nil {
 			return err
 		}
 		return o.checkSpread(r)
@@ -142,11 +142,14 @@ func (o overrides) checkBox(r *Run, stated table.Box) error {
 				"to read it all the same, give --ignore pbc", o.in.Name(), axes[axis])}
 		}
 	}
-	return o.checkDensity(r, "its Lattice")
+	return o.checkDensity(r)
 }
 
 // checkDensity refuses a chosen density that a side, from the table or from the parameters, has overruled.
-func (o overrides) checkDensity(r *Run, source string) error {
+func (o overrides) checkDensity(r *Run) error {
+	if o.in == nil && !o.hasChosenSide() {
+		return nil
+	}
 	sides, volume := r.box(), 1.0
 	for _, side := range sides {
 		if side > 0 {
@@ -157,11 +160,20 @@ func (o overrides) checkDensity(r *Run, source string) error {
 	for i, f := range o.asked.fields {
 		// A volume has three times the error of a side, and a density is often typed with four digits.
 		if f.tag.Get(boxTag) == boxDensity && o.isChosen(i) && sides[0] > 0 && math.Abs(density/o.asked.number(i)-1) > 1e-4 {
-			return overridden{fmt.Errorf("%s has %d agents, and by %s their box is %s, so their density is %.6g, but the parameter %s is %s: leave that out",
-				o.in.Name(), r.Agents(), source, sidesText(sides), density, f.Name, o.asked.Text(i))}
+			return overridden{fmt.Errorf("%d agents are in a box of %s, so their density is %.6g, but the parameter %s is %s: leave that out",
+				r.Agents(), sidesText(sides), density, f.Name, o.asked.Text(i))}
 		}
 	}
 	return nil
+}
+
+func (o overrides) hasChosenSide() bool {
+	for i, f := range o.asked.fields {
+		if len(f.boxAxes()) > 0 && o.isChosen(i) && o.asked.number(i) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // checkSpread refuses a table that states no box and does not fit in the default one, as happens when CSV leaves a run's

@@ -102,11 +102,13 @@ func (m *Model) newFromTable(asked Params, in *table.File, opts []layer.Option) 
 	return r, nil
 }
 
-func (m *Model) load(params Params, in *table.File, opts []layer.Option) (*Run, *loading, error) {
-	l := &loading{}
-	if i, err := params.Index(agentsParam); err == nil && params.isWhole(i) {
-		l.agents = params.Text(i)
+func (m *Model) load(params Params, in *table.File, opts []layer.Option) (r *Run, l *loading, err error) {
+	for reader := in.NewReader(); reader != nil; reader = reader.Again() {
+		l = &loading{}
+		if i, err := params.Index(agentsParam); err == nil && params.isWhole(i) {
+			l.agents = params.Text(i)
+		}
+		r, err = m.newRun(params, Start{Table: reader, loading: l}, opts)
 	}
-	r, err := m.newRun(params, Start{Table: in.NewReader(), loading: l}, opts)
 	return r, l, err
 }

@@ -3,6 +3,7 @@
 //
 //   - Name a model's parameters, constructor and metrics: [Define].
 //   - Fill a population from the user's table, or else from the seed: [Populate].
+//   - Make a large slice, or fail for want of memory: [Make].
 //   - Hold parameters to their tags: [Check].
 //   - Say how it is drawn: [Picture].
 //   - Build a run of a model whose types are not known: [Model.Defaults], [Params.With], [Model.New].

@@ -11,8 +11,8 @@ import (
 	"github.com/shoal/shoal/layer"
 )
 
-// ErrOverridden matches the error of a table that contradicts a parameter, or leaves it without effect.
-var ErrOverridden = errors.New("the table overrides a parameter")
+// ErrOverridden matches the error of a table or a box that contradicts a parameter, or leaves it without effect.
+var ErrOverridden = errors.New("a parameter is overridden")
 
 type overridden struct{ error }
 
@@ -25,12 +25,13 @@ const (
 	unlessNever = "never"
 )
 
-// unless returns the value of the tag, which the parameter agents has without saying.
+// unless returns the value of the tag, which for the parameter agents is "table" by default.
 func (f Field) unless() string {
-	if spelling.Key(f.Name) == agentsParam {
+	unless := f.tag.Get(unlessTag)
+	if unless == "" && spelling.Key(f.Name) == agentsParam {
 		return unlessTable
 	}
-	return f.tag.Get(unlessTag)
+	return unless
 }
 
 // WithTable says in words what a table of agents does to a parameter, or returns "" if nothing.
@@ -50,7 +51,7 @@ func (f Field) WithTable() string {
 type overrides struct {
 	model *Model
 	asked Params
-	in    *table.File
+	in    *table.File // Nil for a generated start.
 }
 
 func (o overrides) isChosen(i int) bool {

@@ -24,12 +24,20 @@ type Run struct {
 
 // New builds a run at tick 0, from the agents in a table or, if that is nil, from the seed. The parameters come from
 // the model's Defaults. A table that states a box sets the parameters that give it. One that contradicts a parameter
-// that the caller chose, or leaves it without effect, is refused with [ErrOverridden].
+// that the caller chose, or leaves it without effect, is refused with [ErrOverridden], as is a density that a chosen
+// side of the box contradicts.
 func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, error) {
 	if in != nil {
 		return m.newFromTable(params, in, opts)
 	}
-	return m.newRun(params, Start{}, opts)
+	r, err := m.newRun(params, Start{}, opts)
+	if err == nil && params.chosen != nil { // A checkpoint does not say what was chosen, and must open all the same.
+		err = overrides{model: m, asked: params}.checkDensity(r)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
 func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, error) {

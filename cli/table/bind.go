@@ -20,6 +20,7 @@ type match struct {
 	sources  []int        // The column of each field, or none.
 	masses   int          // The column that turns momenta into velocities, or none.
 	taken    map[int]bool // The columns that the population reads.
+	notes    []string     // What the user should know of the choice.
 }
 
 // match finds the columns of an agent's fields. The surer way of naming a field goes before the others, for all fields.
@@ -35,6 +36,7 @@ func (s *sheet) match(fields []string) (*match, error) {
 	isAlike := func(column, string) bool { return true }
 	synonyms := m.synonyms()
 	err := errors.Join(m.takeEach(fields, isMappedExactly), m.takeEach(fields, isMapped), m.takeEach(synonyms, isMapped))
+	m.takeShared()
 	if err == nil && s.frame != nil {
 		m.takeCoordinates()
 		if !s.file.fieldsOnly() {
@@ -104,6 +106,31 @@ func (m *match) takeEach(names []string, suits func(c column, name string) bool)
 		}
 	}
 	return nil
+}
+
+// takeShared reads a table that has every field in lower case, and so one column for fields such as R and r. Stored
+// tables of that form hold the first of those fields there.
+func (m *match) takeShared() {
+	sharers := map[string][]int{}
+	for field, name := range m.fields {
+		title := strings.ToLower(name)
+		if sharers[title] = append(sharers[title], field); len(m.byKey[spelling.Key(title)]) == 0 && !slices.Contains(m.position[:], field) {
+			return
+		}
+	}
+	for field, name := range m.fields {
+		title := strings.ToLower(name)
+		columns := m.byKey[spelling.Key(title)]
+		if len(sharers[title]) < 2 || sharers[title][0] != field || len(columns) != 1 || m.sources[field] != none || m.file.fieldsOnly() {
+			continue
+		}
+		if c := m.columns[columns[0]]; !c.mapped && (c.name == title || c.name == propertySpelling.Replace(title)) {
+			m.take(field, columns[0])
+			other := m.fields[sharers[title][1]]
+			m.notes = append(m.notes, fmt.Sprintf("the column %.40q gives the field %s, and nothing gives %s: if it is meant for that, give --column %s",
+				c.title, name, other, argument(c.title+"="+other)))
+		}
+	}
 }
 
 func (m *match) take(field, column int) {

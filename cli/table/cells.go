@@ -40,6 +40,7 @@ type rowParser struct {
 	*match
 	bindings []binding
 	decimal  decimalMarks
+	flat     []int // The columns of an XYZ position along axes that the agent lacks, while they have held only zeros.
 
 	// The two numbers that give a velocity, as values that parse can set.
 	mass, momentum reflect.Value
@@ -58,6 +59,13 @@ func newRowParser(m *match, fields []reflect.Value) *rowParser {
 		b.mayHoldID = b.axis == none && (b.field.CanInt() || b.field.CanUint())
 		p.bindings = append(p.bindings, b)
 	}
+	if m.frame != nil {
+		for _, i := range m.frame.vectors {
+			if c := m.columns[i]; c.role == coordinate && !c.ignored && m.position[c.axis] == none {
+				p.flat = append(p.flat, i)
+			}
+		}
+	}
 	slices.SortFunc(p.bindings, func(a, b binding) int { return a.column - b.column }) // So that a row's first fault is the one told.
 	return p
 }
@@ -72,12 +80,18 @@ func (p *rowParser) set(cells []string, ids *idRange, extent *[3]interval) error
 			return p.errorIn(p.masses, fmt.Errorf("the mass is %v, and must be finite and above 0 to give a velocity", mass))
 		}
 	}
+	if p.flat != nil {
+		p.checkFlat(cells)
+	}
 	for i := range p.bindings {
 		b := &p.bindings[i]
 		var err error
-		if b.isMomentum {
+		switch {
+		case b.isMomentum:
 			err = p.parseVelocity(b.field, cells, b.column)
-		} else {
+		case p.decimal.isPoint() && scalar.Parse(b.field, cell(cells, b.column)) == nil:
+			// Nearly every cell. One that is empty or has a comma cannot parse, and is looked into next.
+		default:
 			err = p.parse(b.field, cells, b.column)
 		}
 		if err != nil {
@@ -87,13 +101,25 @@ func (p *rowParser) set(cells []string, ids *idRange, extent *[3]interval) error
 			ids.mention(b.field)
 		} else if b.axis != none {
 			at := scalar.Float(b.field)
-			if math.IsNaN(at) || math.IsInf(at, 0) {
+			if !(math.Abs(at) <= math.MaxFloat64) {
 				return p.errorIn(b.column, fmt.Errorf("the position is %v, and must be finite", at))
 			}
 			extent[b.axis].include(at)
 		}
 	}
 	return nil
+}
+
+// checkFlat makes a note of the first row that lies off the agents' plane.
+func (p *rowParser) checkFlat(cells []string) {
+	for _, column := range p.flat {
+		if text := cell(cells, column); text != "0" && text != "" && !isZero(text) {
+			axis := axes[p.columns[column].axis]
+			p.flat = nil
+			p.notes = append(p.notes, fmt.Sprintf("ignoring the positions along %s, which are not all 0, since the agents have no field %[1]s", axis))
+			return
+		}
+	}
 }
 
 func (p *rowParser) parseVelocity(field reflect.Value, cells []string, column int) error {
@@ -112,9 +138,6 @@ func (p *rowParser) parse(field reflect.Value, cells []string, column int) error
 	text := cell(cells, column)
 	if text == "" {
 		return errors.New("the value is missing")
-	}
-	if p.decimal.isPoint() && scalar.Parse(field, text) == nil {
-		return nil // Nearly every cell. One with a comma cannot parse, and is looked into below.
 	}
 	number, doubtful, err := p.decimal.plain(text)
 	if err != nil {

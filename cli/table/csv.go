@@ -166,15 +166,18 @@ func (c *csvRows) split(line, text string) error {
 	return nil
 }
 
-// splitAt appends the cells of a line. They are short, so a plain loop takes a third of the work of a search for each.
+// splitAt appends the cells of a line. They are short, so a plain loop is less work than a search for each.
 func splitAt(cells []string, line string, separator byte) []string {
-	start := 0
-	for i := range len(line) {
-		if line[i] == separator {
-			cells, start = append(cells, line[start:i]), i+1
+	for {
+		end := 0
+		for end < len(line) && line[end] != separator {
+			end++
 		}
+		if end == len(line) {
+			return append(cells, line)
+		}
+		cells, line = append(cells, line[:end]), line[end+1:]
 	}
-	return append(cells, line[start:])
 }
 
 // hasQuotedCell reports whether a quote opens any cell. Other quotes, as in 5" nail, are plain text.

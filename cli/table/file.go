@@ -14,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/shoal/shoal/internal/memory"
 )
 
 // The limits on a table that is read.
@@ -64,6 +66,9 @@ func Load(name string, r io.Reader) (*File, error) { return load(name, r, 0) }
 func load(name string, r io.Reader, size int64) (*File, error) {
 	var text textBuilder
 	if size < MaxBytes {
+		if err := memory.Check(int(size), 1); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 		text.Grow(int(size))
 		decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 		var err error

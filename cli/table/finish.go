@@ -46,10 +46,7 @@ func (r *Reader) finish() (notes []string, err error) {
 	if ignored := r.sheet.labels(r.isUnknown); len(ignored) > 0 {
 		notes = append(notes, fmt.Sprintf("%s: ignoring columns that are no field of the model: %s", r.file.name, list(ignored)))
 	}
-	if len(r.notes) > 0 {
-		notes = append(notes, r.notes[0]) // The others say the same of other populations.
-	}
-	return notes, nil
+	return append(notes, r.notes...), nil
 }
 
 // isUnknown reports whether a column has a title, and is neither read nor passed over on the user's word.

@@ -27,17 +27,18 @@ type groups struct {
 // groupRows sorts the rows by a column, and shows each to see.
 func (s *sheet) groupRows(column int, see func(cells []string)) (*groups, error) {
 	g, byName := &groups{column: column, alike: map[string][]*group{}}, map[string]*group{}
+	var rows *group
 	for s.rewind(); ; {
 		at := s.cursor().bookmark()
 		cells, err := s.nextRow()
-		if errors.Is(err, io.EOF) {
-			return g, nil
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return g, unlessEOF(err)
 		}
 		see(cells)
 		name := cell(cells, column)
-		rows := byName[name]
+		if rows == nil || rows.name != name { // A population's rows mostly stand together.
+			rows = byName[name]
+		}
 		if rows == nil {
 			rows = &group{name: name}
 			key := strings.ToLower(name)
@@ -91,15 +92,19 @@ func (s *sheet) each(selected selection, visit func(cells []string) error) error
 			*s.cursor() = s.first.from(selected.rows[i])
 		}
 		cells, err := s.nextRow()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err == nil {
-			err = visit(cells)
-		}
 		if err != nil {
+			return unlessEOF(err)
+		}
+		if err := visit(cells); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func unlessEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 
 	"github.com/shoal/shoal/cli/internal/scalar"
 	"github.com/shoal/shoal/internal/turn"
@@ -17,13 +16,20 @@ const idReach = 1 << 30
 
 // parseID returns the id in a cell, if it is one that an agent can have.
 func parseID(text string) (id uint64, ok bool) {
-	id, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		var other uint64 // Such as 3.0. Taking the address of id would move it to the heap for every row.
-		err = scalar.Parse(reflect.ValueOf(&other).Elem(), text)
-		id = other
+	const safeDigits = 19 // So many cannot overflow.
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 || i == safeDigits {
+			var other uint64 // Such as 3.0. Taking the address of id would move it to the heap for every row.
+			if scalar.Parse(reflect.ValueOf(&other).Elem(), text) != nil {
+				return 0, false
+			}
+			id = other
+			break
+		}
+		id = 10*id + uint64(digit)
 	}
-	return id, err == nil && id > 0 && id < 1<<turn.IDBits
+	return id, id > 0 && id < 1<<turn.IDBits
 }
 
 // idCells gathers the ids of one population.

@@ -70,19 +70,22 @@ func isVisible(b byte) bool { return b-'!' <= '~'-'!' }
 // words splits a line at white space, into the memory of cells. It stops past the limit on columns.
 func words(cells []string, line string) []string {
 	cells = cells[:0]
-	start := 0
-	for i := 0; i < len(line) && i < 2*MaxColumns; i++ { // Nearly every line is short, and ASCII with plain spaces.
-		if isVisible(line[i]) {
-			continue
-		} else if line[i] != ' ' {
+	for line != "" && len(cells) < MaxColumns { // Nearly every line is ASCII with plain spaces.
+		end := 0
+		for end < len(line) && isVisible(line[end]) {
+			end++
+		}
+		if end == len(line) {
+			return append(cells, line)
+		} else if line[end] != ' ' {
 			break
 		}
-		if i > start {
-			cells = append(cells, line[start:i])
+		if end > 0 {
+			cells = append(cells, line[:end])
 		}
-		start = i + 1
+		line = line[end+1:]
 	}
-	for word := range strings.FieldsSeq(line[start:]) {
+	for word := range strings.FieldsSeq(line) {
 		if cells = append(cells, word); len(cells) > MaxColumns {
 			break
 		}

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -48,6 +49,11 @@ func (d *decimalMarks) check() error {
 		return nil
 	}
 	return d.doubt
+}
+
+func isZero(text string) bool {
+	value, err := strconv.ParseFloat(withoutFortranExponent(text), 64)
+	return err == nil && value == 0
 }
 
 var fortranNumber = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)[dD][+-]?\d+$`)

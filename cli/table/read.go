@@ -10,6 +10,7 @@ import (
 
 	"github.com/shoal/shoal/cli/internal/spelling"
 	"github.com/shoal/shoal/internal/layout"
+	"github.com/shoal/shoal/internal/memory"
 )
 
 // ErrMalformed matches every error that lies in a table's text.
@@ -26,6 +27,7 @@ type Reader struct {
 	groups   *groups // Nil if the table holds a single population.
 	failure  error   // Of a Read. What follows one could only mislead.
 	finished bool
+	anyCase  bool // It is known that no two populations differ only in letter case.
 
 	populations []population
 	rows        int
@@ -48,6 +50,24 @@ type population struct {
 
 // NewReader returns a reader for one run. Call [Read] for each population, and then [Reader.Finish].
 func (f *File) NewReader() *Reader { return &Reader{file: f, given: map[string]bool{}} }
+
+// Again returns a reader with which the same calls get further than with this one, or nil. A table with ids that has
+// rows of both "sheep" and "Sheep" may be meant for two populations, and only the last [Read] shows that it is not.
+func (r *Reader) Again() *Reader {
+	if r.failure == nil || !r.finished || r.groups == nil || r.anyCase {
+		return nil
+	}
+	names := map[string]bool{}
+	for _, p := range r.populations {
+		names[strings.ToLower(p.name)] = true
+	}
+	if stray := r.groups.stray(); stray == nil || !names[strings.ToLower(stray.name)] || len(names) < len(r.populations) {
+		return nil
+	}
+	again := r.file.NewReader()
+	again.anyCase = true
+	return again
+}
 
 var errNoFile = errors.New("table: a Reader must come from File.NewReader")
 
@@ -75,17 +95,23 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 		return nil, err
 	}
 	var all []A
-	add := func() {
+	add := func() error {
 		if len(all) == cap(all) {
+			if err := memory.Check(2*len(all), unsafe.Sizeof(blank)); err != nil {
+				return fmt.Errorf("%s: %w", r.file.name, err)
+			}
 			all = slices.Grow(all, len(all)+1) // Doubling copies a third of what append's own growth would.
 		}
 		all = append(all, *agent)
+		return nil
 	}
-	if err := r.read(population, names, fields, add); err != nil {
-		r.failure = malformed{err}
-		return nil, r.failure
+	if r.failure = r.read(population, names, fields, add); r.failure == nil {
+		return all, nil
 	}
-	return all, nil
+	if !errors.Is(r.failure, memory.ErrExhausted) {
+		r.failure = malformed{r.failure}
+	}
+	return nil, r.failure
 }
 
 // fieldsOf returns the names of an agent's fields, and values that set them.
@@ -102,7 +128,7 @@ func fieldsOf[A any](agent *A, f *File) (names []string, fields []reflect.Value,
 }
 
 // read sets the fields from each of the population's rows, and calls add after each.
-func (r *Reader) read(name string, names []string, fields []reflect.Value, add func()) (err error) {
+func (r *Reader) read(name string, names []string, fields []reflect.Value, add func() error) (err error) {
 	if r.sheet == nil {
 		if r.sheet, err = r.file.open(names); err != nil {
 			return err
@@ -127,8 +153,7 @@ func (r *Reader) read(name string, names []string, fields []reflect.Value, add f
 			return err
 		}
 		count++
-		add()
-		return nil
+		return add()
 	})
 	if err != nil {
 		return err
@@ -139,6 +164,7 @@ func (r *Reader) read(name string, names []string, fields []reflect.Value, add f
 	if p.rows.all {
 		r.rows = count
 	}
+	r.noteChoices(parser)
 	if err := r.keepIDs(name, m, ids); err != nil {
 		return err
 	}
@@ -171,7 +197,7 @@ func (r *Reader) selectRows(name string, m *match, idColumn int) (selected selec
 	case r.groups != nil:
 		m.claim(r.groups.column)
 		// A table with ids is likely one of ours, where a name's letter case is no slip.
-		if selected.rows, err = r.groups.take(name, idColumn != none, r.file.fieldsOnly()); err != nil {
+		if selected.rows, err = r.groups.take(name, idColumn != none && !r.anyCase, r.file.fieldsOnly()); err != nil {
 			err = fmt.Errorf("%s: %w", r.file.name, err)
 		}
 		return selected, err
@@ -199,6 +225,25 @@ func (r *Reader) noteFields(m *match) {
 	}
 }
 
+// noteChoices tells what a population made of columns that are not simply its fields.
+func (r *Reader) noteChoices(p *rowParser) {
+	for _, note := range p.notes {
+		r.note(note)
+	}
+	if p.masses != none && !p.columns[p.masses].used {
+		p.columns[p.masses].used = true
+		r.note("the masses turn the momenta into velocities, and the model makes no other use of them")
+	}
+}
+
+// note keeps one of each note, and only the first few, since many populations may have the like to say.
+func (r *Reader) note(text string) {
+	const most = 4
+	if text = r.file.name + ": " + text; len(r.notes) < most && !slices.Contains(r.notes, text) {
+		r.notes = append(r.notes, text)
+	}
+}
+
 func (r *Reader) keepIDs(population string, m *match, ids idCells) error {
 	if r.lastIDs = ids.ids; ids.column == none {
 		return nil
@@ -209,75 +254,7 @@ func (r *Reader) keepIDs(population string, m *match, ids idCells) error {
 		return ids.check(r.sheet, population)
 	}
 	r.sheet.columns[ids.column].used = true
-	r.notes = append(r.notes, fmt.Sprintf("%s: the %s are numbered from 1 in the table's order, since %.40q cannot be an id, "+
-		"which is a whole number from 1 and below 2^48", r.file.name, population, ids.label))
+	r.note(fmt.Sprintf("the %s are numbered from 1 in the table's order, since %.40q cannot be an id, "+
+		"which is a whole number from 1 and below 2^48", population, ids.label))
 	return nil
-}
-
-// IDs returns the ids of the agents that [Read] returned last, or nil if the table gives them none that they can keep.
-func (r *Reader) IDs() []uint64 { return r.lastIDs }
-
-// NextID returns the least id that a newborn may take without being mistaken for an agent that has died. It lies above
-// each whole number in the fields read so far that could be an id. It is 0 for a table without ids.
-func (r *Reader) NextID() uint64 {
-	if !r.hasIDs {
-		return 0
-	}
-	return r.idRange.mentioned + 1
-}
-
-// Len returns the number of agents in the table, in all populations. It is known after the first [Read].
-func (r *Reader) Len() int { return r.rows }
-
-// Spread returns how far apart the outermost of the positions read so far lie, along each axis.
-func (r *Reader) Spread() (lengths [3]float64) {
-	for axis, extent := range r.extent {
-		lengths[axis] = extent.most - extent.least
-	}
-	return lengths
-}
-
-// Has reports whether the table gave a field to every population read so far that has it.
-func (r *Reader) Has(field string) bool {
-	if r.usable() != nil || r.sheet == nil {
-		return false
-	}
-	key := spelling.Key(field)
-	inHeader := len(r.sheet.byKey[key]) > 0
-	if given, known := r.given[key]; known {
-		return given && (inHeader || !r.file.fieldsOnly() || r.sheet.frame != nil)
-	}
-	return inHeader
-}
-
-// Unplaced reports whether the agents that [Read] returned last have a position, and the table gives none of it.
-func (r *Reader) Unplaced() bool {
-	return len(r.populations) > 0 && len(r.populations[len(r.populations)-1].unplaced) > 0
-}
-
-// Place gives each agent the position, and nothing else, that init sets in a copy of blank. It reports whether any
-// position differs from that of blank.
-func Place[A any](agents []A, blank A, init func(i int, a *A)) (moved bool, err error) {
-	from, to := blank, blank
-	names, sources, err := fieldsOf(&from, &File{})
-	if err != nil {
-		return false, err
-	}
-	_, targets, _ := fieldsOf(&to, &File{})
-	var position []int
-	for _, field := range Position(names) {
-		if field != "" {
-			position = append(position, slices.Index(names, field))
-		}
-	}
-	for i := range agents {
-		from, to = blank, agents[i]
-		init(i, &from)
-		for _, field := range position {
-			moved = moved || !targets[field].Equal(sources[field])
-			targets[field].Set(sources[field])
-		}
-		agents[i] = to
-	}
-	return moved, nil
 }

@@ -84,7 +84,7 @@ func TestOptionsGiveColumnsToFields(t *testing.T) {
 }
 
 func TestAColumnThatCouldBeEitherOfTwoFieldsIsRefused(t *testing.T) {
-	_, _, err := read("in.csv", "rate\n1\n", struct{ Rate, RATE int }{})
+	_, _, err := read("in.csv", "rAte\n1\n", struct{ Rate, RATE int }{})
 	require.ErrorContains(t, err, "it could be Rate or RATE")
 }
 

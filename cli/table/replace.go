@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 )
 
 // CheckReplace fails if the table holds something that would be lost if the agents were written over it, with that
@@ -67,8 +66,7 @@ func (r *Reader) isImplied(column int, text string, population int) bool {
 	if c.role == species {
 		return text == element(population)
 	}
-	value, err := strconv.ParseFloat(text, 64)
-	return err == nil && value == 0 && (c.role == coordinate || c.used && c.name != idColumn)
+	return isZero(text) && (c.role == coordinate || c.used && c.name != idColumn)
 }
 
 func (r *Reader) unreadOfFrame(written Frame) (lost []string) {

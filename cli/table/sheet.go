@@ -116,7 +116,7 @@ func (s *sheet) nextRow() ([]string, error) {
 			s.hasProse = true
 			continue
 		}
-		if s.frame != nil && s.frame.isPlain() {
+		if s.frame != nil && s.frame.isPlain {
 			return cells, nil // It may have columns past the position, which nothing names.
 		}
 		for column := len(s.columns); column < len(cells); column++ {

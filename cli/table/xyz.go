@@ -19,15 +19,10 @@ type frame struct {
 	keys    map[string]string // What its comment line says as key=value, with the keys in lower case.
 	hasText bool              // Whether the comment line says more than that.
 
+	isPlain     bool // Whether it leaves its columns unnamed.
 	columns     []column
 	vectors     []int // The columns that are coordinates or momenta.
 	hasPosition bool
-}
-
-// isPlain reports whether the frame leaves its columns unnamed.
-func (fr *frame) isPlain() bool {
-	_, extended := fr.keys["properties"]
-	return !extended
 }
 
 // xyzRows reads the rows of one frame.
@@ -75,8 +70,8 @@ func (f *File) findLastFrame() (*frame, error) {
 			last.keys["properties"] = match[1]
 		}
 	}
-	properties := last.keys["properties"]
-	if last.isPlain() {
+	properties, extended := last.keys["properties"]
+	if last.isPlain = !extended; last.isPlain {
 		properties = "species:S:1:pos:R:3"
 	}
 	if err := last.expand(properties, f.fieldsOnly()); err != nil {

@@ -85,7 +85,10 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	}
 	kills, bites := messaging.NewClaims(), messaging.NewClaims()
 
-	w := &World{Sheep: sheep, Wolves: wolves, meadow: sow(p.Side, p.Regrowth, sim.Key("grass").Stream(0))}
+	w := &World{Sheep: sheep, Wolves: wolves}
+	if w.meadow, err = sow(p.Side, p.Regrowth, sim.Key("grass").Stream(0)); err != nil {
+		return nil, err
+	}
 	w.sheepFate = sheepFate{
 		Kills: kills.In(), Bites: bites.In(), Meadow: w.meadow,
 		Species: species{deferred.Into(sheep), p.SheepGain, p.SheepBreeding},
@@ -107,14 +110,20 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	return w, sim.Err()
 }
 
-func sow(side, regrowth int32, r rng.Stream) meadow {
-	m := meadow{side, make([]int32, side*side), make([]bool, side*side)}
+func sow(side, regrowth int32, r rng.Stream) (m meadow, err error) {
+	m.Side = side
+	if m.Wait, err = model.Make[int32](int(side * side)); err != nil {
+		return m, err
+	}
+	if m.Grown, err = model.Make[bool](int(side * side)); err != nil {
+		return m, err
+	}
 	for patch := range m.Wait {
 		if m.Grown[patch] = r.Float32() < 0.5; !m.Grown[patch] {
 			m.Wait[patch] = 1 + r.Int32N(regrowth)
 		}
 	}
-	return m
+	return m, nil
 }
 
 // Metrics measures the present state.

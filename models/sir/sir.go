@@ -60,7 +60,7 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	states := agents.Column[Health](people, "State")
 	for i, state := range states {
 		if state > Recovered {
-			return nil, fmt.Errorf("person %d has state %d: want 0 (susceptible), 1 (infected) or 2 (recovered)", i+1, state)
+			return nil, fmt.Errorf("person %d has state %d: want 0 (susceptible), 1 (infected) or 2 (recovered)", people.ID(i), state)
 		}
 		if i < p.Infected && !start.Has("state") {
 			states[i] = Infected

@@ -88,6 +88,9 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*Meadow, error) {
 	if err := m.stock(start); err != nil {
 		return nil, err
 	}
+	if m.grownAt, err = model.Make[uint64](int(p.Side) * int(p.Side)); err != nil {
+		return nil, err
+	}
 	m.sow()
 	sim.Register("grass", layer.Slice(m.grownAt))
 	sim.Add("graze", layer.Agents(m.Sheep, m, graze).In(layer.Uniform))
@@ -120,7 +123,6 @@ func (m *Meadow) stock(start model.Start) (err error) {
 
 // sow leaves half the grass grown, and the rest 1 to Regrowth ticks from it.
 func (m *Meadow) sow() {
-	m.grownAt = make([]uint64, m.params.Side*m.params.Side)
 	r := m.sim.Key("grass").Stream(0)
 	for cell := range m.grownAt {
 		if m.params.Regrowth > 0 {
