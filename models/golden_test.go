@@ -14,6 +14,7 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
@@ -76,8 +77,8 @@ func finish(t *testing.T, run *model.Run, tick uint64) outcome {
 	return outcome{table.SHA256(run.Tables()), fmt.Sprint(run.Metrics())}
 }
 
-// TestGolden holds each model to one result, on whatever CPU and build runs it. With -short, each instruction set gets
-// one run, on 7 workers, that is resumed halfway on 2.
+// TestGolden holds each model to one result, on whatever CPU and build runs it. Each instruction set gets a run on 7
+// workers that is resumed halfway on 2. The exhaustive run adds unbroken ones on 7, 2 and 1.
 func TestGolden(t *testing.T) {
 	golden := goldenOutcomes(t)
 	for _, g := range goldenRuns {
@@ -88,7 +89,7 @@ func TestGolden(t *testing.T) {
 				first := g.build(t, nil, 7)
 				require.NoError(t, first.Until(t.Context(), g.ticks/2))
 				require.Equal(t, want, finish(t, resume(t, first, g.build(t, nil, 2)), g.ticks), "after a checkpoint")
-				if testing.Short() {
+				if !testmode.IsExhaustive() {
 					return
 				}
 				require.Equal(t, want, finish(t, first, g.ticks), "7 workers")
