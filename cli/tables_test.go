@@ -13,6 +13,7 @@ import (
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/cli"
 	"github.com/shoal/shoal/cli/model"
+	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/models/boids"
 	"github.com/shoal/shoal/models/circles"
@@ -34,7 +35,7 @@ type (
 	}
 	lord struct {
 		X, Y float32
-		R, r float32 //nolint:unused // Tables read and write it.
+		R, r float32
 	}
 	page struct {
 		X, Y   float32
@@ -186,6 +187,16 @@ func TestALatticeSetsTheBox(t *testing.T) {
 		put(t, "bad.xyz", "1\n"+c.comment+"\nAr 1 1 1\n")
 		modelRefuses(t, 1, c.model+" --in bad.xyz", c.message)
 	}
+}
+
+func TestARunsParametersAreWhatItsTableSays(t *testing.T) {
+	scratch(t)
+	modelSummary(t, "lj --agents 108 --set box=6 --out a.xyz")
+	in, err := table.Open("a.xyz")
+	require.NoError(t, err)
+	run, err := lj.Model.New(lj.Model.Defaults, in)
+	require.NoError(t, err)
+	assert.Subset(t, run.Params.Map(), map[string]string{"agents": "108", "density": "0.5", "box": "6"})
 }
 
 func TestIDsSurviveATable(t *testing.T) {

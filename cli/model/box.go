@@ -62,6 +62,17 @@ func (r *Run) box() [3]float64 {
 	return sides
 }
 
+// density returns the agents in a unit of the box's volume.
+func (r *Run) density() float64 {
+	volume := 1.0
+	for _, side := range r.box() {
+		if side > 0 {
+			volume *= side
+		}
+	}
+	return float64(r.Agents()) / volume
+}
+
 // agree allows for a length that has been through a float32, or was written with six digits.
 func agree(a, b float64) bool { return math.Abs(a-b) <= 1e-5*max(a, b) }
 
@@ -150,13 +161,7 @@ func (o overrides) checkDensity(r *Run) error {
 	if o.in == nil && !o.hasChosenSide() {
 		return nil
 	}
-	sides, volume := r.box(), 1.0
-	for _, side := range sides {
-		if side > 0 {
-			volume *= side
-		}
-	}
-	density := float64(r.Agents()) / volume
+	sides, density := r.box(), r.density()
 	for i, f := range o.asked.fields {
 		// A volume has three times the error of a side, and a density is often typed with four digits.
 		if f.tag.Get(boxTag) == boxDensity && o.isChosen(i) && sides[0] > 0 && math.Abs(density/o.asked.number(i)-1) > 1e-4 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/shoal/shoal/cli/internal/spelling"
 	"github.com/shoal/shoal/cli/table"
 	"github.com/shoal/shoal/layer"
 )
@@ -99,7 +100,29 @@ func (m *Model) newFromTable(asked Params, in *table.File, opts []layer.Option) 
 			return nil, err
 		}
 	}
+	r.Params = r.asTheTableSays(box)
 	return r, nil
+}
+
+// asTheTableSays returns the run's parameters with the table's number of agents, and with their density if the table
+// states the box. Results are labelled with these.
+func (r *Run) asTheTableSays(box table.Box) Params {
+	params := r.Params
+	for _, f := range params.fields {
+		var value string
+		switch {
+		case spelling.Key(f.Name) == agentsParam && f.unless() == unlessTable:
+			value = strconv.Itoa(r.table.Len())
+		case f.tag.Get(boxTag) == boxDensity && box.Sides != [3]float64{}:
+			value = strconv.FormatFloat(r.density(), 'g', 6, 64)
+		default:
+			continue
+		}
+		if said, err := params.With(f.Name, value); err == nil { // Otherwise its type cannot say it.
+			params = said
+		}
+	}
+	return params
 }
 
 func (m *Model) load(params Params, in *table.File, opts []layer.Option) (r *Run, l *loading, err error) {

@@ -54,7 +54,7 @@ func Define[P, M any, W interface{ Metrics() M }](
 		if err != nil {
 			return err
 		}
-		r.Simulation.Register("(world)", layer.Value(&world))
+		r.Register("(world)", layer.Value(&world))
 		if drawn, ok := any(world).(interface{ Picture() Picture }); ok {
 			r.Picture = drawn.Picture()
 		}

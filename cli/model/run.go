@@ -14,7 +14,7 @@ type Run struct {
 	Picture Picture
 	Notes   []string // What the user should know about how the table was read.
 
-	Params Params // Those that the model was built with: a table may have set some, such as the side of its box.
+	Params Params // Those that describe the run. A table sets some: the number of agents, the box and their density.
 
 	table   *table.Reader
 	metrics func() []Value

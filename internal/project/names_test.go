@@ -18,7 +18,7 @@ import (
 var standard = strings.Fields("context errors fmt log math math/bits math/rand/v2")
 
 // foreign lists the words in the manual that look like names of shoal's, but belong to another tool or to the reader's code.
-var foreign = strings.Fields("Agent Entity Indexed MaxArraySize NoError Properties Try Young")
+var foreign = strings.Fields("Agent Entity Indexed Lattice MaxArraySize NoError Properties Try Young")
 
 var (
 	dottedName = regexp.MustCompile(`\w+(\.\w+)*`)
