@@ -74,7 +74,9 @@ func (w *writer) checks(k *kernel) {
 	for i, a := range k.Slices {
 		for _, b := range k.Slices[i+1:] {
 			test := "Overlap"
-			if !a.Table && !b.Table && !k.Hazards[[2]string{a.Name, b.Name}] && types.Identical(k.elem(a), k.elem(b)) {
+			// A tile stores every lane of each written column, even if its branches write only one of the two.
+			hazard := a.Written && b.Written || k.Hazards[[2]string{a.Name, b.Name}]
+			if !a.Table && !b.Table && !hazard && types.Identical(k.elem(a), k.elem(b)) {
 				test = "Shifted"
 			}
 			if a.Written || b.Written {

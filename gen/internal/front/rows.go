@@ -79,29 +79,18 @@ func (m *machine) touch(c cell) {
 		}
 		for _, other := range m.rows {
 			if other != mine && m.changed(other) {
-				m.hazard(mine, other)
+				m.hazards[[2]string{mine.mem.Path, other.mem.Path}] = true
+				m.hazards[[2]string{other.mem.Path, mine.mem.Path}] = true
 			}
 		}
 	}
 }
 
-// hazard notes that two columns may not be the very same slice.
-func (m *machine) hazard(a, b *rowVar) {
-	m.hazards[[2]string{a.mem.Path, b.mem.Path}] = true
-	m.hazards[[2]string{b.mem.Path, a.mem.Path}] = true
-}
-
 func (m *machine) storeRows() {
-	var stored []*rowVar
 	for _, r := range m.rows {
 		if !m.changed(r) && (!r.output || r.mem.Space == ir.Dead) {
 			continue
 		}
-		// A tile stores every lane of each written column, even if its branches write only one of the two.
-		for _, other := range stored {
-			m.hazard(r, other)
-		}
-		stored = append(stored, r)
 		args := []*ir.Value{m.tile}
 		for _, c := range r.cells {
 			v := m.get(m.now, c).v
