@@ -76,7 +76,6 @@ type tracer struct {
 	// A field's type counts only once the field is used, so that a rule may hold a logger, say, from any file.
 	usedFields map[token.Pos]bool
 	idleFields map[token.Pos]func()
-	allFields  bool
 }
 
 func newTracer(prog *source.Program, home *packages.Package) *tracer {
@@ -89,11 +88,6 @@ func newTracer(prog *source.Program, home *packages.Package) *tracer {
 }
 
 func (t *tracer) origin() Origin {
-	if t.allFields {
-		for _, pos := range slices.Sorted(maps.Keys(t.idleFields)) {
-			t.useField(pos)
-		}
-	}
 	o := Origin{Builtins: slices.Sorted(maps.Keys(t.builtins)), Types: t.pins, Promotions: t.promotions()}
 	o.Files = slices.SortedFunc(maps.Keys(t.files), func(a, b *ast.File) int { return cmp.Compare(t.FileName(a), t.FileName(b)) })
 	for pkg, generated := range t.others {
@@ -131,9 +125,6 @@ func (t *tracer) follow(obj types.Object, instance types.Type, how need) {
 			t.useField(obj.Pos())
 			return
 		}
-	case *types.Builtin:
-		// Sizeof and its kin depend on fields that nothing names.
-		t.allFields = t.allFields || obj.Pkg() == types.Unsafe
 	}
 	if obj.Parent() == types.Universe && t.in == t.home {
 		t.builtins[obj.Name()] = true
@@ -187,6 +178,8 @@ func (t *tracer) inspect(node ast.Node, pkg *packages.Package) {
 		switch n := n.(type) {
 		case *ast.Ident:
 			t.follow(info.Uses[n], info.Instances[n].Type, mentioned)
+		case *ast.CallExpr:
+			t.measured(n, info)
 		case *ast.SelectorExpr:
 			t.selectors[n.Sel.Name] = true
 		case *ast.TypeSpec:
@@ -206,7 +199,7 @@ func (t *tracer) inspect(node ast.Node, pkg *packages.Package) {
 func (t *tracer) field(field *ast.Field, pkg *packages.Package) {
 	inspect := func() { t.inspect(field.Type, pkg) }
 	isUsed := func(name *ast.Ident) bool { return t.usedFields[name.Pos()] }
-	if t.sharing || t.allFields || field.Names == nil || slices.ContainsFunc(field.Names, isUsed) {
+	if t.sharing || field.Names == nil || slices.ContainsFunc(field.Names, isUsed) {
 		inspect()
 		return
 	}
