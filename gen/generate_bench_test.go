@@ -49,7 +49,7 @@ func (r *Rule%[1]d) Step(b *Bird, c *step.Ctx) {
 }
 `
 
-// BenchmarkGenerate times all of shoalgen's work on a package, loading included. Ten rules should take under 3 s.
+// BenchmarkGenerate times all of shoalgen's work on a package, loading included. Ten rules should take under 2 s.
 func BenchmarkGenerate(b *testing.B) {
 	for _, rules := range []int{1, 10} {
 		b.Run(fmt.Sprint("rules=", rules), func(b *testing.B) {

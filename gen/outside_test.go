@@ -11,6 +11,7 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/gen"
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 	"github.com/shoal/shoal/internal/trial"
 )
 
@@ -18,10 +19,12 @@ func TestModellersModule(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs the go command")
 	}
+	t.Parallel()
 	m := outside.New(t)
 	m.Copy(".", "testdata/model")
-	m.MustGo("generate", "./shapes", "./main")
-	fresh := m.MustGo("run", "./main")
+	require.NoError(t, gen.Generate(filepath.Join(m.Dir, "shapes"), gen.Options{}))
+	require.NoError(t, gen.Generate(filepath.Join(m.Dir, "main"), gen.Options{}))
+	fresh := m.MustGo("run", "-ldflags=-s", "./main")
 	require.Contains(t, fresh, "rule: size 23, compiled true\n")
 	require.Contains(t, fresh, "column: <nil> [4]\n")
 
@@ -31,6 +34,7 @@ func TestModellersModule(t *testing.T) {
 	})
 
 	t.Run("the emitted test passes, and fails on a wrong twin", func(t *testing.T) {
+		testmode.Exhaustive(t)
 		require.Equal(t, 2, strings.Count(m.MustGo("test", "-v", "./main"), "\n--- PASS: FuzzShoal_"))
 		if !trial.GoIsExact() && len(asm.Supported()) == 1 {
 			t.Skip("this build has nothing to hold the twin against")
@@ -44,7 +48,7 @@ func TestModellersModule(t *testing.T) {
 		require.Regexp(t, `x\[\d+\] differs`, out)
 	})
 
-	for _, edit := range []struct{ name, file, old, replacement, culprit string }{
+	for i, edit := range []struct{ name, file, old, replacement, culprit string }{
 		{"rule", "main/rule.go", "+ bonus", "- bonus", "main"},
 		{"helper", "main/helper.go", "x / 2", "x / 4", "main"},
 		{"constant", "main/constant.go", "+ 1", "+ 2", "main"},
@@ -53,24 +57,29 @@ func TestModellersModule(t *testing.T) {
 		{"shared package's helper", "shapes/shapes.go", "x * x", "x + x", "shapes"},
 	} {
 		t.Run("an edited "+edit.name+" is refused", func(t *testing.T) {
+			if i > 0 {
+				testmode.Exhaustive(t)
+			}
 			defer m.Write(edit.file, m.Read(edit.file))
 			m.Edit(edit.file, edit.old, edit.replacement)
 			refusal := fmt.Sprintf("generated code is stale: the source of %s/%s has changed; run go generate in %[1]s/main", outside.Path, edit.culprit)
-			out := m.MustGo("run", "./main")
+			out := m.MustGo("run", "-ldflags=-s", "./main")
 			require.Contains(t, out, "rule: "+refusal+"\n")
 			require.Contains(t, out, "column: "+refusal+" [8]\n")
 		})
 	}
 
 	t.Run("other edits need no generation", func(t *testing.T) {
+		testmode.Exhaustive(t)
 		m.Edit("main/main.go", "Rate: 3", "Rate: 4")
 		m.Write("main/rule.go", strings.ReplaceAll(m.Read("main/rule.go"), "\n", "\r\n"))
-		require.Contains(t, m.MustGo("run", "./main"), "rule: size 27, compiled true\n")
+		require.Contains(t, m.MustGo("run", "-ldflags=-s", "./main"), "rule: size 27, compiled true\n")
 	})
 
 	t.Run("generating again takes the edit up", func(t *testing.T) {
+		testmode.Exhaustive(t)
 		m.Edit("main/helper.go", "x / 2", "x / 4")
-		require.NoError(t, gen.Generate(filepath.Join(m.Dir, "main"), gen.Options{}))
-		require.Contains(t, m.MustGo("run", "./main"), "column: <nil> [2]\n")
+		m.MustGo("generate", "./shapes", "./main")
+		require.Contains(t, m.MustGo("run", "-ldflags=-s", "./main"), "column: <nil> [2]\n")
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shoal/shoal/gen"
 	"github.com/shoal/shoal/internal/outside"
+	"github.com/shoal/shoal/internal/testmode"
 )
 
 // refused is an entry of testdata/refusals.txtar.
@@ -76,9 +77,7 @@ func TestMisspeltTypeIsReportedFirst(t *testing.T) {
 
 // Loops that are written out and fold to nothing once kept the compiler busy for ever.
 func TestEndlessUnrollingIsRefused(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes the compiler to its limit")
-	}
+	testmode.Exhaustive(t)
 	m := outside.New(t)
 	m.Write("model.go", "package model\n\n//shoal:kernel F\nfunc f(x []float32) {\nfor i := range x {\nx[i]++\n"+
 		strings.Repeat("for range 32 {\n", 7)+strings.Repeat("}\n", 9))

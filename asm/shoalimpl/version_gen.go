@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-d27fef1768b20582"
+const Version = "3-f5b296e263d388d8"
