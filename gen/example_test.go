@@ -7,12 +7,11 @@ import (
 	"github.com/shoal/shoal/gen"
 )
 
-// This package's generated files are up to date, so they are left as they are.
+// Generate writes its files beside the kernels. The kernel in this folder calls math.Sin, so it is refused instead.
 func ExampleGenerate() {
-	var loops strings.Builder
-	if err := gen.Generate("../models/circles", gen.Options{Explain: &loops}); err != nil {
-		fmt.Println(err)
+	if err := gen.Generate("testdata/wave", gen.Options{}); err != nil {
+		_, refusal, _ := strings.Cut(err.Error(), "wave.go:")
+		fmt.Println("line", refusal)
 	}
-	fmt.Println(strings.Contains(loops.String(), "neighbours"))
-	// Output: true
+	// Output: line 8:10: math.Sin is not available in kernels: take maths from shoal's package kernels, which gives the same bits on every CPU
 }

@@ -23,7 +23,9 @@ func TestModellersModule(t *testing.T) {
 	m := outside.New(t)
 	m.Copy(".", "testdata/model")
 	require.NoError(t, gen.Generate(filepath.Join(m.Dir, "shapes"), gen.Options{}))
-	require.NoError(t, gen.Generate(filepath.Join(m.Dir, "main"), gen.Options{}))
+	var loops strings.Builder
+	require.NoError(t, gen.Generate(filepath.Join(m.Dir, "main"), gen.Options{Explain: &loops}))
+	require.Regexp(t, `(?s)^Grow: .*AVX512 +agents.*\nHalve: `, loops.String())
 	fresh := m.MustGo("run", "-ldflags=-s", "./main")
 	require.Contains(t, fresh, "rule: size 23, compiled true\n")
 	require.Contains(t, fresh, "column: <nil> [4]\n")

@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-d27fef1768b20582",
+	Version: "3-f5b296e263d388d8",
 	Written: 0x678e16f54bf4fd41,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -18,7 +18,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-d27fef1768b20582",
+	Version: "3-f5b296e263d388d8",
 	Written: 0x10c6359a3173e341,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-d27fef1768b20582",
+	Version: "3-f5b296e263d388d8",
 	Written: 0x3af17c5f504268aa,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -1,0 +1,10 @@
+package wave
+
+import "math"
+
+//shoal:kernel Wave
+func wave(x []float64) {
+	for i := range x {
+		x[i] = math.Sin(x[i])
+	}
+}
