@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-d27fef1768b20582",
+	Version: "3-f5b296e263d388d8",
 	Written: 0xc1e78089a59a77ab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -62,6 +62,7 @@ func TestImportsPointDown(t *testing.T) {
 			case strings.Contains(path, "/avo"):
 				assert.Equal(t, "gen", from, "%s imports avo", pkg.PkgPath)
 			case to == "", to == from:
+			case from == "gen" && strings.HasSuffix(path, "/internal/slot"): // The compiler writes the paths that the engine follows.
 			case from == "gen":
 				assert.Equal(t, forGeneratedCode, path, "%s must read the rest of shoal as source", pkg.PkgPath)
 			case from == "models" && strings.Contains(path, "internal"):
