@@ -17,7 +17,7 @@ func (c *runCommand) checkResume(ctx context.Context, p Program) error {
 			return usagef("--check-resume only tests the model, so --%s would do nothing", flag)
 		}
 	}
-	from, err := c.findStart()
+	from, err := c.findStart(ctx)
 	if err != nil {
 		return err
 	}

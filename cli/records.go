@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -93,10 +94,10 @@ func (r *records) measure() (tick uint64, values []model.Value) {
 }
 
 // begin starts the files. One that a resumed run carries on gets the first tick only if an unbroken run would give it.
-func (r *records) begin() error {
+func (r *records) begin(ctx context.Context) error {
 	for _, s := range r.streams {
 		fresh := !s.Continues()
-		if err := s.Start(); err != nil {
+		if err := awaitOpen(ctx, s.path, s.Start); err != nil {
 			return err
 		}
 		if fresh {

@@ -167,7 +167,8 @@ func TestASignalBeforeTheFirstTickReplacesNothing(t *testing.T) {
 		assert.Contains(t, executeInterrupted(t, 0, "run walk --record r.csv"+flags).stderr, "stopped before the first tick")
 		assert.Equal(t, before, snapshot(t))
 	}
-	assert.Contains(t, executeInterrupted(t, 0, "run walk --checkpoint new").stderr, "saved at tick 0")
+	assert.Contains(t, executeInterrupted(t, 0, "run walk --checkpoint new").stderr, "saved at tick 0; repeat the command")
+	assert.Contains(t, executeInterrupted(t, 2, "run walk --checkpoint c --overwrite").stderr, "--resume c in place of --overwrite")
 }
 
 // executeInterrupted runs a command whose context ends when the walkers reach that tick.

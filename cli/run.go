@@ -40,7 +40,7 @@ func (p Program) run(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	defer unlock()
-	from, err := c.findStart()
+	from, err := c.findStart(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, sav
 	if saving.Path != "" {
 		records.pipeFailed = stop
 	}
-	if err := errors.Join(records.begin(), pictures.observe()); err != nil {
+	if err := errors.Join(records.begin(ctx), pictures.observe()); err != nil {
 		return err
 	}
 	ticks := run.TicksTo(c.steps)
@@ -153,7 +153,10 @@ func (c *runCommand) advance(ctx context.Context, p Program, run *model.Run, sav
 	}
 	switch cause := context.Cause(ctx); {
 	case saving.Path != "" && cause != nil && errors.Is(err, cause):
-		return fmt.Errorf("%w: saved at tick %d; carry on with --resume %s", cause, run.Tick(), saving.Path)
+		if c.overwrite { // Repeating that would start again.
+			return fmt.Errorf("%w: saved at tick %d; to carry on, give --resume %s in place of --overwrite", cause, run.Tick(), saving.Path)
+		}
+		return fmt.Errorf("%w: saved at tick %d; repeat the command, or carry on with --resume %s", cause, run.Tick(), saving.Path)
 	case cause != nil && errors.Is(err, ctx.Err()):
 		return fmt.Errorf("%w: stopped at tick %d", cause, run.Tick())
 	}

@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"slices"
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/shoal/shoal/internal/atomicfile"
 )
 
 // signalError is the cause of a command that a signal ended.
@@ -69,4 +72,18 @@ func ignoreWarnings(ctx context.Context) {
 	if s, ok := ctx.Value(signalsKey{}).(*signals); ok {
 		s.ignoreWarnings.Store(true)
 	}
+}
+
+// awaitOpen calls work, which opens or reads path, at a point where the command has nothing to save. On a pipe or a terminal
+// that may take for ever, and no context can interrupt it, so a signal then ends the process.
+func awaitOpen(ctx context.Context, path string, work func() error) error {
+	if !atomicfile.IsStream(path) {
+		return work()
+	}
+	defer context.AfterFunc(ctx, func() {
+		if ended, ok := errors.AsType[signalError](context.Cause(ctx)); ok {
+			os.Exit(ended.exitCode())
+		}
+	})()
+	return work()
 }

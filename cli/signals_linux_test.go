@@ -98,6 +98,19 @@ func TestSignalsThatDoNotEndARun(t *testing.T) {
 	}
 }
 
+func TestASignalEndsARunThatWaitsForAPipe(t *testing.T) {
+	for _, flag := range []string{"--in", "--resume", "--trajectory"} {
+		scratch(t)
+		require.NoError(t, syscall.Mkfifo("pipe", 0o666))
+		cmd := shell(t, `exec "$0" run walk --checkpoint c `+flag+" pipe")
+		require.NoError(t, cmd.Start())
+		await(t, "the lock, which follows the handlers", exists(".c.lock"))
+		require.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+		defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+		assert.Equal(t, 143, exitCode(t, cmd), flag)
+	}
+}
+
 func TestAClosedPipeDoesNotPreventTheSave(t *testing.T) {
 	scratch(t)
 	cmd := shell(t, endless+"1 --trajectory /dev/stdout 2>&1")

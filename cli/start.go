@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -67,12 +68,16 @@ func (s start) change(saved *layer.Checkpoint) string {
 }
 
 // findStart works out from the flags and the checkpoints which run this is, and where it stands.
-func (c *runCommand) findStart() (s start, err error) {
+func (c *runCommand) findStart(ctx context.Context) (s start, err error) {
 	s.seed = c.seed
 	if s.params, err = c.params(c.model.Defaults); err != nil {
 		return s, err
 	}
-	if s.table, err = c.table(); err != nil {
+	err = awaitOpen(ctx, c.in, func() (err error) {
+		s.table, err = c.table()
+		return err
+	})
+	if err != nil {
 		return s, err
 	}
 	if c.checkpoint == "" && c.resume == "" {
@@ -82,7 +87,11 @@ func (c *runCommand) findStart() (s start, err error) {
 		return s, err
 	}
 	if c.resume != "" {
-		if s.saved, err = layer.OpenCheckpoint(c.resume); errors.Is(err, fs.ErrNotExist) {
+		err = awaitOpen(ctx, c.resume, func() (err error) {
+			s.saved, err = layer.OpenCheckpoint(c.resume)
+			return err
+		})
+		if errors.Is(err, fs.ErrNotExist) {
 			return s, fmt.Errorf("%w; --checkpoint without --resume starts a run, and carries it on when it is repeated", err)
 		} else if err != nil {
 			return s, err
