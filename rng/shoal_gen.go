@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/rng",
-	Version: "3-f5b296e263d388d8",
+	Version: "3-6b96dfdda3892ae1",
 	Written: 0xe0f3bb08621945b9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-f5b296e263d388d8"
+const Version = "3-6b96dfdda3892ae1"

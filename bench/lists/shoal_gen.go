@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-f5b296e263d388d8",
+	Version: "3-6b96dfdda3892ae1",
 	Written: 0xc1e78089a59a77ab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

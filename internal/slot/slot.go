@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"unsafe"
 )
 
@@ -34,8 +35,30 @@ type Route struct {
 	Type    reflect.Type
 }
 
-// Resolve follows a path from a value of type t. Pointers at its end are followed too.
-func Resolve(t reflect.Type, path string) (r Route, ok bool) {
+// Resolve follows a path from a value of type t. Pointers at its end are followed too. The route's offsets are shared,
+// and must not be changed.
+func Resolve(t reflect.Type, path string) (Route, bool) {
+	key := routeKey{t, path}
+	if known, ok := routes.Load(key); ok {
+		r, ok := known.(Route)
+		return r, ok
+	}
+	r, ok := search(t, path)
+	if ok {
+		routes.Store(key, r)
+	}
+	return r, ok
+}
+
+// routes remembers what Resolve found, since a sweep builds the same steps for each of its runs.
+var routes sync.Map
+
+type routeKey struct {
+	from reflect.Type
+	path string
+}
+
+func search(t reflect.Type, path string) (r Route, ok bool) {
 	r = Route{[]uintptr{0}, t}
 	for _, part := range Parts(path) {
 		switch name, isSlot := strings.CutPrefix(part, Mark); {

@@ -19,7 +19,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-f5b296e263d388d8",
+	Version: "3-6b96dfdda3892ae1",
 	Written: 0xcbadcb97097f5eab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-f5b296e263d388d8",
+	Version: "3-6b96dfdda3892ae1",
 	Written: 0x1a457cfcb4d673d8,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
