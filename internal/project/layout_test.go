@@ -64,7 +64,7 @@ func TestImportsPointDown(t *testing.T) {
 			case to == "", to == from:
 			case from == "gen" && strings.HasSuffix(path, "/internal/slot"): // The compiler writes the paths that the engine follows.
 			case from == "gen":
-				assert.Equal(t, forGeneratedCode, path, "%s must read the rest of shoal as source", pkg.PkgPath)
+				assert.Contains(t, []string{forGeneratedCode, module + "/internal/slot"}, path, "%s reads the rest of shoal as source", pkg.PkgPath)
 			case from == "models" && strings.Contains(path, "internal"):
 				assert.Fail(t, "models use the public API", "%s imports %s", pkg.PkgPath, path)
 			case to == "internal":

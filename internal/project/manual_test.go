@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -69,5 +70,22 @@ func TestLinksResolve(t *testing.T) {
 				assert.Contains(t, anchors(texts[target]), anchor, "%s links to %s", name, target)
 			}
 		}
+	}
+}
+
+func TestArchitectureNamesEveryPackage(t *testing.T) {
+	root := outside.Checkout(t)
+	named := map[string]bool{}
+	for _, span := range codeSpan.FindAllStringSubmatch(pages(t, root)["docs/architecture.md"], -1) {
+		named[path.Base(span[1])] = true
+		if top, _, isPath := strings.Cut(span[1], "/"); isPath && (top == "internal" || slices.Contains(order, top)) {
+			_, err := os.Stat(filepath.Join(root, span[1]))
+			assert.NoError(t, err)
+		}
+	}
+	// The models have a page of their own, and the others are fixtures of tests.
+	exempt := regexp.MustCompile(`/models/|/(toy|probe|specimen)$`)
+	for _, pkg := range load(t, "./...") {
+		assert.True(t, named[path.Base(pkg.PkgPath)] || exempt.MatchString(pkg.PkgPath), "docs/architecture.md omits %s", pkg.PkgPath)
 	}
 }
