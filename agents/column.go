@@ -6,6 +6,7 @@ import "github.com/shoal/shoal/internal/store"
 // "Memory[2]". It panics with the error that [TryColumn] returns.
 //
 // The slice is the population's own memory until an agent is added or removed, or an agent step runs over it.
+// In a field of a rule it stays the column, since the engine renews it before the rule runs.
 func Column[T any](s Store, name string) []T { return must(TryColumn[T](s, name)) }
 
 // TryColumn is [Column], but fails unless the agent has such a field, of type T.

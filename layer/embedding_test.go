@@ -122,7 +122,7 @@ func TestWorkersAndAResumeChangeNoBit(t *testing.T) {
 		require.NoError(t, second.State()[i].State.LoadState(&saved))
 		names = append(names, s.Name)
 	}
-	assert.Equal(t, []string{"fields", "agents/fish", "calls", "list/look/fish.rule", "model/tide", "order/live/fish.agents", "port/live/fish.rule/Deaths"}, names)
+	assert.Equal(t, []string{"fields", "agents/fish", "calls", "list/look/fish.rule", "model/tide", "order/live/fish.agents", "port/live/fish.rule/Deaths", "tables"}, names)
 	second.Resume(first.Seed(), first.Tick())
 	for _, sim := range []*layer.Simulation{first, second} {
 		require.NoError(t, sim.Run(t.Context(), 7))

@@ -33,6 +33,7 @@ type entry struct {
 	id            uint64
 	tag           uint16 // Of its population.
 	writes, reads []*phases
+	tables        []*ruleTable
 	elapsed       Elapsed
 	finalizing    Elapsed
 }
@@ -92,6 +93,9 @@ func (p *plan) enter(e *entry, state *registry, layer string, taken *names) erro
 	e.path, e.id = layer+"/"+e.name, turn.NameID(strconv.Quote(layer)+e.name)
 	if e.err != nil {
 		return e.err
+	}
+	if e.kind == "rule" {
+		e.tables = findTables(e.path, e.value)
 	}
 	if err := p.link(e); err != nil {
 		return err

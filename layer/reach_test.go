@@ -102,6 +102,40 @@ func TestATableThatIsAWrittenColumnReadsAsTheStepBegan(t *testing.T) {
 	}
 }
 
+// copycat takes the first and the last value of another population's column.
+type copycat struct{ Of []float32 }
+
+func (r *copycat) Step(s *speck, _ *step.Ctx) {
+	if len(r.Of) > 0 {
+		s.X, s.Y = s.X+r.Of[0], r.Of[len(r.Of)-1]
+	}
+}
+
+func TestARulesTableStaysTheColumnThatItWasGiven(t *testing.T) {
+	for _, late := range []bool{false, true} {
+		build := func() (*layer.Simulation, *agents.Population[speck]) {
+			sim, leaders, followers, first, second := layer.New(), specks(t, 1), specks(t, 1), new(copycat), new(copycat)
+			give := func() { first.Of = agents.Column[float32](leaders, "X"); second.Of = first.Of }
+			if late {
+				sim.Add("give", atTick(0, give))
+			} else {
+				give()
+			}
+			sim.Add("lead", eachTick(func() { _ = leaders.Append(100, func(int, *speck) {}) }),
+				layer.Agents(leaders, 0, func(s *speck, _ *layer.Turn[speck, int]) { s.X++ }))
+			sim.Add("follow", layer.Each(followers, first), layer.Each(followers, second))
+			return sim, followers
+		}
+		sim, _ := build()
+		require.NoError(t, sim.Run(t.Context(), 2))
+		resumed, followers := build()
+		require.NoError(t, resumed.Restore(checkpointOf(t, sim), ""))
+		require.NoError(t, resumed.Run(t.Context(), 2))
+		got, _ := followers.Get(1)
+		assert.Equal(t, speck{X: 2 * (1 + 2 + 3 + 4), Y: 1}, got, "given late: %v", late)
+	}
+}
+
 type halfStep struct {
 	Young deferred.Births[speck]
 	Count step.Sum[int64]

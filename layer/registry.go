@@ -31,6 +31,7 @@ type registry struct {
 	parts  []NamedState       // All that saves itself, less the populations.
 	places map[step.State]int // Of the parts that are pointers.
 	names  names
+	tables []*ruleTable
 
 	values    map[string]variable // The registered values that are roots of the graph.
 	graph     snapshot.Graph
@@ -115,6 +116,10 @@ func (r *registry) holdLayer(l *stage) error {
 		}
 		if e.schedule != nil {
 			r.hold("order/"+e.path, e.schedule)
+		}
+		r.tables = append(r.tables, e.tables...)
+		for _, t := range e.tables {
+			t.recognise(r)
 		}
 		if !e.value.IsEmpty() && e.value.Type.Kind() != reflect.Func { // A func is a closure, and out of reach.
 			r.graph.Add(snapshot.Named{Name: e.path, Region: e.value})

@@ -108,7 +108,7 @@ func runCopy(ctx context.Context, build func() (*Simulation, error), from *Check
 
 func (s *Simulation) digest() (digest, error) {
 	d := digest{"the tick": sha256.Sum256(fmt.Append(nil, s.tick, s.stopped))}
-	for _, part := range s.parts() {
+	for _, part := range s.State()[1:] { // The first is the fields, which are told apart below.
 		hash := sha256.New()
 		if err := part.save(hash); err != nil {
 			return nil, err

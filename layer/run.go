@@ -197,6 +197,9 @@ func (s *Simulation) runStep(e *entry, pass uint64, timed bool) (err error) {
 	if err := s.grace.Err(); err != nil {
 		return err
 	}
+	if len(e.tables) > 0 {
+		s.state.followColumns(e.tables)
+	}
 	c := &s.context
 	c.sim, c.scope = s, step.Scope{Run: step.Run{Seed: s.seed, Tick: s.tick, Step: e.id}, Population: e.tag, Pool: s.pool}
 	if e.table != nil {

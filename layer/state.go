@@ -35,6 +35,7 @@ const (
 	registeredPrefix = "model/"
 	fieldsName       = "fields"
 	callsName        = "calls"
+	tablesName       = "tables"
 )
 
 // Include lists populations that no step runs over, nor [Populate] has filled, as part of the simulation.
@@ -82,15 +83,18 @@ func (s *Simulation) Populations() []NamedPopulation {
 // built in the same way, and calling [Simulation.Resume], carries on with the same bits.
 //
 // The first is "fields", which holds all that the rules and the model values lead to. The others follow in order of
-// name: "calls", and names that start with "agents/", "list/", "model/", "order/" or "port/".
+// name: "calls", "tables", and names that start with "agents/", "list/", "model/", "order/" or "port/".
 func (s *Simulation) State() []NamedState {
 	s.start()
+	if s.torn == nil {
+		s.state.followColumns(s.state.tables)
+	}
 	return slices.Insert(s.parts(), 0, NamedState{fieldsName, s.state.graph.State(s.state.regions())})
 }
 
 // parts lists the states that save themselves, in order of name.
 func (s *Simulation) parts() []NamedState {
-	all := append(slices.Clone(s.state.parts), NamedState{callsName, &s.calls})
+	all := append(slices.Clone(s.state.parts), NamedState{callsName, &s.calls}, NamedState{tablesName, (*columnTables)(&s.state)})
 	for _, m := range s.state.members {
 		all = append(all, NamedState{populationPrefix + m.Name, m.Store})
 	}
@@ -124,6 +128,7 @@ func (s *Simulation) start() {
 	}
 	if !s.state.isStarted {
 		s.state.isStarted, s.twins = true, findTwins(&s.state)
+		s.state.recogniseColumns()
 	}
 }
 

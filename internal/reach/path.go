@@ -95,6 +95,9 @@ func (p *Path) hop(m move, name string, copied bool) *Path {
 // Hash identifies the path, alike in every process. Checkpoints hold it.
 func (p *Path) Hash() uint64 { return p.hash }
 
+// Hops returns the number of pointers, maps and interfaces on the way.
+func (p *Path) Hops() int { return p.hops }
+
 // InCopy reports whether the value lies in a map or an interface, so that the walk had only a copy of it.
 func (p *Path) InCopy() bool { return p.copied }
 

@@ -44,8 +44,9 @@ type Table struct {
 	records    unsafe.Pointer
 	recordRoom int
 	borrowed   bool
-	exposed    bool // A modeller has had the columns, and may have kept them.
-	touched    byte // Keeps the loads of Prefetch from being compiled away.
+	exposed    bool   // A modeller has had the columns, and may have kept them.
+	lent       []lent // By leaf.
+	touched    byte   // Keeps the loads of Prefetch from being compiled away.
 
 	lease          lease
 	halfWritten    bool    // A rule is writing its results straight into the columns.
