@@ -14,6 +14,7 @@ import (
 
 	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/layer"
+	"github.com/shoal/shoal/space"
 	"github.com/shoal/shoal/step"
 )
 
@@ -91,6 +92,16 @@ var changingModels = map[string]func(sim *layer.Simulation, p *agents.Population
 	"an agent step's model value": func(sim *layer.Simulation, p *agents.Population[speck]) {
 		m := &town{policy: laissez{}, visits: map[int32]int{}, logger: log.Default()}
 		sim.Add("all", atTick(2, func() { m.policy = lockdown{0.5} }), layer.Agents(p, m, stroll))
+	},
+	"a space that a step makes": func(sim *layer.Simulation, p *agents.Population[speck]) {
+		type plot struct{ nests *space.Grid[int32] }
+		m := new(plot)
+		sim.Add("all", atTick(0, func() { m.nests, _ = space.NewGrid[int32](space.Cell{X: 9, Y: 9}) }),
+			layer.Agents(p, m, func(s *speck, t *layer.Turn[speck, *plot]) {
+				at := m.nests.Random(&t.Stream)
+				_ = m.nests.Insert(10*t.Tick()+t.ID(), at, 1)
+				s.X += float32(space.Count(m.nests, at, 2, 1))
+			}))
 	},
 	"registered slices that rules swap": func(sim *layer.Simulation, p *agents.Population[speck]) {
 		now, next := &creep{1, []float32{1, 2}}, &creep{0, []float32{0, 0}}

@@ -36,25 +36,29 @@ type node struct{ prev, next int32 }
 
 // NewGrid returns an empty grid with size.X by size.Y cells, and size.Z layers of them unless that is 0.
 func NewGrid[V any](size Cell, opts ...Option) (*Grid[V], error) {
+	g := new(Grid[V])
+	if err := g.init(size, optionsOf(opts)); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *Grid[V]) init(size Cell, o options) error {
 	if size.X < 1 || size.Y < 1 || size.Z < 0 || float64(size.X)*float64(size.Y)*float64(max(size.Z, 1)) > MaxCells {
-		return nil, fmt.Errorf("%w: a grid of %v: want sides of 1 or more, and at most %d cells", ErrSize, size, MaxCells)
+		return fmt.Errorf("%w: a grid of %v: want sides of 1 or more, and at most %d cells", ErrSize, size, MaxCells)
 	}
 	size.Z = max(size.Z, 1)
 	if err := memory.Check((&lattice{size}).cells(), unsafe.Sizeof(node{})+unsafe.Sizeof(*new(V))); err != nil {
-		return nil, fmt.Errorf("a grid of %v: %w", size, err)
+		return fmt.Errorf("a grid of %v: %w", size, err)
 	}
-	return newGrid[V](size, optionsOf(opts)), nil
-}
-
-func newGrid[V any](size Cell, o options) *Grid[V] {
-	g := &Grid[V]{gridContent: gridContent[V]{lattice: lattice{size}, options: o}}
+	g.gridContent = gridContent[V]{lattice: lattice{size}, options: o}
 	g.self, g.layout = &g.directory, layout[Cell, V]{g, g.read, g.put, g.update, g.take, g.get}
 	g.first = int32(g.cells())
 	g.nodes, g.values = make([]node, g.first), make([]V, g.first, g.first+wordSize)
 	for cell := range g.first {
 		g.nodes[cell] = node{cell, cell}
 	}
-	return g
+	return nil
 }
 
 // Size returns the number of cells along each axis. In 2D, Z is 1.

@@ -110,10 +110,13 @@ func (g *Grid[V]) LoadState(r io.Reader) error { return g.read(r, !g.tracked) }
 
 // read reads a saved state, and takes it over if told to keep it.
 func (g *Grid[V]) read(r io.Reader, keep bool) error {
-	if !g.isOriginal() {
+	if g.self != nil && !g.isOriginal() {
 		return errNotMade
 	}
 	shape, r, err := codec.ReadPreamble(r, g.shape())
+	if err == nil && g.self == nil { // A step made the grid, so the newly built model has none.
+		err = g.init(shape.Size, options{shape.Periodic, shape.Exclusive})
+	}
 	if err != nil {
 		return err
 	}
@@ -132,7 +135,10 @@ func (g *Grid[V]) read(r io.Reader, keep bool) error {
 	if err != nil {
 		return err
 	}
-	loaded := newGrid[V](g.size, g.options)
+	loaded := new(Grid[V])
+	if err := loaded.init(g.size, g.options); err != nil {
+		return err
+	}
 	if err := loaded.load(entries); err != nil {
 		return err
 	}

@@ -60,7 +60,7 @@ func (d *decoder) fill(m entries) error {
 		saved.SetMapIndex(m.keys.Index(i), reflect.ValueOf(true))
 	}
 	for _, key := range m.into.MapKeys() {
-		if !key.Equal(key) { // Only clearing removes a NaN.
+		if !m.into.MapIndex(key).IsValid() { // A NaN, which only clearing removes.
 			m.into.Clear()
 		} else if !saved.MapIndex(key).IsValid() {
 			m.into.SetMapIndex(key, reflect.Value{})

@@ -17,9 +17,11 @@ type Any interface {
 	table() *Table
 }
 
-func (h *Handle[A]) untyped() Any          { return &h.population }
+func (h *Handle[A]) untyped() Any { return &h.population }
+func (t *Table) table() *Table    { return t }
+
+//nolint:unused // Of calls it, through a generic interface that the linter cannot follow.
 func (h *Handle[A]) typed() *Population[A] { return &h.population }
-func (t *Table) table() *Table             { return t }
 
 // In returns the population in a handle.
 func In[A any](h *Handle[A]) *Population[A] { return &h.population }
