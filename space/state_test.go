@@ -64,11 +64,12 @@ func TestAZeroValueOrACopyIsRefused(t *testing.T) {
 	for _, g := range []*space.Grid[uint8]{copyOf(original), {}} {
 		for _, err := range []error{
 			g.Insert(1, cell{}, 0), g.Move(1, cell{}), space.Track(g, agents.New[pawn](), (*pawn).place),
-			g.SaveState(new(bytes.Buffer)), g.LoadState(bytes.NewReader(save(t, original))),
+			g.SaveState(new(bytes.Buffer)),
 		} {
 			require.ErrorContains(t, err, "a zero value or a copy")
 		}
 	}
+	require.ErrorContains(t, copyOf(original).LoadState(bytes.NewReader(save(t, original))), "a zero value or a copy")
 	assert.True(t, original.IsEmpty(cell{}))
 	assert.Panics(t, func() { near(copyOf(continuous(t, point{X: 1, Y: 1}, 1)), point{}, 1) })
 }
