@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0x678e16f54bf4fd41,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -5,6 +5,7 @@
 //
 //   - Read the messages within a radius: [NewSpatial2D], [NewSpatial3D].
 //   - Wrap space round its edges: [Periodic], [PeriodicAxis].
+//   - Keep positions in float64, as map coordinates need: [NewSpatial2D64], [NewSpatial3D64], [Periodic64].
 //   - Read every message: [NewBruteForce].
 //   - Read the cells around a cell: [NewGrid2D], [NewGrid3D].
 //   - Send to an agent, a group or any other key: [NewBuckets].
@@ -31,6 +32,7 @@
 //   - Index the points: [NewSearch2D] or [NewSearch3D], and then [Search.Build]. [Gather2D] takes them from structs.
 //   - Say who asks, and how far: [Within], [WithinEach], [Anywhere], [Query.Of], [Query.Others].
 //   - Ask: [Search.Counts], [Search.Neighbours], [Search.Nearest], [Search.Pairs].
+//   - Do the same in float64: [NewSearch2D64], [NewSearch3D64], [Within64].
 //
 // Results, and the order in which they come, are the same on every CPU and with any number of workers.
 package messaging

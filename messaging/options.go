@@ -47,13 +47,11 @@ func Periodic(sizes ...float32) Option { return periodicBox(sizes) }
 type periodicBox []float32
 
 func (sizes periodicBox) apply(c *index.Config) error {
-	if len(sizes) != c.Dims {
-		return fmt.Errorf("%w: %d sizes for a list of %d axes", ErrInvalidBox, len(sizes), c.Dims)
+	if err := checkSizes(c.Dims, sizes); err != nil {
+		return err
 	}
 	for axis, size := range sizes {
-		if err := PeriodicAxis(axis, 0, size).apply(c); err != nil {
-			return err
-		}
+		c.Axes[axis] = periodic.Over(0, size)
 	}
 	return nil
 }
@@ -67,18 +65,37 @@ type periodicAxis struct {
 }
 
 func (p periodicAxis) apply(c *index.Config) error {
-	if p.axis < 0 || p.axis >= c.Dims {
-		return fmt.Errorf("%w: axis %d, in a list whose axes are 0 to %d", ErrInvalidBox, p.axis, c.Dims-1)
+	err := checkAxis(c.Dims, p.axis, p.lo, p.size)
+	if err == nil {
+		c.Axes[p.axis] = periodic.Over(p.lo, p.size)
 	}
-	name := index.AxisNames[p.axis]
+	return err
+}
+
+func checkSizes[F index.Float](dims int, sizes []F) error {
+	if len(sizes) != dims {
+		return fmt.Errorf("%w: %d sizes for a list of %d axes", ErrInvalidBox, len(sizes), dims)
+	}
+	for axis, size := range sizes {
+		if err := checkAxis(dims, axis, 0, size); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkAxis[F index.Float](dims, axis int, lo, size F) error {
+	if axis < 0 || axis >= dims {
+		return fmt.Errorf("%w: axis %d, in a list whose axes are 0 to %d", ErrInvalidBox, axis, dims-1)
+	}
+	name := index.AxisNames[axis]
 	switch {
-	case !index.ValidLength(p.size):
-		return fmt.Errorf("%w: its size along %c is %v, outside %s", ErrInvalidBox, name, p.size, index.ValidLengths)
-	case !(math.Abs(float64(p.lo)) <= index.MaxLength):
-		return fmt.Errorf("%w: it starts at %c = %v, outside [-2^60, 2^60]", ErrInvalidBox, name, p.lo)
-	case p.lo+p.size == p.lo:
-		return fmt.Errorf("%w: its size along %c, %v, is lost in rounding beside its start, %v", ErrInvalidBox, name, p.size, p.lo)
+	case !index.ValidLength(size):
+		return fmt.Errorf("%w: its size along %c is %v, outside %s", ErrInvalidBox, name, size, index.ValidLengths)
+	case !(math.Abs(float64(lo)) <= index.MaxLength):
+		return fmt.Errorf("%w: it starts at %c = %v, outside [-2^60, 2^60]", ErrInvalidBox, name, lo)
+	case lo+size == lo:
+		return fmt.Errorf("%w: its size along %c, %v, is lost in rounding beside its start, %v", ErrInvalidBox, name, size, lo)
 	}
-	c.Axes[p.axis] = periodic.Over(p.lo, p.size)
 	return nil
 }

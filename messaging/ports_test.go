@@ -21,6 +21,8 @@ type lists struct {
 	Cube    *messaging.Grid3D[int32]
 	Buckets *messaging.Buckets[int32]
 	Claims  *messaging.Claims
+	Map     *messaging.Spatial2D64[int32]
+	Globe   *messaging.Spatial3D64[int32]
 }
 
 func made[T any](v T, err error) T {
@@ -36,11 +38,12 @@ func newLists() lists {
 		made(messaging.NewSpatial2D[int32](1)), made(messaging.NewSpatial3D[int32](1)),
 		made(messaging.NewGrid2D[int32](9, 9, messaging.WrapNone)), made(messaging.NewGrid3D[int32](9, 9, 9, messaging.WrapNone)),
 		messaging.NewBuckets[int32](), messaging.NewClaims(),
+		made(messaging.NewSpatial2D64[int32](1)), made(messaging.NewSpatial3D64[int32](1)),
 	}
 }
 
 func (l lists) each() []step.List {
-	return []step.List{l.All, l.Plane, l.Volume, l.Board, l.Cube, l.Buckets, l.Claims}
+	return []step.List{l.All, l.Plane, l.Volume, l.Board, l.Cube, l.Buckets, l.Claims, l.Map, l.Globe}
 }
 
 func (l lists) states(t *testing.T) (states [][]byte) {
@@ -60,10 +63,15 @@ type writers struct {
 	Cube    messaging.GridOut3D[int32]
 	Buckets messaging.BucketOut[int32]
 	Claims  messaging.ClaimOut
+	Map     messaging.Out2D64[int32]
+	Globe   messaging.Out3D64[int32]
 }
 
 func (l lists) out() writers {
-	return writers{l.All.Out(), l.Plane.Out(), l.Volume.Out(), l.Board.Out(), l.Cube.Out(), l.Buckets.Out(), l.Claims.Out()}
+	return writers{
+		l.All.Out(), l.Plane.Out(), l.Volume.Out(), l.Board.Out(), l.Cube.Out(), l.Buckets.Out(), l.Claims.Out(),
+		l.Map.Out(), l.Globe.Out(),
+	}
 }
 
 func (w *writers) emit(c *step.Ctx, row int32) {
@@ -75,6 +83,8 @@ func (w *writers) emit(c *step.Ctx, row int32) {
 	w.Cube.Emit(c, id, id, row, 0)
 	w.Buckets.Emit(c, id, uint64(row))
 	w.Claims.Bid(c, uint64(row), float32(id))
+	w.Map.Emit(c, id, float64(id), float64(row))
+	w.Globe.Emit(c, id, float64(id), float64(row), 0)
 }
 
 // lastPort is a port whose End fails with err.
@@ -115,6 +125,7 @@ func TestPortsShowOnlyWhatARuleCalls(t *testing.T) {
 	ports := []reflect.Type{
 		reflect.TypeOf(l.All.In()), reflect.TypeOf(l.Plane.In()), reflect.TypeOf(l.Volume.In()), reflect.TypeOf(l.Board.In()),
 		reflect.TypeOf(l.Cube.In()), reflect.TypeOf(l.Buckets.In()), reflect.TypeOf(l.Claims.In()),
+		reflect.TypeOf(l.Map.In()), reflect.TypeOf(l.Globe.In()),
 	}
 	for f := range reflect.TypeFor[writers]().Fields() {
 		ports = append(ports, f.Type)

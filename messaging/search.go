@@ -43,7 +43,7 @@ func newSearch(dims int, radius float32, options []Option) (*Search, error) {
 
 // Build replaces the points with a sorted copy of p, so the caller may change p afterwards. It fails with
 // [ErrInvalidPosition], [ErrTooManyMessages] or [asm.ErrLength].
-func (s *Search) Build(p Points) error { return s.engine.Build(bulk.Points(p), s.Pool) }
+func (s *Search) Build(p Points) error { return s.engine.Build(bulk.Points[float32](p), s.Pool) }
 
 // Len returns the number of points.
 func (s *Search) Len() int { return s.engine.Len() }
@@ -57,13 +57,13 @@ func (s *Search) Counts(counts []int32, q Query) ([]int32, error) {
 // the search's radius and options. It fails with [ErrTooManyNeighbours] before it takes the memory for more than
 // [MaxNeighbours]: stream those with [Search.Pairs].
 func (s *Search) Neighbours(lists *Neighbours, q Query) error {
-	return s.engine.Neighbours((*bulk.Lists)(lists), &q.query, s.Pool)
+	return s.engine.Neighbours((*bulk.Lists[float32])(lists), &q.query, s.Pool)
 }
 
 // Nearest sets lists to the k nearest of the points that each asker finds, or to all of them if they are fewer. A list is
 // ordered by squared distance, and then by row. It fails as [Search.Neighbours] does.
 func (s *Search) Nearest(lists *Neighbours, k int, q Query) error {
-	return s.engine.Nearest((*bulk.Lists)(lists), k, &q.query, s.Pool)
+	return s.engine.Nearest((*bulk.Lists[float32])(lists), k, &q.query, s.Pool)
 }
 
 // Pairs streams every pair of different points within a radius of each other, once, until yield returns false. Memory does
@@ -71,7 +71,7 @@ func (s *Search) Nearest(lists *Neighbours, k int, q Query) error {
 //
 // Yield runs on the caller's goroutine, as does the whole search. A block is never empty, and is valid until yield returns.
 func (s *Search) Pairs(radius float32, yield func(Pairs) bool) error {
-	return s.engine.Pairs(radius, func(found bulk.Pairs) bool { return yield(Pairs(found)) })
+	return s.engine.Pairs(radius, func(found bulk.Pairs[float32]) bool { return yield(Pairs(found)) })
 }
 
 // Pairs is a block of pairs of points, as columns of one length. In each, I is the lesser row.
@@ -92,11 +92,12 @@ type Neighbours struct {
 func (n *Neighbours) Len() int { return max(len(n.Offsets)-1, 0) }
 
 // Of returns the rows in an asker's list.
-func (n *Neighbours) Of(asker int) []int32 {
-	return n.Rows[n.Offsets[asker]:n.Offsets[asker+1]:n.Offsets[asker+1]]
-}
+func (n *Neighbours) Of(asker int) []int32 { return listOf(n.Rows, n.Offsets, asker) }
 
 // D2Of returns the squared distances in an asker's list, which was made [Query.WithDistances].
-func (n *Neighbours) D2Of(asker int) []float32 {
-	return n.D2[:len(n.D2):len(n.D2)][n.Offsets[asker]:n.Offsets[asker+1]:n.Offsets[asker+1]]
+func (n *Neighbours) D2Of(asker int) []float32 { return listOf(n.D2, n.Offsets, asker) }
+
+// listOf panics on a column that was not filled, whatever its capacity.
+func listOf[T any](column []T, offsets []int32, asker int) []T {
+	return column[:len(column):len(column)][offsets[asker]:offsets[asker+1]:offsets[asker+1]]
 }

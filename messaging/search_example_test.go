@@ -99,3 +99,17 @@ func ExampleSearch_Nearest_gameServer() {
 	// 2000 players got 3839974 updates in a second
 	// nearest to the first: [15323 17432 10665 5134]
 }
+
+func ExampleSearch64() {
+	// Three trees, at UTM coordinates in metres. Float32 would round the northings to half a metre.
+	trees := messaging.Points64{X: []float64{500_000.1, 500_000.1, 500_000.1}, Y: []float64{4_649_776.3, 4_649_776.7, 4_649_776.8}}
+	search, err := messaging.NewSearch2D64(0.25)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := search.Build(trees); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(search.Counts(nil, messaging.Within64(0.25).Others()))
+	// Output: [0 1 1] <nil>
+}

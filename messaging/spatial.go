@@ -34,8 +34,12 @@ func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []O
 	if err != nil {
 		return err
 	}
+	return l.configure(outer, c, radius)
+}
+
+func (l *spatial[M]) configure(outer step.List, c index.Config, radius float32) error {
 	// Each message is held twice, with its position, and once more as a place in the order.
-	if err := memory.Check(c.Capacity, 2*(unsafe.Sizeof(l.msgs[0])+uintptr(4*dims))+4); err != nil {
+	if err := memory.Check(c.Capacity, 2*(unsafe.Sizeof(l.msgs[0])+uintptr(4*c.Dims))+4); err != nil {
 		return fmt.Errorf("a capacity of %d: %w", c.Capacity, err)
 	}
 	if err := l.source.Index.Init(c, radius); err != nil {
@@ -43,7 +47,7 @@ func (l *spatial[M]) init(outer step.List, dims int, radius float32, options []O
 	}
 	l.store.init(c.Capacity)
 	l.outer, l.sorted = outer, make([]M, 0, c.Capacity)
-	for axis := range dims {
+	for axis := range c.Dims {
 		l.at[axis] = make([]float32, 0, c.Capacity)
 	}
 	return nil
@@ -95,13 +99,17 @@ func (l *spatial[M]) output(msg M, x, y, z float32) error {
 	return nil
 }
 
-func (l *spatial[M]) outputAll(msgs []M, at ...[]float32) error {
+func checkLengths[F index.Float](msgs int, at [][]F) error {
 	for axis, column := range at {
-		if len(column) != len(msgs) {
-			return fmt.Errorf("%w: %d messages, and %d values of %c", asm.ErrLength, len(msgs), len(column), index.AxisNames[axis])
+		if len(column) != msgs {
+			return fmt.Errorf("%w: %d messages, and %d values of %c", asm.ErrLength, msgs, len(column), index.AxisNames[axis])
 		}
 	}
-	if err := cmp.Or(l.usable(), l.admit(len(msgs))); err != nil {
+	return nil
+}
+
+func (l *spatial[M]) outputAll(msgs []M, at ...[]float32) error {
+	if err := cmp.Or(checkLengths(len(msgs), at), l.usable(), l.admit(len(msgs))); err != nil {
 		return err
 	}
 	base := len(l.msgs)

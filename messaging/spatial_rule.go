@@ -16,18 +16,20 @@ type Offset2D struct{ DX, DY, D2 float32 }
 type Offset3D struct{ DX, DY, DZ, D2 float32 }
 
 // Emit sends a message from a position. An agent may call it at most once a step.
-func (o *Out2D[M]) Emit(c *step.Ctx, m M, x, y float32) {
-	o.port.outbox.emit(c, m)
-	*o.port.at[0].rows.At(c) = x
-	*o.port.at[1].rows.At(c) = y
-}
+func (o *Out2D[M]) Emit(c *step.Ctx, m M, x, y float32) { o.port.emit2D(c, m, x, y) }
 
 // Emit sends a message from a position. An agent may call it at most once a step.
-func (o *Out3D[M]) Emit(c *step.Ctx, m M, x, y, z float32) {
-	o.port.outbox.emit(c, m)
-	*o.port.at[0].rows.At(c) = x
-	*o.port.at[1].rows.At(c) = y
-	*o.port.at[2].rows.At(c) = z
+func (o *Out3D[M]) Emit(c *step.Ctx, m M, x, y, z float32) { o.port.emit3D(c, m, x, y, z) }
+
+func (o *placedOutbox[M, F]) emit2D(c *step.Ctx, m M, x, y F) {
+	o.outbox.emit(c, m)
+	*o.at[0].rows.At(c) = x
+	*o.at[1].rows.At(c) = y
+}
+
+func (o *placedOutbox[M, F]) emit3D(c *step.Ctx, m M, x, y, z F) {
+	o.emit2D(c, m, x, y)
+	*o.at[2].rows.At(c) = z
 }
 
 // Near yields the messages within r of a position, the agent's own included, in the order of [Spatial2D.ReadNearby].

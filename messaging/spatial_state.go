@@ -7,19 +7,20 @@ import (
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/index"
+	"github.com/shoal/shoal/internal/periodic"
 	"github.com/shoal/shoal/step"
 )
 
 // geometry is the radius and the box of a list or a search. A state holds it, since a model may replace its list with
 // another as it runs.
-type geometry struct {
+type geometry[F index.Float] struct {
 	Dims     int32
-	Radius   float32
-	Lo, Size [3]float32 // Both are zero on an open axis.
+	Radius   F
+	Lo, Size [3]F // Both are zero on an open axis.
 }
 
-func geometryOf(ix *index.Index) geometry {
-	g := geometry{Dims: int32(ix.Dims), Radius: ix.Radius}
+func geometryOf(ix *index.Index) geometry[float32] {
+	g := geometry[float32]{Dims: int32(ix.Dims), Radius: ix.Radius}
 	for axis, a := range ix.Axes[:ix.Dims] {
 		if a.Wraps() {
 			g.Lo[axis], g.Size[axis] = a.Lo, a.Size
@@ -28,25 +29,30 @@ func geometryOf(ix *index.Index) geometry {
 	return g
 }
 
-// config checks a geometry that was read.
-func (g geometry) config() (index.Config, error) {
+// apply checks a geometry that was read, and calls wrap for each periodic axis.
+func (g geometry[F]) apply(wrap func(axis int, lo, size F)) error {
 	if g.Dims != 2 && g.Dims != 3 || !index.ValidLength(g.Radius) {
-		return index.Config{}, fmt.Errorf("%w: %d axes, and a radius of %v", codec.ErrCorrupt, g.Dims, g.Radius)
+		return fmt.Errorf("%w: %d axes, and a radius of %v", codec.ErrCorrupt, g.Dims, g.Radius)
 	}
-	var options []Option
 	for axis, size := range g.Size {
-		if size != 0 {
-			options = append(options, PeriodicAxis(axis, g.Lo[axis], size))
+		if size == 0 {
+			continue
 		}
+		if err := checkAxis(int(g.Dims), axis, g.Lo[axis], size); err != nil {
+			return fmt.Errorf("%w: %w", codec.ErrCorrupt, err)
+		}
+		wrap(axis, g.Lo[axis], size)
 	}
-	c, err := newConfig(int(g.Dims), options)
-	if err != nil {
-		return c, fmt.Errorf("%w: %w", codec.ErrCorrupt, err)
-	}
-	return c, nil
+	return nil
 }
 
-func writeColumns(w io.Writer, columns [][]float32) error {
+func configOf(g geometry[float32]) (index.Config, error) {
+	c := index.Unbounded(int(g.Dims))
+	err := g.apply(func(axis int, lo, size float32) { c.Axes[axis] = periodic.Over(lo, size) })
+	return c, err
+}
+
+func writeColumns[F index.Float](w io.Writer, columns [][]F) error {
 	for _, column := range columns {
 		if err := codec.WriteSlice(w, column); err != nil {
 			return err
@@ -56,9 +62,9 @@ func writeColumns(w io.Writer, columns [][]float32) error {
 }
 
 // readColumns reads columns of one length.
-func readColumns(r io.Reader, dims int) (at [3][]float32, err error) {
+func readColumns[F index.Float](r io.Reader, dims int) (at [3][]F, err error) {
 	for axis := range dims {
-		if at[axis], err = codec.ReadSlice[float32](r, MaxMessages); err != nil {
+		if at[axis], err = codec.ReadSlice[F](r, MaxMessages); err != nil {
 			return at, err
 		}
 		if len(at[axis]) != len(at[0]) {
@@ -68,18 +74,52 @@ func readColumns(r io.Reader, dims int) (at [3][]float32, err error) {
 	return at, nil
 }
 
-// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
-func (l *spatial[M]) SaveState(w io.Writer) error {
+// placed is the state of a spatial list.
+type placed[M any, F index.Float] struct {
+	geometry geometry[F]
+	saved[M]
+	at [3][]F
+}
+
+func savePlaced[M any, F index.Float](w io.Writer, l *spatial[M], g geometry[F], at *[3][]F) error {
 	if l.public() == nil {
 		return errNotMade
 	}
-	if err := codec.WritePreamble(w, geometryOf(&l.source.Index)); err != nil {
+	if err := codec.WritePreamble(w, g); err != nil {
 		return err
 	}
 	if err := l.save(w, l.inOutputOrder(l.sorted, l.source.Index.Order)); err != nil {
 		return err
 	}
-	return writeColumns(w, l.at[:l.dims()])
+	return writeColumns(w, at[:l.dims()])
+}
+
+// readPlaced reads a state for l, which may be a zero value.
+func readPlaced[M any, F index.Float](r io.Reader, l *spatial[M], current geometry[F], dims int) (s placed[M, F], err error) {
+	if l.outer != nil && l.public() == nil {
+		return s, errNotMade
+	}
+	if err := asm.CheckThread(); err != nil {
+		return s, err
+	}
+	if s.geometry, r, err = codec.ReadPreamble(r, current); err != nil {
+		return s, err
+	}
+	if int(s.geometry.Dims) != dims {
+		return s, fmt.Errorf("%w: it is that of a list in %dD, and this one is in %dD", codec.ErrCorrupt, s.geometry.Dims, dims)
+	}
+	if s.saved, err = readSaved[M](r); err != nil {
+		return s, err
+	}
+	if s.at, err = readColumns[F](r, dims); err == nil && len(s.at[0]) != len(s.msgs) {
+		err = fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(s.msgs), len(s.at[0]))
+	}
+	return s, err
+}
+
+// SaveState implements [step.State]. It fails if M holds anything but numbers and bools.
+func (l *spatial[M]) SaveState(w io.Writer) error {
+	return savePlaced(w, l, geometryOf(&l.source.Index), &l.at)
 }
 
 // LoadState implements [step.State]. The list takes the radius and the box of the one that was saved.
@@ -89,58 +129,32 @@ func (l *Spatial2D[M]) LoadState(r io.Reader) error { return l.load(l, 2, r) }
 func (l *Spatial3D[M]) LoadState(r io.Reader) error { return l.load(l, 3, r) }
 
 func (l *spatial[M]) load(outer step.List, dims int, r io.Reader) error {
-	if l.outer != nil && l.public() == nil {
-		return errNotMade
-	}
-	if err := asm.CheckThread(); err != nil {
-		return err
-	}
-	g, r, err := codec.ReadPreamble(r, geometryOf(&l.source.Index))
+	current := geometryOf(&l.source.Index)
+	s, err := readPlaced(r, l, current, dims)
 	if err != nil {
 		return err
 	}
-	c, err := g.config()
+	c, err := configOf(s.geometry)
 	if err != nil {
 		return err
 	}
-	if c.Dims != dims {
-		return fmt.Errorf("%w: it is that of a list in %dD, and this one is in %dD", codec.ErrCorrupt, c.Dims, dims)
-	}
-	loaded, at, err := readPlaced[M](r, c, g.Radius)
-	if err != nil {
+	var box index.Index // The list stays as it is until the positions have passed.
+	if err := box.Init(c, s.geometry.Radius); err != nil {
 		return err
 	}
-	if g != geometryOf(&l.source.Index) {
-		if err := l.source.Index.Init(c, g.Radius); err != nil {
+	if i, err := new(wrapJob).run(&box, s.at, 0, nil); err != nil {
+		return fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, err)
+	}
+	if s.geometry != current {
+		if err := l.source.Index.Init(c, s.geometry.Radius); err != nil {
 			return err
 		}
 	}
 	l.outer = outer
 	l.Clear()
-	l.restore(loaded)
-	if l.at = at; loaded.finalized {
+	l.restore(s.saved)
+	if l.at = s.at; s.finalized {
 		return l.finalize(nil)
 	}
 	return nil
-}
-
-// readPlaced reads messages and their positions, which it brings into the box.
-func readPlaced[M any](r io.Reader, c index.Config, radius float32) (loaded saved[M], at [3][]float32, err error) {
-	if loaded, err = readSaved[M](r); err != nil {
-		return loaded, at, err
-	}
-	if at, err = readColumns(r, c.Dims); err != nil {
-		return loaded, at, err
-	}
-	if len(at[0]) != len(loaded.msgs) {
-		return loaded, at, fmt.Errorf("%w: %d messages with %d positions", codec.ErrCorrupt, len(loaded.msgs), len(at[0]))
-	}
-	var box index.Index
-	if err := box.Init(c, radius); err != nil {
-		return loaded, at, err
-	}
-	if i, err := new(wrapJob).run(&box, at, 0, nil); err != nil {
-		return loaded, at, fmt.Errorf("%w: message %d: %w", codec.ErrCorrupt, i, err)
-	}
-	return loaded, at, nil
 }

@@ -3,6 +3,7 @@ package messaging_test
 import (
 	"bytes"
 	"encoding/hex"
+	"errors"
 	"math"
 	"slices"
 	"testing"
@@ -10,8 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/shoal/shoal/agents"
 	"github.com/shoal/shoal/internal/codec"
+	"github.com/shoal/shoal/layer"
 	"github.com/shoal/shoal/messaging"
+	"github.com/shoal/shoal/space"
 	"github.com/shoal/shoal/step"
 )
 
@@ -89,4 +93,45 @@ func TestADamagedStateLeavesASearchAsItWas(t *testing.T) {
 	require.ErrorIs(t, s.LoadState(bytes.NewReader(nan)), codec.ErrCorrupt)
 	require.ErrorIs(t, s.LoadState(bytes.NewReader(saved[8:])), codec.ErrCorrupt)
 	require.Equal(t, before, stateOf(t, s))
+}
+
+// relay is a model that carries a search, a list and a space from each tick to the next.
+type relay struct {
+	search *messaging.Search
+	list   *messaging.Spatial2D64[int32]
+	sea    *space.Continuous[float64, int32]
+	seen   []int
+}
+
+func (m *relay) turn(_ *faceless, t *layer.Turn[faceless, *relay]) {
+	seen, side := len(rowsNear(m.list, 0, 0, 1))+m.sea.Len(), 3+float64(t.Tick())
+	if m.search != nil {
+		seen += int(slices.Max(made(m.search.Counts(nil, messaging.Within(1)))))
+	}
+	m.seen = append(m.seen, seen, int(m.sea.Size().X))
+	m.search, m.list = made(messaging.NewSearch3D(1)), surveyed(survey(50+seen), messaging.Periodic64(side, side))
+	m.sea = made(space.NewContinuous[float64, int32](space.Vec[float64]{X: side, Y: side}, 1))
+	m.list.Finalize()
+	made(0, errors.Join(m.search.Build(cloud(50+seen)), m.sea.Insert(1, space.Vec[float64]{X: side}, 0)))
+}
+
+func TestAResumedModelHasTheSearchAndTheListsThatItMadeOnTheWay(t *testing.T) {
+	build := func() (*layer.Simulation, *relay) {
+		m := &relay{list: surveyed(survey(1)), sea: made(space.NewContinuous[float64, int32](space.Vec[float64]{X: 1, Y: 1}, 1))}
+		m.list.Finalize()
+		sim, one := layer.New(), agents.New[faceless]()
+		one.Add(faceless{})
+		sim.Add("relay", layer.Agents(one, m, func(a *faceless, t *layer.Turn[faceless, *relay]) { t.Model.turn(a, t) }))
+		return sim, m
+	}
+	unbroken, want := build()
+	var file bytes.Buffer
+	require.NoError(t, unbroken.Run(t.Context(), 2))
+	require.NoError(t, unbroken.WriteCheckpoint(&file, layer.Label{}))
+	require.NoError(t, unbroken.Run(t.Context(), 2))
+
+	resumed, got := build()
+	require.NoError(t, resumed.Restore(made(layer.ReadCheckpoint(&file)), ""))
+	require.NoError(t, resumed.Run(t.Context(), 2))
+	require.Equal(t, want.seen, got.seen)
 }

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0xc1e78089a59a77ab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -7,7 +7,6 @@ package bulk
 import (
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/shoal/shoal/asm"
 	"github.com/shoal/shoal/internal/index"
@@ -22,25 +21,27 @@ var (
 )
 
 // Points are positions, as columns of one length. In 2D, Z is empty.
-type Points struct{ X, Y, Z []float32 }
+type Points[F index.Float] struct{ X, Y, Z []F }
 
-func (p Points) columns(dims int) ([3][]float32, error) {
+func pointsOf[F index.Float](at [3][]F) Points[F] { return Points[F]{at[0], at[1], at[2]} }
+
+func (p Points[F]) columns(dims int) ([3][]F, error) {
 	if dims == 2 && len(p.Z) == 0 && len(p.Y) == len(p.X) {
-		return [3][]float32{p.X, p.Y}, nil
+		return [3][]F{p.X, p.Y}, nil
 	}
 	if dims == 3 && len(p.Z) == len(p.X) && len(p.Y) == len(p.X) {
-		return [3][]float32{p.X, p.Y, p.Z}, nil
+		return [3][]F{p.X, p.Y, p.Z}, nil
 	}
-	return [3][]float32{}, fmt.Errorf("%w: %d values of x, %d of y and %d of z, for a search in %dD",
+	return [3][]F{}, fmt.Errorf("%w: %d values of x, %d of y and %d of z, for a search in %dD",
 		asm.ErrLength, len(p.X), len(p.Y), len(p.Z), dims)
 }
 
 // Search holds points, and the memory of the queries over them. A nil one refuses every call.
 type Search struct {
+	gate
 	points    index.Index
 	askers    index.Index // Sorts queries that are not the points themselves.
 	automatic bool        // Each build picks its own radius.
-	busy      atomic.Bool // A second call would share the buffers that assembly is writing.
 
 	pass      pass
 	collation collation
@@ -56,14 +57,14 @@ func New(c index.Config, radius float32) (*Search, error) {
 		return nil, err
 	}
 	c.Capacity = 0
-	if err := errors.Join(s.askers.Init(c, radius), s.Build(Points{}, nil)); err != nil {
+	if err := errors.Join(s.askers.Init(c, radius), s.Build(Points[float32]{}, nil)); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // Restore returns a search like the one whose index had this radius and these points.
-func Restore(c index.Config, radius float32, automatic bool, p Points) (*Search, error) {
+func Restore(c index.Config, radius float32, automatic bool, p Points[float32]) (*Search, error) {
 	s, err := New(c, radius)
 	if err != nil {
 		return nil, err
@@ -88,7 +89,7 @@ func (s *Search) Inspect(read func(ix *index.Index, automatic bool) error) error
 }
 
 // Build replaces the points with a sorted copy of p.
-func (s *Search) Build(p Points, pool *parallel.Pool) error {
+func (s *Search) Build(p Points[float32], pool *parallel.Pool) error {
 	if err := s.acquire(); err != nil {
 		return err
 	}
@@ -116,26 +117,19 @@ func (s *Search) Len() int {
 }
 
 var (
-	errNotMade   = errors.New("the search is a zero value: make it with NewSearch2D or NewSearch3D")
+	errNotMade   = errors.New("the search is a zero value: make it with a constructor, such as NewSearch2D")
 	errHalfBuilt = errors.New("the search's last build ran out of memory: build it again")
-	errBusy      = fmt.Errorf("%w: give each goroutine a search of its own, and call none from inside its Pairs", ErrBusy)
 )
 
 func (s *Search) acquire() error {
 	if s == nil {
 		return errNotMade
 	}
-	if err := asm.CheckThread(); err != nil {
-		return err
-	}
-	if !s.busy.CompareAndSwap(false, true) {
-		return errBusy
-	}
-	return nil
+	return s.enter()
 }
 
 // begin takes the search for a query, and readies the pass. Unless it fails, end must follow.
-func (s *Search) begin(q *Query, pool *parallel.Pool) (p *pass, err error) {
+func (s *Search) begin(q *Query[float32], pool *parallel.Pool) (p *pass, err error) {
 	if err := s.acquire(); err != nil {
 		return nil, err
 	}
@@ -168,6 +162,6 @@ func (s *Search) begin(q *Query, pool *parallel.Pool) (p *pass, err error) {
 
 // end lets go of the query's slices, and of the search.
 func (s *Search) end() {
-	s.pass.Query, s.pass.counts = Query{}, nil
-	s.busy.Store(false)
+	s.pass.Query, s.pass.counts = Query[float32]{}, nil
+	s.leave()
 }

@@ -9,14 +9,14 @@ import (
 
 // collation moves staged lists into the order of their askers' rows.
 type collation struct {
-	lists Lists
+	lists Lists[float32]
 	pass  *pass
 	runs  []routines.Run // By row.
 	rows  [][]int32      // By worker.
 	d2    [][]float32
 }
 
-func (c *collation) run(lists *Lists, p *pass) {
+func (c *collation) run(lists *Lists[float32], p *pass) {
 	c.pass, c.runs = p, buffer.Resize(c.runs, len(p.runs))
 	p.pool.Do(block.Count(len(c.runs)), (*unsortJob)(c))
 	offsets, total := buffer.Resize(lists.Offsets, len(p.runs)+1), int32(0)
@@ -25,7 +25,7 @@ func (c *collation) run(lists *Lists, p *pass) {
 		total += run.Length
 	}
 	offsets[len(p.runs)] = total
-	*lists = Lists{offsets, buffer.Resize(lists.Rows, int(total)), lists.D2[:0]}
+	*lists = Lists[float32]{offsets, buffer.Resize(lists.Rows, int(total)), lists.D2[:0]}
 	if shoalimpl.Overlap(lists.Offsets, lists.Rows) { // The caller cut both from one array.
 		lists.Rows = make([]int32, total)
 	}
@@ -37,7 +37,7 @@ func (c *collation) run(lists *Lists, p *pass) {
 		c.rows, c.d2 = append(c.rows, w.staged.Rows), append(c.d2, w.staged.D2)
 	}
 	p.pool.Do(block.Count(len(c.runs)), c)
-	c.lists = Lists{}
+	c.lists = Lists[float32]{}
 }
 
 // unsortJob moves the runs to their askers' rows. In a loop of their own, the cache misses overlap.

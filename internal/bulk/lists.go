@@ -7,6 +7,7 @@ import (
 
 	"github.com/shoal/shoal/asm/shoalimpl"
 	"github.com/shoal/shoal/internal/buffer"
+	"github.com/shoal/shoal/internal/index"
 	"github.com/shoal/shoal/internal/routines"
 	"github.com/shoal/shoal/parallel"
 )
@@ -15,14 +16,14 @@ import (
 const MaxNeighbours = math.MaxInt32
 
 // Lists holds a list of points for each asker, in compressed sparse rows.
-type Lists struct {
+type Lists[F index.Float] struct {
 	Offsets []int32
 	Rows    []int32
-	D2      []float32
+	D2      []F
 }
 
 // Counts returns how many points each asker finds, in the memory of counts if that is large enough.
-func (s *Search) Counts(counts []int32, q *Query, pool *parallel.Pool) ([]int32, error) {
+func (s *Search) Counts(counts []int32, q *Query[float32], pool *parallel.Pool) ([]int32, error) {
 	p, err := s.begin(q, pool)
 	if err != nil {
 		return counts, err
@@ -55,7 +56,7 @@ func (w *worker) count(waiting uint32) {
 }
 
 // Neighbours sets lists to the points that each asker finds.
-func (s *Search) Neighbours(lists *Lists, q *Query, pool *parallel.Pool) error {
+func (s *Search) Neighbours(lists *Lists[float32], q *Query[float32], pool *parallel.Pool) error {
 	p, err := s.begin(q, pool)
 	if err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 )
 
 // Nearest sets lists to the k nearest of the points that each asker finds, by squared distance and then by row.
-func (s *Search) Nearest(lists *Lists, k int, q *Query, pool *parallel.Pool) error {
+func (s *Search) Nearest(lists *Lists[float32], k int, q *Query[float32], pool *parallel.Pool) error {
 	if k < 0 {
 		return fmt.Errorf("%w: k is %d", ErrInvalidQuery, k)
 	}
@@ -31,10 +31,13 @@ func (s *Search) Nearest(lists *Lists, k int, q *Query, pool *parallel.Pool) err
 			return err
 		}
 	}
-	if p.k > 0 {
-		p.run((*worker).nearest)
-	} else {
+	switch {
+	case p.k == 0:
 		clear(p.runs)
+	case p.exact != nil:
+		p.run((*worker).nearestExactly)
+	default:
+		p.run((*worker).nearest)
 	}
 	s.collation.run(lists, p)
 	return nil
@@ -64,8 +67,7 @@ func (w *worker) nearest(waiting uint32) {
 			count := int(p.Count[lane])
 			rows, d2 := w.near.Rows[at:at+count], w.near.D2[at:at+count]
 			at += count
-			all := w.points.Len() - int(shoalimpl.Bit(p.Row[lane] >= 0))
-			if count < min(w.k, all) && t.R[lane] < radii[lane] {
+			if w.wantsMore(count, p.Row[lane]) && t.R[lane] < radii[lane] {
 				look(lane, t.R[lane]*widening(count, w.k))
 				continue
 			}
@@ -80,6 +82,11 @@ func (w *worker) nearest(waiting uint32) {
 	w.updateGuess(sum / float32(len(w.rows)))
 }
 
+// wantsMore reports whether a wider look could lengthen the list of an asker who leaves out a row, or -1.
+func (w *worker) wantsMore(found int, except int32) bool {
+	return found < min(w.k, w.points.Len()-int(shoalimpl.Bit(except >= 0)))
+}
+
 // widening returns how much further to look, after finding too few.
 func widening(found, k int) float32 {
 	if 2*found > k {
@@ -91,10 +98,16 @@ func widening(found, k int) float32 {
 func (w *worker) stageLeast(lane int, rows []int32, d2 []float32) {
 	n := min(w.k, len(rows))
 	w.sorter.Least(n, rows, d2)
-	w.staged.Rows = append(buffer.Grow(w.staged.Rows, n), rows[:n]...)
+	w.stage(lane, rows[:n])
 	if w.Distances {
 		w.staged.D2 = append(buffer.Grow(w.staged.D2, n), d2[:n]...)
 	}
+}
+
+// stage makes rows the list of a lane.
+func (w *worker) stage(lane int, rows []int32) {
+	n := len(rows)
+	w.staged.Rows = append(buffer.Grow(w.staged.Rows, n), rows...)
 	w.runs[w.first+lane] = routines.Run{Source: w.number, Start: int32(w.total), Length: int32(n)}
 	w.total += int64(n)
 }

@@ -11,7 +11,8 @@ import (
 
 // pass is one query's way over its askers. They go in sorted order, tile by tile, so that a tile shares its candidates.
 type pass struct {
-	Query
+	Query[float32]
+	exact          *exact // Not nil if the points are the coarse forms of float64 ones.
 	points, askers *index.Index
 	pool           *parallel.Pool
 	workers        []*worker
@@ -33,7 +34,7 @@ type pass struct {
 // askersPerTask is small enough to balance uneven work, and large enough that few tiles are cut short.
 const askersPerTask = 1024
 
-func (p *pass) prepare(q *Query, points, askers *index.Index, pool *parallel.Pool) {
+func (p *pass) prepare(q *Query[float32], points, askers *index.Index, pool *parallel.Pool) {
 	p.Query, p.points, p.askers, p.pool = *q, points, askers, pool
 	for lane := range shoalimpl.MaxLanes {
 		p.common.radii[lane], p.common.limits[lane], p.common.rows[lane] = q.Radius, q.Radius*q.Radius, -1

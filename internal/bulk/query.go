@@ -8,10 +8,10 @@ import (
 )
 
 // Query says who asks, and how far each looks.
-type Query struct {
-	Radius float32
-	Radii  []float32 // For each asker, in place of Radius.
-	Askers Points    // In place of the search's own points.
+type Query[F index.Float] struct {
+	Radius F
+	Radii  []F       // For each asker, in place of Radius.
+	Askers Points[F] // In place of the search's own points.
 	Except []int32   // For each asker, a row to leave out, or -1.
 
 	// Whether the slices above are in use: an empty one is valid, when nobody asks.
@@ -22,7 +22,7 @@ type Query struct {
 }
 
 // check reports what is wrong with all but the askers' positions.
-func (q *Query) check(askers, points int) error {
+func (q *Query[F]) check(askers, points int) error {
 	switch {
 	case q.Others && (q.HasAskers || q.HasExcept):
 		return fmt.Errorf("%w: Others goes with neither Of nor Except; give Except each asker's own row", ErrInvalidQuery)
@@ -32,7 +32,7 @@ func (q *Query) check(askers, points int) error {
 		return fmt.Errorf("%w: %d rows to leave out, for %d askers", asm.ErrLength, len(q.Except), askers)
 	}
 	for i, r := range q.Radii {
-		if !index.ValidQuery(0, 0, 0, r) {
+		if !index.ValidReach(r) {
 			return fmt.Errorf("asker %d: %w", i, index.CheckQuery(0, 0, 0, r))
 		}
 	}

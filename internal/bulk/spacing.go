@@ -11,10 +11,9 @@ import (
 // it is not fooled by clumps, sheets or outliers. It errs on the small side, which costs far less than the other.
 func spacing(at *[3][]float32) float32 {
 	var room [16]float32
-	spans, n := room[:0], uint64(len(at[0]))
-	for i := range uint32(min(n/8, uint64(len(room)))) {
-		// Steps of the golden ratio fall in with no pattern in the rows.
-		if d2 := eighthNearest(at, int(uint64((i+1)*0x9e3779b9)*n>>32)); d2 > 0 {
+	spans, n := room[:0], len(at[0])
+	for i := range min(n/8, len(room)) {
+		if d2 := eighthNearest(at, index.SampleRow(i, n)); d2 > 0 {
 			spans = append(spans, d2)
 		}
 	}

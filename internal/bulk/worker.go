@@ -29,6 +29,8 @@ type worker struct {
 	guess  float32 // How far to look first for the nearest k.
 	near   routines.Found
 	sorter routines.Sorter
+
+	refiner refiner
 }
 
 func newWorker(p *pass, number int) *worker {
@@ -39,7 +41,7 @@ func newWorker(p *pass, number int) *worker {
 
 func (w *worker) reset() {
 	w.staged = routines.Found{Rows: w.staged.Rows[:0], Firsts: w.staged.Firsts[:0], D2: w.staged.D2[:0]}
-	w.total, w.guess = 0, w.points.RowHeight
+	w.total, w.guess, w.refiner.pairD2 = 0, w.points.RowHeight, w.refiner.pairD2[:0]
 }
 
 // cut sets the sizes of a task's tiles, and returns the place of its first asker.
@@ -75,6 +77,9 @@ func (w *worker) load(first, n int) (lanes uint32) {
 	} else if w.HasExcept {
 		countsort.Gather(p.Row[:], w.Except, w.rows)
 	}
+	if w.exact != nil {
+		w.loadExactly()
+	}
 	return 1<<n - 1
 }
 
@@ -104,7 +109,11 @@ func (w *worker) collect(lanes uint32, floor int32) (served uint32) {
 		if !rs.Empty() {
 			rs.At[rs.Next].Lo = max(rs.At[rs.Next].Lo, floor)
 			n := ix.NearBox(&s.Box, s.Seam, rs, t.Hits[:], &w.kept)
-			countsort.Gather(w.candidates.Add(&w.kept, n), ix.Order, t.Hits[:n])
+			if rows := w.candidates.Add(&w.kept, n); w.exact == nil {
+				countsort.Gather(rows, ix.Order, t.Hits[:n])
+			} else {
+				copy(rows, t.Hits[:n])
+			}
 		}
 	}
 	return s.Lanes
@@ -112,6 +121,10 @@ func (w *worker) collect(lanes uint32, floor int32) (served uint32) {
 
 // match tests lanes against the candidates, in ascending order.
 func (w *worker) match(report routines.Report, lanes uint32, out *routines.Found) {
+	if w.exact != nil {
+		w.matchExactly(report, lanes, out)
+		return
+	}
 	for lanes != 0 {
 		first := bits.TrailingZeros32(lanes)
 		end := first + bits.TrailingZeros32(^(lanes >> first))

@@ -61,8 +61,8 @@ func (ix *Index) Init(c Config, radius float32) error {
 	if err := asm.Err(); err != nil {
 		return err
 	}
-	if !ValidLength(radius) {
-		return fmt.Errorf("%w: %v is outside %s", ErrInvalidRadius, radius, ValidLengths)
+	if err := CheckRadius(radius); err != nil {
+		return err
 	}
 	*ix = Index{self: ix, version: ix.version + 1}
 	ix.Dims, ix.Axes, ix.Radius, ix.Order = c.Dims, c.Axes, radius, buffer.Resize(ix.Order, c.Capacity)[:0]
@@ -173,9 +173,12 @@ func (ix *Index) limits() routines.Limits {
 }
 
 // PointAt returns point i of columns. In 2D, z is zero.
-func PointAt(columns *[3][]float32, i int) (x, y, z float32) {
+func PointAt[F Float](columns *[3][]F, i int) (x, y, z F) {
 	if columns[2] != nil {
 		z = columns[2][i]
 	}
 	return columns[0][i], columns[1][i], z
 }
+
+// SampleRow returns row i of a sample of n rows. Its steps of the golden ratio fall in with no pattern in the rows.
+func SampleRow(i, n int) int { return int(uint64(uint32(i+1)*0x9e3779b9) * uint64(n) >> 32) }

@@ -9,12 +9,12 @@ import "fmt"
 //	}
 type Probe struct {
 	Cursor
-	Hits [batchSize]int32   // Places among the sorted points.
-	D2   [batchSize]float32 // Their squared distances.
+	Hits [BatchSize]int32   // Places among the sorted points.
+	D2   [BatchSize]float32 // Their squared distances.
 }
 
-// batchSize trades the cost of zeroing a probe against that of a second batch.
-const batchSize = 80
+// BatchSize trades the cost of zeroing a probe against that of a second batch.
+const BatchSize = 80
 
 var errChanged = fmt.Errorf("%w: it was cleared during a loop over it; finish reading first, or write a second list", ErrNotBuilt)
 

@@ -41,7 +41,7 @@ func Out[M any]() Wiring {
 // In2D wires a [messaging.In2D].
 func In2D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.In2D[M] {
-		l := spatial(f, 2, messaging.NewSpatial2D[M])
+		l := spatial(f, 2, messaging.NewSpatial2D[M], messaging.PeriodicAxis)
 		send(f, l.Out(), f.crowd(messages), func(out *messaging.Out2D[M], c *step.Ctx) { out.Emit(c, message[M](f), f.place(), f.place()) })
 		return l.In()
 	})
@@ -49,13 +49,15 @@ func In2D[M any]() Wiring {
 
 // Out2D wires a [messaging.Out2D].
 func Out2D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.Out2D[M] { return spatial(f, 2, messaging.NewSpatial2D[M]).Out() })
+	return wiring(func(f *filler) messaging.Out2D[M] {
+		return spatial(f, 2, messaging.NewSpatial2D[M], messaging.PeriodicAxis).Out()
+	})
 }
 
 // In3D wires a [messaging.In3D].
 func In3D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.In3D[M] {
-		l := spatial(f, 3, messaging.NewSpatial3D[M])
+		l := spatial(f, 3, messaging.NewSpatial3D[M], messaging.PeriodicAxis)
 		send(f, l.Out(), f.crowd(2*messages), func(out *messaging.Out3D[M], c *step.Ctx) {
 			out.Emit(c, message[M](f), f.place(), f.place(), f.place())
 		})
@@ -65,7 +67,9 @@ func In3D[M any]() Wiring {
 
 // Out3D wires a [messaging.Out3D].
 func Out3D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.Out3D[M] { return spatial(f, 3, messaging.NewSpatial3D[M]).Out() })
+	return wiring(func(f *filler) messaging.Out3D[M] {
+		return spatial(f, 3, messaging.NewSpatial3D[M], messaging.PeriodicAxis).Out()
+	})
 }
 
 // GridIn2D wires a [messaging.GridIn2D].
@@ -192,15 +196,15 @@ func (f *filler) place() float32 {
 	return box * f.Float32()
 }
 
-func spatial[L any](f *filler, dims int, newList func(float32, ...messaging.Option) (L, error)) L {
-	var options []messaging.Option
+func spatial[L, O any, F float32 | float64](f *filler, dims int, newList func(F, ...O) (L, error), wrap func(int, F, F) O) L {
+	var options []O
 	periodic := f.IntN(3) != 0
 	for axis := range dims {
 		if periodic && f.IntN(8) != 0 {
-			options = append(options, messaging.PeriodicAxis(axis, 0, float32(box-axis)))
+			options = append(options, wrap(axis, 0, F(box-axis)))
 		}
 	}
-	l, err := newList(float32(1+f.IntN(4)), options...)
+	l, err := newList(F(1+f.IntN(4)), options...)
 	f.check(err)
 	return l
 }

@@ -19,7 +19,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0xcbadcb97097f5eab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

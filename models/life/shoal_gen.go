@@ -16,7 +16,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/life",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0x12babf95aec9fb1b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -18,7 +18,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0x10c6359a3173e341,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-6b96dfdda3892ae1",
+	Version: "3-6ac1868384054406",
 	Written: 0x3af17c5f504268aa,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -12,15 +12,16 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-6b96dfdda3892ae1",
-	Written: 0x1a457cfcb4d673d8,
+	Version: "3-6ac1868384054406",
+	Written: 0xfcf3a826a45c9940,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/fuzz/internal/probe",
-			Then:    shoalimpl.Origin{Text: 0x95d138f665d8ec15, Checks: 0xa9b6f86b3b20e530},
+			Then:    shoalimpl.Origin{Text: 0xe5858485ec2abc3e, Checks: 0x7364c149fe14bbeb},
 			Now: shoalimpl.Origin{Text: shoalimpl.OnDisk("fuzz/internal/probe",
-				shoalimpl.File{Name: "probe.go", Digest: 0x95d138f665d8ec15},
+				shoalimpl.File{Name: "probe.go", Digest: 0x812375bc5b6b55da},
+				shoalimpl.File{Name: "spatial64.go", Digest: 0x64620ec990bf6664},
 			), Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
@@ -4912,5 +4913,2544 @@ func shoalPortable_ReadKeys(f *shoalimpl.Frame) {
 		}
 		*shoalimpl.At[bool](m19.Base, row) = v508 != 0
 		*shoalimpl.At[uint64](m20.Base, row) = uint64(shoalimpl.Join(v302, v303))
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Write2D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Write2D64 }
+
+var shoalKernel_Write2D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Write2D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float64},
+	},
+	AVX2:     shoalAVX2_Write2D64,
+	AVX512:   shoalAVX512_Write2D64,
+	Portable: shoalPortable_Write2D64,
+	Scratch:  192,
+}
+
+func shoalPortable_Write2D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v2 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v3 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v4 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		*shoalimpl.At[bool](m3.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m4.Base, row) = int32(v0)
+		*shoalimpl.At[float64](m5.Base, row) = math.Float64frombits(shoalimpl.Join(v1, v2))
+		*shoalimpl.At[float64](m6.Base, row) = math.Float64frombits(shoalimpl.Join(v3, v4))
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Read2D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Read2D64 }
+
+var shoalKernel_Read2D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Read2D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#slack", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#slack", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#half", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#half", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#half", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#half", Kind: reflect.Float64, High: true},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[0]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[1]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{1}},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#search", Cost: 47},
+		{Path: "r.From.#search", Cost: 35},
+	},
+	AVX2:     shoalAVX2_Read2D64,
+	AVX512:   shoalAVX512_Read2D64,
+	Portable: shoalPortable_Read2D64,
+	Scratch:  5120,
+}
+
+func shoalPortable_Read2D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	v0 := f.Words[0]
+	v1 := f.Words[1]
+	v2 := f.Words[2]
+	v3 := f.Words[3]
+	v4 := f.Words[4]
+	v5 := f.Words[5]
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := f.Words[15]
+	v16 := f.Words[16]
+	v17 := f.Words[17]
+	v18 := f.Words[18]
+	v19 := f.Words[19]
+	v20 := f.Words[20]
+	v21 := f.Words[21]
+	v22 := f.Words[22]
+	v23 := f.Words[23]
+	v24 := f.Words[24]
+	// spatial64.go:42
+	v25 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v26 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v27 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v28 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v29 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v30 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v31 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v32 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	v33 := math.Float64frombits(shoalimpl.Join(v16, v17))
+	v34 := math.Float64frombits(shoalimpl.Join(v18, v19))
+	v35 := -v34
+	v36 := math.Float64frombits(shoalimpl.Join(v20, v21))
+	v37 := -v36
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v38 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v39 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v40 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v41 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v42 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v43 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v44 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
+		v45 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
+		v46 := *shoalimpl.At[uint32](m4.Base, row)
+		v47 := *shoalimpl.At[uint32](m5.Base, row)
+		v48 := math.Float64frombits(shoalimpl.Join(v40, v41))
+		v49 := v25 <= v48
+		v50 := false
+		if v49 {
+			v51 := v48 < v26
+			v50 = v51
+		}
+		v52 := v49 && v50
+		v53 := !v52
+		v54 := false
+		if v53 {
+			v55 := math.Abs(v48)
+			v56 := v55 <= float64(1.7976931348623157e+308)
+			v57 := !v56
+			v54 = v57
+		}
+		v58 := v52 || v54
+		v59 := !v58
+		v60 := false
+		v61 := uint32(0x0)
+		v62 := uint32(0x0)
+		if v59 {
+			v63 := v48 - v25
+			v64 := float64(v63 / v27)
+			v65 := float64(math.Floor(float64(v64)))
+			v66 := float64(v27 * v65)
+			v67 := v48 - v66
+			v68 := uint32(math.Float64bits(v67) >> 0)
+			v69 := uint32(math.Float64bits(v67) >> 32)
+			v70 := v25 <= v67
+			v71 := false
+			if v70 {
+				v72 := v67 < v26
+				v71 = v72
+			}
+			v73 := v70 && v71
+			v60, v61, v62 = v73, v68, v69
+		}
+		v74 := v0
+		if v60 {
+			v74 = v61
+		}
+		v75 := v1
+		if v60 {
+			v75 = v62
+		}
+		v76 := v74
+		if v58 {
+			v76 = v40
+		}
+		v77 := v75
+		if v58 {
+			v77 = v41
+		}
+		v78 := math.Float64frombits(shoalimpl.Join(v42, v43))
+		v79 := v28 <= v78
+		v80 := false
+		if v79 {
+			v81 := v78 < v29
+			v80 = v81
+		}
+		v82 := v79 && v80
+		v83 := !v82
+		v84 := false
+		if v83 {
+			v85 := math.Abs(v78)
+			v86 := v85 <= float64(1.7976931348623157e+308)
+			v87 := !v86
+			v84 = v87
+		}
+		v88 := v82 || v84
+		v89 := !v88
+		v90 := false
+		v91 := uint32(0x0)
+		v92 := uint32(0x0)
+		if v89 {
+			v93 := v78 - v28
+			v94 := float64(v93 / v30)
+			v95 := float64(math.Floor(float64(v94)))
+			v96 := float64(v30 * v95)
+			v97 := v78 - v96
+			v98 := uint32(math.Float64bits(v97) >> 0)
+			v99 := uint32(math.Float64bits(v97) >> 32)
+			v100 := v28 <= v97
+			v101 := false
+			if v100 {
+				v102 := v97 < v29
+				v101 = v102
+			}
+			v103 := v100 && v101
+			v90, v91, v92 = v103, v98, v99
+		}
+		v104 := v6
+		if v90 {
+			v104 = v91
+		}
+		v105 := v7
+		if v90 {
+			v105 = v92
+		}
+		v106 := v104
+		if v88 {
+			v106 = v42
+		}
+		v107 := v105
+		if v88 {
+			v107 = v43
+		}
+		v108 := math.Float64frombits(shoalimpl.Join(v76, v77))
+		v109 := math.Abs(v108)
+		v110 := v109 <= float64(1.7976931348623157e+308)
+		v111 := v76
+		v112 := v77
+		if v110 {
+			v113 := v108 - v31
+			v114 := uint32(math.Float64bits(v113) >> 0)
+			v115 := uint32(math.Float64bits(v113) >> 32)
+			v116 := float64(1.152921504606847e+18) < v113
+			v117 := !v116
+			v118 := uint32(0x0)
+			v119 := uint32(0x43b00000)
+			if v117 {
+				v120 := v113 < float64(-1.152921504606847e+18)
+				v121 := v114
+				if v120 {
+					v121 = uint32(0x0)
+				}
+				v122 := v115
+				if v120 {
+					v122 = uint32(0xc3b00000)
+				}
+				v118, v119 = v121, v122
+			}
+			v111, v112 = v118, v119
+		}
+		v123 := math.Float64frombits(shoalimpl.Join(v111, v112))
+		v124 := float32(v123)
+		v125 := math.Float64frombits(shoalimpl.Join(v106, v107))
+		v126 := math.Abs(v125)
+		v127 := v126 <= float64(1.7976931348623157e+308)
+		v128 := v106
+		v129 := v107
+		if v127 {
+			v130 := v125 - v32
+			v131 := uint32(math.Float64bits(v130) >> 0)
+			v132 := uint32(math.Float64bits(v130) >> 32)
+			v133 := float64(1.152921504606847e+18) < v130
+			v134 := !v133
+			v135 := uint32(0x0)
+			v136 := uint32(0x43b00000)
+			if v134 {
+				v137 := v130 < float64(-1.152921504606847e+18)
+				v138 := v131
+				if v137 {
+					v138 = uint32(0x0)
+				}
+				v139 := v132
+				if v137 {
+					v139 = uint32(0xc3b00000)
+				}
+				v135, v136 = v138, v139
+			}
+			v128, v129 = v135, v136
+		}
+		v140 := math.Float64frombits(shoalimpl.Join(v128, v129))
+		v141 := float32(v140)
+		v142 := math.Float64frombits(shoalimpl.Join(v44, v45))
+		v143 := float64(v142 * v142)
+		v144 := math.Abs(v142)
+		v145 := v144 <= float64(1.7976931348623157e+308)
+		v146 := !v145
+		v147 := math.Float32frombits(0x0)
+		if v146 {
+			v148 := float32(v142)
+			v147 = v148
+		}
+		v149 := false
+		v150 := false
+		v151 := math.Float32frombits(0x0)
+		if v145 {
+			v152 := v142 < math.Float64frombits(0x0)
+			v153 := !v152
+			v154 := math.Float32frombits(0x0)
+			if v152 {
+				v155 := float32(v142)
+				v156 := shoalimpl.Min(v155, float32(-1e-45))
+				v154 = v156
+			}
+			v149, v150, v151 = v153, v152, v154
+		}
+		v157 := v145 && v149
+		v158 := math.Float32frombits(0x0)
+		if v157 {
+			v159 := float64(v124)
+			v160 := math.Abs(v159)
+			v161 := float64(v141)
+			v162 := math.Abs(v161)
+			v163 := v160 + v162
+			v164 := v163 + math.Float64frombits(0x0)
+			v165 := float64(v142 * float64(1.0000009536743164))
+			v166 := float64(v164 * float64(2.384185791015625e-07))
+			v167 := v165 + v166
+			v168 := v33 + v167
+			v169 := uint32(math.Float64bits(v168) >> 0)
+			v170 := uint32(math.Float64bits(v168) >> 32)
+			v171 := v168 < float64(3.4028234663852886e+38)
+			v172 := !v171
+			v173 := false
+			v174 := false
+			if v172 {
+				v175 := float64(3.4028234663852886e+38) < v168
+				v176 := !v175
+				v173, v174 = v176, v175
+			}
+			v177 := v172 && v173
+			v178 := uint32(0x0)
+			v179 := uint32(0x0)
+			if v177 {
+				v180 := v169 | uint32(0xe0000000)
+				v181 := v170 | uint32(0x47efffff)
+				v178, v179 = v180, v181
+			}
+			v182 := v178
+			if v174 {
+				v182 = uint32(0xe0000000)
+			}
+			v183 := v179
+			if v174 {
+				v183 = uint32(0x47efffff)
+			}
+			v184 := v182
+			if v171 {
+				v184 = v169
+			}
+			v185 := v183
+			if v171 {
+				v185 = v170
+			}
+			v186 := math.Float64frombits(shoalimpl.Join(v184, v185))
+			v187 := float32(v186)
+			v158 = v187
+		}
+		v188 := v158
+		if v150 {
+			v188 = v151
+		}
+		v189 := v147
+		if v145 {
+			v189 = v188
+		}
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v124, v141, math.Float32frombits(0x0), v189, 1, 1
+		v190 := v46
+		v191 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v192 := f.Tiles[0].Seam != 0
+			v193 := !v192
+			v194 := uint32(0x0)
+			if v192 {
+				v195 := v190
+				for v196, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v196 < len(hits); v196++ {
+					v197 := uint32(hits[v196])
+					v198 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v197))))
+					v199 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v197)))) >> 32)
+					v200 := math.Float64frombits(shoalimpl.Join(v198, v199))
+					v201 := v200 - v108
+					v202 := uint32(math.Float64bits(v201) >> 0)
+					v203 := uint32(math.Float64bits(v201) >> 32)
+					v204 := v34 < v201
+					v205 := !v204
+					v206 := uint32(0x0)
+					v207 := uint32(0x0)
+					if v204 {
+						v208 := v201 - v27
+						v209 := uint32(math.Float64bits(v208) >> 0)
+						v210 := uint32(math.Float64bits(v208) >> 32)
+						v206, v207 = v209, v210
+					}
+					v211 := false
+					v212 := uint32(0x0)
+					v213 := uint32(0x0)
+					if v205 {
+						v214 := v201 < v35
+						v215 := uint32(0x0)
+						v216 := uint32(0x0)
+						if v214 {
+							v217 := v27 + v201
+							v218 := uint32(math.Float64bits(v217) >> 0)
+							v219 := uint32(math.Float64bits(v217) >> 32)
+							v215, v216 = v218, v219
+						}
+						v211, v212, v213 = v214, v215, v216
+					}
+					v220 := v202
+					if v211 {
+						v220 = v212
+					}
+					v221 := v203
+					if v211 {
+						v221 = v213
+					}
+					v222 := v220
+					if v204 {
+						v222 = v206
+					}
+					v223 := v221
+					if v204 {
+						v223 = v207
+					}
+					v224 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v197))))
+					v225 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v197)))) >> 32)
+					v226 := math.Float64frombits(shoalimpl.Join(v224, v225))
+					v227 := v226 - v125
+					v228 := uint32(math.Float64bits(v227) >> 0)
+					v229 := uint32(math.Float64bits(v227) >> 32)
+					v230 := v36 < v227
+					v231 := !v230
+					v232 := uint32(0x0)
+					v233 := uint32(0x0)
+					if v230 {
+						v234 := v227 - v30
+						v235 := uint32(math.Float64bits(v234) >> 0)
+						v236 := uint32(math.Float64bits(v234) >> 32)
+						v232, v233 = v235, v236
+					}
+					v237 := false
+					v238 := uint32(0x0)
+					v239 := uint32(0x0)
+					if v231 {
+						v240 := v227 < v37
+						v241 := uint32(0x0)
+						v242 := uint32(0x0)
+						if v240 {
+							v243 := v30 + v227
+							v244 := uint32(math.Float64bits(v243) >> 0)
+							v245 := uint32(math.Float64bits(v243) >> 32)
+							v241, v242 = v244, v245
+						}
+						v237, v238, v239 = v240, v241, v242
+					}
+					v246 := v228
+					if v237 {
+						v246 = v238
+					}
+					v247 := v229
+					if v237 {
+						v247 = v239
+					}
+					v248 := v246
+					if v230 {
+						v248 = v232
+					}
+					v249 := v247
+					if v230 {
+						v249 = v233
+					}
+					v250 := math.Float64frombits(shoalimpl.Join(v222, v223))
+					v251 := float64(v250 * v250)
+					v252 := math.Float64frombits(shoalimpl.Join(v248, v249))
+					v253 := float64(v252 * v252)
+					v254 := v251 + v253
+					v255 := uint32(math.Float64bits(v254) >> 0)
+					v256 := uint32(math.Float64bits(v254) >> 32)
+					v257 := v254 <= v143
+					v258 := v195
+					if v257 {
+						// spatial64.go:43
+						v259 := uint32(*shoalimpl.At[int32](m8.Base, int(v197)))
+						// probe.go:16
+						v260 := v195 * uint32(0x1f)
+						v261 := v259 + v260
+						v262 := v261 + uint32(0x1)
+						v263 := v262 * uint32(0x1f)
+						v264 := v222 + v263
+						v265 := v264 + uint32(0x1)
+						v266 := v265 * uint32(0x1f)
+						v267 := v223 + v266
+						v268 := v267 + uint32(0x1)
+						v269 := v268 * uint32(0x1f)
+						v270 := v248 + v269
+						v271 := v270 + uint32(0x1)
+						v272 := v271 * uint32(0x1f)
+						v273 := v249 + v272
+						v274 := v273 + uint32(0x1)
+						v275 := v274 * uint32(0x1f)
+						v276 := v275 + uint32(0x1)
+						v277 := v276 * uint32(0x1f)
+						v278 := v277 + uint32(0x1)
+						v279 := v278 * uint32(0x1f)
+						v280 := v255 + v279
+						v281 := v280 + uint32(0x1)
+						v282 := v281 * uint32(0x1f)
+						v283 := v256 + v282
+						v284 := v283 + uint32(0x1)
+						v258 = v284
+					}
+					v195 = v258
+				}
+				// spatial64.go:42
+				v285 := v195
+				v194 = v285
+			}
+			v286 := v194
+			if v193 {
+				v287 := v190
+				for v288, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v288 < len(hits); v288++ {
+					v289 := uint32(hits[v288])
+					v290 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v289))))
+					v291 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v289)))) >> 32)
+					v292 := math.Float64frombits(shoalimpl.Join(v290, v291))
+					v293 := v292 - v108
+					v294 := uint32(math.Float64bits(v293) >> 0)
+					v295 := uint32(math.Float64bits(v293) >> 32)
+					v296 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v289))))
+					v297 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v289)))) >> 32)
+					v298 := math.Float64frombits(shoalimpl.Join(v296, v297))
+					v299 := v298 - v125
+					v300 := uint32(math.Float64bits(v299) >> 0)
+					v301 := uint32(math.Float64bits(v299) >> 32)
+					v302 := float64(v293 * v293)
+					v303 := float64(v299 * v299)
+					v304 := v302 + v303
+					v305 := uint32(math.Float64bits(v304) >> 0)
+					v306 := uint32(math.Float64bits(v304) >> 32)
+					v307 := v304 <= v143
+					v308 := v287
+					if v307 {
+						// spatial64.go:43
+						v309 := uint32(*shoalimpl.At[int32](m8.Base, int(v289)))
+						// probe.go:16
+						v310 := v287 * uint32(0x1f)
+						v311 := v309 + v310
+						v312 := v311 + uint32(0x1)
+						v313 := v312 * uint32(0x1f)
+						v314 := v294 + v313
+						v315 := v314 + uint32(0x1)
+						v316 := v315 * uint32(0x1f)
+						v317 := v295 + v316
+						v318 := v317 + uint32(0x1)
+						v319 := v318 * uint32(0x1f)
+						v320 := v300 + v319
+						v321 := v320 + uint32(0x1)
+						v322 := v321 * uint32(0x1f)
+						v323 := v301 + v322
+						v324 := v323 + uint32(0x1)
+						v325 := v324 * uint32(0x1f)
+						v326 := v325 + uint32(0x1)
+						v327 := v326 * uint32(0x1f)
+						v328 := v327 + uint32(0x1)
+						v329 := v328 * uint32(0x1f)
+						v330 := v305 + v329
+						v331 := v330 + uint32(0x1)
+						v332 := v331 * uint32(0x1f)
+						v333 := v306 + v332
+						v334 := v333 + uint32(0x1)
+						v308 = v334
+					}
+					v287 = v308
+				}
+				// spatial64.go:42
+				v335 := v287
+				v286 = v335
+			}
+			v336 := f.Tiles[0].More != 0
+			v190, v191 = v286, v336
+			if !v191 {
+				break
+			}
+			if f.Budget -= 142336; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v337 := v190
+		// spatial64.go:45
+		v338 := false
+		if v49 {
+			v339 := v48 < v26
+			v338 = v339
+		}
+		v340 := v49 && v338
+		v341 := !v340
+		v342 := false
+		if v341 {
+			v343 := math.Abs(v48)
+			v344 := v343 <= float64(1.7976931348623157e+308)
+			v345 := !v344
+			v342 = v345
+		}
+		v346 := v340 || v342
+		v347 := !v346
+		v348 := false
+		v349 := uint32(0x0)
+		v350 := uint32(0x0)
+		if v347 {
+			v351 := v48 - v25
+			v352 := float64(v351 / v27)
+			v353 := float64(math.Floor(float64(v352)))
+			v354 := float64(v27 * v353)
+			v355 := v48 - v354
+			v356 := uint32(math.Float64bits(v355) >> 0)
+			v357 := uint32(math.Float64bits(v355) >> 32)
+			v358 := v25 <= v355
+			v359 := false
+			if v358 {
+				v360 := v355 < v26
+				v359 = v360
+			}
+			v361 := v358 && v359
+			v348, v349, v350 = v361, v356, v357
+		}
+		v362 := v0
+		if v348 {
+			v362 = v349
+		}
+		v363 := v1
+		if v348 {
+			v363 = v350
+		}
+		v364 := v362
+		if v346 {
+			v364 = v40
+		}
+		v365 := v363
+		if v346 {
+			v365 = v41
+		}
+		v366 := false
+		if v79 {
+			v367 := v78 < v29
+			v366 = v367
+		}
+		v368 := v79 && v366
+		v369 := !v368
+		v370 := false
+		if v369 {
+			v371 := math.Abs(v78)
+			v372 := v371 <= float64(1.7976931348623157e+308)
+			v373 := !v372
+			v370 = v373
+		}
+		v374 := v368 || v370
+		v375 := !v374
+		v376 := false
+		v377 := uint32(0x0)
+		v378 := uint32(0x0)
+		if v375 {
+			v379 := v78 - v28
+			v380 := float64(v379 / v30)
+			v381 := float64(math.Floor(float64(v380)))
+			v382 := float64(v30 * v381)
+			v383 := v78 - v382
+			v384 := uint32(math.Float64bits(v383) >> 0)
+			v385 := uint32(math.Float64bits(v383) >> 32)
+			v386 := v28 <= v383
+			v387 := false
+			if v386 {
+				v388 := v383 < v29
+				v387 = v388
+			}
+			v389 := v386 && v387
+			v376, v377, v378 = v389, v384, v385
+		}
+		v390 := v6
+		if v376 {
+			v390 = v377
+		}
+		v391 := v7
+		if v376 {
+			v391 = v378
+		}
+		v392 := v390
+		if v374 {
+			v392 = v42
+		}
+		v393 := v391
+		if v374 {
+			v393 = v43
+		}
+		v394 := math.Float64frombits(shoalimpl.Join(v364, v365))
+		v395 := math.Abs(v394)
+		v396 := v395 <= float64(1.7976931348623157e+308)
+		v397 := v364
+		v398 := v365
+		if v396 {
+			v399 := v394 - v31
+			v400 := uint32(math.Float64bits(v399) >> 0)
+			v401 := uint32(math.Float64bits(v399) >> 32)
+			v402 := float64(1.152921504606847e+18) < v399
+			v403 := !v402
+			v404 := uint32(0x0)
+			v405 := uint32(0x43b00000)
+			if v403 {
+				v406 := v399 < float64(-1.152921504606847e+18)
+				v407 := v400
+				if v406 {
+					v407 = uint32(0x0)
+				}
+				v408 := v401
+				if v406 {
+					v408 = uint32(0xc3b00000)
+				}
+				v404, v405 = v407, v408
+			}
+			v397, v398 = v404, v405
+		}
+		v409 := math.Float64frombits(shoalimpl.Join(v397, v398))
+		v410 := float32(v409)
+		v411 := math.Float64frombits(shoalimpl.Join(v392, v393))
+		v412 := math.Abs(v411)
+		v413 := v412 <= float64(1.7976931348623157e+308)
+		v414 := v392
+		v415 := v393
+		if v413 {
+			v416 := v411 - v32
+			v417 := uint32(math.Float64bits(v416) >> 0)
+			v418 := uint32(math.Float64bits(v416) >> 32)
+			v419 := float64(1.152921504606847e+18) < v416
+			v420 := !v419
+			v421 := uint32(0x0)
+			v422 := uint32(0x43b00000)
+			if v420 {
+				v423 := v416 < float64(-1.152921504606847e+18)
+				v424 := v417
+				if v423 {
+					v424 = uint32(0x0)
+				}
+				v425 := v418
+				if v423 {
+					v425 = uint32(0xc3b00000)
+				}
+				v421, v422 = v424, v425
+			}
+			v414, v415 = v421, v422
+		}
+		v426 := math.Float64frombits(shoalimpl.Join(v414, v415))
+		v427 := float32(v426)
+		v428 := math.Float32frombits(0x0)
+		if v146 {
+			v429 := float32(v142)
+			v428 = v429
+		}
+		v430 := false
+		v431 := false
+		v432 := math.Float32frombits(0x0)
+		if v145 {
+			v433 := v142 < math.Float64frombits(0x0)
+			v434 := !v433
+			v435 := math.Float32frombits(0x0)
+			if v433 {
+				v436 := float32(v142)
+				v437 := shoalimpl.Min(v436, float32(-1e-45))
+				v435 = v437
+			}
+			v430, v431, v432 = v434, v433, v435
+		}
+		v438 := v145 && v430
+		v439 := math.Float32frombits(0x0)
+		if v438 {
+			v440 := float64(v410)
+			v441 := math.Abs(v440)
+			v442 := float64(v427)
+			v443 := math.Abs(v442)
+			v444 := v441 + v443
+			v445 := v444 + math.Float64frombits(0x0)
+			v446 := float64(v142 * float64(1.0000009536743164))
+			v447 := float64(v445 * float64(2.384185791015625e-07))
+			v448 := v446 + v447
+			v449 := v33 + v448
+			v450 := uint32(math.Float64bits(v449) >> 0)
+			v451 := uint32(math.Float64bits(v449) >> 32)
+			v452 := v449 < float64(3.4028234663852886e+38)
+			v453 := !v452
+			v454 := false
+			v455 := false
+			if v453 {
+				v456 := float64(3.4028234663852886e+38) < v449
+				v457 := !v456
+				v454, v455 = v457, v456
+			}
+			v458 := v453 && v454
+			v459 := uint32(0x0)
+			v460 := uint32(0x0)
+			if v458 {
+				v461 := v450 | uint32(0xe0000000)
+				v462 := v451 | uint32(0x47efffff)
+				v459, v460 = v461, v462
+			}
+			v463 := v459
+			if v455 {
+				v463 = uint32(0xe0000000)
+			}
+			v464 := v460
+			if v455 {
+				v464 = uint32(0x47efffff)
+			}
+			v465 := v463
+			if v452 {
+				v465 = v450
+			}
+			v466 := v464
+			if v452 {
+				v466 = v451
+			}
+			v467 := math.Float64frombits(shoalimpl.Join(v465, v466))
+			v468 := float32(v467)
+			v439 = v468
+		}
+		v469 := v439
+		if v431 {
+			v469 = v432
+		}
+		v470 := v428
+		if v145 {
+			v470 = v469
+		}
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v410, v427, math.Float32frombits(0x0), v470, 1, 1
+		v471 := v22 | v38
+		v472 := v23 | v39
+		v473 := v47
+		v474 := true
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v475 := f.Tiles[1].Seam != 0
+			v476 := !v475
+			v477 := uint32(0x0)
+			if v475 {
+				v478 := v473
+				for v479, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v479 < len(hits); v479++ {
+					v480 := uint32(hits[v479])
+					v481 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v480))))
+					v482 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v480)))) >> 32)
+					v483 := math.Float64frombits(shoalimpl.Join(v481, v482))
+					v484 := v483 - v394
+					v485 := uint32(math.Float64bits(v484) >> 0)
+					v486 := uint32(math.Float64bits(v484) >> 32)
+					v487 := v34 < v484
+					v488 := !v487
+					v489 := uint32(0x0)
+					v490 := uint32(0x0)
+					if v487 {
+						v491 := v484 - v27
+						v492 := uint32(math.Float64bits(v491) >> 0)
+						v493 := uint32(math.Float64bits(v491) >> 32)
+						v489, v490 = v492, v493
+					}
+					v494 := false
+					v495 := uint32(0x0)
+					v496 := uint32(0x0)
+					if v488 {
+						v497 := v484 < v35
+						v498 := uint32(0x0)
+						v499 := uint32(0x0)
+						if v497 {
+							v500 := v27 + v484
+							v501 := uint32(math.Float64bits(v500) >> 0)
+							v502 := uint32(math.Float64bits(v500) >> 32)
+							v498, v499 = v501, v502
+						}
+						v494, v495, v496 = v497, v498, v499
+					}
+					v503 := v485
+					if v494 {
+						v503 = v495
+					}
+					v504 := v486
+					if v494 {
+						v504 = v496
+					}
+					v505 := v503
+					if v487 {
+						v505 = v489
+					}
+					v506 := v504
+					if v487 {
+						v506 = v490
+					}
+					v507 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v480))))
+					v508 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v480)))) >> 32)
+					v509 := math.Float64frombits(shoalimpl.Join(v507, v508))
+					v510 := v509 - v411
+					v511 := uint32(math.Float64bits(v510) >> 0)
+					v512 := uint32(math.Float64bits(v510) >> 32)
+					v513 := v36 < v510
+					v514 := !v513
+					v515 := uint32(0x0)
+					v516 := uint32(0x0)
+					if v513 {
+						v517 := v510 - v30
+						v518 := uint32(math.Float64bits(v517) >> 0)
+						v519 := uint32(math.Float64bits(v517) >> 32)
+						v515, v516 = v518, v519
+					}
+					v520 := false
+					v521 := uint32(0x0)
+					v522 := uint32(0x0)
+					if v514 {
+						v523 := v510 < v37
+						v524 := uint32(0x0)
+						v525 := uint32(0x0)
+						if v523 {
+							v526 := v30 + v510
+							v527 := uint32(math.Float64bits(v526) >> 0)
+							v528 := uint32(math.Float64bits(v526) >> 32)
+							v524, v525 = v527, v528
+						}
+						v520, v521, v522 = v523, v524, v525
+					}
+					v529 := v511
+					if v520 {
+						v529 = v521
+					}
+					v530 := v512
+					if v520 {
+						v530 = v522
+					}
+					v531 := v529
+					if v513 {
+						v531 = v515
+					}
+					v532 := v530
+					if v513 {
+						v532 = v516
+					}
+					v533 := math.Float64frombits(shoalimpl.Join(v505, v506))
+					v534 := float64(v533 * v533)
+					v535 := math.Float64frombits(shoalimpl.Join(v531, v532))
+					v536 := float64(v535 * v535)
+					v537 := v534 + v536
+					v538 := v537 <= v143
+					v539 := v478
+					if v538 {
+						v540 := uint32(*shoalimpl.At[int32](m9.Base, int(v480)))
+						v541 := v540 < v24
+						v542 := !v541
+						if v542 {
+							panic(shoalimpl.IndexFault("spatial64.go:45", v540, v24))
+						}
+						var v543 uint32
+						if v540 < uint32(m10.Len) {
+							v543 = uint32(*shoalimpl.At[uint64](m10.Base, int(v540)))
+						}
+						var v544 uint32
+						if v540 < uint32(m10.Len) {
+							v544 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v540))) >> 32)
+						}
+						v545 := v471 == v543
+						v546 := v472 == v544
+						v547 := v545 && v546
+						v548 := !v547
+						v549 := v478
+						if v548 {
+							// spatial64.go:46
+							v550 := uint32(*shoalimpl.At[int32](m8.Base, int(v480)))
+							// probe.go:16
+							v551 := v478 * uint32(0x1f)
+							v552 := v550 + v551
+							v553 := v552 + uint32(0x1)
+							v549 = v553
+						}
+						v539 = v549
+					}
+					v478 = v539
+				}
+				// spatial64.go:45
+				v554 := v478
+				v477 = v554
+			}
+			v555 := v477
+			if v476 {
+				v556 := v473
+				for v557, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v557 < len(hits); v557++ {
+					v558 := uint32(hits[v557])
+					v559 := uint32(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v558))))
+					v560 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m6.Base, int(v558)))) >> 32)
+					v561 := math.Float64frombits(shoalimpl.Join(v559, v560))
+					v562 := v561 - v394
+					v563 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v558))))
+					v564 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v558)))) >> 32)
+					v565 := math.Float64frombits(shoalimpl.Join(v563, v564))
+					v566 := v565 - v411
+					v567 := float64(v562 * v562)
+					v568 := float64(v566 * v566)
+					v569 := v567 + v568
+					v570 := v569 <= v143
+					v571 := v556
+					if v570 {
+						v572 := uint32(*shoalimpl.At[int32](m9.Base, int(v558)))
+						v573 := v572 < v24
+						v574 := !v573
+						if v574 {
+							panic(shoalimpl.IndexFault("spatial64.go:45", v572, v24))
+						}
+						var v575 uint32
+						if v572 < uint32(m10.Len) {
+							v575 = uint32(*shoalimpl.At[uint64](m10.Base, int(v572)))
+						}
+						var v576 uint32
+						if v572 < uint32(m10.Len) {
+							v576 = uint32(uint64(*shoalimpl.At[uint64](m10.Base, int(v572))) >> 32)
+						}
+						v577 := v471 == v575
+						v578 := v472 == v576
+						v579 := v577 && v578
+						v580 := !v579
+						v581 := v556
+						if v580 {
+							// spatial64.go:46
+							v582 := uint32(*shoalimpl.At[int32](m8.Base, int(v558)))
+							// probe.go:16
+							v583 := v556 * uint32(0x1f)
+							v584 := v582 + v583
+							v585 := v584 + uint32(0x1)
+							v581 = v585
+						}
+						v571 = v581
+					}
+					v556 = v571
+				}
+				// spatial64.go:45
+				v586 := v556
+				v555 = v586
+			}
+			v587 := f.Tiles[1].More != 0
+			v473, v474 = v555, v587
+			if !v474 {
+				break
+			}
+			if f.Budget -= 117760; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v588 := v473
+		*shoalimpl.At[uint32](m11.Base, row) = uint32(v337)
+		*shoalimpl.At[uint32](m12.Base, row) = uint32(v588)
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Write3D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Write3D64 }
+
+var shoalKernel_Write3D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Write3D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.Read, Path: "", Leaf: "Row", Kind: reflect.Int32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "From[2]", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.To.#sent.#rows", Leaf: "", Kind: reflect.Bool},
+		{Use: shoalimpl.Write, Path: "r.To.#message.#rows", Leaf: "", Kind: reflect.Int32},
+		{Use: shoalimpl.Write, Path: "r.To.#at[0].#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.To.#at[1].#rows", Leaf: "", Kind: reflect.Float64},
+		{Use: shoalimpl.Write, Path: "r.To.#at[2].#rows", Leaf: "", Kind: reflect.Float64},
+	},
+	AVX2:     shoalAVX2_Write3D64,
+	AVX512:   shoalAVX512_Write3D64,
+	Portable: shoalPortable_Write3D64,
+	Scratch:  192,
+}
+
+func shoalPortable_Write3D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v0 := uint32(*shoalimpl.At[int32](m0.Base, row))
+		v1 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v2 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v3 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v4 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v5 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
+		v6 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
+		*shoalimpl.At[bool](m4.Base, row) = uint32(0x1) != 0
+		*shoalimpl.At[int32](m5.Base, row) = int32(v0)
+		*shoalimpl.At[float64](m6.Base, row) = math.Float64frombits(shoalimpl.Join(v1, v2))
+		*shoalimpl.At[float64](m7.Base, row) = math.Float64frombits(shoalimpl.Join(v3, v4))
+		*shoalimpl.At[float64](m8.Base, row) = math.Float64frombits(shoalimpl.Join(v5, v6))
+	}
+}
+
+// ShoalKernel returns the compiled form of Step, for the engine.
+func (*Read3D64) ShoalKernel() *shoalimpl.Kernel { return &shoalKernel_Read3D64 }
+
+var shoalKernel_Read3D64 = shoalimpl.Kernel{
+	Rule:  reflect.TypeFor[*Read3D64](),
+	Agent: reflect.TypeFor[Asker64](),
+	Stale: shoalStale,
+	Words: []shoalimpl.Word{
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#lo", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#lo", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#end", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#end", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#size", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#size", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#origin", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#origin", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#slack", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#slack", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[0].#half", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[0].#half", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[1].#half", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[1].#half", Kind: reflect.Float64, High: true},
+		{Path: "r.From.#points.#axes[2].#half", Kind: reflect.Float64, High: false},
+		{Path: "r.From.#points.#axes[2].#half", Kind: reflect.Float64, High: true},
+		{Path: "c.#population", Kind: reflect.Uint64, High: false},
+		{Path: "c.#population", Kind: reflect.Uint64, High: true},
+		{Path: "r.From.#senders", Kind: reflect.Slice, High: false},
+	},
+	Views: []shoalimpl.Access{
+		{Use: shoalimpl.ReadID},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[0]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[1]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Around[2]", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "R", Kind: reflect.Float64},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Read, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[0]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[1]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#points.#sorted[2]", Leaf: "", Kind: reflect.Float64, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#sorted", Leaf: "", Kind: reflect.Int32, Sites: []int{0, 1}},
+		{Use: shoalimpl.Table, Path: "r.From.#search.#order", Leaf: "", Kind: reflect.Int32, Sites: []int{1}},
+		{Use: shoalimpl.Table, Path: "r.From.#senders", Leaf: "", Kind: reflect.Uint64},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Near", Kind: reflect.Uint32},
+		{Use: shoalimpl.Write, Path: "", Leaf: "Others", Kind: reflect.Uint32},
+	},
+	Sites: []shoalimpl.Site{
+		{Path: "r.From.#search", Cost: 59},
+		{Path: "r.From.#search", Cost: 43},
+	},
+	AVX2:     shoalAVX2_Read3D64,
+	AVX512:   shoalAVX512_Read3D64,
+	Portable: shoalPortable_Read3D64,
+	Scratch:  7424,
+}
+
+func shoalPortable_Read3D64(f *shoalimpl.Frame) {
+	m0 := f.Views[0]
+	m1 := f.Views[1]
+	m2 := f.Views[2]
+	m3 := f.Views[3]
+	m4 := f.Views[4]
+	m5 := f.Views[5]
+	m6 := f.Views[6]
+	m7 := f.Views[7]
+	m8 := f.Views[8]
+	m9 := f.Views[9]
+	m10 := f.Views[10]
+	m11 := f.Views[11]
+	m12 := f.Views[12]
+	m13 := f.Views[13]
+	m14 := f.Views[14]
+	v0 := f.Words[0]
+	v1 := f.Words[1]
+	v2 := f.Words[2]
+	v3 := f.Words[3]
+	v4 := f.Words[4]
+	v5 := f.Words[5]
+	v6 := f.Words[6]
+	v7 := f.Words[7]
+	v8 := f.Words[8]
+	v9 := f.Words[9]
+	v10 := f.Words[10]
+	v11 := f.Words[11]
+	v12 := f.Words[12]
+	v13 := f.Words[13]
+	v14 := f.Words[14]
+	v15 := f.Words[15]
+	v16 := f.Words[16]
+	v17 := f.Words[17]
+	v18 := f.Words[18]
+	v19 := f.Words[19]
+	v20 := f.Words[20]
+	v21 := f.Words[21]
+	v22 := f.Words[22]
+	v23 := f.Words[23]
+	v24 := f.Words[24]
+	v25 := f.Words[25]
+	v26 := f.Words[26]
+	v27 := f.Words[27]
+	v28 := f.Words[28]
+	v29 := f.Words[29]
+	v30 := f.Words[30]
+	v31 := f.Words[31]
+	v32 := f.Words[32]
+	v33 := f.Words[33]
+	v34 := f.Words[34]
+	// spatial64.go:67
+	v35 := math.Float64frombits(shoalimpl.Join(v0, v1))
+	v36 := math.Float64frombits(shoalimpl.Join(v2, v3))
+	v37 := math.Float64frombits(shoalimpl.Join(v4, v5))
+	v38 := math.Float64frombits(shoalimpl.Join(v6, v7))
+	v39 := math.Float64frombits(shoalimpl.Join(v8, v9))
+	v40 := math.Float64frombits(shoalimpl.Join(v10, v11))
+	v41 := math.Float64frombits(shoalimpl.Join(v12, v13))
+	v42 := math.Float64frombits(shoalimpl.Join(v14, v15))
+	v43 := math.Float64frombits(shoalimpl.Join(v16, v17))
+	v44 := math.Float64frombits(shoalimpl.Join(v18, v19))
+	v45 := math.Float64frombits(shoalimpl.Join(v20, v21))
+	v46 := math.Float64frombits(shoalimpl.Join(v22, v23))
+	v47 := math.Float64frombits(shoalimpl.Join(v24, v25))
+	v48 := math.Float64frombits(shoalimpl.Join(v26, v27))
+	v49 := -v48
+	v50 := math.Float64frombits(shoalimpl.Join(v28, v29))
+	v51 := -v50
+	v52 := math.Float64frombits(shoalimpl.Join(v30, v31))
+	v53 := -v52
+	for row := f.Row; row < f.End; row++ {
+		f.Row = row
+		v54 := uint32(*shoalimpl.At[uint64](m0.Base, row))
+		v55 := uint32(uint64(*shoalimpl.At[uint64](m0.Base, row)) >> 32)
+		v56 := uint32(math.Float64bits(*shoalimpl.At[float64](m1.Base, row)))
+		v57 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m1.Base, row))) >> 32)
+		v58 := uint32(math.Float64bits(*shoalimpl.At[float64](m2.Base, row)))
+		v59 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m2.Base, row))) >> 32)
+		v60 := uint32(math.Float64bits(*shoalimpl.At[float64](m3.Base, row)))
+		v61 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m3.Base, row))) >> 32)
+		v62 := uint32(math.Float64bits(*shoalimpl.At[float64](m4.Base, row)))
+		v63 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m4.Base, row))) >> 32)
+		v64 := *shoalimpl.At[uint32](m5.Base, row)
+		v65 := *shoalimpl.At[uint32](m6.Base, row)
+		v66 := math.Float64frombits(shoalimpl.Join(v56, v57))
+		v67 := v35 <= v66
+		v68 := false
+		if v67 {
+			v69 := v66 < v36
+			v68 = v69
+		}
+		v70 := v67 && v68
+		v71 := !v70
+		v72 := false
+		if v71 {
+			v73 := math.Abs(v66)
+			v74 := v73 <= float64(1.7976931348623157e+308)
+			v75 := !v74
+			v72 = v75
+		}
+		v76 := v70 || v72
+		v77 := !v76
+		v78 := false
+		v79 := uint32(0x0)
+		v80 := uint32(0x0)
+		if v77 {
+			v81 := v66 - v35
+			v82 := float64(v81 / v37)
+			v83 := float64(math.Floor(float64(v82)))
+			v84 := float64(v37 * v83)
+			v85 := v66 - v84
+			v86 := uint32(math.Float64bits(v85) >> 0)
+			v87 := uint32(math.Float64bits(v85) >> 32)
+			v88 := v35 <= v85
+			v89 := false
+			if v88 {
+				v90 := v85 < v36
+				v89 = v90
+			}
+			v91 := v88 && v89
+			v78, v79, v80 = v91, v86, v87
+		}
+		v92 := v0
+		if v78 {
+			v92 = v79
+		}
+		v93 := v1
+		if v78 {
+			v93 = v80
+		}
+		v94 := v92
+		if v76 {
+			v94 = v56
+		}
+		v95 := v93
+		if v76 {
+			v95 = v57
+		}
+		v96 := math.Float64frombits(shoalimpl.Join(v58, v59))
+		v97 := v38 <= v96
+		v98 := false
+		if v97 {
+			v99 := v96 < v39
+			v98 = v99
+		}
+		v100 := v97 && v98
+		v101 := !v100
+		v102 := false
+		if v101 {
+			v103 := math.Abs(v96)
+			v104 := v103 <= float64(1.7976931348623157e+308)
+			v105 := !v104
+			v102 = v105
+		}
+		v106 := v100 || v102
+		v107 := !v106
+		v108 := false
+		v109 := uint32(0x0)
+		v110 := uint32(0x0)
+		if v107 {
+			v111 := v96 - v38
+			v112 := float64(v111 / v40)
+			v113 := float64(math.Floor(float64(v112)))
+			v114 := float64(v40 * v113)
+			v115 := v96 - v114
+			v116 := uint32(math.Float64bits(v115) >> 0)
+			v117 := uint32(math.Float64bits(v115) >> 32)
+			v118 := v38 <= v115
+			v119 := false
+			if v118 {
+				v120 := v115 < v39
+				v119 = v120
+			}
+			v121 := v118 && v119
+			v108, v109, v110 = v121, v116, v117
+		}
+		v122 := v6
+		if v108 {
+			v122 = v109
+		}
+		v123 := v7
+		if v108 {
+			v123 = v110
+		}
+		v124 := v122
+		if v106 {
+			v124 = v58
+		}
+		v125 := v123
+		if v106 {
+			v125 = v59
+		}
+		v126 := math.Float64frombits(shoalimpl.Join(v94, v95))
+		v127 := math.Abs(v126)
+		v128 := v127 <= float64(1.7976931348623157e+308)
+		v129 := v94
+		v130 := v95
+		if v128 {
+			v131 := v126 - v41
+			v132 := uint32(math.Float64bits(v131) >> 0)
+			v133 := uint32(math.Float64bits(v131) >> 32)
+			v134 := float64(1.152921504606847e+18) < v131
+			v135 := !v134
+			v136 := uint32(0x0)
+			v137 := uint32(0x43b00000)
+			if v135 {
+				v138 := v131 < float64(-1.152921504606847e+18)
+				v139 := v132
+				if v138 {
+					v139 = uint32(0x0)
+				}
+				v140 := v133
+				if v138 {
+					v140 = uint32(0xc3b00000)
+				}
+				v136, v137 = v139, v140
+			}
+			v129, v130 = v136, v137
+		}
+		v141 := math.Float64frombits(shoalimpl.Join(v129, v130))
+		v142 := float32(v141)
+		v143 := math.Float64frombits(shoalimpl.Join(v124, v125))
+		v144 := math.Abs(v143)
+		v145 := v144 <= float64(1.7976931348623157e+308)
+		v146 := v124
+		v147 := v125
+		if v145 {
+			v148 := v143 - v42
+			v149 := uint32(math.Float64bits(v148) >> 0)
+			v150 := uint32(math.Float64bits(v148) >> 32)
+			v151 := float64(1.152921504606847e+18) < v148
+			v152 := !v151
+			v153 := uint32(0x0)
+			v154 := uint32(0x43b00000)
+			if v152 {
+				v155 := v148 < float64(-1.152921504606847e+18)
+				v156 := v149
+				if v155 {
+					v156 = uint32(0x0)
+				}
+				v157 := v150
+				if v155 {
+					v157 = uint32(0xc3b00000)
+				}
+				v153, v154 = v156, v157
+			}
+			v146, v147 = v153, v154
+		}
+		v158 := math.Float64frombits(shoalimpl.Join(v146, v147))
+		v159 := float32(v158)
+		v160 := math.Float64frombits(shoalimpl.Join(v62, v63))
+		v161 := float64(v160 * v160)
+		v162 := math.Float64frombits(shoalimpl.Join(v60, v61))
+		v163 := v43 <= v162
+		v164 := false
+		if v163 {
+			v165 := v162 < v44
+			v164 = v165
+		}
+		v166 := v163 && v164
+		v167 := !v166
+		v168 := false
+		if v167 {
+			v169 := math.Abs(v162)
+			v170 := v169 <= float64(1.7976931348623157e+308)
+			v171 := !v170
+			v168 = v171
+		}
+		v172 := v166 || v168
+		v173 := !v172
+		v174 := false
+		v175 := uint32(0x0)
+		v176 := uint32(0x0)
+		if v173 {
+			v177 := v162 - v43
+			v178 := float64(v177 / v45)
+			v179 := float64(math.Floor(float64(v178)))
+			v180 := float64(v45 * v179)
+			v181 := v162 - v180
+			v182 := uint32(math.Float64bits(v181) >> 0)
+			v183 := uint32(math.Float64bits(v181) >> 32)
+			v184 := v43 <= v181
+			v185 := false
+			if v184 {
+				v186 := v181 < v44
+				v185 = v186
+			}
+			v187 := v184 && v185
+			v174, v175, v176 = v187, v182, v183
+		}
+		v188 := v16
+		if v174 {
+			v188 = v175
+		}
+		v189 := v17
+		if v174 {
+			v189 = v176
+		}
+		v190 := v188
+		if v172 {
+			v190 = v60
+		}
+		v191 := v189
+		if v172 {
+			v191 = v61
+		}
+		v192 := math.Float64frombits(shoalimpl.Join(v190, v191))
+		v193 := math.Abs(v192)
+		v194 := v193 <= float64(1.7976931348623157e+308)
+		v195 := v190
+		v196 := v191
+		if v194 {
+			v197 := v192 - v46
+			v198 := uint32(math.Float64bits(v197) >> 0)
+			v199 := uint32(math.Float64bits(v197) >> 32)
+			v200 := float64(1.152921504606847e+18) < v197
+			v201 := !v200
+			v202 := uint32(0x0)
+			v203 := uint32(0x43b00000)
+			if v201 {
+				v204 := v197 < float64(-1.152921504606847e+18)
+				v205 := v198
+				if v204 {
+					v205 = uint32(0x0)
+				}
+				v206 := v199
+				if v204 {
+					v206 = uint32(0xc3b00000)
+				}
+				v202, v203 = v205, v206
+			}
+			v195, v196 = v202, v203
+		}
+		v207 := math.Float64frombits(shoalimpl.Join(v195, v196))
+		v208 := float32(v207)
+		v209 := math.Abs(v160)
+		v210 := v209 <= float64(1.7976931348623157e+308)
+		v211 := !v210
+		v212 := math.Float32frombits(0x0)
+		if v211 {
+			v213 := float32(v160)
+			v212 = v213
+		}
+		v214 := false
+		v215 := false
+		v216 := math.Float32frombits(0x0)
+		if v210 {
+			v217 := v160 < math.Float64frombits(0x0)
+			v218 := !v217
+			v219 := math.Float32frombits(0x0)
+			if v217 {
+				v220 := float32(v160)
+				v221 := shoalimpl.Min(v220, float32(-1e-45))
+				v219 = v221
+			}
+			v214, v215, v216 = v218, v217, v219
+		}
+		v222 := v210 && v214
+		v223 := math.Float32frombits(0x0)
+		if v222 {
+			v224 := float64(v142)
+			v225 := math.Abs(v224)
+			v226 := float64(v159)
+			v227 := math.Abs(v226)
+			v228 := float64(v208)
+			v229 := math.Abs(v228)
+			v230 := v225 + v227
+			v231 := v229 + v230
+			v232 := float64(v160 * float64(1.0000009536743164))
+			v233 := float64(v231 * float64(2.384185791015625e-07))
+			v234 := v232 + v233
+			v235 := v47 + v234
+			v236 := uint32(math.Float64bits(v235) >> 0)
+			v237 := uint32(math.Float64bits(v235) >> 32)
+			v238 := v235 < float64(3.4028234663852886e+38)
+			v239 := !v238
+			v240 := false
+			v241 := false
+			if v239 {
+				v242 := float64(3.4028234663852886e+38) < v235
+				v243 := !v242
+				v240, v241 = v243, v242
+			}
+			v244 := v239 && v240
+			v245 := uint32(0x0)
+			v246 := uint32(0x0)
+			if v244 {
+				v247 := v236 | uint32(0xe0000000)
+				v248 := v237 | uint32(0x47efffff)
+				v245, v246 = v247, v248
+			}
+			v249 := v245
+			if v241 {
+				v249 = uint32(0xe0000000)
+			}
+			v250 := v246
+			if v241 {
+				v250 = uint32(0x47efffff)
+			}
+			v251 := v249
+			if v238 {
+				v251 = v236
+			}
+			v252 := v250
+			if v238 {
+				v252 = v237
+			}
+			v253 := math.Float64frombits(shoalimpl.Join(v251, v252))
+			v254 := float32(v253)
+			v223 = v254
+		}
+		v255 := v223
+		if v215 {
+			v255 = v216
+		}
+		v256 := v212
+		if v210 {
+			v256 = v255
+		}
+		f.Tiles[0].X[0], f.Tiles[0].Y[0], f.Tiles[0].Z[0], f.Tiles[0].R[0], f.Tiles[0].Active, f.Tiles[0].Fresh = v142, v159, v208, v256, 1, 1
+		v257 := v64
+		v258 := true
+		for {
+			f.Host.Ask(0)
+			f.Tiles[0].Fresh = 0
+			v259 := f.Tiles[0].Seam != 0
+			v260 := !v259
+			v261 := uint32(0x0)
+			if v259 {
+				v262 := v257
+				for v263, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v263 < len(hits); v263++ {
+					v264 := uint32(hits[v263])
+					v265 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v264))))
+					v266 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v264)))) >> 32)
+					v267 := math.Float64frombits(shoalimpl.Join(v265, v266))
+					v268 := v267 - v126
+					v269 := uint32(math.Float64bits(v268) >> 0)
+					v270 := uint32(math.Float64bits(v268) >> 32)
+					v271 := v48 < v268
+					v272 := !v271
+					v273 := uint32(0x0)
+					v274 := uint32(0x0)
+					if v271 {
+						v275 := v268 - v37
+						v276 := uint32(math.Float64bits(v275) >> 0)
+						v277 := uint32(math.Float64bits(v275) >> 32)
+						v273, v274 = v276, v277
+					}
+					v278 := false
+					v279 := uint32(0x0)
+					v280 := uint32(0x0)
+					if v272 {
+						v281 := v268 < v49
+						v282 := uint32(0x0)
+						v283 := uint32(0x0)
+						if v281 {
+							v284 := v37 + v268
+							v285 := uint32(math.Float64bits(v284) >> 0)
+							v286 := uint32(math.Float64bits(v284) >> 32)
+							v282, v283 = v285, v286
+						}
+						v278, v279, v280 = v281, v282, v283
+					}
+					v287 := v269
+					if v278 {
+						v287 = v279
+					}
+					v288 := v270
+					if v278 {
+						v288 = v280
+					}
+					v289 := v287
+					if v271 {
+						v289 = v273
+					}
+					v290 := v288
+					if v271 {
+						v290 = v274
+					}
+					v291 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v264))))
+					v292 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v264)))) >> 32)
+					v293 := math.Float64frombits(shoalimpl.Join(v291, v292))
+					v294 := v293 - v143
+					v295 := uint32(math.Float64bits(v294) >> 0)
+					v296 := uint32(math.Float64bits(v294) >> 32)
+					v297 := v50 < v294
+					v298 := !v297
+					v299 := uint32(0x0)
+					v300 := uint32(0x0)
+					if v297 {
+						v301 := v294 - v40
+						v302 := uint32(math.Float64bits(v301) >> 0)
+						v303 := uint32(math.Float64bits(v301) >> 32)
+						v299, v300 = v302, v303
+					}
+					v304 := false
+					v305 := uint32(0x0)
+					v306 := uint32(0x0)
+					if v298 {
+						v307 := v294 < v51
+						v308 := uint32(0x0)
+						v309 := uint32(0x0)
+						if v307 {
+							v310 := v40 + v294
+							v311 := uint32(math.Float64bits(v310) >> 0)
+							v312 := uint32(math.Float64bits(v310) >> 32)
+							v308, v309 = v311, v312
+						}
+						v304, v305, v306 = v307, v308, v309
+					}
+					v313 := v295
+					if v304 {
+						v313 = v305
+					}
+					v314 := v296
+					if v304 {
+						v314 = v306
+					}
+					v315 := v313
+					if v297 {
+						v315 = v299
+					}
+					v316 := v314
+					if v297 {
+						v316 = v300
+					}
+					v317 := math.Float64frombits(shoalimpl.Join(v289, v290))
+					v318 := float64(v317 * v317)
+					v319 := math.Float64frombits(shoalimpl.Join(v315, v316))
+					v320 := float64(v319 * v319)
+					v321 := v318 + v320
+					v322 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v264))))
+					v323 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v264)))) >> 32)
+					v324 := math.Float64frombits(shoalimpl.Join(v322, v323))
+					v325 := v324 - v192
+					v326 := uint32(math.Float64bits(v325) >> 0)
+					v327 := uint32(math.Float64bits(v325) >> 32)
+					v328 := v52 < v325
+					v329 := !v328
+					v330 := uint32(0x0)
+					v331 := uint32(0x0)
+					if v328 {
+						v332 := v325 - v45
+						v333 := uint32(math.Float64bits(v332) >> 0)
+						v334 := uint32(math.Float64bits(v332) >> 32)
+						v330, v331 = v333, v334
+					}
+					v335 := false
+					v336 := uint32(0x0)
+					v337 := uint32(0x0)
+					if v329 {
+						v338 := v325 < v53
+						v339 := uint32(0x0)
+						v340 := uint32(0x0)
+						if v338 {
+							v341 := v45 + v325
+							v342 := uint32(math.Float64bits(v341) >> 0)
+							v343 := uint32(math.Float64bits(v341) >> 32)
+							v339, v340 = v342, v343
+						}
+						v335, v336, v337 = v338, v339, v340
+					}
+					v344 := v326
+					if v335 {
+						v344 = v336
+					}
+					v345 := v327
+					if v335 {
+						v345 = v337
+					}
+					v346 := v344
+					if v328 {
+						v346 = v330
+					}
+					v347 := v345
+					if v328 {
+						v347 = v331
+					}
+					v348 := math.Float64frombits(shoalimpl.Join(v346, v347))
+					v349 := float64(v348 * v348)
+					v350 := v321 + v349
+					v351 := uint32(math.Float64bits(v350) >> 0)
+					v352 := uint32(math.Float64bits(v350) >> 32)
+					v353 := v350 <= v161
+					v354 := v262
+					if v353 {
+						// spatial64.go:68
+						v355 := uint32(*shoalimpl.At[int32](m10.Base, int(v264)))
+						// probe.go:16
+						v356 := v262 * uint32(0x1f)
+						v357 := v355 + v356
+						v358 := v357 + uint32(0x1)
+						v359 := v358 * uint32(0x1f)
+						v360 := v289 + v359
+						v361 := v360 + uint32(0x1)
+						v362 := v361 * uint32(0x1f)
+						v363 := v290 + v362
+						v364 := v363 + uint32(0x1)
+						v365 := v364 * uint32(0x1f)
+						v366 := v315 + v365
+						v367 := v366 + uint32(0x1)
+						v368 := v367 * uint32(0x1f)
+						v369 := v316 + v368
+						v370 := v369 + uint32(0x1)
+						v371 := v370 * uint32(0x1f)
+						v372 := v346 + v371
+						v373 := v372 + uint32(0x1)
+						v374 := v373 * uint32(0x1f)
+						v375 := v347 + v374
+						v376 := v375 + uint32(0x1)
+						v377 := v376 * uint32(0x1f)
+						v378 := v351 + v377
+						v379 := v378 + uint32(0x1)
+						v380 := v379 * uint32(0x1f)
+						v381 := v352 + v380
+						v382 := v381 + uint32(0x1)
+						v354 = v382
+					}
+					v262 = v354
+				}
+				// spatial64.go:67
+				v383 := v262
+				v261 = v383
+			}
+			v384 := v261
+			if v260 {
+				v385 := v257
+				for v386, hits := 0, f.Tiles[0].Hits[:f.Tiles[0].Count]; v386 < len(hits); v386++ {
+					v387 := uint32(hits[v386])
+					v388 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v387))))
+					v389 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v387)))) >> 32)
+					v390 := math.Float64frombits(shoalimpl.Join(v388, v389))
+					v391 := v390 - v126
+					v392 := uint32(math.Float64bits(v391) >> 0)
+					v393 := uint32(math.Float64bits(v391) >> 32)
+					v394 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v387))))
+					v395 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v387)))) >> 32)
+					v396 := math.Float64frombits(shoalimpl.Join(v394, v395))
+					v397 := v396 - v143
+					v398 := uint32(math.Float64bits(v397) >> 0)
+					v399 := uint32(math.Float64bits(v397) >> 32)
+					v400 := float64(v391 * v391)
+					v401 := float64(v397 * v397)
+					v402 := v400 + v401
+					v403 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v387))))
+					v404 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v387)))) >> 32)
+					v405 := math.Float64frombits(shoalimpl.Join(v403, v404))
+					v406 := v405 - v192
+					v407 := uint32(math.Float64bits(v406) >> 0)
+					v408 := uint32(math.Float64bits(v406) >> 32)
+					v409 := float64(v406 * v406)
+					v410 := v402 + v409
+					v411 := uint32(math.Float64bits(v410) >> 0)
+					v412 := uint32(math.Float64bits(v410) >> 32)
+					v413 := v410 <= v161
+					v414 := v385
+					if v413 {
+						// spatial64.go:68
+						v415 := uint32(*shoalimpl.At[int32](m10.Base, int(v387)))
+						// probe.go:16
+						v416 := v385 * uint32(0x1f)
+						v417 := v415 + v416
+						v418 := v417 + uint32(0x1)
+						v419 := v418 * uint32(0x1f)
+						v420 := v392 + v419
+						v421 := v420 + uint32(0x1)
+						v422 := v421 * uint32(0x1f)
+						v423 := v393 + v422
+						v424 := v423 + uint32(0x1)
+						v425 := v424 * uint32(0x1f)
+						v426 := v398 + v425
+						v427 := v426 + uint32(0x1)
+						v428 := v427 * uint32(0x1f)
+						v429 := v399 + v428
+						v430 := v429 + uint32(0x1)
+						v431 := v430 * uint32(0x1f)
+						v432 := v407 + v431
+						v433 := v432 + uint32(0x1)
+						v434 := v433 * uint32(0x1f)
+						v435 := v408 + v434
+						v436 := v435 + uint32(0x1)
+						v437 := v436 * uint32(0x1f)
+						v438 := v411 + v437
+						v439 := v438 + uint32(0x1)
+						v440 := v439 * uint32(0x1f)
+						v441 := v412 + v440
+						v442 := v441 + uint32(0x1)
+						v414 = v442
+					}
+					v385 = v414
+				}
+				// spatial64.go:67
+				v443 := v385
+				v384 = v443
+			}
+			v444 := f.Tiles[0].More != 0
+			v257, v258 = v384, v444
+			if !v258 {
+				break
+			}
+			if f.Budget -= 186368; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v445 := v257
+		// spatial64.go:70
+		v446 := false
+		if v67 {
+			v447 := v66 < v36
+			v446 = v447
+		}
+		v448 := v67 && v446
+		v449 := !v448
+		v450 := false
+		if v449 {
+			v451 := math.Abs(v66)
+			v452 := v451 <= float64(1.7976931348623157e+308)
+			v453 := !v452
+			v450 = v453
+		}
+		v454 := v448 || v450
+		v455 := !v454
+		v456 := false
+		v457 := uint32(0x0)
+		v458 := uint32(0x0)
+		if v455 {
+			v459 := v66 - v35
+			v460 := float64(v459 / v37)
+			v461 := float64(math.Floor(float64(v460)))
+			v462 := float64(v37 * v461)
+			v463 := v66 - v462
+			v464 := uint32(math.Float64bits(v463) >> 0)
+			v465 := uint32(math.Float64bits(v463) >> 32)
+			v466 := v35 <= v463
+			v467 := false
+			if v466 {
+				v468 := v463 < v36
+				v467 = v468
+			}
+			v469 := v466 && v467
+			v456, v457, v458 = v469, v464, v465
+		}
+		v470 := v0
+		if v456 {
+			v470 = v457
+		}
+		v471 := v1
+		if v456 {
+			v471 = v458
+		}
+		v472 := v470
+		if v454 {
+			v472 = v56
+		}
+		v473 := v471
+		if v454 {
+			v473 = v57
+		}
+		v474 := false
+		if v97 {
+			v475 := v96 < v39
+			v474 = v475
+		}
+		v476 := v97 && v474
+		v477 := !v476
+		v478 := false
+		if v477 {
+			v479 := math.Abs(v96)
+			v480 := v479 <= float64(1.7976931348623157e+308)
+			v481 := !v480
+			v478 = v481
+		}
+		v482 := v476 || v478
+		v483 := !v482
+		v484 := false
+		v485 := uint32(0x0)
+		v486 := uint32(0x0)
+		if v483 {
+			v487 := v96 - v38
+			v488 := float64(v487 / v40)
+			v489 := float64(math.Floor(float64(v488)))
+			v490 := float64(v40 * v489)
+			v491 := v96 - v490
+			v492 := uint32(math.Float64bits(v491) >> 0)
+			v493 := uint32(math.Float64bits(v491) >> 32)
+			v494 := v38 <= v491
+			v495 := false
+			if v494 {
+				v496 := v491 < v39
+				v495 = v496
+			}
+			v497 := v494 && v495
+			v484, v485, v486 = v497, v492, v493
+		}
+		v498 := v6
+		if v484 {
+			v498 = v485
+		}
+		v499 := v7
+		if v484 {
+			v499 = v486
+		}
+		v500 := v498
+		if v482 {
+			v500 = v58
+		}
+		v501 := v499
+		if v482 {
+			v501 = v59
+		}
+		v502 := math.Float64frombits(shoalimpl.Join(v472, v473))
+		v503 := math.Abs(v502)
+		v504 := v503 <= float64(1.7976931348623157e+308)
+		v505 := v472
+		v506 := v473
+		if v504 {
+			v507 := v502 - v41
+			v508 := uint32(math.Float64bits(v507) >> 0)
+			v509 := uint32(math.Float64bits(v507) >> 32)
+			v510 := float64(1.152921504606847e+18) < v507
+			v511 := !v510
+			v512 := uint32(0x0)
+			v513 := uint32(0x43b00000)
+			if v511 {
+				v514 := v507 < float64(-1.152921504606847e+18)
+				v515 := v508
+				if v514 {
+					v515 = uint32(0x0)
+				}
+				v516 := v509
+				if v514 {
+					v516 = uint32(0xc3b00000)
+				}
+				v512, v513 = v515, v516
+			}
+			v505, v506 = v512, v513
+		}
+		v517 := math.Float64frombits(shoalimpl.Join(v505, v506))
+		v518 := float32(v517)
+		v519 := math.Float64frombits(shoalimpl.Join(v500, v501))
+		v520 := math.Abs(v519)
+		v521 := v520 <= float64(1.7976931348623157e+308)
+		v522 := v500
+		v523 := v501
+		if v521 {
+			v524 := v519 - v42
+			v525 := uint32(math.Float64bits(v524) >> 0)
+			v526 := uint32(math.Float64bits(v524) >> 32)
+			v527 := float64(1.152921504606847e+18) < v524
+			v528 := !v527
+			v529 := uint32(0x0)
+			v530 := uint32(0x43b00000)
+			if v528 {
+				v531 := v524 < float64(-1.152921504606847e+18)
+				v532 := v525
+				if v531 {
+					v532 = uint32(0x0)
+				}
+				v533 := v526
+				if v531 {
+					v533 = uint32(0xc3b00000)
+				}
+				v529, v530 = v532, v533
+			}
+			v522, v523 = v529, v530
+		}
+		v534 := math.Float64frombits(shoalimpl.Join(v522, v523))
+		v535 := float32(v534)
+		v536 := false
+		if v163 {
+			v537 := v162 < v44
+			v536 = v537
+		}
+		v538 := v163 && v536
+		v539 := !v538
+		v540 := false
+		if v539 {
+			v541 := math.Abs(v162)
+			v542 := v541 <= float64(1.7976931348623157e+308)
+			v543 := !v542
+			v540 = v543
+		}
+		v544 := v538 || v540
+		v545 := !v544
+		v546 := false
+		v547 := uint32(0x0)
+		v548 := uint32(0x0)
+		if v545 {
+			v549 := v162 - v43
+			v550 := float64(v549 / v45)
+			v551 := float64(math.Floor(float64(v550)))
+			v552 := float64(v45 * v551)
+			v553 := v162 - v552
+			v554 := uint32(math.Float64bits(v553) >> 0)
+			v555 := uint32(math.Float64bits(v553) >> 32)
+			v556 := v43 <= v553
+			v557 := false
+			if v556 {
+				v558 := v553 < v44
+				v557 = v558
+			}
+			v559 := v556 && v557
+			v546, v547, v548 = v559, v554, v555
+		}
+		v560 := v16
+		if v546 {
+			v560 = v547
+		}
+		v561 := v17
+		if v546 {
+			v561 = v548
+		}
+		v562 := v560
+		if v544 {
+			v562 = v60
+		}
+		v563 := v561
+		if v544 {
+			v563 = v61
+		}
+		v564 := math.Float64frombits(shoalimpl.Join(v562, v563))
+		v565 := math.Abs(v564)
+		v566 := v565 <= float64(1.7976931348623157e+308)
+		v567 := v562
+		v568 := v563
+		if v566 {
+			v569 := v564 - v46
+			v570 := uint32(math.Float64bits(v569) >> 0)
+			v571 := uint32(math.Float64bits(v569) >> 32)
+			v572 := float64(1.152921504606847e+18) < v569
+			v573 := !v572
+			v574 := uint32(0x0)
+			v575 := uint32(0x43b00000)
+			if v573 {
+				v576 := v569 < float64(-1.152921504606847e+18)
+				v577 := v570
+				if v576 {
+					v577 = uint32(0x0)
+				}
+				v578 := v571
+				if v576 {
+					v578 = uint32(0xc3b00000)
+				}
+				v574, v575 = v577, v578
+			}
+			v567, v568 = v574, v575
+		}
+		v579 := math.Float64frombits(shoalimpl.Join(v567, v568))
+		v580 := float32(v579)
+		v581 := math.Float32frombits(0x0)
+		if v211 {
+			v582 := float32(v160)
+			v581 = v582
+		}
+		v583 := false
+		v584 := false
+		v585 := math.Float32frombits(0x0)
+		if v210 {
+			v586 := v160 < math.Float64frombits(0x0)
+			v587 := !v586
+			v588 := math.Float32frombits(0x0)
+			if v586 {
+				v589 := float32(v160)
+				v590 := shoalimpl.Min(v589, float32(-1e-45))
+				v588 = v590
+			}
+			v583, v584, v585 = v587, v586, v588
+		}
+		v591 := v210 && v583
+		v592 := math.Float32frombits(0x0)
+		if v591 {
+			v593 := float64(v518)
+			v594 := math.Abs(v593)
+			v595 := float64(v535)
+			v596 := math.Abs(v595)
+			v597 := float64(v580)
+			v598 := math.Abs(v597)
+			v599 := v594 + v596
+			v600 := v598 + v599
+			v601 := float64(v160 * float64(1.0000009536743164))
+			v602 := float64(v600 * float64(2.384185791015625e-07))
+			v603 := v601 + v602
+			v604 := v47 + v603
+			v605 := uint32(math.Float64bits(v604) >> 0)
+			v606 := uint32(math.Float64bits(v604) >> 32)
+			v607 := v604 < float64(3.4028234663852886e+38)
+			v608 := !v607
+			v609 := false
+			v610 := false
+			if v608 {
+				v611 := float64(3.4028234663852886e+38) < v604
+				v612 := !v611
+				v609, v610 = v612, v611
+			}
+			v613 := v608 && v609
+			v614 := uint32(0x0)
+			v615 := uint32(0x0)
+			if v613 {
+				v616 := v605 | uint32(0xe0000000)
+				v617 := v606 | uint32(0x47efffff)
+				v614, v615 = v616, v617
+			}
+			v618 := v614
+			if v610 {
+				v618 = uint32(0xe0000000)
+			}
+			v619 := v615
+			if v610 {
+				v619 = uint32(0x47efffff)
+			}
+			v620 := v618
+			if v607 {
+				v620 = v605
+			}
+			v621 := v619
+			if v607 {
+				v621 = v606
+			}
+			v622 := math.Float64frombits(shoalimpl.Join(v620, v621))
+			v623 := float32(v622)
+			v592 = v623
+		}
+		v624 := v592
+		if v584 {
+			v624 = v585
+		}
+		v625 := v581
+		if v210 {
+			v625 = v624
+		}
+		f.Tiles[1].X[0], f.Tiles[1].Y[0], f.Tiles[1].Z[0], f.Tiles[1].R[0], f.Tiles[1].Active, f.Tiles[1].Fresh = v518, v535, v580, v625, 1, 1
+		v626 := v32 | v54
+		v627 := v33 | v55
+		v628 := v65
+		v629 := true
+		for {
+			f.Host.Ask(1)
+			f.Tiles[1].Fresh = 0
+			v630 := f.Tiles[1].Seam != 0
+			v631 := !v630
+			v632 := uint32(0x0)
+			if v630 {
+				v633 := v628
+				for v634, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v634 < len(hits); v634++ {
+					v635 := uint32(hits[v634])
+					v636 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v635))))
+					v637 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v635)))) >> 32)
+					v638 := math.Float64frombits(shoalimpl.Join(v636, v637))
+					v639 := v638 - v502
+					v640 := uint32(math.Float64bits(v639) >> 0)
+					v641 := uint32(math.Float64bits(v639) >> 32)
+					v642 := v48 < v639
+					v643 := !v642
+					v644 := uint32(0x0)
+					v645 := uint32(0x0)
+					if v642 {
+						v646 := v639 - v37
+						v647 := uint32(math.Float64bits(v646) >> 0)
+						v648 := uint32(math.Float64bits(v646) >> 32)
+						v644, v645 = v647, v648
+					}
+					v649 := false
+					v650 := uint32(0x0)
+					v651 := uint32(0x0)
+					if v643 {
+						v652 := v639 < v49
+						v653 := uint32(0x0)
+						v654 := uint32(0x0)
+						if v652 {
+							v655 := v37 + v639
+							v656 := uint32(math.Float64bits(v655) >> 0)
+							v657 := uint32(math.Float64bits(v655) >> 32)
+							v653, v654 = v656, v657
+						}
+						v649, v650, v651 = v652, v653, v654
+					}
+					v658 := v640
+					if v649 {
+						v658 = v650
+					}
+					v659 := v641
+					if v649 {
+						v659 = v651
+					}
+					v660 := v658
+					if v642 {
+						v660 = v644
+					}
+					v661 := v659
+					if v642 {
+						v661 = v645
+					}
+					v662 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v635))))
+					v663 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v635)))) >> 32)
+					v664 := math.Float64frombits(shoalimpl.Join(v662, v663))
+					v665 := v664 - v519
+					v666 := uint32(math.Float64bits(v665) >> 0)
+					v667 := uint32(math.Float64bits(v665) >> 32)
+					v668 := v50 < v665
+					v669 := !v668
+					v670 := uint32(0x0)
+					v671 := uint32(0x0)
+					if v668 {
+						v672 := v665 - v40
+						v673 := uint32(math.Float64bits(v672) >> 0)
+						v674 := uint32(math.Float64bits(v672) >> 32)
+						v670, v671 = v673, v674
+					}
+					v675 := false
+					v676 := uint32(0x0)
+					v677 := uint32(0x0)
+					if v669 {
+						v678 := v665 < v51
+						v679 := uint32(0x0)
+						v680 := uint32(0x0)
+						if v678 {
+							v681 := v40 + v665
+							v682 := uint32(math.Float64bits(v681) >> 0)
+							v683 := uint32(math.Float64bits(v681) >> 32)
+							v679, v680 = v682, v683
+						}
+						v675, v676, v677 = v678, v679, v680
+					}
+					v684 := v666
+					if v675 {
+						v684 = v676
+					}
+					v685 := v667
+					if v675 {
+						v685 = v677
+					}
+					v686 := v684
+					if v668 {
+						v686 = v670
+					}
+					v687 := v685
+					if v668 {
+						v687 = v671
+					}
+					v688 := math.Float64frombits(shoalimpl.Join(v660, v661))
+					v689 := float64(v688 * v688)
+					v690 := math.Float64frombits(shoalimpl.Join(v686, v687))
+					v691 := float64(v690 * v690)
+					v692 := v689 + v691
+					v693 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v635))))
+					v694 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v635)))) >> 32)
+					v695 := math.Float64frombits(shoalimpl.Join(v693, v694))
+					v696 := v695 - v564
+					v697 := uint32(math.Float64bits(v696) >> 0)
+					v698 := uint32(math.Float64bits(v696) >> 32)
+					v699 := v52 < v696
+					v700 := !v699
+					v701 := uint32(0x0)
+					v702 := uint32(0x0)
+					if v699 {
+						v703 := v696 - v45
+						v704 := uint32(math.Float64bits(v703) >> 0)
+						v705 := uint32(math.Float64bits(v703) >> 32)
+						v701, v702 = v704, v705
+					}
+					v706 := false
+					v707 := uint32(0x0)
+					v708 := uint32(0x0)
+					if v700 {
+						v709 := v696 < v53
+						v710 := uint32(0x0)
+						v711 := uint32(0x0)
+						if v709 {
+							v712 := v45 + v696
+							v713 := uint32(math.Float64bits(v712) >> 0)
+							v714 := uint32(math.Float64bits(v712) >> 32)
+							v710, v711 = v713, v714
+						}
+						v706, v707, v708 = v709, v710, v711
+					}
+					v715 := v697
+					if v706 {
+						v715 = v707
+					}
+					v716 := v698
+					if v706 {
+						v716 = v708
+					}
+					v717 := v715
+					if v699 {
+						v717 = v701
+					}
+					v718 := v716
+					if v699 {
+						v718 = v702
+					}
+					v719 := math.Float64frombits(shoalimpl.Join(v717, v718))
+					v720 := float64(v719 * v719)
+					v721 := v692 + v720
+					v722 := v721 <= v161
+					v723 := v633
+					if v722 {
+						v724 := uint32(*shoalimpl.At[int32](m11.Base, int(v635)))
+						v725 := v724 < v34
+						v726 := !v725
+						if v726 {
+							panic(shoalimpl.IndexFault("spatial64.go:70", v724, v34))
+						}
+						var v727 uint32
+						if v724 < uint32(m12.Len) {
+							v727 = uint32(*shoalimpl.At[uint64](m12.Base, int(v724)))
+						}
+						var v728 uint32
+						if v724 < uint32(m12.Len) {
+							v728 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v724))) >> 32)
+						}
+						v729 := v626 == v727
+						v730 := v627 == v728
+						v731 := v729 && v730
+						v732 := !v731
+						v733 := v633
+						if v732 {
+							// spatial64.go:71
+							v734 := uint32(*shoalimpl.At[int32](m10.Base, int(v635)))
+							// probe.go:16
+							v735 := v633 * uint32(0x1f)
+							v736 := v734 + v735
+							v737 := v736 + uint32(0x1)
+							v733 = v737
+						}
+						v723 = v733
+					}
+					v633 = v723
+				}
+				// spatial64.go:70
+				v738 := v633
+				v632 = v738
+			}
+			v739 := v632
+			if v631 {
+				v740 := v628
+				for v741, hits := 0, f.Tiles[1].Hits[:f.Tiles[1].Count]; v741 < len(hits); v741++ {
+					v742 := uint32(hits[v741])
+					v743 := uint32(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v742))))
+					v744 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m7.Base, int(v742)))) >> 32)
+					v745 := math.Float64frombits(shoalimpl.Join(v743, v744))
+					v746 := v745 - v502
+					v747 := uint32(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v742))))
+					v748 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m8.Base, int(v742)))) >> 32)
+					v749 := math.Float64frombits(shoalimpl.Join(v747, v748))
+					v750 := v749 - v519
+					v751 := float64(v746 * v746)
+					v752 := float64(v750 * v750)
+					v753 := v751 + v752
+					v754 := uint32(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v742))))
+					v755 := uint32(uint64(math.Float64bits(*shoalimpl.At[float64](m9.Base, int(v742)))) >> 32)
+					v756 := math.Float64frombits(shoalimpl.Join(v754, v755))
+					v757 := v756 - v564
+					v758 := float64(v757 * v757)
+					v759 := v753 + v758
+					v760 := v759 <= v161
+					v761 := v740
+					if v760 {
+						v762 := uint32(*shoalimpl.At[int32](m11.Base, int(v742)))
+						v763 := v762 < v34
+						v764 := !v763
+						if v764 {
+							panic(shoalimpl.IndexFault("spatial64.go:70", v762, v34))
+						}
+						var v765 uint32
+						if v762 < uint32(m12.Len) {
+							v765 = uint32(*shoalimpl.At[uint64](m12.Base, int(v762)))
+						}
+						var v766 uint32
+						if v762 < uint32(m12.Len) {
+							v766 = uint32(uint64(*shoalimpl.At[uint64](m12.Base, int(v762))) >> 32)
+						}
+						v767 := v626 == v765
+						v768 := v627 == v766
+						v769 := v767 && v768
+						v770 := !v769
+						v771 := v740
+						if v770 {
+							// spatial64.go:71
+							v772 := uint32(*shoalimpl.At[int32](m10.Base, int(v742)))
+							// probe.go:16
+							v773 := v740 * uint32(0x1f)
+							v774 := v772 + v773
+							v775 := v774 + uint32(0x1)
+							v771 = v775
+						}
+						v761 = v771
+					}
+					v740 = v761
+				}
+				// spatial64.go:70
+				v776 := v740
+				v739 = v776
+			}
+			v777 := f.Tiles[1].More != 0
+			v628, v629 = v739, v777
+			if !v629 {
+				break
+			}
+			if f.Budget -= 155648; f.Budget < 0 {
+				f.Host.Pause()
+			}
+		}
+		v778 := v628
+		*shoalimpl.At[uint32](m13.Base, row) = uint32(v445)
+		*shoalimpl.At[uint32](m14.Base, row) = uint32(v778)
 	}
 }

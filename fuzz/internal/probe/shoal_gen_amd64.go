@@ -46,3 +46,27 @@ func shoalAVX2_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status
 
 //go:noescape
 func shoalAVX512_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Write2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Write2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Write3D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Write3D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status
+
+//go:noescape
+func shoalAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status

@@ -16659,6 +16659,9986 @@ resume9:
 	VMOVUPS 16768(SI), Z31
 	JMP     paused109
 
+// func shoalAVX2_Write2D64(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Write2D64(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Y8
+	VMOVUPS shoalConstants<>+128(SB), Y7
+	PCALIGN $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y6
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y2
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y4
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y5
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y3
+	MOVQ         72(R8), AX
+	VPSHUFB      Y7, Y8, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         96(R8), AX
+	VMOVUPS      Y6, (AX)(R9*4)
+	VPERMPD      $0xd8, Y2, Y2
+	VPERMPD      $0xd8, Y4, Y1
+	MOVQ         120(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	VPERMPD      $0xd8, Y5, Y2
+	VPERMPD      $0xd8, Y3, Y1
+	MOVQ         144(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	SUBQ         $0x0000000a, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y7, (SI)
+	VMOVUPS Y8, 32(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y7
+	VMOVUPS 32(SI), Y8
+	JMP     paused3
+
+// func shoalAVX512_Write2D64(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_Write2D64(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+576(SB), Z7
+	VMOVUPS shoalConstants<>+64(SB), Z8
+	VMOVUPS shoalConstants<>+640(SB), Z6
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Z5
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0x88, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z7, Z2
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z7, Z1
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0x88, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z7, Z4
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z7, Z3
+	MOVQ      72(R8), AX
+	VPMOVDB   Z8, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      96(R8), AX
+	VMOVUPS   Z5, (AX)(R9*4)
+	VPERMPD   Z2, Z6, Z2
+	VPERMPD   Z1, Z6, Z1
+	MOVQ      120(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	VPERMPD   Z4, Z6, Z2
+	VPERMPD   Z3, Z6, Z1
+	MOVQ      144(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	SUBQ      $0x0000000a, 152(DI)
+	JS        pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z6, (SI)
+	VMOVUPS Z7, 64(SI)
+	VMOVUPS Z8, 128(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z6
+	VMOVUPS 64(SI), Z7
+	VMOVUPS 128(SI), Z8
+	JMP     paused3
+
+// func shoalAVX2_Read2D64(f *byte) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·shoalAVX2_Read2D64(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 2688(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 2656(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 64(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 96(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 2624(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 2592(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y13
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y11
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y12
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y9
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y10
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y7
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y8
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y5
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y6
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Y2
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Y0
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Y4
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Y1
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Y14
+	VMOVUPS      Y14, 3072(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Y14
+	VMOVUPS      Y14, 3040(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Y14
+	VMOVUPS      Y14, 1952(SI)
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VMOVUPS   2688(SI), Y14
+	VUNPCKLPS 2656(SI), Y14, Y14
+	VMOVUPS   Y14, 2560(SI)
+	VMOVUPS   2688(SI), Y14
+	VUNPCKHPS 2656(SI), Y14, Y14
+	VMOVUPS   Y14, 2528(SI)
+	VMOVUPS   128(SI), Y14
+	VUNPCKLPS 64(SI), Y14, Y14
+	VMOVUPS   Y14, 2944(SI)
+	VMOVUPS   128(SI), Y14
+	VUNPCKHPS 64(SI), Y14, Y14
+	VMOVUPS   Y14, 2912(SI)
+	VMOVUPS   96(SI), Y14
+	VUNPCKLPS 32(SI), Y14, Y14
+	VMOVUPS   Y14, 1600(SI)
+	VMOVUPS   96(SI), Y14
+	VUNPCKHPS 32(SI), Y14, Y14
+	VMOVUPS   Y14, 1568(SI)
+	VMOVUPS   2624(SI), Y14
+	VUNPCKLPS 2592(SI), Y14, Y14
+	VMOVUPS   Y14, 2496(SI)
+	VMOVUPS   2624(SI), Y14
+	VUNPCKHPS 2592(SI), Y14, Y14
+	VMOVUPS   Y14, 2464(SI)
+	VUNPCKLPS Y11, Y13, Y14
+	VMOVUPS   Y14, 2880(SI)
+	VUNPCKHPS Y11, Y13, Y14
+	VMOVUPS   Y14, 2848(SI)
+	VUNPCKLPS Y9, Y12, Y14
+	VMOVUPS   Y14, 1536(SI)
+	VUNPCKHPS Y9, Y12, Y14
+	VMOVUPS   Y14, 1504(SI)
+	VUNPCKLPS Y7, Y10, Y14
+	VMOVUPS   Y14, 2816(SI)
+	VUNPCKHPS Y7, Y10, Y14
+	VMOVUPS   Y14, 2784(SI)
+	VUNPCKLPS Y5, Y8, Y14
+	VMOVUPS   Y14, 2752(SI)
+	VUNPCKHPS Y5, Y8, Y14
+	VMOVUPS   Y14, 2720(SI)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, 3008(SI)
+	VUNPCKHPS Y2, Y6, Y14
+	VMOVUPS   Y14, 2976(SI)
+	VUNPCKLPS Y0, Y3, Y14
+	VMOVUPS   Y14, 1792(SI)
+	VUNPCKHPS Y0, Y3, Y14
+	VMOVUPS   Y14, 1760(SI)
+	VMOVUPS   1792(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 1920(SI)
+	VMOVUPS   1760(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 1888(SI)
+	VUNPCKLPS Y1, Y4, Y14
+	VMOVUPS   Y14, 1728(SI)
+	VUNPCKHPS Y1, Y4, Y14
+	VMOVUPS   Y14, 1696(SI)
+	VMOVUPS   1728(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 1856(SI)
+	VMOVUPS   1696(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 1824(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2432(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2400(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2112(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2080(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2176(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2144(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y12
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y11
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Y13
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 2368(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      2112(SI), Y14
+	VUNPCKLPS    2080(SI), Y14, Y14
+	VMOVUPS      Y14, 1632(SI)
+	VMOVUPS      2112(SI), Y14
+	VUNPCKHPS    2080(SI), Y14, Y14
+	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      2560(SI), Y14
+	VCMPPD       $0x02, 1632(SI), Y14, Y1
+	VMOVUPS      2528(SI), Y14
+	VCMPPD       $0x02, 1344(SI), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VMOVUPS      1632(SI), Y14
+	VCMPPD       $0x01, 2944(SI), Y14, Y1
+	VMOVUPS      1344(SI), Y14
+	VCMPPD       $0x01, 2912(SI), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VANDPS       Y0, Y2, Y3
+	VMOVUPS      1632(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1344(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y0
+	VORPS        Y0, Y3, Y14
+	VMOVUPS      Y14, 1664(SI)
+	VMOVUPS      1664(SI), Y14
+	VANDNPS      1184(SI), Y14, Y14
+	VMOVUPS      Y14, 2048(SI)
+	VMOVUPS      2048(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm3
+	VMOVUPS      1632(SI), Y14
+	VSUBPD       2560(SI), Y14, Y0
+	VMOVUPS      1344(SI), Y14
+	VSUBPD       2528(SI), Y14, Y1
+	VDIVPD       1600(SI), Y0, Y0
+	VDIVPD       1568(SI), Y1, Y1
+	VROUNDPD     $0x09, Y0, Y0
+	VROUNDPD     $0x09, Y1, Y1
+	VMULPD       1600(SI), Y0, Y0
+	VMULPD       1568(SI), Y1, Y2
+	VMOVUPS      1632(SI), Y14
+	VSUBPD       Y0, Y14, Y1
+	VMOVUPS      1344(SI), Y14
+	VSUBPD       Y2, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VMOVUPS      2560(SI), Y14
+	VCMPPD       $0x02, Y1, Y14, Y3
+	VMOVUPS      2528(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, 2944(SI), Y1, Y1
+	VCMPPD       $0x01, 2912(SI), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VANDPS       Y0, Y3, Y1
+
+join2:
+	VMOVUPS   2688(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y0
+	VMOVUPS   2656(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y1
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y14, 2112(SI), Y0, Y9
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y14, 2080(SI), Y1, Y10
+	VMOVUPS   2176(SI), Y14
+	VUNPCKLPS 2144(SI), Y14, Y14
+	VMOVUPS   Y14, 1280(SI)
+	VMOVUPS   2176(SI), Y14
+	VUNPCKHPS 2144(SI), Y14, Y14
+	VMOVUPS   Y14, 1248(SI)
+	VMOVUPS   2496(SI), Y14
+	VCMPPD    $0x02, 1280(SI), Y14, Y1
+	VMOVUPS   2464(SI), Y14
+	VCMPPD    $0x02, 1248(SI), Y14, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VMOVUPS   1280(SI), Y14
+	VCMPPD    $0x01, 2880(SI), Y14, Y1
+	VMOVUPS   1248(SI), Y14
+	VCMPPD    $0x01, 2848(SI), Y14, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y2, Y3
+	VMOVUPS   1280(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS   1248(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y0
+	VORPS     Y0, Y3, Y14
+	VMOVUPS   Y14, 1312(SI)
+	VMOVUPS   1312(SI), Y14
+	VANDNPS   1184(SI), Y14, Y14
+	VMOVUPS   Y14, 2016(SI)
+	VMOVUPS   2016(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm5
+	VMOVUPS   1280(SI), Y14
+	VSUBPD    2496(SI), Y14, Y0
+	VMOVUPS   1248(SI), Y14
+	VSUBPD    2464(SI), Y14, Y1
+	VDIVPD    1536(SI), Y0, Y0
+	VDIVPD    1504(SI), Y1, Y1
+	VROUNDPD  $0x09, Y0, Y0
+	VROUNDPD  $0x09, Y1, Y1
+	VMULPD    1536(SI), Y0, Y0
+	VMULPD    1504(SI), Y1, Y2
+	VMOVUPS   1280(SI), Y14
+	VSUBPD    Y0, Y14, Y1
+	VMOVUPS   1248(SI), Y14
+	VSUBPD    Y2, Y14, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y4
+	VSHUFPS   $0xdd, Y2, Y1, Y5
+	VMOVUPS   2496(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y3
+	VMOVUPS   2464(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y3
+	VCMPPD    $0x01, 2880(SI), Y1, Y1
+	VCMPPD    $0x01, 2848(SI), Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y3, Y1
+
+join4:
+	VMOVUPS      2624(SI), Y14
+	VBLENDVPS    Y1, Y4, Y14, Y0
+	VMOVUPS      2592(SI), Y14
+	VBLENDVPS    Y1, Y5, Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VBLENDVPS    Y14, 2176(SI), Y0, Y7
+	VMOVUPS      1312(SI), Y14
+	VBLENDVPS    Y14, 2144(SI), Y1, Y8
+	VUNPCKLPS    Y10, Y9, Y14
+	VMOVUPS      Y14, 1216(SI)
+	VUNPCKHPS    Y10, Y9, Y14
+	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      1216(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1152(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y5
+	VMOVUPS      1216(SI), Y14
+	VSUBPD       2816(SI), Y14, Y1
+	VMOVUPS      1152(SI), Y14
+	VSUBPD       2784(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y6
+	VSHUFPS      $0xdd, Y2, Y1, Y4
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y6, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y5, Y0, Y9, Y1
+	VBLENDVPS    Y5, Y2, Y10, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y9
+	VUNPCKLPS    Y8, Y7, Y14
+	VMOVUPS      Y14, 1120(SI)
+	VUNPCKHPS    Y8, Y7, Y14
+	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      1120(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1088(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y5
+	VMOVUPS      1120(SI), Y14
+	VSUBPD       2752(SI), Y14, Y1
+	VMOVUPS      1088(SI), Y14
+	VSUBPD       2720(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y6
+	VSHUFPS      $0xdd, Y2, Y1, Y4
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y6, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y5, Y0, Y7, Y1
+	VBLENDVPS    Y5, Y2, Y8, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y6
+	VUNPCKLPS    Y11, Y12, Y14
+	VMOVUPS      Y14, 1472(SI)
+	VUNPCKHPS    Y11, Y12, Y14
+	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      1472(SI), Y14
+	VMULPD       1472(SI), Y14, Y14
+	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      1440(SI), Y14
+	VMULPD       1440(SI), Y14, Y14
+	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      1472(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1440(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y14
+	VMOVUPS      Y14, 2240(SI)
+	VMOVUPS      1472(SI), Y14
+	VCVTPD2PSY   Y14, X1
+	VMOVUPS      1440(SI), Y14
+	VCVTPD2PSY   Y14, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2208(SI)
+	VMOVUPS      1184(SI), Y14
+	VANDPS       2240(SI), Y14, Y2
+	VMOVUPS      1472(SI), Y14
+	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y1
+	VMOVUPS      1440(SI), Y14
+	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y14
+	VMOVUPS      Y14, 2304(SI)
+	VMOVUPS      shoalConstants<>+1472(SB), Y14
+	VMINPS       2208(SI), Y14, Y14
+	VMOVUPS      Y14, 2272(SI)
+	VMOVUPS      2304(SI), Y14
+	VANDNPS      Y2, Y14, Y14
+	VMOVUPS      Y14, 1984(SI)
+	VMOVUPS      1984(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm7
+	VPERMPD      $0xd8, Y9, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y3
+	VPERMPD      $0xd8, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VADDPD       shoalConstants<>+0(SB), Y0, Y0
+	VADDPD       shoalConstants<>+0(SB), Y1, Y1
+	VMOVUPS      1472(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y2
+	VMOVUPS      1440(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y3
+	VMULPD       shoalConstants<>+1600(SB), Y0, Y0
+	VMULPD       shoalConstants<>+1600(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y2
+	VADDPD       3008(SI), Y0, Y1
+	VADDPD       2976(SI), Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y1, Y3
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y1
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VORPS        shoalConstants<>+1728(SB), Y4, Y1
+	VORPS        shoalConstants<>+1792(SB), Y5, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y0
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y0, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      2304(SI), Y14
+	VBLENDVPS    Y14, 2272(SI), Y0, Y0
+
+join6:
+	VMOVUPS   2240(SI), Y14
+	VMOVUPS   2208(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   1184(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   Y9, (AX)
+	VMOVUPS   Y6, 64(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 128(AX)
+	VMOVUPS   Y0, 192(AX)
+	VMOVUPS   Y13, 960(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+
+loop8:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+1856(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1856(SB), Y0, Y14
+	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      1184(SI), Y14
+	VANDPS       1056(SI), Y14, Y14
+	VMOVUPS      Y14, 1024(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      1024(SI), Y14
+	VANDPS       992(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm10
+	VMOVUPS      960(SI), Y8
+	MOVQ         144(R8), R12
+	VMOVUPS      1216(SI), Y14
+	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      1152(SI), Y14
+	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      1792(SI), Y14
+	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      1760(SI), Y14
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      1600(SI), Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      1568(SI), Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      1920(SI), Y14
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      1888(SI), Y14
+	VMOVUPS      Y14, 768(SI)
+	MOVQ         168(R8), R13
+	VMOVUPS      1120(SI), Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      1088(SI), Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      1728(SI), Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      1696(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      1536(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1504(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      1856(SI), Y14
+	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      1824(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	VMOVUPS      1408(SI), Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      1376(SI), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         192(R8), R14
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, (SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000014, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         (SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest12
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop13:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y3
+	VSUBPD       896(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y2
+	VSUBPD       896(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y11
+	VSUBPD       480(SI), Y3, Y9
+	VSUBPD       448(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       480(SI), Y2, Y10
+	VSUBPD       448(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y9, Y13
+	VSHUFPS      $0xdd, Y6, Y9, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 800(SI), Y3, Y1
+	VCMPPD       $0x01, 768(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y9
+	VADDPD       480(SI), Y3, Y6
+	VADDPD       448(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y10, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y7, Y10, Y10
+	VCMPPD       $0x01, 800(SI), Y2, Y1
+	VCMPPD       $0x01, 768(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       480(SI), Y2, Y3
+	VADDPD       448(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y9, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y9, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y11, Y13, Y4, Y14
+	VMOVUPS      Y14, 256(SI)
+	VBLENDVPS    Y11, 32(SI), Y5, Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y5
+	VUNPCKHPS    Y0, Y1, Y6
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 320(SI)
+	VBLENDVPS    Y12, Y10, Y3, Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       736(SI), Y5, Y2
+	VSUBPD       704(SI), Y6, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VSHUFPS      $0xdd, Y3, Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSUBPD       736(SI), Y4, Y4
+	VSUBPD       704(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y14
+	VMOVUPS      Y14, 192(SI)
+	VSHUFPS      $0xdd, Y5, Y4, Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      672(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      640(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y13
+	VSUBPD       416(SI), Y2, Y9
+	VSUBPD       384(SI), Y3, Y6
+	VSHUFPS      $0x88, Y6, Y9, Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      672(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y1
+	VMOVUPS      640(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       416(SI), Y4, Y10
+	VSUBPD       384(SI), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y10, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y6, Y9, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 608(SI), Y2, Y1
+	VCMPPD       $0x01, 576(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y11
+	VADDPD       416(SI), Y2, Y9
+	VADDPD       384(SI), Y3, Y6
+	VSHUFPS      $0xdd, Y7, Y10, Y10
+	VCMPPD       $0x01, 608(SI), Y4, Y1
+	VCMPPD       $0x01, 576(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       416(SI), Y4, Y3
+	VADDPD       384(SI), Y5, Y2
+	VSHUFPS      $0x88, Y6, Y9, Y0
+	VSHUFPS      $0xdd, Y6, Y9, Y1
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y11, Y0, Y14, Y4
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y11, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y13, 96(SI), Y4, Y11
+	VBLENDVPS    Y13, 32(SI), Y5, Y13
+	VMOVUPS      256(SI), Y14
+	VUNPCKLPS    288(SI), Y14, Y0
+	VMOVUPS      256(SI), Y14
+	VUNPCKHPS    288(SI), Y14, Y1
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 32(SI)
+	VBLENDVPS    Y12, Y10, Y3, Y12
+	VMOVUPS      320(SI), Y14
+	VUNPCKLPS    352(SI), Y14, Y2
+	VMOVUPS      320(SI), Y14
+	VUNPCKHPS    352(SI), Y14, Y3
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y1, Y1, Y7
+	VUNPCKLPS    Y13, Y11, Y0
+	VUNPCKHPS    Y13, Y11, Y1
+	VMULPD       Y2, Y2, Y9
+	VMULPD       Y3, Y3, Y10
+	VMOVUPS      32(SI), Y14
+	VUNPCKLPS    Y12, Y14, Y4
+	VMOVUPS      32(SI), Y14
+	VUNPCKHPS    Y12, Y14, Y5
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y6, Y2
+	VADDPD       Y1, Y7, Y3
+	VMULPD       Y4, Y4, Y0
+	VMULPD       Y5, Y5, Y1
+	VADDPD       Y0, Y9, Y4
+	VADDPD       Y1, Y10, Y5
+	VSHUFPS      $0x88, Y3, Y2, Y6
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VCMPPD       $0x02, 544(SI), Y2, Y1
+	VCMPPD       $0x02, 512(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y8, Y2
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VSHUFPS $0x88, Y5, Y4, Y10
+	VSHUFPS $0xdd, Y5, Y4, Y14
+	VMOVUPS Y14, 64(SI)
+	VCMPPD  $0x02, 544(SI), Y4, Y1
+	VCMPPD  $0x02, 512(SI), Y5, Y0
+	VSHUFPS $0x88, Y0, Y1, Y5
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Y4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD  Y2, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  256(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  288(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y11, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y13, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y9, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y7, Y0, Y8, Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y1, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  320(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  352(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  32(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y12, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y10, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  64(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y5, Y0, Y1, Y8
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop13
+
+rest12:
+	MOVQ (SI), DX
+	SUBQ R10, DX
+	JEQ  rest14
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop15:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y2
+	VSUBPD       896(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y9
+	VSHUFPS      $0xdd, Y3, Y2, Y10
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       480(SI), Y2, Y1
+	VSUBPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 800(SI), Y2, Y1
+	VCMPPD       $0x01, 768(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       480(SI), Y2, Y1
+	VADDPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y9, Y1
+	VBLENDVPS    Y4, Y0, Y10, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y11
+	VBLENDVPS    Y5, Y7, Y0, Y12
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       736(SI), Y2, Y2
+	VSUBPD       704(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y9
+	VSHUFPS      $0xdd, Y3, Y2, Y10
+	VMOVUPS      672(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      640(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       416(SI), Y2, Y1
+	VSUBPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 608(SI), Y2, Y1
+	VCMPPD       $0x01, 576(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       416(SI), Y2, Y1
+	VADDPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y9, Y1
+	VBLENDVPS    Y4, Y0, Y10, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y4
+	VBLENDVPS    Y5, Y7, Y0, Y5
+	VUNPCKLPS    Y12, Y11, Y0
+	VUNPCKHPS    Y12, Y11, Y1
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y3
+	VUNPCKLPS    Y5, Y4, Y0
+	VUNPCKHPS    Y5, Y4, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y3
+	VSHUFPS      $0xdd, Y1, Y0, Y6
+	VCMPPD       $0x02, 544(SI), Y0, Y2
+	VCMPPD       $0x02, 512(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y2
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y8, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y11, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y12, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y2, Y0, Y8, Y8
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop15
+
+rest14:
+	VMOVUPS Y8, Y2
+
+join9:
+	VMOVUPS 992(SI), Y14
+	VANDNPS 1024(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm17
+	VMOVUPS 960(SI), Y2
+	MOVQ    144(R8), R12
+	VMOVUPS 1216(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1152(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	MOVQ    168(R8), R13
+	VMOVUPS 1120(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1088(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	VMOVUPS 1408(SI), Y13
+	VMOVUPS 1376(SI), Y12
+	MOVQ    192(R8), R14
+	VMOVUPS shoalConstants<>+448(SB), Y8
+	VMOVUPS shoalConstants<>+64(SB), Y7
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000c, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest19
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop20:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       128(SI), Y3, Y4
+	VSUBPD       96(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y9
+	VSHUFPS      $0xdd, Y5, Y4, Y11
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y1
+	VSUBPD       64(SI), Y3, Y0
+	VSUBPD       32(SI), Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y6
+	VSHUFPS      $0xdd, Y1, Y0, Y10
+	VMULPD       Y4, Y4, Y3
+	VMULPD       Y5, Y5, Y4
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y1, Y4, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y4
+	VSHUFPS      $0xdd, Y1, Y0, Y5
+	VCMPPD       $0x02, Y13, Y0, Y3
+	VCMPPD       $0x02, Y12, Y1, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y8, Y2, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y9, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y11, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y10, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y7, Y0, Y0
+	VPMULLD Y8, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y7, Y0, Y0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDVPS Y3, Y0, Y2, Y2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop20
+
+rest19:
+join16:
+	VMOVUPS      1056(SI), Y14
+	VMOVUPS      960(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 960(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       1184(SI), Y0, Y0
+	SUBQ         $0x0000008c, 152(DI)
+	JS           pause40
+
+paused41:
+	VTESTPS Y0, Y0
+	JNE     loop8
+	VMOVUPS 960(SI), Y14
+	VMOVUPS Y14, 2336(SI)
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VMOVUPS  2048(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm22
+	VMOVUPS  1632(SI), Y14
+	VSUBPD   2560(SI), Y14, Y0
+	VMOVUPS  1344(SI), Y14
+	VSUBPD   2528(SI), Y14, Y1
+	VDIVPD   1600(SI), Y0, Y0
+	VDIVPD   1568(SI), Y1, Y1
+	VROUNDPD $0x09, Y0, Y0
+	VROUNDPD $0x09, Y1, Y1
+	VMULPD   1600(SI), Y0, Y0
+	VMULPD   1568(SI), Y1, Y2
+	VMOVUPS  1632(SI), Y14
+	VSUBPD   Y0, Y14, Y1
+	VMOVUPS  1344(SI), Y14
+	VSUBPD   Y2, Y14, Y2
+	VSHUFPS  $0x88, Y2, Y1, Y4
+	VSHUFPS  $0xdd, Y2, Y1, Y5
+	VMOVUPS  2560(SI), Y14
+	VCMPPD   $0x02, Y1, Y14, Y3
+	VMOVUPS  2528(SI), Y14
+	VCMPPD   $0x02, Y2, Y14, Y0
+	VSHUFPS  $0x88, Y0, Y3, Y3
+	VCMPPD   $0x01, 2944(SI), Y1, Y1
+	VCMPPD   $0x01, 2912(SI), Y2, Y0
+	VSHUFPS  $0x88, Y0, Y1, Y0
+	VANDPS   Y0, Y3, Y1
+
+join21:
+	VMOVUPS   2688(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y0
+	VMOVUPS   2656(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y1
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y14, 2112(SI), Y0, Y7
+	VMOVUPS   1664(SI), Y14
+	VBLENDVPS Y14, 2080(SI), Y1, Y8
+	VMOVUPS   2016(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm24
+	VMOVUPS   1280(SI), Y14
+	VSUBPD    2496(SI), Y14, Y0
+	VMOVUPS   1248(SI), Y14
+	VSUBPD    2464(SI), Y14, Y1
+	VDIVPD    1536(SI), Y0, Y0
+	VDIVPD    1504(SI), Y1, Y1
+	VROUNDPD  $0x09, Y0, Y0
+	VROUNDPD  $0x09, Y1, Y1
+	VMULPD    1536(SI), Y0, Y0
+	VMULPD    1504(SI), Y1, Y2
+	VMOVUPS   1280(SI), Y14
+	VSUBPD    Y0, Y14, Y1
+	VMOVUPS   1248(SI), Y14
+	VSUBPD    Y2, Y14, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y4
+	VSHUFPS   $0xdd, Y2, Y1, Y5
+	VMOVUPS   2496(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y3
+	VMOVUPS   2464(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y3
+	VCMPPD    $0x01, 2880(SI), Y1, Y1
+	VCMPPD    $0x01, 2848(SI), Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y3, Y1
+
+join23:
+	VMOVUPS      2624(SI), Y14
+	VBLENDVPS    Y1, Y4, Y14, Y0
+	VMOVUPS      2592(SI), Y14
+	VBLENDVPS    Y1, Y5, Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VBLENDVPS    Y14, 2176(SI), Y0, Y9
+	VMOVUPS      1312(SI), Y14
+	VBLENDVPS    Y14, 2144(SI), Y1, Y10
+	VUNPCKLPS    Y8, Y7, Y14
+	VMOVUPS      Y14, 1344(SI)
+	VUNPCKHPS    Y8, Y7, Y14
+	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      1344(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1312(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y5
+	VMOVUPS      1344(SI), Y14
+	VSUBPD       2816(SI), Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VSUBPD       2784(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y6
+	VSHUFPS      $0xdd, Y2, Y1, Y4
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y6, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y5, Y0, Y7, Y1
+	VBLENDVPS    Y5, Y2, Y8, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y7
+	VUNPCKLPS    Y10, Y9, Y14
+	VMOVUPS      Y14, 1280(SI)
+	VUNPCKHPS    Y10, Y9, Y14
+	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      1280(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1248(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y5
+	VMOVUPS      1280(SI), Y14
+	VSUBPD       2752(SI), Y14, Y1
+	VMOVUPS      1248(SI), Y14
+	VSUBPD       2720(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y6
+	VSHUFPS      $0xdd, Y2, Y1, Y4
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y6, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y5, Y0, Y9, Y1
+	VBLENDVPS    Y5, Y2, Y10, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y6
+	VMOVUPS      1984(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm26
+	VPERMPD      $0xd8, Y7, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y3
+	VPERMPD      $0xd8, Y6, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y0
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VADDPD       shoalConstants<>+0(SB), Y0, Y0
+	VADDPD       shoalConstants<>+0(SB), Y1, Y1
+	VMOVUPS      1472(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y2
+	VMOVUPS      1440(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y3
+	VMULPD       shoalConstants<>+1600(SB), Y0, Y0
+	VMULPD       shoalConstants<>+1600(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y2
+	VADDPD       3008(SI), Y0, Y1
+	VADDPD       2976(SI), Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y1, Y3
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y1
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VORPS        shoalConstants<>+1728(SB), Y4, Y1
+	VORPS        shoalConstants<>+1792(SB), Y5, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y0
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y0, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      2304(SI), Y14
+	VBLENDVPS    Y14, 2272(SI), Y0, Y14
+	VMOVUPS      Y14, 2272(SI)
+
+join25:
+	VMOVUPS   2240(SI), Y14
+	VMOVUPS   2208(SI), Y15
+	VBLENDVPS Y14, 2272(SI), Y15, Y0
+	VMOVUPS   1184(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   Y7, 4640(AX)
+	VMOVUPS   Y6, 4704(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Y14
+	VMOVUPS   Y14, 4768(AX)
+	VMOVUPS   Y0, 4832(AX)
+	VMOVUPS   3072(SI), Y14
+	VORPS     2432(SI), Y14, Y14
+	VMOVUPS   Y14, 1472(SI)
+	VMOVUPS   3040(SI), Y14
+	VORPS     2400(SI), Y14, Y14
+	VMOVUPS   Y14, 1440(SI)
+	VMOVUPS   2368(SI), Y14
+	VMOVUPS   Y14, 1088(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+
+loop27:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+1856(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1856(SB), Y0, Y14
+	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      1184(SI), Y14
+	VANDPS       1216(SI), Y14, Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      1152(SI), Y14
+	VANDPS       1120(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm29
+	VMOVUPS      1088(SI), Y10
+	MOVQ         144(R8), R12
+	VMOVUPS      1344(SI), Y14
+	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      1312(SI), Y14
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      1792(SI), Y14
+	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      1760(SI), Y14
+	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      1600(SI), Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      1568(SI), Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      1920(SI), Y14
+	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      1888(SI), Y14
+	VMOVUPS      Y14, 896(SI)
+	MOVQ         168(R8), R13
+	VMOVUPS      1280(SI), Y14
+	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      1248(SI), Y14
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      1728(SI), Y14
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      1696(SI), Y14
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      1536(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1504(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      1856(SI), Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      1824(SI), Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      1408(SI), Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      1376(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      Y0, 608(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      1952(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         240(R8), R15
+	VMOVUPS      1472(SI), Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      1440(SI), Y14
+	VMOVUPS      Y14, 512(SI)
+	MOVQ         192(R8), CX
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 8(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000012, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         8(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest31
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop32:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1056(SI), Y2, Y3
+	VSUBPD       1024(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1056(SI), Y2, Y2
+	VSUBPD       1024(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y11
+	VSUBPD       480(SI), Y3, Y8
+	VSUBPD       448(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       480(SI), Y2, Y9
+	VSUBPD       448(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y8, Y13
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 928(SI), Y3, Y1
+	VCMPPD       $0x01, 896(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VADDPD       480(SI), Y3, Y6
+	VADDPD       448(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 928(SI), Y2, Y1
+	VCMPPD       $0x01, 896(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       480(SI), Y2, Y3
+	VADDPD       448(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y8, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y8, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y11, Y13, Y4, Y14
+	VMOVUPS      Y14, 224(SI)
+	VBLENDVPS    Y11, 32(SI), Y5, Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y5
+	VUNPCKHPS    Y0, Y1, Y6
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VBLENDVPS    Y12, Y9, Y3, Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       864(SI), Y5, Y2
+	VSUBPD       832(SI), Y6, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y14
+	VMOVUPS      Y14, 256(SI)
+	VSHUFPS      $0xdd, Y3, Y2, Y14
+	VMOVUPS      Y14, 288(SI)
+	VSUBPD       864(SI), Y4, Y4
+	VSUBPD       832(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y14
+	VMOVUPS      Y14, 320(SI)
+	VSHUFPS      $0xdd, Y5, Y4, Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      800(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      768(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y13
+	VSUBPD       416(SI), Y2, Y8
+	VSUBPD       384(SI), Y3, Y6
+	VSHUFPS      $0x88, Y6, Y8, Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      800(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y1
+	VMOVUPS      768(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       416(SI), Y4, Y9
+	VSUBPD       384(SI), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 736(SI), Y2, Y1
+	VCMPPD       $0x01, 704(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y11
+	VADDPD       416(SI), Y2, Y8
+	VADDPD       384(SI), Y3, Y6
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 736(SI), Y4, Y1
+	VCMPPD       $0x01, 704(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       416(SI), Y4, Y3
+	VADDPD       384(SI), Y5, Y2
+	VSHUFPS      $0x88, Y6, Y8, Y0
+	VSHUFPS      $0xdd, Y6, Y8, Y1
+	VMOVUPS      256(SI), Y14
+	VBLENDVPS    Y11, Y0, Y14, Y4
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y11, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      352(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y13, 96(SI), Y4, Y6
+	VBLENDVPS    Y13, 32(SI), Y5, Y4
+	VMOVUPS      224(SI), Y14
+	VUNPCKLPS    192(SI), Y14, Y0
+	VMOVUPS      224(SI), Y14
+	VUNPCKHPS    192(SI), Y14, Y1
+	VBLENDVPS    Y12, 64(SI), Y2, Y7
+	VBLENDVPS    Y12, Y9, Y3, Y5
+	VMOVUPS      160(SI), Y14
+	VUNPCKLPS    128(SI), Y14, Y2
+	VMOVUPS      160(SI), Y14
+	VUNPCKHPS    128(SI), Y14, Y3
+	VMULPD       Y0, Y0, Y8
+	VMULPD       Y1, Y1, Y9
+	VUNPCKLPS    Y4, Y6, Y0
+	VUNPCKHPS    Y4, Y6, Y1
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y3, Y3, Y11
+	VUNPCKLPS    Y5, Y7, Y2
+	VUNPCKHPS    Y5, Y7, Y3
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y8, Y4
+	VADDPD       Y1, Y9, Y5
+	VMULPD       Y2, Y2, Y0
+	VMULPD       Y3, Y3, Y1
+	VADDPD       Y0, Y6, Y3
+	VADDPD       Y1, Y11, Y6
+	VCMPPD       $0x02, 672(SI), Y4, Y1
+	VCMPPD       $0x02, 640(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VANDPS       608(SI), Y8, Y1
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Y4
+	VPMAXUD      576(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y2
+	VCMPPD       $0x02, 672(SI), Y3, Y1
+	VCMPPD       $0x02, 640(SI), Y6, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VANDPS       608(SI), Y7, Y1
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Y3
+	VPMAXUD      576(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y0
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VMOVD        X4, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X3, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y5
+	VMOVD        X4, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VMOVD        X3, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      544(SI), Y14
+	VPCMPEQD     Y1, Y14, Y1
+	VMOVUPS      512(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VANDPS       Y0, Y1, Y6
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Y4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y10, Y2
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VMOVUPS  544(SI), Y14
+	VPCMPEQD Y5, Y14, Y1
+	VMOVUPS  512(SI), Y14
+	VPCMPEQD Y3, Y14, Y0
+	VANDPS   Y0, Y1, Y5
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         4(R10), BX
+	VBROADCASTSS (CX)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD Y2, Y4, Y0
+	VPADDD shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y8, Y6, Y0
+	VBLENDVPS Y0, Y1, Y10, Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y2, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y7, Y5, Y0
+	VBLENDVPS Y0, Y1, Y2, Y10
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop32
+
+rest31:
+	MOVQ 8(SI), DX
+	SUBQ R10, DX
+	JEQ  rest33
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop34:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1056(SI), Y2, Y2
+	VSUBPD       1024(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      992(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       480(SI), Y2, Y1
+	VSUBPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 928(SI), Y2, Y1
+	VCMPPD       $0x01, 896(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       480(SI), Y2, Y1
+	VADDPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y9
+	VBLENDVPS    Y5, Y7, Y0, Y8
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       864(SI), Y2, Y2
+	VSUBPD       832(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y11
+	VSHUFPS      $0xdd, Y3, Y2, Y12
+	VMOVUPS      800(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      768(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       416(SI), Y2, Y1
+	VSUBPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 736(SI), Y2, Y1
+	VCMPPD       $0x01, 704(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       416(SI), Y2, Y1
+	VADDPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y11, Y1
+	VBLENDVPS    Y4, Y0, Y12, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y3
+	VBLENDVPS    Y5, Y7, Y0, Y2
+	VUNPCKLPS    Y8, Y9, Y0
+	VUNPCKHPS    Y8, Y9, Y1
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y1, Y1, Y5
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y4, Y0
+	VADDPD       Y1, Y5, Y1
+	VCMPPD       $0x02, 672(SI), Y0, Y2
+	VCMPPD       $0x02, 640(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y3
+	VANDPS       608(SI), Y3, Y2
+	VBROADCASTSS (R14)(BX*4), Y1
+	VPMAXUD      576(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y2, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y2
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      544(SI), Y14
+	VPCMPEQD     Y2, Y14, Y1
+	VMOVUPS      512(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VANDPS       Y0, Y1, Y2
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y10, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y3, Y2, Y0
+	VBLENDVPS Y0, Y1, Y10, Y10
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop34
+
+rest33:
+	VMOVUPS Y10, Y1
+
+join28:
+	VMOVUPS 1120(SI), Y14
+	VANDNPS 1152(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm36
+	VMOVUPS 1088(SI), Y1
+	MOVQ    144(R8), R12
+	VMOVUPS 1344(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1312(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    168(R8), R13
+	VMOVUPS 1280(SI), Y13
+	VMOVUPS 1248(SI), Y12
+	VMOVUPS 1408(SI), Y11
+	VMOVUPS 1376(SI), Y10
+	VMOVUPS Y0, Y9
+	MOVQ    216(R8), R14
+	VMOVUPS 1952(SI), Y8
+	MOVQ    240(R8), R15
+	VMOVUPS 1472(SI), Y7
+	VMOVUPS 1440(SI), Y6
+	MOVQ    192(R8), CX
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x00000009, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest38
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop39:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y2
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y2, Y3
+	VUNPCKHPS    Y0, Y2, Y0
+	VSUBPD       64(SI), Y3, Y4
+	VSUBPD       32(SI), Y0, Y5
+	VBROADCASTSS (R13)(BX*8), Y2
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y2, Y3
+	VUNPCKHPS    Y0, Y2, Y2
+	VSUBPD       Y13, Y3, Y0
+	VSUBPD       Y12, Y2, Y2
+	VMULPD       Y4, Y4, Y3
+	VMULPD       Y5, Y5, Y4
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y2, Y2, Y2
+	VADDPD       Y0, Y3, Y0
+	VADDPD       Y2, Y4, Y2
+	VCMPPD       $0x02, Y11, Y0, Y3
+	VCMPPD       $0x02, Y10, Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y4
+	VANDPS       Y4, Y9, Y3
+	VBROADCASTSS (R14)(BX*4), Y2
+	VPMAXUD      Y8, Y2, Y0
+	VPCMPEQD     Y0, Y2, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y3, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X2, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y3
+	VMOVD        X2, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VPCMPEQD     Y3, Y7, Y2
+	VPCMPEQD     Y0, Y6, Y0
+	VANDPS       Y0, Y2, Y3
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y1, Y0
+	VPADDD  Y0, Y2, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y2
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VANDNPS   Y4, Y3, Y0
+	VBLENDVPS Y0, Y2, Y1, Y1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop39
+
+rest38:
+join35:
+	VMOVUPS      1216(SI), Y14
+	VMOVUPS      1088(SI), Y15
+	VBLENDVPS    Y14, Y1, Y15, Y15
+	VMOVUPS      Y15, 1088(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       1184(SI), Y0, Y0
+	SUBQ         $0x00000078, 152(DI)
+	JS           pause42
+
+paused43:
+	VTESTPS Y0, Y0
+	JNE     loop27
+	VMOVUPS 1088(SI), Y0
+	MOVQ    264(R8), AX
+	VMOVUPS 2336(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    288(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x0000023e, 152(DI)
+	JS      pause44
+
+paused45:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join2
+
+arm5:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join4
+
+arm7:
+	VMOVUPS 2272(SI), Y0
+	JMP     join6
+
+arm10:
+	VXORPS X2, X2, X2
+	JMP    join9
+
+arm17:
+	JMP join16
+
+arm22:
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join21
+
+arm24:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join23
+
+arm26:
+	JMP join25
+
+arm29:
+	VXORPS X1, X1, X1
+	JMP    join28
+
+arm36:
+	JMP join35
+
+pause40:
+	VMOVUPS Y0, 3104(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 3104(SI), Y0
+	JMP     paused41
+
+pause42:
+	VMOVUPS Y0, 3136(SI)
+	MOVQ    $0x00000004, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	VMOVUPS 3136(SI), Y0
+	JMP     paused43
+
+pause44:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused45
+
+// func shoalAVX512_Read2D64(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·shoalAVX512_Read2D64(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 4160(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 4096(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z19
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z17
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z18
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z16
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 4032(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 3968(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z13
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z11
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z12
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z9
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z10
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z7
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z8
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z5
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Z6
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Z0
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Z1
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Z14
+	VMOVUPS      Z14, 4928(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Z14
+	VMOVUPS      Z14, 4864(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Z14
+	VMOVUPS      Z14, 2688(SI)
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VMOVUPS   4160(SI), Z14
+	VUNPCKLPS 4096(SI), Z14, Z14
+	VMOVUPS   Z14, 3904(SI)
+	VMOVUPS   4160(SI), Z14
+	VUNPCKHPS 4096(SI), Z14, Z14
+	VMOVUPS   Z14, 3840(SI)
+	VUNPCKLPS Z17, Z19, Z14
+	VMOVUPS   Z14, 4672(SI)
+	VUNPCKHPS Z17, Z19, Z14
+	VMOVUPS   Z14, 4608(SI)
+	VUNPCKLPS Z16, Z18, Z14
+	VMOVUPS   Z14, 1920(SI)
+	VUNPCKHPS Z16, Z18, Z14
+	VMOVUPS   Z14, 1856(SI)
+	VMOVUPS   4032(SI), Z14
+	VUNPCKLPS 3968(SI), Z14, Z14
+	VMOVUPS   Z14, 3776(SI)
+	VMOVUPS   4032(SI), Z14
+	VUNPCKHPS 3968(SI), Z14, Z14
+	VMOVUPS   Z14, 3712(SI)
+	VUNPCKLPS Z11, Z13, Z14
+	VMOVUPS   Z14, 4544(SI)
+	VUNPCKHPS Z11, Z13, Z14
+	VMOVUPS   Z14, 4480(SI)
+	VUNPCKLPS Z9, Z12, Z14
+	VMOVUPS   Z14, 1792(SI)
+	VUNPCKHPS Z9, Z12, Z14
+	VMOVUPS   Z14, 1728(SI)
+	VUNPCKLPS Z7, Z10, Z14
+	VMOVUPS   Z14, 4416(SI)
+	VUNPCKHPS Z7, Z10, Z14
+	VMOVUPS   Z14, 4352(SI)
+	VUNPCKLPS Z5, Z8, Z14
+	VMOVUPS   Z14, 4288(SI)
+	VUNPCKHPS Z5, Z8, Z14
+	VMOVUPS   Z14, 4224(SI)
+	VUNPCKLPS Z2, Z6, Z14
+	VMOVUPS   Z14, 4800(SI)
+	VUNPCKHPS Z2, Z6, Z14
+	VMOVUPS   Z14, 4736(SI)
+	VUNPCKLPS Z0, Z3, Z14
+	VMOVUPS   Z14, 2368(SI)
+	VUNPCKHPS Z0, Z3, Z14
+	VMOVUPS   Z14, 2304(SI)
+	VMOVUPS   2368(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 2624(SI)
+	VMOVUPS   2304(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 2560(SI)
+	VUNPCKLPS Z1, Z4, Z14
+	VMOVUPS   Z14, 2240(SI)
+	VUNPCKHPS Z1, Z4, Z14
+	VMOVUPS   Z14, 2176(SI)
+	VMOVUPS   2240(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 2496(SI)
+	VMOVUPS   2176(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 2432(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 3648(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 3584(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 3008(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 2944(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 3136(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 3072(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z11
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z10
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*4), Z12
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 3520(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 1088(SI)
+	VMOVUPS      3008(SI), Z14
+	VUNPCKLPS    2944(SI), Z14, Z14
+	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      3008(SI), Z14
+	VUNPCKHPS    2944(SI), Z14, Z14
+	VMOVUPS      Z14, 2048(SI)
+	VMOVUPS      3904(SI), Z14
+	VCMPPD       $0x02, 2112(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      3840(SI), Z14
+	VCMPPD       $0x02, 2048(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VMOVUPS      2112(SI), Z14
+	VCMPPD       $0x01, 4672(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      2048(SI), Z14
+	VCMPPD       $0x01, 4608(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      2112(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      2048(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+	KORW         K1, K2, K7
+	KMOVW        K7, 1984(SI)
+	KMOVW        1088(SI), K7
+	KMOVW        1984(SI), K0
+	KANDNW       K7, K0, K7
+	KMOVW        K7, 2880(SI)
+	KMOVW        2880(SI), K7
+	KORTESTW     K7, K7
+	JEQ          arm3
+	VMOVUPS      2112(SI), Z14
+	VSUBPD       3904(SI), Z14, Z0
+	VMOVUPS      2048(SI), Z14
+	VSUBPD       3840(SI), Z14, Z1
+	VDIVPD       1920(SI), Z0, Z0
+	VDIVPD       1856(SI), Z1, Z1
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VRNDSCALEPD  $0x09, Z1, Z1
+	VMULPD       1920(SI), Z0, Z0
+	VMULPD       1856(SI), Z1, Z2
+	VMOVUPS      2112(SI), Z14
+	VSUBPD       Z0, Z14, Z1
+	VMOVUPS      2048(SI), Z14
+	VSUBPD       Z2, Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z4
+	VSHUFPS      $0xdd, Z2, Z1, Z5
+	VMOVUPS      3904(SI), Z14
+	VCMPPD       $0x02, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      3840(SI), Z14
+	VCMPPD       $0x02, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K2
+	VCMPPD       $0x01, 4672(SI), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 4608(SI), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K1
+
+join2:
+	VMOVUPS     4160(SI), Z14
+	VBLENDMPS   Z4, Z14, K1, Z0
+	VMOVUPS     4096(SI), Z14
+	VBLENDMPS   Z5, Z14, K1, Z1
+	KMOVW       1984(SI), K7
+	VBLENDMPS   3008(SI), Z0, K7, Z8
+	KMOVW       1984(SI), K7
+	VBLENDMPS   2944(SI), Z1, K7, Z9
+	VMOVUPS     3136(SI), Z14
+	VUNPCKLPS   3072(SI), Z14, Z14
+	VMOVUPS     Z14, 1408(SI)
+	VMOVUPS     3136(SI), Z14
+	VUNPCKHPS   3072(SI), Z14, Z14
+	VMOVUPS     Z14, 1344(SI)
+	VMOVUPS     3776(SI), Z14
+	VCMPPD      $0x02, 1408(SI), Z14, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPS     3712(SI), Z14
+	VCMPPD      $0x02, 1344(SI), Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K2
+	VMOVUPS     1408(SI), Z14
+	VCMPPD      $0x01, 4544(SI), Z14, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPS     1344(SI), Z14
+	VCMPPD      $0x01, 4480(SI), Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K2
+	VMOVUPS     1408(SI), Z14
+	VANDPS      shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS     1344(SI), Z14
+	VANDPS      shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z0
+	VPMOVD2M    Z0, K1
+	KORW        K1, K2, K7
+	KMOVW       K7, 1280(SI)
+	KMOVW       1088(SI), K7
+	KMOVW       1280(SI), K0
+	KANDNW      K7, K0, K7
+	KMOVW       K7, 2816(SI)
+	KMOVW       2816(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm5
+	VMOVUPS     1408(SI), Z14
+	VSUBPD      3776(SI), Z14, Z0
+	VMOVUPS     1344(SI), Z14
+	VSUBPD      3712(SI), Z14, Z1
+	VDIVPD      1792(SI), Z0, Z0
+	VDIVPD      1728(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      1792(SI), Z0, Z0
+	VMULPD      1728(SI), Z1, Z2
+	VMOVUPS     1408(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     1344(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     3776(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     3712(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 4544(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 4480(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join4:
+	VMOVUPS       4032(SI), Z14
+	VBLENDMPS     Z4, Z14, K1, Z0
+	VMOVUPS       3968(SI), Z14
+	VBLENDMPS     Z5, Z14, K1, Z1
+	KMOVW         1280(SI), K7
+	VBLENDMPS     3136(SI), Z0, K7, Z6
+	KMOVW         1280(SI), K7
+	VBLENDMPS     3072(SI), Z1, K7, Z7
+	VUNPCKLPS     Z9, Z8, Z14
+	VMOVUPS       Z14, 1216(SI)
+	VUNPCKHPS     Z9, Z8, Z14
+	VMOVUPS       Z14, 1152(SI)
+	VMOVUPS       1216(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1152(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       1216(SI), Z14
+	VSUBPD        4416(SI), Z14, Z1
+	VMOVUPS       1152(SI), Z14
+	VSUBPD        4352(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z5
+	VSHUFPS       $0xdd, Z2, Z1, Z4
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z5, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z8, K4, Z1
+	VBLENDMPS     Z2, Z9, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z8
+	VUNPCKLPS     Z7, Z6, Z14
+	VMOVUPS       Z14, 1024(SI)
+	VUNPCKHPS     Z7, Z6, Z14
+	VMOVUPS       Z14, 960(SI)
+	VMOVUPS       1024(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       960(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       1024(SI), Z14
+	VSUBPD        4288(SI), Z14, Z1
+	VMOVUPS       960(SI), Z14
+	VSUBPD        4224(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z5
+	VSHUFPS       $0xdd, Z2, Z1, Z4
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z5, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z6, K4, Z1
+	VBLENDMPS     Z2, Z7, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z6
+	VUNPCKLPS     Z10, Z11, Z14
+	VMOVUPS       Z14, 1664(SI)
+	VUNPCKHPS     Z10, Z11, Z14
+	VMOVUPS       Z14, 1600(SI)
+	VMOVUPS       1664(SI), Z14
+	VMULPD        1664(SI), Z14, Z14
+	VMOVUPS       Z14, 1536(SI)
+	VMOVUPS       1600(SI), Z14
+	VMULPD        1600(SI), Z14, Z14
+	VMOVUPS       Z14, 1472(SI)
+	VMOVUPS       1664(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1600(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 3264(SI)
+	VMOVUPS       1664(SI), Z14
+	VCVTPD2PS     Z14, Y1
+	VMOVUPS       1600(SI), Z14
+	VCVTPD2PS     Z14, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z14
+	VMOVUPS       Z14, 3200(SI)
+	KMOVW         3264(SI), K7
+	KMOVW         1088(SI), K0
+	KANDW         K7, K0, K2
+	VMOVUPS       1664(SI), Z14
+	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       1600(SI), Z14
+	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 3392(SI)
+	VMOVUPS       shoalConstants<>+1472(SB), Z14
+	VMINPS        3200(SI), Z14, Z14
+	VMOVUPS       Z14, 3328(SI)
+	KMOVW         3392(SI), K7
+	KANDNW        K2, K7, K7
+	KMOVW         K7, 2752(SI)
+	KMOVW         2752(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm7
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z3
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z6, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VADDPD        shoalConstants<>+0(SB), Z0, Z0
+	VADDPD        shoalConstants<>+0(SB), Z1, Z1
+	VMOVUPS       1664(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z2
+	VMOVUPS       1600(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z3
+	VMULPD        shoalConstants<>+1600(SB), Z0, Z0
+	VMULPD        shoalConstants<>+1600(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z2
+	VADDPD        4800(SI), Z0, Z1
+	VADDPD        4736(SI), Z2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z4
+	VSHUFPS       $0xdd, Z2, Z1, Z5
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z1, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K2
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	VORPS         shoalConstants<>+1728(SB), Z4, Z0
+	VORPS         shoalConstants<>+1792(SB), Z5, Z1
+	VBLENDMPS     shoalConstants<>+1728(SB), Z0, K1, Z0
+	VBLENDMPS     shoalConstants<>+1792(SB), Z1, K1, Z2
+	VBLENDMPS     Z4, Z0, K2, Z1
+	VBLENDMPS     Z5, Z2, K2, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	KMOVW         3392(SI), K7
+	VBLENDMPS     3328(SI), Z0, K7, Z0
+
+join6:
+	VMOVUPS   3200(SI), Z14
+	KMOVW     3264(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     1088(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   Z8, (AX)
+	VMOVUPS   Z6, 64(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VMOVUPS   Z14, 128(AX)
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   Z12, 832(SI)
+	KMOVW     shoalConstants<>+256(SB), K1
+
+loop8:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K7
+	KMOVW        K7, 896(SI)
+	KMOVW        896(SI), K7
+	KMOVW        1088(SI), K0
+	KANDW        K7, K0, K6
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K5
+	KANDW        K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm10
+	VMOVUPS      832(SI), Z6
+	MOVQ         144(R8), R12
+	VMOVUPS      1216(SI), Z14
+	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      1152(SI), Z14
+	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      2368(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      2304(SI), Z14
+	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      1920(SI), Z29
+	VMOVUPS      1856(SI), Z28
+	VMOVUPS      2624(SI), Z14
+	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      2560(SI), Z14
+	VMOVUPS      Z14, 448(SI)
+	MOVQ         168(R8), R13
+	VMOVUPS      1024(SI), Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      960(SI), Z14
+	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      2240(SI), Z14
+	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      2176(SI), Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      1792(SI), Z27
+	VMOVUPS      1728(SI), Z26
+	VMOVUPS      2496(SI), Z14
+	VMOVUPS      Z14, 128(SI)
+	VMOVUPS      2432(SI), Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      1536(SI), Z31
+	VMOVUPS      1472(SI), Z30
+	MOVQ         192(R8), R14
+	VMOVUPS      shoalConstants<>+448(SB), Z18
+	VMOVUPS      shoalConstants<>+64(SB), Z17
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, (SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000014, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         (SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest12
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop13:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       768(SI), Z2, Z3
+	VSUBPD       704(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       768(SI), Z2, Z2
+	VSUBPD       704(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z19
+	VSHUFPS      $0xdd, Z4, Z3, Z20
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      576(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z29, Z3, Z9
+	VSUBPD       Z28, Z4, Z7
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      576(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z29, Z2, Z10
+	VSUBPD       Z28, Z5, Z8
+	VSHUFPS      $0x88, Z7, Z9, Z11
+	VSHUFPS      $0xdd, Z7, Z9, Z12
+	VCMPPD       $0x01, 512(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 448(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z3, Z29, Z7
+	VADDPD       Z4, Z28, Z4
+	VSHUFPS      $0x88, Z8, Z10, Z9
+	VSHUFPS      $0xdd, Z8, Z10, Z8
+	VCMPPD       $0x01, 512(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 448(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z29, Z3
+	VADDPD       Z5, Z28, Z2
+	VSHUFPS      $0x88, Z4, Z7, Z0
+	VSHUFPS      $0xdd, Z4, Z7, Z1
+	VBLENDMPS    Z0, Z19, K2, Z4
+	VBLENDMPS    Z1, Z20, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z2
+	VBLENDMPS    Z1, Z16, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z19
+	VBLENDMPS    Z12, Z5, K4, Z20
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z5
+	VUNPCKHPS    Z0, Z1, Z7
+	VBLENDMPS    Z9, Z2, K3, Z24
+	VBLENDMPS    Z8, Z3, K3, Z25
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z4
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       384(SI), Z5, Z2
+	VSUBPD       320(SI), Z7, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z16
+	VSHUFPS      $0xdd, Z3, Z2, Z21
+	VSUBPD       384(SI), Z4, Z4
+	VSUBPD       320(SI), Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z22
+	VSHUFPS      $0xdd, Z5, Z4, Z23
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      192(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z27, Z2, Z9
+	VSUBPD       Z26, Z3, Z7
+	VSHUFPS      $0x88, Z7, Z9, Z11
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      192(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z27, Z4, Z10
+	VSUBPD       Z26, Z5, Z8
+	VSHUFPS      $0x88, Z8, Z10, Z13
+	VSHUFPS      $0xdd, Z7, Z9, Z12
+	VCMPPD       $0x01, 128(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 64(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z2, Z27, Z9
+	VADDPD       Z3, Z26, Z7
+	VSHUFPS      $0xdd, Z8, Z10, Z8
+	VCMPPD       $0x01, 128(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 64(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z4, Z27, Z3
+	VADDPD       Z5, Z26, Z2
+	VSHUFPS      $0x88, Z7, Z9, Z0
+	VSHUFPS      $0xdd, Z7, Z9, Z1
+	VBLENDMPS    Z0, Z16, K2, Z4
+	VBLENDMPS    Z1, Z21, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z22, K1, Z2
+	VBLENDMPS    Z1, Z23, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z11
+	VBLENDMPS    Z12, Z5, K4, Z12
+	VUNPCKLPS    Z20, Z19, Z0
+	VUNPCKHPS    Z20, Z19, Z1
+	VBLENDMPS    Z13, Z2, K3, Z13
+	VBLENDMPS    Z8, Z3, K3, Z16
+	VUNPCKLPS    Z25, Z24, Z2
+	VUNPCKHPS    Z25, Z24, Z3
+	VMULPD       Z0, Z0, Z7
+	VMULPD       Z1, Z1, Z8
+	VUNPCKLPS    Z12, Z11, Z0
+	VUNPCKHPS    Z12, Z11, Z1
+	VMULPD       Z2, Z2, Z9
+	VMULPD       Z3, Z3, Z10
+	VUNPCKLPS    Z16, Z13, Z4
+	VUNPCKHPS    Z16, Z13, Z5
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z7, Z2
+	VADDPD       Z1, Z8, Z3
+	VMULPD       Z4, Z4, Z0
+	VMULPD       Z5, Z5, Z1
+	VADDPD       Z0, Z9, Z4
+	VADDPD       Z1, Z10, Z5
+	VSHUFPS      $0x88, Z3, Z2, Z7
+	VSHUFPS      $0xdd, Z3, Z2, Z8
+	VCMPPD       $0x02, Z31, Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, Z30, Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z18, Z6, Z2
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VSHUFPS  $0x88, Z5, Z4, Z9
+	VSHUFPS  $0xdd, Z5, Z4, Z10
+	VCMPPD   $0x02, Z31, Z4, K1
+	VPMOVM2Q K1, Z1
+	VCMPPD   $0x02, Z30, Z5, K1
+	VPMOVM2Q K1, Z0
+	VSHUFPS  $0x88, Z0, Z1, Z0
+	VPMOVD2M Z0, K1
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD  Z2, Z3, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z19, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z20, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z11, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z12, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z17, Z0, Z0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z6, K2, Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z18, Z1, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z24, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z25, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z13, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z16, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z10, Z0
+	VPADDD  Z17, Z0, Z0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z1, K1, Z6
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop13
+
+rest12:
+	MOVQ (SI), DX
+	SUBQ R10, DX
+	JEQ  rest14
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop15:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       768(SI), Z2, Z2
+	VSUBPD       704(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z7
+	VSHUFPS      $0xdd, Z3, Z2, Z8
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      576(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z29, Z2, Z1
+	VSUBPD       Z28, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 512(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 448(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z29, Z1
+	VADDPD       Z3, Z28, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z7, K1, Z1
+	VBLENDMPS    Z0, Z8, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z7
+	VBLENDMPS    Z5, Z0, K2, Z8
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       384(SI), Z2, Z2
+	VSUBPD       320(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z9
+	VSHUFPS      $0xdd, Z3, Z2, Z10
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      192(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z27, Z2, Z1
+	VSUBPD       Z26, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 128(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 64(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z27, Z1
+	VADDPD       Z3, Z26, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z9, K1, Z1
+	VBLENDMPS    Z0, Z10, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z4
+	VBLENDMPS    Z5, Z0, K2, Z5
+	VUNPCKLPS    Z8, Z7, Z0
+	VUNPCKHPS    Z8, Z7, Z1
+	VMULPD       Z0, Z0, Z2
+	VMULPD       Z1, Z1, Z3
+	VUNPCKLPS    Z5, Z4, Z0
+	VUNPCKHPS    Z5, Z4, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z2, Z0
+	VADDPD       Z1, Z3, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z3
+	VSHUFPS      $0xdd, Z1, Z0, Z9
+	VCMPPD       $0x02, Z31, Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, Z30, Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z18, Z6, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z17, Z0, Z0
+	VPMULLD Z18, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z17, Z0, Z0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z6, K1, Z6
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop15
+
+rest14:
+	VMOVUPS Z6, Z2
+
+join9:
+	KANDNW   K6, K5, K1
+	KORTESTW K1, K1
+	JEQ      arm17
+	VMOVUPS  832(SI), Z2
+	MOVQ     144(R8), R12
+	VMOVUPS  1216(SI), Z19
+	VMOVUPS  1152(SI), Z18
+	MOVQ     168(R8), R13
+	VMOVUPS  1024(SI), Z17
+	VMOVUPS  960(SI), Z16
+	VMOVUPS  1536(SI), Z13
+	VMOVUPS  1472(SI), Z12
+	MOVQ     192(R8), R14
+	VMOVUPS  shoalConstants<>+448(SB), Z7
+	VMOVUPS  shoalConstants<>+64(SB), Z6
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000c, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest19
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop20:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       Z19, Z3, Z4
+	VSUBPD       Z18, Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z9
+	VSHUFPS      $0xdd, Z5, Z4, Z11
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z1
+	VSUBPD       Z17, Z3, Z0
+	VSUBPD       Z16, Z1, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z8
+	VSHUFPS      $0xdd, Z1, Z0, Z10
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z3, Z0
+	VADDPD       Z1, Z4, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z4
+	VSHUFPS      $0xdd, Z1, Z0, Z5
+	VCMPPD       $0x02, Z13, Z0, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x02, Z12, Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K1
+
+	// spatial64.go:43: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, 0, at.D2})
+	VBROADCASTSS (R14)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z7, Z2, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z11, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z10, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z6, Z0, Z0
+	VPMULLD Z7, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z6, Z0, Z0
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	VBLENDMPS Z0, Z2, K1, Z2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop20
+
+rest19:
+join16:
+	VMOVUPS      832(SI), Z14
+	KMOVW        896(SI), K7
+	VBLENDMPS    Z2, Z14, K7, Z14
+	VMOVUPS      Z14, 832(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        1088(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x0000008c, 152(DI)
+	JS           pause40
+
+paused41:
+	KORTESTW K1, K1
+	JNE      loop8
+	VMOVUPS  832(SI), Z14
+	VMOVUPS  Z14, 3456(SI)
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KMOVW       2880(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm22
+	VMOVUPS     2112(SI), Z14
+	VSUBPD      3904(SI), Z14, Z0
+	VMOVUPS     2048(SI), Z14
+	VSUBPD      3840(SI), Z14, Z1
+	VDIVPD      1920(SI), Z0, Z0
+	VDIVPD      1856(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      1920(SI), Z0, Z0
+	VMULPD      1856(SI), Z1, Z2
+	VMOVUPS     2112(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     2048(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     3904(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     3840(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 4672(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 4608(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join21:
+	VMOVUPS     4160(SI), Z14
+	VBLENDMPS   Z4, Z14, K1, Z0
+	VMOVUPS     4096(SI), Z14
+	VBLENDMPS   Z5, Z14, K1, Z1
+	KMOVW       1984(SI), K7
+	VBLENDMPS   3008(SI), Z0, K7, Z6
+	KMOVW       1984(SI), K7
+	VBLENDMPS   2944(SI), Z1, K7, Z7
+	KMOVW       2816(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm24
+	VMOVUPS     1408(SI), Z14
+	VSUBPD      3776(SI), Z14, Z0
+	VMOVUPS     1344(SI), Z14
+	VSUBPD      3712(SI), Z14, Z1
+	VDIVPD      1792(SI), Z0, Z0
+	VDIVPD      1728(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      1792(SI), Z0, Z0
+	VMULPD      1728(SI), Z1, Z2
+	VMOVUPS     1408(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     1344(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     3776(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     3712(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 4544(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 4480(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join23:
+	VMOVUPS       4032(SI), Z14
+	VBLENDMPS     Z4, Z14, K1, Z0
+	VMOVUPS       3968(SI), Z14
+	VBLENDMPS     Z5, Z14, K1, Z1
+	KMOVW         1280(SI), K7
+	VBLENDMPS     3136(SI), Z0, K7, Z8
+	KMOVW         1280(SI), K7
+	VBLENDMPS     3072(SI), Z1, K7, Z9
+	VUNPCKLPS     Z7, Z6, Z14
+	VMOVUPS       Z14, 1408(SI)
+	VUNPCKHPS     Z7, Z6, Z14
+	VMOVUPS       Z14, 1344(SI)
+	VMOVUPS       1408(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1344(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       1408(SI), Z14
+	VSUBPD        4416(SI), Z14, Z1
+	VMOVUPS       1344(SI), Z14
+	VSUBPD        4352(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z5
+	VSHUFPS       $0xdd, Z2, Z1, Z4
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z5, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z6, K4, Z1
+	VBLENDMPS     Z2, Z7, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z7
+	VUNPCKLPS     Z9, Z8, Z14
+	VMOVUPS       Z14, 1280(SI)
+	VUNPCKHPS     Z9, Z8, Z14
+	VMOVUPS       Z14, 1216(SI)
+	VMOVUPS       1280(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1216(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       1280(SI), Z14
+	VSUBPD        4288(SI), Z14, Z1
+	VMOVUPS       1216(SI), Z14
+	VSUBPD        4224(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z5
+	VSHUFPS       $0xdd, Z2, Z1, Z4
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z5, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z8, K4, Z1
+	VBLENDMPS     Z2, Z9, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z6
+	KMOVW         2752(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm26
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z7, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z3
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z6, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z0
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VADDPD        shoalConstants<>+0(SB), Z0, Z0
+	VADDPD        shoalConstants<>+0(SB), Z1, Z1
+	VMOVUPS       1664(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z2
+	VMOVUPS       1600(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z3
+	VMULPD        shoalConstants<>+1600(SB), Z0, Z0
+	VMULPD        shoalConstants<>+1600(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z2
+	VADDPD        4800(SI), Z0, Z1
+	VADDPD        4736(SI), Z2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z4
+	VSHUFPS       $0xdd, Z2, Z1, Z5
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z1, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K2
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	VORPS         shoalConstants<>+1728(SB), Z4, Z0
+	VORPS         shoalConstants<>+1792(SB), Z5, Z1
+	VBLENDMPS     shoalConstants<>+1728(SB), Z0, K1, Z0
+	VBLENDMPS     shoalConstants<>+1792(SB), Z1, K1, Z2
+	VBLENDMPS     Z4, Z0, K2, Z1
+	VBLENDMPS     Z5, Z2, K2, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	KMOVW         3392(SI), K7
+	VBLENDMPS     3328(SI), Z0, K7, Z14
+	VMOVUPS       Z14, 3328(SI)
+
+join25:
+	VMOVUPS   3200(SI), Z14
+	KMOVW     3264(SI), K7
+	VBLENDMPS 3328(SI), Z14, K7, Z0
+	KMOVW     1088(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   Z7, 4640(AX)
+	VMOVUPS   Z6, 4704(AX)
+	VMOVUPS   shoalConstants<>+0(SB), Z14
+	VMOVUPS   Z14, 4768(AX)
+	VMOVUPS   Z0, 4832(AX)
+	VMOVUPS   4928(SI), Z14
+	VORPS     3648(SI), Z14, Z14
+	VMOVUPS   Z14, 1664(SI)
+	VMOVUPS   4864(SI), Z14
+	VORPS     3584(SI), Z14, Z14
+	VMOVUPS   Z14, 1600(SI)
+	VMOVUPS   3520(SI), Z14
+	VMOVUPS   Z14, 896(SI)
+	KMOVW     shoalConstants<>+256(SB), K1
+
+loop27:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K7
+	KMOVW        K7, 1152(SI)
+	KMOVW        1152(SI), K7
+	KMOVW        1088(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 1024(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 960(SI)
+	KMOVW        960(SI), K7
+	KMOVW        1024(SI), K0
+	KANDW        K7, K0, K1
+	KORTESTW     K1, K1
+	JEQ          arm29
+	VMOVUPS      896(SI), Z8
+	MOVQ         144(R8), R12
+	VMOVUPS      1408(SI), Z14
+	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      1344(SI), Z14
+	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      2368(SI), Z14
+	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      2304(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      1920(SI), Z27
+	VMOVUPS      1856(SI), Z26
+	VMOVUPS      2624(SI), Z14
+	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      2560(SI), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         168(R8), R13
+	VMOVUPS      1280(SI), Z14
+	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      1216(SI), Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      2240(SI), Z14
+	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      2176(SI), Z14
+	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      1792(SI), Z25
+	VMOVUPS      1728(SI), Z24
+	VMOVUPS      2496(SI), Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      2432(SI), Z14
+	VMOVUPS      Z14, 128(SI)
+	VMOVUPS      1536(SI), Z14
+	VMOVUPS      Z14, 64(SI)
+	VMOVUPS      1472(SI), Z31
+	KMOVW        K1, K6
+	MOVQ         216(R8), R14
+	VMOVUPS      2688(SI), Z30
+	MOVQ         240(R8), R15
+	VMOVUPS      1664(SI), Z29
+	VMOVUPS      1600(SI), Z28
+	MOVQ         192(R8), CX
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 8(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000012, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         8(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest31
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop32:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       832(SI), Z2, Z3
+	VSUBPD       768(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       832(SI), Z2, Z2
+	VSUBPD       768(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z17
+	VSHUFPS      $0xdd, Z4, Z3, Z18
+	VMOVUPS      704(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z27, Z3, Z9
+	VSUBPD       Z26, Z4, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      704(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z27, Z2, Z10
+	VSUBPD       Z26, Z5, Z7
+	VSHUFPS      $0x88, Z6, Z9, Z11
+	VSHUFPS      $0xdd, Z6, Z9, Z12
+	VCMPPD       $0x01, 576(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 512(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z3, Z27, Z6
+	VADDPD       Z4, Z26, Z4
+	VSHUFPS      $0x88, Z7, Z10, Z9
+	VSHUFPS      $0xdd, Z7, Z10, Z7
+	VCMPPD       $0x01, 576(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 512(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z27, Z3
+	VADDPD       Z5, Z26, Z2
+	VSHUFPS      $0x88, Z4, Z6, Z0
+	VSHUFPS      $0xdd, Z4, Z6, Z1
+	VBLENDMPS    Z0, Z17, K2, Z4
+	VBLENDMPS    Z1, Z18, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z2
+	VBLENDMPS    Z1, Z16, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z19
+	VBLENDMPS    Z12, Z5, K4, Z18
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z5
+	VUNPCKHPS    Z0, Z1, Z6
+	VBLENDMPS    Z9, Z2, K3, Z16
+	VBLENDMPS    Z7, Z3, K3, Z13
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z4
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       448(SI), Z5, Z2
+	VSUBPD       384(SI), Z6, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z20
+	VSHUFPS      $0xdd, Z3, Z2, Z21
+	VSUBPD       448(SI), Z4, Z4
+	VSUBPD       384(SI), Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z22
+	VSHUFPS      $0xdd, Z5, Z4, Z23
+	VMOVUPS      320(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z25, Z2, Z9
+	VSUBPD       Z24, Z3, Z6
+	VSHUFPS      $0x88, Z6, Z9, Z17
+	VMOVUPS      320(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z25, Z4, Z10
+	VSUBPD       Z24, Z5, Z7
+	VSHUFPS      $0x88, Z7, Z10, Z12
+	VSHUFPS      $0xdd, Z6, Z9, Z11
+	VCMPPD       $0x01, 192(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 128(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z2, Z25, Z9
+	VADDPD       Z3, Z24, Z6
+	VSHUFPS      $0xdd, Z7, Z10, Z10
+	VCMPPD       $0x01, 192(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 128(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z4, Z25, Z3
+	VADDPD       Z5, Z24, Z2
+	VSHUFPS      $0x88, Z6, Z9, Z0
+	VSHUFPS      $0xdd, Z6, Z9, Z1
+	VBLENDMPS    Z0, Z20, K2, Z4
+	VBLENDMPS    Z1, Z21, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z22, K1, Z2
+	VBLENDMPS    Z1, Z23, K1, Z3
+	VBLENDMPS    Z17, Z4, K4, Z6
+	VBLENDMPS    Z11, Z5, K4, Z4
+	VUNPCKLPS    Z18, Z19, Z0
+	VUNPCKHPS    Z18, Z19, Z1
+	VBLENDMPS    Z12, Z2, K3, Z7
+	VBLENDMPS    Z10, Z3, K3, Z5
+	VUNPCKLPS    Z13, Z16, Z2
+	VUNPCKHPS    Z13, Z16, Z3
+	VMULPD       Z0, Z0, Z9
+	VMULPD       Z1, Z1, Z10
+	VUNPCKLPS    Z4, Z6, Z0
+	VUNPCKHPS    Z4, Z6, Z1
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z3, Z3, Z11
+	VUNPCKLPS    Z5, Z7, Z2
+	VUNPCKHPS    Z5, Z7, Z3
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z9, Z4
+	VADDPD       Z1, Z10, Z5
+	VMULPD       Z2, Z2, Z0
+	VMULPD       Z3, Z3, Z1
+	VADDPD       Z0, Z6, Z3
+	VADDPD       Z1, Z11, Z6
+	VCMPPD       $0x02, 64(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, Z31, Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K5
+	KANDW        K5, K6, K2
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*4), Z2
+	VPCMPUD      $0x01, Z30, Z2, K1
+	KANDNW       K2, K1, K3
+	VCMPPD       $0x02, 64(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, Z31, Z6, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	KANDW        K4, K6, K2
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*4), Z1
+	VPCMPUD      $0x01, Z30, Z1, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K3, K3
+	JNE          failed
+	VMOVD        X2, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z4
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X1, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z3
+	VMOVD        X2, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VMOVD        X1, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z2
+	VPCMPD       $0x00, Z4, Z29, K2
+	VPCMPD       $0x00, Z0, Z28, K1
+	KANDW        K1, K2, K3
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z8, Z0
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	VPCMPD $0x00, Z3, Z29, K2
+	VPCMPD $0x00, Z2, Z28, K1
+	KANDW  K1, K2, K2
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         4(R10), BX
+	VBROADCASTSS (CX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD Z0, Z1, Z0
+	VPADDD shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KANDNW    K5, K3, K1
+	VBLENDMPS Z0, Z8, K1, Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KANDNW    K4, K2, K1
+	VBLENDMPS Z0, Z1, K1, Z8
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop32
+
+rest31:
+	MOVQ 8(SI), DX
+	SUBQ R10, DX
+	JEQ  rest33
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop34:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       832(SI), Z2, Z2
+	VSUBPD       768(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      704(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      640(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z27, Z2, Z1
+	VSUBPD       Z26, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 576(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 512(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z27, Z1
+	VADDPD       Z3, Z26, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z7
+	VBLENDMPS    Z5, Z0, K2, Z6
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       448(SI), Z2, Z2
+	VSUBPD       384(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z9
+	VSHUFPS      $0xdd, Z3, Z2, Z10
+	VMOVUPS      320(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      256(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z25, Z2, Z1
+	VSUBPD       Z24, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 192(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 128(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z25, Z1
+	VADDPD       Z3, Z24, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z9, K1, Z1
+	VBLENDMPS    Z0, Z10, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z3
+	VBLENDMPS    Z5, Z0, K2, Z2
+	VUNPCKLPS    Z6, Z7, Z0
+	VUNPCKHPS    Z6, Z7, Z1
+	VMULPD       Z0, Z0, Z4
+	VMULPD       Z1, Z1, Z5
+	VUNPCKLPS    Z2, Z3, Z0
+	VUNPCKHPS    Z2, Z3, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z4, Z0
+	VADDPD       Z1, Z5, Z1
+	VCMPPD       $0x02, 64(SI), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, Z31, Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K3
+	KANDW        K3, K6, K2
+	VBROADCASTSS (R14)(BX*4), Z0
+	VPCMPUD      $0x01, Z30, Z0, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X0, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z1
+	VMOVD        X0, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z1, Z29, K2
+	VPCMPD       $0x00, Z0, Z28, K1
+	KANDW        K1, K2, K1
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z8, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KANDNW    K3, K1, K1
+	VBLENDMPS Z0, Z8, K1, Z8
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop34
+
+rest33:
+	VMOVUPS Z8, Z1
+
+join28:
+	KMOVW    1024(SI), K7
+	KMOVW    960(SI), K0
+	KANDNW   K7, K0, K1
+	KORTESTW K1, K1
+	JEQ      arm36
+	VMOVUPS  896(SI), Z1
+	MOVQ     144(R8), R12
+	VMOVUPS  1408(SI), Z16
+	VMOVUPS  1344(SI), Z13
+	MOVQ     168(R8), R13
+	VMOVUPS  1280(SI), Z12
+	VMOVUPS  1216(SI), Z11
+	VMOVUPS  1536(SI), Z10
+	VMOVUPS  1472(SI), Z9
+	KMOVW    K1, K4
+	MOVQ     216(R8), R14
+	VMOVUPS  2688(SI), Z8
+	MOVQ     240(R8), R15
+	VMOVUPS  1664(SI), Z7
+	VMOVUPS  1600(SI), Z6
+	MOVQ     192(R8), CX
+	VMOVUPS  shoalConstants<>+448(SB), Z18
+	VMOVUPS  shoalConstants<>+64(SB), Z17
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x00000009, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest38
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop39:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z2
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z0
+	VSUBPD       Z16, Z3, Z4
+	VSUBPD       Z13, Z0, Z5
+	VBROADCASTSS (R13)(BX*8), Z2
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z2, Z3
+	VUNPCKHPS    Z0, Z2, Z2
+	VSUBPD       Z12, Z3, Z0
+	VSUBPD       Z11, Z2, Z2
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z2, Z2, Z2
+	VADDPD       Z0, Z3, Z0
+	VADDPD       Z2, Z4, Z2
+	VCMPPD       $0x02, Z10, Z0, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x02, Z9, Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	KANDW        K3, K4, K2
+	VBROADCASTSS (R14)(BX*4), Z0
+	VPCMPUD      $0x01, Z8, Z0, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X0, BX
+	LEAQ         (R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z2
+	VMOVD        X0, BX
+	LEAQ         4(R15)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 248(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z2, Z7, K2
+	VPCMPD       $0x00, Z0, Z6, K1
+	KANDW        K1, K2, K1
+
+	// spatial64.go:46: a.Others.Add(*row)
+	MOVL         (R10), BX
+	VBROADCASTSS (CX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z18, Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  Z17, Z0, Z0
+
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KANDNW    K3, K1, K1
+	VBLENDMPS Z0, Z1, K1, Z1
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop39
+
+rest38:
+join35:
+	VMOVUPS      896(SI), Z14
+	KMOVW        1152(SI), K7
+	VBLENDMPS    Z1, Z14, K7, Z14
+	VMOVUPS      Z14, 896(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        1088(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x00000078, 152(DI)
+	JS           pause42
+
+paused43:
+	KORTESTW K1, K1
+	JNE      loop27
+	VMOVUPS  896(SI), Z0
+	MOVQ     264(R8), AX
+	VMOVUPS  3456(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     288(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x0000023e, 152(DI)
+	JS       pause44
+
+paused45:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// spatial64.go:42: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join2
+
+arm5:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join4
+
+arm7:
+	VMOVUPS 3328(SI), Z0
+	JMP     join6
+
+arm10:
+	VXORPS X2, X2, X2
+	JMP    join9
+
+arm17:
+	JMP join16
+
+arm22:
+	// spatial64.go:45: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.R) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join21
+
+arm24:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join23
+
+arm26:
+	JMP join25
+
+arm29:
+	VXORPS X1, X1, X1
+	JMP    join28
+
+arm36:
+	JMP join35
+
+pause40:
+	KMOVW K1, 4992(SI)
+	MOVQ  $0x00000003, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW 4992(SI), K1
+	JMP   paused41
+
+pause42:
+	KMOVW K1, 5056(SI)
+	MOVQ  $0x00000004, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	KMOVW 5056(SI), K1
+	JMP   paused43
+
+pause44:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused45
+
+// func shoalAVX2_Write3D64(f *byte) int
+// Requires: AVX, AVX2
+TEXT ·shoalAVX2_Write3D64(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+64(SB), Y10
+	VMOVUPS shoalConstants<>+128(SB), Y9
+	PCALIGN $0x20
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*4), Y8
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y2
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y5
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y7
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y4
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y6
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y3
+	MOVQ         96(R8), AX
+	VPSHUFB      Y9, Y10, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPUNPCKLDQ   X1, X0, X0
+	VMOVQ        X0, (AX)(R9*1)
+	MOVQ         120(R8), AX
+	VMOVUPS      Y8, (AX)(R9*4)
+	VPERMPD      $0xd8, Y2, Y2
+	VPERMPD      $0xd8, Y5, Y1
+	MOVQ         144(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	VPERMPD      $0xd8, Y7, Y2
+	VPERMPD      $0xd8, Y4, Y1
+	MOVQ         168(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	VPERMPD      $0xd8, Y6, Y2
+	VPERMPD      $0xd8, Y3, Y1
+	MOVQ         192(R8), AX
+	VUNPCKLPS    Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(R9*8)
+	VUNPCKHPS    Y1, Y2, Y0
+	VMOVUPS      Y0, 32(AX)(R9*8)
+	SUBQ         $0x0000000d, 152(DI)
+	JS           pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Y9, (SI)
+	VMOVUPS Y10, 32(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Y9
+	VMOVUPS 32(SI), Y10
+	JMP     paused3
+
+// func shoalAVX512_Write3D64(f *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_Write3D64(SB), $0-16
+	MOVQ    f+0(FP), DI
+	MOVQ    24(DI), R8
+	MOVQ    72(DI), SI
+	MOVQ    128(DI), R9
+	MOVQ    144(DI), AX
+	CMPQ    AX, $0x00000001
+	JEQ     resume1
+	VMOVUPS shoalConstants<>+576(SB), Z9
+	VMOVUPS shoalConstants<>+64(SB), Z10
+	VMOVUPS shoalConstants<>+640(SB), Z8
+	PCALIGN $0x20
+
+loop1:
+	MOVQ      (R8), AX
+	VMOVUPS   (AX)(R9*4), Z7
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0x88, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z2
+	MOVQ      24(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z1
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0x88, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z6
+	MOVQ      48(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z4
+	MOVQ      72(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0x88, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z5
+	MOVQ      72(R8), AX
+	VMOVUPS   (AX)(R9*8), Z0
+	VSHUFPS   $0xdd, 64(AX)(R9*8), Z0, Z0
+	VPERMPD   Z0, Z9, Z3
+	MOVQ      96(R8), AX
+	VPMOVDB   Z10, X0
+	VMOVUPS   X0, (AX)(R9*1)
+	MOVQ      120(R8), AX
+	VMOVUPS   Z7, (AX)(R9*4)
+	VPERMPD   Z2, Z8, Z2
+	VPERMPD   Z1, Z8, Z1
+	MOVQ      144(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	VPERMPD   Z6, Z8, Z2
+	VPERMPD   Z4, Z8, Z1
+	MOVQ      168(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	VPERMPD   Z5, Z8, Z2
+	VPERMPD   Z3, Z8, Z1
+	MOVQ      192(R8), AX
+	VUNPCKLPS Z1, Z2, Z0
+	VMOVUPS   Z0, (AX)(R9*8)
+	VUNPCKHPS Z1, Z2, Z0
+	VMOVUPS   Z0, 64(AX)(R9*8)
+	SUBQ      $0x0000000d, 152(DI)
+	JS        pause2
+
+paused3:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+	MOVQ    $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+pause2:
+	VMOVUPS Z8, (SI)
+	VMOVUPS Z9, 64(SI)
+	VMOVUPS Z10, 128(SI)
+	MOVQ    $0x00000001, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	VMOVUPS (SI), Z8
+	VMOVUPS 64(SI), Z9
+	VMOVUPS 128(SI), Z10
+	JMP     paused3
+
+// func shoalAVX2_Read3D64(f *byte) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·shoalAVX2_Read3D64(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Y14
+	VMOVUPS      Y14, 3712(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Y14
+	VMOVUPS      Y14, 3680(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Y14
+	VMOVUPS      Y14, 352(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Y14
+	VMOVUPS      Y14, 288(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Y14
+	VMOVUPS      Y14, 3648(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Y14
+	VMOVUPS      Y14, 3616(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Y14
+	VMOVUPS      Y14, 256(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Y14
+	VMOVUPS      Y14, 224(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Y14
+	VMOVUPS      Y14, 160(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Y14
+	VMOVUPS      Y14, 64(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Y14
+	VMOVUPS      Y14, 96(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Y14
+	VMOVUPS      Y14, 32(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Y14
+	VMOVUPS      Y14, 3584(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Y14
+	VMOVUPS      Y14, 3552(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Y13
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Y11
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Y12
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Y9
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Y10
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Y7
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Y8
+	MOVQ         (DI), AX
+	VBROADCASTSS 100(AX), Y3
+	MOVQ         (DI), AX
+	VBROADCASTSS 104(AX), Y4
+	MOVQ         (DI), AX
+	VBROADCASTSS 108(AX), Y0
+	MOVQ         (DI), AX
+	VBROADCASTSS 112(AX), Y5
+	MOVQ         (DI), AX
+	VBROADCASTSS 116(AX), Y1
+	MOVQ         (DI), AX
+	VBROADCASTSS 120(AX), Y6
+	MOVQ         (DI), AX
+	VBROADCASTSS 124(AX), Y2
+	MOVQ         (DI), AX
+	VBROADCASTSS 128(AX), Y14
+	VMOVUPS      Y14, 4224(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 132(AX), Y14
+	VMOVUPS      Y14, 4192(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 136(AX), Y14
+	VMOVUPS      Y14, 2784(SI)
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS   3712(SI), Y14
+	VUNPCKLPS 3680(SI), Y14, Y14
+	VMOVUPS   Y14, 3520(SI)
+	VMOVUPS   3712(SI), Y14
+	VUNPCKHPS 3680(SI), Y14, Y14
+	VMOVUPS   Y14, 3488(SI)
+	VMOVUPS   384(SI), Y14
+	VUNPCKLPS 320(SI), Y14, Y14
+	VMOVUPS   Y14, 4096(SI)
+	VMOVUPS   384(SI), Y14
+	VUNPCKHPS 320(SI), Y14, Y14
+	VMOVUPS   Y14, 4064(SI)
+	VMOVUPS   352(SI), Y14
+	VUNPCKLPS 288(SI), Y14, Y14
+	VMOVUPS   Y14, 2080(SI)
+	VMOVUPS   352(SI), Y14
+	VUNPCKHPS 288(SI), Y14, Y14
+	VMOVUPS   Y14, 2048(SI)
+	VMOVUPS   3648(SI), Y14
+	VUNPCKLPS 3616(SI), Y14, Y14
+	VMOVUPS   Y14, 3456(SI)
+	VMOVUPS   3648(SI), Y14
+	VUNPCKHPS 3616(SI), Y14, Y14
+	VMOVUPS   Y14, 3424(SI)
+	VMOVUPS   256(SI), Y14
+	VUNPCKLPS 192(SI), Y14, Y14
+	VMOVUPS   Y14, 4032(SI)
+	VMOVUPS   256(SI), Y14
+	VUNPCKHPS 192(SI), Y14, Y14
+	VMOVUPS   Y14, 4000(SI)
+	VMOVUPS   224(SI), Y14
+	VUNPCKLPS 128(SI), Y14, Y14
+	VMOVUPS   Y14, 2016(SI)
+	VMOVUPS   224(SI), Y14
+	VUNPCKHPS 128(SI), Y14, Y14
+	VMOVUPS   Y14, 1984(SI)
+	VMOVUPS   160(SI), Y14
+	VUNPCKLPS 64(SI), Y14, Y14
+	VMOVUPS   Y14, 3968(SI)
+	VMOVUPS   160(SI), Y14
+	VUNPCKHPS 64(SI), Y14, Y14
+	VMOVUPS   Y14, 3936(SI)
+	VMOVUPS   96(SI), Y14
+	VUNPCKLPS 32(SI), Y14, Y14
+	VMOVUPS   Y14, 3904(SI)
+	VMOVUPS   96(SI), Y14
+	VUNPCKHPS 32(SI), Y14, Y14
+	VMOVUPS   Y14, 3872(SI)
+	VMOVUPS   3584(SI), Y14
+	VUNPCKLPS 3552(SI), Y14, Y14
+	VMOVUPS   Y14, 3392(SI)
+	VMOVUPS   3584(SI), Y14
+	VUNPCKHPS 3552(SI), Y14, Y14
+	VMOVUPS   Y14, 3360(SI)
+	VUNPCKLPS Y11, Y13, Y14
+	VMOVUPS   Y14, 3840(SI)
+	VUNPCKHPS Y11, Y13, Y14
+	VMOVUPS   Y14, 3808(SI)
+	VUNPCKLPS Y9, Y12, Y14
+	VMOVUPS   Y14, 1952(SI)
+	VUNPCKHPS Y9, Y12, Y14
+	VMOVUPS   Y14, 1920(SI)
+	VUNPCKLPS Y7, Y10, Y14
+	VMOVUPS   Y14, 3776(SI)
+	VUNPCKHPS Y7, Y10, Y14
+	VMOVUPS   Y14, 3744(SI)
+	VUNPCKLPS Y3, Y8, Y14
+	VMOVUPS   Y14, 4160(SI)
+	VUNPCKHPS Y3, Y8, Y14
+	VMOVUPS   Y14, 4128(SI)
+	VUNPCKLPS Y0, Y4, Y14
+	VMOVUPS   Y14, 2560(SI)
+	VUNPCKHPS Y0, Y4, Y14
+	VMOVUPS   Y14, 2528(SI)
+	VMOVUPS   2560(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2752(SI)
+	VMOVUPS   2528(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2720(SI)
+	VUNPCKLPS Y1, Y5, Y14
+	VMOVUPS   Y14, 2496(SI)
+	VUNPCKHPS Y1, Y5, Y14
+	VMOVUPS   Y14, 2464(SI)
+	VMOVUPS   2496(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2688(SI)
+	VMOVUPS   2464(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2656(SI)
+	VUNPCKLPS Y2, Y6, Y14
+	VMOVUPS   Y14, 2432(SI)
+	VUNPCKHPS Y2, Y6, Y14
+	VMOVUPS   Y14, 2400(SI)
+	VMOVUPS   2432(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2624(SI)
+	VMOVUPS   2400(SI), Y14
+	VXORPS    shoalConstants<>+1024(SB), Y14, Y14
+	VMOVUPS   Y14, 2592(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3328(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3296(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2976(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 2944(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3040(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3008(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3104(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3072(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0x88, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y12
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Y0
+	VSHUFPS      $0xdd, 32(AX)(R9*8), Y0, Y0
+	VPERMPD      $0xd8, Y0, Y11
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Y13
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Y14
+	VMOVUPS      Y14, 3264(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     shoalConstants<>+320(SB), Y0, Y14
+	VMOVUPS      Y14, 1472(SI)
+	VMOVUPS      2976(SI), Y14
+	VUNPCKLPS    2944(SI), Y14, Y14
+	VMOVUPS      Y14, 2336(SI)
+	VMOVUPS      2976(SI), Y14
+	VUNPCKHPS    2944(SI), Y14, Y14
+	VMOVUPS      Y14, 2304(SI)
+	VMOVUPS      3520(SI), Y14
+	VCMPPD       $0x02, 2336(SI), Y14, Y1
+	VMOVUPS      3488(SI), Y14
+	VCMPPD       $0x02, 2304(SI), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VMOVUPS      2336(SI), Y14
+	VCMPPD       $0x01, 4096(SI), Y14, Y1
+	VMOVUPS      2304(SI), Y14
+	VCMPPD       $0x01, 4064(SI), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VANDPS       Y0, Y2, Y3
+	VMOVUPS      2336(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      2304(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y0
+	VORPS        Y0, Y3, Y14
+	VMOVUPS      Y14, 2368(SI)
+	VMOVUPS      2368(SI), Y14
+	VANDNPS      1472(SI), Y14, Y14
+	VMOVUPS      Y14, 2912(SI)
+	VMOVUPS      2912(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm3
+	VMOVUPS      2336(SI), Y14
+	VSUBPD       3520(SI), Y14, Y0
+	VMOVUPS      2304(SI), Y14
+	VSUBPD       3488(SI), Y14, Y1
+	VDIVPD       2080(SI), Y0, Y0
+	VDIVPD       2048(SI), Y1, Y1
+	VROUNDPD     $0x09, Y0, Y0
+	VROUNDPD     $0x09, Y1, Y1
+	VMULPD       2080(SI), Y0, Y0
+	VMULPD       2048(SI), Y1, Y2
+	VMOVUPS      2336(SI), Y14
+	VSUBPD       Y0, Y14, Y1
+	VMOVUPS      2304(SI), Y14
+	VSUBPD       Y2, Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VMOVUPS      3520(SI), Y14
+	VCMPPD       $0x02, Y1, Y14, Y3
+	VMOVUPS      3488(SI), Y14
+	VCMPPD       $0x02, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, 4096(SI), Y1, Y1
+	VCMPPD       $0x01, 4064(SI), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VANDPS       Y0, Y3, Y1
+
+join2:
+	VMOVUPS   3712(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y0
+	VMOVUPS   3680(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y1
+	VMOVUPS   2368(SI), Y14
+	VBLENDVPS Y14, 2976(SI), Y0, Y9
+	VMOVUPS   2368(SI), Y14
+	VBLENDVPS Y14, 2944(SI), Y1, Y10
+	VMOVUPS   3040(SI), Y14
+	VUNPCKLPS 3008(SI), Y14, Y14
+	VMOVUPS   Y14, 2240(SI)
+	VMOVUPS   3040(SI), Y14
+	VUNPCKHPS 3008(SI), Y14, Y14
+	VMOVUPS   Y14, 2208(SI)
+	VMOVUPS   3456(SI), Y14
+	VCMPPD    $0x02, 2240(SI), Y14, Y1
+	VMOVUPS   3424(SI), Y14
+	VCMPPD    $0x02, 2208(SI), Y14, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y2
+	VMOVUPS   2240(SI), Y14
+	VCMPPD    $0x01, 4032(SI), Y14, Y1
+	VMOVUPS   2208(SI), Y14
+	VCMPPD    $0x01, 4000(SI), Y14, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y2, Y3
+	VMOVUPS   2240(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS   2208(SI), Y14
+	VANDPS    shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD    $0x06, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD    $0x06, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS   $0x88, Y0, Y2, Y0
+	VORPS     Y0, Y3, Y14
+	VMOVUPS   Y14, 2272(SI)
+	VMOVUPS   2272(SI), Y14
+	VANDNPS   1472(SI), Y14, Y14
+	VMOVUPS   Y14, 2880(SI)
+	VMOVUPS   2880(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm5
+	VMOVUPS   2240(SI), Y14
+	VSUBPD    3456(SI), Y14, Y0
+	VMOVUPS   2208(SI), Y14
+	VSUBPD    3424(SI), Y14, Y1
+	VDIVPD    2016(SI), Y0, Y0
+	VDIVPD    1984(SI), Y1, Y1
+	VROUNDPD  $0x09, Y0, Y0
+	VROUNDPD  $0x09, Y1, Y1
+	VMULPD    2016(SI), Y0, Y0
+	VMULPD    1984(SI), Y1, Y2
+	VMOVUPS   2240(SI), Y14
+	VSUBPD    Y0, Y14, Y1
+	VMOVUPS   2208(SI), Y14
+	VSUBPD    Y2, Y14, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y4
+	VSHUFPS   $0xdd, Y2, Y1, Y5
+	VMOVUPS   3456(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y3
+	VMOVUPS   3424(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y3
+	VCMPPD    $0x01, 4032(SI), Y1, Y1
+	VCMPPD    $0x01, 4000(SI), Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y3, Y1
+
+join4:
+	VMOVUPS     3648(SI), Y14
+	VBLENDVPS   Y1, Y4, Y14, Y0
+	VMOVUPS     3616(SI), Y14
+	VBLENDVPS   Y1, Y5, Y14, Y1
+	VMOVUPS     2272(SI), Y14
+	VBLENDVPS   Y14, 3040(SI), Y0, Y7
+	VMOVUPS     2272(SI), Y14
+	VBLENDVPS   Y14, 3008(SI), Y1, Y8
+	VUNPCKLPS   Y10, Y9, Y14
+	VMOVUPS     Y14, 1760(SI)
+	VUNPCKHPS   Y10, Y9, Y14
+	VMOVUPS     Y14, 1728(SI)
+	VMOVUPS     1760(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS     1728(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y5
+	VMOVUPS     1760(SI), Y14
+	VSUBPD      3968(SI), Y14, Y1
+	VMOVUPS     1728(SI), Y14
+	VSUBPD      3936(SI), Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y6
+	VSHUFPS     $0xdd, Y2, Y1, Y4
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y1, Y14, Y3
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS   Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS     Y1, Y3, Y0
+	VANDPS      Y6, Y0, Y0
+	VBLENDVPS   Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS   Y5, Y0, Y9, Y1
+	VBLENDVPS   Y5, Y2, Y10, Y0
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y10
+	VUNPCKLPS   Y8, Y7, Y14
+	VMOVUPS     Y14, 1696(SI)
+	VUNPCKHPS   Y8, Y7, Y14
+	VMOVUPS     Y14, 1664(SI)
+	VMOVUPS     1696(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS     1664(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y5
+	VMOVUPS     1696(SI), Y14
+	VSUBPD      3904(SI), Y14, Y1
+	VMOVUPS     1664(SI), Y14
+	VSUBPD      3872(SI), Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y6
+	VSHUFPS     $0xdd, Y2, Y1, Y4
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y1, Y14, Y3
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS   Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS     Y1, Y3, Y0
+	VANDPS      Y6, Y0, Y0
+	VBLENDVPS   Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS   Y5, Y0, Y7, Y1
+	VBLENDVPS   Y5, Y2, Y8, Y0
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y9
+	VUNPCKLPS   Y11, Y12, Y14
+	VMOVUPS     Y14, 1888(SI)
+	VUNPCKHPS   Y11, Y12, Y14
+	VMOVUPS     Y14, 1856(SI)
+	VMOVUPS     1888(SI), Y14
+	VMULPD      1888(SI), Y14, Y14
+	VMOVUPS     Y14, 1824(SI)
+	VMOVUPS     1856(SI), Y14
+	VMULPD      1856(SI), Y14, Y14
+	VMOVUPS     Y14, 1792(SI)
+	VMOVUPS     3104(SI), Y14
+	VUNPCKLPS   3072(SI), Y14, Y14
+	VMOVUPS     Y14, 2144(SI)
+	VMOVUPS     3104(SI), Y14
+	VUNPCKHPS   3072(SI), Y14, Y14
+	VMOVUPS     Y14, 2112(SI)
+	VMOVUPS     3392(SI), Y14
+	VCMPPD      $0x02, 2144(SI), Y14, Y1
+	VMOVUPS     3360(SI), Y14
+	VCMPPD      $0x02, 2112(SI), Y14, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y2
+	VMOVUPS     2144(SI), Y14
+	VCMPPD      $0x01, 3840(SI), Y14, Y1
+	VMOVUPS     2112(SI), Y14
+	VCMPPD      $0x01, 3808(SI), Y14, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VANDPS      Y0, Y2, Y3
+	VMOVUPS     2144(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS     2112(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y0
+	VORPS       Y0, Y3, Y14
+	VMOVUPS     Y14, 2176(SI)
+	VMOVUPS     2176(SI), Y14
+	VANDNPS     1472(SI), Y14, Y14
+	VMOVUPS     Y14, 2848(SI)
+	VMOVUPS     2848(SI), Y14
+	VTESTPS     Y14, Y14
+	JEQ         arm7
+	VMOVUPS     2144(SI), Y14
+	VSUBPD      3392(SI), Y14, Y0
+	VMOVUPS     2112(SI), Y14
+	VSUBPD      3360(SI), Y14, Y1
+	VDIVPD      1952(SI), Y0, Y0
+	VDIVPD      1920(SI), Y1, Y1
+	VROUNDPD    $0x09, Y0, Y0
+	VROUNDPD    $0x09, Y1, Y1
+	VMULPD      1952(SI), Y0, Y0
+	VMULPD      1920(SI), Y1, Y2
+	VMOVUPS     2144(SI), Y14
+	VSUBPD      Y0, Y14, Y1
+	VMOVUPS     2112(SI), Y14
+	VSUBPD      Y2, Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y4
+	VSHUFPS     $0xdd, Y2, Y1, Y5
+	VMOVUPS     3392(SI), Y14
+	VCMPPD      $0x02, Y1, Y14, Y3
+	VMOVUPS     3360(SI), Y14
+	VCMPPD      $0x02, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, 3840(SI), Y1, Y1
+	VCMPPD      $0x01, 3808(SI), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VANDPS      Y0, Y3, Y1
+
+join6:
+	VMOVUPS      3584(SI), Y14
+	VBLENDVPS    Y1, Y4, Y14, Y0
+	VMOVUPS      3552(SI), Y14
+	VBLENDVPS    Y1, Y5, Y14, Y1
+	VMOVUPS      2176(SI), Y14
+	VBLENDVPS    Y14, 3104(SI), Y0, Y4
+	VMOVUPS      2176(SI), Y14
+	VBLENDVPS    Y14, 3072(SI), Y1, Y5
+	VUNPCKLPS    Y5, Y4, Y14
+	VMOVUPS      Y14, 1632(SI)
+	VUNPCKHPS    Y5, Y4, Y14
+	VMOVUPS      Y14, 1600(SI)
+	VMOVUPS      1632(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1600(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y7
+	VMOVUPS      1632(SI), Y14
+	VSUBPD       3776(SI), Y14, Y1
+	VMOVUPS      1600(SI), Y14
+	VSUBPD       3744(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y8
+	VSHUFPS      $0xdd, Y2, Y1, Y6
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y6, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y8, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y7, Y0, Y4, Y1
+	VBLENDVPS    Y7, Y2, Y5, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y8
+	VMOVUPS      1888(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1856(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y14
+	VMOVUPS      Y14, 3168(SI)
+	VMOVUPS      1888(SI), Y14
+	VCVTPD2PSY   Y14, X1
+	VMOVUPS      1856(SI), Y14
+	VCVTPD2PSY   Y14, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y14
+	VMOVUPS      Y14, 3136(SI)
+	VMOVUPS      1472(SI), Y14
+	VANDPS       3168(SI), Y14, Y2
+	VMOVUPS      1888(SI), Y14
+	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y1
+	VMOVUPS      1856(SI), Y14
+	VCMPPD       $0x01, shoalConstants<>+0(SB), Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y14
+	VMOVUPS      Y14, 3232(SI)
+	VMOVUPS      shoalConstants<>+1472(SB), Y14
+	VMINPS       3136(SI), Y14, Y14
+	VMOVUPS      Y14, 3200(SI)
+	VMOVUPS      3232(SI), Y14
+	VANDNPS      Y2, Y14, Y14
+	VMOVUPS      Y14, 2816(SI)
+	VMOVUPS      2816(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm9
+	VPERMPD      $0xd8, Y10, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y6
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y7
+	VPERMPD      $0xd8, Y9, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y4
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y5
+	VPERMPD      $0xd8, Y8, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y3
+	VADDPD       Y4, Y6, Y0
+	VADDPD       Y5, Y7, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      1888(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y2
+	VMOVUPS      1856(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y3
+	VMULPD       shoalConstants<>+1600(SB), Y0, Y0
+	VMULPD       shoalConstants<>+1600(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y2
+	VADDPD       4160(SI), Y0, Y1
+	VADDPD       4128(SI), Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y1, Y3
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y1
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VORPS        shoalConstants<>+1728(SB), Y4, Y1
+	VORPS        shoalConstants<>+1792(SB), Y5, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y0
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y0, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      3232(SI), Y14
+	VBLENDVPS    Y14, 3200(SI), Y0, Y0
+
+join8:
+	VMOVUPS   3168(SI), Y14
+	VMOVUPS   3136(SI), Y15
+	VBLENDVPS Y14, Y0, Y15, Y0
+	VMOVUPS   1472(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   Y10, (AX)
+	VMOVUPS   Y9, 64(AX)
+	VMOVUPS   Y8, 128(AX)
+	VMOVUPS   Y0, 192(AX)
+	VMOVUPS   Y13, 1440(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+
+loop10:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4628(AX), Y0
+	VANDPS       shoalConstants<>+1856(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1856(SB), Y0, Y14
+	VMOVUPS      Y14, 1568(SI)
+	VMOVUPS      1472(SI), Y14
+	VANDPS       1568(SI), Y14, Y14
+	VMOVUPS      Y14, 1536(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      1536(SI), Y14
+	VANDPS       1504(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm12
+	VMOVUPS      1440(SI), Y11
+	MOVQ         168(R8), R12
+	VMOVUPS      1760(SI), Y14
+	VMOVUPS      Y14, 1408(SI)
+	VMOVUPS      1728(SI), Y14
+	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      2560(SI), Y14
+	VMOVUPS      Y14, 1344(SI)
+	VMOVUPS      2528(SI), Y14
+	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      2080(SI), Y14
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      2048(SI), Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      2752(SI), Y14
+	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      2720(SI), Y14
+	VMOVUPS      Y14, 1248(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      1696(SI), Y14
+	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      1664(SI), Y14
+	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      2496(SI), Y14
+	VMOVUPS      Y14, 1152(SI)
+	VMOVUPS      2464(SI), Y14
+	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      2016(SI), Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      1984(SI), Y14
+	VMOVUPS      Y14, 672(SI)
+	VMOVUPS      2688(SI), Y14
+	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      2656(SI), Y14
+	VMOVUPS      Y14, 1056(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      1632(SI), Y14
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      1600(SI), Y14
+	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      2432(SI), Y14
+	VMOVUPS      Y14, 960(SI)
+	VMOVUPS      2400(SI), Y14
+	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      1952(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	VMOVUPS      1920(SI), Y14
+	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      2624(SI), Y14
+	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      2592(SI), Y14
+	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      1824(SI), Y14
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      1792(SI), Y14
+	VMOVUPS      Y14, 800(SI)
+	MOVQ         240(R8), R15
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, (SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000001b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         (SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest14
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop15:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1408(SI), Y2, Y3
+	VSUBPD       1376(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1408(SI), Y2, Y2
+	VSUBPD       1376(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      1344(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       768(SI), Y3, Y8
+	VSUBPD       736(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      1344(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       768(SI), Y2, Y9
+	VSUBPD       736(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y8, Y13
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 1280(SI), Y3, Y1
+	VCMPPD       $0x01, 1248(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VADDPD       768(SI), Y3, Y6
+	VADDPD       736(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 1280(SI), Y2, Y1
+	VCMPPD       $0x01, 1248(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       768(SI), Y2, Y3
+	VADDPD       736(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y8, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y8, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y10, Y13, Y4, Y14
+	VMOVUPS      Y14, 352(SI)
+	VBLENDVPS    Y10, 32(SI), Y5, Y14
+	VMOVUPS      Y14, 384(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y5
+	VUNPCKHPS    Y0, Y1, Y6
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 416(SI)
+	VBLENDVPS    Y12, Y9, Y3, Y14
+	VMOVUPS      Y14, 448(SI)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1216(SI), Y5, Y2
+	VSUBPD       1184(SI), Y6, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VSHUFPS      $0xdd, Y3, Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSUBPD       1216(SI), Y4, Y4
+	VSUBPD       1184(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y14
+	VMOVUPS      Y14, 192(SI)
+	VSHUFPS      $0xdd, Y5, Y4, Y14
+	VMOVUPS      Y14, 224(SI)
+	VMOVUPS      1152(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1120(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y13
+	VSUBPD       704(SI), Y2, Y8
+	VSUBPD       672(SI), Y3, Y6
+	VSHUFPS      $0x88, Y6, Y8, Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      1152(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y1
+	VMOVUPS      1120(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       704(SI), Y4, Y9
+	VSUBPD       672(SI), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 1088(SI), Y2, Y1
+	VCMPPD       $0x01, 1056(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VADDPD       704(SI), Y2, Y8
+	VADDPD       672(SI), Y3, Y6
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 1088(SI), Y4, Y1
+	VCMPPD       $0x01, 1056(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       704(SI), Y4, Y3
+	VADDPD       672(SI), Y5, Y2
+	VSHUFPS      $0x88, Y6, Y8, Y0
+	VSHUFPS      $0xdd, Y6, Y8, Y1
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y10, Y0, Y14, Y4
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y10, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      224(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y13, 96(SI), Y4, Y14
+	VMOVUPS      Y14, 224(SI)
+	VBLENDVPS    Y13, 32(SI), Y5, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMOVUPS      352(SI), Y14
+	VUNPCKLPS    384(SI), Y14, Y0
+	VMOVUPS      352(SI), Y14
+	VUNPCKHPS    384(SI), Y14, Y1
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 288(SI)
+	VBLENDVPS    Y12, Y9, Y3, Y14
+	VMOVUPS      Y14, 320(SI)
+	VMOVUPS      416(SI), Y14
+	VUNPCKLPS    448(SI), Y14, Y2
+	VMOVUPS      416(SI), Y14
+	VUNPCKHPS    448(SI), Y14, Y3
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y1, Y1, Y5
+	VMOVUPS      224(SI), Y14
+	VUNPCKLPS    256(SI), Y14, Y0
+	VMOVUPS      224(SI), Y14
+	VUNPCKHPS    256(SI), Y14, Y1
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y3, Y3, Y7
+	VMOVUPS      288(SI), Y14
+	VUNPCKLPS    320(SI), Y14, Y2
+	VMOVUPS      288(SI), Y14
+	VUNPCKHPS    320(SI), Y14, Y3
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y4, Y14
+	VMOVUPS      Y14, 480(SI)
+	VADDPD       Y1, Y5, Y14
+	VMOVUPS      Y14, 512(SI)
+	VMULPD       Y2, Y2, Y0
+	VMULPD       Y3, Y3, Y1
+	VADDPD       Y0, Y6, Y14
+	VMOVUPS      Y14, 544(SI)
+	VADDPD       Y1, Y7, Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1024(SI), Y2, Y3
+	VSUBPD       992(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1024(SI), Y2, Y2
+	VSUBPD       992(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      928(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       640(SI), Y3, Y8
+	VSUBPD       608(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      928(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       640(SI), Y2, Y9
+	VSUBPD       608(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 64(SI)
+	VCMPPD       $0x01, 896(SI), Y3, Y1
+	VCMPPD       $0x01, 864(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VADDPD       640(SI), Y3, Y6
+	VADDPD       608(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y9, Y13
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 896(SI), Y2, Y1
+	VCMPPD       $0x01, 864(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       640(SI), Y2, Y3
+	VADDPD       608(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y8, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y8, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y12, 32(SI), Y4, Y6
+	VBLENDVPS    Y12, 64(SI), Y5, Y7
+	VUNPCKLPS    Y7, Y6, Y0
+	VUNPCKHPS    Y7, Y6, Y1
+	VBLENDVPS    Y10, Y13, Y2, Y8
+	VBLENDVPS    Y10, Y9, Y3, Y9
+	VUNPCKLPS    Y9, Y8, Y4
+	VUNPCKHPS    Y9, Y8, Y5
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       480(SI), Y0, Y2
+	VADDPD       512(SI), Y1, Y3
+	VMULPD       Y4, Y4, Y0
+	VMULPD       Y5, Y5, Y1
+	VADDPD       544(SI), Y0, Y4
+	VADDPD       576(SI), Y1, Y5
+	VSHUFPS      $0x88, Y3, Y2, Y10
+	VSHUFPS      $0xdd, Y3, Y2, Y13
+	VCMPPD       $0x02, 832(SI), Y2, Y1
+	VCMPPD       $0x02, 800(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y11, Y2
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VSHUFPS $0x88, Y5, Y4, Y14
+	VMOVUPS Y14, 32(SI)
+	VSHUFPS $0xdd, Y5, Y4, Y14
+	VMOVUPS Y14, 64(SI)
+	VCMPPD  $0x02, 832(SI), Y4, Y1
+	VCMPPD  $0x02, 800(SI), Y5, Y0
+	VSHUFPS $0x88, Y0, Y1, Y5
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Y4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD  Y2, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  352(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  384(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  224(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  256(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y10, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y13, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y12, Y0, Y11, Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y1, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  416(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  448(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  288(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  320(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y8, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y9, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  32(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  64(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y5, Y0, Y1, Y11
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop15
+
+rest14:
+	MOVQ (SI), DX
+	SUBQ R10, DX
+	JEQ  rest16
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop17:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1408(SI), Y2, Y2
+	VSUBPD       1376(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      1344(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1312(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       768(SI), Y2, Y1
+	VSUBPD       736(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 1280(SI), Y2, Y1
+	VCMPPD       $0x01, 1248(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       768(SI), Y2, Y1
+	VADDPD       736(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y13
+	VBLENDVPS    Y5, Y7, Y0, Y14
+	VMOVUPS      Y14, 32(SI)
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1216(SI), Y2, Y2
+	VSUBPD       1184(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      1152(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1120(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       704(SI), Y2, Y1
+	VSUBPD       672(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 1088(SI), Y2, Y1
+	VCMPPD       $0x01, 1056(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       704(SI), Y2, Y1
+	VADDPD       672(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y10
+	VBLENDVPS    Y5, Y7, Y0, Y12
+	VUNPCKLPS    32(SI), Y13, Y0
+	VUNPCKHPS    32(SI), Y13, Y1
+	VMULPD       Y0, Y0, Y2
+	VMULPD       Y1, Y1, Y3
+	VUNPCKLPS    Y12, Y10, Y0
+	VUNPCKHPS    Y12, Y10, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y2, Y14
+	VMOVUPS      Y14, 64(SI)
+	VADDPD       Y1, Y3, Y14
+	VMOVUPS      Y14, 96(SI)
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1024(SI), Y2, Y2
+	VSUBPD       992(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      960(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      928(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       640(SI), Y2, Y1
+	VSUBPD       608(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 896(SI), Y2, Y1
+	VCMPPD       $0x01, 864(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       640(SI), Y2, Y1
+	VADDPD       608(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y3
+	VBLENDVPS    Y5, Y7, Y0, Y4
+	VUNPCKLPS    Y4, Y3, Y0
+	VUNPCKHPS    Y4, Y3, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       64(SI), Y0, Y0
+	VADDPD       96(SI), Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y5
+	VSHUFPS      $0xdd, Y1, Y0, Y6
+	VCMPPD       $0x02, 832(SI), Y0, Y2
+	VCMPPD       $0x02, 800(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y2
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y11, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y13, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  32(SI), Y0, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y10, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y12, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+	VPMULLD shoalConstants<>+448(SB), Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y2, Y0, Y11, Y11
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop17
+
+rest16:
+	VMOVUPS Y11, Y2
+
+join11:
+	VMOVUPS 1504(SI), Y14
+	VANDNPS 1536(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm19
+	VMOVUPS 1440(SI), Y2
+	MOVQ    168(R8), R12
+	VMOVUPS 1760(SI), Y14
+	VMOVUPS Y14, 256(SI)
+	VMOVUPS 1728(SI), Y14
+	VMOVUPS Y14, 224(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS 1696(SI), Y14
+	VMOVUPS Y14, 192(SI)
+	VMOVUPS 1664(SI), Y14
+	VMOVUPS Y14, 160(SI)
+	MOVQ    216(R8), R14
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1600(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	VMOVUPS 1824(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1792(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    240(R8), R15
+	VMOVUPS shoalConstants<>+448(SB), Y9
+	VMOVUPS shoalConstants<>+64(SB), Y8
+	MOVQ    48(DI), AX
+	MOVL    4624(AX), DX
+	LEAQ    256(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000f, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest21
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop22:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       256(SI), Y3, Y4
+	VSUBPD       224(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y11
+	VSHUFPS      $0xdd, Y5, Y4, Y13
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y1
+	VSUBPD       192(SI), Y3, Y0
+	VSUBPD       160(SI), Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y10
+	VSHUFPS      $0xdd, Y1, Y0, Y12
+	VMULPD       Y4, Y4, Y3
+	VMULPD       Y5, Y5, Y4
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y3, Y5
+	VADDPD       Y1, Y4, Y4
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y1
+	VSUBPD       128(SI), Y3, Y0
+	VSUBPD       96(SI), Y1, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y6
+	VSHUFPS      $0xdd, Y1, Y0, Y7
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y1, Y4, Y1
+	VSHUFPS      $0x88, Y1, Y0, Y4
+	VSHUFPS      $0xdd, Y1, Y0, Y5
+	VCMPPD       $0x02, 64(SI), Y0, Y3
+	VCMPPD       $0x02, 32(SI), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Y9, Y2, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y11, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y13, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y10, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y12, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y6, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y7, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y4, Y0
+	VPADDD  Y8, Y0, Y0
+	VPMULLD Y9, Y0, Y0
+	VPADDD  Y0, Y5, Y0
+	VPADDD  Y8, Y0, Y0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDVPS Y3, Y0, Y2, Y2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop22
+
+rest21:
+join18:
+	VMOVUPS      1568(SI), Y14
+	VMOVUPS      1440(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 1440(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       1472(SI), Y0, Y0
+	SUBQ         $0x000000b4, 152(DI)
+	JS           pause44
+
+paused45:
+	VTESTPS Y0, Y0
+	JNE     loop10
+	VMOVUPS 1440(SI), Y14
+	VMOVUPS Y14, 1760(SI)
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS  2912(SI), Y14
+	VTESTPS  Y14, Y14
+	JEQ      arm24
+	VMOVUPS  2336(SI), Y14
+	VSUBPD   3520(SI), Y14, Y0
+	VMOVUPS  2304(SI), Y14
+	VSUBPD   3488(SI), Y14, Y1
+	VDIVPD   2080(SI), Y0, Y0
+	VDIVPD   2048(SI), Y1, Y1
+	VROUNDPD $0x09, Y0, Y0
+	VROUNDPD $0x09, Y1, Y1
+	VMULPD   2080(SI), Y0, Y0
+	VMULPD   2048(SI), Y1, Y2
+	VMOVUPS  2336(SI), Y14
+	VSUBPD   Y0, Y14, Y1
+	VMOVUPS  2304(SI), Y14
+	VSUBPD   Y2, Y14, Y2
+	VSHUFPS  $0x88, Y2, Y1, Y4
+	VSHUFPS  $0xdd, Y2, Y1, Y5
+	VMOVUPS  3520(SI), Y14
+	VCMPPD   $0x02, Y1, Y14, Y3
+	VMOVUPS  3488(SI), Y14
+	VCMPPD   $0x02, Y2, Y14, Y0
+	VSHUFPS  $0x88, Y0, Y3, Y3
+	VCMPPD   $0x01, 4096(SI), Y1, Y1
+	VCMPPD   $0x01, 4064(SI), Y2, Y0
+	VSHUFPS  $0x88, Y0, Y1, Y0
+	VANDPS   Y0, Y3, Y1
+
+join23:
+	VMOVUPS   3712(SI), Y14
+	VBLENDVPS Y1, Y4, Y14, Y0
+	VMOVUPS   3680(SI), Y14
+	VBLENDVPS Y1, Y5, Y14, Y1
+	VMOVUPS   2368(SI), Y14
+	VBLENDVPS Y14, 2976(SI), Y0, Y7
+	VMOVUPS   2368(SI), Y14
+	VBLENDVPS Y14, 2944(SI), Y1, Y8
+	VMOVUPS   2880(SI), Y14
+	VTESTPS   Y14, Y14
+	JEQ       arm26
+	VMOVUPS   2240(SI), Y14
+	VSUBPD    3456(SI), Y14, Y0
+	VMOVUPS   2208(SI), Y14
+	VSUBPD    3424(SI), Y14, Y1
+	VDIVPD    2016(SI), Y0, Y0
+	VDIVPD    1984(SI), Y1, Y1
+	VROUNDPD  $0x09, Y0, Y0
+	VROUNDPD  $0x09, Y1, Y1
+	VMULPD    2016(SI), Y0, Y0
+	VMULPD    1984(SI), Y1, Y2
+	VMOVUPS   2240(SI), Y14
+	VSUBPD    Y0, Y14, Y1
+	VMOVUPS   2208(SI), Y14
+	VSUBPD    Y2, Y14, Y2
+	VSHUFPS   $0x88, Y2, Y1, Y4
+	VSHUFPS   $0xdd, Y2, Y1, Y5
+	VMOVUPS   3456(SI), Y14
+	VCMPPD    $0x02, Y1, Y14, Y3
+	VMOVUPS   3424(SI), Y14
+	VCMPPD    $0x02, Y2, Y14, Y0
+	VSHUFPS   $0x88, Y0, Y3, Y3
+	VCMPPD    $0x01, 4032(SI), Y1, Y1
+	VCMPPD    $0x01, 4000(SI), Y2, Y0
+	VSHUFPS   $0x88, Y0, Y1, Y0
+	VANDPS    Y0, Y3, Y1
+
+join25:
+	VMOVUPS     3648(SI), Y14
+	VBLENDVPS   Y1, Y4, Y14, Y0
+	VMOVUPS     3616(SI), Y14
+	VBLENDVPS   Y1, Y5, Y14, Y1
+	VMOVUPS     2272(SI), Y14
+	VBLENDVPS   Y14, 3040(SI), Y0, Y9
+	VMOVUPS     2272(SI), Y14
+	VBLENDVPS   Y14, 3008(SI), Y1, Y10
+	VUNPCKLPS   Y8, Y7, Y14
+	VMOVUPS     Y14, 1664(SI)
+	VUNPCKHPS   Y8, Y7, Y14
+	VMOVUPS     Y14, 1632(SI)
+	VMOVUPS     1664(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS     1632(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y5
+	VMOVUPS     1664(SI), Y14
+	VSUBPD      3968(SI), Y14, Y1
+	VMOVUPS     1632(SI), Y14
+	VSUBPD      3936(SI), Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y6
+	VSHUFPS     $0xdd, Y2, Y1, Y4
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y1, Y14, Y3
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS   Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS     Y1, Y3, Y0
+	VANDPS      Y6, Y0, Y0
+	VBLENDVPS   Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS   Y5, Y0, Y7, Y1
+	VBLENDVPS   Y5, Y2, Y8, Y0
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y11
+	VUNPCKLPS   Y10, Y9, Y14
+	VMOVUPS     Y14, 1600(SI)
+	VUNPCKHPS   Y10, Y9, Y14
+	VMOVUPS     Y14, 1568(SI)
+	VMOVUPS     1600(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS     1568(SI), Y14
+	VANDPS      shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD      $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS     $0x88, Y0, Y2, Y5
+	VMOVUPS     1600(SI), Y14
+	VSUBPD      3904(SI), Y14, Y1
+	VMOVUPS     1568(SI), Y14
+	VSUBPD      3872(SI), Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y6
+	VSHUFPS     $0xdd, Y2, Y1, Y4
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y1, Y14, Y3
+	VMOVUPS     shoalConstants<>+1216(SB), Y14
+	VCMPPD      $0x01, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD      $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VXORPS      shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS   Y0, shoalConstants<>+1344(SB), Y4, Y2
+	VANDNPS     Y1, Y3, Y0
+	VANDPS      Y6, Y0, Y0
+	VBLENDVPS   Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS   Y5, Y0, Y9, Y1
+	VBLENDVPS   Y5, Y2, Y10, Y0
+	VUNPCKLPS   Y0, Y1, Y2
+	VUNPCKHPS   Y0, Y1, Y0
+	VCVTPD2PSY  Y2, X1
+	VCVTPD2PSY  Y0, X0
+	VINSERTF128 $0x01, X0, Y1, Y0
+	VPERMPD     $0xd8, Y0, Y9
+	VMOVUPS     2848(SI), Y14
+	VTESTPS     Y14, Y14
+	JEQ         arm28
+	VMOVUPS     2144(SI), Y14
+	VSUBPD      3392(SI), Y14, Y0
+	VMOVUPS     2112(SI), Y14
+	VSUBPD      3360(SI), Y14, Y1
+	VDIVPD      1952(SI), Y0, Y0
+	VDIVPD      1920(SI), Y1, Y1
+	VROUNDPD    $0x09, Y0, Y0
+	VROUNDPD    $0x09, Y1, Y1
+	VMULPD      1952(SI), Y0, Y0
+	VMULPD      1920(SI), Y1, Y2
+	VMOVUPS     2144(SI), Y14
+	VSUBPD      Y0, Y14, Y1
+	VMOVUPS     2112(SI), Y14
+	VSUBPD      Y2, Y14, Y2
+	VSHUFPS     $0x88, Y2, Y1, Y4
+	VSHUFPS     $0xdd, Y2, Y1, Y5
+	VMOVUPS     3392(SI), Y14
+	VCMPPD      $0x02, Y1, Y14, Y3
+	VMOVUPS     3360(SI), Y14
+	VCMPPD      $0x02, Y2, Y14, Y0
+	VSHUFPS     $0x88, Y0, Y3, Y3
+	VCMPPD      $0x01, 3840(SI), Y1, Y1
+	VCMPPD      $0x01, 3808(SI), Y2, Y0
+	VSHUFPS     $0x88, Y0, Y1, Y0
+	VANDPS      Y0, Y3, Y1
+
+join27:
+	VMOVUPS      3584(SI), Y14
+	VBLENDVPS    Y1, Y4, Y14, Y0
+	VMOVUPS      3552(SI), Y14
+	VBLENDVPS    Y1, Y5, Y14, Y1
+	VMOVUPS      2176(SI), Y14
+	VBLENDVPS    Y14, 3104(SI), Y0, Y4
+	VMOVUPS      2176(SI), Y14
+	VBLENDVPS    Y14, 3072(SI), Y1, Y5
+	VUNPCKLPS    Y5, Y4, Y14
+	VMOVUPS      Y14, 1536(SI)
+	VUNPCKHPS    Y5, Y4, Y14
+	VMOVUPS      Y14, 1504(SI)
+	VMOVUPS      1536(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y0
+	VMOVUPS      1504(SI), Y14
+	VANDPS       shoalConstants<>+1088(SB), Y14, Y1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y0, Y2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Y1, Y0
+	VSHUFPS      $0x88, Y0, Y2, Y7
+	VMOVUPS      1536(SI), Y14
+	VSUBPD       3776(SI), Y14, Y1
+	VMOVUPS      1504(SI), Y14
+	VSUBPD       3744(SI), Y14, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y8
+	VSHUFPS      $0xdd, Y2, Y1, Y6
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y3
+	VMOVUPS      shoalConstants<>+1216(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y1, Y1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1344(SB), Y6, Y2
+	VANDNPS      Y1, Y3, Y0
+	VANDPS       Y8, Y0, Y0
+	VBLENDVPS    Y3, shoalConstants<>+1408(SB), Y2, Y2
+	VBLENDVPS    Y7, Y0, Y4, Y1
+	VBLENDVPS    Y7, Y2, Y5, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y8
+	VMOVUPS      2816(SI), Y14
+	VTESTPS      Y14, Y14
+	JEQ          arm30
+	VPERMPD      $0xd8, Y11, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y6
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y7
+	VPERMPD      $0xd8, Y9, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y4
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y5
+	VPERMPD      $0xd8, Y8, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VCVTPS2PD    X0, Y0
+	VCVTPS2PD    X1, Y1
+	VANDPS       shoalConstants<>+1088(SB), Y0, Y2
+	VANDPS       shoalConstants<>+1088(SB), Y1, Y3
+	VADDPD       Y4, Y6, Y0
+	VADDPD       Y5, Y7, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y1
+	VMOVUPS      1888(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y2
+	VMOVUPS      1856(SI), Y14
+	VMULPD       shoalConstants<>+1536(SB), Y14, Y3
+	VMULPD       shoalConstants<>+1600(SB), Y0, Y0
+	VMULPD       shoalConstants<>+1600(SB), Y1, Y1
+	VADDPD       Y0, Y2, Y0
+	VADDPD       Y1, Y3, Y2
+	VADDPD       4160(SI), Y0, Y1
+	VADDPD       4128(SI), Y2, Y2
+	VSHUFPS      $0x88, Y2, Y1, Y4
+	VSHUFPS      $0xdd, Y2, Y1, Y5
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y1, Y3
+	VCMPPD       $0x01, shoalConstants<>+1664(SB), Y2, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y3
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y1, Y14, Y1
+	VMOVUPS      shoalConstants<>+1664(SB), Y14
+	VCMPPD       $0x01, Y2, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y0
+	VORPS        shoalConstants<>+1728(SB), Y4, Y1
+	VORPS        shoalConstants<>+1792(SB), Y5, Y2
+	VBLENDVPS    Y0, shoalConstants<>+1728(SB), Y1, Y1
+	VBLENDVPS    Y0, shoalConstants<>+1792(SB), Y2, Y0
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VBLENDVPS    Y3, Y5, Y0, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y0, X0
+	VINSERTF128  $0x01, X0, Y1, Y0
+	VPERMPD      $0xd8, Y0, Y0
+	VMOVUPS      3232(SI), Y14
+	VBLENDVPS    Y14, 3200(SI), Y0, Y14
+	VMOVUPS      Y14, 3200(SI)
+
+join29:
+	VMOVUPS   3168(SI), Y14
+	VMOVUPS   3136(SI), Y15
+	VBLENDVPS Y14, 3200(SI), Y15, Y0
+	VMOVUPS   1472(SI), Y14
+	VMOVMSKPS Y14, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   Y11, 4640(AX)
+	VMOVUPS   Y9, 4704(AX)
+	VMOVUPS   Y8, 4768(AX)
+	VMOVUPS   Y0, 4832(AX)
+	VMOVUPS   4224(SI), Y14
+	VORPS     3328(SI), Y14, Y14
+	VMOVUPS   Y14, 1728(SI)
+	VMOVUPS   4192(SI), Y14
+	VORPS     3296(SI), Y14, Y14
+	VMOVUPS   Y14, 1696(SI)
+	VMOVUPS   3264(SI), Y14
+	VMOVUPS   Y14, 1344(SI)
+	VMOVUPS   shoalConstants<>+256(SB), Y0
+
+loop31:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9268(AX), Y0
+	VANDPS       shoalConstants<>+1856(SB), Y0, Y0
+	VPCMPEQD     shoalConstants<>+1856(SB), Y0, Y14
+	VMOVUPS      Y14, 1440(SI)
+	VMOVUPS      1472(SI), Y14
+	VANDPS       1440(SI), Y14, Y14
+	VMOVUPS      Y14, 1408(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y14
+	VMOVUPS      Y14, 1376(SI)
+	VMOVUPS      1408(SI), Y14
+	VANDPS       1376(SI), Y14, Y0
+	VTESTPS      Y0, Y0
+	JEQ          arm33
+	VMOVUPS      1344(SI), Y11
+	MOVQ         168(R8), R12
+	VMOVUPS      1664(SI), Y14
+	VMOVUPS      Y14, 1312(SI)
+	VMOVUPS      1632(SI), Y14
+	VMOVUPS      Y14, 1280(SI)
+	VMOVUPS      2560(SI), Y14
+	VMOVUPS      Y14, 1248(SI)
+	VMOVUPS      2528(SI), Y14
+	VMOVUPS      Y14, 1216(SI)
+	VMOVUPS      2080(SI), Y14
+	VMOVUPS      Y14, 544(SI)
+	VMOVUPS      2048(SI), Y14
+	VMOVUPS      Y14, 512(SI)
+	VMOVUPS      2752(SI), Y14
+	VMOVUPS      Y14, 1184(SI)
+	VMOVUPS      2720(SI), Y14
+	VMOVUPS      Y14, 1152(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      1600(SI), Y14
+	VMOVUPS      Y14, 1120(SI)
+	VMOVUPS      1568(SI), Y14
+	VMOVUPS      Y14, 1088(SI)
+	VMOVUPS      2496(SI), Y14
+	VMOVUPS      Y14, 1056(SI)
+	VMOVUPS      2464(SI), Y14
+	VMOVUPS      Y14, 1024(SI)
+	VMOVUPS      2016(SI), Y14
+	VMOVUPS      Y14, 480(SI)
+	VMOVUPS      1984(SI), Y14
+	VMOVUPS      Y14, 448(SI)
+	VMOVUPS      2688(SI), Y14
+	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      2656(SI), Y14
+	VMOVUPS      Y14, 960(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      1536(SI), Y14
+	VMOVUPS      Y14, 928(SI)
+	VMOVUPS      1504(SI), Y14
+	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      2432(SI), Y14
+	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      2400(SI), Y14
+	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      1952(SI), Y14
+	VMOVUPS      Y14, 416(SI)
+	VMOVUPS      1920(SI), Y14
+	VMOVUPS      Y14, 384(SI)
+	VMOVUPS      2624(SI), Y14
+	VMOVUPS      Y14, 800(SI)
+	VMOVUPS      2592(SI), Y14
+	VMOVUPS      Y14, 768(SI)
+	VMOVUPS      1824(SI), Y14
+	VMOVUPS      Y14, 736(SI)
+	VMOVUPS      1792(SI), Y14
+	VMOVUPS      Y14, 704(SI)
+	VMOVUPS      Y0, 672(SI)
+	MOVQ         264(R8), R15
+	VMOVUPS      2784(SI), Y14
+	VMOVUPS      Y14, 640(SI)
+	MOVQ         288(R8), CX
+	VMOVUPS      1728(SI), Y14
+	VMOVUPS      Y14, 608(SI)
+	VMOVUPS      1696(SI), Y14
+	VMOVUPS      Y14, 576(SI)
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 8(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000019, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         8(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest35
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop36:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1312(SI), Y2, Y3
+	VSUBPD       1280(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1312(SI), Y2, Y2
+	VSUBPD       1280(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      1248(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      1216(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       544(SI), Y3, Y8
+	VSUBPD       512(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      1248(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1216(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       544(SI), Y2, Y9
+	VSUBPD       512(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y8, Y13
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 1184(SI), Y3, Y1
+	VCMPPD       $0x01, 1152(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VADDPD       544(SI), Y3, Y6
+	VADDPD       512(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 1184(SI), Y2, Y1
+	VCMPPD       $0x01, 1152(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       544(SI), Y2, Y3
+	VADDPD       512(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y8, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y8, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y10, Y13, Y4, Y14
+	VMOVUPS      Y14, 224(SI)
+	VBLENDVPS    Y10, 32(SI), Y5, Y14
+	VMOVUPS      Y14, 192(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y5
+	VUNPCKHPS    Y0, Y1, Y6
+	VBLENDVPS    Y12, 64(SI), Y2, Y14
+	VMOVUPS      Y14, 160(SI)
+	VBLENDVPS    Y12, Y9, Y3, Y14
+	VMOVUPS      Y14, 128(SI)
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1120(SI), Y5, Y2
+	VSUBPD       1088(SI), Y6, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y14
+	VMOVUPS      Y14, 256(SI)
+	VSHUFPS      $0xdd, Y3, Y2, Y14
+	VMOVUPS      Y14, 288(SI)
+	VSUBPD       1120(SI), Y4, Y4
+	VSUBPD       1088(SI), Y0, Y5
+	VSHUFPS      $0x88, Y5, Y4, Y14
+	VMOVUPS      Y14, 320(SI)
+	VSHUFPS      $0xdd, Y5, Y4, Y14
+	VMOVUPS      Y14, 352(SI)
+	VMOVUPS      1056(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1024(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y13
+	VSUBPD       480(SI), Y2, Y8
+	VSUBPD       448(SI), Y3, Y6
+	VSHUFPS      $0x88, Y6, Y8, Y14
+	VMOVUPS      Y14, 96(SI)
+	VMOVUPS      1056(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y1
+	VMOVUPS      1024(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       480(SI), Y4, Y9
+	VSUBPD       448(SI), Y5, Y7
+	VSHUFPS      $0x88, Y7, Y9, Y14
+	VMOVUPS      Y14, 64(SI)
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VCMPPD       $0x01, 992(SI), Y2, Y1
+	VCMPPD       $0x01, 960(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VADDPD       480(SI), Y2, Y8
+	VADDPD       448(SI), Y3, Y6
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 992(SI), Y4, Y1
+	VCMPPD       $0x01, 960(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       480(SI), Y4, Y3
+	VADDPD       448(SI), Y5, Y2
+	VSHUFPS      $0x88, Y6, Y8, Y0
+	VSHUFPS      $0xdd, Y6, Y8, Y1
+	VMOVUPS      256(SI), Y14
+	VBLENDVPS    Y10, Y0, Y14, Y4
+	VMOVUPS      288(SI), Y14
+	VBLENDVPS    Y10, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      320(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y2
+	VMOVUPS      352(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y3
+	VBLENDVPS    Y13, 96(SI), Y4, Y6
+	VBLENDVPS    Y13, 32(SI), Y5, Y4
+	VMOVUPS      224(SI), Y14
+	VUNPCKLPS    192(SI), Y14, Y0
+	VMOVUPS      224(SI), Y14
+	VUNPCKHPS    192(SI), Y14, Y1
+	VBLENDVPS    Y12, 64(SI), Y2, Y7
+	VBLENDVPS    Y12, Y9, Y3, Y5
+	VMOVUPS      160(SI), Y14
+	VUNPCKLPS    128(SI), Y14, Y2
+	VMOVUPS      160(SI), Y14
+	VUNPCKHPS    128(SI), Y14, Y3
+	VMULPD       Y0, Y0, Y8
+	VMULPD       Y1, Y1, Y9
+	VUNPCKLPS    Y4, Y6, Y0
+	VUNPCKHPS    Y4, Y6, Y1
+	VMULPD       Y2, Y2, Y4
+	VMULPD       Y3, Y3, Y6
+	VUNPCKLPS    Y5, Y7, Y2
+	VUNPCKHPS    Y5, Y7, Y3
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y8, Y14
+	VMOVUPS      Y14, 224(SI)
+	VADDPD       Y1, Y9, Y14
+	VMOVUPS      Y14, 256(SI)
+	VMULPD       Y2, Y2, Y0
+	VMULPD       Y3, Y3, Y1
+	VADDPD       Y0, Y4, Y14
+	VMOVUPS      Y14, 288(SI)
+	VADDPD       Y1, Y6, Y14
+	VMOVUPS      Y14, 320(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y3
+	VSUBPD       896(SI), Y0, Y4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y2
+	VSUBPD       896(SI), Y0, Y5
+	VSHUFPS      $0x88, Y4, Y3, Y14
+	VMOVUPS      Y14, 160(SI)
+	VSHUFPS      $0xdd, Y4, Y3, Y14
+	VMOVUPS      Y14, 192(SI)
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y4, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y12
+	VSUBPD       416(SI), Y3, Y8
+	VSUBPD       384(SI), Y4, Y6
+	VSHUFPS      $0x88, Y5, Y2, Y14
+	VMOVUPS      Y14, 96(SI)
+	VSHUFPS      $0xdd, Y5, Y2, Y14
+	VMOVUPS      Y14, 128(SI)
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y5, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y10
+	VSUBPD       416(SI), Y2, Y9
+	VSUBPD       384(SI), Y5, Y7
+	VSHUFPS      $0x88, Y6, Y8, Y14
+	VMOVUPS      Y14, 32(SI)
+	VSHUFPS      $0xdd, Y6, Y8, Y14
+	VMOVUPS      Y14, 64(SI)
+	VCMPPD       $0x01, 800(SI), Y3, Y1
+	VCMPPD       $0x01, 768(SI), Y4, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VADDPD       416(SI), Y3, Y6
+	VADDPD       384(SI), Y4, Y4
+	VSHUFPS      $0x88, Y7, Y9, Y13
+	VSHUFPS      $0xdd, Y7, Y9, Y9
+	VCMPPD       $0x01, 800(SI), Y2, Y1
+	VCMPPD       $0x01, 768(SI), Y5, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VADDPD       416(SI), Y2, Y3
+	VADDPD       384(SI), Y5, Y2
+	VSHUFPS      $0x88, Y4, Y6, Y0
+	VSHUFPS      $0xdd, Y4, Y6, Y1
+	VMOVUPS      160(SI), Y14
+	VBLENDVPS    Y8, Y0, Y14, Y4
+	VMOVUPS      192(SI), Y14
+	VBLENDVPS    Y8, Y1, Y14, Y5
+	VSHUFPS      $0x88, Y2, Y3, Y0
+	VSHUFPS      $0xdd, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y14
+	VBLENDVPS    Y7, Y0, Y14, Y6
+	VMOVUPS      128(SI), Y14
+	VBLENDVPS    Y7, Y1, Y14, Y7
+	VBLENDVPS    Y12, 32(SI), Y4, Y1
+	VBLENDVPS    Y12, 64(SI), Y5, Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y3
+	VBLENDVPS    Y10, Y13, Y6, Y1
+	VBLENDVPS    Y10, Y9, Y7, Y0
+	VUNPCKLPS    Y0, Y1, Y4
+	VUNPCKHPS    Y0, Y1, Y5
+	VMULPD       Y2, Y2, Y0
+	VMULPD       Y3, Y3, Y1
+	VADDPD       224(SI), Y0, Y2
+	VADDPD       256(SI), Y1, Y3
+	VMULPD       Y4, Y4, Y0
+	VMULPD       Y5, Y5, Y1
+	VADDPD       288(SI), Y0, Y5
+	VADDPD       320(SI), Y1, Y6
+	VCMPPD       $0x02, 736(SI), Y2, Y1
+	VCMPPD       $0x02, 704(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y8
+	VANDPS       672(SI), Y8, Y1
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Y4
+	VPMAXUD      640(SI), Y4, Y0
+	VPCMPEQD     Y0, Y4, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y2
+	VCMPPD       $0x02, 736(SI), Y5, Y1
+	VCMPPD       $0x02, 704(SI), Y6, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y7
+	VANDPS       672(SI), Y7, Y1
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Y3
+	VPMAXUD      640(SI), Y3, Y0
+	VPCMPEQD     Y0, Y3, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y1, Y0, Y0
+	VTESTPS      Y2, Y2
+	JNE          failed
+	VMOVD        X4, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y1
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X3, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y5
+	VMOVD        X4, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VMOVD        X3, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y3
+	VMOVUPS      608(SI), Y14
+	VPCMPEQD     Y1, Y14, Y1
+	VMOVUPS      576(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VANDPS       Y0, Y1, Y6
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y11, Y2
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS  608(SI), Y14
+	VPCMPEQD Y5, Y14, Y1
+	VMOVUPS  576(SI), Y14
+	VPCMPEQD Y3, Y14, Y0
+	VANDPS   Y0, Y1, Y5
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         4(R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD Y2, Y4, Y0
+	VPADDD shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y8, Y6, Y0
+	VBLENDVPS Y0, Y1, Y11, Y2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y2, Y0
+	VPADDD  Y0, Y3, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y7, Y5, Y0
+	VBLENDVPS Y0, Y1, Y2, Y11
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop36
+
+rest35:
+	MOVQ 8(SI), DX
+	SUBQ R10, DX
+	JEQ  rest37
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop38:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1312(SI), Y2, Y2
+	VSUBPD       1280(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      1248(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1216(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       544(SI), Y2, Y1
+	VSUBPD       512(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 1184(SI), Y2, Y1
+	VCMPPD       $0x01, 1152(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       544(SI), Y2, Y1
+	VADDPD       512(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y9
+	VBLENDVPS    Y5, Y7, Y0, Y8
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       1120(SI), Y2, Y2
+	VSUBPD       1088(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y10
+	VSHUFPS      $0xdd, Y3, Y2, Y12
+	VMOVUPS      1056(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      1024(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       480(SI), Y2, Y1
+	VSUBPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 992(SI), Y2, Y1
+	VCMPPD       $0x01, 960(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       480(SI), Y2, Y1
+	VADDPD       448(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y10, Y1
+	VBLENDVPS    Y4, Y0, Y12, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y3
+	VBLENDVPS    Y5, Y7, Y0, Y2
+	VUNPCKLPS    Y8, Y9, Y0
+	VUNPCKHPS    Y8, Y9, Y1
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y1, Y1, Y5
+	VUNPCKLPS    Y2, Y3, Y0
+	VUNPCKHPS    Y2, Y3, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y4, Y10
+	VADDPD       Y1, Y5, Y12
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y2
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       928(SI), Y2, Y2
+	VSUBPD       896(SI), Y0, Y3
+	VSHUFPS      $0x88, Y3, Y2, Y8
+	VSHUFPS      $0xdd, Y3, Y2, Y9
+	VMOVUPS      864(SI), Y14
+	VCMPPD       $0x01, Y2, Y14, Y1
+	VMOVUPS      832(SI), Y14
+	VCMPPD       $0x01, Y3, Y14, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y5
+	VSUBPD       416(SI), Y2, Y1
+	VSUBPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y6
+	VSHUFPS      $0xdd, Y0, Y1, Y7
+	VCMPPD       $0x01, 800(SI), Y2, Y1
+	VCMPPD       $0x01, 768(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y4
+	VADDPD       416(SI), Y2, Y1
+	VADDPD       384(SI), Y3, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y2
+	VSHUFPS      $0xdd, Y0, Y1, Y0
+	VBLENDVPS    Y4, Y2, Y8, Y1
+	VBLENDVPS    Y4, Y0, Y9, Y0
+	VBLENDVPS    Y5, Y6, Y1, Y2
+	VBLENDVPS    Y5, Y7, Y0, Y0
+	VUNPCKLPS    Y0, Y2, Y1
+	VUNPCKHPS    Y0, Y2, Y0
+	VMULPD       Y1, Y1, Y1
+	VMULPD       Y0, Y0, Y0
+	VADDPD       Y1, Y10, Y1
+	VADDPD       Y0, Y12, Y0
+	VCMPPD       $0x02, 736(SI), Y1, Y1
+	VCMPPD       $0x02, 704(SI), Y0, Y0
+	VSHUFPS      $0x88, Y0, Y1, Y3
+	VANDPS       672(SI), Y3, Y2
+	VBROADCASTSS (R15)(BX*4), Y1
+	VPMAXUD      640(SI), Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y2, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X1, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y2
+	VMOVD        X1, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VMOVUPS      608(SI), Y14
+	VPCMPEQD     Y2, Y14, Y1
+	VMOVUPS      576(SI), Y14
+	VPCMPEQD     Y0, Y14, Y0
+	VANDPS       Y0, Y1, Y2
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y11, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y3, Y2, Y0
+	VBLENDVPS Y0, Y1, Y11, Y11
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop38
+
+rest37:
+	VMOVUPS Y11, Y2
+
+join32:
+	VMOVUPS 1376(SI), Y14
+	VANDNPS 1408(SI), Y14, Y0
+	VTESTPS Y0, Y0
+	JEQ     arm40
+	VMOVUPS 1344(SI), Y2
+	MOVQ    168(R8), R12
+	VMOVUPS 1664(SI), Y14
+	VMOVUPS Y14, 128(SI)
+	VMOVUPS 1632(SI), Y14
+	VMOVUPS Y14, 96(SI)
+	MOVQ    192(R8), R13
+	VMOVUPS 1600(SI), Y14
+	VMOVUPS Y14, 64(SI)
+	VMOVUPS 1568(SI), Y14
+	VMOVUPS Y14, 32(SI)
+	MOVQ    216(R8), R14
+	VMOVUPS 1536(SI), Y13
+	VMOVUPS 1504(SI), Y12
+	VMOVUPS 1824(SI), Y11
+	VMOVUPS 1792(SI), Y10
+	VMOVUPS Y0, Y9
+	MOVQ    264(R8), R15
+	VMOVUPS 2784(SI), Y8
+	MOVQ    288(R8), CX
+	VMOVUPS 1728(SI), Y7
+	VMOVUPS 1696(SI), Y6
+	MOVQ    48(DI), AX
+	MOVL    9264(AX), DX
+	LEAQ    4896(AX), AX
+	LEAQ    (AX)(DX*4), DX
+	MOVQ    DX, R11
+	MOVQ    AX, R10
+	SUBQ    AX, DX
+	IMUL3Q  $0x0000000b, DX, DX
+	SUBQ    DX, 152(DI)
+	MOVQ    R11, DX
+	SUBQ    R10, DX
+	JEQ     rest42
+	ADDQ    R10, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop43:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Y1
+	VBROADCASTSS 4(R12)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y0
+	VSUBPD       128(SI), Y3, Y4
+	VSUBPD       96(SI), Y0, Y5
+	VBROADCASTSS (R13)(BX*8), Y1
+	VBROADCASTSS 4(R13)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y1
+	VSUBPD       64(SI), Y3, Y0
+	VSUBPD       32(SI), Y1, Y1
+	VMULPD       Y4, Y4, Y3
+	VMULPD       Y5, Y5, Y4
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y3, Y5
+	VADDPD       Y1, Y4, Y4
+	VBROADCASTSS (R14)(BX*8), Y1
+	VBROADCASTSS 4(R14)(BX*8), Y0
+	VUNPCKLPS    Y0, Y1, Y3
+	VUNPCKHPS    Y0, Y1, Y1
+	VSUBPD       Y13, Y3, Y0
+	VSUBPD       Y12, Y1, Y1
+	VMULPD       Y0, Y0, Y0
+	VMULPD       Y1, Y1, Y1
+	VADDPD       Y0, Y5, Y0
+	VADDPD       Y1, Y4, Y1
+	VCMPPD       $0x02, Y11, Y0, Y3
+	VCMPPD       $0x02, Y10, Y1, Y0
+	VSHUFPS      $0x88, Y0, Y3, Y4
+	VANDPS       Y4, Y9, Y3
+	VBROADCASTSS (R15)(BX*4), Y1
+	VPMAXUD      Y8, Y1, Y0
+	VPCMPEQD     Y0, Y1, Y0
+	VXORPS       shoalConstants<>+256(SB), Y0, Y0
+	VANDNPS      Y3, Y0, Y0
+	VTESTPS      Y0, Y0
+	JNE          failed
+	VMOVD        X1, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y3
+	VMOVD        X1, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Y0
+	VPCMPEQD     Y3, Y7, Y1
+	VPCMPEQD     Y0, Y6, Y0
+	VANDPS       Y0, Y1, Y3
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Y1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Y2, Y0
+	VPADDD  Y0, Y1, Y0
+	VPADDD  shoalConstants<>+64(SB), Y0, Y1
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VANDNPS   Y4, Y3, Y0
+	VBLENDVPS Y0, Y1, Y2, Y2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop43
+
+rest42:
+join39:
+	VMOVUPS      1440(SI), Y14
+	VMOVUPS      1344(SI), Y15
+	VBLENDVPS    Y14, Y2, Y15, Y15
+	VMOVUPS      Y15, 1344(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Y0
+	VPCMPGTD     shoalConstants<>+0(SB), Y0, Y0
+	VANDPS       1472(SI), Y0, Y0
+	SUBQ         $0x0000009a, 152(DI)
+	JS           pause46
+
+paused47:
+	VTESTPS Y0, Y0
+	JNE     loop31
+	VMOVUPS 1344(SI), Y0
+	MOVQ    312(R8), AX
+	VMOVUPS 1760(SI), Y14
+	VMOVUPS Y14, (AX)(R9*4)
+	MOVQ    336(R8), AX
+	VMOVUPS Y0, (AX)(R9*4)
+	SUBQ    $0x000002fc, 152(DI)
+	JS      pause48
+
+paused49:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join2
+
+arm5:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join4
+
+arm7:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join6
+
+arm9:
+	VMOVUPS 3200(SI), Y0
+	JMP     join8
+
+arm12:
+	VXORPS X2, X2, X2
+	JMP    join11
+
+arm19:
+	JMP join18
+
+arm24:
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join23
+
+arm26:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join25
+
+arm28:
+	VXORPS X1, X1, X1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join27
+
+arm30:
+	JMP join29
+
+arm33:
+	VXORPS X2, X2, X2
+	JMP    join32
+
+arm40:
+	JMP join39
+
+pause44:
+	VMOVUPS Y0, 4256(SI)
+	MOVQ    $0x00000003, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	VMOVUPS 4256(SI), Y0
+	JMP     paused45
+
+pause46:
+	VMOVUPS Y0, 4288(SI)
+	MOVQ    $0x00000004, 144(DI)
+	MOVQ    R9, 128(DI)
+	MOVQ    $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	VMOVUPS 4288(SI), Y0
+	JMP     paused47
+
+pause48:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused49
+
+// func shoalAVX512_Read3D64(f *byte) int
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·shoalAVX512_Read3D64(SB), $0-16
+	MOVQ         f+0(FP), DI
+	MOVQ         24(DI), R8
+	MOVQ         72(DI), SI
+	MOVQ         128(DI), R9
+	MOVQ         144(DI), AX
+	CMPQ         AX, $0x00000001
+	JEQ          resume1
+	CMPQ         AX, $0x00000002
+	JEQ          resume2
+	CMPQ         AX, $0x00000003
+	JEQ          resume3
+	CMPQ         AX, $0x00000004
+	JEQ          resume4
+	CMPQ         AX, $0x00000005
+	JEQ          resume5
+	MOVQ         (DI), AX
+	VBROADCASTSS (AX), Z14
+	VMOVUPS      Z14, 6208(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 4(AX), Z14
+	VMOVUPS      Z14, 6144(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 8(AX), Z27
+	MOVQ         (DI), AX
+	VBROADCASTSS 12(AX), Z25
+	MOVQ         (DI), AX
+	VBROADCASTSS 16(AX), Z26
+	MOVQ         (DI), AX
+	VBROADCASTSS 20(AX), Z24
+	MOVQ         (DI), AX
+	VBROADCASTSS 24(AX), Z14
+	VMOVUPS      Z14, 6080(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 28(AX), Z14
+	VMOVUPS      Z14, 6016(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 32(AX), Z23
+	MOVQ         (DI), AX
+	VBROADCASTSS 36(AX), Z21
+	MOVQ         (DI), AX
+	VBROADCASTSS 40(AX), Z22
+	MOVQ         (DI), AX
+	VBROADCASTSS 44(AX), Z19
+	MOVQ         (DI), AX
+	VBROADCASTSS 48(AX), Z20
+	MOVQ         (DI), AX
+	VBROADCASTSS 52(AX), Z17
+	MOVQ         (DI), AX
+	VBROADCASTSS 56(AX), Z18
+	MOVQ         (DI), AX
+	VBROADCASTSS 60(AX), Z16
+	MOVQ         (DI), AX
+	VBROADCASTSS 64(AX), Z14
+	VMOVUPS      Z14, 5952(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 68(AX), Z14
+	VMOVUPS      Z14, 5888(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 72(AX), Z13
+	MOVQ         (DI), AX
+	VBROADCASTSS 76(AX), Z11
+	MOVQ         (DI), AX
+	VBROADCASTSS 80(AX), Z12
+	MOVQ         (DI), AX
+	VBROADCASTSS 84(AX), Z9
+	MOVQ         (DI), AX
+	VBROADCASTSS 88(AX), Z10
+	MOVQ         (DI), AX
+	VBROADCASTSS 92(AX), Z7
+	MOVQ         (DI), AX
+	VBROADCASTSS 96(AX), Z8
+	MOVQ         (DI), AX
+	VBROADCASTSS 100(AX), Z3
+	MOVQ         (DI), AX
+	VBROADCASTSS 104(AX), Z4
+	MOVQ         (DI), AX
+	VBROADCASTSS 108(AX), Z0
+	MOVQ         (DI), AX
+	VBROADCASTSS 112(AX), Z5
+	MOVQ         (DI), AX
+	VBROADCASTSS 116(AX), Z1
+	MOVQ         (DI), AX
+	VBROADCASTSS 120(AX), Z6
+	MOVQ         (DI), AX
+	VBROADCASTSS 124(AX), Z2
+	MOVQ         (DI), AX
+	VBROADCASTSS 128(AX), Z14
+	VMOVUPS      Z14, 7232(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 132(AX), Z14
+	VMOVUPS      Z14, 7168(SI)
+	MOVQ         (DI), AX
+	VBROADCASTSS 136(AX), Z14
+	VMOVUPS      Z14, 4352(SI)
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VMOVUPS   6208(SI), Z14
+	VUNPCKLPS 6144(SI), Z14, Z14
+	VMOVUPS   Z14, 5824(SI)
+	VMOVUPS   6208(SI), Z14
+	VUNPCKHPS 6144(SI), Z14, Z14
+	VMOVUPS   Z14, 5760(SI)
+	VUNPCKLPS Z25, Z27, Z14
+	VMOVUPS   Z14, 6976(SI)
+	VUNPCKHPS Z25, Z27, Z14
+	VMOVUPS   Z14, 6912(SI)
+	VUNPCKLPS Z24, Z26, Z14
+	VMOVUPS   Z14, 2944(SI)
+	VUNPCKHPS Z24, Z26, Z14
+	VMOVUPS   Z14, 2880(SI)
+	VMOVUPS   6080(SI), Z14
+	VUNPCKLPS 6016(SI), Z14, Z14
+	VMOVUPS   Z14, 5696(SI)
+	VMOVUPS   6080(SI), Z14
+	VUNPCKHPS 6016(SI), Z14, Z14
+	VMOVUPS   Z14, 5632(SI)
+	VUNPCKLPS Z21, Z23, Z14
+	VMOVUPS   Z14, 6848(SI)
+	VUNPCKHPS Z21, Z23, Z14
+	VMOVUPS   Z14, 6784(SI)
+	VUNPCKLPS Z19, Z22, Z14
+	VMOVUPS   Z14, 2816(SI)
+	VUNPCKHPS Z19, Z22, Z14
+	VMOVUPS   Z14, 2752(SI)
+	VUNPCKLPS Z17, Z20, Z14
+	VMOVUPS   Z14, 6720(SI)
+	VUNPCKHPS Z17, Z20, Z14
+	VMOVUPS   Z14, 6656(SI)
+	VUNPCKLPS Z16, Z18, Z14
+	VMOVUPS   Z14, 6592(SI)
+	VUNPCKHPS Z16, Z18, Z14
+	VMOVUPS   Z14, 6528(SI)
+	VMOVUPS   5952(SI), Z14
+	VUNPCKLPS 5888(SI), Z14, Z14
+	VMOVUPS   Z14, 5568(SI)
+	VMOVUPS   5952(SI), Z14
+	VUNPCKHPS 5888(SI), Z14, Z14
+	VMOVUPS   Z14, 5504(SI)
+	VUNPCKLPS Z11, Z13, Z14
+	VMOVUPS   Z14, 6464(SI)
+	VUNPCKHPS Z11, Z13, Z14
+	VMOVUPS   Z14, 6400(SI)
+	VUNPCKLPS Z9, Z12, Z14
+	VMOVUPS   Z14, 2688(SI)
+	VUNPCKHPS Z9, Z12, Z14
+	VMOVUPS   Z14, 2624(SI)
+	VUNPCKLPS Z7, Z10, Z14
+	VMOVUPS   Z14, 6336(SI)
+	VUNPCKHPS Z7, Z10, Z14
+	VMOVUPS   Z14, 6272(SI)
+	VUNPCKLPS Z3, Z8, Z14
+	VMOVUPS   Z14, 7104(SI)
+	VUNPCKHPS Z3, Z8, Z14
+	VMOVUPS   Z14, 7040(SI)
+	VUNPCKLPS Z0, Z4, Z14
+	VMOVUPS   Z14, 3904(SI)
+	VUNPCKHPS Z0, Z4, Z14
+	VMOVUPS   Z14, 3840(SI)
+	VMOVUPS   3904(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 4288(SI)
+	VMOVUPS   3840(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 4224(SI)
+	VUNPCKLPS Z1, Z5, Z14
+	VMOVUPS   Z14, 3776(SI)
+	VUNPCKHPS Z1, Z5, Z14
+	VMOVUPS   Z14, 3712(SI)
+	VMOVUPS   3776(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 4160(SI)
+	VMOVUPS   3712(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 4096(SI)
+	VUNPCKLPS Z2, Z6, Z14
+	VMOVUPS   Z14, 3648(SI)
+	VUNPCKHPS Z2, Z6, Z14
+	VMOVUPS   Z14, 3584(SI)
+	VMOVUPS   3648(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 4032(SI)
+	VMOVUPS   3584(SI), Z14
+	VXORPS    shoalConstants<>+1024(SB), Z14, Z14
+	VMOVUPS   Z14, 3968(SI)
+
+loop1:
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 5440(SI)
+	MOVQ         (R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 5376(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4736(SI)
+	MOVQ         24(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4672(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4864(SI)
+	MOVQ         48(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4800(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4992(SI)
+	MOVQ         72(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z14
+	VMOVUPS      Z14, 4928(SI)
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0x88, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z11
+	MOVQ         96(R8), AX
+	VMOVUPS      (AX)(R9*8), Z0
+	VSHUFPS      $0xdd, 64(AX)(R9*8), Z0, Z0
+	VMOVUPS      shoalConstants<>+576(SB), Z14
+	VPERMPD      Z0, Z14, Z10
+	MOVQ         120(R8), AX
+	VMOVUPS      (AX)(R9*4), Z13
+	MOVQ         144(R8), AX
+	VMOVUPS      (AX)(R9*4), Z14
+	VMOVUPS      Z14, 5312(SI)
+	MOVQ         96(DI), AX
+	ADDQ         120(DI), AX
+	MOVBLZX      (AX), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	VMOVUPS      shoalConstants<>+320(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 1856(SI)
+	VMOVUPS      4736(SI), Z14
+	VUNPCKLPS    4672(SI), Z14, Z14
+	VMOVUPS      Z14, 3520(SI)
+	VMOVUPS      4736(SI), Z14
+	VUNPCKHPS    4672(SI), Z14, Z14
+	VMOVUPS      Z14, 3456(SI)
+	VMOVUPS      5824(SI), Z14
+	VCMPPD       $0x02, 3520(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      5760(SI), Z14
+	VCMPPD       $0x02, 3456(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VMOVUPS      3520(SI), Z14
+	VCMPPD       $0x01, 6976(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      3456(SI), Z14
+	VCMPPD       $0x01, 6912(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      3520(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      3456(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+	KORW         K1, K2, K7
+	KMOVW        K7, 3392(SI)
+	KMOVW        1856(SI), K7
+	KMOVW        3392(SI), K0
+	KANDNW       K7, K0, K7
+	KMOVW        K7, 4608(SI)
+	KMOVW        4608(SI), K7
+	KORTESTW     K7, K7
+	JEQ          arm3
+	VMOVUPS      3520(SI), Z14
+	VSUBPD       5824(SI), Z14, Z0
+	VMOVUPS      3456(SI), Z14
+	VSUBPD       5760(SI), Z14, Z1
+	VDIVPD       2944(SI), Z0, Z0
+	VDIVPD       2880(SI), Z1, Z1
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VRNDSCALEPD  $0x09, Z1, Z1
+	VMULPD       2944(SI), Z0, Z0
+	VMULPD       2880(SI), Z1, Z2
+	VMOVUPS      3520(SI), Z14
+	VSUBPD       Z0, Z14, Z1
+	VMOVUPS      3456(SI), Z14
+	VSUBPD       Z2, Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z4
+	VSHUFPS      $0xdd, Z2, Z1, Z5
+	VMOVUPS      5824(SI), Z14
+	VCMPPD       $0x02, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      5760(SI), Z14
+	VCMPPD       $0x02, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K2
+	VCMPPD       $0x01, 6976(SI), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 6912(SI), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K1
+
+join2:
+	VMOVUPS     6208(SI), Z14
+	VBLENDMPS   Z4, Z14, K1, Z0
+	VMOVUPS     6144(SI), Z14
+	VBLENDMPS   Z5, Z14, K1, Z1
+	KMOVW       3392(SI), K7
+	VBLENDMPS   4736(SI), Z0, K7, Z8
+	KMOVW       3392(SI), K7
+	VBLENDMPS   4672(SI), Z1, K7, Z9
+	VMOVUPS     4864(SI), Z14
+	VUNPCKLPS   4800(SI), Z14, Z14
+	VMOVUPS     Z14, 3328(SI)
+	VMOVUPS     4864(SI), Z14
+	VUNPCKHPS   4800(SI), Z14, Z14
+	VMOVUPS     Z14, 3264(SI)
+	VMOVUPS     5696(SI), Z14
+	VCMPPD      $0x02, 3328(SI), Z14, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPS     5632(SI), Z14
+	VCMPPD      $0x02, 3264(SI), Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K2
+	VMOVUPS     3328(SI), Z14
+	VCMPPD      $0x01, 6848(SI), Z14, K1
+	VPMOVM2Q    K1, Z1
+	VMOVUPS     3264(SI), Z14
+	VCMPPD      $0x01, 6784(SI), Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K2
+	VMOVUPS     3328(SI), Z14
+	VANDPS      shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS     3264(SI), Z14
+	VANDPS      shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q    K1, Z2
+	VCMPPD      $0x06, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z2, Z0
+	VPMOVD2M    Z0, K1
+	KORW        K1, K2, K7
+	KMOVW       K7, 3200(SI)
+	KMOVW       1856(SI), K7
+	KMOVW       3200(SI), K0
+	KANDNW      K7, K0, K7
+	KMOVW       K7, 4544(SI)
+	KMOVW       4544(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm5
+	VMOVUPS     3328(SI), Z14
+	VSUBPD      5696(SI), Z14, Z0
+	VMOVUPS     3264(SI), Z14
+	VSUBPD      5632(SI), Z14, Z1
+	VDIVPD      2816(SI), Z0, Z0
+	VDIVPD      2752(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      2816(SI), Z0, Z0
+	VMULPD      2752(SI), Z1, Z2
+	VMOVUPS     3328(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     3264(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     5696(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     5632(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 6848(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 6784(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join4:
+	VMOVUPS      6080(SI), Z14
+	VBLENDMPS    Z4, Z14, K1, Z0
+	VMOVUPS      6016(SI), Z14
+	VBLENDMPS    Z5, Z14, K1, Z1
+	KMOVW        3200(SI), K7
+	VBLENDMPS    4864(SI), Z0, K7, Z6
+	KMOVW        3200(SI), K7
+	VBLENDMPS    4800(SI), Z1, K7, Z7
+	VUNPCKLPS    Z9, Z8, Z14
+	VMOVUPS      Z14, 2304(SI)
+	VUNPCKHPS    Z9, Z8, Z14
+	VMOVUPS      Z14, 2240(SI)
+	VMOVUPS      2304(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      2240(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K4
+	VMOVUPS      2304(SI), Z14
+	VSUBPD       6720(SI), Z14, Z1
+	VMOVUPS      2240(SI), Z14
+	VSUBPD       6656(SI), Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z5
+	VSHUFPS      $0xdd, Z2, Z1, Z4
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        shoalConstants<>+256(SB), K7
+	KXORW        K7, K1, K2
+	VBLENDMPS    shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW       K2, K3, K1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS    Z0, Z8, K4, Z1
+	VBLENDMPS    Z2, Z9, K4, Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+640(SB), Z14
+	VPERMPD      Z0, Z14, Z12
+	VUNPCKLPS    Z7, Z6, Z14
+	VMOVUPS      Z14, 2176(SI)
+	VUNPCKHPS    Z7, Z6, Z14
+	VMOVUPS      Z14, 2112(SI)
+	VMOVUPS      2176(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      2112(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K4
+	VMOVUPS      2176(SI), Z14
+	VSUBPD       6592(SI), Z14, Z1
+	VMOVUPS      2112(SI), Z14
+	VSUBPD       6528(SI), Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z5
+	VSHUFPS      $0xdd, Z2, Z1, Z4
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        shoalConstants<>+256(SB), K7
+	KXORW        K7, K1, K2
+	VBLENDMPS    shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW       K2, K3, K1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS    Z0, Z6, K4, Z1
+	VBLENDMPS    Z2, Z7, K4, Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+640(SB), Z14
+	VPERMPD      Z0, Z14, Z9
+	VUNPCKLPS    Z10, Z11, Z14
+	VMOVUPS      Z14, 2560(SI)
+	VUNPCKHPS    Z10, Z11, Z14
+	VMOVUPS      Z14, 2496(SI)
+	VMOVUPS      2560(SI), Z14
+	VMULPD       2560(SI), Z14, Z14
+	VMOVUPS      Z14, 2432(SI)
+	VMOVUPS      2496(SI), Z14
+	VMULPD       2496(SI), Z14, Z14
+	VMOVUPS      Z14, 2368(SI)
+	VMOVUPS      4992(SI), Z14
+	VUNPCKLPS    4928(SI), Z14, Z14
+	VMOVUPS      Z14, 3136(SI)
+	VMOVUPS      4992(SI), Z14
+	VUNPCKHPS    4928(SI), Z14, Z14
+	VMOVUPS      Z14, 3072(SI)
+	VMOVUPS      5568(SI), Z14
+	VCMPPD       $0x02, 3136(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      5504(SI), Z14
+	VCMPPD       $0x02, 3072(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VMOVUPS      3136(SI), Z14
+	VCMPPD       $0x01, 6464(SI), Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      3072(SI), Z14
+	VCMPPD       $0x01, 6400(SI), Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K2
+	VMOVUPS      3136(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      3072(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x06, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+	KORW         K1, K2, K7
+	KMOVW        K7, 3008(SI)
+	KMOVW        1856(SI), K7
+	KMOVW        3008(SI), K0
+	KANDNW       K7, K0, K7
+	KMOVW        K7, 4480(SI)
+	KMOVW        4480(SI), K7
+	KORTESTW     K7, K7
+	JEQ          arm7
+	VMOVUPS      3136(SI), Z14
+	VSUBPD       5568(SI), Z14, Z0
+	VMOVUPS      3072(SI), Z14
+	VSUBPD       5504(SI), Z14, Z1
+	VDIVPD       2688(SI), Z0, Z0
+	VDIVPD       2624(SI), Z1, Z1
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VRNDSCALEPD  $0x09, Z1, Z1
+	VMULPD       2688(SI), Z0, Z0
+	VMULPD       2624(SI), Z1, Z2
+	VMOVUPS      3136(SI), Z14
+	VSUBPD       Z0, Z14, Z1
+	VMOVUPS      3072(SI), Z14
+	VSUBPD       Z2, Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z4
+	VSHUFPS      $0xdd, Z2, Z1, Z5
+	VMOVUPS      5568(SI), Z14
+	VCMPPD       $0x02, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      5504(SI), Z14
+	VCMPPD       $0x02, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K2
+	VCMPPD       $0x01, 6464(SI), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 6400(SI), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K1
+
+join6:
+	VMOVUPS       5952(SI), Z14
+	VBLENDMPS     Z4, Z14, K1, Z0
+	VMOVUPS       5888(SI), Z14
+	VBLENDMPS     Z5, Z14, K1, Z1
+	KMOVW         3008(SI), K7
+	VBLENDMPS     4992(SI), Z0, K7, Z4
+	KMOVW         3008(SI), K7
+	VBLENDMPS     4928(SI), Z1, K7, Z5
+	VUNPCKLPS     Z5, Z4, Z14
+	VMOVUPS       Z14, 2048(SI)
+	VUNPCKHPS     Z5, Z4, Z14
+	VMOVUPS       Z14, 1984(SI)
+	VMOVUPS       2048(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1984(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       2048(SI), Z14
+	VSUBPD        6336(SI), Z14, Z1
+	VMOVUPS       1984(SI), Z14
+	VSUBPD        6272(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z7
+	VSHUFPS       $0xdd, Z2, Z1, Z6
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z6, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z7, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z4, K4, Z1
+	VBLENDMPS     Z2, Z5, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z8
+	VMOVUPS       2560(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       2496(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 5120(SI)
+	VMOVUPS       2560(SI), Z14
+	VCVTPD2PS     Z14, Y1
+	VMOVUPS       2496(SI), Z14
+	VCVTPD2PS     Z14, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z14
+	VMOVUPS       Z14, 5056(SI)
+	KMOVW         5120(SI), K7
+	KMOVW         1856(SI), K0
+	KANDW         K7, K0, K2
+	VMOVUPS       2560(SI), Z14
+	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       2496(SI), Z14
+	VCMPPD        $0x01, shoalConstants<>+0(SB), Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K7
+	KMOVW         K7, 5248(SI)
+	VMOVUPS       shoalConstants<>+1472(SB), Z14
+	VMINPS        5056(SI), Z14, Z14
+	VMOVUPS       Z14, 5184(SI)
+	KMOVW         5248(SI), K7
+	KANDNW        K2, K7, K7
+	KMOVW         K7, 4416(SI)
+	KMOVW         4416(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm9
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z12, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z6
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z7
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z4
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z5
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z3
+	VADDPD        Z4, Z6, Z0
+	VADDPD        Z5, Z7, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       2560(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z2
+	VMOVUPS       2496(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z3
+	VMULPD        shoalConstants<>+1600(SB), Z0, Z0
+	VMULPD        shoalConstants<>+1600(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z2
+	VADDPD        7104(SI), Z0, Z1
+	VADDPD        7040(SI), Z2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z4
+	VSHUFPS       $0xdd, Z2, Z1, Z5
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z1, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K2
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	VORPS         shoalConstants<>+1728(SB), Z4, Z0
+	VORPS         shoalConstants<>+1792(SB), Z5, Z1
+	VBLENDMPS     shoalConstants<>+1728(SB), Z0, K1, Z0
+	VBLENDMPS     shoalConstants<>+1792(SB), Z1, K1, Z2
+	VBLENDMPS     Z4, Z0, K2, Z1
+	VBLENDMPS     Z5, Z2, K2, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	KMOVW         5248(SI), K7
+	VBLENDMPS     5184(SI), Z0, K7, Z0
+
+join8:
+	VMOVUPS   5056(SI), Z14
+	KMOVW     5120(SI), K7
+	VBLENDMPS Z0, Z14, K7, Z0
+	KMOVW     1856(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 4608(AX)
+	MOVL      $0x00000001, 4612(AX)
+	VMOVUPS   Z12, (AX)
+	VMOVUPS   Z9, 64(AX)
+	VMOVUPS   Z8, 128(AX)
+	VMOVUPS   Z0, 192(AX)
+	VMOVUPS   Z13, 1792(SI)
+	KMOVW     shoalConstants<>+256(SB), K1
+
+loop10:
+	MOVQ $0x00000001, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+0, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume1:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 4612(AX)
+	MOVQ         48(DI), AX
+	KMOVW        4628(AX), K7
+	KMOVW        K7, 1920(SI)
+	KMOVW        1920(SI), K7
+	KMOVW        1856(SI), K0
+	KANDW        K7, K0, K6
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4632(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K5
+	KANDW        K5, K6, K1
+	KORTESTW     K1, K1
+	JEQ          arm12
+	VMOVUPS      1792(SI), Z10
+	MOVQ         168(R8), R12
+	VMOVUPS      2304(SI), Z14
+	VMOVUPS      Z14, 1728(SI)
+	VMOVUPS      2240(SI), Z14
+	VMOVUPS      Z14, 1664(SI)
+	VMOVUPS      3904(SI), Z14
+	VMOVUPS      Z14, 1600(SI)
+	VMOVUPS      3840(SI), Z14
+	VMOVUPS      Z14, 1536(SI)
+	VMOVUPS      2944(SI), Z14
+	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      2880(SI), Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      4288(SI), Z14
+	VMOVUPS      Z14, 1472(SI)
+	VMOVUPS      4224(SI), Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      2176(SI), Z14
+	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      2112(SI), Z14
+	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      3776(SI), Z14
+	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      3712(SI), Z14
+	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      2816(SI), Z14
+	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      2752(SI), Z14
+	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      4160(SI), Z14
+	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      4096(SI), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      2048(SI), Z14
+	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      1984(SI), Z14
+	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      3648(SI), Z14
+	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      3584(SI), Z14
+	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      2688(SI), Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      2624(SI), Z14
+	VMOVUPS      Z14, 128(SI)
+	VMOVUPS      4032(SI), Z14
+	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      3968(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	VMOVUPS      2432(SI), Z14
+	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      2368(SI), Z14
+	VMOVUPS      Z14, 512(SI)
+	MOVQ         240(R8), R15
+	VMOVUPS      shoalConstants<>+448(SB), Z21
+	VMOVUPS      shoalConstants<>+64(SB), Z20
+	MOVQ         48(DI), AX
+	MOVL         4624(AX), DX
+	LEAQ         256(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, (SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x0000001b, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         (SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest14
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop15:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1728(SI), Z2, Z3
+	VSUBPD       1664(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1728(SI), Z2, Z2
+	VSUBPD       1664(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z17
+	VSHUFPS      $0xdd, Z4, Z3, Z18
+	VMOVUPS      1600(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1536(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       448(SI), Z3, Z8
+	VSUBPD       384(SI), Z4, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      1600(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1536(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       448(SI), Z2, Z9
+	VSUBPD       384(SI), Z5, Z7
+	VSHUFPS      $0x88, Z6, Z8, Z11
+	VSHUFPS      $0xdd, Z6, Z8, Z12
+	VCMPPD       $0x01, 1472(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1408(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       448(SI), Z3, Z6
+	VADDPD       384(SI), Z4, Z4
+	VSHUFPS      $0x88, Z7, Z9, Z8
+	VSHUFPS      $0xdd, Z7, Z9, Z7
+	VCMPPD       $0x01, 1472(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1408(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       448(SI), Z2, Z3
+	VADDPD       384(SI), Z5, Z2
+	VSHUFPS      $0x88, Z4, Z6, Z0
+	VSHUFPS      $0xdd, Z4, Z6, Z1
+	VBLENDMPS    Z0, Z17, K2, Z4
+	VBLENDMPS    Z1, Z18, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z2
+	VBLENDMPS    Z1, Z16, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z25
+	VBLENDMPS    Z12, Z5, K4, Z26
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z5
+	VUNPCKHPS    Z0, Z1, Z6
+	VBLENDMPS    Z8, Z2, K3, Z27
+	VBLENDMPS    Z7, Z3, K3, Z28
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z4
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1344(SI), Z5, Z2
+	VSUBPD       1280(SI), Z6, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z16
+	VSHUFPS      $0xdd, Z3, Z2, Z17
+	VSUBPD       1344(SI), Z4, Z4
+	VSUBPD       1280(SI), Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z18
+	VSHUFPS      $0xdd, Z5, Z4, Z19
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       320(SI), Z2, Z8
+	VSUBPD       256(SI), Z3, Z6
+	VSHUFPS      $0x88, Z6, Z8, Z13
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       320(SI), Z4, Z9
+	VSUBPD       256(SI), Z5, Z7
+	VSHUFPS      $0x88, Z7, Z9, Z12
+	VSHUFPS      $0xdd, Z6, Z8, Z11
+	VCMPPD       $0x01, 1088(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       320(SI), Z2, Z8
+	VADDPD       256(SI), Z3, Z6
+	VSHUFPS      $0xdd, Z7, Z9, Z7
+	VCMPPD       $0x01, 1088(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       320(SI), Z4, Z3
+	VADDPD       256(SI), Z5, Z2
+	VSHUFPS      $0x88, Z6, Z8, Z0
+	VSHUFPS      $0xdd, Z6, Z8, Z1
+	VBLENDMPS    Z0, Z16, K2, Z4
+	VBLENDMPS    Z1, Z17, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z18, K1, Z2
+	VBLENDMPS    Z1, Z19, K1, Z3
+	VBLENDMPS    Z13, Z4, K4, Z19
+	VBLENDMPS    Z11, Z5, K4, Z22
+	VUNPCKLPS    Z26, Z25, Z0
+	VUNPCKHPS    Z26, Z25, Z1
+	VBLENDMPS    Z12, Z2, K3, Z23
+	VBLENDMPS    Z7, Z3, K3, Z24
+	VUNPCKLPS    Z28, Z27, Z2
+	VUNPCKHPS    Z28, Z27, Z3
+	VMULPD       Z0, Z0, Z4
+	VMULPD       Z1, Z1, Z5
+	VUNPCKLPS    Z22, Z19, Z0
+	VUNPCKHPS    Z22, Z19, Z1
+	VMULPD       Z2, Z2, Z6
+	VMULPD       Z3, Z3, Z7
+	VUNPCKLPS    Z24, Z23, Z2
+	VUNPCKHPS    Z24, Z23, Z3
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z4, Z29
+	VADDPD       Z1, Z5, Z30
+	VMULPD       Z2, Z2, Z0
+	VMULPD       Z3, Z3, Z1
+	VADDPD       Z0, Z6, Z31
+	VADDPD       Z1, Z7, Z14
+	VMOVUPS      Z14, 64(SI)
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       960(SI), Z2, Z3
+	VSUBPD       896(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       960(SI), Z2, Z2
+	VSUBPD       896(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z17
+	VSHUFPS      $0xdd, Z4, Z3, Z18
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       192(SI), Z3, Z8
+	VSUBPD       128(SI), Z4, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       192(SI), Z2, Z9
+	VSUBPD       128(SI), Z5, Z7
+	VSHUFPS      $0x88, Z6, Z8, Z11
+	VSHUFPS      $0xdd, Z6, Z8, Z12
+	VCMPPD       $0x01, 704(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       192(SI), Z3, Z6
+	VADDPD       128(SI), Z4, Z4
+	VSHUFPS      $0x88, Z7, Z9, Z8
+	VSHUFPS      $0xdd, Z7, Z9, Z9
+	VCMPPD       $0x01, 704(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       192(SI), Z2, Z3
+	VADDPD       128(SI), Z5, Z2
+	VSHUFPS      $0x88, Z4, Z6, Z0
+	VSHUFPS      $0xdd, Z4, Z6, Z1
+	VBLENDMPS    Z0, Z17, K2, Z4
+	VBLENDMPS    Z1, Z18, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z2
+	VBLENDMPS    Z1, Z16, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z6
+	VBLENDMPS    Z12, Z5, K4, Z7
+	VUNPCKLPS    Z7, Z6, Z0
+	VUNPCKHPS    Z7, Z6, Z1
+	VBLENDMPS    Z8, Z2, K3, Z8
+	VBLENDMPS    Z9, Z3, K3, Z9
+	VUNPCKLPS    Z9, Z8, Z4
+	VUNPCKHPS    Z9, Z8, Z5
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z29, Z2
+	VADDPD       Z1, Z30, Z3
+	VMULPD       Z4, Z4, Z0
+	VMULPD       Z5, Z5, Z1
+	VADDPD       Z0, Z31, Z4
+	VADDPD       64(SI), Z1, Z5
+	VSHUFPS      $0x88, Z3, Z2, Z11
+	VSHUFPS      $0xdd, Z3, Z2, Z12
+	VCMPPD       $0x02, 576(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, 512(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Z3
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z21, Z10, Z2
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VSHUFPS  $0x88, Z5, Z4, Z13
+	VSHUFPS  $0xdd, Z5, Z4, Z16
+	VCMPPD   $0x02, 576(SI), Z4, K1
+	VPMOVM2Q K1, Z1
+	VCMPPD   $0x02, 512(SI), Z5, K1
+	VPMOVM2Q K1, Z0
+	VSHUFPS  $0x88, Z0, Z1, Z0
+	VPMOVD2M Z0, K1
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Z4
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD  Z2, Z3, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z25, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z26, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z19, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z22, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z7, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z11, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z12, Z0
+	VPADDD  Z20, Z0, Z0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z10, K2, Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z21, Z1, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z27, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z28, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z23, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z24, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z13, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z16, Z0
+	VPADDD  Z20, Z0, Z0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z1, K1, Z10
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop15
+
+rest14:
+	MOVQ (SI), DX
+	SUBQ R10, DX
+	JEQ  rest16
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop17:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1728(SI), Z2, Z2
+	VSUBPD       1664(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      1600(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1536(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       448(SI), Z2, Z1
+	VSUBPD       384(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 1472(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1408(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       448(SI), Z2, Z1
+	VADDPD       384(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z11
+	VBLENDMPS    Z5, Z0, K2, Z12
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1344(SI), Z2, Z2
+	VSUBPD       1280(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       320(SI), Z2, Z1
+	VSUBPD       256(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 1088(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       320(SI), Z2, Z1
+	VADDPD       256(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z8
+	VBLENDMPS    Z5, Z0, K2, Z9
+	VUNPCKLPS    Z12, Z11, Z0
+	VUNPCKHPS    Z12, Z11, Z1
+	VMULPD       Z0, Z0, Z2
+	VMULPD       Z1, Z1, Z3
+	VUNPCKLPS    Z9, Z8, Z0
+	VUNPCKHPS    Z9, Z8, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z2, Z13
+	VADDPD       Z1, Z3, Z16
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       960(SI), Z2, Z2
+	VSUBPD       896(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       192(SI), Z2, Z1
+	VSUBPD       128(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 704(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       192(SI), Z2, Z1
+	VADDPD       128(SI), Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z3
+	VBLENDMPS    Z5, Z0, K2, Z4
+	VUNPCKLPS    Z4, Z3, Z0
+	VUNPCKHPS    Z4, Z3, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z13, Z0
+	VADDPD       Z1, Z16, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z5
+	VSHUFPS      $0xdd, Z1, Z0, Z6
+	VCMPPD       $0x02, 576(SI), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, 512(SI), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K1
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z21, Z10, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z11, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z12, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z8, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z3, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z20, Z0, Z0
+	VPMULLD Z21, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z20, Z0, Z0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z10, K1, Z10
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop17
+
+rest16:
+	VMOVUPS Z10, Z2
+
+join11:
+	KANDNW   K6, K5, K1
+	KORTESTW K1, K1
+	JEQ      arm19
+	VMOVUPS  1792(SI), Z2
+	MOVQ     168(R8), R12
+	VMOVUPS  2304(SI), Z23
+	VMOVUPS  2240(SI), Z22
+	MOVQ     192(R8), R13
+	VMOVUPS  2176(SI), Z21
+	VMOVUPS  2112(SI), Z20
+	MOVQ     216(R8), R14
+	VMOVUPS  2048(SI), Z19
+	VMOVUPS  1984(SI), Z18
+	VMOVUPS  2432(SI), Z17
+	VMOVUPS  2368(SI), Z16
+	MOVQ     240(R8), R15
+	VMOVUPS  shoalConstants<>+448(SB), Z8
+	VMOVUPS  shoalConstants<>+64(SB), Z7
+	MOVQ     48(DI), AX
+	MOVL     4624(AX), DX
+	LEAQ     256(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000f, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest21
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop22:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       Z23, Z3, Z4
+	VSUBPD       Z22, Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z11
+	VSHUFPS      $0xdd, Z5, Z4, Z13
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z1
+	VSUBPD       Z21, Z3, Z0
+	VSUBPD       Z20, Z1, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z10
+	VSHUFPS      $0xdd, Z1, Z0, Z12
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z3, Z5
+	VADDPD       Z1, Z4, Z4
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z1
+	VSUBPD       Z19, Z3, Z0
+	VSUBPD       Z18, Z1, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z6
+	VSHUFPS      $0xdd, Z1, Z0, Z9
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z5, Z0
+	VADDPD       Z1, Z4, Z1
+	VSHUFPS      $0x88, Z1, Z0, Z4
+	VSHUFPS      $0xdd, Z1, Z0, Z5
+	VCMPPD       $0x02, Z17, Z0, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x02, Z16, Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K1
+
+	// spatial64.go:68: a.Near.AddOffset(*row, [4]float64{at.DX, at.DY, at.DZ, at.D2})
+	VBROADCASTSS (R15)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z8, Z2, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z11, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z13, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z10, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z12, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z6, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z9, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z4, Z0
+	VPADDD  Z7, Z0, Z0
+	VPMULLD Z8, Z0, Z0
+	VPADDD  Z0, Z5, Z0
+	VPADDD  Z7, Z0, Z0
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VBLENDMPS Z0, Z2, K1, Z2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop22
+
+rest21:
+join18:
+	VMOVUPS      1792(SI), Z14
+	KMOVW        1920(SI), K7
+	VBLENDMPS    Z2, Z14, K7, Z14
+	VMOVUPS      Z14, 1792(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 4636(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        1856(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x000000b4, 152(DI)
+	JS           pause44
+
+paused45:
+	KORTESTW K1, K1
+	JNE      loop10
+	VMOVUPS  1792(SI), Z14
+	VMOVUPS  Z14, 2240(SI)
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KMOVW       4608(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm24
+	VMOVUPS     3520(SI), Z14
+	VSUBPD      5824(SI), Z14, Z0
+	VMOVUPS     3456(SI), Z14
+	VSUBPD      5760(SI), Z14, Z1
+	VDIVPD      2944(SI), Z0, Z0
+	VDIVPD      2880(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      2944(SI), Z0, Z0
+	VMULPD      2880(SI), Z1, Z2
+	VMOVUPS     3520(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     3456(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     5824(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     5760(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 6976(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 6912(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join23:
+	VMOVUPS     6208(SI), Z14
+	VBLENDMPS   Z4, Z14, K1, Z0
+	VMOVUPS     6144(SI), Z14
+	VBLENDMPS   Z5, Z14, K1, Z1
+	KMOVW       3392(SI), K7
+	VBLENDMPS   4736(SI), Z0, K7, Z6
+	KMOVW       3392(SI), K7
+	VBLENDMPS   4672(SI), Z1, K7, Z7
+	KMOVW       4544(SI), K7
+	KORTESTW    K7, K7
+	JEQ         arm26
+	VMOVUPS     3328(SI), Z14
+	VSUBPD      5696(SI), Z14, Z0
+	VMOVUPS     3264(SI), Z14
+	VSUBPD      5632(SI), Z14, Z1
+	VDIVPD      2816(SI), Z0, Z0
+	VDIVPD      2752(SI), Z1, Z1
+	VRNDSCALEPD $0x09, Z0, Z0
+	VRNDSCALEPD $0x09, Z1, Z1
+	VMULPD      2816(SI), Z0, Z0
+	VMULPD      2752(SI), Z1, Z2
+	VMOVUPS     3328(SI), Z14
+	VSUBPD      Z0, Z14, Z1
+	VMOVUPS     3264(SI), Z14
+	VSUBPD      Z2, Z14, Z2
+	VSHUFPS     $0x88, Z2, Z1, Z4
+	VSHUFPS     $0xdd, Z2, Z1, Z5
+	VMOVUPS     5696(SI), Z14
+	VCMPPD      $0x02, Z1, Z14, K1
+	VPMOVM2Q    K1, Z3
+	VMOVUPS     5632(SI), Z14
+	VCMPPD      $0x02, Z2, Z14, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z3, Z0
+	VPMOVD2M    Z0, K2
+	VCMPPD      $0x01, 6848(SI), Z1, K1
+	VPMOVM2Q    K1, Z1
+	VCMPPD      $0x01, 6784(SI), Z2, K1
+	VPMOVM2Q    K1, Z0
+	VSHUFPS     $0x88, Z0, Z1, Z0
+	VPMOVD2M    Z0, K1
+	KANDW       K1, K2, K1
+
+join25:
+	VMOVUPS      6080(SI), Z14
+	VBLENDMPS    Z4, Z14, K1, Z0
+	VMOVUPS      6016(SI), Z14
+	VBLENDMPS    Z5, Z14, K1, Z1
+	KMOVW        3200(SI), K7
+	VBLENDMPS    4864(SI), Z0, K7, Z8
+	KMOVW        3200(SI), K7
+	VBLENDMPS    4800(SI), Z1, K7, Z9
+	VUNPCKLPS    Z7, Z6, Z14
+	VMOVUPS      Z14, 2048(SI)
+	VUNPCKHPS    Z7, Z6, Z14
+	VMOVUPS      Z14, 1984(SI)
+	VMOVUPS      2048(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      1984(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K4
+	VMOVUPS      2048(SI), Z14
+	VSUBPD       6720(SI), Z14, Z1
+	VMOVUPS      1984(SI), Z14
+	VSUBPD       6656(SI), Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z5
+	VSHUFPS      $0xdd, Z2, Z1, Z4
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        shoalConstants<>+256(SB), K7
+	KXORW        K7, K1, K2
+	VBLENDMPS    shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW       K2, K3, K1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS    Z0, Z6, K4, Z1
+	VBLENDMPS    Z2, Z7, K4, Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+640(SB), Z14
+	VPERMPD      Z0, Z14, Z10
+	VUNPCKLPS    Z9, Z8, Z14
+	VMOVUPS      Z14, 1920(SI)
+	VUNPCKHPS    Z9, Z8, Z14
+	VMOVUPS      Z14, 1792(SI)
+	VMOVUPS      1920(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS      1792(SI), Z14
+	VANDPS       shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q     K1, Z2
+	VCMPPD       $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z2, Z0
+	VPMOVD2M     Z0, K4
+	VMOVUPS      1920(SI), Z14
+	VSUBPD       6592(SI), Z14, Z1
+	VMOVUPS      1792(SI), Z14
+	VSUBPD       6528(SI), Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z5
+	VSHUFPS      $0xdd, Z2, Z1, Z4
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      shoalConstants<>+1216(SB), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        shoalConstants<>+256(SB), K7
+	KXORW        K7, K1, K2
+	VBLENDMPS    shoalConstants<>+1344(SB), Z4, K1, Z1
+	KANDNW       K2, K3, K1
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VBLENDMPS    Z5, Z14, K1, Z0
+	VBLENDMPS    shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS    Z0, Z8, K4, Z1
+	VBLENDMPS    Z2, Z9, K4, Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VCVTPD2PS    Z2, Y1
+	VCVTPD2PS    Z0, Y0
+	VINSERTF64X4 $0x01, Y0, Z1, Z0
+	VMOVUPS      shoalConstants<>+640(SB), Z14
+	VPERMPD      Z0, Z14, Z9
+	KMOVW        4480(SI), K7
+	KORTESTW     K7, K7
+	JEQ          arm28
+	VMOVUPS      3136(SI), Z14
+	VSUBPD       5568(SI), Z14, Z0
+	VMOVUPS      3072(SI), Z14
+	VSUBPD       5504(SI), Z14, Z1
+	VDIVPD       2688(SI), Z0, Z0
+	VDIVPD       2624(SI), Z1, Z1
+	VRNDSCALEPD  $0x09, Z0, Z0
+	VRNDSCALEPD  $0x09, Z1, Z1
+	VMULPD       2688(SI), Z0, Z0
+	VMULPD       2624(SI), Z1, Z2
+	VMOVUPS      3136(SI), Z14
+	VSUBPD       Z0, Z14, Z1
+	VMOVUPS      3072(SI), Z14
+	VSUBPD       Z2, Z14, Z2
+	VSHUFPS      $0x88, Z2, Z1, Z4
+	VSHUFPS      $0xdd, Z2, Z1, Z5
+	VMOVUPS      5568(SI), Z14
+	VCMPPD       $0x02, Z1, Z14, K1
+	VPMOVM2Q     K1, Z3
+	VMOVUPS      5504(SI), Z14
+	VCMPPD       $0x02, Z2, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K2
+	VCMPPD       $0x01, 6464(SI), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 6400(SI), Z2, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	KANDW        K1, K2, K1
+
+join27:
+	VMOVUPS       5952(SI), Z14
+	VBLENDMPS     Z4, Z14, K1, Z0
+	VMOVUPS       5888(SI), Z14
+	VBLENDMPS     Z5, Z14, K1, Z1
+	KMOVW         3008(SI), K7
+	VBLENDMPS     4992(SI), Z0, K7, Z4
+	KMOVW         3008(SI), K7
+	VBLENDMPS     4928(SI), Z1, K7, Z5
+	VUNPCKLPS     Z5, Z4, Z14
+	VMOVUPS       Z14, 1728(SI)
+	VUNPCKHPS     Z5, Z4, Z14
+	VMOVUPS       Z14, 1664(SI)
+	VMOVUPS       1728(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z0
+	VMOVUPS       1664(SI), Z14
+	VANDPS        shoalConstants<>+1088(SB), Z14, Z1
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z0, K1
+	VPMOVM2Q      K1, Z2
+	VCMPPD        $0x02, shoalConstants<>+1152(SB), Z1, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z2, Z0
+	VPMOVD2M      Z0, K4
+	VMOVUPS       1728(SI), Z14
+	VSUBPD        6336(SI), Z14, Z1
+	VMOVUPS       1664(SI), Z14
+	VSUBPD        6272(SI), Z14, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z7
+	VSHUFPS       $0xdd, Z2, Z1, Z6
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z3
+	VMOVUPS       shoalConstants<>+1216(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K3
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z1, K1
+	VPMOVM2Q      K1, Z1
+	VCMPPD        $0x01, shoalConstants<>+1280(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	KMOVW         shoalConstants<>+256(SB), K7
+	KXORW         K7, K1, K2
+	VBLENDMPS     shoalConstants<>+1344(SB), Z6, K1, Z1
+	KANDNW        K2, K3, K1
+	VMOVUPS       shoalConstants<>+0(SB), Z14
+	VBLENDMPS     Z7, Z14, K1, Z0
+	VBLENDMPS     shoalConstants<>+1408(SB), Z1, K3, Z2
+	VBLENDMPS     Z0, Z4, K4, Z1
+	VBLENDMPS     Z2, Z5, K4, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z8
+	KMOVW         4416(SI), K7
+	KORTESTW      K7, K7
+	JEQ           arm30
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z10, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z6
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z7
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z4
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z5
+	VMOVUPS       shoalConstants<>+576(SB), Z14
+	VPERMPD       Z8, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y1, Z1
+	VANDPS        shoalConstants<>+1088(SB), Z0, Z2
+	VANDPS        shoalConstants<>+1088(SB), Z1, Z3
+	VADDPD        Z4, Z6, Z0
+	VADDPD        Z5, Z7, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z1
+	VMOVUPS       2560(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z2
+	VMOVUPS       2496(SI), Z14
+	VMULPD        shoalConstants<>+1536(SB), Z14, Z3
+	VMULPD        shoalConstants<>+1600(SB), Z0, Z0
+	VMULPD        shoalConstants<>+1600(SB), Z1, Z1
+	VADDPD        Z0, Z2, Z0
+	VADDPD        Z1, Z3, Z2
+	VADDPD        7104(SI), Z0, Z1
+	VADDPD        7040(SI), Z2, Z2
+	VSHUFPS       $0x88, Z2, Z1, Z4
+	VSHUFPS       $0xdd, Z2, Z1, Z5
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z1, K1
+	VPMOVM2Q      K1, Z3
+	VCMPPD        $0x01, shoalConstants<>+1664(SB), Z2, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z3, Z0
+	VPMOVD2M      Z0, K2
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z1, Z14, K1
+	VPMOVM2Q      K1, Z1
+	VMOVUPS       shoalConstants<>+1664(SB), Z14
+	VCMPPD        $0x01, Z2, Z14, K1
+	VPMOVM2Q      K1, Z0
+	VSHUFPS       $0x88, Z0, Z1, Z0
+	VPMOVD2M      Z0, K1
+	VORPS         shoalConstants<>+1728(SB), Z4, Z0
+	VORPS         shoalConstants<>+1792(SB), Z5, Z1
+	VBLENDMPS     shoalConstants<>+1728(SB), Z0, K1, Z0
+	VBLENDMPS     shoalConstants<>+1792(SB), Z1, K1, Z2
+	VBLENDMPS     Z4, Z0, K2, Z1
+	VBLENDMPS     Z5, Z2, K2, Z0
+	VUNPCKLPS     Z0, Z1, Z2
+	VUNPCKHPS     Z0, Z1, Z0
+	VCVTPD2PS     Z2, Y1
+	VCVTPD2PS     Z0, Y0
+	VINSERTF64X4  $0x01, Y0, Z1, Z0
+	VMOVUPS       shoalConstants<>+640(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+	KMOVW         5248(SI), K7
+	VBLENDMPS     5184(SI), Z0, K7, Z14
+	VMOVUPS       Z14, 5184(SI)
+
+join29:
+	VMOVUPS   5056(SI), Z14
+	KMOVW     5120(SI), K7
+	VBLENDMPS 5184(SI), Z14, K7, Z0
+	KMOVW     1856(SI), K7
+	KMOVW     K7, AX
+	MOVL      AX, DX
+	MOVQ      48(DI), AX
+	MOVL      DX, 9248(AX)
+	MOVL      $0x00000001, 9252(AX)
+	VMOVUPS   Z10, 4640(AX)
+	VMOVUPS   Z9, 4704(AX)
+	VMOVUPS   Z8, 4768(AX)
+	VMOVUPS   Z0, 4832(AX)
+	VMOVUPS   7232(SI), Z14
+	VORPS     5440(SI), Z14, Z14
+	VMOVUPS   Z14, 2176(SI)
+	VMOVUPS   7168(SI), Z14
+	VORPS     5376(SI), Z14, Z14
+	VMOVUPS   Z14, 2112(SI)
+	VMOVUPS   5312(SI), Z14
+	VMOVUPS   Z14, 1408(SI)
+	KMOVW     shoalConstants<>+256(SB), K1
+
+loop31:
+	MOVQ $0x00000002, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $+1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume2:
+	MOVQ         48(DI), AX
+	MOVL         $0x00000000, 9252(AX)
+	MOVQ         48(DI), AX
+	KMOVW        9268(AX), K7
+	KMOVW        K7, 1600(SI)
+	KMOVW        1600(SI), K7
+	KMOVW        1856(SI), K0
+	KANDW        K7, K0, K7
+	KMOVW        K7, 1536(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9272(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K7
+	KMOVW        K7, 1472(SI)
+	KMOVW        1472(SI), K7
+	KMOVW        1536(SI), K0
+	KANDW        K7, K0, K1
+	KORTESTW     K1, K1
+	JEQ          arm33
+	VMOVUPS      1408(SI), Z10
+	MOVQ         168(R8), R12
+	VMOVUPS      2048(SI), Z14
+	VMOVUPS      Z14, 1344(SI)
+	VMOVUPS      1984(SI), Z14
+	VMOVUPS      Z14, 1280(SI)
+	VMOVUPS      3904(SI), Z14
+	VMOVUPS      Z14, 1216(SI)
+	VMOVUPS      3840(SI), Z14
+	VMOVUPS      Z14, 1152(SI)
+	VMOVUPS      2944(SI), Z29
+	VMOVUPS      2880(SI), Z28
+	VMOVUPS      4288(SI), Z14
+	VMOVUPS      Z14, 1088(SI)
+	VMOVUPS      4224(SI), Z14
+	VMOVUPS      Z14, 1024(SI)
+	MOVQ         192(R8), R13
+	VMOVUPS      1920(SI), Z14
+	VMOVUPS      Z14, 960(SI)
+	VMOVUPS      1792(SI), Z14
+	VMOVUPS      Z14, 896(SI)
+	VMOVUPS      3776(SI), Z14
+	VMOVUPS      Z14, 832(SI)
+	VMOVUPS      3712(SI), Z14
+	VMOVUPS      Z14, 768(SI)
+	VMOVUPS      2816(SI), Z27
+	VMOVUPS      2752(SI), Z26
+	VMOVUPS      4160(SI), Z14
+	VMOVUPS      Z14, 704(SI)
+	VMOVUPS      4096(SI), Z14
+	VMOVUPS      Z14, 640(SI)
+	MOVQ         216(R8), R14
+	VMOVUPS      1728(SI), Z14
+	VMOVUPS      Z14, 576(SI)
+	VMOVUPS      1664(SI), Z14
+	VMOVUPS      Z14, 512(SI)
+	VMOVUPS      3648(SI), Z14
+	VMOVUPS      Z14, 448(SI)
+	VMOVUPS      3584(SI), Z14
+	VMOVUPS      Z14, 384(SI)
+	VMOVUPS      2688(SI), Z25
+	VMOVUPS      2624(SI), Z24
+	VMOVUPS      4032(SI), Z14
+	VMOVUPS      Z14, 320(SI)
+	VMOVUPS      3968(SI), Z14
+	VMOVUPS      Z14, 256(SI)
+	VMOVUPS      2432(SI), Z14
+	VMOVUPS      Z14, 192(SI)
+	VMOVUPS      2368(SI), Z14
+	VMOVUPS      Z14, 128(SI)
+	KMOVW        K1, K6
+	MOVQ         264(R8), R15
+	VMOVUPS      4352(SI), Z14
+	VMOVUPS      Z14, 64(SI)
+	MOVQ         288(R8), CX
+	VMOVUPS      2176(SI), Z31
+	VMOVUPS      2112(SI), Z30
+	MOVQ         48(DI), AX
+	MOVL         9264(AX), DX
+	LEAQ         4896(AX), AX
+	LEAQ         (AX)(DX*4), DX
+	MOVQ         DX, 8(SI)
+	MOVQ         AX, R10
+	SUBQ         AX, DX
+	IMUL3Q       $0x00000019, DX, DX
+	SUBQ         DX, 152(DI)
+	MOVQ         8(SI), DX
+	SUBQ         R10, DX
+	ANDQ         $-8, DX
+	JEQ          rest35
+	ADDQ         R10, DX
+	MOVQ         DX, R11
+	PCALIGN      $0x20
+
+loop36:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1344(SI), Z2, Z3
+	VSUBPD       1280(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1344(SI), Z2, Z2
+	VSUBPD       1280(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z17
+	VSHUFPS      $0xdd, Z4, Z3, Z18
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z29, Z3, Z8
+	VSUBPD       Z28, Z4, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z29, Z2, Z9
+	VSUBPD       Z28, Z5, Z7
+	VSHUFPS      $0x88, Z6, Z8, Z11
+	VSHUFPS      $0xdd, Z6, Z8, Z12
+	VCMPPD       $0x01, 1088(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z3, Z29, Z6
+	VADDPD       Z4, Z28, Z4
+	VSHUFPS      $0x88, Z7, Z9, Z8
+	VSHUFPS      $0xdd, Z7, Z9, Z7
+	VCMPPD       $0x01, 1088(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z29, Z3
+	VADDPD       Z5, Z28, Z2
+	VSHUFPS      $0x88, Z4, Z6, Z0
+	VSHUFPS      $0xdd, Z4, Z6, Z1
+	VBLENDMPS    Z0, Z17, K2, Z4
+	VBLENDMPS    Z1, Z18, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z2
+	VBLENDMPS    Z1, Z16, K1, Z3
+	VBLENDMPS    Z11, Z4, K4, Z19
+	VBLENDMPS    Z12, Z5, K4, Z18
+	MOVL         (R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z5
+	VUNPCKHPS    Z0, Z1, Z6
+	VBLENDMPS    Z8, Z2, K3, Z16
+	VBLENDMPS    Z7, Z3, K3, Z13
+	MOVL         4(R10), BX
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z4
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       960(SI), Z5, Z2
+	VSUBPD       896(SI), Z6, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z20
+	VSHUFPS      $0xdd, Z3, Z2, Z21
+	VSUBPD       960(SI), Z4, Z4
+	VSUBPD       896(SI), Z0, Z5
+	VSHUFPS      $0x88, Z5, Z4, Z22
+	VSHUFPS      $0xdd, Z5, Z4, Z23
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z27, Z2, Z8
+	VSUBPD       Z26, Z3, Z6
+	VSHUFPS      $0x88, Z6, Z8, Z17
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z27, Z4, Z9
+	VSUBPD       Z26, Z5, Z7
+	VSHUFPS      $0x88, Z7, Z9, Z12
+	VSHUFPS      $0xdd, Z6, Z8, Z11
+	VCMPPD       $0x01, 704(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z2, Z27, Z8
+	VADDPD       Z3, Z26, Z6
+	VSHUFPS      $0xdd, Z7, Z9, Z9
+	VCMPPD       $0x01, 704(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z4, Z27, Z3
+	VADDPD       Z5, Z26, Z2
+	VSHUFPS      $0x88, Z6, Z8, Z0
+	VSHUFPS      $0xdd, Z6, Z8, Z1
+	VBLENDMPS    Z0, Z20, K2, Z4
+	VBLENDMPS    Z1, Z21, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z22, K1, Z2
+	VBLENDMPS    Z1, Z23, K1, Z3
+	VBLENDMPS    Z17, Z4, K4, Z6
+	VBLENDMPS    Z11, Z5, K4, Z4
+	VUNPCKLPS    Z18, Z19, Z0
+	VUNPCKHPS    Z18, Z19, Z1
+	VBLENDMPS    Z12, Z2, K3, Z7
+	VBLENDMPS    Z9, Z3, K3, Z5
+	VUNPCKLPS    Z13, Z16, Z2
+	VUNPCKHPS    Z13, Z16, Z3
+	VMULPD       Z0, Z0, Z8
+	VMULPD       Z1, Z1, Z9
+	VUNPCKLPS    Z4, Z6, Z0
+	VUNPCKHPS    Z4, Z6, Z1
+	VMULPD       Z2, Z2, Z4
+	VMULPD       Z3, Z3, Z6
+	VUNPCKLPS    Z5, Z7, Z2
+	VUNPCKHPS    Z5, Z7, Z3
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z8, Z19
+	VADDPD       Z1, Z9, Z20
+	VMULPD       Z2, Z2, Z0
+	VMULPD       Z3, Z3, Z1
+	VADDPD       Z0, Z4, Z21
+	VADDPD       Z1, Z6, Z22
+	MOVL         (R10), BX
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       576(SI), Z2, Z3
+	VSUBPD       512(SI), Z0, Z4
+	MOVL         4(R10), BX
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       576(SI), Z2, Z2
+	VSUBPD       512(SI), Z0, Z5
+	VSHUFPS      $0x88, Z4, Z3, Z17
+	VSHUFPS      $0xdd, Z4, Z3, Z18
+	VMOVUPS      448(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      384(SI), Z14
+	VCMPPD       $0x01, Z4, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	VSUBPD       Z25, Z3, Z8
+	VSUBPD       Z24, Z4, Z6
+	VSHUFPS      $0x88, Z5, Z2, Z13
+	VSHUFPS      $0xdd, Z5, Z2, Z16
+	VMOVUPS      448(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      384(SI), Z14
+	VCMPPD       $0x01, Z5, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	VSUBPD       Z25, Z2, Z9
+	VSUBPD       Z24, Z5, Z7
+	VSHUFPS      $0x88, Z6, Z8, Z11
+	VSHUFPS      $0xdd, Z6, Z8, Z12
+	VCMPPD       $0x01, 320(SI), Z3, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 256(SI), Z4, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VADDPD       Z3, Z25, Z6
+	VADDPD       Z4, Z24, Z4
+	VSHUFPS      $0x88, Z7, Z9, Z8
+	VSHUFPS      $0xdd, Z7, Z9, Z9
+	VCMPPD       $0x01, 320(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 256(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z25, Z3
+	VADDPD       Z5, Z24, Z2
+	VSHUFPS      $0x88, Z4, Z6, Z0
+	VSHUFPS      $0xdd, Z4, Z6, Z1
+	VBLENDMPS    Z0, Z17, K2, Z4
+	VBLENDMPS    Z1, Z18, K2, Z5
+	VSHUFPS      $0x88, Z2, Z3, Z0
+	VSHUFPS      $0xdd, Z2, Z3, Z1
+	VBLENDMPS    Z0, Z13, K1, Z6
+	VBLENDMPS    Z1, Z16, K1, Z7
+	VBLENDMPS    Z11, Z4, K4, Z1
+	VBLENDMPS    Z12, Z5, K4, Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z3
+	VBLENDMPS    Z8, Z6, K3, Z1
+	VBLENDMPS    Z9, Z7, K3, Z0
+	VUNPCKLPS    Z0, Z1, Z4
+	VUNPCKHPS    Z0, Z1, Z5
+	VMULPD       Z2, Z2, Z0
+	VMULPD       Z3, Z3, Z1
+	VADDPD       Z0, Z19, Z2
+	VADDPD       Z1, Z20, Z3
+	VMULPD       Z4, Z4, Z0
+	VMULPD       Z5, Z5, Z1
+	VADDPD       Z0, Z21, Z4
+	VADDPD       Z1, Z22, Z5
+	VCMPPD       $0x02, 192(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, 128(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K5
+	KANDW        K5, K6, K2
+	MOVL         (R10), BX
+	VBROADCASTSS (R15)(BX*4), Z2
+	VPCMPUD      $0x01, 64(SI), Z2, K1
+	KANDNW       K2, K1, K3
+	VCMPPD       $0x02, 192(SI), Z4, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, 128(SI), Z5, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K4
+	KANDW        K4, K6, K2
+	MOVL         4(R10), BX
+	VBROADCASTSS (R15)(BX*4), Z1
+	VPCMPUD      $0x01, 64(SI), Z1, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K3, K3
+	JNE          failed
+	VMOVD        X2, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z4
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X1, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z3
+	VMOVD        X2, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VMOVD        X1, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z2
+	VPCMPD       $0x00, Z4, Z31, K2
+	VPCMPD       $0x00, Z0, Z30, K1
+	KANDW        K1, K2, K3
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z10, Z0
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	VPCMPD $0x00, Z3, Z31, K2
+	VPCMPD $0x00, Z2, Z30, K1
+	KANDW  K1, K2, K2
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         4(R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z2
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPADDD Z0, Z1, Z0
+	VPADDD shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KANDNW    K5, K3, K1
+	VBLENDMPS Z0, Z10, K1, Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z1, Z0
+	VPADDD  Z0, Z2, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KANDNW    K4, K2, K1
+	VBLENDMPS Z0, Z1, K1, Z10
+	ADDQ      $0x00000008, R10
+	CMPQ      R10, R11
+	JNE       loop36
+
+rest35:
+	MOVQ 8(SI), DX
+	SUBQ R10, DX
+	JEQ  rest37
+	ADDQ R10, DX
+	MOVQ DX, R11
+
+loop38:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       1344(SI), Z2, Z2
+	VSUBPD       1280(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      1216(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      1152(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z29, Z2, Z1
+	VSUBPD       Z28, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 1088(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 1024(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z29, Z1
+	VADDPD       Z3, Z28, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z7
+	VBLENDMPS    Z5, Z0, K2, Z6
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       960(SI), Z2, Z2
+	VSUBPD       896(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z8
+	VSHUFPS      $0xdd, Z3, Z2, Z9
+	VMOVUPS      832(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      768(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z27, Z2, Z1
+	VSUBPD       Z26, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 704(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 640(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z27, Z1
+	VADDPD       Z3, Z26, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z8, K1, Z1
+	VBLENDMPS    Z0, Z9, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z3
+	VBLENDMPS    Z5, Z0, K2, Z2
+	VUNPCKLPS    Z6, Z7, Z0
+	VUNPCKHPS    Z6, Z7, Z1
+	VMULPD       Z0, Z0, Z4
+	VMULPD       Z1, Z1, Z5
+	VUNPCKLPS    Z2, Z3, Z0
+	VUNPCKHPS    Z2, Z3, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z4, Z8
+	VADDPD       Z1, Z5, Z9
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z2
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       576(SI), Z2, Z2
+	VSUBPD       512(SI), Z0, Z3
+	VSHUFPS      $0x88, Z3, Z2, Z6
+	VSHUFPS      $0xdd, Z3, Z2, Z7
+	VMOVUPS      448(SI), Z14
+	VCMPPD       $0x01, Z2, Z14, K1
+	VPMOVM2Q     K1, Z1
+	VMOVUPS      384(SI), Z14
+	VCMPPD       $0x01, Z3, Z14, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K2
+	VSUBPD       Z25, Z2, Z1
+	VSUBPD       Z24, Z3, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z4
+	VSHUFPS      $0xdd, Z0, Z1, Z5
+	VCMPPD       $0x01, 320(SI), Z2, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x01, 256(SI), Z3, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K1
+	VADDPD       Z2, Z25, Z1
+	VADDPD       Z3, Z24, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z2
+	VSHUFPS      $0xdd, Z0, Z1, Z0
+	VBLENDMPS    Z2, Z6, K1, Z1
+	VBLENDMPS    Z0, Z7, K1, Z0
+	VBLENDMPS    Z4, Z1, K2, Z2
+	VBLENDMPS    Z5, Z0, K2, Z0
+	VUNPCKLPS    Z0, Z2, Z1
+	VUNPCKHPS    Z0, Z2, Z0
+	VMULPD       Z1, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VADDPD       Z1, Z8, Z1
+	VADDPD       Z0, Z9, Z0
+	VCMPPD       $0x02, 192(SI), Z1, K1
+	VPMOVM2Q     K1, Z1
+	VCMPPD       $0x02, 128(SI), Z0, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z1, Z0
+	VPMOVD2M     Z0, K3
+	KANDW        K3, K6, K2
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPCMPUD      $0x01, 64(SI), Z0, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X0, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z1
+	VMOVD        X0, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z1, Z31, K2
+	VPCMPD       $0x00, Z0, Z30, K1
+	KANDW        K1, K2, K1
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD shoalConstants<>+448(SB), Z10, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  shoalConstants<>+64(SB), Z0, Z0
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KANDNW    K3, K1, K1
+	VBLENDMPS Z0, Z10, K1, Z10
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop38
+
+rest37:
+	VMOVUPS Z10, Z2
+
+join32:
+	KMOVW    1536(SI), K7
+	KMOVW    1472(SI), K0
+	KANDNW   K7, K0, K1
+	KORTESTW K1, K1
+	JEQ      arm40
+	VMOVUPS  1408(SI), Z2
+	MOVQ     168(R8), R12
+	VMOVUPS  2048(SI), Z18
+	VMOVUPS  1984(SI), Z17
+	MOVQ     192(R8), R13
+	VMOVUPS  1920(SI), Z16
+	VMOVUPS  1792(SI), Z13
+	MOVQ     216(R8), R14
+	VMOVUPS  1728(SI), Z12
+	VMOVUPS  1664(SI), Z11
+	VMOVUPS  2432(SI), Z10
+	VMOVUPS  2368(SI), Z9
+	KMOVW    K1, K4
+	MOVQ     264(R8), R15
+	VMOVUPS  4352(SI), Z8
+	MOVQ     288(R8), CX
+	VMOVUPS  2176(SI), Z7
+	VMOVUPS  2112(SI), Z6
+	VMOVUPS  shoalConstants<>+448(SB), Z20
+	VMOVUPS  shoalConstants<>+64(SB), Z19
+	MOVQ     48(DI), AX
+	MOVL     9264(AX), DX
+	LEAQ     4896(AX), AX
+	LEAQ     (AX)(DX*4), DX
+	MOVQ     DX, R11
+	MOVQ     AX, R10
+	SUBQ     AX, DX
+	IMUL3Q   $0x0000000b, DX, DX
+	SUBQ     DX, 152(DI)
+	MOVQ     R11, DX
+	SUBQ     R10, DX
+	JEQ      rest42
+	ADDQ     R10, DX
+	MOVQ     DX, R11
+	PCALIGN  $0x20
+
+loop43:
+	MOVL         (R10), BX
+	VBROADCASTSS (R12)(BX*8), Z1
+	VBROADCASTSS 4(R12)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z0
+	VSUBPD       Z18, Z3, Z4
+	VSUBPD       Z17, Z0, Z5
+	VBROADCASTSS (R13)(BX*8), Z1
+	VBROADCASTSS 4(R13)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z1
+	VSUBPD       Z16, Z3, Z0
+	VSUBPD       Z13, Z1, Z1
+	VMULPD       Z4, Z4, Z3
+	VMULPD       Z5, Z5, Z4
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z3, Z5
+	VADDPD       Z1, Z4, Z4
+	VBROADCASTSS (R14)(BX*8), Z1
+	VBROADCASTSS 4(R14)(BX*8), Z0
+	VUNPCKLPS    Z0, Z1, Z3
+	VUNPCKHPS    Z0, Z1, Z1
+	VSUBPD       Z12, Z3, Z0
+	VSUBPD       Z11, Z1, Z1
+	VMULPD       Z0, Z0, Z0
+	VMULPD       Z1, Z1, Z1
+	VADDPD       Z0, Z5, Z0
+	VADDPD       Z1, Z4, Z1
+	VCMPPD       $0x02, Z10, Z0, K1
+	VPMOVM2Q     K1, Z3
+	VCMPPD       $0x02, Z9, Z1, K1
+	VPMOVM2Q     K1, Z0
+	VSHUFPS      $0x88, Z0, Z3, Z0
+	VPMOVD2M     Z0, K3
+	KANDW        K3, K4, K2
+	VBROADCASTSS (R15)(BX*4), Z0
+	VPCMPUD      $0x01, Z8, Z0, K1
+	KANDNW       K2, K1, K1
+	KORTESTW     K1, K1
+	JNE          failed
+	VMOVD        X0, BX
+	LEAQ         (CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z1
+	VMOVD        X0, BX
+	LEAQ         4(CX)(BX*8), AX
+	LEAQ         shoalConstants<>+0(SB), DX
+	CMPQ         BX, 296(R8)
+	CMOVQCC      DX, AX
+	VBROADCASTSS (AX), Z0
+	VPCMPD       $0x00, Z1, Z7, K2
+	VPCMPD       $0x00, Z0, Z6, K1
+	KANDW        K1, K2, K1
+
+	// spatial64.go:71: a.Others.Add(*row)
+	MOVL         (R10), BX
+	MOVQ         240(R8), AX
+	VBROADCASTSS (AX)(BX*4), Z1
+
+	// probe.go:16: func (d *Digest) Add(v int32) { *d = *d*31 + Digest(v) + 1 }
+	VPMULLD Z20, Z2, Z0
+	VPADDD  Z0, Z1, Z0
+	VPADDD  Z19, Z0, Z0
+
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KANDNW    K3, K1, K1
+	VBLENDMPS Z0, Z2, K1, Z2
+	ADDQ      $0x00000004, R10
+	CMPQ      R10, R11
+	JNE       loop43
+
+rest42:
+join39:
+	VMOVUPS      1408(SI), Z14
+	KMOVW        1600(SI), K7
+	VBLENDMPS    Z2, Z14, K7, Z14
+	VMOVUPS      Z14, 1408(SI)
+	MOVQ         48(DI), AX
+	VPBROADCASTD 9276(AX), Z0
+	VMOVUPS      shoalConstants<>+0(SB), Z14
+	VPCMPD       $0x01, Z0, Z14, K1
+	KMOVW        1856(SI), K7
+	KANDW        K1, K7, K1
+	SUBQ         $0x0000009a, 152(DI)
+	JS           pause46
+
+paused47:
+	KORTESTW K1, K1
+	JNE      loop31
+	VMOVUPS  1408(SI), Z0
+	MOVQ     312(R8), AX
+	VMOVUPS  2240(SI), Z14
+	VMOVUPS  Z14, (AX)(R9*4)
+	MOVQ     336(R8), AX
+	VMOVUPS  Z0, (AX)(R9*4)
+	SUBQ     $0x000002fc, 152(DI)
+	JS       pause48
+
+paused49:
+	MOVQ    96(DI), AX
+	ADDQ    120(DI), AX
+	MOVBLZX (AX), AX
+	ADDQ    AX, R9
+	INCQ    120(DI)
+	CMPQ    R9, 136(DI)
+	JLT     loop1
+
+	// spatial64.go:67: for row, at := range r.From.Near(a.Around[0], a.Around[1], a.Around[2], a.R) {
+	MOVQ $-1, ret+8(FP)
+	VZEROUPPER
+	RET
+
+failed:
+	MOVQ R9, 128(DI)
+	MOVQ $-3, ret+8(FP)
+	VZEROUPPER
+	RET
+
+arm3:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join2
+
+arm5:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join4
+
+arm7:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join6
+
+arm9:
+	VMOVUPS 5184(SI), Z0
+	JMP     join8
+
+arm12:
+	VXORPS X2, X2, X2
+	JMP    join11
+
+arm19:
+	JMP join18
+
+arm24:
+	// spatial64.go:70: for row := range r.From.Others(c, a.Around[0], a.Around[1], a.Around[2], a.R) {
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join23
+
+arm26:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join25
+
+arm28:
+	KMOVW  shoalConstants<>+0(SB), K1
+	VXORPS X4, X4, X4
+	VXORPS X5, X5, X5
+	JMP    join27
+
+arm30:
+	JMP join29
+
+arm33:
+	VXORPS X2, X2, X2
+	JMP    join32
+
+arm40:
+	JMP join39
+
+pause44:
+	KMOVW K1, 7296(SI)
+	MOVQ  $0x00000003, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume3:
+	KMOVW 7296(SI), K1
+	JMP   paused45
+
+pause46:
+	KMOVW K1, 7360(SI)
+	MOVQ  $0x00000004, 144(DI)
+	MOVQ  R9, 128(DI)
+	MOVQ  $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume4:
+	KMOVW 7360(SI), K1
+	JMP   paused47
+
+pause48:
+	MOVQ $0x00000005, 144(DI)
+	MOVQ R9, 128(DI)
+	MOVQ $-2, ret+8(FP)
+	VZEROUPPER
+	RET
+
+resume5:
+	JMP paused49
+
 DATA shoalConstants<>+0(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+8(SB)/8, $0x0000000000000000
 DATA shoalConstants<>+16(SB)/8, $0x0000000000000000
@@ -16787,7 +26767,119 @@ DATA shoalConstants<>+992(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1000(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1008(SB)/8, $0xc2b2ae35c2b2ae35
 DATA shoalConstants<>+1016(SB)/8, $0xc2b2ae35c2b2ae35
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1024
+DATA shoalConstants<>+1024(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1032(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1040(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1048(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1056(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1064(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1072(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1080(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+1088(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1096(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1104(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1112(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1120(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1128(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1136(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1144(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+1152(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1160(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1168(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1176(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1184(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1192(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1200(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1208(SB)/8, $0x7fefffffffffffff
+DATA shoalConstants<>+1216(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1224(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1232(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1240(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1248(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1256(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1264(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1272(SB)/8, $0x43b0000000000000
+DATA shoalConstants<>+1280(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1288(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1296(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1304(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1312(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1320(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1328(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1336(SB)/8, $0xc3b0000000000000
+DATA shoalConstants<>+1344(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1352(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1360(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1368(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1376(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1384(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1392(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1400(SB)/8, $0xc3b00000c3b00000
+DATA shoalConstants<>+1408(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1416(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1424(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1432(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1440(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1448(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1456(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1464(SB)/8, $0x43b0000043b00000
+DATA shoalConstants<>+1472(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1480(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1488(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1496(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1504(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1512(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1520(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1528(SB)/8, $0x8000000180000001
+DATA shoalConstants<>+1536(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1544(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1552(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1560(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1568(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1576(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1584(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1592(SB)/8, $0x3ff0000100000000
+DATA shoalConstants<>+1600(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1608(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1616(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1624(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1632(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1640(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1648(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1656(SB)/8, $0x3e90000000000000
+DATA shoalConstants<>+1664(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1672(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1680(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1688(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1696(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1704(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1712(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1720(SB)/8, $0x47efffffe0000000
+DATA shoalConstants<>+1728(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1736(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1744(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1752(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1760(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1768(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1776(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1784(SB)/8, $0xe0000000e0000000
+DATA shoalConstants<>+1792(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1800(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1808(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1816(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1824(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1832(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1840(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1848(SB)/8, $0x47efffff47efffff
+DATA shoalConstants<>+1856(SB)/8, $0x0000000200000001
+DATA shoalConstants<>+1864(SB)/8, $0x0000000800000004
+DATA shoalConstants<>+1872(SB)/8, $0x0000002000000010
+DATA shoalConstants<>+1880(SB)/8, $0x0000008000000040
+DATA shoalConstants<>+1888(SB)/8, $0x0000020000000100
+DATA shoalConstants<>+1896(SB)/8, $0x0000080000000400
+DATA shoalConstants<>+1904(SB)/8, $0x0000200000001000
+DATA shoalConstants<>+1912(SB)/8, $0x0000800000004000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $1920
 
-DATA ·shoalAssembly+0(SB)/8, $0x1a457cfcb4d673d8
+DATA ·shoalAssembly+0(SB)/8, $0xfcf3a826a45c9940
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

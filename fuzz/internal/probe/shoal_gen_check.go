@@ -11,6 +11,7 @@ import (
 	int "github.com/shoal/shoal/asm/shoalimpl"
 	int32 "github.com/shoal/shoal/asm/shoalimpl"
 	int64 "github.com/shoal/shoal/asm/shoalimpl"
+	len "github.com/shoal/shoal/asm/shoalimpl"
 	panic "github.com/shoal/shoal/asm/shoalimpl"
 	true "github.com/shoal/shoal/asm/shoalimpl"
 	uint32 "github.com/shoal/shoal/asm/shoalimpl"
@@ -26,6 +27,7 @@ type (
 	_ int.Promoted
 	_ int32.Promoted
 	_ int64.Promoted
+	_ len.Promoted
 	_ panic.Promoted
 	_ true.Promoted
 	_ uint32.Promoted
@@ -34,6 +36,6 @@ type (
 )
 
 const (
-	shoalChecks  = 0xa9b6f86b3b20e530
+	shoalChecks  = 0x7364c149fe14bbeb
 	shoalLeftOut = ""
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/shoal/shoal/asm/shoalimpl"
 )
 
-const shoalAssembly = 0x1a457cfcb4d673d8
+const shoalAssembly = 0xfcf3a826a45c9940
 
 func shoalAVX2_WriteGrid2D(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
@@ -55,5 +55,37 @@ func shoalAVX2_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
 }
 
 func shoalAVX512_ReadKeys(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Write2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Write2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Read2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Read2D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Write3D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Write3D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_Read3D64(f *shoalimpl.Frame) shoalimpl.Status {
 	panic("this build has no assembly")
 }

@@ -49,3 +49,27 @@ func FuzzShoal_ReadKeys(shoalF *testing.F) {
 		ruletest.ClaimIn(),
 	)
 }
+
+func FuzzShoal_Write2D64(shoalF *testing.F) {
+	ruletest.Fuzz[Write2D64, Asker64](shoalF, nil,
+		ruletest.Out2D64[int32](),
+	)
+}
+
+func FuzzShoal_Read2D64(shoalF *testing.F) {
+	ruletest.Fuzz[Read2D64, Asker64](shoalF, []float64{-1.152921504606847e+18, -1.401298464324817e-45, 1.152921504606847e+18, 3.4028234663852886e+38, 1.7976931348623157e+308},
+		ruletest.In2D64[int32](),
+	)
+}
+
+func FuzzShoal_Write3D64(shoalF *testing.F) {
+	ruletest.Fuzz[Write3D64, Asker64](shoalF, nil,
+		ruletest.Out3D64[int32](),
+	)
+}
+
+func FuzzShoal_Read3D64(shoalF *testing.F) {
+	ruletest.Fuzz[Read3D64, Asker64](shoalF, []float64{-1.152921504606847e+18, -1.401298464324817e-45, 1.152921504606847e+18, 3.4028234663852886e+38, 1.7976931348623157e+308},
+		ruletest.In3D64[int32](),
+	)
+}
