@@ -12,12 +12,22 @@ const (
 
 // Exp returns eˣ, within 1.1 ulp. It overflows to +Inf above 88.72, and passes through the subnormals to 0 below −103.97.
 func Exp(x float32) float32 {
-	q, k := expParts(x, 0)
-	y := timesTwoTo(1+q, k)
-	if !(Abs(x) < 86) {
-		// Two factors, since 2ⁿ itself may be out of range where the result is not.
-		q, k = expParts(Clamp(x, -105, 89), 2*bias)
-		y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
+	q, k := expParts(max(x, expFloor), 0)
+	return expOf(x, 1+q, k)
+}
+
+// Below expFloor, eˣ has long been 0. From expCeiling on, it overflows.
+const expFloor, expCeiling = -105, 88.72284
+
+// expOf returns eˣ, given that it is m·2ⁿ with n in the low bits of k. It builds a subnormal result from integers, since
+// some CPUs take a hundred cycles over a product that underflows.
+func expOf(x, m float32, k uint32) float32 {
+	const leastNormal, whole = 1 << fractionBits, 0x1p23
+	b := int32(math.Float32bits(timesTwoTo(m, k)))
+	steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	if !(x < expCeiling) {
+		y = x + inf()
 	}
 	return y
 }
@@ -48,7 +58,6 @@ func expParts(x, offset float32) (q float32, k uint32) {
 func Log(x float32) float32 {
 	y := logOf(split(x))
 	if !positiveNormal(x) {
-		y = logOf(splitAny(x))
 		switch {
 		case x < 0:
 			y = nan()
@@ -56,6 +65,9 @@ func Log(x float32) float32 {
 			y = -inf()
 		case !(x < minNormal): // +Inf or NaN.
 			y = x
+		}
+		if x > 0 && x < minNormal {
+			y = logOf(splitAny(x))
 		}
 	}
 	return y

@@ -7,21 +7,37 @@ import "math"
 // Pow returns xʸ, within 0.6 ulp, so a result that float32 can hold is exact. Zeros, infinities, NaN and negative x give
 // what [math.Pow] gives. It works in float64, and costs several times as much as [Exp].
 func Pow(x, y float32) float32 {
-	m, n := exp2(float64(float64(y) * log2(split(x))))
+	a := Abs(x)
+	m, n := exp2(float64(float64(y) * log2(split(a))))
 	p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
 	if positiveNormal(x) && Abs(n) < bias-1 {
 		return p
 	}
-	return powRare(x, y)
+	if n < -powLimit {
+		p = 0
+	}
+	if n > powLimit {
+		p = inf()
+	}
+	if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+		p = powAtTheEdge(a, y)
+	}
+	return powCases(x, y, p)
 }
 
-// powRare is Pow for every case, whether or not x and the result are positive normal numbers.
-func powRare(x, y float32) float32 {
-	const limit = 200 // Past float32's range, yet within that of two factors.
-	a := Abs(x)
-	m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+// powLimit is an exponent past float32's range, yet within that of two factors.
+const powLimit = 152
+
+// powAtTheEdge is Pow for a positive x, where that or the result may be subnormal, or the result may just overflow.
+func powAtTheEdge(x, y float32) float32 {
+	m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
 	k := math.Float32bits(n + (rounder + 2*bias))
-	p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+}
+
+// powCases returns xʸ, given that p is |x|ʸ if x is finite and not 0.
+func powCases(x, y, p float32) float32 {
+	a := Abs(x)
 	whole := Floor(y) == y
 	switch {
 	case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
