@@ -68,7 +68,7 @@ func Use(isa ISA) (restore func()) {
 // Supported lists the instruction sets that this CPU and build can run, from the slowest to the fastest.
 func Supported() []ISA {
 	isas := []ISA{Portable}
-	if !hasAssembly || !cpuid.CPU.Supports(cpuid.AVX2, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT) {
+	if !hasAssembly || !cpuid.CPU.Supports(cpuid.AVX2, cpuid.FMA3, cpuid.BMI1, cpuid.BMI2, cpuid.POPCNT) {
 		return isas
 	}
 	isas = append(isas, AVX2)

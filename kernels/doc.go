@@ -4,7 +4,7 @@
 //
 //   - To round or bound a number: [Floor], [Round], [Abs], [Min], [Max], [Clamp].
 //   - To wrap a position round a periodic box: [Wrap].
-//   - To blend two numbers: [Lerp].
+//   - To blend two numbers: [Lerp]. To multiply and add with one rounding: [FMA].
 //   - To work with angles: [Sin], [Cos], [Atan2], and the cheaper [SinPi] and [CosPi].
 //   - To take roots, powers and logarithms: [Sqrt], [Pow], [Exp], [Log], [Tanh].
 //

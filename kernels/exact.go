@@ -2,7 +2,11 @@
 
 package kernels
 
-import "math"
+import (
+	"math"
+
+	"github.com/shoal/shoal/asm/shoalimpl"
+)
 
 // Sqrt returns the square root of x, correctly rounded. It is NaN for x < 0, and −0 for −0.
 func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
@@ -29,6 +33,9 @@ func Clamp(x, lo, hi float32) float32 {
 
 // Lerp returns a + t·(b − a), each operation rounded. It is exact at t = 0, and where a equals b.
 func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+
+// FMA returns a·b + c, rounded once. It is one instruction on the vector paths, and several on the portable one.
+func FMA(a, b, c float32) float32 { return shoalimpl.FMA(a, b, c) }
 
 // Floor returns the greatest integer not above x. Zeros, infinities and NaN are unchanged.
 func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }

@@ -161,3 +161,12 @@ func lerpInto(dst, a, b []float32, t float32) {
 		dst[i] = Lerp(a[i], b[i], t)
 	}
 }
+
+// FMAInto sets dst[i] = [FMA](a[i], b[i], c[i]).
+//
+//shoal:kernel FMAInto
+func fmaInto(dst, a, b, c []float32) {
+	for i := range dst {
+		dst[i] = FMA(a[i], b[i], c[i])
+	}
+}

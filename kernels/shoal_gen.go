@@ -11,14 +11,14 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/kernels",
-	Version: "3-6ac1868384054406",
-	Written: 0x678e16f54bf4fd41,
+	Version: "3-9a5301798d8c638f",
+	Written: 0x91e66df4f35ff734,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{
 		{
 			Package: "github.com/shoal/shoal/kernels",
-			Then:    shoalimpl.Origin{Text: 0xf17e24fe98ae8497, Checks: 0xb8501d478d17b11d},
-			Now:     shoalimpl.Origin{Text: 0xf17e24fe98ae8497, Checks: shoalChecks, LeftOut: shoalLeftOut},
+			Then:    shoalimpl.Origin{Text: 0xeb9c44c7a56cb3a8, Checks: 0xb8501d478d17b11d},
+			Now:     shoalimpl.Origin{Text: 0xeb9c44c7a56cb3a8, Checks: shoalChecks, LeftOut: shoalLeftOut},
 		},
 	},
 }.Check()
@@ -915,7 +915,7 @@ var _ = sqrtInto
 func shoalPortable_SqrtInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// exact.go:8
+		// exact.go:12
 		v1 := float32(math.Sqrt(float64(v0)))
 		*shoalimpl.At[float32](p1, row) = v1
 	}
@@ -965,7 +965,7 @@ var _ = absInto
 func shoalPortable_AbsInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// exact.go:11
+		// exact.go:15
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
 		v3 := math.Float32frombits(v2)
@@ -1017,7 +1017,7 @@ var _ = floorInto
 func shoalPortable_FloorInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// exact.go:34
+		// exact.go:41
 		v1 := float32(math.Floor(float64(v0)))
 		*shoalimpl.At[float32](p1, row) = v1
 	}
@@ -1073,7 +1073,7 @@ func shoalPortable_RoundInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		// float.go:28
 		v3 := v2 ^ uint32(0x3effffff)
 		v4 := math.Float32frombits(v3)
-		// exact.go:39
+		// exact.go:46
 		v5 := v0 + v4
 		v6 := float32(math.Trunc(float64(v5)))
 		*shoalimpl.At[float32](p1, row) = v6
@@ -1139,7 +1139,7 @@ func shoalPortable_SinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		// trig.go:22
 		v10 := math.Float32bits(v2)
 		v11 := v10 << uint32(0x1f)
-		// exact.go:11
+		// exact.go:15
 		v12 := math.Float32bits(v0)
 		v13 := v12 & uint32(0x7fffffff)
 		v14 := math.Float32frombits(v13)
@@ -1362,7 +1362,7 @@ var _ = cosInto
 func shoalPortable_CosInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// exact.go:11
+		// exact.go:15
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
 		v3 := math.Float32frombits(v2)
@@ -1602,7 +1602,7 @@ func shoalPortable_SinPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		v0 := *shoalimpl.At[float32](p0, row)
 		// trig.go:104
 		v1 := float32(math.RoundToEven(float64(v0)))
-		// exact.go:11
+		// exact.go:15
 		v2 := math.Float32bits(v1)
 		v3 := v2 & uint32(0x7fffffff)
 		v4 := math.Float32frombits(v3)
@@ -1683,7 +1683,7 @@ func shoalPortable_CosPiInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer)
 		// trig.go:101
 		v3 := v2 + v2
 		v4 := v0 - v3
-		// exact.go:11
+		// exact.go:15
 		v5 := math.Float32bits(v4)
 		v6 := v5 & uint32(0x7fffffff)
 		v7 := math.Float32frombits(v6)
@@ -1721,7 +1721,7 @@ func ExpInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("ExpInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/112+1)*shoalimpl.MaxLanes)
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/66+1)*shoalimpl.MaxLanes)
 		switch shoalimpl.Active() {
 		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_ExpInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1750,101 +1750,60 @@ var _ = expInto
 func shoalPortable_ExpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
+		// exp.go:15
+		v1 := shoalimpl.Max(v0, float32(-105))
 		// float.go:31
-		v1 := float32(v0 * float32(1.442695))
-		v2 := v1 + float32(1.2582912e+07)
-		// exp.go:39
-		v3 := v2 - float32(1.2582912e+07)
-		// exp.go:40
-		v4 := float32(v3 * float32(0.69314575))
-		v5 := v0 - v4
-		v6 := float32(v3 * float32(1.4286068e-06))
-		v7 := v5 - v6
-		// exp.go:42
-		v8 := float32(v7 * v7)
+		v2 := float32(v1 * float32(1.442695))
+		v3 := v2 + float32(1.2582912e+07)
+		// exp.go:49
+		v4 := v3 - float32(1.2582912e+07)
+		// exp.go:50
+		v5 := float32(v4 * float32(0.69314575))
+		v6 := v1 - v5
+		v7 := float32(v4 * float32(1.4286068e-06))
+		v8 := v6 - v7
+		// exp.go:52
+		v9 := float32(v8 * v8)
 		// float.go:31
-		v9 := float32(v7 * float32(0.0013870646))
-		v10 := v9 + float32(0.008366259)
-		v11 := float32(v7 * v10)
-		v12 := v11 + float32(0.041667435)
-		v13 := float32(v7 * float32(0.16666546))
-		v14 := v13 + float32(0.49999997)
-		v15 := float32(v8 * v12)
-		v16 := v14 + v15
-		v17 := float32(v8 * v16)
-		v18 := v7 + v17
-		// exp.go:44
-		v19 := math.Float32bits(v2)
+		v10 := float32(v8 * float32(0.0013870646))
+		v11 := v10 + float32(0.008366259)
+		v12 := float32(v8 * v11)
+		v13 := v12 + float32(0.041667435)
+		v14 := float32(v8 * float32(0.16666546))
+		v15 := v14 + float32(0.49999997)
+		v16 := float32(v9 * v13)
+		v17 := v15 + v16
+		v18 := float32(v9 * v17)
+		v19 := v8 + v18
+		// exp.go:54
+		v20 := math.Float32bits(v3)
 		// exp.go:16
-		v20 := v18 + float32(1)
+		v21 := v19 + float32(1)
 		// float.go:62
-		v21 := math.Float32bits(v20)
-		v22 := v19 << uint32(0x17)
-		v23 := v21 + v22
-		v24 := math.Float32frombits(v23)
-		// exact.go:11
-		v25 := math.Float32bits(v0)
-		v26 := v25 & uint32(0x7fffffff)
+		v22 := math.Float32bits(v21)
+		v23 := v20 << uint32(0x17)
+		v24 := v22 + v23
+		// exp.go:27
+		v25 := uint32(shoalimpl.Min(int32(v24), int32(8388608)))
+		// float.go:62
+		v26 := v25 + uint32(0x4a800000)
 		v27 := math.Float32frombits(v26)
-		// exp.go:17
-		v28 := v27 < float32(86)
-		v29 := !v28
-		v30 := v24
-		if v29 {
-			// exact.go:21
-			v31 := v0 < float32(-105)
-			v32 := v0
-			if v31 {
-				v32 = float32(-105)
-			}
-			// exact.go:24
-			v33 := float32(89) < v32
-			v34 := v32
-			if v33 {
-				v34 = float32(89)
-			}
-			// float.go:31
-			v35 := float32(v34 * float32(1.442695))
-			v36 := v35 + float32(1.2583166e+07)
-			// exp.go:39
-			v37 := v36 - float32(1.2583166e+07)
-			// exp.go:40
-			v38 := float32(v37 * float32(0.69314575))
-			v39 := v34 - v38
-			v40 := float32(v37 * float32(1.4286068e-06))
-			v41 := v39 - v40
-			// exp.go:42
-			v42 := float32(v41 * v41)
-			// float.go:31
-			v43 := float32(v41 * float32(0.0013870646))
-			v44 := v43 + float32(0.008366259)
-			v45 := float32(v41 * v44)
-			v46 := v45 + float32(0.041667435)
-			v47 := float32(v41 * float32(0.16666546))
-			v48 := v47 + float32(0.49999997)
-			v49 := float32(v42 * v46)
-			v50 := v48 + v49
-			v51 := float32(v42 * v50)
-			v52 := v41 + v51
-			// exp.go:44
-			v53 := math.Float32bits(v36)
-			// exp.go:20
-			v54 := v53 >> uint32(0x1)
-			// float.go:58
-			v55 := v54 << uint32(0x17)
-			v56 := math.Float32frombits(v55)
-			// exp.go:20
-			v57 := v53 - v54
-			// float.go:58
-			v58 := v57 << uint32(0x17)
-			v59 := math.Float32frombits(v58)
-			// exp.go:20
-			v60 := v52 + float32(1)
-			v61 := float32(v56 * v60)
-			v62 := float32(v59 * v61)
-			v30 = v62
+		// exp.go:28
+		v28 := v27 + float32(8.388608e+06)
+		v29 := math.Float32bits(v28)
+		v30 := v29 - uint32(0x4b000000)
+		v31 := uint32(shoalimpl.Max(int32(v24), int32(v30)))
+		v32 := math.Float32frombits(v31)
+		// exp.go:29
+		v33 := v0 < float32(88.72284)
+		v34 := !v33
+		v35 := v32
+		if v34 {
+			// exp.go:30
+			v36 := v0 + math.Float32frombits(0x7f800000)
+			v35 = v36
 		}
-		*shoalimpl.At[float32](p1, row) = v30
+		*shoalimpl.At[float32](p1, row) = v35
 	}
 }
 
@@ -1863,7 +1822,7 @@ func LogInto(dst []float32, x []float32) error {
 		return shoalimpl.OverlapError("LogInto", "dst", "x")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/144+1)*shoalimpl.MaxLanes)
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/162+1)*shoalimpl.MaxLanes)
 		switch shoalimpl.Active() {
 		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_LogInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(dst))
@@ -1902,25 +1861,25 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		v6 := uint32(int32(v2) >> uint32(0x17))
 		v7 := float32(int32(v6))
 		v8 := v5 - float32(1)
-		// exp.go:67
+		// exp.go:79
 		v9 := v8 + float32(2)
 		v10 := float32(v8 / v9)
-		// exp.go:68
+		// exp.go:80
 		v11 := float32(v10 * v10)
 		// float.go:31
 		v12 := float32(v11 * float32(0.29870805))
 		v13 := v12 + float32(0.39977583)
 		v14 := float32(v11 * v13)
 		v15 := v14 + float32(0.66666776)
-		// exp.go:69
+		// exp.go:81
 		v16 := float32(v11 * v15)
-		// exp.go:70
+		// exp.go:82
 		v17 := v8 - v16
 		v18 := float32(v7 * float32(-1.4286068e-06))
 		// float.go:31
 		v19 := float32(v10 * v17)
 		v20 := v18 + v19
-		// exp.go:70
+		// exp.go:82
 		v21 := v8 - v20
 		// float.go:31
 		v22 := float32(v7 * float32(0.69314575))
@@ -1928,74 +1887,89 @@ func shoalPortable_LogInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 		// float.go:37
 		v24 := v1 + uint32(0x800000)
 		v25 := int32(v24) < int32(16777216)
-		// exp.go:50
+		// exp.go:60
 		v26 := v23
 		if v25 {
-			// float.go:50
-			v27 := v0 < float32(1.1754944e-38)
-			v28 := v0
-			v29 := math.Float32frombits(0x0)
-			if v27 {
-				// float.go:51
-				v30 := float32(v0 * float32(8.388608e+06))
-				v28, v29 = v30, float32(23)
-			}
-			// float.go:43
-			v31 := math.Float32bits(v28)
-			v32 := v31 - uint32(0x3f3504f3)
-			// float.go:44
-			v33 := v32 & uint32(0x7fffff)
-			v34 := v33 + uint32(0x3f3504f3)
-			v35 := math.Float32frombits(v34)
-			v36 := uint32(int32(v32) >> uint32(0x17))
-			v37 := float32(int32(v36))
-			v38 := v35 - float32(1)
-			// float.go:54
-			v39 := v37 - v29
-			// exp.go:67
-			v40 := v38 + float32(2)
-			v41 := float32(v38 / v40)
-			// exp.go:68
-			v42 := float32(v41 * v41)
-			// float.go:31
-			v43 := float32(v42 * float32(0.29870805))
-			v44 := v43 + float32(0.39977583)
-			v45 := float32(v42 * v44)
-			v46 := v45 + float32(0.66666776)
-			// exp.go:69
-			v47 := float32(v42 * v46)
-			// exp.go:70
-			v48 := v38 - v47
-			v49 := float32(v39 * float32(-1.4286068e-06))
-			// float.go:31
-			v50 := float32(v41 * v48)
-			v51 := v49 + v50
-			// exp.go:70
-			v52 := v38 - v51
-			// float.go:31
-			v53 := float32(v39 * float32(0.69314575))
-			v54 := v52 + v53
-			// exp.go:53
-			v55 := v0 < math.Float32frombits(0x0)
-			// exp.go:52
-			v56 := !v55
-			v57 := math.Float32frombits(0x7fc00000)
-			if v56 {
-				// exp.go:55
-				v58 := v0 == math.Float32frombits(0x0)
-				// exp.go:52
-				v59 := !v58
-				v60 := math.Float32frombits(0xff800000)
-				if v59 {
-					v61 := v0
-					if v27 {
-						v61 = v54
+			// exp.go:62
+			v27 := v0 < math.Float32frombits(0x0)
+			// exp.go:61
+			v28 := !v27
+			v29 := math.Float32frombits(0x7fc00000)
+			if v28 {
+				// exp.go:64
+				v30 := v0 == math.Float32frombits(0x0)
+				// exp.go:61
+				v31 := !v30
+				v32 := math.Float32frombits(0xff800000)
+				if v31 {
+					// exp.go:66
+					v33 := v0 < float32(1.1754944e-38)
+					// exp.go:61
+					v34 := v0
+					if v33 {
+						v34 = v23
 					}
-					v60 = v61
+					v32 = v34
 				}
-				v57 = v60
+				v29 = v32
 			}
-			v26 = v57
+			// exp.go:69
+			v35 := math.Float32frombits(0x0) < v0
+			v36 := false
+			if v35 {
+				v37 := v0 < float32(1.1754944e-38)
+				v36 = v37
+			}
+			v38 := v35 && v36
+			v39 := v29
+			if v38 {
+				// float.go:50
+				v40 := v0 < float32(1.1754944e-38)
+				v41 := v0
+				v42 := math.Float32frombits(0x0)
+				if v40 {
+					// float.go:51
+					v43 := float32(v0 * float32(8.388608e+06))
+					v41, v42 = v43, float32(23)
+				}
+				// float.go:43
+				v44 := math.Float32bits(v41)
+				v45 := v44 - uint32(0x3f3504f3)
+				// float.go:44
+				v46 := v45 & uint32(0x7fffff)
+				v47 := v46 + uint32(0x3f3504f3)
+				v48 := math.Float32frombits(v47)
+				v49 := uint32(int32(v45) >> uint32(0x17))
+				v50 := float32(int32(v49))
+				v51 := v48 - float32(1)
+				// float.go:54
+				v52 := v50 - v42
+				// exp.go:79
+				v53 := v51 + float32(2)
+				v54 := float32(v51 / v53)
+				// exp.go:80
+				v55 := float32(v54 * v54)
+				// float.go:31
+				v56 := float32(v55 * float32(0.29870805))
+				v57 := v56 + float32(0.39977583)
+				v58 := float32(v55 * v57)
+				v59 := v58 + float32(0.66666776)
+				// exp.go:81
+				v60 := float32(v55 * v59)
+				// exp.go:82
+				v61 := v51 - v60
+				v62 := float32(v52 * float32(-1.4286068e-06))
+				// float.go:31
+				v63 := float32(v54 * v61)
+				v64 := v62 + v63
+				// exp.go:82
+				v65 := v51 - v64
+				// float.go:31
+				v66 := float32(v52 * float32(0.69314575))
+				v67 := v65 + v66
+				v39 = v67
+			}
+			v26 = v39
 		}
 		*shoalimpl.At[float32](p1, row) = v26
 	}
@@ -2045,29 +2019,29 @@ var _ = tanhInto
 func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) {
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
-		// exact.go:11
+		// exact.go:15
 		v1 := math.Float32bits(v0)
 		v2 := v1 & uint32(0x7fffffff)
 		v3 := math.Float32frombits(v2)
-		// exp.go:28
+		// exp.go:38
 		v4 := float32(10) < v3
 		v5 := v3
 		if v4 {
 			v5 = float32(10)
 		}
-		// exp.go:31
+		// exp.go:41
 		v6 := v5 + v5
 		// float.go:31
 		v7 := float32(v6 * float32(1.442695))
 		v8 := v7 + float32(1.2583039e+07)
-		// exp.go:39
+		// exp.go:49
 		v9 := v8 - float32(1.2583039e+07)
-		// exp.go:40
+		// exp.go:50
 		v10 := float32(v9 * float32(0.69314575))
 		v11 := v6 - v10
 		v12 := float32(v9 * float32(1.4286068e-06))
 		v13 := v11 - v12
-		// exp.go:42
+		// exp.go:52
 		v14 := float32(v13 * v13)
 		// float.go:31
 		v15 := float32(v13 * float32(0.0013870646))
@@ -2080,19 +2054,19 @@ func shoalPortable_TanhInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer) 
 		v22 := v20 + v21
 		v23 := float32(v14 * v22)
 		v24 := v13 + v23
-		// exp.go:44
+		// exp.go:54
 		v25 := math.Float32bits(v8)
 		// float.go:58
 		v26 := v25 << uint32(0x17)
 		v27 := math.Float32frombits(v26)
-		// exp.go:32
+		// exp.go:42
 		v28 := v27 - float32(1)
 		// float.go:31
 		v29 := float32(v24 * v27)
 		v30 := v28 + v29
 		// float.go:25
 		v31 := v1 & uint32(0x80000000)
-		// exp.go:33
+		// exp.go:43
 		v32 := v30 + float32(2)
 		v33 := float32(v30 / v32)
 		// float.go:28
@@ -2154,7 +2128,7 @@ func shoalPortable_MinInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
 		v1 := *shoalimpl.At[float32](p1, row)
-		// exact.go:14
+		// exact.go:18
 		v2 := shoalimpl.Min(v0, v1)
 		*shoalimpl.At[float32](p2, row) = v2
 	}
@@ -2211,7 +2185,7 @@ func shoalPortable_MaxInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
 		v1 := *shoalimpl.At[float32](p1, row)
-		// exact.go:17
+		// exact.go:21
 		v2 := shoalimpl.Max(v0, v1)
 		*shoalimpl.At[float32](p2, row) = v2
 	}
@@ -2268,7 +2242,7 @@ func shoalPortable_Atan2Into(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
 		v1 := *shoalimpl.At[float32](p1, row)
-		// exact.go:11
+		// exact.go:15
 		v2 := math.Float32bits(v0)
 		v3 := v2 & uint32(0x7fffffff)
 		v4 := math.Float32frombits(v3)
@@ -2368,7 +2342,7 @@ func PowInto(dst []float32, x []float32, y []float32) error {
 		return shoalimpl.OverlapError("PowInto", "dst", "y")
 	}
 	for shoalRow := 0; shoalRow < len(dst); {
-		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/622+1)*shoalimpl.MaxLanes)
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/662+1)*shoalimpl.MaxLanes)
 		switch shoalimpl.Active() {
 		case shoalimpl.AVX512:
 			shoalRow = shoalAVX512_PowInto(shoalRow, shoalEnd, shoalimpl.Base(x), shoalimpl.Base(y), shoalimpl.Base(dst))
@@ -2398,438 +2372,479 @@ func shoalPortable_PowInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p
 	for ; row < end; row++ {
 		v0 := *shoalimpl.At[float32](p0, row)
 		v1 := *shoalimpl.At[float32](p1, row)
-		// float.go:43
+		// exact.go:15
 		v2 := math.Float32bits(v0)
-		v3 := v2 - uint32(0x3f3504f3)
+		v3 := v2 & uint32(0x7fffffff)
+		v4 := math.Float32frombits(v3)
+		// float.go:43
+		v5 := v3 - uint32(0x3f3504f3)
 		// float.go:44
-		v4 := v3 & uint32(0x7fffff)
-		v5 := v4 + uint32(0x3f3504f3)
-		v6 := math.Float32frombits(v5)
-		v7 := uint32(int32(v3) >> uint32(0x17))
-		v8 := float32(int32(v7))
-		v9 := v6 - float32(1)
-		// pow.go:46
-		v10 := float64(v9)
-		v11 := v10 + float64(2)
-		v12 := float64(v10 / v11)
-		// pow.go:47
-		v13 := float64(v12 * v12)
+		v6 := v5 & uint32(0x7fffff)
+		v7 := v6 + uint32(0x3f3504f3)
+		v8 := math.Float32frombits(v7)
+		v9 := uint32(int32(v5) >> uint32(0x17))
+		v10 := float32(int32(v9))
+		v11 := v8 - float32(1)
+		// pow.go:62
+		v12 := float64(v11)
+		v13 := v12 + float64(2)
+		v14 := float64(v12 / v13)
+		// pow.go:63
+		v15 := float64(v14 * v14)
 		// float.go:33
-		v14 := float64(v13 * float64(0.3407405507148079))
-		v15 := v14 + float64(0.4116720977286331)
-		v16 := float64(v13 * v15)
-		v17 := v16 + float64(0.5770835965670723)
-		v18 := float64(v13 * float64(0.9617966732716057))
-		v19 := v18 + float64(2.885390081790159)
-		// pow.go:49
-		v20 := float64(v13 * v13)
+		v16 := float64(v15 * float64(0.3407405507148079))
+		v17 := v16 + float64(0.4116720977286331)
+		v18 := float64(v15 * v17)
+		v19 := v18 + float64(0.5770835965670723)
+		v20 := float64(v15 * float64(0.9617966732716057))
+		v21 := v20 + float64(2.885390081790159)
+		// pow.go:65
+		v22 := float64(v15 * v15)
 		// float.go:33
-		v21 := float64(v17 * v20)
-		v22 := v19 + v21
-		// pow.go:50
-		v23 := float64(v8)
+		v23 := float64(v19 * v22)
+		v24 := v21 + v23
+		// pow.go:66
+		v25 := float64(v10)
 		// float.go:33
-		v24 := float64(v12 * v22)
-		v25 := v23 + v24
-		// pow.go:10
-		v26 := float64(v1)
-		v27 := float64(v25 * v26)
-		// pow.go:55
-		v28 := float64(math.RoundToEven(float64(v27)))
-		// pow.go:56
-		v29 := v27 - v28
-		// pow.go:58
-		v30 := float64(v29 * v29)
-		// float.go:33
-		v31 := float64(v29 * float64(0.0013398874445556634))
-		v32 := v31 + float64(0.009618437358285324)
-		v33 := float64(v30 * float64(0.0001535336181922514))
-		v34 := v32 + v33
-		v35 := float64(v29 * float64(0.055503324710265214))
-		v36 := v35 + float64(0.24022647913619757)
-		v37 := float64(v30 * v34)
-		v38 := v36 + v37
-		v39 := float64(v29 * float64(0.6931472028551285))
-		v40 := v39 + float64(1)
-		v41 := float64(v30 * v38)
-		v42 := v40 + v41
-		// pow.go:61
-		v43 := float32(v28)
+		v26 := float64(v14 * v24)
+		v27 := v25 + v26
 		// pow.go:11
-		v44 := v43 + float32(1.2582912e+07)
-		v45 := math.Float32bits(v44)
-		v46 := float32(v42)
-		// float.go:62
-		v47 := math.Float32bits(v46)
-		v48 := v45 << uint32(0x17)
-		v49 := v47 + v48
-		v50 := math.Float32frombits(v49)
-		// float.go:37
-		v51 := v2 + uint32(0x800000)
-		v52 := int32(v51) < int32(16777216)
-		v53 := !v52
+		v28 := float64(v1)
+		v29 := float64(v27 * v28)
+		// pow.go:71
+		v30 := float64(math.RoundToEven(float64(v29)))
+		// pow.go:72
+		v31 := v29 - v30
+		// pow.go:74
+		v32 := float64(v31 * v31)
+		// float.go:33
+		v33 := float64(v31 * float64(0.0013398874445556634))
+		v34 := v33 + float64(0.009618437358285324)
+		v35 := float64(v32 * float64(0.0001535336181922514))
+		v36 := v34 + v35
+		v37 := float64(v31 * float64(0.055503324710265214))
+		v38 := v37 + float64(0.24022647913619757)
+		v39 := float64(v32 * v36)
+		v40 := v38 + v39
+		v41 := float64(v31 * float64(0.6931472028551285))
+		v42 := v41 + float64(1)
+		v43 := float64(v32 * v40)
+		v44 := v42 + v43
+		// pow.go:77
+		v45 := float32(v30)
 		// pow.go:12
-		v54 := false
-		if v53 {
-			// exact.go:11
-			v55 := math.Float32bits(v43)
-			v56 := v55 & uint32(0x7fffffff)
-			v57 := math.Float32frombits(v56)
-			// pow.go:12
-			v58 := v57 < float32(126)
-			v59 := !v58
-			v54 = v59
+		v46 := v45 + float32(1.2582912e+07)
+		v47 := math.Float32bits(v46)
+		v48 := float32(v44)
+		// float.go:62
+		v49 := math.Float32bits(v48)
+		v50 := v47 << uint32(0x17)
+		v51 := v49 + v50
+		v52 := math.Float32frombits(v51)
+		// float.go:37
+		v53 := v2 + uint32(0x800000)
+		v54 := int32(v53) < int32(16777216)
+		v55 := !v54
+		// pow.go:13
+		v56 := false
+		if v55 {
+			// exact.go:15
+			v57 := math.Float32bits(v45)
+			v58 := v57 & uint32(0x7fffffff)
+			v59 := math.Float32frombits(v58)
+			// pow.go:13
+			v60 := v59 < float32(126)
+			v61 := !v60
+			v56 = v61
 		}
-		v60 := v52 || v54
+		v62 := v54 || v56
 		// into.go:134
-		v61 := v50
-		if v60 {
-			// exact.go:11
-			v62 := v2 & uint32(0x7fffffff)
-			v63 := math.Float32frombits(v62)
-			// float.go:50
-			v64 := v63 < float32(1.1754944e-38)
-			v65 := v63
-			v66 := math.Float32frombits(0x0)
+		v63 := v52
+		if v62 {
+			// pow.go:16
+			v64 := v45 < float32(-152)
+			v65 := v52
 			if v64 {
-				// float.go:51
-				v67 := float32(v63 * float32(8.388608e+06))
-				v65, v66 = v67, float32(23)
+				v65 = math.Float32frombits(0x0)
 			}
-			// float.go:43
-			v68 := math.Float32bits(v65)
-			v69 := v68 - uint32(0x3f3504f3)
-			// float.go:44
-			v70 := v69 & uint32(0x7fffff)
-			v71 := v70 + uint32(0x3f3504f3)
-			v72 := math.Float32frombits(v71)
-			v73 := uint32(int32(v69) >> uint32(0x17))
-			v74 := float32(int32(v73))
-			v75 := v72 - float32(1)
-			// float.go:54
-			v76 := v74 - v66
-			// pow.go:46
-			v77 := float64(v75)
-			v78 := v77 + float64(2)
-			v79 := float64(v77 / v78)
-			// pow.go:47
-			v80 := float64(v79 * v79)
-			// float.go:33
-			v81 := float64(v80 * float64(0.3407405507148079))
-			v82 := v81 + float64(0.4116720977286331)
-			v83 := float64(v80 * v82)
-			v84 := v83 + float64(0.5770835965670723)
-			v85 := float64(v80 * float64(0.9617966732716057))
-			v86 := v85 + float64(2.885390081790159)
-			// pow.go:49
-			v87 := float64(v80 * v80)
-			// float.go:33
-			v88 := float64(v84 * v87)
-			v89 := v86 + v88
-			// pow.go:50
-			v90 := float64(v76)
-			// float.go:33
-			v91 := float64(v79 * v89)
-			v92 := v90 + v91
+			// pow.go:19
+			v66 := float32(152) < v45
+			v67 := v65
+			if v66 {
+				v67 = math.Float32frombits(0x7f800000)
+			}
 			// pow.go:22
-			v93 := float64(v26 * v92)
-			v94 := -v93
-			v95 := uint32(math.Float64bits(v94) >> 0)
-			v96 := uint32(math.Float64bits(v94) >> 32)
-			v97 := v94 < float64(200)
-			v98 := !v97
-			v99 := false
-			v100 := false
-			if v98 {
-				v101 := float64(200) < v94
-				v102 := !v101
-				v99, v100 = v102, v101
+			v68 := math.Float32frombits(0x0) < v4
+			v69 := false
+			if v68 {
+				v70 := v4 < float32(1.1754944e-38)
+				v71 := !v70
+				v72 := false
+				if v71 {
+					// exact.go:15
+					v73 := math.Float32bits(v45)
+					v74 := v73 & uint32(0x7fffffff)
+					v75 := math.Float32frombits(v74)
+					// pow.go:22
+					v76 := v75 < float32(126)
+					v77 := !v76
+					v78 := false
+					if v77 {
+						v79 := float32(152) < v75
+						v78 = v79
+					}
+					v80 := v76 || v78
+					v81 := !v80
+					v72 = v81
+				}
+				v82 := v70 || v72
+				v69 = v82
 			}
-			v103 := v98 && v99
-			v104 := v95
-			if v100 {
-				v104 = uint32(0x0)
-			}
-			v105 := uint32(0x0)
-			if v103 {
-				v106 := v96 | uint32(0x40690000)
-				v105 = v106
-			}
-			v107 := v105
-			if v100 {
-				v107 = uint32(0x40690000)
-			}
-			v108 := v104
-			if v97 {
-				v108 = v95
-			}
-			v109 := v107
-			if v97 {
-				v109 = v96
-			}
-			v110 := math.Float64frombits(shoalimpl.Join(v108, v109))
-			v111 := -v110
-			v112 := uint32(math.Float64bits(v111) >> 0)
-			v113 := uint32(math.Float64bits(v111) >> 32)
-			v114 := v111 < float64(200)
-			v115 := !v114
-			v116 := false
-			v117 := false
-			if v115 {
-				v118 := float64(200) < v111
+			v83 := v68 && v69
+			v84 := v67
+			if v83 {
+				// float.go:50
+				v85 := v4 < float32(1.1754944e-38)
+				v86 := v4
+				v87 := math.Float32frombits(0x0)
+				if v85 {
+					// float.go:51
+					v88 := float32(v4 * float32(8.388608e+06))
+					v86, v87 = v88, float32(23)
+				}
+				// float.go:43
+				v89 := math.Float32bits(v86)
+				v90 := v89 - uint32(0x3f3504f3)
+				// float.go:44
+				v91 := v90 & uint32(0x7fffff)
+				v92 := v91 + uint32(0x3f3504f3)
+				v93 := math.Float32frombits(v92)
+				v94 := uint32(int32(v90) >> uint32(0x17))
+				v95 := float32(int32(v94))
+				v96 := v93 - float32(1)
+				// float.go:54
+				v97 := v95 - v87
+				// pow.go:62
+				v98 := float64(v96)
+				v99 := v98 + float64(2)
+				v100 := float64(v98 / v99)
+				// pow.go:63
+				v101 := float64(v100 * v100)
+				// float.go:33
+				v102 := float64(v101 * float64(0.3407405507148079))
+				v103 := v102 + float64(0.4116720977286331)
+				v104 := float64(v101 * v103)
+				v105 := v104 + float64(0.5770835965670723)
+				v106 := float64(v101 * float64(0.9617966732716057))
+				v107 := v106 + float64(2.885390081790159)
+				// pow.go:65
+				v108 := float64(v101 * v101)
+				// float.go:33
+				v109 := float64(v105 * v108)
+				v110 := v107 + v109
+				// pow.go:66
+				v111 := float64(v97)
+				// float.go:33
+				v112 := float64(v100 * v110)
+				v113 := v111 + v112
+				// pow.go:33
+				v114 := float64(v28 * v113)
+				v115 := -v114
+				v116 := uint32(math.Float64bits(v115) >> 0)
+				v117 := uint32(math.Float64bits(v115) >> 32)
+				v118 := v115 < float64(152)
 				v119 := !v118
-				v116, v117 = v119, v118
-			}
-			v120 := v115 && v116
-			v121 := v112
-			if v117 {
-				v121 = uint32(0x0)
-			}
-			v122 := uint32(0x0)
-			if v120 {
-				v123 := v113 | uint32(0x40690000)
-				v122 = v123
-			}
-			v124 := v122
-			if v117 {
-				v124 = uint32(0x40690000)
-			}
-			v125 := v121
-			if v114 {
-				v125 = v112
-			}
-			v126 := v124
-			if v114 {
-				v126 = v113
-			}
-			// pow.go:55
-			v127 := math.Float64frombits(shoalimpl.Join(v125, v126))
-			v128 := float64(math.RoundToEven(float64(v127)))
-			// pow.go:56
-			v129 := v127 - v128
-			// pow.go:58
-			v130 := float64(v129 * v129)
-			// float.go:33
-			v131 := float64(v129 * float64(0.0013398874445556634))
-			v132 := v131 + float64(0.009618437358285324)
-			v133 := float64(v130 * float64(0.0001535336181922514))
-			v134 := v132 + v133
-			v135 := float64(v129 * float64(0.055503324710265214))
-			v136 := v135 + float64(0.24022647913619757)
-			v137 := float64(v130 * v134)
-			v138 := v136 + v137
-			v139 := float64(v129 * float64(0.6931472028551285))
-			v140 := v139 + float64(1)
-			v141 := float64(v130 * v138)
-			v142 := v140 + v141
-			// pow.go:61
-			v143 := float32(v128)
-			// pow.go:23
-			v144 := v143 + float32(1.2583166e+07)
-			v145 := math.Float32bits(v144)
-			// pow.go:24
-			v146 := v145 >> uint32(0x1)
-			// float.go:58
-			v147 := v146 << uint32(0x17)
-			v148 := math.Float32frombits(v147)
-			// pow.go:24
-			v149 := v145 - v146
-			// float.go:58
-			v150 := v149 << uint32(0x17)
-			v151 := math.Float32frombits(v150)
-			// pow.go:24
-			v152 := float64(v148)
-			v153 := float64(v142 * v152)
-			v154 := float64(v151)
-			v155 := float64(v153 * v154)
-			v156 := float32(v155)
-			// exact.go:34
-			v157 := float32(math.Floor(float64(v1)))
-			// pow.go:25
-			v158 := v1 == v157
-			// pow.go:27
-			v159 := v1 == math.Float32frombits(0x0)
-			// pow.go:26
-			v160 := !v159
-			v161 := false
-			if v160 {
-				// pow.go:27
-				v162 := v0 == float32(1)
-				v161 = v162
-			}
-			// pow.go:26
-			v163 := v159 || v161
-			v164 := !v163
-			v165 := false
-			if v164 {
-				// pow.go:27
-				v166 := v63 == float32(1)
-				// pow.go:26
-				v167 := false
-				if v166 {
-					// exact.go:11
-					v168 := math.Float32bits(v1)
-					v169 := v168 & uint32(0x7fffffff)
-					v170 := math.Float32frombits(v169)
-					// pow.go:27
-					v171 := v170 == math.Float32frombits(0x7f800000)
-					v167 = v171
+				v120 := false
+				v121 := false
+				if v119 {
+					v122 := float64(152) < v115
+					v123 := !v122
+					v120, v121 = v123, v122
 				}
-				// pow.go:26
-				v172 := v166 && v167
-				v165 = v172
+				v124 := v119 && v120
+				v125 := v116
+				if v121 {
+					v125 = uint32(0x0)
+				}
+				v126 := uint32(0x0)
+				if v124 {
+					v127 := v117 | uint32(0x40630000)
+					v126 = v127
+				}
+				v128 := v126
+				if v121 {
+					v128 = uint32(0x40630000)
+				}
+				v129 := v125
+				if v118 {
+					v129 = v116
+				}
+				v130 := v128
+				if v118 {
+					v130 = v117
+				}
+				v131 := math.Float64frombits(shoalimpl.Join(v129, v130))
+				v132 := -v131
+				v133 := uint32(math.Float64bits(v132) >> 0)
+				v134 := uint32(math.Float64bits(v132) >> 32)
+				v135 := v132 < float64(152)
+				v136 := !v135
+				v137 := false
+				v138 := false
+				if v136 {
+					v139 := float64(152) < v132
+					v140 := !v139
+					v137, v138 = v140, v139
+				}
+				v141 := v136 && v137
+				v142 := v133
+				if v138 {
+					v142 = uint32(0x0)
+				}
+				v143 := uint32(0x0)
+				if v141 {
+					v144 := v134 | uint32(0x40630000)
+					v143 = v144
+				}
+				v145 := v143
+				if v138 {
+					v145 = uint32(0x40630000)
+				}
+				v146 := v142
+				if v135 {
+					v146 = v133
+				}
+				v147 := v145
+				if v135 {
+					v147 = v134
+				}
+				// pow.go:71
+				v148 := math.Float64frombits(shoalimpl.Join(v146, v147))
+				v149 := float64(math.RoundToEven(float64(v148)))
+				// pow.go:72
+				v150 := v148 - v149
+				// pow.go:74
+				v151 := float64(v150 * v150)
+				// float.go:33
+				v152 := float64(v150 * float64(0.0013398874445556634))
+				v153 := v152 + float64(0.009618437358285324)
+				v154 := float64(v151 * float64(0.0001535336181922514))
+				v155 := v153 + v154
+				v156 := float64(v150 * float64(0.055503324710265214))
+				v157 := v156 + float64(0.24022647913619757)
+				v158 := float64(v151 * v155)
+				v159 := v157 + v158
+				v160 := float64(v150 * float64(0.6931472028551285))
+				v161 := v160 + float64(1)
+				v162 := float64(v151 * v159)
+				v163 := v161 + v162
+				// pow.go:77
+				v164 := float32(v149)
+				// pow.go:34
+				v165 := v164 + float32(1.2583166e+07)
+				v166 := math.Float32bits(v165)
+				// pow.go:35
+				v167 := v166 >> uint32(0x1)
+				// float.go:58
+				v168 := v167 << uint32(0x17)
+				v169 := math.Float32frombits(v168)
+				// pow.go:35
+				v170 := v166 - v167
+				// float.go:58
+				v171 := v170 << uint32(0x17)
+				v172 := math.Float32frombits(v171)
+				// pow.go:35
+				v173 := float64(v169)
+				v174 := float64(v163 * v173)
+				v175 := float64(v172)
+				v176 := float64(v174 * v175)
+				v177 := float32(v176)
+				v84 = v177
 			}
-			v173 := v163 || v165
-			v174 := !v173
-			v175 := false
-			v176 := math.Float32frombits(0x0)
-			v177 := false
-			v178 := false
-			v179 := false
-			if v174 {
-				// pow.go:29
-				v180 := v63 == math.Float32frombits(0x0)
-				// pow.go:26
-				v181 := false
-				if v180 {
-					// pow.go:29
-					v182 := math.Float32frombits(0x0) < v1
-					v181 = v182
+			// exact.go:41
+			v178 := float32(math.Floor(float64(v1)))
+			// pow.go:41
+			v179 := v1 == v178
+			// pow.go:43
+			v180 := v1 == math.Float32frombits(0x0)
+			// pow.go:42
+			v181 := !v180
+			v182 := false
+			if v181 {
+				// pow.go:43
+				v183 := v0 == float32(1)
+				v182 = v183
+			}
+			// pow.go:42
+			v184 := v180 || v182
+			v185 := !v184
+			v186 := false
+			if v185 {
+				// pow.go:43
+				v187 := v4 == float32(1)
+				// pow.go:42
+				v188 := false
+				if v187 {
+					// exact.go:15
+					v189 := math.Float32bits(v1)
+					v190 := v189 & uint32(0x7fffffff)
+					v191 := math.Float32frombits(v190)
+					// pow.go:43
+					v192 := v191 == math.Float32frombits(0x7f800000)
+					v188 = v192
 				}
-				// pow.go:26
-				v183 := v180 && v181
-				v184 := !v183
-				v185 := false
-				if v184 {
-					// pow.go:29
-					v186 := v63 == math.Float32frombits(0x7f800000)
-					// pow.go:26
-					v187 := false
-					if v186 {
-						// pow.go:29
-						v188 := v1 < math.Float32frombits(0x0)
-						v187 = v188
-					}
-					// pow.go:26
-					v189 := v186 && v187
-					v185 = v189
+				// pow.go:42
+				v193 := v187 && v188
+				v186 = v193
+			}
+			v194 := v184 || v186
+			v195 := !v194
+			v196 := false
+			v197 := math.Float32frombits(0x0)
+			v198 := false
+			v199 := false
+			v200 := false
+			if v195 {
+				// pow.go:45
+				v201 := v4 == math.Float32frombits(0x0)
+				// pow.go:42
+				v202 := false
+				if v201 {
+					// pow.go:45
+					v203 := math.Float32frombits(0x0) < v1
+					v202 = v203
 				}
-				v190 := v183 || v185
-				v191 := !v190
-				v192 := math.Float32frombits(0x0)
-				v193 := false
-				v194 := false
-				v195 := false
-				if v191 {
-					v196 := false
-					if v180 {
-						// pow.go:31
-						v197 := v1 < math.Float32frombits(0x0)
-						v196 = v197
-					}
-					// pow.go:26
-					v198 := v180 && v196
-					v199 := !v198
-					v200 := false
-					if v199 {
-						// pow.go:31
-						v201 := v63 == math.Float32frombits(0x7f800000)
-						// pow.go:26
-						v202 := false
-						if v201 {
-							// pow.go:31
-							v203 := math.Float32frombits(0x0) < v1
-							v202 = v203
-						}
-						// pow.go:26
-						v204 := v201 && v202
-						v200 = v204
-					}
-					v205 := v198 || v200
-					v206 := !v205
-					v207 := math.Float32frombits(0x7f800000)
+				// pow.go:42
+				v204 := v201 && v202
+				v205 := !v204
+				v206 := false
+				if v205 {
+					// pow.go:45
+					v207 := v4 == math.Float32frombits(0x7f800000)
+					// pow.go:42
 					v208 := false
-					v209 := false
-					if v206 {
-						// pow.go:33
-						v210 := math.Float32frombits(0x0) < v63
-						// pow.go:26
-						v211 := false
-						if v210 {
-							// pow.go:33
-							v212 := v63 < math.Float32frombits(0x7f800000)
-							v211 = v212
-						}
-						// pow.go:26
-						v213 := v210 && v211
-						v214 := false
-						if v213 {
-							// pow.go:33
-							v215 := math.Float32frombits(0x0) < v0
-							// pow.go:26
-							v216 := v158 || v215
-							v214 = v216
-						}
-						v217 := v213 && v214
-						v218 := !v217
-						v207, v208, v209 = v156, v217, v218
+					if v207 {
+						// pow.go:45
+						v209 := v1 < math.Float32frombits(0x0)
+						v208 = v209
 					}
-					v219 := v206 && v208
-					v220 := v205 || v219
-					v192, v193, v194, v195 = v207, v220, v206, v209
+					// pow.go:42
+					v210 := v207 && v208
+					v206 = v210
 				}
-				v221 := v191 && v193
-				v222 := v190 || v221
-				v175, v176, v177, v178, v179 = v222, v192, v191, v194, v195
+				v211 := v204 || v206
+				v212 := !v211
+				v213 := math.Float32frombits(0x0)
+				v214 := false
+				v215 := false
+				v216 := false
+				if v212 {
+					v217 := false
+					if v201 {
+						// pow.go:47
+						v218 := v1 < math.Float32frombits(0x0)
+						v217 = v218
+					}
+					// pow.go:42
+					v219 := v201 && v217
+					v220 := !v219
+					v221 := false
+					if v220 {
+						// pow.go:47
+						v222 := v4 == math.Float32frombits(0x7f800000)
+						// pow.go:42
+						v223 := false
+						if v222 {
+							// pow.go:47
+							v224 := math.Float32frombits(0x0) < v1
+							v223 = v224
+						}
+						// pow.go:42
+						v225 := v222 && v223
+						v221 = v225
+					}
+					v226 := v219 || v221
+					v227 := !v226
+					v228 := math.Float32frombits(0x7f800000)
+					v229 := false
+					v230 := false
+					if v227 {
+						v231 := false
+						if v68 {
+							// pow.go:49
+							v232 := v4 < math.Float32frombits(0x7f800000)
+							v231 = v232
+						}
+						// pow.go:42
+						v233 := v68 && v231
+						v234 := false
+						if v233 {
+							// pow.go:49
+							v235 := math.Float32frombits(0x0) < v0
+							// pow.go:42
+							v236 := v179 || v235
+							v234 = v236
+						}
+						v237 := v233 && v234
+						v238 := !v237
+						v228, v229, v230 = v84, v237, v238
+					}
+					v239 := v227 && v229
+					v240 := v226 || v239
+					v213, v214, v215, v216 = v228, v240, v227, v230
+				}
+				v241 := v212 && v214
+				v242 := v211 || v241
+				v196, v197, v198, v199, v200 = v242, v213, v212, v215, v216
 			}
-			// pow.go:15
-			v223 := v174 && v175
-			v224 := false
-			v225 := math.Float32frombits(0x0)
-			if v223 {
-				// pow.go:37
-				v226 := float32(v1 * float32(0.5))
-				v227 := !v158
-				v228 := false
-				if v158 {
-					// exact.go:34
-					v229 := float32(math.Floor(float64(v226)))
-					// pow.go:37
-					v230 := v226 == v229
-					v228 = v230
+			// pow.go:25
+			v243 := v195 && v196
+			v244 := false
+			v245 := math.Float32frombits(0x0)
+			if v243 {
+				// pow.go:53
+				v246 := float32(v1 * float32(0.5))
+				v247 := !v179
+				v248 := false
+				if v179 {
+					// exact.go:41
+					v249 := float32(math.Floor(float64(v246)))
+					// pow.go:53
+					v250 := v246 == v249
+					v248 = v250
 				}
-				v231 := v227 || v228
-				v232 := !v231
-				v233 := math.Float32frombits(0x0)
-				if v232 {
+				v251 := v247 || v248
+				v252 := !v251
+				v253 := math.Float32frombits(0x0)
+				if v252 {
 					// float.go:25
-					v234 := v2 & uint32(0x80000000)
+					v254 := v2 & uint32(0x80000000)
 					// float.go:28
-					v235 := math.Float32bits(v176)
-					v236 := v234 ^ v235
-					v237 := math.Float32frombits(v236)
-					v233 = v237
+					v255 := math.Float32bits(v197)
+					v256 := v254 ^ v255
+					v257 := math.Float32frombits(v256)
+					v253 = v257
 				}
-				v224, v225 = v231, v233
+				v244, v245 = v251, v253
 			}
-			// pow.go:15
-			v238 := v225
-			if v224 {
-				v238 = v176
+			// pow.go:25
+			v258 := v245
+			if v244 {
+				v258 = v197
 			}
-			v239 := v177 && v178
-			v240 := v179 && v239
-			v241 := v238
-			if v240 {
-				v241 = math.Float32frombits(0x7fc00000)
+			v259 := v198 && v199
+			v260 := v200 && v259
+			v261 := v258
+			if v260 {
+				v261 = math.Float32frombits(0x7fc00000)
 			}
-			v242 := v241
-			if v173 {
-				v242 = float32(1)
+			v262 := v261
+			if v194 {
+				v262 = float32(1)
 			}
-			v61 = v242
+			v63 = v262
 		}
-		*shoalimpl.At[float32](p2, row) = v61
+		*shoalimpl.At[float32](p2, row) = v63
 	}
 }
 
@@ -2879,13 +2894,13 @@ func shoalPortable_ClampInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer,
 	v1 := math.Float32frombits(w1)
 	for ; row < end; row++ {
 		v2 := *shoalimpl.At[float32](p0, row)
-		// exact.go:21
+		// exact.go:25
 		v3 := v2 < v0
 		v4 := v2
 		if v3 {
 			v4 = v0
 		}
-		// exact.go:24
+		// exact.go:28
 		v5 := v1 < v4
 		v6 := v4
 		if v5 {
@@ -2938,29 +2953,29 @@ var _ = wrapInto
 
 func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// exact.go:66
+	// exact.go:73
 	v1 := math.Float32frombits(0x0) < v0
-	// exact.go:68
+	// exact.go:75
 	v2 := float64(v0)
 	for ; row < end; row++ {
 		v3 := *shoalimpl.At[float32](p0, row)
-		// exact.go:55
+		// exact.go:62
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
 		if v4 {
-			// exact.go:56
+			// exact.go:63
 			v6 := v0 + v3
 			v5 = v6
 		}
-		// exact.go:58
+		// exact.go:65
 		v7 := v0 <= v5
 		v8 := v5
 		if v7 {
-			// exact.go:59
+			// exact.go:66
 			v9 := v5 - v0
 			v8 = v9
 		}
-		// exact.go:47
+		// exact.go:54
 		v10 := math.Float32frombits(0x0) <= v8
 		v11 := false
 		if v10 {
@@ -2972,25 +2987,25 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		// into.go:152
 		v15 := v8
 		if v14 {
-			// exact.go:66
+			// exact.go:73
 			v16 := false
 			if v1 {
-				// exact.go:11
+				// exact.go:15
 				v17 := math.Float32bits(v3)
 				v18 := v17 & uint32(0x7fffffff)
 				v19 := math.Float32frombits(v18)
-				// exact.go:66
+				// exact.go:73
 				v20 := v19 <= float32(3.4028235e+38)
 				v16 = v20
 			}
 			v21 := v1 && v16
 			v22 := math.Float32frombits(0x7fc00000)
 			if v21 {
-				// exact.go:68
+				// exact.go:75
 				v23 := float64(v3)
 				v24 := uint32(math.Float64bits(v23) >> 0)
 				v25 := uint32(math.Float64bits(v23) >> 32)
-				// exact.go:69
+				// exact.go:76
 				v26 := math.Abs(v23)
 				v27 := v2 <= v26
 				v28 := false
@@ -3005,20 +3020,20 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 					v36 := v25
 					v37 := true
 					for {
-						// exact.go:70
+						// exact.go:77
 						v38 := math.Float64frombits(shoalimpl.Join(v32, v33))
 						v39 := float64(v38 / v2)
 						v40 := float64(math.Trunc(float64(v39)))
 						v41 := uint32(math.Float64bits(v40) >> 0)
 						v42 := uint32(math.Float64bits(v40) >> 32)
 						v43 := v41 & uint32(0xff000000)
-						// exact.go:71
+						// exact.go:78
 						v44 := math.Float64frombits(shoalimpl.Join(v43, v42))
 						v45 := float64(v2 * v44)
 						v46 := v38 - v45
 						v47 := uint32(math.Float64bits(v46) >> 0)
 						v48 := uint32(math.Float64bits(v46) >> 32)
-						// exact.go:69
+						// exact.go:76
 						v49 := math.Abs(v46)
 						v50 := v2 <= v49
 						v51 := !v50
@@ -3052,22 +3067,22 @@ func shoalPortable_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 				if v60 {
 					v62 = v30
 				}
-				// exact.go:73
+				// exact.go:80
 				v63 := math.Float64frombits(shoalimpl.Join(v61, v62))
 				v64 := float32(v63)
-				// exact.go:55
+				// exact.go:62
 				v65 := v64 < math.Float32frombits(0x0)
 				v66 := v64
 				if v65 {
-					// exact.go:56
+					// exact.go:63
 					v67 := v0 + v64
 					v66 = v67
 				}
-				// exact.go:58
+				// exact.go:65
 				v68 := v0 <= v66
 				v69 := v66
 				if v68 {
-					// exact.go:59
+					// exact.go:66
 					v70 := v66 - v0
 					v69 = v70
 				}
@@ -3131,12 +3146,76 @@ func shoalPortable_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 	for ; row < end; row++ {
 		v1 := *shoalimpl.At[float32](p0, row)
 		v2 := *shoalimpl.At[float32](p1, row)
-		// exact.go:31
+		// exact.go:35
 		v3 := v2 - v1
 		// float.go:31
 		v4 := float32(v0 * v3)
 		v5 := v1 + v4
 		*shoalimpl.At[float32](p2, row) = v5
+	}
+}
+
+// FMAInto sets dst[i] = [FMA](a[i], b[i], c[i]).
+func FMAInto(dst []float32, a []float32, b []float32, c []float32) error {
+	if shoalStale != nil {
+		return shoalStale
+	}
+	if shoalErr := shoalimpl.CheckThread(); shoalErr != nil {
+		return shoalErr
+	}
+	if len(a) != len(dst) {
+		return shoalimpl.LengthError("FMAInto", "a", len(a), "dst", len(dst))
+	}
+	if len(b) != len(dst) {
+		return shoalimpl.LengthError("FMAInto", "b", len(b), "dst", len(dst))
+	}
+	if len(c) != len(dst) {
+		return shoalimpl.LengthError("FMAInto", "c", len(c), "dst", len(dst))
+	}
+	if shoalimpl.Shifted(dst, a) {
+		return shoalimpl.OverlapError("FMAInto", "dst", "a")
+	}
+	if shoalimpl.Shifted(dst, b) {
+		return shoalimpl.OverlapError("FMAInto", "dst", "b")
+	}
+	if shoalimpl.Shifted(dst, c) {
+		return shoalimpl.OverlapError("FMAInto", "dst", "c")
+	}
+	for shoalRow := 0; shoalRow < len(dst); {
+		shoalEnd := shoalRow + shoalimpl.Min(len(dst)-shoalRow, (shoalimpl.Budget/64+1)*shoalimpl.MaxLanes)
+		switch shoalimpl.Active() {
+		case shoalimpl.AVX512:
+			shoalRow = shoalAVX512_FMAInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+16)
+			if shoalEnd-shoalRow < 8 {
+				break
+			}
+			fallthrough
+		case shoalimpl.AVX2:
+			shoalRow = shoalAVX2_FMAInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst))
+			shoalEnd = shoalimpl.Min(shoalEnd, shoalRow+8)
+		}
+		if shoalRow < shoalEnd {
+			shoalPortable_FMAInto(shoalRow, shoalEnd, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst))
+		}
+		if shoalRow = shoalEnd; shoalRow < len(dst) {
+			shoalimpl.SafePoint()
+		}
+	}
+	return nil
+}
+
+// The source is kept in use.
+var _ = fmaInto
+
+func shoalPortable_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) {
+	for ; row < end; row++ {
+		v0 := *shoalimpl.At[float32](p0, row)
+		v1 := *shoalimpl.At[float32](p1, row)
+		v2 := *shoalimpl.At[float32](p2, row)
+		// into.go:170
+		v3 := shoalimpl.FMA(v0, v1, v2)
+		*shoalimpl.At[float32](p3, row) = v3
 	}
 }
 
@@ -3380,7 +3459,7 @@ func shoalPortable_Length2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		// float.go:31
 		v3 := float32(v1 * v1)
 		v4 := v2 + v3
-		// exact.go:8
+		// exact.go:12
 		v5 := float32(math.Sqrt(float64(v4)))
 		// motion.go:17
 		v6 := v4 < float32(7.888609e-31)
@@ -3476,7 +3555,7 @@ func shoalPortable_Length3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, 
 		v5 := v3 + v4
 		v6 := float32(v2 * v2)
 		v7 := v5 + v6
-		// exact.go:8
+		// exact.go:12
 		v8 := float32(math.Sqrt(float64(v7)))
 		// motion.go:17
 		v9 := v7 < float32(7.888609e-31)
@@ -3560,7 +3639,7 @@ func shoalPortable_Normalize2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		// float.go:31
 		v3 := float32(v1 * v1)
 		v4 := v2 + v3
-		// exact.go:8
+		// exact.go:12
 		v5 := float32(math.Sqrt(float64(v4)))
 		// motion.go:16
 		v6 := float32(float32(1) / v5)
@@ -3666,7 +3745,7 @@ func shoalPortable_Normalize3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointe
 		v5 := v3 + v4
 		v6 := float32(v2 * v2)
 		v7 := v5 + v6
-		// exact.go:8
+		// exact.go:12
 		v8 := float32(math.Sqrt(float64(v7)))
 		// motion.go:16
 		v9 := float32(float32(1) / v8)
@@ -3776,7 +3855,7 @@ func shoalPortable_LimitSpeed2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		// float.go:31
 		v6 := float32(v4 * v4)
 		v7 := v5 + v6
-		// exact.go:8
+		// exact.go:12
 		v8 := float32(math.Sqrt(float64(v7)))
 		// motion.go:16
 		v9 := float32(float32(1) / v8)
@@ -3901,7 +3980,7 @@ func shoalPortable_LimitSpeed3D(row, end int, p0 unsafe.Pointer, p1 unsafe.Point
 		v8 := v6 + v7
 		v9 := float32(v5 * v5)
 		v10 := v8 + v9
-		// exact.go:8
+		// exact.go:12
 		v11 := float32(math.Sqrt(float64(v10)))
 		// motion.go:16
 		v12 := float32(float32(1) / v11)

@@ -210,6 +210,12 @@ func shoalAVX2_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 u
 func shoalAVX512_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, w0 uint32) int
 
 //go:noescape
+func shoalAVX2_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+
+//go:noescape
+func shoalAVX512_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int
+
+//go:noescape
 func shoalAVX2_Integrate2D(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer, w0 uint32) int
 
 //go:noescape

@@ -2025,7 +2025,7 @@ TEXT ·shoalAVX2_SqrtInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
@@ -2080,7 +2080,7 @@ TEXT ·shoalAVX512_SqrtInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
@@ -2136,7 +2136,7 @@ TEXT ·shoalAVX2_AbsInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS  Y1, Y0, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
@@ -2192,7 +2192,7 @@ TEXT ·shoalAVX512_AbsInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
@@ -2247,7 +2247,7 @@ TEXT ·shoalAVX2_FloorInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y0, Y0
 	VMOVUPS  Y0, (R8)(R9*4)
 	VMOVUPS  32(DI)(R9*4), Y0
@@ -2302,7 +2302,7 @@ TEXT ·shoalAVX512_FloorInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z0, Z0
 	VMOVUPS     Z0, (R8)(R9*4)
 	VMOVUPS     64(DI)(R9*4), Z0
@@ -2365,7 +2365,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y2, Y0, Y0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
 	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, (R8)(R9*4)
@@ -2377,7 +2377,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y2, Y0, Y0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
 	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 32(R8)(R9*4)
@@ -2389,7 +2389,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y2, Y0, Y0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
 	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 64(R8)(R9*4)
@@ -2401,7 +2401,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y2, Y0, Y0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
 	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, 96(R8)(R9*4)
@@ -2426,7 +2426,7 @@ loop5:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y2, Y0, Y0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS   Y0, Y1, Y0
 	VROUNDPS $0x0b, Y0, Y0
 	VMOVUPS  Y0, (R8)(R9*4)
@@ -2465,7 +2465,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, (R8)(R9*4)
@@ -2477,7 +2477,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 64(R8)(R9*4)
@@ -2489,7 +2489,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 128(R8)(R9*4)
@@ -2501,7 +2501,7 @@ loop3:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, 192(R8)(R9*4)
@@ -2526,7 +2526,7 @@ loop5:
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
 
-	// exact.go:39: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
+	// exact.go:46: return float32(math.Trunc(float64(x + flip(justUnderHalf, signOf(x)))))
 	VADDPS      Z0, Z1, Z0
 	VRNDSCALEPS $0x0b, Z0, Z0
 	VMOVUPS     Z0, (R8)(R9*4)
@@ -2590,7 +2590,7 @@ loop3:
 	VPSLLD  $0x1f, Y5, Y14
 	VMOVUPS Y14, (SI)
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y7, Y2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
@@ -2600,7 +2600,7 @@ loop3:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Y6, Y13
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y10, Y4
 
 	// trig.go:23: if Abs(x) > nearLimit {
@@ -2693,7 +2693,7 @@ loop9:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Y3, Y3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y4, Y1
 
 	// trig.go:23: if Abs(x) > nearLimit {
@@ -3218,7 +3218,7 @@ loop3:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z9, Z26
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z13, Z2
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
@@ -3228,7 +3228,7 @@ loop3:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z10, Z25
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z16, Z3
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
@@ -3238,7 +3238,7 @@ loop3:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z11, Z24
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z20, Z7
 
 	// trig.go:45: return x - float32(n*pi1) - float32(n*pi2) - float32(n*pi3)
@@ -3248,7 +3248,7 @@ loop3:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z12, Z23
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z21, Z8
 
 	// trig.go:23: if Abs(x) > nearLimit {
@@ -3403,7 +3403,7 @@ loop13:
 	// trig.go:22: r, sign := lessHalfTurns(x, k-rounder), math.Float32bits(k)<<31
 	VPSLLD $0x1f, Z3, Z3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z4, Z0
 
 	// trig.go:23: if Abs(x) > nearLimit {
@@ -4101,7 +4101,7 @@ TEXT ·shoalAVX2_CosInto(SB), $224-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y0, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4109,7 +4109,7 @@ loop3:
 	VADDPS  shoalConstants<>+2304(SB), Y0, Y1
 	VMOVUPS 32(DI)(R9*4), Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y0, Y9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4225,7 +4225,7 @@ rest2:
 loop9:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y0, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4695,7 +4695,7 @@ TEXT ·shoalAVX512_CosInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z0, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4703,7 +4703,7 @@ loop3:
 	VADDPS  Z25, Z0, Z1
 	VMOVUPS 64(DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z0, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4711,7 +4711,7 @@ loop3:
 	VADDPS  Z25, Z0, Z3
 	VMOVUPS 128(DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z0, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4719,7 +4719,7 @@ loop3:
 	VADDPS  Z25, Z0, Z4
 	VMOVUPS 192(DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z0, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -4932,7 +4932,7 @@ rest2:
 loop13:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z0, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -5634,7 +5634,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y2, Y1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y1, Y0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5644,7 +5644,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y4, Y3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5709,7 +5709,7 @@ loop5:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VROUNDPS $0x08, Y2, Y1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y1, Y0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5773,7 +5773,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z2, Z1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z1, Z0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5783,7 +5783,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z6, Z3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z3, Z0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5793,7 +5793,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z7, Z4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z4, Z0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5803,7 +5803,7 @@ loop3:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z8, Z5
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z5, Z0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5908,7 +5908,7 @@ loop5:
 	// trig.go:104: func nearest(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 	VRNDSCALEPS $0x08, Z2, Z1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z23, Z1, Z0
 
 	// trig.go:95: return sinHalfTurns(flip(x-n, math.Float32bits(Abs(n)+1<<fractionBits)<<31))
@@ -5989,7 +5989,7 @@ loop3:
 	VADDPS Y0, Y0, Y4
 	VSUBPS Y3, Y1, Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6001,7 +6001,7 @@ loop3:
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Y4, Y2, Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6058,7 +6058,7 @@ loop5:
 	VADDPS Y0, Y0, Y0
 	VSUBPS Y0, Y1, Y0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Y13, Y0, Y0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6154,7 +6154,7 @@ loop3:
 	VADDPS Z0, Z0, Z8
 	VSUBPS Z5, Z1, Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6166,7 +6166,7 @@ loop3:
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z6, Z2, Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6178,7 +6178,7 @@ loop3:
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z7, Z3, Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6190,7 +6190,7 @@ loop3:
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
 	VSUBPS Z8, Z4, Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6267,7 +6267,7 @@ loop5:
 	VADDPS Z0, Z0, Z0
 	VSUBPS Z0, Z1, Z0
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z22, Z0, Z0
 
 	// trig.go:101: return sinHalfTurns(0.5 - Abs(x-(turns+turns)))
@@ -6302,7 +6302,7 @@ rest4:
 // Requires: AVX, AVX2
 TEXT ·shoalAVX2_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+448(SB), Y13
+	VMOVUPS shoalConstants<>+2368(SB), Y13
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6317,353 +6317,217 @@ TEXT ·shoalAVX2_ExpInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y9
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y9, Y0
-	VADDPS Y13, Y0, Y11
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMAXPS  Y9, Y14, Y2
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS  Y13, Y11, Y2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS  shoalConstants<>+2816(SB), Y2, Y0
+	VADDPS  shoalConstants<>+448(SB), Y0, Y11
 	VMOVUPS 32(DI)(R9*4), Y10
 
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMAXPS  Y10, Y14, Y3
+
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y10, Y0
-	VADDPS Y13, Y0, Y12
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS Y13, Y12, Y3
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS Y0, Y9, Y1
-	VMULPS shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS Y0, Y1, Y2
 	VMULPS shoalConstants<>+2816(SB), Y3, Y0
-	VSUBPS Y0, Y10, Y1
-	VMULPS shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y1
+	VADDPS shoalConstants<>+448(SB), Y0, Y12
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Y2, Y2, Y7
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+448(SB), Y11, Y1
+
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y4
+	VMULPS shoalConstants<>+2944(SB), Y1, Y2
+
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+448(SB), Y12, Y1
+
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VSUBPS Y0, Y3, Y5
+	VMULPS shoalConstants<>+2944(SB), Y1, Y3
+	VSUBPS Y2, Y4, Y1
+
+	// exp.go:52: z := float32(r * r)
+	VMULPS Y1, Y1, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
-	VADDPS shoalConstants<>+3008(SB), Y0, Y0
-	VMULPS Y0, Y2, Y3
+	VMULPS shoalConstants<>+3008(SB), Y1, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y4
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Y1, Y1, Y8
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VSUBPS Y3, Y5, Y2
+
+	// exp.go:52: z := float32(r * r)
+	VMULPS Y2, Y2, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
-	VADDPS shoalConstants<>+3008(SB), Y0, Y0
-	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+3072(SB), Y3, Y3
-	VMULPS shoalConstants<>+3136(SB), Y2, Y0
-	VADDPS shoalConstants<>+320(SB), Y0, Y6
-	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+3072(SB), Y4, Y3
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VMULPS shoalConstants<>+3008(SB), Y2, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y3
+	VMULPS Y4, Y1, Y0
+	VADDPS shoalConstants<>+3136(SB), Y0, Y5
+	VMULPS shoalConstants<>+3200(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
-	VMULPS Y3, Y8, Y3
-	VADDPS Y5, Y6, Y0
+	VMULPS Y3, Y2, Y0
+	VADDPS shoalConstants<>+3136(SB), Y0, Y6
+	VMULPS shoalConstants<>+3200(SB), Y2, Y0
+	VADDPS shoalConstants<>+320(SB), Y0, Y3
+	VMULPS Y5, Y7, Y0
+	VADDPS Y0, Y4, Y0
 	VMULPS Y0, Y7, Y0
-	VADDPS Y0, Y2, Y0
-
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+3200(SB), Y0, Y2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y3, Y4, Y0
+	VADDPS Y0, Y1, Y1
+	VMULPS Y6, Y8, Y0
+	VADDPS Y0, Y3, Y0
 	VMULPS Y0, Y8, Y0
-	VADDPS Y0, Y1, Y0
+	VADDPS Y0, Y2, Y3
 
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+3200(SB), Y0, Y1
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Y1, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y11, Y0
-	VPADDD Y0, Y2, Y3
+	VPADDD Y0, Y1, Y2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y9, Y0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Y2, Y4
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+3264(SB), Y0, Y2
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Y3, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y12, Y0
-	VPADDD Y0, Y1, Y5
+	VPADDD Y0, Y1, Y1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y10, Y0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Y1, Y3
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS  $0x01, shoalConstants<>+3264(SB), Y0, Y1
-	VXORPS  shoalConstants<>+1664(SB), Y2, Y0
-	VTESTPS Y0, Y0
-	JNE     arm5
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Y4, Y0
 
-join4:
-	VMOVUPS Y3, (R8)(R9*4)
-	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm7
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Y13, Y0, Y0
+	VPSUBD  Y13, Y0, Y0
+	VPMAXSD Y0, Y2, Y2
 
-join6:
-	VMOVUPS Y5, 32(R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JNE     loop3
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Y3, Y0
+
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Y13, Y0, Y0
+	VPSUBD  Y13, Y0, Y0
+	VPMAXSD Y0, Y1, Y3
+
+	// exp.go:29: if !(x < expCeiling) {
+	VCMPPS $0x01, shoalConstants<>+3392(SB), Y9, Y1
+
+	// exp.go:30: y = x + inf()
+	VADDPS shoalConstants<>+3456(SB), Y9, Y0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	VCMPPS    $0x01, shoalConstants<>+3392(SB), Y10, Y1
+
+	// exp.go:30: y = x + inf()
+	VADDPS shoalConstants<>+3456(SB), Y10, Y0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDVPS Y1, Y3, Y0, Y0
+	VMOVUPS   Y0, 32(R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop3
 
 rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-8, DX
-	JEQ  rest8
+	JEQ  rest4
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop9:
-	VMOVUPS (DI)(R9*4), Y5
+loop5:
+	VMOVUPS (DI)(R9*4), Y6
+
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Y14
+	VMAXPS  Y6, Y14, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y5, Y0
-	VADDPS Y13, Y0, Y6
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
+	VADDPS shoalConstants<>+448(SB), Y0, Y5
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS Y13, Y6, Y1
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS shoalConstants<>+448(SB), Y5, Y1
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y1, Y0
-	VSUBPS Y0, Y5, Y2
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+2944(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y0, Y1
-	VADDPS shoalConstants<>+3008(SB), Y1, Y1
+	VMULPS shoalConstants<>+3008(SB), Y0, Y1
+	VADDPS shoalConstants<>+3072(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y3
-	VMULPS shoalConstants<>+3136(SB), Y0, Y1
+	VADDPS shoalConstants<>+3136(SB), Y1, Y3
+	VMULPS shoalConstants<>+3200(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
 	VMULPS Y1, Y4, Y1
 	VADDPS Y1, Y0, Y0
 
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS shoalConstants<>+3200(SB), Y0, Y1
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Y6, Y0
-	VPADDD Y0, Y1, Y2
+	VPSLLD $0x17, Y5, Y0
+	VPADDD Y0, Y1, Y1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y5, Y0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Y1, Y0
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS  $0x01, shoalConstants<>+3264(SB), Y0, Y1
-	VXORPS  shoalConstants<>+1664(SB), Y1, Y0
-	VTESTPS Y0, Y0
-	JNE     arm11
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Y0, Y0
 
-join10:
-	VMOVUPS Y2, (R8)(R9*4)
-	ADDQ    $0x00000008, R9
-	CMPQ    R9, R11
-	JNE     loop9
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Y13, Y0, Y0
+	VPSUBD  Y13, Y0, Y0
+	VPMAXSD Y0, Y1, Y2
 
-rest8:
+	// exp.go:29: if !(x < expCeiling) {
+	VCMPPS $0x01, shoalConstants<>+3392(SB), Y6, Y1
+
+	// exp.go:30: y = x + inf()
+	VADDPS shoalConstants<>+3456(SB), Y6, Y0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, (R8)(R9*4)
+	ADDQ      $0x00000008, R9
+	CMPQ      R9, R11
+	JNE       loop5
+
+rest4:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
-arm5:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Y14
-	VMAXPS  Y9, Y14, Y0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Y14
-	VMINPS  Y0, Y14, Y6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y6, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y9
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Y9, Y4
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y4, Y0
-	VSUBPS Y0, Y6, Y6
-	VMULPS shoalConstants<>+2880(SB), Y4, Y0
-	VSUBPS Y0, Y6, Y0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Y0, Y0, Y8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y0, Y4
-	VADDPS shoalConstants<>+3008(SB), Y4, Y4
-	VMULPS Y4, Y0, Y4
-	VADDPS shoalConstants<>+3072(SB), Y4, Y7
-	VMULPS shoalConstants<>+3136(SB), Y0, Y4
-	VADDPS shoalConstants<>+320(SB), Y4, Y6
-	VMULPS Y7, Y8, Y4
-	VADDPS Y4, Y6, Y4
-	VMULPS Y4, Y8, Y4
-	VADDPS Y4, Y0, Y7
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y9, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y6
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y0, Y9, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y4
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+3200(SB), Y7, Y0
-	VMULPS Y0, Y6, Y0
-	VMULPS Y0, Y4, Y0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDVPS Y2, Y3, Y0, Y3
-	JMP       join4
-
-arm7:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Y14
-	VMAXPS  Y10, Y14, Y0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Y14
-	VMINPS  Y0, Y14, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y3, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y7
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Y7, Y2
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y2, Y0
-	VSUBPS Y0, Y3, Y3
-	VMULPS shoalConstants<>+2880(SB), Y2, Y0
-	VSUBPS Y0, Y3, Y0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Y0, Y0, Y6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y0, Y2
-	VADDPS shoalConstants<>+3008(SB), Y2, Y2
-	VMULPS Y2, Y0, Y2
-	VADDPS shoalConstants<>+3072(SB), Y2, Y4
-	VMULPS shoalConstants<>+3136(SB), Y0, Y2
-	VADDPS shoalConstants<>+320(SB), Y2, Y3
-	VMULPS Y4, Y6, Y2
-	VADDPS Y2, Y3, Y2
-	VMULPS Y2, Y6, Y2
-	VADDPS Y2, Y0, Y4
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y7, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y0, Y7, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y2
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+3200(SB), Y4, Y0
-	VMULPS Y0, Y3, Y0
-	VMULPS Y0, Y2, Y0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDVPS Y1, Y5, Y0, Y5
-	JMP       join6
-
-arm11:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Y14
-	VMAXPS  Y5, Y14, Y0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Y14
-	VMINPS  Y0, Y14, Y4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y4, Y0
-	VADDPS shoalConstants<>+3456(SB), Y0, Y7
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Y7, Y3
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y3, Y0
-	VSUBPS Y0, Y4, Y4
-	VMULPS shoalConstants<>+2880(SB), Y3, Y0
-	VSUBPS Y0, Y4, Y0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Y0, Y0, Y6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y0, Y3
-	VADDPS shoalConstants<>+3008(SB), Y3, Y3
-	VMULPS Y3, Y0, Y3
-	VADDPS shoalConstants<>+3072(SB), Y3, Y5
-	VMULPS shoalConstants<>+3136(SB), Y0, Y3
-	VADDPS shoalConstants<>+320(SB), Y3, Y4
-	VMULPS Y5, Y6, Y3
-	VADDPS Y3, Y4, Y3
-	VMULPS Y3, Y6, Y3
-	VADDPS Y3, Y0, Y5
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Y7, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y4
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Y0, Y7, Y0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y0, Y3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS shoalConstants<>+3200(SB), Y5, Y0
-	VMULPS Y0, Y4, Y0
-	VMULPS Y0, Y3, Y0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDVPS Y1, Y2, Y0, Y2
-	JMP       join10
-
 // func shoalAVX512_ExpInto(row int, end int, p0 *byte, p1 *byte) int
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512F
 TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
-	VMOVUPS shoalConstants<>+448(SB), Z27
-	VMOVUPS shoalConstants<>+3072(SB), Z31
-	VMOVUPS shoalConstants<>+3136(SB), Z30
-	VMOVUPS shoalConstants<>+320(SB), Z29
-	VMOVUPS shoalConstants<>+3200(SB), Z28
+	VMOVUPS shoalConstants<>+448(SB), Z29
+	VMOVUPS shoalConstants<>+2368(SB), Z28
+	VMOVUPS shoalConstants<>+3392(SB), Z31
+	VMOVUPS shoalConstants<>+3456(SB), Z30
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -6676,562 +6540,332 @@ TEXT ·shoalAVX512_ExpInto(SB), $0-40
 	PCALIGN $0x20
 
 loop3:
-	VMOVUPS (DI)(R9*4), Z19
+	VMOVUPS (DI)(R9*4), Z20
+
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMAXPS  Z20, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z19, Z0
-	VADDPS Z27, Z0, Z23
+	VMULPS  shoalConstants<>+2816(SB), Z2, Z0
+	VADDPS  Z29, Z0, Z24
+	VMOVUPS 64(DI)(R9*4), Z21
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS  Z27, Z23, Z2
-	VMOVUPS 64(DI)(R9*4), Z20
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z20, Z0
-	VADDPS Z27, Z0, Z24
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS  Z27, Z24, Z3
-	VMOVUPS 128(DI)(R9*4), Z21
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMAXPS  Z21, Z14, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z21, Z0
-	VADDPS Z27, Z0, Z25
+	VMULPS  shoalConstants<>+2816(SB), Z3, Z0
+	VADDPS  Z29, Z0, Z25
+	VMOVUPS 128(DI)(R9*4), Z22
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS  Z27, Z25, Z4
-	VMOVUPS 192(DI)(R9*4), Z22
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMAXPS  Z22, Z14, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z22, Z0
-	VADDPS Z27, Z0, Z26
+	VMULPS  shoalConstants<>+2816(SB), Z4, Z0
+	VADDPS  Z29, Z0, Z26
+	VMOVUPS 192(DI)(R9*4), Z23
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS Z27, Z26, Z5
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMAXPS  Z23, Z14, Z5
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z19, Z1
-	VMULPS shoalConstants<>+2880(SB), Z2, Z0
-	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2816(SB), Z3, Z0
-	VSUBPS Z0, Z20, Z1
-	VMULPS shoalConstants<>+2880(SB), Z3, Z0
-	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2816(SB), Z4, Z0
-	VSUBPS Z0, Z21, Z1
-	VMULPS shoalConstants<>+2880(SB), Z4, Z0
-	VSUBPS Z0, Z1, Z4
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+2816(SB), Z5, Z0
-	VSUBPS Z0, Z22, Z1
-	VMULPS shoalConstants<>+2880(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z5
+	VADDPS Z29, Z0, Z27
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z2, Z2, Z13
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS Z29, Z24, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z2, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
-	VMULPS Z0, Z2, Z1
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z6
+	VMULPS shoalConstants<>+2944(SB), Z1, Z2
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z3, Z3, Z16
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS Z29, Z25, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z3, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
-	VMULPS Z0, Z3, Z6
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z3, Z7
+	VMULPS shoalConstants<>+2944(SB), Z1, Z3
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z4, Z4, Z17
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS Z29, Z26, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z4, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
-	VMULPS Z0, Z4, Z7
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z4, Z8
+	VMULPS shoalConstants<>+2944(SB), Z1, Z4
 
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z5, Z5, Z18
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS Z29, Z27, Z1
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
-	VMULPS Z0, Z5, Z8
-	VADDPS Z31, Z1, Z1
-	VMULPS Z30, Z2, Z0
-	VADDPS Z29, Z0, Z10
-	VMULPS Z1, Z13, Z9
-	VADDPS Z31, Z6, Z1
-	VMULPS Z30, Z3, Z0
-	VADDPS Z29, Z0, Z11
-	VMULPS Z1, Z16, Z6
-	VADDPS Z31, Z7, Z1
-	VMULPS Z30, Z4, Z0
-	VADDPS Z29, Z0, Z12
-	VMULPS Z1, Z17, Z7
-	VADDPS Z31, Z8, Z1
-	VMULPS Z30, Z5, Z0
-	VADDPS Z29, Z0, Z8
-	VMULPS Z1, Z18, Z1
-	VADDPS Z9, Z10, Z0
-	VMULPS Z0, Z13, Z0
-	VADDPS Z0, Z2, Z0
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z5, Z9
+	VMULPS shoalConstants<>+2944(SB), Z1, Z5
+	VSUBPS Z2, Z6, Z1
 
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS Z28, Z0, Z2
+	// exp.go:52: z := float32(r * r)
+	VMULPS Z1, Z1, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z6, Z11, Z0
+	VMULPS shoalConstants<>+3008(SB), Z1, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z6
+
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VSUBPS Z3, Z7, Z2
+
+	// exp.go:52: z := float32(r * r)
+	VMULPS Z2, Z2, Z17
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3008(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z7
+
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VSUBPS Z4, Z8, Z3
+
+	// exp.go:52: z := float32(r * r)
+	VMULPS Z3, Z3, Z18
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3008(SB), Z3, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z8
+
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
+	VSUBPS Z5, Z9, Z4
+
+	// exp.go:52: z := float32(r * r)
+	VMULPS Z4, Z4, Z19
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3008(SB), Z4, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z5
+	VMULPS Z6, Z1, Z0
+	VADDPS shoalConstants<>+3136(SB), Z0, Z10
+	VMULPS shoalConstants<>+3200(SB), Z1, Z0
+	VADDPS shoalConstants<>+320(SB), Z0, Z6
+	VMULPS Z7, Z2, Z0
+	VADDPS shoalConstants<>+3136(SB), Z0, Z11
+	VMULPS shoalConstants<>+3200(SB), Z2, Z0
+	VADDPS shoalConstants<>+320(SB), Z0, Z7
+	VMULPS Z8, Z3, Z0
+	VADDPS shoalConstants<>+3136(SB), Z0, Z12
+	VMULPS shoalConstants<>+3200(SB), Z3, Z0
+	VADDPS shoalConstants<>+320(SB), Z0, Z8
+	VMULPS Z5, Z4, Z0
+	VADDPS shoalConstants<>+3136(SB), Z0, Z13
+	VMULPS shoalConstants<>+3200(SB), Z4, Z0
+	VADDPS shoalConstants<>+320(SB), Z0, Z9
+	VMULPS Z10, Z16, Z0
+	VADDPS Z0, Z6, Z0
 	VMULPS Z0, Z16, Z0
-	VADDPS Z0, Z3, Z0
-
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS Z28, Z0, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z7, Z12, Z0
+	VADDPS Z0, Z1, Z1
+	VMULPS Z11, Z17, Z0
+	VADDPS Z0, Z7, Z0
 	VMULPS Z0, Z17, Z0
-	VADDPS Z0, Z4, Z0
-
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS Z28, Z0, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z1, Z8, Z0
+	VADDPS Z0, Z2, Z5
+	VMULPS Z12, Z18, Z0
+	VADDPS Z0, Z8, Z0
 	VMULPS Z0, Z18, Z0
-	VADDPS Z0, Z5, Z0
+	VADDPS Z0, Z3, Z6
+	VMULPS Z13, Z19, Z0
+	VADDPS Z0, Z9, Z0
+	VMULPS Z0, Z19, Z0
+	VADDPS Z0, Z4, Z7
 
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS Z28, Z0, Z1
-
-	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z23, Z0
-	VPADDD Z0, Z2, Z2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z19, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K2
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Z1, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z24, Z0
-	VPADDD Z0, Z3, Z5
+	VPADDD Z0, Z1, Z2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z20, Z0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Z2, Z8
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K3
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Z5, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z25, Z0
-	VPADDD Z0, Z4, Z4
+	VPADDD Z0, Z1, Z3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z21, Z0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Z3, Z5
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS $0x01, shoalConstants<>+3264(SB), Z0, K4
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Z6, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z26, Z0
-	VPADDD Z0, Z1, Z7
+	VPADDD Z0, Z1, Z4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z22, Z0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Z4, Z6
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS   $0x01, shoalConstants<>+3264(SB), Z0, K5
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KXORW    K7, K2, K1
-	KORTESTW K1, K1
-	JNE      arm5
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Z7, Z1
 
-join4:
-	VMOVUPS  Z2, (R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KXORW    K7, K3, K1
-	KORTESTW K1, K1
-	JNE      arm7
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPSLLD $0x17, Z27, Z0
+	VPADDD Z0, Z1, Z1
 
-join6:
-	VMOVUPS  Z5, 64(R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KXORW    K7, K4, K1
-	KORTESTW K1, K1
-	JNE      arm9
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Z1, Z7
 
-join8:
-	VMOVUPS  Z4, 128(R8)(R9*4)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KXORW    K7, K5, K1
-	KORTESTW K1, K1
-	JNE      arm11
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Z8, Z0
 
-join10:
-	VMOVUPS Z7, 192(R8)(R9*4)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, R11
-	JNE     loop3
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Z28, Z0, Z0
+	VPSUBD  Z28, Z0, Z0
+	VPMAXSD Z0, Z2, Z2
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Z5, Z0
+
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Z28, Z0, Z0
+	VPSUBD  Z28, Z0, Z0
+	VPMAXSD Z0, Z3, Z3
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Z6, Z0
+
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Z28, Z0, Z0
+	VPSUBD  Z28, Z0, Z0
+	VPMAXSD Z0, Z4, Z4
+
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Z7, Z0
+
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Z28, Z0, Z0
+	VPSUBD  Z28, Z0, Z0
+	VPMAXSD Z0, Z1, Z1
+
+	// exp.go:29: if !(x < expCeiling) {
+	VCMPPS $0x01, Z31, Z20, K1
+
+	// exp.go:30: y = x + inf()
+	VADDPS Z30, Z20, Z0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDMPS Z2, Z0, K1, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	VCMPPS    $0x01, Z31, Z21, K1
+
+	// exp.go:30: y = x + inf()
+	VADDPS Z30, Z21, Z0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDMPS Z3, Z0, K1, Z0
+	VMOVUPS   Z0, 64(R8)(R9*4)
+	VCMPPS    $0x01, Z31, Z22, K1
+
+	// exp.go:30: y = x + inf()
+	VADDPS Z30, Z22, Z0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDMPS Z4, Z0, K1, Z0
+	VMOVUPS   Z0, 128(R8)(R9*4)
+	VCMPPS    $0x01, Z31, Z23, K1
+
+	// exp.go:30: y = x + inf()
+	VADDPS Z30, Z23, Z0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   Z0, 192(R8)(R9*4)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, R11
+	JNE       loop3
 
 rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-16, DX
-	JEQ  rest12
+	JEQ  rest4
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop13:
-	VMOVUPS (DI)(R9*4), Z5
+loop5:
+	VMOVUPS (DI)(R9*4), Z6
+
+	// exp.go:15: q, k := expParts(max(x, expFloor), 0)
+	VMOVUPS shoalConstants<>+2752(SB), Z14
+	VMAXPS  Z6, Z14, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z5, Z0
-	VADDPS Z27, Z0, Z6
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
+	VADDPS Z29, Z0, Z5
 
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS Z27, Z6, Z1
+	// exp.go:49: n := sum - (rounder + offset)
+	VSUBPS Z29, Z5, Z1
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z5, Z2
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+2944(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS shoalConstants<>+3008(SB), Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z3
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z2
+	VADDPS shoalConstants<>+3136(SB), Z1, Z3
+	VMULPS shoalConstants<>+3200(SB), Z0, Z1
+	VADDPS shoalConstants<>+320(SB), Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
 	VMULPS Z1, Z4, Z1
 	VADDPS Z1, Z0, Z0
 
-	// exp.go:16: y := timesTwoTo(1+q, k)
-	VADDPS Z28, Z0, Z1
+	// exp.go:16: return expOf(x, 1+q, k)
+	VADDPS shoalConstants<>+3264(SB), Z0, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z6, Z0
+	VPSLLD $0x17, Z5, Z0
 	VPADDD Z0, Z1, Z1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z5, Z0
+	// exp.go:27: steps := timesTwoTo(math.Float32frombits(uint32(min(b, leastNormal))), bias-1+fractionBits) // Of the least subnormal.
+	VPMINSD shoalConstants<>+832(SB), Z1, Z0
 
-	// exp.go:17: if !(Abs(x) < 86) {
-	VCMPPS   $0x01, shoalConstants<>+3264(SB), Z0, K2
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KXORW    K7, K2, K1
-	KORTESTW K1, K1
-	JNE      arm15
+	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
+	VPADDD shoalConstants<>+3328(SB), Z0, Z0
 
-join14:
-	VMOVUPS Z1, (R8)(R9*4)
-	ADDQ    $0x00000010, R9
-	CMPQ    R9, R11
-	JNE     loop13
+	// exp.go:28: y := math.Float32frombits(uint32(max(b, int32(math.Float32bits(steps+whole)-math.Float32bits(whole)))))
+	VADDPS  Z28, Z0, Z0
+	VPSUBD  Z28, Z0, Z0
+	VPMAXSD Z0, Z1, Z1
 
-rest12:
+	// exp.go:29: if !(x < expCeiling) {
+	VCMPPS $0x01, Z31, Z6, K1
+
+	// exp.go:30: y = x + inf()
+	VADDPS Z30, Z6, Z0
+
+	// exp.go:29: if !(x < expCeiling) {
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   Z0, (R8)(R9*4)
+	ADDQ      $0x00000010, R9
+	CMPQ      R9, R11
+	JNE       loop5
+
+rest4:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
-
-arm5:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Z14
-	VMAXPS  Z19, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Z14
-	VMINPS  Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z3, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z9
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Z9, Z1
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z3, Z3
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z0, Z0, Z8
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z6
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z3
-	VMULPS Z6, Z8, Z1
-	VADDPS Z1, Z3, Z1
-	VMULPS Z1, Z8, Z1
-	VADDPS Z1, Z0, Z6
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z9, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z0, Z9, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z28, Z6, Z0
-	VMULPS Z0, Z3, Z0
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDMPS Z2, Z0, K2, Z2
-	JMP       join4
-
-arm7:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Z14
-	VMAXPS  Z20, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Z14
-	VMINPS  Z0, Z14, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z8
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Z8, Z1
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z0, Z0, Z6
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z3
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z2
-	VMULPS Z3, Z6, Z1
-	VADDPS Z1, Z2, Z1
-	VMULPS Z1, Z6, Z1
-	VADDPS Z1, Z0, Z3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z8, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z0, Z8, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z28, Z3, Z0
-	VMULPS Z0, Z2, Z0
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDMPS Z5, Z0, K3, Z5
-	JMP       join6
-
-arm9:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Z14
-	VMAXPS  Z21, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Z14
-	VMINPS  Z0, Z14, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z6
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Z6, Z1
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z0, Z0, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z3
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z2
-	VMULPS Z3, Z5, Z1
-	VADDPS Z1, Z2, Z1
-	VMULPS Z1, Z5, Z1
-	VADDPS Z1, Z0, Z3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z6, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z0, Z6, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z28, Z3, Z0
-	VMULPS Z0, Z2, Z0
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDMPS Z4, Z0, K4, Z4
-	JMP       join8
-
-arm11:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Z14
-	VMAXPS  Z22, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Z14
-	VMINPS  Z0, Z14, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z5
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Z5, Z1
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
-	VMULPS shoalConstants<>+2880(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z0, Z0, Z4
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
-	VMULPS Z1, Z0, Z1
-	VADDPS Z31, Z1, Z3
-	VMULPS Z30, Z0, Z1
-	VADDPS Z29, Z1, Z2
-	VMULPS Z3, Z4, Z1
-	VADDPS Z1, Z2, Z1
-	VMULPS Z1, Z4, Z1
-	VADDPS Z1, Z0, Z3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z5, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z0, Z5, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z1
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z28, Z3, Z0
-	VMULPS Z0, Z2, Z0
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDMPS Z7, Z0, K5, Z7
-	JMP       join10
-
-arm15:
-	// exact.go:21: if x < lo {
-	VMOVUPS shoalConstants<>+3328(SB), Z14
-	VMAXPS  Z5, Z14, Z0
-
-	// exact.go:24: if x > hi {
-	VMOVUPS shoalConstants<>+3392(SB), Z14
-	VMINPS  Z0, Z14, Z3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z3, Z0
-	VADDPS shoalConstants<>+3456(SB), Z0, Z6
-
-	// exp.go:39: n := sum - (rounder + offset)
-	VSUBPS shoalConstants<>+3456(SB), Z6, Z2
-
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z2, Z0
-	VSUBPS Z0, Z3, Z3
-	VMULPS shoalConstants<>+2880(SB), Z2, Z0
-	VSUBPS Z0, Z3, Z0
-
-	// exp.go:42: z := float32(r * r)
-	VMULPS Z0, Z0, Z5
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z2
-	VADDPS shoalConstants<>+3008(SB), Z2, Z2
-	VMULPS Z2, Z0, Z2
-	VADDPS Z31, Z2, Z4
-	VMULPS Z30, Z0, Z2
-	VADDPS Z29, Z2, Z3
-	VMULPS Z4, Z5, Z2
-	VADDPS Z2, Z3, Z2
-	VMULPS Z2, Z5, Z2
-	VADDPS Z2, Z0, Z4
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSRLD $0x01, Z6, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z3
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VPSUBD Z0, Z6, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// exp.go:20: y = float32(float32((1+q)*twoTo(k>>1)) * twoTo(k-k>>1))
-	VADDPS Z28, Z4, Z0
-	VMULPS Z0, Z3, Z0
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:17: if !(Abs(x) < 86) {
-	VBLENDMPS Z1, Z0, K2, Z1
-	JMP       join14
 
 // func shoalAVX2_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
@@ -7268,22 +6902,22 @@ loop3:
 	VPADDD    Y13, Y0, Y4
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y9
-	VSUBPS    shoalConstants<>+3200(SB), Y3, Y6
+	VSUBPS    shoalConstants<>+3264(SB), Y3, Y6
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y6, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y10
-	VSUBPS    shoalConstants<>+3200(SB), Y4, Y7
+	VSUBPS    shoalConstants<>+3264(SB), Y4, Y7
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y0
 	VDIVPS Y1, Y6, Y5
 	VDIVPS Y0, Y7, Y8
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Y5, Y5, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7291,7 +6925,7 @@ loop3:
 	VADDPS shoalConstants<>+3648(SB), Y0, Y0
 	VMULPS Y0, Y1, Y3
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Y8, Y8, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7300,20 +6934,20 @@ loop3:
 	VMULPS Y0, Y2, Y4
 	VADDPS shoalConstants<>+3712(SB), Y3, Y0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y1
 	VMULPS shoalConstants<>+3776(SB), Y9, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS shoalConstants<>+3712(SB), Y4, Y0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y2, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y2
 	VMULPS shoalConstants<>+3776(SB), Y10, Y4
 
@@ -7321,46 +6955,46 @@ loop3:
 	VMULPS Y1, Y5, Y0
 	VADDPS Y0, Y3, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y6, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y9, Y1
+	VMULPS shoalConstants<>+2880(SB), Y9, Y1
 	VMULPS Y2, Y8, Y0
 	VADDPS Y0, Y4, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y10, Y2
-	VADDPS Y1, Y3, Y5
+	VMULPS shoalConstants<>+2880(SB), Y10, Y2
+	VADDPS Y1, Y3, Y3
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y11, Y0
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Y2, Y4, Y1
+	VADDPS Y2, Y4, Y2
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y12, Y0
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
-	JNE     arm7
+	JNE     arm9
 
-join6:
-	VMOVUPS Y5, (R8)(R9*4)
-	VMOVUPS Y1, 32(R8)(R9*4)
+join8:
+	VMOVUPS Y3, (R8)(R9*4)
+	VMOVUPS Y2, 32(R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JNE     loop3
@@ -7369,11 +7003,11 @@ rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-8, DX
-	JEQ  rest8
+	JEQ  rest12
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop9:
+loop13:
 	VMOVUPS (DI)(R9*4), Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
@@ -7384,13 +7018,13 @@ loop9:
 	VPADDD    Y13, Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y4
-	VSUBPS    shoalConstants<>+3200(SB), Y2, Y3
+	VSUBPS    shoalConstants<>+3264(SB), Y2, Y3
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y3, Y0
 	VDIVPS Y0, Y3, Y2
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Y2, Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7399,10 +7033,10 @@ loop9:
 	VMULPS Y0, Y1, Y0
 	VADDPS shoalConstants<>+3712(SB), Y0, Y0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Y0, Y1, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y0
 	VMULPS shoalConstants<>+3776(SB), Y4, Y1
 
@@ -7410,252 +7044,291 @@ loop9:
 	VMULPS Y0, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y0, Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y4, Y0
-	VADDPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+2880(SB), Y4, Y0
+	VADDPS Y0, Y1, Y2
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD   shoalConstants<>+832(SB), Y5, Y0
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	VTESTPS Y0, Y0
-	JNE     arm11
+	JNE     arm15
 
-join10:
-	VMOVUPS Y1, (R8)(R9*4)
+join14:
+	VMOVUPS Y2, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JNE     loop9
+	JNE     loop13
 
-rest8:
+rest12:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
-arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y11, Y9
-
+arm7:
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
 	VMULPS shoalConstants<>+2368(SB), Y11, Y1
 
 	// float.go:50: if x < minNormal {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VANDPS    shoalConstants<>+3904(SB), Y9, Y8
+	VBLENDVPS Y6, Y1, Y11, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y6, Y10
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y1, Y3
+	VPSUBD Y13, Y1, Y6
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y3, Y1
-	VPADDD    Y13, Y1, Y6
-	VPSRAD    $0x17, Y3, Y1
+	VANDPS    shoalConstants<>+768(SB), Y6, Y1
+	VPADDD    Y13, Y1, Y8
+	VPSRAD    $0x17, Y6, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3200(SB), Y6, Y7
+	VSUBPS    shoalConstants<>+3264(SB), Y8, Y9
+
+	// float.go:54: return n - raised, f
+	VSUBPS Y10, Y1, Y10
+
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y9, Y1
+	VDIVPS Y1, Y9, Y8
+
+	// exp.go:80: z := float32(s * s)
+	VMULPS Y8, Y8, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3584(SB), Y6, Y1
+	VADDPS shoalConstants<>+3648(SB), Y1, Y1
+	VMULPS Y1, Y6, Y1
+	VADDPS shoalConstants<>+3712(SB), Y1, Y1
+
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y6, Y1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y9, Y1
+	VMULPS shoalConstants<>+3776(SB), Y10, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y1, Y8, Y1
+	VADDPS Y1, Y6, Y1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y9, Y6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2880(SB), Y10, Y1
+	VADDPS Y1, Y6, Y1
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDVPS Y5, Y1, Y7, Y7
+	JMP       join6
+
+arm5:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y11, Y7
+
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y11, Y5
+
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y11, Y6
+
+	// exp.go:61: switch {
+	VBLENDVPS Y6, Y3, Y11, Y1
+	VBLENDVPS Y5, shoalConstants<>+3904(SB), Y1, Y1
+	VBLENDVPS Y7, shoalConstants<>+3968(SB), Y1, Y7
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y11, Y1
+	VANDPS  Y1, Y6, Y5
+	VANDPS  Y5, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm7
+
+join6:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y7, Y3, Y3
+	JMP       join4
+
+arm11:
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+2368(SB), Y12, Y1
+
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y5, Y1, Y12, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y5, Y9
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y1, Y5
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y5, Y1
+	VPADDD    Y13, Y1, Y7
+	VPSRAD    $0x17, Y5, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3264(SB), Y7, Y8
+
+	// float.go:54: return n - raised, f
+	VSUBPS Y9, Y1, Y9
+
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Y8, Y1
+	VDIVPS Y1, Y8, Y7
+
+	// exp.go:80: z := float32(s * s)
+	VMULPS Y7, Y7, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3584(SB), Y5, Y1
+	VADDPS shoalConstants<>+3648(SB), Y1, Y1
+	VMULPS Y1, Y5, Y1
+	VADDPS shoalConstants<>+3712(SB), Y1, Y1
+
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y5, Y1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y8, Y1
+	VMULPS shoalConstants<>+3776(SB), Y9, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Y1, Y7, Y1
+	VADDPS Y1, Y5, Y1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y8, Y5
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+2880(SB), Y9, Y1
+	VADDPS Y1, Y5, Y1
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDVPS Y4, Y1, Y6, Y6
+	JMP       join10
+
+arm9:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y12, Y6
+
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Y12, Y4
+
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y12, Y5
+
+	// exp.go:61: switch {
+	VBLENDVPS Y5, Y2, Y12, Y1
+	VBLENDVPS Y4, shoalConstants<>+3904(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3968(SB), Y1, Y6
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y12, Y1
+	VANDPS  Y1, Y5, Y4
+	VANDPS  Y4, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm11
+
+join10:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y6, Y2, Y2
+	JMP       join8
+
+arm17:
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMULPS shoalConstants<>+2368(SB), Y5, Y1
+
+	// float.go:50: if x < minNormal {
+	VBLENDVPS Y4, Y1, Y5, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y4, Y8
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Y13, Y1, Y4
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y4, Y1
+	VPADDD    Y13, Y1, Y5
+	VPSRAD    $0x17, Y4, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3264(SB), Y5, Y7
 
 	// float.go:54: return n - raised, f
 	VSUBPS Y8, Y1, Y8
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Y7, Y1
-	VDIVPS Y1, Y7, Y6
+	VDIVPS Y1, Y7, Y5
 
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y6, Y6, Y3
+	// exp.go:80: z := float32(s * s)
+	VMULPS Y5, Y5, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y3, Y1
+	VMULPS shoalConstants<>+3584(SB), Y4, Y1
 	VADDPS shoalConstants<>+3648(SB), Y1, Y1
-	VMULPS Y1, Y3, Y1
+	VMULPS Y1, Y4, Y1
 	VADDPS shoalConstants<>+3712(SB), Y1, Y1
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y1, Y3, Y1
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Y1, Y4, Y1
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Y1, Y7, Y1
-	VMULPS shoalConstants<>+3776(SB), Y8, Y3
+	VMULPS shoalConstants<>+3776(SB), Y8, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y1, Y6, Y1
-	VADDPS Y1, Y3, Y1
+	VMULPS Y1, Y5, Y1
+	VADDPS Y1, Y4, Y1
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y1, Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y8, Y1
-	VADDPS Y1, Y3, Y1
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y11, Y6
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y11, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y9, Y1, Y11, Y1
-	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y1, Y1
-	VBLENDVPS Y6, shoalConstants<>+4032(SB), Y1, Y1
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y1, Y5, Y5
-	JMP       join4
-
-arm7:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y12, Y8
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+2368(SB), Y12, Y2
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y8, Y2, Y12, Y2
-	VANDPS    shoalConstants<>+3904(SB), Y8, Y7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y2, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y3, Y2
-	VPADDD    Y13, Y2, Y4
-	VPSRAD    $0x17, Y3, Y2
-	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+3200(SB), Y4, Y6
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y2, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y6, Y2
-	VDIVPS Y2, Y6, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Y1, Y7, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y3, Y2
-	VADDPS shoalConstants<>+3648(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+3712(SB), Y2, Y2
+	VMULPS shoalConstants<>+2880(SB), Y8, Y1
+	VADDPS Y1, Y4, Y1
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y2, Y3, Y2
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDVPS Y3, Y1, Y6, Y6
+	JMP       join16
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3776(SB), Y7, Y3
+arm15:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Y5, Y6
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y4, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y7, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y12, Y4
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Y12, Y3
-
-	// exp.go:52: switch {
-	VBLENDVPS Y8, Y2, Y12, Y2
-	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+4032(SB), Y2, Y2
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join6
-
-arm11:
-	// float.go:50: if x < minNormal {
-	VCMPPS $0x01, shoalConstants<>+832(SB), Y5, Y8
-
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMULPS shoalConstants<>+2368(SB), Y5, Y2
-
-	// float.go:50: if x < minNormal {
-	VBLENDVPS Y8, Y2, Y5, Y2
-	VANDPS    shoalConstants<>+3904(SB), Y8, Y7
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Y13, Y2, Y3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y3, Y2
-	VPADDD    Y13, Y2, Y4
-	VPSRAD    $0x17, Y3, Y2
-	VCVTDQ2PS Y2, Y2
-	VSUBPS    shoalConstants<>+3200(SB), Y4, Y6
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y7, Y2, Y7
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Y6, Y2
-	VDIVPS Y2, Y6, Y4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Y4, Y4, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Y3, Y2
-	VADDPS shoalConstants<>+3648(SB), Y2, Y2
-	VMULPS Y2, Y3, Y2
-	VADDPS shoalConstants<>+3712(SB), Y2, Y2
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y2
-	VMULPS shoalConstants<>+3776(SB), Y7, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Y2, Y4, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Y2, Y6, Y3
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2816(SB), Y7, Y2
-	VADDPS Y2, Y3, Y2
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Y5, Y4
-
-	// exp.go:55: case x == 0:
+	// exp.go:64: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Y5, Y3
 
-	// exp.go:52: switch {
-	VBLENDVPS Y8, Y2, Y5, Y2
-	VBLENDVPS Y3, shoalConstants<>+3968(SB), Y2, Y2
-	VBLENDVPS Y4, shoalConstants<>+4032(SB), Y2, Y2
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, shoalConstants<>+832(SB), Y5, Y4
 
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDVPS Y0, Y2, Y1, Y1
-	JMP       join10
+	// exp.go:61: switch {
+	VBLENDVPS Y4, Y2, Y5, Y1
+	VBLENDVPS Y3, shoalConstants<>+3904(SB), Y1, Y1
+	VBLENDVPS Y6, shoalConstants<>+3968(SB), Y1, Y6
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y5, Y1
+	VANDPS  Y1, Y4, Y3
+	VANDPS  Y3, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm17
+
+join16:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDVPS Y0, Y6, Y2, Y2
+	JMP       join14
 
 // func shoalAVX512_LogInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·shoalAVX512_LogInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+3520(SB), Z27
-	VMOVUPS shoalConstants<>+3712(SB), Z31
-	VMOVUPS shoalConstants<>+3776(SB), Z30
-	VMOVUPS shoalConstants<>+2816(SB), Z29
+	VMOVUPS shoalConstants<>+3776(SB), Z31
+	VMOVUPS shoalConstants<>+2880(SB), Z30
 	VMOVUPS shoalConstants<>+832(SB), Z28
+	VMOVUPS shoalConstants<>+3840(SB), Z29
 	MOVQ    p1+24(FP), R8
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -7702,40 +7375,40 @@ loop3:
 	VPADDD    Z27, Z0, Z9
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z19
-	VSUBPS    shoalConstants<>+3200(SB), Z5, Z6
+	VSUBPS    shoalConstants<>+3264(SB), Z5, Z6
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z6, Z5
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z20
-	VSUBPS    shoalConstants<>+3200(SB), Z7, Z7
+	VSUBPS    shoalConstants<>+3264(SB), Z7, Z7
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z7, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z21
-	VSUBPS    shoalConstants<>+3200(SB), Z8, Z8
+	VSUBPS    shoalConstants<>+3264(SB), Z8, Z8
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z8, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z22
-	VSUBPS    shoalConstants<>+3200(SB), Z9, Z9
+	VSUBPS    shoalConstants<>+3264(SB), Z9, Z9
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z9, Z0
 	VDIVPS Z5, Z6, Z5
 	VDIVPS Z2, Z7, Z16
 	VDIVPS Z1, Z8, Z17
 	VDIVPS Z0, Z9, Z18
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Z5, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7743,7 +7416,7 @@ loop3:
 	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z10
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Z16, Z16, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7751,7 +7424,7 @@ loop3:
 	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z2, Z11
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Z17, Z17, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -7759,135 +7432,135 @@ loop3:
 	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z3, Z12
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Z18, Z18, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3584(SB), Z4, Z0
 	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z4, Z13
-	VADDPS Z31, Z10, Z0
+	VADDPS shoalConstants<>+3712(SB), Z10, Z0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z1
-	VMULPS Z30, Z19, Z10
+	VMULPS Z31, Z19, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z11, Z0
+	VADDPS shoalConstants<>+3712(SB), Z11, Z0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z2, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z2
-	VMULPS Z30, Z20, Z11
+	VMULPS Z31, Z20, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z12, Z0
+	VADDPS shoalConstants<>+3712(SB), Z12, Z0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z3, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z3
-	VMULPS Z30, Z21, Z12
+	VMULPS Z31, Z21, Z12
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z31, Z13, Z0
+	VADDPS shoalConstants<>+3712(SB), Z13, Z0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z4, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z4
-	VMULPS Z30, Z22, Z13
+	VMULPS Z31, Z22, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z1, Z5, Z0
 	VADDPS Z0, Z10, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z6, Z5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z19, Z1
+	VMULPS Z30, Z19, Z1
 	VMULPS Z2, Z16, Z0
 	VADDPS Z0, Z11, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z7, Z6
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z20, Z2
+	VMULPS Z30, Z20, Z2
 	VMULPS Z3, Z17, Z0
 	VADDPS Z0, Z12, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z8, Z7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z21, Z3
+	VMULPS Z30, Z21, Z3
 	VMULPS Z4, Z18, Z0
 	VADDPS Z0, Z13, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z9, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z22, Z8
-	VADDPS Z1, Z5, Z10
+	VMULPS Z30, Z22, Z8
+	VADDPS Z1, Z5, Z5
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z23, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
+	VPCMPD $0x01, Z29, Z0, K1
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z2, Z6, Z5
+	VADDPS Z2, Z6, Z4
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z24, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
+	VPCMPD $0x01, Z29, Z0, K1
 
-	// exp.go:50: if !positiveNormal(x) {
-	KORTESTW K1, K1
-	JNE      arm7
-
-join6:
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VADDPS Z3, Z7, Z3
-
-	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
-	VPADDD Z28, Z25, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
-
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VADDPS Z3, Z7, Z2
+
+	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
+	VPADDD Z28, Z25, Z0
+	VPCMPD $0x01, Z29, Z0, K1
+
+	// exp.go:60: if !positiveNormal(x) {
+	KORTESTW K1, K1
+	JNE      arm13
+
+join12:
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z8, Z9, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z26, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
+	VPCMPD $0x01, Z29, Z0, K1
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	KORTESTW K1, K1
-	JNE      arm11
+	JNE      arm17
 
-join10:
-	VMOVUPS Z10, (R8)(R9*4)
-	VMOVUPS Z5, 64(R8)(R9*4)
-	VMOVUPS Z3, 128(R8)(R9*4)
+join16:
+	VMOVUPS Z5, (R8)(R9*4)
+	VMOVUPS Z4, 64(R8)(R9*4)
+	VMOVUPS Z2, 128(R8)(R9*4)
 	VMOVUPS Z1, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
@@ -7897,11 +7570,11 @@ rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-16, DX
-	JEQ  rest12
+	JEQ  rest20
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop13:
+loop21:
 	VMOVUPS (DI)(R9*4), Z5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
@@ -7912,392 +7585,457 @@ loop13:
 	VPADDD    Z27, Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z4
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z3
+	VSUBPS    shoalConstants<>+3264(SB), Z2, Z3
 
-	// exp.go:67: s := f / (2 + f)
+	// exp.go:79: s := f / (2 + f)
 	VADDPS shoalConstants<>+1728(SB), Z3, Z0
 	VDIVPS Z0, Z3, Z2
 
-	// exp.go:68: z := float32(s * s)
+	// exp.go:80: z := float32(s * s)
 	VMULPS Z2, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS shoalConstants<>+3584(SB), Z1, Z0
 	VADDPS shoalConstants<>+3648(SB), Z0, Z0
 	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
+	VADDPS shoalConstants<>+3712(SB), Z0, Z0
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
 	VMULPS Z0, Z1, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z0
-	VMULPS Z30, Z4, Z1
+	VMULPS Z31, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z0, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
 	VSUBPS Z0, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z4, Z0
+	VMULPS Z30, Z4, Z0
 	VADDPS Z0, Z1, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD Z28, Z5, Z0
-	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K1
+	VPCMPD $0x01, Z29, Z0, K1
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:60: if !positiveNormal(x) {
 	KORTESTW K1, K1
-	JNE      arm15
+	JNE      arm23
 
-join14:
+join22:
 	VMOVUPS Z1, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JNE     loop13
+	JNE     loop21
 
-rest12:
+rest20:
 	MOVQ R9, ret+32(FP)
 	VZEROUPPER
 	RET
 
-arm5:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z23, K4
-	VMOVUPS   Z23, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z11
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z4
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z4, Z5
-
-	// float.go:54: return n - raised, f
-	VSUBPS Z11, Z0, Z11
-
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z5, Z0
-	VDIVPS Z0, Z5, Z4
-
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z4, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z1, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z0
-	VMULPS Z30, Z11, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z5, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z11, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z23, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z23, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z23, K4, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z10, K1, Z10
-	JMP       join4
-
 arm7:
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z24, K4
-	VMOVUPS   Z24, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z23, K3, Z23
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z12
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
+	VPSUBD Z27, Z23, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z4
+	VANDPS    shoalConstants<>+768(SB), Z4, Z1
+	VPADDD    Z27, Z1, Z10
+	VPSRAD    $0x17, Z4, Z1
+	VCVTDQ2PS Z1, Z1
+	VSUBPS    shoalConstants<>+3264(SB), Z10, Z11
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z6, Z0, Z6
+	VSUBPS Z12, Z1, Z12
 
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z11, Z1
+	VDIVPS Z1, Z11, Z10
 
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z1, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z30, Z6, Z1
+	// exp.go:80: z := float32(s * s)
+	VMULPS Z10, Z10, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS shoalConstants<>+3584(SB), Z4, Z1
+	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS Z1, Z4, Z1
+	VADDPS shoalConstants<>+3712(SB), Z1, Z1
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z1, Z4, Z1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z11, Z1
+	VMULPS Z31, Z12, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z6, Z0
-	VADDPS Z0, Z1, Z0
+	VMULPS Z1, Z10, Z1
+	VADDPS Z1, Z4, Z1
 
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z24, K3
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z11, Z4
 
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z24, K2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z12, Z1
+	VADDPS Z1, Z4, Z1
 
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z24, K4, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z5, K1, Z5
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDMPS Z1, Z0, K4, Z0
 	JMP       join6
 
-arm9:
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z25, K4
-	VMOVUPS   Z25, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
+arm5:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z23, K4
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z1
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z23, K2
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    Z27, Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z4
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, Z28, Z23, K3
 
-	// float.go:54: return n - raised, f
-	VSUBPS Z6, Z0, Z6
+	// exp.go:61: switch {
+	VBLENDMPS Z5, Z23, K3, Z0
+	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
 
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z2
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z23, K3, K4
+	KANDW    K4, K1, K2
+	KORTESTW K2, K2
+	JNE      arm7
 
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z2, Z2, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z1, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
-	VMULPS Z0, Z1, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
-	VMULPS Z30, Z6, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z2, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z1
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z6, Z0
-	VADDPS Z0, Z1, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z25, K3
-
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z25, K2
-
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z25, K4, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z3, K1, Z3
-	JMP       join8
+join6:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z5, K1, Z5
+	JMP       join4
 
 arm11:
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z26, K4
-	VMOVUPS   Z26, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z24, K3, Z24
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z7
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z11
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z2
+	VPSUBD Z27, Z24, Z2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    Z27, Z0, Z4
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z4, Z6
+	VANDPS    shoalConstants<>+768(SB), Z2, Z1
+	VPADDD    Z27, Z1, Z6
+	VPSRAD    $0x17, Z2, Z1
+	VCVTDQ2PS Z1, Z1
+	VSUBPS    shoalConstants<>+3264(SB), Z6, Z10
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z7, Z0, Z7
+	VSUBPS Z11, Z1, Z11
 
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z6, Z0
-	VDIVPS Z0, Z6, Z4
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z10, Z1
+	VDIVPS Z1, Z10, Z6
 
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z4, Z4, Z2
-
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z2, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z31, Z0, Z0
-
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
-
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z0
-	VMULPS Z30, Z7, Z2
+	// exp.go:80: z := float32(s * s)
+	VMULPS Z6, Z6, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z4, Z0
-	VADDPS Z0, Z2, Z0
+	VMULPS shoalConstants<>+3584(SB), Z2, Z1
+	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS Z1, Z2, Z1
+	VADDPS shoalConstants<>+3712(SB), Z1, Z1
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z6, Z2
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z1, Z2, Z1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z10, Z1
+	VMULPS Z31, Z11, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z7, Z0
-	VADDPS Z0, Z2, Z0
+	VMULPS Z1, Z6, Z1
+	VADDPS Z1, Z2, Z1
 
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z26, K3
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z10, Z2
 
-	// exp.go:55: case x == 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z26, K2
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z11, Z1
+	VADDPS Z1, Z2, Z1
 
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z26, K4, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
-
-	// exp.go:50: if !positiveNormal(x) {
-	VBLENDMPS Z0, Z1, K1, Z1
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDMPS Z1, Z0, K4, Z0
 	JMP       join10
+
+arm9:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z24, K4
+
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z24, K2
+
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, Z28, Z24, K3
+
+	// exp.go:61: switch {
+	VBLENDMPS Z4, Z24, K3, Z0
+	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z24, K3, K4
+	KANDW    K4, K1, K2
+	KORTESTW K2, K2
+	JNE      arm11
+
+join10:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z4, K1, Z4
+	JMP       join8
 
 arm15:
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, Z28, Z5, K4
-	VMOVUPS   Z5, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K4, Z0
+	VMULPS    shoalConstants<>+2368(SB), Z25, K3, Z25
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K4, Z6
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z10
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD Z27, Z0, Z2
+	VPSUBD Z27, Z25, Z3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z2, Z0
-	VPADDD    Z27, Z0, Z3
-	VPSRAD    $0x17, Z2, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z3, Z4
+	VANDPS    shoalConstants<>+768(SB), Z3, Z1
+	VPADDD    Z27, Z1, Z6
+	VPSRAD    $0x17, Z3, Z1
+	VCVTDQ2PS Z1, Z1
+	VSUBPS    shoalConstants<>+3264(SB), Z6, Z7
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z6, Z0, Z6
+	VSUBPS Z10, Z1, Z10
 
-	// exp.go:67: s := f / (2 + f)
-	VADDPS shoalConstants<>+1728(SB), Z4, Z0
-	VDIVPS Z0, Z4, Z3
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z7, Z1
+	VDIVPS Z1, Z7, Z6
 
-	// exp.go:68: z := float32(s * s)
-	VMULPS Z3, Z3, Z2
+	// exp.go:80: z := float32(s * s)
+	VMULPS Z6, Z6, Z3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+3584(SB), Z2, Z0
-	VADDPS shoalConstants<>+3648(SB), Z0, Z0
-	VMULPS Z0, Z2, Z0
-	VADDPS Z31, Z0, Z0
+	VMULPS shoalConstants<>+3584(SB), Z3, Z1
+	VADDPS shoalConstants<>+3648(SB), Z1, Z1
+	VMULPS Z1, Z3, Z1
+	VADDPS shoalConstants<>+3712(SB), Z1, Z1
 
-	// exp.go:69: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
-	VMULPS Z0, Z2, Z0
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z1, Z3, Z1
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z0
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z7, Z1
+	VMULPS Z31, Z10, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z1, Z6, Z1
+	VADDPS Z1, Z3, Z1
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z1, Z7, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z10, Z1
+	VADDPS Z1, Z3, Z1
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDMPS Z1, Z0, K4, Z0
+	JMP       join14
+
+arm13:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z25, K4
+
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z25, K2
+
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, Z28, Z25, K3
+
+	// exp.go:61: switch {
+	VBLENDMPS Z2, Z25, K3, Z0
+	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z25, K3, K4
+	KANDW    K4, K1, K2
+	KORTESTW K2, K2
+	JNE      arm15
+
+join14:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z2, K1, Z2
+	JMP       join12
+
+arm19:
+	// float.go:50: if x < minNormal {
+	VMULPS    shoalConstants<>+2368(SB), Z26, K3, Z26
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z9
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z26, Z6
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z6, Z3
+	VPADDD    Z27, Z3, Z7
+	VPSRAD    $0x17, Z6, Z3
+	VCVTDQ2PS Z3, Z3
+	VSUBPS    shoalConstants<>+3264(SB), Z7, Z8
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z9, Z3, Z9
+
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z8, Z3
+	VDIVPS Z3, Z8, Z7
+
+	// exp.go:80: z := float32(s * s)
+	VMULPS Z7, Z7, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3584(SB), Z6, Z3
+	VADDPS shoalConstants<>+3648(SB), Z3, Z3
+	VMULPS Z3, Z6, Z3
+	VADDPS shoalConstants<>+3712(SB), Z3, Z3
+
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z3, Z6, Z3
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z3, Z8, Z3
+	VMULPS Z31, Z9, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z3, Z7, Z3
+	VADDPS Z3, Z6, Z3
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z3, Z8, Z6
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z30, Z9, Z3
+	VADDPS Z3, Z6, Z3
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDMPS Z3, Z0, K4, Z0
+	JMP       join18
+
+arm17:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z26, K4
+
+	// exp.go:64: case x == 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z26, K2
+
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, Z28, Z26, K3
+
+	// exp.go:61: switch {
+	VBLENDMPS Z1, Z26, K3, Z0
+	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z26, K3, K4
+	KANDW    K4, K1, K2
+	KORTESTW K2, K2
+	JNE      arm19
+
+join18:
+	// exp.go:60: if !positiveNormal(x) {
+	VBLENDMPS Z0, Z1, K1, Z1
+	JMP       join16
+
+arm25:
+	// float.go:50: if x < minNormal {
+	VMULPS    shoalConstants<>+2368(SB), Z5, K3, Z5
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K3, Z6
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD Z27, Z5, Z3
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z3, Z2
+	VPADDD    Z27, Z2, Z4
+	VPSRAD    $0x17, Z3, Z2
+	VCVTDQ2PS Z2, Z2
+	VSUBPS    shoalConstants<>+3264(SB), Z4, Z5
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z2, Z6
+
+	// exp.go:79: s := f / (2 + f)
+	VADDPS shoalConstants<>+1728(SB), Z5, Z2
+	VDIVPS Z2, Z5, Z4
+
+	// exp.go:80: z := float32(s * s)
+	VMULPS Z4, Z4, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS shoalConstants<>+3584(SB), Z3, Z2
+	VADDPS shoalConstants<>+3648(SB), Z2, Z2
+	VMULPS Z2, Z3, Z2
+	VADDPS shoalConstants<>+3712(SB), Z2, Z2
+
+	// exp.go:81: p := float32(mad(mad(0.29870805, z, 0.39977583), z, 0.66666776) * z)
+	VMULPS Z2, Z3, Z2
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z2, Z5, Z2
+	VMULPS Z31, Z6, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
+	VMULPS Z2, Z4, Z2
+	VADDPS Z2, Z3, Z2
+
+	// exp.go:82: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
+	VSUBPS Z2, Z5, Z3
+
+	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Z30, Z6, Z2
+	VADDPS Z2, Z3, Z2
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z0, Z3, Z0
-	VADDPS Z0, Z2, Z0
+	// exp.go:69: if x > 0 && x < minNormal {
+	VBLENDMPS Z2, Z0, K4, Z0
+	JMP       join24
 
-	// exp.go:70: return mad(n, ln2Hi, f-mad(s, f-p, float32(n*-ln2Lo)))
-	VSUBPS Z0, Z4, Z2
+arm23:
+	// exp.go:62: case x < 0:
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z5, K4
 
-	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS Z29, Z6, Z0
-	VADDPS Z0, Z2, Z0
-
-	// exp.go:53: case x < 0:
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z5, K3
-
-	// exp.go:55: case x == 0:
+	// exp.go:64: case x == 0:
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z5, K2
 
-	// exp.go:52: switch {
-	VBLENDMPS Z0, Z5, K4, Z0
-	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K3, Z0
+	// exp.go:66: case !(x < minNormal): // +Inf or NaN.
+	VCMPPS $0x01, Z28, Z5, K3
 
-	// exp.go:50: if !positiveNormal(x) {
+	// exp.go:61: switch {
+	VBLENDMPS Z1, Z5, K3, Z0
+	VBLENDMPS shoalConstants<>+3904(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K4, Z0
+
+	// exp.go:69: if x > 0 && x < minNormal {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z5, K3, K4
+	KANDW    K4, K1, K2
+	KORTESTW K2, K2
+	JNE      arm25
+
+join24:
+	// exp.go:60: if !positiveNormal(x) {
 	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join14
+	JMP       join22
 
 // func shoalAVX2_TanhInto(row int, end int, p0 *byte, p1 *byte) int
 // Requires: AVX, AVX2
@@ -8318,72 +8056,72 @@ TEXT ·shoalAVX2_TanhInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Y11
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y11, Y0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y1
 	VMOVUPS 32(DI)(R9*4), Y12
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y12, Y0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y2
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Y1, Y1, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y1, Y0
+	VMULPS shoalConstants<>+2816(SB), Y1, Y0
 	VADDPS Y13, Y0, Y9
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Y13, Y9, Y3
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Y2, Y2, Y5
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y5, Y0
+	VMULPS shoalConstants<>+2816(SB), Y5, Y0
 	VADDPS Y13, Y0, Y10
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Y13, Y10, Y4
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y3, Y0
-	VSUBPS Y0, Y1, Y1
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Y3, Y0
+	VSUBPS Y0, Y1, Y1
+	VMULPS shoalConstants<>+2944(SB), Y3, Y0
 	VSUBPS Y0, Y1, Y2
-	VMULPS shoalConstants<>+2816(SB), Y4, Y0
-	VSUBPS Y0, Y5, Y1
 	VMULPS shoalConstants<>+2880(SB), Y4, Y0
+	VSUBPS Y0, Y5, Y1
+	VMULPS shoalConstants<>+2944(SB), Y4, Y0
 	VSUBPS Y0, Y1, Y1
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Y2, Y2, Y7
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y2, Y0
-	VADDPS shoalConstants<>+3008(SB), Y0, Y0
+	VMULPS shoalConstants<>+3008(SB), Y2, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y0
 	VMULPS Y0, Y2, Y3
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Y1, Y1, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y1, Y0
-	VADDPS shoalConstants<>+3008(SB), Y0, Y0
+	VMULPS shoalConstants<>+3008(SB), Y1, Y0
+	VADDPS shoalConstants<>+3072(SB), Y0, Y0
 	VMULPS Y0, Y1, Y4
-	VADDPS shoalConstants<>+3072(SB), Y3, Y3
-	VMULPS shoalConstants<>+3136(SB), Y2, Y0
+	VADDPS shoalConstants<>+3136(SB), Y3, Y3
+	VMULPS shoalConstants<>+3200(SB), Y2, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y6
 	VMULPS Y3, Y7, Y5
-	VADDPS shoalConstants<>+3072(SB), Y4, Y3
-	VMULPS shoalConstants<>+3136(SB), Y1, Y0
+	VADDPS shoalConstants<>+3136(SB), Y4, Y3
+	VMULPS shoalConstants<>+3200(SB), Y1, Y0
 	VADDPS shoalConstants<>+320(SB), Y0, Y4
 	VMULPS Y3, Y8, Y3
 	VADDPS Y5, Y6, Y0
@@ -8401,8 +8139,8 @@ loop3:
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y10, Y3
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3200(SB), Y2, Y1
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+3264(SB), Y2, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y2, Y5, Y0
@@ -8411,8 +8149,8 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y11, Y5
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3200(SB), Y3, Y1
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+3264(SB), Y3, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y3, Y4, Y0
@@ -8421,7 +8159,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y12, Y3
 
-	// exp.go:33: return flip(t/(t+2), signOf(x))
+	// exp.go:43: return flip(t/(t+2), signOf(x))
 	VADDPS shoalConstants<>+1728(SB), Y2, Y0
 	VDIVPS Y0, Y2, Y2
 	VADDPS shoalConstants<>+1728(SB), Y1, Y0
@@ -8447,38 +8185,38 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y6
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y6, Y0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Y14
 	VMINPS  Y0, Y14, Y0
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Y0, Y0, Y2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Y2, Y0
+	VMULPS shoalConstants<>+2816(SB), Y2, Y0
 	VADDPS Y13, Y0, Y5
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Y13, Y5, Y1
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Y1, Y0
-	VSUBPS Y0, Y2, Y2
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Y1, Y0
+	VSUBPS Y0, Y2, Y2
+	VMULPS shoalConstants<>+2944(SB), Y1, Y0
 	VSUBPS Y0, Y2, Y0
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Y0, Y0, Y4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Y0, Y1
-	VADDPS shoalConstants<>+3008(SB), Y1, Y1
+	VMULPS shoalConstants<>+3008(SB), Y0, Y1
+	VADDPS shoalConstants<>+3072(SB), Y1, Y1
 	VMULPS Y1, Y0, Y1
-	VADDPS shoalConstants<>+3072(SB), Y1, Y3
-	VMULPS shoalConstants<>+3136(SB), Y0, Y1
+	VADDPS shoalConstants<>+3136(SB), Y1, Y3
+	VMULPS shoalConstants<>+3200(SB), Y0, Y1
 	VADDPS shoalConstants<>+320(SB), Y1, Y2
 	VMULPS Y3, Y4, Y1
 	VADDPS Y1, Y2, Y1
@@ -8488,8 +8226,8 @@ loop5:
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y5, Y0
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
-	VSUBPS shoalConstants<>+3200(SB), Y0, Y1
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	VSUBPS shoalConstants<>+3264(SB), Y0, Y1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VMULPS Y0, Y2, Y0
@@ -8498,7 +8236,7 @@ loop5:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS shoalConstants<>+256(SB), Y6, Y2
 
-	// exp.go:33: return flip(t/(t+2), signOf(x))
+	// exp.go:43: return flip(t/(t+2), signOf(x))
 	VADDPS shoalConstants<>+1728(SB), Y1, Y0
 	VDIVPS Y0, Y1, Y0
 
@@ -8520,7 +8258,7 @@ TEXT ·shoalAVX512_TanhInto(SB), $0-40
 	MOVQ    p0+16(FP), DI
 	VMOVUPS shoalConstants<>+4160(SB), Z27
 	VMOVUPS shoalConstants<>+320(SB), Z31
-	VMOVUPS shoalConstants<>+3200(SB), Z30
+	VMOVUPS shoalConstants<>+3264(SB), Z30
 	VMOVUPS shoalConstants<>+256(SB), Z29
 	VMOVUPS shoalConstants<>+1728(SB), Z28
 	MOVQ    p1+24(FP), R8
@@ -8537,140 +8275,140 @@ TEXT ·shoalAVX512_TanhInto(SB), $0-40
 loop3:
 	VMOVUPS (DI)(R9*4), Z23
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z23, Z0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z1
 	VMOVUPS 64(DI)(R9*4), Z24
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z24, Z0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z2
 	VMOVUPS 128(DI)(R9*4), Z25
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z25, Z0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z3
 	VMOVUPS 192(DI)(R9*4), Z26
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z26, Z0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z4
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z1, Z1, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z1, Z0
+	VMULPS shoalConstants<>+2816(SB), Z1, Z0
 	VADDPS Z27, Z0, Z19
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z19, Z5
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z2, Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z9, Z0
+	VMULPS shoalConstants<>+2816(SB), Z9, Z0
 	VADDPS Z27, Z0, Z20
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z20, Z6
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z3, Z3, Z10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z10, Z0
+	VMULPS shoalConstants<>+2816(SB), Z10, Z0
 	VADDPS Z27, Z0, Z21
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z21, Z7
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z4, Z4, Z11
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z11, Z0
+	VMULPS shoalConstants<>+2816(SB), Z11, Z0
 	VADDPS Z27, Z0, Z22
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z22, Z8
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z5, Z0
-	VSUBPS Z0, Z1, Z1
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Z5, Z0
+	VSUBPS Z0, Z1, Z1
+	VMULPS shoalConstants<>+2944(SB), Z5, Z0
 	VSUBPS Z0, Z1, Z2
-	VMULPS shoalConstants<>+2816(SB), Z6, Z0
-	VSUBPS Z0, Z9, Z1
 	VMULPS shoalConstants<>+2880(SB), Z6, Z0
+	VSUBPS Z0, Z9, Z1
+	VMULPS shoalConstants<>+2944(SB), Z6, Z0
 	VSUBPS Z0, Z1, Z3
-	VMULPS shoalConstants<>+2816(SB), Z7, Z0
-	VSUBPS Z0, Z10, Z1
 	VMULPS shoalConstants<>+2880(SB), Z7, Z0
+	VSUBPS Z0, Z10, Z1
+	VMULPS shoalConstants<>+2944(SB), Z7, Z0
 	VSUBPS Z0, Z1, Z4
-	VMULPS shoalConstants<>+2816(SB), Z8, Z0
-	VSUBPS Z0, Z11, Z1
 	VMULPS shoalConstants<>+2880(SB), Z8, Z0
+	VSUBPS Z0, Z11, Z1
+	VMULPS shoalConstants<>+2944(SB), Z8, Z0
 	VSUBPS Z0, Z1, Z5
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z2, Z2, Z13
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z2, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
+	VMULPS shoalConstants<>+3008(SB), Z2, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z0
 	VMULPS Z0, Z2, Z1
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z3, Z3, Z16
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z3, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
+	VMULPS shoalConstants<>+3008(SB), Z3, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z0
 	VMULPS Z0, Z3, Z6
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z4, Z4, Z17
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z4, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
+	VMULPS shoalConstants<>+3008(SB), Z4, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z0
 	VMULPS Z0, Z4, Z7
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z5, Z5, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z5, Z0
-	VADDPS shoalConstants<>+3008(SB), Z0, Z0
+	VMULPS shoalConstants<>+3008(SB), Z5, Z0
+	VADDPS shoalConstants<>+3072(SB), Z0, Z0
 	VMULPS Z0, Z5, Z8
-	VADDPS shoalConstants<>+3072(SB), Z1, Z1
-	VMULPS shoalConstants<>+3136(SB), Z2, Z0
+	VADDPS shoalConstants<>+3136(SB), Z1, Z1
+	VMULPS shoalConstants<>+3200(SB), Z2, Z0
 	VADDPS Z31, Z0, Z10
 	VMULPS Z1, Z13, Z9
-	VADDPS shoalConstants<>+3072(SB), Z6, Z1
-	VMULPS shoalConstants<>+3136(SB), Z3, Z0
+	VADDPS shoalConstants<>+3136(SB), Z6, Z1
+	VMULPS shoalConstants<>+3200(SB), Z3, Z0
 	VADDPS Z31, Z0, Z11
 	VMULPS Z1, Z16, Z6
-	VADDPS shoalConstants<>+3072(SB), Z7, Z1
-	VMULPS shoalConstants<>+3136(SB), Z4, Z0
+	VADDPS shoalConstants<>+3136(SB), Z7, Z1
+	VMULPS shoalConstants<>+3200(SB), Z4, Z0
 	VADDPS Z31, Z0, Z12
 	VMULPS Z1, Z17, Z7
-	VADDPS shoalConstants<>+3072(SB), Z8, Z1
-	VMULPS shoalConstants<>+3136(SB), Z5, Z0
+	VADDPS shoalConstants<>+3136(SB), Z8, Z1
+	VMULPS shoalConstants<>+3200(SB), Z5, Z0
 	VADDPS Z31, Z0, Z8
 	VMULPS Z1, Z18, Z1
 	VADDPS Z9, Z10, Z0
@@ -8704,7 +8442,7 @@ loop3:
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z22, Z5
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z2, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8714,7 +8452,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z23, Z11
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z3, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8724,7 +8462,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z24, Z9
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z4, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8734,7 +8472,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z25, Z7
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8744,7 +8482,7 @@ loop3:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z26, Z5
 
-	// exp.go:33: return flip(t/(t+2), signOf(x))
+	// exp.go:43: return flip(t/(t+2), signOf(x))
 	VADDPS Z28, Z6, Z0
 	VDIVPS Z0, Z6, Z4
 	VADDPS Z28, Z3, Z0
@@ -8778,38 +8516,38 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z6
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z6, Z0
 
-	// exp.go:28: if a > 10 { // Where the result has long been 1.
+	// exp.go:38: if a > 10 { // Where the result has long been 1.
 	VMOVUPS shoalConstants<>+4096(SB), Z14
 	VMINPS  Z0, Z14, Z0
 
-	// exp.go:31: q, k := expParts(a+a, bias)
+	// exp.go:41: q, k := expParts(a+a, bias)
 	VADDPS Z0, Z0, Z2
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2752(SB), Z2, Z0
+	VMULPS shoalConstants<>+2816(SB), Z2, Z0
 	VADDPS Z27, Z0, Z5
 
-	// exp.go:39: n := sum - (rounder + offset)
+	// exp.go:49: n := sum - (rounder + offset)
 	VSUBPS Z27, Z5, Z1
 
-	// exp.go:40: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
-	VMULPS shoalConstants<>+2816(SB), Z1, Z0
-	VSUBPS Z0, Z2, Z2
+	// exp.go:50: r := x - float32(n*ln2Hi) - float32(n*ln2Lo)
 	VMULPS shoalConstants<>+2880(SB), Z1, Z0
+	VSUBPS Z0, Z2, Z2
+	VMULPS shoalConstants<>+2944(SB), Z1, Z0
 	VSUBPS Z0, Z2, Z0
 
-	// exp.go:42: z := float32(r * r)
+	// exp.go:52: z := float32(r * r)
 	VMULPS Z0, Z0, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
-	VMULPS shoalConstants<>+2944(SB), Z0, Z1
-	VADDPS shoalConstants<>+3008(SB), Z1, Z1
+	VMULPS shoalConstants<>+3008(SB), Z0, Z1
+	VADDPS shoalConstants<>+3072(SB), Z1, Z1
 	VMULPS Z1, Z0, Z1
-	VADDPS shoalConstants<>+3072(SB), Z1, Z3
-	VMULPS shoalConstants<>+3136(SB), Z0, Z1
+	VADDPS shoalConstants<>+3136(SB), Z1, Z3
+	VMULPS shoalConstants<>+3200(SB), Z0, Z1
 	VADDPS Z31, Z1, Z2
 	VMULPS Z3, Z4, Z1
 	VADDPS Z1, Z2, Z1
@@ -8819,7 +8557,7 @@ loop5:
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z5, Z0
 
-	// exp.go:32: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
+	// exp.go:42: t := mad(twoTo(k), q, twoTo(k)-1) // e²ᵃ − 1, without cancellation near 0.
 	VSUBPS Z30, Z0, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -8829,7 +8567,7 @@ loop5:
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VANDPS Z29, Z6, Z2
 
-	// exp.go:33: return flip(t/(t+2), signOf(x))
+	// exp.go:43: return flip(t/(t+2), signOf(x))
 	VADDPS Z28, Z1, Z0
 	VDIVPS Z0, Z1, Z0
 
@@ -8865,7 +8603,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y1
 	VMOVUPS (R8)(R9*4), Y0
 
-	// exact.go:14: func Min(a, b float32) float32 { return min(a, b) }
+	// exact.go:18: func Min(a, b float32) float32 { return min(a, b) }
 	VMINPS  Y0, Y1, Y2
 	VMINPS  Y1, Y0, Y0
 	VORPS   Y2, Y0, Y0
@@ -8936,7 +8674,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z1
 	VMOVUPS (R8)(R9*4), Z0
 
-	// exact.go:14: func Min(a, b float32) float32 { return min(a, b) }
+	// exact.go:18: func Min(a, b float32) float32 { return min(a, b) }
 	VMINPS  Z0, Z1, Z2
 	VMINPS  Z1, Z0, Z0
 	VORPS   Z2, Z0, Z0
@@ -9007,7 +8745,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y1
 	VMOVUPS (R8)(R9*4), Y0
 
-	// exact.go:17: func Max(a, b float32) float32 { return max(a, b) }
+	// exact.go:21: func Max(a, b float32) float32 { return max(a, b) }
 	VMAXPS  Y0, Y1, Y2
 	VMAXPS  Y1, Y0, Y0
 	VXORPS  Y0, Y2, Y1
@@ -9088,7 +8826,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z1
 	VMOVUPS (R8)(R9*4), Z0
 
-	// exact.go:17: func Max(a, b float32) float32 { return max(a, b) }
+	// exact.go:21: func Max(a, b float32) float32 { return max(a, b) }
 	VMAXPS  Z0, Z1, Z2
 	VMAXPS  Z1, Z0, Z0
 	VXORPS  Z0, Z2, Z1
@@ -9169,7 +8907,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y10
 	VMOVUPS (R8)(R9*4), Y8
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS  shoalConstants<>+192(SB), Y10, Y2
 	VANDPS  shoalConstants<>+192(SB), Y8, Y0
 	VMOVUPS 32(DI)(R9*4), Y11
@@ -9202,7 +8940,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y6, Y6
@@ -9210,7 +8948,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y1, Y0
-	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y2, Y0, Y3, Y7
@@ -9332,7 +9070,7 @@ loop5:
 	VMOVUPS (DI)(R9*4), Y5
 	VMOVUPS (R8)(R9*4), Y4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y5, Y1
 	VANDPS shoalConstants<>+192(SB), Y4, Y0
 
@@ -9351,7 +9089,7 @@ loop5:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y0, Y0
-	VANDNPS shoalConstants<>+3200(SB), Y0, Y0
+	VANDNPS shoalConstants<>+3264(SB), Y0, Y0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
 	VBLENDVPS Y1, Y0, Y3, Y2
@@ -9442,7 +9180,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z22
 	VMOVUPS (R8)(R9*4), Z18
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS  Z26, Z22, Z4
 	VANDPS  Z26, Z18, Z0
 	VMOVUPS 64(DI)(R9*4), Z23
@@ -9503,7 +9241,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3200(SB), Z14
+	VMOVUPS   shoalConstants<>+3264(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9512,7 +9250,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z1, K1
-	VMOVUPS   shoalConstants<>+3200(SB), Z14
+	VMOVUPS   shoalConstants<>+3264(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9521,7 +9259,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z2, K1
-	VMOVUPS   shoalConstants<>+3200(SB), Z14
+	VMOVUPS   shoalConstants<>+3264(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9530,7 +9268,7 @@ loop3:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z3, K1
-	VMOVUPS   shoalConstants<>+3200(SB), Z14
+	VMOVUPS   shoalConstants<>+3264(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9711,7 +9449,7 @@ loop5:
 	VMOVUPS (DI)(R9*4), Z4
 	VMOVUPS (R8)(R9*4), Z3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS Z26, Z4, Z1
 	VANDPS Z26, Z3, Z0
 
@@ -9730,7 +9468,7 @@ loop5:
 
 	// trig.go:123: if large == 0 {
 	VCMPPS    $0x00, Z17, Z0, K1
-	VMOVUPS   shoalConstants<>+3200(SB), Z14
+	VMOVUPS   shoalConstants<>+3264(SB), Z14
 	VBLENDMPS Z17, Z14, K1, Z0
 
 	// trig.go:121: if small == large { // Also 0/0 and Inf/Inf.
@@ -9786,7 +9524,7 @@ rest4:
 
 // func shoalAVX2_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX2
-TEXT ·shoalAVX2_PowInto(SB), $576-48
+TEXT ·shoalAVX2_PowInto(SB), $640-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -9808,42 +9546,54 @@ loop3:
 	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 448(SI)
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 320(SI), Y14
-	VPSUBD  shoalConstants<>+3520(SB), Y14, Y0
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+768(SB), Y0, Y1
-	VMOVUPS 32(DI)(R9*4), Y14
-	VMOVUPS Y14, 352(SI)
-	VMOVUPS 32(R8)(R9*4), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
 	VMOVUPS Y14, 480(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 480(SI), Y14
+	VPSUBD  shoalConstants<>+3520(SB), Y14, Y1
+	VMOVUPS 32(DI)(R9*4), Y14
+	VMOVUPS Y14, 352(SI)
+	VMOVUPS 32(R8)(R9*4), Y14
+	VMOVUPS Y14, 512(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 352(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 544(SI)
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 544(SI), Y14
 	VPSUBD  shoalConstants<>+3520(SB), Y14, Y2
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y2, Y3
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y1
-	VPSRAD    $0x17, Y0, Y0
+	VANDPS    shoalConstants<>+768(SB), Y1, Y0
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y3
+	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 128(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Y1, Y4
-	VPADDD    shoalConstants<>+3520(SB), Y3, Y1
+	VANDPS    shoalConstants<>+768(SB), Y2, Y0
+	VPADDD    shoalConstants<>+3520(SB), Y0, Y8
 	VPSRAD    $0x17, Y2, Y0
 	VCVTDQ2PS Y0, Y14
 	VMOVUPS   Y14, 160(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Y1, Y2
+	VSUBPS    shoalConstants<>+3264(SB), Y3, Y0
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VPERMPD      $0xd8, Y4, Y0
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y4
 	VCVTPS2PD    X1, Y5
 	VADDPD       shoalConstants<>+4800(SB), Y4, Y6
 	VADDPD       shoalConstants<>+4800(SB), Y5, Y7
-	VPERMPD      $0xd8, Y2, Y0
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+3264(SB), Y8, Y0
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
 	VCVTPS2PD    X1, Y1
@@ -9858,7 +9608,7 @@ loop3:
 	VDIVPD       Y3, Y1, Y14
 	VMOVUPS      Y14, 96(SI)
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMOVUPS (SI), Y14
 	VMULPD  (SI), Y14, Y2
 	VMOVUPS 32(SI), Y14
@@ -9868,7 +9618,7 @@ loop3:
 	VMULPD shoalConstants<>+4864(SB), Y2, Y0
 	VMULPD shoalConstants<>+4864(SB), Y3, Y1
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMOVUPS 64(SI), Y14
 	VMULPD  64(SI), Y14, Y4
 	VMOVUPS 96(SI), Y14
@@ -9896,7 +9646,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Y6, Y6
 	VADDPD shoalConstants<>+5120(SB), Y7, Y7
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y2, Y2, Y2
 	VMULPD Y3, Y3, Y3
 
@@ -9904,7 +9654,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Y0, Y8
 	VADDPD shoalConstants<>+5120(SB), Y1, Y9
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y4, Y4, Y4
 	VMULPD Y5, Y5, Y5
 
@@ -9918,7 +9668,7 @@ loop3:
 	VADDPD Y0, Y8, Y4
 	VADDPD Y1, Y9, Y5
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, 128(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y6
@@ -9928,7 +9678,7 @@ loop3:
 	VMULPD (SI), Y2, Y2
 	VMULPD 32(SI), Y3, Y3
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, 160(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y8
@@ -9940,7 +9690,7 @@ loop3:
 	VADDPD Y2, Y6, Y6
 	VADDPD Y3, Y7, Y7
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VPERMPD      $0xd8, 448(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -9952,8 +9702,8 @@ loop3:
 	VADDPD Y4, Y8, Y2
 	VADDPD Y5, Y9, Y3
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
-	VPERMPD      $0xd8, 480(SI), Y0
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
+	VPERMPD      $0xd8, 512(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
 	VMOVUPS      Y14, 416(SI)
@@ -9962,37 +9712,37 @@ loop3:
 	VMULPD       288(SI), Y6, Y0
 	VMULPD       256(SI), Y7, Y1
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VROUNDPD $0x08, Y0, Y14
 	VMOVUPS  Y14, 128(SI)
 	VROUNDPD $0x08, Y1, Y14
 	VMOVUPS  Y14, 160(SI)
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMULPD 416(SI), Y2, Y2
 	VMULPD 384(SI), Y3, Y3
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VROUNDPD $0x08, Y2, Y14
 	VMOVUPS  Y14, 192(SI)
 	VROUNDPD $0x08, Y3, Y14
 	VMOVUPS  Y14, 224(SI)
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 128(SI), Y0, Y4
 	VSUBPD 160(SI), Y1, Y5
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD  Y4, Y4, Y14
 	VMOVUPS Y14, (SI)
 	VMULPD  Y5, Y5, Y14
 	VMOVUPS Y14, 32(SI)
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 192(SI), Y2, Y2
 	VSUBPD 224(SI), Y3, Y3
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD  Y2, Y2, Y14
 	VMOVUPS Y14, 64(SI)
 	VMULPD  Y3, Y3, Y14
@@ -10052,7 +9802,7 @@ loop3:
 	VADDPD  Y0, Y2, Y8
 	VADDPD  Y1, Y3, Y3
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS     128(SI), Y14
 	VCVTPD2PSY  Y14, X1
 	VMOVUPS     160(SI), Y14
@@ -10060,26 +9810,26 @@ loop3:
 	VINSERTF128 $0x01, X0, Y1, Y0
 	VPERMPD     $0xd8, Y0, Y6
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
 	VADDPS      shoalConstants<>+448(SB), Y6, Y2
 	VCVTPD2PSY  Y4, X1
 	VCVTPD2PSY  Y5, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y7
+	VPERMPD     $0xd8, Y0, Y5
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y2, Y4
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS     192(SI), Y14
 	VCVTPD2PSY  Y14, X1
 	VMOVUPS     224(SI), Y14
 	VCVTPD2PSY  Y14, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y5
+	VPERMPD     $0xd8, Y0, Y7
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS      shoalConstants<>+448(SB), Y5, Y2
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS      shoalConstants<>+448(SB), Y7, Y2
 	VCVTPD2PSY  Y8, X1
 	VCVTPD2PSY  Y3, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
@@ -10087,50 +9837,52 @@ loop3:
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Y2, Y1
-	VPADDD Y4, Y7, Y7
+	VPADDD Y4, Y5, Y8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  320(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
-	VPCMPGTD Y0, Y14, Y4
+	VPCMPGTD Y0, Y14, Y2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y6, Y2
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y6, Y4
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Y1, Y3, Y8
+	VPADDD Y1, Y3, Y10
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  352(SI), Y14
 	VPADDD   shoalConstants<>+832(SB), Y14, Y0
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
-	VPCMPGTD Y0, Y14, Y6
+	VPCMPGTD Y0, Y14, Y3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y5, Y3
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y7, Y5
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Y2, Y0
-	VORPS  Y0, Y4, Y0
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Y4, Y1
+	VXORPS shoalConstants<>+1664(SB), Y1, Y0
+	VORPS  Y0, Y2, Y0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VMOVUPS Y7, (R12)(R9*4)
+	VMOVUPS Y8, (R12)(R9*4)
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Y3, Y0
-	VORPS  Y0, Y6, Y0
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Y5, Y1
+	VXORPS shoalConstants<>+1664(SB), Y1, Y0
+	VORPS  Y0, Y3, Y0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
-	JNE     arm15
+	JNE     arm17
 
-join14:
-	VMOVUPS Y8, 32(R12)(R9*4)
+join16:
+	VMOVUPS Y10, 32(R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JNE     loop3
@@ -10139,18 +9891,23 @@ rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-8, DX
-	JEQ  rest24
+	JEQ  rest28
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop25:
+loop29:
 	VMOVUPS (DI)(R9*4), Y14
 	VMOVUPS Y14, (SI)
 	VMOVUPS (R8)(R9*4), Y14
 	VMOVUPS Y14, 32(SI)
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS (SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 64(SI), Y14
 	VPSUBD  shoalConstants<>+3520(SB), Y14, Y1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
@@ -10158,9 +9915,9 @@ loop25:
 	VPADDD    shoalConstants<>+3520(SB), Y0, Y2
 	VPSRAD    $0x17, Y1, Y0
 	VCVTDQ2PS Y0, Y8
-	VSUBPS    shoalConstants<>+3200(SB), Y2, Y0
+	VSUBPS    shoalConstants<>+3264(SB), Y2, Y0
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VPERMPD      $0xd8, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y0
@@ -10170,7 +9927,7 @@ loop25:
 	VDIVPD       Y2, Y0, Y6
 	VDIVPD       Y3, Y1, Y7
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Y6, Y6, Y0
 	VMULPD Y7, Y7, Y1
 
@@ -10188,7 +9945,7 @@ loop25:
 	VADDPD shoalConstants<>+5120(SB), Y2, Y2
 	VADDPD shoalConstants<>+5120(SB), Y3, Y3
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y0, Y0, Y0
 	VMULPD Y1, Y1, Y1
 
@@ -10198,7 +9955,7 @@ loop25:
 	VADDPD Y0, Y2, Y4
 	VADDPD Y1, Y3, Y5
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VPERMPD      $0xd8, Y8, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y2
@@ -10210,7 +9967,7 @@ loop25:
 	VADDPD Y0, Y2, Y2
 	VADDPD Y1, Y3, Y3
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VPERMPD      $0xd8, 32(SI), Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y13
@@ -10218,15 +9975,15 @@ loop25:
 	VMULPD       Y13, Y2, Y0
 	VMULPD       Y12, Y3, Y1
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VROUNDPD $0x08, Y0, Y10
 	VROUNDPD $0x08, Y1, Y11
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD Y10, Y0, Y2
 	VSUBPD Y11, Y1, Y3
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Y2, Y2, Y8
 	VMULPD Y3, Y3, Y9
 
@@ -10254,24 +10011,24 @@ loop25:
 	VMULPD Y4, Y8, Y0
 	VMULPD Y5, Y9, Y1
 	VADDPD Y0, Y2, Y4
-	VADDPD Y1, Y3, Y5
+	VADDPD Y1, Y3, Y3
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PSY  Y10, X1
 	VCVTPD2PSY  Y11, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
-	VPERMPD     $0xd8, Y0, Y2
+	VPERMPD     $0xd8, Y0, Y5
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS      shoalConstants<>+448(SB), Y2, Y3
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS      shoalConstants<>+448(SB), Y5, Y2
 	VCVTPD2PSY  Y4, X1
-	VCVTPD2PSY  Y5, X0
+	VCVTPD2PSY  Y3, X0
 	VINSERTF128 $0x01, X0, Y1, Y0
 	VPERMPD     $0xd8, Y0, Y1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Y3, Y0
-	VPADDD Y0, Y1, Y3
+	VPSLLD $0x17, Y2, Y0
+	VPADDD Y0, Y1, Y4
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS  (SI), Y14
@@ -10279,475 +10036,725 @@ loop25:
 	VMOVUPS  shoalConstants<>+3840(SB), Y14
 	VPCMPGTD Y0, Y14, Y1
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Y2, Y0
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Y5, Y3
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Y0, Y0
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Y3, Y2
+	VXORPS shoalConstants<>+1664(SB), Y2, Y0
 	VORPS  Y0, Y1, Y0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VTESTPS Y0, Y0
-	JNE     arm27
+	JNE     arm31
 
-join26:
-	VMOVUPS Y3, (R12)(R9*4)
+join30:
+	VMOVUPS Y4, (R12)(R9*4)
 	ADDQ    $0x00000008, R9
 	CMPQ    R9, R11
-	JNE     loop25
+	JNE     loop29
 
-rest24:
+rest28:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
-arm11:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
+arm7:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y6
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y4, Y2
+	VORPS   Y2, Y1, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
+	VORPS   Y1, Y6, Y1
+	JMP     join6
 
-	// pow.go:26: switch {
-	VANDPS Y2, Y5, Y5
+arm9:
+	// float.go:50: if x < minNormal {
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y4
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMOVUPS 480(SI), Y14
+	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+
+	// float.go:50: if x < minNormal {
+	VMOVUPS   480(SI), Y14
+	VBLENDVPS Y4, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y4, Y11
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y4
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y4, Y1
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y6
+	VPSRAD    $0x17, Y4, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3264(SB), Y6, Y4
+
+	// float.go:54: return n - raised, f
+	VSUBPS  Y11, Y1, Y14
+	VMOVUPS Y14, 64(SI)
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y4, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y6
+	VADDPD       shoalConstants<>+4800(SB), Y4, Y11
+	VDIVPD       Y6, Y1, Y14
+	VMOVUPS      Y14, (SI)
+	VDIVPD       Y11, Y4, Y14
+	VMOVUPS      Y14, 32(SI)
+
+	// pow.go:63: z := float64(s * s)
+	VMOVUPS (SI), Y14
+	VMULPD  (SI), Y14, Y1
+	VMOVUPS 32(SI), Y14
+	VMULPD  32(SI), Y14, Y4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Y1, Y6
+	VMULPD shoalConstants<>+4864(SB), Y4, Y11
+	VADDPD shoalConstants<>+4928(SB), Y6, Y6
+	VADDPD shoalConstants<>+4928(SB), Y11, Y11
+	VMULPD Y6, Y1, Y6
+	VMULPD Y11, Y4, Y11
+	VADDPD shoalConstants<>+4992(SB), Y6, Y12
+	VADDPD shoalConstants<>+4992(SB), Y11, Y13
+	VMULPD shoalConstants<>+5056(SB), Y1, Y6
+	VMULPD shoalConstants<>+5056(SB), Y4, Y11
+	VADDPD shoalConstants<>+5120(SB), Y6, Y6
+	VADDPD shoalConstants<>+5120(SB), Y11, Y11
+
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Y1, Y1, Y1
+	VMULPD Y4, Y4, Y4
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y12, Y1
+	VMULPD Y4, Y13, Y4
+	VADDPD Y1, Y6, Y12
+	VADDPD Y4, Y11, Y13
+
+	// pow.go:66: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, 64(SI), Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y6
+	VCVTPS2PD    X4, Y11
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD (SI), Y12, Y1
+	VMULPD 32(SI), Y13, Y4
+	VADDPD Y1, Y6, Y1
+	VADDPD Y4, Y11, Y4
+
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    288(SI), Y1, Y1
+	VMULPD    256(SI), Y4, Y6
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y4
+	VXORPS    shoalConstants<>+5824(SB), Y6, Y6
+	VSHUFPS   $0x88, Y6, Y4, Y13
+	VSHUFPS   $0xdd, Y6, Y4, Y12
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y11
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y6, Y1
+	VSHUFPS   $0x88, Y1, Y11, Y11
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y4
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y6, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y4
+	VORPS     shoalConstants<>+5952(SB), Y12, Y1
+	VBLENDVPS Y4, shoalConstants<>+5952(SB), Y1, Y6
+	VANDNPS   Y4, Y11, Y1
+	VANDNPS   Y13, Y1, Y4
+	VBLENDVPS Y11, Y12, Y6, Y1
+	VUNPCKLPS Y1, Y4, Y6
+	VUNPCKHPS Y1, Y4, Y1
+	VXORPS    shoalConstants<>+5824(SB), Y6, Y4
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y6
+	VSHUFPS   $0x88, Y6, Y4, Y13
+	VSHUFPS   $0xdd, Y6, Y4, Y12
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y11
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y6, Y1
+	VSHUFPS   $0x88, Y1, Y11, Y11
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y4, Y14, Y4
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y6, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y4, Y4
+	VORPS     shoalConstants<>+5952(SB), Y12, Y1
+	VBLENDVPS Y4, shoalConstants<>+5952(SB), Y1, Y6
+	VANDNPS   Y4, Y11, Y1
+	VANDNPS   Y13, Y1, Y4
+	VBLENDVPS Y11, Y12, Y6, Y1
+
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y4, Y6
+	VUNPCKHPS Y1, Y4, Y1
+	VROUNDPD  $0x08, Y6, Y14
+	VMOVUPS   Y14, 160(SI)
+	VROUNDPD  $0x08, Y1, Y14
+	VMOVUPS   Y14, 192(SI)
+
+	// pow.go:72: r := t - whole
+	VSUBPD 160(SI), Y6, Y6
+	VSUBPD 192(SI), Y1, Y11
+
+	// pow.go:74: z := float64(r * r)
+	VMULPD  Y6, Y6, Y14
+	VMOVUPS Y14, 64(SI)
+	VMULPD  Y11, Y11, Y14
+	VMOVUPS Y14, 96(SI)
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD  shoalConstants<>+5184(SB), Y6, Y1
+	VMULPD  shoalConstants<>+5184(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5248(SB), Y1, Y12
+	VADDPD  shoalConstants<>+5248(SB), Y4, Y13
+	VMOVUPS 64(SI), Y14
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VMULPD  shoalConstants<>+5312(SB), Y14, Y4
+	VADDPD  Y1, Y12, Y14
+	VMOVUPS Y14, (SI)
+	VADDPD  Y4, Y13, Y14
+	VMOVUPS Y14, 32(SI)
+	VMULPD  shoalConstants<>+5376(SB), Y6, Y1
+	VMULPD  shoalConstants<>+5376(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5440(SB), Y1, Y12
+	VADDPD  shoalConstants<>+5440(SB), Y4, Y13
+	VMOVUPS 64(SI), Y14
+	VMULPD  (SI), Y14, Y1
+	VMOVUPS 96(SI), Y14
+	VMULPD  32(SI), Y14, Y4
+	VADDPD  Y1, Y12, Y12
+	VADDPD  Y4, Y13, Y13
+	VMULPD  shoalConstants<>+5504(SB), Y6, Y1
+	VMULPD  shoalConstants<>+5504(SB), Y11, Y4
+	VADDPD  shoalConstants<>+5568(SB), Y1, Y6
+	VADDPD  shoalConstants<>+5568(SB), Y4, Y11
+	VMULPD  64(SI), Y12, Y1
+	VMULPD  96(SI), Y13, Y4
+	VADDPD  Y1, Y6, Y13
+	VADDPD  Y4, Y11, Y11
+
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS     160(SI), Y14
+	VCVTPD2PSY  Y14, X4
+	VMOVUPS     192(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Y1, Y4
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Y4, Y1
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y6
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Y1, Y4, Y1
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y12
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPERMPD      $0xd8, Y6, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMULPD       Y1, Y13, Y6
+	VMULPD       Y4, Y11, Y11
+	VPERMPD      $0xd8, Y12, Y1
+	VEXTRACTF128 $0x01, Y1, X4
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X4, Y4
+	VMULPD       Y1, Y6, Y1
+	VMULPD       Y4, Y11, Y4
+	VCVTPD2PSY   Y1, X6
+	VCVTPD2PSY   Y4, X1
+	VINSERTF128  $0x01, X1, Y6, Y1
+	VPERMPD      $0xd8, Y1, Y1
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS   128(SI), Y14
+	VBLENDVPS Y2, Y1, Y14, Y14
+	VMOVUPS   Y14, 128(SI)
+	JMP       join8
+
+arm13:
+	// pow.go:42: switch {
+	VANDPS  96(SI), Y11, Y6
+	VMOVUPS 64(SI), Y14
+	VANDPS  (SI), Y14, Y2
+	VORPS   Y2, Y6, Y14
+	VMOVUPS Y14, (SI)
+	VMOVUPS (SI), Y14
+	VXORPS  shoalConstants<>+1664(SB), Y14, Y11
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
+
+	// pow.go:42: switch {
+	VANDPS Y2, Y9, Y6
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 320(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
+	VORPS     32(SI), Y2, Y2
+	VANDPS    Y2, Y6, Y2
+	VXORPS    shoalConstants<>+1664(SB), Y2, Y6
+	VMOVUPS   (SI), Y14
+	VMOVUPS   128(SI), Y15
+	VBLENDVPS Y14, shoalConstants<>+3456(SB), Y15, Y9
+	VMOVUPS   (SI), Y14
+	VANDNPS   Y2, Y14, Y2
 	VORPS     (SI), Y2, Y2
-	VANDPS    Y2, Y5, Y2
-	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
-	VBLENDVPS Y13, shoalConstants<>+5888(SB), Y10, Y10
-	JMP       join10
+	VANDNPS   Y9, Y13, Y9
+	JMP       join12
 
-arm9:
-	VANDPS  64(SI), Y9, Y9
-	VANDPS  32(SI), Y13, Y5
-	VORPS   Y5, Y9, Y13
-	VXORPS  shoalConstants<>+1664(SB), Y13, Y9
-	VANDNPS Y2, Y13, Y2
-	VTESTPS Y2, Y2
-	JNE     arm11
-	VMOVUPS shoalConstants<>+5888(SB), Y10
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
-
-join10:
-	VANDNPS Y2, Y13, Y2
-	VORPS   Y2, Y13, Y2
-	VANDNPS Y10, Y12, Y10
-	JMP     join8
-
-arm7:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS 96(SI), Y14
+arm11:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 480(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 64(SI)
+	VMOVUPS Y14, 96(SI)
 	VMOVUPS 448(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 32(SI)
+	VMOVUPS Y14, 64(SI)
 
-	// pow.go:26: switch {
-	VMOVUPS 64(SI), Y14
-	VANDPS  32(SI), Y14, Y5
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	// pow.go:42: switch {
 	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y13
+	VANDPS  64(SI), Y14, Y6
+
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y14
+	VMOVUPS Y14, (SI)
 	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y9
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y11
 
-	// pow.go:26: switch {
-	VANDPS  Y9, Y13, Y2
-	VORPS   Y2, Y5, Y12
-	VXORPS  shoalConstants<>+1664(SB), Y12, Y11
-	VANDNPS Y1, Y12, Y2
+	// pow.go:42: switch {
+	VANDPS  (SI), Y11, Y2
+	VORPS   Y2, Y6, Y13
+	VXORPS  shoalConstants<>+1664(SB), Y13, Y12
+	VANDNPS Y1, Y13, Y2
 	VTESTPS Y2, Y2
-	JNE     arm9
-	VXORPS  X10, X10, X10
-	VXORPS  X2, X2, X2
+	JNE     arm13
 	VXORPS  X9, X9, X9
-	VXORPS  X5, X5, X5
+	VXORPS  X2, X2, X2
+	VXORPS  X11, X11, X11
+	VXORPS  X6, X6, X6
 
-join8:
-	VANDNPS Y2, Y12, Y2
-	VORPS   Y2, Y12, Y2
-	JMP     join6
+join12:
+	VANDNPS Y2, Y13, Y2
+	VORPS   Y2, Y13, Y2
+	JMP     join10
 
-arm13:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+arm15:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 448(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
-	VMOVUPS (SI), Y14
-	VXORPS  shoalConstants<>+1664(SB), Y14, Y12
+	VMOVUPS 32(SI), Y14
+	VXORPS  shoalConstants<>+1664(SB), Y14, Y13
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y2, Y1
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Y1, Y2, Y1
-	VORPS  Y1, Y12, Y2
+	VORPS  Y1, Y13, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VMOVUPS 320(SI), Y14
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y10, Y1, Y1
-	JMP    join12
+	VXORPS Y9, Y1, Y1
+	JMP    join14
 
 arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 320(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 96(SI)
+	// pow.go:16: if n < -powLimit {
+	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y6, Y2
+	VANDNPS Y8, Y2, Y9
 
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y6, Y2
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y9, Y14
+	VMOVUPS   Y14, 128(SI)
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y9
+	VANDPS  Y9, Y0, Y2
+	VTESTPS Y2, Y2
+	JNE     arm7
+	VXORPS  X1, X1, X1
+
+join6:
+	VANDPS  Y1, Y9, Y2
+	VANDPS  Y2, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm9
+
+join8:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, 448(SI), Y1
+
+	// pow.go:41: whole := Floor(y) == y
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x00, Y1, Y14, Y14
+	VMOVUPS Y14, 32(SI)
+
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 448(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
+	VMOVUPS 320(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
+
+	// pow.go:42: switch {
+	VORPS Y1, Y2, Y4
+
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 480(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 448(SI), Y14
+	VANDPS  shoalConstants<>+192(SB), Y14, Y1
+
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
+
+	// pow.go:42: switch {
+	VANDPS  Y1, Y2, Y1
+	VORPS   Y1, Y4, Y4
+	VANDNPS Y0, Y4, Y1
+	VTESTPS Y1, Y1
+	JNE     arm11
+	VXORPS  X2, X2, X2
+	VXORPS  X9, X9, X9
+	VXORPS  X12, X12, X12
+	VXORPS  X11, X11, X11
+	VXORPS  X6, X6, X6
+
+join10:
+	// pow.go:25: return powCases(x, y, p)
+	VANDPS  Y2, Y1, Y1
+	VTESTPS Y1, Y1
+	JNE     arm15
+	VXORPS  X2, X2, X2
+	VXORPS  X1, X1, X1
+
+join14:
+	VBLENDVPS Y2, Y9, Y1, Y2
+	VANDPS    Y11, Y12, Y1
+	VANDPS    Y1, Y6, Y1
+	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
+	VBLENDVPS Y4, shoalConstants<>+3264(SB), Y1, Y1
+
+	// into.go:134: dst[i] = Pow(x[i], y[i])
+	VBLENDVPS Y0, Y1, Y8, Y8
+	JMP       join4
+
+arm19:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y5, Y2
+	VORPS   Y2, Y1, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
+	VORPS   Y1, Y3, Y1
+	JMP     join18
+
+arm21:
 	// float.go:50: if x < minNormal {
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
 
 	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMOVUPS 96(SI), Y14
+	VMOVUPS 544(SI), Y14
 	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
 
 	// float.go:50: if x < minNormal {
-	VMOVUPS   96(SI), Y14
-	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3904(SB), Y2, Y5
+	VMOVUPS   544(SI), Y14
+	VBLENDVPS Y3, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y3, Y5
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y3
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y2, Y1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y1
 	VPADDD    shoalConstants<>+3520(SB), Y1, Y4
-	VPSRAD    $0x17, Y2, Y1
+	VPSRAD    $0x17, Y3, Y1
 	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3200(SB), Y4, Y2
+	VSUBPS    shoalConstants<>+3264(SB), Y4, Y3
 
 	// float.go:54: return n - raised, f
-	VSUBPS Y5, Y1, Y13
+	VSUBPS Y5, Y1, Y12
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
 	VADDPD       shoalConstants<>+4800(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4800(SB), Y2, Y5
-	VDIVPD       Y4, Y1, Y11
-	VDIVPD       Y5, Y2, Y12
+	VADDPD       shoalConstants<>+4800(SB), Y3, Y5
+	VDIVPD       Y4, Y1, Y9
+	VDIVPD       Y5, Y3, Y11
 
-	// pow.go:47: z := float64(s * s)
-	VMULPD Y11, Y11, Y1
-	VMULPD Y12, Y12, Y2
+	// pow.go:63: z := float64(s * s)
+	VMULPD Y9, Y9, Y1
+	VMULPD Y11, Y11, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4864(SB), Y1, Y4
-	VMULPD shoalConstants<>+4864(SB), Y2, Y5
+	VMULPD shoalConstants<>+4864(SB), Y3, Y5
 	VADDPD shoalConstants<>+4928(SB), Y4, Y4
 	VADDPD shoalConstants<>+4928(SB), Y5, Y5
 	VMULPD Y4, Y1, Y4
-	VMULPD Y5, Y2, Y5
-	VADDPD shoalConstants<>+4992(SB), Y4, Y9
-	VADDPD shoalConstants<>+4992(SB), Y5, Y10
+	VMULPD Y5, Y3, Y5
+	VADDPD shoalConstants<>+4992(SB), Y4, Y7
+	VADDPD shoalConstants<>+4992(SB), Y5, Y8
 	VMULPD shoalConstants<>+5056(SB), Y1, Y4
-	VMULPD shoalConstants<>+5056(SB), Y2, Y5
+	VMULPD shoalConstants<>+5056(SB), Y3, Y5
 	VADDPD shoalConstants<>+5120(SB), Y4, Y4
 	VADDPD shoalConstants<>+5120(SB), Y5, Y5
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Y1, Y1, Y1
-	VMULPD Y2, Y2, Y2
+	VMULPD Y3, Y3, Y3
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y1, Y9, Y1
-	VMULPD Y2, Y10, Y2
-	VADDPD Y1, Y4, Y9
-	VADDPD Y2, Y5, Y10
+	VMULPD Y1, Y7, Y1
+	VMULPD Y3, Y8, Y3
+	VADDPD Y1, Y4, Y7
+	VADDPD Y3, Y5, Y8
 
-	// pow.go:50: return mad64(s, p, float64(n))
-	VPERMPD      $0xd8, Y13, Y1
-	VEXTRACTF128 $0x01, Y1, X2
+	// pow.go:66: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, Y12, Y1
+	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y4
-	VCVTPS2PD    X2, Y5
+	VCVTPS2PD    X3, Y5
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y9, Y11, Y1
-	VMULPD Y10, Y12, Y2
+	VMULPD Y7, Y9, Y1
+	VMULPD Y8, Y11, Y3
 	VADDPD Y1, Y4, Y1
-	VADDPD Y2, Y5, Y2
+	VADDPD Y3, Y5, Y3
 
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    288(SI), Y1, Y1
-	VMULPD    256(SI), Y2, Y4
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y4, Y4
-	VSHUFPS   $0x88, Y4, Y2, Y10
-	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    416(SI), Y1, Y1
+	VMULPD    384(SI), Y3, Y4
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5824(SB), Y4, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y8
+	VSHUFPS   $0xdd, Y4, Y3, Y7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
-	VANDNPS   Y2, Y5, Y1
-	VANDNPS   Y10, Y1, Y2
-	VBLENDVPS Y5, Y9, Y4, Y1
-	VUNPCKLPS Y1, Y2, Y4
-	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5696(SB), Y4, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y4
-	VSHUFPS   $0x88, Y4, Y2, Y10
-	VSHUFPS   $0xdd, Y4, Y2, Y9
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5952(SB), Y7, Y1
+	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y8, Y1, Y3
+	VBLENDVPS Y5, Y7, Y4, Y1
+	VUNPCKLPS Y1, Y3, Y4
+	VUNPCKHPS Y1, Y3, Y1
+	VXORPS    shoalConstants<>+5824(SB), Y4, Y3
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y4
+	VSHUFPS   $0x88, Y4, Y3, Y8
+	VSHUFPS   $0xdd, Y4, Y3, Y7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y5
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y4, Y1
 	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
 	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y9, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
-	VANDNPS   Y2, Y5, Y1
-	VANDNPS   Y10, Y1, Y2
-	VBLENDVPS Y5, Y9, Y4, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5952(SB), Y7, Y1
+	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y4
+	VANDNPS   Y3, Y5, Y1
+	VANDNPS   Y8, Y1, Y3
+	VBLENDVPS Y5, Y7, Y4, Y1
 
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y2, Y4
-	VUNPCKHPS Y1, Y2, Y1
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y3, Y4
+	VUNPCKHPS Y1, Y3, Y1
 	VROUNDPD  $0x08, Y4, Y14
 	VMOVUPS   Y14, 32(SI)
 	VROUNDPD  $0x08, Y1, Y14
 	VMOVUPS   Y14, 64(SI)
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 32(SI), Y4, Y4
 	VSUBPD 64(SI), Y1, Y5
 
-	// pow.go:58: z := float64(r * r)
-	VMULPD  Y4, Y4, Y13
-	VMULPD  Y5, Y5, Y14
-	VMOVUPS Y14, (SI)
+	// pow.go:74: z := float64(r * r)
+	VMULPD Y4, Y4, Y12
+	VMULPD Y5, Y5, Y13
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD  shoalConstants<>+5184(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5184(SB), Y5, Y2
-	VADDPD  shoalConstants<>+5248(SB), Y1, Y9
-	VADDPD  shoalConstants<>+5248(SB), Y2, Y10
-	VMULPD  shoalConstants<>+5312(SB), Y13, Y1
-	VMOVUPS (SI), Y14
-	VMULPD  shoalConstants<>+5312(SB), Y14, Y2
-	VADDPD  Y1, Y9, Y11
-	VADDPD  Y2, Y10, Y12
-	VMULPD  shoalConstants<>+5376(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5376(SB), Y5, Y2
-	VADDPD  shoalConstants<>+5440(SB), Y1, Y9
-	VADDPD  shoalConstants<>+5440(SB), Y2, Y10
-	VMULPD  Y11, Y13, Y1
-	VMULPD  (SI), Y12, Y2
-	VADDPD  Y1, Y9, Y9
-	VADDPD  Y2, Y10, Y10
-	VMULPD  shoalConstants<>+5504(SB), Y4, Y1
-	VMULPD  shoalConstants<>+5504(SB), Y5, Y2
-	VADDPD  shoalConstants<>+5568(SB), Y1, Y4
-	VADDPD  shoalConstants<>+5568(SB), Y2, Y5
-	VMULPD  Y9, Y13, Y1
-	VMULPD  (SI), Y10, Y2
-	VADDPD  Y1, Y4, Y10
-	VADDPD  Y2, Y5, Y5
+	VMULPD shoalConstants<>+5184(SB), Y4, Y1
+	VMULPD shoalConstants<>+5184(SB), Y5, Y3
+	VADDPD shoalConstants<>+5248(SB), Y1, Y7
+	VADDPD shoalConstants<>+5248(SB), Y3, Y8
+	VMULPD shoalConstants<>+5312(SB), Y12, Y1
+	VMULPD shoalConstants<>+5312(SB), Y13, Y3
+	VADDPD Y1, Y7, Y9
+	VADDPD Y3, Y8, Y11
+	VMULPD shoalConstants<>+5376(SB), Y4, Y1
+	VMULPD shoalConstants<>+5376(SB), Y5, Y3
+	VADDPD shoalConstants<>+5440(SB), Y1, Y7
+	VADDPD shoalConstants<>+5440(SB), Y3, Y8
+	VMULPD Y9, Y12, Y1
+	VMULPD Y11, Y13, Y3
+	VADDPD Y1, Y7, Y7
+	VADDPD Y3, Y8, Y8
+	VMULPD shoalConstants<>+5504(SB), Y4, Y1
+	VMULPD shoalConstants<>+5504(SB), Y5, Y3
+	VADDPD shoalConstants<>+5568(SB), Y1, Y4
+	VADDPD shoalConstants<>+5568(SB), Y3, Y5
+	VMULPD Y7, Y12, Y1
+	VMULPD Y8, Y13, Y3
+	VADDPD Y1, Y4, Y8
+	VADDPD Y3, Y5, Y5
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS     32(SI), Y14
-	VCVTPD2PSY  Y14, X2
+	VCVTPD2PSY  Y14, X3
 	VMOVUPS     64(SI), Y14
 	VCVTPD2PSY  Y14, X1
-	VINSERTF128 $0x01, X1, Y2, Y1
+	VINSERTF128 $0x01, X1, Y3, Y1
 	VPERMPD     $0xd8, Y1, Y1
 
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Y1, Y2
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Y1, Y3
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Y2, Y1
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Y3, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Y1, Y4
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Y1, Y2, Y1
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Y1, Y3, Y1
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y9
+	VPSLLD $0x17, Y1, Y7
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPERMPD      $0xd8, Y4, Y1
-	VEXTRACTF128 $0x01, Y1, X2
+	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y10, Y4
-	VMULPD       Y2, Y5, Y5
-	VPERMPD      $0xd8, Y9, Y1
-	VEXTRACTF128 $0x01, Y1, X2
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y8, Y4
+	VMULPD       Y3, Y5, Y5
+	VPERMPD      $0xd8, Y7, Y1
+	VEXTRACTF128 $0x01, Y1, X3
 	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
+	VCVTPS2PD    X3, Y3
 	VMULPD       Y1, Y4, Y1
-	VMULPD       Y2, Y5, Y2
+	VMULPD       Y3, Y5, Y3
 	VCVTPD2PSY   Y1, X4
-	VCVTPD2PSY   Y2, X1
+	VCVTPD2PSY   Y3, X1
 	VINSERTF128  $0x01, X1, Y4, Y1
-	VPERMPD      $0xd8, Y1, Y10
+	VPERMPD      $0xd8, Y1, Y1
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 448(SI), Y1
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y2, Y1, Y14, Y14
+	VMOVUPS   Y14, (SI)
+	JMP       join20
 
-	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x00, Y1, Y14, Y14
-	VMOVUPS Y14, (SI)
+arm25:
+	// pow.go:42: switch {
+	VANDPS Y5, Y13, Y4
+	VANDPS Y9, Y12, Y2
+	VORPS  Y2, Y4, Y9
+	VXORPS shoalConstants<>+1664(SB), Y9, Y5
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 448(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
-	VMOVUPS 320(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
 
-	// pow.go:26: switch {
-	VORPS Y1, Y2, Y4
+	// pow.go:42: switch {
+	VANDPS Y2, Y6, Y4
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 96(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 448(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y1
-
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
-
-	// pow.go:26: switch {
-	VANDPS  Y1, Y2, Y1
-	VORPS   Y1, Y4, Y4
-	VANDNPS Y0, Y4, Y1
-	VTESTPS Y1, Y1
-	JNE     arm7
-	VXORPS  X2, X2, X2
-	VXORPS  X10, X10, X10
-	VXORPS  X11, X11, X11
-	VXORPS  X9, X9, X9
-	VXORPS  X5, X5, X5
-
-join6:
-	// pow.go:15: return powRare(x, y)
-	VANDPS  Y2, Y1, Y1
-	VTESTPS Y1, Y1
-	JNE     arm13
-	VXORPS  X2, X2, X2
-	VXORPS  X1, X1, X1
-
-join12:
-	VBLENDVPS Y2, Y10, Y1, Y2
-	VANDPS    Y9, Y11, Y1
-	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
-	VBLENDVPS Y4, shoalConstants<>+3200(SB), Y1, Y1
-
-	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y7, Y7
-	JMP       join4
-
-arm21:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y4
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
-
-	// pow.go:26: switch {
-	VANDPS Y2, Y4, Y4
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 352(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VORPS     Y2, Y11, Y2
 	VANDPS    Y2, Y4, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y4
-	VBLENDVPS Y10, shoalConstants<>+5888(SB), Y6, Y6
-	JMP       join20
+	VMOVUPS   (SI), Y14
+	VBLENDVPS Y9, shoalConstants<>+3456(SB), Y14, Y6
+	VANDNPS   Y2, Y9, Y2
+	VORPS     Y2, Y9, Y2
+	VANDNPS   Y6, Y8, Y6
+	JMP       join24
 
-arm19:
-	VANDPS  Y5, Y13, Y5
-	VANDPS  Y10, Y12, Y4
-	VORPS   Y4, Y5, Y10
-	VXORPS  shoalConstants<>+1664(SB), Y10, Y5
-	VANDNPS Y2, Y10, Y2
-	VTESTPS Y2, Y2
-	JNE     arm21
-	VMOVUPS shoalConstants<>+5888(SB), Y6
-	VXORPS  X2, X2, X2
-	VXORPS  X4, X4, X4
-
-join20:
-	VANDNPS Y2, Y10, Y2
-	VORPS   Y2, Y10, Y2
-	VANDNPS Y6, Y9, Y6
-	JMP     join18
-
-arm17:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS (SI), Y14
+arm23:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 544(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y13
-	VMOVUPS 480(SI), Y14
+	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VANDPS Y12, Y13, Y4
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y10
-	VMOVUPS 480(SI), Y14
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y9
+	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y5
 
-	// pow.go:26: switch {
-	VANDPS  Y5, Y10, Y2
-	VORPS   Y2, Y4, Y9
-	VXORPS  shoalConstants<>+1664(SB), Y9, Y7
-	VANDNPS Y1, Y9, Y2
+	// pow.go:42: switch {
+	VANDPS  Y5, Y9, Y2
+	VORPS   Y2, Y4, Y8
+	VXORPS  shoalConstants<>+1664(SB), Y8, Y7
+	VANDNPS Y1, Y8, Y2
 	VTESTPS Y2, Y2
-	JNE     arm19
+	JNE     arm25
 	VXORPS  X6, X6, X6
 	VXORPS  X2, X2, X2
 	VXORPS  X5, X5, X5
 	VXORPS  X4, X4, X4
 
-join18:
-	VANDNPS Y2, Y9, Y2
-	VORPS   Y2, Y9, Y2
-	JMP     join16
+join24:
+	VANDNPS Y2, Y8, Y2
+	VORPS   Y2, Y8, Y2
+	JMP     join22
 
-arm23:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 480(SI), Y14
+arm27:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 512(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
-	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
+	VXORPS  shoalConstants<>+1664(SB), Y11, Y8
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y2, Y1
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Y1, Y2, Y1
-	VORPS  Y1, Y9, Y2
+	VORPS  Y1, Y8, Y2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
 	VMOVUPS 352(SI), Y14
@@ -10755,349 +10762,380 @@ arm23:
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Y6, Y1, Y1
-	JMP    join22
+	JMP    join26
 
-arm15:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 352(SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, (SI)
+arm17:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y7, Y2
+	VANDNPS Y10, Y2, Y3
 
-	// float.go:50: if x < minNormal {
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y7, Y2
+	VBLENDVPS Y2, shoalConstants<>+3456(SB), Y3, Y14
+	VMOVUPS   Y14, (SI)
 
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMOVUPS (SI), Y14
-	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
+	VANDPS  Y6, Y0, Y2
+	VTESTPS Y2, Y2
+	JNE     arm19
+	VXORPS  X1, X1, X1
 
-	// float.go:50: if x < minNormal {
-	VMOVUPS   (SI), Y14
-	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3904(SB), Y2, Y4
+join18:
+	VANDPS  Y1, Y6, Y2
+	VANDPS  Y2, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm21
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
+join20:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VROUNDPS $0x09, 512(SI), Y1
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y3
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3200(SB), Y3, Y2
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y4, Y1, Y10
-
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y3
-	VADDPD       shoalConstants<>+4800(SB), Y2, Y4
-	VDIVPD       Y3, Y1, Y7
-	VDIVPD       Y4, Y2, Y9
-
-	// pow.go:47: z := float64(s * s)
-	VMULPD Y7, Y7, Y1
-	VMULPD Y9, Y9, Y2
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y1, Y3
-	VMULPD shoalConstants<>+4864(SB), Y2, Y4
-	VADDPD shoalConstants<>+4928(SB), Y3, Y3
-	VADDPD shoalConstants<>+4928(SB), Y4, Y4
-	VMULPD Y3, Y1, Y3
-	VMULPD Y4, Y2, Y4
-	VADDPD shoalConstants<>+4992(SB), Y3, Y5
-	VADDPD shoalConstants<>+4992(SB), Y4, Y6
-	VMULPD shoalConstants<>+5056(SB), Y1, Y3
-	VMULPD shoalConstants<>+5056(SB), Y2, Y4
-	VADDPD shoalConstants<>+5120(SB), Y3, Y3
-	VADDPD shoalConstants<>+5120(SB), Y4, Y4
-
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
-	VMULPD Y1, Y1, Y1
-	VMULPD Y2, Y2, Y2
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y1, Y5, Y1
-	VMULPD Y2, Y6, Y2
-	VADDPD Y1, Y3, Y5
-	VADDPD Y2, Y4, Y6
-
-	// pow.go:50: return mad64(s, p, float64(n))
-	VPERMPD      $0xd8, Y10, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y3
-	VCVTPS2PD    X2, Y4
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y5, Y7, Y1
-	VMULPD Y6, Y9, Y2
-	VADDPD Y1, Y3, Y1
-	VADDPD Y2, Y4, Y2
-
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    416(SI), Y1, Y1
-	VMULPD    384(SI), Y2, Y3
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y3, Y3
-	VSHUFPS   $0x88, Y3, Y2, Y6
-	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y3, Y1
-	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y3
-	VANDNPS   Y2, Y4, Y1
-	VANDNPS   Y6, Y1, Y2
-	VBLENDVPS Y4, Y5, Y3, Y1
-	VUNPCKLPS Y1, Y2, Y3
-	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5696(SB), Y3, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y3
-	VSHUFPS   $0x88, Y3, Y2, Y6
-	VSHUFPS   $0xdd, Y3, Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y3, Y1
-	VSHUFPS   $0x88, Y1, Y4, Y4
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y3, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y5, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y3
-	VANDNPS   Y2, Y4, Y1
-	VANDNPS   Y6, Y1, Y2
-	VBLENDVPS Y4, Y5, Y3, Y1
-
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y2, Y3
-	VUNPCKHPS Y1, Y2, Y1
-	VROUNDPD  $0x08, Y3, Y12
-	VROUNDPD  $0x08, Y1, Y13
-
-	// pow.go:56: r := t - whole
-	VSUBPD Y12, Y3, Y3
-	VSUBPD Y13, Y1, Y4
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD Y3, Y3, Y10
-	VMULPD Y4, Y4, Y11
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Y3, Y1
-	VMULPD shoalConstants<>+5184(SB), Y4, Y2
-	VADDPD shoalConstants<>+5248(SB), Y1, Y5
-	VADDPD shoalConstants<>+5248(SB), Y2, Y6
-	VMULPD shoalConstants<>+5312(SB), Y10, Y1
-	VMULPD shoalConstants<>+5312(SB), Y11, Y2
-	VADDPD Y1, Y5, Y7
-	VADDPD Y2, Y6, Y9
-	VMULPD shoalConstants<>+5376(SB), Y3, Y1
-	VMULPD shoalConstants<>+5376(SB), Y4, Y2
-	VADDPD shoalConstants<>+5440(SB), Y1, Y5
-	VADDPD shoalConstants<>+5440(SB), Y2, Y6
-	VMULPD Y7, Y10, Y1
-	VMULPD Y9, Y11, Y2
-	VADDPD Y1, Y5, Y5
-	VADDPD Y2, Y6, Y6
-	VMULPD shoalConstants<>+5504(SB), Y3, Y1
-	VMULPD shoalConstants<>+5504(SB), Y4, Y2
-	VADDPD shoalConstants<>+5568(SB), Y1, Y3
-	VADDPD shoalConstants<>+5568(SB), Y2, Y4
-	VMULPD Y5, Y10, Y1
-	VMULPD Y6, Y11, Y2
-	VADDPD Y1, Y3, Y6
-	VADDPD Y2, Y4, Y4
-
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PSY  Y12, X2
-	VCVTPD2PSY  Y13, X1
-	VINSERTF128 $0x01, X1, Y2, Y1
-	VPERMPD     $0xd8, Y1, Y1
-
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Y1, Y2
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Y2, Y1
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y3
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Y1, Y2, Y1
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y5
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y3, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y6, Y3
-	VMULPD       Y2, Y4, Y4
-	VPERMPD      $0xd8, Y5, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y3, Y1
-	VMULPD       Y2, Y4, Y2
-	VCVTPD2PSY   Y1, X3
-	VCVTPD2PSY   Y2, X1
-	VINSERTF128  $0x01, X1, Y3, Y1
-	VPERMPD      $0xd8, Y1, Y6
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VROUNDPS $0x09, 480(SI), Y1
-
-	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 480(SI), Y14
+	// pow.go:41: whole := Floor(y) == y
+	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x00, Y1, Y14, Y11
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 480(SI), Y14
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 512(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS 352(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VORPS Y1, Y2, Y3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 544(SI), Y14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 480(SI), Y14
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 512(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VANDPS  Y1, Y2, Y1
 	VORPS   Y1, Y3, Y3
 	VANDNPS Y0, Y3, Y1
 	VTESTPS Y1, Y1
-	JNE     arm17
+	JNE     arm23
 	VXORPS  X2, X2, X2
 	VXORPS  X6, X6, X6
 	VXORPS  X7, X7, X7
 	VXORPS  X5, X5, X5
 	VXORPS  X4, X4, X4
 
-join16:
-	// pow.go:15: return powRare(x, y)
+join22:
+	// pow.go:25: return powCases(x, y, p)
 	VANDPS  Y2, Y1, Y1
 	VTESTPS Y1, Y1
-	JNE     arm23
+	JNE     arm27
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
 
-join22:
+join26:
 	VBLENDVPS Y2, Y6, Y1, Y2
 	VANDPS    Y5, Y7, Y1
 	VANDPS    Y1, Y4, Y1
-	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
-	VBLENDVPS Y3, shoalConstants<>+3200(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+3264(SB), Y1, Y1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y8, Y8
-	JMP       join14
+	VBLENDVPS Y0, Y1, Y10, Y10
+	JMP       join16
 
 arm33:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y5
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y5
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Y3, Y1
+	VORPS   Y1, Y2, Y1
+	VXORPS  shoalConstants<>+1664(SB), Y1, Y1
+	VORPS   Y1, Y5, Y1
+	JMP     join32
+
+arm35:
+	// float.go:50: if x < minNormal {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+5888(SB), Y14, Y2
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y3
 
-	// pow.go:26: switch {
-	VANDPS Y2, Y5, Y5
+	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
+	VMOVUPS 64(SI), Y14
+	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// float.go:50: if x < minNormal {
+	VMOVUPS   64(SI), Y14
+	VBLENDVPS Y3, Y1, Y14, Y1
+	VANDPS    shoalConstants<>+4032(SB), Y3, Y7
+
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3520(SB), Y1, Y3
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Y3, Y1
+	VPADDD    shoalConstants<>+3520(SB), Y1, Y5
+	VPSRAD    $0x17, Y3, Y1
+	VCVTDQ2PS Y1, Y1
+	VSUBPS    shoalConstants<>+3264(SB), Y5, Y3
+
+	// float.go:54: return n - raised, f
+	VSUBPS  Y7, Y1, Y14
+	VMOVUPS Y14, 128(SI)
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VPERMPD      $0xd8, Y3, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VADDPD       shoalConstants<>+4800(SB), Y1, Y5
+	VADDPD       shoalConstants<>+4800(SB), Y3, Y7
+	VDIVPD       Y5, Y1, Y10
+	VDIVPD       Y7, Y3, Y11
+
+	// pow.go:63: z := float64(s * s)
+	VMULPD Y10, Y10, Y1
+	VMULPD Y11, Y11, Y3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Y1, Y5
+	VMULPD shoalConstants<>+4864(SB), Y3, Y7
+	VADDPD shoalConstants<>+4928(SB), Y5, Y5
+	VADDPD shoalConstants<>+4928(SB), Y7, Y7
+	VMULPD Y5, Y1, Y5
+	VMULPD Y7, Y3, Y7
+	VADDPD shoalConstants<>+4992(SB), Y5, Y8
+	VADDPD shoalConstants<>+4992(SB), Y7, Y9
+	VMULPD shoalConstants<>+5056(SB), Y1, Y5
+	VMULPD shoalConstants<>+5056(SB), Y3, Y7
+	VADDPD shoalConstants<>+5120(SB), Y5, Y5
+	VADDPD shoalConstants<>+5120(SB), Y7, Y7
+
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Y1, Y1, Y1
+	VMULPD Y3, Y3, Y3
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y1, Y8, Y1
+	VMULPD Y3, Y9, Y3
+	VADDPD Y1, Y5, Y8
+	VADDPD Y3, Y7, Y9
+
+	// pow.go:66: return mad64(s, p, float64(n))
+	VPERMPD      $0xd8, 128(SI), Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y5
+	VCVTPS2PD    X3, Y7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Y8, Y10, Y1
+	VMULPD Y9, Y11, Y3
+	VADDPD Y1, Y5, Y1
+	VADDPD Y3, Y7, Y3
+
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    Y1, Y13, Y1
+	VMULPD    Y3, Y12, Y5
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y3
+	VXORPS    shoalConstants<>+5824(SB), Y5, Y5
+	VSHUFPS   $0x88, Y5, Y3, Y9
+	VSHUFPS   $0xdd, Y5, Y3, Y8
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y5, Y1
+	VSHUFPS   $0x88, Y1, Y7, Y7
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y5, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5952(SB), Y8, Y1
+	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y5
+	VANDNPS   Y3, Y7, Y1
+	VANDNPS   Y9, Y1, Y3
+	VBLENDVPS Y7, Y8, Y5, Y1
+	VUNPCKLPS Y1, Y3, Y5
+	VUNPCKHPS Y1, Y3, Y1
+	VXORPS    shoalConstants<>+5824(SB), Y5, Y3
+	VXORPS    shoalConstants<>+5824(SB), Y1, Y5
+	VSHUFPS   $0x88, Y5, Y3, Y9
+	VSHUFPS   $0xdd, Y5, Y3, Y8
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y3, Y7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Y5, Y1
+	VSHUFPS   $0x88, Y1, Y7, Y7
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y3, Y14, Y3
+	VMOVUPS   shoalConstants<>+5888(SB), Y14
+	VCMPPD    $0x01, Y5, Y14, Y1
+	VSHUFPS   $0x88, Y1, Y3, Y3
+	VORPS     shoalConstants<>+5952(SB), Y8, Y1
+	VBLENDVPS Y3, shoalConstants<>+5952(SB), Y1, Y5
+	VANDNPS   Y3, Y7, Y1
+	VANDNPS   Y9, Y1, Y3
+	VBLENDVPS Y7, Y8, Y5, Y1
+
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS Y1, Y3, Y5
+	VUNPCKHPS Y1, Y3, Y1
+	VROUNDPD  $0x08, Y5, Y14
+	VMOVUPS   Y14, 128(SI)
+	VROUNDPD  $0x08, Y1, Y14
+	VMOVUPS   Y14, 160(SI)
+
+	// pow.go:72: r := t - whole
+	VSUBPD 128(SI), Y5, Y5
+	VSUBPD 160(SI), Y1, Y7
+
+	// pow.go:74: z := float64(r * r)
+	VMULPD Y5, Y5, Y12
+	VMULPD Y7, Y7, Y13
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+5184(SB), Y5, Y1
+	VMULPD shoalConstants<>+5184(SB), Y7, Y3
+	VADDPD shoalConstants<>+5248(SB), Y1, Y8
+	VADDPD shoalConstants<>+5248(SB), Y3, Y9
+	VMULPD shoalConstants<>+5312(SB), Y12, Y1
+	VMULPD shoalConstants<>+5312(SB), Y13, Y3
+	VADDPD Y1, Y8, Y10
+	VADDPD Y3, Y9, Y11
+	VMULPD shoalConstants<>+5376(SB), Y5, Y1
+	VMULPD shoalConstants<>+5376(SB), Y7, Y3
+	VADDPD shoalConstants<>+5440(SB), Y1, Y8
+	VADDPD shoalConstants<>+5440(SB), Y3, Y9
+	VMULPD Y10, Y12, Y1
+	VMULPD Y11, Y13, Y3
+	VADDPD Y1, Y8, Y8
+	VADDPD Y3, Y9, Y9
+	VMULPD shoalConstants<>+5504(SB), Y5, Y1
+	VMULPD shoalConstants<>+5504(SB), Y7, Y3
+	VADDPD shoalConstants<>+5568(SB), Y1, Y5
+	VADDPD shoalConstants<>+5568(SB), Y3, Y7
+	VMULPD Y8, Y12, Y1
+	VMULPD Y9, Y13, Y3
+	VADDPD Y1, Y5, Y9
+	VADDPD Y3, Y7, Y7
+
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VMOVUPS     128(SI), Y14
+	VCVTPD2PSY  Y14, X3
+	VMOVUPS     160(SI), Y14
+	VCVTPD2PSY  Y14, X1
+	VINSERTF128 $0x01, X1, Y3, Y1
+	VPERMPD     $0xd8, Y1, Y1
+
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Y1, Y3
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Y3, Y1
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y5
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Y1, Y3, Y1
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Y1, Y8
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPERMPD      $0xd8, Y5, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y9, Y5
+	VMULPD       Y3, Y7, Y7
+	VPERMPD      $0xd8, Y8, Y1
+	VEXTRACTF128 $0x01, Y1, X3
+	VCVTPS2PD    X1, Y1
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y1, Y5, Y1
+	VMULPD       Y3, Y7, Y3
+	VCVTPD2PSY   Y1, X5
+	VCVTPD2PSY   Y3, X1
+	VINSERTF128  $0x01, X1, Y5, Y1
+	VPERMPD      $0xd8, Y1, Y1
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y2, Y1, Y14, Y14
+	VMOVUPS   Y14, 96(SI)
+	JMP       join34
+
+arm39:
+	// pow.go:42: switch {
+	VANDPS Y7, Y13, Y5
+	VANDPS Y10, Y12, Y2
+	VORPS  Y2, Y5, Y10
+	VXORPS shoalConstants<>+1664(SB), Y10, Y7
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
+	VMOVUPS 64(SI), Y14
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Y14, Y2
+
+	// pow.go:42: switch {
+	VANDPS Y2, Y6, Y5
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS (SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VORPS     Y2, Y11, Y2
 	VANDPS    Y2, Y5, Y2
 	VXORPS    shoalConstants<>+1664(SB), Y2, Y5
-	VBLENDVPS Y10, shoalConstants<>+5888(SB), Y7, Y7
-	JMP       join32
+	VMOVUPS   96(SI), Y14
+	VBLENDVPS Y10, shoalConstants<>+3456(SB), Y14, Y6
+	VANDNPS   Y2, Y10, Y2
+	VORPS     Y2, Y10, Y2
+	VANDNPS   Y6, Y9, Y6
+	JMP       join38
 
-arm31:
-	VANDPS  Y6, Y13, Y6
-	VANDPS  Y10, Y12, Y5
-	VORPS   Y5, Y6, Y10
-	VXORPS  shoalConstants<>+1664(SB), Y10, Y6
-	VANDNPS Y2, Y10, Y2
-	VTESTPS Y2, Y2
-	JNE     arm33
-	VMOVUPS shoalConstants<>+5888(SB), Y7
-	VXORPS  X2, X2, X2
-	VXORPS  X5, X5, X5
-
-join32:
-	VANDNPS Y2, Y10, Y2
-	VORPS   Y2, Y10, Y2
-	VANDNPS Y7, Y9, Y7
-	JMP     join30
-
-arm29:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+arm37:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y13
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y12
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VANDPS Y12, Y13, Y5
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y14, Y10
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y14, Y10
 	VMOVUPS 32(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y6
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Y14, Y7
 
-	// pow.go:26: switch {
-	VANDPS  Y6, Y10, Y2
+	// pow.go:42: switch {
+	VANDPS  Y7, Y10, Y2
 	VORPS   Y2, Y5, Y9
 	VXORPS  shoalConstants<>+1664(SB), Y9, Y8
 	VANDNPS Y1, Y9, Y2
 	VTESTPS Y2, Y2
-	JNE     arm31
-	VXORPS  X7, X7, X7
-	VXORPS  X2, X2, X2
+	JNE     arm39
 	VXORPS  X6, X6, X6
+	VXORPS  X2, X2, X2
+	VXORPS  X7, X7, X7
 	VXORPS  X5, X5, X5
 
-join30:
+join38:
 	VANDNPS Y2, Y9, Y2
 	VORPS   Y2, Y9, Y2
-	JMP     join28
+	JMP     join36
 
-arm35:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+arm41:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 32(SI), Y14
 	VMULPS  shoalConstants<>+2304(SB), Y14, Y2
 	VXORPS  shoalConstants<>+1664(SB), Y11, Y9
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, Y2, Y1
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Y1, Y2, Y1
 	VORPS  Y1, Y9, Y2
 
@@ -11106,271 +11144,95 @@ arm35:
 	VANDPS  shoalConstants<>+256(SB), Y14, Y1
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Y7, Y1, Y1
-	JMP    join34
+	VXORPS Y6, Y1, Y1
+	JMP    join40
 
-arm27:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS (SI), Y14
-	VANDPS  shoalConstants<>+192(SB), Y14, Y14
-	VMOVUPS Y14, 64(SI)
+arm31:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS  $0x01, shoalConstants<>+5696(SB), Y5, Y1
+	VANDNPS Y4, Y1, Y6
 
-	// float.go:50: if x < minNormal {
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Y5, Y1
+	VBLENDVPS Y1, shoalConstants<>+3456(SB), Y6, Y14
+	VMOVUPS   Y14, 96(SI)
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x01, shoalConstants<>+832(SB), Y14, Y2
+	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y14, Y6
+	VANDPS  Y6, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm33
+	VXORPS  X1, X1, X1
 
-	// float.go:51: x, raised = float32(x*(1<<fractionBits)), fractionBits
-	VMOVUPS 64(SI), Y14
-	VMULPS  shoalConstants<>+2368(SB), Y14, Y1
+join32:
+	VANDPS  Y1, Y6, Y2
+	VANDPS  Y2, Y0, Y1
+	VTESTPS Y1, Y1
+	JNE     arm35
 
-	// float.go:50: if x < minNormal {
-	VMOVUPS   64(SI), Y14
-	VBLENDVPS Y2, Y1, Y14, Y1
-	VANDPS    shoalConstants<>+3904(SB), Y2, Y5
-
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Y1, Y2
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Y2, Y1
-	VPADDD    shoalConstants<>+3520(SB), Y1, Y4
-	VPSRAD    $0x17, Y2, Y1
-	VCVTDQ2PS Y1, Y1
-	VSUBPS    shoalConstants<>+3200(SB), Y4, Y2
-
-	// float.go:54: return n - raised, f
-	VSUBPS Y5, Y1, Y10
-
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VPERMPD      $0xd8, Y2, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VADDPD       shoalConstants<>+4800(SB), Y1, Y4
-	VADDPD       shoalConstants<>+4800(SB), Y2, Y5
-	VDIVPD       Y4, Y1, Y8
-	VDIVPD       Y5, Y2, Y9
-
-	// pow.go:47: z := float64(s * s)
-	VMULPD Y8, Y8, Y1
-	VMULPD Y9, Y9, Y2
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Y1, Y4
-	VMULPD shoalConstants<>+4864(SB), Y2, Y5
-	VADDPD shoalConstants<>+4928(SB), Y4, Y4
-	VADDPD shoalConstants<>+4928(SB), Y5, Y5
-	VMULPD Y4, Y1, Y4
-	VMULPD Y5, Y2, Y5
-	VADDPD shoalConstants<>+4992(SB), Y4, Y6
-	VADDPD shoalConstants<>+4992(SB), Y5, Y7
-	VMULPD shoalConstants<>+5056(SB), Y1, Y4
-	VMULPD shoalConstants<>+5056(SB), Y2, Y5
-	VADDPD shoalConstants<>+5120(SB), Y4, Y4
-	VADDPD shoalConstants<>+5120(SB), Y5, Y5
-
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
-	VMULPD Y1, Y1, Y1
-	VMULPD Y2, Y2, Y2
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y1, Y6, Y1
-	VMULPD Y2, Y7, Y2
-	VADDPD Y1, Y4, Y6
-	VADDPD Y2, Y5, Y7
-
-	// pow.go:50: return mad64(s, p, float64(n))
-	VPERMPD      $0xd8, Y10, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y4
-	VCVTPS2PD    X2, Y5
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Y6, Y8, Y1
-	VMULPD Y7, Y9, Y2
-	VADDPD Y1, Y4, Y1
-	VADDPD Y2, Y5, Y2
-
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    Y1, Y13, Y1
-	VMULPD    Y2, Y12, Y4
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y4, Y4
-	VSHUFPS   $0x88, Y4, Y2, Y7
-	VSHUFPS   $0xdd, Y4, Y2, Y6
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
-	VANDNPS   Y2, Y5, Y1
-	VANDNPS   Y7, Y1, Y2
-	VBLENDVPS Y5, Y6, Y4, Y1
-	VUNPCKLPS Y1, Y2, Y4
-	VUNPCKHPS Y1, Y2, Y1
-	VXORPS    shoalConstants<>+5696(SB), Y4, Y2
-	VXORPS    shoalConstants<>+5696(SB), Y1, Y4
-	VSHUFPS   $0x88, Y4, Y2, Y7
-	VSHUFPS   $0xdd, Y4, Y2, Y6
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y2, Y5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Y4, Y1
-	VSHUFPS   $0x88, Y1, Y5, Y5
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y2, Y14, Y2
-	VMOVUPS   shoalConstants<>+5760(SB), Y14
-	VCMPPD    $0x01, Y4, Y14, Y1
-	VSHUFPS   $0x88, Y1, Y2, Y2
-	VORPS     shoalConstants<>+5824(SB), Y6, Y1
-	VBLENDVPS Y2, shoalConstants<>+5824(SB), Y1, Y4
-	VANDNPS   Y2, Y5, Y1
-	VANDNPS   Y7, Y1, Y2
-	VBLENDVPS Y5, Y6, Y4, Y1
-
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS Y1, Y2, Y4
-	VUNPCKHPS Y1, Y2, Y1
-	VROUNDPD  $0x08, Y4, Y12
-	VROUNDPD  $0x08, Y1, Y13
-
-	// pow.go:56: r := t - whole
-	VSUBPD Y12, Y4, Y4
-	VSUBPD Y13, Y1, Y5
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD Y4, Y4, Y10
-	VMULPD Y5, Y5, Y11
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Y4, Y1
-	VMULPD shoalConstants<>+5184(SB), Y5, Y2
-	VADDPD shoalConstants<>+5248(SB), Y1, Y6
-	VADDPD shoalConstants<>+5248(SB), Y2, Y7
-	VMULPD shoalConstants<>+5312(SB), Y10, Y1
-	VMULPD shoalConstants<>+5312(SB), Y11, Y2
-	VADDPD Y1, Y6, Y8
-	VADDPD Y2, Y7, Y9
-	VMULPD shoalConstants<>+5376(SB), Y4, Y1
-	VMULPD shoalConstants<>+5376(SB), Y5, Y2
-	VADDPD shoalConstants<>+5440(SB), Y1, Y6
-	VADDPD shoalConstants<>+5440(SB), Y2, Y7
-	VMULPD Y8, Y10, Y1
-	VMULPD Y9, Y11, Y2
-	VADDPD Y1, Y6, Y6
-	VADDPD Y2, Y7, Y7
-	VMULPD shoalConstants<>+5504(SB), Y4, Y1
-	VMULPD shoalConstants<>+5504(SB), Y5, Y2
-	VADDPD shoalConstants<>+5568(SB), Y1, Y4
-	VADDPD shoalConstants<>+5568(SB), Y2, Y5
-	VMULPD Y6, Y10, Y1
-	VMULPD Y7, Y11, Y2
-	VADDPD Y1, Y4, Y7
-	VADDPD Y2, Y5, Y5
-
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PSY  Y12, X2
-	VCVTPD2PSY  Y13, X1
-	VINSERTF128 $0x01, X1, Y2, Y1
-	VPERMPD     $0xd8, Y1, Y1
-
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Y1, Y2
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Y2, Y1
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y4
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Y1, Y2, Y1
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Y1, Y6
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPERMPD      $0xd8, Y4, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y7, Y4
-	VMULPD       Y2, Y5, Y5
-	VPERMPD      $0xd8, Y6, Y1
-	VEXTRACTF128 $0x01, Y1, X2
-	VCVTPS2PD    X1, Y1
-	VCVTPS2PD    X2, Y2
-	VMULPD       Y1, Y4, Y1
-	VMULPD       Y2, Y5, Y2
-	VCVTPD2PSY   Y1, X4
-	VCVTPD2PSY   Y2, X1
-	VINSERTF128  $0x01, X1, Y4, Y1
-	VPERMPD      $0xd8, Y1, Y7
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+join34:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VROUNDPS $0x09, 32(SI), Y1
 
-	// pow.go:25: whole := Floor(y) == y
+	// pow.go:41: whole := Floor(y) == y
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x00, Y1, Y14, Y11
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 32(SI), Y14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Y14, Y2
 	VMOVUPS (SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y1
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y1
 
-	// pow.go:26: switch {
-	VORPS Y1, Y2, Y4
+	// pow.go:42: switch {
+	VORPS Y1, Y2, Y3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 64(SI), Y14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Y14, Y2
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Y14, Y2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 32(SI), Y14
 	VANDPS  shoalConstants<>+192(SB), Y14, Y1
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y1
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y1
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	VANDPS  Y1, Y2, Y1
-	VORPS   Y1, Y4, Y4
-	VANDNPS Y0, Y4, Y1
+	VORPS   Y1, Y3, Y3
+	VANDNPS Y0, Y3, Y1
 	VTESTPS Y1, Y1
-	JNE     arm29
+	JNE     arm37
 	VXORPS  X2, X2, X2
-	VXORPS  X7, X7, X7
-	VXORPS  X8, X8, X8
 	VXORPS  X6, X6, X6
+	VXORPS  X8, X8, X8
+	VXORPS  X7, X7, X7
 	VXORPS  X5, X5, X5
 
-join28:
-	// pow.go:15: return powRare(x, y)
+join36:
+	// pow.go:25: return powCases(x, y, p)
 	VANDPS  Y2, Y1, Y1
 	VTESTPS Y1, Y1
-	JNE     arm35
+	JNE     arm41
 	VXORPS  X2, X2, X2
 	VXORPS  X1, X1, X1
 
-join34:
-	VBLENDVPS Y2, Y7, Y1, Y2
-	VANDPS    Y6, Y8, Y1
+join40:
+	VBLENDVPS Y2, Y6, Y1, Y2
+	VANDPS    Y7, Y8, Y1
 	VANDPS    Y1, Y5, Y1
-	VBLENDVPS Y1, shoalConstants<>+4032(SB), Y2, Y1
-	VBLENDVPS Y4, shoalConstants<>+3200(SB), Y1, Y1
+	VBLENDVPS Y1, shoalConstants<>+3968(SB), Y2, Y1
+	VBLENDVPS Y3, shoalConstants<>+3264(SB), Y1, Y1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDVPS Y0, Y1, Y3, Y3
-	JMP       join26
+	VBLENDVPS Y0, Y1, Y4, Y4
+	JMP       join30
 
 // func shoalAVX512_PowInto(row int, end int, p0 *byte, p1 *byte, p2 *byte) int
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·shoalAVX512_PowInto(SB), $1856-48
+TEXT ·shoalAVX512_PowInto(SB), $2112-48
 	LEAQ    63(SP), SI
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
@@ -11392,109 +11254,135 @@ loop3:
 	VMOVUPS (R8)(R9*4), Z14
 	VMOVUPS Z14, 1536(SI)
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 768(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z0
+	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1664(SI)
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+768(SB), Z0, Z1
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1664(SI), Z14
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z1
 	VMOVUPS 64(DI)(R9*4), Z14
 	VMOVUPS Z14, 960(SI)
 	VMOVUPS 64(R8)(R9*4), Z14
 	VMOVUPS Z14, 1600(SI)
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 960(SI), Z14
-	VPSUBD  shoalConstants<>+3520(SB), Z14, Z2
+	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1792(SI)
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+768(SB), Z2, Z5
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VMOVUPS 1792(SI), Z14
+	VPSUBD  shoalConstants<>+3520(SB), Z14, Z2
 	VMOVUPS 128(DI)(R9*4), Z14
 	VMOVUPS Z14, 1152(SI)
 	VMOVUPS 128(R8)(R9*4), Z14
-	VMOVUPS Z14, 1664(SI)
+	VMOVUPS Z14, 1728(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1152(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1920(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1152(SI), Z14
+	VMOVUPS 1920(SI), Z14
 	VPSUBD  shoalConstants<>+3520(SB), Z14, Z3
-
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS  shoalConstants<>+768(SB), Z3, Z6
 	VMOVUPS 192(DI)(R9*4), Z14
 	VMOVUPS Z14, 1280(SI)
 	VMOVUPS 192(R8)(R9*4), Z14
-	VMOVUPS Z14, 1728(SI)
+	VMOVUPS Z14, 1856(SI)
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1280(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z14
+	VMOVUPS Z14, 1984(SI)
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VMOVUPS 1280(SI), Z14
+	VMOVUPS 1984(SI), Z14
 	VPSUBD  shoalConstants<>+3520(SB), Z14, Z4
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z4, Z7
-	VPADDD    shoalConstants<>+3520(SB), Z1, Z1
-	VPSRAD    $0x17, Z0, Z0
+	VANDPS    shoalConstants<>+768(SB), Z1, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z5
+	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 256(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Z1, Z8
-	VPADDD    shoalConstants<>+3520(SB), Z5, Z1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z6
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 320(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Z1, Z2
-	VPADDD    shoalConstants<>+3520(SB), Z6, Z1
+	VANDPS    shoalConstants<>+768(SB), Z3, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z3, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 384(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Z1, Z3
-	VPADDD    shoalConstants<>+3520(SB), Z7, Z1
+	VANDPS    shoalConstants<>+768(SB), Z4, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z18
 	VPSRAD    $0x17, Z4, Z0
 	VCVTDQ2PS Z0, Z14
 	VMOVUPS   Z14, 448(SI)
-	VSUBPS    shoalConstants<>+3200(SB), Z1, Z4
+	VSUBPS    shoalConstants<>+3264(SB), Z5, Z0
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z8
-	VCVTPS2PD     Y1, Z9
-	VADDPD        shoalConstants<>+4800(SB), Z8, Z16
-	VADDPD        shoalConstants<>+4800(SB), Z9, Z17
+	VCVTPS2PD     Y0, Z10
+	VCVTPS2PD     Y1, Z11
+	VADDPD        shoalConstants<>+4800(SB), Z10, Z16
+	VADDPD        shoalConstants<>+4800(SB), Z11, Z17
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+3264(SB), Z6, Z0
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z6
 	VCVTPS2PD     Y1, Z7
 	VADDPD        shoalConstants<>+4800(SB), Z6, Z12
 	VADDPD        shoalConstants<>+4800(SB), Z7, Z13
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+3264(SB), Z2, Z0
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z3, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z2
 	VCVTPS2PD     Y1, Z3
-	VADDPD        shoalConstants<>+4800(SB), Z2, Z10
-	VADDPD        shoalConstants<>+4800(SB), Z3, Z11
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z8
+	VADDPD        shoalConstants<>+4800(SB), Z3, Z9
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VSUBPS shoalConstants<>+3264(SB), Z18, Z0
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
+	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
 	VADDPD        shoalConstants<>+4800(SB), Z0, Z4
 	VADDPD        shoalConstants<>+4800(SB), Z1, Z5
-	VDIVPD        Z16, Z8, Z20
-	VDIVPD        Z17, Z9, Z21
+	VDIVPD        Z16, Z10, Z20
+	VDIVPD        Z17, Z11, Z21
 	VDIVPD        Z12, Z6, Z30
 	VDIVPD        Z13, Z7, Z31
-	VDIVPD        Z10, Z2, Z14
+	VDIVPD        Z8, Z2, Z14
 	VMOVUPS       Z14, (SI)
-	VDIVPD        Z11, Z3, Z14
+	VDIVPD        Z9, Z3, Z14
 	VMOVUPS       Z14, 64(SI)
 	VDIVPD        Z4, Z0, Z14
 	VMOVUPS       Z14, 128(SI)
 	VDIVPD        Z5, Z1, Z14
 	VMOVUPS       Z14, 192(SI)
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Z20, Z20, Z2
 	VMULPD Z21, Z21, Z3
 
@@ -11502,7 +11390,7 @@ loop3:
 	VMULPD shoalConstants<>+4864(SB), Z2, Z0
 	VMULPD shoalConstants<>+4864(SB), Z3, Z1
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Z30, Z30, Z4
 	VMULPD Z31, Z31, Z5
 
@@ -11510,7 +11398,7 @@ loop3:
 	VMULPD shoalConstants<>+4864(SB), Z4, Z10
 	VMULPD shoalConstants<>+4864(SB), Z5, Z11
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMOVUPS (SI), Z14
 	VMULPD  (SI), Z14, Z6
 	VMOVUPS 64(SI), Z14
@@ -11520,7 +11408,7 @@ loop3:
 	VMULPD shoalConstants<>+4864(SB), Z6, Z12
 	VMULPD shoalConstants<>+4864(SB), Z7, Z13
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMOVUPS 128(SI), Z14
 	VMULPD  128(SI), Z14, Z8
 	VMOVUPS 192(SI), Z14
@@ -11564,7 +11452,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Z16, Z16
 	VADDPD shoalConstants<>+5120(SB), Z17, Z17
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z2, Z2, Z2
 	VMULPD Z3, Z3, Z3
 
@@ -11572,7 +11460,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Z10, Z10
 	VADDPD shoalConstants<>+5120(SB), Z11, Z11
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z4, Z4, Z4
 	VMULPD Z5, Z5, Z5
 
@@ -11580,7 +11468,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Z12, Z12
 	VADDPD shoalConstants<>+5120(SB), Z13, Z13
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z6, Z6, Z6
 	VMULPD Z7, Z7, Z7
 
@@ -11588,7 +11476,7 @@ loop3:
 	VADDPD shoalConstants<>+5120(SB), Z0, Z18
 	VADDPD shoalConstants<>+5120(SB), Z1, Z19
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z8, Z8, Z8
 	VMULPD Z9, Z9, Z9
 
@@ -11610,7 +11498,7 @@ loop3:
 	VADDPD Z0, Z18, Z8
 	VADDPD Z1, Z19, Z9
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       256(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11621,7 +11509,7 @@ loop3:
 	VMULPD Z2, Z20, Z2
 	VMULPD Z3, Z21, Z3
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       320(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11632,7 +11520,7 @@ loop3:
 	VMULPD Z4, Z30, Z4
 	VMULPD Z5, Z31, Z5
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       384(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11643,7 +11531,7 @@ loop3:
 	VMULPD (SI), Z6, Z6
 	VMULPD 64(SI), Z7, Z7
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       448(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11656,7 +11544,7 @@ loop3:
 	VADDPD Z2, Z10, Z10
 	VADDPD Z3, Z11, Z11
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       1536(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11669,7 +11557,7 @@ loop3:
 	VADDPD Z4, Z12, Z2
 	VADDPD Z5, Z13, Z3
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       1600(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -11682,9 +11570,9 @@ loop3:
 	VADDPD Z6, Z16, Z4
 	VADDPD Z7, Z17, Z5
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1664(SI), Z14, Z0
+	VPERMPD       1728(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 1344(SI)
@@ -11695,9 +11583,9 @@ loop3:
 	VADDPD Z8, Z18, Z6
 	VADDPD Z9, Z19, Z7
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       1728(SI), Z14, Z0
+	VPERMPD       1856(SI), Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z14
 	VMOVUPS       Z14, 1472(SI)
@@ -11706,73 +11594,73 @@ loop3:
 	VMULPD        896(SI), Z10, Z0
 	VMULPD        832(SI), Z11, Z1
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z0, Z14
 	VMOVUPS     Z14, 256(SI)
 	VRNDSCALEPD $0x08, Z1, Z14
 	VMOVUPS     Z14, 320(SI)
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMULPD 1088(SI), Z2, Z2
 	VMULPD 1024(SI), Z3, Z3
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z2, Z14
 	VMOVUPS     Z14, 384(SI)
 	VRNDSCALEPD $0x08, Z3, Z14
 	VMOVUPS     Z14, 448(SI)
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMULPD 1344(SI), Z4, Z4
 	VMULPD 1216(SI), Z5, Z5
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z4, Z14
 	VMOVUPS     Z14, 512(SI)
 	VRNDSCALEPD $0x08, Z5, Z14
 	VMOVUPS     Z14, 576(SI)
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMULPD 1472(SI), Z6, Z6
 	VMULPD 1408(SI), Z7, Z7
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z6, Z14
 	VMOVUPS     Z14, 640(SI)
 	VRNDSCALEPD $0x08, Z7, Z14
 	VMOVUPS     Z14, 704(SI)
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 256(SI), Z0, Z8
 	VSUBPD 320(SI), Z1, Z9
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Z8, Z8, Z28
 	VMULPD Z9, Z9, Z29
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 384(SI), Z2, Z2
 	VSUBPD 448(SI), Z3, Z3
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Z2, Z2, Z30
 	VMULPD Z3, Z3, Z31
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 512(SI), Z4, Z4
 	VSUBPD 576(SI), Z5, Z5
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD  Z4, Z4, Z14
 	VMOVUPS Z14, (SI)
 	VMULPD  Z5, Z5, Z14
 	VMOVUPS Z14, 64(SI)
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD 640(SI), Z6, Z6
 	VSUBPD 704(SI), Z7, Z7
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD  Z6, Z6, Z14
 	VMOVUPS Z14, 128(SI)
 	VMULPD  Z7, Z7, Z14
@@ -11869,182 +11757,190 @@ loop3:
 	VADDPD  Z1, Z9, Z9
 	VMULPD  Z12, Z30, Z0
 	VMULPD  Z13, Z31, Z1
-	VADDPD  Z0, Z2, Z11
+	VADDPD  Z0, Z2, Z10
 	VADDPD  Z1, Z3, Z3
 	VMULPD  (SI), Z16, Z0
 	VMULPD  64(SI), Z17, Z1
 	VADDPD  Z0, Z4, Z4
-	VADDPD  Z1, Z5, Z12
+	VADDPD  Z1, Z5, Z5
 	VMULPD  128(SI), Z18, Z0
 	VMULPD  192(SI), Z19, Z1
-	VADDPD  Z0, Z6, Z17
-	VADDPD  Z1, Z7, Z18
+	VADDPD  Z0, Z6, Z16
+	VADDPD  Z1, Z7, Z17
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      256(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      320(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z10
+	VPERMPD      Z0, Z14, Z11
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z10, Z2
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z11, Z2
 	VCVTPD2PS    Z8, Y1
 	VCVTPD2PS    Z9, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z16
+	VPERMPD      Z0, Z14, Z12
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z2, Z13
+	VPSLLD $0x17, Z2, Z7
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      384(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      448(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z6
+	VPERMPD      Z0, Z14, Z9
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z6, Z2
-	VCVTPD2PS    Z11, Y1
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z9, Z2
+	VCVTPD2PS    Z10, Y1
 	VCVTPD2PS    Z3, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z11
+	VPERMPD      Z0, Z14, Z8
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z2, Z9
+	VPSLLD $0x17, Z2, Z6
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      512(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      576(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z5
+	VPERMPD      Z0, Z14, Z10
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z5, Z2
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z10, Z2
 	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z12, Y0
+	VCVTPD2PS    Z5, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z8
+	VPERMPD      Z0, Z14, Z5
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z2, Z7
+	VPSLLD $0x17, Z2, Z4
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VMOVUPS      640(SI), Z14
 	VCVTPD2PS    Z14, Y1
 	VMOVUPS      704(SI), Z14
 	VCVTPD2PS    Z14, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z3
+	VPERMPD      Z0, Z14, Z13
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z3, Z2
-	VCVTPD2PS    Z17, Y1
-	VCVTPD2PS    Z18, Y0
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z13, Z2
+	VCVTPD2PS    Z16, Y1
+	VCVTPD2PS    Z17, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z4
+	VPERMPD      Z0, Z14, Z3
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
 	VPSLLD $0x17, Z2, Z1
-	VPADDD Z13, Z16, Z12
+	VPADDD Z7, Z12, Z7
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 768(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
-	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K2
+	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K3
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z10, Z2
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z11, Z2
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z9, Z11, Z9
+	VPADDD Z6, Z8, Z8
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 960(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K4
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z6, Z6
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z9, Z6
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z7, Z8, Z10
+	VPADDD Z4, Z5, Z5
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1152(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K5
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z5, Z5
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z10, Z4
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPADDD Z1, Z4, Z11
+	VPADDD Z1, Z3, Z3
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VMOVUPS 1280(SI), Z14
 	VPADDD  shoalConstants<>+832(SB), Z14, Z0
 	VPCMPD  $0x01, shoalConstants<>+3840(SB), Z0, K6
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z3, Z4
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z13, Z1
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Z2, K1
-	KORW   K1, K2, K1
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z2, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K1
+	KORW   K1, K3, K1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
-	VMOVUPS Z12, (R12)(R9*4)
+	VMOVUPS Z7, (R12)(R9*4)
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Z6, K1
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z6, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K1
 	KORW   K1, K4, K1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm15
+	JNE      arm17
 
-join14:
-	VMOVUPS Z9, 64(R12)(R9*4)
+join16:
+	VMOVUPS Z8, 64(R12)(R9*4)
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Z5, K1
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z4, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K1
 	KORW   K1, K5, K1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm25
+	JNE      arm29
 
-join24:
-	VMOVUPS Z10, 128(R12)(R9*4)
+join28:
+	VMOVUPS Z5, 128(R12)(R9*4)
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Z4, K1
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z1, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K1
 	KORW   K1, K6, K1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm35
+	JNE      arm41
 
-join34:
-	VMOVUPS Z11, 192(R12)(R9*4)
+join40:
+	VMOVUPS Z3, 192(R12)(R9*4)
 	ADDQ    $0x00000040, R9
 	CMPQ    R9, R11
 	JNE     loop3
@@ -12053,25 +11949,28 @@ rest2:
 	MOVQ end+8(FP), DX
 	SUBQ R9, DX
 	ANDQ $-16, DX
-	JEQ  rest44
+	JEQ  rest52
 	ADDQ R9, DX
 	MOVQ DX, R11
 
-loop45:
+loop53:
 	VMOVUPS (DI)(R9*4), Z16
 	VMOVUPS (R8)(R9*4), Z17
 
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z16, Z18
+
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z16, Z1
+	VPSUBD shoalConstants<>+3520(SB), Z18, Z1
 
 	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
 	VANDPS    shoalConstants<>+768(SB), Z1, Z0
 	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z8
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z0
+	VSUBPS    shoalConstants<>+3264(SB), Z2, Z0
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z0, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -12082,7 +11981,7 @@ loop45:
 	VDIVPD        Z2, Z0, Z6
 	VDIVPD        Z3, Z1, Z7
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Z6, Z6, Z0
 	VMULPD Z7, Z7, Z1
 
@@ -12100,7 +11999,7 @@ loop45:
 	VADDPD shoalConstants<>+5120(SB), Z2, Z2
 	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
 	VMULPD Z1, Z1, Z1
 
@@ -12110,7 +12009,7 @@ loop45:
 	VADDPD Z0, Z2, Z4
 	VADDPD Z1, Z3, Z5
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z8, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -12123,7 +12022,7 @@ loop45:
 	VADDPD Z0, Z2, Z2
 	VADDPD Z1, Z3, Z3
 
-	// pow.go:10: m, n := exp2(float64(float64(y) * log2(split(x))))
+	// pow.go:11: m, n := exp2(float64(float64(y) * log2(split(a))))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z17, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -12132,15 +12031,15 @@ loop45:
 	VMULPD        Z13, Z2, Z0
 	VMULPD        Z12, Z3, Z1
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VRNDSCALEPD $0x08, Z0, Z10
 	VRNDSCALEPD $0x08, Z1, Z11
 
-	// pow.go:56: r := t - whole
+	// pow.go:72: r := t - whole
 	VSUBPD Z10, Z0, Z2
 	VSUBPD Z11, Z1, Z3
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Z2, Z2, Z8
 	VMULPD Z3, Z3, Z9
 
@@ -12168,67 +12067,314 @@ loop45:
 	VMULPD Z4, Z8, Z0
 	VMULPD Z5, Z9, Z1
 	VADDPD Z0, Z2, Z4
-	VADDPD Z1, Z3, Z5
+	VADDPD Z1, Z3, Z3
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
 	VCVTPD2PS    Z10, Y1
 	VCVTPD2PS    Z11, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z2
+	VPERMPD      Z0, Z14, Z5
 
-	// pow.go:11: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
-	VADDPS       shoalConstants<>+448(SB), Z2, Z3
+	// pow.go:12: p := timesTwoTo(float32(m), math.Float32bits(n+rounder))
+	VADDPS       shoalConstants<>+448(SB), Z5, Z2
 	VCVTPD2PS    Z4, Y1
-	VCVTPD2PS    Z5, Y0
+	VCVTPD2PS    Z3, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z1
 
 	// float.go:62: return math.Float32frombits(math.Float32bits(x) + k<<fractionBits)
-	VPSLLD $0x17, Z3, Z0
+	VPSLLD $0x17, Z2, Z0
 	VPADDD Z0, Z1, Z1
 
 	// float.go:37: return int32(math.Float32bits(x)+(signBit-infBits)) >= 2<<fractionBits
 	VPADDD shoalConstants<>+832(SB), Z16, Z0
 	VPCMPD $0x01, shoalConstants<>+3840(SB), Z0, K2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z2, Z0
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VANDPS shoalConstants<>+192(SB), Z5, Z0
 
-	// pow.go:12: if positiveNormal(x) && Abs(n) < bias-1 {
-	VCMPPS $0x05, shoalConstants<>+5632(SB), Z0, K1
+	// pow.go:13: if positiveNormal(x) && Abs(n) < bias-1 {
+	VCMPPS $0x01, shoalConstants<>+5632(SB), Z0, K3
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K3, K1
 	KORW   K1, K2, K1
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	KORTESTW K1, K1
-	JNE      arm47
+	JNE      arm55
 
-join46:
+join54:
 	VMOVUPS Z1, (R12)(R9*4)
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
-	JNE     loop45
+	JNE     loop53
 
-rest44:
+rest52:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
-arm11:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z21, K3
+arm7:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K7
+	KMOVW   K7, (SI)
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z2, K3
+	KORW    K3, K2, K2
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KXORW   K7, K2, K2
+	KMOVW   (SI), K7
+	KORW    K2, K7, K2
+	JMP     join6
 
-	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z21, K3, K7
-	KMOVW  K7, 64(SI)
+arm9:
+	// float.go:50: if x < minNormal {
+	VMOVUPS   1664(SI), Z14
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
+	VMOVUPS   1664(SI), Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z12
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z11
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3264(SB), Z11, Z2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z12, Z0, Z20
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z11
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z12
+	VDIVPD        Z11, Z0, Z18
+	VDIVPD        Z12, Z2, Z19
+
+	// pow.go:63: z := float64(s * s)
+	VMULPD Z18, Z18, Z0
+	VMULPD Z19, Z19, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z0, Z11
+	VMULPD shoalConstants<>+4864(SB), Z2, Z12
+	VADDPD shoalConstants<>+4928(SB), Z11, Z11
+	VADDPD shoalConstants<>+4928(SB), Z12, Z12
+	VMULPD Z11, Z0, Z11
+	VMULPD Z12, Z2, Z12
+	VADDPD shoalConstants<>+4992(SB), Z11, Z16
+	VADDPD shoalConstants<>+4992(SB), Z12, Z17
+	VMULPD shoalConstants<>+5056(SB), Z0, Z11
+	VMULPD shoalConstants<>+5056(SB), Z2, Z12
+	VADDPD shoalConstants<>+5120(SB), Z11, Z11
+	VADDPD shoalConstants<>+5120(SB), Z12, Z12
+
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z2, Z2, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z16, Z0
+	VMULPD Z2, Z17, Z2
+	VADDPD Z0, Z11, Z16
+	VADDPD Z2, Z12, Z17
+
+	// pow.go:66: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z20, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z11
+	VCVTPS2PD     Y2, Z12
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z16, Z18, Z0
+	VMULPD Z17, Z19, Z2
+	VADDPD Z0, Z11, Z0
+	VADDPD Z2, Z12, Z2
+
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    896(SI), Z0, Z0
+	VMULPD    832(SI), Z2, Z11
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z11, Z11
+	VSHUFPS   $0x88, Z11, Z2, Z17
+	VSHUFPS   $0xdd, Z11, Z2, Z16
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z12
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z11, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z12, Z0
+	VPMOVD2M  Z0, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z11, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z16, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KMOVW     (SI), K7
+	KANDNW    K2, K7, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z17, K2, Z2
+	KMOVW     (SI), K7
+	VBLENDMPS Z16, Z0, K7, Z0
+	VUNPCKLPS Z0, Z2, Z11
+	VUNPCKHPS Z0, Z2, Z0
+	VXORPS    shoalConstants<>+5824(SB), Z11, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z11
+	VSHUFPS   $0x88, Z11, Z2, Z17
+	VSHUFPS   $0xdd, Z11, Z2, Z16
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z12
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z11, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z12, Z0
+	VPMOVD2M  Z0, K7
+	KMOVW     K7, (SI)
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z11, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z16, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KMOVW     (SI), K7
+	KANDNW    K2, K7, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z17, K2, Z2
+	KMOVW     (SI), K7
+	VBLENDMPS Z16, Z0, K7, Z0
+
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z2, Z11
+	VUNPCKHPS   Z0, Z2, Z0
+	VRNDSCALEPD $0x08, Z11, Z23
+	VRNDSCALEPD $0x08, Z0, Z24
+
+	// pow.go:72: r := t - whole
+	VSUBPD Z23, Z11, Z11
+	VSUBPD Z24, Z0, Z12
+
+	// pow.go:74: z := float64(r * r)
+	VMULPD Z11, Z11, Z20
+	VMULPD Z12, Z12, Z21
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+5184(SB), Z11, Z0
+	VMULPD shoalConstants<>+5184(SB), Z12, Z2
+	VADDPD shoalConstants<>+5248(SB), Z0, Z16
+	VADDPD shoalConstants<>+5248(SB), Z2, Z17
+	VMULPD shoalConstants<>+5312(SB), Z20, Z0
+	VMULPD shoalConstants<>+5312(SB), Z21, Z2
+	VADDPD Z0, Z16, Z18
+	VADDPD Z2, Z17, Z19
+	VMULPD shoalConstants<>+5376(SB), Z11, Z0
+	VMULPD shoalConstants<>+5376(SB), Z12, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z16
+	VADDPD shoalConstants<>+5440(SB), Z2, Z17
+	VMULPD Z18, Z20, Z0
+	VMULPD Z19, Z21, Z2
+	VADDPD Z0, Z16, Z16
+	VADDPD Z2, Z17, Z17
+	VMULPD shoalConstants<>+5504(SB), Z11, Z0
+	VMULPD shoalConstants<>+5504(SB), Z12, Z2
+	VADDPD shoalConstants<>+5568(SB), Z0, Z11
+	VADDPD shoalConstants<>+5568(SB), Z2, Z12
+	VMULPD Z16, Z20, Z0
+	VMULPD Z17, Z21, Z2
+	VADDPD Z0, Z11, Z17
+	VADDPD Z2, Z12, Z12
+
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z23, Y2
+	VCVTPD2PS    Z24, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z11
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z16
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z17, Z11
+	VMULPD        Z2, Z12, Z12
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z16, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z11, Z0
+	VMULPD        Z2, Z12, Z2
+	VCVTPD2PS     Z0, Y11
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z11, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VBLENDMPS Z0, Z22, K3, Z22
+	JMP       join8
+
+arm13:
+	// pow.go:42: switch {
+	KMOVW   320(SI), K7
+	KMOVW   576(SI), K0
+	KANDW   K7, K0, K7
+	KMOVW   K7, 128(SI)
+	KMOVW   384(SI), K7
+	KMOVW   512(SI), K0
+	KANDW   K7, K0, K3
+	KMOVW   128(SI), K7
+	KORW    K3, K7, K7
+	KMOVW   K7, 320(SI)
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   320(SI), K0
+	KXORW   K7, K0, K7
+	KMOVW   K7, 128(SI)
+	VMOVUPS 1664(SI), Z14
+	KMOVW   64(SI), K7
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K7, K7
+	KMOVW   K7, 64(SI)
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 768(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
-	// pow.go:26: switch {
-	KMOVW     384(SI), K7
+	// pow.go:42: switch {
+	KMOVW     448(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     64(SI), K7
 	KANDW     K3, K7, K3
@@ -12236,70 +12382,43 @@ arm11:
 	KXORW     K7, K3, K7
 	KMOVW     K7, 64(SI)
 	KMOVW     320(SI), K7
-	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
-	JMP       join10
-
-arm9:
-	KMOVW    128(SI), K7
-	KMOVW    512(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    320(SI), K7
-	KMOVW    448(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    64(SI), K7
-	KMOVW    128(SI), K0
-	KORW     K7, K0, K7
-	KMOVW    K7, 320(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    320(SI), K0
-	KXORW    K7, K0, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    320(SI), K7
-	KANDNW   K3, K7, K3
-	KORTESTW K3, K3
-	JNE      arm11
-	VMOVUPS  shoalConstants<>+5888(SB), Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K7
-	KMOVW    K7, 64(SI)
-
-join10:
+	VBLENDMPS shoalConstants<>+3456(SB), Z22, K7, Z0
 	KMOVW     320(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     320(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     256(SI), K7
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
-	JMP       join8
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z11
+	JMP       join12
 
-arm7:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z21, K7
-	KMOVW   K7, 512(SI)
+arm11:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 576(SI)
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 448(SI)
+	KMOVW   K7, 512(SI)
 
-	// pow.go:26: switch {
-	KMOVW 448(SI), K7
-	KMOVW 512(SI), K0
+	// pow.go:42: switch {
+	KMOVW 512(SI), K7
+	KMOVW 576(SI), K0
 	KANDW K7, K0, K7
-	KMOVW K7, 64(SI)
+	KMOVW K7, 128(SI)
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z21, K7
-	KMOVW   K7, 320(SI)
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	KMOVW   K7, 384(SI)
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 128(SI)
+	KMOVW   K7, 320(SI)
 
-	// pow.go:26: switch {
-	KMOVW    128(SI), K7
-	KMOVW    320(SI), K0
+	// pow.go:42: switch {
+	KMOVW    320(SI), K7
+	KMOVW    384(SI), K0
 	KANDW    K7, K0, K3
-	KMOVW    64(SI), K7
+	KMOVW    128(SI), K7
 	KORW     K3, K7, K7
 	KMOVW    K7, 256(SI)
 	KMOVW    shoalConstants<>+1664(SB), K7
@@ -12309,34 +12428,34 @@ arm7:
 	KMOVW    256(SI), K7
 	KANDNW   K2, K7, K3
 	KORTESTW K3, K3
-	JNE      arm9
-	VXORPS   X2, X2, X2
+	JNE      arm13
+	VXORPS   X11, X11, X11
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 128(SI)
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 64(SI)
 
-join8:
+join12:
 	KMOVW  256(SI), K7
 	KANDNW K3, K7, K3
 	KMOVW  256(SI), K7
 	KORW   K3, K7, K3
-	JMP    join6
+	JMP    join10
 
-arm13:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+arm15:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 1536(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
-	KMOVW   384(SI), K0
+	KMOVW   448(SI), K0
 	KXORW   K7, K0, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z2, Z0
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K2
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -12344,255 +12463,71 @@ arm13:
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z2, Z0, Z0
-	JMP    join12
+	VXORPS Z11, Z0, Z0
+	JMP    join14
 
 arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 768(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z21
+	// pow.go:16: if n < -powLimit {
+	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z11, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z7, K3, Z0
 
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z21, K2
-	VMOVUPS   Z21, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z11, K3
+	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z22
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS  1664(SI), Z14
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    64(SI), K7
+	KANDW    K7, K1, K3
+	KORTESTW K3, K3
+	JNE      arm7
+	KMOVW    shoalConstants<>+128(SB), K2
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
+join6:
+	KMOVW    64(SI), K7
+	KANDW    K2, K7, K3
+	KANDW    K3, K1, K2
+	KORTESTW K2, K2
+	JNE      arm9
 
-	// float.go:54: return n - raised, f
-	VSUBPS Z3, Z0, Z17
-
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
-	VDIVPD        Z2, Z0, Z13
-	VDIVPD        Z3, Z1, Z16
-
-	// pow.go:47: z := float64(s * s)
-	VMULPD Z13, Z13, Z0
-	VMULPD Z16, Z16, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
-	VMULPD Z2, Z0, Z2
-	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4992(SB), Z2, Z7
-	VADDPD shoalConstants<>+4992(SB), Z3, Z8
-	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z3
-	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
-
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
-	VMULPD Z0, Z0, Z0
-	VMULPD Z1, Z1, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z7, Z0
-	VMULPD Z1, Z8, Z1
-	VADDPD Z0, Z2, Z7
-	VADDPD Z1, Z3, Z8
-
-	// pow.go:50: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z17, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z7, Z13, Z0
-	VMULPD Z8, Z16, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    896(SI), Z0, Z0
-	VMULPD    832(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z8
-	VSHUFPS   $0xdd, Z2, Z1, Z7
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
-	VBLENDMPS Z7, Z0, K3, Z0
-	VUNPCKLPS Z0, Z1, Z2
-	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z8
-	VSHUFPS   $0xdd, Z2, Z1, Z7
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z7, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z1
-	VBLENDMPS Z7, Z0, K3, Z0
-
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z1, Z2
-	VUNPCKHPS   Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z2, Z19
-	VRNDSCALEPD $0x08, Z0, Z20
-
-	// pow.go:56: r := t - whole
-	VSUBPD Z19, Z2, Z2
-	VSUBPD Z20, Z0, Z3
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD Z2, Z2, Z17
-	VMULPD Z3, Z3, Z18
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z7
-	VADDPD shoalConstants<>+5248(SB), Z1, Z8
-	VMULPD shoalConstants<>+5312(SB), Z17, Z0
-	VMULPD shoalConstants<>+5312(SB), Z18, Z1
-	VADDPD Z0, Z7, Z13
-	VADDPD Z1, Z8, Z16
-	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z3, Z1
-	VADDPD shoalConstants<>+5440(SB), Z0, Z7
-	VADDPD shoalConstants<>+5440(SB), Z1, Z8
-	VMULPD Z13, Z17, Z0
-	VMULPD Z16, Z18, Z1
-	VADDPD Z0, Z7, Z7
-	VADDPD Z1, Z8, Z8
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z3
-	VMULPD Z7, Z17, Z0
-	VMULPD Z8, Z18, Z1
-	VADDPD Z0, Z2, Z8
-	VADDPD Z1, Z3, Z3
-
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z19, Y1
-	VCVTPD2PS    Z20, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Z0, Z1
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z7
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z8, Z2
-	VMULPD        Z1, Z3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z7, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z3, Z1
-	VCVTPD2PS     Z0, Y2
-	VCVTPD2PS     Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+join8:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, 1536(SI), Z0
 
-	// pow.go:25: whole := Floor(y) == y
+	// pow.go:41: whole := Floor(y) == y
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
-	KMOVW   K7, 384(SI)
+	KMOVW   K7, 448(SI)
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1536(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 768(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	KORW K2, K3, K3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z21, K2
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1664(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1536(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
+	// pow.go:42: switch {
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
 	KORW     K2, K3, K7
 	KMOVW    K7, (SI)
 	KMOVW    (SI), K7
 	KANDNW   K1, K7, K2
 	KORTESTW K2, K2
-	JNE      arm7
+	JNE      arm11
 	KMOVW    shoalConstants<>+128(SB), K3
-	VXORPS   X2, X2, X2
+	VXORPS   X11, X11, X11
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 192(SI)
 	KMOVW    shoalConstants<>+128(SB), K7
@@ -12600,43 +12535,280 @@ arm5:
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 64(SI)
 
-join6:
-	// pow.go:15: return powRare(x, y)
+join10:
+	// pow.go:25: return powCases(x, y, p)
 	KANDW    K3, K2, K2
 	KORTESTW K2, K2
-	JNE      arm13
+	JNE      arm15
 	KMOVW    shoalConstants<>+128(SB), K2
 	VXORPS   X0, X0, X0
 
-join12:
-	VBLENDMPS Z2, Z0, K2, Z0
+join14:
+	VBLENDMPS Z11, Z0, K2, Z0
 	KMOVW     128(SI), K7
 	KMOVW     192(SI), K0
 	KANDW     K7, K0, K2
 	KMOVW     64(SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
 	KMOVW     (SI), K7
-	VBLENDMPS shoalConstants<>+3200(SB), Z0, K7, Z0
+	VBLENDMPS shoalConstants<>+3264(SB), Z0, K7, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z12, K1, Z12
+	VBLENDMPS Z0, Z7, K1, Z7
 	JMP       join4
 
+arm19:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z6, K3
+	KORW    K3, K2, K2
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KXORW   K7, K2, K2
+	KORW    K2, K4, K2
+	JMP     join18
+
 arm21:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z19, K3
+	// float.go:50: if x < minNormal {
+	VMOVUPS   1792(SI), Z14
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
+	VMOVUPS   1792(SI), Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z7
 
-	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z19, K3, K7
-	KMOVW  K7, (SI)
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z6
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3264(SB), Z6, Z2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z7, Z0, Z17
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z6
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z7
+	VDIVPD        Z6, Z0, Z12
+	VDIVPD        Z7, Z2, Z16
+
+	// pow.go:63: z := float64(s * s)
+	VMULPD Z12, Z12, Z0
+	VMULPD Z16, Z16, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z0, Z6
+	VMULPD shoalConstants<>+4864(SB), Z2, Z7
+	VADDPD shoalConstants<>+4928(SB), Z6, Z6
+	VADDPD shoalConstants<>+4928(SB), Z7, Z7
+	VMULPD Z6, Z0, Z6
+	VMULPD Z7, Z2, Z7
+	VADDPD shoalConstants<>+4992(SB), Z6, Z9
+	VADDPD shoalConstants<>+4992(SB), Z7, Z11
+	VMULPD shoalConstants<>+5056(SB), Z0, Z6
+	VMULPD shoalConstants<>+5056(SB), Z2, Z7
+	VADDPD shoalConstants<>+5120(SB), Z6, Z6
+	VADDPD shoalConstants<>+5120(SB), Z7, Z7
+
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z2, Z2, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z9, Z0
+	VMULPD Z2, Z11, Z2
+	VADDPD Z0, Z6, Z9
+	VADDPD Z2, Z7, Z11
+
+	// pow.go:66: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z17, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z6
+	VCVTPS2PD     Y2, Z7
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z9, Z12, Z0
+	VMULPD Z11, Z16, Z2
+	VADDPD Z0, Z6, Z0
+	VADDPD Z2, Z7, Z2
+
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    1088(SI), Z0, Z0
+	VMULPD    1024(SI), Z2, Z6
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z6, Z6
+	VSHUFPS   $0x88, Z6, Z2, Z11
+	VSHUFPS   $0xdd, Z6, Z2, Z9
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z6, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z7, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z6, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z11, K2, Z2
+	VBLENDMPS Z9, Z0, K4, Z0
+	VUNPCKLPS Z0, Z2, Z6
+	VUNPCKHPS Z0, Z2, Z0
+	VXORPS    shoalConstants<>+5824(SB), Z6, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z6
+	VSHUFPS   $0x88, Z6, Z2, Z11
+	VSHUFPS   $0xdd, Z6, Z2, Z9
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z6, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z7, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z6, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z9, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z11, K2, Z2
+	VBLENDMPS Z9, Z0, K4, Z0
+
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z2, Z6
+	VUNPCKHPS   Z0, Z2, Z0
+	VRNDSCALEPD $0x08, Z6, Z20
+	VRNDSCALEPD $0x08, Z0, Z21
+
+	// pow.go:72: r := t - whole
+	VSUBPD Z20, Z6, Z6
+	VSUBPD Z21, Z0, Z7
+
+	// pow.go:74: z := float64(r * r)
+	VMULPD Z6, Z6, Z17
+	VMULPD Z7, Z7, Z18
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+5184(SB), Z6, Z0
+	VMULPD shoalConstants<>+5184(SB), Z7, Z2
+	VADDPD shoalConstants<>+5248(SB), Z0, Z9
+	VADDPD shoalConstants<>+5248(SB), Z2, Z11
+	VMULPD shoalConstants<>+5312(SB), Z17, Z0
+	VMULPD shoalConstants<>+5312(SB), Z18, Z2
+	VADDPD Z0, Z9, Z12
+	VADDPD Z2, Z11, Z16
+	VMULPD shoalConstants<>+5376(SB), Z6, Z0
+	VMULPD shoalConstants<>+5376(SB), Z7, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z9
+	VADDPD shoalConstants<>+5440(SB), Z2, Z11
+	VMULPD Z12, Z17, Z0
+	VMULPD Z16, Z18, Z2
+	VADDPD Z0, Z9, Z9
+	VADDPD Z2, Z11, Z11
+	VMULPD shoalConstants<>+5504(SB), Z6, Z0
+	VMULPD shoalConstants<>+5504(SB), Z7, Z2
+	VADDPD shoalConstants<>+5568(SB), Z0, Z6
+	VADDPD shoalConstants<>+5568(SB), Z2, Z7
+	VMULPD Z9, Z17, Z0
+	VMULPD Z11, Z18, Z2
+	VADDPD Z0, Z6, Z11
+	VADDPD Z2, Z7, Z7
+
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z20, Y2
+	VCVTPD2PS    Z21, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z6
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z9
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z6, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z11, Z6
+	VMULPD        Z2, Z7, Z7
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z9, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z6, Z0
+	VMULPD        Z2, Z7, Z2
+	VCVTPD2PS     Z0, Y6
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z6, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VBLENDMPS Z0, Z19, K3, Z19
+	JMP       join20
+
+arm25:
+	// pow.go:42: switch {
+	KMOVW   256(SI), K7
+	KMOVW   512(SI), K0
+	KANDW   K7, K0, K7
+	KMOVW   K7, 64(SI)
+	KMOVW   320(SI), K7
+	KMOVW   448(SI), K0
+	KANDW   K7, K0, K3
+	KMOVW   64(SI), K7
+	KORW    K3, K7, K7
+	KMOVW   K7, 256(SI)
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   256(SI), K0
+	KXORW   K7, K0, K7
+	KMOVW   K7, 64(SI)
+	VMOVUPS 1792(SI), Z14
+	KMOVW   (SI), K7
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K7, K7
+	KMOVW   K7, (SI)
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 960(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
-	// pow.go:26: switch {
-	KMOVW     320(SI), K7
+	// pow.go:42: switch {
+	KMOVW     384(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     (SI), K7
 	KANDW     K3, K7, K3
@@ -12644,70 +12816,43 @@ arm21:
 	KXORW     K7, K3, K7
 	KMOVW     K7, (SI)
 	KMOVW     256(SI), K7
-	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
-	JMP       join20
-
-arm19:
-	KMOVW    64(SI), K7
-	KMOVW    448(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    256(SI), K7
-	KMOVW    384(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, (SI)
-	KMOVW    (SI), K7
-	KMOVW    64(SI), K0
-	KORW     K7, K0, K7
-	KMOVW    K7, 256(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    256(SI), K0
-	KXORW    K7, K0, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    256(SI), K7
-	KANDNW   K3, K7, K3
-	KORTESTW K3, K3
-	JNE      arm21
-	VMOVUPS  shoalConstants<>+5888(SB), Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K7
-	KMOVW    K7, (SI)
-
-join20:
+	VBLENDMPS shoalConstants<>+3456(SB), Z19, K7, Z0
 	KMOVW     256(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     256(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     192(SI), K7
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
-	JMP       join18
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z6
+	JMP       join24
 
-arm17:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z19, K7
-	KMOVW   K7, 448(SI)
+arm23:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 512(SI)
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 384(SI)
+	KMOVW   K7, 448(SI)
 
-	// pow.go:26: switch {
-	KMOVW 384(SI), K7
-	KMOVW 448(SI), K0
+	// pow.go:42: switch {
+	KMOVW 448(SI), K7
+	KMOVW 512(SI), K0
 	KANDW K7, K0, K7
-	KMOVW K7, (SI)
+	KMOVW K7, 64(SI)
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z19, K7
-	KMOVW   K7, 256(SI)
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	KMOVW   K7, 320(SI)
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 64(SI)
+	KMOVW   K7, 256(SI)
 
-	// pow.go:26: switch {
-	KMOVW    64(SI), K7
-	KMOVW    256(SI), K0
+	// pow.go:42: switch {
+	KMOVW    256(SI), K7
+	KMOVW    320(SI), K0
 	KANDW    K7, K0, K3
-	KMOVW    (SI), K7
+	KMOVW    64(SI), K7
 	KORW     K3, K7, K7
 	KMOVW    K7, 192(SI)
 	KMOVW    shoalConstants<>+1664(SB), K7
@@ -12717,34 +12862,34 @@ arm17:
 	KMOVW    192(SI), K7
 	KANDNW   K2, K7, K3
 	KORTESTW K3, K3
-	JNE      arm19
-	VXORPS   X2, X2, X2
+	JNE      arm25
+	VXORPS   X6, X6, X6
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 64(SI)
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, (SI)
 
-join18:
+join24:
 	KMOVW  192(SI), K7
 	KANDNW K3, K7, K3
 	KMOVW  192(SI), K7
 	KORW   K3, K7, K3
-	JMP    join16
+	JMP    join22
 
-arm23:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+arm27:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VMOVUPS 1600(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
-	KMOVW   320(SI), K0
+	KMOVW   384(SI), K0
 	KXORW   K7, K0, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z2, Z0
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K2
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -12752,253 +12897,69 @@ arm23:
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z2, Z0, Z0
-	JMP    join22
+	VXORPS Z6, Z0, Z0
+	JMP    join26
 
-arm15:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 960(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z19
+arm17:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z9, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K3, Z0
 
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z19, K2
-	VMOVUPS   Z19, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z9, K3
+	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z19
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS  1792(SI), Z14
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K7
+	KMOVW    K7, (SI)
+	KMOVW    (SI), K7
+	KANDW    K7, K1, K3
+	KORTESTW K3, K3
+	JNE      arm19
+	KMOVW    shoalConstants<>+128(SB), K2
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
+join18:
+	KMOVW    (SI), K7
+	KANDW    K2, K7, K3
+	KANDW    K3, K1, K2
+	KORTESTW K2, K2
+	JNE      arm21
 
-	// float.go:54: return n - raised, f
-	VSUBPS Z3, Z0, Z13
-
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
-	VDIVPD        Z2, Z0, Z8
-	VDIVPD        Z3, Z1, Z12
-
-	// pow.go:47: z := float64(s * s)
-	VMULPD Z8, Z8, Z0
-	VMULPD Z12, Z12, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
-	VMULPD Z2, Z0, Z2
-	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4992(SB), Z2, Z6
-	VADDPD shoalConstants<>+4992(SB), Z3, Z7
-	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z3
-	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
-
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
-	VMULPD Z0, Z0, Z0
-	VMULPD Z1, Z1, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z6, Z0
-	VMULPD Z1, Z7, Z1
-	VADDPD Z0, Z2, Z6
-	VADDPD Z1, Z3, Z7
-
-	// pow.go:50: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z13, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z6, Z8, Z0
-	VMULPD Z7, Z12, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    1088(SI), Z0, Z0
-	VMULPD    1024(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z7
-	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
-	VBLENDMPS Z6, Z0, K3, Z0
-	VUNPCKLPS Z0, Z1, Z2
-	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z7
-	VSHUFPS   $0xdd, Z2, Z1, Z6
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z6, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z7, K2, Z1
-	VBLENDMPS Z6, Z0, K3, Z0
-
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z1, Z2
-	VUNPCKHPS   Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z2, Z17
-	VRNDSCALEPD $0x08, Z0, Z18
-
-	// pow.go:56: r := t - whole
-	VSUBPD Z17, Z2, Z2
-	VSUBPD Z18, Z0, Z3
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD Z2, Z2, Z13
-	VMULPD Z3, Z3, Z16
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z6
-	VADDPD shoalConstants<>+5248(SB), Z1, Z7
-	VMULPD shoalConstants<>+5312(SB), Z13, Z0
-	VMULPD shoalConstants<>+5312(SB), Z16, Z1
-	VADDPD Z0, Z6, Z8
-	VADDPD Z1, Z7, Z12
-	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z3, Z1
-	VADDPD shoalConstants<>+5440(SB), Z0, Z6
-	VADDPD shoalConstants<>+5440(SB), Z1, Z7
-	VMULPD Z8, Z13, Z0
-	VMULPD Z12, Z16, Z1
-	VADDPD Z0, Z6, Z6
-	VADDPD Z1, Z7, Z7
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z3
-	VMULPD Z6, Z13, Z0
-	VMULPD Z7, Z16, Z1
-	VADDPD Z0, Z2, Z7
-	VADDPD Z1, Z3, Z3
-
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z17, Y1
-	VCVTPD2PS    Z18, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Z0, Z1
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z6
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z7, Z2
-	VMULPD        Z1, Z3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z6, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z3, Z1
-	VCVTPD2PS     Z0, Y2
-	VCVTPD2PS     Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+join20:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, 1600(SI), Z0
 
-	// pow.go:25: whole := Floor(y) == y
+	// pow.go:41: whole := Floor(y) == y
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
-	KMOVW   K7, 320(SI)
+	KMOVW   K7, 384(SI)
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VMOVUPS 1600(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 960(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	KORW K2, K3, K3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z19, K2
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1792(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VMOVUPS 1600(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
+	// pow.go:42: switch {
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm17
+	JNE      arm23
 	KMOVW    shoalConstants<>+128(SB), K3
-	VXORPS   X2, X2, X2
+	VXORPS   X6, X6, X6
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, 128(SI)
 	KMOVW    shoalConstants<>+128(SB), K7
@@ -13006,106 +12967,320 @@ arm15:
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, (SI)
 
-join16:
-	// pow.go:15: return powRare(x, y)
+join22:
+	// pow.go:25: return powCases(x, y, p)
 	KANDW    K3, K2, K2
 	KORTESTW K2, K2
-	JNE      arm23
+	JNE      arm27
 	KMOVW    shoalConstants<>+128(SB), K2
 	VXORPS   X0, X0, X0
 
-join22:
-	VBLENDMPS Z2, Z0, K2, Z0
+join26:
+	VBLENDMPS Z6, Z0, K2, Z0
 	KMOVW     64(SI), K7
 	KMOVW     128(SI), K0
 	KANDW     K7, K0, K2
 	KMOVW     (SI), K7
 	KANDW     K2, K7, K2
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z9, K1, Z9
-	JMP       join14
+	VBLENDMPS Z0, Z8, K1, Z8
+	JMP       join16
 
 arm31:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K3
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z4, K3
+	KORW    K3, K2, K2
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KXORW   K7, K2, K2
+	KORW    K2, K4, K2
+	JMP     join30
 
-	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z17, K3, K5
+arm33:
+	// float.go:50: if x < minNormal {
+	VMOVUPS   1920(SI), Z14
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
+	VMOVUPS   1920(SI), Z0
+	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
+	VMOVUPS   shoalConstants<>+128(SB), Z14
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z6
 
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
+	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
+
+	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
+	VANDPS    shoalConstants<>+768(SB), Z2, Z0
+	VPADDD    shoalConstants<>+3520(SB), Z0, Z4
+	VPSRAD    $0x17, Z2, Z0
+	VCVTDQ2PS Z0, Z0
+	VSUBPS    shoalConstants<>+3264(SB), Z4, Z2
+
+	// float.go:54: return n - raised, f
+	VSUBPS Z6, Z0, Z11
+
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z2, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VADDPD        shoalConstants<>+4800(SB), Z0, Z4
+	VADDPD        shoalConstants<>+4800(SB), Z2, Z6
+	VDIVPD        Z4, Z0, Z9
+	VDIVPD        Z6, Z2, Z10
+
+	// pow.go:63: z := float64(s * s)
+	VMULPD Z9, Z9, Z0
+	VMULPD Z10, Z10, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+4864(SB), Z0, Z4
+	VMULPD shoalConstants<>+4864(SB), Z2, Z6
+	VADDPD shoalConstants<>+4928(SB), Z4, Z4
+	VADDPD shoalConstants<>+4928(SB), Z6, Z6
+	VMULPD Z4, Z0, Z4
+	VMULPD Z6, Z2, Z6
+	VADDPD shoalConstants<>+4992(SB), Z4, Z7
+	VADDPD shoalConstants<>+4992(SB), Z6, Z8
+	VMULPD shoalConstants<>+5056(SB), Z0, Z4
+	VMULPD shoalConstants<>+5056(SB), Z2, Z6
+	VADDPD shoalConstants<>+5120(SB), Z4, Z4
+	VADDPD shoalConstants<>+5120(SB), Z6, Z6
+
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	VMULPD Z0, Z0, Z0
+	VMULPD Z2, Z2, Z2
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z0, Z7, Z0
+	VMULPD Z2, Z8, Z2
+	VADDPD Z0, Z4, Z7
+	VADDPD Z2, Z6, Z8
+
+	// pow.go:66: return mad64(s, p, float64(n))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z11, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z4
+	VCVTPS2PD     Y2, Z6
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD Z7, Z9, Z0
+	VMULPD Z8, Z10, Z2
+	VADDPD Z0, Z4, Z0
+	VADDPD Z2, Z6, Z2
+
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    1344(SI), Z0, Z0
+	VMULPD    1216(SI), Z2, Z4
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z4, Z4
+	VSHUFPS   $0x88, Z4, Z2, Z8
+	VSHUFPS   $0xdd, Z4, Z2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z6
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z4, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z6, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z7, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z2
+	VBLENDMPS Z7, Z0, K4, Z0
+	VUNPCKLPS Z0, Z2, Z4
+	VUNPCKHPS Z0, Z2, Z0
+	VXORPS    shoalConstants<>+5824(SB), Z4, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z4
+	VSHUFPS   $0x88, Z4, Z2, Z8
+	VSHUFPS   $0xdd, Z4, Z2, Z7
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
+	VPMOVM2Q  K2, Z6
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z4, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z6, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z2, Z14, K2
+	VPMOVM2Q  K2, Z2
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
+	VCMPPD    $0x01, Z4, Z14, K2
+	VPMOVM2Q  K2, Z0
+	VSHUFPS   $0x88, Z0, Z2, Z0
+	VPMOVD2M  Z0, K2
+	VORPS     shoalConstants<>+5952(SB), Z7, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z8, K2, Z2
+	VBLENDMPS Z7, Z0, K4, Z0
+
+	// pow.go:71: whole := math.RoundToEven(t)
+	VUNPCKLPS   Z0, Z2, Z4
+	VUNPCKHPS   Z0, Z2, Z0
+	VRNDSCALEPD $0x08, Z4, Z17
+	VRNDSCALEPD $0x08, Z0, Z18
+
+	// pow.go:72: r := t - whole
+	VSUBPD Z17, Z4, Z4
+	VSUBPD Z18, Z0, Z6
+
+	// pow.go:74: z := float64(r * r)
+	VMULPD Z4, Z4, Z11
+	VMULPD Z6, Z6, Z12
+
+	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
+	VMULPD shoalConstants<>+5184(SB), Z4, Z0
+	VMULPD shoalConstants<>+5184(SB), Z6, Z2
+	VADDPD shoalConstants<>+5248(SB), Z0, Z7
+	VADDPD shoalConstants<>+5248(SB), Z2, Z8
+	VMULPD shoalConstants<>+5312(SB), Z11, Z0
+	VMULPD shoalConstants<>+5312(SB), Z12, Z2
+	VADDPD Z0, Z7, Z9
+	VADDPD Z2, Z8, Z10
+	VMULPD shoalConstants<>+5376(SB), Z4, Z0
+	VMULPD shoalConstants<>+5376(SB), Z6, Z2
+	VADDPD shoalConstants<>+5440(SB), Z0, Z7
+	VADDPD shoalConstants<>+5440(SB), Z2, Z8
+	VMULPD Z9, Z11, Z0
+	VMULPD Z10, Z12, Z2
+	VADDPD Z0, Z7, Z7
+	VADDPD Z2, Z8, Z8
+	VMULPD shoalConstants<>+5504(SB), Z4, Z0
+	VMULPD shoalConstants<>+5504(SB), Z6, Z2
+	VADDPD shoalConstants<>+5568(SB), Z0, Z4
+	VADDPD shoalConstants<>+5568(SB), Z2, Z6
+	VMULPD Z7, Z11, Z0
+	VMULPD Z8, Z12, Z2
+	VADDPD Z0, Z4, Z8
+	VADDPD Z2, Z6, Z6
+
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z17, Y2
+	VCVTPD2PS    Z18, Y0
+	VINSERTF64X4 $0x01, Y0, Z2, Z0
+	VMOVUPS      shoalConstants<>+2240(SB), Z14
+	VPERMPD      Z0, Z14, Z0
+
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Z0, Z2
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSRLD $0x01, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z4
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VPSUBD Z0, Z2, Z0
+
+	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
+	VPSLLD $0x17, Z0, Z7
+
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z4, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z8, Z4
+	VMULPD        Z2, Z6, Z6
+	VMOVUPS       shoalConstants<>+2176(SB), Z14
+	VPERMPD       Z7, Z14, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y2, Z2
+	VMULPD        Z0, Z4, Z0
+	VMULPD        Z2, Z6, Z2
+	VCVTPD2PS     Z0, Y4
+	VCVTPD2PS     Z2, Y0
+	VINSERTF64X4  $0x01, Y0, Z4, Z0
+	VMOVUPS       shoalConstants<>+2240(SB), Z14
+	VPERMPD       Z0, Z14, Z0
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VBLENDMPS Z0, Z16, K3, Z16
+	JMP       join32
+
+arm37:
+	// pow.go:42: switch {
+	KMOVW   192(SI), K7
+	KMOVW   448(SI), K0
+	KANDW   K7, K0, K7
+	KMOVW   K7, (SI)
+	KMOVW   256(SI), K7
+	KMOVW   384(SI), K0
+	KANDW   K7, K0, K3
+	KMOVW   (SI), K7
+	KORW    K3, K7, K7
+	KMOVW   K7, 192(SI)
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   192(SI), K0
+	KXORW   K7, K0, K7
+	KMOVW   K7, (SI)
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K5, K5
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 1152(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
-	// pow.go:26: switch {
-	KMOVW     256(SI), K7
+	// pow.go:42: switch {
+	KMOVW     320(SI), K7
 	KORW      K3, K7, K3
 	KANDW     K3, K5, K3
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     192(SI), K7
-	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
-	JMP       join30
-
-arm29:
-	KMOVW    (SI), K7
-	KMOVW    384(SI), K0
-	KANDW    K7, K0, K7
-	KMOVW    K7, (SI)
-	KMOVW    192(SI), K7
-	KMOVW    320(SI), K0
-	KANDW    K7, K0, K5
-	KMOVW    (SI), K7
-	KORW     K5, K7, K7
-	KMOVW    K7, 192(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    192(SI), K0
-	KXORW    K7, K0, K7
-	KMOVW    K7, (SI)
-	KMOVW    192(SI), K7
-	KANDNW   K3, K7, K3
-	KORTESTW K3, K3
-	JNE      arm31
-	VMOVUPS  shoalConstants<>+5888(SB), Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K5
-
-join30:
+	VBLENDMPS shoalConstants<>+3456(SB), Z16, K7, Z0
 	KMOVW     192(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     192(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
-	JMP       join28
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z4
+	JMP       join36
 
-arm27:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z17, K7
-	KMOVW   K7, 384(SI)
-	VMOVUPS 1664(SI), Z14
+arm35:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 448(SI)
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 320(SI)
+	KMOVW   K7, 384(SI)
 
-	// pow.go:26: switch {
-	KMOVW 320(SI), K7
-	KMOVW 384(SI), K0
-	KANDW K7, K0, K5
+	// pow.go:42: switch {
+	KMOVW 384(SI), K7
+	KMOVW 448(SI), K0
+	KANDW K7, K0, K7
+	KMOVW K7, (SI)
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z17, K7
-	KMOVW   K7, 192(SI)
-	VMOVUPS 1664(SI), Z14
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	KMOVW   K7, 256(SI)
+	VMOVUPS 1728(SI), Z14
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, (SI)
+	KMOVW   K7, 192(SI)
 
-	// pow.go:26: switch {
-	KMOVW    (SI), K7
-	KMOVW    192(SI), K0
+	// pow.go:42: switch {
+	KMOVW    192(SI), K7
+	KMOVW    256(SI), K0
 	KANDW    K7, K0, K3
-	KORW     K3, K5, K7
+	KMOVW    (SI), K7
+	KORW     K3, K7, K7
 	KMOVW    K7, 128(SI)
 	KMOVW    shoalConstants<>+1664(SB), K7
 	KMOVW    128(SI), K0
@@ -13114,33 +13289,33 @@ arm27:
 	KMOVW    128(SI), K7
 	KANDNW   K2, K7, K3
 	KORTESTW K3, K3
-	JNE      arm29
-	VXORPS   X2, X2, X2
+	JNE      arm37
+	VXORPS   X4, X4, X4
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K7
 	KMOVW    K7, (SI)
 	KMOVW    shoalConstants<>+128(SB), K5
 
-join28:
+join36:
 	KMOVW  128(SI), K7
 	KANDNW K3, K7, K3
 	KMOVW  128(SI), K7
 	KORW   K3, K7, K3
-	JMP    join26
+	JMP    join34
 
-arm33:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1664(SI), Z14
-	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
+arm39:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 1728(SI), Z14
+	VMULPS  shoalConstants<>+2304(SB), Z14, Z2
 	KMOVW   shoalConstants<>+1664(SB), K7
-	KMOVW   256(SI), K0
+	KMOVW   320(SI), K0
 	KXORW   K7, K0, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z1, Z0
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z2, Z0
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z1, K2
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
 	KORW   K2, K3, K2
 
 	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
@@ -13148,20 +13323,112 @@ arm33:
 	VANDPS  shoalConstants<>+256(SB), Z14, Z0
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z2, Z0, Z0
-	JMP    join32
+	VXORPS Z4, Z0, Z0
+	JMP    join38
 
-arm25:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+arm29:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z10, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z5, K3, Z0
+
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z10, K3
+	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z16
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS  1920(SI), Z14
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K5
+	KANDW    K5, K1, K3
+	KORTESTW K3, K3
+	JNE      arm31
+	KMOVW    shoalConstants<>+128(SB), K2
+
+join30:
+	KANDW    K2, K5, K3
+	KANDW    K3, K1, K2
+	KORTESTW K2, K2
+	JNE      arm33
+
+join32:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 1728(SI), Z0
+
+	// pow.go:41: whole := Floor(y) == y
+	VMOVUPS 1728(SI), Z14
+	VCMPPS  $0x00, Z0, Z14, K7
+	KMOVW   K7, 320(SI)
+
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1728(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1152(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z17
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
+	// pow.go:42: switch {
+	KORW K2, K3, K3
+
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1920(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
+
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1728(SI), Z14
+	VANDPS  shoalConstants<>+192(SB), Z14, Z0
+
+	// pow.go:42: switch {
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
+	KORW     K2, K3, K4
+	KANDNW   K1, K4, K2
+	KORTESTW K2, K2
+	JNE      arm35
+	KMOVW    shoalConstants<>+128(SB), K3
+	VXORPS   X4, X4, X4
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+128(SB), K7
+	KMOVW    K7, (SI)
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join34:
+	// pow.go:25: return powCases(x, y, p)
+	KANDW    K3, K2, K2
+	KORTESTW K2, K2
+	JNE      arm39
+	KMOVW    shoalConstants<>+128(SB), K2
+	VXORPS   X0, X0, X0
+
+join38:
+	VBLENDMPS Z4, Z0, K2, Z0
+	KMOVW     (SI), K7
+	KMOVW     64(SI), K0
+	KANDW     K7, K0, K2
+	KANDW     K2, K5, K2
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
+
+	// into.go:134: dst[i] = Pow(x[i], y[i])
+	VBLENDMPS Z0, Z5, K1, Z5
+	JMP       join28
+
+arm43:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+832(SB), Z14, K4
+	VCMPPS  $0x0e, shoalConstants<>+5760(SB), Z1, K3
+	KORW    K3, K2, K2
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KXORW   K7, K2, K2
+	KORW    K2, K4, K2
+	JMP     join42
+
+arm45:
 	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z17, K2
-	VMOVUPS   Z17, Z0
+	VMOVUPS   1984(SI), Z14
+	VCMPPS    $0x01, shoalConstants<>+832(SB), Z14, K2
+	VMOVUPS   1984(SI), Z0
 	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
@@ -13171,41 +13438,41 @@ arm25:
 	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
 	VPSRAD    $0x17, Z1, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
+	VSUBPS    shoalConstants<>+3264(SB), Z2, Z1
 
 	// float.go:54: return n - raised, f
-	VSUBPS Z3, Z0, Z9
+	VSUBPS Z4, Z0, Z9
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z1, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
 	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
+	VADDPD        shoalConstants<>+4800(SB), Z1, Z4
 	VDIVPD        Z2, Z0, Z7
-	VDIVPD        Z3, Z1, Z8
+	VDIVPD        Z4, Z1, Z8
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Z7, Z7, Z0
 	VMULPD Z8, Z8, Z1
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
+	VMULPD shoalConstants<>+4864(SB), Z1, Z4
 	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
+	VADDPD shoalConstants<>+4928(SB), Z4, Z4
 	VMULPD Z2, Z0, Z2
-	VMULPD Z3, Z1, Z3
+	VMULPD Z4, Z1, Z4
 	VADDPD shoalConstants<>+4992(SB), Z2, Z5
-	VADDPD shoalConstants<>+4992(SB), Z3, Z6
+	VADDPD shoalConstants<>+4992(SB), Z4, Z6
 	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z3
+	VMULPD shoalConstants<>+5056(SB), Z1, Z4
 	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
+	VADDPD shoalConstants<>+5120(SB), Z4, Z4
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
 	VMULPD Z1, Z1, Z1
 
@@ -13213,287 +13480,223 @@ arm25:
 	VMULPD Z0, Z5, Z0
 	VMULPD Z1, Z6, Z1
 	VADDPD Z0, Z2, Z5
-	VADDPD Z1, Z3, Z6
+	VADDPD Z1, Z4, Z6
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
+	VCVTPS2PD     Y1, Z4
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD Z5, Z7, Z0
 	VMULPD Z6, Z8, Z1
 	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
+	VADDPD Z1, Z4, Z1
 
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    1344(SI), Z0, Z0
-	VMULPD    1216(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
+	VMULPD    1472(SI), Z0, Z0
+	VMULPD    1408(SI), Z1, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z1
+	VXORPS    shoalConstants<>+5824(SB), Z2, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VPMOVM2Q  K2, Z4
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VSHUFPS   $0x88, Z0, Z4, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
+	VORPS     shoalConstants<>+5952(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z5, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K4, Z0
 	VUNPCKLPS Z0, Z1, Z2
 	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z2, Z1
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
 	VSHUFPS   $0x88, Z2, Z1, Z6
 	VSHUFPS   $0xdd, Z2, Z1, Z5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z1, K2
+	VPMOVM2Q  K2, Z4
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
 	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VSHUFPS   $0x88, Z0, Z4, Z0
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z1, Z14, K2
 	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z1, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
+	VORPS     shoalConstants<>+5952(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z1
-	VBLENDMPS Z5, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K4, Z0
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VUNPCKLPS   Z0, Z1, Z2
 	VUNPCKHPS   Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z2, Z13
-	VRNDSCALEPD $0x08, Z0, Z16
+	VRNDSCALEPD $0x08, Z2, Z12
+	VRNDSCALEPD $0x08, Z0, Z13
 
-	// pow.go:56: r := t - whole
-	VSUBPD Z13, Z2, Z2
-	VSUBPD Z16, Z0, Z3
+	// pow.go:72: r := t - whole
+	VSUBPD Z12, Z2, Z2
+	VSUBPD Z13, Z0, Z4
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Z2, Z2, Z9
-	VMULPD Z3, Z3, Z12
+	VMULPD Z4, Z4, Z10
 
 	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
 	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
+	VMULPD shoalConstants<>+5184(SB), Z4, Z1
 	VADDPD shoalConstants<>+5248(SB), Z0, Z5
 	VADDPD shoalConstants<>+5248(SB), Z1, Z6
 	VMULPD shoalConstants<>+5312(SB), Z9, Z0
-	VMULPD shoalConstants<>+5312(SB), Z12, Z1
+	VMULPD shoalConstants<>+5312(SB), Z10, Z1
 	VADDPD Z0, Z5, Z7
 	VADDPD Z1, Z6, Z8
 	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z3, Z1
+	VMULPD shoalConstants<>+5376(SB), Z4, Z1
 	VADDPD shoalConstants<>+5440(SB), Z0, Z5
 	VADDPD shoalConstants<>+5440(SB), Z1, Z6
 	VMULPD Z7, Z9, Z0
-	VMULPD Z8, Z12, Z1
+	VMULPD Z8, Z10, Z1
 	VADDPD Z0, Z5, Z5
 	VADDPD Z1, Z6, Z6
 	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
+	VMULPD shoalConstants<>+5504(SB), Z4, Z1
 	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z3
+	VADDPD shoalConstants<>+5568(SB), Z1, Z4
 	VMULPD Z5, Z9, Z0
-	VMULPD Z6, Z12, Z1
+	VMULPD Z6, Z10, Z1
 	VADDPD Z0, Z2, Z6
-	VADDPD Z1, Z3, Z3
+	VADDPD Z1, Z4, Z4
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z13, Y1
-	VCVTPD2PS    Z16, Y0
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z12, Y1
+	VCVTPD2PS    Z13, Y0
 	VINSERTF64X4 $0x01, Y0, Z1, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Z0, Z1
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Z0, Z1
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z2
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z1, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z5
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
 	VMULPD        Z0, Z6, Z2
-	VMULPD        Z1, Z3, Z3
+	VMULPD        Z1, Z4, Z4
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z5, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VCVTPS2PD     Y0, Z0
 	VCVTPS2PD     Y1, Z1
 	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z3, Z1
+	VMULPD        Z1, Z4, Z1
 	VCVTPD2PS     Z0, Y2
 	VCVTPD2PS     Z1, Y0
 	VINSERTF64X4  $0x01, Y0, Z2, Z0
 	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z1
+	VPERMPD       Z0, Z14, Z0
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1664(SI), Z0
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VBLENDMPS Z0, Z11, K3, Z11
+	JMP       join44
 
-	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x00, Z0, Z14, K7
-	KMOVW   K7, 256(SI)
+arm49:
+	// pow.go:42: switch {
+	KMOVW   128(SI), K7
+	KMOVW   384(SI), K0
+	KANDW   K7, K0, K6
+	KMOVW   192(SI), K7
+	KMOVW   320(SI), K0
+	KANDW   K7, K0, K3
+	KORW    K3, K6, K7
+	KMOVW   K7, 128(SI)
+	KMOVW   shoalConstants<>+1664(SB), K7
+	KMOVW   128(SI), K0
+	KXORW   K7, K0, K6
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+3456(SB), Z14, K5, K5
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1664(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
-	VMOVUPS 1152(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
-
-	// pow.go:26: switch {
-	KORW K2, K3, K3
-
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z17, K2
-
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1664(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z0
-
-	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
-	KORW     K2, K3, K4
-	KANDNW   K1, K4, K2
-	KORTESTW K2, K2
-	JNE      arm27
-	KMOVW    shoalConstants<>+128(SB), K3
-	VXORPS   X2, X2, X2
-	KMOVW    shoalConstants<>+128(SB), K7
-	KMOVW    K7, 64(SI)
-	KMOVW    shoalConstants<>+128(SB), K7
-	KMOVW    K7, (SI)
-	KMOVW    shoalConstants<>+128(SB), K5
-
-join26:
-	// pow.go:15: return powRare(x, y)
-	KANDW    K3, K2, K2
-	KORTESTW K2, K2
-	JNE      arm33
-	KMOVW    shoalConstants<>+128(SB), K2
-	VXORPS   X0, X0, X0
-
-join32:
-	VBLENDMPS Z2, Z0, K2, Z0
-	KMOVW     (SI), K7
-	KMOVW     64(SI), K0
-	KANDW     K7, K0, K2
-	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
-
-	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z10, K1, Z10
-	JMP       join24
-
-arm41:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z13, K3
-
-	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z13, K3, K5
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
 	VMOVUPS 1280(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K3
 
-	// pow.go:26: switch {
-	KMOVW     192(SI), K7
+	// pow.go:42: switch {
+	KMOVW     256(SI), K7
 	KORW      K3, K7, K3
 	KANDW     K3, K5, K3
 	KMOVW     shoalConstants<>+1664(SB), K7
 	KXORW     K7, K3, K5
 	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+5888(SB), Z1, K7, Z0
-	JMP       join40
-
-arm39:
-	KMOVW    320(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    128(SI), K7
-	KMOVW    256(SI), K0
-	KANDW    K7, K0, K5
-	KORW     K5, K6, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    128(SI), K0
-	KXORW    K7, K0, K6
-	KMOVW    128(SI), K7
-	KANDNW   K3, K7, K3
-	KORTESTW K3, K3
-	JNE      arm41
-	VMOVUPS  shoalConstants<>+5888(SB), Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K5
-
-join40:
+	VBLENDMPS shoalConstants<>+3456(SB), Z11, K7, Z0
 	KMOVW     128(SI), K7
 	KANDNW    K3, K7, K3
 	KMOVW     128(SI), K7
 	KORW      K3, K7, K3
 	KMOVW     64(SI), K7
 	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z2
-	JMP       join38
+	JMP       join48
 
-arm37:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+128(SB), Z13, K7
-	KMOVW   K7, 320(SI)
-	VMOVUPS 1728(SI), Z14
+arm47:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K7
+	KMOVW   K7, 384(SI)
+	VMOVUPS 1856(SI), Z14
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Z14, K7
-	KMOVW   K7, 256(SI)
+	KMOVW   K7, 320(SI)
 
-	// pow.go:26: switch {
-	KMOVW 256(SI), K7
-	KMOVW 320(SI), K0
-	KANDW K7, K0, K5
+	// pow.go:42: switch {
+	KMOVW 320(SI), K7
+	KMOVW 384(SI), K0
+	KANDW K7, K0, K6
 
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Z13, K7
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Z14, K7
+	KMOVW   K7, 192(SI)
+	VMOVUPS 1856(SI), Z14
+	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K7
 	KMOVW   K7, 128(SI)
-	VMOVUPS 1728(SI), Z14
-	VCMPPS  $0x01, shoalConstants<>+128(SB), Z14, K6
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	KMOVW    128(SI), K7
-	KANDW    K6, K7, K3
-	KORW     K3, K5, K7
+	KMOVW    192(SI), K0
+	KANDW    K7, K0, K3
+	KORW     K3, K6, K7
 	KMOVW    K7, 64(SI)
 	KMOVW    shoalConstants<>+1664(SB), K7
 	KMOVW    64(SI), K0
@@ -13502,31 +13705,31 @@ arm37:
 	KMOVW    64(SI), K7
 	KANDNW   K2, K7, K3
 	KORTESTW K3, K3
-	JNE      arm39
+	JNE      arm49
 	VXORPS   X2, X2, X2
 	KMOVW    shoalConstants<>+128(SB), K3
 	KMOVW    shoalConstants<>+128(SB), K6
 	KMOVW    shoalConstants<>+128(SB), K5
 
-join38:
+join48:
 	KMOVW  64(SI), K7
 	KANDNW K3, K7, K3
 	KMOVW  64(SI), K7
 	KORW   K3, K7, K3
-	JMP    join36
+	JMP    join46
 
-arm43:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMOVUPS 1728(SI), Z14
+arm51:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMOVUPS 1856(SI), Z14
 	VMULPS  shoalConstants<>+2304(SB), Z14, Z1
 	KMOVW   shoalConstants<>+1664(SB), K7
-	KMOVW   192(SI), K0
+	KMOVW   256(SI), K0
 	KXORW   K7, K0, K3
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z1, Z0
 
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
 	VCMPPS $0x00, Z0, Z1, K2
 	KORW   K2, K3, K2
 
@@ -13536,250 +13739,63 @@ arm43:
 
 	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
 	VXORPS Z2, Z0, Z0
-	JMP    join42
+	JMP    join50
 
-arm35:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1280(SI), Z14
-	VANDPS  shoalConstants<>+192(SB), Z14, Z13
+arm41:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z13, K3
+	VBLENDMPS shoalConstants<>+128(SB), Z3, K3, Z0
 
-	// float.go:50: if x < minNormal {
-	VCMPPS    $0x01, shoalConstants<>+832(SB), Z13, K2
-	VMOVUPS   Z13, Z0
-	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
-	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z3
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z13, K3
+	VBLENDMPS shoalConstants<>+3456(SB), Z0, K3, Z11
 
-	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
-	VPSUBD shoalConstants<>+3520(SB), Z0, Z1
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VMOVUPS  1984(SI), Z14
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z14, K5
+	KANDW    K5, K1, K3
+	KORTESTW K3, K3
+	JNE      arm43
+	KMOVW    shoalConstants<>+128(SB), K2
 
-	// float.go:44: return float32(int32(above) >> fractionBits), math.Float32frombits(above&(1<<fractionBits-1)+sqrtHalfBits) - 1
-	VANDPS    shoalConstants<>+768(SB), Z1, Z0
-	VPADDD    shoalConstants<>+3520(SB), Z0, Z2
-	VPSRAD    $0x17, Z1, Z0
-	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z2, Z1
+join42:
+	KANDW    K2, K5, K3
+	KANDW    K3, K1, K2
+	KORTESTW K2, K2
+	JNE      arm45
 
-	// float.go:54: return n - raised, f
-	VSUBPS Z3, Z0, Z8
+join44:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, 1856(SI), Z0
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z1, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VADDPD        shoalConstants<>+4800(SB), Z0, Z2
-	VADDPD        shoalConstants<>+4800(SB), Z1, Z3
-	VDIVPD        Z2, Z0, Z6
-	VDIVPD        Z3, Z1, Z7
-
-	// pow.go:47: z := float64(s * s)
-	VMULPD Z6, Z6, Z0
-	VMULPD Z7, Z7, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+4864(SB), Z0, Z2
-	VMULPD shoalConstants<>+4864(SB), Z1, Z3
-	VADDPD shoalConstants<>+4928(SB), Z2, Z2
-	VADDPD shoalConstants<>+4928(SB), Z3, Z3
-	VMULPD Z2, Z0, Z2
-	VMULPD Z3, Z1, Z3
-	VADDPD shoalConstants<>+4992(SB), Z2, Z4
-	VADDPD shoalConstants<>+4992(SB), Z3, Z5
-	VMULPD shoalConstants<>+5056(SB), Z0, Z2
-	VMULPD shoalConstants<>+5056(SB), Z1, Z3
-	VADDPD shoalConstants<>+5120(SB), Z2, Z2
-	VADDPD shoalConstants<>+5120(SB), Z3, Z3
-
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
-	VMULPD Z0, Z0, Z0
-	VMULPD Z1, Z1, Z1
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z0, Z4, Z0
-	VMULPD Z1, Z5, Z1
-	VADDPD Z0, Z2, Z4
-	VADDPD Z1, Z3, Z5
-
-	// pow.go:50: return mad64(s, p, float64(n))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z8, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z2
-	VCVTPS2PD     Y1, Z3
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD Z4, Z6, Z0
-	VMULPD Z5, Z7, Z1
-	VADDPD Z0, Z2, Z0
-	VADDPD Z1, Z3, Z1
-
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
-	VMULPD    1472(SI), Z0, Z0
-	VMULPD    1408(SI), Z1, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z5
-	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
-	VBLENDMPS Z4, Z0, K3, Z0
-	VUNPCKLPS Z0, Z1, Z2
-	VUNPCKHPS Z0, Z1, Z0
-	VXORPS    shoalConstants<>+5696(SB), Z2, Z1
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
-	VSHUFPS   $0x88, Z2, Z1, Z5
-	VSHUFPS   $0xdd, Z2, Z1, Z4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z1, K2
-	VPMOVM2Q  K2, Z3
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z3, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z1, Z14, K2
-	VPMOVM2Q  K2, Z1
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
-	VCMPPD    $0x01, Z2, Z14, K2
-	VPMOVM2Q  K2, Z0
-	VSHUFPS   $0x88, Z0, Z1, Z0
-	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z4, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
-	VBLENDMPS shoalConstants<>+128(SB), Z5, K2, Z1
-	VBLENDMPS Z4, Z0, K3, Z0
-
-	// pow.go:55: whole := math.RoundToEven(t)
-	VUNPCKLPS   Z0, Z1, Z2
-	VUNPCKHPS   Z0, Z1, Z0
-	VRNDSCALEPD $0x08, Z2, Z10
-	VRNDSCALEPD $0x08, Z0, Z12
-
-	// pow.go:56: r := t - whole
-	VSUBPD Z10, Z2, Z2
-	VSUBPD Z12, Z0, Z3
-
-	// pow.go:58: z := float64(r * r)
-	VMULPD Z2, Z2, Z8
-	VMULPD Z3, Z3, Z9
-
-	// float.go:33: func mad64(a, b, c float64) float64 { return float64(a*b) + c }
-	VMULPD shoalConstants<>+5184(SB), Z2, Z0
-	VMULPD shoalConstants<>+5184(SB), Z3, Z1
-	VADDPD shoalConstants<>+5248(SB), Z0, Z4
-	VADDPD shoalConstants<>+5248(SB), Z1, Z5
-	VMULPD shoalConstants<>+5312(SB), Z8, Z0
-	VMULPD shoalConstants<>+5312(SB), Z9, Z1
-	VADDPD Z0, Z4, Z6
-	VADDPD Z1, Z5, Z7
-	VMULPD shoalConstants<>+5376(SB), Z2, Z0
-	VMULPD shoalConstants<>+5376(SB), Z3, Z1
-	VADDPD shoalConstants<>+5440(SB), Z0, Z4
-	VADDPD shoalConstants<>+5440(SB), Z1, Z5
-	VMULPD Z6, Z8, Z0
-	VMULPD Z7, Z9, Z1
-	VADDPD Z0, Z4, Z4
-	VADDPD Z1, Z5, Z5
-	VMULPD shoalConstants<>+5504(SB), Z2, Z0
-	VMULPD shoalConstants<>+5504(SB), Z3, Z1
-	VADDPD shoalConstants<>+5568(SB), Z0, Z2
-	VADDPD shoalConstants<>+5568(SB), Z1, Z3
-	VMULPD Z4, Z8, Z0
-	VMULPD Z5, Z9, Z1
-	VADDPD Z0, Z2, Z5
-	VADDPD Z1, Z3, Z3
-
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z10, Y1
-	VCVTPD2PS    Z12, Y0
-	VINSERTF64X4 $0x01, Y0, Z1, Z0
-	VMOVUPS      shoalConstants<>+2240(SB), Z14
-	VPERMPD      Z0, Z14, Z0
-
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Z0, Z1
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSRLD $0x01, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z2
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VPSUBD Z0, Z1, Z0
-
-	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
-	VPSLLD $0x17, Z0, Z4
-
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z2, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z5, Z2
-	VMULPD        Z1, Z3, Z3
-	VMOVUPS       shoalConstants<>+2176(SB), Z14
-	VPERMPD       Z4, Z14, Z0
-	VEXTRACTF64X4 $0x01, Z0, Y1
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y1, Z1
-	VMULPD        Z0, Z2, Z0
-	VMULPD        Z1, Z3, Z1
-	VCVTPD2PS     Z0, Y2
-	VCVTPD2PS     Z1, Y0
-	VINSERTF64X4  $0x01, Y0, Z2, Z0
-	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z1
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, 1728(SI), Z0
-
-	// pow.go:25: whole := Floor(y) == y
-	VMOVUPS 1728(SI), Z14
+	// pow.go:41: whole := Floor(y) == y
+	VMOVUPS 1856(SI), Z14
 	VCMPPS  $0x00, Z0, Z14, K7
-	KMOVW   K7, 192(SI)
+	KMOVW   K7, 256(SI)
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VMOVUPS 1728(SI), Z14
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1856(SI), Z14
 	VCMPPS  $0x00, shoalConstants<>+128(SB), Z14, K3
 	VMOVUPS 1280(SI), Z14
-	VCMPPS  $0x00, shoalConstants<>+3200(SB), Z14, K2
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	KORW K2, K3, K3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z13, K2
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VMOVUPS 1984(SI), Z14
+	VCMPPS  $0x00, shoalConstants<>+3264(SB), Z14, K2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VMOVUPS 1728(SI), Z14
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	VMOVUPS 1856(SI), Z14
 	VANDPS  shoalConstants<>+192(SB), Z14, Z0
 
-	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
+	// pow.go:42: switch {
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm37
+	JNE      arm47
 	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X2, X2, X2
 	KMOVW    shoalConstants<>+128(SB), K7
@@ -13787,147 +13803,43 @@ arm35:
 	KMOVW    shoalConstants<>+128(SB), K6
 	KMOVW    shoalConstants<>+128(SB), K5
 
-join36:
-	// pow.go:15: return powRare(x, y)
+join46:
+	// pow.go:25: return powCases(x, y, p)
 	KANDW    K3, K2, K2
 	KORTESTW K2, K2
-	JNE      arm43
+	JNE      arm51
 	KMOVW    shoalConstants<>+128(SB), K2
 	VXORPS   X0, X0, X0
 
-join42:
+join50:
 	VBLENDMPS Z2, Z0, K2, Z0
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
-	VBLENDMPS Z0, Z11, K1, Z11
-	JMP       join34
+	VBLENDMPS Z0, Z3, K1, Z3
+	JMP       join40
 
-arm53:
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z18, K3
-
-	// pow.go:26: switch {
-	VCMPPS $0x01, shoalConstants<>+5888(SB), Z18, K3, K5
-
-	// pow.go:33: case a > 0 && a < inf() && (x > 0 || whole):
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
-
-	// pow.go:26: switch {
-	KMOVW     192(SI), K7
-	KORW      K3, K7, K3
-	KANDW     K3, K5, K3
-	KMOVW     shoalConstants<>+1664(SB), K7
-	KXORW     K7, K3, K5
-	KMOVW     128(SI), K7
-	VBLENDMPS shoalConstants<>+5888(SB), Z2, K7, Z0
-	JMP       join52
-
-arm51:
-	KMOVW    320(SI), K7
-	KANDW    K6, K7, K6
-	KMOVW    128(SI), K7
-	KMOVW    256(SI), K0
-	KANDW    K7, K0, K5
-	KORW     K5, K6, K7
-	KMOVW    K7, 128(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    128(SI), K0
-	KXORW    K7, K0, K6
-	KMOVW    128(SI), K7
-	KANDNW   K3, K7, K3
-	KORTESTW K3, K3
-	JNE      arm53
-	VMOVUPS  shoalConstants<>+5888(SB), Z0
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K5
-
-join52:
-	KMOVW     128(SI), K7
-	KANDNW    K3, K7, K3
-	KMOVW     128(SI), K7
-	KORW      K3, K7, K3
-	KMOVW     64(SI), K7
-	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z3
-	JMP       join50
-
-arm49:
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K7
-	KMOVW  K7, 320(SI)
-	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K7
-	KMOVW  K7, 256(SI)
-
-	// pow.go:26: switch {
-	KMOVW 256(SI), K7
-	KMOVW 320(SI), K0
-	KANDW K7, K0, K5
-
-	// pow.go:29: case a == 0 && y > 0 || a == inf() && y < 0:
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Z18, K7
-	KMOVW  K7, 128(SI)
-	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K6
-
-	// pow.go:26: switch {
-	KMOVW    128(SI), K7
-	KANDW    K6, K7, K3
-	KORW     K3, K5, K7
-	KMOVW    K7, 64(SI)
-	KMOVW    shoalConstants<>+1664(SB), K7
-	KMOVW    64(SI), K0
-	KXORW    K7, K0, K7
-	KMOVW    K7, (SI)
-	KMOVW    64(SI), K7
-	KANDNW   K2, K7, K3
-	KORTESTW K3, K3
-	JNE      arm51
-	VXORPS   X3, X3, X3
-	KMOVW    shoalConstants<>+128(SB), K3
-	KMOVW    shoalConstants<>+128(SB), K6
-	KMOVW    shoalConstants<>+128(SB), K5
-
-join50:
-	KMOVW  64(SI), K7
-	KANDNW K3, K7, K3
-	KMOVW  64(SI), K7
-	KORW   K3, K7, K3
-	JMP    join48
-
-arm55:
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VMULPS shoalConstants<>+2304(SB), Z17, Z2
-	KMOVW  shoalConstants<>+1664(SB), K7
-	KMOVW  192(SI), K0
-	KXORW  K7, K0, K3
-
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
-	VRNDSCALEPS $0x09, Z2, Z0
-
-	// pow.go:37: if half := float32(y * 0.5); whole && Floor(half) != half {
-	VCMPPS $0x00, Z0, Z2, K2
+arm57:
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VCMPPS $0x01, shoalConstants<>+832(SB), Z18, K4
+	VCMPPS $0x0e, shoalConstants<>+5760(SB), Z0, K2
 	KORW   K2, K3, K2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KXORW  K7, K2, K2
+	KORW   K2, K4, K2
+	JMP    join56
 
-	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
-	VANDPS shoalConstants<>+256(SB), Z16, Z0
-
-	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
-	VXORPS Z3, Z0, Z0
-	JMP    join54
-
-arm47:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
-	VANDPS shoalConstants<>+192(SB), Z16, Z18
-
+arm59:
 	// float.go:50: if x < minNormal {
 	VCMPPS    $0x01, shoalConstants<>+832(SB), Z18, K2
 	VMOVUPS   Z18, Z0
 	VMULPS    shoalConstants<>+2368(SB), Z0, K2, Z0
 	VMOVUPS   shoalConstants<>+128(SB), Z14
-	VBLENDMPS shoalConstants<>+3904(SB), Z14, K2, Z4
+	VBLENDMPS shoalConstants<>+4032(SB), Z14, K2, Z4
 
 	// float.go:43: above := math.Float32bits(x) - sqrtHalfBits
 	VPSUBD shoalConstants<>+3520(SB), Z0, Z2
@@ -13937,12 +13849,12 @@ arm47:
 	VPADDD    shoalConstants<>+3520(SB), Z0, Z3
 	VPSRAD    $0x17, Z2, Z0
 	VCVTDQ2PS Z0, Z0
-	VSUBPS    shoalConstants<>+3200(SB), Z3, Z2
+	VSUBPS    shoalConstants<>+3264(SB), Z3, Z2
 
 	// float.go:54: return n - raised, f
 	VSUBPS Z4, Z0, Z9
 
-	// pow.go:46: s := float64(f) / (float64(f) + 2)
+	// pow.go:62: s := float64(f) / (float64(f) + 2)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
@@ -13953,7 +13865,7 @@ arm47:
 	VDIVPD        Z3, Z0, Z7
 	VDIVPD        Z4, Z2, Z8
 
-	// pow.go:47: z := float64(s * s)
+	// pow.go:63: z := float64(s * s)
 	VMULPD Z7, Z7, Z0
 	VMULPD Z8, Z8, Z2
 
@@ -13971,7 +13883,7 @@ arm47:
 	VADDPD shoalConstants<>+5120(SB), Z3, Z3
 	VADDPD shoalConstants<>+5120(SB), Z4, Z4
 
-	// pow.go:49: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
+	// pow.go:65: p = mad64(p, float64(z*z), mad64(0.9617966732716057, z, 2.885390081790159))
 	VMULPD Z0, Z0, Z0
 	VMULPD Z2, Z2, Z2
 
@@ -13981,7 +13893,7 @@ arm47:
 	VADDPD Z0, Z3, Z5
 	VADDPD Z2, Z4, Z6
 
-	// pow.go:50: return mad64(s, p, float64(n))
+	// pow.go:66: return mad64(s, p, float64(n))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z9, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
@@ -13994,69 +13906,69 @@ arm47:
 	VADDPD Z0, Z3, Z0
 	VADDPD Z2, Z4, Z2
 
-	// pow.go:22: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(a))), -limit), limit))
+	// pow.go:33: m, n := exp2(min(max(float64(float64(y)*log2(splitAny(x))), -powLimit), powLimit))
 	VMULPD    Z0, Z13, Z0
 	VMULPD    Z2, Z12, Z3
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z3, Z3
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z3, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
+	VORPS     shoalConstants<>+5952(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
-	VBLENDMPS Z5, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K4, Z0
 	VUNPCKLPS Z0, Z2, Z3
 	VUNPCKHPS Z0, Z2, Z0
-	VXORPS    shoalConstants<>+5696(SB), Z3, Z2
-	VXORPS    shoalConstants<>+5696(SB), Z0, Z3
+	VXORPS    shoalConstants<>+5824(SB), Z3, Z2
+	VXORPS    shoalConstants<>+5824(SB), Z0, Z3
 	VSHUFPS   $0x88, Z3, Z2, Z6
 	VSHUFPS   $0xdd, Z3, Z2, Z5
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z2, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z2, K2
 	VPMOVM2Q  K2, Z4
-	VCMPPD    $0x01, shoalConstants<>+5760(SB), Z3, K2
+	VCMPPD    $0x01, shoalConstants<>+5888(SB), Z3, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z4, Z0
-	VPMOVD2M  Z0, K3
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VPMOVD2M  Z0, K4
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z2, Z14, K2
 	VPMOVM2Q  K2, Z2
-	VMOVUPS   shoalConstants<>+5760(SB), Z14
+	VMOVUPS   shoalConstants<>+5888(SB), Z14
 	VCMPPD    $0x01, Z3, Z14, K2
 	VPMOVM2Q  K2, Z0
 	VSHUFPS   $0x88, Z0, Z2, Z0
 	VPMOVD2M  Z0, K2
-	VORPS     shoalConstants<>+5824(SB), Z5, Z0
-	VBLENDMPS shoalConstants<>+5824(SB), Z0, K2, Z0
-	KANDNW    K2, K3, K2
+	VORPS     shoalConstants<>+5952(SB), Z5, Z0
+	VBLENDMPS shoalConstants<>+5952(SB), Z0, K2, Z0
+	KANDNW    K2, K4, K2
 	VBLENDMPS shoalConstants<>+128(SB), Z6, K2, Z2
-	VBLENDMPS Z5, Z0, K3, Z0
+	VBLENDMPS Z5, Z0, K4, Z0
 
-	// pow.go:55: whole := math.RoundToEven(t)
+	// pow.go:71: whole := math.RoundToEven(t)
 	VUNPCKLPS   Z0, Z2, Z3
 	VUNPCKHPS   Z0, Z2, Z0
-	VRNDSCALEPD $0x08, Z3, Z11
-	VRNDSCALEPD $0x08, Z0, Z12
+	VRNDSCALEPD $0x08, Z3, Z12
+	VRNDSCALEPD $0x08, Z0, Z13
 
-	// pow.go:56: r := t - whole
-	VSUBPD Z11, Z3, Z3
-	VSUBPD Z12, Z0, Z4
+	// pow.go:72: r := t - whole
+	VSUBPD Z12, Z3, Z3
+	VSUBPD Z13, Z0, Z4
 
-	// pow.go:58: z := float64(r * r)
+	// pow.go:74: z := float64(r * r)
 	VMULPD Z3, Z3, Z9
 	VMULPD Z4, Z4, Z10
 
@@ -14086,29 +13998,29 @@ arm47:
 	VADDPD Z0, Z3, Z6
 	VADDPD Z2, Z4, Z4
 
-	// pow.go:61: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
-	VCVTPD2PS    Z11, Y2
-	VCVTPD2PS    Z12, Y0
+	// pow.go:77: return mad64(p, z, mad64(0.6931472028551285, r, 1)), float32(whole)
+	VCVTPD2PS    Z12, Y2
+	VCVTPD2PS    Z13, Y0
 	VINSERTF64X4 $0x01, Y0, Z2, Z0
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z0, Z14, Z0
 
-	// pow.go:23: k := math.Float32bits(n + (rounder + 2*bias))
-	VADDPS shoalConstants<>+3456(SB), Z0, Z2
+	// pow.go:34: k := math.Float32bits(n + (rounder + 2*bias))
+	VADDPS shoalConstants<>+6016(SB), Z0, Z2
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSRLD $0x01, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z3
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VPSUBD Z0, Z2, Z0
 
 	// float.go:58: func twoTo(k uint32) float32 { return math.Float32frombits(k << fractionBits) }
 	VPSLLD $0x17, Z0, Z5
 
-	// pow.go:24: p := float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
+	// pow.go:35: return float32(m * float64(twoTo(k>>1)) * float64(twoTo(k-k>>1)))
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z3, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
@@ -14127,34 +14039,160 @@ arm47:
 	VCVTPD2PS     Z2, Y0
 	VINSERTF64X4  $0x01, Y0, Z3, Z0
 	VMOVUPS       shoalConstants<>+2240(SB), Z14
-	VPERMPD       Z0, Z14, Z2
+	VPERMPD       Z0, Z14, Z0
 
-	// exact.go:34: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VBLENDMPS Z0, Z11, K3, Z11
+	JMP       join58
+
+arm63:
+	// pow.go:42: switch {
+	KMOVW  128(SI), K7
+	KMOVW  384(SI), K0
+	KANDW  K7, K0, K6
+	KMOVW  192(SI), K7
+	KMOVW  320(SI), K0
+	KANDW  K7, K0, K3
+	KORW   K3, K6, K7
+	KMOVW  K7, 128(SI)
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KMOVW  128(SI), K0
+	KXORW  K7, K0, K6
+	VCMPPS $0x01, shoalConstants<>+3456(SB), Z18, K5, K5
+
+	// pow.go:49: case a > 0 && a < inf() && (x > 0 || whole):
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z16, K3
+
+	// pow.go:42: switch {
+	KMOVW     256(SI), K7
+	KORW      K3, K7, K3
+	KANDW     K3, K5, K3
+	KMOVW     shoalConstants<>+1664(SB), K7
+	KXORW     K7, K3, K5
+	KMOVW     128(SI), K7
+	VBLENDMPS shoalConstants<>+3456(SB), Z11, K7, Z0
+	KMOVW     128(SI), K7
+	KANDNW    K3, K7, K3
+	KMOVW     128(SI), K7
+	KORW      K3, K7, K3
+	KMOVW     64(SI), K7
+	VBLENDMPS shoalConstants<>+128(SB), Z0, K7, Z3
+	JMP       join62
+
+arm61:
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+128(SB), Z18, K7
+	KMOVW  K7, 384(SI)
+	VCMPPS $0x0e, shoalConstants<>+128(SB), Z17, K7
+	KMOVW  K7, 320(SI)
+
+	// pow.go:42: switch {
+	KMOVW 320(SI), K7
+	KMOVW 384(SI), K0
+	KANDW K7, K0, K6
+
+	// pow.go:45: case a == 0 && y > 0 || a == inf() && y < 0:
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Z18, K7
+	KMOVW  K7, 192(SI)
+	VCMPPS $0x01, shoalConstants<>+128(SB), Z17, K7
+	KMOVW  K7, 128(SI)
+
+	// pow.go:42: switch {
+	KMOVW    128(SI), K7
+	KMOVW    192(SI), K0
+	KANDW    K7, K0, K3
+	KORW     K3, K6, K7
+	KMOVW    K7, 64(SI)
+	KMOVW    shoalConstants<>+1664(SB), K7
+	KMOVW    64(SI), K0
+	KXORW    K7, K0, K7
+	KMOVW    K7, (SI)
+	KMOVW    64(SI), K7
+	KANDNW   K2, K7, K3
+	KORTESTW K3, K3
+	JNE      arm63
+	VXORPS   X3, X3, X3
+	KMOVW    shoalConstants<>+128(SB), K3
+	KMOVW    shoalConstants<>+128(SB), K6
+	KMOVW    shoalConstants<>+128(SB), K5
+
+join62:
+	KMOVW  64(SI), K7
+	KANDNW K3, K7, K3
+	KMOVW  64(SI), K7
+	KORW   K3, K7, K3
+	JMP    join60
+
+arm65:
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VMULPS shoalConstants<>+2304(SB), Z17, Z2
+	KMOVW  shoalConstants<>+1664(SB), K7
+	KMOVW  256(SI), K0
+	KXORW  K7, K0, K3
+
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
+	VRNDSCALEPS $0x09, Z2, Z0
+
+	// pow.go:53: if half := float32(y * 0.5); whole && Floor(half) != half {
+	VCMPPS $0x00, Z0, Z2, K2
+	KORW   K2, K3, K2
+
+	// float.go:25: func signOf(x float32) uint32 { return math.Float32bits(x) & signBit }
+	VANDPS shoalConstants<>+256(SB), Z16, Z0
+
+	// float.go:28: func flip(x float32, sign uint32) float32 { return math.Float32frombits(math.Float32bits(x) ^ sign) }
+	VXORPS Z3, Z0, Z0
+	JMP    join64
+
+arm55:
+	// pow.go:16: if n < -powLimit {
+	VCMPPS    $0x01, shoalConstants<>+5696(SB), Z5, K2
+	VBLENDMPS shoalConstants<>+128(SB), Z1, K2, Z2
+
+	// pow.go:19: if n > powLimit {
+	VCMPPS    $0x0e, shoalConstants<>+5760(SB), Z5, K2
+	VBLENDMPS shoalConstants<>+3456(SB), Z2, K2, Z11
+
+	// pow.go:22: if a > 0 && (a < minNormal || !(Abs(n) < bias-1 || Abs(n) > powLimit)) {
+	VCMPPS   $0x0e, shoalConstants<>+128(SB), Z18, K5
+	KANDW    K5, K1, K2
+	KORTESTW K2, K2
+	JNE      arm57
+	KMOVW    shoalConstants<>+128(SB), K2
+
+join56:
+	KANDW    K2, K5, K3
+	KANDW    K3, K1, K2
+	KORTESTW K2, K2
+	JNE      arm59
+
+join58:
+	// exact.go:41: func Floor(x float32) float32 { return float32(math.Floor(float64(x))) }
 	VRNDSCALEPS $0x09, Z17, Z0
 
-	// pow.go:25: whole := Floor(y) == y
+	// pow.go:41: whole := Floor(y) == y
 	VCMPPS $0x00, Z0, Z17, K7
-	KMOVW  K7, 192(SI)
+	KMOVW  K7, 256(SI)
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
 	VCMPPS $0x00, shoalConstants<>+128(SB), Z17, K3
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z16, K2
+	VCMPPS $0x00, shoalConstants<>+3264(SB), Z16, K2
 
-	// pow.go:26: switch {
+	// pow.go:42: switch {
 	KORW K2, K3, K3
 
-	// pow.go:27: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
-	VCMPPS $0x00, shoalConstants<>+3200(SB), Z18, K2
+	// pow.go:43: case y == 0 || x == 1 || a == 1 && Abs(y) == inf():
+	VCMPPS $0x00, shoalConstants<>+3264(SB), Z18, K2
 
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z17, Z0
 
-	// pow.go:26: switch {
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z0, K2, K2
+	// pow.go:42: switch {
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z0, K2, K2
 	KORW     K2, K3, K4
 	KANDNW   K1, K4, K2
 	KORTESTW K2, K2
-	JNE      arm49
+	JNE      arm61
 	KMOVW    shoalConstants<>+128(SB), K3
 	VXORPS   X3, X3, X3
 	KMOVW    shoalConstants<>+128(SB), K7
@@ -14162,25 +14200,25 @@ arm47:
 	KMOVW    shoalConstants<>+128(SB), K6
 	KMOVW    shoalConstants<>+128(SB), K5
 
-join48:
-	// pow.go:15: return powRare(x, y)
+join60:
+	// pow.go:25: return powCases(x, y, p)
 	KANDW    K3, K2, K2
 	KORTESTW K2, K2
-	JNE      arm55
+	JNE      arm65
 	KMOVW    shoalConstants<>+128(SB), K2
 	VXORPS   X0, X0, X0
 
-join54:
+join64:
 	VBLENDMPS Z3, Z0, K2, Z0
 	KMOVW     (SI), K7
 	KANDW     K6, K7, K2
 	KANDW     K2, K5, K2
-	VBLENDMPS shoalConstants<>+4032(SB), Z0, K2, Z0
-	VBLENDMPS shoalConstants<>+3200(SB), Z0, K4, Z0
+	VBLENDMPS shoalConstants<>+3968(SB), Z0, K2, Z0
+	VBLENDMPS shoalConstants<>+3264(SB), Z0, K4, Z0
 
 	// into.go:134: dst[i] = Pow(x[i], y[i])
 	VBLENDMPS Z0, Z1, K1, Z1
-	JMP       join46
+	JMP       join54
 
 // func shoalAVX2_ClampInto(row int, end int, p0 *byte, p1 *byte, w0 uint32, w1 uint32) int
 // Requires: AVX
@@ -14202,34 +14240,34 @@ TEXT ·shoalAVX2_ClampInto(SB), $0-48
 loop3:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Y0, Y2, Y0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	VMOVUPS 32(DI)(R9*4), Y0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Y0, Y2, Y0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, 32(R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Y0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Y0, Y2, Y0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, 64(R8)(R9*4)
 	VMOVUPS 96(DI)(R9*4), Y0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Y0, Y2, Y0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, 96(R8)(R9*4)
 	ADDQ    $0x00000020, R9
@@ -14247,10 +14285,10 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Y0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Y0, Y2, Y0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Y0, Y1, Y0
 	VMOVUPS Y0, (R8)(R9*4)
 	ADDQ    $0x00000008, R9
@@ -14282,34 +14320,34 @@ TEXT ·shoalAVX512_ClampInto(SB), $0-48
 loop3:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Z0, Z2, Z0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	VMOVUPS 64(DI)(R9*4), Z0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Z0, Z2, Z0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, 64(R8)(R9*4)
 	VMOVUPS 128(DI)(R9*4), Z0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Z0, Z2, Z0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, 128(R8)(R9*4)
 	VMOVUPS 192(DI)(R9*4), Z0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Z0, Z2, Z0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, 192(R8)(R9*4)
 	ADDQ    $0x00000040, R9
@@ -14327,10 +14365,10 @@ rest2:
 loop5:
 	VMOVUPS (DI)(R9*4), Z0
 
-	// exact.go:21: if x < lo {
+	// exact.go:25: if x < lo {
 	VMAXPS Z0, Z2, Z0
 
-	// exact.go:24: if x > hi {
+	// exact.go:28: if x > hi {
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, (R8)(R9*4)
 	ADDQ    $0x00000010, R9
@@ -14350,11 +14388,11 @@ TEXT ·shoalAVX2_WrapInto(SB), $352-48
 	MOVQ         $0x00030d40, 16(SI)
 	VBROADCASTSS w0+32(FP), Y4
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS  $0x0e, shoalConstants<>+128(SB), Y4, Y14
 	VMOVUPS Y14, 96(SI)
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y4, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VCVTPS2PD    X0, Y14
@@ -14374,21 +14412,21 @@ loop3:
 	MOVQ    p0+16(FP), AX
 	VMOVUPS (AX)(R9*4), Y3
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y3, Y1
 
-	// exact.go:56: x += w
+	// exact.go:63: x += w
 	VADDPS Y3, Y4, Y0
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VBLENDVPS Y1, Y0, Y3, Y1
 
-	// exact.go:58: if x >= w {
+	// exact.go:65: if x >= w {
 	VCMPPS $0x02, Y1, Y4, Y0
 	VANDPS Y4, Y0, Y0
 	VSUBPS Y0, Y1, Y2
 
-	// exact.go:47: if r >= 0 && r < w {
+	// exact.go:54: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Y2, Y1
 	VCMPPS $0x01, Y4, Y2, Y0
 	VANDPS Y0, Y1, Y1
@@ -14406,14 +14444,14 @@ join4:
 	JNE     loop3
 
 rest2:
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 failed:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm9:
-	// exact.go:69: for math.Abs(r) >= period {
+	// exact.go:76: for math.Abs(r) >= period {
 	VMOVUPS shoalConstants<>+1664(SB), Y8
 	VMOVUPS 32(SI), Y7
 	VMOVUPS 64(SI), Y6
@@ -14429,7 +14467,7 @@ arm9:
 	PCALIGN $0x20
 
 loop10:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS Y6, Y7, Y13
 	VUNPCKHPS Y6, Y7, Y7
 	VDIVPD    224(SI), Y13, Y0
@@ -14438,9 +14476,9 @@ loop10:
 	VROUNDPD  $0x0b, Y6, Y0
 	VSHUFPS   $0x88, Y0, Y3, Y6
 	VSHUFPS   $0xdd, Y0, Y3, Y3
-	VANDPS    shoalConstants<>+6080(SB), Y6, Y0
+	VANDPS    shoalConstants<>+6208(SB), Y6, Y0
 
-	// exact.go:71: r -= float64(turns * period)
+	// exact.go:78: r -= float64(turns * period)
 	VUNPCKLPS Y3, Y0, Y6
 	VUNPCKHPS Y3, Y0, Y0
 	VMULPD    224(SI), Y6, Y3
@@ -14450,9 +14488,9 @@ loop10:
 	VSHUFPS   $0x88, Y3, Y0, Y7
 	VSHUFPS   $0xdd, Y3, Y0, Y6
 
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS    shoalConstants<>+6016(SB), Y0, Y0
-	VANDPS    shoalConstants<>+6016(SB), Y3, Y3
+	// exact.go:76: for math.Abs(r) >= period {
+	VANDPS    shoalConstants<>+6144(SB), Y0, Y0
+	VANDPS    shoalConstants<>+6144(SB), Y3, Y3
 	VMOVUPS   224(SI), Y14
 	VCMPPD    $0x02, Y0, Y14, Y13
 	VMOVUPS   192(SI), Y14
@@ -14476,7 +14514,7 @@ loop10:
 	JMP       join8
 
 arm7:
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 	VPERMPD      $0xd8, Y3, Y3
 	VEXTRACTF128 $0x01, Y3, X6
 	VCVTPS2PD    X3, Y3
@@ -14486,9 +14524,9 @@ arm7:
 	VSHUFPS      $0xdd, Y6, Y3, Y14
 	VMOVUPS      Y14, 64(SI)
 
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS  shoalConstants<>+6016(SB), Y3, Y3
-	VANDPS  shoalConstants<>+6016(SB), Y6, Y6
+	// exact.go:76: for math.Abs(r) >= period {
+	VANDPS  shoalConstants<>+6144(SB), Y3, Y3
+	VANDPS  shoalConstants<>+6144(SB), Y6, Y6
 	VMOVUPS 160(SI), Y14
 	VCMPPD  $0x02, Y3, Y14, Y7
 	VMOVUPS 128(SI), Y14
@@ -14508,7 +14546,7 @@ join8:
 	VMOVUPS   64(SI), Y14
 	VBLENDVPS Y0, Y6, Y14, Y0
 
-	// exact.go:73: return wrapOnce(float32(r), w)
+	// exact.go:80: return wrapOnce(float32(r), w)
 	VUNPCKLPS   Y0, Y3, Y6
 	VUNPCKHPS   Y0, Y3, Y0
 	VCVTPD2PSY  Y6, X3
@@ -14516,36 +14554,36 @@ join8:
 	VINSERTF128 $0x01, X0, Y3, Y0
 	VPERMPD     $0xd8, Y0, Y0
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Y0, Y6
 
-	// exact.go:56: x += w
+	// exact.go:63: x += w
 	VADDPS Y0, Y4, Y3
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VBLENDVPS Y6, Y3, Y0, Y3
 
-	// exact.go:58: if x >= w {
+	// exact.go:65: if x >= w {
 	VCMPPS $0x02, Y3, Y4, Y0
 	VANDPS Y4, Y0, Y0
 	VSUBPS Y0, Y3, Y0
 
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+4032(SB), Y14
+	// exact.go:57: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+3968(SB), Y14
 	VBLENDVPS Y5, Y0, Y14, Y0
 	JMP       join6
 
 arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Y3, Y0
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
-	VCMPPS  $0x02, shoalConstants<>+5952(SB), Y0, Y0
+	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	VCMPPS  $0x02, shoalConstants<>+6080(SB), Y0, Y0
 	VANDPS  96(SI), Y0, Y5
 	VANDNPS Y5, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
-	VMOVUPS shoalConstants<>+4032(SB), Y0
+	VMOVUPS shoalConstants<>+3968(SB), Y0
 
 join6:
 	// into.go:152: dst[i] = Wrap(x[i], w)
@@ -14560,11 +14598,11 @@ TEXT ·shoalAVX512_WrapInto(SB), $384-48
 	MOVQ         $0x00030d40, 16(SI)
 	VBROADCASTSS w0+32(FP), Z2
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	VCMPPS $0x0e, shoalConstants<>+128(SB), Z2, K7
 	KMOVW  K7, 128(SI)
 
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z2, Z14, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y1
@@ -14583,16 +14621,16 @@ loop3:
 	MOVQ    p0+16(FP), AX
 	VMOVUPS (AX)(R9*4), Z1
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VCMPPS  $0x01, shoalConstants<>+128(SB), Z1, K1
 	VMOVUPS Z1, Z0
 	VADDPS  Z0, Z2, K1, Z0
 
-	// exact.go:58: if x >= w {
+	// exact.go:65: if x >= w {
 	VCMPPS $0x02, Z0, Z2, K1
 	VSUBPS Z2, Z0, K1, Z0
 
-	// exact.go:47: if r >= 0 && r < w {
+	// exact.go:54: if r >= 0 && r < w {
 	VCMPPS $0x0d, shoalConstants<>+128(SB), Z0, K1
 	VCMPPS $0x01, Z2, Z0, K1, K2
 	KMOVW  shoalConstants<>+1664(SB), K7
@@ -14610,14 +14648,14 @@ join4:
 	JNE     loop3
 
 rest2:
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 failed:
 	MOVQ R9, ret+40(FP)
 	VZEROUPPER
 	RET
 
 arm9:
-	// exact.go:69: for math.Abs(r) >= period {
+	// exact.go:76: for math.Abs(r) >= period {
 	KMOVW   shoalConstants<>+1664(SB), K5
 	VMOVUPS Z9, Z3
 	VMOVUPS Z10, Z1
@@ -14628,13 +14666,13 @@ arm9:
 	KMOVW   shoalConstants<>+1664(SB), K4
 	VMOVUPS Z12, Z16
 	VMOVUPS Z11, Z13
-	VMOVUPS shoalConstants<>+6080(SB), Z18
-	VMOVUPS shoalConstants<>+6016(SB), Z17
+	VMOVUPS shoalConstants<>+6208(SB), Z18
+	VMOVUPS shoalConstants<>+6144(SB), Z17
 	KMOVW   K1, 256(SI)
 	PCALIGN $0x20
 
 loop10:
-	// exact.go:70: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
+	// exact.go:77: turns := math.Float64frombits(math.Float64bits(math.Trunc(r/period)) &^ beyond29Bits)
 	VUNPCKLPS   Z1, Z3, Z5
 	VUNPCKHPS   Z1, Z3, Z8
 	VDIVPD      Z16, Z5, Z1
@@ -14645,7 +14683,7 @@ loop10:
 	VSHUFPS     $0xdd, Z1, Z3, Z3
 	VANDPS      Z18, Z4, Z1
 
-	// exact.go:71: r -= float64(turns * period)
+	// exact.go:78: r -= float64(turns * period)
 	VUNPCKLPS Z3, Z1, Z4
 	VUNPCKHPS Z3, Z1, Z1
 	VMULPD    Z4, Z16, Z3
@@ -14655,7 +14693,7 @@ loop10:
 	VSHUFPS   $0x88, Z5, Z4, Z3
 	VSHUFPS   $0xdd, Z5, Z4, Z1
 
-	// exact.go:69: for math.Abs(r) >= period {
+	// exact.go:76: for math.Abs(r) >= period {
 	VANDPS    Z17, Z4, Z4
 	VANDPS    Z17, Z5, Z5
 	VCMPPD    $0x02, Z4, Z16, K1
@@ -14686,7 +14724,7 @@ loop10:
 	JMP       join8
 
 arm7:
-	// exact.go:68: r, period := float64(x), float64(w)
+	// exact.go:75: r, period := float64(x), float64(w)
 	VMOVUPS       shoalConstants<>+2176(SB), Z14
 	VPERMPD       Z1, Z14, Z1
 	VEXTRACTF64X4 $0x01, Z1, Y3
@@ -14695,9 +14733,9 @@ arm7:
 	VSHUFPS       $0x88, Z3, Z1, Z9
 	VSHUFPS       $0xdd, Z3, Z1, Z10
 
-	// exact.go:69: for math.Abs(r) >= period {
-	VANDPS   shoalConstants<>+6016(SB), Z1, Z1
-	VANDPS   shoalConstants<>+6016(SB), Z3, Z3
+	// exact.go:76: for math.Abs(r) >= period {
+	VANDPS   shoalConstants<>+6144(SB), Z1, Z1
+	VANDPS   shoalConstants<>+6144(SB), Z3, Z3
 	VCMPPD   $0x02, Z1, Z12, K4
 	VPMOVM2Q K4, Z4
 	VCMPPD   $0x02, Z3, Z11, K4
@@ -14716,7 +14754,7 @@ join8:
 	VBLENDMPS Z3, Z9, K1, Z3
 	VBLENDMPS Z1, Z10, K1, Z1
 
-	// exact.go:73: return wrapOnce(float32(r), w)
+	// exact.go:80: return wrapOnce(float32(r), w)
 	VUNPCKLPS    Z1, Z3, Z4
 	VUNPCKHPS    Z1, Z3, Z1
 	VCVTPD2PS    Z4, Y3
@@ -14725,30 +14763,30 @@ join8:
 	VMOVUPS      shoalConstants<>+2240(SB), Z14
 	VPERMPD      Z1, Z14, Z1
 
-	// exact.go:55: if x < 0 {
+	// exact.go:62: if x < 0 {
 	VCMPPS $0x01, shoalConstants<>+128(SB), Z1, K1
 	VADDPS Z1, Z2, K1, Z1
 
-	// exact.go:58: if x >= w {
+	// exact.go:65: if x >= w {
 	VCMPPS $0x02, Z1, Z2, K1
 	VSUBPS Z2, Z1, K1, Z1
 
-	// exact.go:50: return wrapFar(x, w)
-	VMOVUPS   shoalConstants<>+4032(SB), Z14
+	// exact.go:57: return wrapFar(x, w)
+	VMOVUPS   shoalConstants<>+3968(SB), Z14
 	VBLENDMPS Z1, Z14, K3, Z1
 	JMP       join6
 
 arm5:
-	// exact.go:11: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
+	// exact.go:15: func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 	VANDPS shoalConstants<>+192(SB), Z1, Z3
 
-	// exact.go:66: if w > 0 && Abs(x) <= math.MaxFloat32 {
+	// exact.go:73: if w > 0 && Abs(x) <= math.MaxFloat32 {
 	KMOVW    128(SI), K7
-	VCMPPS   $0x02, shoalConstants<>+5952(SB), Z3, K7, K3
+	VCMPPS   $0x02, shoalConstants<>+6080(SB), Z3, K7, K3
 	KANDNW   K3, K2, K1
 	KORTESTW K1, K1
 	JNE      arm7
-	VMOVUPS  shoalConstants<>+4032(SB), Z1
+	VMOVUPS  shoalConstants<>+3968(SB), Z1
 
 join6:
 	// into.go:152: dst[i] = Wrap(x[i], w)
@@ -14776,7 +14814,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Y1
 	VMOVUPS (R8)(R9*4), Y0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14786,7 +14824,7 @@ loop3:
 	VMOVUPS 32(DI)(R9*4), Y1
 	VMOVUPS 32(R8)(R9*4), Y0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14796,7 +14834,7 @@ loop3:
 	VMOVUPS 64(DI)(R9*4), Y1
 	VMOVUPS 64(R8)(R9*4), Y0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14806,7 +14844,7 @@ loop3:
 	VMOVUPS 96(DI)(R9*4), Y1
 	VMOVUPS 96(R8)(R9*4), Y0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14829,7 +14867,7 @@ loop5:
 	VMOVUPS (DI)(R9*4), Y1
 	VMOVUPS (R8)(R9*4), Y0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Y1, Y0, Y0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14866,7 +14904,7 @@ loop3:
 	VMOVUPS (DI)(R9*4), Z1
 	VMOVUPS (R8)(R9*4), Z0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14876,7 +14914,7 @@ loop3:
 	VMOVUPS 64(DI)(R9*4), Z1
 	VMOVUPS 64(R8)(R9*4), Z0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14886,7 +14924,7 @@ loop3:
 	VMOVUPS 128(DI)(R9*4), Z1
 	VMOVUPS 128(R8)(R9*4), Z0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14896,7 +14934,7 @@ loop3:
 	VMOVUPS 192(DI)(R9*4), Z1
 	VMOVUPS 192(R8)(R9*4), Z0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14919,7 +14957,7 @@ loop5:
 	VMOVUPS (DI)(R9*4), Z1
 	VMOVUPS (R8)(R9*4), Z0
 
-	// exact.go:31: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
+	// exact.go:35: func Lerp(a, b, t float32) float32 { return mad(t, b-a, a) }
 	VSUBPS Z1, Z0, Z0
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
@@ -14929,6 +14967,140 @@ loop5:
 	ADDQ    $0x00000010, R9
 	CMPQ    R9, R11
 	JNE     loop5
+
+rest4:
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX2_FMAInto(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
+// Requires: AVX, FMA3
+TEXT ·shoalAVX2_FMAInto(SB), $0-56
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	MOVQ    p3+40(FP), R13
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-32, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Y2
+	VMOVUPS (R8)(R9*4), Y1
+	VMOVUPS (R12)(R9*4), Y0
+
+	// into.go:170: dst[i] = FMA(a[i], b[i], c[i])
+	VFMADD231PS Y2, Y1, Y0
+	VMOVUPS     Y0, (R13)(R9*4)
+	VMOVUPS     32(DI)(R9*4), Y2
+	VMOVUPS     32(R8)(R9*4), Y1
+	VMOVUPS     32(R12)(R9*4), Y0
+	VFMADD231PS Y2, Y1, Y0
+	VMOVUPS     Y0, 32(R13)(R9*4)
+	VMOVUPS     64(DI)(R9*4), Y2
+	VMOVUPS     64(R8)(R9*4), Y1
+	VMOVUPS     64(R12)(R9*4), Y0
+	VFMADD231PS Y2, Y1, Y0
+	VMOVUPS     Y0, 64(R13)(R9*4)
+	VMOVUPS     96(DI)(R9*4), Y2
+	VMOVUPS     96(R8)(R9*4), Y1
+	VMOVUPS     96(R12)(R9*4), Y0
+	VFMADD231PS Y2, Y1, Y0
+	VMOVUPS     Y0, 96(R13)(R9*4)
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R11
+	JNE         loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-8, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS     (DI)(R9*4), Y2
+	VMOVUPS     (R8)(R9*4), Y1
+	VMOVUPS     (R12)(R9*4), Y0
+	VFMADD231PS Y2, Y1, Y0
+	VMOVUPS     Y0, (R13)(R9*4)
+	ADDQ        $0x00000008, R9
+	CMPQ        R9, R11
+	JNE         loop5
+
+rest4:
+	MOVQ R9, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func shoalAVX512_FMAInto(row int, end int, p0 *byte, p1 *byte, p2 *byte, p3 *byte) int
+// Requires: AVX, AVX512F
+TEXT ·shoalAVX512_FMAInto(SB), $0-56
+	MOVQ    p0+16(FP), DI
+	MOVQ    p1+24(FP), R8
+	MOVQ    p2+32(FP), R12
+	MOVQ    p3+40(FP), R13
+	MOVQ    row+0(FP), AX
+	MOVQ    AX, R9
+	MOVQ    end+8(FP), DX
+	SUBQ    R9, DX
+	ANDQ    $-64, DX
+	JEQ     rest2
+	ADDQ    R9, DX
+	MOVQ    DX, R11
+	PCALIGN $0x20
+
+loop3:
+	VMOVUPS (DI)(R9*4), Z2
+	VMOVUPS (R8)(R9*4), Z1
+	VMOVUPS (R12)(R9*4), Z0
+
+	// into.go:170: dst[i] = FMA(a[i], b[i], c[i])
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, (R13)(R9*4)
+	VMOVUPS     64(DI)(R9*4), Z2
+	VMOVUPS     64(R8)(R9*4), Z1
+	VMOVUPS     64(R12)(R9*4), Z0
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, 64(R13)(R9*4)
+	VMOVUPS     128(DI)(R9*4), Z2
+	VMOVUPS     128(R8)(R9*4), Z1
+	VMOVUPS     128(R12)(R9*4), Z0
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, 128(R13)(R9*4)
+	VMOVUPS     192(DI)(R9*4), Z2
+	VMOVUPS     192(R8)(R9*4), Z1
+	VMOVUPS     192(R12)(R9*4), Z0
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, 192(R13)(R9*4)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, R11
+	JNE         loop3
+
+rest2:
+	MOVQ end+8(FP), DX
+	SUBQ R9, DX
+	ANDQ $-16, DX
+	JEQ  rest4
+	ADDQ R9, DX
+	MOVQ DX, R11
+
+loop5:
+	VMOVUPS     (DI)(R9*4), Z2
+	VMOVUPS     (R8)(R9*4), Z1
+	VMOVUPS     (R12)(R9*4), Z0
+	VFMADD231PS Z2, Z1, Z0
+	VMOVUPS     Z0, (R13)(R9*4)
+	ADDQ        $0x00000010, R9
+	CMPQ        R9, R11
+	JNE         loop5
 
 rest4:
 	MOVQ R9, ret+48(FP)
@@ -15336,8 +15508,8 @@ rest4:
 TEXT ·shoalAVX2_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6144(SB), Y11
-	VMOVUPS shoalConstants<>+5888(SB), Y10
+	VMOVUPS shoalConstants<>+6272(SB), Y11
+	VMOVUPS shoalConstants<>+3456(SB), Y10
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15368,13 +15540,13 @@ loop3:
 	VMULPS Y6, Y6, Y1
 	VADDPS Y0, Y3, Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y1, Y2, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y3
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
@@ -15417,7 +15589,7 @@ loop9:
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y4
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
@@ -15548,8 +15720,8 @@ arm11:
 TEXT ·shoalAVX512_Length2D(SB), $0-48
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+6144(SB), Z22
-	VMOVUPS shoalConstants<>+5888(SB), Z21
+	VMOVUPS shoalConstants<>+6272(SB), Z22
+	VMOVUPS shoalConstants<>+3456(SB), Z21
 	MOVQ    p2+32(FP), R12
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -15596,25 +15768,25 @@ loop3:
 	VMULPS Z16, Z16, Z2
 	VADDPS Z0, Z7, Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z1, Z6, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z19
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z3, Z5, Z3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z3, Z18
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z2, Z4, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
@@ -15673,7 +15845,7 @@ loop13:
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
@@ -15925,20 +16097,20 @@ loop3:
 	VMULPS Y7, Y7, Y0
 	VADDPS Y0, Y1, Y3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y10
 	VSQRTPS Y3, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y2, Y1
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y2, Y1
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y1
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y3, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y3, Y1
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y3, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -15972,12 +16144,12 @@ loop9:
 	VMULPS Y2, Y2, Y0
 	VADDPS Y0, Y1, Y0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y0, Y5
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y0, Y1
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y0, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y0, Y1
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y0, Y0
 	VORPS   Y0, Y1, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16131,8 +16303,8 @@ TEXT ·shoalAVX512_Length3D(SB), $0-56
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
 	MOVQ    p2+32(FP), R12
-	VMOVUPS shoalConstants<>+6144(SB), Z27
-	VMOVUPS shoalConstants<>+5888(SB), Z26
+	VMOVUPS shoalConstants<>+6272(SB), Z27
+	VMOVUPS shoalConstants<>+3456(SB), Z26
 	MOVQ    p3+40(FP), R13
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
@@ -16182,7 +16354,7 @@ loop3:
 	VMULPS Z17, Z17, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z22
 	VSQRTPS Z3, Z23
 	VSQRTPS Z4, Z24
@@ -16247,7 +16419,7 @@ loop13:
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z0
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z0, Z1
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
@@ -16539,19 +16711,19 @@ loop3:
 	VMULPS Y7, Y7, Y0
 	VADDPS Y2, Y3, Y2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y3
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y0, Y1, Y4
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y3, Y14, Y0
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16559,16 +16731,16 @@ loop3:
 	VMULPS Y0, Y5, Y11
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Y2, Y0
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Y2, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Y1, Y8, Y12
 	VMULPS Y1, Y7, Y13
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y9
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y2
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y9
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y2
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -16606,11 +16778,11 @@ loop9:
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -16618,8 +16790,8 @@ loop9:
 	VMULPS Y0, Y3, Y6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -16670,8 +16842,8 @@ arm5:
 	VSQRTPD Y3, Y3
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y3, Y3
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y3, Y3
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y5
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -16723,8 +16895,8 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -16775,8 +16947,8 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -16808,9 +16980,9 @@ TEXT ·shoalAVX512_Normalize2D(SB), $192-40
 	ANDQ    $-64, SI
 	MOVQ    p0+16(FP), DI
 	MOVQ    p1+24(FP), R8
-	VMOVUPS shoalConstants<>+3200(SB), Z27
-	VMOVUPS shoalConstants<>+6144(SB), Z26
-	VMOVUPS shoalConstants<>+5888(SB), Z25
+	VMOVUPS shoalConstants<>+3264(SB), Z27
+	VMOVUPS shoalConstants<>+6272(SB), Z26
+	VMOVUPS shoalConstants<>+3456(SB), Z25
 	MOVQ    row+0(FP), AX
 	MOVQ    AX, R9
 	MOVQ    end+8(FP), DX
@@ -16856,25 +17028,25 @@ loop3:
 	VMULPS Z17, Z17, Z0
 	VADDPS Z3, Z7, Z3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z3, Z8
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z1, Z5, Z5
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z5, Z1
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z4, Z6, Z6
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z6, Z4
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z0, Z2, Z7
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z7, Z2
 
 	// motion.go:16: direction = v.times(1 / length)
@@ -16969,7 +17141,7 @@ loop13:
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z0
 
 	// motion.go:16: direction = v.times(1 / length)
@@ -17026,8 +17198,8 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17082,8 +17254,8 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17138,8 +17310,8 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17194,8 +17366,8 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17250,8 +17422,8 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17318,14 +17490,14 @@ loop3:
 	VMULPS Y8, Y8, Y0
 	VADDPS Y0, Y1, Y4
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y0
 	VSQRTPS Y4, Y1
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y0, Y14, Y0
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y1, Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17336,7 +17508,7 @@ loop3:
 	VMOVUPS Y14, 96(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y10, Y13
@@ -17346,15 +17518,15 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y11
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y11
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
 
 join4:
 	VMOVUPS Y12, (DI)(R9*4)
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y0
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y0
 	VORPS   Y0, Y11, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -17395,11 +17567,11 @@ loop9:
 	VMULPS Y3, Y3, Y0
 	VADDPS Y0, Y1, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y0, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17408,8 +17580,8 @@ loop9:
 	VMULPS Y0, Y3, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -17471,8 +17643,8 @@ arm5:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y5
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -17543,8 +17715,8 @@ arm7:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -17616,8 +17788,8 @@ arm11:
 	VSQRTPD Y2, Y2
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Y1, Y1
-	VADDPD  shoalConstants<>+6208(SB), Y2, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y1, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y2, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -17705,20 +17877,20 @@ loop3:
 	VMULPS Z20, Z20, Z0
 	VADDPS Z0, Z1, Z5
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z4, Z0
 	VSQRTPS Z6, Z1
 	VSQRTPS Z7, Z2
 	VSQRTPS Z5, Z3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z0, Z14, Z0
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z1, Z14, Z1
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z2, Z14, Z2
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z3, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17729,7 +17901,7 @@ loop3:
 	VMOVUPS Z14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z4, K2
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z4, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z13, Z23
@@ -17737,7 +17909,7 @@ loop3:
 	VMULPS Z1, Z11, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z6, K3
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z6, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z2, Z18, Z24
@@ -17745,7 +17917,7 @@ loop3:
 	VMULPS Z2, Z16, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K4
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z7, K4
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z3, Z22, Z25
@@ -17753,29 +17925,29 @@ loop3:
 	VMULPS Z3, Z20, Z27
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z5, K5
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z4, K1
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z5, K5
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z4, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
 
 join4:
 	VMOVUPS  Z19, (DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z6, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z6, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
 
 join6:
 	VMOVUPS  Z23, 64(DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z7, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z7, K1
 	KORW     K1, K4, K1
 	KORTESTW K1, K1
 	JNE      arm9
 
 join8:
 	VMOVUPS  Z24, 128(DI)(R9*4)
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z5, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z5, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -17818,11 +17990,11 @@ loop13:
 	VMULPS Z2, Z2, Z0
 	VADDPS Z0, Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z0
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z0, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -17831,8 +18003,8 @@ loop13:
 	VMULPS Z0, Z2, Z7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -17895,8 +18067,8 @@ arm5:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -17972,8 +18144,8 @@ arm7:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -18045,8 +18217,8 @@ arm9:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -18118,8 +18290,8 @@ arm11:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -18191,8 +18363,8 @@ arm15:
 	VSQRTPD Z1, Z1
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z0, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z1, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z0, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z1, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -18268,19 +18440,19 @@ loop3:
 	VMULPS Y8, Y8, Y0
 	VADDPS Y1, Y3, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y10
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Y0, Y2, Y3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y3, Y12
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y10, Y14, Y0
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y12, Y14, Y2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18289,8 +18461,8 @@ loop3:
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y1, Y4
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Y1, Y0
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Y1, Y4
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Y1, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y2, Y7, Y14
@@ -18299,8 +18471,8 @@ loop3:
 	VMOVUPS Y14, 64(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y3, Y11
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y3, Y2
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y3, Y11
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y3, Y2
 	VORPS   Y0, Y4, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -18362,11 +18534,11 @@ loop9:
 	VMULPS Y4, Y4, Y0
 	VADDPS Y0, Y1, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y5
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y5, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18374,8 +18546,8 @@ loop9:
 	VMULPS Y0, Y4, Y7
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -18441,9 +18613,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 288(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 320(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y3
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y3
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y14
 	VMOVUPS Y14, 96(SI)
@@ -18521,9 +18693,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 256(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y11
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -18593,9 +18765,9 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 64(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 96(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y10
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -18684,35 +18856,35 @@ loop3:
 	VMULPS Z19, Z19, Z0
 	VADDPS Z2, Z7, Z2
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z2, Z9
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z3, Z6, Z3
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z3, Z20
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z4, Z5, Z5
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z5, Z22
 
 	// float.go:31: func mad(a, b, c float32) float32 { return float32(a*b) + c }
 	VADDPS Z0, Z1, Z6
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z6, Z24
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z9, Z14, Z0
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z20, Z14, Z1
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z22, Z14, Z4
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z24, Z14, Z7
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18720,34 +18892,34 @@ loop3:
 	VMULPS Z0, Z11, Z28
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z2, K2
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Z2, K1
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z2, K2
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Z2, K1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z1, Z12, Z23
 	VMULPS Z1, Z13, Z29
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z3, K4
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Z3, K3
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z3, K4
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Z3, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z4, Z16, Z25
 	VMULPS Z4, Z17, Z30
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K7
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z5, K7
 	KMOVW  K7, (SI)
-	VCMPPS $0x00, shoalConstants<>+5888(SB), Z5, K6
+	VCMPPS $0x00, shoalConstants<>+3456(SB), Z5, K6
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS Z7, Z18, Z26
 	VMULPS Z7, Z19, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z6, K7
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z6, K7
 	KMOVW    K7, 128(SI)
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z6, K7
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z6, K7
 	KMOVW    K7, 64(SI)
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
@@ -18855,11 +19027,11 @@ loop13:
 	VMULPS Z3, Z3, Z0
 	VADDPS Z0, Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z4
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z4, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -18867,8 +19039,8 @@ loop13:
 	VMULPS Z0, Z3, Z6
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -18927,9 +19099,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
 	VMOVUPS 256(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -18993,9 +19165,9 @@ arm7:
 	VMOVUPS Z14, 192(SI)
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z27, Z0
 	VMOVUPS 192(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -19057,8 +19229,8 @@ arm9:
 	VSQRTPD Z1, Z27
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z27, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z23, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z27, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -19119,8 +19291,8 @@ arm11:
 	VSQRTPD Z1, Z25
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z23, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z25, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z23, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z25, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z4
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -19181,8 +19353,8 @@ arm15:
 	VSQRTPD Z1, Z18
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z17, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z18, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z17, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z18, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z9
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -19260,15 +19432,15 @@ loop3:
 	VMULPS Y13, Y13, Y0
 	VADDPS Y0, Y1, Y4
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y2, Y5
 	VSQRTPS Y4, Y14
 	VMOVUPS Y14, 32(SI)
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y5, Y14, Y0
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  32(SI), Y14, Y1
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19280,7 +19452,7 @@ loop3:
 	VMOVUPS Y14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Y2, Y3
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Y2, Y3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Y1, Y7, Y14
@@ -19291,9 +19463,9 @@ loop3:
 	VMOVUPS Y14, 224(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y4, Y14
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y4, Y14
 	VMOVUPS Y14, (SI)
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y2, Y0
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y2, Y0
 	VORPS   Y0, Y3, Y0
 	VTESTPS Y0, Y0
 	JNE     arm5
@@ -19303,7 +19475,7 @@ join4:
 	VCMPPS $0x01, Y5, Y9, Y8
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y4, Y0
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y4, Y0
 	VORPS   (SI), Y0, Y0
 	VTESTPS Y0, Y0
 	JNE     arm7
@@ -19363,11 +19535,11 @@ loop9:
 	VMULPS Y6, Y6, Y0
 	VADDPS Y0, Y1, Y1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Y1, Y3
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Y14
+	VMOVUPS shoalConstants<>+3264(SB), Y14
 	VDIVPS  Y3, Y14, Y0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19376,8 +19548,8 @@ loop9:
 	VMULPS Y0, Y6, Y10
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS  $0x01, shoalConstants<>+6144(SB), Y1, Y2
-	VCMPPS  $0x00, shoalConstants<>+5888(SB), Y1, Y0
+	VCMPPS  $0x01, shoalConstants<>+6272(SB), Y1, Y2
+	VCMPPS  $0x00, shoalConstants<>+3456(SB), Y1, Y0
 	VORPS   Y0, Y2, Y0
 	VTESTPS Y0, Y0
 	JNE     arm11
@@ -19457,9 +19629,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 480(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 512(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y8
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -19559,9 +19731,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 416(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 448(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y4
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -19659,9 +19831,9 @@ arm11:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 192(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y1
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y1
 	VMOVUPS 224(SI), Y14
-	VADDPD  shoalConstants<>+6208(SB), Y14, Y2
+	VADDPD  shoalConstants<>+6336(SB), Y14, Y2
 	VMOVUPS shoalConstants<>+5568(SB), Y14
 	VDIVPD  Y1, Y14, Y12
 	VMOVUPS shoalConstants<>+5568(SB), Y14
@@ -19763,20 +19935,20 @@ loop3:
 	VMULPS Z24, Z24, Z0
 	VADDPS Z0, Z1, Z9
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z5, Z6
 	VSQRTPS Z7, Z10
 	VSQRTPS Z8, Z25
 	VSQRTPS Z9, Z26
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z6, Z14, Z0
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z10, Z14, Z1
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z25, Z14, Z2
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z26, Z14, Z3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19785,7 +19957,7 @@ loop3:
 	VMULPS Z0, Z18, Z31
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z5, K2
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z5, K2
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z1, Z12, Z14
@@ -19796,7 +19968,7 @@ loop3:
 	VMOVUPS Z14, 128(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z7, K3
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z7, K3
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z2, Z13, Z14
@@ -19807,7 +19979,7 @@ loop3:
 	VMOVUPS Z14, 320(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS $0x01, shoalConstants<>+6144(SB), Z8, K5
+	VCMPPS $0x01, shoalConstants<>+6272(SB), Z8, K5
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
 	VMULPS  Z3, Z16, Z14
@@ -19818,8 +19990,8 @@ loop3:
 	VMOVUPS Z14, 512(SI)
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z9, K6
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z5, K1
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z9, K6
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z5, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm5
@@ -19829,7 +20001,7 @@ join4:
 	VCMPPS $0x01, Z6, Z4, K4
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z7, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z7, K1
 	KORW     K1, K3, K1
 	KORTESTW K1, K1
 	JNE      arm7
@@ -19839,7 +20011,7 @@ join6:
 	VCMPPS $0x01, Z10, Z4, K3
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z8, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z8, K1
 	KORW     K1, K5, K1
 	KORTESTW K1, K1
 	JNE      arm9
@@ -19849,7 +20021,7 @@ join8:
 	VCMPPS $0x01, Z25, Z4, K2
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z9, K1
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z9, K1
 	KORW     K1, K6, K1
 	KORTESTW K1, K1
 	JNE      arm11
@@ -19935,11 +20107,11 @@ loop13:
 	VMULPS Z6, Z6, Z0
 	VADDPS Z0, Z1, Z1
 
-	// exact.go:8: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+	// exact.go:12: func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 	VSQRTPS Z1, Z2
 
 	// motion.go:16: direction = v.times(1 / length)
-	VMOVUPS shoalConstants<>+3200(SB), Z14
+	VMOVUPS shoalConstants<>+3264(SB), Z14
 	VDIVPS  Z2, Z14, Z0
 
 	// motion.go:9: return vector{float32(v.x * s), float32(v.y * s), float32(v.z * s)}
@@ -19948,8 +20120,8 @@ loop13:
 	VMULPS Z0, Z6, Z9
 
 	// motion.go:17: if squared < 0x1p-100 || squared == inf() { // The squares have lost digits, or overflowed.
-	VCMPPS   $0x01, shoalConstants<>+6144(SB), Z1, K2
-	VCMPPS   $0x00, shoalConstants<>+5888(SB), Z1, K1
+	VCMPPS   $0x01, shoalConstants<>+6272(SB), Z1, K2
+	VCMPPS   $0x00, shoalConstants<>+3456(SB), Z1, K1
 	KORW     K1, K2, K1
 	KORTESTW K1, K1
 	JNE      arm15
@@ -20028,9 +20200,9 @@ arm5:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 832(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
 	VMOVUPS 896(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -20117,9 +20289,9 @@ arm7:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 704(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
 	VMOVUPS 768(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -20208,9 +20380,9 @@ arm9:
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
 	VMOVUPS 576(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z0
 	VMOVUPS 640(SI), Z14
-	VADDPD  shoalConstants<>+6208(SB), Z14, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z14, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -20296,8 +20468,8 @@ arm11:
 	VSQRTPD Z1, Z28
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z27, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z28, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z27, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z28, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z3
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -20381,8 +20553,8 @@ arm15:
 	VSQRTPD Z1, Z22
 
 	// motion.go:20: s := 1 / (wide + 0x1p-500) // Too small to change any length but 0.
-	VADDPD  shoalConstants<>+6208(SB), Z21, Z0
-	VADDPD  shoalConstants<>+6208(SB), Z22, Z1
+	VADDPD  shoalConstants<>+6336(SB), Z21, Z0
+	VADDPD  shoalConstants<>+6336(SB), Z22, Z1
 	VMOVUPS shoalConstants<>+5568(SB), Z14
 	VDIVPD  Z0, Z14, Z11
 	VMOVUPS shoalConstants<>+5568(SB), Z14
@@ -20767,102 +20939,102 @@ DATA shoalConstants<>+2720(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+2728(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+2736(SB)/8, $0x40490fdb40490fdb
 DATA shoalConstants<>+2744(SB)/8, $0x40490fdb40490fdb
-DATA shoalConstants<>+2752(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2760(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2768(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2776(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2784(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2792(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2800(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2808(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA shoalConstants<>+2816(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2824(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2832(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2840(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2848(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2856(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2864(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2872(SB)/8, $0x3f3172003f317200
-DATA shoalConstants<>+2880(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2888(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2896(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2904(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2912(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2920(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2928(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2936(SB)/8, $0x35bfbe8e35bfbe8e
-DATA shoalConstants<>+2944(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2952(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2960(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2968(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2976(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2984(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+2992(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3000(SB)/8, $0x3ab5ce2a3ab5ce2a
-DATA shoalConstants<>+3008(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3016(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3024(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3032(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3040(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3048(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3056(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3064(SB)/8, $0x3c0912a23c0912a2
-DATA shoalConstants<>+3072(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3080(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3088(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3096(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3104(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3112(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3120(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3128(SB)/8, $0x3d2aab793d2aab79
-DATA shoalConstants<>+3136(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3144(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3152(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3160(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3168(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3176(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3184(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3192(SB)/8, $0x3e2aaa5a3e2aaa5a
-DATA shoalConstants<>+3200(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3208(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3216(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3224(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3232(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3240(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3248(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3256(SB)/8, $0x3f8000003f800000
-DATA shoalConstants<>+3264(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3272(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3280(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3288(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3296(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3304(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3312(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3320(SB)/8, $0x42ac000042ac0000
-DATA shoalConstants<>+3328(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3336(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3344(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3352(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3360(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3368(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3376(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3384(SB)/8, $0xc2d20000c2d20000
-DATA shoalConstants<>+3392(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3400(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3408(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3416(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3424(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3432(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3440(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3448(SB)/8, $0x42b2000042b20000
-DATA shoalConstants<>+3456(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3464(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3472(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3480(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3488(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3496(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3504(SB)/8, $0x4b4000fe4b4000fe
-DATA shoalConstants<>+3512(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+2752(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2760(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2768(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2776(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2784(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2792(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2800(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2808(SB)/8, $0xc2d20000c2d20000
+DATA shoalConstants<>+2816(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2824(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2832(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2840(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2848(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2856(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2864(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2872(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA shoalConstants<>+2880(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2888(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2896(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2904(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2912(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2920(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2928(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2936(SB)/8, $0x3f3172003f317200
+DATA shoalConstants<>+2944(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2952(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2960(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2968(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2976(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2984(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+2992(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+3000(SB)/8, $0x35bfbe8e35bfbe8e
+DATA shoalConstants<>+3008(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3016(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3024(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3032(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3040(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3048(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3056(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3064(SB)/8, $0x3ab5ce2a3ab5ce2a
+DATA shoalConstants<>+3072(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3080(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3088(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3096(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3104(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3112(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3120(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3128(SB)/8, $0x3c0912a23c0912a2
+DATA shoalConstants<>+3136(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3144(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3152(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3160(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3168(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3176(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3184(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3192(SB)/8, $0x3d2aab793d2aab79
+DATA shoalConstants<>+3200(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3208(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3216(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3224(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3232(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3240(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3248(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3256(SB)/8, $0x3e2aaa5a3e2aaa5a
+DATA shoalConstants<>+3264(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3272(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3280(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3288(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3296(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3304(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3312(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3320(SB)/8, $0x3f8000003f800000
+DATA shoalConstants<>+3328(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3336(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3344(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3352(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3360(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3368(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3376(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3384(SB)/8, $0x4a8000004a800000
+DATA shoalConstants<>+3392(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3400(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3408(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3416(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3424(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3432(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3440(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3448(SB)/8, $0x42b1721842b17218
+DATA shoalConstants<>+3456(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3464(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3472(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3480(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3488(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3496(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3504(SB)/8, $0x7f8000007f800000
+DATA shoalConstants<>+3512(SB)/8, $0x7f8000007f800000
 DATA shoalConstants<>+3520(SB)/8, $0x3f3504f33f3504f3
 DATA shoalConstants<>+3528(SB)/8, $0x3f3504f33f3504f3
 DATA shoalConstants<>+3536(SB)/8, $0x3f3504f33f3504f3
@@ -20911,30 +21083,30 @@ DATA shoalConstants<>+3872(SB)/8, $0x0100000001000000
 DATA shoalConstants<>+3880(SB)/8, $0x0100000001000000
 DATA shoalConstants<>+3888(SB)/8, $0x0100000001000000
 DATA shoalConstants<>+3896(SB)/8, $0x0100000001000000
-DATA shoalConstants<>+3904(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3912(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3920(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3928(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3936(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3944(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3952(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3960(SB)/8, $0x41b8000041b80000
-DATA shoalConstants<>+3968(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3976(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3984(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+3992(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+4000(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+4008(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+4016(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+4024(SB)/8, $0xff800000ff800000
-DATA shoalConstants<>+4032(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4040(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4048(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4056(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4064(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4072(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4080(SB)/8, $0x7fc000007fc00000
-DATA shoalConstants<>+4088(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3904(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3912(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3920(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3928(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3936(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3944(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3952(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3960(SB)/8, $0xff800000ff800000
+DATA shoalConstants<>+3968(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3976(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3984(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+3992(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4000(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4008(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4016(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4024(SB)/8, $0x7fc000007fc00000
+DATA shoalConstants<>+4032(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4040(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4048(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4056(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4064(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4072(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4080(SB)/8, $0x41b8000041b80000
+DATA shoalConstants<>+4088(SB)/8, $0x41b8000041b80000
 DATA shoalConstants<>+4096(SB)/8, $0x4120000041200000
 DATA shoalConstants<>+4104(SB)/8, $0x4120000041200000
 DATA shoalConstants<>+4112(SB)/8, $0x4120000041200000
@@ -21135,79 +21307,95 @@ DATA shoalConstants<>+5664(SB)/8, $0x42fc000042fc0000
 DATA shoalConstants<>+5672(SB)/8, $0x42fc000042fc0000
 DATA shoalConstants<>+5680(SB)/8, $0x42fc000042fc0000
 DATA shoalConstants<>+5688(SB)/8, $0x42fc000042fc0000
-DATA shoalConstants<>+5696(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5704(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5712(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5720(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5728(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5736(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5744(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5752(SB)/8, $0x8000000000000000
-DATA shoalConstants<>+5760(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5768(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5776(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5784(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5792(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5800(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5808(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5816(SB)/8, $0x4069000000000000
-DATA shoalConstants<>+5824(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5832(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5840(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5848(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5856(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5864(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5872(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5880(SB)/8, $0x4069000040690000
-DATA shoalConstants<>+5888(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5896(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5904(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5912(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5920(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5928(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5936(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5944(SB)/8, $0x7f8000007f800000
-DATA shoalConstants<>+5952(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5960(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5968(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5976(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5984(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+5992(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6000(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6008(SB)/8, $0x7f7fffff7f7fffff
-DATA shoalConstants<>+6016(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6024(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6032(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6040(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6048(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6056(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6064(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6072(SB)/8, $0x7fffffffffffffff
-DATA shoalConstants<>+6080(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6088(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6096(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6104(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6112(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6120(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6128(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6136(SB)/8, $0xff000000ff000000
-DATA shoalConstants<>+6144(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6152(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6160(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6168(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6176(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6184(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6192(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6200(SB)/8, $0x0d8000000d800000
-DATA shoalConstants<>+6208(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6216(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6224(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6232(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6240(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6248(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6256(SB)/8, $0x20b0000000000000
-DATA shoalConstants<>+6264(SB)/8, $0x20b0000000000000
-GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6272
+DATA shoalConstants<>+5696(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5704(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5712(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5720(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5728(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5736(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5744(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5752(SB)/8, $0xc3180000c3180000
+DATA shoalConstants<>+5760(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5768(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5776(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5784(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5792(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5800(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5808(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5816(SB)/8, $0x4318000043180000
+DATA shoalConstants<>+5824(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5832(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5840(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5848(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5856(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5864(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5872(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5880(SB)/8, $0x8000000000000000
+DATA shoalConstants<>+5888(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5896(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5904(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5912(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5920(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5928(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5936(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5944(SB)/8, $0x4063000000000000
+DATA shoalConstants<>+5952(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5960(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5968(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5976(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5984(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+5992(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+6000(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+6008(SB)/8, $0x4063000040630000
+DATA shoalConstants<>+6016(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6024(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6032(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6040(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6048(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6056(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6064(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6072(SB)/8, $0x4b4000fe4b4000fe
+DATA shoalConstants<>+6080(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6088(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6096(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6104(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6112(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6120(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6128(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6136(SB)/8, $0x7f7fffff7f7fffff
+DATA shoalConstants<>+6144(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6152(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6160(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6168(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6176(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6184(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6192(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6200(SB)/8, $0x7fffffffffffffff
+DATA shoalConstants<>+6208(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6216(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6224(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6232(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6240(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6248(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6256(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6264(SB)/8, $0xff000000ff000000
+DATA shoalConstants<>+6272(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6280(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6288(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6296(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6304(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6312(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6320(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6328(SB)/8, $0x0d8000000d800000
+DATA shoalConstants<>+6336(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6344(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6352(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6360(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6368(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6376(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6384(SB)/8, $0x20b0000000000000
+DATA shoalConstants<>+6392(SB)/8, $0x20b0000000000000
+GLOBL shoalConstants<>(SB), RODATA|NOPTR, $6400
 
-DATA ·shoalAssembly+0(SB)/8, $0x678e16f54bf4fd41
+DATA ·shoalAssembly+0(SB)/8, $0x91e66df4f35ff734
 GLOBL ·shoalAssembly(SB), RODATA|NOPTR, $8

@@ -8,7 +8,7 @@ import (
 	"unsafe"
 )
 
-const shoalAssembly = 0x678e16f54bf4fd41
+const shoalAssembly = 0x91e66df4f35ff734
 
 func shoalAVX2_Fill(row, end int, p0 unsafe.Pointer, w0 uint32) int {
 	panic("this build has no assembly")
@@ -271,6 +271,14 @@ func shoalAVX2_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 u
 }
 
 func shoalAVX512_LerpInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, w0 uint32) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX2_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int {
+	panic("this build has no assembly")
+}
+
+func shoalAVX512_FMAInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, p2 unsafe.Pointer, p3 unsafe.Pointer) int {
 	panic("this build has no assembly")
 }
 

@@ -552,7 +552,7 @@ func FuzzShoal_ExpInto(shoalF *testing.F) {
 			{Name: "dst", Use: columntest.Written},
 			{Name: "x", Use: columntest.Read},
 		},
-		Compared: []float64{-105, 86, 89},
+		Compared: []float64{-105, 88.72283935546875, 8.388608e+06},
 	})
 }
 
@@ -688,7 +688,7 @@ func FuzzShoal_PowInto(shoalF *testing.F) {
 			{Name: "x", Use: columntest.Read},
 			{Name: "y", Use: columntest.Read},
 		},
-		Compared: []float64{1.1754943508222875e-38, 1, 126, 200, 1.6777216e+07},
+		Compared: []float64{-152, 1.1754943508222875e-38, 1, 126, 152, 1.6777216e+07},
 	})
 }
 
@@ -744,29 +744,29 @@ func FuzzShoal_WrapInto(shoalF *testing.F) {
 
 func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w0 uint32) {
 	v0 := math.Float32frombits(w0)
-	// exact.go:66
+	// exact.go:73
 	v1 := math.Float32frombits(0x0) < v0
-	// exact.go:68
+	// exact.go:75
 	v2 := float64(v0)
 	for ; row < end; row++ {
 		v3 := *shoalimpl.At[float32](p0, row)
-		// exact.go:55
+		// exact.go:62
 		v4 := v3 < math.Float32frombits(0x0)
 		v5 := v3
 		if v4 {
-			// exact.go:56
+			// exact.go:63
 			v6 := v0 + v3
 			v5 = v6
 		}
-		// exact.go:58
+		// exact.go:65
 		v7 := v0 <= v5
 		v8 := v5
 		if v7 {
-			// exact.go:59
+			// exact.go:66
 			v9 := v5 - v0
 			v8 = v9
 		}
-		// exact.go:47
+		// exact.go:54
 		v10 := math.Float32frombits(0x0) <= v8
 		v11 := false
 		if v10 {
@@ -778,25 +778,25 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 		// into.go:152
 		v15 := v8
 		if v14 {
-			// exact.go:66
+			// exact.go:73
 			v16 := false
 			if v1 {
-				// exact.go:11
+				// exact.go:15
 				v17 := math.Float32bits(v3)
 				v18 := v17 & uint32(0x7fffffff)
 				v19 := math.Float32frombits(v18)
-				// exact.go:66
+				// exact.go:73
 				v20 := v19 <= float32(3.4028235e+38)
 				v16 = v20
 			}
 			v21 := v1 && v16
 			v22 := math.Float32frombits(0x7fc00000)
 			if v21 {
-				// exact.go:68
+				// exact.go:75
 				v23 := float64(v3)
 				v24 := uint32(math.Float64bits(v23) >> 0)
 				v25 := uint32(math.Float64bits(v23) >> 32)
-				// exact.go:69
+				// exact.go:76
 				v26 := math.Abs(v23)
 				v27 := v2 <= v26
 				v28 := false
@@ -815,22 +815,22 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 						v39 := v38 + uint32(0x1)
 						v40 := v38 == uint32(0x12c)
 						if v40 {
-							panic(shoalimpl.Fault{Place: "exact.go:69", Text: "a loop runs on"})
+							panic(shoalimpl.Fault{Place: "exact.go:76", Text: "a loop runs on"})
 						}
-						// exact.go:70
+						// exact.go:77
 						v41 := math.Float64frombits(shoalimpl.Join(v32, v33))
 						v42 := float64(v41 / v2)
 						v43 := float64(math.Trunc(float64(v42)))
 						v44 := uint32(math.Float64bits(v43) >> 0)
 						v45 := uint32(math.Float64bits(v43) >> 32)
 						v46 := v44 & uint32(0xff000000)
-						// exact.go:71
+						// exact.go:78
 						v47 := math.Float64frombits(shoalimpl.Join(v46, v45))
 						v48 := float64(v2 * v47)
 						v49 := v41 - v48
 						v50 := uint32(math.Float64bits(v49) >> 0)
 						v51 := uint32(math.Float64bits(v49) >> 32)
-						// exact.go:69
+						// exact.go:76
 						v52 := math.Abs(v49)
 						v53 := v2 <= v52
 						v54 := !v53
@@ -864,22 +864,22 @@ func shoalBounded_WrapInto(row, end int, p0 unsafe.Pointer, p1 unsafe.Pointer, w
 				if v63 {
 					v65 = v30
 				}
-				// exact.go:73
+				// exact.go:80
 				v66 := math.Float64frombits(shoalimpl.Join(v64, v65))
 				v67 := float32(v66)
-				// exact.go:55
+				// exact.go:62
 				v68 := v67 < math.Float32frombits(0x0)
 				v69 := v67
 				if v68 {
-					// exact.go:56
+					// exact.go:63
 					v70 := v0 + v67
 					v69 = v70
 				}
-				// exact.go:58
+				// exact.go:65
 				v71 := v0 <= v69
 				v72 := v69
 				if v71 {
-					// exact.go:59
+					// exact.go:66
 					v73 := v69 - v0
 					v72 = v73
 				}
@@ -910,6 +910,30 @@ func FuzzShoal_LerpInto(shoalF *testing.F) {
 			{Name: "a", Use: columntest.Read},
 			{Name: "b", Use: columntest.Read},
 			{Name: "t", Use: columntest.Scalar},
+		},
+		Compared: nil,
+	})
+}
+
+func FuzzShoal_FMAInto(shoalF *testing.F) {
+	columntest.Fuzz(shoalF, columntest.Func{
+		Source:   reflect.ValueOf(fmaInto),
+		Compiled: reflect.ValueOf(FMAInto),
+		Assembly: reflect.ValueOf(func(dst []float32, a []float32, b []float32, c []float32) int {
+			columntest.Dirty()
+			switch shoalimpl.Active() {
+			case shoalimpl.AVX2:
+				return shoalAVX2_FMAInto(shoalAVX2_FMAInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst))
+			case shoalimpl.AVX512:
+				return shoalAVX512_FMAInto(shoalAVX512_FMAInto(0, len(dst)/3, shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst)), len(dst), shoalimpl.Base(a), shoalimpl.Base(b), shoalimpl.Base(c), shoalimpl.Base(dst))
+			}
+			return 0
+		}),
+		Params: []columntest.Param{
+			{Name: "dst", Use: columntest.Written},
+			{Name: "a", Use: columntest.Read},
+			{Name: "b", Use: columntest.Read},
+			{Name: "c", Use: columntest.Read},
 		},
 		Compared: nil,
 	})

@@ -11,7 +11,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/rng",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0xe0f3bb08621945b9,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

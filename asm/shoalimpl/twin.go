@@ -25,6 +25,24 @@ func Min[T float32 | int32 | int](x, y T) T { return min(x, y) }
 // Max is the builtin, which a kernel's package may have shadowed.
 func Max[T float32 | int32](x, y T) T { return max(x, y) }
 
+// FMA returns a·b + c, rounded once. The product is exact in float64, but the sum is not, and rounding it twice goes wrong
+// if the first lands halfway between two float32s. So a sum that may have done so moves a step towards the true one.
+func FMA(a, b, c float32) float32 {
+	const belowHalfway = 1<<28 - 1
+	product, addend := float64(a)*float64(b), float64(c)
+	sum := product + addend
+	if bits := math.Float64bits(sum); bits&belowHalfway == 0 {
+		taken := sum - product
+		switch outwards := ((product - (sum - taken)) + (addend - taken)) * sum; {
+		case outwards > 0:
+			sum = math.Float64frombits(bits + 1)
+		case outwards < 0:
+			sum = math.Float64frombits(bits - 1)
+		}
+	}
+	return float32(sum)
+}
+
 // Fault is what a compiled kernel panics with.
 type Fault struct {
 	Place string // The file and line of the kernel's source.

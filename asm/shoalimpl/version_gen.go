@@ -3,4 +3,4 @@
 package shoalimpl
 
 // Version identifies the compiler, the library code that kernels inline, and the [ABI].
-const Version = "3-6ac1868384054406"
+const Version = "3-9a5301798d8c638f"

@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/bench/lists",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0xc1e78089a59a77ab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -223,6 +223,7 @@ var builtins = func() []signature {
 		light("pairOf(bits.Mul64(%s, %s)).A", uint64Type, uint64Type, uint64Type),
 		light("%s.Dot(%s)", f, vecType, vecType),
 		light("kernels.Clamp(%s, %s, %s)", f, f, f, f), light("kernels.Lerp(%s, %s, %s)", f, f, f, f),
+		light("kernels.FMA(%s, %s, %s)", f, f, f, f), light("math.FMA(%s, %s, %s)", d, d, d, d),
 		light("kernels.Min(%s, %s)", f, f, f), light("kernels.Max(%s, %s)", f, f, f),
 		heavy("kernels.Atan2(%s, %s)", f, f, f), heavy("kernels.Pow(%s, %s)", f, f, f), heavy("kernels.Wrap(%s, %s)", f, f, f),
 		light("c.ID()", uint64Type), light("c.Tick()", uint64Type), light("c.Seed()", uint64Type), light("c.Sender()", uint64Type),

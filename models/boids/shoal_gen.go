@@ -19,7 +19,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/boids",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0xcbadcb97097f5eab,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/circles",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x186a4ad8e6d91277,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

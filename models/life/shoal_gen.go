@@ -16,7 +16,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/life",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x12babf95aec9fb1b,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

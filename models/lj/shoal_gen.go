@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/lj",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x3802dcf9fa3a45e4,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -18,7 +18,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/predators",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x10c6359a3173e341,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/models/sir",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x3af17c5f504268aa,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

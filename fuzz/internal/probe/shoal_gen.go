@@ -12,7 +12,7 @@ import (
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/fuzz/internal/probe",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0xfcf3a826a45c9940,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

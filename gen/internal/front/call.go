@@ -156,7 +156,7 @@ func (m *machine) invoke(callee static, args []value) []value {
 	}
 	sig := fn.obj.Signature()
 	f := frame{info: decl.Package.TypesInfo, typeArgs: map[*types.TypeParam]types.Type{}}
-	if path := decl.Package.PkgPath; path == preludePath || path == source.Module+"/kernels" || path == source.Module+"/rng" {
+	if path := decl.Package.PkgPath; path == preludePath || path == source.Kernels || path == source.Module+"/rng" {
 		f.odds = ir.Rare
 	}
 	params := slices.Concat(slices.Collect(sig.RecvTypeParams().TypeParams()), slices.Collect(sig.TypeParams().TypeParams()))

@@ -59,6 +59,8 @@ func (m *machine) intrinsic(fn *types.Func, args []value) (results []value, ok b
 		return []value{scalar(result(), m.To(ir.Bitcast, ir.F32, args[0].lo()))}, true
 	case "math.Float64bits", "math.Float64frombits":
 		return []value{{result(), args[0].leaves}}, true
+	case "math.FMA", source.Kernels + ".FMA":
+		return []value{m.fromFloat(result(), m.Do(ir.FMA, m.float(args[0]), m.float(args[1]), m.float(args[2])))}, true
 	case "math/bits.Mul32":
 		x, y := args[0].lo(), args[1].lo()
 		return []value{scalar(result(), m.Do(ir.MulHi, x, y)), scalar(result(), m.Do(ir.Mul, x, y))}, true

@@ -1,6 +1,10 @@
 package ir
 
-import "math"
+import (
+	"math"
+
+	"github.com/shoal/shoal/asm/shoalimpl"
+)
 
 // evaluate returns the bits of an operation on constants. It is the definition of each operation.
 func evaluate(v *Value) uint64 {
@@ -69,6 +73,12 @@ func evaluateFloat(v *Value, x, y float64) uint64 {
 		r = x * y
 	case Div:
 		r = x / y
+	case FMA:
+		if factor := v.Type.float(v.Args[1].Imm); v.Type == F32 {
+			r = float64(shoalimpl.FMA(float32(x), float32(factor), float32(y)))
+		} else {
+			r = math.FMA(x, factor, y)
+		}
 	case Sqrt:
 		r = math.Sqrt(x)
 	case Neg:

@@ -32,6 +32,7 @@ const (
 	Mul
 	MulHi // The upper half of the unsigned product.
 	Div   // Of floats only.
+	FMA   // Args[0]*Args[1] + Args[2], of floats, rounded once.
 	Sqrt
 	Neg
 	Abs

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-var opNames = strings.Fields(`const word add sub mul mulhi div sqrt neg abs round min max and or xor not shl shr sar eq lt le
+var opNames = strings.Fields(`const word add sub mul mulhi div fma sqrt neg abs round min max and or xor not shl shr sar eq lt le
 	below select convert bitcast join half counter lanes rowindex loadrow hit fetch lookup answer
 	loadpacked keptlanes unpack phi result storerow pack storepacked query ask fault guard loop`)
 

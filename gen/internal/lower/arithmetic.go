@@ -58,6 +58,8 @@ func (l *lowering) compute(v *ir.Value, dst machine.Reg) {
 		l.choose(v, dst)
 	case v.Op == ir.Convert:
 		l.Do(conversions[x.Type][v.Type], operand(v.Type, l.values[v]), operand(x.Type, l.pair(x)))
+	case v.Op == ir.FMA:
+		l.fused(v)
 	case v.Op == ir.Join:
 		hi, lo := l.reg(y), l.reg(x)
 		l.Do(op.ZipLow, dst, lo, hi)

@@ -52,6 +52,9 @@ func (p *printer) expression(v *ir.Value) string {
 			return "math.Float32frombits(" + word + ")"
 		}
 		return word
+	case ir.FMA:
+		pkg := map[ir.Type]string{ir.F32: "shoalimpl", ir.F64: "math"}[v.Type]
+		return fmt.Sprintf("%s.FMA(%s, %s, %s)", pkg, p.name(v.Args[0]), p.name(v.Args[1]), p.name(v.Args[2]))
 	case ir.RowIndex:
 		return "uint32(row)"
 	case ir.LoadRow:

@@ -63,6 +63,11 @@ var vectorRules = machine.Rules{
 	op.NegF64:  withBits(x86.VXORPS, signBit<<32),
 	op.AbsF64:  withBits(x86.VANDPS, ^uint64(signBit<<32)),
 
+	op.MulAddF32:     updating(x86.VFMADD213PS),
+	op.AddProductF32: updating(x86.VFMADD231PS),
+	op.MulAddF64:     updating(x86.VFMADD213PD),
+	op.AddProductF64: updating(x86.VFMADD231PD),
+
 	op.I32ToF32:     single(x86.VCVTDQ2PS),
 	op.F32ToI32:     single(x86.VCVTTPS2DQ),
 	op.F32ToNearest: single(x86.VCVTPS2DQ),
@@ -105,6 +110,11 @@ func commutative(m mnemonic) machine.Rule {
 // reversed is one that takes its sources the other way round.
 func reversed(m mnemonic) machine.Rule {
 	return func(b *machine.Builder, o machine.Operation) { emit(b, m, inMem(o.X), in(o.Y), out(o.Dst)) }
+}
+
+// updating is one that reads its destination too.
+func updating(m mnemonic) machine.Rule {
+	return func(b *machine.Builder, o machine.Operation) { emit(b, m, inMem(o.Y), in(o.X), inOut(o.Dst)) }
 }
 
 func twoSources(b *machine.Builder, m mnemonic, o machine.Operation) *machine.Instruction {

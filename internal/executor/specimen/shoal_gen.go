@@ -17,7 +17,7 @@ var shoalSources embed.FS
 
 var shoalStale = shoalimpl.Stamp{
 	Package: "github.com/shoal/shoal/internal/executor/specimen",
-	Version: "3-6ac1868384054406",
+	Version: "3-9a5301798d8c638f",
 	Written: 0x7b9eedf9b150fb8c,
 	Linked:  shoalAssembly,
 	Sources: []shoalimpl.Source{

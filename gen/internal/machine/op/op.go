@@ -110,6 +110,11 @@ const (
 	AbsF64
 	RoundF64
 
+	MulAddF32     // Dst = Dst*X + Y, rounded once. This and the next three take no Mask.
+	AddProductF32 // Dst += X*Y, rounded once.
+	MulAddF64     // As MulAddF32, on one register of a Pair.
+	AddProductF64 // Likewise.
+
 	I32ToF32
 	F32ToI32     // Truncates. NaN, and a float that no int32 holds, give the least int32.
 	F32ToNearest // The same, but rounds to the nearest int32, and a tie to the even one.
