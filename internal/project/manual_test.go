@@ -50,7 +50,7 @@ func TestTheREADMEListsEveryPage(t *testing.T) {
 	texts := pages(t, outside.Checkout(t))
 	for name := range texts {
 		if strings.HasPrefix(name, "docs/") {
-			assert.True(t, strings.Contains(texts["README.md"], "]("+name+")"), name)
+			assert.Contains(t, texts["README.md"], "]("+name+")")
 		}
 	}
 }
