@@ -197,7 +197,7 @@ func (m *match) reserved(name string) int {
 	return found
 }
 
-// findReserved settles what the reserved columns are called in this table.
+// findReserved decides what the reserved columns are called in this table.
 func (s *sheet) findReserved() {
 	s.reservedNames = map[string]string{idColumn: idColumn, populationColumn: populationColumn}
 	if s.file.fieldsOnly() {

@@ -56,18 +56,18 @@ func quantile(sorted []float64, share float64) float64 {
 	return sorted[int(math.Round(share*float64(len(sorted)-1)))]
 }
 
-// camera projects a box onto a rectangle of pixels: from above if it is flat, and from a corner if it is solid.
+// camera projects a box onto a rectangle of pixels: from above if it is flat, and from a corner if it has three dimensions.
 type camera struct {
 	box
-	solid  bool
+	is3D   bool
 	scale  float64 // Pixels to a unit of length.
 	centre point
 	view   image.Rectangle
 	reach  float64 // Half the box's diagonal.
 }
 
-func newCamera(b box, solid bool, pixels int) camera {
-	c := camera{box: b, solid: solid, scale: 1, reach: math.Hypot(math.Hypot(b.side(0), b.side(1)), b.side(2)) / 2}
+func newCamera(b box, is3D bool, pixels int) camera {
+	c := camera{box: b, is3D: is3D, scale: 1, reach: math.Hypot(math.Hypot(b.side(0), b.side(1)), b.side(2)) / 2}
 	var width, height float64
 	for i := range 8 {
 		p, _ := c.project(b.corner(i))
@@ -78,7 +78,7 @@ func newCamera(b box, solid bool, pixels int) camera {
 	side := func(length float64) int { return max(int(math.Round(length*c.scale)), pixels/4) }
 	c.view = image.Rect(0, 0, pixels, side(height))
 	c.centre = point{float64(c.view.Dx()) / 2, float64(c.view.Dy()) / 2}
-	if solid {
+	if is3D {
 		c.scale *= 0.95
 	}
 	return c
@@ -90,7 +90,7 @@ func (c camera) project(at [3]float64) (p point, depth float64) {
 		at[axis] -= c.low[axis] + c.side(axis)/2
 	}
 	right, up := at[0], at[1]
-	if c.solid {
+	if c.is3D {
 		const sinYaw, cosYaw, sinPitch, cosPitch = 0.4226, 0.9063, 0.3090, 0.9511 // 25° and 18°.
 		away := at[0]*sinYaw + at[1]*cosYaw
 		right, up = at[0]*cosYaw-at[1]*sinYaw, at[2]*cosPitch+away*sinPitch
@@ -101,7 +101,7 @@ func (c camera) project(at [3]float64) (p point, depth float64) {
 
 // spacing returns the mean distance between n agents that fill the box evenly.
 func (c camera) spacing(n int) float64 {
-	if c.solid {
+	if c.is3D {
 		return math.Cbrt(c.side(0) * c.side(1) * c.side(2) / float64(max(n, 1)))
 	}
 	return math.Sqrt(c.side(0) * c.side(1) / float64(max(n, 1)))

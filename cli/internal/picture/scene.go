@@ -25,7 +25,7 @@ type Scene struct {
 	title  string
 	style  model.Picture
 	pixels int
-	solid  bool
+	is3D   bool
 	legend []string // The categories' names, if colours stand for categories.
 
 	canvas    *canvas
@@ -52,7 +52,7 @@ func NewScene(title string, style model.Picture, populations []table.Population,
 		names = append(names, p.Name)
 		if position := table.Position(p.Fields); position[0] != "" && position[1] != "" {
 			fields = append(fields, p.Fields...)
-			s.solid = s.solid || position[2] != ""
+			s.is3D = s.is3D || position[2] != ""
 		}
 	}
 	if len(fields) == 0 {
@@ -93,8 +93,8 @@ func (s *Scene) Draw(populations []table.Population, tick uint64) (*image.RGBA, 
 	s.canvas.clip = s.camera.view
 	s.canvas.fill(s.camera.view, night)
 	s.drawGround()
-	if s.solid {
-		s.drawSolid()
+	if s.is3D {
+		s.draw3D()
 	} else {
 		s.drawFlat()
 	}
@@ -142,7 +142,7 @@ func (s *Scene) category(m mark) (i int, ok bool) {
 	return 0, false
 }
 
-// viewpoint is what the first frame settles for all the others.
+// viewpoint is what the first frame fixes for all the others.
 type viewpoint struct {
 	Low, High [3]float64 // The corners of the box that is in view.
 	Agents    uint32
@@ -151,7 +151,7 @@ type viewpoint struct {
 // survey returns the viewpoint that suits the marks.
 func (s *Scene) survey() viewpoint {
 	inView := box{high: [3]float64{s.style.Width, s.style.Height, s.style.Depth}}
-	if !(s.style.Width > 0 && s.style.Height > 0) || s.solid && !(s.style.Depth > 0) {
+	if !(s.style.Width > 0 && s.style.Height > 0) || s.is3D && !(s.style.Depth > 0) {
 		inView = fit(s.marks)
 	}
 	return viewpoint{inView.low, inView.high, uint32(len(s.marks))}
@@ -159,7 +159,7 @@ func (s *Scene) survey() viewpoint {
 
 // aim places the camera and sizes the agents.
 func (s *Scene) aim(from viewpoint) (err error) {
-	s.viewpoint, s.camera = from, newCamera(box{from.Low, from.High}, s.solid, s.pixels)
+	s.viewpoint, s.camera = from, newCamera(box{from.Low, from.High}, s.is3D, s.pixels)
 	pixels := float64(s.pixels)
 	s.radius = min(s.camera.spacing(int(from.Agents))*s.camera.scale*0.25, pixels/90)
 	if s.style.Size > 0 || s.style.Cells {
@@ -198,7 +198,7 @@ func (s *Scene) colour(m mark) color.RGBA {
 
 func (s *Scene) drawGround() {
 	ground, view := s.style.Ground, s.camera.view
-	if ground.At == nil || s.solid {
+	if ground.At == nil || s.is3D {
 		return
 	}
 	corner, _ := s.camera.project(s.camera.low)
@@ -249,8 +249,8 @@ func (s *Scene) drawCell(p point, colour color.RGBA) {
 	}
 }
 
-// drawSolid paints the box's edges and then the agents from back to front, the far ones dimmer.
-func (s *Scene) drawSolid() {
+// draw3D paints the box's edges and then the agents from back to front, the far ones dimmer.
+func (s *Scene) draw3D() {
 	for corner := range 8 {
 		for bit := 1; bit < 8; bit *= 2 {
 			if corner&bit == 0 {

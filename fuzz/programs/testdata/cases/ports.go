@@ -15,7 +15,7 @@ type Cell struct {
 type Writers struct {
 	messaging.ClaimOut
 	Flat   *messaging.GridOut2D[float32]
-	Nested struct{ solid messaging.GridOut3D[Cell] }
+	Nested struct{ cube messaging.GridOut3D[Cell] }
 	Twins  [2]deferred.Births[Cell]
 	Total  *step.Sum[float64]
 }
@@ -25,7 +25,7 @@ func (r *Writers) Step(a *Cell, c *step.Ctx) {
 	r.Bid(c, uint64(a.X), a.Level)
 	r.Flat.Emit(c, a.Level/a.Level, a.X, a.Y)
 	if a.Z < 3 {
-		r.Nested.solid.Emit(c, *a, a.X, a.Y, a.Z)
+		r.Nested.cube.Emit(c, *a, a.X, a.Y, a.Z)
 	}
 	for i := range r.Twins {
 		r.Twins[i].Add(c, Cell{Level: a.Level * c.Normal()})
