@@ -15,7 +15,7 @@ import (
 )
 
 // standard lists the standard packages whose names the manual shows.
-var standard = strings.Fields("context errors fmt log math math/bits math/rand/v2")
+var standard = strings.Fields("context errors fmt log math math/bits math/rand/v2 sync time unsafe")
 
 // foreign lists the words in the manual that look like names of shoal's, but belong to another tool or to the reader's code.
 var foreign = strings.Fields("Agent Entity Indexed Lattice MaxArraySize NoError Properties Try Young")
