@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/shoal/shoal/agents"
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/codec"
 	"github.com/shoal/shoal/internal/roster"
 	"github.com/shoal/shoal/step"
@@ -159,6 +160,9 @@ func (d *directory[P, V]) insert(id uint64, at P, v V) (int32, error) {
 	} else if slot == MaxAgents {
 		return 0, fmt.Errorf("%w: a space holds at most %d agents", agents.ErrFull, MaxAgents)
 	}
+	if last < 0 {
+		d.roster.IDs = buffer.Grow(d.roster.IDs, 1) // Before anything changes, since it panics for want of memory.
+	}
 	if err := d.layout.put(slot, id, at, v); err != nil {
 		return 0, err
 	}
@@ -174,12 +178,13 @@ func (d *directory[P, V]) insert(id uint64, at P, v V) (int32, error) {
 func (d *directory[P, V]) remove(slot int32) {
 	d.layout.take(slot)
 	d.roster.Vacate(int(slot))
-	d.free = append(d.free, slot)
+	d.free = append(buffer.Grow(d.free, 1), slot)
 }
 
 // adopt takes over the slots of a space that was loaded aside.
 func (d *directory[P, V]) adopt(loaded *directory[P, V]) {
 	d.roster.Clear()
+	d.roster.IDs = buffer.Grow(d.roster.IDs, len(loaded.roster.IDs))
 	for _, id := range loaded.roster.IDs {
 		d.roster.Push(id)
 	}

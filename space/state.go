@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/codec"
 )
 
@@ -35,7 +36,7 @@ func (s *Continuous[F, V]) SaveState(w io.Writer) error {
 	if err := codec.WritePreamble(w, s.shape()); err != nil {
 		return err
 	}
-	entries := make([]Entry[Vec[F], V], 0, s.Len())
+	entries := buffer.Grow([]Entry[Vec[F], V](nil), s.Len())
 	for _, b := range s.blocks {
 		entries = append(entries, s.entries[b.start:b.end]...)
 	}
@@ -91,7 +92,7 @@ func (g *Grid[V]) SaveState(w io.Writer) error {
 	if err := codec.WritePreamble(w, g.shape()); err != nil {
 		return err
 	}
-	entries := make([]Entry[Cell, V], 0, g.Len())
+	entries := buffer.Grow([]Entry[Cell, V](nil), g.Len())
 	for e := range g.within(window{span{0, g.size.X}, span{0, g.size.Y}, span{0, g.size.Z}}) {
 		entries = append(entries, e)
 	}

@@ -44,6 +44,9 @@ func (s *sheet) groupRows(column int, see func(cells []string)) (*groups, error)
 			key := strings.ToLower(name)
 			byName[name], g.all, g.alike[key] = rows, append(g.all, rows), append(g.alike[key], rows)
 		}
+		if rows.rows, err = grow(rows.rows, 1); err != nil {
+			return nil, err
+		}
 		rows.rows = append(rows.rows, at)
 	}
 }
@@ -58,6 +61,9 @@ func (g *groups) take(population string, exactFirst, shared bool) (rows []bookma
 	for _, group := range found {
 		switch {
 		case !group.taken || shared:
+			if rows, err = grow(rows, len(group.rows)); err != nil {
+				return nil, err
+			}
 			group.taken, group.taker, rows = true, population, append(rows, group.rows...)
 		case group.name == population:
 			return nil, fmt.Errorf("the rows of %.40q were read for the population %.40q already: give the two names that differ in more than letter case",

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/shoal/shoal/internal/buffer"
 	"github.com/shoal/shoal/internal/layout"
 )
 
@@ -68,7 +69,7 @@ func byID(ids []uint64) []int32 {
 	least := slices.Min(ids)
 	span := slices.Max(ids) - least + 1
 	if span > 4*uint64(len(ids)) {
-		rows := make([]int32, len(ids))
+		rows := buffer.Resize([]int32(nil), len(ids))
 		for row := range rows {
 			rows[row] = int32(row)
 		}
@@ -76,7 +77,10 @@ func byID(ids []uint64) []int32 {
 		return rows
 	}
 	// Few agents have died, so each row can go straight to its place.
-	rows := slices.Repeat([]int32{-1}, int(span))
+	rows := buffer.Resize([]int32(nil), int(span))
+	for i := range rows {
+		rows[i] = -1
+	}
 	for row, id := range ids {
 		rows[id-least] = int32(row)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/shoal/shoal/cli/internal/spelling"
 	"github.com/shoal/shoal/cli/model"
 	"github.com/shoal/shoal/cli/table"
+	"github.com/shoal/shoal/internal/buffer"
 )
 
 // Scene draws one run, frame after frame, from a camera that stays where the first frame put it.
@@ -112,6 +113,9 @@ func (s *Scene) collect(populations []table.Population) {
 		}
 		x, y, z := p.Column(position[0]), p.Column(position[1]), p.Column(position[2])
 		vx, vy, colour := p.Column(s.style.Heading[0]), p.Column(s.style.Heading[1]), p.Column(s.style.Colour)
+		if !slices.Contains(s.legend, "") { // Otherwise most agents may be hidden.
+			s.marks = buffer.Grow(s.marks, len(p.IDs))
+		}
 		for row := range p.IDs {
 			m := mark{[3]float64{at(x, row), at(y, row), at(z, row)}, point{at(vx, row), -at(vy, row)}, float64(kind)}
 			switch {
@@ -121,7 +125,7 @@ func (s *Scene) collect(populations []table.Population) {
 				m.value = math.NaN()
 			}
 			if i, ok := s.category(m); !ok || s.legend[i] != "" {
-				s.marks = append(s.marks, m)
+				s.marks = append(buffer.Grow(s.marks, 1), m)
 			}
 		}
 	}
@@ -260,7 +264,7 @@ func (s *Scene) draw3D() {
 			}
 		}
 	}
-	s.order = s.order[:0]
+	s.order = buffer.Grow(s.order[:0], len(s.marks))
 	for i, m := range s.marks {
 		if _, depth := s.camera.project(m.at); !math.IsNaN(depth) {
 			s.order = append(s.order, uint64(min(max(depth, 0), 1)*(1<<30))<<32|uint64(i))
