@@ -199,6 +199,6 @@ func (c *runCommand) writeAgents(run *model.Run) error {
 		if table.IsXYZ(c.out) {
 			return table.WriteXYZ(w, run.Tables(), run.Frame())
 		}
-		return table.WriteCSV(w, run.Tables())
+		return table.WriteCSV(w, run.Tables(), run.Frame())
 	})
 }

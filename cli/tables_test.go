@@ -169,11 +169,11 @@ func TestALatticeSetsTheBox(t *testing.T) {
 	assert.Equal(t, 500, modelSummary(t, "circles --in a.xyz --ignore Lattice").Agents)
 
 	modelSummary(t, "lj --in a.xyz --out a.csv")
-	modelRefuses(t, 1, "lj --in a.csv", "say which box is meant with --set box=LENGTH")
-	assert.InEpsilon(t, *want.Metrics["potential"], *modelSummary(t, "lj --in a.csv --set density=0.5").Metrics["potential"], 1e-6)
+	modelRefuses(t, 1, "lj --in a.csv --ignore shoal_box", "say which box is meant with --set box=LENGTH")
+	assert.InEpsilon(t, *want.Metrics["potential"], *modelSummary(t, "lj --in a.csv --ignore shoal_box --set density=0.5").Metrics["potential"], 1e-6)
 
 	for _, name := range []string{"boids", "flocking", "life", "predators", "schelling", "sir", "wolfsheep"} {
-		modelSummary(t, name+" --agents 50 --set side=23 --out first.xyz")
+		modelSummary(t, name+" --agents 500 --set side=23 --out first.xyz")
 		modelSummary(t, name+" --in first.xyz --out second.xyz")
 		assert.Equal(t, content(t, "first.xyz"), content(t, "second.xyz"), name)
 	}
@@ -208,12 +208,24 @@ func TestIDsSurviveATable(t *testing.T) {
 	}
 	assert.NotEqual(t, []string{"1", "2", "3", "4", "5"}, column(t, "a.csv", "id")[:5], "some have died")
 
-	for ids, want := range map[string][]string{"9 4": {"4", "9"}, "9.0 4e0": {"4", "9"}, "0 1": {"1", "2"}, "P-07 5": {"1", "2"}} {
+	for ids, want := range map[string][]string{"9 4": {"4", "9"}, "9.0 4e0": {"4", "9"}, "0 4": {"4", "5"}, "P-07 5": {"5", "6"}, "P-07 0": {"1", "2"}} {
 		id := strings.Fields(ids)
 		put(t, "in.csv", fmt.Sprintf("id,x,y\n%s,1,1\n%s,2,2\n", id[0], id[1]))
 		modelSummary(t, "sir --in in.csv --out out.csv")
 		assert.Equal(t, want, column(t, "out.csv", "id"), ids)
 	}
+}
+
+func TestIDsFromZeroTurnNoFieldToAnotherAgent(t *testing.T) {
+	scratch(t)
+	put(t, "in.csv", "population,x,y,serves,shoal_id\nlords,0,0,,0\nlords,1,0,,1\nlords,2,0,,2\npages,0,0,1,1\npages,0,0,3,2\n")
+	o := runModel(t, "court --in in.csv --steps 1 --out out.csv")
+	assert.Contains(t, o.stderr, `"0" cannot be an id, which is a whole number from 1 and below 2^48: that row of the lords has the id 4`)
+	assert.Equal(t, []string{"1", "2", "4", "5", "1", "2"}, column(t, "out.csv", "shoal_id"), "a page served lord 3, who is dead")
+	assert.Equal(t, []string{"1", "2", "0"}, column(t, "out.csv", "x")[:3])
+
+	put(t, "twice.csv", "id,x,y\n0,1,1\n1,2,2\n1,3,3\n")
+	modelRefuses(t, 1, "sir --in twice.csv", "two of the people have the id 1")
 }
 
 func TestANewbornDoesNotTakeTheIDOfTheDead(t *testing.T) {

@@ -68,7 +68,7 @@ func BenchmarkTable(b *testing.B) {
 					if format == "xyz" {
 						return table.WriteXYZ(w, run.Tables(), table.Frame{})
 					}
-					return table.WriteCSV(w, run.Tables())
+					return table.WriteCSV(w, run.Tables(), run.Frame())
 				})
 			}
 			measure(b, "write-"+format, write)

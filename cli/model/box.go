@@ -52,9 +52,14 @@ func (r *Run) box() [3]float64 {
 	if sides != [3]float64{} {
 		return sides
 	}
-	for i, f := range r.Params.fields {
+	return r.Params.sides()
+}
+
+// sides returns the sides that the parameters set. The others are zero.
+func (p Params) sides() (sides [3]float64) {
+	for i, f := range p.fields {
 		for _, axis := range f.boxAxes() {
-			if side := r.Params.number(i); side > 0 {
+			if side := p.number(i); side > 0 {
 				sides[axis] = side
 			}
 		}
@@ -63,28 +68,32 @@ func (r *Run) box() [3]float64 {
 }
 
 // density returns the agents in a unit of the box's volume.
-func (r *Run) density() float64 {
-	volume := 1.0
-	for _, side := range r.box() {
+func (r *Run) density() float64 { return float64(r.Agents()) / volume(r.box()) }
+
+func volume(sides [3]float64) float64 {
+	product := 1.0
+	for _, side := range sides {
 		if side > 0 {
-			volume *= side
+			product *= side
 		}
 	}
-	return float64(r.Agents()) / volume
+	return product
 }
 
-// agree allows for a length that has been through a float32, or was written with six digits.
-func agree(a, b float64) bool { return math.Abs(a-b) <= 1e-5*max(a, b) }
+// sameDensity allows that a volume has three times the error of a side, and that a density is often typed with four digits.
+func sameDensity(a, b float64) bool { return math.Abs(a/b-1) <= 1e-4 }
 
-const withoutLattice = "to read the agents without it, give --ignore Lattice"
+func (o overrides) withoutBox() string {
+	return "to read the agents without it, give --ignore " + o.in.BoxName()
+}
 
 func (o overrides) errBox(box table.Box, format string, args ...any) error {
-	return fmt.Errorf("%s: its Lattice is %s, %s", o.in.Name(), sidesText(box.Sides), fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: its %s is %s, %s", o.in.Name(), o.in.BoxName(), sidesText(box.Sides), fmt.Sprintf(format, args...))
 }
 
 // errImpossibleBox is the error of a box that no choice of parameters gives the model.
 func (o overrides) errImpossibleBox(box table.Box, why string) error {
-	return unsuitable{o.errBox(box, "%s; %s", why, withoutLattice)}
+	return unsuitable{o.errBox(box, "%s; %s", why, o.withoutBox())}
 }
 
 // unsuitable is the error of a table that is well formed, but not for this model.
@@ -93,6 +102,9 @@ type unsuitable struct{ error }
 func (unsuitable) Is(target error) bool { return target == table.ErrMalformed }
 
 func sidesText(sides [3]float64) string {
+	if slices.Min(sides[:]) == slices.Max(sides[:]) {
+		return strconv.FormatFloat(sides[0], 'g', 7, 64) + " along each side"
+	}
 	texts := make([]string, 0, len(sides))
 	for axis, side := range sides {
 		if side > 0 || axis < 2 {
@@ -111,12 +123,12 @@ func (o overrides) adoptBox(box table.Box) (params Params, err error) {
 			continue
 		}
 		side := box.Sides[along[0]]
-		if side == 0 || slices.ContainsFunc(along, func(axis int) bool { return !agree(box.Sides[axis], side) }) {
+		if side == 0 || slices.ContainsFunc(along, func(axis int) bool { return !table.SameLength(box.Sides[axis], side) }) {
 			return params, o.errImpossibleBox(box, fmt.Sprintf("but the model's box has one length, the parameter %s, along %s", f.Name, strings.Join(strings.Fields(f.tag.Get(boxTag)), ", ")))
 		}
 		// A side of 0 or less leaves the choice to the model.
-		if o.isChosen(i) && o.asked.number(i) > 0 && !agree(o.asked.number(i), side) {
-			return params, overridden{o.errBox(box, "but the parameter %s is %s: leave that out, or, %s", f.Name, o.asked.Text(i), withoutLattice)}
+		if o.isChosen(i) && o.asked.number(i) > 0 && !table.SameLength(o.asked.number(i), side) {
+			return params, overridden{o.errBox(box, "but the parameter %s is %s: leave that out, or, %s", f.Name, o.asked.Text(i), o.withoutBox())}
 		}
 		if params, err = params.With(f.Name, string(scalar.AppendFloat(nil, side, 64))); err == nil {
 			err = f.check(params.values.Field(i))
@@ -146,8 +158,8 @@ func (o overrides) checkBox(r *Run, stated table.Box) error {
 	for axis, side := range sides {
 		switch {
 		case side == 0:
-		case !agree(side, stated.Sides[axis]):
-			return unsuitable{o.errBox(stated, "but the model's box is %s: set the parameters that give the box, or, %s", sidesText(sides), withoutLattice)}
+		case !table.SameLength(side, stated.Sides[axis]):
+			return unsuitable{o.errBox(stated, "but the model's box is %s: set the parameters that give the box, or, %s", sidesText(sides), o.withoutBox())}
 		case r.Picture.Periodic && stated.Open[axis]:
 			return unsuitable{fmt.Errorf("%s: its pbc says that the box does not wrap around along %s, but the model's does; "+
 				"to read it all the same, give --ignore pbc", o.in.Name(), axes[axis])}
@@ -163,8 +175,7 @@ func (o overrides) checkDensity(r *Run) error {
 	}
 	sides, density := r.box(), r.density()
 	for i, f := range o.asked.fields {
-		// A volume has three times the error of a side, and a density is often typed with four digits.
-		if f.tag.Get(boxTag) == boxDensity && o.isChosen(i) && sides[0] > 0 && math.Abs(density/o.asked.number(i)-1) > 1e-4 {
+		if f.tag.Get(boxTag) == boxDensity && o.isChosen(i) && sides[0] > 0 && !sameDensity(density, o.asked.number(i)) {
 			return overridden{fmt.Errorf("%d agents are in a box of %s, so their density is %.6g, but the parameter %s is %s: leave that out",
 				r.Agents(), sidesText(sides), density, f.Name, o.asked.Text(i))}
 		}
@@ -181,8 +192,8 @@ func (o overrides) hasChosenSide() bool {
 	return false
 }
 
-// checkSpread refuses a table that states no box and does not fit in the default one, as happens when CSV leaves a run's
-// box behind. Wrapping would put its agents on top of each other.
+// checkSpread refuses a table that states no box and does not fit in the default one. Wrapping would put its agents on
+// top of each other.
 func (o overrides) checkSpread(r *Run) error {
 	var side string
 	for i, f := range o.asked.fields {

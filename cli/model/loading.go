@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/shoal/shoal/cli/internal/spelling"
@@ -101,6 +102,18 @@ func (m *Model) newFromTable(asked Params, in *table.File, opts []layer.Option) 
 		}
 	}
 	r.Params = r.asTheTableSays(box)
+	if err := o.checkIdle(r.Params.Idle(o.unusedByTags(r.table)...)); err != nil {
+		return nil, err
+	}
+	r.unused = func() []string {
+		names := o.unusedByTags(r.table)
+		for i, f := range params.fields {
+			if o.isCount(i, params, l.counts, opts) {
+				names = append(names, f.Name)
+			}
+		}
+		return slices.DeleteFunc(names, func(name string) bool { return spelling.Key(name) == agentsParam }) // It is the table's number.
+	}
 	return r, nil
 }
 

@@ -5,6 +5,7 @@
 //   - Fill a population from the user's table, or else from the seed: [Populate].
 //   - Make a large slice, or fail for want of memory: [Make].
 //   - Hold parameters to their tags: [Check].
+//   - Have a parameter refused where others leave it without effect: [Overrider].
 //   - Say how it is drawn: [Picture].
 //   - Build a run of a model whose types are not known: [Model.Defaults], [Params.With], [Model.New].
 package model

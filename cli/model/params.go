@@ -155,6 +155,12 @@ func (p Params) Chosen(names ...string) Params {
 	return p
 }
 
+// Unchosen returns the parameters with no record of the user's choice, as a checkpoint holds them.
+func (p Params) Unchosen() Params {
+	p.chosen = nil
+	return p
+}
+
 // Map returns every parameter's text by its name.
 func (p Params) Map() map[string]string {
 	all := make(map[string]string, len(p.fields))

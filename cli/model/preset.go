@@ -9,7 +9,8 @@ import (
 const Unset = -1
 
 // Fill checks params as [Check] does, and returns them with each number that is [Unset] taken from preset.
-// Any other negative number is an error.
+// Any other negative number is an error. The tag `preset:""` marks the parameter that picks the preset, which is then
+// refused where it has nothing to fill in.
 func Fill[P any](params, preset P) (P, error) {
 	if err := Check(params); err != nil {
 		return params, err

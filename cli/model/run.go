@@ -17,6 +17,7 @@ type Run struct {
 	Params Params // Those that describe the run. A table sets some: the number of agents, the box and their density.
 
 	table   *table.Reader
+	unused  func() []string
 	metrics func() []Value
 	rounded []float64
 	known   []Value // The metrics, while some total is unfilled.
@@ -24,14 +25,17 @@ type Run struct {
 
 // New builds a run at tick 0, from the agents in a table or, if that is nil, from the seed. The parameters come from
 // the model's Defaults. A table that states a box sets the parameters that give it. One that contradicts a parameter
-// that the caller chose, or leaves it without effect, is refused with [ErrOverridden], as is a density that a chosen
-// side of the box contradicts.
+// that the caller chose, or leaves it without effect, is refused with [ErrOverridden], as is a chosen parameter
+// that others overrule.
 func (m *Model) New(params Params, in *table.File, opts ...layer.Option) (*Run, error) {
 	if in != nil {
 		return m.newFromTable(params, in, opts)
 	}
+	if err := m.CheckChosen(params); err != nil {
+		return nil, err
+	}
 	r, err := m.newRun(params, Start{}, opts)
-	if err == nil && params.chosen != nil { // A checkpoint does not say what was chosen, and must open all the same.
+	if err == nil && params.chosen != nil {
 		err = overrides{model: m, asked: params}.checkDensity(r)
 	}
 	if err != nil {
@@ -61,7 +65,7 @@ func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, e
 	return r, nil
 }
 
-// Frame returns what an XYZ frame says of the run as it stands, besides its agents.
+// Frame returns what a table says of the run as it stands, besides its agents.
 func (r *Run) Frame() table.Frame {
 	return table.Frame{Tick: r.Tick(), Box: r.box(), Periodic: r.Picture.Periodic}
 }

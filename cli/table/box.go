@@ -16,21 +16,40 @@ const (
 	pbcKey     = "pbc"
 )
 
-// Box is the box that an XYZ frame states.
+// Box is the box that a table states.
 type Box struct {
-	Sides [3]float64 // From the key Lattice. A side that is not stated is zero.
+	Sides [3]float64 // From XYZ's key Lattice or the column shoal_box. A side that is not stated is zero.
 	Open  [3]bool    // The axes that do not wrap around, by the key pbc.
 }
 
-// Box returns the box that the table states, which is zero for CSV, for a frame without Lattice, and for a Lattice that
-// the options ignore. It fails unless the box's edges lie along the axes.
-func (f *File) Box() (Box, error) {
-	if !IsXYZ(f.name) || f.fieldsOnly() {
-		return Box{}, nil
+// Box returns the box that the table states, which is zero if it states none or the options ignore it. It fails unless
+// the box's edges lie along the axes.
+func (f *File) Box() (box Box, err error) {
+	switch {
+	case f.fieldsOnly():
+	case IsXYZ(f.name):
+		box, err = f.xyzBox()
+	default:
+		box, err = f.csvBox()
 	}
-	last, err := f.lastFrame()
 	if err != nil {
 		return Box{}, malformed{err}
+	}
+	return box, nil
+}
+
+// BoxName returns the key or the column in which a table of this format states its box, as --ignore takes it.
+func (f *File) BoxName() string {
+	if IsXYZ(f.name) {
+		return "Lattice"
+	}
+	return boxColumn
+}
+
+func (f *File) xyzBox() (Box, error) {
+	last, err := f.lastFrame()
+	if err != nil {
+		return Box{}, err
 	}
 	var box Box
 	if lattice, ok := last.keys[latticeKey]; ok && !f.ignores(latticeKey) {
@@ -40,7 +59,7 @@ func (f *File) Box() (Box, error) {
 		box.Open, err = parsePBC(pbc)
 	}
 	if err != nil {
-		return Box{}, malformed{f.errorAt(last.body.number, "%w", err)}
+		return Box{}, f.errorAt(last.body.number, "%w", err)
 	}
 	return box, nil
 }

@@ -98,7 +98,7 @@ func (p *rowParser) set(cells []string, ids *idRange, extent *[3]interval) error
 			return p.errorIn(b.column, err)
 		}
 		if b.mayHoldID {
-			ids.mention(b.field)
+			ids.mention(wholeNumber(b.field))
 		} else if b.axis != none {
 			at := scalar.Float(b.field)
 			if !(math.Abs(at) <= math.MaxFloat64) {

@@ -38,9 +38,10 @@ func ExampleFile_Box() {
 
 func ExampleWriteCSV() {
 	x := reflect.ValueOf([]float32{2.5, 1})
-	_ = table.WriteCSV(os.Stdout, []table.Population{{Name: "dots", IDs: []uint64{9, 4}, Fields: []string{"x"}, Columns: []reflect.Value{x}}})
+	dots := table.Population{Name: "dots", IDs: []uint64{9, 4}, Fields: []string{"x"}, Columns: []reflect.Value{x}}
+	_ = table.WriteCSV(os.Stdout, []table.Population{dots}, table.Frame{Box: [3]float64{10, 10}})
 	// Output:
-	// x,id
-	// 1,4
-	// 2.5,9
+	// x,id,shoal_box
+	// 1,4,10
+	// 2.5,9,10
 }

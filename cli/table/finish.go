@@ -43,6 +43,9 @@ func (r *Reader) finish() (notes []string, err error) {
 	if fr := r.sheet.frame; fr != nil && fr.earlier > 0 {
 		notes = append(notes, fmt.Sprintf("%s has %d frames: starting from the last", r.file.name, fr.earlier+1))
 	}
+	if r.boxCells != nil && len(r.boxCells.columns) > 0 && r.boxCells.box == (Box{}) {
+		notes = append(notes, fmt.Sprintf("%s: no row has a value for %s, so the box comes from the parameters", r.file.name, boxColumn))
+	}
 	if ignored := r.sheet.labels(r.isUnknown); len(ignored) > 0 {
 		notes = append(notes, fmt.Sprintf("%s: ignoring columns that are no field of the model: %s", r.file.name, list(ignored)))
 	}
@@ -52,7 +55,7 @@ func (r *Reader) finish() (notes []string, err error) {
 // isUnknown reports whether a column has a title, and is neither read nor passed over on the user's word.
 func (r *Reader) isUnknown(c column) bool {
 	isOurID := r.sheet.frame != nil && c.title == idColumn
-	return c.title != "" && !c.used && !c.ignored && c.role != coordinate && !isOurID
+	return c.title != "" && !c.used && !c.ignored && c.role != coordinate && c.role != side && !isOurID
 }
 
 // checkRows refuses the first row that no population took.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -35,9 +36,10 @@ func parseID(text string) (id uint64, ok bool) {
 // idCells gathers the ids of one population.
 type idCells struct {
 	column  int
-	ids     []uint64
-	label   string // The first cell that cannot be an id, which makes them all mere labels.
-	missing error  // The first empty cell.
+	ids     []uint64 // With 0 for a cell that cannot be an id.
+	labels  int      // How many such cells there are.
+	label   string   // The first of them.
+	missing error    // The first empty cell.
 }
 
 func (c *idCells) add(s *sheet, cells []string) (id uint64) {
@@ -45,13 +47,12 @@ func (c *idCells) add(s *sheet, cells []string) (id uint64) {
 	if text == "" && c.missing == nil {
 		c.missing = s.errorIn(c.column, errors.New("the id is missing: give each row one, or pass over all with --ignore "+argument(s.columns[c.column].title)))
 	}
-	if text == "" || c.label != "" {
+	if text == "" {
 		return 0
 	}
 	id, ok := parseID(text)
 	if !ok {
-		c.label, c.ids = text, nil
-		return 0
+		id, c.labels, c.label = 0, c.labels+1, cmp.Or(c.label, text)
 	}
 	c.ids = append(c.ids, id)
 	return id
@@ -60,18 +61,20 @@ func (c *idCells) add(s *sheet, cells []string) (id uint64) {
 // check refuses ids that some rows lack or share. Either could be a slip, and numbering the agents afresh would turn a
 // field that holds an id to another agent.
 func (c *idCells) check(s *sheet, population string) error {
-	if len(c.ids) == 0 {
-		return nil
-	}
 	if c.missing != nil {
 		return c.missing
 	}
 	sorted := c.ids
 	if !slices.IsSorted(sorted) {
-		sorted = slices.Sorted(slices.Values(sorted))
+		room, err := grow([]uint64(nil), len(sorted))
+		if err != nil {
+			return err
+		}
+		sorted = append(room, sorted...)
+		slices.Sort(sorted)
 	}
 	for i := 1; i < len(sorted); i++ {
-		if sorted[i] == sorted[i-1] {
+		if sorted[i] == sorted[i-1] && sorted[i] != 0 {
 			return s.errorAt(s.headerLine, c.column, fmt.Errorf("two of the %s have the id %d: give each its own, or number them afresh with --ignore %s",
 				population, sorted[i], argument(s.columns[c.column].title)))
 		}
@@ -79,17 +82,71 @@ func (c *idCells) check(s *sheet, population string) error {
 	return nil
 }
 
+// keepIDs keeps each id that an agent can have, so that a field which holds one still means that agent.
+func (r *Reader) keepIDs(population string, m *match, c idCells) error {
+	if r.lastIDs = nil; c.column == none {
+		return nil
+	}
+	r.hasIDs, r.sheet.columns[c.column].used = true, true
+	if c.labels == 0 {
+		m.claim(c.column)
+	}
+	why := fmt.Sprintf("%.40q cannot be an id, which is a whole number from 1 and below 2^48", c.label)
+	if c.labels == len(c.ids) {
+		if c.labels > 0 {
+			r.note(fmt.Sprintf("the %s are numbered from 1 in the table's order, since %s", population, why))
+		}
+		return nil
+	}
+	if err := c.check(r.sheet, population); err != nil {
+		return err
+	}
+	if r.lastIDs = c.ids; c.labels == 0 {
+		return nil
+	}
+	first, err := r.firstFreshID()
+	next := first
+	for i, id := range c.ids {
+		if id == 0 {
+			c.ids[i], next = next, next+1
+		}
+	}
+	r.idRange.given = next - 1
+	r.note(fmt.Sprintf("%s: that row of the %s has the id %d, and a field that holds the old value means no agent; each row with a valid id keeps it",
+		why, population, first))
+	return err
+}
+
+// firstFreshID returns an id that no row has, and no field means. The fields of other populations may not be known yet,
+// so with several it lies above the whole numbers in all cells.
+func (r *Reader) firstFreshID() (id uint64, err error) {
+	seen := r.idRange
+	if r.groups != nil {
+		err = r.sheet.each(selection{all: true}, func(cells []string) error {
+			for _, text := range cells {
+				if n, ok := parseID(text); ok {
+					seen.mention(n)
+				}
+			}
+			return nil
+		})
+	}
+	return max(seen.given, seen.mentioned) + 1, err
+}
+
 // idRange follows the highest id that a table gives, and the highest that it may mention.
 type idRange struct{ given, mentioned uint64 }
 
-// mention takes note of a whole number that a field holds.
-func (r *idRange) mention(field reflect.Value) {
-	var n uint64
+// wholeNumber returns what an integer field holds, or 0 if that is negative.
+func wholeNumber(field reflect.Value) uint64 {
 	if field.CanUint() {
-		n = field.Uint()
-	} else {
-		n = uint64(max(field.Int(), 0))
+		return field.Uint()
 	}
+	return uint64(max(field.Int(), 0))
+}
+
+// mention takes note of a whole number that a field holds.
+func (r *idRange) mention(n uint64) {
 	if n > r.mentioned && n <= r.given+idReach && n < 1<<turn.IDBits-1 {
 		r.mentioned = n
 	}

@@ -34,6 +34,7 @@ type Reader struct {
 	lastIDs     []uint64
 	idRange     idRange
 	hasIDs      bool
+	boxCells    *boxCells
 	extent      [3]interval
 	given       map[string]bool // By a field's key: whether each population that has the field got it.
 	absent      []string        // The fields that some population did not get.
@@ -95,12 +96,11 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 		return nil, err
 	}
 	var all []A
-	add := func() error {
+	add := func() (err error) {
 		if len(all) == cap(all) {
-			if err := memory.Check(2*len(all), unsafe.Sizeof(blank)); err != nil {
-				return fmt.Errorf("%s: %w", r.file.name, err)
+			if all, err = grow(all, 1); err != nil {
+				return err
 			}
-			all = slices.Grow(all, len(all)+1) // Doubling copies a third of what append's own growth would.
 		}
 		all = append(all, *agent)
 		return nil
@@ -108,7 +108,9 @@ func Read[A any](r *Reader, population string, blank A) ([]A, error) {
 	if r.failure = r.read(population, names, fields, add); r.failure == nil {
 		return all, nil
 	}
-	if !errors.Is(r.failure, memory.ErrExhausted) {
+	if errors.Is(r.failure, memory.ErrExhausted) {
+		r.failure = fmt.Errorf("%s: %w", r.file.name, r.failure)
+	} else {
 		r.failure = malformed{r.failure}
 	}
 	return nil, r.failure
@@ -133,6 +135,7 @@ func (r *Reader) read(name string, names []string, fields []reflect.Value, add f
 		if r.sheet, err = r.file.open(names); err != nil {
 			return err
 		}
+		r.boxCells = r.sheet.newBoxCells()
 	}
 	m, err := r.sheet.match(names)
 	if err != nil {
@@ -145,11 +148,19 @@ func (r *Reader) read(name string, names []string, fields []reflect.Value, add f
 		return err
 	}
 	parser, count := newRowParser(m, fields), 0
-	err = r.sheet.each(p.rows, func(cells []string) error {
+	err = r.sheet.each(p.rows, func(cells []string) (err error) {
 		if ids.column != none {
+			if len(ids.ids) == cap(ids.ids) {
+				if ids.ids, err = grow(ids.ids, 1); err != nil {
+					return err
+				}
+			}
 			r.idRange.given = max(r.idRange.given, ids.add(r.sheet, cells))
 		}
 		if err := parser.set(cells, &r.idRange, &r.extent); err != nil {
+			return err
+		}
+		if err := r.boxCells.add(cells); err != nil {
 			return err
 		}
 		count++
@@ -242,19 +253,4 @@ func (r *Reader) note(text string) {
 	if text = r.file.name + ": " + text; len(r.notes) < most && !slices.Contains(r.notes, text) {
 		r.notes = append(r.notes, text)
 	}
-}
-
-func (r *Reader) keepIDs(population string, m *match, ids idCells) error {
-	if r.lastIDs = ids.ids; ids.column == none {
-		return nil
-	}
-	r.hasIDs = true
-	if ids.label == "" {
-		m.claim(ids.column)
-		return ids.check(r.sheet, population)
-	}
-	r.sheet.columns[ids.column].used = true
-	r.note(fmt.Sprintf("the %s are numbered from 1 in the table's order, since %.40q cannot be an id, "+
-		"which is a whole number from 1 and below 2^48", population, ids.label))
-	return nil
 }

@@ -12,7 +12,7 @@ func (r *Reader) CheckReplace(written Frame) error {
 	if _, err := r.Finish(); err != nil {
 		return err
 	}
-	lost, err := r.unreadColumns()
+	lost, err := r.unreadColumns(written)
 	if err != nil {
 		return malformed{err}
 	}
@@ -29,12 +29,13 @@ func (r *Reader) CheckReplace(written Frame) error {
 }
 
 // unreadColumns names the columns that hold something in a row whose population did not read them.
-func (r *Reader) unreadColumns() (lost []string, err error) {
+func (r *Reader) unreadColumns(written Frame) (lost []string, err error) {
 	s, filled := r.sheet, map[int]bool{}
 	for i, p := range r.populations {
 		err := s.each(p.rows, func(cells []string) error {
 			for column, text := range cells {
-				if text != "" && !p.columns[column] && !r.isImplied(column, text, i) {
+				isBox := column < len(s.columns) && s.columns[column].role == side && !s.columns[column].ignored && written.hasBox()
+				if text != "" && !isBox && !p.columns[column] && !r.isImplied(column, text, i) {
 					filled[column] = true
 				}
 			}

@@ -93,7 +93,7 @@ func readBack(t *testing.T, name, text string, like []table.Population) (back []
 // written returns the populations' table in each format that can hold them, by a file's name.
 func written(t *testing.T, populations []table.Population) map[string]string {
 	var csv, xyz strings.Builder
-	require.NoError(t, table.WriteCSV(&csv, populations))
+	require.NoError(t, table.WriteCSV(&csv, populations, table.Frame{}))
 	if table.CheckXYZ(populations) != nil {
 		return map[string]string{"a.csv": csv.String()}
 	}

@@ -19,7 +19,7 @@ type rows interface {
 	cursor() *lines
 }
 
-// role is what an XYZ file says that a column is, whatever the fields are called.
+// role is what a table says that a column is, whatever the fields are called.
 type role uint8
 
 const (
@@ -27,12 +27,13 @@ const (
 	species
 	coordinate
 	momentum
+	side // Of the box.
 )
 
 // column is one of a table's columns.
 type column struct {
 	title    string // As the file has it.
-	property string // The XYZ property that it is a part of, if that has several.
+	property string // The XYZ property or the box that it is a part of, if that has several.
 	role     role
 	axis     int // Of a coordinate or a momentum.
 
@@ -79,6 +80,9 @@ func (f *File) open(fields []string) (s *sheet, err error) {
 	s.file, s.first = f, *s.cursor()
 	for i, c := range s.columns {
 		s.columns[i].name = strings.TrimSpace(withoutUnit(c.title))
+	}
+	if s.frame == nil && !f.fieldsOnly() {
+		s.markBoxColumns()
 	}
 	if err := s.applyOptions(); err != nil {
 		return nil, err

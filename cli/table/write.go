@@ -11,9 +11,9 @@ import (
 	"github.com/shoal/shoal/cli/internal/scalar"
 )
 
-// WriteCSV writes a header, and a row for each agent in order of id, which is the last column. With several populations
-// the first column names the row's population, and the cells of fields that it lacks are empty.
-func WriteCSV(to io.Writer, populations []Population) error {
+// WriteCSV writes a header, and a row for each agent in order of id. The id and the frame's box are the last columns.
+// With several populations the first column names the row's population, and the cells of fields that it lacks are empty.
+func WriteCSV(to io.Writer, populations []Population, frame Frame) error {
 	if err := checkColumns(populations); err != nil {
 		return err
 	}
@@ -32,7 +32,8 @@ func WriteCSV(to io.Writer, populations []Population) error {
 	for _, field := range header.names {
 		fmt.Fprint(w, field, ",")
 	}
-	fmt.Fprintln(w, reservedTitle(idColumn, header.names))
+	boxTitles, box := frame.boxCells()
+	fmt.Fprintln(w, reservedTitle(idColumn, header.names)+boxTitles)
 	for i, p := range populations {
 		name := quoted(p.Name)
 		err := p.writeRows(w, places[i], len(header.names), csvCells, func(line []byte, id uint64, columns []cellWriter, row int) []byte {
@@ -45,7 +46,7 @@ func WriteCSV(to io.Writer, populations []Population) error {
 				}
 				line = append(line, ',')
 			}
-			return strconv.AppendUint(line, id, 10)
+			return append(strconv.AppendUint(line, id, 10), box...)
 		})
 		if err != nil {
 			return err

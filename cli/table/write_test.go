@@ -42,13 +42,25 @@ func requireRoundTrip(t *testing.T, birds []bird) {
 	t.Helper()
 	populations := []table.Population{columnsOf("birds", birds)}
 	var csv, xyz strings.Builder
-	require.NoError(t, table.WriteCSV(&csv, populations))
+	require.NoError(t, table.WriteCSV(&csv, populations, table.Frame{}))
 	require.NoError(t, table.WriteXYZ(&xyz, populations, table.Frame{}))
 	for name, text := range map[string]string{"a.csv": csv.String(), "a.xyz": xyz.String()} {
 		back, notes, err := read(name, text, bird{})
 		require.NoError(t, err)
 		require.Empty(t, notes)
 		require.Equal(t, digest(birds...), digest(back...), name)
+	}
+}
+
+func TestCSVStatesAnyBox(t *testing.T) {
+	for written, want := range map[[3]float64][3]float64{{}: {}, {0.1, 0.1}: {0.1, 0.1, 0.1}, {3, 4}: {3, 4}, {3, 3, 1e-7}: {3, 3, 1e-7}} {
+		var text strings.Builder
+		require.NoError(t, table.WriteCSV(&text, []table.Population{columnsOf("birds", []bird{{}, {}})}, table.Frame{Box: written}))
+		f, err := table.Load("a.csv", strings.NewReader(text.String()))
+		require.NoError(t, err)
+		box, err := f.Box()
+		require.NoError(t, err)
+		require.Equal(t, want, box.Sides, text.String())
 	}
 }
 
@@ -68,7 +80,7 @@ func TestRowsAreWrittenInOrderOfID(t *testing.T) {
 		p := columnsOf("birds", []one{{30}, {10}, {20}})
 		p.IDs = ids
 		var text strings.Builder
-		require.NoError(t, table.WriteCSV(&text, []table.Population{p}))
+		require.NoError(t, table.WriteCSV(&text, []table.Population{p}, table.Frame{}))
 		assert.Equal(t, fmt.Sprintf("x,id\n10,%d\n20,%d\n30,%d\n", ids[1], ids[2], ids[0]), text.String())
 		assert.Equal(t, digest(one{10}, one{20}, one{30}), table.SHA256([]table.Population{p}))
 	}
@@ -104,7 +116,7 @@ func TestFramesStateTheirBoxAndWhereItWraps(t *testing.T) {
 func TestColumnsThatDoNotFitTheirIDsAreRefused(t *testing.T) {
 	for _, column := range []reflect.Value{reflect.ValueOf([]int{1}), reflect.ValueOf([]string{"a", "b"}), reflect.ValueOf(1), {}} {
 		bad := []table.Population{{Name: "dots", IDs: []uint64{2, 1}, Fields: []string{"x"}, Columns: []reflect.Value{column}}}
-		require.ErrorContains(t, table.WriteCSV(io.Discard, bad), "not a slice of 2 numbers")
+		require.ErrorContains(t, table.WriteCSV(io.Discard, bad, table.Frame{}), "not a slice of 2 numbers")
 		require.ErrorContains(t, table.WriteXYZ(io.Discard, bad, table.Frame{}), "not a slice of 2 numbers")
 		assert.Panics(t, func() { table.SHA256(bad) })
 	}

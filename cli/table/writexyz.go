@@ -12,7 +12,7 @@ import (
 	"github.com/shoal/shoal/cli/internal/scalar"
 )
 
-// Frame is what an XYZ frame says besides its agents.
+// Frame is what a table says besides its agents. CSV holds only the sides of the box.
 type Frame struct {
 	Tick     uint64
 	Box      [3]float64 // The sides of the box; zero if there is none.

@@ -17,7 +17,7 @@ var Model = model.Define("flocking", "Birds that flock, one at a time", 100, Def
 
 // Params are the model's parameters. Size fills in those that are [model.Unset].
 type Params struct {
-	Size   string  `help:"which of the comparison's two settings" oneof:"small large"`
+	Size   string  `help:"which of the comparison's two settings" oneof:"small large" preset:""`
 	Agents int     `help:"number of birds; -1 for 200 or 400" max:"100000000"`
 	Side   float64 `help:"side of the square; -1 for the density of 100 or 150" box:"x y"`
 	Vision float64 `help:"how far a bird sees; -1 for 5 or 15"`

@@ -4,6 +4,7 @@
 package life
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -30,6 +31,20 @@ type Params struct {
 // Defaults are the parameters that the command line starts from.
 var Defaults = Params{Agents: 256 * 256, Pattern: "random", Density: 0.35}
 
+func (p Params) sideForAgents() int32 { return int32(math.Ceil(math.Sqrt(float64(p.Agents)))) }
+
+// Overridden implements [model.Overrider].
+func (p Params) Overridden() map[string]string {
+	reasons := map[string]string{}
+	if p.Side != 0 && p.Side != p.sideForAgents() {
+		reasons["agents"] = fmt.Sprintf("a side of %d gives %d cells", p.Side, p.Side*p.Side)
+	}
+	if p.Pattern != "random" {
+		reasons["density"] = "the pattern is " + p.Pattern
+	}
+	return reasons
+}
+
 // Metrics describe the present state.
 type Metrics struct {
 	Alive int `help:"living cells"`
@@ -48,9 +63,9 @@ func New(sim *layer.Simulation, p Params, start model.Start) (*World, error) {
 	if err := model.Check(p); err != nil {
 		return nil, err
 	}
-	side := p.Side
-	if side == 0 {
-		side = int32(math.Ceil(math.Sqrt(float64(p.Agents))))
+	side := cmp.Or(p.Side, p.sideForAgents())
+	if p.Pattern != "random" && side < 3 {
+		return nil, fmt.Errorf("the %s needs a side of at least 3, not %d", p.Pattern, side)
 	}
 	cells, err := model.Populate(sim, start, "cells", int(side*side), Cell{Alive: true}, func(i int, cell *Cell, r *rng.Stream) {
 		cell.X, cell.Y = int32(i)%side, int32(i)/side
@@ -87,12 +102,14 @@ func addDeadCells(cells *agents.Population[Cell], side int32) error {
 		}
 	}
 	given.Finalize()
-	for i := range side * side {
-		if x, y := i%side, i/side; !given.Has(x, y) {
-			cells.Add(Cell{X: x, Y: y})
+	var next int32
+	return cells.Append(int(side*side)-cells.Len(), func(_ int, cell *Cell) {
+		for given.Has(next%side, next/side) {
+			next++
 		}
-	}
-	return nil
+		cell.X, cell.Y = next%side, next/side
+		next++
+	})
 }
 
 // Metrics measures the present state.

@@ -19,7 +19,7 @@ var Model = model.Define("schelling", "Two groups that segregate on a grid", 20,
 
 // Params are the model's parameters. Size fills in those that are [model.Unset].
 type Params struct {
-	Size    string `help:"which of the comparison's two settings" oneof:"small large"`
+	Size    string `help:"which of the comparison's two settings" oneof:"small large" preset:""`
 	Agents  int    `help:"number of agents; -1 for 1,000 or 8,000" max:"100000000"`
 	Side    int32  `help:"cells along a side; -1 for the density of 40 or 100" box:"x y"`
 	Radius  int    `help:"how many cells away a neighbour may be; -1 for 1 or 2"`

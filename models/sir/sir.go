@@ -32,6 +32,14 @@ type Params struct {
 // Defaults are the parameters that the command line starts from.
 var Defaults = Params{Agents: 100_000, Infected: 10, Side: 500, Speed: 1, Radius: 2, Beta: 0.05, Duration: 14}
 
+// Overridden implements [model.Overrider].
+func (p Params) Overridden() map[string]string {
+	if p.Infected > p.Agents {
+		return map[string]string{"infected": fmt.Sprintf("there are only %d people", p.Agents)}
+	}
+	return nil
+}
+
 // Metrics describe the present state.
 type Metrics struct {
 	Susceptible int `help:"people never infected"`

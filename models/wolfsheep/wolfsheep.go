@@ -19,7 +19,7 @@ var Model = model.Define("wolfsheep", "Wolves, sheep and grass on a grid", 100, 
 
 // Params are the model's parameters. Size fills in those that are [model.Unset].
 type Params struct {
-	Size          string  `help:"which of the comparison's two settings" oneof:"small large"`
+	Size          string  `help:"which of the comparison's two settings" oneof:"small large" preset:""`
 	Agents        int     `help:"animals at the start; -1 for 100 or 1,500" max:"100000000"`
 	Wolves        int     `help:"how many of them are wolves; -1 for two fifths or a third" unless:"table"`
 	Side          int32   `help:"cells along a side; -1 for the density of 25 or 100" box:"x y"`

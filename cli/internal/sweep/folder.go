@@ -77,9 +77,12 @@ func (f *Folder) create(ctx context.Context) (m manifest, err error) {
 	}
 	// The folder will be tied to the table, mistakes and all, so the table must be known to load.
 	if f.plan.Table != nil {
-		if f.plan.fromTable, err = f.tryTable(ctx); err != nil {
-			return m, err
-		}
+		err = f.tryTable(ctx)
+	} else {
+		err = f.plan.checkChosen(len(f.entries))
+	}
+	if err != nil {
+		return m, err
 	}
 	if err := os.MkdirAll(f.dir, 0o777); err != nil {
 		return m, err
@@ -105,6 +108,7 @@ func (f *Folder) join(stored manifest) (err error) {
 		return fmt.Errorf("%s belongs to another sweep: %s; choose another folder", f.dir, difference)
 	}
 	f.salt, f.plan.fromTable = stored.salt(), stored.FromTable
+	f.plan.unused, f.plan.adopted = stored.Unused, stored.Format == firstFormat
 	if f.access.AcceptFiles {
 		stored.Files = nil
 	}

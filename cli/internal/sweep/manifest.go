@@ -26,6 +26,7 @@ type manifest struct {
 	Table     string            `json:"table_sha256"`
 	Reading   string            `json:"table_reading,omitempty"`
 	FromTable map[string]string `json:"table_parameters,omitempty"`
+	Unused    []string          `json:"table_unused,omitempty"`
 	Files     map[string]string `json:"files_sha256,omitempty"`
 	Metrics   []string          `json:"metrics"`
 }
@@ -40,7 +41,7 @@ const (
 func (p *Plan) manifest() manifest {
 	m := manifest{
 		Format: currentFormat, Model: p.Model.Name, Fixed: p.fixed(p.Params), FirstSeed: p.FirstSeed,
-		Seeds: p.Seeds, Steps: p.Steps, FromTable: p.fromTable, Metrics: model.Names(p.Model.Metrics),
+		Seeds: p.Seeds, Steps: p.Steps, FromTable: p.fromTable, Unused: p.unused, Metrics: model.Names(p.Model.Metrics),
 	}
 	for name, value := range m.Fixed {
 		m.Fixed[name] = storable(value)

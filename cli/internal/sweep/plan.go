@@ -8,6 +8,7 @@
 package sweep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -35,6 +36,8 @@ type Plan struct {
 	Table     *table.File // The agents that every run starts from; nil for generated starts.
 
 	fromTable map[string]string // The parameters that the table sets, such as the side of its box.
+	unused    []string          // Those that it leaves without effect.
+	adopted   bool              // Its folder has the first format, whose runs are made and labelled whatever is idle in them.
 }
 
 // Axis is a parameter that varies.
@@ -50,7 +53,7 @@ func (p *Plan) Vary(name string, values []string) error {
 		return err
 	}
 	axis := Axis{Name: p.Params.Fields()[i].Name}
-	if slices.ContainsFunc(p.Axes, func(a Axis) bool { return a.Name == axis.Name }) {
+	if p.varies(axis.Name) {
 		return fmt.Errorf("parameter %s is varied twice", axis.Name)
 	}
 	for _, chosen := range p.Chosen {
@@ -72,6 +75,25 @@ func (p *Plan) Vary(name string, values []string) error {
 	}
 	p.Axes, p.Params = append(p.Axes, axis), p.Params.Chosen(name)
 	return nil
+}
+
+func (p *Plan) varies(name string) bool {
+	return slices.ContainsFunc(p.Axes, func(a Axis) bool { return a.Name == name })
+}
+
+// checkChosen refuses a sweep of so many runs if each has a chosen parameter that others overrule.
+func (p *Plan) checkChosen(runs int) (first error) {
+	for index := 0; index < runs; index += p.Seeds {
+		params, _, err := p.run(index)
+		if err == nil {
+			err = p.Model.CheckChosen(params)
+		}
+		if err == nil {
+			return nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
 }
 
 // Runs returns the number of runs, or fails if there are none or more than [MaxRuns].

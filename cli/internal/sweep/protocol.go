@@ -39,6 +39,7 @@ func parseRequest(request []byte) (kind byte, runs []int32) {
 type assignment struct {
 	Model              int // Among those that both processes serve.
 	Name               string
+	Adopted            bool
 	Params, FromTable  map[string]string
 	Chosen             []string
 	Axes               []Axis
@@ -65,7 +66,7 @@ var errEmbedded = errors.New("the program does not begin with cli.Main")
 // startChild starts a process that makes the plan's runs, with that many cores each.
 func (p *Plan) startChild(ctx context.Context, workers int) (*worker.Process, error) {
 	a := assignment{
-		Model: slices.Index(served, p.Model), Name: p.Model.Name, Params: p.Params.Map(), FromTable: p.fromTable, Chosen: p.Chosen,
+		Model: slices.Index(served, p.Model), Name: p.Model.Name, Params: p.Params.Map(), FromTable: p.fromTable, Chosen: p.Chosen, Adopted: p.adopted,
 		Axes: p.Axes, FirstSeed: p.FirstSeed, Steps: p.Steps, Seeds: p.Seeds, Workers: workers,
 	}
 	if a.Model < 0 {
@@ -98,7 +99,7 @@ func (a assignment) plan(models []*model.Model, tableText []byte) (p *Plan, err 
 	if a.Model >= len(models) || models[a.Model].Name != a.Name {
 		return nil, fmt.Errorf("it has no model %s", a.Name)
 	}
-	p = &Plan{Model: models[a.Model], Axes: a.Axes, FirstSeed: a.FirstSeed, Seeds: a.Seeds, Steps: a.Steps, fromTable: a.FromTable}
+	p = &Plan{Model: models[a.Model], Axes: a.Axes, FirstSeed: a.FirstSeed, Seeds: a.Seeds, Steps: a.Steps, fromTable: a.FromTable, adopted: a.Adopted}
 	p.Params = p.Model.Defaults.Chosen(a.Chosen...)
 	for _, axis := range a.Axes {
 		p.Params = p.Params.Chosen(axis.Name)

@@ -24,16 +24,22 @@ func (p *Plan) header() []string {
 	return append(params, outcome...)
 }
 
-// labels returns the cells of a run's row that come before the seed, unquoted.
+// labels returns the cells of a run's row that come before the seed, unquoted. A default that the run does not follow is
+// left empty.
 func (p *Plan) labels(index int) ([]string, error) {
 	params, _, err := p.run(index)
+	for name, text := range p.fromTable {
+		if err == nil {
+			params, err = params.With(name, text)
+		}
+	}
+	idle := params.Idle(p.unused...)
 	labels := make([]string, len(params.Fields()))
 	for i, field := range params.Fields() {
-		text, ok := p.fromTable[field.Name]
-		if !ok {
-			text = params.Text(i)
+		_, isIdle := idle[field.Name]
+		if text := params.Text(i); !isIdle || p.adopted || p.varies(field.Name) || text != p.Model.Defaults.Text(i) {
+			labels[i] = asText(text)
 		}
-		labels[i] = asText(text)
 	}
 	return labels, err
 }

@@ -60,6 +60,9 @@ func (p *Plan) build(index, workers int) (_ *model.Run, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.adopted {
+		params = params.Unchosen()
+	}
 	return p.Model.New(params, p.Table, layer.Seed(seed), layer.Workers(workers))
 }
 

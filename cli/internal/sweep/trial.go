@@ -14,6 +14,7 @@ type trial struct {
 	Built      bool
 	Notes      []string
 	FromTable  map[string]string
+	Unused     []string
 	Refusal    string // Why the table will not do for any run.
 	Overridden bool   // Whether the reason is that it overrides a parameter.
 }
@@ -23,7 +24,7 @@ func (p *Plan) try(index int) (t trial) {
 	if t.Overridden = errors.Is(err, model.ErrOverridden); t.Overridden || errors.Is(err, table.ErrMalformed) {
 		t.Refusal = err.Error()
 	} else if err == nil {
-		t.Built, t.Notes, t.FromTable = true, run.Notes, p.setByTable(run)
+		t.Built, t.Notes, t.FromTable, t.Unused = true, run.Notes, p.setByTable(run), run.Unused()
 	}
 	return t
 }
@@ -35,7 +36,7 @@ func (overriddenError) Is(target error) bool { return target == model.ErrOverrid
 
 // tryTable builds a run, to learn whether the table loads and which parameters it sets. A run may fail for reasons of
 // its own, so it tries a few, from all over the sweep.
-func (f *Folder) tryTable(ctx context.Context) (fromTable map[string]string, err error) {
+func (f *Folder) tryTable(ctx context.Context) error {
 	const trials = 8
 	runs := len(f.entries)
 	for index := 0; index < runs; index++ {
@@ -45,20 +46,21 @@ func (f *Folder) tryTable(ctx context.Context) (fromTable map[string]string, err
 		}
 		switch t := f.plan.tryApart(ctx, index); {
 		case ctx.Err() != nil:
-			return nil, context.Cause(ctx)
+			return context.Cause(ctx)
 		case t.Overridden:
-			return nil, overriddenError{errors.New(t.Refusal)}
+			return overriddenError{errors.New(t.Refusal)}
 		case t.Refusal != "":
-			return nil, errors.New(t.Refusal)
+			return errors.New(t.Refusal)
 		case t.Built:
 			if len(t.Notes) > 0 {
 				f.access.Note(strings.Join(t.Notes, "; "))
 			}
-			return t.FromTable, nil
+			f.plan.fromTable, f.plan.unused = t.FromTable, t.Unused
+			return nil
 		}
 		index += runs / trials
 	}
-	return nil, nil
+	return nil
 }
 
 // tryApart is try in a child process, if there can be one.
