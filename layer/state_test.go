@@ -2,6 +2,7 @@ package layer_test
 
 import (
 	"bytes"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -74,7 +75,9 @@ func stroll(s *speck, t *layer.Turn[speck, *town]) {
 	m.logger.Flags()
 }
 
-// changingModels change their parameters as they run, and register none of them.
+var errCrowded = errors.New("crowded")
+
+// changingModels change their parameters as they run.
 var changingModels = map[string]func(sim *layer.Simulation, p *agents.Population[speck]){
 	"a rule's parameter": func(sim *layer.Simulation, p *agents.Population[speck]) {
 		rule := &creep{Beta: 1}
@@ -102,6 +105,15 @@ var changingModels = map[string]func(sim *layer.Simulation, p *agents.Population
 				_ = m.nests.Insert(10*t.Tick()+t.ID(), at, 1)
 				s.X += float32(space.Count(m.nests, at, 2, 1))
 			}))
+	},
+	"a registered sentinel": func(sim *layer.Simulation, p *agents.Population[speck]) {
+		m := new(struct{ state error })
+		sim.Register("sentinel", layer.Value(&errCrowded))
+		sim.Add("all", atTick(1, func() { m.state = errCrowded }), layer.Agents(p, m, func(s *speck, _ *layer.Turn[speck, *struct{ state error }]) {
+			if errors.Is(m.state, errCrowded) {
+				s.X++
+			}
+		}))
 	},
 	"registered slices that rules swap": func(sim *layer.Simulation, p *agents.Population[speck]) {
 		now, next := &creep{1, []float32{1, 2}}, &creep{0, []float32{0, 0}}
@@ -186,11 +198,11 @@ func TestWhatCannotBeSavedIsRefusedBeforeTheFirstTick(t *testing.T) {
 		N int
 	}
 	for want, rule := range map[string]step.Rule[speck]{
-		"Env.Held is a func(int)":       holds[func(int)](nil),
-		"Env.Held is a chan int":        holds([]map[int]chan int{}),
-		"Env.Held is a log.Logger":      holds(log.Default()),
-		"Env.Held is a layer_test.guar": holds(&guarded{}),
-		"Env.Held.file":                 holds[interface{ Name() string }](os.Stdout),
+		"Env.Held holds a func(int)":       holds[func(int)](nil),
+		"Env.Held holds a chan int":        holds([]map[int]chan int{}),
+		"Env.Held holds a log.Logger":      holds(log.Default()),
+		"Env.Held holds a layer_test.guar": holds(&guarded{}),
+		"Env.Held holds a unsafe":          holds[interface{ Name() string }](os.Stdout),
 	} {
 		sim, path := layer.New(), filepath.Join(t.TempDir(), "c")
 		sim.Add("hold", layer.Each(specks(t, 1), rule))

@@ -59,7 +59,8 @@ func (p *Path) then(m move, name string, index int) *Path {
 	return &next
 }
 
-func (p *Path) field(owner reflect.Type, f Field) *Path {
+// Field returns the path to a field of the struct that p leads to.
+func (p *Path) Field(owner reflect.Type, f Field) *Path {
 	next := p.then(toField, f.Name, 0)
 	next.embedded = f.Embedded
 	if next.shoals = f.Private && IsShoals(owner); next.home == "" {

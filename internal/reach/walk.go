@@ -129,7 +129,7 @@ func (w *Walker) visit(s Spot) error {
 	case reflect.Struct:
 		for _, f := range slices.Backward(shape.fields) {
 			if w.Holds(f.Type) {
-				w.push(Region{f.Type, unsafe.Add(s.At, f.Offset), 1}, s.Path.field(s.Type, f), false)
+				w.push(Region{f.Type, unsafe.Add(s.At, f.Offset), 1}, s.Path.Field(s.Type, f), false)
 			}
 		}
 	case reflect.Array:

@@ -46,13 +46,19 @@ func (c *catalogue) lookUp(name string) reflect.Type {
 
 // obstacle is what keeps a type from being saved.
 type obstacle struct {
-	fields string // The way to it, as in ".Env.Log".
-	what   string
+	what string
+	// If it lies in a field, the rest say where.
+	owner reflect.Type
+	field reach.Field
+	inner *obstacle
 }
 
 func (o *obstacle) errorAt(path *reach.Path) error {
-	return fmt.Errorf("%w: %s%s %s. If the run never changes it, or does not depend on it, give its field the tag `%s`",
-		ErrUnsavable, path, o.fields, o.what, reach.Tag)
+	for ; o.inner != nil; o = o.inner {
+		path = path.Field(o.owner, o.field)
+	}
+	return fmt.Errorf("%w: %s holds a %s. If the run never changes it, or does not depend on it, give its field the tag `%s`",
+		ErrUnsavable, path.Own(), o.what, reach.Tag)
 }
 
 // admit enters a type and all that its declaration leads to. It judges by type and not by value, so that a field which
@@ -74,13 +80,13 @@ func (c *catalogue) inspect(t reflect.Type) *obstacle {
 	switch kind := t.Kind(); {
 	case isOpaque(t):
 	case kind == reflect.Func, kind == reflect.Chan, kind == reflect.UnsafePointer:
-		return &obstacle{what: "is a " + t.String()}
+		return &obstacle{what: t.String()}
 	case reach.HasLock(t):
-		return &obstacle{what: "is a " + t.String() + ", which has a lock (tag the lock to save the rest of it)"}
+		return &obstacle{what: t.String() + ", which has a lock (tag the lock to save the rest of it)"}
 	case kind == reflect.Struct:
 		for _, f := range reach.Fields(t) {
 			if o := c.admit(f.Type); o != nil {
-				return &obstacle{"." + f.Name + o.fields, o.what}
+				return &obstacle{owner: t, field: f, inner: o}
 			}
 		}
 	case kind == reflect.Map:
