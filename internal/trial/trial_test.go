@@ -98,5 +98,5 @@ func TestASetUpThatCannotBeCalledFailsTheTest(t *testing.T) {
 	var done sync.WaitGroup
 	done.Go(func() { SetUpOf[interface{ ShoalSetUp(*rand.Rand) }](e, reflect.ValueOf(new(misspelled))) })
 	done.Wait()
-	assert.Contains(t, e.how, "ShoalSetUp of trial.misspelled is a func(rand.Rand), but must be a func(*rand.Rand)")
+	assert.Contains(t, e.how, "ShoalSetUp of trial.misspelled cannot be called: it must be a func(*rand.Rand)")
 }
