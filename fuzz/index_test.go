@@ -277,7 +277,7 @@ func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 	kerneltest.Run(t, 40, func(c *kerneltest.Case) {
 		box := routines.Box{R: 1}
 		for short := range 5 { // Which column, in 2D and then in 3D.
-			var points routines.Points
+			points := routines.Points{Period: [3]float32{8, 8, 8}} // Long enough to test lane by lane at a seam.
 			for axis := range 2 + min(short/2, 1) {
 				points.At[axis] = make([]float32, 1000)
 			}
@@ -286,19 +286,29 @@ func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 				ranges := func() *routines.Ranges {
 					return &routines.Ranges{At: [routines.MaxRanges + 1]routines.Range{outside}, Len: 1}
 				}
-				tile, d2 := new(shoalimpl.Tile), make([]float32, shoalimpl.MaxHits)
-				onEachISA(func() {
-					for _, filter := range []func(){
-						func() { points.Near(&box, short%2 == 0, ranges(), tile.Hits[:len(d2)], d2) },
-						func() { points.NearBox(&box, short%2 == 0, ranges(), tile.Hits[:], nil) },
-						func() { points.NearLanes(tile, 1, &box, short%2 == 0, ranges()) },
-					} {
-						if asm.Active() != asm.Portable { // Go checks its own bounds.
-							require.PanicsWithValue(c, "routines: range outside the points", filter)
-						}
-					}
-				})
+				for _, seam := range []bool{false, true} {
+					requireRefusal(c, &points, &box, seam, ranges)
+				}
 			}
+		}
+	})
+}
+
+// requireRefusal tries each copy of each filter's loop.
+func requireRefusal(t testing.TB, points *routines.Points, box *routines.Box, seam bool, ranges func() *routines.Ranges) {
+	tile, d2 := new(shoalimpl.Tile), make([]float32, shoalimpl.MaxHits)
+	onEachISA(func() {
+		if asm.Active() == asm.Portable { // Go checks its own bounds.
+			return
+		}
+		for _, filter := range []func(){
+			func() { points.Near(box, seam, ranges(), tile.Hits[:len(d2)], d2) },
+			func() { points.NearBox(box, seam, ranges(), tile.Hits[:], nil) },
+			func() { points.NearBox(box, seam, ranges(), tile.Hits[:], new(routines.Kept)) },
+			func() { points.NearLanes(tile, 1, box, seam, ranges()) },
+			func() { points.NearLanes(tile, 1<<asm.Active().Lanes()-1, box, seam, ranges()) },
+		} {
+			require.PanicsWithValue(t, "routines: range outside the points", filter)
 		}
 	})
 }

@@ -128,9 +128,10 @@ func checkCollate(c *kerneltest.Case) {
 		length := c.Rand.IntN(len(sources[source]) - start + 1)
 		runs[i], want = Run{int32(source), int32(start), int32(length)}, append(want, sources[source][start:start+length]...)
 	}
-	got := kerneltest.Buffer[int32](c, len(want))
+	// Assembly leaves a run to Go unless there is room for whole vectors after it.
+	got := kerneltest.Buffer[int32](c, len(want)+c.Rand.IntN(2)*c.Rand.IntN(40))
 	Collate(got, sources, kerneltest.Input(c, runs))
-	kerneltest.Equal(c, want, got)
+	kerneltest.Equal(c, want, got[:len(want)])
 }
 
 func TestMatchMatchesItsTwin(t *testing.T)           { sweepEachISA(t, checkMatch) }

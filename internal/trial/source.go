@@ -41,6 +41,8 @@ type Source struct {
 	InOrder bool
 	// Empty asks for lists without a message.
 	Empty bool
+	// Small asks for grids of a few cells, which a neighbourhood reaches all the way around.
+	Small bool
 
 	level    uint64
 	compared []float64
@@ -52,7 +54,8 @@ func isCrowded(seed uint64) bool { return seed%(4*levels) == levels+positive }
 func newSource(seed uint64, data []byte, compared []float64) *Source {
 	return &Source{
 		Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: isCrowded(seed), InOrder: seed%levels == inOrder,
-		Empty: seed%(8*levels) == levels+few, level: seed % levels, compared: compared, data: data,
+		Empty: seed%(8*levels) == levels+few, Small: seed%levels == few,
+		level: seed % levels, compared: compared, data: data,
 	}
 }
 

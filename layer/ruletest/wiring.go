@@ -75,39 +75,31 @@ func Out3D[M any]() Wiring {
 // GridIn2D wires a [messaging.GridIn2D].
 func GridIn2D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn2D[M] {
-		width := f.width()
-		l := grid2D[M](f, width)
-		for cell := int32(0); cell < width*trial.Extent; cell++ {
-			if f.IntN(4) != 0 {
-				l.Output(message[M](f), cell%width, cell/width)
-			}
-		}
+		size := f.gridSize(2)
+		l := grid2D[M](f, size)
+		f.someCells(size, func(x, y, _ int32) { l.Output(message[M](f), x, y) })
 		return l.In()
 	})
 }
 
 // GridOut2D wires a [messaging.GridOut2D].
 func GridOut2D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.GridOut2D[M] { return grid2D[M](f, f.width()).Out() })
+	return wiring(func(f *filler) messaging.GridOut2D[M] { return grid2D[M](f, f.gridSize(2)).Out() })
 }
 
 // GridIn3D wires a [messaging.GridIn3D].
 func GridIn3D[M any]() Wiring {
 	return wiring(func(f *filler) messaging.GridIn3D[M] {
-		width := f.width()
-		l := grid3D[M](f, width)
-		for cell := int32(0); cell < width*trial.Extent*depth; cell++ {
-			if f.IntN(4) != 0 {
-				l.Output(message[M](f), cell%width, cell/width%trial.Extent, cell/(width*trial.Extent))
-			}
-		}
+		size := f.gridSize(3)
+		l := grid3D[M](f, size)
+		f.someCells(size, func(x, y, z int32) { l.Output(message[M](f), x, y, z) })
 		return l.In()
 	})
 }
 
 // GridOut3D wires a [messaging.GridOut3D].
 func GridOut3D[M any]() Wiring {
-	return wiring(func(f *filler) messaging.GridOut3D[M] { return grid3D[M](f, f.width()).Out() })
+	return wiring(func(f *filler) messaging.GridOut3D[M] { return grid3D[M](f, f.gridSize(3)).Out() })
 }
 
 // BucketIn wires a [messaging.BucketIn].
@@ -182,16 +174,18 @@ func (f *filler) keys() func(*step.Ctx) uint64 {
 		return func(*step.Ctx) uint64 { sent++; return sent - 1 }
 	}
 	mask := [...]uint64{1<<6 - 1, 1<<32 - 1, 1<<64 - 1}[f.IntN(3)]
-	return func(c *step.Ctx) uint64 { return mask & [...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)] }
+	base := [...]uint64{0, 0, f.Uint64()}[f.IntN(3)]
+	return func(c *step.Ctx) uint64 { return base&^mask | mask&[...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)] }
 }
 
-// place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period.
+// place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period. Some
+// lie just below, where an offset starts to wrap.
 func (f *filler) place() float32 {
 	switch {
 	case f.Crowded && f.IntN(32) != 0:
 		return f.Float32()
 	case f.IntN(2) == 0:
-		return float32(f.IntN(2*box)) / 2
+		return max(float32(f.IntN(2*box))/2-[...]float32{0, 0, 0, 0, 0x1p-22, 0x1p-21}[f.IntN(6)], 0)
 	}
 	return box * f.Float32()
 }
@@ -209,22 +203,38 @@ func spatial[L, O any, F float32 | float64](f *filler, dims int, newList func(F,
 	return l
 }
 
-// width returns the length of a grid's rows. It varies, since a power of two hides an overflow on the way to a remainder.
-func (f *filler) width() int32 {
-	if f.InOrder {
-		return trial.Wide
+// gridSize varies each side, since a power of two hides an overflow on the way to a remainder.
+func (f *filler) gridSize(dims int) [3]int {
+	size := [3]int{trial.Extent + f.IntN(4), trial.Extent + f.IntN(4), depth}
+	switch {
+	case f.InOrder:
+		size[0] = trial.Wide
+	case f.Small:
+		size = [3]int{1 + f.IntN(4), 1 + f.IntN(4), 1 + f.IntN(4)}
 	}
-	return trial.Extent + f.Int32N(4)
+	if dims == 2 {
+		size[2] = 1
+	}
+	return size
 }
 
-func grid2D[M any](f *filler, width int32) *messaging.Grid2D[M] {
-	l, err := messaging.NewGrid2D[M](int(width), trial.Extent+f.IntN(3), f.wrapping()&^messaging.WrapZ)
+// someCells visits three quarters of a grid.
+func (f *filler) someCells(size [3]int, visit func(x, y, z int32)) {
+	for cell := range size[0] * size[1] * size[2] {
+		if f.IntN(4) != 0 {
+			visit(int32(cell%size[0]), int32(cell/size[0]%size[1]), int32(cell/(size[0]*size[1])))
+		}
+	}
+}
+
+func grid2D[M any](f *filler, size [3]int) *messaging.Grid2D[M] {
+	l, err := messaging.NewGrid2D[M](size[0], size[1], f.wrapping()&^messaging.WrapZ)
 	f.check(err)
 	return l
 }
 
-func grid3D[M any](f *filler, width int32) *messaging.Grid3D[M] {
-	l, err := messaging.NewGrid3D[M](int(width), trial.Extent+f.IntN(3), depth, f.wrapping())
+func grid3D[M any](f *filler, size [3]int) *messaging.Grid3D[M] {
+	l, err := messaging.NewGrid3D[M](size[0], size[1], size[2], f.wrapping())
 	f.check(err)
 	return l
 }
