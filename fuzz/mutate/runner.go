@@ -146,6 +146,7 @@ func (l *runner) try(m *mutant, patch func(code []byte) error, tests []selection
 }
 
 // execute runs tests. It limits their memory, and their CPU time, which unlike the clock is fair on a busy machine.
+// A mutant that blocks for ever uses none, so there is also a limit on the clock, far above that.
 func (l *runner) execute(image []byte, s selection, limit time.Duration) (_ time.Duration, err error) {
 	dir, err := os.MkdirTemp(l.dir, "run")
 	if err != nil {
@@ -154,7 +155,9 @@ func (l *runner) execute(image []byte, s selection, limit time.Duration) (_ time
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	name := filepath.Join(dir, "test")
 	limits := fmt.Sprintf(`ulimit -c 0 && ulimit -t %.0f && ulimit -d 8000000 && exec "$@"`, limit.Seconds())
-	cmd := exec.Command("sh", "-c", limits, "sh", name, "-test.failfast", "-test.timeout=30m", "-test.run", s.run)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute+50*limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "sh", "-c", limits, "sh", name, "-test.failfast", "-test.run", s.run)
 	cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "SHOAL_ISA=", fmt.Sprint("SHOAL_TEST_EXHAUSTIVE=", one(s.exhaustive)))
 	if !s.avx512 {
 		cmd.Env = append(cmd.Env, hideVariable+"=1")
