@@ -273,6 +273,13 @@ func TestIndexRoutinesStayInTheirSlices(t *testing.T) {
 	}
 }
 
+// This filter's room is fixed, so only many points make it stop in the middle of its ranges.
+func TestNearLanesCarriesOnAfterAFullBatch(t *testing.T) {
+	for i := range 24 {
+		kerneltest.Run(t, 20_000+i, func(c *kerneltest.Case) { checkNearLanes(c, &floatSource{Rand: c.Rand}) })
+	}
+}
+
 func TestFiltersRefuseRangesOutsideThePoints(t *testing.T) {
 	kerneltest.Run(t, 40, func(c *kerneltest.Case) {
 		box := routines.Box{R: 1}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
@@ -145,5 +146,20 @@ func FuzzCollate(f *testing.F) { fuzzEachISA(f, 1000, checkCollate) }
 func TestCollateRefusesRunsOutsideItsSlices(t *testing.T) {
 	for _, run := range []Run{{1, 0, 1}, {-1, 0, 1}, {0, -1, 1}, {0, 0, -1}, {0, 99, 2}, {0, 0, 65}} {
 		require.Panics(t, func() { Collate(make([]int32, 64), [][]int32{make([]int32, 100)}, []Run{run}) }, "%+v", run)
+	}
+}
+
+func TestCollateFetchesAheadOnlyFromItsSources(t *testing.T) {
+	runs := append(make([]Run, 40), Run{Source: 1})
+	for _, isa := range asm.Supported() {
+		restore := asm.Use(isa)
+		kerneltest.Run(t, 100, func(c *kerneltest.Case) {
+			// The source lies outside the heap, so its header may too.
+			sources := unsafe.Slice((*[]int32)(unsafe.Pointer(&kerneltest.Buffer[uintptr](c, 3)[0])), 1)
+			clear(unsafe.Slice((*uintptr)(unsafe.Pointer(&sources[0])), 3))
+			sources[0] = kerneltest.Buffer[int32](c, c.N)
+			require.PanicsWithError(c, "runtime error: index out of range [1] with length 1", func() { Collate(make([]int32, c.N), sources, runs) })
+		})
+		restore()
 	}
 }
