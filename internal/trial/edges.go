@@ -90,15 +90,18 @@ func (s *Source) Relate(rows [][]reflect.Value, shared ...reflect.Value) {
 	}
 }
 
-// ramps makes runs of rows that are alike, except for some numbers that count up. A kernel has code of its own for lanes
-// that look up neighbouring elements.
+// ramps makes runs of rows that are alike, except for some numbers that count up, or down. A kernel has code of its own
+// for lanes that look up neighbouring elements.
 func (s *Source) ramps(rows [][]reflect.Value) {
 	for run := range slices.Chunk(rows, ramp) {
 		for i, head := range run[0] {
-			counts, from := head.Kind() != reflect.Bool && s.IntN(2) == 0, s.IntN(3)
+			counts, from, by := head.Kind() != reflect.Bool && s.IntN(2) == 0, s.IntN(3), 1
+			if s.IntN(4) == 0 {
+				from, by = from+ramp, -1
+			}
 			for k, row := range run {
 				if counts {
-					row[i].Set(reflect.ValueOf(from + k).Convert(head.Type()))
+					row[i].Set(reflect.ValueOf(from + by*k).Convert(head.Type()))
 				} else {
 					row[i].Set(head)
 				}

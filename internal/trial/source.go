@@ -43,6 +43,8 @@ type Source struct {
 	Empty bool
 	// Small asks for grids of a few cells, which a neighbourhood reaches all the way around.
 	Small bool
+	// Sparse asks for a message or two, half a period from the agents. In a long sum, a wrong last bit would be lost.
+	Sparse bool
 
 	level    uint64
 	compared []float64
@@ -54,7 +56,7 @@ func isCrowded(seed uint64) bool { return seed%(4*levels) == levels+positive }
 func newSource(seed uint64, data []byte, compared []float64) *Source {
 	return &Source{
 		Rand: rand.New(rand.NewPCG(seed, 0)), Crowded: isCrowded(seed), InOrder: seed%levels == inOrder,
-		Empty: seed%(8*levels) == levels+few, Small: seed%levels == few,
+		Empty: seed%(8*levels) == levels+few, Small: seed%levels == few, Sparse: seed%(2*levels) == edgeRows,
 		level: seed % levels, compared: compared, data: data,
 	}
 }

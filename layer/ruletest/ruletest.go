@@ -64,6 +64,8 @@ func (w *world) fill(f *filler) {
 		for _, v := range rows[row] {
 			if f.Row(v); v.Kind() == reflect.Uint64 && f.IntN(3) == 0 {
 				v.SetUint(idOf(row)) // Such fields often hold an id, or a key made of one.
+			} else if f.Sparse && len(f.halves) > 0 && v.Kind() == reflect.Float32 {
+				v.SetFloat(float64(f.acrossSeam()))
 			}
 		}
 	}
@@ -78,6 +80,7 @@ type filler struct {
 	*trial.Source
 	tb      testing.TB
 	wirings []Wiring
+	halves  []float32 // Of the period of each periodic axis.
 }
 
 func (f *filler) fill(v reflect.Value, number func(reflect.Value), indirections int) {

@@ -2,6 +2,7 @@ package ruletest
 
 import (
 	"context"
+	"math"
 	"reflect"
 
 	"github.com/shoal/shoal/agents"
@@ -159,6 +160,9 @@ func (f *filler) crowd(usual int) int {
 	if f.Crowded {
 		return shoalimpl.MaxHits + 200
 	}
+	if f.Sparse {
+		return 1 + f.IntN(2)
+	}
 	return usual
 }
 
@@ -178,16 +182,26 @@ func (f *filler) keys() func(*step.Ctx) uint64 {
 	return func(c *step.Ctx) uint64 { return base&^mask | mask&[...]uint64{c.ID(), message[uint64](f)}[f.IntN(2)] }
 }
 
-// place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period. Some
-// lie just below, where an offset starts to wrap.
+// place returns a coordinate in the box. Round ones put messages exactly at a radius, and at half a period.
 func (f *filler) place() float32 {
 	switch {
 	case f.Crowded && f.IntN(32) != 0:
 		return f.Float32()
+	case f.Sparse:
+		return f.acrossSeam()
 	case f.IntN(2) == 0:
-		return max(float32(f.IntN(2*box))/2-[...]float32{0, 0, 0, 0, 0x1p-22, 0x1p-21}[f.IntN(6)], 0)
+		return float32(f.IntN(2*box)) / 2
 	}
 	return box * f.Float32()
+}
+
+// acrossSeam returns zero, or a coordinate at which an offset from zero starts to wrap.
+func (f *filler) acrossSeam() float32 {
+	if len(f.halves) == 0 || f.IntN(3) != 0 {
+		return 0
+	}
+	half := f.halves[f.IntN(len(f.halves))]
+	return [...]float32{half, math.Nextafter32(half, box)}[f.IntN(2)]
 }
 
 func spatial[L, O any, F float32 | float64](f *filler, dims int, newList func(F, ...O) (L, error), wrap func(int, F, F) O) L {
@@ -196,6 +210,7 @@ func spatial[L, O any, F float32 | float64](f *filler, dims int, newList func(F,
 	for axis := range dims {
 		if periodic && f.IntN(8) != 0 {
 			options = append(options, wrap(axis, 0, F(box-axis)))
+			f.halves = append(f.halves, float32(box-axis)/2)
 		}
 	}
 	l, err := newList(F(1+f.IntN(4)), options...)
