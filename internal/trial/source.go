@@ -43,7 +43,7 @@ type Source struct {
 	Empty bool
 	// Small asks for grids of a few cells, which a neighbourhood reaches all the way around.
 	Small bool
-	// Sparse asks for a message or two, half a period from the agents. In a long sum, a wrong last bit would be lost.
+	// Sparse asks for a few messages, half a period from the agents. In a long sum, a wrong last bit would be lost.
 	Sparse bool
 
 	level    uint64

@@ -161,7 +161,7 @@ func (f *filler) crowd(usual int) int {
 		return shoalimpl.MaxHits + 200
 	}
 	if f.Sparse {
-		return 1 + f.IntN(2)
+		return 1 + f.IntN(4)
 	}
 	return usual
 }
