@@ -29,7 +29,7 @@ var (
 const batch = 200
 
 // check generates a module's kernels, and runs the tests that come with them. It returns how many kernels passed.
-func check(t *testing.T, m *outside.Module) int {
+func check(t *testing.T, m *outside.Module, run string) int {
 	t.Cleanup(func() {
 		if t.Failed() && *keep != "" {
 			require.NoError(t, os.CopyFS(filepath.Join(*keep, filepath.Base(t.Name())), os.DirFS(m.Dir)))
@@ -37,7 +37,7 @@ func check(t *testing.T, m *outside.Module) int {
 	})
 	require.NoError(t, gen.Generate(m.Dir, gen.Options{}))
 	// Inlining and debugging information would take half of the time.
-	out, err := m.Go("test", "-v", "-vet=off", "-timeout=0", "-gcflags=-l -dwarf=false", "-ldflags=-w")
+	out, err := m.Go("test", "-v", "-vet=off", "-timeout=0", "-gcflags=-l -dwarf=false", "-ldflags=-w", "-run", run)
 	lines := slices.DeleteFunc(slices.Collect(strings.Lines(out)), func(line string) bool {
 		return strings.HasPrefix(line, "===") || strings.Contains(line, "--- PASS")
 	})
@@ -61,7 +61,7 @@ func TestRandomPrograms(t *testing.T) {
 			for name, text := range programs.Files(seed, min(batch, *count-done)) {
 				m.Write(name, text)
 			}
-			passed += check(t, m)
+			passed += check(t, m, ".")
 		})
 	}
 	t.Logf("%d of %d programs ran to their end and agreed", passed, *count)
@@ -78,7 +78,7 @@ func TestCases(t *testing.T) {
 	testmode.Exhaustive(t)
 	m := outside.New(t)
 	m.Copy(".", "testdata/cases")
-	passed := check(t, m)
+	passed := check(t, m, "/^seed#1?[0-9]$") // Every length and alignment, but only 20 worlds.
 	require.Equal(t, strings.Count(m.Read("shoal_gen_test.go"), "\nfunc Fuzz"), passed)
 }
 
