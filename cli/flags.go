@@ -157,8 +157,8 @@ func (s *setup) params(base model.Params) (_ model.Params, err error) {
 	return base, usage(base.Check())
 }
 
-// table reads --in, if it was given, with --column and --ignore.
-func (s *setup) table() (*table.File, error) {
+// table reads --in, if it was given, with --column and --ignore, for a run with those parameters.
+func (s *setup) table(params model.Params) (*table.File, error) {
 	if s.in == "" {
 		return nil, s.needs(map[string][]string{"column": {"in"}, "ignore": {"in"}})
 	}
@@ -181,7 +181,7 @@ func (s *setup) table() (*table.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.With(options), nil
+	return params.Overrule(in.With(options)), nil
 }
 
 // needs refuses each flag that is given without any of those that it qualifies.

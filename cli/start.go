@@ -74,7 +74,7 @@ func (c *runCommand) findStart(ctx context.Context) (s start, err error) {
 		return s, err
 	}
 	err = awaitOpen(ctx, c.in, func() (err error) {
-		s.table, err = c.table()
+		s.table, err = c.table(s.params)
 		return err
 	})
 	if err != nil {

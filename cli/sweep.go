@@ -130,7 +130,7 @@ func (c *sweepCommand) plan() (plan *sweep.Plan, err error) {
 	if _, err := plan.Runs(); err != nil {
 		return nil, usage(err)
 	}
-	plan.Table, err = c.table()
+	plan.Table, err = c.table(plan.Params)
 	return plan, err
 }
 

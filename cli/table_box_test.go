@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,13 +13,40 @@ func TestABoxSurvivesCSV(t *testing.T) {
 		modelSummary(t, name+" --agents 49 --set side=7 --out first.csv")
 		assert.Equal(t, "7", column(t, "first.csv", "shoal_box")[48], name)
 		assert.Equal(t, modelSummary(t, name+" --in first.csv --steps 3 --set side=7"), modelSummary(t, name+" --in first.csv --steps 3"), name)
-		modelRefuses(t, 2, name+" --in first.csv --set side=9", "leave that out, or, to read the agents without it, give --ignore shoal_box")
-		modelSummary(t, name+" --in first.csv --set side=9 --ignore shoal_box --out wider.csv")
-		assert.Equal(t, "9", column(t, "wider.csv", "shoal_box")[0], name)
+		modelSummary(t, name+" --in first.csv --set side=9 --out first.csv")
+		assert.Equal(t, "9", column(t, "first.csv", "shoal_box")[0], name)
 	}
 	want := modelSummary(t, "lj --agents 500 --set density=1.1 --steps 20 --out lj.csv")
 	assert.InEpsilon(t, *want.Metrics["potential"], *modelSummary(t, "lj --in lj.csv").Metrics["potential"], 1e-6)
-	modelRefuses(t, 1, "circles --in lj.csv", "--ignore shoal_box")
+	assert.Contains(t, runModel(t, "circles --in lj.csv").stderr, "which is not the box of this run")
+}
+
+func TestCSVLeavesOutTheDefaultBox(t *testing.T) {
+	scratch(t)
+	for line, stated := range map[string]bool{
+		"sir --agents 9 --set beta=1": false, "boids --agents 9 --set side=400": false, "lj --agents 500": false, "flocking": false,
+		"flocking --agents 9": true, "flocking --set size=small": true, "life --agents 9": true, "lj --agents 500 --set box=9": true,
+	} {
+		name, _, _ := strings.Cut(line, " ")
+		modelSummary(t, line+" --out a.csv")
+		assert.Equal(t, stated, strings.Contains(content(t, "a.csv"), "shoal_box"), line)
+		modelSummary(t, line+" --out want.xyz")
+		modelSummary(t, name+" --in a.csv --out got.xyz")
+		assert.Equal(t, strings.Split(content(t, "want.xyz"), "\n")[1], strings.Split(content(t, "got.xyz"), "\n")[1], line)
+	}
+}
+
+func TestAChosenBoxOverrulesCSVAlsoAfterAResume(t *testing.T) {
+	scratch(t)
+	modelSummary(t, "boids --agents 20 --set side=12 --out a.csv")
+	want := modelSummary(t, "boids --in a.csv --ignore shoal_box --steps 9")
+	assert.NotEqual(t, want, modelSummary(t, "boids --in a.csv --steps 9"))
+	modelSummary(t, "boids --in a.csv --set side=400 --steps 2 --checkpoint c")
+	assert.Equal(t, want, modelSummary(t, "boids --resume c --steps 9"))
+	assert.Equal(t, want, modelSummary(t, "boids --in a.csv --set side=400 --steps 9 --checkpoint c"))
+
+	assert.Zero(t, sweepModel(t, "boids --in a.csv --vary side=20,400").code)
+	assert.Equal(t, []string{"20", "400"}, column(t, "s/results.csv", "side"))
 }
 
 func TestABoxSurvivesWhatOtherToolsDoToCSV(t *testing.T) {
@@ -48,7 +76,6 @@ func TestABoxSurvivesWhatOtherToolsDoToCSV(t *testing.T) {
 		put(t, "bad.csv", text)
 		modelRefuses(t, 1, "sir --in bad.csv", message)
 		modelSummary(t, "sir --in bad.csv --ignore shoal_box")
-		modelRefuses(t, 2, "sir --in bad.csv --ignore shoal_box --out bad.csv", `would lose the column "shoal_box`)
 	}
 	put(t, "nobody.csv", "x,y,shoal_box\n")
 	assert.Contains(t, runModel(t, "sir --in nobody.csv").stderr, "the box comes from the parameters")

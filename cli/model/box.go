@@ -148,6 +148,15 @@ func (o overrides) checkBox(r *Run, stated table.Box) error {
 		}
 		return o.checkSpread(r)
 	}
+	err := o.checkStated(r, stated)
+	if err != nil && o.yields(r) {
+		r.Notes = append(r.Notes, o.errBox(stated, "which is not the box of this run").Error())
+		return nil
+	}
+	return err
+}
+
+func (o overrides) checkStated(r *Run, stated table.Box) error {
 	sides := r.box()
 	if sides == [3]float64{} {
 		if stated.Open != [3]bool{true, true, true} {

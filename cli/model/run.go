@@ -16,6 +16,8 @@ type Run struct {
 
 	Params Params // Those that describe the run. A table sets some: the number of agents, the box and their density.
 
+	built, defaults Params // Those that the constructor got, and the model's own.
+
 	table   *table.Reader
 	unused  func() []string
 	metrics func() []Value
@@ -48,7 +50,7 @@ func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, e
 	if err := params.Check(); err != nil {
 		return nil, err
 	}
-	r := &Run{Simulation: layer.New(opts...), Params: params, table: start.Table, known: make([]Value, len(m.Metrics))}
+	r := &Run{Simulation: layer.New(opts...), Params: params, built: params, defaults: m.Defaults, table: start.Table, known: make([]Value, len(m.Metrics))}
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
@@ -67,7 +69,7 @@ func (m *Model) newRun(params Params, start Start, opts []layer.Option) (*Run, e
 
 // Frame returns what a table says of the run as it stands, besides its agents.
 func (r *Run) Frame() table.Frame {
-	return table.Frame{Tick: r.Tick(), Box: r.box(), Periodic: r.Picture.Periodic}
+	return table.Frame{Tick: r.Tick(), Box: r.box(), Periodic: r.Picture.Periodic, DefaultBox: r.boxIsDefault()}
 }
 
 // CheckReplace fails if writing the agents over the table that the run started from would lose something that it holds,

@@ -41,3 +41,30 @@ func TestMakeFailsForWantOfMemory(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []int{0, 0, 0}, cells)
 }
+
+type framed struct {
+	Sample
+	side float64
+}
+
+func (f framed) Picture() model.Picture { return model.Picture{Width: f.side, Height: f.side} }
+
+func TestWithoutTagsTheBoxOfCSVGivesWayOnlyToAChangedParameter(t *testing.T) {
+	type params struct{ Side float64 }
+	m := model.Define("m", "", 1, params{10}, func(sim *layer.Simulation, p params, start model.Start) (framed, error) {
+		_, err := model.Populate(sim, start, "dots", 0, struct{ X float32 }{}, nil)
+		return framed{side: p.Side}, err
+	})
+	in, err := table.Load("in.csv", strings.NewReader("x,shoal_box\n1,5\n"))
+	require.NoError(t, err)
+	_, err = m.New(m.Defaults, in)
+	require.ErrorContains(t, err, "set the parameters that give the box")
+	for side, notes := range map[string]int{"5": 0, "20": 1} {
+		changed, err := m.Defaults.With("side", side)
+		require.NoError(t, err)
+		run, err := m.New(changed, in)
+		require.NoError(t, err)
+		assert.Len(t, run.Notes, notes, side)
+		assert.False(t, run.Frame().DefaultBox, side)
+	}
+}

@@ -16,7 +16,7 @@ const boxColumn = reservedPrefix + "box"
 
 // boxCells returns what the box adds to the header of CSV, and to each row.
 func (f Frame) boxCells() (titles, cells string) {
-	if !f.hasBox() {
+	if !f.hasBox() || f.DefaultBox {
 		return "", ""
 	}
 	text := func(side float64) string { return "," + string(scalar.AppendFloat(nil, side, 64)) }

@@ -34,7 +34,7 @@ func (r *Reader) unreadColumns(written Frame) (lost []string, err error) {
 	for i, p := range r.populations {
 		err := s.each(p.rows, func(cells []string) error {
 			for column, text := range cells {
-				isBox := column < len(s.columns) && s.columns[column].role == side && !s.columns[column].ignored && written.hasBox()
+				isBox := column < len(s.columns) && s.columns[column].role == side && written.hasBox()
 				if text != "" && !isBox && !p.columns[column] && !r.isImplied(column, text, i) {
 					filled[column] = true
 				}

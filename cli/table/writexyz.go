@@ -17,6 +17,8 @@ type Frame struct {
 	Tick     uint64
 	Box      [3]float64 // The sides of the box; zero if there is none.
 	Periodic bool       // Whether the box wraps around along each of its sides.
+
+	DefaultBox bool // A run from the table would have this box anyway, so CSV leaves it out.
 }
 
 func (f Frame) hasBox() bool { return f.Box[0] > 0 && f.Box[1] > 0 }
